@@ -1,0 +1,68 @@
+"""A Jupyter-native rules kernel for tabletop role-playing games."""
+
+from importlib import import_module
+from typing import TYPE_CHECKING, Any
+
+from rpgkit import display, language
+from rpgkit.chance import Chance, Odds, Roll, dice, die, limits, pool, repeat, sure, together
+from rpgkit.errors import RpgkitError, unknown
+
+if TYPE_CHECKING:
+    from rpgkit.play import Game, load, save
+    from rpgkit.rules import System, rule
+    from rpgkit.widgets import dice_lab
+
+__all__ = [
+    "Chance",
+    "Game",
+    "Odds",
+    "Roll",
+    "RpgkitError",
+    "System",
+    "dice",
+    "dice_lab",
+    "die",
+    "limits",
+    "load",
+    "pool",
+    "repeat",
+    "rule",
+    "save",
+    "set_language",
+    "sure",
+    "together",
+]
+
+# These load on first use, so that rolling dice starts at once.
+_LAZY = {
+    "Game": "play",
+    "load": "play",
+    "save": "play",
+    "System": "rules",
+    "rule": "rules",
+    "dice_lab": "widgets",
+}
+_LANGUAGE_NAMES = {"en": "en", "english": "en", "fr": "fr", "french": "fr", "francais": "fr"}
+
+
+def __getattr__(name: str) -> Any:
+    if name not in _LAZY:
+        raise AttributeError(f"module 'rpgkit' has no attribute {name!r}")
+    return getattr(import_module(f"rpgkit.{_LAZY[name]}"), name)
+
+
+def __dir__() -> list[str]:
+    return __all__
+
+
+def set_language(code: str) -> None:
+    """Show labels, outcomes and errors in English ("en") or French ("fr") from now on.
+
+    >>> set_language("en")
+    """
+    if language.fold(str(code)) not in _LANGUAGE_NAMES:
+        raise unknown(code, language.LANGUAGES)
+    language.choose_language(_LANGUAGE_NAMES[language.fold(code)])
+
+
+display.render_with(lambda shown: import_module("rpgkit.widgets.bundles").bundle(shown))

@@ -1,0 +1,124 @@
+"""How much work a question may ask for, and the meter that counts it."""
+
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
+from contextvars import ContextVar
+from dataclasses import dataclass, fields, replace
+
+from rpgkit.errors import RpgkitError, shown, unknown
+
+# One unit of work is about one addition of small integers in a Python loop.
+_BITS_PER_UNIT = 2_000
+_UNITS_BETWEEN_REPORTS = 2_000
+
+
+@dataclass(frozen=True)
+class Limits:
+    dice: int = 10_000
+    sides: int = 1_000_000
+    outcomes: int = 1_000_000
+    states: int = 100_000
+    throws: int = 200_000
+    nesting: int = 50
+    text: int = 1_000
+    work: int = 12_000_000
+    megabytes: int = 200
+
+
+_DEFAULTS = Limits()
+_limits: ContextVar[Limits] = ContextVar("limits", default=_DEFAULTS)
+_watcher: ContextVar[Callable[[int], None] | None] = ContextVar("watcher", default=None)
+
+current_limits = _limits.get
+
+
+@contextmanager
+def limits(**changes: int) -> Iterator[None]:
+    """Raise or lower limits for a block of code.
+
+    The limits are `dice`, `sides`, `outcomes`, `states`, `throws`, `nesting`, `text`, `work`
+    and `megabytes`.
+
+    >>> from rpgkit import dice
+    >>> with limits(dice=20_000):
+    ...     len(dice("20000d6").roll(seed=1).faces)
+    20000
+    """
+    names = [field.name for field in fields(Limits)]
+    for name, value in changes.items():
+        if name not in names:
+            raise unknown(name, names)
+        whole_number(value, name, least=1)
+    token = _limits.set(replace(_limits.get(), **changes))
+    try:
+        yield
+    finally:
+        _limits.reset(token)
+
+
+class LimitError(RpgkitError):
+    """A question that is well formed but too large."""
+
+
+def over_limit(name: str, needed: int) -> LimitError:
+    return LimitError(
+        "This is too large: it needs {needed} or more for '{name}', and the limit is {limit}. "
+        "Ask for less, or raise the limit: with rpgkit.limits({name}=...).",
+        name=name,
+        needed=shown(needed),
+        limit=getattr(_limits.get(), name),
+    )
+
+
+def require(name: str, needed: int) -> None:
+    if needed > getattr(_limits.get(), name):
+        raise over_limit(name, needed)
+
+
+def whole_number(value: object, name: str, least: int) -> int:
+    if isinstance(value, bool) or not hasattr(value, "__index__") or value.__index__() < least:
+        raise RpgkitError(
+            "{name} must be a whole number of {least} or more, not {value}.",
+            name=name,
+            least=least,
+            value=shown(value),
+        )
+    return int(value.__index__())
+
+
+@contextmanager
+def watching(watcher: Callable[[int], None]) -> Iterator[None]:
+    """Report the work done so far, now and then. The watcher may raise to stop the work."""
+    token = _watcher.set(watcher)
+    try:
+        yield
+    finally:
+        _watcher.reset(token)
+
+
+class Meter:
+    """Counts the work of one question, before that work is done."""
+
+    __slots__ = ("_allowed", "_next_check", "_spent")
+
+    def __init__(self) -> None:
+        self._spent = 0
+        self._allowed = _limits.get().work
+        self._next_check = min(_UNITS_BETWEEN_REPORTS, self._allowed)
+
+    def spend(self, operations: int, bits: int = 0) -> None:
+        self._spent += operations + operations * bits // _BITS_PER_UNIT
+        if self._spent > self._next_check:
+            if self._spent > self._allowed:
+                raise over_limit("work", self._spent)
+            self._next_check = min(self._spent + _UNITS_BETWEEN_REPORTS, self._allowed)
+            self.report()
+
+    def report(self) -> None:
+        if watcher := _watcher.get():
+            watcher(self._spent)
+
+    def hold(self, outcomes: int, bits: int) -> None:
+        """Refuse a result that would not fit."""
+        require("outcomes", outcomes)
+        require("megabytes", outcomes * bits // 8_000_000)

@@ -1,0 +1,238 @@
+"""Formulas, derived by weighing a rule's own Chance with polynomials for weights.
+
+Each band of each result table gets a variable. The engine's usual arithmetic then gives a
+polynomial in them, which is rewritten in the chance of rolling at most each bound.
+"""
+
+from collections.abc import Callable, Mapping
+from dataclasses import dataclass
+from functools import cached_property
+from itertools import count as count_from
+from math import comb, lcm
+from typing import Any
+
+import sympy
+from sympy import Expr, Max, Min, Rational, Symbol
+from sympy.polys.rings import ring
+
+from rpgkit.chance.core import Bands, Chance, Die, Solver
+from rpgkit.chance.odds import select
+from rpgkit.chance.processes import Process
+from rpgkit.chance.ranges import Domain, extreme
+from rpgkit.chance.symbols import is_symbolic
+from rpgkit.chance.weights import Weights
+from rpgkit.display import Displayed
+from rpgkit.errors import RpgkitError
+
+_LETTERS = "pqrstuvw"
+_MOST_BANDS = 24
+_MOST_TERMS_TO_FACTOR = 7
+# Polynomial arithmetic is this many times dearer than whole numbers.
+_DEARNESS = 100
+
+
+class NoClosedForm(RpgkitError):
+    pass
+
+
+@dataclass(frozen=True, eq=False)
+class NamedWeight:
+    """A letter of a formula: the probability that `dice` show `bound` or less (or more)."""
+
+    symbol: Symbol
+    value: Expr
+    dice: str
+    bound: Expr
+    above: bool = False
+
+
+@dataclass(frozen=True, eq=False)
+class Formula(Displayed):
+    """The probability of an event, as derived from a rule's body.
+
+    `expr` is a sympy expression in the rule's parameters, and `domain` gives the range of each
+    over which it holds. `working` is the same thing written in the letters of `weights`.
+    `closed` is false where there is no closed form, and `expr` is just the exact fraction.
+    """
+
+    field: str | None
+    equals: object
+    working: Expr
+    weights: tuple[NamedWeight, ...]
+    domain: Mapping[str, range]
+    closed: bool = True
+
+    @cached_property
+    def expr(self) -> Expr:
+        return self.working.xreplace({weight.symbol: weight.value for weight in self.weights})
+
+    def at(self, **values: int) -> Expr:
+        """The formula's value for these parameters."""
+        for name, value in values.items():
+            if value not in self.domain.get(name, ()):
+                raise RpgkitError(
+                    "This formula does not hold for {name} = {value}. Its domain is: {domain}.",
+                    name=name,
+                    value=value,
+                    domain=", ".join(f"{r[0]} ≤ {n} ≤ {r[-1]}" for n, r in self.domain.items()),
+                )
+        return self.expr.xreplace({Symbol(name): sympy.Integer(v) for name, v in values.items()})
+
+
+@dataclass(frozen=True)
+class _Table:
+    """A result table: its dice, and the running highest bound of each row."""
+
+    count: int
+    die: Die
+    bounds: tuple[Expr, ...]
+
+
+class _OutOfVariables(Exception):
+    pass
+
+
+class _SymbolicSolver(Solver):
+    def __init__(self, domain: Domain, variables: int) -> None:
+        super().__init__()
+        self.domain = domain
+        self.ring, *self.free = ring([f"w{i}" for i in range(variables)], sympy.ZZ)
+        self.tables: dict[_Table, list[Any]] = {}
+        self.seen: dict[Chance[Any], Weights] = {}
+
+    def spend(self, operations: int, bits: int = 0) -> None:
+        super().spend(operations * _DEARNESS, bits)
+
+    def weigh(self, chance: Chance[Any]) -> Weights:
+        if isinstance(chance, Process):
+            raise NoClosedForm("A long process has no closed form. Ask for its odds instead.")
+        if chance not in self.seen:
+            like = chance.source._like_dice() if isinstance(chance, Bands) else None
+            self.seen[chance] = self._bands(chance, *like) if like else chance._weigh(self)  # type: ignore[arg-type]
+        return self.seen[chance]
+
+    def _bands(self, bands: Bands[Any], count: int, die: Die) -> Weights:
+        bounds: list[Expr] = []
+        for bound, _ in bands.rows:
+            bounds.append(extreme(Max, [*bounds[-1:], bound], self.domain))
+        table = _Table(count, die, tuple(bounds))
+        outcomes = [*(outcome for _, outcome in bands.rows), bands.otherwise]
+        if table not in self.tables:
+            if len(self.free) < len(outcomes):
+                raise _OutOfVariables
+            self.tables[table], self.free = self.free[: len(outcomes)], self.free[len(outcomes) :]
+        shares = [self._shares(bands, table, row, outcome) for row, outcome in enumerate(outcomes)]
+        total = lcm(*(sum(share.values()) for share in shares if share))
+        counts: dict[Any, Any] = {}
+        for variable, share in zip(self.tables[table], shares, strict=True):
+            for outcome, ways in share.items():
+                weight = variable * (ways * total // sum(share.values()))
+                counts[outcome] = counts.get(outcome, 0) + weight
+        return Weights(counts, total)
+
+    def _shares(self, bands: Bands[Any], table: _Table, row: int, outcome: Any) -> dict[Any, int]:
+        """How the weight of one band divides between its outcomes."""
+        if not callable(outcome):
+            return {outcome: 1}
+        floor, ceiling = (-sympy.oo, *table.bounds, sympy.oo)[row : row + 2]
+        if is_symbolic(floor) or is_symbolic(ceiling):
+            return {outcome(sympy.Dummy("face")): 1}
+        share: dict[Any, int] = {}
+        for number, ways in Solver().weigh(bands.source).counts.items():
+            if floor < number <= ceiling:
+                share[outcome(number)] = share.get(outcome(number), 0) + ways
+        return share
+
+
+def _at_most(table: _Table, bound: Expr, domain: Domain) -> Expr:
+    """The probability that the dice total `bound` or less."""
+    count, sides = table.count, table.die.sides
+    pips = sympy.floor(bound) if bound.is_number else bound
+    pips -= count * (table.die.low - 1)
+    if count == 1:
+        return extreme(Min, [extreme(Max, [pips, 0], domain), sides], domain) / sides
+    # Inclusion and exclusion over the dice that would pass their highest face.
+    tops = [extreme(Max, [pips - k * sides, 0], domain) for k in range(count + 1)]
+    terms = [(-1) ** k * comb(count, k) * sympy.binomial(top, count) for k, top in enumerate(tops)]
+    return sympy.Mul(Rational(1, sides**count), sympy.Add(*terms), evaluate=bound.is_number)
+
+
+def _solve(chance: Chance[Any], domain: Domain) -> tuple[_SymbolicSolver, Weights]:
+    # A ring's arithmetic slows with each variable, so start with few.
+    for variables in (4, 12, _MOST_BANDS):
+        solver = _SymbolicSolver(domain, variables)
+        try:
+            return solver, solver.weigh(chance)
+        except _OutOfVariables:
+            continue
+    raise NoClosedForm("This rule reads too many tables to have a readable formula.")
+
+
+def _rewrite(
+    solver: _SymbolicSolver, polynomial: Any, total: int
+) -> tuple[Expr, list[NamedWeight]]:
+    """The polynomial in band weights, rewritten in cumulative probabilities."""
+    domain = solver.domain
+    named: dict[tuple[int, int, Expr], NamedWeight] = {}
+    bands: list[Expr] = []
+    for table in solver.tables:
+        dice = f"{table.count if table.count > 1 else ''}d{table.die.sides}"
+        reached = sympy.Integer(0)
+        for bound in table.bounds:
+            value = _at_most(table, bound, domain)
+            if value not in (0, 1) and (is_symbolic(value) or not domain):
+                weight = NamedWeight(sympy.Dummy(), value, dice, bound)
+                value = named.setdefault((table.count, table.die.sides, bound), weight).symbol
+            bands.append(value - reached)
+            reached = value
+        bands.append(1 - reached)
+    target, *_ = ring([weight.symbol for weight in named.values()] or [sympy.Dummy()], sympy.QQ)
+    bases = [target(band) for band in bands]
+    result = target.zero
+    for powers, coefficient in solver.ring(polynomial).items():
+        term = target(Rational(int(coefficient), total))
+        for base, power in zip(bases, powers, strict=False):
+            term = term * base**power if power else term
+        result += term
+    used = [w for w, degree in zip(named.values(), result.degrees(), strict=False) if degree > 0]
+    if len(used) == 1 and not domain and result(*[0] * len(named)) == 1:
+        # The event wants high faces, so name the chance of a high face.
+        low = used[0]
+        result = result.compose(target(low.symbol), 1 - target(low.symbol))
+        used = [NamedWeight(low.symbol, 1 - low.value, low.dice, low.bound + 1, above=True)]
+    working = result.as_expr()
+    return (sympy.factor(working) if 1 < len(result) <= _MOST_TERMS_TO_FACTOR else working), used
+
+
+def derive(
+    build: Callable[..., Chance[Any]],
+    ranges: Mapping[str, range],
+    field: str | None,
+    value: object,
+) -> Formula:
+    """The formula for `field == value`, where `build` makes the Chance from the symbols."""
+    domain = {Symbol(name): span for name, span in ranges.items()}
+    try:
+        solver, weights = _solve(build(**{symbol.name: symbol for symbol in domain}), domain)
+        counts, total = select(weights, field)
+        if any(map(is_symbolic, counts)):
+            raise TypeError(field)
+    except (TypeError, AttributeError, LookupError) as error:
+        if not domain:
+            raise
+        raise NoClosedForm(
+            "No formula follows with {names} left open, because the rule decides on them outside "
+            "a table of bands. Give a value to those that set a number of dice or of successes.",
+            names=", ".join(ranges),
+        ) from error
+    except RpgkitError:
+        if domain:
+            raise
+        return Formula(field, value, build().odds(field).of(value), (), {}, closed=False)
+    working, used = _rewrite(solver, counts.get(value, 0), total)
+    letters = (f"{letter}{round_ or ''}" for round_ in count_from() for letter in _LETTERS)
+    free_letters = (Symbol(letter) for letter in letters if letter not in ranges)
+    names = dict(zip((weight.symbol for weight in used), free_letters, strict=False))
+    named = [NamedWeight(names[w.symbol], w.value, w.dice, w.bound, w.above) for w in used]
+    closed = bool(used or domain)
+    return Formula(field, value, working.xreplace(names), tuple(named), dict(ranges), closed)

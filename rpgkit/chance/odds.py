@@ -1,0 +1,166 @@
+"""Odds: the exact probability of each outcome."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Iterator, Mapping
+from decimal import Decimal
+from fractions import Fraction
+from functools import cache, cached_property
+from numbers import Rational as AnyRational
+from operator import attrgetter
+from typing import TYPE_CHECKING, Any, TypeVar
+
+from rpgkit.chance.weights import Weights, in_order, rank, regroup
+from rpgkit.display import Displayed
+from rpgkit.errors import RpgkitError, shown, unknown
+
+if TYPE_CHECKING:
+    from sympy import Rational
+
+T = TypeVar("T")
+_LISTED_IN_REPR = 40
+
+
+@cache
+def _rational_maker() -> Callable[[int, int], Rational]:
+    from rpgkit.chance.rationals import rational
+
+    return rational
+
+
+def exact(value: Fraction) -> Rational:
+    return _rational_maker()(value.numerator, value.denominator)
+
+
+def fraction_text(value: Fraction) -> str:
+    """The fraction in digits, however many there are."""
+    top = str(Decimal(value.numerator))
+    return top if value.denominator == 1 else f"{top}/{Decimal(value.denominator)}"
+
+
+def fields_of(outcome: object) -> tuple[str, ...]:
+    """The names that `odds(field)` accepts for an outcome."""
+    kind = type(outcome)
+    for attribute in ("_fields", "__dataclass_fields__", "model_fields"):
+        if hasattr(kind, attribute):
+            derived = [name for name, value in vars(kind).items() if isinstance(value, property)]
+            return (*getattr(kind, attribute), *derived)
+    return ()
+
+
+def select(weights: Weights, field: str | None) -> Weights:
+    """The weights of one field of the outcomes."""
+    if field is None:
+        return weights
+    for outcome in weights.counts:
+        if not isinstance(field, str) or not hasattr(outcome, field):
+            if names := fields_of(outcome):
+                raise unknown(field, names)
+            raise RpgkitError(
+                "The outcome {value} has no fields, so no {field}. Ask for odds() alone.",
+                value=shown(outcome),
+                field=shown(field),
+            )
+    return regroup(weights, attrgetter(field))
+
+
+class Odds(Displayed, Mapping[T, "Rational"]):
+    """A read-only mapping from each possible outcome, lowest first, to its exact probability.
+
+    >>> from rpgkit import dice
+    >>> odds = dice("2d6").odds()
+    >>> odds[7], odds.at_least(10), odds.mean(), odds.quantile(0.5)
+    (1/6, 1/6, 7, 7)
+    """
+
+    def __init__(self, weights: Weights) -> None:
+        self._counts, self._total = weights
+
+    @cached_property
+    def _outcomes(self) -> list[T]:
+        return in_order(self._counts)
+
+    def __getitem__(self, outcome: T) -> Rational:
+        return _rational_maker()(self._counts[outcome], self._total)
+
+    def __contains__(self, outcome: object) -> bool:
+        return outcome in self._counts
+
+    def __iter__(self) -> Iterator[T]:
+        return iter(self._outcomes)
+
+    def __len__(self) -> int:
+        return len(self._counts)
+
+    def __repr__(self) -> str:
+        listed = [
+            f"{outcome!r}: {fraction_text(Fraction(self._counts[outcome], self._total))}"
+            for outcome in self._outcomes[:_LISTED_IN_REPR]
+        ]
+        return "Odds({" + ", ".join(listed) + (", …" if len(self) > len(listed) else "") + "})"
+
+    def of(self, event: T | Callable[[T], object]) -> Rational:
+        """The probability of an outcome (0 if it is impossible), or of those that pass a test."""
+        if callable(event):
+            count = sum(count for outcome, count in self._counts.items() if event(outcome))
+        else:
+            count = self._counts.get(event, 0)
+        return _rational_maker()(count, self._total)
+
+    def at_least(self, bound: T) -> Rational:
+        """The probability of this outcome or a higher one."""
+        least = self._rank_of(bound)
+        return self.of(lambda outcome: rank(outcome) >= least)
+
+    def at_most(self, bound: T) -> Rational:
+        """The probability of this outcome or a lower one."""
+        most = self._rank_of(bound)
+        return self.of(lambda outcome: rank(outcome) <= most)
+
+    def mean(self) -> Rational:
+        return exact(self._moment(1))
+
+    def variance(self) -> Rational:
+        return exact(self._moment(2) - self._moment(1) ** 2)
+
+    def quantile(self, share: float | Fraction | Rational) -> T:
+        """The lowest outcome that is reached or undercut at least this share of the time."""
+        if not isinstance(share, float | AnyRational) or not 0 <= float(share) <= 1:
+            raise RpgkitError("A quantile lies from 0 to 1, not {value}.", value=shown(share))
+        # Through its text, 0.1 is a tenth, not the float just above it.
+        wanted = Fraction(str(share)) * self._total
+        reached = 0
+        for outcome in self._outcomes:
+            reached += self._counts[outcome]
+            if reached >= wanted:
+                break
+        return outcome
+
+    def plot(self) -> Odds[T]:
+        """The bar chart. Odds display as one already, so this gives the odds themselves."""
+        return self
+
+    def _rank_of(self, bound: object) -> Any:
+        example = self._outcomes[-1]
+        if isinstance(example, str) and isinstance(bound, str):
+            try:
+                bound = type(example)(bound)
+            except ValueError:
+                raise unknown(bound, map(str, self)) from None
+        elif isinstance(example, AnyRational) != isinstance(bound, float | AnyRational):
+            raise RpgkitError(
+                "{value} cannot be compared with outcomes such as {example}.",
+                value=shown(bound),
+                example=shown(example),
+            )
+        return rank(bound)
+
+    def _moment(self, power: int) -> Fraction:
+        for outcome in self._counts:
+            if not isinstance(outcome, AnyRational):
+                raise RpgkitError(
+                    "A mean needs numbers, and {value} is not one. Ask for the odds of one field.",
+                    value=shown(outcome),
+                )
+        moment = sum(outcome**power * count for outcome, count in self._counts.items())
+        return Fraction(int(moment.numerator), int(moment.denominator) * self._total)

@@ -1,0 +1,154 @@
+"""Rolls, and the sources that they ask for faces."""
+
+import re
+from collections.abc import Iterable
+from random import Random, SystemRandom
+from typing import Generic, NamedTuple, TypeVar
+
+from rpgkit.chance.budget import current_limits, over_limit
+from rpgkit.display import Displayed
+from rpgkit.errors import RpgkitError, shown
+
+T_co = TypeVar("T_co", covariant=True)
+Faces = str | Iterable[int | str]
+Seed = int | str
+
+FUDGE_LOW = -1
+_SIGNS = {"+": 1, "-": -1}
+_entropy = SystemRandom().random
+
+
+class Throw(NamedTuple):
+    """One die on the table. `low` is its lowest face: 1, or -1 for a Fudge die."""
+
+    sides: int
+    face: int
+    dropped: bool = False
+    low: int = 1
+
+
+class Roll(Displayed, Generic[T_co]):
+    """An outcome, and every die that led to it, in the order thrown.
+
+    >>> from rpgkit import dice
+    >>> roll = dice("4d6kh3 + 2").roll(faces=[6, 5, 2, 2])
+    >>> roll.outcome, roll.faces, [die.dropped for die in roll.dice]
+    (15, (6, 5, 2, 2), [False, False, False, True])
+    """
+
+    __slots__ = ("_dice", "_outcome")
+
+    def __init__(self, outcome: T_co, dice: tuple[Throw, ...]) -> None:
+        self._outcome = outcome
+        self._dice = dice
+
+    @property
+    def outcome(self) -> T_co:
+        return self._outcome
+
+    @property
+    def dice(self) -> tuple[Throw, ...]:
+        return self._dice
+
+    @property
+    def faces(self) -> tuple[int, ...]:
+        return tuple(die.face for die in self._dice)
+
+    def __eq__(self, other: object) -> bool:
+        return isinstance(other, Roll) and (self.outcome, self.dice) == (other.outcome, other.dice)
+
+    def __hash__(self) -> int:
+        return hash((self.outcome, self.dice))
+
+    def __repr__(self) -> str:
+        faces = " ".join(f"({d.face})" if d.dropped else str(d.face) for d in self.dice)
+        return f"Roll({self.outcome!r}, dice: {faces or 'none'})"
+
+
+def die_name(sides: int, low: int) -> str:
+    return "dF" if low == FUDGE_LOW else f"d{sides}"
+
+
+class Thrower:
+    """Throws dice from a seed, or from the system's entropy, and keeps the trace."""
+
+    __slots__ = ("_allowed", "_random", "trace")
+
+    def __init__(self, seed: Seed | None = None) -> None:
+        if seed is not None and not isinstance(seed, int | str):
+            raise RpgkitError("A seed is a whole number or a text, not {value}.", value=shown(seed))
+        self._random = _entropy if seed is None else Random(seed).random
+        self._allowed = current_limits().throws
+        self.trace: list[Throw] = []
+
+    def throw(self, sides: int, low: int) -> int:
+        if len(self.trace) >= self._allowed:
+            raise over_limit("throws", len(self.trace) + 1)
+        face = self._face(sides, low)
+        self.trace.append(tuple.__new__(Throw, (sides, face, False, low)))
+        return face
+
+    def _face(self, sides: int, low: int) -> int:
+        # random() is the one method whose sequence Python keeps from version to version.
+        return low + int(self._random() * sides)
+
+    def drop(self, start: int, stop: int) -> None:
+        for index in range(start, stop):
+            sides, face, _, low = self.trace[index]
+            self.trace[index] = tuple.__new__(Throw, (sides, face, True, low))
+
+    def finish(self) -> tuple[Throw, ...]:
+        return tuple(self.trace)
+
+
+class TableThrower(Thrower):
+    """Takes the faces that were thrown at a real table, in the order they are asked for."""
+
+    __slots__ = ("_faces",)
+
+    def __init__(self, faces: Faces) -> None:
+        super().__init__()
+        if isinstance(faces, str):
+            faces = re.findall(r"[^\s,;\[\]()]+", faces)
+        if not isinstance(faces, Iterable):
+            raise RpgkitError("Faces come as a list, such as [3, 5], not {value}.", value=faces)
+        self._faces = list(faces)
+
+    def _face(self, sides: int, low: int) -> int:
+        position = len(self.trace) + 1
+        high = low + sides - 1
+        wanted = {"position": position, "die": die_name(sides, low), "low": low, "high": high}
+        if position > len(self._faces):
+            raise RpgkitError(
+                "Too few faces: die {position} is wanted, a {die} ({low} to {high}).", **wanted
+            )
+        given = self._faces[position - 1]
+        face = _read_face(given)
+        if face == 0 and sides in (10, 100):
+            face = sides  # These dice print their highest face as 0 or 00.
+        if face is None or not low <= face <= high:
+            raise RpgkitError(
+                "Die {position} is a {die} ({low} to {high}), and cannot show {value}.",
+                value=shown(given),
+                **wanted,
+            )
+        return face
+
+    def finish(self) -> tuple[Throw, ...]:
+        if len(self._faces) > len(self.trace):
+            raise RpgkitError(
+                "Too many faces: {given} were given, and this roll wants {used} ({dice}).",
+                given=len(self._faces),
+                used=len(self.trace),
+                dice=", ".join(die_name(die.sides, die.low) for die in self.trace[:20]) or "–",
+            )
+        return super().finish()
+
+
+def _read_face(given: object) -> int | None:
+    if isinstance(given, str):
+        text = given.strip().replace("−", "-")
+        return int(text) if re.fullmatch(r"[+-]?[0-9]{1,18}", text) else _SIGNS.get(text)
+    if isinstance(given, bool) or not hasattr(given, "__index__"):
+        return None
+    return int(given.__index__())

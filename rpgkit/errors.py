@@ -1,0 +1,53 @@
+"""The one family of refusals."""
+
+import reprlib
+from collections.abc import Iterable
+
+from rpgkit.language import nearest, translate
+
+_LISTED_NAMES = 12
+_brief = reprlib.Repr()
+_brief.maxstring = _brief.maxother = 60
+
+
+class RpgkitError(Exception):
+    """A refusal. It names the value, the cause and what would be accepted.
+
+    The message is translated, then its {placeholders} are filled in.
+
+    >>> str(RpgkitError("{name} has no Aura left.", name="Teich"))
+    'Teich has no Aura left.'
+    """
+
+    def __init__(self, message: str, /, **values: object) -> None:
+        super().__init__(translate(message, **values))
+
+    def _render_traceback_(self) -> list[str]:
+        # IPython shows this in place of a traceback, which would tell a game master nothing.
+        return [f"RpgkitError: {self}"]
+
+
+def shown(value: object) -> str:
+    """A value as an error quotes it: short, and with no control characters."""
+    if isinstance(value, int) and value.bit_length() > 200:
+        return translate("a huge number")
+    return _brief.repr(value)
+
+
+def within(place: object, error: Exception) -> RpgkitError:
+    """The same refusal, saying where it happened."""
+    return RpgkitError("{place}: {problem}", place=place, problem=error)
+
+
+def unknown(value: object, names: Iterable[str]) -> RpgkitError:
+    """The refusal of a name, with the nearest matches and what is accepted."""
+    known = list(names)
+    parts = [translate("{value} is not known.", value=shown(value))]
+    if close := nearest(str(value), known):
+        parts.append(translate("Did you mean {names}?", names=", ".join(close)))
+    if not known:
+        parts.append(translate("There is nothing to choose from yet."))
+    elif len(known) <= _LISTED_NAMES or not close:
+        listed = ", ".join(known[:_LISTED_NAMES]) + ("…" if len(known) > _LISTED_NAMES else "")
+        parts.append(translate("Choose from: {names}.", names=listed))
+    return RpgkitError(" ".join(parts))
