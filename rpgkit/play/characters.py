@@ -1,0 +1,137 @@
+"""Characters as TOML files that a person can edit."""
+
+from collections.abc import Mapping, MutableMapping
+from pathlib import Path
+from typing import Any
+
+import tomlkit
+from tomlkit.exceptions import TOMLKitError
+
+from rpgkit.errors import RpgkitError, shown
+from rpgkit.language import fold
+from rpgkit.play import files
+from rpgkit.rules import Character, find_system
+from rpgkit.rules.kinds import Kind, Many, Maybe
+from rpgkit.rules.records import Nested, Record, fields_of, plain
+from rpgkit.rules.system import system_of
+
+FORMAT = 1
+LARGEST_FILE = 200_000
+
+
+def load(path: files.AnyPath) -> Character:
+    """Read a character from a TOML file, whatever its system."""
+    with files.about(path):
+        return read_character(files.read_bytes(Path(path), LARGEST_FILE))
+
+
+def save(character: Character, path: files.AnyPath) -> None:
+    """Write a character to a TOML file. A file that is already there keeps its comments.
+
+    >>> from tempfile import TemporaryDirectory
+    >>> hero = find_system("fucube").ready_made[0]
+    >>> with TemporaryDirectory() as folder:
+    ...     save(hero, f"{folder}/hero.toml")
+    ...     load(f"{folder}/hero.toml") == hero
+    True
+    """
+    file = Path(path)
+    with files.about(path):
+        old = files.read_bytes(file, LARGEST_FILE) if file.exists() else b""
+        files.write_whole(file, write_character(character, old))
+
+
+def read_character(data: bytes) -> Character:
+    values = _document(data).unwrap()
+    header = {fold(key): values.pop(key) for key in list(values) if fold(key) in _HEADER}
+    if header.keys() != set(_HEADER):
+        raise RpgkitError(
+            'a character file starts with the lines format = {newest} and system = "…".',
+            newest=FORMAT,
+        )
+    files.require_format(header["format"], FORMAT)
+    return find_system(header["system"]).character.model_validate(values)
+
+
+def write_character(character: Character, old: bytes = b"") -> bytes:
+    system = system_of(character)
+    document = _document(old)
+    # Reading the old file refuses one from a newer version, or with a key that would be lost.
+    before = read_character(old) if document else None
+    if before is None:
+        document.update(format=FORMAT, system=system.id)
+    elif type(before) is not type(character):
+        raise RpgkitError("this file holds {name}, of another system.", name=shown(before.name))
+    _merge(document, character, before)
+    text = document.as_string()
+    if "\r\n" in text:
+        text = text.replace("\r\n", "\n").replace("\n", "\r\n")
+    return files.within_size(text.encode(), LARGEST_FILE)
+
+
+_HEADER = ("format", "system")
+
+
+def _document(data: bytes) -> tomlkit.TOMLDocument:
+    try:
+        return tomlkit.parse(files.decode(files.within_size(data, LARGEST_FILE)))
+    except (TOMLKitError, ValueError, RecursionError) as error:
+        raise RpgkitError("this is not valid TOML: {problem}", problem=error) from None
+
+
+def _merge(table: MutableMapping[str, Any], record: Record, before: Record | None) -> None:
+    """Write only what changed, so that the rest keeps its spelling and its comments."""
+    keys = {fold(key): key for key in table}
+    for name, field in fields_of(type(record)).items():
+        key, value = keys.get(fold(name), name), getattr(record, name)
+        old: Any = getattr(before, name, None)
+        if before is not None and value == old:
+            continue
+        if value is None:
+            table.pop(key, None)
+        elif isinstance(value, Record) and isinstance(table.get(key), MutableMapping):
+            _merge(table[key], value, old)
+        elif value and isinstance(value, tuple) and isinstance(table.get(key), list):
+            _merge_list(table[key], field.kind, value, old)
+        else:
+            inline = isinstance(table, tomlkit.items.InlineTable)
+            table[key] = _item(field.kind, value, inline)
+
+
+def _merge_list(items: list[Any], kind: Kind, new: tuple[Any, ...], old: tuple[Any, ...]) -> None:
+    inner = kind.kind if isinstance(kind, Many | Maybe) else kind
+    inline = not isinstance(items, tomlkit.items.AoT)
+    present = list(old)
+    for index in reversed(range(len(old))):
+        if len(present) > len(new) and _identity(old[index]) not in map(_identity, new):
+            del items[index], present[index]
+    for index, value in enumerate(new):
+        if index >= len(present):
+            items.append(_item(inner, value, inline))
+        elif isinstance(items[index], MutableMapping):
+            _merge(items[index], value, present[index])
+        elif value != present[index]:
+            items[index] = _item(inner, value, inline)
+    for index in reversed(range(len(new), len(present))):
+        del items[index]
+
+
+def _identity(value: Any) -> Any:
+    return next(iter(value))[1] if isinstance(value, Record) else value
+
+
+def _item(kind: Kind, value: Any, inline: bool) -> Any:
+    if isinstance(kind, Maybe):
+        return _item(kind.kind, value, inline)
+    if isinstance(kind, Many):
+        array = tomlkit.array()
+        array.extend(_item(kind.kind, item, inline=True) for item in value)
+        return array.multiline(bool(value) and not inline)
+    if isinstance(kind, Nested):
+        table = tomlkit.inline_table() if inline else tomlkit.table()
+        fields: Mapping[str, Any] = fields_of(kind.record)
+        for name, field in fields.items():
+            if (part := getattr(value, name)) is not None:
+                table[name] = _item(field.kind, part, inline)
+        return table
+    return plain(value)

@@ -1,0 +1,78 @@
+"""Reading and writing users' files, so that nothing is lost and every failure is explained."""
+
+import os
+import shutil
+from collections.abc import Iterator
+from contextlib import contextmanager
+from pathlib import Path
+from secrets import token_hex
+
+from charset_normalizer import from_bytes
+
+from rpgkit.errors import RpgkitError, shown, within
+
+AnyPath = str | os.PathLike[str]
+
+_ENCODINGS = ["utf_8", "utf_16", "cp1252"]
+
+
+@contextmanager
+def about(name: object) -> Iterator[None]:
+    """Name the file in every refusal, and make refusals of the system's errors."""
+    try:
+        yield
+    except OSError as error:
+        raise within(name, RpgkitError(f"{error.strerror or error}.")) from None
+    except RpgkitError as error:
+        raise within(name, error) from None
+
+
+def read_bytes(path: Path, most: int) -> bytes:
+    with path.open("rb") as file:
+        return within_size(file.read(most + 1), most)
+
+
+def within_size(data: bytes, most: int) -> bytes:
+    if len(data) > most:
+        raise RpgkitError("this file is too large: the limit is {most} kB.", most=most // 1000)
+    return data
+
+
+def decode(data: bytes) -> str:
+    """The text of a file, as editors and spreadsheets save it."""
+    text = from_bytes(data, cp_isolation=_ENCODINGS, threshold=1.0).best()
+    if text is None:
+        raise RpgkitError("this is not a text file. Save it as UTF-8.")
+    return str(text)
+
+
+def write_whole(path: Path, data: bytes) -> None:
+    """Replace a file in one step, so that a failure leaves the old one standing."""
+    target = path.resolve()
+    draft = target.with_name(f".{target.name}.{token_hex(4)}.tmp")
+    try:
+        with draft.open("xb") as file:
+            file.write(data)
+            file.flush()
+            os.fsync(file.fileno())
+        if target.exists():
+            shutil.copymode(target, draft)
+        draft.replace(target)
+    finally:
+        draft.unlink(missing_ok=True)
+
+
+def require_format(found: object, newest: int) -> None:
+    if type(found) is not int or found < 1:
+        raise RpgkitError(
+            "format must be a version number such as {newest}, not {value}.",
+            newest=newest,
+            value=shown(found),
+        )
+    if found > newest:
+        raise RpgkitError(
+            "this file has format {found}, and this rpgkit reads up to {newest}. "
+            "Upgrade rpgkit. The file is untouched.",
+            found=shown(found),
+            newest=newest,
+        )

@@ -1,0 +1,44 @@
+"""The difference between two states, as JSON. A journal stores these, not the rules' logic."""
+
+from collections.abc import Iterator
+from typing import Any
+
+Path = list[str | int]
+Patch = list[tuple[Path, Any]]
+
+
+def diff(before: Any, after: Any, path: Path | None = None) -> Iterator[tuple[Path, Any]]:
+    path = path or []
+    if before == after:
+        return
+    if isinstance(before, dict) and isinstance(after, dict) and before.keys() <= after.keys():
+        for key, value in after.items():
+            if key in before:
+                yield from diff(before[key], value, [*path, key])
+            else:
+                yield [*path, key], value
+    elif isinstance(before, list) and isinstance(after, list) and len(before) <= len(after):
+        for index, value in enumerate(after):
+            if index < len(before):
+                yield from diff(before[index], value, [*path, index])
+            else:
+                yield [*path, index], value
+    else:
+        yield path, after
+
+
+def patched(state: Any, patch: Patch) -> Any:
+    """The state after the patch. It shares all that did not change with the state before."""
+    for path, value in patch:
+        state = _set(state, path, value)
+    return state
+
+
+def _set(state: Any, path: Path, value: Any) -> Any:
+    if not path:
+        return value
+    key, copy = path[0], state.copy()
+    if isinstance(copy, list) and key == len(copy):
+        copy.append(None)
+    copy[key] = _set(copy[key], path[1:], value) if path[1:] else value
+    return copy

@@ -1,0 +1,50 @@
+"""What an author needs to write rules, sheets and whole systems."""
+
+from rpgkit.errors import RpgkitError
+from rpgkit.language import translate
+from rpgkit.rules.definitions import Rule, rule
+from rpgkit.rules.hints import Among, Between, Label, Prose, Suggest, Unlisted
+from rpgkit.rules.records import Character, Record, Scene, named, names, replacing
+from rpgkit.rules.reports import Diagram, Percent, Place, Report, Token
+from rpgkit.rules.rulings import Erratum, Ruling, StandIn
+from rpgkit.rules.sheets import Derived, Field, Group
+from rpgkit.rules.system import Chapter, Section, System, find_system
+from rpgkit.rules.terms import Term
+from rpgkit.rules.turns import Invitation, Turn
+
+__all__ = [
+    "Among",
+    "Between",
+    "Chapter",
+    "Character",
+    "Derived",
+    "Diagram",
+    "Erratum",
+    "Field",
+    "Group",
+    "Invitation",
+    "Label",
+    "Percent",
+    "Place",
+    "Prose",
+    "Record",
+    "Report",
+    "RpgkitError",
+    "Rule",
+    "Ruling",
+    "Scene",
+    "Section",
+    "StandIn",
+    "Suggest",
+    "System",
+    "Term",
+    "Token",
+    "Turn",
+    "Unlisted",
+    "find_system",
+    "named",
+    "names",
+    "replacing",
+    "rule",
+    "translate",
+]

@@ -1,0 +1,262 @@
+"""The kinds of value that parameters and fields hold. Each reads what people type."""
+
+from __future__ import annotations
+
+import re
+import unicodedata
+from collections.abc import Iterable, Mapping, Sequence
+from dataclasses import dataclass
+from enum import Enum
+from typing import Any, NamedTuple
+
+from rpgkit.chance.symbols import is_symbolic
+from rpgkit.errors import RpgkitError, shown, unknown, within
+from rpgkit.language import fold, label_of, translate
+from rpgkit.rules.hints import Among, Between, Suggest
+
+LONGEST_LINE = 500
+LONGEST_PROSE = 20_000
+LONGEST_LIST = 5_000
+ANY_NUMBER = Between(-(10**12), 10**12)
+
+_WHOLE = re.compile(r"([+-]?[0-9]{1,30})(?:[.,]0{1,2})?%?")
+_FLAGS = {
+    **dict.fromkeys(("true", "yes", "oui", "vrai", "on", "1"), True),
+    **dict.fromkeys(("false", "no", "non", "faux", "off", "0"), False),
+}
+
+
+class Context(NamedTuple):
+    """What a value is read against: the game, the people in it and the earlier arguments."""
+
+    scene: Any = None
+    people: Sequence[Any] = ()
+    arguments: Mapping[str, Any] = {}
+
+
+NOWHERE = Context()
+
+
+class Kind:
+    """Anything at all, taken as it comes."""
+
+    def parse(self, value: Any, context: Context = NOWHERE) -> Any:
+        return value
+
+    def options(self, context: Context) -> dict[Any, str] | None:
+        """Each accepted value with its label, if they can be listed."""
+        return None
+
+    def blank(self, context: Context) -> Any:
+        """A value for a form to start from."""
+        return next(iter(self.options(context) or ()), None)
+
+    def describe(self) -> str:
+        return translate("any value")
+
+
+@dataclass(frozen=True)
+class WholeNumber(Kind):
+    span: Between = ANY_NUMBER
+
+    def parse(self, value: Any, context: Context = NOWHERE) -> Any:
+        number = value if type(value) is int else _read_whole(value)
+        if number is None and is_symbolic(value):
+            return value
+        if number is None or not self.span.low <= number <= self.span.high:
+            raise _refuse(value, self)
+        return number
+
+    def blank(self, context: Context) -> int:
+        if self.span.usual:
+            return sum(self.span.usual) // 2
+        return min(max(self.span.low, 0), self.span.high)
+
+    def describe(self) -> str:
+        if self.span == ANY_NUMBER:
+            return translate("a whole number")
+        low, high = self.span.low, self.span.high
+        return translate("a whole number from {low} to {high}", low=low, high=high)
+
+
+class Flag(Kind):
+    def parse(self, value: Any, context: Context = NOWHERE) -> bool:
+        flag = _FLAGS.get(fold(value)) if isinstance(value, str) else value
+        if not isinstance(flag, bool):
+            raise _refuse(value, self)
+        return flag
+
+    def blank(self, context: Context) -> bool:
+        return False
+
+    def describe(self) -> str:
+        return translate("yes or no (True or False)")
+
+
+@dataclass(frozen=True)
+class Text(Kind):
+    prose: bool = False
+    suggest: Suggest | None = None
+
+    def parse(self, value: Any, context: Context = NOWHERE) -> str:
+        longest = LONGEST_PROSE if self.prose else LONGEST_LINE
+        if not isinstance(value, str) or re.search("[\ud800-\udfff]", value):
+            raise _refuse(value, self)
+        if len(value) > longest:
+            raise RpgkitError(
+                "This text is too long: the limit is {most} characters.", most=longest
+            )
+        return unicodedata.normalize("NFC", value).replace("\r\n", "\n").strip()
+
+    def blank(self, context: Context) -> str:
+        return ""
+
+    def describe(self) -> str:
+        return translate("a text")
+
+
+@dataclass(frozen=True)
+class Choice(Kind):
+    enum: type[Enum]
+
+    def parse(self, value: Any, context: Context = NOWHERE) -> Any:
+        if isinstance(value, self.enum):
+            return value
+        if isinstance(value, str):
+            try:
+                return self.enum(value)
+            except ValueError:
+                pass
+        return pick(value, {member: str(member.value) for member in self.enum})
+
+    def options(self, context: Context) -> dict[Any, str]:
+        return {member: label_for(member) for member in self.enum}
+
+    def describe(self) -> str:
+        return translate("one of: {names}", names=", ".join(str(m.value) for m in self.enum))
+
+
+@dataclass(frozen=True)
+class Offered(Kind):
+    """A choice that depends on the state of the game."""
+
+    among: Among
+
+    def parse(self, value: Any, context: Context = NOWHERE) -> Any:
+        return pick(value, {option: str(option) for option in self.options(context)})
+
+    def options(self, context: Context) -> dict[Any, str]:
+        known = {"scene": context.scene, **context.arguments}
+        if any(known.get(name) is None for name in self.among.needs):
+            return {}
+        choices = self.among.choices(*(known[name] for name in self.among.needs))
+        return dict(choices) if isinstance(choices, Mapping) else {c: label_for(c) for c in choices}
+
+    def describe(self) -> str:
+        return translate("one of those in play")
+
+
+@dataclass(frozen=True)
+class Person(Kind):
+    """A character, given whole or by name."""
+
+    sheet: type
+
+    def parse(self, value: Any, context: Context = NOWHERE) -> Any:
+        if isinstance(value, self.sheet):
+            if context.scene is None:
+                return value
+            value = value.name  # type: ignore[attr-defined]
+        people = {person.name: person for person in reversed(context.people)}
+        return people[pick(value, self.options(context))]
+
+    def options(self, context: Context) -> dict[Any, str]:
+        return {person.name: person.name for person in context.people}
+
+    def describe(self) -> str:
+        return translate("a character")
+
+
+@dataclass(frozen=True)
+class Maybe(Kind):
+    kind: Kind
+
+    def parse(self, value: Any, context: Context = NOWHERE) -> Any:
+        return None if value is None or value == "" else self.kind.parse(value, context)
+
+    def options(self, context: Context) -> dict[Any, str] | None:
+        options = self.kind.options(context)
+        return None if options is None else {None: "–", **options}
+
+    def describe(self) -> str:
+        return translate("{kind}, or nothing", kind=self.kind.describe())
+
+
+@dataclass(frozen=True)
+class Many(Kind):
+    kind: Kind
+
+    def parse(self, value: Any, context: Context = NOWHERE) -> tuple[Any, ...]:
+        if isinstance(value, str):
+            value = self._split(value, context)
+        elif isinstance(value, Mapping) or hasattr(value, "model_dump"):
+            value = [value]
+        items = list(value) if isinstance(value, Iterable) else [value]
+        if len(items) > LONGEST_LIST:
+            raise RpgkitError("This list is too long: the limit is {most}.", most=LONGEST_LIST)
+        parsed = []
+        for position, item in enumerate(items, 1):
+            try:
+                parsed.append(self.kind.parse(item, context))
+            except RpgkitError as error:
+                raise within(translate("item {position}", position=position), error) from None
+        return tuple(parsed)
+
+    def _split(self, text: str, context: Context) -> list[str]:
+        if text in (self.kind.options(context) or ()):
+            return [text]
+        separators = r"[\s,;\[\]()]+" if isinstance(self.kind, WholeNumber) else "[,;]"
+        return [part for part in re.split(separators, text) if part.strip()]
+
+    def blank(self, context: Context) -> list[Any]:
+        return []
+
+    def describe(self) -> str:
+        return translate("a list, each {kind}", kind=self.kind.describe())
+
+
+def label_for(value: object) -> str:
+    """How a choice reads to a person."""
+    if isinstance(value, Enum):
+        return getattr(value, "label", None) or translate(label_of(str(value.value)))
+    return str(value)
+
+
+def pick(value: object, spellings: Mapping[Any, str]) -> Any:
+    """The option that a value names: exactly, or else but for case, accents and spaces."""
+    if isinstance(value, str | int) and not isinstance(value, bool):
+        matches = [option for option in spellings if option == value] or [
+            option for option, text in spellings.items() if fold(text) == fold(shown_plain(value))
+        ]
+        if len(matches) == 1:
+            return matches[0]
+    raise unknown(value, spellings.values())
+
+
+def shown_plain(value: str | int) -> str:
+    return value if isinstance(value, str) else shown(value)
+
+
+def _read_whole(value: object) -> int | None:
+    if isinstance(value, str):
+        match = _WHOLE.fullmatch("".join(value.replace("−", "-").split()))
+        return int(match[1]) if match else None
+    if isinstance(value, float):
+        return int(value) if value.is_integer() else None
+    if isinstance(value, bool) or not hasattr(value, "__index__"):
+        return None
+    return int(value.__index__())
+
+
+def _refuse(value: object, kind: Kind) -> RpgkitError:
+    return RpgkitError("expected {kind}, not {value}.", kind=kind.describe(), value=shown(value))

@@ -1,0 +1,268 @@
+"""Frozen records (characters, scenes and their parts), and the parameters that describe them."""
+
+from __future__ import annotations
+
+from collections.abc import Iterable, Mapping, Sequence
+from dataclasses import dataclass
+from enum import Enum
+from functools import cache
+from types import NoneType, UnionType
+from typing import Annotated, Any, NoReturn, Self, TypeVar, Union, get_args, get_origin
+
+from pydantic import BaseModel, ConfigDict, model_validator
+
+from rpgkit.display import Displayed
+from rpgkit.errors import RpgkitError, shown, within
+from rpgkit.language import label_of, translate
+from rpgkit.rules import kinds
+from rpgkit.rules.hints import Among, Between, Label, Prose, Suggest, Unlisted
+from rpgkit.rules.kinds import NOWHERE, Context, Kind
+
+H = TypeVar("H")
+R = TypeVar("R", bound="Record")
+REQUIRED: Any = object()
+
+
+@dataclass(frozen=True)
+class Parameter:
+    """One parameter of a rule, or one field of a record."""
+
+    name: str
+    kind: Kind
+    default: Any
+    english: str
+    unlisted: bool = False
+
+    @classmethod
+    def read(cls, name: str, annotation: Any, default: Any, *, by_name: bool) -> Parameter:
+        """`by_name` says whether a character stands here by name, as in a rule, or whole."""
+        hints = get_args(annotation)[1:] if get_origin(annotation) is Annotated else ()
+        label = _hint(hints, Label)
+        kind = _kind_of(annotation, by_name)
+        english = label.text if label else label_of(name)
+        return cls(name, kind, default, english, bool(_hint(hints, Unlisted)))
+
+    @property
+    def label(self) -> str:
+        return translate(self.english)
+
+    def parse(self, value: Any, context: Context = NOWHERE) -> Any:
+        try:
+            return self.kind.parse(value, context)
+        except RpgkitError as error:
+            raise within(self.name, error) from None
+
+    def start(self, context: Context = NOWHERE) -> Any:
+        """What a form shows at first."""
+        return self.kind.blank(context) if self.default is REQUIRED else plain(self.default)
+
+
+class Record(BaseModel):
+    """A frozen value whose fields are checked, and forgive what people type.
+
+    >>> class Trait(Record):
+    ...     name: str
+    ...     value: Annotated[int, Between(0, 3)] = 1
+    >>> Trait(name=" Brave ").changed(value=2)
+    Trait(name='Brave', value=2)
+    """
+
+    model_config = ConfigDict(frozen=True, extra="forbid", defer_build=True)
+
+    @model_validator(mode="before")
+    @classmethod
+    def _read_fields(cls, given: Any) -> Any:
+        if not isinstance(given, Mapping):
+            return given
+        values = _parse_fields(cls, given)
+        for name, field in fields_of(cls).items():
+            if field.default is REQUIRED and name not in values:
+                raise missing(field)
+        return values
+
+    def model_post_init(self, context: Any, /) -> None:
+        for name, value in self.starting_values().items():
+            if name not in self.model_fields_set:
+                self.__dict__[name] = value
+        self.check()
+
+    def starting_values(self) -> Mapping[str, Any]:
+        """Defaults that follow from other fields, such as full hit points."""
+        return {}
+
+    def check(self) -> None:
+        """Raise a RpgkitError if the fields do not fit together. Override it where they must."""
+
+    def changed(self, **changes: Any) -> Self:
+        """A copy with other values, checked as a new record is."""
+        copy = self.model_copy(update=_parse_fields(type(self), changes))
+        copy.check()
+        return copy
+
+    def __setattr__(self, name: str, value: Any) -> NoReturn:
+        raise RpgkitError("This cannot be edited in place. Use .changed({name}=...).", name=name)
+
+
+class Character(Displayed, Record):
+    """A character sheet. Each system adds its own fields."""
+
+    name: str
+
+    def check(self) -> None:
+        if not self.name:
+            raise RpgkitError("A character needs a name.")
+
+    def advice(self) -> Sequence[str]:
+        """The creation rules that this sheet breaks. It is kept all the same."""
+        return ()
+
+
+class Scene(Record):
+    """The state of a game: its characters, and whatever a system adds."""
+
+    characters: tuple[Character, ...] = ()
+
+    def __getitem__(self, name: str) -> Any:
+        return kinds.Person(Character).parse(name, Context(self, self.characters))
+
+    def renaming(self, old: str, new: str) -> Self:
+        """The scene once a character is renamed. Override it if other fields hold names."""
+        return self
+
+    def having(self, *updated: Character) -> Self:
+        """The scene with these characters in place of those of the same names."""
+        by_name = {character.name: character for character in updated}
+        return self.changed(characters=[by_name.get(c.name, c) for c in self.characters])
+
+
+@dataclass(frozen=True)
+class Nested(Kind):
+    """A record inside another. A bare text stands for its first field."""
+
+    record: type[Record]
+
+    def parse(self, value: Any, context: Context = NOWHERE) -> Any:
+        if isinstance(value, self.record):
+            return value
+        fields = fields_of(self.record)
+        if isinstance(value, str | int):
+            value = {next(iter(fields)): value}
+        elif isinstance(value, tuple | list) and len(value) <= len(fields):
+            value = dict(zip(fields, value, strict=False))
+        if not isinstance(value, Mapping):
+            raise RpgkitError(
+                "expected {kind}, not {value}.", kind=self.describe(), value=shown(value)
+            )
+        return self.record.model_validate(dict(value))
+
+    def blank(self, context: Context) -> dict[str, Any]:
+        return {name: field.start(context) for name, field in fields_of(self.record).items()}
+
+    def describe(self) -> str:
+        return translate("a record of {names}", names=", ".join(fields_of(self.record)))
+
+
+@cache
+def fields_of(record: type[Record]) -> dict[str, Parameter]:
+    return {
+        name: Parameter.read(
+            name,
+            field.rebuild_annotation(),
+            REQUIRED if field.is_required() else field.get_default(call_default_factory=True),
+            by_name=False,
+        )
+        for name, field in record.model_fields.items()
+    }
+
+
+def plain(value: Any) -> Any:
+    """A value as JSON would hold it: ids for terms, lists for tuples, dictionaries for records."""
+    if isinstance(value, BaseModel):
+        return value.model_dump(mode="json")
+    if isinstance(value, Enum):
+        return value.value
+    return [plain(item) for item in value] if isinstance(value, tuple | list) else value
+
+
+def missing(parameter: Parameter) -> RpgkitError:
+    return RpgkitError(
+        "{name} is missing: give {kind}.", name=parameter.name, kind=parameter.kind.describe()
+    )
+
+
+def named(entries: Iterable[R], name: str) -> R:
+    """The entry of a list that has this name.
+
+    >>> named([Character(name="Sygil")], "sygil").name
+    'Sygil'
+    """
+    by_name = {entry.name: entry for entry in entries}  # type: ignore[attr-defined]
+    return by_name[kinds.pick(name, {known: known for known in by_name})]
+
+
+def names(entries: Iterable[Any]) -> list[str]:
+    """The name of each entry of a list."""
+    return [entry.name for entry in entries]
+
+
+def replacing(entries: Iterable[R], name: str, new: R | None) -> tuple[R, ...]:
+    """The list with the entry of this name replaced, added at the end, or removed by None."""
+    by_name = {entry.name: entry for entry in entries} | {name: new}  # type: ignore[attr-defined]
+    return tuple(entry for entry in by_name.values() if entry is not None)
+
+
+def _require_distinct(given: Sequence[str]) -> None:
+    """Refuse a list in which a name stands twice."""
+    seen = set()
+    for name in given:
+        if name in seen:
+            raise RpgkitError("{name} stands twice. Give each its own name.", name=shown(name))
+        seen.add(name)
+
+
+def _parse_fields(record: type[Record], given: Mapping[str, Any]) -> dict[str, Any]:
+    fields = fields_of(record)
+    values = {}
+    for key, value in given.items():
+        name = key if key in fields else kinds.pick(key, {name: name for name in fields})
+        if name in values:
+            _require_distinct([name, name])
+        values[name] = parsed = fields[name].parse(value)
+        # Moves pick entries by name, so a name must pick only one.
+        if isinstance(parsed, tuple) and parsed and hasattr(type(parsed[0]), "model_fields"):
+            _require_distinct([entry.name for entry in parsed if getattr(entry, "name", "")])
+    return values
+
+
+def _hint(hints: Sequence[object], wanted: type[H]) -> H | None:
+    return next((hint for hint in reversed(hints) if isinstance(hint, wanted)), None)
+
+
+def _kind_of(annotation: Any, by_name: bool, hints: Sequence[object] = ()) -> Kind:
+    origin, parts = get_origin(annotation), get_args(annotation)
+    if origin is Annotated:
+        return _kind_of(parts[0], by_name, (*parts[1:], *hints))
+    if origin in (Union, UnionType) and len(parts) == 2 and NoneType in parts:
+        return kinds.Maybe(_kind_of(parts[parts[0] is NoneType], by_name, hints))
+    if origin in (tuple, list, Sequence):
+        return kinds.Many(_kind_of(parts[0], by_name, hints))
+    if among := _hint(hints, Among):
+        return kinds.Offered(among)
+    if annotation is bool:
+        return kinds.Flag()
+    if annotation is int:
+        return kinds.WholeNumber(_hint(hints, Between) or kinds.ANY_NUMBER)
+    if annotation is str:
+        return kinds.Text(bool(_hint(hints, Prose)), _hint(hints, Suggest))
+    if isinstance(annotation, type) and issubclass(annotation, Enum):
+        return kinds.Choice(annotation)
+    if isinstance(annotation, type) and issubclass(annotation, Record):
+        person = by_name and issubclass(annotation, Character)
+        return kinds.Person(annotation) if person else Nested(annotation)
+    if annotation is Any:
+        return Kind()
+    raise RpgkitError(
+        "{value} cannot be shown in a form. Use int, bool, str, a StrEnum, a Record, "
+        "a tuple of one of these, or one of these or None.",
+        value=shown(annotation),
+    )

@@ -1,0 +1,152 @@
+"""A game system: its rules in the order of its rulebook, its sheet and its table."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass
+from functools import cache
+from importlib.metadata import entry_points
+from pathlib import Path
+from typing import Any
+
+from rpgkit.display import Displayed
+from rpgkit.errors import RpgkitError, shown, within
+from rpgkit.language import add_catalog, translate
+from rpgkit.rules.definitions import Rule
+from rpgkit.rules.kinds import pick
+from rpgkit.rules.records import REQUIRED, Character, Scene, fields_of
+from rpgkit.rules.reports import Report
+from rpgkit.rules.rulings import Ruling
+from rpgkit.rules.sheets import Field, Group
+from rpgkit.rules.turns import Invitation
+
+ENTRY_POINT = "rpgkit.systems"
+
+_defined: dict[str, System] = {}
+
+
+class Section:
+    """A section of a rulebook, with the rules that implement it or a note that says why none do."""
+
+    def __init__(self, title: str, *rules: Rule[..., Any], note: str = "") -> None:
+        self.title, self.rules, self.note = title, rules, note
+
+
+class Chapter:
+    """A chapter of a rulebook. The table's menu follows the chapters."""
+
+    def __init__(self, title: str, *sections: Section) -> None:
+        self.title, self.sections = title, sections
+
+    @property
+    def rules(self) -> list[Rule[..., Any]]:
+        return list(dict.fromkeys(rule for section in self.sections for rule in section.rules))
+
+
+@dataclass(eq=False, repr=False, kw_only=True)
+class System(Displayed):
+    """Everything that rpgkit needs to know of a game.
+
+    `sheet` lays out a `character`, and `board` the rest of a `scene`; by default each lists its
+    fields. `opening` is the move that the table shows first, `prompts(scene)` are the moves that
+    it suggests next, and `locale` is a folder that holds `fr.po`.
+    """
+
+    id: str
+    title: str
+    chapters: Sequence[Chapter]
+    credit: str = ""
+    character: type[Character] = Character
+    scene: type[Scene] = Scene
+    sheet: Sequence[Group] = ()
+    board: Sequence[Group] = ()
+    ready_made: Sequence[Character] = ()
+    opening: Rule[..., Any] | None = None
+    prompts: Callable[[Any], Sequence[Invitation]] = lambda scene: ()
+    locale: Path | None = None
+
+    def __post_init__(self) -> None:
+        self.rules: dict[str, Rule[..., Any]] = {}
+        for chapter in self.chapters:
+            for section in chapter.sections:
+                for rule in section.rules:
+                    if rule.system is None or rule.system.id == self.id:
+                        rule.system, rule.section = self, rule.section or section.title
+                    self.rules[rule.name] = rule
+        if self.scene is Scene:
+            members = {"characters": tuple[self.character, ...]}  # type: ignore[name-defined]
+            self.scene = type("Scene", (Scene,), {"__annotations__": members, "characters": ()})
+        self.sheet = self.sheet or [Group("Character", *map(Field, fields_of(self.character)))]
+        shared = [Field(name) for name in fields_of(self.scene) if name != "characters"]
+        self.board = self.board or ([Group("Table", *shared)] if shared else [])
+        if self.locale:
+            add_catalog(self.locale)
+        _defined[self.id] = self
+
+    def __repr__(self) -> str:
+        return f"<System {self.id}>"
+
+    def new_character(self, name: str) -> Character:
+        """A character with this name, and every other field at its default."""
+        required = [
+            field for field in fields_of(self.character).values() if field.default is REQUIRED
+        ]
+        return self.character(**{field.name: field.start() for field in required} | {"name": name})
+
+    def rulings(self) -> dict[Ruling, list[Rule[..., Any]]]:
+        """Each ruling, erratum and stand-in, with the rules that it bears on."""
+        found: dict[Ruling, list[Rule[..., Any]]] = {}
+        for rule in self.rules.values():
+            for ruling in rule.rulings:
+                found.setdefault(ruling, []).append(rule)
+        return found
+
+    def coverage(self) -> Report:
+        """Each section of the rulebook, and the rules that implement it."""
+        rows = [
+            (
+                translate(chapter.title) if section is chapter.sections[0] else "",
+                translate(section.title),
+                ", ".join(rule.name for rule in section.rules),
+                translate(section.note),
+            )
+            for chapter in self.chapters
+            for section in chapter.sections
+        ]
+        columns = translate("Chapter"), translate("Section"), translate("Rules"), translate("Note")
+        return Report(translate("{game}, section by section", game=self.title), columns, rows)
+
+
+@cache
+def _installed() -> dict[str, Any]:
+    return {point.name: point for point in entry_points(group=ENTRY_POINT)}
+
+
+def system_ids() -> list[str]:
+    return sorted({*_installed(), *_defined})
+
+
+def find_system(name: str) -> System:
+    """An installed system, or one defined in this program, by its id.
+
+    >>> find_system("FuCube")
+    <System fucube>
+    """
+    try:
+        found = pick(name, {known: known for known in system_ids()})
+    except RpgkitError as error:
+        raise within(translate("system"), error) from None
+    return _defined.get(found) or _installed()[found].load()
+
+
+def find_rule(rule_id: str) -> Rule[..., Any]:
+    system, _, name = rule_id.partition(".")
+    rules = find_system(system).rules
+    return rules[pick(name, {known: known for known in rules})]
+
+
+def system_of(character: Character) -> System:
+    for system in reversed(_defined.values()):
+        if type(character) is system.character:
+            return system
+    raise RpgkitError("{value} is not a character of any system.", value=shown(character))
