@@ -1,0 +1,5 @@
+"""The `rpgkit` command."""
+
+from rpgkit.cli.app import main
+
+__all__ = ["main"]

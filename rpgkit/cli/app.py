@@ -1,0 +1,136 @@
+"""The commands and their options. Each imports what it needs when it runs, to start quickly."""
+
+import io
+import sys
+from pathlib import Path
+from typing import Annotated
+
+import typer
+
+import rpgkit
+from rpgkit.errors import RpgkitError
+
+app = typer.Typer(
+    add_completion=False,
+    no_args_is_help=True,
+    pretty_exceptions_enable=False,
+    rich_markup_mode=None,
+)
+
+What = Annotated[list[str], typer.Argument(help="Dice notation, or a rule's id and name=value…")]
+AsJson = Annotated[bool, typer.Option("--json", help="Print JSON.")]
+SystemId = Annotated[str, typer.Argument(metavar="SYSTEM", help="A system's id.")]
+Port = Annotated[int | None, typer.Option(min=1, max=65535, help="The port to listen on.")]
+Browser = Annotated[bool, typer.Option(help="Open a browser.")]
+# Notation may start with a minus sign, which is then no option.
+_TAKES_NOTATION = {"ignore_unknown_options": True}
+
+
+@app.callback()
+def options(lang: Annotated[str, typer.Option(help="en or fr.")] = "en") -> None:
+    """Executable rules and exact odds for tabletop role-playing games."""
+    rpgkit.set_language(lang)
+
+
+@app.command()
+def lab(
+    folder: Annotated[Path, typer.Argument(metavar="[DIR]")] = Path("rpgkit-book"),
+    port: Port = None,
+    browser: Browser = True,
+) -> None:
+    """Copy the book and the notebooks to a folder, never over your edits, and open JupyterLab."""
+    from rpgkit.cli import servers
+
+    servers.lab(folder, port, browser)
+
+
+@app.command()
+def play(
+    system: SystemId,
+    game_file: Annotated[Path | None, typer.Argument(help="Default: SYSTEM-game.jsonl.")] = None,
+    port: Port = None,
+    browser: Browser = True,
+) -> None:
+    """Serve the game table as a web page. Every move is saved."""
+    from rpgkit.cli import servers
+
+    servers.play(system, game_file, port, browser)
+
+
+@app.command(context_settings=_TAKES_NOTATION)
+def roll(
+    what: What,
+    seed: Annotated[int | None, typer.Option(help="The same seed gives the same roll.")] = None,
+    faces: Annotated[str | None, typer.Option(help="Real dice, such as 6,5,2,2.")] = None,
+    as_json: AsJson = False,
+) -> None:
+    """Roll dice or a rule."""
+    from rpgkit.cli import dice
+
+    dice.roll(what, seed, faces, as_json)
+
+
+@app.command(context_settings=_TAKES_NOTATION)
+def odds(what: What, as_json: AsJson = False) -> None:
+    """Give the exact odds of dice or of a rule."""
+    from rpgkit.cli import dice
+
+    dice.odds(what, as_json)
+
+
+@app.command()
+def rules(
+    system: Annotated[str | None, typer.Argument(help="A system's id.")] = None,
+    as_json: AsJson = False,
+) -> None:
+    """List the rules of one system, or of all."""
+    from rpgkit.cli import listings
+
+    listings.rules(system, as_json)
+
+
+@app.command()
+def new(system: SystemId, file: Annotated[Path, typer.Argument(metavar="FILE.toml")]) -> None:
+    """Write a character, ready to edit."""
+    from rpgkit.cli import listings
+
+    listings.new(system, file)
+
+
+@app.command()
+def sheet(
+    file: Annotated[Path, typer.Argument(metavar="FILE.toml")],
+    html: Annotated[Path | None, typer.Option(help="Write a page to print.")] = None,
+) -> None:
+    """Show a character's sheet."""
+    from rpgkit.cli import listings
+
+    listings.sheet(file, html)
+
+
+@app.command()
+def check(
+    paths: Annotated[list[Path] | None, typer.Argument(help="Notebooks or folders.")] = None,
+    refresh: Annotated[bool, typer.Option("--refresh", help="Store fresh outputs.")] = False,
+) -> None:
+    """Run notebooks, and fail if an output differs from the stored one."""
+    from rpgkit.cli import notebooks
+
+    found = notebooks.find(paths or [Path()])
+    if refresh:
+        notebooks.refresh(found)
+    elif not notebooks.check(found):
+        raise typer.Exit(1)
+
+
+def main() -> None:
+    for stream in (sys.stdout, sys.stderr):
+        if isinstance(stream, io.TextIOWrapper):
+            stream.reconfigure(encoding="utf-8", errors="replace")
+    try:
+        app(prog_name="rpgkit")
+    except RpgkitError as error:
+        from rpgkit.views.text import harmless
+
+        print(harmless(str(error)), file=sys.stderr)
+        sys.exit(2)

@@ -1,0 +1,101 @@
+"""`rpgkit roll` and `rpgkit odds`."""
+
+import json
+import re
+from enum import Enum
+from fractions import Fraction
+from typing import Any
+
+from rpgkit.chance import Chance, Odds, dice
+from rpgkit.chance.odds import fields_of, fraction_text
+from rpgkit.errors import RpgkitError, shown
+from rpgkit.rules import Percent, Rule
+from rpgkit.rules.definitions import Nature
+from rpgkit.rules.kinds import Person
+from rpgkit.rules.system import find_rule
+from rpgkit.views.describe import describe
+from rpgkit.views.odds import mean_steps
+from rpgkit.views.rules import describe_result
+from rpgkit.views.text import to_text
+
+_RULE_ID = re.compile(r"[^\W\d]\w+\.\w+")
+
+
+def roll(what: list[str], seed: int | None, faces: str | None, as_json: bool) -> None:
+    chance = _evaluate(what)
+    if not isinstance(chance, Chance):
+        raise RpgkitError("{rule} rolls no dice. Use rpgkit odds for its value.", rule=what[0])
+    thrown = chance.roll(seed=seed, faces=faces)
+    if as_json:
+        dice_thrown = [
+            {"sides": d.sides, "face": d.face, "dropped": d.dropped} for d in thrown.dice
+        ]
+        print_json({"outcome": _data(thrown.outcome), "faces": thrown.faces, "dice": dice_thrown})
+    else:
+        print(to_text(describe(thrown)))
+
+
+def odds(what: list[str], as_json: bool) -> None:
+    result = _evaluate(what)
+    if not isinstance(result, Chance):
+        print_json({"value": _data(result)}) if as_json else print(to_text(describe_result(result)))
+    elif as_json:
+        whole = result.odds()
+        names = fields_of(next(iter(whole)))
+        data: dict[str, Any] = {"odds": _listed(whole)}
+        data["fields"] = {name: _listed(result.odds(name)) for name in names}
+        if (steps := mean_steps(result)) is not None:
+            data["mean_steps"] = fraction_text(steps)
+        print_json(data)
+    else:
+        print(to_text(describe(result)))
+
+
+def print_json(data: object) -> None:
+    print(json.dumps(data, indent=2))
+
+
+def _evaluate(what: list[str]) -> Any:
+    if not _RULE_ID.fullmatch(what[0]):
+        return dice(" ".join(what))
+    rule = find_rule(what[0])
+    if rule.nature is Nature.MOVE:
+        raise RpgkitError("{rule} is a move, and needs a game. Use rpgkit play.", rule=rule.id)
+    return rule(**dict(_argument(rule, word) for word in what[1:]))
+
+
+def _argument(rule: Rule[..., Any], word: str) -> tuple[str, Any]:
+    name, equals, value = word.partition("=")
+    if not equals:
+        raise RpgkitError("Write each argument as name=value, not {value}.", value=shown(word))
+    name = name.replace("-", "_")
+    parameter = rule.parameters.get(name)
+    if parameter and isinstance(parameter.kind, Person) and value.lower().endswith(".toml"):
+        from rpgkit.play import load
+
+        return name, load(value)
+    if value.startswith(("[{", "{", "[[")):
+        try:
+            return name, json.loads(value)
+        except (ValueError, RecursionError):
+            raise RpgkitError("{value} is not valid JSON.", value=shown(value)) from None
+    return name, value
+
+
+def _listed(odds: Odds[Any]) -> list[dict[str, Any]]:
+    return [{"outcome": _data(outcome), "probability": _data(odds[outcome])} for outcome in odds]
+
+
+def _data(value: Any) -> Any:
+    """JSON with ids for terms, and exact fractions as text."""
+    if isinstance(value, Enum):
+        return value.value
+    if isinstance(value, int | str | None):
+        return value
+    if isinstance(value, Percent):
+        return _data(value.fraction)
+    if hasattr(value, "denominator"):
+        return fraction_text(Fraction(int(value.numerator), int(value.denominator)))
+    if names := fields_of(value):
+        return {name: _data(getattr(value, name)) for name in names}
+    return [_data(item) for item in value] if isinstance(value, tuple | list) else str(value)

@@ -1,0 +1,68 @@
+"""`rpgkit rules`, `rpgkit new` and `rpgkit sheet`."""
+
+from pathlib import Path
+from typing import Any
+
+from rpgkit.cli.dice import print_json
+from rpgkit.errors import RpgkitError
+from rpgkit.language import translate
+from rpgkit.play import files, load, save
+from rpgkit.rules import Report, Rule, find_system
+from rpgkit.rules.records import REQUIRED, plain
+from rpgkit.rules.system import system_ids
+from rpgkit.views.blocks import Heading
+from rpgkit.views.html import to_page
+from rpgkit.views.rules import ruling_text
+from rpgkit.views.sheets import describe_character
+from rpgkit.views.text import harmless, to_text
+
+
+def rules(system_id: str | None, as_json: bool) -> None:
+    systems = [find_system(name) for name in ([system_id] if system_id else system_ids())]
+    if as_json:
+        print_json([_record(rule) for system in systems for rule in system.rules.values()])
+        return
+    columns = translate("Rule"), translate("Kind"), translate("Name")
+    for system in systems:
+        rows = [(rule.id, rule.nature, rule.title) for rule in system.rules.values()]
+        print(to_text([Heading(system.title), Report("", columns, rows)]), end="\n\n")
+
+
+def _record(rule: Rule[..., Any]) -> dict[str, Any]:
+    parameters = [
+        {"name": p.name, "accepts": p.kind.describe(), "required": p.default is REQUIRED}
+        | ({} if p.default is REQUIRED else {"default": plain(p.default)})
+        for p in rule.parameters.values()
+    ]
+    return {
+        "id": rule.id,
+        "kind": rule.nature.value,
+        "title": rule.title,
+        "summary": translate(rule.summary),
+        "section": translate(rule.section),
+        "parameters": parameters,
+        "rulings": [ruling_text(ruling) for ruling in rule.rulings],
+    }
+
+
+def new(system_id: str, file: Path) -> None:
+    system = find_system(system_id)
+    if file.exists():
+        raise RpgkitError("{name} already exists. Choose another name.", name=file)
+    # A filled-in sheet shows how each kind of entry is written, which a blank one cannot.
+    model = system.ready_made[0] if system.ready_made else system.new_character(file.stem)
+    save(model.changed(name=file.stem), file)
+    print(harmless(translate("Wrote {name}.", name=file)))
+
+
+def sheet(file: Path, html: Path | None) -> None:
+    character = load(file)
+    blocks = describe_character(character)
+    if html is None:
+        print(to_text(blocks))
+        return
+    with files.about(html):
+        if html.exists() and html.samefile(file):
+            raise RpgkitError("the page would replace the character. Choose another name.")
+        files.write_whole(html, to_page(blocks, character.name).encode())
+    print(harmless(translate("Wrote {name}.", name=html)))

@@ -1,0 +1,86 @@
+"""The few shapes that everything is shown in. `html` and `text` each draw all of them."""
+
+from collections.abc import Sequence
+from fractions import Fraction
+from typing import Literal, NamedTuple
+
+from rpgkit.chance.rolls import Throw
+from rpgkit.rules import Diagram, Report
+
+
+class Heading(NamedTuple):
+    text: str
+    aside: str = ""
+    minor: bool = False
+
+
+class Paragraph(NamedTuple):
+    text: str
+    tone: Literal["plain", "muted", "warning", "error"] = "plain"
+
+
+class Headline(NamedTuple):
+    label: str
+    figure: str
+    gloss: str = ""
+
+
+class Bar(NamedTuple):
+    label: str
+    share: Fraction
+    or_more: Fraction | None = None
+    wanted: bool = True
+
+
+class Bars(NamedTuple):
+    title: str
+    bars: Sequence[Bar]
+
+
+class Math(NamedTuple):
+    """One line of mathematics. The line may break between the pieces of its LaTeX."""
+
+    latex: Sequence[str]
+    text: str
+
+
+class Facts(NamedTuple):
+    pairs: Sequence[tuple[str, str]]
+
+
+class Rolled(NamedTuple):
+    """A roll or a move: what was done, its dice, its verdict, and the details."""
+
+    title: str
+    dice: Sequence[Throw]
+    verdict: str
+    details: Sequence[str] = ()
+    latest: bool = True
+
+
+class Fold(NamedTuple):
+    """Blocks that are folded away. Plain text shows only the summary."""
+
+    summary: str
+    blocks: Sequence["Block"]
+
+
+class Columns(NamedTuple):
+    """Parts that stand side by side when there is room."""
+
+    parts: Sequence[Sequence["Block"]]
+
+
+Block = (
+    Heading
+    | Paragraph
+    | Headline
+    | Bars
+    | Math
+    | Facts
+    | Rolled
+    | Fold
+    | Columns
+    | Report
+    | Diagram
+)

@@ -1,0 +1,60 @@
+"""The blocks of any object that displays."""
+
+from rpgkit.chance import Chance, Odds, Roll
+from rpgkit.chance.core import Named
+from rpgkit.language import translate
+from rpgkit.play import Entry, Game
+from rpgkit.play.game import GamePanel, GameSheet
+from rpgkit.rules import Character, Rule, System
+from rpgkit.rules.definitions import Applied
+from rpgkit.views import journal, odds, rules, sheets
+from rpgkit.views.blocks import Block, Facts, Heading
+from rpgkit.views.formats import text_of
+
+LAST_MOVES = 5
+
+
+def describe(shown: object) -> list[Block]:
+    match shown:
+        case Applied():
+            return rules.describe_applied(shown.rule, shown.arguments, shown)
+        case Chance():
+            title = [Heading(shown.title)] if isinstance(shown, Named) else []
+            return [*title, *odds.describe_chance(shown)]
+        case Odds():
+            return odds.describe_odds(shown)
+        case Roll():
+            return [journal.describe_roll(shown)]
+        case Entry():
+            return [journal.describe_entry(shown)]
+        case Rule():
+            return rules.describe_rule(shown, {})
+        case System():
+            return rules.describe_system(shown)
+        case Character():
+            return sheets.describe_character(shown)
+        case GameSheet(game, name):
+            return sheets.describe_character(game[name])
+        case GamePanel(game, rule, arguments):
+            return rules.describe_rule(rule, arguments, game.scene)
+        case Game():
+            return _describe_game(shown)
+    from rpgkit.chance.formulas import Formula
+    from rpgkit.views.formulas import describe_formula
+
+    return describe_formula(shown) if isinstance(shown, Formula) else rules.describe_result(shown)
+
+
+def last_moves(game: Game, count: int = LAST_MOVES) -> list[Block]:
+    entries = game._journal.done[-count:]
+    return list(journal.latest_first([journal.describe_entry(entry) for entry in entries]))
+
+
+def _describe_game(game: Game) -> list[Block]:
+    moves = last_moves(game)
+    return [
+        Heading(game.system.title, translate("Game table")),
+        Facts([(translate("Characters"), text_of(game.scene.characters))]),
+        *sheets.describe_groups(game.system.board, game.scene),
+        *([Heading(translate("Last moves"), minor=True), *moves] if moves else []),
+    ]

@@ -1,0 +1,74 @@
+"""Dice and maps as SVG, in colours that read on a light page and on a dark one."""
+
+from base64 import b64encode
+from functools import cache, lru_cache
+from textwrap import shorten
+
+from jinja2 import Environment, PackageLoader, StrictUndefined, Template
+
+from rpgkit.chance.rolls import FUDGE_LOW, Throw
+from rpgkit.rules import Diagram
+from rpgkit.views.text import one_line
+
+TONES = ("#2f6fc4", "#c2492f", "#23825a", "#8a56b8", "#9a6a00", "#5d6b7a")
+
+_PIPS = {1: "e", 2: "cg", 3: "ceg", 4: "acgi", 5: "acegi", 6: "acdfgi"}
+_OUTLINES = {
+    4: "20,2 39,36 1,36",
+    8: "20,1 39,20 20,39 1,20",
+    10: "20,1 39,17 36,28 20,39 4,28 1,17",
+    12: "20,1 39,15 32,38 8,38 1,15",
+    20: "20,1 37,10.5 37,29.5 20,39 3,29.5 3,10.5",
+}
+_ROOMY_COLUMNS = 5
+
+
+@cache
+def _template(name: str) -> Template:
+    loader = PackageLoader("rpgkit.views")
+    return Environment(loader=loader, autoescape=True, undefined=StrictUndefined).get_template(name)
+
+
+def data_uri(svg: str) -> str:
+    """Untrusted notebooks lose inline SVG, and keep images."""
+    return "data:image/svg+xml;base64," + b64encode(svg.encode()).decode()
+
+
+@lru_cache(maxsize=512)
+def die_uri(die: Throw) -> str:
+    cells = ["abcdefghi".index(pip) for pip in _PIPS[die.face]] if die.sides == 6 else []
+    fudge = {-1: "−", 0: "", 1: "+"}[die.face] if die.low == FUDGE_LOW else None
+    svg = _template("die.svg").render(
+        pips=[(11 + 9 * (cell % 3), 11 + 9 * (cell // 3)) for cell in cells],
+        outline=_OUTLINES.get(10 if die.sides == 100 else die.sides),
+        text=str(die.face) if fudge is None else fudge,
+        dropped=die.dropped,
+    )
+    return data_uri(" ".join(svg.split()))
+
+
+def diagram_svg(diagram: Diagram) -> str:
+    """A few places are drawn as boxes that hold their tokens; many, as dots on a grid."""
+    columns = max((place.column for place in diagram.places), default=0) + 1
+    rows = max((place.row for place in diagram.places), default=0) + 1
+    roomy = columns <= _ROOMY_COLUMNS
+    most_tokens = max((len(place.tokens) for place in diagram.places), default=0)
+    width, height = (170, 62 + 24 * most_tokens) if roomy else (64, 56)
+    centres = [((p.column + 0.5) * width, (p.row + 0.5) * height) for p in diagram.places]
+    svg = _template("diagram.svg").render(
+        diagram=diagram,
+        roomy=roomy,
+        columns=columns,
+        rows=rows,
+        width=width,
+        height=height,
+        centres=centres,
+        tones=TONES,
+        clip=lambda text, room: _clip(one_line(text), room),
+    )
+    return " ".join(svg.split())
+
+
+def _clip(text: str, room: int) -> str:
+    words = shorten(text, room, placeholder="…")
+    return words if len(words) > room // 2 or len(text) <= room else text[: room - 1] + "…"

@@ -1,0 +1,83 @@
+"""Blocks as HTML. The same blocks always give the same bytes."""
+
+import re
+from collections.abc import Sequence
+from functools import cache
+from numbers import Rational
+from typing import Any
+
+from jinja2 import Environment, PackageLoader, StrictUndefined
+from markupsafe import Markup, escape
+
+from rpgkit.language import current_language, translate
+from rpgkit.rules import Percent, Report
+from rpgkit.views import drawings
+from rpgkit.views.blocks import Block
+from rpgkit.views.formats import decimal, percent, text_of
+from rpgkit.views.text import dice_text
+
+_MOST_DICE = 60
+
+
+def to_html(blocks: Sequence[Block], *, framed: bool = False) -> str:
+    return str(_macros().Card(blocks, framed)) if blocks else ""
+
+
+def to_page(blocks: Sequence[Block], title: str) -> str:
+    """A page of its own, which prints on A4."""
+    return str(_macros().Page(blocks, title, current_language()))
+
+
+def _as_text(value: Any) -> Any:
+    """MathJax reads $…$ and \\(…\\) anywhere, but never across elements."""
+    if type(value) is not str or not ("$" in value or "\\" in value):
+        return value
+    return Markup(re.sub(r"[$\\]", r"<span>\g<0></span>", escape(value)))
+
+
+def _alignments(report: Report) -> list[str]:
+    def holds_numbers(index: int) -> bool:
+        cells = [row[index] for row in report.rows if row[index] not in ("", None)]
+        return all(isinstance(c, Rational | Percent) and not isinstance(c, bool) for c in cells)
+
+    return ["right" if holds_numbers(index) else "left" for index in range(len(report.columns))]
+
+
+def _heat(cell: object) -> str:
+    if not isinstance(cell, Percent):
+        return ";font-weight:600"
+    return f";background:rgba(59,125,216,{float(cell.fraction) * 0.7:.2f})"
+
+
+def _heat_text(cell: object) -> str:
+    return decimal(cell.fraction * 100, 0) if isinstance(cell, Percent) else text_of(cell)
+
+
+@cache
+def _macros() -> Any:
+    environment = Environment(
+        loader=PackageLoader("rpgkit.views"),
+        autoescape=True,
+        finalize=_as_text,
+        undefined=StrictUndefined,
+        trim_blocks=True,
+    )
+    macros: dict[str, Any] = {}
+    environment.globals.update(
+        macros=macros,
+        kind=lambda block: type(block).__name__,
+        most_dice=_MOST_DICE,
+        alignments=_alignments,
+        heat=_heat,
+        heat_text=_heat_text,
+        translate=translate,
+        percent=percent,
+        text_of=text_of,
+        dice_text=dice_text,
+        die_uri=drawings.die_uri,
+        data_uri=drawings.data_uri,
+        diagram_svg=drawings.diagram_svg,
+    )
+    module = environment.get_template("blocks.html").module
+    macros.update(vars(module))
+    return module

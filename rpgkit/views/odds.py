@@ -1,0 +1,137 @@
+"""Odds as a person reads them: the headline first, then the bars, then the fraction."""
+
+from collections.abc import Callable
+from fractions import Fraction
+from itertools import accumulate
+from typing import Any
+
+from rpgkit.chance import Chance, Odds
+from rpgkit.chance.odds import fields_of, fraction_text
+from rpgkit.errors import RpgkitError
+from rpgkit.language import translate
+from rpgkit.rules.definitions import Applied
+from rpgkit.views.blocks import Bar, Bars, Block, Facts, Fold, Headline, Paragraph
+from rpgkit.views.formats import (
+    as_fraction,
+    field_label,
+    in_words,
+    labelled,
+    number,
+    percent,
+    text_of,
+)
+
+MOST_BARS = 21
+_LONGEST_FRACTION = 40
+_TAIL = 2_000
+
+
+def event_label(field: str | None, value: object) -> str:
+    if field is None:
+        return translate("Success") if value is True else text_of(value)
+    return field_label(field) if value is True else labelled(field_label(field), text_of(value))
+
+
+def headline(label: str, share: Fraction) -> Headline:
+    return Headline(label, percent(share), in_words(share))
+
+
+def exactly(value: Fraction) -> Block:
+    digits = fraction_text(value)
+    if len(digits) > _LONGEST_FRACTION:
+        return Fold(translate("The exact fraction"), [Paragraph(digits, "muted")])
+    return Paragraph(translate("Exactly {fraction}", fraction=digits), "muted")
+
+
+def mean_steps(chance: Chance[Any]) -> Fraction | None:
+    try:
+        process = chance._process()
+    except RpgkitError:
+        return None
+    return as_fraction(process.mean_steps())
+
+
+def describe_chance(chance: Chance[Any]) -> list[Block]:
+    rule = chance.rule if isinstance(chance, Applied) else None
+    odds = chance.odds()
+    event = rule.headline if rule else None
+    field = (rule.chart if rule else None) or next(iter(fields_of(next(iter(odds._counts)))), None)
+    if event:
+        name, value = event
+        winners = {o for o in odds._counts if getattr(o, name) == value}
+        share = as_fraction(odds.of(winners.__contains__))
+        wanted = {getattr(outcome, field or name) for outcome in winners}
+        chart = bars(chance.odds(field), field_label(field or name), wanted.__contains__)
+        blocks = [headline(event_label(*event), share), chart, exactly(share)]
+    else:
+        blocks = describe_odds(chance.odds(field), field_label(field) if field else "")
+    if (steps := mean_steps(chance)) is not None:
+        label = translate("{steps}, on average", steps=translate(rule.steps if rule else "Steps"))
+        blocks.insert(1, Facts([(label, number(steps))]))
+    return blocks
+
+
+def describe_odds(odds: Odds[Any], title: str = "") -> list[Block]:
+    kinds = set(map(type, odds._counts))
+    if kinds == {bool}:
+        share = as_fraction(odds.of(True))
+        lead = headline(title or event_label(None, True), share)
+        return [lead, bars(odds, title, bool), exactly(share)]
+    if kinds != {int}:
+        likeliest = max(odds, key=odds._counts.__getitem__)
+        share = as_fraction(odds[likeliest])
+        label = labelled(translate("Most likely"), text_of(likeliest))
+        return [headline(label, share), bars(odds, title), exactly(share)]
+    mean = as_fraction(odds.mean())
+    span = translate("from {low} to {high}", low=number(min(odds)), high=number(max(odds)))
+    lead = Headline(translate("Average"), number(mean), span)
+    return [lead, bars(odds, title), *([exactly(mean)] if mean.denominator > 1 else [])]
+
+
+def bars(odds: Odds[Any], title: str, wanted: Callable[[Any], bool] = lambda _: True) -> Bars:
+    counts, total = odds._counts, odds._total
+    if set(map(type, counts)) == {int}:
+        groups = _ranges(odds)
+        sums = [sum(map(counts.__getitem__, group)) for group in groups]
+        or_more = list(accumulate(reversed(sums)))[::-1]
+        rows = zip(groups, sums, or_more, strict=True)
+        return Bars(
+            title,
+            [
+                Bar(
+                    _span(group), Fraction(n, total), Fraction(more, total), any(map(wanted, group))
+                )
+                for group, n, more in rows
+            ],
+        )
+    listed = list(odds)
+    likeliest = set(sorted(listed, key=counts.__getitem__, reverse=True)[:MOST_BARS])
+    drawn = [
+        Bar(text_of(outcome), Fraction(counts[outcome], total), None, wanted(outcome))
+        for outcome in listed
+        if outcome in likeliest
+    ]
+    if rest := sum(counts[outcome] for outcome in listed if outcome not in likeliest):
+        label = translate("{count} others", count=len(listed) - len(likeliest))
+        drawn.append(Bar(label, Fraction(rest, total), None, False))
+    return Bars(title, drawn)
+
+
+def _ranges(odds: Odds[int]) -> list[list[int]]:
+    """The outcomes in groups of equal width. The thin tails join the groups at the ends."""
+    outcomes = list(odds)
+    if len(outcomes) <= MOST_BARS:
+        return [[outcome] for outcome in outcomes]
+    low, high = (odds.quantile(Fraction(tail, _TAIL)) for tail in (1, _TAIL - 1))
+    widths = (step * 10**power for power in range(len(hex(high - low)) * 2) for step in (1, 2, 5))
+    width = next(width for width in widths if (high - low) // width < MOST_BARS - 1)
+    groups: dict[int, list[int]] = {}
+    for outcome in outcomes:
+        groups.setdefault((min(max(outcome, low), high) - 1) // width, []).append(outcome)
+    return list(groups.values())
+
+
+def _span(group: list[int]) -> str:
+    if len(group) == 1:
+        return number(group[0])
+    return translate("{low} to {high}", low=number(group[0]), high=number(group[-1]))

@@ -1,0 +1,105 @@
+"""Rules and systems: what they say, and what they give for some arguments."""
+
+from collections.abc import Mapping, Sequence
+from typing import Any
+
+from rpgkit.chance import Chance
+from rpgkit.chance.odds import fields_of
+from rpgkit.errors import RpgkitError
+from rpgkit.language import translate
+from rpgkit.rules import Diagram, Erratum, Percent, Report, Rule, Ruling, System, Turn
+from rpgkit.rules.definitions import NO_DICE, Nature
+from rpgkit.rules.records import REQUIRED
+from rpgkit.views import odds
+from rpgkit.views.blocks import Block, Columns, Facts, Fold, Heading, Headline, Paragraph
+from rpgkit.views.formats import facts_of, field_label, labelled, text_of
+
+
+def introduce(rule: Rule[..., Any]) -> list[Block]:
+    summary = [Paragraph(translate(rule.summary))] if rule.summary else []
+    return [Heading(rule.title, rule.id), *summary]
+
+
+def ruling_text(ruling: Ruling) -> str:
+    parts = [labelled(ruling.source.label, translate(ruling.text))]
+    if isinstance(ruling, Erratum):
+        figures = {"printed": translate(ruling.printed), "exact": translate(ruling.exact)}
+        parts.append(translate("Printed: {printed}. Right: {exact}.", **figures))
+    if ruling.switch:
+        parts.append(translate("To turn it the other way, use {name}.", name=ruling.switch))
+    return " ".join(parts)
+
+
+def rulings_beside(rule: Rule[..., Any]) -> list[Block]:
+    notes = [Paragraph(ruling_text(ruling), "muted") for ruling in rule.rulings]
+    sources = ", ".join(dict.fromkeys(ruling.source.label for ruling in rule.rulings))
+    return [Fold(f"{sources} ({len(notes)})", notes)] if notes else []
+
+
+def describe_result(result: Any) -> list[Block]:
+    """A check's odds, a move's cost and odds, or a calculation's value."""
+    if isinstance(result, Turn):
+        note = [Paragraph(result.note)] if result.note else []
+        return note + ([] if result.chance is NO_DICE else describe_result(result.chance))
+    if isinstance(result, Chance):
+        return odds.describe_chance(result)
+    if isinstance(result, Report | Diagram):
+        return [result]
+    if isinstance(result, Percent):
+        return [odds.headline(translate("Result"), result.fraction)]
+    if names := fields_of(result):
+        rest = [(field_label(name), text_of(getattr(result, name))) for name in names[1:]]
+        return [Headline(*facts_of(result)[0]), Facts(rest)]
+    return [Headline(translate("Result"), text_of(result))]
+
+
+def describe_working(result: Any) -> list[Block]:
+    from rpgkit.views.formulas import formula_beside
+
+    chance = result.chance if isinstance(result, Turn) else result
+    return formula_beside(chance) if isinstance(chance, Chance) else []
+
+
+def argument_facts(rule: Rule[..., Any], arguments: Mapping[str, Any]) -> list[tuple[str, str]]:
+    """The arguments that differ from their defaults."""
+    facts = []
+    for name, value in arguments.items():
+        parameter = rule.parameters.get(name)
+        if parameter is None or value != parameter.default:
+            facts.append((parameter.label if parameter else field_label(name), text_of(value)))
+    return facts
+
+
+def describe_applied(rule: Rule[..., Any], given: Mapping[str, Any], result: Any) -> list[Block]:
+    facts = argument_facts(rule, given)
+    parts: Sequence[list[Block]] = describe_result(result), describe_working(result)
+    body = [Columns(parts)] if parts[1][1:] else parts[0] + parts[1]
+    return [*introduce(rule), *([Facts(facts)] if facts else []), *body, *rulings_beside(rule)]
+
+
+def describe_rule(rule: Rule[..., Any], given: Mapping[str, Any], scene: Any = None) -> list[Block]:
+    """A rule with the arguments that its panel starts from."""
+    if scene is None and rule.nature is Nature.MOVE:
+        return [*introduce(rule), parameter_table(rule), *rulings_beside(rule)]
+    context = rule._context(scene)
+    try:
+        arguments = rule._parse(rule._starting(context, given), context)
+        return describe_applied(rule, arguments, rule._run(arguments, scene))
+    except RpgkitError as error:
+        return [*introduce(rule), Paragraph(str(error), "warning"), *rulings_beside(rule)]
+
+
+def parameter_table(rule: Rule[..., Any]) -> Report:
+    columns = translate("Parameter"), translate("Accepts"), translate("Default")
+    rows = [
+        (p.name, p.kind.describe(), "" if p.default is REQUIRED else text_of(p.default))
+        for p in rule.parameters.values()
+    ]
+    return Report("", columns, rows)
+
+
+def describe_system(system: System) -> list[Block]:
+    columns = translate("Rule"), translate("Kind"), translate("In a few words")
+    rows = [(rule.id, rule.nature, translate(rule.summary)) for rule in system.rules.values()]
+    credit = Paragraph(translate(system.credit), "muted")
+    return [Heading(system.title, system.id), credit, Report("", columns, rows)]

@@ -1,0 +1,53 @@
+"""One bundle for each object: its text, its HTML and, if it can be played, its widget."""
+
+from rpgkit.chance import Chance
+from rpgkit.display import Bundle
+from rpgkit.errors import RpgkitError
+from rpgkit.play import Game
+from rpgkit.play.game import GamePanel, GameSheet
+from rpgkit.rules import Character, Rule
+from rpgkit.rules.definitions import Applied, Nature
+from rpgkit.rules.system import system_of
+from rpgkit.views.blocks import Block, Paragraph
+from rpgkit.views.describe import describe
+from rpgkit.views.html import to_html
+from rpgkit.views.text import to_text
+from rpgkit.widgets.panel import Panel, chance_panel
+from rpgkit.widgets.parts import Part, framed
+from rpgkit.widgets.table import PlayedSheet, Table
+
+WIDGET_VIEW = "application/vnd.jupyter.widget-view+json"
+
+
+def bundle(shown: object) -> Bundle:
+    blocks: list[Block]
+    try:
+        blocks = describe(shown)
+    except RpgkitError as error:
+        blocks = [Paragraph(str(error), "error")]
+    data: Bundle = {"text/plain": to_text(blocks), "text/html": to_html(blocks, framed=True)}
+    if part := live(shown):
+        model = framed(part, wide=isinstance(part, Table | PlayedSheet)).model_id
+        data[WIDGET_VIEW] = {"version_major": 2, "version_minor": 0, "model_id": model}
+    return data
+
+
+def live(shown: object) -> Part | None:
+    match shown:
+        case Applied():
+            return Panel(shown.rule, arguments=shown.arguments)
+        case Chance():
+            return chance_panel(shown)
+        case Rule() if shown.nature is not Nature.MOVE:
+            return Panel(shown)
+        case Rule() if shown.system:
+            return Panel(shown, Game(shown.system))
+        case Character():
+            return PlayedSheet(Game(system_of(shown), [shown]), shown.name)
+        case GameSheet(game, name):
+            return PlayedSheet(game, name)
+        case GamePanel(game, rule, arguments):
+            return Panel(rule, game, arguments)
+        case Game():
+            return Table(shown)
+    return None
