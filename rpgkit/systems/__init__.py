@@ -1,0 +1,1 @@
+"""The games: one package each, found through the `rpgkit.systems` entry point."""

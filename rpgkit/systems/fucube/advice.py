@@ -1,0 +1,128 @@
+"""How to spend a point of Aura: which dice to reroll, and whether to wait for the roll."""
+
+from collections.abc import Callable, Iterator
+from fractions import Fraction
+from functools import cache, lru_cache
+from itertools import product
+from typing import Annotated
+
+from rpgkit.chance import pool
+from rpgkit.rules import Label, Percent, Report, rule, translate
+from rpgkit.systems.fucube.resolution import (
+    ANSWERS,
+    D6,
+    FACES,
+    Answer,
+    Modifier,
+    Result,
+    Scale,
+    Thrown,
+    action,
+    dice_for,
+    read_table,
+    require_whole_roll,
+)
+
+Hand = tuple[int, ...]
+YES_AND_AND = Answer.YES_AND.rank + 1
+_LOW, _HIGH = min(FACES), max(FACES)
+
+
+def standing(result: Result) -> int:
+    """A result's place on one ladder, on which extra “and”s go on past both ends."""
+    return result.answer.rank + (result.extra_ands if result.yes else -result.extra_ands)
+
+
+def _stand_in(number: int) -> int:
+    return _HIGH if FACES[number].success else _LOW
+
+
+@lru_cache(maxsize=32)
+def _chances(dice: int, bonus: bool, scale: int, goal: int) -> Callable[[Hand], Fraction]:
+    """The chance to reach a standing, given the dice that stay on the table."""
+    # Between the two ends of the ladder only successes count, so two faces do for six.
+    plain = 0 < goal < YES_AND_AND
+    faces = (_LOW, _HIGH) if plain else tuple(FACES)
+
+    @cache
+    def ways(staying: Hand) -> int:
+        if len(staying) == dice:
+            return standing(read_table(staying, 1 if bonus else -1, scale)) >= goal
+        return sum(ways(tuple(sorted((*staying, face)))) for face in faces)
+
+    def chance(staying: Hand) -> Fraction:
+        hand = tuple(sorted(map(_stand_in, staying) if plain else staying))
+        return Fraction(ways(hand), len(faces) ** (dice - len(hand)))
+
+    return chance
+
+
+def _splits(thrown: Hand) -> Iterator[tuple[Hand, Hand]]:
+    """Each distinct way to choose dice: those that stay, and those thrown again."""
+    numbers = sorted(set(thrown))
+    for counts in product(*(range(thrown.count(number), -1, -1) for number in numbers)):
+        pairs = list(zip(numbers, counts, strict=True))
+        staying = tuple(n for n, count in pairs for _ in range(count))
+        yield staying, tuple(n for n, count in pairs for _ in range(thrown.count(n) - count))
+
+
+def best_reroll(thrown: Hand, modifier: int, scale: int, goal: int) -> tuple[Fraction, Hand, Hand]:
+    """The best chance to reach a standing, the dice that stay, and the fewest dice to throw."""
+    chance = _chances(len(thrown), modifier >= 0, scale, goal)
+    staying, again = max(_splits(thrown), key=lambda split: (chance(split[0]), len(split[0])))
+    return chance(staying), staying, again
+
+
+def _goal_label(goal: int) -> str:
+    return ANSWERS[goal].label if goal < YES_AND_AND else translate("One more “and”")
+
+
+@rule(title="Which dice to reroll", example={"thrown": (1, 2, 2, 5, 6)})
+def reroll_advice(thrown: Thrown, modifier: Modifier = 0, scale: Scale = 0) -> Report:
+    """For each better answer: the dice that give the best chance of it, that chance, and the risk
+    of ending up worse."""
+    require_whole_roll(thrown, modifier)
+    result = read_table(thrown, modifier, scale)
+    now = standing(result)
+    no_worse = _chances(len(thrown), modifier >= 0, scale, now)
+    rows = []
+    for goal in range(max(now, 0) + 1, max(now + 1, Answer.YES_AND.rank) + 1):
+        chance, staying, again = best_reroll(thrown, modifier, scale, goal)
+        if chance:
+            rows.append((_goal_label(goal), again, Percent(chance), Percent(1 - no_worse(staying))))
+    columns = translate("For at least"), translate("Reroll"), translate("Chance"), translate("Risk")
+    title = translate("The dice say: {answer}", answer=result.answer.label)
+    return Report(title, columns, rows, "" if rows else translate("No reroll can improve on this."))
+
+
+@rule(title="Aura before or after?")
+def aura_timing(
+    modifier: Modifier = 0,
+    goal: Annotated[Answer, Label("For at least")] = Answer.YES_BUT,
+    scale: Scale = 0,
+) -> Report:
+    """One point of Aura buys a die before the roll, or a reroll after it. The reroll is the best
+    one, and is paid for only when the roll falls short."""
+
+    def outright(modifier: int) -> Fraction:
+        return Percent(action(modifier, scale).odds("answer").at_least(goal)).fraction
+
+    plain = outright(modifier)
+    hands = pool(dice_for(modifier), D6.map(lambda face: _stand_in(face.number))).odds()
+    after = (
+        sum(
+            Percent(share).fraction * best_reroll(hand, modifier, scale, goal.rank)[0]
+            for hand, share in hands.items()
+        )
+        if plain < 1
+        else plain
+    )
+    choices = [
+        (translate("Keep the point"), plain, Fraction(0)),
+        (translate("A die before"), outright(modifier + 1), Fraction(1)),
+        (translate("A reroll after, if needed"), after, 1 - plain),
+    ]
+    rows = [(name, Percent(p), Percent(p - plain, signed=True), cost) for name, p, cost in choices]
+    columns = "", translate("Chance"), translate("Gain"), translate("Aura spent, on average")
+    best = max(range(len(choices)), key=lambda row: (choices[row][1], -choices[row][2]))
+    return Report(translate("For at least: {answer}", answer=goal.label), columns, rows, best=best)

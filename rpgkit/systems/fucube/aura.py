@@ -1,0 +1,141 @@
+"""Aura and conditions: gaining, losing, suffering and recovering."""
+
+from typing import Annotated
+
+from rpgkit.rules import (
+    Among,
+    Between,
+    Label,
+    RpgkitError,
+    Ruling,
+    Term,
+    named,
+    names,
+    replacing,
+    rule,
+)
+from rpgkit.systems.fucube.character import Character, Descriptor
+from rpgkit.systems.fucube.scene import Scene, paying
+
+Amount = Annotated[int, Between(1, 30, usual=(1, 3))]
+
+
+class Boost(Term):
+    PROGRESS = "progress", "Progrès vers l'objectif"
+    REST = "rest", "Scène de repos"
+    SHOWMANSHIP = "showmanship", "Faire le spectacle"
+
+
+class Loss(Term):
+    AURA = "aura", "Perdre 1 PA", "Lose 1 Aura"
+    CONDITION = "condition", "Subir une Condition", "Suffer a condition"
+    RELIEF = "relief", "Réduire une Condition", "Ease a condition"
+
+
+class Recovery(Term):
+    """In order of intensity, from 1."""
+
+    ROUNDS_TO_HOURS = "rounds_to_hours", "De quelques rounds à quelques heures"
+    HOURS_TO_DAYS = "hours_to_days", "De quelques heures à quelques jours"
+    DAYS_TO_WEEKS = "days_to_weeks", "De quelques jours à quelques semaines"
+
+
+def shifted(descriptors: tuple[Descriptor, ...], name: str, by: int) -> tuple[Descriptor, ...]:
+    """The list with one descriptor raised or lowered. At 0 it is gone."""
+    if not name:
+        raise RpgkitError("Give it a name, such as “Limping”.")
+    old = next((d for d in descriptors if d.name.casefold() == name.casefold()), None)
+    name, value = (old.name, old.value + by) if old else (name, by)
+    return replacing(descriptors, name, Descriptor(name=name, value=value) if value > 0 else None)
+
+
+@rule
+def start_session(scene: Scene) -> Scene:
+    """Everyone gets all their Aura back."""
+    return scene.having(*(who.changed(aura=who.full_aura) for who in scene.characters))
+
+
+@rule(title="Gain Aura")
+def gain_aura(scene: Scene, who: Character, reason: Boost = Boost.PROGRESS) -> Scene:
+    """Real progress, a quiet rest or a memorable feat gives back a point, up to the maximum."""
+    if who.aura >= who.full_aura:
+        raise RpgkitError("{name} already has all their Aura.", name=who.name)
+    return scene.having(who.changed(aura=who.aura + 1))
+
+
+@rule(title="Lose Aura")
+def lose_aura(scene: Scene, who: Character) -> Scene:
+    """Failing at something that truly matters costs a point, even below 0."""
+    return scene.having(who.changed(aura=who.aura - 1))
+
+
+@rule
+def force_fate(scene: Scene, who: Character, event: str = "", cost: Amount = 1) -> Scene:
+    """Spend Aura to make a small thing true. The greater the favour, the higher the price."""
+    return scene.having(paying(who, cost))
+
+
+@rule(rulings=[Ruling("A character who takes the weakness comes back to 0 Aura.")])
+def cheat_fate(scene: Scene, who: Character, weakness: str = "") -> Scene:
+    """A character with negative Aura leaves the story, unless they take or deepen a weakness."""
+    if who.aura >= 0:
+        raise RpgkitError("{name}'s Aura is not negative.", name=who.name)
+    return scene.having(who.changed(aura=0, weaknesses=shifted(who.weaknesses, weakness, 1)))
+
+
+@rule(title="Suffer a condition")
+def suffer(scene: Scene, who: Character, condition: str = "", intensity: Amount = 1) -> Scene:
+    """Take a passing handicap, or make one worse."""
+    return scene.having(who.changed(conditions=shifted(who.conditions, condition, intensity)))
+
+
+@rule
+def recovery_time(intensity: Annotated[int, Between(1, 3, usual=(1, 3))] = 1) -> Recovery:
+    """How long a condition takes to drop by one point."""
+    return list(Recovery)[intensity - 1]
+
+
+@rule
+def recover(
+    scene: Scene,
+    who: Character,
+    condition: Annotated[str, Among(lambda who: names(who.conditions))],
+    scar: Annotated[str, Label("Weakness that it leaves")] = "",
+) -> Scene:
+    """Once its time has passed, a condition drops by one. A severe one may leave a weakness."""
+    weaknesses = shifted(who.weaknesses, scar, 1) if scar else who.weaknesses
+    conditions = shifted(who.conditions, condition, -1)
+    return scene.having(who.changed(conditions=conditions, weaknesses=weaknesses))
+
+
+@rule(title="Spend a combat point")
+def spend_combat_point(
+    scene: Scene, who: Character, loss: Loss = Loss.AURA, condition: str = ""
+) -> Scene:
+    """One combat point of the last roll takes a point of Aura from someone, gives or worsens a
+    condition, or eases one."""
+    last = scene.require_last_roll()
+    if last.points_left < 1:
+        raise RpgkitError("The last roll has no combat point left.")
+    if loss is Loss.AURA:
+        who = who.changed(aura=who.aura - 1)
+    elif loss is Loss.CONDITION:
+        who = who.changed(conditions=shifted(who.conditions, condition, 1))
+    else:
+        eased = named(who.conditions, condition).name
+        who = who.changed(conditions=shifted(who.conditions, eased, -1))
+    return scene.having(who).changed(last_roll=last.changed(points_spent=last.points_spent + 1))
+
+
+@rule(title="Add a minion or an object", example={"name": "Guard"})
+def add_minion(
+    scene: Scene,
+    name: str,
+    dice: Annotated[int, Between(0, 30, usual=(1, 8))] = 2,
+    aura: Annotated[int, Between(0, 30, usual=(0, 5))] = 0,
+) -> Scene:
+    """One number stands for a minion's skill and gear: 2 for a poor soldier, 5 for a fine blade.
+    It falls, as a bridge or a cart does, when its Aura goes below 0."""
+    minion = Character(name=name, concept_value=dice, aura=aura, minion=True)
+    minion = minion.changed(aura_not_bought=max(minion.essence - aura, 0))
+    return scene.changed(characters=(*scene.characters, minion))

@@ -1,0 +1,154 @@
+"""The sheet: a concept, descriptors, Aura, gear and spells."""
+
+from collections.abc import Iterator, Mapping
+from typing import Annotated, Any
+
+from rpgkit import rules
+from rpgkit.rules import Between, Label, Prose, Record, Term, rule, translate
+from rpgkit.systems.fucube.spells import Difficulty, Spell
+
+FREE_ASSETS = 2
+HUMAN_BEST = 3
+BARE = -1
+
+Value = Annotated[int, Between(0, 30)]
+Power = Annotated[int, Between(BARE, 30)]
+
+
+class Descriptor(Record):
+    name: str
+    value: Value = 1
+
+
+class Weapon(Record):
+    name: str
+    power: Power = 1
+    drawn: bool = True
+
+
+class Armour(Record):
+    name: str
+    protection: Power = 1
+    burden: Value = 1
+
+    def starting_values(self) -> Mapping[str, Any]:
+        return {"burden": max(self.protection, 0)}
+
+
+class Magic(Record):
+    """The three magical assets."""
+
+    positive: Value = 0
+    negative: Value = 0
+    neutral: Value = 0
+
+
+class WrittenSpell(Spell):
+    name: str
+    bonus: Value = 1
+
+
+class PreparedSpell(Spell):
+    name: str
+    difficulty: Difficulty = 0
+
+
+class Aspect(Term):
+    EFFECT = "effect", "Effet"
+    DURATION = "duration", "Durée"
+    REACH = "reach", "Portée"
+    AREA = "area", "Aire d'effet"
+
+
+class Component(Record):
+    name: str
+    aspect: Aspect = Aspect.EFFECT
+    value: Value = 1
+
+
+@rule(example={"assets": (1, 1, 1)})
+def starting_aura(concept: Value = 1, assets: tuple[Value, ...] = (1, 1)) -> int:
+    """A character starts with as much Aura as their concept and assets add up to."""
+    return concept + sum(assets)
+
+
+@rule
+def starting_assets(weaknesses: Value = 0) -> int:
+    """A new character has two assets, and one more for each weakness that they accept."""
+    return FREE_ASSETS + weaknesses
+
+
+class Character(rules.Character):
+    """A FuCube character. For a minion, the concept's value stands for everything, gear included.
+
+    >>> Character(name="Teich", concept="Grumpy sergeant", assets=["Strong", "Supple"]).aura
+    3
+    """
+
+    concept: str = ""
+    concept_value: Annotated[Value, Label("Value")] = 1
+    assets: tuple[Descriptor, ...] = ()
+    weaknesses: tuple[Descriptor, ...] = ()
+    conditions: tuple[Descriptor, ...] = ()
+    aura: Annotated[int, Between(-99, 999)] = 1
+    aura_not_bought: Annotated[int, Between(0, 999)] = 0
+    experience: Annotated[int, Between(0, 100_000)] = 0
+    minion: bool = False
+    veteran: bool = False
+    weapons: tuple[Weapon, ...] = ()
+    armour: tuple[Armour, ...] = ()
+    magic: Magic = Magic()
+    grimoire: tuple[WrittenSpell, ...] = ()
+    prepared_spells: tuple[PreparedSpell, ...] = ()
+    components: tuple[Component, ...] = ()
+    notes: Annotated[str, Prose()] = ""
+
+    def starting_values(self) -> Mapping[str, Any]:
+        return {"aura": self.full_aura}
+
+    @property
+    def asset_values(self) -> tuple[int, ...]:
+        return *(asset.value for asset in self.assets), *(level for _, level in self.magic)
+
+    @property
+    def essence(self) -> int:
+        """Concept plus assets, which limits both Aura and prepared spells."""
+        return starting_aura(self.concept_value, self.asset_values)
+
+    @property
+    def full_aura(self) -> int:
+        return max(self.essence - self.aura_not_bought, 0)
+
+    @property
+    def ambidexterity(self) -> int:
+        values = (a.value for a in self.assets if a.name.casefold().startswith("ambidext"))
+        return max(values, default=0)
+
+    def advice(self) -> list[str]:
+        return list(self._advice())
+
+    def _advice(self) -> Iterator[str]:
+        if self.aura < 0:
+            yield translate("Aura is negative: leave the story, or take a weakness to stay in it.")
+        if self.aura > self.full_aura:
+            yield translate("Aura is above its maximum of {most}.", most=self.full_aura)
+        if len(self.prepared_spells) > self.essence:
+            yield translate("A mage can hold {most} prepared spells.", most=self.essence)
+        if self.minion:
+            return
+        if not self.concept:
+            yield translate("Choose a concept: a noun and an adjective.")
+        best = max(self.concept_value, *self.asset_values)
+        if best > HUMAN_BEST:
+            yield translate("An ordinary human's descriptors stop at 3.")
+        if self.veteran:
+            return
+        if best > 1:
+            yield translate("A new character's descriptors are all worth 1.")
+        taken, allowed = sum(map(bool, self.asset_values)), starting_assets(len(self.weaknesses))
+        if taken > allowed:
+            yield translate(
+                "A new character with these weaknesses has {allowed} assets, not {taken}.",
+                allowed=allowed,
+                taken=taken,
+            )

@@ -1,0 +1,135 @@
+"""Experience, and what it buys."""
+
+from typing import Annotated
+
+from rpgkit.rules import Among, Between, RpgkitError, Ruling, Term, named, names, replacing, rule
+from rpgkit.systems.fucube.aura import Amount, shifted
+from rpgkit.systems.fucube.character import Character, Descriptor
+from rpgkit.systems.fucube.scene import Scene
+from rpgkit.systems.fucube.spells import School
+
+PRICE_A_POINT = 10
+REFUND_A_POINT = 5
+
+
+class Purchase(Term):
+    RAISE = "raise", "Améliorer un Atout ou l'Aura", "Raise an asset or Aura"
+    SPELL_DIE = "spell_die", "Dé de bonus d'un sort", "A spell's bonus die"
+    EASE_WEAKNESS = "ease_weakness", "Baisser une Faiblesse", "Ease a weakness"
+    NEW_WEAKNESS = "new_weakness", "Ajouter une Faiblesse", "A new weakness"
+
+
+@rule
+def experience_price(
+    purchase: Purchase = Purchase.RAISE, value: Annotated[int, Between(0, 999, usual=(0, 5))] = 1
+) -> int:
+    """Raising something costs ten times its next value, and easing a weakness ten times its
+    present one. A spell's die costs 10. A new weakness pays five times its value."""
+    return {
+        Purchase.RAISE: PRICE_A_POINT * (value + 1),
+        Purchase.SPELL_DIE: PRICE_A_POINT,
+        Purchase.EASE_WEAKNESS: PRICE_A_POINT * value,
+        Purchase.NEW_WEAKNESS: -REFUND_A_POINT * value,
+    }[purchase]
+
+
+def _buying(who: Character, purchase: Purchase, value: int, **changes: object) -> Character:
+    price = experience_price(purchase, value)
+    if price > who.experience:
+        raise RpgkitError(
+            "This costs {price} experience, and {name} has {held}.",
+            price=price,
+            name=who.name,
+            held=who.experience,
+        )
+    return who.changed(experience=who.experience - price, veteran=True, **changes)
+
+
+def _raising(who: Character, value: int, **changes: object) -> Character:
+    return _buying(who, Purchase.RAISE, value, aura_not_bought=who.aura_not_bought + 1, **changes)
+
+
+AURA_IS_BOUGHT = Ruling(
+    "A higher asset raises the ceiling on Aura. The point must still be bought."
+)
+
+
+@rule
+def award_experience(
+    scene: Scene, points: Annotated[int, Between(1, 3, usual=(1, 3))] = 2
+) -> Scene:
+    """At the end of a session, each character earns from one to three points."""
+    heroes = (who for who in scene.characters if not who.minion)
+    return scene.having(*(who.changed(experience=who.experience + points) for who in heroes))
+
+
+@rule(title="Note a new asset")
+def note_asset(scene: Scene, who: Character, asset: str = "") -> Scene:
+    """A habit that shows in play goes on the sheet at 0, ready for experience to raise it."""
+    if not asset:
+        raise RpgkitError("Give it a name, such as “Limping”.")
+    return scene.having(who.changed(assets=(*who.assets, Descriptor(name=asset, value=0))))
+
+
+@rule(title="Raise an asset", rulings=[AURA_IS_BOUGHT])
+def raise_asset(
+    scene: Scene, who: Character, asset: Annotated[str, Among(lambda who: names(who.assets))]
+) -> Scene:
+    """Raise an asset that is on the sheet, for ten times its next value."""
+    old = named(who.assets, asset)
+    return scene.having(_raising(who, old.value, assets=shifted(who.assets, asset, 1)))
+
+
+@rule(title="Raise a school of magic", rulings=[AURA_IS_BOUGHT])
+def raise_school(scene: Scene, who: Character, school: School = School.NEUTRAL) -> Scene:
+    """A school of magic is an asset, and is raised at the same price."""
+    level = getattr(who.magic, school)
+    return scene.having(_raising(who, level, magic=who.magic.changed(**{school.value: level + 1})))
+
+
+@rule(
+    title="Raise the concept",
+    rulings=[
+        Ruling("The rulebook lets a concept rise and gives no price. It costs as an asset does.")
+    ],
+)
+def raise_concept(scene: Scene, who: Character) -> Scene:
+    """Raise the concept, for ten times its next value."""
+    return scene.having(_raising(who, who.concept_value, concept_value=who.concept_value + 1))
+
+
+@rule(title="Raise Aura", rulings=[AURA_IS_BOUGHT])
+def raise_aura(scene: Scene, who: Character) -> Scene:
+    """Raise full Aura, for ten times its next value, up to the total of concept and assets."""
+    if not who.aura_not_bought:
+        raise RpgkitError(
+            "Aura cannot pass concept plus assets, which is {most}.", most=who.essence
+        )
+    changes = {"aura_not_bought": who.aura_not_bought - 1, "aura": who.aura + 1}
+    return scene.having(_buying(who, Purchase.RAISE, who.full_aura, **changes))
+
+
+@rule(title="Improve a spell")
+def improve_spell(
+    scene: Scene, who: Character, spell: Annotated[str, Among(lambda who: names(who.grimoire))]
+) -> Scene:
+    """Ten points give a written spell one more bonus die."""
+    old = named(who.grimoire, spell)
+    grimoire = replacing(who.grimoire, spell, old.changed(bonus=old.bonus + 1))
+    return scene.having(_buying(who, Purchase.SPELL_DIE, old.bonus, grimoire=grimoire))
+
+
+@rule(title="Ease a weakness")
+def ease_weakness(
+    scene: Scene, who: Character, weakness: Annotated[str, Among(lambda who: names(who.weaknesses))]
+) -> Scene:
+    """Lower a weakness by one, for ten times its present value."""
+    value, eased = named(who.weaknesses, weakness).value, shifted(who.weaknesses, weakness, -1)
+    return scene.having(_buying(who, Purchase.EASE_WEAKNESS, value, weaknesses=eased))
+
+
+@rule(title="Take a weakness")
+def take_weakness(scene: Scene, who: Character, weakness: str = "", value: Amount = 1) -> Scene:
+    """A new weakness earns five times its value in experience."""
+    weaknesses = shifted(who.weaknesses, weakness, value)
+    return scene.having(_buying(who, Purchase.NEW_WEAKNESS, value, weaknesses=weaknesses))

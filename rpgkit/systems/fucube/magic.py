@@ -1,0 +1,134 @@
+"""Magic at the table: casting, preparing and writing spells."""
+
+from typing import Annotated
+
+from rpgkit.rules import Among, Label, RpgkitError, Ruling, Turn, named, names, replacing, rule
+from rpgkit.systems.fucube.actions import AuraDice, Helpers, Situation, throwing
+from rpgkit.systems.fucube.character import Aspect, Character, PreparedSpell, WrittenSpell
+from rpgkit.systems.fucube.resolution import Answer, help_bonus
+from rpgkit.systems.fucube.scene import LastRoll, Purpose, Scene
+from rpgkit.systems.fucube.spells import (
+    Slower,
+    Spell,
+    Victims,
+    preparation,
+    spell_difficulty,
+    spell_resistance,
+)
+
+Components = Annotated[tuple[str, ...], Among(lambda who: names(who.components))]
+ANY_SPELL = Spell()
+
+A_MAGE = Ruling("A point in a school of magic is taken to mean that the concept is a magical one.")
+COMPONENTS = Ruling("A component cannot take more off than its aspect of the spell adds.")
+
+
+def design_of(spell: Spell) -> dict[str, object]:
+    return {name: getattr(spell, name) for name in Spell.model_fields}
+
+
+def _weave(
+    who: Character, spell: Spell, slower: int, components: tuple[str, ...]
+) -> tuple[Character, int]:
+    """The mage without the components, and the spell's final difficulty."""
+    if not getattr(who.magic, spell.school):
+        raise RpgkitError(
+            "{name} has no point in this school: {school}.",
+            name=who.name,
+            school=spell.school.label,
+        )
+    used = [component for component in who.components if component.name in components]
+    saved = sum(
+        min(sum(c.value for c in used if c.aspect is aspect), getattr(spell, aspect).rank)
+        for aspect in Aspect
+    )
+    difficulty = spell_difficulty(spell.effect, spell.duration, spell.reach, spell.area, saved)
+    [traded] = preparation(difficulty, slower).odds("difficulty")
+    return who.changed(components=[c for c in who.components if c not in used]), traded
+
+
+def _cast(scene: Scene, who: Character, spell: Spell, dice: int, aura: int) -> Turn[Scene]:
+    written = max((known.bonus for known in who.grimoire if known.works_like(spell)), default=0)
+    net = who.concept_value + getattr(who.magic, spell.school) + written + dice + aura
+    design = Spell.model_validate(design_of(spell))
+    pending = LastRoll(who=who.name, purpose=Purpose.SPELL, modifier=net, spell=design)
+    return throwing(scene, who, aura, pending)
+
+
+@rule(title="Cast a spell", rulings=[A_MAGE, COMPONENTS])
+def cast_spell(
+    scene: Scene,
+    who: Character,
+    spell: Spell = ANY_SPELL,
+    slower: Slower = 0,
+    components: Components = (),
+    modifier: Situation = 0,
+    aura: AuraDice = 0,
+    victims: Victims = (),
+    helpers: Helpers = (),
+) -> Turn[Scene]:
+    """Weave a spell and cast it, with the mage's concept and school, and the grimoire's bonus if
+    the spell is written there. Components are used up."""
+    who, difficulty = _weave(who, spell, slower, components)
+    dice = modifier + help_bonus(helpers) - difficulty - spell_resistance(victims)
+    return _cast(scene, who, spell, dice, aura)
+
+
+@rule(title="Prepare a spell", rulings=[A_MAGE, COMPONENTS])
+def prepare_spell(
+    scene: Scene,
+    who: Character,
+    spell: Spell = ANY_SPELL,
+    slower: Slower = 0,
+    components: Components = (),
+) -> Scene:
+    """Weave a spell now, and roll for it when it is released. A mage holds as many as their
+    concept and assets add up to."""
+    if len(who.prepared_spells) >= who.essence:
+        raise RpgkitError("A mage can hold {most} prepared spells.", most=who.essence)
+    who, difficulty = _weave(who, spell, slower, components)
+    base, taken = spell.name or spell.effect.label, names(who.prepared_spells)
+    name = next(
+        n for n in (base, *(f"{base} {i + 2}" for i in range(len(taken)))) if n not in taken
+    )
+    held = PreparedSpell.model_validate(design_of(spell) | {"name": name, "difficulty": difficulty})
+    return scene.having(who.changed(prepared_spells=(*who.prepared_spells, held)))
+
+
+@rule(title="Release a prepared spell")
+def release_spell(
+    scene: Scene,
+    who: Character,
+    spell: Annotated[str, Among(lambda who: names(who.prepared_spells))],
+    modifier: Situation = 0,
+    aura: AuraDice = 0,
+    victims: Victims = (),
+    helpers: Helpers = (),
+) -> Turn[Scene]:
+    """Cast a prepared spell with a gesture. It leaves the mage's memory."""
+    held = named(who.prepared_spells, spell)
+    who = who.changed(prepared_spells=replacing(who.prepared_spells, spell, None))
+    dice = modifier + help_bonus(helpers) - held.difficulty - spell_resistance(victims)
+    return _cast(scene, who, held, dice, aura)
+
+
+def can_write(scene: Scene) -> bool:
+    last = scene.last_roll
+    if not last or not last.spell or last.result.answer.rank < Answer.YES.rank:
+        return False
+    return not any(known.works_like(last.spell) for known in scene[last.who].grimoire)
+
+
+@rule(
+    title="Write a spell down",
+    rulings=[Ruling("The roll that lets a mage write a spell down is a casting of that spell.")],
+)
+def write_spell(scene: Scene, name: Annotated[str, Label("Name of the spell")] = "") -> Scene:
+    """A spell just cast with a plain yes or better may go in the grimoire, for a bonus die."""
+    last = scene.require_last_roll()
+    if not last.spell or not can_write(scene):
+        raise RpgkitError("The last roll must be a new spell, cast with a plain yes or better.")
+    who: Character = scene[last.who]
+    title = name or last.spell.name or last.spell.effect.label
+    written = WrittenSpell.model_validate(design_of(last.spell) | {"name": title})
+    return scene.having(who.changed(grimoire=(*who.grimoire, written)))
