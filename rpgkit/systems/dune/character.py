@@ -1,0 +1,165 @@
+"""The sheet: skills, drives, focuses, traits and assets."""
+
+import tomllib
+from collections.abc import Iterator
+from functools import cache
+from pathlib import Path
+from typing import Annotated
+
+from rpgkit import rules
+from rpgkit.rules import (
+    Between,
+    Label,
+    Prose,
+    Record,
+    Report,
+    Ruling,
+    Suggest,
+    Term,
+    rule,
+    translate,
+)
+from rpgkit.systems.dune.resolution import Quality, Rating
+
+USUAL_RATINGS = range(4, 9)
+MOST_DETERMINATION = 3
+
+
+class Skill(Term):
+    BATTLE = "battle", "Combat"
+    COMMUNICATE = "communicate", "Rhétorique"
+    DISCIPLINE = "discipline", "Discipline"
+    MOVE = "move", "Mobilité"
+    UNDERSTAND = "understand", "Analyse"
+
+
+class Drive(Term):
+    DUTY = "duty", "Devoir"
+    FAITH = "faith", "Foi"
+    JUSTICE = "justice", "Justice"
+    POWER = "power", "Domination"
+    TRUTH = "truth", "Vérité"
+
+
+class Side(Term):
+    PLAYERS = "players", "Joueurs"
+    OPPOSITION = "opposition", "Adversaires"
+
+    @property
+    def other(self) -> "Side":
+        return Side.OPPOSITION if self is Side.PLAYERS else Side.PLAYERS
+
+
+class Stature(Term):
+    MINOR = "minor", "Mineur"
+    NOTABLE = "notable", "Notable"
+    MAJOR = "major", "Majeur"
+
+
+@cache
+def _focuses() -> dict[Skill, list[Term]]:
+    lists = tomllib.loads(Path(__file__).with_name("focuses.toml").read_text(encoding="utf-8"))
+    return {
+        Skill(skill): list(Term("Focus", {name: (name, french) for name, french in pairs.items()}))  # type: ignore[arg-type,call-overload,unused-ignore]
+        for skill, pairs in lists.items()
+    }
+
+
+def _focus_names() -> list[str]:
+    return sorted(focus.label for listed in _focuses().values() for focus in listed)
+
+
+ANY_FOCUS = Ruling(
+    "Any focus may go with any skill. Survival and Tenacity look misplaced in the list."
+)
+
+
+@rule(rulings=[ANY_FOCUS])
+def focuses(skill: Skill = Skill.BATTLE) -> Report:
+    """The focuses that the rulebook lists under a skill. A sheet may hold any other."""
+    return Report(skill.label, (translate("Focus"),), [(focus,) for focus in _focuses()[skill]])
+
+
+class Skills(Record):
+    battle: Rating = 4
+    communicate: Rating = 4
+    discipline: Rating = 4
+    move: Rating = 4
+    understand: Rating = 4
+
+
+class Drives(Record):
+    duty: Rating = 4
+    faith: Rating = 4
+    justice: Rating = 4
+    power: Rating = 4
+    truth: Rating = 4
+
+
+class Statement(Record):
+    drive: Drive
+    statement: str = ""
+
+
+class Asset(Record):
+    """With no zone of its own, an asset is wherever its owner is."""
+
+    name: str
+    quality: Quality = 0
+    zone: str = ""
+    tangible: bool = True
+    defensive: bool = False
+    temporary: bool = False
+    set_aside: bool = False
+
+
+class Character(rules.Character):
+    """A Dune character. `harm` counts the points scored against them in this scene.
+
+    >>> Character(name="Guard", skills={"battle": 6}, side="opposition").rating("battle")
+    6
+    """
+
+    side: Side = Side.PLAYERS
+    stature: Stature = Stature.MAJOR
+    skills: Skills = Skills()
+    drives: Drives = Drives()
+    statements: tuple[Statement, ...] = ()
+    focuses: tuple[Annotated[str, Suggest(_focus_names)], ...] = ()
+    traits: tuple[str, ...] = ()
+    assets: tuple[Asset, ...] = ()
+    complications: tuple[str, ...] = ()
+    determination: Annotated[int, Between(0, MOST_DETERMINATION)] = 1
+    zone: str = ""
+    harm: Annotated[int, Between(0, 1000)] = 0
+    defeated: bool = False
+    survived: Annotated[bool, Label("Has survived a defeat")] = False
+    notes: Annotated[str, Prose()] = ""
+
+    def rating(self, name: str) -> int:
+        return int(getattr(self.skills if name in tuple(Skill) else self.drives, name))
+
+    @property
+    def best_drive(self) -> Drive:
+        return max(Drive, key=self.rating)
+
+    @property
+    def usable_assets(self) -> list[Asset]:
+        return [asset for asset in self.assets if not asset.set_aside]
+
+    def has_focus_in(self, skill: Skill) -> bool:
+        listed = {name.casefold() for focus in _focuses()[skill] for name in (focus, focus.french)}
+        return any(focus.casefold() in listed for focus in self.focuses)
+
+    def advice(self) -> list[str]:
+        return list(self._advice())
+
+    def _advice(self) -> Iterator[str]:
+        traits: list[Term] = [*Skill, *Drive]
+        for trait in traits:
+            if self.rating(trait) not in USUAL_RATINGS:
+                yield translate("{name} usually lies from 4 to 8.", name=trait.label)
+        stated = [self.rating(statement.drive) for statement in self.statements]
+        best = self.rating(self.best_drive)
+        if self.stature is Stature.MAJOR and best > USUAL_RATINGS[0] and best not in stated:
+            yield translate("The highest drive should have a statement.")

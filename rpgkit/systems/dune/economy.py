@@ -1,0 +1,196 @@
+"""Every way to gain and spend Momentum, Threat and Determination."""
+
+from typing import Annotated
+
+from rpgkit.rules import (
+    Among,
+    Between,
+    Label,
+    RpgkitError,
+    Ruling,
+    Term,
+    named,
+    names,
+    replacing,
+    rule,
+)
+from rpgkit.systems.dune.actions import open_tasks
+from rpgkit.systems.dune.character import MOST_DETERMINATION, Asset, Character, Side, Stature
+from rpgkit.systems.dune.scene import MOST_MOMENTUM, Scene
+
+THREAT_A_PLAYER = 2
+TRAIT_PRICE = ASSET_PRICE = PERMANENCE_PRICE = BUY_OFF_PRICE = 2
+
+Amount = Annotated[int, Between(1, 100, usual=(1, 6))]
+Unsettled = Annotated[
+    str, Among(lambda scene: [n for n in names(scene.setbacks) if n in names(scene.characters)])
+]
+
+
+class Peril(Term):
+    ESCALATION = "escalation", "Escalade"
+    CIRCUMSTANCES = "circumstances", "Circonstances périlleuses", "Perilous circumstances"
+    ARRIVAL = "arrival", "Entrée en scène d'un adversaire", "An enemy appears or acts"
+
+
+class Scheme(Term):
+    ENVIRONMENT = "environment", "Effet environnemental"
+    RIVAL_HOUSE = "rival_house", "Action d'une Maison rivale", "Rival House"
+
+
+def require_name(name: str) -> str:
+    if not name:
+        raise RpgkitError("Give it a name, such as “Smoke-filled hall”.")
+    return name
+
+
+@rule(rulings=[Ruling("Momentum starts each session at 0. Determination is topped up to 1.")])
+def start_session(
+    scene: Scene,
+    players: Annotated[int | None, Between(1, 20), Label("Players, if not all")] = None,
+) -> Scene:
+    """The game master starts with 2 Threat for each player, and each hero with 1 Determination."""
+    heroes = [c for c in scene.characters if c.side is Side.PLAYERS and c.stature is Stature.MAJOR]
+    scene = scene.having(*(c.changed(determination=max(c.determination, 1)) for c in heroes))
+    threat = THREAT_A_PLAYER * (players or len(heroes))
+    return scene.changed(threat=threat, momentum=0, fresh_momentum=0, last_test=None)
+
+
+@rule(title="Bank Momentum")
+def bank_momentum(scene: Scene) -> Scene:
+    """Save what is left of the last test's Momentum. The players' pool holds 6, and an enemy's
+    surplus becomes Threat. The next test does this by itself."""
+    if not scene.fresh_momentum:
+        raise RpgkitError("There is no fresh Momentum to bank.")
+    return scene.banked()
+
+
+@rule(title="Gain Momentum")
+def gain_momentum(scene: Scene, amount: Amount = 1) -> Scene:
+    """Add to the players' pool, up to 6, as when the game master has no answer to a question."""
+    return scene.changed(momentum=min(scene.momentum + amount, MOST_MOMENTUM))
+
+
+@rule(title="Gain Determination")
+def gain_determination(scene: Scene, who: Character) -> Scene:
+    """A character gains a point of Determination, and can hold three."""
+    if who.determination == MOST_DETERMINATION:
+        raise RpgkitError("{name} already holds 3 Determination.", name=who.name)
+    return scene.having(who.changed(determination=who.determination + 1))
+
+
+@rule(title="Ask questions")
+def ask(scene: Scene, questions: Amount = 1) -> Scene:
+    """Each Momentum buys an honest answer from the game master."""
+    return scene.paying(Side.PLAYERS, questions)
+
+
+@rule(title="Create, change or remove a trait")
+def change_trait(
+    scene: Scene,
+    side: Side = Side.PLAYERS,
+    old: Annotated[str | None, Among(lambda scene: scene.traits), Label("Trait to remove")] = None,
+    new: Annotated[str, Label("Trait to add")] = "",
+) -> Scene:
+    """Make a fact about the scene true, different or false, for 2 Momentum or 2 Threat."""
+    require_name(old or new)
+    traits = [trait for trait in scene.traits if trait != old] + [new] * bool(new)
+    return scene.paying(side, TRAIT_PRICE).changed(traits=traits)
+
+
+@rule(title="Create an asset", rulings=[Ruling("An asset made in play has quality 0.")])
+def create_asset(
+    scene: Scene,
+    who: Character,
+    name: str = "",
+    tangible: bool = True,
+    defensive: bool = False,
+    permanent: bool = False,
+) -> Scene:
+    """For 2, a character gains an asset until the scene ends. For 2 more, they keep it."""
+    asset = Asset(
+        name=require_name(name), tangible=tangible, defensive=defensive, temporary=not permanent
+    )
+    paid = scene.paying(who.side, ASSET_PRICE + PERMANENCE_PRICE * permanent)
+    return paid.having(who.changed(assets=(*who.assets, asset)))
+
+
+@rule(title="Make an asset permanent")
+def keep_asset(
+    scene: Scene,
+    who: Character,
+    asset: Annotated[str, Among(lambda who: [a.name for a in who.assets if a.temporary])],
+) -> Scene:
+    """For 2, an asset made in this scene outlasts it."""
+    kept = replacing(who.assets, asset, named(who.assets, asset).changed(temporary=False))
+    return scene.paying(who.side, PERMANENCE_PRICE).having(who.changed(assets=kept))
+
+
+@rule(title="Buy off a complication")
+def buy_off(scene: Scene, who: Unsettled) -> Scene:
+    """Ignore a complication that was just rolled. The players add 2 Threat, and the game master
+    spends 2 for an enemy."""
+    paid = scene.paying(scene[who].side, BUY_OFF_PRICE, in_threat=BUY_OFF_PRICE)
+    return paid.with_setbacks(who, -1)
+
+
+@rule(title="Suffer a complication")
+def suffer_complication(
+    scene: Scene,
+    who: Unsettled,
+    name: str = "",
+    task: Annotated[str | None, Among(open_tasks), Label("Or lengthen a task")] = None,
+) -> Scene:
+    """Name a complication that was just rolled, as a trait that hinders. The game master may
+    instead add a point to a task's requirement."""
+    scene = scene.with_setbacks(who, -1)
+    if task:
+        old = named(scene.tasks, task)
+        longer = old.changed(requirement=old.requirement + 1)
+        return scene.changed(tasks=replacing(scene.tasks, task, longer))
+    victim: Character = scene[who]
+    return scene.having(victim.changed(complications=(*victim.complications, require_name(name))))
+
+
+@rule(title="Add Threat")
+def add_threat(scene: Scene, reason: Peril = Peril.ESCALATION, amount: Amount = 1) -> Scene:
+    """A reckless act adds 1 Threat, and a dangerous place 1 or 2. Some enemies bring their own."""
+    most = {Peril.ESCALATION: 1, Peril.CIRCUMSTANCES: 2}.get(reason, amount)
+    if amount > most:
+        raise RpgkitError("{reason} adds {most} Threat at most.", reason=reason.label, most=most)
+    return scene.changed(threat=scene.threat + amount)
+
+
+@rule(title="Spend Threat")
+def spend_threat(scene: Scene, reason: Scheme = Scheme.ENVIRONMENT, amount: Amount = 1) -> Scene:
+    """Trouble from the surroundings costs what the game master sees fit. A rival House steps in
+    for 1 Threat."""
+    if reason is Scheme.RIVAL_HOUSE and amount != 1:
+        raise RpgkitError("A rival House steps in for exactly 1 Threat.")
+    return scene.spending_threat(amount)
+
+
+@rule(
+    title="End the scene",
+    rulings=[
+        Ruling("Complications and harm end with the scene. The defeated stay so until edited.")
+    ],
+)
+def end_scene(scene: Scene) -> Scene:
+    """The players lose 1 Momentum. The scene's traits, zones and temporary assets go, and assets
+    that were set aside come back."""
+
+    def rested(who: Character) -> Character:
+        assets = [a.changed(set_aside=False, zone="") for a in who.assets if not a.temporary]
+        return who.changed(assets=assets, complications=(), harm=0, survived=False, zone="")
+
+    scene = scene.banked().having(*map(rested, scene.characters))
+    return scene.changed(
+        momentum=max(scene.momentum - 1, 0),
+        tasks=[task for task in scene.tasks if task.name in open_tasks(scene)],
+        traits=(),
+        setbacks=(),
+        zones=(),
+        conflict=None,
+        last_test=None,
+    )

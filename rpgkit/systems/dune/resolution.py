@@ -1,0 +1,215 @@
+"""Skill tests, contests and extended tasks."""
+
+from functools import lru_cache
+from typing import Annotated, NamedTuple
+
+from rpgkit.chance import Chance, die, pool, repeat, together
+from rpgkit.rules import Between, Label, Record, Ruling, rule
+
+BASE_DICE = 2
+MOST_BOUGHT_DICE = 3
+TASK_POINTS = 2
+
+# A target stays under 20, so no die is both a success and a complication.
+Rating = Annotated[int, Between(1, 9, usual=(4, 8))]
+Difficulty = Annotated[int, Between(0, 30, usual=(0, 5))]
+ExtraDice = Annotated[int, Between(0, MOST_BOUGHT_DICE, usual=(0, MOST_BOUGHT_DICE))]
+Quality = Annotated[int, Between(0, 10)]
+Requirement = Annotated[int, Between(1, 100, usual=(4, 16))]
+
+DETERMINATION = Ruling(
+    "Determination is spent before the roll. It turns one die of the pool into a 1, "
+    "and that die is not thrown."
+)
+HELPERS = Ruling(
+    "Helpers' successes count only if the leader has one. Their 20s always count. "
+    "Faces are asked for in order: the leader's, then each helper's."
+)
+TWENTIES = Ruling(
+    "Every 20 is one complication, and cancels no success. Difficulty 0 always succeeds, "
+    "and difficulty may pass 5."
+)
+TIES = Ruling(
+    "The opponent's successes, plus one for each defensive asset, are the difficulty. "
+    "So a tie goes to the active character.",
+    switch="ties_win",
+)
+SCORING = Ruling(
+    "An extended task scores when the test is passed, not on any single success.",
+    switch="any_success_scores",
+)
+
+
+class Helper(Record):
+    """A helper's one die. With a focus, `focus_skill` is the skill that makes it critical."""
+
+    target: Annotated[int, Between(1, 19, usual=(8, 16))] = 12
+    focus_skill: Annotated[int, Between(0, 9), Label("Skill, if a focus applies")] = 0
+
+
+Assists = tuple[Helper, ...]
+
+
+class Tally(NamedTuple):
+    successes: int
+    complications: int
+
+
+CRITICAL, HIT, MISS, COMPLICATION = Tally(2, 0), Tally(1, 0), Tally(0, 0), Tally(0, 1)
+
+
+class Outcome(NamedTuple):
+    success: bool
+    successes: int
+    momentum: int
+    complications: int
+
+
+class ContestOutcome(NamedTuple):
+    success: bool
+    successes: int
+    difficulty: int
+    momentum: int
+    complications: int
+    opponent_complications: int
+
+
+@lru_cache(maxsize=256)
+def d20(target: int, critical: int) -> Chance[Tally]:
+    return die(20).bands((critical, CRITICAL), (target, HIT), (19, MISS), otherwise=COMPLICATION)
+
+
+def throw(
+    skill: int,
+    drive: int,
+    focus: bool,
+    extra_dice: int,
+    determination: bool = False,
+    assists: Assists = (),
+) -> Chance[Tally]:
+    one_die = d20(skill + drive, skill if focus else 1)
+    own = pool(BASE_DICE + extra_dice - determination, one_die).sum()
+    if determination:
+        own = own.map(lambda tally: tally._replace(successes=tally.successes + CRITICAL.successes))
+    if not assists:
+        return own
+    first, *others = (d20(helper.target, max(helper.focus_skill, 1)) for helper in assists)
+    return together(own, sum(others, first)).map(lambda both: _helped(*both))
+
+
+def _helped(own: Tally, helpers: Tally) -> Tally:
+    successes = own.successes + helpers.successes if own.successes else 0
+    return Tally(successes, own.complications + helpers.complications)
+
+
+def judge(tally: Tally, difficulty: int) -> Outcome:
+    surplus = tally.successes - difficulty
+    return Outcome(surplus >= 0, tally.successes, max(surplus, 0), tally.complications)
+
+
+@rule(
+    headline="success",
+    chart="successes",
+    example={"difficulty": 2},
+    rulings=[DETERMINATION, HELPERS, TWENTIES],
+)
+def skill_test(
+    skill: Rating,
+    drive: Rating,
+    difficulty: Difficulty = 1,
+    focus: bool = False,
+    extra_dice: ExtraDice = 0,
+    determination: bool = False,
+    assists: Assists = (),
+) -> Chance[Outcome]:
+    """Throw two d20. Each at or under skill + drive is a success, and a 1 counts twice, as does
+    any die at or under the skill if a focus applies. Successes past the difficulty become
+    Momentum, and each 20 is a complication."""
+    dice = throw(skill, drive, focus, extra_dice, determination, assists)
+    return dice.map(lambda tally: judge(tally, difficulty))
+
+
+@rule(headline="success", chart="success", rulings=[TIES])
+def contest(
+    skill: Rating,
+    drive: Rating,
+    opponent_skill: Rating,
+    opponent_drive: Rating,
+    focus: bool = False,
+    opponent_focus: bool = False,
+    determination: bool = False,
+    opponent_determination: bool = False,
+    extra_dice: ExtraDice = 0,
+    opponent_extra_dice: ExtraDice = 0,
+    defensive_assets: Annotated[int, Between(0, 30)] = 0,
+    modifier: Annotated[int, Between(-30, 30), Label("Added difficulty")] = 0,
+    ties_win: bool = True,
+    assists: Assists = (),
+) -> Chance[ContestOutcome]:
+    """The opponent rolls first, and their successes are the difficulty of the active character's
+    test."""
+    theirs = throw(
+        opponent_skill, opponent_drive, opponent_focus, opponent_extra_dice, opponent_determination
+    )
+
+    def settle(opposing: Tally, own: Tally) -> ContestOutcome:
+        difficulty = max(opposing.successes + defensive_assets + modifier + (not ties_win), 0)
+        success, successes, momentum, complications = judge(own, difficulty)
+        return ContestOutcome(
+            success, successes, difficulty, momentum, complications, opposing.complications
+        )
+
+    mine = throw(skill, drive, focus, extra_dice, determination, assists)
+    return together(theirs, mine).map(lambda both: settle(*both))
+
+
+@rule
+def task_points(quality: Quality = 0, momentum: Annotated[int, Between(0, 100)] = 0) -> int:
+    """A passed test scores two points towards a task or a foe's defeat, plus the quality of the
+    asset used, plus one for each Momentum spent."""
+    return TASK_POINTS + quality + momentum
+
+
+def scores(outcome: Outcome, any_success_scores: bool) -> bool:
+    return outcome.successes > 0 if any_success_scores else outcome.success
+
+
+class Progress(NamedTuple):
+    done: bool
+    points: int
+
+
+@rule(headline="done", chart="points", steps="Tests", example={"attempts": 6}, rulings=[SCORING])
+def extended_task(
+    skill: Rating,
+    drive: Rating,
+    difficulty: Difficulty = 1,
+    requirement: Requirement = 8,
+    spend_momentum: bool = False,
+    focus: bool = False,
+    any_success_scores: bool = False,
+    extra_dice: ExtraDice = 0,
+    quality: Quality = 0,
+    attempts: Annotated[int | None, Between(1, 100), Label("Tests allowed, if limited")] = None,
+) -> Chance[Progress]:
+    """Test again and again, for two points a pass, until the points reach the requirement."""
+    gain = skill_test(skill, drive, difficulty, focus, extra_dice).map(
+        lambda test: (
+            scores(test, any_success_scores)
+            * task_points(quality, test.momentum if spend_momentum else 0)
+        )
+    )
+
+    def attempt(state: tuple[int, int]) -> Chance[tuple[int, int]]:
+        points, made = state
+        return gain.map(lambda more: (min(points + more, requirement), made + bool(attempts)))
+
+    work = repeat((0, 0), attempt, until=lambda s: s[0] == requirement or s[1] == attempts)
+    return work.map(lambda state: Progress(state[0] == requirement, state[0]))
+
+
+@rule(title="Price of extra dice")
+def dice_price(extra_dice: ExtraDice = 1) -> int:
+    """The first extra die costs 1, the second 2 more and the third 3 more, in Momentum, in
+    Threat, or in any mix of the two."""
+    return sum(range(1, extra_dice + 1))

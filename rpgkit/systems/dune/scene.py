@@ -1,0 +1,148 @@
+"""What lies on a Dune table: the two pools, the scene's traits, tasks, turns and zones."""
+
+from typing import Annotated, Self
+
+from rpgkit import rules
+from rpgkit.rules import Between, Label, Record, RpgkitError, Unlisted
+from rpgkit.systems.dune.character import Asset, Character, Side
+from rpgkit.systems.dune.resolution import Requirement
+
+MOST_MOMENTUM = 6
+
+Count = Annotated[int, Between(0, 1000)]
+InThreat = Annotated[int, Between(0, 100), Label("Paid in Threat")]
+
+
+class Task(Record):
+    name: str
+    requirement: Requirement = 8
+    points: Count = 0
+
+
+class Zone(Record):
+    name: str
+    column: Annotated[int, Between(0, 20)] = 0
+    row: Annotated[int, Between(0, 20)] = 0
+    next_to: tuple[str, ...] = ()
+
+
+class Conflict(Record):
+    round: Annotated[int, Between(1, 10_000)] = 1
+    turn: Side = Side.PLAYERS
+    acted: Annotated[tuple[str, ...], Label("Have acted")] = ()
+    kept_by: Annotated[Side | None, Label("Initiative kept by")] = None
+    again: Annotated[str, Label("Acts again")] = ""
+
+
+class Setback(Record):
+    """A complication that is rolled, and not yet named or bought off."""
+
+    name: str
+    count: Count = 1
+
+
+class LastTest(Record):
+    """What the last test still allows."""
+
+    who: str
+    task: str = ""
+    victim: str = ""
+    victim_limit: Count = 0
+    keep_price: Count | None = None
+    moved: str | None = None
+    shift_side: Side | None = None
+
+
+class Scene(rules.Scene):
+    """`fresh_momentum` is the last test's surplus. It is spent first, and may pass the cap."""
+
+    characters: tuple[Character, ...] = ()
+    momentum: Annotated[int, Between(0, MOST_MOMENTUM)] = 0
+    threat: Count = 0
+    fresh_momentum: Count = 0
+    fresh_side: Annotated[Side, Unlisted()] = Side.PLAYERS
+    traits: Annotated[tuple[str, ...], Label("Scene traits")] = ()
+    tasks: tuple[Task, ...] = ()
+    setbacks: Annotated[tuple[Setback, ...], Label("Complications to settle")] = ()
+    conflict: Conflict | None = None
+    zones: tuple[Zone, ...] = ()
+    last_test: Annotated[LastTest | None, Unlisted()] = None
+
+    def renaming(self, old: str, new: str) -> Self:
+        def renamed(name: str) -> str:
+            return new if name == old else name
+
+        fight, last = self.conflict, self.last_test
+        return self.changed(
+            setbacks=[setback.changed(name=renamed(setback.name)) for setback in self.setbacks],
+            conflict=fight
+            and fight.changed(acted=list(map(renamed, fight.acted)), again=renamed(fight.again)),
+            last_test=last and last.changed(who=renamed(last.who), victim=renamed(last.victim)),
+        )
+
+    def banked(self) -> Self:
+        """The players' surplus joins their pool, up to its cap. The opposition's becomes Threat."""
+        if self.fresh_side is Side.OPPOSITION:
+            return self.changed(threat=self.threat + self.fresh_momentum, fresh_momentum=0)
+        pool = min(self.momentum + self.fresh_momentum, MOST_MOMENTUM)
+        return self.changed(momentum=pool, fresh_momentum=0)
+
+    def paying(self, side: Side, price: int, in_threat: int = 0) -> Self:
+        """Players pay in Momentum, or by adding Threat. The opposition always spends Threat."""
+        fresh = self.fresh_momentum if self.fresh_side is side else 0
+        if side is Side.OPPOSITION:
+            used = min(fresh, price)
+            return self.spending_threat(price - used).changed(
+                fresh_momentum=self.fresh_momentum - used
+            )
+        if in_threat > price:
+            raise RpgkitError(
+                "This costs {price}, so {threat} cannot be paid in Threat.",
+                price=price,
+                threat=in_threat,
+            )
+        owed = price - in_threat
+        if owed > fresh + self.momentum:
+            raise RpgkitError(
+                "This needs {owed} Momentum, and the players have {held}.",
+                owed=owed,
+                held=fresh + self.momentum,
+            )
+        used = min(fresh, owed)
+        return self.changed(
+            fresh_momentum=self.fresh_momentum - used,
+            momentum=self.momentum - (owed - used),
+            threat=self.threat + in_threat,
+        )
+
+    def spending_threat(self, price: int) -> Self:
+        if price > self.threat:
+            raise RpgkitError(
+                "This needs {owed} Threat, and the game master has {held}.",
+                owed=price,
+                held=self.threat,
+            )
+        return self.changed(threat=self.threat - price)
+
+    def with_setbacks(self, name: str, more: int) -> Self:
+        count = more + sum(setback.count for setback in self.setbacks if setback.name == name)
+        setback = Setback(name=name, count=count) if count > 0 else None
+        return self.changed(setbacks=rules.replacing(self.setbacks, name, setback))
+
+    def require_last_test(self) -> LastTest:
+        if not self.last_test or self.last_test.who not in rules.names(self.characters):
+            raise RpgkitError("This follows a test, and there is none on the table.")
+        return self.last_test
+
+    def defences_of(self, target: Character) -> int:
+        """The defensive assets of the target's side in their zone or, with no map, their own."""
+        owners = [c for c in self.characters if c.side is target.side] if target.zone else [target]
+        return sum(
+            asset.defensive and (not target.zone or zone_of(owner, asset) == target.zone)
+            for owner in owners
+            for asset in owner.usable_assets
+        )
+
+
+def zone_of(owner: Character, asset: Asset | None) -> str:
+    return (asset.zone if asset else "") or owner.zone

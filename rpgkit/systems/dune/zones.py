@@ -1,0 +1,154 @@
+"""The map of a conflict, and moving on it."""
+
+from itertools import count, product
+from typing import Annotated, Any
+
+from rpgkit.rules import (
+    Among,
+    Diagram,
+    Label,
+    Place,
+    RpgkitError,
+    Ruling,
+    Term,
+    Token,
+    Turn,
+    named,
+    names,
+    replacing,
+    rule,
+    translate,
+)
+from rpgkit.systems.dune.actions import Effort, noting, rolling
+from rpgkit.systems.dune.character import Character, Skill
+from rpgkit.systems.dune.conflict import OwnAsset
+from rpgkit.systems.dune.economy import require_name
+from rpgkit.systems.dune.scene import Scene, Zone, zone_of
+
+MOVE_DIFFICULTY = 2
+FURTHER_PRICE = 2
+_MAP_COLUMNS = 3
+
+AnyZone = Annotated[str, Among(lambda scene: names(scene.zones))]
+Piece = Annotated[OwnAsset, Label("Asset, or else the character")]
+MOVING = Effort(skill=Skill.MOVE)
+
+ON_FOOT = Ruling(
+    "A character moves as an asset does, with the assets that have no zone of their own."
+)
+
+
+class Manner(Term):
+    SUBTLE = "subtle", "Avec discrétion"
+    BOLD = "bold", "Avec audace"
+
+
+def are_adjacent(scene: Scene, first: str, second: str) -> bool:
+    pairs = {(zone.name, other) for zone in scene.zones for other in zone.next_to}
+    return (first, second) in pairs or (second, first) in pairs
+
+
+def _placing(scene: Scene, name: str, asset: str | None, zone: str) -> Scene:
+    who: Character = scene[name]
+    if not asset:
+        return scene.having(who.changed(zone=zone))
+    moved = named(who.assets, asset).changed(zone=zone)
+    return scene.having(who.changed(assets=replacing(who.assets, asset, moved)))
+
+
+def _require_step(scene: Scene, who: Character, asset: str | None, zone: str) -> None:
+    here = zone_of(who, named(who.assets, asset) if asset else None)
+    # What is off the map may enter it anywhere.
+    if here in names(scene.zones) and not are_adjacent(scene, here, zone):
+        raise RpgkitError("{there} is not next to {here}.", there=zone, here=here)
+
+
+@rule(title="Add a zone", example={"name": "Courtyard"})
+def add_zone(
+    scene: Scene,
+    name: str,
+    next_to: Annotated[tuple[str, ...], Among(lambda scene: names(scene.zones))] = (),
+) -> Scene:
+    """Draw one more zone on the map: a room, a district, a part of the body or of a plot."""
+    taken = {(zone.column, zone.row) for zone in scene.zones}
+    neighbours = [named(scene.zones, other) for other in next_to]
+    rows = next(rows for rows in count(2) if rows * _MAP_COLUMNS > len(taken) + _MAP_COLUMNS)
+    free = [(c, r) for r, c in product(range(rows), range(_MAP_COLUMNS)) if (c, r) not in taken]
+    column, row = min(
+        free, key=lambda at: sum((at[0] - z.column) ** 2 + (at[1] - z.row) ** 2 for z in neighbours)
+    )
+    zone = Zone(name=require_name(name), column=column, row=row, next_to=next_to)
+    return scene.changed(zones=(*scene.zones, zone))
+
+
+@rule(title="Place on the map")
+def place(scene: Scene, who: Character, zone: AnyZone, asset: Piece = None) -> Scene:
+    """The game master sets a character or an asset in a zone, with no test."""
+    return _placing(scene, who.name, asset, zone)
+
+
+@rule(title="Move an asset", rulings=[ON_FOOT])
+def move_asset(
+    scene: Scene,
+    who: Character,
+    zone: AnyZone,
+    asset: Piece = None,
+    manner: Manner = Manner.SUBTLE,
+    effort: Effort = MOVING,
+) -> Turn[Scene]:
+    """A test of difficulty 2 moves an asset to the next zone. A subtle move then keeps the
+    initiative for free, and a bold one also moves an enemy's asset. On a failure, an enemy may
+    move one of theirs."""
+    _require_step(scene, who, asset, zone)
+
+    def arrive(scene: Scene, outcome: Any) -> Scene:
+        if not outcome.success:
+            return noting(scene, shift_side=who.side.other)
+        reward = {"keep_price": 0} if manner is Manner.SUBTLE else {"shift_side": who.side.other}
+        return noting(_placing(scene, who.name, asset, zone), moved=asset or who.name, **reward)
+
+    return rolling(scene, who, effort, MOVE_DIFFICULTY, arrive)
+
+
+@rule(title="Move one zone further")
+def move_further(scene: Scene, zone: AnyZone) -> Scene:
+    """After a successful move, 2 Momentum carry the same asset one zone further."""
+    last = scene.require_last_test()
+    if not last.moved:
+        raise RpgkitError("This follows a successful move.")
+    who: Character = scene[last.who]
+    asset = last.moved if last.moved in names(who.assets) else None
+    _require_step(scene, who, asset, zone)
+    paid = scene.paying(who.side, FURTHER_PRICE)
+    return noting(_placing(paid, who.name, asset, zone), moved=None)
+
+
+@rule(title="Move the other side's asset")
+def shift_asset(scene: Scene, who: Character, zone: AnyZone, asset: Piece = None) -> Scene:
+    """After a bold move or a failed one, one asset of the other side moves one zone."""
+    if scene.require_last_test().shift_side is not who.side:
+        raise RpgkitError("The last test does not let {name} be moved.", name=who.name)
+    _require_step(scene, who, asset, zone)
+    return noting(_placing(scene, who.name, asset, zone), shift_side=None)
+
+
+def zone_map(scene: Scene) -> Diagram | None:
+    order = names(scene.zones)
+    tokens: dict[str, list[Token]] = {name: [] for name in order}
+    for who in scene.characters:
+        pieces = [(who.zone, ("✕ " if who.defeated else "") + who.name)]
+        pieces += [(a.zone, ("◈ " if a.defensive else "◆ ") + a.name) for a in who.usable_assets]
+        for zone_name, label in pieces:
+            tokens.get(zone_name, []).append(Token(label, who.side.rank))
+    places = [
+        Place(z.name, z.column, z.row, tokens[z.name], opens=move_asset.invite(zone=z.name))
+        for z in scene.zones
+    ]
+    links = [
+        (index, order.index(other))
+        for index, zone in enumerate(scene.zones)
+        for other in zone.next_to
+        if other in order
+    ]
+    note = translate("Players in blue, enemies in red. ◆ is an asset, and ◈ a defensive one.")
+    return Diagram(translate("Zones"), places, links, note) if places else None
