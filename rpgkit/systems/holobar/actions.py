@@ -1,0 +1,107 @@
+"""Rolls from a sheet."""
+
+from typing import Annotated
+
+from rpgkit.chance import Roll
+from rpgkit.rules import Among, Label, Turn, names, replacing, rule, translate
+from rpgkit.systems.holobar.character import (
+    AnySkill,
+    Character,
+    Characteristic,
+    Scene,
+    require_awake,
+)
+from rpgkit.systems.holobar.resolution import (
+    CRITICALS,
+    FIFTHS,
+    FUMBLES,
+    Circumstance,
+    Modifier,
+    Multiplier,
+    Result,
+    Score,
+    characteristic_roll,
+    circumstance_bonus,
+    long_contest,
+    resistance,
+    skill_contest,
+    skill_roll,
+    supported_roll,
+    teaches,
+)
+from rpgkit.systems.holobar.retries import Failures, retry_advice, retry_price
+
+
+@rule(title="Use a skill", rulings=[FUMBLES, CRITICALS])
+def use_skill(
+    scene: Scene,
+    who: Character,
+    skill: AnySkill,
+    circumstance: Circumstance = Circumstance.NORMAL,
+    support: Annotated[AnySkill | None, Label("Supporting skill")] = None,
+    modifier: Modifier = 0,
+    failures: Annotated[Failures, Label("Hasty retries")] = 0,
+    important: Annotated[bool, Label("An important moment")] = True,
+) -> Turn[Scene]:
+    """Roll under a skill of the sheet. At an important moment a success ticks the skill for
+    experience; from 75 %, only a critical does."""
+    require_awake(who)
+    value = who.skill(skill)
+    modifier += circumstance_bonus(circumstance) + retry_price(failures).modifier
+
+    def apply(roll: Roll[Result]) -> Scene:
+        line = next((line for line in who.skills if line.name == skill), None)
+        if not (line and important and teaches(value, roll.outcome)):
+            return scene
+        return scene.having(
+            who.changed(skills=replacing(who.skills, skill, line.changed(ticked=True)))
+        )
+
+    chance = (
+        supported_roll(value, who.skill(support), modifier)
+        if support
+        else skill_roll(value, modifier)
+    )
+    note = translate("Roll {target} or less.", target=value + modifier)
+    return Turn(chance, apply, note, lambda: retry_advice(value))
+
+
+@rule(title="Use a characteristic")
+def use_characteristic(
+    scene: Scene,
+    who: Character,
+    characteristic: Characteristic = Characteristic.STRENGTH,
+    multiplier: Multiplier = 3,
+) -> Turn[Scene]:
+    """Roll under a characteristic of the sheet, times a multiplier."""
+    require_awake(who)
+    return Turn(characteristic_roll(who.score(characteristic), multiplier), lambda _: scene)
+
+
+@rule(title="Overcome a resistance")
+def overcome(
+    scene: Scene,
+    who: Character,
+    characteristic: Characteristic = Characteristic.STRENGTH,
+    passive: Score = 10,
+) -> Turn[Scene]:
+    """Set a characteristic of the sheet against whatever resists it."""
+    require_awake(who)
+    return Turn(resistance(who.score(characteristic), passive), lambda _: scene)
+
+
+@rule(title="Oppose someone", rulings=[FIFTHS])
+def oppose(
+    scene: Scene,
+    who: Character,
+    skill: AnySkill,
+    target: Annotated[
+        str, Among(lambda scene, who: [n for n in names(scene.characters) if n != who.name])
+    ],
+    target_skill: Annotated[str, Among(lambda scene, target: names(scene[target].skills))],
+    long: Annotated[bool, Label("A long contest")] = False,
+) -> Turn[Scene]:
+    """Set one character's skill against another's, in one roll or in a long contest."""
+    require_awake(who)
+    contest = long_contest if long else skill_contest
+    return Turn(contest(who.skill(skill), scene[target].skill(target_skill)), lambda _: scene)

@@ -1,0 +1,246 @@
+"""Diseases: catching them, their course, and herbs."""
+
+from functools import lru_cache
+from typing import Annotated, NamedTuple
+
+from rpgkit.chance import Chance, die, repeat, sure
+from rpgkit.rules import Between, Label, Percent, Report, RpgkitError, Ruling, Term, rule, translate
+from rpgkit.systems.holobar.resolution import (
+    HIGHEST_SUCCESS,
+    Degree,
+    Modifier,
+    Multiplier,
+    Result,
+    Score,
+    Skill,
+    roll_under,
+)
+
+STEP = 5
+HEALER_CEILING = 40
+MINUTES_A_DAY = 24 * 60
+
+Virulence = Annotated[int, Between(0, 1000, usual=(5, 20))]
+Living = Annotated[int, Between(1, 60, usual=(3, 18))]
+Lost = Annotated[int, Between(0, 100), Label("Points lost")]
+
+COURSE = Ruling(
+    "Each interval, 96 to 00 loses a point and adds 5 virulence, with no ceiling. CON or less "
+    "takes off 5 virulence, up to CON × 5 changes nothing, and anything else loses a point. "
+    "The roll uses the present CON. Virulence 0 is a cure, and a characteristic at 0 is death."
+)
+HEALER = Ruling(
+    "The healer rolls after the patient. A healer's fumble does not raise virulence past 40, "
+    "which keeps the odds finite."
+)
+
+
+class Disease(Term):
+    CHOLERA = "cholera", "Choléra"
+    YELLOW_FEVER = "yellow_fever", "Fièvre jaune"
+    LEPROSY = "leprosy", "Lèpre"
+    PLAGUE = "plague", "Peste"
+    PNEUMONIA = "pneumonia", "Pneumonie"
+    RABIES = "rabies", "Rage"
+    TETANUS = "tetanus", "Tétanos"
+
+
+class Profile(NamedTuple):
+    contagion: int
+    wastes: tuple[str, ...]
+
+
+PROFILES = {
+    Disease.CHOLERA: Profile(45, ("strength", "constitution")),
+    Disease.YELLOW_FEVER: Profile(70, ("strength", "constitution")),
+    Disease.LEPROSY: Profile(15, ("appearance",)),
+    Disease.PLAGUE: Profile(75, ("strength", "constitution")),
+    Disease.PNEUMONIA: Profile(35, ("constitution",)),
+    Disease.RABIES: Profile(60, ("intelligence",)),
+    Disease.TETANUS: Profile(45, ("dexterity",)),
+}
+
+
+class Interval(Term):
+    NONE = "none", "Pas d'effet", "No effect"
+    WEEK = "week", "Chaque semaine", "Each week"
+    DAY = "day", "Chaque jour", "Each day"
+    HOUR = "hour", "Chaque heure", "Each hour"
+    MINUTE = "minute", "Chaque minute", "Each minute"
+
+
+_MINUTES = dict(zip(Interval, (0, 7 * MINUTES_A_DAY, MINUTES_A_DAY, 60, 1), strict=True))
+
+
+class Change(Term):
+    WORSENS = "worsens", "S'aggrave"
+    WASTES = "wastes", "Perte d'un point", "Loses a point"
+    HOLDS = "holds", "Stable"
+    EASES = "eases", "Recule"
+
+
+class Hardship(Term):
+    NONE = "none", "Aucun"
+    BY_LOSS = "by_loss", "Selon les points perdus", "By points lost"
+    BY_VIRULENCE = "by_virulence", "Selon la virulence"
+
+
+Penalty = Annotated[Hardship, Label("Healer's penalty")]
+
+
+class Case(NamedTuple):
+    virulence: int
+    lost: int
+
+    def after(self, change: Change) -> "Case":
+        shift = {Change.WORSENS: STEP, Change.EASES: -STEP}.get(change, 0)
+        loses = change in (Change.WORSENS, Change.WASTES)
+        return Case(max(self.virulence + shift, 0), self.lost + loses)
+
+    def treated(self, result: Result) -> "Case":
+        virulence = {
+            Degree.CRITICAL: 0,
+            Degree.SUCCESS: max(self.virulence - STEP, 0),
+            Degree.FAILURE: self.virulence,
+            Degree.FUMBLE: max(min(self.virulence + STEP, HEALER_CEILING), self.virulence),
+        }[result.degree]
+        return Case(virulence, self.lost)
+
+
+class Contagion(NamedTuple):
+    caught: bool
+
+
+@rule(headline="caught")
+def contagion(disease: Disease = Disease.CHOLERA) -> Chance[Contagion]:
+    """Each disease has its own chance of being caught. It starts with a virulence of 5."""
+    return die(100).bands(
+        (PROFILES[disease].contagion, Contagion(True)), otherwise=Contagion(False)
+    )
+
+
+@rule(title="Pace of a disease")
+def illness_interval(virulence: Virulence = 5) -> Interval:
+    """A disease strikes each week at virulence 5, each day at 10, each hour at 15 and each minute
+    from 20."""
+    return list(Interval)[min(max(virulence // STEP, bool(virulence)), len(Interval) - 1)]
+
+
+@rule(title="Virulence of a spirit")
+def spirit_virulence(spirit_power: Score, victim_power: Score) -> int:
+    """5 for a spirit with under half its victim's power, 10 from half, 15 from equal power and 20
+    from double."""
+    ratios = (
+        2 * spirit_power >= victim_power,
+        spirit_power >= victim_power,
+        spirit_power >= 2 * victim_power,
+    )
+    return STEP * (1 + sum(ratios))
+
+
+@lru_cache(maxsize=256)
+def _struggle(constitution: int, multiplier: int, modifier: int) -> Chance[Change]:
+    holds = min(constitution * multiplier + modifier, HIGHEST_SUCCESS)
+    return die(100).bands(
+        (min(constitution, holds), Change.EASES),
+        (holds, Change.HOLDS),
+        (HIGHEST_SUCCESS, Change.WASTES),
+        otherwise=Change.WORSENS,
+    )
+
+
+@rule(
+    title="One interval of illness",
+    rulings=[
+        COURSE,
+        Ruling("A penalty lowers the roll to hold on. It never helps a disease to ease."),
+    ],
+)
+def illness_roll(
+    constitution: Living, multiplier: Multiplier = 5, modifier: Modifier = 0
+) -> Chance[Change]:
+    """Roll under CON × 5 to lose nothing, and under CON to make the disease ease. Poor rest or
+    hygiene lowers the multiplier."""
+    return _struggle(constitution, multiplier, modifier)
+
+
+def _herbs(skill: int, case: Case, penalty: Hardship) -> Chance[Result]:
+    by_virulence = next((p for v, p in ((15, 50), (10, 25), (5, 10)) if case.virulence > v), 0)
+    malus = {Hardship.BY_LOSS: 5 * case.lost, Hardship.BY_VIRULENCE: by_virulence}.get(penalty, 0)
+    return roll_under(skill - malus)
+
+
+@rule(title="Potions and herbs", headline="success", chart="degree", rulings=[HEALER])
+def treatment(
+    skill: Skill, virulence: Virulence = 5, lost: Lost = 0, penalty: Penalty = Hardship.NONE
+) -> Chance[Result]:
+    """Once an interval, against a natural disease: a success takes off 5 virulence, a critical
+    cures, and a fumble adds 5."""
+    return _herbs(skill, Case(virulence, lost), penalty)
+
+
+class Recovery(NamedTuple):
+    cured: bool
+    points_lost: int
+
+
+Other = Annotated[int | None, Between(1, 60), Label("Other characteristic hit, if not as CON")]
+
+
+@rule(headline="cured", chart="points_lost", steps="Intervals", rulings=[COURSE, HEALER])
+def illness(
+    disease: Disease,
+    constitution: Living,
+    virulence: Virulence = 5,
+    multiplier: Multiplier = 5,
+    modifier: Modifier = 0,
+    characteristic: Other = None,
+    healer: Annotated[int | None, Between(0, 500), Label("Healer's skill")] = None,
+    penalty: Penalty = Hardship.NONE,
+    spirit: Annotated[bool, Label("Caused by a spirit")] = False,
+) -> Chance[Recovery]:
+    """The whole course of a disease, interval by interval, until a cure or death."""
+    if spirit and healer is not None:
+        raise RpgkitError("Herbs do nothing against a spirit. It must be driven out.")
+    wastes = PROFILES[disease].wastes
+    fatal = min(
+        constitution if n == "constitution" else characteristic or constitution for n in wastes
+    )
+
+    def over(case: Case) -> bool:
+        return not case.virulence or case.lost >= fatal
+
+    def tend(case: Case) -> Chance[Case]:
+        if healer is None or over(case):
+            return sure(case)
+        return _herbs(healer, case, penalty).map(case.treated)
+
+    def interval(case: Case) -> Chance[Case]:
+        present = constitution - case.lost * ("constitution" in wastes)
+        return _struggle(present, multiplier, modifier).map(case.after).then(tend)
+
+    course = repeat(Case(virulence, 0), interval, until=over)
+    return course.map(lambda case: Recovery(case.lost < fatal, case.lost))
+
+
+@rule(rulings=[COURSE, HEALER])
+def prognosis(
+    disease: Disease,
+    constitution: Living,
+    healer: Annotated[Skill, Label("Healer's skill")] = 50,
+    virulence: Virulence = 5,
+    multiplier: Multiplier = 5,
+    characteristic: Other = None,
+    penalty: Penalty = Hardship.NONE,
+) -> Report:
+    """The chance to survive, with and without a healer, and how long the disease lasts."""
+    rows = []
+    for name, skill in ((translate("Alone"), None), (translate("With the healer"), healer)):
+        course = illness(
+            disease, constitution, virulence, multiplier, 0, characteristic, skill, penalty
+        )
+        minutes = course.mean_steps(lambda case: _MINUTES[illness_interval(case.virulence)])
+        lost = course.odds("points_lost").mean()
+        rows.append((name, Percent(course.odds("cured").of(True)), minutes / MINUTES_A_DAY, lost))
+    columns = "", translate("Survives"), translate("Days"), translate("Points lost")
+    return Report(disease.label, columns, rows, translate("Days and points are averages."))

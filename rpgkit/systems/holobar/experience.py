@@ -1,0 +1,171 @@
+"""Adventure points, with every price and limit."""
+
+from typing import Annotated
+
+from rpgkit.rules import (
+    Among,
+    Between,
+    Label,
+    RpgkitError,
+    Ruling,
+    Term,
+    named,
+    names,
+    replacing,
+    rule,
+)
+from rpgkit.systems.holobar.character import Calling, Character, Characteristic, Scene
+from rpgkit.systems.holobar.resolution import Score
+
+BEGINNER_SKILL = 30
+BEGINNER_PRICE = 2
+MAGIC_DIE_PRICE = 12
+USUAL_AWARD = 5
+
+OwnSkill = Annotated[str, Among(lambda who: names(who.skills))]
+
+HALVES = Ruling(
+    "Half of each award, rounded up, can go only to ticked skills. Points of both kinds keep "
+    "from one adventure to the next, or the dearest purchases could never be made."
+)
+ONCE = Ruling("A skill is raised once between two awards, or nobody would pay the higher prices.")
+
+
+class Gain(Term):
+    FIVE = "5", "+5 %", "+5 %"
+    TEN = "10", "+10 %", "+10 %"
+    FIFTEEN = "15", "+15 %", "+15 %"
+
+
+class SpiritCategory(Term):
+    B = "b", "B"
+    C = "c", "C"
+    D = "d", "D"
+    E = "e", "E"
+    F = "f", "F"
+
+
+@rule
+def skill_price(gain: Gain = Gain.FIVE, ticked: bool = True) -> int:
+    """+5, +10 or +15 costs 1, 3 or 6 points for a ticked skill, and twice that for another."""
+    return (1, 3, 6)[gain.rank] * (1 if ticked else 2)
+
+
+@rule
+def characteristic_price(characteristic: Characteristic, value: Score, shaman: bool = False) -> int:
+    """A point of strength, constitution, dexterity or appearance costs 1 up to 10, and 2 up to 15.
+    Power costs 2 up to 15, and a shaman can go on for 3."""
+    if characteristic in (Characteristic.SIZE, Characteristic.INTELLIGENCE):
+        raise RpgkitError("{name} cannot be raised.", name=characteristic.label)
+    is_power = characteristic is Characteristic.POWER
+    if value < 15:
+        return 2 if is_power or value >= 10 else 1
+    if not (is_power and shaman):
+        raise RpgkitError("Only a shaman's power can be raised past 15.")
+    return 3
+
+
+@rule(title="Price of a spirit's name")
+def spirit_price(category: SpiritCategory = SpiritCategory.B) -> int:
+    """From category B to F, a spirit's name costs 1, 2, 3, 6 or 12 points."""
+    return (1, 2, 3, 6, 12)[category.rank]
+
+
+def _paying(who: Character, price: int, *, ticked: bool = False, **changes: object) -> Character:
+    tied = min(who.tied_points, price) if ticked else 0
+    if price - tied > who.free_points:
+        raise RpgkitError(
+            "This costs {price} points, and {name} can spend {held} on it.",
+            price=price,
+            name=who.name,
+            held=who.free_points + tied,
+        )
+    left = {"tied_points": who.tied_points - tied, "free_points": who.free_points - (price - tied)}
+    return who.changed(**left, **changes)
+
+
+@rule(title="Award adventure points", rulings=[HALVES])
+def award_points(
+    scene: Scene,
+    who: Character,
+    shared: Annotated[int, Between(1, 10, usual=(1, USUAL_AWARD)), Label("For the adventure")] = 3,
+    acting: Annotated[int, Between(1, 3, usual=(1, 3)), Label("For the acting")] = 1,
+) -> Scene:
+    """Everyone earns the same 1 to 5 points, or up to 10 after an epic, and each 1 to 3 more for
+    how they played."""
+    free = (shared + acting) // 2
+    return scene.having(
+        who.changed(
+            tied_points=who.tied_points + shared + acting - free,
+            free_points=who.free_points + free,
+            skills=[line.changed(raised=False) for line in who.skills],
+        )
+    )
+
+
+@rule(title="Raise a skill", rulings=[HALVES, ONCE])
+def raise_skill(scene: Scene, who: Character, skill: OwnSkill, gain: Gain = Gain.FIVE) -> Scene:
+    """Spend adventure points on a skill. Magical skills rise only by study."""
+    line = named(who.skills, skill)
+    if line.raised:
+        raise RpgkitError("{name} was already raised with this award.", name=skill)
+    better = line.changed(value=line.value + int(gain), raised=True, untrained=False)
+    skills = replacing(who.skills, skill, better)
+    return scene.having(
+        _paying(who, skill_price(gain, line.ticked), ticked=line.ticked, skills=skills)
+    )
+
+
+@rule(title="Take up a skill", rulings=[ONCE])
+def take_up_skill(
+    scene: Scene,
+    who: Character,
+    skill: Annotated[
+        str,
+        Among(lambda who: [s.name for s in who.skills if s.untrained and s.value < BEGINNER_SKILL]),
+    ],
+) -> Scene:
+    """For 2 points, a skill on which nothing was ever spent rises to 30 %."""
+    line = named(who.skills, skill)
+    skills = replacing(
+        who.skills, skill, line.changed(value=BEGINNER_SKILL, raised=True, untrained=False)
+    )
+    return scene.having(_paying(who, BEGINNER_PRICE, ticked=line.ticked, skills=skills))
+
+
+@rule(title="Raise a characteristic", rulings=[HALVES])
+def raise_characteristic(
+    scene: Scene, who: Character, characteristic: Characteristic = Characteristic.STRENGTH
+) -> Scene:
+    """Buy a point of a characteristic, within the racial maximum."""
+    value = who.score(characteristic)
+    price = characteristic_price(characteristic, value, who.calling is Calling.SHAMAN)
+    if value >= who.racial_maximum:
+        raise RpgkitError("The racial maximum is {most}.", most=who.racial_maximum)
+    scores = who.characteristics.changed(**{characteristic.value: value + 1})
+    return scene.having(_paying(who, price, characteristics=scores))
+
+
+@rule(title="Learn a spirit's name")
+def learn_spirit(
+    scene: Scene, who: Character, name: str = "", category: SpiritCategory = SpiritCategory.B
+) -> Scene:
+    """A shaman buys the name of a spirit."""
+    if who.calling is not Calling.SHAMAN:
+        raise RpgkitError("Only a shaman can learn the name of a spirit.")
+    spirits = (*who.spirits, f"{name} ({category.label})")
+    return scene.having(_paying(who, spirit_price(category), spirits=spirits))
+
+
+@rule(title="Buy a magic die")
+def buy_magic_die(scene: Scene, who: Character) -> Scene:
+    """For 12 points, an initiate or a magician uses one more magic die."""
+    if who.calling not in (Calling.INITIATE, Calling.MAGICIAN):
+        raise RpgkitError("Only an initiate or a magician can buy a magic die.")
+    return scene.having(_paying(who, MAGIC_DIE_PRICE, magic_dice=who.magic_dice + 1))
+
+
+@rule(title="Erase the ticks")
+def erase_ticks(scene: Scene, who: Character) -> Scene:
+    """Once the points are spent, the ticks are rubbed out."""
+    return scene.having(who.changed(skills=[line.changed(ticked=False) for line in who.skills]))

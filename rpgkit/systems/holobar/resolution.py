@@ -1,0 +1,152 @@
+"""Rolls under a characteristic or a skill, and the resistance table."""
+
+from functools import lru_cache
+from typing import Annotated, NamedTuple
+
+from rpgkit.chance import Chance, die, largest, repeat, smallest, together
+from rpgkit.rules import Between, Label, Percent, Report, Ruling, Term, rule, translate
+
+HIGHEST_SUCCESS = 95
+CRITICAL_SHARE = 20
+SKILL_TO_CHARACTERISTIC = 5
+EXPERT = 75
+
+Skill = Annotated[int, Between(0, 500, usual=(0, 100))]
+Score = Annotated[int, Between(0, 100, usual=(3, 18))]
+Modifier = Annotated[int, Between(-1000, 500, usual=(-25, 25))]
+Multiplier = Annotated[int, Between(1, 10, usual=(1, 5))]
+
+FUMBLES = Ruling(
+    "96 to 00 is a fumble at any skill, and 00 is 100. "
+    "A modified skill of 0 or less cannot succeed."
+)
+CRITICALS = Ruling(
+    "The critical range is the modified skill / 20, rounded down, and at least 01.",
+    switch="critical_on_01",
+)
+BLANK_CELLS = Ruling(
+    "Blank cells of the resistance table are certain success or certain failure. "
+    "The table has no criticals and no fumbles."
+)
+FIFTHS = Ruling("A skill / 5 rounds down.")
+
+
+class Degree(Term):
+    FUMBLE = "fumble", "Maladresse"
+    FAILURE = "failure", "Échec"
+    SUCCESS = "success", "Réussite"
+    CRITICAL = "critical", "Réussite critique"
+
+
+class Result(NamedTuple):
+    degree: Degree
+
+    @property
+    def success(self) -> bool:
+        return self.degree in (Degree.SUCCESS, Degree.CRITICAL)
+
+
+class Resisted(NamedTuple):
+    success: bool
+
+
+class Circumstance(Term):
+    VERY_HARD = "very_hard", "Très difficile"
+    HARD = "hard", "Difficile"
+    NORMAL = "normal", "Normale"
+    EASY = "easy", "Facile"
+    VERY_EASY = "very_easy", "Outrageusement facile"
+
+
+@lru_cache(maxsize=512)
+def roll_under(target: int, critical_on_01: bool = True) -> Chance[Result]:
+    success = smallest(target, HIGHEST_SUCCESS)
+    critical = smallest(largest(target // CRITICAL_SHARE, int(critical_on_01)), success)
+    return die(100).bands(
+        (critical, Result(Degree.CRITICAL)),
+        (success, Result(Degree.SUCCESS)),
+        (HIGHEST_SUCCESS, Result(Degree.FAILURE)),
+        otherwise=Result(Degree.FUMBLE),
+    )
+
+
+def teaches(skill: int, result: Result) -> bool:
+    """From 75 %, only a critical teaches anything."""
+    return result.degree is Degree.CRITICAL or (result.success and skill < EXPERT)
+
+
+@rule(headline="success", chart="degree", rulings=[FUMBLES, CRITICALS])
+def skill_roll(
+    skill: Skill,
+    modifier: Modifier = 0,
+    critical_on_01: Annotated[bool, Label("01 is always critical")] = True,
+) -> Chance[Result]:
+    """Roll a d100 at or under the skill. The lowest twentieth of that range is a critical, and 96
+    to 00 is a fumble."""
+    return roll_under(skill + modifier, critical_on_01)
+
+
+@rule(headline="success", chart="degree", rulings=[FUMBLES])
+def characteristic_roll(characteristic: Score, multiplier: Multiplier = 3) -> Chance[Result]:
+    """When no skill fits, roll under a characteristic times 5 for an easy task, down to times 1
+    for a very hard one."""
+    return roll_under(characteristic * multiplier)
+
+
+@rule(title="Circumstances")
+def circumstance_bonus(circumstance: Circumstance = Circumstance.HARD) -> int:
+    """From −20 for a very hard task to +20 for a very easy one."""
+    return 10 * (circumstance.rank - Circumstance.NORMAL.rank)
+
+
+@rule(headline="success", example={"active": 14, "passive": 18}, rulings=[BLANK_CELLS])
+def resistance(active: Score, passive: Score) -> Chance[Resisted]:
+    """Equal characteristics give an even chance, and each point of difference moves it by 5 %."""
+    return die(100).bands((50 + 5 * (active - passive), Resisted(True)), otherwise=Resisted(False))
+
+
+@rule(rulings=[BLANK_CELLS])
+def resistance_table(lowest: Score = 3) -> Report:
+    """The chance of success, in per cent, with the active characteristic across and the passive
+    one down."""
+    scores = range(lowest, min(lowest + 16, 101))
+    rows = [
+        (passive, *(Percent(resistance(a, passive).odds("success").of(True)) for a in scores))
+        for passive in scores
+    ]
+    return Report(translate("Resistance table"), ("", *map(str, scores)), rows, heat=True)
+
+
+@rule(title="Skill against skill", headline="success", rulings=[FIFTHS, BLANK_CELLS])
+def skill_contest(skill: Skill, opponent_skill: Skill) -> Chance[Resisted]:
+    """Divide both skills by five, and let the active side roll on the resistance table."""
+    return resistance(skill // SKILL_TO_CHARACTERISTIC, opponent_skill // SKILL_TO_CHARACTERISTIC)
+
+
+class Victory(NamedTuple):
+    won: bool
+
+
+@rule(headline="won", steps="Exchanges", rulings=[FIFTHS, BLANK_CELLS])
+def long_contest(skill: Skill, opponent_skill: Skill) -> Chance[Victory]:
+    """Both sides roll on the resistance table, again and again, until only one succeeds."""
+    both = together(skill_contest(skill, opponent_skill), skill_contest(opponent_skill, skill))
+    exchange = both.map(lambda pair: None if pair[0] == pair[1] else pair[0].success)
+    haggle = repeat(None, lambda _: exchange, until=lambda won: won is not None)
+    return haggle.map(lambda won: Victory(bool(won)))
+
+
+@rule
+def support_bonus(degree: Degree = Degree.SUCCESS) -> int:
+    """A supporting roll gives +10 on a success, +25 on a critical and −25 on a fumble."""
+    return {Degree.FUMBLE: -25, Degree.FAILURE: 0, Degree.SUCCESS: 10, Degree.CRITICAL: 25}[degree]
+
+
+@rule(headline="success", chart="degree")
+def supported_roll(
+    skill: Skill, support: Annotated[Skill, Label("Supporting skill")], modifier: Modifier = 0
+) -> Chance[Result]:
+    """Roll a supporting skill first, such as a lore or a craft. It changes the main roll."""
+    return roll_under(support).then(
+        lambda first: roll_under(skill + modifier + support_bonus(first.degree))
+    )
