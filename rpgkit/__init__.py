@@ -9,7 +9,7 @@ from rpgkit.errors import RpgkitError, unknown
 
 if TYPE_CHECKING:
     from rpgkit.play import Game, load, save
-    from rpgkit.rules import System, rule
+    from rpgkit.rules import System, guess_odds, rule, rule_on
     from rpgkit.widgets import dice_lab
 
 __all__ = [
@@ -22,11 +22,13 @@ __all__ = [
     "dice",
     "dice_lab",
     "die",
+    "guess_odds",
     "limits",
     "load",
     "pool",
     "repeat",
     "rule",
+    "rule_on",
     "save",
     "set_language",
     "sure",
@@ -39,7 +41,9 @@ _LAZY = {
     "load": "play",
     "save": "play",
     "System": "rules",
+    "guess_odds": "rules",
     "rule": "rules",
+    "rule_on": "rules",
     "dice_lab": "widgets",
 }
 _LANGUAGE_NAMES = {"en": "en", "english": "en", "fr": "fr", "french": "fr", "francais": "fr"}

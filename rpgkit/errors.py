@@ -3,7 +3,7 @@
 import reprlib
 from collections.abc import Iterable
 
-from rpgkit.language import nearest, translate
+from rpgkit.language import Owned, caller, nearest, translate
 
 _LISTED_NAMES = 12
 _brief = reprlib.Repr()
@@ -20,7 +20,7 @@ class RpgkitError(Exception):
     """
 
     def __init__(self, message: str, /, **values: object) -> None:
-        super().__init__(translate(message, **values))
+        super().__init__(translate(Owned(message, caller()), **values))
 
     def _render_traceback_(self) -> list[str]:
         # IPython shows this in place of a traceback, which would tell a game master nothing.

@@ -1,14 +1,18 @@
 """The language of labels and messages: English or French, always chosen explicitly."""
 
+import sys
 import unicodedata
-from collections.abc import Iterable
+from collections import ChainMap
+from collections.abc import Iterable, Mapping
 from difflib import get_close_matches
 from functools import cache
 from pathlib import Path
+from typing import Self
 
 LANGUAGES = ("en", "fr")
 
-_catalog_folders = [Path(__file__).with_name("locale")]
+_KERNEL = "rpgkit"
+_folders = {_KERNEL: Path(__file__).with_name("locale")}
 _chosen = "en"
 
 
@@ -21,24 +25,44 @@ def choose_language(code: str) -> None:
     _chosen = code
 
 
-def add_catalog(folder: Path) -> None:
-    """Also read translations from `fr.po` in this folder."""
-    if folder not in _catalog_folders:
-        _catalog_folders.append(folder)
-        catalog.cache_clear()
+class Owned(str):
+    """A message that knows which module it comes from, since games translate one word in
+    different ways."""
+
+    module: str
+
+    def __new__(cls, text: str, module: str = "") -> Self:
+        owned = super().__new__(cls, text)
+        owned.module = module
+        return owned
+
+
+def add_catalog(package: str, folder: Path) -> None:
+    """Read a package's translations from `fr.po` in this folder."""
+    _folders[package] = folder
+    _catalog.cache_clear()
 
 
 @cache
-def catalog(code: str) -> dict[str, str]:
+def read_catalog(path: Path) -> dict[str, str]:
     from babel.messages.pofile import read_po
 
-    found: dict[str, str] = {}
-    # The kernel's catalog is read last, so that no system changes its wording.
-    for folder in reversed(_catalog_folders):
-        for path in sorted(folder.glob(f"{code}*.po")):
-            with path.open("rb") as file:
-                found |= {str(m.id): str(m.string) for m in read_po(file) if m.id and m.string}
-    return found
+    with path.open("rb") as file:
+        return {str(m.id): str(m.string) for m in read_po(file) if m.id and m.string}
+
+
+@cache
+def _catalog(code: str, module: str) -> Mapping[str, str]:
+    """The module's own catalog first, then the kernel's, then any other."""
+    packages = sorted(
+        _folders, key=lambda name: name != _KERNEL and module.startswith(name), reverse=True
+    )
+    paths = (_folders[package] / f"{code}.po" for package in packages)
+    return ChainMap(*(read_catalog(path) for path in paths if path.exists()))
+
+
+def in_language(code: str, message: str, module: str) -> str:
+    return str(message) if code == "en" else _catalog(code, module).get(message, str(message))
 
 
 def translate(message: str, /, **values: object) -> str:
@@ -47,9 +71,13 @@ def translate(message: str, /, **values: object) -> str:
     >>> translate("{count} dice", count=3)
     '3 dice'
     """
-    code = current_language()
-    text = message if code == "en" else catalog(code).get(message, message)
+    text = in_language(_chosen, message, getattr(message, "module", None) or caller())
     return text.format_map(values) if values else text
+
+
+def caller() -> str:
+    """The module of whoever called the function that asks."""
+    return str(sys._getframe(2).f_globals.get("__name__"))
 
 
 def label_of(identifier: str) -> str:

@@ -3,16 +3,15 @@
 import io
 import sys
 from pathlib import Path
-from typing import Annotated
+from typing import Annotated, Any
 
 import typer
 
-import rpgkit
+from rpgkit.cli import localised
 from rpgkit.errors import RpgkitError
 
 app = typer.Typer(
     add_completion=False,
-    no_args_is_help=True,
     pretty_exceptions_enable=False,
     rich_markup_mode=None,
 )
@@ -20,21 +19,24 @@ app = typer.Typer(
 What = Annotated[list[str], typer.Argument(help="Dice notation, or a rule's id and name=value…")]
 AsJson = Annotated[bool, typer.Option("--json", help="Print JSON.")]
 SystemId = Annotated[str, typer.Argument(metavar="SYSTEM", help="A system's id.")]
-Port = Annotated[int | None, typer.Option(min=1, max=65535, help="The port to listen on.")]
+Port = Annotated[
+    int | None, typer.Option(min=1, max=65535, help="The port to listen on, from 1 to 65535.")
+]
 Browser = Annotated[bool, typer.Option(help="Open a browser.")]
 # Notation may start with a minus sign, which is then no option.
 _TAKES_NOTATION = {"ignore_unknown_options": True}
 
 
 @app.callback()
-def options(lang: Annotated[str, typer.Option(help="en or fr.")] = "en") -> None:
+def options(lang: Annotated[str, typer.Option(help="The language: en or fr.")] = "en") -> None:
     """Executable rules and exact odds for tabletop role-playing games."""
-    rpgkit.set_language(lang)
 
 
 @app.command()
 def lab(
-    folder: Annotated[Path, typer.Argument(metavar="[DIR]")] = Path("rpgkit-book"),
+    folder: Annotated[Path, typer.Argument(metavar="DIR", help="Default: rpgkit-book.")] = Path(
+        "rpgkit-book"
+    ),
     port: Port = None,
     browser: Browser = True,
 ) -> None:
@@ -60,7 +62,9 @@ def play(
 @app.command(context_settings=_TAKES_NOTATION)
 def roll(
     what: What,
-    seed: Annotated[int | None, typer.Option(help="The same seed gives the same roll.")] = None,
+    seed: Annotated[
+        int | None, typer.Option(help="A whole number. The same seed gives the same roll.")
+    ] = None,
     faces: Annotated[str | None, typer.Option(help="Real dice, such as 6,5,2,2.")] = None,
     as_json: AsJson = False,
 ) -> None:
@@ -90,7 +94,10 @@ def rules(
 
 
 @app.command()
-def new(system: SystemId, file: Annotated[Path, typer.Argument(metavar="FILE.toml")]) -> None:
+def new(
+    system: SystemId,
+    file: Annotated[Path, typer.Argument(metavar="FILE.toml", help="The character's file.")],
+) -> None:
     """Write a character, ready to edit."""
     from rpgkit.cli import listings
 
@@ -99,13 +106,24 @@ def new(system: SystemId, file: Annotated[Path, typer.Argument(metavar="FILE.tom
 
 @app.command()
 def sheet(
-    file: Annotated[Path, typer.Argument(metavar="FILE.toml")],
+    file: Annotated[Path, typer.Argument(metavar="FILE.toml", help="The character's file.")],
     html: Annotated[Path | None, typer.Option(help="Write a page to print.")] = None,
 ) -> None:
     """Show a character's sheet."""
     from rpgkit.cli import listings
 
     listings.sheet(file, html)
+
+
+@app.command()
+def screen(
+    system: SystemId,
+    html: Annotated[Path | None, typer.Option(help="Write a page to print.")] = None,
+) -> None:
+    """Show a system's one-page screen."""
+    from rpgkit.cli import listings
+
+    listings.screen(system, html)
 
 
 @app.command()
@@ -128,9 +146,23 @@ def main() -> None:
         if isinstance(stream, io.TextIOWrapper):
             stream.reconfigure(encoding="utf-8", errors="replace")
     try:
-        app(prog_name="rpgkit")
+        sys.exit(run(sys.argv[1:]))
     except RpgkitError as error:
         from rpgkit.views.text import harmless
 
         print(harmless(str(error)), file=sys.stderr)
         sys.exit(2)
+
+
+def run(words: list[str]) -> int:
+    words = localised.take_language(words) or ["--help"]
+    group: Any = typer.main.get_command(app)
+    for command in (group, *group.commands.values()):
+        command.get_help = localised.help_text
+    try:
+        return int(group.main(words, prog_name="rpgkit", standalone_mode=False) or 0)
+    except Exception as error:
+        # The parser's errors share no class that every version of Typer exports.
+        if hasattr(error, "format_message"):
+            raise localised.complaint(error) from None
+        raise

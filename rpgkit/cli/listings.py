@@ -1,4 +1,4 @@
-"""`rpgkit rules`, `rpgkit new` and `rpgkit sheet`."""
+"""`rpgkit rules`, `rpgkit new`, `rpgkit sheet` and `rpgkit screen`."""
 
 from pathlib import Path
 from typing import Any
@@ -10,9 +10,9 @@ from rpgkit.play import files, load, save
 from rpgkit.rules import Report, Rule, find_system
 from rpgkit.rules.records import REQUIRED, plain
 from rpgkit.rules.system import system_ids
-from rpgkit.views.blocks import Heading
+from rpgkit.views.blocks import Block, Heading
 from rpgkit.views.html import to_page
-from rpgkit.views.rules import ruling_text
+from rpgkit.views.rules import describe_screen, ruling_text
 from rpgkit.views.sheets import describe_character
 from rpgkit.views.text import harmless, to_text
 
@@ -57,12 +57,20 @@ def new(system_id: str, file: Path) -> None:
 
 def sheet(file: Path, html: Path | None) -> None:
     character = load(file)
-    blocks = describe_character(character)
+    if html and html.exists() and html.samefile(file):
+        raise RpgkitError("The page would replace the character. Choose another name.")
+    _show(describe_character(character), character.name, html)
+
+
+def screen(system_id: str, html: Path | None) -> None:
+    system = find_system(system_id)
+    _show(describe_screen(system.screen()), system.title, html)
+
+
+def _show(blocks: list[Block], title: str, html: Path | None) -> None:
     if html is None:
         print(to_text(blocks))
         return
     with files.about(html):
-        if html.exists() and html.samefile(file):
-            raise RpgkitError("the page would replace the character. Choose another name.")
-        files.write_whole(html, to_page(blocks, character.name).encode())
+        files.write_whole(html, to_page(blocks, title).encode())
     print(harmless(translate("Wrote {name}.", name=html)))

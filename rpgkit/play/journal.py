@@ -49,7 +49,7 @@ class Entry(Displayed):
         return bool(self._line["secret"])
 
     def _restore(self, data: Any) -> Any:
-        return restore(data, self.system.character.__module__.rpartition(".")[0])
+        return restore(data, self.system._package)
 
     def __repr__(self) -> str:
         return f"<Entry {self.move}: {self.outcome!r}>"

@@ -37,12 +37,12 @@ def restore(data: Any, package: str) -> Any:
         return data
     if _TERM in data:
         return _term(str(data[_TERM]), package)
-    return _record(tuple(data))(*(restore(part, package) for part in data.values()))
+    return _record(tuple(data), package)(*(restore(part, package) for part in data.values()))
 
 
 @lru_cache(maxsize=256)
-def _record(names: tuple[str, ...]) -> Any:
-    return namedtuple("Outcome", names, rename=True)
+def _record(names: tuple[str, ...], package: str) -> Any:
+    return namedtuple("Outcome", names, rename=True, module=package)
 
 
 def _term(tag: str, package: str) -> str:

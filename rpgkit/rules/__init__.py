@@ -9,6 +9,7 @@ from rpgkit.rules.reports import Diagram, Percent, Place, Report, Token
 from rpgkit.rules.rulings import Erratum, Ruling, StandIn
 from rpgkit.rules.sheets import Derived, Field, Group
 from rpgkit.rules.system import Chapter, Section, System, find_system
+from rpgkit.rules.teaching import difficulty_picker, guess_odds, odds_table, rule_on
 from rpgkit.rules.terms import Term
 from rpgkit.rules.turns import Invitation, Turn
 
@@ -41,10 +42,14 @@ __all__ = [
     "Token",
     "Turn",
     "Unlisted",
+    "difficulty_picker",
     "find_system",
+    "guess_odds",
     "named",
     "names",
+    "odds_table",
     "replacing",
     "rule",
+    "rule_on",
     "translate",
 ]

@@ -5,7 +5,7 @@ from __future__ import annotations
 import inspect
 from collections.abc import Callable, Mapping, Sequence
 from contextlib import suppress
-from functools import cached_property, lru_cache, update_wrapper
+from functools import cached_property, lru_cache, partial, update_wrapper
 from typing import (
     TYPE_CHECKING,
     Any,
@@ -23,7 +23,7 @@ from rpgkit.chance import Chance, sure
 from rpgkit.chance.core import Named, expect_chance
 from rpgkit.display import Displayed
 from rpgkit.errors import RpgkitError, unknown
-from rpgkit.language import label_of, translate
+from rpgkit.language import Owned, label_of, translate
 from rpgkit.rules.kinds import Context, WholeNumber
 from rpgkit.rules.records import REQUIRED, Parameter, Scene, missing
 from rpgkit.rules.rulings import Ruling
@@ -75,12 +75,13 @@ class Rule(Displayed, Generic[P, R]):
         update_wrapper(self, body)
         self._body = body
         self.name = body.__name__
-        self.english = title or label_of(self.name)
-        self.summary = " ".join((inspect.getdoc(body) or "").split("\n\n")[0].split())
+        owned = partial(Owned, module=body.__module__)
+        self.english = owned(title or label_of(self.name))
+        self.summary = owned(" ".join((inspect.getdoc(body) or "").split("\n\n")[0].split()))
         self.headline = (headline, True) if isinstance(headline, str) else headline
         self.chart = chart
         self.symbols = tuple(symbols)
-        self.steps = steps
+        self.steps = owned(steps)
         self.rulings = tuple(rulings)
         self.example = dict(example or {})
         self.system: System | None = None
@@ -117,7 +118,9 @@ class Rule(Displayed, Generic[P, R]):
             default = REQUIRED if item.default is item.empty else item.default
             guessed = type(default) if isinstance(default, int | str) else int
             annotation = self._hints.get(item.name, guessed)
-            found[item.name] = Parameter.read(item.name, annotation, default, by_name=True)
+            found[item.name] = Parameter.read(
+                item.name, annotation, default, self._body.__module__, by_name=True
+            )
         return found
 
     def __call__(self, *values: P.args, **given: P.kwargs) -> R:

@@ -13,7 +13,7 @@ from pydantic import BaseModel, ConfigDict, model_validator
 
 from rpgkit.display import Displayed
 from rpgkit.errors import RpgkitError, shown, within
-from rpgkit.language import label_of, translate
+from rpgkit.language import Owned, label_of, translate
 from rpgkit.rules import kinds
 from rpgkit.rules.hints import Among, Between, Label, Prose, Suggest, Unlisted
 from rpgkit.rules.kinds import NOWHERE, Context, Kind
@@ -30,16 +30,18 @@ class Parameter:
     name: str
     kind: Kind
     default: Any
-    english: str
+    english: Owned
     unlisted: bool = False
 
     @classmethod
-    def read(cls, name: str, annotation: Any, default: Any, *, by_name: bool) -> Parameter:
+    def read(
+        cls, name: str, annotation: Any, default: Any, module: str, *, by_name: bool
+    ) -> Parameter:
         """`by_name` says whether a character stands here by name, as in a rule, or whole."""
         hints = get_args(annotation)[1:] if get_origin(annotation) is Annotated else ()
         label = _hint(hints, Label)
         kind = _kind_of(annotation, by_name)
-        english = label.text if label else label_of(name)
+        english = Owned(label.text if label else label_of(name), module)
         return cls(name, kind, default, english, bool(_hint(hints, Unlisted)))
 
     @property
@@ -169,6 +171,7 @@ def fields_of(record: type[Record]) -> dict[str, Parameter]:
             name,
             field.rebuild_annotation(),
             REQUIRED if field.is_required() else field.get_default(call_default_factory=True),
+            record.__module__,
             by_name=False,
         )
         for name, field in record.model_fields.items()

@@ -12,6 +12,7 @@ from typing import Any
 from rpgkit.display import Displayed
 from rpgkit.errors import RpgkitError, shown, within
 from rpgkit.language import add_catalog, translate
+from rpgkit.rules import listings
 from rpgkit.rules.definitions import Rule
 from rpgkit.rules.kinds import pick
 from rpgkit.rules.records import REQUIRED, Character, Scene, fields_of
@@ -49,7 +50,8 @@ class System(Displayed):
 
     `sheet` lays out a `character`, and `board` the rest of a `scene`; by default each lists its
     fields. `opening` is the move that the table shows first, `prompts(scene)` are the moves that
-    it suggests next, and `locale` is a folder that holds `fr.po`.
+    it suggests next, `screen_parts()` fill the game master's screen, and
+    `locale` is a folder that holds `fr.po`.
     """
 
     id: str
@@ -63,6 +65,7 @@ class System(Displayed):
     ready_made: Sequence[Character] = ()
     opening: Rule[..., Any] | None = None
     prompts: Callable[[Any], Sequence[Invitation]] = lambda scene: ()
+    screen_parts: Callable[[], Sequence[Report | Rule[..., Any]]] = tuple
     locale: Path | None = None
 
     def __post_init__(self) -> None:
@@ -80,7 +83,7 @@ class System(Displayed):
         shared = [Field(name) for name in fields_of(self.scene) if name != "characters"]
         self.board = self.board or ([Group("Table", *shared)] if shared else [])
         if self.locale:
-            add_catalog(self.locale)
+            add_catalog(self._package, self.locale)
         _defined[self.id] = self
 
     def __repr__(self) -> str:
@@ -93,28 +96,47 @@ class System(Displayed):
         ]
         return self.character(**{field.name: field.start() for field in required} | {"name": name})
 
-    def rulings(self) -> dict[Ruling, list[Rule[..., Any]]]:
-        """Each ruling, erratum and stand-in, with the rules that it bears on."""
+    def screen(self) -> Screen:
+        """The game master's screen: one page, worked out from the rules."""
+        return Screen(self.title, tuple(self.screen_parts()))
+
+    def coverage(self) -> Report:
+        """Each section of the rulebook, and the rules that implement it."""
+        return listings.coverage(self)
+
+    def errata(self) -> Report:
+        """Each figure that the rulebook gets wrong, beside the right one."""
+        return listings.errata(self)
+
+    def rulings(self) -> Report:
+        """What was decided where the rulebook is silent, and what stands in for what it lacks."""
+        return listings.rulings(self)
+
+    def glossary(self) -> Report:
+        """The words of the sheet and the board, in French and in English."""
+        return listings.glossary(self)
+
+    def _rulings(self) -> dict[Ruling, list[Rule[..., Any]]]:
         found: dict[Ruling, list[Rule[..., Any]]] = {}
         for rule in self.rules.values():
             for ruling in rule.rulings:
                 found.setdefault(ruling, []).append(rule)
         return found
 
-    def coverage(self) -> Report:
-        """Each section of the rulebook, and the rules that implement it."""
-        rows = [
-            (
-                translate(chapter.title) if section is chapter.sections[0] else "",
-                translate(section.title),
-                ", ".join(rule.name for rule in section.rules),
-                translate(section.note),
-            )
-            for chapter in self.chapters
-            for section in chapter.sections
-        ]
-        columns = translate("Chapter"), translate("Section"), translate("Rules"), translate("Note")
-        return Report(translate("{game}, section by section", game=self.title), columns, rows)
+    @property
+    def _package(self) -> str:
+        """The Python package that defines the system."""
+        modules = [self.character.__module__, *(rule.__module__ for rule in self.rules.values())]
+        own = next((name for name in modules if not name.startswith("rpgkit.rules")), self.id)
+        return own.rpartition(".")[0] or own
+
+
+@dataclass(frozen=True)
+class Screen(Displayed):
+    """Reports, and rules in their few words, to fit on one printed page."""
+
+    title: str
+    parts: Sequence[Report | Rule[..., Any]]
 
 
 @cache

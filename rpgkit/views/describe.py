@@ -7,7 +7,9 @@ from rpgkit.play import Entry, Game
 from rpgkit.play.game import GamePanel, GameSheet
 from rpgkit.rules import Character, Rule, System
 from rpgkit.rules.definitions import Applied
-from rpgkit.views import journal, odds, rules, sheets
+from rpgkit.rules.system import Screen
+from rpgkit.rules.teaching import Exercise
+from rpgkit.views import exercises, journal, odds, rules, sheets
 from rpgkit.views.blocks import Block, Facts, Heading
 from rpgkit.views.formats import text_of
 
@@ -31,6 +33,10 @@ def describe(shown: object) -> list[Block]:
             return rules.describe_rule(shown, {})
         case System():
             return rules.describe_system(shown)
+        case Screen():
+            return rules.describe_screen(shown)
+        case Exercise():
+            return exercises.describe_exercise(shown)
         case Character():
             return sheets.describe_character(shown)
         case GameSheet(game, name):

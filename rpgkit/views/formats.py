@@ -7,7 +7,7 @@ from numbers import Rational
 from typing import Any
 
 from rpgkit.chance.odds import fields_of
-from rpgkit.language import current_language, label_of, translate
+from rpgkit.language import Owned, current_language, label_of, translate
 from rpgkit.rules import Character, Percent, Record, records
 from rpgkit.rules.kinds import label_for
 
@@ -71,8 +71,9 @@ def in_words(share: Fraction) -> str:
     return translate("about {wins} in {cases}", **counts)
 
 
-def field_label(name: str) -> str:
-    return translate(label_of(name))
+def field_label(name: str, owner: object = None) -> str:
+    """The label of a field or a parameter, in the words of the game that its owner comes from."""
+    return translate(Owned(label_of(name), getattr(owner, "__module__", "")))
 
 
 def labelled(label: str, text: str) -> str:
@@ -106,7 +107,7 @@ def facts_of(outcome: Any) -> list[tuple[str, str]]:
     """An outcome's first field, then those of the others that hold something."""
     values = [(name, getattr(outcome, name)) for name in fields_of(outcome)]
     told = values[:1] + [(name, value) for name, value in values[1:] if value]
-    return [(field_label(name), text_of(value)) for name, value in told]
+    return [(field_label(name, outcome), text_of(value)) for name, value in told]
 
 
 def _brief(record: Record) -> str:

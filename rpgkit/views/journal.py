@@ -16,6 +16,7 @@ from rpgkit.views.blocks import Rolled
 from rpgkit.views.formats import facts_of, field_label, labelled, text_of
 from rpgkit.views.rules import argument_facts
 
+_IMPLIED = ("yes", "success")
 _MOST_CHANGES = 8
 _LONGEST_CHANGE = 120
 
@@ -25,9 +26,17 @@ def verdict_of(outcome: Any) -> tuple[str, list[str]]:
     names = outcome_fields(outcome)
     if not names:
         return "" if outcome is None else text_of(outcome), []
+    value = getattr(outcome, names[0])
     first, *others = facts_of(outcome)
-    speaks_for_itself = isinstance(getattr(outcome, names[0]), Term)
-    return first[1] if speaks_for_itself else labelled(*first), [labelled(*f) for f in others]
+    verdict = (
+        first[1] if isinstance(value, Term) else first[0] if value is True else labelled(*first)
+    )
+    # A named verdict already says whether it is a success.
+    implied = {field_label(name, outcome) for name in _IMPLIED if isinstance(value, Term)}
+    told = [(label, text) for label, text in others if label not in implied]
+    return verdict, [
+        label if text == text_of(True) else labelled(label, text) for label, text in told
+    ]
 
 
 def describe_roll(roll: Roll[Any], title: str = "") -> Rolled:

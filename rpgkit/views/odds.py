@@ -26,10 +26,11 @@ _LONGEST_FRACTION = 40
 _TAIL = 2_000
 
 
-def event_label(field: str | None, value: object) -> str:
+def event_label(field: str | None, value: object, owner: object = None) -> str:
     if field is None:
         return translate("Success") if value is True else text_of(value)
-    return field_label(field) if value is True else labelled(field_label(field), text_of(value))
+    label = field_label(field, owner)
+    return label if value is True else labelled(label, text_of(value))
 
 
 def headline(label: str, share: Fraction) -> Headline:
@@ -61,10 +62,10 @@ def describe_chance(chance: Chance[Any]) -> list[Block]:
         winners = {o for o in odds._counts if getattr(o, name) == value}
         share = as_fraction(odds.of(winners.__contains__))
         wanted = {getattr(outcome, field or name) for outcome in winners}
-        chart = bars(chance.odds(field), field_label(field or name), wanted.__contains__)
-        blocks = [headline(event_label(*event), share), chart, exactly(share)]
+        chart = bars(chance.odds(field), field_label(field or name, rule), wanted.__contains__)
+        blocks = [headline(event_label(*event, rule), share), chart, exactly(share)]
     else:
-        blocks = describe_odds(chance.odds(field), field_label(field) if field else "")
+        blocks = describe_odds(chance.odds(field), field_label(field, rule) if field else "")
     if (steps := mean_steps(chance)) is not None:
         label = translate("{steps}, on average", steps=translate(rule.steps if rule else "Steps"))
         blocks.insert(1, Facts([(label, number(steps))]))

@@ -10,6 +10,7 @@ from rpgkit.language import translate
 from rpgkit.rules import Diagram, Erratum, Percent, Report, Rule, Ruling, System, Turn
 from rpgkit.rules.definitions import NO_DICE, Nature
 from rpgkit.rules.records import REQUIRED
+from rpgkit.rules.system import Screen
 from rpgkit.views import odds
 from rpgkit.views.blocks import Block, Columns, Facts, Fold, Heading, Headline, Paragraph
 from rpgkit.views.formats import facts_of, field_label, labelled, text_of
@@ -48,7 +49,7 @@ def describe_result(result: Any) -> list[Block]:
     if isinstance(result, Percent):
         return [odds.headline(translate("Result"), result.fraction)]
     if names := fields_of(result):
-        rest = [(field_label(name), text_of(getattr(result, name))) for name in names[1:]]
+        rest = [(field_label(name, result), text_of(getattr(result, name))) for name in names[1:]]
         return [Headline(*facts_of(result)[0]), Facts(rest)]
     return [Headline(translate("Result"), text_of(result))]
 
@@ -96,6 +97,16 @@ def parameter_table(rule: Rule[..., Any]) -> Report:
         for p in rule.parameters.values()
     ]
     return Report("", columns, rows)
+
+
+def describe_screen(screen: Screen) -> list[Block]:
+    parts: list[list[Block]] = [
+        [part]
+        if isinstance(part, Report)
+        else [Heading(part.title, minor=True), Paragraph(translate(part.summary))]
+        for part in screen.parts
+    ]
+    return [Heading(screen.title, translate("Game master's screen")), Columns(parts)]
 
 
 def describe_system(system: System) -> list[Block]:

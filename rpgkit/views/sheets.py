@@ -61,15 +61,22 @@ def _describe_group(group: Group, record: Record) -> list[Block]:
 
 def _describe_field(item: Field, record: Record, alone: bool) -> list[Block]:
     value, label = getattr(record, item.name), fields_of(type(record))[item.name].label
-    if value in ("", (), None) or (isinstance(record, Character) and item.name == "name"):
+    if not _says_something(value) or (isinstance(record, Character) and item.name == "name"):
         return []
     if isinstance(value, tuple) and isinstance(value[0], Record):
         return [_table("" if alone else label, value)]
-    if isinstance(value, Record) and alone:
+    if isinstance(value, Record):
         inner = fields_of(type(value))
-        return [Facts([(inner[name].label, text_of(part)) for name, part in value if part != ""])]
+        pairs = [
+            (inner[name].label, text_of(part)) for name, part in value if _says_something(part)
+        ]
+        return [Facts(pairs)] if alone or any(part for _, part in value) else []
     top = f" / {item.maximum(record)}" if item.maximum else ""
     return [Facts([(label, text_of(value) + top)])]
+
+
+def _says_something(value: object) -> bool:
+    return value is not False and value not in ("", (), None)
 
 
 def _table(label: str, entries: Sequence[Record]) -> Report:

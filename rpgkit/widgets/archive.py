@@ -8,7 +8,8 @@ from rpgkit.play import Game, files
 from rpgkit.rules.kinds import Text
 from rpgkit.views import exports
 from rpgkit.views.blocks import Heading, Paragraph
-from rpgkit.views.describe import last_moves
+from rpgkit.views.describe import describe, last_moves
+from rpgkit.views.html import to_page
 from rpgkit.widgets.browser import Download, upload
 from rpgkit.widgets.editors import Setting, editor_for
 from rpgkit.widgets.parts import Part, View, box, button
@@ -59,7 +60,15 @@ class FilesPage(Part):
                 Download("CSV", sheet, self.error),
             )
             parts += [View([Heading(title, minor=True)]).widget, box("line", *buttons)]
+        if game.system.screen_parts is not tuple:
+            heading = Heading(translate("Game master's screen"), minor=True)
+            screen = Download(translate("Page to print"), self._as_screen, self.error)
+            parts += [View([heading]).widget, box("line", screen)]
         self.widget = box("stack", *parts, self.error.widget)
+
+    def _as_screen(self) -> tuple[str, bytes]:
+        system = self._game.system
+        return f"{system.id}-screen.html", to_page(describe(system.screen()), system.title).encode()
 
     def _as_file(self) -> tuple[str, bytes]:
         name = self._game.path.name if self._game.path else f"{self._game.system.id}-game.jsonl"

@@ -84,7 +84,8 @@ class ClickableMap(anywidget.AnyWidget):
 
 def upload(label: str, accept: str, take: Callable[[str, bytes], None], errors: View) -> Any:
     """A button that passes a file's name and bytes to `take`."""
-    widget = w.FileUpload(description=label, accept=accept, icon="", _dom_classes=["rpg-button"])
+    widget = w.FileUpload(description=label, tooltip=label, accept=accept, icon="")
+    widget._dom_classes = ["rpg-button", "rpg-upload"]
 
     def receive(_: object) -> None:
         for file in widget.value:

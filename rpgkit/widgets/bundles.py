@@ -8,10 +8,12 @@ from rpgkit.play.game import GamePanel, GameSheet
 from rpgkit.rules import Character, Rule
 from rpgkit.rules.definitions import Applied, Nature
 from rpgkit.rules.system import system_of
+from rpgkit.rules.teaching import Exercise
 from rpgkit.views.blocks import Block, Paragraph
 from rpgkit.views.describe import describe
 from rpgkit.views.html import to_html
 from rpgkit.views.text import to_text
+from rpgkit.widgets.exercise import Quiz
 from rpgkit.widgets.panel import Panel, chance_panel
 from rpgkit.widgets.parts import Part, framed
 from rpgkit.widgets.table import PlayedSheet, Table
@@ -48,6 +50,8 @@ def live(shown: object) -> Part | None:
             return PlayedSheet(game, name)
         case GamePanel(game, rule, arguments):
             return Panel(rule, game, arguments)
+        case Exercise():
+            return Quiz(shown)
         case Game():
             return Table(shown)
     return None

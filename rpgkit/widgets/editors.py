@@ -123,13 +123,14 @@ class Toggles(Editor):
 class Fields(Editor):
     """The fields of a record, on one line that wraps."""
 
-    def __init__(self, kind: Nested, setting: Setting, title: str = "") -> None:
+    def __init__(self, kind: Nested, setting: Setting, title: str = "", first: str = "") -> None:
         inner = replace(setting, opens=None, sliders=False)
         self._editors: dict[str, Editor] = {}
-        cells = []
+        cells: list[Any] = []
         for name, field in fields_of(kind.record).items():
             opens = setting.opens if isinstance(field.kind, kinds.WholeNumber) else None
-            editor = editor_for(field.kind, "" if opens else field.label, inner)
+            label = first if first and not cells else field.label
+            editor = editor_for(field.kind, "" if opens else label, inner)
             self._editors[name] = editor
             if opens:
                 opener = button(field.label, lambda n=name, o=opens: o(n), "opener")  # type: ignore[misc]
@@ -179,8 +180,8 @@ class Rows(Editor):
         deep = len(parts) > 5 or any(isinstance(p.kind, kinds.Many | Nested) for p in parts)
         self._rows = box("stack rows deep" if deep else "stack rows flat")
         add = button(f"+ {label}", self._add, "quiet add", translate("Add"))
-        self._caption = caption(label)
-        self.widget = box("stack full", self._caption, self._rows, add)
+        self._label = label
+        self.widget = box("stack full", self._rows, add)
 
     def get(self) -> list[Any]:
         return [editor.get() for editor in self._editors]
@@ -193,10 +194,15 @@ class Rows(Editor):
         for editor, item in zip(self._editors, value, strict=True):
             editor.show(item, context)
         replace_children(self._rows, rows)
-        set_visible(self._caption, value)
 
     def _new_row(self, position: int) -> Any:
-        editor = editor_for(self._kind, "", replace(self._setting, opens=None, sliders=False))
+        inner = replace(self._setting, opens=None, sliders=False)
+        # The list's label heads its first column.
+        editor = (
+            Fields(self._kind, inner, first=self._label)
+            if isinstance(self._kind, Nested)
+            else editor_for(self._kind, self._label, inner)
+        )
         self._editors.append(editor)
         row = editor.line if isinstance(editor, Fields) else box("line", editor.widget)
         row.remove_class("rpg-full")

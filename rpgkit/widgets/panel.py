@@ -51,13 +51,13 @@ class Panel(Part):
         self._follow_game()
 
     def _build(self, introduction: Sequence[Block]) -> None:
-        self.odds, self.error, self.history = View(), View(), View()
+        self.odds, self.error, self.latest, self.earlier = View(), View(), View(), View()
         self.formula = View(math=True)
         self.roll_button = button(translate("Roll"), self.roll, "primary")
         self.faces = w.Text(
             placeholder=translate("or type real dice: 3 5 …"),
             tooltip=translate("The faces thrown at the table"),
-            _dom_classes=["rpg-control", "rpg-text"],
+            _dom_classes=["rpg-control", "rpg-text", "rpg-faces"],
         )
         self.secret = w.Checkbox(description=translate("Secret"), indent=False)
         self.advice = w.ToggleButton(description=translate("Advice"))
@@ -73,11 +73,11 @@ class Panel(Part):
             actions,
             self.error.widget,
             self._prompts,
-            self.history.widget,
+            self.latest.widget,
         ]
         answers = [self.odds.widget, self.stop_button, self.advice, self.formula.widget]
         calculates = self.rule.nature is Nature.CALCULATION
-        for widget in (actions, self.history.widget):
+        for widget in (actions, self._prompts, self.latest.widget, self.earlier.widget):
             set_visible(widget, not calculates)
         self.widget = box(
             "stack",
@@ -88,6 +88,7 @@ class Panel(Part):
                 box("stack", *answers),
             ),
             View(rules.rulings_beside(self.rule)).widget,
+            self.earlier.widget,
         )
 
     def refresh(self) -> None:
@@ -114,7 +115,7 @@ class Panel(Part):
                 roll = self.rule._run(arguments).roll(faces=faces)
                 facts = rules.argument_facts(self.rule, arguments)
                 self._rolls.append(journal.describe_roll(roll, " · ".join(map(" ".join, facts))))
-                self.history.show(journal.latest_first(self._rolls))
+                self._show_rolls(journal.latest_first(self._rolls))
             self.faces.value = ""
 
     def close(self) -> None:
@@ -162,10 +163,15 @@ class Panel(Part):
         self.odds.show([Paragraph(translate("Stopped. Change a control to start again."), "muted")])
         set_visible(self.stop_button, False)
 
+    def _show_rolls(self, rolls: Sequence[Block]) -> None:
+        self.latest.show(rolls[:1])
+        title = Heading(translate("Earlier"), minor=True)
+        self.earlier.show([title, *rolls[1:]] if rolls[1:] else [])
+
     def _follow_game(self) -> None:
         self.refresh()
         if self._game:
-            self.history.show(last_moves(self._game))
+            self._show_rolls(last_moves(self._game))
             if open_next := self._open_next:
                 offers = self._game.system.prompts(self._game.scene)
                 made = [button(o.label, lambda o=o: open_next(o), "opener") for o in offers]  # type: ignore[misc]

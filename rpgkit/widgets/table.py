@@ -36,8 +36,9 @@ class PlayedSheet(Part):
         self.redo = button(translate("Redo"), lambda: self._attempt(self.game.redo))
         self._bar = box("line bar", self.title.widget, self.undo, self.redo)
         self._slot = box("stack")
+        self._anchor = w.HTML(tabbable=False, _dom_classes=["rpg-anchor"])
         self._board = Sheet(
-            self.game.system.board[:1], self.game.system.scene, self.game.override, self.open
+            self.game.system.board[:1], self.game.system.scene, self.game.override, self.visit
         )
         left, right = self._sides(name)
         top = self._bar, self.notices.widget, self.error.widget
@@ -48,11 +49,15 @@ class PlayedSheet(Part):
             self._open_for_character(first)
 
     def _sides(self, name: str) -> tuple[Any, Any]:
-        self.characters = CharacterSheet(self.game, self.open, name, roster=False)
+        self.characters = CharacterSheet(self.game, self.visit, name, roster=False)
         return self.characters.widget, self._right_side()
 
     def _right_side(self, *above_panel: Any) -> Any:
-        return box("stack rows", self._board.widget, box("stack card", *above_panel, self._slot))
+        return box(
+            "stack rows",
+            self._board.widget,
+            box("stack card", self._anchor, *above_panel, self._slot),
+        )
 
     def open(self, invitation: Invitation) -> None:
         with self.error.reporting():
@@ -61,6 +66,11 @@ class PlayedSheet(Part):
             self._slot.children = (panel.widget,)
             if old:
                 old.close()
+
+    def visit(self, invitation: Invitation) -> None:
+        """Open a rule from a sheet, whose far end may be a long way from the panel."""
+        self.open(invitation)
+        self._anchor.focus()
 
     def close(self) -> None:
         self._unsubscribe()
@@ -98,8 +108,8 @@ class Table(PlayedSheet):
 
     def _sides(self, name: str) -> tuple[Any, Any]:
         game, system = self.game, self.game.system
-        self.characters = CharacterSheet(game, self.open, name, roster=True)
-        self.board = Sheet(system.board[1:], system.scene, game.override, self.open)
+        self.characters = CharacterSheet(game, self.visit, name, roster=True)
+        self.board = Sheet(system.board[1:], system.scene, game.override, self.visit)
         self.journal, self.files = JournalPage(game), FilesPage(game)
         self._pages: dict[str, Part] = {
             translate("Characters"): self.characters,

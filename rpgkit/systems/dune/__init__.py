@@ -40,6 +40,7 @@ from rpgkit.systems.dune.resolution import (
     task_points,
 )
 from rpgkit.systems.dune.scene import Scene
+from rpgkit.systems.dune.screen import pick_difficulty, screen_parts
 from rpgkit.systems.dune.turns import end_conflict, keep_initiative, pass_turn, start_conflict
 from rpgkit.systems.dune.zones import add_zone, move_asset, move_further, place, shift_asset
 
@@ -54,11 +55,12 @@ SYSTEM = System(
     ready_made=READY_MADE,
     opening=attempt,
     prompts=table.prompts,
+    screen_parts=screen_parts,
     locale=Path(__file__).parent,
     chapters=[
         Chapter(
             "Tests",
-            Section("Dice, difficulties and procedure", attempt, skill_test),
+            Section("Dice, difficulties and procedure", attempt, skill_test, pick_difficulty),
             Section("Skills and drives", note="On the sheet."),
             Section("Focuses", focuses),
             Section("Success at a cost", note="The source lacks these rules."),
@@ -119,6 +121,7 @@ __all__ = [
     "oppose",
     "options",
     "pass_turn",
+    "pick_difficulty",
     "place",
     "press",
     "recover_asset",

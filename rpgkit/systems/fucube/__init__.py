@@ -54,6 +54,7 @@ from rpgkit.systems.fucube.resolution import (
     reroll,
 )
 from rpgkit.systems.fucube.scene import Scene
+from rpgkit.systems.fucube.screen import pick_difficulty, screen_parts
 from rpgkit.systems.fucube.spells import (
     casting,
     preparation,
@@ -73,6 +74,7 @@ SYSTEM = System(
     ready_made=READY_MADE,
     opening=act,
     prompts=table.prompts,
+    screen_parts=screen_parts,
     locale=Path(__file__).parent,
     chapters=[
         Chapter(
@@ -89,7 +91,7 @@ SYSTEM = System(
         Chapter(
             "Actions",
             Section("The roll, its odds and its criticals", act, action),
-            Section("Modifiers", net_modifier, help_bonus),
+            Section("Modifiers", net_modifier, help_bonus, pick_difficulty),
             Section("Rerolls", pay_reroll, reroll, reroll_advice, aura_timing),
             Section("Who rolls", note="Any roll of a game can be secret."),
             Section("Adventure", hazard, oracle),
@@ -163,6 +165,7 @@ __all__ = [
     "note_asset",
     "oracle",
     "pay_reroll",
+    "pick_difficulty",
     "preparation",
     "prepare_spell",
     "race_round",

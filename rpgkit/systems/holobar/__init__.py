@@ -54,6 +54,7 @@ from rpgkit.systems.holobar.resolution import (
     supported_roll,
 )
 from rpgkit.systems.holobar.retries import keep_trying, retry_advice, retry_price
+from rpgkit.systems.holobar.screen import pick_difficulty, screen_parts
 from rpgkit.systems.holobar.studies import papyrus, read_papyrus, spend_week, study, study_week
 from rpgkit.systems.holobar.wounds import (
     dream_roll,
@@ -76,6 +77,7 @@ SYSTEM = System(
     ready_made=READY_MADE,
     opening=use_skill,
     prompts=table.prompts,
+    screen_parts=screen_parts,
     locale=Path(__file__).parent,
     chapters=[
         Chapter(
@@ -85,7 +87,7 @@ SYSTEM = System(
             Section("1.2 The resistance table", overcome, resistance, resistance_table),
             Section("2.2 Skill against skill", oppose, skill_contest, long_contest),
             Section("2.3 Supporting skills", supported_roll, support_bonus),
-            Section("2.4 Circumstances", circumstance_bonus),
+            Section("2.4 Circumstances", circumstance_bonus, pick_difficulty),
             Section("2.5 Retries", retry_price, keep_trying, retry_advice),
         ),
         Chapter(
@@ -173,6 +175,7 @@ __all__ = [
     "oppose",
     "overcome",
     "papyrus",
+    "pick_difficulty",
     "possess",
     "prognosis",
     "raise_characteristic",

@@ -1,0 +1,129 @@
+"""What helps a new game master: a difficulty picker, and exercises that mark themselves."""
+
+from collections.abc import Callable, Iterable, Mapping
+from dataclasses import dataclass
+from fractions import Fraction
+from typing import Annotated, Any
+
+from rpgkit.chance import Chance, Roll
+from rpgkit.chance.rolls import Faces
+from rpgkit.display import Displayed
+from rpgkit.errors import RpgkitError
+from rpgkit.language import translate
+from rpgkit.rules.chances_in_words import read_probability
+from rpgkit.rules.definitions import Applied, Rule, rule
+from rpgkit.rules.hints import Among, Label
+from rpgkit.rules.kinds import Choice, Flag, Kind, WholeNumber
+from rpgkit.rules.records import Character
+from rpgkit.rules.reports import Percent, Report
+
+_SETTINGS_AROUND = 3
+
+
+def headline_of(chance: Chance[Any]) -> Fraction:
+    """The probability of a check's headline, or of a plain Chance being true."""
+    event = chance.rule.headline if isinstance(chance, Applied) else None
+    field, value = event or (None, True)
+    odds = chance.odds(field)
+    if not event and not all(isinstance(outcome, bool) for outcome in odds):
+        raise RpgkitError("This Chance has no headline. Map its outcome to True or False.")
+    return Percent(odds.of(value)).fraction
+
+
+def odds_table(
+    title: str,
+    rows: Mapping[Any, Any],
+    columns: Mapping[str, Any],
+    check: Callable[[Any, Any], Chance[Any]],
+    corner: str = "",
+) -> Report:
+    """A heat map of the headline of `check(row, column)`. Both mappings go from label to value.
+
+    >>> from rpgkit import dice
+    >>> odds_table("", {"d6": 6}, {"4+": 4}, lambda n, t: dice(f"d{n}>={t}")).column("4+")
+    [Fraction(1, 2)]
+    """
+    cells = [
+        (label, *(Percent(headline_of(check(row, column))) for column in columns.values()))
+        for label, row in rows.items()
+    ]
+    return Report(title, (corner, *columns), cells, heat=True)
+
+
+def difficulty_picker(
+    sheet: type[Character],
+    traits: Callable[[Any], Iterable[Any]],
+    settings: Callable[[Any, Any], Mapping[str, Chance[Any]]],
+) -> Rule[..., Report]:
+    """A system's `pick_difficulty` rule.
+
+    `traits(who)` lists what a character can roll, and `settings(who, trait)` gives the check at
+    each setting of difficulty, by the setting's label, from the easiest to the hardest.
+    """
+
+    @rule(title="Pick a difficulty")
+    def pick_difficulty(
+        who: sheet,  # type: ignore[valid-type]
+        trait: Annotated[str, Among(lambda who: traits(who))],
+        wanted: Annotated[str, Label("Chance wanted")] = "2 in 3",
+    ) -> Report:
+        """Say how often a character should succeed, such as “2 in 3” or “40 %”, and get the
+        setting that comes nearest."""
+        goal = read_probability(wanted)
+        rows = [(name, Percent(headline_of(check))) for name, check in settings(who, trait).items()]
+        best = min(range(len(rows)), key=lambda row: abs(rows[row][1].fraction - goal))
+        start = max(best - _SETTINGS_AROUND, 0)
+        columns = translate("Setting"), translate("Success")
+        return Report(
+            rows[best][0], columns, rows[start : best + _SETTINGS_AROUND + 1], best=best - start
+        )
+
+    return pick_difficulty
+
+
+@dataclass(frozen=True)
+class Exercise(Displayed):
+    """A question whose answer the rules work out. `guess_odds` and `rule_on` make one."""
+
+    question: str
+    why: str
+    chance: Chance[Any]
+    answer: Any
+    roll: Roll[Any] | None = None
+    tolerance: Fraction = Fraction(0)
+
+    @property
+    def kind(self) -> Kind:
+        if isinstance(self.answer, bool):
+            return Flag()
+        return WholeNumber() if isinstance(self.answer, int) else Choice(type(self.answer))
+
+    def is_right(self, reply: object) -> bool:
+        """Mark a reply. One that cannot be read is refused with a hint."""
+        if self.roll is None:
+            return bool(abs(read_probability(str(reply)) - self.answer) <= self.tolerance)
+        return bool(self.kind.parse(reply) == self.answer)
+
+
+def guess_odds(question: str, chance: Chance[Any], why: str = "", within: int = 7) -> Exercise:
+    """Ask for the chance of a check's headline, to within some points of per cent.
+
+    >>> from rpgkit import dice
+    >>> guess_odds("Seven or more on two dice?", dice("2d6 >= 7")).is_right("3 in 5")
+    True
+    """
+    return Exercise(question, why, chance, headline_of(chance), tolerance=Fraction(within, 100))
+
+
+def rule_on(
+    question: str, chance: Chance[Any], faces: Faces, field: str | None = None, why: str = ""
+) -> Exercise:
+    """Show some dice, and ask what they give: a whole number, a yes or no, or a named outcome.
+
+    >>> from rpgkit import dice
+    >>> rule_on("What is the total?", dice("4d6kh3"), [6, 5, 2, 2]).is_right(15)
+    False
+    """
+    roll = chance.roll(faces=faces)
+    answer = getattr(roll.outcome, field) if field else roll.outcome
+    return Exercise(question, why, chance, answer, roll)

@@ -1,0 +1,56 @@
+"""What the game master keeps in sight: the screen, and the difficulty picker."""
+
+from typing import Any
+
+from rpgkit.chance import Chance
+from rpgkit.rules import Percent, Report, Rule, difficulty_picker, named, names, translate
+from rpgkit.systems.fucube import actions, aura, combat, experience, spells
+from rpgkit.systems.fucube.character import Character
+from rpgkit.systems.fucube.resolution import MOST_EXTRA_DICE, Answer, Result, action, hazard
+
+
+def _settings(who: Character, trait: str) -> dict[str, Chance[Result]]:
+    own = who.concept_value + (named(who.assets, trait).value if trait in names(who.assets) else 0)
+    return {
+        translate("Situation {dice:+}", dice=net - own): action(net)
+        for net in range(MOST_EXTRA_DICE, -MOST_EXTRA_DICE - 1, -1)
+    }
+
+
+pick_difficulty = difficulty_picker(
+    Character, lambda who: [*names(who.assets), who.concept or who.name], _settings
+)
+
+
+def screen_parts() -> list[Report | Rule[..., Any]]:
+    modifiers = range(-MOST_EXTRA_DICE, MOST_EXTRA_DICE + 1)
+    goals = Answer.YES_BUT, Answer.YES, Answer.YES_AND
+    odds = [
+        (f"{m:+}", *(Percent(action(m).odds("answer").at_least(goal)) for goal in goals))
+        for m in modifiers
+    ]
+    effects = [(effect, spells.spell_difficulty(effect)) for effect in spells.Effect]
+    steps = list(enumerate(zip(spells.Duration, spells.Reach, spells.Area, strict=True)))
+    return [
+        Report(
+            translate("Per cent, for this answer or better"),
+            (translate("Modifier"), *(goal.label for goal in goals)),
+            odds,
+            heat=True,
+        ),
+        Report(translate("Spells"), (translate("Effect"), translate("Difficulty")), effects),
+        action,
+        actions.act,
+        combat.attack,
+        aura.spend_combat_point,
+        combat.weapon_power,
+        combat.armour,
+        Report(
+            translate("A spell's variables"),
+            ("+", translate("Duration"), translate("Reach"), translate("Area")),
+            [(dice, *step) for dice, step in steps],
+        ),
+        spells.preparation,
+        hazard,
+        experience.experience_price,
+    ]

@@ -1,0 +1,134 @@
+"""Starting rpgkit's own servers on loopback, and driving their pages as a person would."""
+
+import os
+import secrets
+import socket
+import subprocess
+import sys
+import time
+from contextlib import contextmanager
+from urllib.parse import urlsplit
+
+from playwright.sync_api import expect
+
+PATIENCE = 120
+expect.set_options(timeout=30_000)
+
+
+class Server:
+    def __init__(self, port, token):
+        self.port, self.token = port, token
+
+    def url(self, path=""):
+        return f"http://127.0.0.1:{self.port}/{path}{'&' if '?' in path else '?'}token={self.token}"
+
+
+@contextmanager
+def serving(folder, *arguments, python=sys.executable):
+    """Run `rpgkit ARGUMENTS` in a folder until the block ends."""
+    with socket.socket() as probe:
+        probe.bind(("127.0.0.1", 0))
+        server = Server(probe.getsockname()[1], secrets.token_hex(12))
+    settings = folder / ".jupyter"
+    settings.mkdir(exist_ok=True)
+    (settings / "jupyter_lab_config.py").write_text("c.LabApp.expose_app_in_browser = True\n")
+    environment = os.environ | {
+        "JUPYTER_TOKEN": server.token,
+        "JUPYTER_CONFIG_DIR": str(settings),
+        "JUPYTER_DATA_DIR": str(settings / "data"),
+    }
+    command = [python, "-m", "rpgkit", *arguments, "--no-browser", "--port", str(server.port)]
+    log = settings / "server.log"
+    with log.open("w") as out:
+        process = subprocess.Popen(
+            command, cwd=folder, env=environment, stdin=subprocess.DEVNULL, stdout=out, stderr=out
+        )
+    try:
+        _wait_for(server.port, process, log)
+        yield server
+    finally:
+        process.terminate()
+        process.wait(PATIENCE)
+
+
+def _wait_for(port, process, log):
+    deadline = time.monotonic() + PATIENCE
+    while process.poll() is None and time.monotonic() < deadline:
+        with socket.socket() as probe:
+            if probe.connect_ex(("127.0.0.1", port)) == 0:
+                return
+        time.sleep(0.2)
+    raise AssertionError(f"The server did not start:\n{log.read_text()}")
+
+
+def new_page(browser, width=1400, height=1000, **options):
+    """A page that reaches loopback only. `page.outside` and `page.dialogs` record the rest."""
+    page = browser.new_context(viewport={"width": width, "height": height}, **options).new_page()
+    page.set_default_timeout(PATIENCE * 1000 / 2)
+    page.outside, page.dialogs = [], []
+
+    def refuse(route):
+        page.outside.append(route.request.url)
+        route.abort()
+
+    def dismiss(dialog):
+        page.dialogs.append(dialog.type)
+        dialog.accept()
+
+    page.route(lambda url: urlsplit(url).hostname not in ("127.0.0.1", None), refuse)
+    page.on("dialog", dismiss)
+    return page
+
+
+def open_table(page, server):
+    page.goto(server.url())
+    page.locator(".rpg-primary").wait_for(timeout=PATIENCE * 1000)
+
+
+def open_notebook(page, server, path):
+    page.goto(server.url(f"lab/tree/{path}?reset"))
+    page.wait_for_function(
+        """path => {
+            const notebook = window.jupyterapp?.shell.currentWidget;
+            return notebook?.context?.path === path
+                && notebook.sessionContext.session?.kernel?.status === 'idle';
+        }""",
+        arg=path,
+        timeout=PATIENCE * 1000,
+    )
+
+
+def run_notebook(page, server, path):
+    open_notebook(page, server, path)
+    page.evaluate("async () => { await jupyterapp.commands.execute('notebook:run-all-cells'); }")
+
+
+def click(scope, text):
+    scope.get_by_role("button", name=text, exact=True).locator("visible=true").first.click()
+
+
+def control(scope, label):
+    return scope.get_by_label(label, exact=True).locator("visible=true").first
+
+
+def fill(scope, label, value):
+    box = control(scope, label)
+    box.fill(str(value))
+    box.press("Tab")
+
+
+def slide(scope, label, steps):
+    handle = scope.locator(".rpg-slider", has_text=label).first.locator(".noUi-handle")
+    for _ in range(abs(steps)):
+        handle.press("ArrowRight" if steps > 0 else "ArrowLeft")
+
+
+def choose_rule(page, chapter, rule, labels=("Chapter", "Rule")):
+    control(page, labels[0]).select_option(label=chapter)
+    control(page, labels[1]).select_option(label=rule)
+    expect(page.locator(".rpg-card .rpg-view").first).to_contain_text(rule.split(" (")[0])
+
+
+def roll_real_dice(scope, faces, button="Roll"):
+    scope.locator(".rpg-faces input").locator("visible=true").first.fill(faces)
+    click(scope, button)

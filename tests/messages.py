@@ -1,0 +1,109 @@
+"""Every message that a user can see, by the catalog that must translate it.
+
+`python -m tests.messages` prints those that lack French, ready to paste into a `fr.po`.
+"""
+
+import json
+from collections import defaultdict
+from pathlib import Path
+from typing import get_args
+
+import typer
+from babel.messages.extract import extract_from_file
+
+import rpgkit
+from rpgkit.chance.odds import fields_of as outcome_fields
+from rpgkit.cli.app import app
+from rpgkit.language import label_of, read_catalog
+from rpgkit.play.edits import EDITS
+from rpgkit.rules import Derived, Erratum, find_system
+from rpgkit.rules.kinds import Many, Maybe
+from rpgkit.rules.records import Nested, fields_of
+from rpgkit.rules.system import _installed
+
+PACKAGE = Path(rpgkit.__file__).parent
+KERNEL = PACKAGE / "locale" / "fr.po"
+KEYWORDS = dict.fromkeys(("translate", "RpgkitError", "LimitError", "NoClosedForm"))
+SYSTEMS = [find_system(name) for name in sorted(_installed())]
+
+
+def catalog_of(system):
+    return system.locale / "fr.po"
+
+
+def french(path):
+    return read_catalog(path) if path.exists() else {}
+
+
+def labels(kind):
+    if isinstance(kind, Many | Maybe):
+        yield from labels(kind.kind)
+    elif isinstance(kind, Nested):
+        for field in fields_of(kind.record).values():
+            yield field.english
+            yield from labels(field.kind)
+
+
+def outcome_labels(annotation):
+    if hasattr(annotation, "_fields"):
+        yield from map(label_of, outcome_fields(annotation._make([None] * len(annotation._fields))))
+    for part in get_args(annotation):
+        yield from outcome_labels(part)
+
+
+def rule_messages(rule):
+    yield from (rule.english, rule.summary, rule.steps)
+    yield from outcome_labels(rule._hints.get("return"))
+    for parameter in rule.parameters.values():
+        yield parameter.english
+        yield from labels(parameter.kind)
+    # A formula names its symbols after the parameters themselves.
+    yield from (label_of(name) for name in rule.parameters if rule.headline)
+
+
+def unowned_messages(system):
+    """The messages that do not know their game, and so must read the same in every game."""
+    yield system.credit
+    for chapter in system.chapters:
+        yield chapter.title
+        yield from (text for section in chapter.sections for text in (section.title, section.note))
+    for group in (*system.sheet, *system.board):
+        yield group.title
+        yield from (item.label for item in group.items if isinstance(item, Derived))
+    for ruling in system._rulings():
+        yield ruling.text
+        if isinstance(ruling, Erratum):
+            yield from (ruling.printed, ruling.exact)
+
+
+def all_messages():
+    found = defaultdict(list)
+    for path in sorted(PACKAGE.rglob("*.py")):
+        owner = next((catalog_of(s) for s in SYSTEMS if s.locale in path.parents), KERNEL)
+        found[owner] += [hit[1] for hit in extract_from_file("python", path, KEYWORDS)]
+    group = typer.main.get_command(app)
+    for command in (group, *group.commands.values()):
+        found[KERNEL] += [command.help, *(part.help for part in command.params)]
+    found[KERNEL] += ["Character", "Table"]
+    for rule in (*EDITS.values(), rpgkit.dice_lab):
+        found[KERNEL] += rule_messages(rule)
+    for system in SYSTEMS:
+        found[catalog_of(system)] += [*unowned_messages(system), *labels(Nested(system.scene))]
+        for rule in system.rules.values():
+            shared = rule.__module__.startswith("rpgkit.rules")
+            found[KERNEL if shared else catalog_of(system)] += rule_messages(rule)
+    return {path: list(dict.fromkeys(filter(None, texts))) for path, texts in found.items()}
+
+
+def untranslated():
+    return {
+        path: [text for text in texts if text not in french(path) and text not in french(KERNEL)]
+        for path, texts in all_messages().items()
+    }
+
+
+if __name__ == "__main__":
+    for path, texts in untranslated().items():
+        for text in texts:
+            print(f"# {path.relative_to(PACKAGE)}")
+            print(f'msgid {json.dumps(text, ensure_ascii=False)}\nmsgstr ""\n')
