@@ -8,8 +8,9 @@ from rpgkit.chance import Chance, Odds, Roll, dice, die, limits, pool, repeat, s
 from rpgkit.errors import RpgkitError, unknown
 
 if TYPE_CHECKING:
-    from rpgkit.play import Game, load, save
+    from rpgkit.play import Game, load, save, use_table
     from rpgkit.rules import System, guess_odds, rule, rule_on
+    from rpgkit.views.tables import export_table, save_page
     from rpgkit.widgets import dice_lab
 
 __all__ = [
@@ -22,6 +23,7 @@ __all__ = [
     "dice",
     "dice_lab",
     "die",
+    "export_table",
     "guess_odds",
     "limits",
     "load",
@@ -30,9 +32,11 @@ __all__ = [
     "rule",
     "rule_on",
     "save",
+    "save_page",
     "set_language",
     "sure",
     "together",
+    "use_table",
 ]
 
 # These load on first use, so that rolling dice starts at once.
@@ -40,6 +44,9 @@ _LAZY = {
     "Game": "play",
     "load": "play",
     "save": "play",
+    "use_table": "play",
+    "export_table": "views.tables",
+    "save_page": "views.tables",
     "System": "rules",
     "guess_odds": "rules",
     "rule": "rules",

@@ -65,6 +65,11 @@ def in_language(code: str, message: str, module: str) -> str:
     return str(message) if code == "en" else _catalog(code, module).get(message, str(message))
 
 
+def spellings_of(message: str, module: str) -> list[str]:
+    """A message in every language, for reading what people type."""
+    return [in_language(code, message, module) for code in LANGUAGES]
+
+
 def translate(message: str, /, **values: object) -> str:
     """The message in the current language, with its {placeholders} filled in.
 

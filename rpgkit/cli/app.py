@@ -109,7 +109,7 @@ def sheet(
     file: Annotated[Path, typer.Argument(metavar="FILE.toml", help="The character's file.")],
     html: Annotated[Path | None, typer.Option(help="Write a page to print.")] = None,
 ) -> None:
-    """Show a character's sheet."""
+    """Show a character's sheet, or a saved document such as a map."""
     from rpgkit.cli import listings
 
     listings.sheet(file, html)
@@ -124,6 +124,20 @@ def screen(
     from rpgkit.cli import listings
 
     listings.screen(system, html)
+
+
+@app.command()
+def table(
+    table_id: Annotated[
+        str | None, typer.Argument(metavar="[TABLE]", help="A table's id. Default: list them.")
+    ] = None,
+    file: Annotated[Path | None, typer.Argument(help="Your own version, CSV or xlsx.")] = None,
+    export: Annotated[Path | None, typer.Option(help="Write it to a CSV or xlsx file.")] = None,
+) -> None:
+    """Show a table that you may replace, or check and show your own."""
+    from rpgkit.cli import tables
+
+    tables.table(table_id, file, export)
 
 
 @app.command()

@@ -13,7 +13,7 @@ from rpgkit.rules.system import system_ids
 from rpgkit.views.blocks import Block, Heading
 from rpgkit.views.html import to_page
 from rpgkit.views.rules import describe_screen, ruling_text
-from rpgkit.views.sheets import describe_character
+from rpgkit.views.tables import describe_in_full
 from rpgkit.views.text import harmless, to_text
 
 
@@ -59,7 +59,7 @@ def sheet(file: Path, html: Path | None) -> None:
     character = load(file)
     if html and html.exists() and html.samefile(file):
         raise RpgkitError("The page would replace the character. Choose another name.")
-    _show(describe_character(character), character.name, html)
+    _show(describe_in_full(character), character.name, html)
 
 
 def screen(system_id: str, html: Path | None) -> None:

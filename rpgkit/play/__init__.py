@@ -1,7 +1,8 @@
 """Games in progress, and their files."""
 
-from rpgkit.play.characters import load, save
+from rpgkit.play.documents import load, save
 from rpgkit.play.game import Game
 from rpgkit.play.journal import Entry
+from rpgkit.play.table_files import use_table
 
-__all__ = ["Entry", "Game", "load", "save"]
+__all__ = ["Entry", "Game", "load", "save", "use_table"]

@@ -1,14 +1,13 @@
 """Characters as TOML files that a person can edit."""
 
 from collections.abc import Mapping, MutableMapping
-from pathlib import Path
 from typing import Any
 
 import tomlkit
 from tomlkit.exceptions import TOMLKitError
 
 from rpgkit.errors import RpgkitError, shown
-from rpgkit.language import fold
+from rpgkit.language import fold, spellings_of
 from rpgkit.play import files
 from rpgkit.rules import Character, find_system
 from rpgkit.rules.kinds import Kind, Many, Maybe
@@ -17,28 +16,6 @@ from rpgkit.rules.system import system_of
 
 FORMAT = 1
 LARGEST_FILE = 200_000
-
-
-def load(path: files.AnyPath) -> Character:
-    """Read a character from a TOML file, whatever its system."""
-    with files.about(path):
-        return read_character(files.read_bytes(Path(path), LARGEST_FILE))
-
-
-def save(character: Character, path: files.AnyPath) -> None:
-    """Write a character to a TOML file. A file that is already there keeps its comments.
-
-    >>> from tempfile import TemporaryDirectory
-    >>> hero = find_system("fucube").ready_made[0]
-    >>> with TemporaryDirectory() as folder:
-    ...     save(hero, f"{folder}/hero.toml")
-    ...     load(f"{folder}/hero.toml") == hero
-    True
-    """
-    file = Path(path)
-    with files.about(path):
-        old = files.read_bytes(file, LARGEST_FILE) if file.exists() else b""
-        files.write_whole(file, write_character(character, old))
 
 
 def read_character(data: bytes) -> Character:
@@ -63,10 +40,25 @@ def write_character(character: Character, old: bytes = b"") -> bytes:
     elif type(before) is not type(character):
         raise RpgkitError("this file holds {name}, of another system.", name=shown(before.name))
     _merge(document, character, before)
+    return files.within_size(_as_bytes(document), LARGEST_FILE)
+
+
+def _as_bytes(document: tomlkit.TOMLDocument) -> bytes:
     text = document.as_string()
     if "\r\n" in text:
         text = text.replace("\r\n", "\n").replace("\n", "\r\n")
-    return files.within_size(text.encode(), LARGEST_FILE)
+    return text.encode()
+
+
+def field_named(record: type[Record], key: str) -> str:
+    """The field that a key of a file stands for: by its name, or its label in either language."""
+    fields = fields_of(record)
+    if key in fields:
+        return key
+    spellings = [(name, name) for name in fields]
+    for name, field in fields.items():
+        spellings += [(name, text) for text in spellings_of(field.english, field.english.module)]
+    return next((name for name, text in spellings if fold(text) == fold(key)), key)
 
 
 _HEADER = ("format", "system")
@@ -81,9 +73,9 @@ def _document(data: bytes) -> tomlkit.TOMLDocument:
 
 def _merge(table: MutableMapping[str, Any], record: Record, before: Record | None) -> None:
     """Write only what changed, so that the rest keeps its spelling and its comments."""
-    keys = {fold(key): key for key in table}
+    keys = {field_named(type(record), key): key for key in table}
     for name, field in fields_of(type(record)).items():
-        key, value = keys.get(fold(name), name), getattr(record, name)
+        key, value = keys.get(name, name), getattr(record, name)
         old: Any = getattr(before, name, None)
         if before is not None and value == old:
             continue

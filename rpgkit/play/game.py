@@ -17,10 +17,12 @@ from rpgkit.play.game_files import ChangedElsewhere, GameFile, read_journal, wri
 from rpgkit.play.journal import REDO, UNDO, Entry, Journal
 from rpgkit.play.patches import diff
 from rpgkit.play.stored import store
-from rpgkit.rules import Character, Rule, Scene, System, Turn, find_system
+from rpgkit.play.table_files import find_table, load_table
+from rpgkit.rules import Character, Rule, Scene, System, Table, Turn, find_system
 from rpgkit.rules.definitions import Nature
 from rpgkit.rules.kinds import pick
-from rpgkit.rules.records import plain
+from rpgkit.rules.records import plain, replacing
+from rpgkit.rules.tables import session_tables, tables_of
 
 AnySystem = System | ModuleType | str
 
@@ -48,7 +50,8 @@ class Game(Displayed):
     ) -> None:
         found = _system(system)
         scene = found.scene(
-            characters=tuple(found.ready_made if characters is None else characters)
+            characters=tuple(found.ready_made if characters is None else characters),
+            **session_tables(found.tables),
         )
         self._begin(Journal(found, plain(scene)), None if path is None else GameFile(Path(path)))
         if self._file:
@@ -121,11 +124,12 @@ class Game(Displayed):
         rule = self._rule(move)
         if rule.nature is Nature.CALCULATION:
             raise RpgkitError("{rule} is a calculation. Call it directly.", rule=rule.id)
-        parsed = rule._parse(arguments, rule._context(self._scene))
-        result = rule._run(parsed, self._scene)
-        turn = result if isinstance(result, Turn) else Turn(result, lambda _: self._scene)
-        roll = turn.chance.roll(seed=seed, faces=faces)
-        scene = turn.apply(roll)
+        with tables_of(self._scene):
+            parsed = rule._parse(arguments, rule._context(self._scene))
+            result = rule._run(parsed, self._scene)
+            turn = result if isinstance(result, Turn) else Turn(result, lambda _: self._scene)
+            roll = turn.chance.roll(seed=seed, faces=faces)
+            scene = turn.apply(roll)
         line = {
             "move": rule.id,
             "arguments": {name: store(value) for name, value in parsed.items()},
@@ -156,6 +160,17 @@ class Game(Displayed):
     def note(self, text: str, secret: bool = False) -> Entry:
         """Write in the journal."""
         return self.play(edits.note, text=text, secret=secret)
+
+    def use_table(self, table: Table[Any] | str, path: files.AnyPath | None) -> Entry:
+        """Roll on your own CSV or xlsx version of a table, or with None on the stand-in again.
+
+        It is a move, so the game's file remembers the table.
+        """
+        return self._keep_table(load_table(find_table(table, self.system), path))
+
+    def _keep_table(self, table: Table[Any]) -> Entry:
+        kept = None if table is table._original else table._kept()
+        return self.override("tables", replacing(self.scene.tables, table.name, kept))
 
     def undo(self) -> None:
         if not self.can_undo:

@@ -3,12 +3,14 @@
 from rpgkit.errors import RpgkitError
 from rpgkit.language import translate
 from rpgkit.rules.definitions import Rule, rule
+from rpgkit.rules.documents import Document
 from rpgkit.rules.hints import Among, Between, Label, Prose, Suggest, Unlisted
 from rpgkit.rules.records import Character, Record, Scene, named, names, replacing
 from rpgkit.rules.reports import Diagram, Percent, Place, Report, Token
 from rpgkit.rules.rulings import Erratum, Ruling, StandIn
 from rpgkit.rules.sheets import Derived, Field, Group
 from rpgkit.rules.system import Chapter, Section, System, find_system
+from rpgkit.rules.tables import SceneWithTables, Table
 from rpgkit.rules.teaching import difficulty_picker, guess_odds, odds_table, rule_on
 from rpgkit.rules.terms import Term
 from rpgkit.rules.turns import Invitation, Turn
@@ -20,6 +22,7 @@ __all__ = [
     "Character",
     "Derived",
     "Diagram",
+    "Document",
     "Erratum",
     "Field",
     "Group",
@@ -34,10 +37,12 @@ __all__ = [
     "Rule",
     "Ruling",
     "Scene",
+    "SceneWithTables",
     "Section",
     "StandIn",
     "Suggest",
     "System",
+    "Table",
     "Term",
     "Token",
     "Turn",

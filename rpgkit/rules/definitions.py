@@ -19,14 +19,16 @@ from typing import (
     overload,
 )
 
-from rpgkit.chance import Chance, sure
+from rpgkit.chance import Chance, Odds, sure
 from rpgkit.chance.core import Named, expect_chance
+from rpgkit.chance.weights import Weights
 from rpgkit.display import Displayed
 from rpgkit.errors import RpgkitError, unknown
 from rpgkit.language import Owned, label_of, translate
 from rpgkit.rules.kinds import Context, WholeNumber
 from rpgkit.rules.records import REQUIRED, Parameter, Scene, missing
-from rpgkit.rules.rulings import Ruling
+from rpgkit.rules.rulings import Ruling, StandIn
+from rpgkit.rules.tables import HouseOdds, rests_on_house_table, tables_in_force, tables_of
 from rpgkit.rules.terms import Term
 from rpgkit.rules.turns import Invitation, Turn
 
@@ -50,6 +52,13 @@ class Applied(Named[Any]):
 
     def __init__(self, source: Chance[Any], rule: Rule[..., Any], arguments: dict[str, Any]):
         self.source, self.rule, self.arguments = source, rule, arguments
+
+    def odds(self, field: str | None = None) -> Odds[Any]:
+        odds = super().odds(field)
+        # The odds of one field no longer hold the outcome's own mark.
+        if field and self.rule._reads_tables and rests_on_house_table(super().odds()):
+            return HouseOdds(Weights(odds._counts, odds._total))
+        return odds
 
     def __repr__(self) -> str:
         return f"<Chance {self.rule.id}>"
@@ -83,6 +92,7 @@ class Rule(Displayed, Generic[P, R]):
         self.symbols = tuple(symbols)
         self.steps = owned(steps)
         self.rulings = tuple(rulings)
+        self._reads_tables = any(isinstance(ruling, StandIn) for ruling in rulings)
         self.example = dict(example or {})
         self.system: System | None = None
         self.section = ""
@@ -137,7 +147,10 @@ class Rule(Displayed, Generic[P, R]):
                 rule=self.id,
                 names=", ".join(self.parameters),
             )
-        return cast("R", self._run(self._parse(named | given, self._context(scene)), scene))
+        if scene is None:
+            return cast("R", self._run(self._parse(named | given, self._context(None))))
+        with tables_of(scene):
+            return cast("R", self._run(self._parse(named | given, self._context(scene)), scene))
 
     def __repr__(self) -> str:
         return f"<Rule {self.id}>"
@@ -164,7 +177,7 @@ class Rule(Displayed, Generic[P, R]):
             and isinstance(parameter.kind, WholeNumber)
         )
         arguments = self._parse(given, self._context(None), leave=open_names)
-        return _derive(self, field, equals, open_names, tuple(arguments.items()))
+        return _derive(self, field, equals, open_names, tuple(arguments.items()), tables_in_force())
 
     def _starting(self, context: Context, given: Mapping[str, Any]) -> dict[str, Any]:
         """What a panel's controls show at first."""
@@ -221,6 +234,7 @@ def _derive(
     equals: object,
     open_names: tuple[str, ...],
     fixed: tuple[tuple[str, Any], ...],
+    _tables: object,
 ) -> Formula:
     from rpgkit.chance.formulas import derive
 

@@ -58,7 +58,10 @@ class Token:
 
 @dataclass(frozen=True)
 class Place:
-    """A zone or a world, on a grid of whole cells. A click on it opens its invitation."""
+    """A zone or a world, on a grid of whole cells. A click on it opens its invitation.
+
+    On a large grid, `caption` is a few figures over the place, and one with no label is a dot.
+    """
 
     label: str
     column: int
@@ -66,13 +69,19 @@ class Place:
     tokens: Sequence[Token] = ()
     tone: int | None = None
     opens: Invitation | None = None
+    caption: str = ""
 
 
 @dataclass(frozen=True)
 class Diagram(Displayed):
-    """A map: places, and links between them by position in `places`."""
+    """A map: places, and links between them by position in `places`.
+
+    `link_tones` colours the links, in order, and `grid` is the least number of columns and rows.
+    """
 
     title: str
     places: Sequence[Place]
     links: Sequence[tuple[int, int]] = ()
     note: str = ""
+    link_tones: Sequence[int] = ()
+    grid: tuple[int, int] = (1, 1)

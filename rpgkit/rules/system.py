@@ -2,8 +2,8 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Sequence
-from dataclasses import dataclass
+from collections.abc import Callable, Mapping, Sequence
+from dataclasses import dataclass, field
 from functools import cache
 from importlib.metadata import entry_points
 from pathlib import Path
@@ -14,11 +14,13 @@ from rpgkit.errors import RpgkitError, shown, within
 from rpgkit.language import add_catalog, translate
 from rpgkit.rules import listings
 from rpgkit.rules.definitions import Rule
+from rpgkit.rules.documents import Document
 from rpgkit.rules.kinds import pick
 from rpgkit.rules.records import REQUIRED, Character, Scene, fields_of
 from rpgkit.rules.reports import Report
 from rpgkit.rules.rulings import Ruling
 from rpgkit.rules.sheets import Field, Group
+from rpgkit.rules.tables import Table
 from rpgkit.rules.turns import Invitation
 
 ENTRY_POINT = "rpgkit.systems"
@@ -51,7 +53,8 @@ class System(Displayed):
     `sheet` lays out a `character`, and `board` the rest of a `scene`; by default each lists its
     fields. `opening` is the move that the table shows first, `prompts(scene)` are the moves that
     it suggests next, `screen_parts()` fill the game master's screen, and
-    `locale` is a folder that holds `fr.po`.
+    `locale` is a folder that holds `fr.po`. `tables` are those that users
+    may replace, and `documents` the fields of the scene that have files of their own.
     """
 
     id: str
@@ -67,6 +70,8 @@ class System(Displayed):
     prompts: Callable[[Any], Sequence[Invitation]] = lambda scene: ()
     screen_parts: Callable[[], Sequence[Report | Rule[..., Any]]] = tuple
     locale: Path | None = None
+    tables: Sequence[Table[Any]] = ()
+    documents: Mapping[str, type[Document]] = field(default_factory=dict)
 
     def __post_init__(self) -> None:
         self.rules: dict[str, Rule[..., Any]] = {}
@@ -82,6 +87,8 @@ class System(Displayed):
         self.sheet = self.sheet or [Group("Character", *map(Field, fields_of(self.character)))]
         shared = [Field(name) for name in fields_of(self.scene) if name != "characters"]
         self.board = self.board or ([Group("Table", *shared)] if shared else [])
+        for table in self.tables:
+            table.id = f"{self.id}.{table.name}"
         if self.locale:
             add_catalog(self._package, self.locale)
         _defined[self.id] = self
@@ -165,6 +172,15 @@ def find_rule(rule_id: str) -> Rule[..., Any]:
     system, _, name = rule_id.partition(".")
     rules = find_system(system).rules
     return rules[pick(name, {known: known for known in rules})]
+
+
+def home_of(document: Document) -> tuple[System, str]:
+    """A document's system, and the field of the scene that holds it."""
+    for system in reversed(_defined.values()):
+        for name, kind in system.documents.items():
+            if type(document) is kind:
+                return system, name
+    raise RpgkitError("{value} is not a document of any system.", value=shown(document))
 
 
 def system_of(character: Character) -> System:

@@ -23,6 +23,7 @@ class Turn(Generic[S]):
     The two stay apart so that a panel can show the odds without building a scene for each
     outcome. `note` says what the move will cost, and `advice` is worked out only when asked for.
     `tell` words the outcome for the journal, where the check's own would say too little.
+    `shows` is what the player looks at while choosing, such as the card of a place.
     """
 
     chance: Chance[Any]
@@ -30,6 +31,7 @@ class Turn(Generic[S]):
     note: str = ""
     advice: Callable[[], Report] | None = None
     tell: Callable[[Any], Any] | None = None
+    shows: Report | None = None
 
 
 @dataclass(frozen=True)

@@ -5,11 +5,12 @@ from rpgkit.chance.core import Named
 from rpgkit.language import translate
 from rpgkit.play import Entry, Game
 from rpgkit.play.game import GamePanel, GameSheet
-from rpgkit.rules import Character, Rule, System
+from rpgkit.rules import Character, Rule, System, Table
 from rpgkit.rules.definitions import Applied
 from rpgkit.rules.system import Screen
+from rpgkit.rules.tables import tables_of
 from rpgkit.rules.teaching import Exercise
-from rpgkit.views import exercises, journal, odds, rules, sheets
+from rpgkit.views import exercises, journal, odds, rules, sheets, tables
 from rpgkit.views.blocks import Block, Facts, Heading
 from rpgkit.views.formats import text_of
 
@@ -24,7 +25,7 @@ def describe(shown: object) -> list[Block]:
             title = [Heading(shown.title)] if isinstance(shown, Named) else []
             return [*title, *odds.describe_chance(shown)]
         case Odds():
-            return odds.describe_odds(shown)
+            return odds.describe_odds(shown) + odds.house_mark(shown)
         case Roll():
             return [journal.describe_roll(shown)]
         case Entry():
@@ -37,12 +38,15 @@ def describe(shown: object) -> list[Block]:
             return rules.describe_screen(shown)
         case Exercise():
             return exercises.describe_exercise(shown)
+        case Table():
+            return tables.describe_table(shown)
         case Character():
             return sheets.describe_character(shown)
         case GameSheet(game, name):
             return sheets.describe_character(game[name])
         case GamePanel(game, rule, arguments):
-            return rules.describe_rule(rule, arguments, game.scene)
+            with tables_of(game.scene):
+                return rules.describe_rule(rule, arguments, game.scene)
         case Game():
             return _describe_game(shown)
     from rpgkit.chance.formulas import Formula

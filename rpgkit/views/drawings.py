@@ -49,8 +49,8 @@ def die_uri(die: Throw) -> str:
 
 def diagram_svg(diagram: Diagram) -> str:
     """A few places are drawn as boxes that hold their tokens; many, as dots on a grid."""
-    columns = max((place.column for place in diagram.places), default=0) + 1
-    rows = max((place.row for place in diagram.places), default=0) + 1
+    columns = max([diagram.grid[0], *(place.column + 1 for place in diagram.places)])
+    rows = max([diagram.grid[1], *(place.row + 1 for place in diagram.places)])
     roomy = columns <= _ROOMY_COLUMNS
     most_tokens = max((len(place.tokens) for place in diagram.places), default=0)
     width, height = (170, 62 + 24 * most_tokens) if roomy else (64, 56)

@@ -116,6 +116,6 @@ def _brief(record: Record) -> str:
     details = [
         field.label.lower() if value is True else f"{field.label.lower()} {text_of(value)}"
         for field in others
-        if (value := getattr(record, field.name)) != field.default
+        if (value := getattr(record, field.name)) != field.default and not field.unlisted
     ]
     return text_of(getattr(record, first.name)) + (f" ({', '.join(details)})" if details else "")

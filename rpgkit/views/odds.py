@@ -10,6 +10,7 @@ from rpgkit.chance.odds import fields_of, fraction_text
 from rpgkit.errors import RpgkitError
 from rpgkit.language import translate
 from rpgkit.rules.definitions import Applied
+from rpgkit.rules.tables import rests_on_house_table
 from rpgkit.views.blocks import Bar, Bars, Block, Facts, Fold, Headline, Paragraph
 from rpgkit.views.formats import (
     as_fraction,
@@ -44,6 +45,13 @@ def exactly(value: Fraction) -> Block:
     return Paragraph(translate("Exactly {fraction}", fraction=digits), "muted")
 
 
+def house_mark(odds: Odds[Any]) -> list[Block]:
+    if not rests_on_house_table(odds):
+        return []
+    text = translate("House table: this rests on a stand-in, not on the rulebook's own figures.")
+    return [Paragraph(text, "warning")]
+
+
 def mean_steps(chance: Chance[Any]) -> Fraction | None:
     try:
         process = chance._process()
@@ -69,7 +77,7 @@ def describe_chance(chance: Chance[Any]) -> list[Block]:
     if (steps := mean_steps(chance)) is not None:
         label = translate("{steps}, on average", steps=translate(rule.steps if rule else "Steps"))
         blocks.insert(1, Facts([(label, number(steps))]))
-    return blocks
+    return blocks + house_mark(odds)
 
 
 def describe_odds(odds: Odds[Any], title: str = "") -> list[Block]:

@@ -7,7 +7,7 @@ from rpgkit.chance import Chance
 from rpgkit.chance.odds import fields_of
 from rpgkit.errors import RpgkitError
 from rpgkit.language import translate
-from rpgkit.rules import Diagram, Erratum, Percent, Report, Rule, Ruling, System, Turn
+from rpgkit.rules import Diagram, Document, Erratum, Percent, Report, Rule, Ruling, System, Turn
 from rpgkit.rules.definitions import NO_DICE, Nature
 from rpgkit.rules.records import REQUIRED
 from rpgkit.rules.system import Screen
@@ -40,12 +40,17 @@ def rulings_beside(rule: Rule[..., Any]) -> list[Block]:
 def describe_result(result: Any) -> list[Block]:
     """A check's odds, a move's cost and odds, or a calculation's value."""
     if isinstance(result, Turn):
-        note = [Paragraph(result.note)] if result.note else []
+        note: list[Block] = [Paragraph(result.note)] if result.note else []
+        note += [result.shows] if result.shows else []
         return note + ([] if result.chance is NO_DICE else describe_result(result.chance))
     if isinstance(result, Chance):
         return odds.describe_chance(result)
     if isinstance(result, Report | Diagram):
         return [result]
+    if isinstance(result, Document):
+        from rpgkit.views.tables import describe_document
+
+        return describe_document(result)
     if isinstance(result, Percent):
         return [odds.headline(translate("Result"), result.fraction)]
     if names := fields_of(result):

@@ -7,6 +7,7 @@ from rpgkit.language import translate
 from rpgkit.rules import Character, Derived, Diagram, Field, Group, Record, Report
 from rpgkit.rules.records import fields_of
 from rpgkit.rules.system import system_of
+from rpgkit.rules.tables import tables_of
 from rpgkit.views.blocks import Block, Columns, Facts, Heading, Paragraph
 from rpgkit.views.formats import text_of
 
@@ -36,7 +37,8 @@ def describe_groups(groups: Sequence[Group], record: Record) -> list[Block]:
 
 
 def describe_derived(item: Derived, record: Record) -> list[Block]:
-    value = item.value(record)
+    with tables_of(record):
+        value = item.value(record)
     if value is None:
         return []
     if isinstance(value, Report | Diagram):

@@ -88,6 +88,8 @@ def _aligned(rows: Sequence[Sequence[str]]) -> Iterator[str]:
 def _diagram(diagram: Diagram) -> Iterator[str]:
     yield diagram.title
     for index, place in enumerate(diagram.places):
+        if not place.label:
+            continue
         linked = [
             diagram.places[sum(link) - index].label for link in diagram.links if index in link
         ]

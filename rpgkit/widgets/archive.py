@@ -13,6 +13,7 @@ from rpgkit.views.html import to_page
 from rpgkit.widgets.browser import Download, upload
 from rpgkit.widgets.editors import Setting, editor_for
 from rpgkit.widgets.parts import Part, View, box, button
+from rpgkit.widgets.shelf import DocumentFiles, TableFiles
 
 _MOVES_ON_SHOW = 30
 
@@ -64,7 +65,14 @@ class FilesPage(Part):
             heading = Heading(translate("Game master's screen"), minor=True)
             screen = Download(translate("Page to print"), self._as_screen, self.error)
             parts += [View([heading]).widget, box("line", screen)]
-        self.widget = box("stack", *parts, self.error.widget)
+        self.documents = [DocumentFiles(game, field) for field in game.system.documents]
+        self.tables = TableFiles(game) if game.system.tables else None
+        shelf = [part.widget for part in (*self.documents, self.tables) if part]
+        self.widget = box("stack", *parts, self.error.widget, *shelf)
+
+    def refresh(self) -> None:
+        if self.tables:
+            self.tables.refresh()
 
     def _as_screen(self) -> tuple[str, bytes]:
         system = self._game.system

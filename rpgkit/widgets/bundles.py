@@ -3,11 +3,12 @@
 from rpgkit.chance import Chance
 from rpgkit.display import Bundle
 from rpgkit.errors import RpgkitError
+from rpgkit.language import translate
 from rpgkit.play import Game
 from rpgkit.play.game import GamePanel, GameSheet
-from rpgkit.rules import Character, Rule
+from rpgkit.rules import Character, Document, Rule
 from rpgkit.rules.definitions import Applied, Nature
-from rpgkit.rules.system import system_of
+from rpgkit.rules.system import home_of, system_of
 from rpgkit.rules.teaching import Exercise
 from rpgkit.views.blocks import Block, Paragraph
 from rpgkit.views.describe import describe
@@ -46,6 +47,13 @@ def live(shown: object) -> Part | None:
             return Panel(shown, Game(shown.system))
         case Character():
             return PlayedSheet(Game(system_of(shown), [shown]), shown.name)
+        case Document():
+            system, field = home_of(shown)
+            game = Game(system)
+            game.override(field, shown)
+            table = Table(game)
+            table.turn_to(translate("Scene"))
+            return table
         case GameSheet(game, name):
             return PlayedSheet(game, name)
         case GamePanel(game, rule, arguments):

@@ -14,6 +14,7 @@ from rpgkit.play import Game
 from rpgkit.rules import Character, Invitation, Report, Rule, Turn
 from rpgkit.rules.definitions import NO_DICE, Nature
 from rpgkit.rules.kinds import Context
+from rpgkit.rules.tables import tables_of
 from rpgkit.views import journal, rules
 from rpgkit.views.blocks import Block, Heading, Paragraph, Rolled
 from rpgkit.views.describe import LAST_MOVES, last_moves
@@ -92,7 +93,7 @@ class Panel(Part):
         )
 
     def refresh(self) -> None:
-        with self.error.reporting():
+        with self.error.reporting(), tables_of(self._game and self._game.scene):
             context = self._context()
             values, advised = self.form.read(context), self.advice.value
             self._worker.run(lambda: self._answer(values, context, advised))
@@ -102,7 +103,7 @@ class Panel(Part):
         self._worker.wait()
 
     def roll(self) -> None:
-        with self.error.reporting():
+        with self.error.reporting(), tables_of(self._game and self._game.scene):
             context = self._context()
             values = self.form.read(context)
             faces = (

@@ -176,6 +176,8 @@ class Table(PlayedSheet):
             self.board.show(self.game.scene)
         elif self._page is self.journal:
             self.journal.refresh()
+        elif self._page is self.files:
+            self.files.refresh()
 
 
 class RuleMenu(Single):

@@ -1,0 +1,94 @@
+"""Characters and documents share one kind of file, and one pair of functions."""
+
+from collections.abc import Mapping
+from pathlib import Path
+from typing import Any
+
+from rpgkit.errors import RpgkitError, shown
+from rpgkit.language import fold
+from rpgkit.play import characters, files
+from rpgkit.rules import Character, Document, find_system
+from rpgkit.rules.kinds import Kind, Many, Maybe, pick
+from rpgkit.rules.records import Nested, fields_of
+from rpgkit.rules.system import home_of
+
+FORMAT = 1
+LARGEST_FILE = characters.LARGEST_FILE
+
+
+def load(path: files.AnyPath) -> Any:
+    """Read a character or a document, such as a map, from a TOML file, whatever its system."""
+    with files.about(path):
+        data = files.read_bytes(Path(path), LARGEST_FILE)
+        values = characters._document(data).unwrap()
+        return _read(values) if "document" in map(fold, values) else characters.read_character(data)
+
+
+def save(record: Character | Document, path: files.AnyPath) -> None:
+    """Write a character or a document to a TOML file. A file that is there keeps its comments.
+
+    >>> from tempfile import TemporaryDirectory
+    >>> hero = find_system("fucube").ready_made[0]
+    >>> with TemporaryDirectory() as folder:
+    ...     save(hero, f"{folder}/hero.toml")
+    ...     load(f"{folder}/hero.toml") == hero
+    True
+    """
+    file = Path(path)
+    with files.about(path):
+        old = files.read_bytes(file, LARGEST_FILE) if file.exists() else b""
+        if isinstance(record, Document):
+            files.write_whole(file, write_document(record, old))
+        else:
+            files.write_whole(file, characters.write_character(record, old))
+
+
+def read_document(data: bytes, kind: type[Document]) -> Document:
+    found = _read(characters._document(data).unwrap())
+    if not isinstance(found, kind):
+        raise RpgkitError("this file holds {name}, of another system.", name=shown(found.name))
+    return found
+
+
+def write_document(record: Document, old: bytes = b"") -> bytes:
+    system, field = home_of(record)
+    text = characters._document(old)
+    # Reading the old file refuses one from a newer version, or one that holds something else.
+    before = read_document(old, type(record)) if text else None
+    if before is None:
+        text.update(format=FORMAT, system=system.id, document=field)
+    characters._merge(text, record, before)
+    return files.within_size(characters._as_bytes(text), LARGEST_FILE)
+
+
+def _read(values: dict[str, Any]) -> Document:
+    keys = [key for key in values if fold(key) in ("format", "system", "systeme", "document")]
+    header = {fold(key).replace("systeme", "system"): values.pop(key) for key in keys}
+    if "format" in header:
+        files.require_format(header["format"], FORMAT)
+    if len(header) < 3:
+        raise RpgkitError(
+            'a document starts with the lines format = {newest}, system = "…" and document = "…".',
+            newest=FORMAT,
+        )
+    kinds = find_system(header["system"]).documents
+    kind = kinds[pick(header["document"], {name: name for name in kinds})]
+    return kind.model_validate(_in_english(Nested(kind), values))
+
+
+def _in_english(kind: Kind, value: Any) -> Any:
+    """The value with each key that is a field's label, in either language, as the field's name."""
+    if isinstance(kind, Maybe):
+        return _in_english(kind.kind, value)
+    if isinstance(kind, Many) and isinstance(value, list):
+        return [_in_english(kind.kind, item) for item in value]
+    if not (isinstance(kind, Nested) and isinstance(value, Mapping)):
+        return value
+    read = {}
+    for key, part in value.items():
+        name = characters.field_named(kind.record, key)
+        field = fields_of(kind.record).get(name)
+        if name in read:
+            raise RpgkitError("{name} stands twice. Give each its own name.", name=shown(name))
+        read[name] = _in_english(field.kind, part) if field else part
+    return read

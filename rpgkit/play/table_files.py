@@ -1,0 +1,223 @@
+"""Users' tables, read from CSV files and workbooks."""
+
+import re
+import warnings
+from collections.abc import Mapping, Sequence
+from contextlib import closing
+from io import BytesIO, StringIO
+from pathlib import Path
+from typing import Any
+from zipfile import ZipFile
+
+from rpgkit.errors import RpgkitError, shown, within
+from rpgkit.language import fold, spellings_of, translate
+from rpgkit.play import files
+from rpgkit.rules import System, Table, find_system
+from rpgkit.rules.kinds import WholeNumber, pick
+from rpgkit.rules.tables import use_in_session
+
+FORMAT = 1
+LARGEST_FILE = 200_000
+LARGEST_UNPACKED = 5_000_000
+MOST_ROWS = 2_000
+MOST_COLUMNS = 100
+
+_SNIFFED = 5_000
+_VERSION_LINE = re.compile(r"\W*format[\s:=]*([-+]?\d\S*)?", re.IGNORECASE)
+
+Grid = list[list[str]]
+
+
+def use_table(table: Table[Any] | str, path: files.AnyPath | None) -> Table[Any]:
+    """Roll on your own version of a table from now on, or with None on the stand-in again.
+
+    The file is CSV or xlsx. Games that start after this take the table with them; for one that
+    has begun, use `game.use_table`.
+
+    >>> from rpgkit.rules.system import system_ids
+    >>> tables = [table for name in system_ids() for table in find_system(name).tables]
+    >>> all(use_table(table.id, None).house for table in tables)
+    True
+    """
+    loaded = load_table(find_table(table), path)
+    use_in_session(loaded)
+    return loaded
+
+
+def find_table(table: Table[Any] | str, system: System | None = None) -> Table[Any]:
+    """A table by its id. Within a system, its name is enough."""
+    owner, _, name = (table.id if isinstance(table, Table) else str(table)).rpartition(".")
+    if not (owner or system):
+        raise RpgkitError("A table's id reads system.table, not {value}.", value=shown(name))
+    tables = {known.id: known for known in (system or find_system(owner)).tables}
+    wanted = f"{owner or (system and system.id)}.{name}"
+    return tables[pick(wanted, {known: known for known in tables})]
+
+
+def load_table(table: Table[Any], path: files.AnyPath | None) -> Table[Any]:
+    if path is None:
+        return table
+    with files.about(path):
+        return read_table(table, files.read_bytes(Path(path), LARGEST_FILE), Path(path).name)
+
+
+def read_table(table: Table[Any], data: bytes, name: str) -> Table[Any]:
+    files.within_size(data, LARGEST_FILE)
+    if data.startswith(b"\xd0\xcf\x11\xe0"):
+        raise _not_a_workbook()
+    grid = _choose(table, _sheets(data) if data.startswith(b"PK\x03\x04") else {"": _csv(data)})
+    if grid[MOST_ROWS:]:
+        raise RpgkitError("this table is too long: the limit is {most} rows.", most=MOST_ROWS)
+    top, places = _headings(table, grid)
+    _require_known_format(grid if len(places) < len(table._columns) else grid[:top])
+    if absent := [c.label for key, c in table._columns.items() if key not in places]:
+        raise RpgkitError(
+            "{table} needs a row of headings, and these are missing: {names}. "
+            "Export the table to see its layout.",
+            table=table.id,
+            names=", ".join(absent),
+        )
+    numbers, rows = _rows(table, grid, top, places)
+
+    def locate(position: int, column: str) -> str:
+        line = numbers[position] if position < len(numbers) else max(numbers, default=top) + 1
+        cell = _cell_name(line, places[column][0])
+        return translate("cell {cell} ({column})", cell=cell, column=table._columns[column].label)
+
+    for column, (_, *others) in places.items():
+        if others:
+            twice = RpgkitError(
+                "the heading {name} stands twice.", name=table._columns[column].label
+            )
+            raise within(_cell_name(top, others[0]), twice)
+    return table._filled(rows, locate, name.encode(errors="replace").decode()[:200])
+
+
+def _rows(
+    table: Table[Any], grid: Grid, top: int, places: Mapping[str, list[int]]
+) -> tuple[list[int], Grid]:
+    """The rows under the headings, in the table's own order of columns, and the line of each."""
+    numbers: list[int] = []
+    rows: Grid = []
+    for number, line in enumerate(grid[top + 1 :], top + 1):
+        row = [next(iter(line[places[name][0] :]), "") for name in table._columns]
+        # A lone cell is a subtitle or a note. Were it a row, the hole that it leaves is refused.
+        if sum(map(bool, row)) < 2 and not _is_key(table, row[0]):
+            continue
+        if line == grid[top]:
+            continue
+        if not row[0] and rows and isinstance(table._covers, Mapping):
+            row[0] = rows[-1][0]  # A merged cell, or a name that is given once for its rows.
+        numbers.append(number)
+        rows.append([re.sub(r"^'(?=\s*[=+\-@])", "", cell) for cell in row])
+    return numbers, rows
+
+
+def _is_key(table: Table[Any], cell: str) -> bool:
+    try:
+        next(iter(table._columns.values())).kind.parse(cell)
+    except RpgkitError:
+        return False
+    return True
+
+
+def _headings(table: Table[Any], grid: Grid) -> tuple[int, dict[str, list[int]]]:
+    """The line that holds the most headings, in either language, and where each one stands."""
+    spellings = {
+        fold(text): name
+        for name, column in table._columns.items()
+        for text in (name, *spellings_of(column.english, column.english.module))
+    }
+    best: tuple[int, dict[str, list[int]]] = 0, {}
+    for number, line in enumerate(grid):
+        places: dict[str, list[int]] = {}
+        for index, cell in enumerate(line):
+            if name := spellings.get(fold(cell)):
+                places.setdefault(name, []).append(index)
+        if len(places) > len(best[1]):
+            best = number, places
+        if len(places) == len(table._columns):
+            break
+    return best
+
+
+def _require_known_format(lines: Grid) -> None:
+    for line in lines:
+        first, *rest = [cell for cell in line if cell] or [""]
+        if (match := _VERSION_LINE.fullmatch(first)) and (found := match[1] or "".join(rest[:1])):
+            try:
+                version = WholeNumber().parse(found)
+            except RpgkitError:
+                version = found
+            files.require_format(version, FORMAT)
+
+
+def _choose(table: Table[Any], sheets: Mapping[str, Grid]) -> Grid:
+    """The one sheet of a workbook that holds this table."""
+    counts = {title: len(_headings(table, grid)[1]) for title, grid in sheets.items()}
+    fitting = [title for title, count in counts.items() if count == len(table._columns)]
+    if not fitting[1:]:
+        return sheets[max(counts, key=counts.__getitem__)] if sheets else []
+    titles = table.name, table.id, *spellings_of(table.english, table.english.module)
+    for title in fitting:
+        if fold(title) in map(fold, titles):
+            return sheets[title]
+    raise RpgkitError(
+        "several sheets could be this table: {names}. Name the right one {name}.",
+        names=", ".join(map(shown, fitting)),
+        name=table.name,
+    )
+
+
+def _csv(data: bytes) -> Grid:
+    import clevercsv
+
+    text = files.decode(data)
+    try:
+        dialect = clevercsv.Sniffer().sniff(text[:_SNIFFED], delimiters=",;\t|")
+        lines = list(clevercsv.reader(StringIO(text, newline=""), dialect or "excel"))
+    except clevercsv.Error as error:
+        raise RpgkitError("this is not valid CSV: {problem}", problem=error) from None
+    return _tidy(lines)
+
+
+def _sheets(data: bytes) -> dict[str, Grid]:
+    from openpyxl import load_workbook
+
+    try:
+        with ZipFile(BytesIO(data)) as archive:
+            if sum(part.file_size for part in archive.infolist()) > LARGEST_UNPACKED:
+                raise RpgkitError(
+                    "this workbook is too large once unpacked: the limit is {most} kB.",
+                    most=LARGEST_UNPACKED // 1000,
+                )
+        with (
+            warnings.catch_warnings(action="ignore"),
+            closing(load_workbook(BytesIO(data), read_only=True, data_only=True)) as book,
+        ):
+            span = {"max_row": MOST_ROWS + 1, "max_col": MOST_COLUMNS, "values_only": True}
+            return {sheet.title: _tidy(list(sheet.iter_rows(**span))) for sheet in book.worksheets}
+    except RpgkitError:
+        raise
+    except Exception:  # openpyxl has no one family of errors for a damaged file.
+        raise _not_a_workbook() from None
+
+
+def _not_a_workbook() -> RpgkitError:
+    return RpgkitError("this workbook cannot be read. Save it as xlsx or as CSV.")
+
+
+def _tidy(lines: Sequence[Sequence[Any]]) -> Grid:
+    grid = [
+        ["" if cell is None else " ".join(str(cell).split()) for cell in line[:MOST_COLUMNS]]
+        for line in lines
+    ]
+    while grid and not any(grid[-1]):
+        grid.pop()
+    return grid
+
+
+def _cell_name(line: int, column: int) -> str:
+    """As a spreadsheet names it, such as D7."""
+    lead, last = divmod(column, 26)
+    return f"{chr(64 + lead) if lead else ''}{chr(65 + last)}{line + 1}"
