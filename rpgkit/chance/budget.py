@@ -1,23 +1,32 @@
 """How much work a question may ask for, and the meter that counts it."""
 
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Collection, Iterable, Iterator
 from contextlib import contextmanager
 from contextvars import ContextVar
-from dataclasses import dataclass, fields, replace
+from itertools import chain, islice
+from typing import NamedTuple, TypeVar
 
 from rpgkit.errors import RpgkitError, shown, unknown
 
-# One unit of work is about one addition of small integers in a Python loop.
-_BITS_PER_UNIT = 2_000
-_UNITS_BETWEEN_REPORTS = 2_000
+T = TypeVar("T")
+
+# One unit of work is about one addition of small integers in a Python loop: a tenth of a
+# microsecond. Long numbers cost more, by their bits in a sum and by pairs of bits in a product.
+_BITS_PER_UNIT = 3_000
+_BIT_PAIRS_PER_UNIT = 70_000
+_KARATSUBA_BITS, _KARATSUBA_EXPONENT = 2_100, 0.585
+_UNITS_BETWEEN_REPORTS = 10_000
+_ITEMS_BETWEEN_REPORTS = 2_000
+_STATES_PER_ALLOWANCE = 10_000
+_BITS_PER_ENTRY = 800
 
 
-@dataclass(frozen=True)
-class Limits:
+class Limits(NamedTuple):
     dice: int = 10_000
     sides: int = 1_000_000
     outcomes: int = 1_000_000
     states: int = 100_000
+    depth: int = 10_000
     throws: int = 200_000
     nesting: int = 50
     text: int = 1_000
@@ -36,20 +45,19 @@ current_limits = _limits.get
 def limits(**changes: int) -> Iterator[None]:
     """Raise or lower limits for a block of code.
 
-    The limits are `dice`, `sides`, `outcomes`, `states`, `throws`, `nesting`, `text`, `work`
-    and `megabytes`.
+    The limits are `dice`, `sides`, `outcomes`, `states`, `depth`, `throws`, `nesting`, `text`,
+    `work` and `megabytes`.
 
     >>> from rpgkit import dice
     >>> with limits(dice=20_000):
     ...     len(dice("20000d6").roll(seed=1).faces)
     20000
     """
-    names = [field.name for field in fields(Limits)]
     for name, value in changes.items():
-        if name not in names:
-            raise unknown(name, names)
-        whole_number(value, name, least=1)
-    token = _limits.set(replace(_limits.get(), **changes))
+        if name not in Limits._fields:
+            raise unknown(name, Limits._fields)
+        changes[name] = whole_number(value, name, least=1)
+    token = _limits.set(_limits.get()._replace(**changes))
     try:
         yield
     finally:
@@ -76,6 +84,8 @@ def require(name: str, needed: int) -> None:
 
 
 def whole_number(value: object, name: str, least: int) -> int:
+    if type(value) is int and value >= least:
+        return value
     if isinstance(value, bool) or not hasattr(value, "__index__") or value.__index__() < least:
         raise RpgkitError(
             "{name} must be a whole number of {least} or more, not {value}.",
@@ -106,13 +116,39 @@ class Meter:
         self._allowed = _limits.get().work
         self._next_check = min(_UNITS_BETWEEN_REPORTS, self._allowed)
 
-    def spend(self, operations: int, bits: int = 0) -> None:
-        self._spent += operations + operations * bits // _BITS_PER_UNIT
+    def spend(self, operations: int, bits: int = 0, times: int = 0) -> None:
+        """Count operations on numbers of `bits` bits, multiplied by numbers of `times` bits."""
+        self._spent += operations
+        if bits:
+            pairs = bits * times
+            if bits > _KARATSUBA_BITS < times:
+                pairs = int(
+                    pairs * (min(bits, times) / _KARATSUBA_BITS) ** (_KARATSUBA_EXPONENT - 1)
+                )
+            self._spent += operations * (bits + times) // _BITS_PER_UNIT
+            self._spent += operations * pairs // _BIT_PAIRS_PER_UNIT
         if self._spent > self._next_check:
             if self._spent > self._allowed:
                 raise over_limit("work", self._spent)
             self._next_check = min(self._spent + _UNITS_BETWEEN_REPORTS, self._allowed)
             self.report()
+
+    def credit_state(self) -> None:
+        """Allow more work for a state that is known to lead to finitely many others."""
+        self._allowed += _limits.get().work // _STATES_PER_ALLOWANCE
+
+    def paced(self, items: Collection[T]) -> Iterable[T]:
+        """The items, with reports on the way: for a long loop that has been counted already."""
+        self.report()
+        if len(items) <= _ITEMS_BETWEEN_REPORTS:
+            return items
+        rest = iter(items)
+
+        def batch(_: int) -> Iterator[T]:
+            self.report()
+            return islice(rest, _ITEMS_BETWEEN_REPORTS)
+
+        return chain.from_iterable(map(batch, range(0, len(items), _ITEMS_BETWEEN_REPORTS)))
 
     def report(self) -> None:
         if watcher := _watcher.get():
@@ -120,5 +156,13 @@ class Meter:
 
     def hold(self, outcomes: int, bits: int) -> None:
         """Refuse a result that would not fit."""
-        require("outcomes", outcomes)
-        require("megabytes", outcomes * bits // 8_000_000)
+        allowed = _limits.get()
+        if outcomes > allowed.outcomes:
+            raise over_limit("outcomes", outcomes)
+        if (megabytes := bits_held(outcomes, bits) // 8_000_000) > allowed.megabytes:
+            raise over_limit("megabytes", megabytes)
+
+
+def bits_held(outcomes: int, bits: int) -> int:
+    """About how much memory the weights of this many outcomes take."""
+    return outcomes * (bits + _BITS_PER_ENTRY)

@@ -5,14 +5,14 @@ from __future__ import annotations
 import operator
 from abc import ABC, abstractmethod
 from collections.abc import Callable, Sequence
-from functools import lru_cache, reduce
+from functools import lru_cache
 from typing import TYPE_CHECKING, Any, Generic, NoReturn, TypeVar, overload
 
-from rpgkit.chance.budget import Meter, require, whole_number
+from rpgkit.chance.budget import Meter, bits_held, require, whole_number
 from rpgkit.chance.odds import Odds, select
 from rpgkit.chance.rolls import Faces, Roll, Seed, TableThrower, Thrower, die_name
 from rpgkit.chance.sums import add_weights, plus
-from rpgkit.chance.weights import Weights, combine, mix, regroup, unhashable
+from rpgkit.chance.weights import Weights, combine, extend, mix, regroup, unhashable
 from rpgkit.display import Displayed
 from rpgkit.errors import RpgkitError, shown
 
@@ -25,7 +25,8 @@ U = TypeVar("U")
 
 # Shared nodes live in caches, so each remembers its weights only up to about a megabyte.
 _REMEMBERED_BITS = 8_000_000
-_BITS_PER_ENTRY = 800
+# A sum built one term at a time is flattened past this depth, to spare Python's stack.
+_DEEPEST_JOIN = 20
 
 
 class Solver(Meter):
@@ -37,8 +38,7 @@ class Solver(Meter):
         weights = chance._known
         if weights is None:
             weights = chance._weigh(self)
-            size = len(weights.counts) * (weights.total.bit_length() + _BITS_PER_ENTRY)
-            if size < _REMEMBERED_BITS:
+            if bits_held(len(weights.counts), weights.total.bit_length()) < _REMEMBERED_BITS:
                 chance._known = weights
         return weights
 
@@ -65,10 +65,11 @@ class Chance(Displayed, ABC, Generic[T_co]):
     def odds(self, field: str) -> Odds[Any]: ...
     def odds(self, field: str | None = None) -> Odds[Any]:
         """The exact odds of the outcome, or of one of its fields."""
+        solver = Solver()
         try:
-            return Odds(select(Solver().weigh(self), field))
+            return Odds(select(solver.weigh(self), field, solver))
         except RecursionError:
-            raise _too_deep() from None
+            raise too_deep() from None
 
     def roll(self, seed: Seed | None = None, faces: Faces | None = None) -> Roll[T_co]:
         """Throw the dice: at random, from a seed, or as they fell at a real table."""
@@ -78,7 +79,7 @@ class Chance(Displayed, ABC, Generic[T_co]):
         try:
             return Roll(self._throw(thrower), thrower.finish())
         except RecursionError:
-            raise _too_deep() from None
+            raise too_deep() from None
 
     def map(self, change: Callable[[T_co], U]) -> Chance[U]:
         """The same dice, with the outcome changed."""
@@ -163,6 +164,7 @@ class Die(Chance[int]):
         self.sides, self.low = sides, low
 
     def _weigh(self, solver: Solver) -> Weights:
+        solver.hold(self.sides, 0)
         solver.spend(self.sides)
         return Weights(dict.fromkeys(range(self.low, self.low + self.sides), 1), self.sides)
 
@@ -182,9 +184,7 @@ class Mapped(Chance[U]):
         self.change: Callable[[Any], U] = change
 
     def _weigh(self, solver: Solver) -> Weights:
-        weights = solver.weigh(self.source)
-        solver.spend(len(weights.counts))
-        return regroup(weights, self.change)
+        return regroup(solver.weigh(self.source), self.change, solver)
 
     def _throw(self, thrower: Thrower) -> U:
         return self.change(self.source._throw(thrower))
@@ -213,12 +213,14 @@ class Then(Chance[U]):
 
     def _weigh(self, solver: Solver) -> Weights:
         counts, total = solver.weigh(self.source)
-        branches = []
-        for outcome, count in counts.items():
-            branch = solver.weigh(expect_chance(self.follow(outcome)))
-            solver.spend(len(branch.counts) + 4)
-            branches.append((count, branch))
-        return mix(branches, total)
+        solver.spend(20 * len(counts))
+        # Many outcomes often lead to the same Chance, which is then weighed once.
+        shares: dict[Chance[U], Any] = {}
+        for outcome, count in solver.paced(counts.items()):
+            branch = expect_chance(self.follow(outcome))
+            shares[branch] = shares.get(branch, 0) + count
+        branches = [(count, solver.weigh(branch)) for branch, count in solver.paced(shares.items())]
+        return mix(branches, total, solver)
 
     def _throw(self, thrower: Thrower) -> U:
         return expect_chance(self.follow(self.source._throw(thrower)))._throw(thrower)
@@ -230,17 +232,24 @@ class Joined(Chance[Any]):
     def __init__(
         self, parts: Sequence[Chance[Any]], joins: Sequence[Callable[[Any, Any], Any]]
     ) -> None:
-        self.first = parts[0]
-        self.rest = tuple(zip(joins, parts[1:], strict=True))
+        self.first: Chance[Any] = parts[0]
+        self.rest: tuple[Any, ...] = tuple(zip(joins, parts[1:], strict=True))
+        self.depth: int = 0
+        if isinstance(inner := self.first, Joined):
+            self.depth = min(inner.depth + 1, _DEEPEST_JOIN)
+            if inner.depth == _DEEPEST_JOIN:
+                self.first, self.rest = inner.first, inner.rest + self.rest
 
     def _weigh(self, solver: Solver) -> Weights:
-        def join_next(left: Weights, following: tuple[Any, Chance[Any]]) -> Weights:
-            join, right = following[0], solver.weigh(following[1])
+        weights = solver.weigh(self.first)
+        for join, part in self.rest:
             if join is plus:
-                return add_weights(left, right, solver)
-            return combine(left, right, join, solver)
-
-        return reduce(join_next, self.rest, solver.weigh(self.first))
+                weights = add_weights(weights, solver.weigh(part), solver)
+            elif join is _append:
+                weights = extend(weights, solver.weigh(part), solver)
+            else:
+                weights = combine(weights, solver.weigh(part), join, solver)
+        return weights
 
     def _throw(self, thrower: Thrower) -> Any:
         outcome = self.first._throw(thrower)
@@ -257,6 +266,11 @@ class Named(Chance[T]):
 
     def _weigh(self, solver: Solver) -> Weights:
         return solver.weigh(self.source)
+
+    def odds(self, field: str | None = None) -> Odds[Any]:
+        # A view asks several times. No cache shares this node, so it may hold a result of any size.
+        self._known = self._known or super().odds()._weights
+        return super().odds(field)
 
     def _throw(self, thrower: Thrower) -> T:
         return self.source._throw(thrower)
@@ -289,8 +303,7 @@ def die(sides: int) -> Chance[int]:
     >>> die(6).odds().mean()
     7/2
     """
-    if type(sides) is not int or sides < 1:
-        sides = whole_number(sides, "sides", least=1)
+    sides = whole_number(sides, "sides", least=1)
     require("sides", sides)
     return _shared_die(sides)
 
@@ -325,5 +338,5 @@ def _lift(value: Chance[Any] | int) -> Chance[Any]:
     return value if isinstance(value, Chance) else Sure(value)
 
 
-def _too_deep() -> RpgkitError:
+def too_deep() -> RpgkitError:
     return RpgkitError("This Chance is nested too deeply. For a loop, use repeat().")

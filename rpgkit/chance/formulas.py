@@ -16,9 +16,10 @@ from sympy import Expr, Max, Min, Rational, Symbol
 from sympy.polys.rings import ring
 
 from rpgkit.chance.core import Bands, Chance, Die, Solver
-from rpgkit.chance.odds import select
+from rpgkit.chance.odds import fields_of, select
 from rpgkit.chance.processes import Process
-from rpgkit.chance.ranges import Domain, extreme
+from rpgkit.chance.ranges import Domain, extreme, rounded_down, span
+from rpgkit.chance.rolls import die_name
 from rpgkit.chance.symbols import is_symbolic
 from rpgkit.chance.weights import Weights
 from rpgkit.display import Displayed
@@ -28,7 +29,7 @@ _LETTERS = "pqrstuvw"
 _MOST_BANDS = 24
 _MOST_TERMS_TO_FACTOR = 7
 # Polynomial arithmetic is this many times dearer than whole numbers.
-_DEARNESS = 100
+_DEARNESS = 40
 
 
 class NoClosedForm(RpgkitError):
@@ -100,8 +101,8 @@ class _SymbolicSolver(Solver):
         self.tables: dict[_Table, list[Any]] = {}
         self.seen: dict[Chance[Any], Weights] = {}
 
-    def spend(self, operations: int, bits: int = 0) -> None:
-        super().spend(operations * _DEARNESS, bits)
+    def spend(self, operations: int, bits: int = 0, times: int = 0) -> None:
+        super().spend(operations * _DEARNESS, bits, times)
 
     def weigh(self, chance: Chance[Any]) -> Weights:
         if isinstance(chance, Process):
@@ -135,20 +136,34 @@ class _SymbolicSolver(Solver):
         if not callable(outcome):
             return {outcome: 1}
         floor, ceiling = (-sympy.oo, *table.bounds, sympy.oo)[row : row + 2]
+        numbers = Solver().weigh(bands.source).counts
         if is_symbolic(floor) or is_symbolic(ceiling):
-            return {outcome(sympy.Dummy("face")): 1}
+            general = outcome(sympy.Dummy("face"))
+            least, most = span(floor, self.domain)[0], span(ceiling, self.domain)[1]
+            # A test such as `face % 2 == 0` is silently false of a symbol, so try the real faces.
+            if not all(_covers(general, outcome(n)) for n in numbers if least < n <= most):
+                raise TypeError(general)
+            return {general: 1}
         share: dict[Any, int] = {}
-        for number, ways in Solver().weigh(bands.source).counts.items():
+        for number, ways in numbers.items():
             if floor < number <= ceiling:
                 share[outcome(number)] = share.get(outcome(number), 0) + ways
         return share
 
 
+def _covers(general: Any, particular: Any) -> bool:
+    """Whether two outcomes agree wherever the first holds no symbol."""
+    if isinstance(general, tuple) and isinstance(particular, tuple):
+        return all(map(_covers, general, particular))
+    if (names := fields_of(general)) and type(general) is type(particular):
+        return all(_covers(getattr(general, name), getattr(particular, name)) for name in names)
+    return is_symbolic(general) or general == particular
+
+
 def _at_most(table: _Table, bound: Expr, domain: Domain) -> Expr:
     """The probability that the dice total `bound` or less."""
     count, sides = table.count, table.die.sides
-    pips = sympy.floor(bound) if bound.is_number else bound
-    pips -= count * (table.die.low - 1)
+    pips = rounded_down(bound) - count * (table.die.low - 1)
     if count == 1:
         return extreme(Min, [extreme(Max, [pips, 0], domain), sides], domain) / sides
     # Inclusion and exclusion over the dice that would pass their highest face.
@@ -173,16 +188,16 @@ def _rewrite(
 ) -> tuple[Expr, list[NamedWeight]]:
     """The polynomial in band weights, rewritten in cumulative probabilities."""
     domain = solver.domain
-    named: dict[tuple[int, int, Expr], NamedWeight] = {}
+    named: dict[tuple[str, Expr], NamedWeight] = {}
     bands: list[Expr] = []
     for table in solver.tables:
-        dice = f"{table.count if table.count > 1 else ''}d{table.die.sides}"
+        dice = f"{table.count if table.count > 1 else ''}{die_name(table.die.sides, table.die.low)}"
         reached = sympy.Integer(0)
         for bound in table.bounds:
             value = _at_most(table, bound, domain)
             if value not in (0, 1) and (is_symbolic(value) or not domain):
                 weight = NamedWeight(sympy.Dummy(), value, dice, bound)
-                value = named.setdefault((table.count, table.die.sides, bound), weight).symbol
+                value = named.setdefault((dice, bound), weight).symbol
             bands.append(value - reached)
             reached = value
         bands.append(1 - reached)
@@ -211,10 +226,10 @@ def derive(
     value: object,
 ) -> Formula:
     """The formula for `field == value`, where `build` makes the Chance from the symbols."""
-    domain = {Symbol(name): span for name, span in ranges.items()}
+    domain = {Symbol(name): values for name, values in ranges.items()}
     try:
         solver, weights = _solve(build(**{symbol.name: symbol for symbol in domain}), domain)
-        counts, total = select(weights, field)
+        counts, total = select(weights, field, Solver())
         if any(map(is_symbolic, counts)):
             raise TypeError(field)
     except (TypeError, AttributeError, LookupError) as error:

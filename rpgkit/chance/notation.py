@@ -3,11 +3,12 @@
 import operator
 import re
 from collections.abc import Callable
+from decimal import Decimal
 from functools import lru_cache
 from typing import Any
 
 from rpgkit.chance.budget import Limits, current_limits, require
-from rpgkit.chance.core import Chance, Die, Joined, Named, Sure, die
+from rpgkit.chance.core import Chance, Die, Joined, Named, Sure, die, too_deep
 from rpgkit.chance.pools import Pool, pool
 from rpgkit.chance.rolls import FUDGE_LOW
 from rpgkit.chance.sums import plus
@@ -46,19 +47,22 @@ def dice(notation: str) -> Chance[Any]:
     """
     if not isinstance(notation, str):
         raise RpgkitError("Notation is a text such as '2d6+1', not {value}.", value=shown(notation))
-    return _parse(notation, current_limits())
+    return Named(*_parse(notation, current_limits()))
 
 
 @lru_cache(maxsize=64)
-def _parse(notation: str, limits: Limits) -> Chance[Any]:
+def _parse(notation: str, limits: Limits) -> tuple[Chance[Any], str]:
     require("text", len(notation))
     parser = _Parser(notation)
-    chance = parser.comparison()
+    try:
+        chance = parser.comparison()
+    except RecursionError:
+        raise too_deep() from None
     if parser.token:
         raise parser.refusal(translate("an operator such as + or -, or the end"))
     title = " ".join(notation.split())
     # A depth left out is still stated, since the odds depend on it.
-    return Named(chance, re.sub(r"!(?!\s*[0-9=])", f"!{DEFAULT_DEPTH}", title))
+    return chance, re.sub(r"!(?!=|\s*[0-9])", f"!{DEFAULT_DEPTH}", title)
 
 
 class _Parser:
@@ -81,7 +85,9 @@ class _Parser:
         return self.advance() if self.token in tokens else ""
 
     def number(self) -> int | None:
-        return int(self.advance()) if self.token.isascii() and self.token.isdigit() else None
+        # Through Decimal, since int() refuses a text of more than 4,300 digits.
+        is_number = self.token.isascii() and self.token.isdigit()
+        return int(Decimal(self.advance())) if is_number else None
 
     def refusal(self, expected: str, column: int | None = None) -> RpgkitError:
         column = self.column if column is None else column

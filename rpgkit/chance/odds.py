@@ -5,12 +5,14 @@ from __future__ import annotations
 from collections.abc import Callable, Iterator, Mapping
 from decimal import Decimal
 from fractions import Fraction
-from functools import cache, cached_property
+from functools import cached_property
+from math import ceil
 from numbers import Rational as AnyRational
-from operator import attrgetter
+from operator import attrgetter, mul
 from typing import TYPE_CHECKING, Any, TypeVar
 
-from rpgkit.chance.weights import Weights, in_order, rank, regroup
+from rpgkit.chance.budget import Meter
+from rpgkit.chance.weights import Weights, in_order, incomparable, rank, regroup
 from rpgkit.display import Displayed
 from rpgkit.errors import RpgkitError, shown, unknown
 
@@ -21,15 +23,15 @@ T = TypeVar("T")
 _LISTED_IN_REPR = 40
 
 
-@cache
-def _rational_maker() -> Callable[[int, int], Rational]:
+def exact(value: Fraction) -> Rational:
     from rpgkit.chance.rationals import rational
 
-    return rational
+    return rational(value.numerator, value.denominator)
 
 
-def exact(value: Fraction) -> Rational:
-    return _rational_maker()(value.numerator, value.denominator)
+def outcome_text(outcome: object) -> str:
+    """Its repr, even if it is a whole number too long for Python to print."""
+    return str(Decimal(outcome)) if type(outcome) is int else repr(outcome)
 
 
 def fraction_text(value: Fraction) -> str:
@@ -48,7 +50,7 @@ def fields_of(outcome: object) -> tuple[str, ...]:
     return ()
 
 
-def select(weights: Weights, field: str | None) -> Weights:
+def select(weights: Weights, field: str | None, meter: Meter) -> Weights:
     """The weights of one field of the outcomes."""
     if field is None:
         return weights
@@ -61,7 +63,7 @@ def select(weights: Weights, field: str | None) -> Weights:
                 value=shown(outcome),
                 field=shown(field),
             )
-    return regroup(weights, attrgetter(field))
+    return regroup(weights, attrgetter(field), meter)
 
 
 class Odds(Displayed, Mapping[T, "Rational"]):
@@ -74,14 +76,23 @@ class Odds(Displayed, Mapping[T, "Rational"]):
     """
 
     def __init__(self, weights: Weights) -> None:
-        self._counts, self._total = weights
+        self._counts, self._total = self._weights = weights
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        return Odds, (self._weights,)
+
+    @cached_property
+    def _share(self) -> Callable[[int], Rational]:
+        from rpgkit.chance.rationals import over
+
+        return over(self._total)
 
     @cached_property
     def _outcomes(self) -> list[T]:
         return in_order(self._counts)
 
     def __getitem__(self, outcome: T) -> Rational:
-        return _rational_maker()(self._counts[outcome], self._total)
+        return self._share(self._counts[outcome])
 
     def __contains__(self, outcome: object) -> bool:
         return outcome in self._counts
@@ -94,8 +105,8 @@ class Odds(Displayed, Mapping[T, "Rational"]):
 
     def __repr__(self) -> str:
         listed = [
-            f"{outcome!r}: {fraction_text(Fraction(self._counts[outcome], self._total))}"
-            for outcome in self._outcomes[:_LISTED_IN_REPR]
+            f"{outcome_text(o)}: {fraction_text(Fraction(self._counts[o], self._total))}"
+            for o in self._outcomes[:_LISTED_IN_REPR]
         ]
         return "Odds({" + ", ".join(listed) + (", …" if len(self) > len(listed) else "") + "})"
 
@@ -105,7 +116,7 @@ class Odds(Displayed, Mapping[T, "Rational"]):
             count = sum(count for outcome, count in self._counts.items() if event(outcome))
         else:
             count = self._counts.get(event, 0)
-        return _rational_maker()(count, self._total)
+        return self._share(count)
 
     def at_least(self, bound: T) -> Rational:
         """The probability of this outcome or a higher one."""
@@ -128,7 +139,9 @@ class Odds(Displayed, Mapping[T, "Rational"]):
         if not isinstance(share, float | AnyRational) or not 0 <= float(share) <= 1:
             raise RpgkitError("A quantile lies from 0 to 1, not {value}.", value=shown(share))
         # Through its text, 0.1 is a tenth, not the float just above it.
-        wanted = Fraction(str(share)) * self._total
+        if isinstance(share, float):
+            share = Fraction(str(share))
+        wanted = ceil(Fraction(int(share.numerator), int(share.denominator)) * self._total)
         reached = 0
         for outcome in self._outcomes:
             reached += self._counts[outcome]
@@ -148,19 +161,16 @@ class Odds(Displayed, Mapping[T, "Rational"]):
             except ValueError:
                 raise unknown(bound, map(str, self)) from None
         elif isinstance(example, AnyRational) != isinstance(bound, float | AnyRational):
-            raise RpgkitError(
-                "{value} cannot be compared with outcomes such as {example}.",
-                value=shown(bound),
-                example=shown(example),
-            )
+            raise incomparable(bound, example)
         return rank(bound)
 
     def _moment(self, power: int) -> Fraction:
-        for outcome in self._counts:
+        for outcome in dict(zip(map(type, self._counts), self._counts, strict=True)).values():
             if not isinstance(outcome, AnyRational):
                 raise RpgkitError(
                     "A mean needs numbers, and {value} is not one. Ask for the odds of one field.",
-                    value=shown(outcome),
+                    value=shown(next(o for o in self._counts if type(o) is type(outcome))),
                 )
-        moment = sum(outcome**power * count for outcome, count in self._counts.items())
+        powers = self._counts if power == 1 else (outcome**power for outcome in self._counts)
+        moment = sum(map(mul, powers, self._counts.values()))
         return Fraction(int(moment.numerator), int(moment.denominator) * self._total)

@@ -1,16 +1,17 @@
 """Sums of whole-number dice, as products of polynomials held in lists of coefficients."""
 
-from collections.abc import Iterator
-from itertools import accumulate, repeat
-from math import gcd
+from itertools import accumulate, compress, repeat
+from math import gcd, log2
 from operator import add, mul, sub
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
 from rpgkit.chance.budget import Meter
-from rpgkit.chance.weights import Weights
+from rpgkit.chance.weights import HASHED_BITS, Weights
 
 # Past this many empty slots an outcome, a dictionary beats a list.
 _SPARSENESS = 30
+# Up to this size, a whole polynomial is best raised to a power as one long integer.
+_PACKED_BITS = 20_000
 
 
 class Dense(NamedTuple):
@@ -21,22 +22,26 @@ class Dense(NamedTuple):
     counts: list[int]
 
 
-def as_dense(weights: Weights, stride: int = 0) -> Dense | None:
+def as_dense(weights: Weights, meter: Meter, stride: int = 0) -> Dense | None:
     """The weights as a list, unless they are not whole numbers or lie too far apart."""
     counts = weights.counts
     if not set(map(type, counts)) <= {int, bool} or set(map(type, counts.values())) != {int}:
         return None
+    meter.spend(2 * len(counts) + 30)
     low, high = int(min(counts)), int(max(counts))
     stride = stride or gcd(*(outcome - low for outcome in counts)) or 1
-    if (high - low) // stride > _SPARSENESS * len(counts):
+    slots = (high - low) // stride
+    if slots > _SPARSENESS * len(counts) or max(-low, high).bit_length() > HASHED_BITS:
         return None
+    meter.spend(slots)
     return Dense(low, stride, list(map(counts.get, range(low, high + 1, stride), repeat(0))))
 
 
-def as_weights(dense: Dense, total: int) -> Weights:
+def as_weights(dense: Dense, total: int, meter: Meter) -> Weights:
+    meter.spend(len(dense.counts) + 30)
     outcomes = range(dense.low, dense.low + dense.stride * len(dense.counts), dense.stride)
     pairs = zip(outcomes, dense.counts, strict=True)
-    return Weights({outcome: count for outcome, count in pairs if count}, total)
+    return Weights(dict(compress(pairs, dense.counts)), total)
 
 
 def is_flat(counts: list[int]) -> bool:
@@ -49,7 +54,7 @@ def product_cost(left: list[int], right: list[int]) -> int:
     return len(left) * len(right)
 
 
-def multiply(left: list[int], right: list[int]) -> list[int]:
+def multiply(left: list[int], right: list[int], meter: Meter) -> list[int]:
     if not is_flat(right) and (is_flat(left) or len(right) > len(left)):
         left, right = right, left
     if is_flat(right):
@@ -59,33 +64,49 @@ def multiply(left: list[int], right: list[int]) -> list[int]:
     result = [0] * (len(left) + len(right) - 1)
     for shift, count in enumerate(right):
         if count:
+            meter.report()
             span = slice(shift, shift + len(left))
             result[span] = map(add, result[span], map(mul, left, repeat(count)))
     return result
 
 
+def bits_of_power(die: list[int], count: int) -> int:
+    return int(count * log2(sum(die))) + 2
+
+
 def power(die: list[int], count: int, meter: Meter) -> list[int]:
     """The polynomial to a power, by the recurrence that P′·die = count·die′·P gives."""
     degree = count * (len(die) - 1)
-    bits = count * (sum(die) - 1).bit_length()
+    bits = bits_of_power(die, count)
     meter.hold(degree + 1, bits)
+    if degree * bits < _PACKED_BITS:
+        meter.spend(3 * degree + 30)
+        return _packed_power(die, count, bits)
     if is_flat(die):
-        meter.spend(4 * degree, bits)
-        return _fair_power(len(die), count)
+        meter.spend(3 * degree, bits, 30)
+        return _fair_power(len(die), count, meter)
     terms = [(step, weight) for step, weight in enumerate(die) if step and weight]
-    meter.spend(2 * degree * len(terms), bits)
+    meter.spend(2 * degree * (len(terms) + 4), bits, bits // count)
     result = [die[0] ** count]
     for k in range(1, degree + 1):
+        meter.report()
         scaled = sum(((count + 1) * i - k) * w * result[k - i] for i, w in terms if i <= k)
         result.append(scaled // (k * die[0]))
     return result
 
 
-def _fair_power(sides: int, count: int) -> list[int]:
+def _packed_power(die: list[int], count: int, bits: int) -> list[int]:
+    """Kronecker's substitution: each coefficient takes `bits` bits of one integer."""
+    packed = sum(weight << bits * step for step, weight in enumerate(die) if weight) ** count
+    mask = (1 << bits) - 1
+    return [packed >> shift & mask for shift in range(0, packed.bit_length(), bits)]
+
+
+def _fair_power(sides: int, count: int, meter: Meter) -> list[int]:
     """A fair die is (1 - x^sides) / (1 - x), which leaves three terms, and a symmetry."""
     degree = count * (sides - 1)
     half = [0] * sides + [1]
-    for k in range(degree // 2):
+    for k in meter.paced(range(degree // 2)):
         scaled = (
             (count + k) * half[-1]
             + (k + 1 - sides - count * sides) * half[k + 1]
@@ -94,45 +115,3 @@ def _fair_power(sides: int, count: int) -> list[int]:
         half.append(scaled // (k + 1))
     del half[:sides]
     return half + half[: degree + 1 - len(half)][::-1]
-
-
-def ways_to_fill(tied: Any, lower: Any, dropped: int, most: int) -> Iterator[Any]:
-    """For 1, 2… `most` kept dice that tie on a face: the ways to throw them and the dropped dice.
-
-    Each of those dice shows that face (weight `tied`) or less (weight `lower`).
-    """
-    either = tied + lower
-    ways = either**dropped
-    too_many_low = lower ** (dropped + 1)
-    arrangements = 1
-    for kept in range(1, most + 1):
-        ways = either * ways - too_many_low * arrangements
-        yield ways
-        too_many_low = too_many_low * tied
-        arrangements = arrangements * (dropped + kept) // kept
-
-
-def sum_of_highest(die: list[int], count: int, kept: int, meter: Meter) -> list[int]:
-    """The sum of the highest dice, split by the lowest kept face and the dice above it."""
-    bits = count * (sum(die) - 1).bit_length()
-    size = kept * (len(die) - 1) + 1
-    meter.hold(size, bits)
-    per_product = 1 if is_flat(die) else len(die) // 3 + 1
-    meter.spend(len(die) * (kept * (size // 4 * per_product + 10) + size // 4), bits)
-    choices = list(accumulate(range(kept - 1), lambda c, j: c * (count - j) // (j + 1), initial=1))
-    result = [0] * size
-    lower = 0
-    for face, tied in enumerate(die):
-        if not tied:
-            continue
-        meter.report()
-        above = die[face + 1 :]
-        # Horner's rule in the polynomial of the faces above this one.
-        sums: list[int] = []
-        fills = ways_to_fill(tied, lower, count - kept, kept)
-        for arrangements, ways in zip(reversed(choices), fills, strict=True):
-            sums = [arrangements * ways, *(multiply(sums, above) if sums and above else ())]
-        span = slice(kept * face, kept * face + len(sums))
-        result[span] = map(add, result[span], sums)
-        lower += tied
-    return result

@@ -3,16 +3,16 @@
 from __future__ import annotations
 
 from collections.abc import Callable
-from functools import lru_cache, reduce
+from functools import cached_property, lru_cache, reduce
 from math import comb
 from typing import Any, TypeVar, overload
 
 from rpgkit.chance.budget import require, whole_number
 from rpgkit.chance.core import Chance, Die, Solver, die
-from rpgkit.chance.polynomials import ways_to_fill
+from rpgkit.chance.keeping import kept_hands
 from rpgkit.chance.rolls import Thrower
 from rpgkit.chance.sums import add_copies, add_kept, plus
-from rpgkit.chance.weights import Weights, in_order, rank, regroup
+from rpgkit.chance.weights import Weights, incomparable, rank, regroup
 
 T = TypeVar("T")
 U = TypeVar("U")
@@ -38,6 +38,10 @@ class Pool(Chance[tuple[T, ...]]):
 
     def sum(self) -> Chance[T]:
         """The sum of the kept dice. Tuples of numbers add field by field."""
+        return self._sum
+
+    @cached_property
+    def _sum(self) -> Chance[Any]:
         return PoolSum(self)
 
     def count(self, counts: Callable[[T], object]) -> Chance[int]:
@@ -49,7 +53,7 @@ class Pool(Chance[tuple[T, ...]]):
 
     def map(self, change: Callable[[tuple[T, ...]], U]) -> Chance[U]:
         # Python's own sum is what people reach for, so it gets the fast method too.
-        return PoolSum(self) if change is sum else super().map(change)
+        return self._sum if change is sum else super().map(change)
 
     def _keep(self, kept: int, high: bool) -> Pool[T]:
         kept = min(whole_number(kept, "kept", least=0), self._kept)
@@ -58,7 +62,13 @@ class Pool(Chance[tuple[T, ...]]):
         return Pool(self._count, self._member, kept, high)
 
     def _throw(self, thrower: Thrower) -> tuple[T, ...]:
-        return tuple(self._throw_ranked(thrower)[0])
+        member, kept = self._member, self._kept
+        if not isinstance(member, Die) or type(self) is not Pool:
+            return tuple(self._throw_ranked(thrower)[0])
+        faces: list[Any] = thrower.throw_and_keep(
+            self._count, member.sides, member.low, kept, self._keeps_high
+        )
+        return tuple(faces if self._keeps_high else reversed(faces))
 
     def _throw_ranked(self, thrower: Thrower) -> tuple[list[T], list[range]]:
         """The kept outcomes, highest first, and where the dice of each lie in the trace."""
@@ -67,8 +77,7 @@ class Pool(Chance[tuple[T, ...]]):
         for _ in range(self._count):
             outcomes.append(throw(thrower))
             marks.append(len(trace))
-        keys: list[Any] = outcomes if type(self._member) is Die else list(map(rank, outcomes))
-        order = sorted(range(self._count), key=keys.__getitem__, reverse=self._keeps_high)
+        order = _ranking(outcomes, self._keeps_high)
         for index in order[self._kept :]:
             thrower.drop(marks[index], marks[index + 1])
         kept = order[: self._kept] if self._keeps_high else order[: self._kept][::-1]
@@ -78,12 +87,15 @@ class Pool(Chance[tuple[T, ...]]):
         if not self._kept:
             return Weights({(): 1}, 1)
         member = solver.weigh(self._member)
-        faces = in_order(member.counts)[:: -1 if self._keeps_high else 1]
+        faces = list(member.counts)
         hands = _hands_or_more(len(faces), self._kept)
         bits = self._count * member.total.bit_length()
         solver.hold(hands, bits + 64 * self._kept)
-        solver.spend(hands * (8 + self._kept // 8), bits)
-        counts = _kept_hands(faces, member.counts, self._count, self._kept)
+        solver.spend(len(faces) * 20)
+        solver.spend(len(faces), bits, bits // 2)
+        solver.spend(hands * (8 + self._kept // 4), bits, self._kept * bits // self._count // 8)
+        ranked = {faces[i]: member.counts[faces[i]] for i in _ranking(faces, self._keeps_high)}
+        counts = kept_hands(ranked, self._count, self._kept, solver)
         if not self._keeps_high:
             counts = {hand[::-1]: count for hand, count in counts.items()}
         return Weights(counts, member.total**self._count)
@@ -114,7 +126,7 @@ class _Narrowed(Pool[T]):
         return outcomes[self._span], places[self._span]
 
     def _weigh(self, solver: Solver) -> Weights:
-        return regroup(solver.weigh(self._source), lambda hand: hand[self._span])
+        return regroup(solver.weigh(self._source), lambda hand: hand[self._span], solver)
 
     def _weigh_sum(self, solver: Solver) -> None:
         return None
@@ -126,7 +138,7 @@ class PoolSum(Chance[Any]):
 
     def _weigh(self, solver: Solver) -> Weights:
         fast = self.source._weigh_sum(solver) if self.source._kept else None
-        return fast or regroup(solver.weigh(self.source), _add_up)
+        return fast or regroup(solver.weigh(self.source), _add_up, solver)
 
     def _throw(self, thrower: Thrower) -> Any:
         return _add_up(self.source._throw(thrower))
@@ -147,25 +159,13 @@ def _hands_or_more(faces: int, kept: int) -> int:
     return comb(faces + kept - 1, min(kept, faces - 1, 100))
 
 
-def _kept_hands(faces: list[Any], weights: dict[Any, Any], count: int, kept: int) -> dict[Any, Any]:
-    """The ways to throw each hand of kept dice. `faces` come in order of preference."""
-    hands: dict[Any, Any] = {}
-    unfinished: list[tuple[tuple[Any, ...], Any]] = [((), 1)]
-    worse = sum(weights.values())
-    for position, face in enumerate(faces, 1):
-        weight = weights[face]
-        worse = worse - weight
-        fills = list(ways_to_fill(weight, worse, count - kept, kept))
-        for hand, ways in unfinished:
-            missing = kept - len(hand)
-            hands[hand + (face,) * missing] = ways * fills[missing - 1]
-        if position < len(faces) and kept > 1:
-            unfinished += [
-                (hand + (face,) * more, ways * (comb(count - len(hand), more) * weight**more))
-                for hand, ways in unfinished
-                for more in range(1, kept - len(hand))
-            ]
-    return hands
+def _ranking(outcomes: list[Any], highest_first: bool) -> list[int]:
+    """The positions of the outcomes, in order of rank."""
+    keys = outcomes if set(map(type, outcomes)) == {int} else list(map(rank, outcomes))
+    try:
+        return sorted(range(len(keys)), key=keys.__getitem__, reverse=highest_first)
+    except TypeError:
+        raise incomparable(outcomes[0], outcomes[-1]) from None
 
 
 _shared_pool = lru_cache(maxsize=32)(Pool)

@@ -4,13 +4,14 @@ from __future__ import annotations
 
 from collections.abc import Callable
 from fractions import Fraction
+from functools import cache
 from math import gcd
-from sys import getsizeof
 from typing import TYPE_CHECKING, Any, TypeVar
 
 from rpgkit.chance import chains
 from rpgkit.chance.budget import current_limits, over_limit, require, whole_number
-from rpgkit.chance.core import Chance, Solver, expect_chance
+from rpgkit.chance.core import Chance, Solver, expect_chance, too_deep
+from rpgkit.chance.footprints import footprint, is_due
 from rpgkit.chance.odds import exact
 from rpgkit.chance.rolls import Thrower
 from rpgkit.chance.weights import Weights, mix, unhashable
@@ -20,7 +21,51 @@ if TYPE_CHECKING:
     from sympy import Rational
 
 S = TypeVar("S")
-_STATES_BETWEEN_CHECKS = 256
+_BYTES_PER_UNIT = 150
+
+
+class _Numbering(dict[S, int]):
+    """Numbers each state when it is first looked up, and finds its row of the chain."""
+
+    def __init__(self, process: Process[S], solver: Solver) -> None:
+        self.states: list[S] = []
+        self._process, self._solver = process, solver
+        self._allowed = current_limits().states
+        self._shapes: dict[tuple[int, ...], tuple[int, ...]] = {}
+        self._rows = self._bytes_a_state = self._bytes = 0
+        try:
+            self[process.start]
+        except TypeError:
+            raise unhashable(process.start) from None
+
+    def __missing__(self, state: S) -> int:
+        number = self[state] = len(self.states)
+        if number == self._allowed:
+            raise over_limit("states", number + 1)
+        self.states.append(state)
+        self._bytes += self._bytes_a_state
+        return number
+
+    def row(self, number: int) -> chains.Row | None:
+        state, solver = self.states[number], self._solver
+        if self._process.until(state):
+            return None
+        self._rows += 1
+        if is_due(self._rows):
+            # States that grow without end fill the memory before they are too many.
+            self._bytes_a_state = footprint(state)
+            require("megabytes", self._bytes // 1_000_000)
+        counts = solver.weigh(expect_chance(self._process.step(state))).counts
+        solver.spend(50 + len(counts) * (2 + self._bytes_a_state // _BYTES_PER_UNIT))
+        # Most states throw the same dice, so their rows share one tuple of weights.
+        weights = tuple(counts.values())
+        if not (shape := self._shapes.get(weights)):
+            bits = max(weights).bit_length()
+            solver.spend(2 * len(weights), bits, bits // 8)
+            common = gcd(*weights)
+            shape = self._shapes[weights] = tuple([weight // common for weight in weights])
+            self._bytes += len(weights) * bits // 4
+        return tuple(map(self.__getitem__, counts)), shape
 
 
 class Process(Chance[S]):
@@ -28,16 +73,19 @@ class Process(Chance[S]):
         self, start: S, step: Callable[[S], Chance[S]], until: Callable[[S], object]
     ) -> None:
         self.start, self.step, self.until = start, step, until
-        self._solved: tuple[Weights, Fraction] | None = None
+        self._solved: tuple[Weights, int, int] | None = None
 
     def _process(self) -> Chance[Any]:
         return self
 
     def _throw(self, thrower: Thrower) -> S:
         state = self.start
-        for _ in range(current_limits().throws):
+        meter = Solver()
+        for steps in range(current_limits().throws):
             if self.until(state):
                 return state
+            if steps and is_due(steps):
+                meter.spend(footprint(state) // 4)
             state = expect_chance(self.step(state))._throw(thrower)
         raise over_limit("throws", current_limits().throws + 1)
 
@@ -46,75 +94,52 @@ class Process(Chance[S]):
 
     def mean_steps(self, cost: Callable[[Any], int] | None = None) -> Rational:
         solver = Solver()
-        return exact((self._solve(solver, cost) if cost else self._solution(solver))[1])
+        try:
+            _, spent, total = self._solve(solver, cost) if cost else self._solution(solver)
+        except RecursionError:
+            raise too_deep() from None
+        return exact(Fraction(spent, total))
 
     def ended_by(self, steps: int) -> Rational:
         solver = Solver()
-        known: dict[S, Weights] = {}
-        now = Weights({self.start: 1}, 1)
+        numbering = _Numbering(self, solver)
+        row_of = cache(numbering.row)
+        now = Weights({0: 1}, 1)
         for _ in range(whole_number(steps, "steps", least=0)):
-            going = [(state, count) for state, count in now.counts.items() if not self.until(state)]
+            solver.spend(20 * len(now.counts) + 50)
+            going = [
+                (count, Weights(dict(zip(*row, strict=True)), sum(row[1])))
+                for number, count in now.counts.items()
+                if (row := row_of(number))
+            ]
             if not going:
                 break
-            for state, _count in going:
-                if state not in known:
-                    known[state] = solver.weigh(expect_chance(self.step(state)))
-                solver.spend(len(known[state].counts) + 20, 4 * now.total.bit_length())
-            require("states", len(known))
-            now = mix([(count, known[state]) for state, count in going], now.total)
-        left = sum(count for state, count in now.counts.items() if not self.until(state))
+            now = mix(going, now.total, solver)
+        states = numbering.states
+        left = sum(count for number, count in now.counts.items() if not self.until(states[number]))
         return exact(1 - Fraction(left, now.total))
 
-    def _solution(self, solver: Solver) -> tuple[Weights, Fraction]:
+    def _solution(self, solver: Solver) -> tuple[Weights, int, int]:
         self._solved = self._solved or self._solve(solver, None)
         return self._solved
 
-    def _solve(self, solver: Solver, cost: Callable[[S], int] | None) -> tuple[Weights, Fraction]:
-        states, rows = self._explore(solver)
-        costs = [
-            whole_number(cost(state), "cost", least=0) if cost and row else 1
-            for state, row in zip(states, rows, strict=True)
-        ]
+    def _solve(self, solver: Solver, cost: Callable[[S], int] | None) -> tuple[Weights, int, int]:
+        """The weights of the end states, and the mean cost as a numerator and a denominator."""
+        numbering = _Numbering(self, solver)
+        chain, states = chains.explore(numbering.row, solver), numbering.states
+        costs = {n: whole_number(cost(states[n]), "cost", 0) if cost else 1 for n in chain.rows}
         try:
-            endings, spent, total = chains.solve(rows, costs, solver)
+            endings, spent, total = chains.solve(chain, costs, solver)
         except chains.Endless as endless:
             raise RpgkitError(
                 "This process may never end: from {state}, no roll leads to an end. "
                 "Check its step and its 'until'.",
                 state=shown(states[endless.state]),
             ) from None
+        solver.spend(8, total.bit_length(), total.bit_length())
         common = gcd(total, *endings.values())
         counts = {states[number]: count // common for number, count in endings.items()}
-        return Weights(counts, total // common), Fraction(spent, total)
-
-    def _explore(self, solver: Solver) -> tuple[list[S], list[chains.Row | None]]:
-        states = [self.start]
-        try:
-            numbers = {self.start: 0}
-        except TypeError:
-            raise unhashable(self.start) from None
-        rows: list[chains.Row | None] = []
-        allowed = current_limits().states
-        for state in states:
-            if self.until(state):
-                rows.append(None)
-                continue
-            counts = solver.weigh(expect_chance(self.step(state))).counts
-            common = gcd(*counts.values())
-            row = {}
-            for successor, count in counts.items():
-                number = numbers.get(successor)
-                if number is None:
-                    number = numbers[successor] = len(states)
-                    states.append(successor)
-                row[number] = count // common
-            rows.append(row)
-            if len(states) > allowed:
-                raise over_limit("states", len(states))
-            if len(rows) % _STATES_BETWEEN_CHECKS < 2:
-                # States that grow without end fill the memory before they are too many.
-                require("megabytes", len(states) * getsizeof(state) // 1_000_000)
-        return states, rows
+        return Weights(counts, total // common), spent, total
 
 
 def repeat(start: S, step: Callable[[S], Chance[S]], until: Callable[[S], object]) -> Chance[S]:

@@ -26,6 +26,17 @@ def span(expr: Expr, domain: Domain) -> tuple[Any, Any]:
     return min(corners), max(corners)
 
 
+def rounded_down(expr: Expr) -> Expr:
+    """The floor of an expression whose symbols are whole numbers."""
+    return expr if _is_whole(expr) else sympy.floor(expr)
+
+
+def _is_whole(expr: Expr) -> bool:
+    if isinstance(expr, sympy.Add | sympy.Mul | Min | Max):
+        return all(map(_is_whole, expr.args))
+    return isinstance(expr, Symbol | sympy.Integer | sympy.floor | sympy.ceiling)
+
+
 def never_above(low: Expr, high: Expr, domain: Domain) -> bool:
     """Whether low <= high all over the domain. False also means "cannot tell"."""
     if span(high - low, domain)[0] >= 0:

@@ -1,11 +1,14 @@
 """Rolls, and the sources that they ask for faces."""
 
+import os
 import re
 from collections.abc import Iterable
-from random import Random, SystemRandom
+from itertools import islice
+from random import Random
 from typing import Generic, NamedTuple, TypeVar
 
 from rpgkit.chance.budget import current_limits, over_limit
+from rpgkit.chance.odds import outcome_text
 from rpgkit.display import Displayed
 from rpgkit.errors import RpgkitError, shown
 
@@ -15,7 +18,11 @@ Seed = int | str
 
 FUDGE_LOW = -1
 _SIGNS = {"+": 1, "-": -1}
-_entropy = SystemRandom().random
+
+# Seeded by the system. It is not the `random` module's own, which any program may seed.
+_unseeded = Random()
+if hasattr(os, "register_at_fork"):
+    os.register_at_fork(after_in_child=_unseeded.seed)
 
 
 class Throw(NamedTuple):
@@ -62,7 +69,7 @@ class Roll(Displayed, Generic[T_co]):
 
     def __repr__(self) -> str:
         faces = " ".join(f"({d.face})" if d.dropped else str(d.face) for d in self.dice)
-        return f"Roll({self.outcome!r}, dice: {faces or 'none'})"
+        return f"Roll({outcome_text(self.outcome)}, dice: {faces or 'none'})"
 
 
 def die_name(sides: int, low: int) -> str:
@@ -70,14 +77,14 @@ def die_name(sides: int, low: int) -> str:
 
 
 class Thrower:
-    """Throws dice from a seed, or from the system's entropy, and keeps the trace."""
+    """Throws dice from a seed, or at random, and keeps the trace."""
 
     __slots__ = ("_allowed", "_random", "trace")
 
     def __init__(self, seed: Seed | None = None) -> None:
         if seed is not None and not isinstance(seed, int | str):
             raise RpgkitError("A seed is a whole number or a text, not {value}.", value=shown(seed))
-        self._random = _entropy if seed is None else Random(seed).random
+        self._random = (_unseeded if seed is None else Random(seed)).random
         self._allowed = current_limits().throws
         self.trace: list[Throw] = []
 
@@ -87,6 +94,22 @@ class Thrower:
         face = self._face(sides, low)
         self.trace.append(tuple.__new__(Throw, (sides, face, False, low)))
         return face
+
+    def throw_and_keep(self, count: int, sides: int, low: int, kept: int, high: bool) -> list[int]:
+        """The best faces of several like dice, best first. Of equal dice, the first is kept."""
+        trace = self.trace
+        start = len(trace)
+        if start + count > self._allowed:
+            raise over_limit("throws", start + count)
+        faces = []
+        for _ in range(count):
+            faces.append(face := self._face(sides, low))
+            trace.append(tuple.__new__(Throw, (sides, face, False, low)))
+        if kept < count:
+            for index in sorted(range(count), key=faces.__getitem__, reverse=high)[kept:]:
+                trace[start + index] = tuple.__new__(Throw, (sides, faces[index], True, low))
+        faces.sort(reverse=high)
+        return faces[:kept]
 
     def _face(self, sides: int, low: int) -> int:
         # random() is the one method whose sequence Python keeps from version to version.
@@ -111,8 +134,10 @@ class TableThrower(Thrower):
         if isinstance(faces, str):
             faces = re.findall(r"[^\s,;\[\]()]+", faces)
         if not isinstance(faces, Iterable):
-            raise RpgkitError("Faces come as a list, such as [3, 5], not {value}.", value=faces)
-        self._faces = list(faces)
+            raise RpgkitError(
+                "Faces come as a list, such as [3, 5], not {value}.", value=shown(faces)
+            )
+        self._faces = list(islice(faces, self._allowed + 1))
 
     def _face(self, sides: int, low: int) -> int:
         position = len(self.trace) + 1

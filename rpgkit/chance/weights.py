@@ -3,13 +3,19 @@
 While a formula is derived, the counts are polynomials. The same arithmetic serves both.
 """
 
+from collections import Counter
 from collections.abc import Callable, Iterable
 from enum import Enum
 from math import lcm
+from sys import getsizeof
 from typing import Any, NamedTuple
 
-from rpgkit.chance.budget import Meter, require
+from rpgkit.chance.budget import Meter
 from rpgkit.errors import RpgkitError, shown
+
+# Past this size, whole numbers can share a hash, and a dictionary of them can crawl.
+HASHED_BITS = 60
+_FEW = 500
 
 
 class Weights(NamedTuple):
@@ -17,11 +23,13 @@ class Weights(NamedTuple):
     total: int
 
 
-def regroup(weights: Weights, change: Callable[[Any], Any]) -> Weights:
+def regroup(weights: Weights, change: Callable[[Any], Any], meter: Meter) -> Weights:
     """The weights of `change(outcome)`."""
+    pairs: Any = weights.counts.items()
+    meter.spend(4 * len(pairs) + 20, weights.total.bit_length() // 4)
     counts: dict[Any, Any] = {}
     get = counts.get
-    for outcome, count in weights.counts.items():
+    for outcome, count in pairs if len(pairs) < _FEW else meter.paced(pairs):
         changed = change(outcome)
         try:
             counts[changed] = get(changed, 0) + count
@@ -30,12 +38,20 @@ def regroup(weights: Weights, change: Callable[[Any], Any]) -> Weights:
     return Weights(counts, weights.total)
 
 
-def mix(branches: list[tuple[Any, Weights]], total: int) -> Weights:
+def mix(branches: list[tuple[Any, Weights]], total: int, meter: Meter) -> Weights:
     """The weights of taking one branch, each as often as its own count says."""
-    common = lcm(*{weights.total for _, weights in branches})
+    common = 1
+    for branch_total in {weights.total for _, weights in branches}:
+        common = lcm(common, branch_total)
+        meter.spend(4, common.bit_length(), branch_total.bit_length())
+    bits = total.bit_length(), common.bit_length()
+    meter.spend(sum([2 * len(weights.counts) + 2 for _, weights in branches]), *bits)
     counts: dict[Any, Any] = {}
     get = counts.get
-    for count, (branch_counts, branch_total) in branches:
+    for count, (branch_counts, branch_total) in meter.paced(branches):
+        if len(counts) + len(branch_counts) > _FEW:
+            meter.report()
+            meter.hold(max(len(counts), len(branch_counts)), sum(bits))
         scale = count * (common // branch_total)
         for outcome, weight in branch_counts.items():
             counts[outcome] = get(outcome, 0) + scale * weight
@@ -46,21 +62,62 @@ def combine(
     left: Weights, right: Weights, join: Callable[[Any, Any], Any], meter: Meter
 ) -> Weights:
     """The weights of `join(a, b)` for independent a and b."""
-    total = left.total * right.total
-    meter.spend(2 * len(left.counts) * len(right.counts), total.bit_length())
+    pairs = len(left.counts) * len(right.counts)
+    bits = left.total.bit_length(), right.total.bit_length()
+    meter.spend(3 * pairs + 30, *bits)
+    if pairs > _FEW:
+        _meter_long_outcomes(left, right, join, meter)
     counts: dict[Any, Any] = {}
     get = counts.get
-    for first, first_count in left.counts.items():
-        for second, second_count in right.counts.items():
+    seconds = right.counts.items()
+    batch = max(_FEW // len(seconds), 1)
+    for done, (first, first_count) in enumerate(left.counts.items(), 1):
+        for second, second_count in seconds if len(seconds) < _FEW else meter.paced(seconds):
             joined = join(first, second)
             counts[joined] = get(joined, 0) + first_count * second_count
-        require("outcomes", len(counts))
-    return Weights(counts, total)
+        if not done % batch:
+            meter.report()
+            meter.hold(len(counts), sum(bits))
+    return Weights(counts, left.total * right.total)
+
+
+def _meter_long_outcomes(
+    left: Weights, right: Weights, join: Callable[[Any, Any], Any], meter: Meter
+) -> None:
+    """Count what very long whole numbers cost as outcomes: their digits, and shared hashes."""
+    if any(type(next(iter(side.counts))) is not int for side in (left, right)):
+        return
+    try:
+        bits = [max(map(int.bit_length, side.counts)) for side in (left, right)]
+    except TypeError:
+        return
+    if sum(bits) > HASHED_BITS:
+        pairs = len(left.counts) * len(right.counts)
+        meter.spend(6 * pairs, *bits)
+        meter.hold(pairs, sum(bits))
+        hashes = Counter(hash(join(a, b)) for a in meter.paced(left.counts) for b in right.counts)
+        meter.spend(sum(sharing**2 for sharing in hashes.values()) // 2, sum(bits))
+
+
+def extend(left: Weights, right: Weights, meter: Meter) -> Weights:
+    """The weights of the tuple `(*a, b)`, for independent a and b."""
+    pairs = len(left.counts) * len(right.counts)
+    width = getsizeof(next(iter(left.counts)))
+    bits = left.total.bit_length(), right.total.bit_length()
+    meter.hold(pairs, sum(bits) + 8 * width)
+    meter.spend(pairs * (4 + width // 50) + 20, *bits)
+    seconds = [((second,), count) for second, count in right.counts.items()]
+    counts = {
+        first + second: first_count * second_count
+        for first, first_count in left.counts.items()
+        for second, second_count in (seconds if pairs < _FEW else meter.paced(seconds))
+    }
+    return Weights(counts, left.total * right.total)
 
 
 def rank(outcome: Any) -> Any:
     """The sort key of an outcome. Named outcomes rank in the order of their definition."""
-    if isinstance(outcome, Enum):
+    if isinstance(outcome, Enum) and not isinstance(outcome, int):
         return (1, type(outcome)._member_names_.index(outcome.name))
     if isinstance(outcome, tuple):
         return (3, tuple(map(rank, outcome)))
@@ -78,6 +135,14 @@ def in_order(outcomes: Iterable[Any]) -> list[Any]:
         return sorted(listed, key=rank)
     except TypeError:
         return listed
+
+
+def incomparable(value: object, example: object) -> RpgkitError:
+    return RpgkitError(
+        "{value} cannot be compared with outcomes such as {example}.",
+        value=shown(value),
+        example=shown(example),
+    )
 
 
 def unhashable(outcome: object) -> RpgkitError:
