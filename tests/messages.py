@@ -17,8 +17,8 @@ from rpgkit.cli.app import app
 from rpgkit.language import label_of, read_catalog
 from rpgkit.play.edits import EDITS
 from rpgkit.rules import Derived, Erratum, find_system
-from rpgkit.rules.kinds import Many, Maybe
-from rpgkit.rules.records import Nested, fields_of
+from rpgkit.rules.kinds import Many, Maybe, WholeNumber
+from rpgkit.rules.records import REQUIRED, Nested, fields_of
 from rpgkit.rules.system import _installed
 
 PACKAGE = Path(rpgkit.__file__).parent
@@ -58,7 +58,13 @@ def rule_messages(rule):
         yield parameter.english
         yield from labels(parameter.kind)
     # A formula names its symbols after the parameters themselves.
-    yield from (label_of(name) for name in rule.parameters if rule.headline)
+    for parameter in rule.parameters.values():
+        if (
+            rule.headline
+            and parameter.default is REQUIRED
+            and isinstance(parameter.kind, WholeNumber)
+        ):
+            yield label_of(parameter.name)
 
 
 def unowned_messages(system):
@@ -92,7 +98,10 @@ def all_messages():
         for rule in system.rules.values():
             shared = rule.__module__.startswith("rpgkit.rules")
             found[KERNEL if shared else catalog_of(system)] += rule_messages(rule)
-    return {path: list(dict.fromkeys(filter(None, texts))) for path, texts in found.items()}
+    return {
+        path: list(dict.fromkeys(text for text in texts if text and text.strip()))
+        for path, texts in found.items()
+    }
 
 
 def untranslated():

@@ -37,7 +37,7 @@ def help_text(context: Any) -> str:
 def complaint(error: Any) -> RpgkitError:
     """One of the parser's errors, as one of ours."""
     context, part = error.ctx, getattr(error, "param", None)
-    quoted = re.search(r"'([^']*)'|\((.*)\)", error.format_message())
+    quoted = re.search(r"'([^']*)'|\(([^()]*)\)$", error.format_message())
     word = quoted[1] or quoted[2] if quoted else ""
     if part is not None and type(error).__name__ == "MissingParameter":
         return RpgkitError("{name} is missing. Add --help for the usage.", name=_name(part))

@@ -1,5 +1,6 @@
 """Reading and writing users' files, so that nothing is lost and every failure is explained."""
 
+import errno
 import os
 import shutil
 from collections.abc import Iterator
@@ -22,9 +23,21 @@ def about(name: object) -> Iterator[None]:
     try:
         yield
     except OSError as error:
-        raise within(name, RpgkitError(f"{error.strerror or error}.")) from None
+        raise within(name, _explain(error)) from None
     except RpgkitError as error:
         raise within(name, error) from None
+
+
+def _explain(error: OSError) -> RpgkitError:
+    if isinstance(error, FileNotFoundError | NotADirectoryError):
+        return RpgkitError("there is no such file or folder.")
+    if isinstance(error, IsADirectoryError):
+        return RpgkitError("this is a folder, not a file.")
+    if isinstance(error, PermissionError) or error.errno == errno.EROFS:
+        return RpgkitError("permission is denied, or the folder is read-only. Nothing was changed.")
+    if error.errno in (errno.ENOSPC, errno.EDQUOT, errno.EFBIG):
+        return RpgkitError("the disk is full. Nothing was changed.")
+    return RpgkitError("the system refused: {problem}.", problem=error.strerror or error)
 
 
 def read_bytes(path: Path, most: int) -> bytes:

@@ -33,13 +33,12 @@ class Game(Displayed):
     With a `path`, every move is on the disk before it counts. Without `characters`, the game
     starts with the system's ready-made ones.
 
-    >>> game = Game("fucube")
-    >>> hero = game.scene.characters[0]
-    >>> game.play("lose_aura", who=hero).move, game[hero.name].aura - hero.aura
-    ('fucube.lose_aura', -1)
+    >>> game = Game(System(id="tale", title="A tale", chapters=[]), [Character(name="Ada")])
+    >>> game.edit("Ada", "name", "Eve").move, game.scene.characters
+    ('edit', (Character(name='Eve'),))
     >>> game.undo()
-    >>> game[hero.name] == hero
-    True
+    >>> game["ada"]
+    Character(name='Ada')
     """
 
     def __init__(

@@ -13,6 +13,7 @@ from rpgkit.chance.symbols import is_symbolic
 from rpgkit.errors import RpgkitError, shown, unknown, within
 from rpgkit.language import fold, label_of, translate
 from rpgkit.rules.hints import Among, Between, Suggest
+from rpgkit.rules.terms import Term
 
 LONGEST_LINE = 500
 LONGEST_PROSE = 20_000
@@ -143,7 +144,11 @@ class Offered(Kind):
     among: Among
 
     def parse(self, value: Any, context: Context = NOWHERE) -> Any:
-        return pick(value, {option: str(option) for option in self.options(context)})
+        options = self.options(context)
+        for term in (option for option in options if isinstance(option, Term)):
+            if value not in list(options) and type(term)._missing_(value) is term:
+                return term
+        return pick(value, {option: str(option) for option in options})
 
     def options(self, context: Context) -> dict[Any, str]:
         known = {"scene": context.scene, **context.arguments}

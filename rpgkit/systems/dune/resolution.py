@@ -43,7 +43,7 @@ SCORING = Ruling(
 class Helper(Record):
     """A helper's one die. With a focus, `focus_skill` is the skill that makes it critical."""
 
-    target: Annotated[int, Between(1, 19, usual=(8, 16))] = 12
+    target: Annotated[int, Between(1, 19, usual=(8, 16)), Label("Target number")] = 12
     focus_skill: Annotated[int, Between(0, 9), Label("Skill, if a focus applies")] = 0
 
 

@@ -153,7 +153,10 @@ def _struggle(constitution: int, multiplier: int, modifier: int) -> Chance[Chang
     title="One interval of illness",
     rulings=[
         COURSE,
-        Ruling("A penalty lowers the roll to hold on. It never helps a disease to ease."),
+        Ruling(
+            "A modifier changes the roll to hold on. "
+            "The disease still eases under CON, if that roll holds."
+        ),
     ],
 )
 def illness_roll(
