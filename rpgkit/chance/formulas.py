@@ -5,9 +5,11 @@ polynomial in them, which is rewritten in the chance of rolling at most each bou
 """
 
 from collections.abc import Callable, Mapping
-from dataclasses import dataclass
-from functools import cached_property
+from dataclasses import dataclass, replace
+from fractions import Fraction
+from functools import cached_property, lru_cache
 from itertools import count as count_from
+from itertools import pairwise
 from math import comb, lcm
 from typing import Any
 
@@ -15,11 +17,13 @@ import sympy
 from sympy import Expr, Max, Min, Rational, Symbol
 from sympy.polys.rings import ring
 
+from rpgkit.chance.arranging import arranged
 from rpgkit.chance.core import Bands, Chance, Die, Solver
-from rpgkit.chance.odds import fields_of, select
+from rpgkit.chance.odds import exact, fields_of, select
 from rpgkit.chance.processes import Process
 from rpgkit.chance.ranges import Domain, extreme, rounded_down, span
 from rpgkit.chance.rolls import die_name
+from rpgkit.chance.substitution import Linear, Powers, substitute
 from rpgkit.chance.symbols import is_symbolic
 from rpgkit.chance.weights import Weights
 from rpgkit.display import Displayed
@@ -27,7 +31,6 @@ from rpgkit.errors import RpgkitError
 
 _LETTERS = "pqrstuvw"
 _MOST_BANDS = 24
-_MOST_TERMS_TO_FACTOR = 7
 # Polynomial arithmetic is this many times dearer than whole numbers.
 _DEARNESS = 40
 
@@ -58,10 +61,17 @@ class Formula(Displayed):
 
     field: str | None
     equals: object
-    working: Expr
+    _terms: Mapping[Powers, Fraction]
     weights: tuple[NamedWeight, ...]
     domain: Mapping[str, range]
     closed: bool = True
+
+    @cached_property
+    def working(self) -> Expr:
+        if not self.weights:
+            return exact(self._terms.get((), Fraction()))
+        letters = _ring(tuple(weight.symbol for weight in self.weights), sympy.QQ)
+        return arranged(letters(dict(self._terms)))
 
     @cached_property
     def expr(self) -> Expr:
@@ -89,6 +99,11 @@ class _Table:
     bounds: tuple[Expr, ...]
 
 
+@lru_cache(maxsize=32)
+def _ring(symbols: tuple[str | Symbol, ...], numbers: Any) -> Any:
+    return ring(symbols, numbers)[0]
+
+
 class _OutOfVariables(Exception):
     pass
 
@@ -97,7 +112,8 @@ class _SymbolicSolver(Solver):
     def __init__(self, domain: Domain, variables: int) -> None:
         super().__init__()
         self.domain = domain
-        self.ring, *self.free = ring([f"w{i}" for i in range(variables)], sympy.ZZ)
+        self.ring = _ring(tuple(f"w{i}" for i in range(variables)), sympy.ZZ)
+        self.free = list(self.ring.gens)
         self.tables: dict[_Table, list[Any]] = {}
         self.seen: dict[Chance[Any], Weights] = {}
 
@@ -160,6 +176,7 @@ def _covers(general: Any, particular: Any) -> bool:
     return is_symbolic(general) or general == particular
 
 
+@lru_cache(maxsize=512)
 def _at_most(table: _Table, bound: Expr, domain: Domain) -> Expr:
     """The probability that the dice total `bound` or less."""
     count, sides = table.count, table.die.sides
@@ -174,7 +191,7 @@ def _at_most(table: _Table, bound: Expr, domain: Domain) -> Expr:
 
 def _solve(chance: Chance[Any], domain: Domain) -> tuple[_SymbolicSolver, Weights]:
     # A ring's arithmetic slows with each variable, so start with few.
-    for variables in (4, 12, _MOST_BANDS):
+    for variables in (4, 8, 16, _MOST_BANDS):
         solver = _SymbolicSolver(domain, variables)
         try:
             return solver, solver.weigh(chance)
@@ -185,38 +202,49 @@ def _solve(chance: Chance[Any], domain: Domain) -> tuple[_SymbolicSolver, Weight
 
 def _rewrite(
     solver: _SymbolicSolver, polynomial: Any, total: int
-) -> tuple[Expr, list[NamedWeight]]:
+) -> tuple[dict[Powers, Fraction], tuple[NamedWeight, ...]]:
     """The polynomial in band weights, rewritten in cumulative probabilities."""
-    domain = solver.domain
-    named: dict[tuple[str, Expr], NamedWeight] = {}
-    bands: list[Expr] = []
+    named, bands = _name_weights(solver)
+    in_bands = {powers: int(ways) for powers, ways in solver.ring(polynomial).items()}
+    terms = substitute(in_bands, bands, len(named))
+    used = [place for place in range(len(named)) if any(powers[place] for powers in terms)]
+    if len(used) == 1 and not solver.domain and terms.get((0,) * len(named)) == total:
+        # The event wants high faces, so name the chance of a high face.
+        [place], low = used, named[used[0]]
+        named[place] = replace(low, value=1 - low.value, bound=low.bound + 1, above=True)
+        for band in bands:
+            share = band.get(place, Fraction())
+            band |= {place: -share, None: band[None] + share}
+        terms = substitute(in_bands, bands, len(named))
+    names = (Symbol(f"{letter}{round_ or ''}") for round_ in count_from() for letter in _LETTERS)
+    free = (name for name in names if name not in solver.domain)
+    return (
+        {tuple(powers[place] for place in used): share / total for powers, share in terms.items()},
+        tuple(replace(named[place], symbol=next(free)) for place in used),
+    )
+
+
+def _name_weights(solver: _SymbolicSolver) -> tuple[list[NamedWeight], list[Linear]]:
+    """The chance of reaching each bound, and each band's weight as a difference of two of them."""
+    named: list[NamedWeight] = []
+    places: dict[tuple[str, Expr], int] = {}
+    bands: list[Linear] = []
     for table in solver.tables:
         dice = f"{table.count if table.count > 1 else ''}{die_name(table.die.sides, table.die.low)}"
-        reached = sympy.Integer(0)
+        reached: list[Linear] = [{None: Fraction(0)}]
         for bound in table.bounds:
-            value = _at_most(table, bound, domain)
-            if value not in (0, 1) and (is_symbolic(value) or not domain):
-                weight = NamedWeight(sympy.Dummy(), value, dice, bound)
-                value = named.setdefault((dice, bound), weight).symbol
-            bands.append(value - reached)
-            reached = value
-        bands.append(1 - reached)
-    target, *_ = ring([weight.symbol for weight in named.values()] or [sympy.Dummy()], sympy.QQ)
-    bases = [target(band) for band in bands]
-    result = target.zero
-    for powers, coefficient in solver.ring(polynomial).items():
-        term = target(Rational(int(coefficient), total))
-        for base, power in zip(bases, powers, strict=False):
-            term = term * base**power if power else term
-        result += term
-    used = [w for w, degree in zip(named.values(), result.degrees(), strict=False) if degree > 0]
-    if len(used) == 1 and not domain and result(*[0] * len(named)) == 1:
-        # The event wants high faces, so name the chance of a high face.
-        low = used[0]
-        result = result.compose(target(low.symbol), 1 - target(low.symbol))
-        used = [NamedWeight(low.symbol, 1 - low.value, low.dice, low.bound + 1, above=True)]
-    working = result.as_expr()
-    return (sympy.factor(working) if 1 < len(result) <= _MOST_TERMS_TO_FACTOR else working), used
+            value = _at_most(table, bound, solver.domain)
+            if value in (0, 1) or (solver.domain and not is_symbolic(value)):
+                reached.append({None: Fraction(value.p, value.q)})
+                continue
+            if (place := places.setdefault((dice, bound), len(named))) == len(named):
+                named.append(NamedWeight(sympy.Dummy(), value, dice, bound))
+            reached.append({None: Fraction(0), place: Fraction(1)})
+        reached.append({None: Fraction(1)})
+        for below, up_to in pairwise(reached):
+            keys = {*below, *up_to}
+            bands.append({key: up_to.get(key, Fraction()) - below.get(key, 0) for key in keys})
+    return named, bands
 
 
 def derive(
@@ -226,7 +254,7 @@ def derive(
     value: object,
 ) -> Formula:
     """The formula for `field == value`, where `build` makes the Chance from the symbols."""
-    domain = {Symbol(name): values for name, values in ranges.items()}
+    domain = Domain({Symbol(name): values for name, values in ranges.items()})
     try:
         solver, weights = _solve(build(**{symbol.name: symbol for symbol in domain}), domain)
         counts, total = select(weights, field, Solver())
@@ -243,11 +271,8 @@ def derive(
     except RpgkitError:
         if domain:
             raise
-        return Formula(field, value, build().odds(field).of(value), (), {}, closed=False)
-    working, used = _rewrite(solver, counts.get(value, 0), total)
-    letters = (f"{letter}{round_ or ''}" for round_ in count_from() for letter in _LETTERS)
-    free_letters = (Symbol(letter) for letter in letters if letter not in ranges)
-    names = dict(zip((weight.symbol for weight in used), free_letters, strict=False))
-    named = [NamedWeight(names[w.symbol], w.value, w.dice, w.bound, w.above) for w in used]
-    closed = bool(used or domain)
-    return Formula(field, value, working.xreplace(names), tuple(named), dict(ranges), closed)
+        odds = build().odds(field)
+        share = Fraction(odds._counts.get(value, 0), odds._total)
+        return Formula(field, value, {(): share}, (), {}, closed=False)
+    terms, used = _rewrite(solver, counts.get(value, 0), total)
+    return Formula(field, value, terms, used, dict(ranges), bool(used or domain))

@@ -1,12 +1,16 @@
 """Formulas, in LaTeX and in plain text. Importing this module imports sympy."""
 
+import re
+from collections.abc import Mapping, Sequence
 from functools import lru_cache
 from typing import Any
 
 import sympy
+from sympy.printing.latex import LatexPrinter
+from sympy.printing.str import StrPrinter
 
 from rpgkit.chance import Chance, limits
-from rpgkit.chance.formulas import Formula
+from rpgkit.chance.formulas import Formula, NamedWeight
 from rpgkit.errors import RpgkitError
 from rpgkit.language import current_language, translate
 from rpgkit.rules.definitions import Applied
@@ -19,6 +23,106 @@ from rpgkit.views.odds import event_label, exactly, mean_steps
 # A panel has no time for a formula dearer than this, and no room for it either.
 _PANEL_WORK = 500_000
 _MOST_TERMS = 40
+_MOST_TERMS_OVER_A_BAR = 4
+_LONGEST_BOUND = 32
+# Fractions at full size, with a strut so that those of two lines do not touch.
+_TALL = r"\displaystyle \vphantom{\Bigg|} "
+_SIGN = re.compile(" (?=[+-] )")
+
+
+class _InReadingOrder:
+    """Prints sums as rules give them: parameters in order, and no minus sign in front."""
+
+    def __init__(self, words: Mapping[str, str]) -> None:
+        super().__init__()
+        self._words = words
+
+    def _as_ordered_terms(self, expr: Any, order: object = None) -> list[Any]:
+        def place(term: Any) -> tuple[Any, ...]:
+            names = {symbol.name for symbol in term.free_symbols}
+            parameters = [place for place, name in enumerate(self._words) if name in names]
+            return not parameters, parameters, _powers(term)
+
+        terms = sorted(expr.args, key=place)
+        first = next((term for term in terms if not term.could_extract_minus_sign()), terms[0])
+        return [first, *(term for term in terms if term is not first)]
+
+
+def _powers(term: Any) -> tuple[bool, list[tuple[str, int]]]:
+    """Orders the terms of a polynomial: by letter, high powers first, and the constant last."""
+    powers = (factor.as_base_exp() for factor in sympy.Mul.make_args(term))
+    letters = sorted((base.name, -int(power)) for base, power in powers if base.is_Symbol)
+    return not letters, [*letters, ("~", 0)]
+
+
+class _Text(_InReadingOrder, StrPrinter):  # type: ignore[misc]
+    def _print_LatticeOp(self, expr: Any) -> str:
+        return f"{expr.func.__name__.lower()}({self.stringify(_numbers_last(expr), ', ')})"
+
+
+class _Latex(_InReadingOrder, LatexPrinter):  # type: ignore[misc]
+    def _print_Symbol(self, expr: Any, style: str = "plain") -> str:
+        word = self._words.get(expr.name)
+        return rf"\text{{{word}}}" if word else str(super()._print_Symbol(expr, style))
+
+    def _print_Min(self, expr: Any, exp: object = None) -> str:
+        parts = ", ".join(map(self._print, _numbers_last(expr)))
+        text = rf"\{expr.func.__name__.lower()}\left({parts}\right)"
+        return text if exp is None else f"{text}^{{{exp}}}"
+
+    _print_Max = _print_Min
+
+    def _print_Mul(self, expr: Any) -> str:
+        scale, rest = expr.as_coeff_Mul()
+        if scale.is_Integer or _terms(rest) <= _MOST_TERMS_OVER_A_BAR:
+            return re.sub(r"(?<=\d) (?=\\text)", r" \\times ", super()._print_Mul(expr))
+        # A line cannot break inside a fraction, so a long one has its denominator in front.
+        return f"{self._print(scale)} {self._print(rest).join('()' if rest.is_Add else ('', ''))}"
+
+
+def _numbers_last(expr: Any) -> list[Any]:
+    return sorted(sympy.ordered(expr.args), key=lambda part: bool(part.is_number))
+
+
+def _terms(expr: Any) -> int:
+    counts = [_terms(part) for part in expr.args] if expr.is_Add or expr.is_Mul else [1]
+    return sum(counts) if expr.is_Add else max(counts)
+
+
+def _breakable(latex: str) -> list[str]:
+    """A polynomial in pieces, cut before each sign that is not inside braces."""
+    pieces: list[str] = []
+    for part in _SIGN.split(re.sub(r"\\left|\\right", "", latex)):
+        if pieces and pieces[-1].count("{") > pieces[-1].count("}"):
+            pieces[-1] += f" {part}"
+        else:
+            pieces.append(part)
+    return pieces
+
+
+def _line(pieces: Sequence[str], text: str) -> Math:
+    """Each piece but the first starts with its sign, which needs something on its left."""
+    if len(pieces) > 1 and len(pieces[0]) <= len("P = 1"):
+        pieces = [" ".join(pieces[:2]), *pieces[2:]]
+    spaced = [pieces[0], *(rf"\!{{}} {piece}" for piece in pieces[1:])]
+    return Math([_TALL + piece if r"\frac" in piece else piece for piece in spaced], text)
+
+
+def _weight_line(weight: NamedWeight, words: Mapping[str, str], alone: bool) -> Math:
+    """What a letter stands for. A formula that is one weight alone needs no letter."""
+    latex, text = _Latex(words).doprint, _Text(words).doprint
+    top, bottom = weight.value.as_numer_denom()
+    value = (
+        weight.value if top.is_number or bottom == 1 else sympy.Mul(1 / bottom, top, evaluate=False)
+    )
+    sign, plain_sign = (r"\ge", ">=") if weight.above else (r"\le", "<=")
+    sides = [] if alone else [(latex(weight.symbol), text(weight.symbol))]
+    # A long bound stands in the value already, so it is not spelt out twice.
+    if len(bound := text(weight.bound)) <= _LONGEST_BOUND:
+        meaning = rf"P(\text{{{weight.dice}}} {sign} {latex(weight.bound)})"
+        sides.append((meaning, f"P({weight.dice} {plain_sign} {bound})"))
+    (first, *others), texts = zip(*sides or [("P", "P")], (latex(value), text(value)), strict=True)
+    return _line([first, *(f"= {other}" for other in others)], " = ".join(texts))
 
 
 def describe_formula(formula: Formula) -> list[Block]:
@@ -32,22 +136,11 @@ def _describe(formula: Formula, language: str) -> tuple[Block, ...]:
     if not formula.closed:
         return title, _no_closed_form(), exactly(as_fraction(formula.expr))
     words = {name: field_label(name).lower() for name in formula.domain}
-    names = {sympy.Symbol(name): rf"\text{{{word}}}" for name, word in words.items()}
-
-    def latex(expr: Any) -> str:
-        return str(sympy.latex(expr, symbol_names=names))
-
-    first, *others = map(latex, formula.working.as_ordered_terms())
-    pieces = [f"P = {first}", *(f"{{}} {t}" if t[0] == "-" else f"{{}} + {t}" for t in others)]
-    lines: list[Block] = [title, Math(pieces, f"P = {formula.working}")]
-    for weight in formula.weights:
-        sign, plain_sign = (r"\ge", ">=") if weight.above else (r"\le", "<=")
-        meaning = rf"P(\text{{{weight.dice}}} {sign} {latex(weight.bound)})"
-        # A long bound stands in the value already, so it is not spelt out twice.
-        brief = len(str(weight.bound)) <= len("skill + drive + 1")
-        pieces = [f"{latex(weight.symbol)}", *[f"{{}} = {meaning}"] * brief]
-        text = f"{weight.symbol} = P({weight.dice} {plain_sign} {weight.bound}) = {weight.value}"
-        lines.append(Math([*pieces, f"{{}} = {latex(weight.value)}"], text))
+    working, lines = formula.working, list[Block]([title])
+    if not working.is_Symbol:
+        pieces = _breakable(f"P = {_Latex(words).doprint(working)}")
+        lines.append(_line(pieces, f"P = {_Text(words).doprint(working)}"))
+    lines += [_weight_line(weight, words, working.is_Symbol) for weight in formula.weights]
     if formula.domain:
         spans = ", ".join(f"{r[0]} ≤ {words[name]} ≤ {r[-1]}" for name, r in formula.domain.items())
         lines.append(Paragraph(translate("Holds for {domain}", domain=spans), "muted"))
@@ -75,7 +168,9 @@ def formula_beside(chance: Chance[Any]) -> list[Block]:
                 formula = rule.formula(**given)
         except RpgkitError:
             continue
-        if formula.closed and len(sympy.Add.make_args(formula.working)) <= _MOST_TERMS:
+        if len(formula._terms) > _MOST_TERMS:
+            break
+        if formula.closed:
             return describe_formula(formula)
     return [Paragraph(translate("No short formula fits here. The fraction is exact."), "muted")]
 

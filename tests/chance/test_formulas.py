@@ -3,12 +3,15 @@ from itertools import product
 from typing import Annotated
 
 import pytest
+import sympy
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from rpgkit import RpgkitError, dice, die, pool, repeat, rule, sure, together
 from rpgkit.chance import largest, smallest
 from rpgkit.rules import Between
+from rpgkit.views.describe import describe
+from rpgkit.views.text import to_text
 from tests.chance.twins import quick
 
 Skill = Annotated[int, Between(-4, 21)]
@@ -40,6 +43,13 @@ def assert_formula_is_the_odds(check):
     for values in product(*formula.domain.values()):
         given = dict(zip(formula.domain, values, strict=True))
         assert formula.at(**given) == check(**given).odds().of(True), given
+    if not formula.working.is_Symbol:
+        printed = shown(formula)[0].removeprefix("P = ")
+        assert sympy.expand(sympy.sympify(printed) - formula.working) == 0
+
+
+def shown(formula):
+    return to_text(describe(formula)).splitlines()[1:]
 
 
 @settings(quick, max_examples=40)
@@ -93,6 +103,27 @@ def test_no_formula_is_better_than_a_wrong_one(body):
     with pytest.raises(RpgkitError, match=r"No formula|no closed form"):
         check.formula()
     assert check.formula(skill=7).expr == check(skill=7).odds().of(True)
+
+
+def test_a_single_weight_reads_directly():
+    @rule
+    def check(skill: Bonus, drive: Bonus):
+        return die(20).bands((skill + drive, True), otherwise=False)
+
+    assert shown(check.formula())[0] == "P(d20 <= skill + drive) = (skill + drive)/20"
+
+
+@pytest.mark.parametrize(
+    ("needed", "line"),
+    [(1, "P = 1 - (1 - p)**6"), (2, "P = 1 - (1 - p)**5*(5*p + 1)"), (5, "P = p**5*(6 - 5*p)")],
+)
+def test_a_polynomial_takes_its_shorter_form(needed, line):
+    @rule
+    def check(skill: Bonus):
+        hits = pool(6, die(6).bands((skill, 1), otherwise=0)).sum()
+        return hits.map(lambda count: count >= needed)
+
+    assert shown(check.formula())[0] == line
 
 
 def test_a_formula_refuses_values_outside_its_domain():
