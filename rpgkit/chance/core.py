@@ -67,7 +67,7 @@ class Chance(Displayed, ABC, Generic[T_co]):
         """The exact odds of the outcome, or of one of its fields."""
         solver = Solver()
         try:
-            return Odds(select(solver.weigh(self), field, solver))
+            return Odds(select(solver.weigh(self), field, solver), field)
         except RecursionError:
             raise too_deep() from None
 

@@ -75,7 +75,8 @@ class Odds(Displayed, Mapping[T, "Rational"]):
     (1/6, 1/6, 7, 7)
     """
 
-    def __init__(self, weights: Weights) -> None:
+    def __init__(self, weights: Weights, field: str | None = None) -> None:
+        self._field = field
         self._counts, self._total = self._weights = weights
 
     def __reduce__(self) -> tuple[Any, ...]:

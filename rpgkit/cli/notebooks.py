@@ -70,6 +70,7 @@ def refresh(paths: list[Path]) -> None:
             resources={"metadata": {"path": str(path.parent)}},
             record_timing=False,
             store_widget_state=False,
+            extra_arguments=["--log-level=ERROR"],
         )
         client.km = client.create_kernel_manager()
         client.km.kernel_spec_manager = NbvalKernelspecManager()

@@ -28,7 +28,8 @@ def save(record: Character | Document, path: files.AnyPath) -> None:
     """Write a character or a document to a TOML file. A file that is there keeps its comments.
 
     >>> from tempfile import TemporaryDirectory
-    >>> hero = find_system("fucube").ready_made[0]
+    >>> from rpgkit import System
+    >>> hero = System(id="tale", title="A tale", chapters=[]).new_character("Ada")
     >>> with TemporaryDirectory() as folder:
     ...     save(hero, f"{folder}/hero.toml")
     ...     load(f"{folder}/hero.toml") == hero

@@ -221,6 +221,9 @@ class Rule(Displayed, Generic[P, R]):
         result = body(**arguments)
         if self.nature is Nature.CHECK:
             return Applied(expect_chance(result), self, arguments)
+        if hasattr(result, "_fields"):
+            # A NamedTuple cannot inherit from Displayed, and its repr is no answer for a reader.
+            type(result)._repr_mimebundle_ = Displayed._repr_mimebundle_
         return result
 
 

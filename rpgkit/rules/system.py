@@ -158,8 +158,8 @@ def system_ids() -> list[str]:
 def find_system(name: str) -> System:
     """An installed system, or one defined in this program, by its id.
 
-    >>> find_system("FuCube")
-    <System fucube>
+    >>> System(id="tale", title="A tale", chapters=[]) is find_system("Tale")
+    True
     """
     try:
         found = pick(name, {known: known for known in system_ids()})

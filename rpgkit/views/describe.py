@@ -12,7 +12,7 @@ from rpgkit.rules.tables import tables_of
 from rpgkit.rules.teaching import Exercise
 from rpgkit.views import exercises, journal, odds, rules, sheets, tables
 from rpgkit.views.blocks import Block, Facts, Heading
-from rpgkit.views.formats import text_of
+from rpgkit.views.formats import field_label, text_of
 
 LAST_MOVES = 5
 
@@ -25,7 +25,9 @@ def describe(shown: object) -> list[Block]:
             title = [Heading(shown.title)] if isinstance(shown, Named) else []
             return [*title, *odds.describe_chance(shown)]
         case Odds():
-            return odds.describe_odds(shown) + odds.house_mark(shown)
+            return odds.describe_odds(shown, field_label(shown._field or "")) + odds.house_mark(
+                shown
+            )
         case Roll():
             return [journal.describe_roll(shown)]
         case Entry():

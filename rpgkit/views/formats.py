@@ -11,9 +11,9 @@ from rpgkit.language import Owned, current_language, label_of, translate
 from rpgkit.rules import Character, Percent, Record, records
 from rpgkit.rules.kinds import label_for
 
-_SIMPLE_DENOMINATORS = (2, 3, 4, 5, 6, 10, 8, 7, 9, 20)
+_SIMPLE_DENOMINATORS = (2, 3, 4, 5, 10, 6, 20)
 _CLOSE_ENOUGH = Fraction(1, 40)
-_RARE = Fraction(1, 9)
+_RARE = Fraction(1, 6)
 _RAREST_TOLD = 10**9
 
 
@@ -78,6 +78,11 @@ def field_label(name: str, owner: object = None) -> str:
 
 def labelled(label: str, text: str) -> str:
     return translate("{label}: {value}", label=label, value=text)
+
+
+def told(label: str, text: str) -> str:
+    """A fact in a list of facts, where a label alone means yes."""
+    return label if text == text_of(True) else labelled(label, text)
 
 
 def text_of(value: Any) -> str:

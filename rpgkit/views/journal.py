@@ -1,6 +1,7 @@
 """Rolls and moves: what was done, what came of it, and what it changed."""
 
 from collections.abc import Iterator, Sequence
+from contextlib import suppress
 from typing import Any
 
 from rpgkit.chance import Roll
@@ -10,10 +11,10 @@ from rpgkit.language import translate
 from rpgkit.play import Entry
 from rpgkit.play.edits import EDITS
 from rpgkit.rules import Term
-from rpgkit.rules.kinds import Kind, Many, Maybe, Person
+from rpgkit.rules.kinds import Kind, Many, Maybe
 from rpgkit.rules.records import Nested, fields_of
 from rpgkit.views.blocks import Rolled
-from rpgkit.views.formats import facts_of, field_label, labelled, text_of
+from rpgkit.views.formats import facts_of, field_label, labelled, text_of, told
 from rpgkit.views.rules import argument_facts
 
 _IMPLIED = ("yes", "success")
@@ -28,15 +29,12 @@ def verdict_of(outcome: Any) -> tuple[str, list[str]]:
         return "" if outcome is None else text_of(outcome), []
     value = getattr(outcome, names[0])
     first, *others = facts_of(outcome)
-    verdict = (
-        first[1] if isinstance(value, Term) else first[0] if value is True else labelled(*first)
-    )
-    # A named verdict already says whether it is a success.
-    implied = {field_label(name, outcome) for name in _IMPLIED if isinstance(value, Term)}
-    told = [(label, text) for label, text in others if label not in implied]
-    return verdict, [
-        label if text == text_of(True) else labelled(label, text) for label, text in told
-    ]
+    if isinstance(value, Term):
+        # A named verdict already says whether it is a success.
+        implied = {field_label(name, outcome) for name in _IMPLIED}
+        return first[1], [told(*fact) for fact in others if fact[0] not in implied]
+    failed = names[0] == "success" and value is False
+    return translate("Failure") if failed else told(*first), [told(*fact) for fact in others]
 
 
 def describe_roll(roll: Roll[Any], title: str = "") -> Rolled:
@@ -48,17 +46,17 @@ def entry_title(entry: Entry) -> str:
     rule = EDITS.get(entry.move) or entry.system.rules.get(name)
     if entry.move in EDITS:
         # What an edit did is told by its changes.
-        told = [text_of(arguments[key]) for key in ("who", "text") if key in arguments]
+        facts = [text_of(arguments[key]) for key in ("who", "text") if key in arguments]
     elif rule:
-        people = [p.label for p in rule.parameters.values() if isinstance(p.kind, Person)]
-        told = [
-            text if label in people[:1] else labelled(label, text)
-            for label, text in argument_facts(rule, arguments)
-        ]
+        actor = [text_of(arguments.pop("who"))] if "who" in arguments else []
+        for key in arguments.keys() & rule.parameters.keys():
+            with suppress(RpgkitError):
+                arguments[key] = rule.parameters[key].parse(arguments[key])
+        facts = [*actor, *(told(*fact) for fact in argument_facts(rule, arguments))]
     else:
-        told = [labelled(field_label(key), text_of(value)) for key, value in arguments.items()]
+        facts = [told(field_label(key), text_of(value)) for key, value in arguments.items()]
     secret = [translate("secret")] if entry.secret else []
-    return " · ".join([rule.title if rule else field_label(name), *told, *secret])
+    return " · ".join([rule.title if rule else field_label(name), *facts, *secret])
 
 
 def describe_entry(entry: Entry) -> Rolled:
@@ -71,12 +69,12 @@ def latest_first(rolls: Sequence[Rolled]) -> list[Rolled]:
 
 
 def changes_of(entry: Entry) -> list[str]:
-    told = [
+    changes = [
         text if len(text) <= _LONGEST_CHANGE else text[:_LONGEST_CHANGE] + "…"
         for path, value in entry._line["changes"]
         for text in _describe_change(entry, path, value)
     ]
-    return told[:_MOST_CHANGES] + (["…"] if told[_MOST_CHANGES:] else [])
+    return changes[:_MOST_CHANGES] + (["…"] if changes[_MOST_CHANGES:] else [])
 
 
 def _describe_change(entry: Entry, path: Sequence[Any], new: Any) -> Iterator[str]:
@@ -106,6 +104,8 @@ def _describe_change(entry: Entry, path: Sequence[Any], new: Any) -> Iterator[st
         gone = [f"− {_read(kind.kind, item)}" for item in old if item not in new]
         come = [f"+ {_read(kind.kind, item)}" for item in new if item not in old]
         yield labelled(place, ", ".join(gone + come) or f"{len(old)} → {len(new)}")
+    elif isinstance(old or new, dict) and None in (old, new):
+        yield f"{'−' if new is None else '+'} {place}"
     else:
         yield labelled(place, f"{_read(kind, old)} → {_read(kind, new)}")
 

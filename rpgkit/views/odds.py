@@ -89,7 +89,7 @@ def describe_odds(odds: Odds[Any], title: str = "") -> list[Block]:
     if kinds != {int}:
         likeliest = max(odds, key=odds._counts.__getitem__)
         share = as_fraction(odds[likeliest])
-        label = labelled(translate("Most likely"), text_of(likeliest))
+        label = translate("Most likely ({outcome})", outcome=text_of(likeliest))
         return [headline(label, share), bars(odds, title), exactly(share)]
     mean = as_fraction(odds.mean())
     span = translate("from {low} to {high}", low=number(min(odds)), high=number(max(odds)))

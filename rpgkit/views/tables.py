@@ -105,9 +105,10 @@ def save_page(record: Character | Document, path: files.AnyPath) -> None:
     """Write a character or a document as an HTML page, which prints on A4.
 
     >>> from tempfile import TemporaryDirectory
-    >>> from rpgkit.rules import find_system
+    >>> from rpgkit import System
+    >>> hero = System(id="tale", title="A tale", chapters=[]).new_character("Ada")
     >>> with TemporaryDirectory() as folder:
-    ...     save_page(find_system("fucube").ready_made[0], f"{folder}/hero.html")
+    ...     save_page(hero, f"{folder}/hero.html")
     """
     with files.about(path):
         if Path(path).suffix.lower() not in (".html", ".htm"):

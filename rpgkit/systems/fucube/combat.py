@@ -46,7 +46,7 @@ def initiative(concept: Value = 1, speed: Modifier = 0) -> int:
     return concept + speed
 
 
-@rule
+@rule(title="Squares a round")
 def movement(asset: Value = 0, burden: Value = 0) -> int:
     """Five squares a round, plus a fitting asset, less the burden of armour."""
     return max(BASE_SQUARES + asset - burden, 0)
