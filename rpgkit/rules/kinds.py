@@ -11,7 +11,7 @@ from typing import Any, NamedTuple
 
 from rpgkit.chance.symbols import is_symbolic
 from rpgkit.errors import RpgkitError, shown, unknown, within
-from rpgkit.language import fold, label_of, translate
+from rpgkit.language import fold, label_of, nearest, translate
 from rpgkit.rules.hints import Among, Between, Suggest
 from rpgkit.rules.terms import Term
 
@@ -127,7 +127,11 @@ class Choice(Kind):
             try:
                 return self.enum(value)
             except ValueError:
-                pass
+                # A misspelt French word is nearer to the French labels than to any id.
+                french = [getattr(member, "french", "") for member in self.enum]
+                ids = [str(member.value) for member in self.enum]
+                if (close := nearest(value, [*french, *ids])) and close[0] not in ids:
+                    raise unknown(value, french) from None
         return pick(value, {member: str(member.value) for member in self.enum})
 
     def options(self, context: Context) -> dict[Any, str]:
