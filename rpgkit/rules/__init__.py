@@ -4,11 +4,11 @@ from rpgkit.errors import RpgkitError
 from rpgkit.language import translate
 from rpgkit.rules.definitions import Rule, rule
 from rpgkit.rules.documents import Document
-from rpgkit.rules.hints import Among, Between, Label, Prose, Suggest, Unlisted
+from rpgkit.rules.hints import Among, Between, Guide, Label, Prose, Suggest, Unlisted
 from rpgkit.rules.records import Character, Record, Scene, named, names, replacing
 from rpgkit.rules.reports import Diagram, Percent, Place, Report, Token
 from rpgkit.rules.rulings import Erratum, Ruling, StandIn
-from rpgkit.rules.sheets import Derived, Field, Group
+from rpgkit.rules.sheets import Brief, Derived, Field, Group
 from rpgkit.rules.system import Chapter, Section, System, find_system
 from rpgkit.rules.tables import SceneWithTables, Table
 from rpgkit.rules.teaching import difficulty_picker, guess_odds, odds_table, rule_on
@@ -18,6 +18,7 @@ from rpgkit.rules.turns import Invitation, Turn
 __all__ = [
     "Among",
     "Between",
+    "Brief",
     "Chapter",
     "Character",
     "Derived",
@@ -26,6 +27,7 @@ __all__ = [
     "Erratum",
     "Field",
     "Group",
+    "Guide",
     "Invitation",
     "Label",
     "Percent",

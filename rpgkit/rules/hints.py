@@ -38,6 +38,22 @@ class Among:
 
 
 @dataclass(frozen=True)
+class Guide:
+    """How a form draws one field of an inner record. What the field accepts does not change.
+
+    `label` gives its label, True for the usual one, or something false to hide it. `choices`
+    gives a menu, as a mapping from each value to its label. Each function names what it needs:
+    `who` for the sheet, or a record around the field by its class in lower case.
+
+    >>> Guide(label=lambda weapon: weapon.ranged and "Metres").choices is None
+    True
+    """
+
+    label: Callable[..., str | bool] | None = None
+    choices: Callable[..., Mapping[Any, str]] | None = None
+
+
+@dataclass(frozen=True)
 class Suggest:
     """Words that a text box offers. Any other text is accepted too."""
 

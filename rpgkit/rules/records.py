@@ -15,7 +15,7 @@ from rpgkit.display import Displayed
 from rpgkit.errors import RpgkitError, shown, within
 from rpgkit.language import Owned, label_of, translate
 from rpgkit.rules import kinds
-from rpgkit.rules.hints import Among, Between, Label, Prose, Suggest, Unlisted
+from rpgkit.rules.hints import Among, Between, Guide, Label, Prose, Suggest, Unlisted
 from rpgkit.rules.kinds import NOWHERE, Context, Kind
 
 H = TypeVar("H")
@@ -32,6 +32,7 @@ class Parameter:
     default: Any
     english: Owned
     unlisted: bool = False
+    guide: Guide | None = None
 
     @classmethod
     def read(
@@ -42,7 +43,7 @@ class Parameter:
         label = _hint(hints, Label)
         kind = _kind_of(annotation, by_name)
         english = Owned(label.text if label else label_of(name), module)
-        return cls(name, kind, default, english, bool(_hint(hints, Unlisted)))
+        return cls(name, kind, default, english, bool(_hint(hints, Unlisted)), _hint(hints, Guide))
 
     @property
     def label(self) -> str:

@@ -65,6 +65,9 @@ def _describe_field(item: Field, record: Record, alone: bool) -> list[Block]:
     value, label = getattr(record, item.name), fields_of(type(record))[item.name].label
     if not _says_something(value) or (isinstance(record, Character) and item.name == "name"):
         return []
+    if item.briefs:
+        lines = [(brief.text, brief.detail) for brief in item.briefs(record)]
+        return [Report("", ["" if alone else label, ""], lines)]
     if isinstance(value, tuple) and isinstance(value[0], Record):
         return [_table("" if alone else label, value)]
     if isinstance(value, Record):

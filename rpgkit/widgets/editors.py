@@ -3,16 +3,19 @@
 from __future__ import annotations
 
 from collections.abc import Callable
+from contextlib import suppress
 from dataclasses import dataclass, replace
+from inspect import signature
 from typing import Any
 
 import ipywidgets as w
 from markupsafe import escape
 
+from rpgkit.errors import RpgkitError
 from rpgkit.language import translate
 from rpgkit.rules import Character, kinds
 from rpgkit.rules.kinds import NOWHERE, Context, Kind
-from rpgkit.rules.records import Nested, fields_of, plain
+from rpgkit.rules.records import Nested, Parameter, fields_of, plain
 from rpgkit.widgets.parts import Part, box, button, replace_children, set_visible
 
 
@@ -94,6 +97,32 @@ class Menu(Single):
             self.widget.index = values.index(value) if value in values else 0 if values else None
 
 
+class Guided(Kind):
+    """What a field's Guide offers. A value that it does not offer stays in the menu."""
+
+    def __init__(self, field: Parameter) -> None:
+        self._field = field
+        self.value: Any = None
+
+    def options(self, context: Context) -> dict[Any, str]:
+        guide = self._field.guide
+        offered = dict(_ask(guide.choices, context, {})) if guide else {}
+        usual = self._field.kind.options(context) or {}
+        if self.value not in offered:
+            offered[self.value] = usual.get(self.value, str(self.value or "–"))
+        return offered
+
+
+def _ask(question: Callable[..., Any] | None, context: Context, otherwise: Any) -> Any:
+    """A Guide's answer, if all that it needs is at hand."""
+    if question is None:
+        return otherwise
+    needs, known = signature(question).parameters, context.arguments
+    if any(name not in known and need.default is need.empty for name, need in needs.items()):
+        return otherwise
+    return question(**{name: known[name] for name in needs if name in known})
+
+
 class Toggles(Editor):
     """Any of the choices that the game offers just now."""
 
@@ -126,11 +155,14 @@ class Fields(Editor):
     def __init__(self, kind: Nested, setting: Setting, title: str = "", first: str = "") -> None:
         inner = replace(setting, opens=None, sliders=False)
         self._editors: dict[str, Editor] = {}
+        self._kind = kind
+        self._guided = {name: f for name, f in fields_of(kind.record).items() if f.guide}
+        self._menus = {n: Guided(f) for n, f in self._guided.items() if f.guide and f.guide.choices}
         cells: list[Any] = []
         for name, field in fields_of(kind.record).items():
             opens = setting.opens if isinstance(field.kind, kinds.WholeNumber) else None
             label = first if first and not cells else field.label
-            editor = editor_for(field.kind, "" if opens else label, inner)
+            editor = editor_for(self._menus.get(name, field.kind), "" if opens else label, inner)
             self._editors[name] = editor
             if opens:
                 opener = button(field.label, lambda n=name, o=opens: o(n), "opener")  # type: ignore[misc]
@@ -146,8 +178,25 @@ class Fields(Editor):
         return {name: editor.get() for name, editor in self._editors.items()}
 
     def show(self, value: Any, context: Context = NOWHERE) -> None:
+        if self._guided:
+            context = self._guide(value, context)
         for name, editor in self._editors.items():
             editor.show(value[name], context)
+
+    def _guide(self, value: Any, context: Context) -> Context:
+        """Label and hide the guided fields. In the result, inner fields see this record too."""
+        with suppress(RpgkitError):
+            own = {self._kind.record.__name__.lower(): self._kind.parse(value)}
+            context = context._replace(arguments={**context.arguments, **own})
+        for name, field in self._guided.items():
+            if field.guide and field.guide.label:
+                label, widget = _ask(field.guide.label, context, True), self._editors[name].widget
+                set_visible(widget, label)
+                if label and widget.has_trait("description"):
+                    widget.description = field.label if label is True else label
+        for name, menu in self._menus.items():
+            menu.value = value[name]
+        return context
 
 
 class Optionally(Editor):
@@ -156,7 +205,7 @@ class Optionally(Editor):
     def __init__(self, kind: Nested, label: str, setting: Setting) -> None:
         self._present = editor_for(kinds.Flag(), label, setting)
         self._fields = Fields(kind, replace(setting, opens=None))
-        self._fields.show(_new_item(kind, []))
+        self._fields.show(new_item(kind, []))
         self.widget = box("stack full", self._present.widget, self._fields.widget)
 
     def get(self) -> Any:
@@ -215,7 +264,7 @@ class Rows(Editor):
         return row
 
     def _add(self) -> None:
-        self._become([*self.get(), _new_item(self._kind, self.get())])
+        self._become([*self.get(), new_item(self._kind, self.get())])
 
     def _remove(self, position: int) -> None:
         self._become([item for index, item in enumerate(self.get()) if index != position])
@@ -225,7 +274,7 @@ class Rows(Editor):
         self._setting.changed()
 
 
-def _new_item(kind: Kind, others: list[Any]) -> Any:
+def new_item(kind: Kind, others: list[Any]) -> Any:
     """A blank entry. If it needs a name, it gets one that is free."""
     blank = editable(kind.blank(NOWHERE))
     if isinstance(blank, dict) and blank.get("name") == "":

@@ -5,12 +5,13 @@ from typing import Any
 
 from rpgkit.language import translate
 from rpgkit.rules import Derived, Diagram, Field, Group, Invitation, Record
-from rpgkit.rules.kinds import Many
+from rpgkit.rules.kinds import Context, Many
 from rpgkit.rules.records import Nested, fields_of, plain
 from rpgkit.views.blocks import Heading, Paragraph
 from rpgkit.views.sheets import describe_derived
+from rpgkit.widgets.briefs import Briefs
 from rpgkit.widgets.browser import ClickableMap
-from rpgkit.widgets.editors import Setting, editor_for
+from rpgkit.widgets.editors import Editor, Setting, editor_for
 from rpgkit.widgets.parts import Part, View, box, button, set_visible
 
 _NOTHING = object()
@@ -57,7 +58,12 @@ class FieldItem(Part):
         has_parts = isinstance(parameter.kind, Many | Nested)
         setting = Setting(self._commit, opens=self._open if field.opens and has_parts else None)
         untitled = alone and isinstance(parameter.kind, Nested)
-        self.editor = editor_for(parameter.kind, "" if untitled else self._label, setting)
+        self.editor: Editor
+        match parameter.kind:
+            case Many(Nested() as entry) if field.briefs:
+                self.editor = Briefs(entry, self._label, setting)
+            case kind:
+                self.editor = editor_for(kind, "" if untitled else self._label, setting)
         self.widget = self.editor.widget
         if field.opens and not has_parts:
             opener = button(translate("Use"), lambda: self._open(None), "opener", self._label)
@@ -65,10 +71,15 @@ class FieldItem(Part):
 
     def show(self, record: Record) -> None:
         value = getattr(record, self.field.name)
-        if value != self._shown:
+        # What a folded entry says and offers may follow from the rest of the record.
+        if value != self._shown or self.field.briefs:
             self._shown = value
-            self.editor.show(plain(value))
+            self.editor.show(plain(value), Context(arguments={"who": record}))
             self._error.show([])
+        if self.field.briefs and isinstance(self.editor, Briefs):
+            opens = self.field.opens
+            usable = [bool(opens and opens(record, entry)) for entry in value]
+            self.editor.tell(self.field.briefs(record), usable)
         if self.field.maximum:
             top = self.field.maximum(record)
             self.editor.widget.description = translate(
