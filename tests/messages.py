@@ -95,6 +95,9 @@ def all_messages():
         found[KERNEL] += rule_messages(rule)
     for system in SYSTEMS:
         found[catalog_of(system)] += [*unowned_messages(system), *labels(Nested(system.scene))]
+        for table in system.tables:
+            words = [table.english, *table._own_words().values(), *labels(Nested(table._row))]
+            found[catalog_of(system)] += words
         for rule in system.rules.values():
             shared = rule.__module__.startswith("rpgkit.rules")
             found[KERNEL if shared else catalog_of(system)] += rule_messages(rule)

@@ -4,6 +4,8 @@ from collections.abc import Mapping
 from pathlib import Path
 from typing import Any
 
+import tomlkit
+
 from rpgkit.errors import RpgkitError, shown
 from rpgkit.language import fold
 from rpgkit.play import characters, files
@@ -14,6 +16,8 @@ from rpgkit.rules.system import home_of
 
 FORMAT = 1
 LARGEST_FILE = characters.LARGEST_FILE
+
+_FIELDS_ON_A_LINE = 5
 
 
 def load(path: files.AnyPath) -> Any:
@@ -59,7 +63,20 @@ def write_document(record: Document, old: bytes = b"") -> bytes:
     if before is None:
         text.update(format=FORMAT, system=system.id, document=field)
     characters._merge(text, record, before)
+    for name, parameter in fields_of(type(record)).items():
+        if _is_long_list(parameter.kind) and (entries := getattr(record, name)) and before is None:
+            # A section for each entry is easier to edit than one very long line.
+            del text[name]
+            sections = tomlkit.aot()
+            for entry in entries:
+                sections.append(characters._item(Nested(type(entry)), entry, inline=False))
+            text[name] = sections
     return files.within_size(characters._as_bytes(text), LARGEST_FILE)
+
+
+def _is_long_list(kind: Kind) -> bool:
+    inner = kind.kind if isinstance(kind, Many) else None
+    return isinstance(inner, Nested) and len(fields_of(inner.record)) > _FIELDS_ON_A_LINE
 
 
 def _read(values: dict[str, Any]) -> Document:

@@ -16,7 +16,7 @@ class Heading(NamedTuple):
 
 class Paragraph(NamedTuple):
     text: str
-    tone: Literal["plain", "muted", "good", "warning", "error"] = "plain"
+    tone: Literal["plain", "muted", "marked", "good", "warning", "error"] = "plain"
 
 
 class Headline(NamedTuple):

@@ -49,7 +49,7 @@ def house_mark(odds: Odds[Any]) -> list[Block]:
     if not rests_on_house_table(odds):
         return []
     text = translate("House table: this rests on a stand-in, not on the rulebook's own figures.")
-    return [Paragraph(text, "warning")]
+    return [Paragraph(text, "marked")]
 
 
 def mean_steps(chance: Chance[Any]) -> Fraction | None:

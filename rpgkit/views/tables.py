@@ -22,7 +22,7 @@ from rpgkit.views.text import one_line
 def origin_of(table: Table[Any]) -> Paragraph:
     if table.house:
         note = translate(table.stand_in.text)
-        return Paragraph(translate("House table. {note}", note=note), "warning")
+        return Paragraph(translate("House table. {note}", note=note), "marked")
     return Paragraph(translate("Your own table, from {name}.", name=table._file), "muted")
 
 

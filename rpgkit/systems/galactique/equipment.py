@@ -1,0 +1,214 @@
+"""Using machines, wearing them out and mending them."""
+
+from fractions import Fraction
+from typing import Annotated, NamedTuple
+
+from rpgkit.chance import Chance, die
+from rpgkit.rules import Between, Label, RpgkitError, Ruling, Term, rule
+from rpgkit.systems.galactique.resolution import (
+    Count,
+    Difficulty,
+    Grade,
+    Level,
+    Precision,
+    Score,
+    TechLevel,
+    Tested,
+    skill_test,
+    then_a_die,
+)
+from rpgkit.systems.galactique.shooting import Quality
+from rpgkit.systems.galactique.terms import Armour
+from rpgkit.systems.galactique.wounds import AID, Points, Unit
+
+Credits = Annotated[int, Between(0, 1_000_000_000)]
+
+BREAKDOWN = Ruling(
+    "A machine breaks down when its damage passes its tech level. One passage has it break down "
+    "on reaching it, and three others do not."
+)
+
+
+class State(Term):
+    WORKING = "working", "En marche"
+    BROKEN = "broken", "En panne", "Broken down"
+    SCRAP = "scrap", "Au rebut"
+
+
+class Workplace(Term):
+    WORKSHOP = "workshop", "Atelier"
+    TOOLKIT = "toolkit", "Trousse à outils"
+    BARE_HANDS = "bare_hands", "Sans outils", "No tools"
+
+
+class Trip(NamedTuple):
+    safe: bool
+    hours: int
+
+
+class Answers(NamedTuple):
+    success: bool
+    questions: int
+
+
+class Worn(NamedTuple):
+    worn: bool
+
+
+class Machine(NamedTuple):
+    state: State
+    spare_parts: int
+
+
+class Spares(NamedTuple):
+    credits: Fraction
+    grams: Fraction
+
+
+class Repaired(NamedTuple):
+    success: bool
+    points: int
+    unit: Unit | None
+
+
+class Converted(NamedTuple):
+    success: bool
+    quality: int
+
+
+@rule(headline="safe", chart="hours")
+def drive(
+    characteristic: Score,
+    level: Level,
+    tech_level: TechLevel = 4,
+    difficulty: Difficulty = Difficulty.MEDIUM,
+    precision: Precision = Precision.NORMAL,
+) -> Chance[Trip]:
+    """A secret test, then a die plus the vehicle's tech level in hours. After those hours, a
+    success calls for a new test, and a failure brings an accident."""
+    test = skill_test(characteristic, level, difficulty, precision)
+    return test.then(lambda got: die(6).map(lambda face: Trip(got.success, face + tech_level)))
+
+
+@rule
+def armour_modifier(armour: Armour = Armour.PLATE) -> int:
+    """Movement and load are at −3 in plate, −2 in an armoured suit, −1 in an antilaser suit and
+    +1 in an antigrav one. These all need the Suit skill."""
+    heavy = Armour.PLATE, Armour.ARMOURED_SUIT, Armour.ANTILASER_SUIT, Armour.ANTIGRAV_SUIT
+    return dict(zip(heavy, (-3, -2, -1, 1), strict=True)).get(armour, 0)
+
+
+@rule(title="Ask a computer", headline="success", chart="questions")
+def ask_computer(
+    characteristic: Score,
+    level: Level,
+    grade: Grade = 0,
+    difficulty: Difficulty = Difficulty.MEDIUM,
+    precision: Precision = Precision.NORMAL,
+) -> Chance[Answers]:
+    """On a success, half an hour on a data bank answers a die of questions, plus the tekno's
+    grade. The number stays secret."""
+    test = skill_test(characteristic, level, difficulty, precision)
+    return then_a_die(test, lambda face: Answers(True, face + grade), Answers(False, 0))
+
+
+@rule(headline="success", chart="adjective")
+def logimec_test(
+    characteristic: Score,
+    robotics: Annotated[int | None, Between(0, 20), Label("Robotics, for an added program")] = None,
+    difficulty: Difficulty = Difficulty.MEDIUM,
+    precision: Precision = Precision.NORMAL,
+) -> Chance[Tested]:
+    """A logimec lends its owner a skill level of 3 for the program that it came with, and their
+    own Robotics level for one that they added."""
+    return skill_test(characteristic, AID if robotics is None else robotics, difficulty, precision)
+
+
+@rule(headline="success", chart="adjective")
+def formec_test(
+    quality: Quality,
+    difficulty: Difficulty = Difficulty.MEDIUM,
+    precision: Precision = Precision.NORMAL,
+) -> Chance[Tested]:
+    """A formec does physical work with its mechanical quality in place of any characteristic."""
+    return skill_test(quality, 0, difficulty, precision)
+
+
+@rule(headline="worn")
+def wear(
+    characteristic: Score,
+    level: Level,
+    difficulty: Difficulty = Difficulty.MEDIUM,
+    precision: Precision = Precision.NORMAL,
+) -> Chance[Worn]:
+    """A machine that is misused, or used more times than its quality, gets a check-up: a test of
+    the repair skill of its tech level. A failure costs it a point."""
+    test = skill_test(characteristic, level, difficulty, precision)
+    return test.map(lambda result: Worn(not result.success))
+
+
+@rule(rulings=[BREAKDOWN], example={"damage": 5, "tech_level": 4})
+def breakdown(tech_level: TechLevel, quality: Quality, damage: Points = 0) -> Machine:
+    """With more damage than its tech level a machine stops, and with more than its quality it is
+    scrap. What is left of its quality can be taken as spare parts."""
+    state = State.SCRAP if damage > quality else list(State)[damage > tech_level]
+    return Machine(state, max(quality - damage, 0))
+
+
+@rule
+def spare_parts(price: Credits = 2000, grams: Credits = 5000, points: Count = 1) -> Spares:
+    """The part that mends one point costs a hundredth of the machine, and weighs a thousandth."""
+    return Spares(Fraction(price * points, 100), Fraction(grams * points, 1000))
+
+
+@rule
+def workshop_price(
+    price: Credits = 2000,
+    points: Count = 3,
+    skilled: Annotated[bool, Label("Someone has the repair skill")] = True,
+) -> Fraction:
+    """A workshop asks a hundredth of the machine's price for each point, and twice that of
+    customers who know nothing about it."""
+    return spare_parts(price, 0, points).credits * (1 if skilled else 2)
+
+
+@rule(
+    headline="success",
+    chart="points",
+    rulings=[Ruling("A successful repair mends a point at least.")],
+)
+def repair(
+    characteristic: Score,
+    level: Level,
+    grade: Grade = 0,
+    tech_level: TechLevel = 3,
+    workplace: Workplace = Workplace.TOOLKIT,
+    difficulty: Difficulty = Difficulty.MEDIUM,
+    precision: Precision = Precision.NORMAL,
+) -> Chance[Repaired]:
+    """A success mends a die of points, plus the tekno's grade, less the tech level. That takes a
+    week without tools, a day of eight hours with a toolkit, and an hour in a workshop."""
+    test = skill_test(characteristic, level, difficulty, precision)
+    unit, edge = list(Unit)[workplace.rank], grade - tech_level
+    failed = Repaired(False, 0, None)
+    return then_a_die(test, lambda face: Repaired(True, max(face + edge, 1), unit), failed)
+
+
+@rule(headline="success", chart="quality")
+def conversion(
+    characteristic: Score,
+    level: Level,
+    grade: Grade = 0,
+    tech_level: Annotated[TechLevel, Label("Tech level wanted")] = 3,
+    source_tech_level: Annotated[TechLevel, Label("Tech level of the parts")] = 4,
+    difficulty: Difficulty = Difficulty.MEDIUM,
+    precision: Precision = Precision.NORMAL,
+) -> Chance[Converted]:
+    """A success turns one machine into another of no higher tech level. Its quality is a die plus
+    the tekno's grade."""
+    if tech_level > source_tech_level:
+        raise RpgkitError(
+            "Parts of tech level {level} make nothing higher.", level=source_tech_level
+        )
+    test = skill_test(characteristic, level, difficulty, precision)
+    return then_a_die(test, lambda face: Converted(True, face + grade), Converted(False, 0))

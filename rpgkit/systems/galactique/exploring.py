@@ -1,0 +1,96 @@
+"""The moves that chart a sector and change its worlds."""
+
+from typing import Annotated, Any, NamedTuple
+
+from rpgkit.chance import sure
+from rpgkit.rules import Among, Label, Prose, RpgkitError, Ruling, Turn, rule
+from rpgkit.systems.galactique.house_tables import ATMOSPHERE, PHYSIQUE
+from rpgkit.systems.galactique.planets import Density
+from rpgkit.systems.galactique.scene import Scene
+from rpgkit.systems.galactique.sectors import SECTOR_RULINGS, Sector, sector
+from rpgkit.systems.galactique.trade import Seed
+from rpgkit.systems.galactique.worlds import Value, World, put, values_of
+
+
+def _charted(scene: Scene) -> Sector:
+    if not scene.sector:
+        raise RpgkitError("Chart a sector first.")
+    return scene.sector
+
+
+def _worlds(scene: Scene) -> dict[str, str]:
+    worlds = scene.sector.lettered if scene.sector else {}
+    return {world.name: f"{letter} · {world.name}" for letter, world in worlds.items()}
+
+
+def _values(scene: Scene, world: str) -> dict[str, Value]:
+    found = values_of(_charted(scene)[world].model_dump(mode="json"))
+    return {path: value for path, value in found if value.shown}
+
+
+def _with(scene: Scene, old: str, new: World) -> Scene:
+    worlds = [new if world.name == old else world for world in _charted(scene).worlds]
+    return scene.changed(sector=_charted(scene).changed(worlds=worlds))
+
+
+AnyWorld = Annotated[str, Among(_worlds)]
+AnyTrait = Annotated[
+    str, Among(lambda scene, world: {path: v.label for path, v in _values(scene, world).items()})
+]
+AnyValue = Annotated[
+    str | None, Among(lambda scene, world, trait: _values(scene, world)[trait].choices)
+]
+
+
+class Found(NamedTuple):
+    value: Any
+    house_table: bool
+
+
+@rule(title="Chart a sector", rulings=SECTOR_RULINGS, example={"number": 7})
+def chart_sector(
+    scene: Scene,
+    number: Annotated[Seed, Label("Seed")],
+    density: Density = Density.AVERAGE,
+    name: str = "",
+) -> Scene:
+    """Roll a whole sector from a seed, in place of the one on the table. Its map is on the Scene
+    tab, and a click on a world opens its card."""
+    return scene.changed(sector=sector(number, density, name))
+
+
+@rule(
+    title="Reroll or set a value",
+    rulings=[
+        Ruling("Only the chosen value changes. Those that were rolled after it stay as they are."),
+        ATMOSPHERE.stand_in,
+        PHYSIQUE.stand_in,
+    ],
+)
+def change_world(
+    scene: Scene,
+    world: AnyWorld,
+    trait: AnyTrait = "size",
+    value: Annotated[AnyValue, Label("Set it to")] = None,
+) -> Turn[Scene]:
+    """Read a world's card. Choose any value on it, and roll it again or set it."""
+    known = _values(scene, world)[trait]
+    rolled = known.chance.map(lambda outcome: Found(outcome, known.house_table))
+
+    def apply(found: Found) -> Scene:
+        fields = _charted(scene)[world].model_dump(mode="json")
+        put(fields, trait, found.value)
+        fields["house_table"] |= found.house_table
+        return _with(scene, world, World.model_validate(fields))
+
+    chance = rolled if value is None else sure(Found(value, False))
+    return Turn(chance, lambda roll: apply(roll.outcome), shows=_charted(scene).card(world))
+
+
+@rule(title="Name or annotate a world")
+def describe_world(
+    scene: Scene, world: AnyWorld, name: str = "", notes: Annotated[str, Prose()] = ""
+) -> Scene:
+    """Give a world another name, or notes for its card. What is left blank stays as it is."""
+    old = _charted(scene)[world]
+    return _with(scene, world, old.changed(name=name or old.name, notes=notes or old.notes))

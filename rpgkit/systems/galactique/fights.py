@@ -1,0 +1,238 @@
+"""The moves of a fight or an argument between characters on the table."""
+
+from collections.abc import Sequence
+from typing import Annotated, NamedTuple
+
+from rpgkit.chance import Chance, Roll, sure
+from rpgkit.rules import Among, Between, Label, Ruling, Term, Turn, names, rule, translate
+from rpgkit.systems.galactique import duels
+from rpgkit.systems.galactique.character import Character, Skill, require_awake
+from rpgkit.systems.galactique.combat import AtMost, Blow, Standoff, hitting
+from rpgkit.systems.galactique.equilibrium import drawn
+from rpgkit.systems.galactique.house_tables import ARMOUR
+from rpgkit.systems.galactique.resolution import (
+    INEXPERIENCE,
+    Characteristic,
+    Count,
+    Difficulty,
+    Precision,
+    dice_for,
+)
+from rpgkit.systems.galactique.scene import Scene
+from rpgkit.systems.galactique.shooting import RANGE, shot
+from rpgkit.systems.galactique.stances import Approach, Effort, Stance, trade
+from rpgkit.systems.galactique.terms import Attitude, Height, Weapon
+from rpgkit.systems.galactique.verbal import ARGUMENT_RULINGS, Eloquent, Relation, Sway, influence
+from rpgkit.systems.galactique.wounds import (
+    COVER,
+    THRESHOLDS,
+    WEAPON_TABLES,
+    Condition,
+    Points,
+    location,
+    suffer,
+)
+
+Target = Annotated[
+    str, Among(lambda scene, who: [n for n in names(scene.characters) if n != who.name])
+]
+HURT_RULINGS = [*WEAPON_TABLES, ARMOUR.stand_in, THRESHOLDS, COVER, INEXPERIENCE]
+
+
+class Bout(NamedTuple):
+    dealt: int
+    taken: int
+    their_stance: Term | None
+    house_table: bool
+
+    @property
+    def net(self) -> int:
+        return self.dealt - self.taken
+
+
+def hurt(who: Character, blow: int, height: Height | None) -> Character:
+    """The character after a blow, which may be one of 0. A stun lasts for that one blow."""
+    absorbs = duels.absorbed(who, height) if height else 0
+    wound = suffer(blow, who.resistance, who.damage, absorbs)
+    lasting = who.condition if who.condition is not Condition.STUNNED else Condition.FIT
+    condition = max(wound.condition, lasting, key=lambda state: state.rank)
+    out = max(wound.sequences_out, who.sequences_out) * (condition is Condition.KNOCKED_OUT)
+    return who.changed(
+        damage=wound.damage,
+        condition=condition,
+        sequences_out=out,
+        pierced=[*who.pierced, height] if wound.armour_ruined else who.pierced,
+    )
+
+
+def _bout(
+    mine: Sequence[Effort],
+    theirs: Sequence[Effort],
+    stances: tuple[Term, Term | None],
+    able: tuple[bool, bool],
+    standoff: bool,
+    house_table: bool,
+) -> Chance[Bout]:
+    """An exchange in which either side may be unable to answer."""
+    effort = mine[stances[0].rank]
+    if not able[1]:
+        dealt = effort.unopposed() if able[0] else sure(0)
+        return dealt.map(lambda points: Bout(points, 0, None, house_table))
+
+    def against(rank: int) -> Chance[Bout]:
+        reply = theirs[rank]
+        free = reply.unopposed().map(lambda points: (0, points))
+        blows = trade(effort, reply, standoff) if able[0] else free
+        return blows.map(lambda got: Bout(*got, reply.stance, house_table))
+
+    if stances[1] or not able[0]:
+        return against((stances[1] or duels.strongest(theirs).stance).rank)
+    return drawn(range(3), duels.balance(mine, theirs, standoff).second).then(against)
+
+
+def _unanswered(people: Sequence[Character], able: Sequence[bool]) -> str:
+    passive = [who.name for who, can in zip(people, able, strict=True) if not can]
+    return " ".join(translate("{name} cannot answer.", name=name) for name in passive)
+
+
+@rule(title="Exchange blows", rulings=[duels.MIX, *duels.FIGHT_RULINGS, INEXPERIENCE])
+def fight(
+    scene: Scene,
+    who: Character,
+    target: Target,
+    stance: Stance = Stance.ATTACK,
+    height: Height = Height.MIDDLE,
+    precision: Precision = Precision.VAGUE,
+    their_stance: Annotated[Stance | None, Label("Their stance, or else a secret one")] = None,
+    their_height: Height = Height.MIDDLE,
+    their_precision: Precision = Precision.VAGUE,
+    standoff: Standoff = False,
+) -> Turn[Scene]:
+    """One sequence of close combat. Leave the other stance blank, and a d100 picks it from the
+    equilibrium mix. The attacker's dice come next, then the target's."""
+    require_awake(who)
+    foe: Character = scene[target]
+    mine = duels.fighting(who, dice_for(height, precision))
+    theirs = duels.fighting(foe, dice_for(their_height, their_precision))
+    able = who.condition is Condition.FIT, foe.condition is Condition.FIT
+    house = mine[0].harm.house_table or ARMOUR.current().house
+
+    def apply(roll: Roll[Bout]) -> Scene:
+        bout = roll.outcome
+        return scene.having(hurt(who, bout.taken, their_height), hurt(foe, bout.dealt, height))
+
+    return Turn(
+        _bout(mine, theirs, (stance, their_stance), able, standoff, house),
+        apply,
+        _unanswered((who, foe), able),
+        lambda: duels.mix_report((who, foe), mine, theirs, standoff),
+    )
+
+
+def _landing(
+    scene: Scene, target: str, blow: Chance[Blow], height: Height, note: str
+) -> Turn[Scene]:
+    house = ARMOUR.current().house
+    marked = blow.map(lambda got: got._replace(house_table=got.house_table or house))
+    return Turn(
+        marked, lambda roll: scene.having(hurt(scene[target], roll.outcome.damage, height)), note
+    )
+
+
+@rule(title="Strike unanswered", rulings=HURT_RULINGS)
+def strike(
+    scene: Scene,
+    who: Character,
+    target: Target,
+    stance: Stance = Stance.ATTACK,
+    height: Height = Height.MIDDLE,
+    precision: Precision = Precision.NORMAL,
+    at_most: AtMost = None,
+) -> Turn[Scene]:
+    """A blow with the initiative, from an ambush or a hold, or at a foe who is outnumbered."""
+    require_awake(who)
+    _, dice, threshold, harm = duels.fighting(who, dice_for(height, precision))[stance.rank]
+    blow = hitting(dice, threshold, harm, at_most)
+    return _landing(scene, target, blow, height, location(height, precision).label)
+
+
+@rule(rulings=[*HURT_RULINGS, RANGE, Ruling("A shot's height says only which armour it meets.")])
+def shoot(
+    scene: Scene,
+    who: Character,
+    target: Target,
+    weapon: Weapon = Weapon.PISTOL,
+    metres: Count = 10,
+    difficulty: Difficulty = Difficulty.MEDIUM,
+    precision: Precision = Precision.NORMAL,
+    height: Height = Height.MIDDLE,
+    characteristic: Characteristic = Characteristic.DEXTERITY,
+) -> Turn[Scene]:
+    """Fire at someone with Ranged combat, and take the damage off their sheet."""
+    require_awake(who)
+    skill = who.score(characteristic), who.level(Skill.RANGED_COMBAT)
+    arm = who.score(Characteristic.STRENGTH), who.level(Skill.WEAPON_PROSTHESIS) > 0
+    blow = shot(*skill, weapon, metres, difficulty, precision, *arm)
+    return _landing(scene, target, blow, height, location(height, precision).label)
+
+
+@rule(title="Take damage", rulings=[ARMOUR.stand_in, THRESHOLDS, COVER], example={"points": 5})
+def wound(
+    scene: Scene,
+    who: Character,
+    points: Points,
+    height: Annotated[Height | None, Label("Height, if armour counts")] = None,
+) -> Scene:
+    """Damage from a fall, a blast, an animal or anything else."""
+    return scene.having(hurt(who, points, height))
+
+
+@rule(title="Let sequences pass")
+def pass_sequences(scene: Scene, count: Annotated[int, Between(1, 1000)] = 1) -> Scene:
+    """A sequence is six seconds. Those who are knocked out come round when their count runs out."""
+    out = [who for who in scene.characters if who.condition is Condition.KNOCKED_OUT]
+    return scene.having(
+        *(
+            who.changed(sequences_out=who.sequences_out - count)
+            if who.sequences_out > count
+            else who.changed(sequences_out=0, condition=Condition.FIT)
+            for who in out
+        )
+    )
+
+
+def _swayed(who: Character, points: int) -> Character:
+    sway, lost = influence(points, who.mental_resistance, who.influence_lost)
+    deepest = max(sway, who.sway, key=lambda state: state.rank)
+    return who.changed(influence_lost=lost, sway=deepest, reeling=sway is Sway.SHAKEN)
+
+
+@rule(title="Exchange arguments", rulings=[duels.MIX, *ARGUMENT_RULINGS, INEXPERIENCE])
+def argue(
+    scene: Scene,
+    who: Character,
+    target: Target,
+    approach: Approach = Approach.SEDUCTION,
+    precision: Precision = Precision.VAGUE,
+    relation: Relation = Attitude.NEUTRAL,
+    eloquent: Eloquent = False,
+    their_approach: Annotated[Approach | None, Label("Their stance, or else a secret one")] = None,
+    their_precision: Precision = Precision.VAGUE,
+    standoff: Standoff = False,
+) -> Turn[Scene]:
+    """One sequence of a verbal duel. Leave the other stance blank, and a d100 picks it from the
+    equilibrium mix. The speaker's dice come next, then the listener's."""
+    foe: Character = scene[target]
+    require_awake(who)
+    require_awake(foe)
+    mine = duels.talking(who, dice_for(relation, precision, -eloquent))
+    theirs = duels.talking(foe, dice_for(relation, their_precision))
+    able = not who.reeling, not foe.reeling
+    return Turn(
+        _bout(mine, theirs, (approach, their_approach), able, standoff, mine[0].harm.house_table),
+        lambda roll: scene.having(
+            _swayed(who, roll.outcome.taken), _swayed(foe, roll.outcome.dealt)
+        ),
+        _unanswered((who, foe), able),
+        lambda: duels.mix_report((who, foe), mine, theirs, standoff),
+    )

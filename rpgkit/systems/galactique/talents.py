@@ -1,0 +1,131 @@
+"""Disguise, command, languages, hypnotism and administration."""
+
+from typing import NamedTuple
+
+from rpgkit.chance import Chance
+from rpgkit.rules import Ruling, Term, rule
+from rpgkit.systems.galactique.civilisations import REGIMES
+from rpgkit.systems.galactique.resolution import (
+    Difficulty,
+    Grade,
+    Level,
+    Modifier,
+    Precision,
+    Score,
+    skill_test,
+    then_a_die,
+)
+from rpgkit.systems.galactique.terms import Regime
+
+TOTALITARIAN = 8
+
+
+class Fools(Term):
+    NOBODY = "nobody", "Personne"
+    A_GLANCE = "a_glance", "Un regard distrait"
+    STRANGERS = "strangers", "Tous sauf les intimes", "All but intimates"
+    EVERYONE = "everyone", "Tout le monde"
+
+
+class Disguised(NamedTuple):
+    fools: Fools
+    success: bool
+
+
+class Obeyed(NamedTuple):
+    success: bool
+    minutes: int
+
+
+class Learned(NamedTuple):
+    success: bool
+    days: int
+
+
+class Petition(NamedTuple):
+    success: bool
+    influence: int
+
+
+@rule(headline="success", chart="fools")
+def disguise(
+    characteristic: Score,
+    level: Level,
+    difficulty: Difficulty = Difficulty.MEDIUM,
+    precision: Precision = Precision.NORMAL,
+    modifier: Modifier = 0,
+) -> Chance[Disguised]:
+    """A secret test, at −1 or −2 for poor materials. A vague disguise passes a glance, a normal
+    one all but intimates and searches, and a precise one everything."""
+    good, bad = Disguised(list(Fools)[1 + precision.rank], True), Disguised(Fools.NOBODY, False)
+    test = skill_test(characteristic, level, difficulty, precision, modifier)
+    return test.map(lambda result: good if result.success else bad)
+
+
+@rule(title="Who takes orders?", rulings=[REGIMES])
+def takes_orders(regime: Regime = Regime.DICTATORSHIP, soldier: bool = False) -> bool:
+    """Command works on soldiers, and on the citizens of a regime of level 8 or more."""
+    return soldier or regime.level >= TOTALITARIAN
+
+
+@rule(headline="success", chart="minutes")
+def command(
+    characteristic: Score,
+    level: Level,
+    grade: Grade = 0,
+    difficulty: Difficulty = Difficulty.MEDIUM,
+    precision: Precision = Precision.NORMAL,
+) -> Chance[Obeyed]:
+    """On a success, the order is obeyed for a die of minutes, plus the soldier's grade."""
+    test = skill_test(characteristic, level, difficulty, precision)
+    return then_a_die(test, lambda face: Obeyed(True, face + grade), Obeyed(False, 0))
+
+
+@rule(
+    title="Learn a language",
+    headline="success",
+    chart="days",
+    rulings=[
+        Ruling("The level of civilisation is the regime's, and learning takes a day at least.")
+    ],
+)
+def learn_language(
+    characteristic: Score,
+    level: Level,
+    grade: Grade = 0,
+    regime: Regime = Regime.MONARCHY,
+    difficulty: Difficulty = Difficulty.MEDIUM,
+    precision: Precision = Precision.NORMAL,
+) -> Chance[Learned]:
+    """On a success, the local language takes a die of days, plus the level of the civilisation,
+    less the merchant's grade."""
+    test = skill_test(characteristic, level, difficulty, precision)
+    delay = regime.level - grade
+    return then_a_die(test, lambda face: Learned(True, max(face + delay, 1)), Learned(False, 0))
+
+
+@rule(headline="success", chart="minutes")
+def hypnotism(
+    characteristic: Score,
+    level: Level,
+    grade: Grade = 0,
+    difficulty: Difficulty = Difficulty.MEDIUM,
+    precision: Precision = Precision.NORMAL,
+) -> Chance[Obeyed]:
+    """On a success, a suggestion holds for a die of minutes, plus the merchant's grade. A failure
+    makes an enemy."""
+    return command(characteristic, level, grade, difficulty, precision)
+
+
+@rule(headline="success", chart="influence")
+def administration(
+    characteristic: Score,
+    level: Level,
+    grade: Grade = 0,
+    difficulty: Difficulty = Difficulty.MEDIUM,
+    precision: Precision = Precision.NORMAL,
+) -> Chance[Petition]:
+    """On a success, an official loses a die of influence points, plus the merchant's grade. It
+    may take several visits."""
+    test = skill_test(characteristic, level, difficulty, precision)
+    return then_a_die(test, lambda face: Petition(True, face + grade), Petition(False, 0))

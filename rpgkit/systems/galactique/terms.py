@@ -1,0 +1,117 @@
+"""The rulebook's lists of weapons, armour, creatures and societies."""
+
+from rpgkit.rules import Term
+
+
+class WeaponClass(Term):
+    A = "a", "A"
+    B = "b", "B"
+    C = "c", "C"
+    D = "d", "D"
+    E = "e", "E"
+    F = "f", "F"
+    G = "g", "G"
+    H = "h", "H"
+
+
+class Weapon(Term):
+    FISTS = "fists", "Poings"
+    FEET = "feet", "Pieds"
+    STAFF = "staff", "Bâton"
+    STONE = "stone", "Pierre"
+    SWORD = "sword", "Épée"
+    BOW = "bow", "Arc"
+    PISTOL = "pistol", "Pistolet"
+    RIFLE = "rifle", "Fusil"
+    NEEDLER = "needler", "Pistolet à aiguilles"
+    LASER = "laser", "Laser"
+    STUNNER = "stunner", "Étourdisseur"
+    PARALYSER = "paralyser", "Paralyseur"
+    KARATAPOIGNE = "karatapoigne", "Karatapoigne"
+    ANTIGRAV = "antigrav", "Antigrav"
+
+    @property
+    def tech_level(self) -> int:
+        """The list holds two weapons of each level, after the two that need none."""
+        return self.rank // 2
+
+
+class Armour(Term):
+    CLOTHES = "clothes", "Vêtements"
+    LEATHER = "leather", "Cuirs"
+    VEST = "vest", "Gilet pare-balles", "Bulletproof vest"
+    PLATE = "plate", "Armure"
+    ARMOURED_SUIT = "armoured_suit", "Combinaison blindée"
+    ANTILASER_SUIT = "antilaser_suit", "Combinaison antilaser"
+    ANTIGRAV_SUIT = "antigrav_suit", "Combinaison antigravité"
+
+
+class Height(Term):
+    LOW = "low", "Bas"
+    MIDDLE = "middle", "Moyen"
+    HIGH = "high", "Haut"
+
+
+class Diet(Term):
+    OMNIVORE = "omnivore", "Omnivore"
+    CARNIVORE = "carnivore", "Carnivore"
+    HERBIVORE = "herbivore", "Herbivore"
+
+
+class Behaviour(Term):
+    ATTACKS = "attacks", "Attaque sans provocation"
+    ATTACKS_IF_PROVOKED = "attacks_if_provoked", "Attaque si provocation"
+    FLEES = "flees", "Fuite sans provocation"
+    FLEES_IF_PROVOKED = "flees_if_provoked", "Fuite après provocation"
+    FLEES_THEN_ATTACKS = "flees_then_attacks", "Fuite, puis attaque"
+
+
+class Appearance(Term):
+    """Rows 2 to 12."""
+
+    MINERAL = "mineral", "Minéral"
+    PLANT = "plant", "Végétal"
+    INSECTOID = "insectoid", "Insectoïde"
+    REPTILIAN = "reptilian", "Reptilien"
+    ANIMAL = "animal", "Animal"
+    HUMAN = "human", "Humain"
+    HUMANOID = "humanoid", "Humanoïde"
+    MECHANOID = "mechanoid", "Mécanoïde"
+    GEOMETRIC = "geometric", "Géométrique"
+    ENERGY = "energy", "Énergétique"
+    VARIABLE = "variable", "Variable"
+
+
+class Culture(Term):
+    DIVERSE = "diverse", "Diverse"
+    MYSTIC = "mystic", "Mystique"
+    WARRIOR = "warrior", "Guerrière"
+    MERCHANT = "merchant", "Marchande"
+    TEKNO = "tekno", "Tekno"
+    NAVYBORG = "navyborg", "Navyborg"
+
+
+class Attitude(Term):
+    FRIENDLY = "friendly", "Amicale"
+    NEUTRAL = "neutral", "Neutre"
+    HOSTILE = "hostile", "Hostile"
+
+
+class Regime(Term):
+    """Rows 2 to 12."""
+
+    ANARCHY = "anarchy", "Anarchie"
+    TRIBALISM = "tribalism", "Tribalisme"
+    COMMUNITY = "community", "Communauté"
+    MONARCHY = "monarchy", "Monarchie"
+    BUREAUCRACY = "bureaucracy", "Bureaucratie"
+    DEMOCRACY = "democracy", "Démocratie"
+    TECHNOCRACY = "technocracy", "Technocratie"
+    DICTATORSHIP = "dictatorship", "Dictature"
+    THEOCRACY = "theocracy", "Théocratie"
+    OLIGARCHY = "oligarchy", "Oligarchie"
+    IMPERIALISM = "imperialism", "Impérialisme"
+
+    @property
+    def level(self) -> int:
+        return self.rank + 2

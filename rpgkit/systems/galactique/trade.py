@@ -1,0 +1,240 @@
+"""Markets, prices, haggling, taxes and bribes."""
+
+from fractions import Fraction
+from typing import Annotated, NamedTuple
+
+from rpgkit.chance import Chance, largest
+from rpgkit.rules import Among, Between, Label, Report, Ruling, rule, translate
+from rpgkit.systems.galactique.civilisations import REGIMES
+from rpgkit.systems.galactique.house_tables import RESOURCES, ResourceRow
+from rpgkit.systems.galactique.resolution import (
+    AVERAGES,
+    INEXPERIENCE,
+    Count,
+    Difficulty,
+    Grade,
+    Level,
+    Precision,
+    Score,
+    TechLevel,
+    average,
+    skill_test,
+    then_a_die,
+    total_of,
+)
+from rpgkit.systems.galactique.terms import Regime
+
+TAX = Fraction(1, 10)
+
+
+def goods_on_sale() -> dict[str, str]:
+    return {row.goods: translate(row.goods) for row in RESOURCES.current().rows}
+
+
+Goods = Annotated[str, Among(goods_on_sale)]
+Quantity = Annotated[int, Between(1, 1_000_000)]
+Percentage = Annotated[int, Between(0, 100, usual=(0, 20))]
+Valuation = Annotated[int | None, Between(0, 20), Label("Valuation level, if any")]
+Seed = Annotated[int, Between(0, 999_999_999)]
+Days = Annotated[int, Between(1, 100_000)]
+
+
+class Wares(NamedTuple):
+    goods: str
+    base_price: int | None
+    house_table: bool
+
+
+class Haggled(NamedTuple):
+    success: bool
+    per_cent: int
+
+
+class Price(NamedTuple):
+    credits: int
+    house_table: bool
+
+
+class Tax(NamedTuple):
+    credits: Fraction
+    house_table: bool
+
+
+class Customs(NamedTuple):
+    caught: bool
+    credits: Fraction
+    days_in_prison: int
+    house_table: bool
+
+
+class Bribed(NamedTuple):
+    success: bool
+    credits: int
+
+
+def supply_row(tech_level: int) -> Chance[int]:
+    dice = (tech_level + 1) // 2
+    return total_of(dice) + (3 - dice)
+
+
+def _wares(rows: Chance[int]) -> Chance[Wares]:
+    table = RESOURCES.current()
+
+    def read(total: int) -> Wares:
+        if not 3 <= total <= 18:
+            beyond = translate("Information") if total < 3 else translate("Gadgets")
+            return Wares(beyond, None, table.house)
+        row = table.read(total)
+        return Wares(translate(row.goods), row.base_price, table.house)
+
+    return rows.map(read)
+
+
+def _row_of(goods: str) -> ResourceRow:
+    return next(row for row in RESOURCES.current().rows if row.goods == goods)
+
+
+def _lot(goods: str, factor: int, quantity: int, per_cent: int) -> Chance[Price]:
+    dice = 3 - (quantity >= 10) - (quantity >= 100)
+    hundredfold = _row_of(goods).base_price * factor * quantity * (100 + per_cent)
+    house = RESOURCES.current().house
+    return total_of(dice).map(lambda total: Price(hundredfold * total // 100, house))
+
+
+@rule(chart="goods", rulings=[RESOURCES.stand_in])
+def supply(tech_level: TechLevel = 4) -> Chance[Wares]:
+    """What a world has to sell: a die plus 2 at tech levels 1 and 2, two dice plus 1 at 3 and 4,
+    and three dice at 5 and 6."""
+    return _wares(supply_row(tech_level))
+
+
+@rule(chart="goods", rulings=[RESOURCES.stand_in])
+def demand(tech_level: TechLevel = 4) -> Chance[Wares]:
+    """What a world wants: three dice, plus 6 at tech levels 1 and 2, and less 6 at 5 and 6. Under
+    3 it wants information, and over 18 gadgets."""
+    return _wares(total_of(3) + (6, 0, -6)[(tech_level - 1) // 2])
+
+
+@rule(rulings=[Ruling("Each level of Valuation gives one more roll.")])
+def market_rolls(tech_level: TechLevel, valuation: Valuation = None) -> int:
+    """A merchant rolls once a tech level, more with Valuation, and two times fewer without it."""
+    return max(tech_level + (-2 if valuation is None else valuation), 0)
+
+
+@rule(rulings=[RESOURCES.stand_in], example={"tech_level": 4, "valuation": 1})
+def market(tech_level: TechLevel, valuation: Valuation = None, seed: Seed = 1) -> Report:
+    """All that a merchant finds on sale and in demand. The same seed gives the same market."""
+    rows = []
+    for number in range(market_rolls(tech_level, valuation)):
+        sold = supply(tech_level).roll(seed=f"{seed}/supply/{number}").outcome
+        wanted = demand(tech_level).roll(seed=f"{seed}/demand/{number}").outcome
+        rows.append((sold.goods, sold.base_price, wanted.goods, wanted.base_price))
+    price = translate("Base price")
+    columns = translate("On sale"), price, translate("In demand"), price
+    return Report("", columns, rows, translate("House table") * RESOURCES.current().house)
+
+
+@rule(rulings=[AVERAGES, INEXPERIENCE])
+def mechanical_quality(
+    charm: Score,
+    will: Score,
+    valuation: Annotated[Level, Label("Valuation level")] = 0,
+    repair: Annotated[Level, Label("Repair level")] = 0,
+) -> int:
+    """A buyer's Charm plus Valuation, averaged with their Will plus the fitting repair skill, is
+    the quality of what they buy."""
+    return max(average(charm + valuation, will + repair), 0)
+
+
+@rule(
+    headline="success",
+    chart="per_cent",
+    rulings=[Ruling("The test uses Charm, and a success never makes the price worse.")],
+)
+def haggle(
+    charm: Score,
+    level: Level,
+    grade: Grade = 0,
+    against: Annotated[Score, Label("The lot's tech level, or the item's quality")] = 4,
+    retries: Annotated[int, Between(0, 20, usual=(0, 3))] = 0,
+    difficulty: Difficulty = Difficulty.MEDIUM,
+    precision: Precision = Precision.NORMAL,
+) -> Chance[Haggled]:
+    """A success moves the price by a die, plus the merchant's grade and Charm, less the lot's tech
+    level or the item's quality, in per cent. Each new try costs a point of Charm."""
+    test = skill_test(charm, level, difficulty, precision, -retries)
+    edge = grade + charm - retries - against
+    return then_a_die(test, lambda face: Haggled(True, largest(face + edge, 0)), Haggled(False, 0))
+
+
+@rule(rulings=[RESOURCES.stand_in, Ruling("A price rounds down to a whole credit.")])
+def purchase(
+    goods: Goods, tech_level: TechLevel = 3, quantity: Quantity = 10, discount: Percentage = 0
+) -> Chance[Price]:
+    """Each item costs its base price, times its tech level, times three dice: or two dice from 10
+    items, and one from 100."""
+    return _lot(goods, tech_level, quantity, -discount)
+
+
+@rule(
+    rulings=[
+        RESOURCES.stand_in,
+        Ruling("The gap between tech levels counts either way, and as 1 when there is none."),
+    ]
+)
+def sale(
+    goods: Goods,
+    tech_level: TechLevel = 3,
+    world_tech_level: TechLevel = 5,
+    quantity: Quantity = 10,
+    profit: Percentage = 0,
+) -> Chance[Price]:
+    """Work out the price as for a purchase, then multiply it by the gap between the tech levels
+    of the goods and of the world."""
+    return _lot(goods, tech_level * max(abs(tech_level - world_tech_level), 1), quantity, profit)
+
+
+@rule(rulings=[RESOURCES.stand_in])
+def export_tax(goods: Goods, quantity: Quantity = 10) -> Tax:
+    """The Empire takes a tenth of the base price of all exports but food."""
+    row = _row_of(goods)
+    return Tax(TAX * row.base_price * quantity * row.taxed, RESOURCES.current().house)
+
+
+@rule(headline="caught", rulings=[RESOURCES.stand_in])
+def smuggle(
+    characteristic: Score,
+    level: Level,
+    goods: Goods,
+    quantity: Quantity = 10,
+    weapons: Annotated[Count, Label("Hidden weapons")] = 0,
+    difficulty: Difficulty = Difficulty.MEDIUM,
+    precision: Precision = Precision.NORMAL,
+) -> Chance[Customs]:
+    """A test of Disguise slips a cargo past the tax. A failure doubles the tax, and each weapon
+    found is seized and costs a day in prison."""
+    tax, house = export_tax(goods, quantity)
+    through, caught = Customs(False, Fraction(0), 0, house), Customs(True, 2 * tax, weapons, house)
+    test = skill_test(characteristic, level, difficulty, precision)
+    return test.map(lambda result: through if result.success else caught)
+
+
+@rule(chart="credits", headline="success", rulings=[REGIMES])
+def bribe(
+    characteristic: Score,
+    level: Level,
+    grade: Grade = 0,
+    their_grade: Grade = 0,
+    tech_level: TechLevel = 4,
+    regime: Regime = Regime.BUREAUCRACY,
+    days: Annotated[Days, Label("Days saved")] = 1,
+    difficulty: Difficulty = Difficulty.MEDIUM,
+    precision: Precision = Precision.NORMAL,
+) -> Chance[Bribed]:
+    """After a success, the price is a die, less the merchant's grade, plus the official's (1 at
+    least), times the tech level, the regime's level and the days saved."""
+    test = skill_test(characteristic, level, difficulty, precision)
+    rate = tech_level * regime.level * days
+    return then_a_die(
+        test, lambda face: Bribed(True, max(face - grade + their_grade, 1) * rate), Bribed(False, 0)
+    )

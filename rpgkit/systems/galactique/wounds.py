@@ -1,0 +1,183 @@
+"""Damage, armour, wounds and healing."""
+
+from collections.abc import Mapping
+from fractions import Fraction
+from functools import lru_cache
+from typing import Annotated, NamedTuple
+
+from rpgkit.chance import Chance
+from rpgkit.rules import Between, Label, Ruling, Table, Term, rule
+from rpgkit.systems.galactique.house_tables import ARMOUR, DAMAGE, TOTALS, WEAPONS, DamageRow
+from rpgkit.systems.galactique.resolution import Count, Precision, Score, evasion_roll
+from rpgkit.systems.galactique.terms import Armour, Height, Weapon, WeaponClass
+
+AID = 3
+MOST_DICE = max(TOTALS)
+
+Resistance = Annotated[int, Between(1, 200, usual=(10, 40))]
+Points = Annotated[int, Between(0, 10_000, usual=(0, 30))]
+Vigour = Annotated[int, Between(1, 60, usual=(2, 14))]
+
+WEAPON_TABLES = [DAMAGE.stand_in, WEAPONS.stand_in]
+THRESHOLDS = Ruling(
+    "A third and a half are those of the full resistance, and count the blow before armour. "
+    "A blow that passes 0 gives a coma, and only a later one kills."
+)
+COVER = Ruling(
+    "Armour has three parts, one for each height. A blow ruins only the part it pierces."
+)
+
+
+class Condition(Term):
+    FIT = "fit", "Valide"
+    STUNNED = "stunned", "Étourdi"
+    KNOCKED_OUT = "knocked_out", "Assommé"
+    COMA = "coma", "Coma", "In a coma"
+    DEAD = "dead", "Mort"
+
+
+class Location(Term):
+    """By height, then by precision."""
+
+    LEG = "leg", "Jambe"
+    BELLY = "belly", "Bas-ventre"
+    KNEE = "knee", "Genou, aine…", "Knee, groin…"
+    ARM = "arm", "Bras"
+    TORSO = "torso", "Torse"
+    HAND = "hand", "Main, cœur…", "Hand, heart…"
+    SHOULDER = "shoulder", "Épaule"
+    HEAD = "head", "Tête"
+    EAR = "ear", "Oreille, cou…", "Ear, neck…"
+
+
+class Severity(Term):
+    SHOCK = "shock", "Choc"
+    WOUNDS = "wounds", "Blessures"
+    LESIONS = "lesions", "Lésions"
+
+
+class Unit(Term):
+    HOURS = "hours", "Heures"
+    DAYS = "days", "Jours"
+    WEEKS = "weeks", "Semaines"
+
+
+class Harm(NamedTuple):
+    """The points of one class of weapon, by number of dice and total."""
+
+    points: Mapping[tuple[int, int], int]
+    house_table: bool
+
+    def of(self, dice: int, total: int) -> int:
+        """Past five dice, which the table stops at, its last row stands."""
+        rows = min(dice, MOST_DICE)
+        return self.points[rows, total if dice == rows else min(total, 6 * rows)]
+
+
+class Wound(NamedTuple):
+    condition: Condition
+    damage: int
+    armour_ruined: bool
+    sequences_out: int
+    part_disabled: bool
+
+
+class Protection(NamedTuple):
+    absorbs: int
+    house_table: bool
+
+
+class Convalescence(NamedTuple):
+    severity: Severity
+    time: Fraction
+    unit: Unit
+
+
+class Fever(NamedTuple):
+    fever: bool
+
+
+@lru_cache(maxsize=64)
+def _points(table: Table[DamageRow], kind: WeaponClass) -> dict[tuple[int, int], int]:
+    keys = ((dice, total) for dice, totals in TOTALS.items() for total in totals)
+    return {key: getattr(table.read(*key), kind) for key in keys}
+
+
+def harm_of(weapon: Weapon | WeaponClass) -> Harm:
+    damage, classes = DAMAGE.current(), WEAPONS.current()
+    if isinstance(weapon, WeaponClass):
+        return Harm(_points(damage, weapon), damage.house)
+    return Harm(_points(damage, classes.read(weapon).weapon_class), damage.house or classes.house)
+
+
+def suffer(blow: int, resistance: int, damage: int, absorbs: int) -> Wound:
+    """`damage` is all that has been taken, before the blow and in the result."""
+    wound = max(blow - absorbs, 0)
+    if damage + wound >= resistance:
+        condition = Condition.DEAD if damage >= resistance and wound else Condition.COMA
+    elif 2 * blow >= resistance:
+        condition = Condition.KNOCKED_OUT
+    else:
+        condition = Condition.STUNNED if 3 * blow >= resistance else Condition.FIT
+    out = blow if condition is Condition.KNOCKED_OUT else 0
+    taken = min(damage + wound, resistance)
+    return Wound(condition, taken, bool(absorbs and wound), out, 2 * wound > resistance)
+
+
+@rule
+def location(height: Height = Height.MIDDLE, precision: Precision = Precision.NORMAL) -> Location:
+    """Height and precision say where a blow lands. For a precise one, the attacker names the spot
+    beforehand."""
+    return list(Location)[3 * height.rank + precision.rank]
+
+
+@rule(rulings=[ARMOUR.stand_in, COVER])
+def protection(armour: Armour = Armour.VEST, height: Height = Height.MIDDLE) -> Protection:
+    """What armour absorbs of a blow at this height."""
+    table = ARMOUR.current()
+    row = table.read(armour)
+    return Protection(row.absorbs * (row.legs, row.body, row.head)[height.rank], table.house)
+
+
+@rule(title="Effect of a blow", rulings=[THRESHOLDS], example={"blow": 9, "resistance": 24})
+def wound_effect(
+    blow: Points,
+    resistance: Resistance,
+    damage: Annotated[Points, Label("Damage already taken")] = 0,
+    absorbs: Points = 0,
+) -> Wound:
+    """A blow of a third of resistance stuns. One of half knocks out, for a sequence a point. With
+    no resistance left comes a coma, then death. Armour absorbs what it can, until a blow passes."""
+    return suffer(blow, resistance, damage, absorbs)
+
+
+@rule(
+    example={"damage": 10, "resistance": 24},
+    rulings=[Ruling("Psi awareness shortens each hour, day or week of the whole convalescence.")],
+)
+def convalescence(
+    damage: Points,
+    resistance: Resistance,
+    endurance: Vigour,
+    medicine: Annotated[Count, Label("Best Medicine level")] = 0,
+    medibloc: bool = False,
+    logimec: Annotated[bool, Label("Medical logimec")] = False,
+    awareness: Annotated[Count, Label("Psi awareness level")] = 0,
+) -> Convalescence:
+    """Divide the damage by Endurance plus Medicine, plus 3 for a medibloc and 3 for a logimec.
+    Under a third of resistance that is hours of rest, under two thirds days, and else weeks."""
+    time = Fraction(damage, endurance + medicine + AID * (medibloc + logimec))
+    step = min(3 * damage // resistance, 2)
+    severity = list(Severity)[step]
+    if severity is Severity.SHOCK:
+        return Convalescence(severity, time / 4 if awareness >= 2 else time, Unit.HOURS)
+    if awareness >= 4:
+        return Convalescence(severity, 2 * time, list(Unit)[step - 1])
+    return Convalescence(severity, time, list(Unit)[step])
+
+
+@rule(headline="fever")
+def infection(evasion: Score) -> Chance[Fever]:
+    """A patient who strains, or lies cold, damp or hungry, falls into a fever on a failed
+    evasion."""
+    return evasion_roll(evasion).map(lambda result: Fever(not result.success))
