@@ -1,8 +1,9 @@
 """Odds as a person reads them: the headline first, then the bars, then the fraction."""
 
+from bisect import bisect_right
 from collections.abc import Callable
 from fractions import Fraction
-from itertools import accumulate
+from itertools import accumulate, pairwise
 from typing import Any
 
 from rpgkit.chance import Chance, Odds
@@ -134,10 +135,9 @@ def _ranges(odds: Odds[int]) -> list[list[int]]:
     low, high = (odds.quantile(Fraction(tail, _TAIL)) for tail in (1, _TAIL - 1))
     widths = (step * 10**power for power in range(len(hex(high - low)) * 2) for step in (1, 2, 5))
     width = next(width for width in widths if (high - low) // width < MOST_BARS - 1)
-    groups: dict[int, list[int]] = {}
-    for outcome in outcomes:
-        groups.setdefault((min(max(outcome, low), high) - 1) // width, []).append(outcome)
-    return list(groups.values())
+    ends = range(((low - 1) // width + 1) * width, high, width)
+    cuts = [0, *(bisect_right(outcomes, end) for end in ends), len(outcomes)]
+    return [outcomes[start:stop] for start, stop in pairwise(cuts) if start < stop]
 
 
 def _span(group: list[int]) -> str:
