@@ -12,11 +12,12 @@ T = TypeVar("T")
 
 # One unit of work is about one addition of small integers in a Python loop: a tenth of a
 # microsecond. Long numbers cost more, by their bits in a sum and by pairs of bits in a product.
+_SHORT_BITS = 100
 _BITS_PER_UNIT = 3_000
 _BIT_PAIRS_PER_UNIT = 70_000
 _KARATSUBA_BITS, _KARATSUBA_EXPONENT = 2_100, 0.585
 _UNITS_BETWEEN_REPORTS = 10_000
-_ITEMS_BETWEEN_REPORTS = 2_000
+_ITEMS_BETWEEN_REPORTS = 200
 _STATES_PER_ALLOWANCE = 10_000
 _BITS_PER_ENTRY = 800
 
@@ -109,17 +110,20 @@ def watching(watcher: Callable[[int], None]) -> Iterator[None]:
 class Meter:
     """Counts the work of one question, before that work is done."""
 
-    __slots__ = ("_allowed", "_next_check", "_spent")
+    __slots__ = ("_allowed", "_credit", "_next_check", "_spent")
 
     def __init__(self) -> None:
         self._spent = 0
         self._allowed = _limits.get().work
+        self._credit = self._allowed // _STATES_PER_ALLOWANCE
         self._next_check = min(_UNITS_BETWEEN_REPORTS, self._allowed)
+        # Long work may be made of many small questions.
+        self.report()
 
     def spend(self, operations: int, bits: int = 0, times: int = 0) -> None:
         """Count operations on numbers of `bits` bits, multiplied by numbers of `times` bits."""
         self._spent += operations
-        if bits:
+        if bits + times > _SHORT_BITS:
             pairs = bits * times
             if bits > _KARATSUBA_BITS < times:
                 pairs = int(
@@ -133,13 +137,21 @@ class Meter:
             self._next_check = min(self._spent + _UNITS_BETWEEN_REPORTS, self._allowed)
             self.report()
 
-    def credit_state(self) -> None:
-        """Allow more work for a state that is known to lead to finitely many others."""
-        self._allowed += _limits.get().work // _STATES_PER_ALLOWANCE
+    def credit(self) -> Callable[[], None]:
+        """What a process calls for each state that is known to lead to finitely many others.
+
+        Such a state earns more work, so that a large process can be solved and one with no bound
+        is still refused soon. Only a question's first process earns, not those in its steps.
+        """
+        earned, self._credit = self._credit, 0
+
+        def earn() -> None:
+            self._allowed += earned
+
+        return earn
 
     def paced(self, items: Collection[T]) -> Iterable[T]:
         """The items, with reports on the way: for a long loop that has been counted already."""
-        self.report()
         if len(items) <= _ITEMS_BETWEEN_REPORTS:
             return items
         rest = iter(items)

@@ -53,7 +53,7 @@ def explore(row_of: Callable[[int], Row | None], meter: Meter) -> Chain:
 
     Going deep first meets the limit on depth at once if the states have no bound.
     """
-    deepest = current_limits().depth
+    deepest, earn = current_limits().depth, meter.credit()
     rows: dict[int, Row] = {}
     low: dict[int, float] = {}
     pending: list[int] = []
@@ -80,7 +80,7 @@ def explore(row_of: Callable[[int], Row | None], meter: Meter) -> Chain:
                 del pending[height:]
                 for member in components[-1]:
                     low[member] = inf
-                    meter.credit_state()
+                    earn()
 
 
 def solve(chain: Chain, costs: Mapping[int, int], meter: Meter) -> Solution:
@@ -141,6 +141,7 @@ def _eliminate(block: dict[int, _Equation], entries: set[int], meter: Meter) -> 
         for user in users:
             terms = len(equation) + len(block[user])
             bits = block[user][state].bit_length(), leaving.bit_length()
+            meter.spend(terms + 40)
             meter.spend(2 * terms + 12, *bits)
             block[user] = _substitute(block[user], state, equation, leaving)
         for successor in leading_to.keys() & equation.keys():
@@ -180,6 +181,7 @@ def _propagate(exits: list[_Exit], size: int, meter: Meter) -> Solution:
     mass = [total] + [0] * (size - 1)
     spent = 0
     for done, (state, (successors, weights), leaving, cost) in enumerate(reversed(exits)):
+        meter.spend(60)
         meter.spend(len(weights) + 6, bits, leaving.bit_length())
         if len(weights) > _STATES_BETWEEN_CHECKS or not (done + 1) % _STATES_BETWEEN_CHECKS:
             # Only the states that have been reached and not yet left hold a long number.

@@ -12,7 +12,7 @@ from rpgkit.chance.budget import Meter, bits_held, require, whole_number
 from rpgkit.chance.odds import Odds, select
 from rpgkit.chance.rolls import Faces, Roll, Seed, TableThrower, Thrower, die_name
 from rpgkit.chance.sums import add_weights, plus
-from rpgkit.chance.weights import Weights, combine, extend, mix, regroup, unhashable
+from rpgkit.chance.weights import Weights, combine, extend, gather, mix, regroup, unhashable
 from rpgkit.display import Displayed
 from rpgkit.errors import RpgkitError, shown
 
@@ -27,6 +27,7 @@ U = TypeVar("U")
 _REMEMBERED_BITS = 8_000_000
 # A sum built one term at a time is flattened past this depth, to spare Python's stack.
 _DEEPEST_JOIN = 20
+_outcome_of = operator.attrgetter("outcome")
 
 
 class Solver(Meter):
@@ -213,14 +214,17 @@ class Then(Chance[U]):
 
     def _weigh(self, solver: Solver) -> Weights:
         counts, total = solver.weigh(self.source)
-        solver.spend(20 * len(counts))
+        solver.spend(10 * len(counts) + 30)
+        following = list(map(self.follow, solver.paced(counts)))
+        if set(map(type, following)) == {Sure}:
+            return gather(list(map(_outcome_of, following)), counts.values(), total)
         # Many outcomes often lead to the same Chance, which is then weighed once.
         shares: dict[Chance[U], Any] = {}
-        for outcome, count in solver.paced(counts.items()):
-            branch = expect_chance(self.follow(outcome))
+        for branch, count in zip(map(expect_chance, following), counts.values(), strict=True):
             shares[branch] = shares.get(branch, 0) + count
-        branches = [(count, solver.weigh(branch)) for branch, count in solver.paced(shares.items())]
-        return mix(branches, total, solver)
+        return mix(
+            [(count, solver.weigh(branch)) for branch, count in shares.items()], total, solver
+        )
 
     def _throw(self, thrower: Thrower) -> U:
         return expect_chance(self.follow(self.source._throw(thrower)))._throw(thrower)

@@ -38,6 +38,7 @@ def kept_hands(weights: dict[Any, Any], count: int, kept: int, meter: Meter) -> 
     unfinished: list[tuple[tuple[Any, ...], Any]] = [((), 1)]
     worse = sum(weights.values())
     for position, (face, weight) in enumerate(weights.items(), 1):
+        meter.report()
         worse = worse - weight
         fills = list(ways_to_fill(weight, worse, count - kept, kept))
         for hand, ways in meter.paced(unfinished):
@@ -94,6 +95,7 @@ def _fair_highest(sides: int, count: int, kept: int, meter: Meter) -> list[int]:
     by_face = [fills for _, fills in _fills_by_face([1] * sides, count, kept, meter)]
     result = [0] * (kept * (sides - 1) + 1)
     for above in reversed(range(kept)):
+        meter.report()
         result = list(accumulate(result))
         binomials = [(-1) ** k * comb(above, k) for k in range(min(above, _SHORT_BINOMIALS) + 1)]
         for face, fills in enumerate(meter.paced(by_face)):

@@ -21,6 +21,7 @@ if TYPE_CHECKING:
 
 T = TypeVar("T")
 _LISTED_IN_REPR = 40
+_UNITS_A_LISTED_OUTCOME = 200
 
 
 def exact(value: Fraction) -> Rational:
@@ -38,6 +39,13 @@ def fraction_text(value: Fraction) -> str:
     """The fraction in digits, however many there are."""
     top = str(Decimal(value.numerator))
     return top if value.denominator == 1 else f"{top}/{Decimal(value.denominator)}"
+
+
+def meter_listing(odds: Odds[Any]) -> None:
+    """Refuse to write out every fraction, if that is too much work."""
+    meter, bits = Meter(), odds._total.bit_length()
+    meter.spend(_UNITS_A_LISTED_OUTCOME * len(odds))
+    meter.spend(4 * len(odds), bits, bits)
 
 
 def fields_of(outcome: object) -> tuple[str, ...]:

@@ -27,7 +27,7 @@ def as_dense(weights: Weights, meter: Meter, stride: int = 0) -> Dense | None:
     counts = weights.counts
     if not set(map(type, counts)) <= {int, bool} or set(map(type, counts.values())) != {int}:
         return None
-    meter.spend(2 * len(counts) + 30)
+    meter.spend(4 * len(counts) + 30)
     low, high = int(min(counts)), int(max(counts))
     stride = stride or gcd(*(outcome - low for outcome in counts)) or 1
     slots = (high - low) // stride
@@ -38,7 +38,7 @@ def as_dense(weights: Weights, meter: Meter, stride: int = 0) -> Dense | None:
 
 
 def as_weights(dense: Dense, total: int, meter: Meter) -> Weights:
-    meter.spend(len(dense.counts) + 30)
+    meter.spend(2 * len(dense.counts) + 30)
     outcomes = range(dense.low, dense.low + dense.stride * len(dense.counts), dense.stride)
     pairs = zip(outcomes, dense.counts, strict=True)
     return Weights(dict(compress(pairs, dense.counts)), total)

@@ -93,7 +93,7 @@ class Pool(Chance[tuple[T, ...]]):
         solver.hold(hands, bits + 64 * self._kept)
         solver.spend(len(faces) * 20)
         solver.spend(len(faces), bits, bits // 2)
-        solver.spend(hands * (8 + self._kept // 4), bits, self._kept * bits // self._count // 8)
+        solver.spend(hands * (14 + self._kept // 4), bits, self._kept * bits // self._count // 8)
         ranked = {faces[i]: member.counts[faces[i]] for i in _ranking(faces, self._keeps_high)}
         counts = kept_hands(ranked, self._count, self._kept, solver)
         if not self._keeps_high:

@@ -56,7 +56,7 @@ class _Numbering(dict[S, int]):
             self._bytes_a_state = footprint(state)
             require("megabytes", self._bytes // 1_000_000)
         counts = solver.weigh(expect_chance(self._process.step(state))).counts
-        solver.spend(50 + len(counts) * (2 + self._bytes_a_state // _BYTES_PER_UNIT))
+        solver.spend(120 + len(counts) * (2 + self._bytes_a_state // _BYTES_PER_UNIT))
         # Most states throw the same dice, so their rows share one tuple of weights.
         weights = tuple(counts.values())
         if not (shape := self._shapes.get(weights)):

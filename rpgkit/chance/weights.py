@@ -4,8 +4,9 @@ While a formula is derived, the counts are polynomials. The same arithmetic serv
 """
 
 from collections import Counter
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Collection, Iterable
 from enum import Enum
+from itertools import chain
 from math import lcm
 from sys import getsizeof
 from typing import Any, NamedTuple
@@ -25,31 +26,37 @@ class Weights(NamedTuple):
 
 def regroup(weights: Weights, change: Callable[[Any], Any], meter: Meter) -> Weights:
     """The weights of `change(outcome)`."""
-    pairs: Any = weights.counts.items()
-    meter.spend(4 * len(pairs) + 20, weights.total.bit_length() // 4)
-    counts: dict[Any, Any] = {}
-    get = counts.get
-    for outcome, count in pairs if len(pairs) < _FEW else meter.paced(pairs):
-        changed = change(outcome)
-        try:
-            counts[changed] = get(changed, 0) + count
-        except TypeError:
-            raise unhashable(changed) from None
-    return Weights(counts, weights.total)
+    source, total = weights
+    meter.spend(4 * len(source) + 20)
+    return gather(list(map(change, meter.paced(source))), source.values(), total)
+
+
+def gather(outcomes: list[Any], counts: Collection[Any], total: int) -> Weights:
+    """The weights of outcomes that may repeat, each with its count."""
+    gathered: dict[Any, Any] = {}
+    get = gathered.get
+    try:
+        for outcome, count in zip(outcomes, counts, strict=True):
+            gathered[outcome] = get(outcome, 0) + count
+    except TypeError:
+        raise unhashable(outcome) from None
+    return Weights(gathered, total)
 
 
 def mix(branches: list[tuple[Any, Weights]], total: int, meter: Meter) -> Weights:
     """The weights of taking one branch, each as often as its own count says."""
-    common = 1
-    for branch_total in {weights.total for _, weights in branches}:
-        common = lcm(common, branch_total)
-        meter.spend(4, common.bit_length(), branch_total.bit_length())
+    common = terms = 1
+    for _, (branch_counts, branch_total) in branches:
+        terms += len(branch_counts) + 1
+        if common % branch_total:
+            common = lcm(common, branch_total)
+            meter.spend(4, common.bit_length(), branch_total.bit_length())
     bits = total.bit_length(), common.bit_length()
-    meter.spend(sum([2 * len(weights.counts) + 2 for _, weights in branches]), *bits)
+    meter.spend(2 * terms, *bits)
     counts: dict[Any, Any] = {}
     get = counts.get
-    for count, (branch_counts, branch_total) in meter.paced(branches):
-        if len(counts) + len(branch_counts) > _FEW:
+    for count, (branch_counts, branch_total) in branches:
+        if terms > _FEW:
             meter.report()
             meter.hold(max(len(counts), len(branch_counts)), sum(bits))
         scale = count * (common // branch_total)
@@ -72,7 +79,7 @@ def combine(
     seconds = right.counts.items()
     batch = max(_FEW // len(seconds), 1)
     for done, (first, first_count) in enumerate(left.counts.items(), 1):
-        for second, second_count in seconds if len(seconds) < _FEW else meter.paced(seconds):
+        for second, second_count in meter.paced(seconds):
             joined = join(first, second)
             counts[joined] = get(joined, 0) + first_count * second_count
         if not done % batch:
@@ -109,8 +116,8 @@ def extend(left: Weights, right: Weights, meter: Meter) -> Weights:
     seconds = [((second,), count) for second, count in right.counts.items()]
     counts = {
         first + second: first_count * second_count
-        for first, first_count in left.counts.items()
-        for second, second_count in (seconds if pairs < _FEW else meter.paced(seconds))
+        for first, first_count in meter.paced(left.counts.items())
+        for second, second_count in meter.paced(seconds)
     }
     return Weights(counts, left.total * right.total)
 
@@ -129,7 +136,10 @@ def rank(outcome: Any) -> Any:
 def in_order(outcomes: Iterable[Any]) -> list[Any]:
     """Lowest first, or as they come if they cannot be compared."""
     listed = list(outcomes)
-    if set(map(type, listed)) == {int}:
+    kinds = set(map(type, listed))
+    if all(issubclass(kind, tuple) for kind in kinds):
+        kinds = set(map(type, chain.from_iterable(listed)))
+    if kinds <= {int, bool}:
         return sorted(listed)
     try:
         return sorted(listed, key=rank)

@@ -7,7 +7,7 @@ from fractions import Fraction
 from typing import Any
 
 from rpgkit.chance import Chance, Odds, dice
-from rpgkit.chance.odds import fields_of, fraction_text
+from rpgkit.chance.odds import fields_of, fraction_text, meter_listing
 from rpgkit.errors import RpgkitError, shown
 from rpgkit.rules import Percent, Rule
 from rpgkit.rules.definitions import Nature
@@ -83,6 +83,7 @@ def _argument(rule: Rule[..., Any], word: str) -> tuple[str, Any]:
 
 
 def _listed(odds: Odds[Any]) -> list[dict[str, Any]]:
+    meter_listing(odds)
     return [{"outcome": _data(outcome), "probability": _data(odds[outcome])} for outcome in odds]
 
 

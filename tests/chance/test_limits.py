@@ -6,6 +6,7 @@ import pytest
 
 from rpgkit import RpgkitError, dice, die, limits, pool, repeat, sure, together
 from rpgkit.chance.budget import Limits, watching
+from rpgkit.cli import dice as command
 
 
 def countdown(start):
@@ -79,6 +80,23 @@ def test_a_process_with_no_bound_is_refused(start, grow):
     for ask in endless.odds, endless.roll, lambda: endless.ended_by(10**9):
         with limits(work=500_000, throws=20_000), pytest.raises(RpgkitError, match="too large"):
             ask()
+
+
+def test_a_finite_process_earns_work_but_those_in_its_steps_do_not():
+    spent = []
+    with watching(spent.append):
+        expected = countdown(3000).odds()
+    with limits(work=max(spent) * 9 // 10):
+        assert countdown(3000).odds() == expected
+        nested = repeat(0, lambda n: countdown(30).map(lambda _: n + 1), until=lambda _: False)
+        with pytest.raises(RpgkitError, match="'work'"):
+            nested.odds()
+
+
+def test_a_listing_too_long_to_print_is_refused(capsys):
+    with pytest.raises(RpgkitError, match="too large"):
+        command.odds(["5000d6"], as_json=True)
+    assert not capsys.readouterr().out
 
 
 def test_nesting_past_pythons_stack_is_a_refusal():
