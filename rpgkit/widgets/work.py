@@ -2,14 +2,17 @@
 
 from collections.abc import Callable
 from contextvars import copy_context
-from threading import Lock, Thread
-from time import monotonic
+from threading import RLock, Thread
+from time import monotonic, thread_time
 from typing import Generic, TypeVar
 
+import rpgkit.views.formulas  # noqa: F401  (loading sympy must not count as slow work)
 from rpgkit.chance.budget import watching
 
 T = TypeVar("T")
+# Seconds of the processor's time. After one slow job, the next is likely to be slow too.
 PATIENCE = 0.1
+_SHORT_PATIENCE = 0.02
 _SECONDS_BETWEEN_REPORTS = 0.2
 
 
@@ -22,44 +25,48 @@ class Worker(Generic[T]):
 
     def __init__(self, finished: Callable[[T], None], waiting: Callable[[float], None]) -> None:
         self._finished, self._waiting = finished, waiting
-        self._job: object = None
+        self._ticket: object = None
+        self._patience = PATIENCE
         self._thread: Thread | None = None
-        self._delivery = Lock()
+        self._delivery = RLock()
 
     def run(self, job: Callable[[], T]) -> None:
         self.cancel()
-        self._job = job
-        started = monotonic()
+        ticket = self._ticket = object()
+        started, deadline = monotonic(), thread_time() + self._patience
 
         def lose_patience(_: int) -> None:
-            if monotonic() - started > PATIENCE:
+            if thread_time() > deadline:
                 raise _GiveUp
 
         try:
             with watching(lose_patience):
                 result = job()
         except _GiveUp:
+            self._patience = _SHORT_PATIENCE
             self._waiting(monotonic() - started)
-            self._thread = Thread(target=copy_context().run, args=(self._finish, job), daemon=True)
+            arguments = self._finish, job, ticket, started
+            self._thread = Thread(target=copy_context().run, args=arguments, daemon=True)
             self._thread.start()
         else:
+            self._patience = PATIENCE
             self._finished(result)
 
     def cancel(self) -> None:
         with self._delivery:
-            self._job = None
+            self._ticket = None
 
     def wait(self) -> None:
         if self._thread:
             self._thread.join()
 
-    def _finish(self, job: Callable[[], T]) -> None:
-        started = reported = monotonic()
+    def _finish(self, job: Callable[[], T], ticket: object, started: float) -> None:
+        reported = monotonic()
 
         def report(_: int) -> None:
             nonlocal reported
             with self._delivery:
-                if self._job is not job:
+                if self._ticket is not ticket:
                     raise _GiveUp
                 if monotonic() - reported > _SECONDS_BETWEEN_REPORTS:
                     reported = monotonic()
@@ -71,5 +78,7 @@ class Worker(Generic[T]):
         except _GiveUp:
             return
         with self._delivery:
-            if self._job is job:
+            if self._ticket is ticket:
+                if thread_time() < PATIENCE:
+                    self._patience = PATIENCE
                 self._finished(result)
