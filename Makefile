@@ -22,8 +22,12 @@ book: $(READY)
 refresh: $(READY)
 	$(BIN)/rpgkit check --refresh book notebooks
 
-bench: $(READY)
-	$(BIN)/python -m tests.benchmarks
+bench: $(READY) .venv/rivals/d20
+	$(BIN)/python -m tests.benchmarks $(ONLY)
+
+# d20 needs an old lark, which would replace Jupyter's, so the rivals have a folder of their own.
+.venv/rivals/d20: | $(READY)
+	$(BIN)/python -m pip install --quiet --target .venv/rivals "d20==1.1.*" "dyce==0.7.*"
 
 $(READY): pyproject.toml
 	$(PYTHON) -m venv .venv

@@ -1,0 +1,1 @@
+"""Benchmarks. `python -m tests.benchmarks` runs them all, and pytest runs none."""

@@ -1,0 +1,85 @@
+"""rpgkit beside the other dice libraries, on the same questions."""
+
+import re
+from functools import cache
+from importlib.metadata import distributions, version
+from pathlib import Path
+from typing import NamedTuple
+
+from tests.benchmarks.measuring import RIVALS_FOLDER, TooSlow, measure, milliseconds, print_table
+
+RIVALS = {"icepool": "icepool", "dyce": "dyce", "sympy": "sympy.stats", "d20": "d20"}
+MOST_MEGABYTES = 200
+FIRST_CAP, LEAST_CAP = 60, 5
+
+
+class Workload(NamedTuple):
+    """`mark` is the lead that rpgkit must have. `spelling` is its function, if that differs."""
+
+    title: str
+    mark: int
+    function: str
+    arguments: tuple = ()
+    spelling: str = ""
+
+
+WORKLOADS = [
+    Workload("`100d6`", 10, "total", (100, 6)),
+    Workload("`1000d6`", 50, "total", (1000, 6)),
+    Workload("`50d10kh10`", 10, "highest", (50, 10, 10)),
+    Workload("`100d20kh50`", 50, "highest", (100, 20, 50)),
+    Workload("Duel, 24 hit points each", 20, "duel", (24,)),
+    Workload("The same, with `then` and `map`", 20, "duel", (24,), "duel_with_then"),
+    Workload("The same, dice built each round", 20, "duel", (24,), "duel_built_each_round"),
+    Workload("The same, with `then` and `sure`", 20, "duel", (24,), "duel_in_notation"),
+    Workload("Illness: 72 states, in cycles of 4", 10, "illness", (18,)),
+    Workload("Tug of war: 70 states in one cycle", 10, "tug", (71,)),
+    Workload("Duel with healing: 72 states in one cycle", 10, "rally", (8,)),
+    Workload("216 Dune tests", 1, "dune_tests"),
+    Workload("Rolling `4d6kh3+2` 10,000 times", 2, "rolls", (10_000,)),
+]
+
+
+def versions():
+    apart = {found.name: found.version for found in distributions(path=[str(RIVALS_FOLDER)])}
+    if not {"d20", "dyce"} <= apart.keys():
+        raise SystemExit(f"Run make bench, or: pip install --target {RIVALS_FOLDER} d20 dyce")
+    return ", ".join(f"{name} {apart.get(name) or version(name)}" for name in RIVALS)
+
+
+@cache
+def race(function, arguments):
+    """Each rival's runs, and its cell. One that is far behind another is cut short."""
+    runs, cells = [], []
+    for rival in RIVALS:
+        source = Path(__file__).with_name(f"with_{rival}.py").read_text(encoding="utf-8")
+        own, cell = [], "–"
+        for name in re.findall(rf"^def ({function}(?:_variant)?)\(", source, re.MULTILINE):
+            cap = max(LEAST_CAP, 1.2 * min(runs + own).seconds) if runs + own else FIRST_CAP
+            try:
+                own.append(measure(f"with_{rival}", name, *arguments, cap=cap))
+            except TooSlow as slow:
+                cell = str(slow)
+        runs += own
+        cells.append(milliseconds(min(own).seconds) if own else cell)
+    return runs, cells
+
+
+def rows(misses):
+    for title, mark, function, arguments, spelling in WORKLOADS:
+        ours = measure("with_rpgkit", spelling or function, *arguments)
+        runs, cells = race(function, arguments)
+        if {run.answer for run in runs} != {ours.answer}:
+            raise SystemExit(f"The answers differ for {title}")
+        lead = min(runs).seconds / ours.seconds
+        if lead < mark or ours.megabytes > MOST_MEGABYTES:
+            misses.append(title)
+        verdict = f"{lead:.{1 if lead < 10 else 0}f} ×", f"{mark} ×" + " (missed)" * (lead < mark)
+        yield title, milliseconds(ours.seconds), *cells, *verdict, f"{ours.megabytes:.0f}"
+
+
+def main():
+    print(f"CPU milliseconds, against {versions()}.\n")
+    misses = []
+    print_table(["Workload", "rpgkit", *RIVALS.values(), "Lead", "Mark", "MB"], rows(misses))
+    return bool(misses)

@@ -1,0 +1,85 @@
+"""The workloads through rpgkit's public API. Each gives every probability."""
+
+from functools import partial
+
+import rpgkit.chance.rationals  # noqa: F401  (sympy is imported before the clock starts)
+from rpgkit import dice, die, pool, repeat, sure, together
+from tests.benchmarks import workloads as w
+
+
+def total(count, sides):
+    return dict(dice(f"{count}d{sides}").odds())
+
+
+def highest(count, sides, kept):
+    return dict(dice(f"{count}d{sides}kh{kept}").odds())
+
+
+def _blow(skill):
+    return dice("3d6").then(lambda roll: die(6) if roll <= skill else sure(0))
+
+
+def _odds(start, step, until=w.is_over):
+    return dict(repeat(start, step, until).odds())
+
+
+def duel(points):
+    blows = together(_blow(11), _blow(10))
+    return _odds((points, points), lambda now: blows.map(lambda both: w.wounded(now, *both)))
+
+
+def duel_with_then(points):
+    first, second = _blow(11), _blow(10)
+
+    def exchange(now):
+        return first.then(lambda a: second.map(lambda b: w.wounded(now, a, b)))
+
+    return _odds((points, points), exchange)
+
+
+def duel_built_each_round(points):
+    def exchange(now):
+        return together(_blow(11), _blow(10)).map(lambda both: w.wounded(now, *both))
+
+    return _odds((points, points), exchange)
+
+
+def duel_in_notation(points):
+    def exchange(now):
+        first, second = dice("(3d6 <= 11) * 1d6"), dice("(3d6 <= 10) * 1d6")
+        return first.then(lambda a: second.then(lambda b: sure(w.wounded(now, a, b))))
+
+    return _odds((points, points), exchange)
+
+
+def rally(most):
+    blows = together(_blow(11), _blow(10))
+    return _odds((most, most + 1), lambda now: blows.map(lambda b: w.rallied(now, *b, most)))
+
+
+def illness(health):
+    return _odds((1, health), lambda case: die(20).map(partial(w.sickened, case)), w.is_settled)
+
+
+def tug(length):
+    def pull(mark):
+        return dice("2d6 - 7").map(lambda gain: min(max(mark + gain, 0), length))
+
+    return _odds(length // 3, pull, lambda mark: mark in (0, length))
+
+
+def dune_tests():
+    found = {}
+    for test in w.DUNE_TESTS:
+        count, target, critical = test
+        one = die(20).bands((critical, (2, 0)), (target, (1, 0)), (19, (0, 0)), otherwise=(0, 1))
+        for score, share in pool(count, one).sum().odds().items():
+            found[test, score] = share
+    return found
+
+
+def rolls(times):
+    for _ in range(times):
+        roll = dice("4d6kh3+2").roll()
+        assert 5 <= roll.outcome <= 20 and len(roll.dice) == 4
+    return "rolled"

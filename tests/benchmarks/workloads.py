@@ -1,0 +1,42 @@
+"""The rules of the workloads, as plain functions that every library is given."""
+
+DUNE_TESTS = [
+    (count, target, critical)
+    for count in range(2, 6)
+    for target in range(8, 17)
+    for critical in (1, 4, 5, 6, 7, 8)
+]
+DEADLY_VIRULENCE = 4
+
+
+def is_over(hit_points):
+    return 0 in hit_points
+
+
+def wounded(hit_points, first_deals, second_deals):
+    return max(hit_points[0] - second_deals, 0), max(hit_points[1] - first_deals, 0)
+
+
+def rallied(hit_points, first_deals, second_deals, most):
+    """A fighter who is not hit gets a point back, so every state leads to every other."""
+    first, second = wounded(hit_points, first_deals or -1, second_deals or -1)
+    return min(first, most), min(second, most + 1)
+
+
+def is_settled(case):
+    return 0 in case
+
+
+def sickened(case, face):
+    """A d20 against an illness, whose virulence goes up and down while health only falls."""
+    virulence, health = case
+    if face <= min(2 + health // 3, 8):
+        return virulence - 1, health
+    if face <= 12:
+        return min(virulence + face % 2, DEADLY_VIRULENCE), health
+    return virulence, max(health - 1 - (face == 20), 0)
+
+
+def dune_score(face, target, critical):
+    """Successes and complications."""
+    return (face <= target) + (face <= critical), int(face == 20)
