@@ -92,11 +92,12 @@ class _Parser:
     def refusal(self, expected: str, column: int | None = None) -> RpgkitError:
         column = self.column if column is None else column
         start = max(column - _CONTEXT, 0)
+        pointer = f"  {self.notation[start : column + _CONTEXT]}\n  {' ' * (column - start)}^"
         return RpgkitError(
             "Cannot read these dice at character {position}: expected {expected}.\n{pointer}",
             position=column + 1,
             expected=expected,
-            pointer=f"  {self.notation[start : column + _CONTEXT]}\n  {' ' * (column - start)}^",
+            pointer=pointer,
         )
 
     def comparison(self) -> Chance[Any]:
