@@ -15,6 +15,7 @@ _SIMPLE_DENOMINATORS = (2, 3, 4, 5, 10, 6, 20)
 _CLOSE_ENOUGH = Fraction(1, 40)
 _RARE = Fraction(1, 6)
 _RAREST_TOLD = 10**9
+_SUREST_TOLD = 100
 
 
 def as_fraction(value: Any) -> Fraction:
@@ -57,7 +58,7 @@ def in_words(share: Fraction) -> str:
     if share in (0, 1):
         return translate("certain") if share else translate("impossible")
     rarer = min(share, 1 - share)
-    if rarer * _RAREST_TOLD < 1:
+    if rarer * (_RAREST_TOLD if share == rarer else _SUREST_TOLD) < 1:
         return translate("almost never") if share == rarer else translate("almost certain")
     if rarer < _RARE:
         cases = round(1 / rarer)

@@ -1,0 +1,106 @@
+import json
+import subprocess
+import sys
+
+import pytest
+
+from rpgkit import load
+from rpgkit.cli import main
+from rpgkit.cli.servers import copy_book
+from tests.messages import SYSTEMS
+
+
+@pytest.fixture
+def rpgkit(monkeypatch, capsys, tmp_path):
+    monkeypatch.chdir(tmp_path)
+
+    def run(line, status=0):
+        monkeypatch.setattr(sys, "argv", ["rpgkit", *line.split()])
+        with pytest.raises(SystemExit) as stopped:
+            main()
+        out, err = capsys.readouterr()
+        assert stopped.value.code == status, err
+        return err if status else out
+
+    return run
+
+
+def test_roll(rpgkit):
+    assert rpgkit("roll 4d6kh3 + 2 --faces 6,5,2,2") == "6 5 2 (2) → 15\n"
+    assert rpgkit("roll -3+2D --faces 4,5") == "4 5 → 6\n"
+    assert (
+        rpgkit("roll 20d6 --seed 4") == rpgkit("roll 20d6 --seed 4") != rpgkit("roll 20d6 --seed 5")
+    )
+    rolled = json.loads(rpgkit("roll dune.skill_test skill=6 drive=6 --faces 2,20 --json"))
+    assert (rolled["outcome"]["successes"], rolled["faces"]) == (1, [2, 20])
+
+
+def test_odds(rpgkit):
+    assert "77.3 %" in rpgkit("odds fucube.action modifier=2")
+    assert "77,3 %" in rpgkit("odds fucube.action modifier=2 --lang=fr")
+    odds = json.loads(rpgkit("odds dune.skill_test skill=6 drive=6 difficulty=2 focus=oui --json"))
+    assert {"outcome": True, "probability": "3/5"} in odds["fields"]["success"]
+    assert json.loads(rpgkit("odds dune.dice_price extra-dice=3 --json")) == {"value": 6}
+
+
+def test_rules(rpgkit):
+    assert "dune.skill_test" in [rule["id"] for rule in json.loads(rpgkit("rules --json"))]
+    assert "fucube" not in rpgkit("rules Dune")
+
+
+@pytest.mark.parametrize("system", SYSTEMS, ids=lambda system: system.id)
+def test_new_sheet_and_screen(rpgkit, system, tmp_path):
+    rpgkit(f"new {system.id} [bold].toml")
+    assert type(load("[bold].toml")) is system.character
+    assert rpgkit("sheet [bold].toml").startswith(f"[bold] ({system.title})")
+    rpgkit("sheet [bold].toml --html sheet.html")
+    assert "size: A4" in (tmp_path / "sheet.html").read_text(encoding="utf-8")
+    assert "already exists" in rpgkit(f"new {system.id} [bold].toml", 2)
+    assert "would replace" in rpgkit("sheet [bold].toml --html [bold].toml", 2)
+    assert "Écran du meneur" in rpgkit(f"--lang fr screen {system.id}")
+
+
+@pytest.mark.parametrize(
+    ("line", "message"),
+    [
+        ("roll 2d6+x", "character 5"),
+        ("roll 2d6 --faces 3", "die 2 is wanted"),
+        ("roll dune.dice_price", "rolls no dice"),
+        ("odds dune.attack", "needs a game"),
+        ("odds dune.skill_test skill=60 drive=6", "from 1 to 9"),
+        ("odds dune.skil_test", "Did you mean skill_test"),
+        ("odds dune.skill_test 6", "name=value"),
+        ("sheet nowhere.toml", "nowhere.toml: there is no such file"),
+        ("play chess", "'chess' is not known"),
+        ("rol", "Did you mean roll"),
+        ("--lang fr roll", "Il manque"),
+        ("--lang fr roll 2d6 --seed x", "--seed n'est pas valide"),
+        ("--lang fr rules dune extra", "n'a pas sa place"),
+        ("check", "no notebook"),
+    ],
+)
+def test_a_refusal_is_one_clear_message(rpgkit, line, message):
+    assert message in rpgkit(line, 2)
+
+
+def test_help_in_french(rpgkit):
+    assert "Utilisation" in rpgkit("--lang fr --help")
+    assert "La même graine" in rpgkit("roll --help --lang fr")
+
+
+def test_rolling_imports_neither_sympy_nor_ipywidgets():
+    command = [sys.executable, "-X", "importtime", "-m", "rpgkit", "roll", "2d6"]
+    imported = subprocess.run(command, capture_output=True, text=True, check=True).stderr
+    assert "rpgkit.chance" in imported
+    assert "sympy" not in imported
+    assert "ipywidgets" not in imported
+
+
+def test_copying_the_book_again_keeps_the_readers_edits(tmp_path):
+    copy_book(tmp_path)
+    (tmp_path / "book/index.ipynb").write_text("mine")
+    (tmp_path / "notebooks/dune.ipynb").unlink()
+    copy_book(tmp_path)
+    assert (tmp_path / "book/index.ipynb").read_text() == "mine"
+    assert (tmp_path / "notebooks/dune.ipynb").exists()
+    assert not (tmp_path / "book/_build").exists()
