@@ -27,6 +27,12 @@ def design_of(spell: Spell) -> dict[str, object]:
     return {name: getattr(spell, name) for name in Spell.model_fields}
 
 
+def _added_by(spell: Spell, aspect: Aspect) -> int:
+    if aspect is Aspect.EFFECT:
+        return max(spell_difficulty(spell.effect), 0)
+    return int(getattr(spell, aspect).rank)
+
+
 def _weave(
     who: Character, spell: Spell, slower: int, components: tuple[str, ...]
 ) -> tuple[Character, int]:
@@ -39,7 +45,7 @@ def _weave(
         )
     used = [component for component in who.components if component.name in components]
     saved = sum(
-        min(sum(c.value for c in used if c.aspect is aspect), getattr(spell, aspect).rank)
+        min(sum(c.value for c in used if c.aspect is aspect), _added_by(spell, aspect))
         for aspect in Aspect
     )
     difficulty = spell_difficulty(spell.effect, spell.duration, spell.reach, spell.area, saved)
