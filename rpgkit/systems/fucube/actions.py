@@ -174,6 +174,8 @@ def pay_reroll(
     places = sorted(set(dice))
     if last.points_spent:
         raise RpgkitError("This roll's combat points are already spent. Undo that first.")
+    if last.written:
+        raise RpgkitError("This roll's spell is already written down. Undo that first.")
     paid = scene.having(paying(scene[last.who], 1))
     if not places:
         raise RpgkitError("Choose at least one die to throw again.")

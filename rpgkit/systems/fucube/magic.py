@@ -137,4 +137,5 @@ def write_spell(scene: Scene, name: Annotated[str, Label("Name of the spell")] =
     who: Character = scene[last.who]
     title = name or last.spell.name or last.spell.effect.label
     written = WrittenSpell.model_validate(design_of(last.spell) | {"name": title})
-    return scene.having(who.changed(grimoire=(*who.grimoire, written)))
+    scene = scene.having(who.changed(grimoire=(*who.grimoire, written)))
+    return scene.changed(last_roll=last.changed(written=True))

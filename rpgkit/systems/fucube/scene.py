@@ -42,6 +42,7 @@ class LastRoll(Record):
     spell: Spell | None = None
     race_before: Race | None = None
     points_spent: Points = 0
+    written: bool = False
 
     @property
     def result(self) -> Result:

@@ -95,7 +95,8 @@ def prompts(scene: Scene) -> list[Invitation]:
     last, present = scene.last_roll, names(scene.characters)
     if not last or last.who not in present:
         return offers
-    if scene[last.who].aura > 0 and not last.points_spent and (places := _best_places(last)):
+    used = last.points_spent or last.written
+    if scene[last.who].aura > 0 and not used and (places := _best_places(last)):
         offers.append(actions.pay_reroll.invite(dice=places))
     if last.points_left > 0:
         loser = last.target if last.result.yes and last.target in present else last.who

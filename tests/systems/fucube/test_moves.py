@@ -13,3 +13,12 @@ def test_a_component_saves_no_more_than_its_aspect_adds():
         )
         assert game["Joniss"].prepared_spells[0].difficulty == left
         assert game["Joniss"].components == ()
+
+
+def test_a_roll_that_wrote_a_spell_down_cannot_be_rerolled():
+    game = tower()
+    game.play(fucube.cast_spell, who="Joniss", spell=SPELL, faces=YES)
+    assert {"write_spell", "pay_reroll"} <= offers(game).keys()
+    game.play(fucube.write_spell)
+    assert offers(game).keys() == {"spend_combat_point"}
+    refused(game, "already written down", fucube.pay_reroll, dice=[1])
