@@ -86,6 +86,14 @@ def _best_places(last: LastRoll) -> list[int]:
     return places
 
 
+def _loser(scene: Scene, last: LastRoll) -> str:
+    """A spell names no target, so its likeliest victim is a minion, or else anyone else."""
+    others = [who for who in scene.characters if who.name != last.who]
+    if not last.result.yes or not others:
+        return last.who
+    return max(others, key=lambda who: (who.name == last.target, who.minion)).name
+
+
 def prompts(scene: Scene) -> list[Invitation]:
     offers = [
         aura.cheat_fate.invite(translate("Save {name}", name=who.name), who=who)
@@ -99,8 +107,7 @@ def prompts(scene: Scene) -> list[Invitation]:
     if scene[last.who].aura > 0 and not used and (places := _best_places(last)):
         offers.append(actions.pay_reroll.invite(dice=places))
     if last.points_left > 0:
-        loser = last.target if last.result.yes and last.target in present else last.who
-        offers.append(aura.spend_combat_point.invite(who=loser))
+        offers.append(aura.spend_combat_point.invite(who=_loser(scene, last)))
     if magic.can_write(scene):
         offers.append(magic.write_spell.invite())
     return offers

@@ -22,3 +22,11 @@ def test_a_roll_that_wrote_a_spell_down_cannot_be_rerolled():
     game.play(fucube.write_spell)
     assert offers(game).keys() == {"spend_combat_point"}
     refused(game, "already written down", fucube.pay_reroll, dice=[1])
+
+
+def test_the_points_of_a_good_spell_are_not_offered_against_its_mage():
+    game = tower()
+    game.play(fucube.cast_spell, who="Joniss", spell=SPELL, faces=YES)
+    assert offers(game)["spend_combat_point"] == {"who": "Assassin"}
+    game.play(fucube.cast_spell, who="Joniss", spell=SPELL, faces=[1, 2, 2, 3, 6])
+    assert offers(game)["spend_combat_point"] == {"who": "Joniss"}
