@@ -52,7 +52,8 @@ def shifted(descriptors: tuple[Descriptor, ...], name: str, by: int) -> tuple[De
 @rule
 def start_session(scene: Scene) -> Scene:
     """Everyone gets all their Aura back."""
-    return scene.having(*(who.changed(aura=who.full_aura) for who in scene.characters))
+    rested = (who.changed(aura=who.full_aura) for who in scene.characters)
+    return scene.having(*rested).changed(last_roll=None)
 
 
 @rule(title="Gain Aura")

@@ -30,3 +30,11 @@ def test_the_points_of_a_good_spell_are_not_offered_against_its_mage():
     assert offers(game)["spend_combat_point"] == {"who": "Assassin"}
     game.play(fucube.cast_spell, who="Joniss", spell=SPELL, faces=[1, 2, 2, 3, 6])
     assert offers(game)["spend_combat_point"] == {"who": "Joniss"}
+
+
+def test_a_new_session_refills_aura_and_clears_the_dice():
+    game = alley(aura=0)
+    game.play(fucube.act, who="Teich", modifier=-1, faces=[1, 1, 2, 2, 3])
+    game.play(fucube.start_session)
+    assert (game["Teich"].aura, offers(game)) == (4, {})
+    refused(game, "no roll on the table", fucube.pay_reroll)
