@@ -40,6 +40,11 @@ class Recovery(Term):
     DAYS_TO_WEEKS = "days_to_weeks", "De quelques jours à quelques semaines"
 
 
+def require_unsealed(who: Character) -> None:
+    if who.aura < 0:
+        raise RpgkitError("{name}'s Aura is negative. Only a weakness restores it.", name=who.name)
+
+
 def shifted(descriptors: tuple[Descriptor, ...], name: str, by: int) -> tuple[Descriptor, ...]:
     """The list with one descriptor raised or lowered. At 0 it is gone."""
     if not name:
@@ -49,16 +54,22 @@ def shifted(descriptors: tuple[Descriptor, ...], name: str, by: int) -> tuple[De
     return replacing(descriptors, name, Descriptor(name=name, value=value) if value > 0 else None)
 
 
-@rule
+SEALED = Ruling(
+    "Negative Aura does not come back by itself: the character must first take a weakness."
+)
+
+
+@rule(rulings=[SEALED])
 def start_session(scene: Scene) -> Scene:
     """Everyone gets all their Aura back."""
-    rested = (who.changed(aura=who.full_aura) for who in scene.characters)
+    rested = (who.changed(aura=who.full_aura) for who in scene.characters if who.aura >= 0)
     return scene.having(*rested).changed(last_roll=None)
 
 
-@rule(title="Gain Aura")
+@rule(title="Gain Aura", rulings=[SEALED])
 def gain_aura(scene: Scene, who: Character, reason: Boost = Boost.PROGRESS) -> Scene:
     """Real progress, a quiet rest or a memorable feat gives back a point, up to the maximum."""
+    require_unsealed(who)
     if who.aura >= who.full_aura:
         raise RpgkitError("{name} already has all their Aura.", name=who.name)
     return scene.having(who.changed(aura=who.aura + 1))

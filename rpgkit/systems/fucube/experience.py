@@ -3,7 +3,7 @@
 from typing import Annotated
 
 from rpgkit.rules import Among, Between, RpgkitError, Ruling, Term, named, names, replacing, rule
-from rpgkit.systems.fucube.aura import Amount, shifted
+from rpgkit.systems.fucube.aura import Amount, require_unsealed, shifted
 from rpgkit.systems.fucube.character import Character, Descriptor
 from rpgkit.systems.fucube.scene import Scene
 from rpgkit.systems.fucube.spells import School
@@ -101,6 +101,7 @@ def raise_concept(scene: Scene, who: Character) -> Scene:
 @rule(title="Raise Aura", rulings=[AURA_IS_BOUGHT])
 def raise_aura(scene: Scene, who: Character) -> Scene:
     """Raise full Aura, for ten times its next value, up to the total of concept and assets."""
+    require_unsealed(who)
     if not who.aura_not_bought:
         raise RpgkitError(
             "Aura cannot pass concept plus assets, which is {most}.", most=who.essence

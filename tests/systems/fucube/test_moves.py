@@ -38,3 +38,15 @@ def test_a_new_session_refills_aura_and_clears_the_dice():
     game.play(fucube.start_session)
     assert (game["Teich"].aura, offers(game)) == (4, {})
     refused(game, "no roll on the table", fucube.pay_reroll)
+
+
+def test_only_a_weakness_lifts_negative_aura():
+    game = alley(aura=0, aura_not_bought=1, experience=100)
+    refused(game, "not negative", fucube.cheat_fate, who="Teich", weakness="Scar")
+    game.play(fucube.lose_aura, who="Teich")
+    refused(game, "Only a weakness", fucube.gain_aura, who="Teich")
+    refused(game, "Only a weakness", fucube.raise_aura, who="Teich")
+    game.play(fucube.start_session)
+    assert (game["Teich"].aura, list(offers(game))) == (-1, ["cheat_fate"])
+    game.play(fucube.cheat_fate, who="Teich", weakness="scar")
+    assert (game["Teich"].aura, game["Teich"].weaknesses[0].value) == (0, 2)
