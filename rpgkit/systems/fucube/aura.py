@@ -149,5 +149,5 @@ def add_minion(
     """One number stands for a minion's skill and gear: 2 for a poor soldier, 5 for a fine blade.
     It falls, as a bridge or a cart does, when its Aura goes below 0."""
     minion = Character(name=name, concept_value=dice, aura=aura, minion=True)
-    minion = minion.changed(aura_not_bought=max(minion.essence - aura, 0))
+    minion = minion.changed(aura_not_bought=minion.essence - aura)
     return scene.changed(characters=(*scene.characters, minion))

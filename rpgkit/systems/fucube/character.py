@@ -91,7 +91,8 @@ class Character(rules.Character):
     weaknesses: tuple[Descriptor, ...] = ()
     conditions: tuple[Descriptor, ...] = ()
     aura: Annotated[int, Between(-99, 999)] = 1
-    aura_not_bought: Annotated[int, Between(0, 999)] = 0
+    # Below 0 for an object or a minion with more Aura than dice.
+    aura_not_bought: Annotated[int, Between(-99, 999)] = 0
     experience: Annotated[int, Between(0, 100_000)] = 0
     minion: bool = False
     veteran: bool = False

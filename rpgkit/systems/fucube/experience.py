@@ -102,7 +102,7 @@ def raise_concept(scene: Scene, who: Character) -> Scene:
 def raise_aura(scene: Scene, who: Character) -> Scene:
     """Raise full Aura, for ten times its next value, up to the total of concept and assets."""
     require_unsealed(who)
-    if not who.aura_not_bought:
+    if who.aura_not_bought <= 0:
         raise RpgkitError(
             "Aura cannot pass concept plus assets, which is {most}.", most=who.essence
         )

@@ -50,3 +50,13 @@ def test_only_a_weakness_lifts_negative_aura():
     assert (game["Teich"].aura, list(offers(game))) == (-1, ["cheat_fate"])
     game.play(fucube.cheat_fate, who="Teich", weakness="scar")
     assert (game["Teich"].aura, game["Teich"].weaknesses[0].value) == (0, 2)
+
+
+def test_an_object_keeps_more_aura_than_it_has_dice():
+    game = alley()
+    game.play(fucube.add_minion, name="Bridge", dice=0, aura=2)
+    game.play(fucube.add_minion, name="Guard", dice=5, aura=1)
+    assert game["Bridge"].advice() == []
+    game.play(fucube.lose_aura, who="Bridge")
+    game.play(fucube.start_session)
+    assert (game["Bridge"].aura, game["Guard"].aura) == (2, 1)
