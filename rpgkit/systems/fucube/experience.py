@@ -80,7 +80,13 @@ def raise_asset(
     return scene.having(_raising(who, old.value, assets=shifted(who.assets, asset, 1)))
 
 
-@rule(title="Raise a school of magic", rulings=[AURA_IS_BOUGHT])
+@rule(
+    title="Raise a school of magic",
+    rulings=[
+        AURA_IS_BOUGHT,
+        Ruling("Every school counts as noted at 0. The game master says who may learn one."),
+    ],
+)
 def raise_school(scene: Scene, who: Character, school: School = School.NEUTRAL) -> Scene:
     """A school of magic is an asset, and is raised at the same price."""
     level = getattr(who.magic, school)
@@ -129,7 +135,10 @@ def ease_weakness(
     return scene.having(_buying(who, Purchase.EASE_WEAKNESS, value, weaknesses=eased))
 
 
-@rule(title="Take a weakness")
+@rule(
+    title="Take a weakness",
+    rulings=[Ruling("Deepening a weakness earns only for the points that are added.")],
+)
 def take_weakness(scene: Scene, who: Character, weakness: str = "", value: Amount = 1) -> Scene:
     """A new weakness earns five times its value in experience."""
     weaknesses = shifted(who.weaknesses, weakness, value)

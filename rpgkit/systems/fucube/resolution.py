@@ -138,7 +138,10 @@ def help_bonus(helpers: Annotated[tuple[Dice, ...], Label("Each helper's dice")]
     return sum(dice // 2 for dice in helpers)
 
 
-@rule
+OUTSIDE = Ruling("A task outside the concept loses the concept's dice, on top of its penalty die.")
+
+
+@rule(rulings=[OUTSIDE])
 def net_modifier(
     concept: Dice = 1,
     assets: Dice = 0,
