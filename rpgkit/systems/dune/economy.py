@@ -91,11 +91,17 @@ def change_trait(
     side: Side = Side.PLAYERS,
     old: Annotated[str | None, Among(lambda scene: scene.traits), Label("Trait to remove")] = None,
     new: Annotated[str, Label("Trait to add")] = "",
+    permanent: bool = False,
 ) -> Scene:
-    """Make a fact about the scene true, different or false, for 2 Momentum or 2 Threat."""
-    require_name(old or new)
+    """Make a fact about the scene true, different or false, for 2 Momentum or 2 Threat. For 2 more,
+    a new one outlasts the scene."""
+    require_name(new if permanent else old or new)
+    if new in scene.traits:
+        raise RpgkitError("The scene already has this trait: {name}.", name=new)
     traits = [trait for trait in scene.traits if trait != old] + [new] * bool(new)
-    return scene.paying(side, TRAIT_PRICE).changed(traits=traits)
+    lasting = [t for t in scene.lasting_traits if t not in (old, new)] + [new] * permanent
+    paid = scene.paying(side, TRAIT_PRICE + PERMANENCE_PRICE * permanent)
+    return paid.changed(traits=traits, lasting_traits=lasting)
 
 
 @rule(title="Create an asset", rulings=[Ruling("An asset made in play has quality 0.")])
@@ -188,7 +194,7 @@ def end_scene(scene: Scene) -> Scene:
     return scene.changed(
         momentum=max(scene.momentum - 1, 0),
         tasks=[task for task in scene.tasks if task.name in open_tasks(scene)],
-        traits=(),
+        traits=[trait for trait in scene.traits if trait in scene.lasting_traits],
         setbacks=(),
         zones=(),
         conflict=None,

@@ -62,6 +62,7 @@ class Scene(rules.Scene):
     fresh_momentum: Count = 0
     fresh_side: Annotated[Side, Unlisted()] = Side.PLAYERS
     traits: Annotated[tuple[str, ...], Label("Scene traits")] = ()
+    lasting_traits: Annotated[tuple[str, ...], Unlisted()] = ()
     tasks: tuple[Task, ...] = ()
     setbacks: Annotated[tuple[Setback, ...], Label("Complications to settle")] = ()
     conflict: Conflict | None = None

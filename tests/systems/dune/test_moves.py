@@ -1,0 +1,24 @@
+"""What each move does to the table."""
+
+import pytest
+
+from rpgkit import RpgkitError
+from rpgkit.systems import dune
+from tests.systems.dune.tables import NONE, ONE, pools, table
+from tests.systems.playing import offers, refused
+
+
+def test_a_trait_costs_two_and_two_more_to_outlast_the_scene():
+    game = table(momentum=6, threat=2)
+    game.play(dune.change_trait, new="Smoke")
+    refused(game, "already has this trait", dune.change_trait, new="Smoke")
+    refused(game, "Give it a name", dune.change_trait, old="Smoke", permanent=True)
+    game.play(dune.change_trait, new="Breach", permanent=True)
+    assert pools(game) == (0, 0, 2)
+    refused(game, "needs 2 Momentum", dune.change_trait, old="Smoke")
+    game.play(dune.end_scene)
+    assert game.scene.traits == ("Breach",)
+    game.play(dune.change_trait, side="opposition", old="Breach", new="Rubble")
+    assert (game.scene.traits, pools(game)) == (("Rubble",), (0, 0, 0))
+    game.play(dune.end_scene)
+    assert game.scene.traits == ()
