@@ -133,7 +133,7 @@ def rolling(
         outcome = roll.outcome
         last = LastTest(who=who.name, keep_price=KEEP_PRICE if outcome.success else None)
         after = scene.changed(fresh_momentum=outcome.momentum, fresh_side=who.side, last_test=last)
-        after = after.with_setbacks(who.name, outcome.complications)
+        after = after.with_setbacks(who.name, outcome.complications, helpers)
         if against:
             after = after.with_setbacks(against[0].name, outcome.opponent_complications)
         return follow(after, outcome)

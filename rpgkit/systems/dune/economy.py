@@ -149,13 +149,15 @@ def suffer_complication(
 ) -> Scene:
     """Name a complication that was just rolled, as a trait that hinders. The game master may
     instead add a point to a task's requirement."""
+    involved = who, *named(scene.setbacks, who).helpers
     scene = scene.with_setbacks(who, -1)
     if task:
         old = named(scene.tasks, task)
         longer = old.changed(requirement=old.requirement + 1)
         return scene.changed(tasks=replacing(scene.tasks, task, longer))
-    victim: Character = scene[who]
-    return scene.having(victim.changed(complications=(*victim.complications, require_name(name))))
+    require_name(name)
+    victims = (c for c in scene.characters if c.name in involved)
+    return scene.having(*(c.changed(complications=(*c.complications, name)) for c in victims))
 
 
 @rule(title="Add Threat")

@@ -39,6 +39,7 @@ class Setback(Record):
 
     name: str
     count: Count = 1
+    helpers: Annotated[tuple[str, ...], Label("Shared with")] = ()
 
 
 class LastTest(Record):
@@ -75,7 +76,10 @@ class Scene(rules.Scene):
 
         fight, last = self.conflict, self.last_test
         return self.changed(
-            setbacks=[setback.changed(name=renamed(setback.name)) for setback in self.setbacks],
+            setbacks=[
+                s.changed(name=renamed(s.name), helpers=list(map(renamed, s.helpers)))
+                for s in self.setbacks
+            ],
             conflict=fight
             and fight.changed(acted=list(map(renamed, fight.acted)), again=renamed(fight.again)),
             last_test=last and last.changed(who=renamed(last.who), victim=renamed(last.victim)),
@@ -125,9 +129,12 @@ class Scene(rules.Scene):
             )
         return self.changed(threat=self.threat - price)
 
-    def with_setbacks(self, name: str, more: int) -> Self:
-        count = more + sum(setback.count for setback in self.setbacks if setback.name == name)
-        setback = Setback(name=name, count=count) if count > 0 else None
+    def with_setbacks(self, name: str, more: int, helpers: tuple[str, ...] = ()) -> Self:
+        if not more:
+            return self
+        old = next((s for s in self.setbacks if s.name == name), Setback(name=name, count=0))
+        count, shared = old.count + more, list(dict.fromkeys(old.helpers + helpers))
+        setback = old.changed(count=count, helpers=shared) if count > 0 else None
         return self.changed(setbacks=rules.replacing(self.setbacks, name, setback))
 
     def require_last_test(self) -> LastTest:

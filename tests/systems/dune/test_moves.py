@@ -22,3 +22,13 @@ def test_a_trait_costs_two_and_two_more_to_outlast_the_scene():
     assert (game.scene.traits, pools(game)) == (("Rubble",), (0, 0, 0))
     game.play(dune.end_scene)
     assert game.scene.traits == ()
+
+
+def test_a_complication_falls_on_everyone_in_the_test():
+    game = table()
+    game.play(dune.attempt, who="Ana", helpers=["Bo"], faces=[2, 20, 20])
+    game.edit("Bo", "name", "Bea")
+    game.play(dune.buy_off, who="Ana")
+    game.play(dune.suffer_complication, who="Ana", name="Seen")
+    assert [who.complications for who in game.scene.characters] == [("Seen",), ("Seen",), (), ()]
+    assert (game.scene.setbacks, game.scene.threat) == ((), 2)
