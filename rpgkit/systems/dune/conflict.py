@@ -12,13 +12,14 @@ from rpgkit.systems.dune.actions import (
     advancing,
     allies,
     noting,
+    open_tasks,
     rolling,
 )
 from rpgkit.systems.dune.character import Character, Stature
 from rpgkit.systems.dune.defeat import FULL_TRACK, REQUIREMENT, defeat_requirement
 from rpgkit.systems.dune.economy import Amount
 from rpgkit.systems.dune.resolution import TIES, Difficulty, task_points
-from rpgkit.systems.dune.scene import InThreat, Scene, zone_of
+from rpgkit.systems.dune.scene import InThreat, LastTest, Scene, zone_of
 from rpgkit.systems.dune.turns import taking_turn
 
 ASSET_DIFFICULTY = 2
@@ -80,12 +81,19 @@ def attack(
     )
 
 
+def can_press(scene: Scene, last: LastTest) -> bool:
+    standing = [who.name for who in scene.characters if not who.defeated]
+    return last.task in open_tasks(scene) or last.victim in standing
+
+
 @rule(title="Press the advantage")
 def press(scene: Scene, points: Amount = 1) -> Scene:
     """After scoring on a task or on a foe, each Momentum adds a point."""
     last = scene.require_last_test()
     if not last.task and not last.victim:
         raise RpgkitError("The last test scored on no task and no foe.")
+    if not can_press(scene, last):
+        raise RpgkitError("{name} needs no more points.", name=last.task or last.victim)
     paid = scene.paying(scene[last.who].side, points)
     if last.task:
         return advancing(paid, last.task, points)

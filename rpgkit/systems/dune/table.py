@@ -78,9 +78,7 @@ BOARD = (
 
 
 def _follow_ups(scene: Scene, last: LastTest) -> Iterator[Invitation]:
-    if last.task in actions.open_tasks(scene) or (
-        last.victim in names(scene.characters) and not scene[last.victim].defeated
-    ):
+    if conflict.can_press(scene, last):
         yield conflict.press.invite()
     fight = scene.conflict
     if fight and last.keep_price is not None and fight.kept_by is not scene[last.who].side:

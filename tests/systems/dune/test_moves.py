@@ -32,3 +32,11 @@ def test_a_complication_falls_on_everyone_in_the_test():
     game.play(dune.suffer_complication, who="Ana", name="Seen")
     assert [who.complications for who in game.scene.characters] == [("Seen",), ("Seen",), (), ()]
     assert (game.scene.setbacks, game.scene.threat) == ((), 2)
+
+
+def test_no_momentum_is_taken_for_a_finished_task_or_a_fallen_foe():
+    game = table(momentum=6, tasks=[("Vault", 2)])
+    game.play(dune.work_on_task, who="Ana", task="Vault", faces=ONE)
+    refused(game, "Vault needs no more", dune.press)
+    game.play(dune.attack, who="Ana", target="Yul", faces=NONE + NONE)
+    refused(game, "Yul needs no more", dune.press)
