@@ -36,6 +36,7 @@ def _foes(scene: Scene, who: Character) -> list[str]:
 def _harming(scene: Scene, name: str, points: int, requirement: int) -> Scene:
     victim: Character = scene[name]
     harm = victim.harm + points
+    scene = scene.changed(fallen_earlier=[other for other in scene.fallen_earlier if other != name])
     return scene.having(victim.changed(harm=harm, defeated=harm >= requirement))
 
 
@@ -100,15 +101,18 @@ def press(scene: Scene, points: Amount = 1) -> Scene:
     return _harming(paid, last.victim, points, last.victim_limit)
 
 
-def can_survive(who: Character) -> bool:
-    return who.defeated and not who.survived and who.stature is not Stature.MINOR
+def can_survive(scene: Scene, who: Character) -> bool:
+    fell_here = who.defeated and who.name not in scene.fallen_earlier
+    return fell_here and not who.survived and who.stature is not Stature.MINOR
 
 
 @rule(title="Survive a defeat", rulings=[FULL_TRACK])
 def survive_defeat(scene: Scene, who: Character, in_threat: InThreat = 0) -> Scene:
     """Once a scene, anyone but a minor character can stay in the fight, for 1 Momentum or Threat
     and a complication."""
-    if not can_survive(who):
+    if who.defeated and who.name in scene.fallen_earlier:
+        raise RpgkitError("{name} was defeated in an earlier scene.", name=who.name)
+    if not can_survive(scene, who):
         raise RpgkitError(
             "{name} must be defeated, more than a minor character, and not have survived "
             "already in this scene.",

@@ -200,5 +200,6 @@ def end_scene(scene: Scene) -> Scene:
         setbacks=(),
         zones=(),
         conflict=None,
+        fallen_earlier=[who.name for who in scene.characters if who.defeated],
         last_test=None,
     )

@@ -68,6 +68,7 @@ class Scene(rules.Scene):
     setbacks: Annotated[tuple[Setback, ...], Label("Complications to settle")] = ()
     conflict: Conflict | None = None
     zones: tuple[Zone, ...] = ()
+    fallen_earlier: Annotated[tuple[str, ...], Unlisted()] = ()
     last_test: Annotated[LastTest | None, Unlisted()] = None
 
     def renaming(self, old: str, new: str) -> Self:
@@ -80,6 +81,7 @@ class Scene(rules.Scene):
                 s.changed(name=renamed(s.name), helpers=list(map(renamed, s.helpers)))
                 for s in self.setbacks
             ],
+            fallen_earlier=list(map(renamed, self.fallen_earlier)),
             conflict=fight
             and fight.changed(acted=list(map(renamed, fight.acted)), again=renamed(fight.again)),
             last_test=last and last.changed(who=renamed(last.who), victim=renamed(last.victim)),

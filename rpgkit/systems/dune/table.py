@@ -95,5 +95,5 @@ def prompts(scene: Scene) -> list[Invitation]:
         offers += [economy.suffer_complication.invite(), economy.buy_off.invite()]
     if scene.last_test and scene.last_test.who in names(scene.characters):
         offers += _follow_ups(scene, scene.last_test)
-    fallen = filter(conflict.can_survive, scene.characters)
+    fallen = (who for who in scene.characters if conflict.can_survive(scene, who))
     return offers + [conflict.survive_defeat.invite(who=who) for who in fallen]

@@ -40,3 +40,17 @@ def test_no_momentum_is_taken_for_a_finished_task_or_a_fallen_foe():
     refused(game, "Vault needs no more", dune.press)
     game.play(dune.attack, who="Ana", target="Yul", faces=NONE + NONE)
     refused(game, "Yul needs no more", dune.press)
+
+
+def test_a_defeat_cannot_be_survived_in_a_later_scene():
+    game = table(threat=5)
+    game.edit("Xan", "defeated", True)
+    assert "survive_defeat" in offers(game)
+    game.play(dune.end_scene)
+    assert offers(game) == {}
+    refused(game, "earlier scene", dune.survive_defeat, who="Xan")
+    game.edit("Xan", "defeated", False)
+    for _ in range(2):
+        game.play(dune.attack, who="Ana", target="Xan", asset="Blade", faces=NONE + NONE)
+    game.play(dune.survive_defeat, who="Xan")
+    assert not game["Xan"].defeated
