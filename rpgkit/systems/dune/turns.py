@@ -20,12 +20,12 @@ def next_to_act(scene: Scene) -> tuple[Conflict, list[str]] | None:
     fight = scene.conflict
     if not fight:
         return None
-    if fight.again:
+    if any(who.name == fight.again and not who.defeated for who in scene.characters):
         return fight, [fight.again]
     for acted, number in ((fight.acted, fight.round), ((), fight.round + 1)):
         for side in (fight.turn, fight.turn.other):
             if ready := waiting(scene, side, acted):
-                return fight.changed(turn=side, acted=acted, round=number), ready
+                return fight.changed(turn=side, acted=acted, round=number, again=""), ready
     return fight, []
 
 

@@ -54,3 +54,15 @@ def test_a_defeat_cannot_be_survived_in_a_later_scene():
         game.play(dune.attack, who="Ana", target="Xan", asset="Blade", faces=NONE + NONE)
     game.play(dune.survive_defeat, who="Xan")
     assert not game["Xan"].defeated
+
+
+@pytest.mark.parametrize(
+    "leave", [lambda g: g.remove("Ana"), lambda g: g.edit("Ana", "defeated", True)]
+)
+def test_a_conflict_goes_on_without_the_one_who_kept_the_initiative(leave):
+    game = table(momentum=2, conflict={})
+    game.play(dune.attempt, who="Ana", faces=ONE)
+    game.play(dune.keep_initiative)
+    leave(game)
+    game.play(dune.pass_turn, who="Bo")
+    assert game.scene.conflict.turn == "opposition"
