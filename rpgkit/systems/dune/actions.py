@@ -102,7 +102,11 @@ def rolling(
     crew: list[Character] = [scene[name] for name in dict.fromkeys(helpers)]
     assists += tuple(Helper(target=c.rating(effort.skill) + c.rating(c.best_drive)) for c in crew)
     difficulty += added_difficulty(scene, who)
-    scene = _spending(taking_turn(scene, who, crew), who, effort)
+    scene = taking_turn(scene, who, crew)
+    if against:
+        # The opponent rolls first, so they cannot spend what the active side is about to pay.
+        scene = _spending(scene, *against)
+    scene = _spending(scene, who, effort)
     skill, drive = who.rating(effort.skill), who.rating(effort.drive)
     mine: dict[str, Any] = {
         "focus": effort.focus,
@@ -113,7 +117,6 @@ def rolling(
     chance: Any
     if against:
         foe, defence = against
-        scene = _spending(scene, foe, defence)
         chance = contest(
             skill,
             drive,

@@ -66,3 +66,12 @@ def test_a_conflict_goes_on_without_the_one_who_kept_the_initiative(leave):
     leave(game)
     game.play(dune.pass_turn, who="Bo")
     assert game.scene.conflict.turn == "opposition"
+
+
+def test_a_defender_cannot_spend_the_threat_that_the_attacker_is_about_to_pay():
+    game = table()
+    dice = {"effort": {"extra_dice": 1, "in_threat": 1}, "defence": {"extra_dice": 1}}
+    refused(game, "needs 1 Threat", dune.attack, who="Ana", target="Xan", **dice)
+    game.override("threat", 1)
+    game.play(dune.attack, who="Ana", target="Xan", faces=[15] * 6, **dice)
+    assert pools(game) == (0, 0, 1)
