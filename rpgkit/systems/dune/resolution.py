@@ -4,7 +4,7 @@ from functools import lru_cache
 from typing import Annotated, NamedTuple
 
 from rpgkit.chance import Chance, die, pool, repeat, together
-from rpgkit.rules import Between, Label, Record, Ruling, rule
+from rpgkit.rules import Between, Label, Record, RpgkitError, Ruling, rule
 
 BASE_DICE = 2
 MOST_BOUGHT_DICE = 3
@@ -199,6 +199,12 @@ def extended_task(
             * task_points(quality, test.momentum if spend_momentum else 0)
         )
     )
+
+    if not attempts and not any(gain.odds()):
+        raise RpgkitError(
+            "These dice can never reach difficulty {difficulty}. Lower it, or buy more dice.",
+            difficulty=difficulty,
+        )
 
     def attempt(state: tuple[int, int]) -> Chance[tuple[int, int]]:
         points, made = state

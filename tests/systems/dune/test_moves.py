@@ -75,3 +75,9 @@ def test_a_defender_cannot_spend_the_threat_that_the_attacker_is_about_to_pay():
     game.override("threat", 1)
     game.play(dune.attack, who="Ana", target="Xan", faces=[15] * 6, **dice)
     assert pools(game) == (0, 0, 1)
+
+
+def test_a_task_that_can_never_score_says_why():
+    with pytest.raises(RpgkitError, match="never reach difficulty 5"):
+        dune.extended_task(6, 6, difficulty=5).odds()
+    assert dune.extended_task(6, 6, difficulty=5, attempts=3).odds("done") == {False: 1}
