@@ -37,7 +37,7 @@ from rpgkit.systems.dune.resolution import (
     skill_test,
     task_points,
 )
-from rpgkit.systems.dune.scene import InThreat, LastTest, Scene, Task
+from rpgkit.systems.dune.scene import InThreat, LastTest, Scene, Task, require_name
 from rpgkit.systems.dune.turns import KEEP_PRICE, added_difficulty, taking_turn
 
 THREAT_A_STEP = 2
@@ -221,7 +221,9 @@ def oppose(
 def start_task(scene: Scene, name: str, requirement: Requirement = 8) -> Scene:
     """Put an extended task on the board. It usually needs 4 to 10 points, or twice an opponent's
     skill."""
-    return scene.changed(tasks=(*scene.tasks, Task(name=name, requirement=requirement)))
+    return scene.changed(
+        tasks=(*scene.tasks, Task(name=require_name(name), requirement=requirement))
+    )
 
 
 def open_tasks(scene: Scene) -> list[str]:

@@ -16,7 +16,7 @@ from rpgkit.rules import (
 )
 from rpgkit.systems.dune.actions import open_tasks
 from rpgkit.systems.dune.character import MOST_DETERMINATION, Asset, Character, Side, Stature
-from rpgkit.systems.dune.scene import MOST_MOMENTUM, Scene
+from rpgkit.systems.dune.scene import MOST_MOMENTUM, Scene, require_name
 
 THREAT_A_PLAYER = 2
 TRAIT_PRICE = ASSET_PRICE = PERMANENCE_PRICE = BUY_OFF_PRICE = 2
@@ -36,12 +36,6 @@ class Peril(Term):
 class Scheme(Term):
     ENVIRONMENT = "environment", "Effet environnemental"
     RIVAL_HOUSE = "rival_house", "Action d'une Maison rivale", "Rival House"
-
-
-def require_name(name: str) -> str:
-    if not name:
-        raise RpgkitError("Give it a name, such as “Smoke-filled hall”.")
-    return name
 
 
 @rule(rulings=[Ruling("Momentum starts each session at 0. Determination is topped up to 1.")])

@@ -154,5 +154,11 @@ class Scene(rules.Scene):
         )
 
 
+def require_name(name: str) -> str:
+    if not name:
+        raise RpgkitError("Give it a name, such as “Smoke-filled hall”.")
+    return name
+
+
 def zone_of(owner: Character, asset: Asset | None) -> str:
     return (asset.zone if asset else "") or owner.zone

@@ -22,8 +22,7 @@ from rpgkit.rules import (
 from rpgkit.systems.dune.actions import Effort, noting, rolling
 from rpgkit.systems.dune.character import Character, Skill
 from rpgkit.systems.dune.conflict import OwnAsset
-from rpgkit.systems.dune.economy import require_name
-from rpgkit.systems.dune.scene import Scene, Zone, zone_of
+from rpgkit.systems.dune.scene import Scene, Zone, require_name, zone_of
 
 MOVE_DIFFICULTY = 2
 FURTHER_PRICE = 2

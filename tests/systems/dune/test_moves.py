@@ -81,3 +81,7 @@ def test_a_task_that_can_never_score_says_why():
     with pytest.raises(RpgkitError, match="never reach difficulty 5"):
         dune.extended_task(6, 6, difficulty=5).odds()
     assert dune.extended_task(6, 6, difficulty=5, attempts=3).odds("done") == {False: 1}
+
+
+def test_a_task_needs_a_name():
+    refused(table(), "Give it a name", dune.start_task, name=" ")
