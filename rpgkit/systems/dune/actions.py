@@ -199,7 +199,13 @@ def attempt(
     return rolling(scene, who, effort, difficulty, helpers=helpers, assists=assists)
 
 
-@rule(title="Oppose someone", rulings=[TIES])
+@rule(
+    title="Oppose someone",
+    rulings=[
+        TIES,
+        Ruling("Outside an attack, count any asset that defends in the added difficulty."),
+    ],
+)
 def oppose(
     scene: Scene,
     who: Character,

@@ -51,7 +51,12 @@ def _require_reach(who: Character, asset: str | None, zone: str) -> None:
         )
 
 
-@rule(rulings=[TIES, REQUIREMENT])
+DEFENCES = Ruling(
+    "Only the defensive assets of the target's side count or, with no map, only the target's own."
+)
+
+
+@rule(rulings=[TIES, REQUIREMENT, DEFENCES])
 def attack(
     scene: Scene,
     who: Character,
@@ -106,7 +111,10 @@ def can_survive(scene: Scene, who: Character) -> bool:
     return fell_here and not who.survived and who.stature is not Stature.MINOR
 
 
-@rule(title="Survive a defeat", rulings=[FULL_TRACK])
+@rule(
+    title="Survive a defeat",
+    rulings=[FULL_TRACK, Ruling("Its complication can be bought off, like one that was rolled.")],
+)
 def survive_defeat(scene: Scene, who: Character, in_threat: InThreat = 0) -> Scene:
     """Once a scene, anyone but a minor character can stay in the fight, for 1 Momentum or Threat
     and a complication."""
@@ -125,7 +133,15 @@ def survive_defeat(scene: Scene, who: Character, in_threat: InThreat = 0) -> Sce
     return paid.having(who.changed(defeated=False, survived=True))
 
 
-@rule(title="Target an asset")
+@rule(
+    title="Target an asset",
+    rulings=[
+        Ruling(
+            "Against a wielded asset, the contest replaces the difficulty of 2, and defensive "
+            "assets count."
+        )
+    ],
+)
 def target_asset(
     scene: Scene,
     who: Character,

@@ -175,7 +175,8 @@ def spend_threat(scene: Scene, reason: Scheme = Scheme.ENVIRONMENT, amount: Amou
 @rule(
     title="End the scene",
     rulings=[
-        Ruling("Complications and harm end with the scene. The defeated stay so until edited.")
+        Ruling("Complications and harm end with the scene. The defeated stay so until edited."),
+        Ruling("An unfinished task goes on into the next scene."),
     ],
 )
 def end_scene(scene: Scene) -> Scene:

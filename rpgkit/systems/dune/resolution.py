@@ -163,7 +163,7 @@ def contest(
     return together(theirs, mine).map(lambda both: settle(*both))
 
 
-@rule
+@rule(rulings=[Ruling("The rulebook adds quality to attacks only. Here any task may use it.")])
 def task_points(quality: Quality = 0, momentum: Annotated[int, Between(0, 100)] = 0) -> int:
     """A passed test scores two points towards a task or a foe's defeat, plus the quality of the
     asset used, plus one for each Momentum spent."""
