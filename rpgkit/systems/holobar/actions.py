@@ -9,7 +9,7 @@ from rpgkit.systems.holobar.character import (
     Character,
     Characteristic,
     Scene,
-    require_awake,
+    require_standing,
 )
 from rpgkit.systems.holobar.resolution import (
     CRITICALS,
@@ -45,7 +45,7 @@ def use_skill(
 ) -> Turn[Scene]:
     """Roll under a skill of the sheet. At an important moment a success ticks the skill for
     experience; from 75 %, only a critical does."""
-    require_awake(who)
+    require_standing(who)
     value = who.skill(skill)
     modifier += circumstance_bonus(circumstance) + retry_price(failures).modifier
 
@@ -74,7 +74,7 @@ def use_characteristic(
     multiplier: Multiplier = 3,
 ) -> Turn[Scene]:
     """Roll under a characteristic of the sheet, times a multiplier."""
-    require_awake(who)
+    require_standing(who)
     return Turn(characteristic_roll(who.score(characteristic), multiplier), lambda _: scene)
 
 
@@ -86,7 +86,7 @@ def overcome(
     passive: Score = 10,
 ) -> Turn[Scene]:
     """Set a characteristic of the sheet against whatever resists it."""
-    require_awake(who)
+    require_standing(who)
     return Turn(resistance(who.score(characteristic), passive), lambda _: scene)
 
 
@@ -102,6 +102,6 @@ def oppose(
     long: Annotated[bool, Label("A long contest")] = False,
 ) -> Turn[Scene]:
     """Set one character's skill against another's, in one roll or in a long contest."""
-    require_awake(who)
+    require_standing(who)
     contest = long_contest if long else skill_contest
     return Turn(contest(who.skill(skill), scene[target].skill(target_skill)), lambda _: scene)

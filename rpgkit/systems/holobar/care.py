@@ -11,6 +11,7 @@ from rpgkit.systems.holobar.character import (
     Scene,
     require_alive,
     require_awake,
+    require_standing,
 )
 from rpgkit.systems.holobar.diseases import (
     COURSE,
@@ -112,7 +113,7 @@ def give_first_aid(
     scene: Scene, who: Character, skill: AnySkill, patient: Character
 ) -> Turn[Scene]:
     """Roll first aid, at −5 % for each of the patient's hit points below 0."""
-    require_awake(who)
+    require_standing(who)
     require_alive(patient)
     stable = scene.having(patient.changed(stabilised=patient.hit_points < 0))
     chance = first_aid(who.skill(skill), patient.hit_points)
@@ -205,7 +206,7 @@ def treat(
     penalty: Penalty = Hardship.NONE,
 ) -> Turn[Scene]:
     """Roll Potions and herbs against a patient's natural disease."""
-    require_awake(who)
+    require_standing(who)
     require_alive(patient)
     illness, value = _illness(patient, disease), who.skill(skill)
     if illness.spirit:

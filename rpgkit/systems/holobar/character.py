@@ -151,6 +151,12 @@ def require_awake(who: Character) -> None:
         )
 
 
+def require_standing(who: Character) -> None:
+    require_awake(who)
+    if who.collapsed:
+        raise rules.RpgkitError("{name} has collapsed, and can only crawl.", name=who.name)
+
+
 def require_alive(who: Character) -> None:
     if who.health is Health.DEAD:
         raise rules.RpgkitError("{name} is dead.", name=who.name)

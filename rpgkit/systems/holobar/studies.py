@@ -4,7 +4,7 @@ from typing import Annotated, NamedTuple
 
 from rpgkit.chance import Chance, Roll, repeat
 from rpgkit.rules import Among, Between, Label, Ruling, Term, Turn, named, names, replacing, rule
-from rpgkit.systems.holobar.character import Character, MagicSkill, Points, Scene, require_awake
+from rpgkit.systems.holobar.character import Character, MagicSkill, Points, Scene, require_standing
 from rpgkit.systems.holobar.resolution import (
     CRITICAL_SHARE,
     EXPERT,
@@ -95,7 +95,7 @@ def spend_week(
     scene: Scene, who: Character, skill: Studied, method: Method = Method.MASTER
 ) -> Turn[Scene]:
     """A character studies a magical skill for a week. The sheet remembers the failed weeks."""
-    require_awake(who)
+    require_standing(who)
     line = named(who.magic_skills, skill)
 
     def apply(roll: Roll[Lesson]) -> Scene:
@@ -112,7 +112,7 @@ def read_papyrus(
     scene: Scene, who: Character, skill: Studied, coefficient: Coefficient = 3
 ) -> Turn[Scene]:
     """A character spends a week on a papyrus. Make the roll secret to hide its coefficient."""
-    require_awake(who)
+    require_standing(who)
     line = named(who.magic_skills, skill)
     wiser = _with(scene, who, line.changed(value=line.value + GAIN))
     chance = papyrus(who.characteristics.intelligence, line.value, coefficient)

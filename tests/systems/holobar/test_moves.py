@@ -1,0 +1,26 @@
+"""What each move does to the table."""
+
+from rpgkit.systems import holobar
+from tests.systems.holobar.tables import table, ticks
+from tests.systems.playing import refused
+
+
+def test_a_collapsed_character_can_only_get_up():
+    game = table(illnesses=["plague"])
+    game.play(holobar.wound, who="Ana", damage=5, faces=[26])
+    for move, arguments in {
+        holobar.use_skill: {"skill": "Climb"},
+        holobar.use_characteristic: {},
+        holobar.overcome: {},
+        holobar.oppose: {"skill": "Climb", "target": "Bo", "target_skill": "Climb"},
+        holobar.give_first_aid: {"skill": "Herbs", "patient": "Bo"},
+        holobar.treat: {"skill": "Herbs", "patient": "Ana", "disease": "plague"},
+        holobar.spend_week: {"skill": "Fire"},
+        holobar.read_papyrus: {"skill": "Fire"},
+    }.items():
+        refused(game, "can only crawl", move, who="Ana", **arguments)
+    game.play(holobar.get_up, who="Ana", faces=[26])
+    assert game["Ana"].health == "down"
+    game.play(holobar.get_up, who="Ana", faces=[25])
+    assert game["Ana"].health == "wounded"
+    refused(game, "has not collapsed", holobar.get_up, who="Ana")
