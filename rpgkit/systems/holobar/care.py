@@ -51,13 +51,15 @@ def _illness(who: Character, disease: str) -> Illness:
     return next(illness for illness in who.illnesses if illness.disease == disease)
 
 
-def _with_case(who: Character, old: Illness, case: Case) -> Character:
+def _with_case(who: Character, old: Illness, case: Case, *, treated: bool) -> Character:
     """The patient once the disease has moved on. Virulence 0 is a cure."""
     wasted = {
         name: max(who.score(name) - (case.lost - old.lost), 0)
         for name in PROFILES[old.disease].wastes
     }
-    illnesses = [old.changed(**case._asdict()) if i is old else i for i in who.illnesses]
+    illnesses = [
+        old.changed(**case._asdict(), treated=treated) if i is old else i for i in who.illnesses
+    ]
     return who.changed(
         characteristics=who.characteristics.changed(**wasted),
         illnesses=[illness for illness in illnesses if illness.virulence],
@@ -188,7 +190,7 @@ def endure(
 
     def apply(roll: Roll[Change]) -> Scene:
         case = Case(illness.virulence, illness.lost).after(roll.outcome)
-        return scene.having(_with_case(who, illness, case))
+        return scene.having(_with_case(who, illness, case, treated=False))
 
     chance = illness_roll(who.characteristics.constitution, multiplier, modifier)
     return Turn(
@@ -211,10 +213,15 @@ def treat(
     illness, value = _illness(patient, disease), who.skill(skill)
     if illness.spirit:
         raise RpgkitError("Herbs do nothing against a spirit. It must be driven out.")
+    if illness.treated:
+        raise RpgkitError(
+            "Herbs were already tried in this interval. {name} must endure the next one first.",
+            name=patient.name,
+        )
 
     def apply(roll: Roll[Result]) -> Scene:
         case = Case(illness.virulence, illness.lost).treated(roll.outcome)
-        return scene.having(_with_case(patient, illness, case))
+        return scene.having(_with_case(patient, illness, case, treated=True))
 
     chance = treatment(value, illness.virulence, illness.lost, penalty)
     return Turn(chance, apply, advice=lambda: _outlook(patient, illness, value))

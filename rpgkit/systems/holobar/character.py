@@ -69,6 +69,7 @@ class Illness(Record):
     virulence: Virulence = 5
     lost: Lost = 0
     spirit: Annotated[bool, Label("Caused by a spirit")] = False
+    treated: Annotated[bool, Label("Treated in this interval")] = False
 
 
 class Character(rules.Character):

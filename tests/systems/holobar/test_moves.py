@@ -24,3 +24,13 @@ def test_a_collapsed_character_can_only_get_up():
     game.play(holobar.get_up, who="Ana", faces=[25])
     assert game["Ana"].health == "wounded"
     refused(game, "has not collapsed", holobar.get_up, who="Ana")
+
+
+def test_herbs_are_tried_once_an_interval():
+    game = table(illnesses=[("plague", 15)])
+    herbs = {"who": "Bo", "skill": "Herbs", "patient": "Ana", "disease": "plague"}
+    game.play(holobar.treat, faces=[60], **herbs)
+    refused(game, "already tried", holobar.treat, **herbs)
+    game.play(holobar.endure, who="Ana", disease="plague", faces=[50])
+    game.play(holobar.treat, faces=[60], **herbs)
+    assert game["Ana"].illnesses[0].virulence == 5
