@@ -3,7 +3,7 @@
 from typing import Annotated
 
 from rpgkit.chance import Roll
-from rpgkit.rules import Among, Label, Turn, names, replacing, rule, translate
+from rpgkit.rules import Among, Label, Ruling, Turn, names, replacing, rule, translate
 from rpgkit.systems.holobar.character import (
     AnySkill,
     Character,
@@ -16,6 +16,7 @@ from rpgkit.systems.holobar.resolution import (
     FIFTHS,
     FUMBLES,
     Circumstance,
+    Degree,
     Modifier,
     Multiplier,
     Result,
@@ -31,8 +32,23 @@ from rpgkit.systems.holobar.resolution import (
 )
 from rpgkit.systems.holobar.retries import Failures, retry_advice, retry_price
 
+Important = Annotated[bool, Label("An important moment")]
 
-@rule(title="Use a skill", rulings=[FUMBLES, CRITICALS])
+TICKS = Ruling(
+    "A supporting roll ticks nothing. A contest has no criticals, so it ticks only below 75 %."
+)
+
+
+def ticking(scene: Scene, who: Character, skill: str, result: Result) -> Scene:
+    """The scene with the skill ticked, if the roll teaches. Magical skills have no box."""
+    now: Character = scene[who.name]
+    line = next((line for line in now.skills if line.name == skill), None)
+    if not line or not teaches(line.value, result):
+        return scene
+    return scene.having(now.changed(skills=replacing(now.skills, skill, line.changed(ticked=True))))
+
+
+@rule(title="Use a skill", rulings=[FUMBLES, CRITICALS, TICKS])
 def use_skill(
     scene: Scene,
     who: Character,
@@ -41,7 +57,7 @@ def use_skill(
     support: Annotated[AnySkill | None, Label("Supporting skill")] = None,
     modifier: Modifier = 0,
     failures: Annotated[Failures, Label("Hasty retries")] = 0,
-    important: Annotated[bool, Label("An important moment")] = True,
+    important: Important = True,
 ) -> Turn[Scene]:
     """Roll under a skill of the sheet. At an important moment a success ticks the skill for
     experience; from 75 %, only a critical does."""
@@ -50,12 +66,7 @@ def use_skill(
     modifier += circumstance_bonus(circumstance) + retry_price(failures).modifier
 
     def apply(roll: Roll[Result]) -> Scene:
-        line = next((line for line in who.skills if line.name == skill), None)
-        if not (line and important and teaches(value, roll.outcome)):
-            return scene
-        return scene.having(
-            who.changed(skills=replacing(who.skills, skill, line.changed(ticked=True)))
-        )
+        return ticking(scene, who, skill, roll.outcome) if important else scene
 
     chance = (
         supported_roll(value, who.skill(support), modifier)
@@ -90,7 +101,7 @@ def overcome(
     return Turn(resistance(who.score(characteristic), passive), lambda _: scene)
 
 
-@rule(title="Oppose someone", rulings=[FIFTHS])
+@rule(title="Oppose someone", rulings=[FIFTHS, TICKS])
 def oppose(
     scene: Scene,
     who: Character,
@@ -100,8 +111,11 @@ def oppose(
     ],
     target_skill: Annotated[str, Among(lambda scene, target: names(scene[target].skills))],
     long: Annotated[bool, Label("A long contest")] = False,
+    important: Important = True,
 ) -> Turn[Scene]:
     """Set one character's skill against another's, in one roll or in a long contest."""
     require_standing(who)
     contest = long_contest if long else skill_contest
-    return Turn(contest(who.skill(skill), scene[target].skill(target_skill)), lambda _: scene)
+    wiser = ticking(scene, who, skill, Result(Degree.SUCCESS)) if important else scene
+    chance = contest(who.skill(skill), scene[target].skill(target_skill))
+    return Turn(chance, lambda roll: wiser if roll.outcome[0] else scene)

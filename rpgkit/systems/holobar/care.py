@@ -4,6 +4,7 @@ from typing import Annotated
 
 from rpgkit.chance import Roll
 from rpgkit.rules import Among, Label, Report, RpgkitError, Turn, rule, translate
+from rpgkit.systems.holobar.actions import Important, ticking
 from rpgkit.systems.holobar.character import (
     AnySkill,
     Character,
@@ -112,14 +113,18 @@ def end_round(scene: Scene) -> Scene:
 
 @rule(title="Give first aid", rulings=[FIRST_AID])
 def give_first_aid(
-    scene: Scene, who: Character, skill: AnySkill, patient: Character
+    scene: Scene, who: Character, skill: AnySkill, patient: Character, important: Important = True
 ) -> Turn[Scene]:
     """Roll first aid, at −5 % for each of the patient's hit points below 0."""
     require_standing(who)
     require_alive(patient)
     stable = scene.having(patient.changed(stabilised=patient.hit_points < 0))
-    chance = first_aid(who.skill(skill), patient.hit_points)
-    return Turn(chance, lambda roll: stable if roll.outcome.success else scene)
+
+    def apply(roll: Roll[Result]) -> Scene:
+        after = stable if roll.outcome.success else scene
+        return ticking(after, who, skill, roll.outcome) if important else after
+
+    return Turn(first_aid(who.skill(skill), patient.hit_points), apply)
 
 
 @rule(rulings=[FIRST_AID])
@@ -206,6 +211,7 @@ def treat(
     patient: Character,
     disease: Annotated[Disease, Among(lambda patient: _diseases(patient))],
     penalty: Penalty = Hardship.NONE,
+    important: Important = True,
 ) -> Turn[Scene]:
     """Roll Potions and herbs against a patient's natural disease."""
     require_standing(who)
@@ -221,7 +227,8 @@ def treat(
 
     def apply(roll: Roll[Result]) -> Scene:
         case = Case(illness.virulence, illness.lost).treated(roll.outcome)
-        return scene.having(_with_case(patient, illness, case, treated=True))
+        after = scene.having(_with_case(patient, illness, case, treated=True))
+        return ticking(after, who, skill, roll.outcome) if important else after
 
     chance = treatment(value, illness.virulence, illness.lost, penalty)
     return Turn(chance, apply, advice=lambda: _outlook(patient, illness, value))

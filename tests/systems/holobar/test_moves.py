@@ -34,3 +34,18 @@ def test_herbs_are_tried_once_an_interval():
     game.play(holobar.endure, who="Ana", disease="plague", faces=[50])
     game.play(holobar.treat, faces=[60], **herbs)
     assert game["Ana"].illnesses[0].virulence == 5
+
+
+def test_first_aid_herbs_and_contests_tick_their_skill():
+    for move, arguments in {
+        holobar.give_first_aid: {"patient": "Bo"},
+        holobar.treat: {"patient": "Ana", "disease": "plague"},
+        holobar.oppose: {"target": "Bo", "target_skill": "Herbs"},
+    }.items():
+        for face, important, ticked in (40, True, ["Herbs"]), (40, False, []), (70, True, []):
+            game = table(illnesses=["plague"])
+            game.play(
+                move, who="Ana", skill="Herbs", important=important, faces=[face], **arguments
+            )
+            assert ticks(game["Ana"]) == ticked
+            assert bool(game["Ana"].illnesses) == (move is not holobar.treat or face == 70)
