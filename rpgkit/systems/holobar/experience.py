@@ -14,7 +14,13 @@ from rpgkit.rules import (
     replacing,
     rule,
 )
-from rpgkit.systems.holobar.character import Calling, Character, Characteristic, Scene
+from rpgkit.systems.holobar.character import (
+    Calling,
+    Character,
+    Characteristic,
+    Scene,
+    require_alive,
+)
 from rpgkit.systems.holobar.resolution import Score
 
 BEGINNER_SKILL = 30
@@ -72,6 +78,7 @@ def spirit_price(category: SpiritCategory = SpiritCategory.B) -> int:
 
 
 def _paying(who: Character, price: int, *, ticked: bool = False, **changes: object) -> Character:
+    require_alive(who)
     tied = min(who.tied_points, price) if ticked else 0
     if price - tied > who.free_points:
         raise RpgkitError(

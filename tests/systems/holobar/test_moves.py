@@ -49,3 +49,8 @@ def test_first_aid_herbs_and_contests_tick_their_skill():
             )
             assert ticks(game["Ana"]) == ticked
             assert bool(game["Ana"].illnesses) == (move is not holobar.treat or face == 70)
+
+
+def test_adventure_points_do_not_raise_the_dead():
+    game = table(characteristics={"strength": 0}, free_points=5)
+    refused(game, "Ana is dead", holobar.raise_characteristic, who="Ana")
