@@ -160,8 +160,10 @@ def learn_spirit(
     """A shaman buys the name of a spirit."""
     if who.calling is not Calling.SHAMAN:
         raise RpgkitError("Only a shaman can learn the name of a spirit.")
-    spirits = (*who.spirits, f"{name} ({category.label})")
-    return scene.having(_paying(who, spirit_price(category), spirits=spirits))
+    spirit = f"{name} ({category.label})"
+    if not name or spirit in who.spirits:
+        raise RpgkitError("Give the name of a spirit that {name} does not know yet.", name=who.name)
+    return scene.having(_paying(who, spirit_price(category), spirits=(*who.spirits, spirit)))
 
 
 @rule(title="Buy a magic die")

@@ -54,3 +54,11 @@ def test_first_aid_herbs_and_contests_tick_their_skill():
 def test_adventure_points_do_not_raise_the_dead():
     game = table(characteristics={"strength": 0}, free_points=5)
     refused(game, "Ana is dead", holobar.raise_characteristic, who="Ana")
+
+
+def test_a_shaman_pays_only_for_a_new_name():
+    game = table(calling="shaman", free_points=9)
+    refused(game, "does not know yet", holobar.learn_spirit, who="Ana")
+    game.play(holobar.learn_spirit, who="Ana", name="Ibis", category="d")
+    assert (game["Ana"].spirits, game["Ana"].free_points) == (("Ibis (D)",), 6)
+    refused(game, "does not know yet", holobar.learn_spirit, who="Ana", name="Ibis", category="d")
