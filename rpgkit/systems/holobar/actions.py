@@ -15,6 +15,8 @@ from rpgkit.systems.holobar.resolution import (
     CRITICALS,
     FIFTHS,
     FUMBLES,
+    HIGHEST_SKILL,
+    HIGHEST_SUCCESS,
     Circumstance,
     Degree,
     Modifier,
@@ -63,7 +65,9 @@ def use_skill(
     experience; from 75 %, only a critical does."""
     require_standing(who)
     value = who.skill(skill)
-    modifier += circumstance_bonus(circumstance) + retry_price(failures).modifier
+    modifier += circumstance_bonus(circumstance)
+    first_try = min(max(value + modifier, 0), HIGHEST_SKILL)
+    modifier += retry_price(failures).modifier
 
     def apply(roll: Roll[Result]) -> Scene:
         return ticking(scene, who, skill, roll.outcome) if important else scene
@@ -73,8 +77,8 @@ def use_skill(
         if support
         else skill_roll(value, modifier)
     )
-    note = translate("Roll {target} or less.", target=value + modifier)
-    return Turn(chance, apply, note, lambda: retry_advice(value))
+    note = translate("Roll {target} or less.", target=min(value + modifier, HIGHEST_SUCCESS))
+    return Turn(chance, apply, note, lambda: retry_advice(first_try))
 
 
 @rule(title="Use a characteristic")

@@ -17,6 +17,7 @@ from rpgkit.systems.holobar.character import (
 from rpgkit.systems.holobar.diseases import (
     COURSE,
     HEALER,
+    PENALTY_A_POINT,
     PROFILES,
     Case,
     Change,
@@ -170,15 +171,25 @@ def possess(
     return scene.having(_infected(who, Illness(disease=disease, virulence=virulence, spirit=True)))
 
 
-def _outlook(who: Character, illness: Illness, healer: int) -> Report:
+def _outlook(
+    who: Character,
+    illness: Illness,
+    healer: int | None = None,
+    multiplier: int = 5,
+    penalty: Hardship = Hardship.NONE,
+) -> Report:
     others = [
         who.score(name) for name in PROFILES[illness.disease].wastes if name != "constitution"
     ]
     constitution, other = who.characteristics.constitution, min(others, default=None)
+    # A prognosis counts losses from now on, so those of the past come off the healer's skill.
+    skill = max((healer or 0) - PENALTY_A_POINT * illness.lost * (penalty is Hardship.BY_LOSS), 0)
     report = prognosis(
-        illness.disease, constitution, healer, illness.virulence, characteristic=other
+        illness.disease, constitution, skill, illness.virulence, multiplier, other, penalty
     )
-    return Report(report.title, report.columns, report.rows[: 1 + bool(healer)], report.note)
+    return Report(
+        report.title, report.columns, report.rows[: 1 + (healer is not None)], report.note
+    )
 
 
 @rule(title="Endure a disease", rulings=[COURSE])
@@ -199,7 +210,10 @@ def endure(
 
     chance = illness_roll(who.characteristics.constitution, multiplier, modifier)
     return Turn(
-        chance, apply, illness_interval(illness.virulence).label, lambda: _outlook(who, illness, 0)
+        chance,
+        apply,
+        illness_interval(illness.virulence).label,
+        lambda: _outlook(who, illness, multiplier=multiplier),
     )
 
 
@@ -231,4 +245,4 @@ def treat(
         return ticking(after, who, skill, roll.outcome) if important else after
 
     chance = treatment(value, illness.virulence, illness.lost, penalty)
-    return Turn(chance, apply, advice=lambda: _outlook(patient, illness, value))
+    return Turn(chance, apply, advice=lambda: _outlook(patient, illness, value, penalty=penalty))

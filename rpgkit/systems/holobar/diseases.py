@@ -18,6 +18,7 @@ from rpgkit.systems.holobar.resolution import (
 
 STEP = 5
 HEALER_CEILING = 40
+PENALTY_A_POINT = 5
 MINUTES_A_DAY = 24 * 60
 
 Virulence = Annotated[int, Between(0, 1000, usual=(5, 20))]
@@ -169,7 +170,8 @@ def illness_roll(
 
 def _herbs(skill: int, case: Case, penalty: Hardship) -> Chance[Result]:
     by_virulence = next((p for v, p in ((15, 50), (10, 25), (5, 10)) if case.virulence > v), 0)
-    malus = {Hardship.BY_LOSS: 5 * case.lost, Hardship.BY_VIRULENCE: by_virulence}.get(penalty, 0)
+    by_loss = PENALTY_A_POINT * case.lost
+    malus = {Hardship.BY_LOSS: by_loss, Hardship.BY_VIRULENCE: by_virulence}.get(penalty, 0)
     return roll_under(skill - malus)
 
 

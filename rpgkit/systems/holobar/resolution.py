@@ -7,11 +7,12 @@ from rpgkit.chance import Chance, die, largest, repeat, smallest, together
 from rpgkit.rules import Between, Label, Percent, Report, Ruling, Term, rule, translate
 
 HIGHEST_SUCCESS = 95
+HIGHEST_SKILL = 500
 CRITICAL_SHARE = 20
 SKILL_TO_CHARACTERISTIC = 5
 EXPERT = 75
 
-Skill = Annotated[int, Between(0, 500, usual=(0, 100))]
+Skill = Annotated[int, Between(0, HIGHEST_SKILL, usual=(0, 100))]
 Score = Annotated[int, Between(0, 100, usual=(3, 18))]
 Modifier = Annotated[int, Between(-1000, 500, usual=(-25, 25))]
 Multiplier = Annotated[int, Between(1, 10, usual=(1, 5))]

@@ -62,3 +62,14 @@ def test_a_shaman_pays_only_for_a_new_name():
     game.play(holobar.learn_spirit, who="Ana", name="Ibis", category="d")
     assert (game["Ana"].spirits, game["Ana"].free_points) == (("Ibis (D)",), 6)
     refused(game, "does not know yet", holobar.learn_spirit, who="Ana", name="Ibis", category="d")
+
+
+def test_the_advice_beside_a_roll_follows_its_settings():
+    scene = table(illnesses=[("pneumonia", 5, 2)]).scene
+    assert holobar.use_skill(scene, "Ana", "Lore", modifier=35).note == "Roll 95 or less."
+    hard = holobar.use_skill(scene, "Ana", "Climb", circumstance="very_hard")
+    assert hard.advice() == holobar.retry_advice(30)
+    squalid = holobar.endure(scene, "Ana", "pneumonia", multiplier=3)
+    assert squalid.advice().rows == holobar.prognosis("pneumonia", 10, multiplier=3).rows[:1]
+    late = holobar.treat(scene, "Bo", "Herbs", "Ana", "pneumonia", penalty="by_loss")
+    assert late.advice().rows == holobar.prognosis("pneumonia", 10, 50, penalty="by_loss").rows
