@@ -3,7 +3,7 @@
 from typing import Annotated
 
 from rpgkit.chance import Roll
-from rpgkit.rules import Among, Label, Report, RpgkitError, Turn, rule, translate
+from rpgkit.rules import Among, Label, Report, RpgkitError, Ruling, Turn, rule, translate
 from rpgkit.systems.holobar.actions import Important, ticking
 from rpgkit.systems.holobar.character import (
     AnySkill,
@@ -128,7 +128,9 @@ def give_first_aid(
     return Turn(first_aid(who.skill(skill), patient.hit_points), apply)
 
 
-@rule(rulings=[FIRST_AID])
+@rule(
+    rulings=[FIRST_AID, Ruling("A collapsed character who is fully healed gets up with no roll.")]
+)
 def heal(scene: Scene, who: Character, points: Damage = 1) -> Scene:
     """Give back hit points, from care or from rest, up to the maximum."""
     require_alive(who)
@@ -192,7 +194,16 @@ def _outlook(
     )
 
 
-@rule(title="Endure a disease", rulings=[COURSE])
+@rule(
+    title="Endure a disease",
+    rulings=[
+        COURSE,
+        Ruling(
+            "Lost points stay lost after a cure. Lost CON lowers the full hit points, not the "
+            "present ones."
+        ),
+    ],
+)
 def endure(
     scene: Scene,
     who: Character,
