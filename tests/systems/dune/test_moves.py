@@ -4,7 +4,7 @@ import pytest
 
 from rpgkit import RpgkitError
 from rpgkit.systems import dune
-from tests.systems.dune.tables import NONE, ONE, pools, table
+from tests.systems.dune.tables import FOUR, NONE, ONE, THREE, TWO, pools, table
 from tests.systems.playing import offers, refused
 
 
@@ -85,3 +85,141 @@ def test_a_task_that_can_never_score_says_why():
 
 def test_a_task_needs_a_name():
     refused(table(), "Give it a name", dune.start_task, name=" ")
+
+
+def test_sides_alternate_and_each_acts_once_a_round():
+    game = table()
+    game.play(dune.start_conflict)
+    refused(game, "not Xan's turn. Next to act: Ana, Bo", dune.pass_turn, who="Xan")
+    game.play(dune.pass_turn, who="Ana")
+    refused(game, "Next to act: Xan, Yul", dune.pass_turn, who="Bo")
+    game.play(dune.pass_turn, who="Yul")
+    refused(game, "not Ana's turn", dune.attempt, who="Bo", helpers=["Ana"])
+    for name in ("Bo", "Xan", "Bo"):
+        game.play(dune.pass_turn, who=name)
+    assert (game.scene.conflict.round, game.scene.conflict.acted) == (2, ("Bo",))
+    game.play(dune.end_conflict)
+    refused(game, "no conflict", dune.end_conflict)
+
+
+def test_helping_takes_a_turn_and_a_side_with_nobody_left_is_passed_over():
+    game = table(conflict={})
+    assert (
+        game.play(dune.attempt, who="Ana", helpers=["Bo"], faces=[*ONE, 12]).outcome.successes == 2
+    )
+    game.play(dune.pass_turn, who="Xan")
+    refused(game, "Next to act: Yul", dune.pass_turn, who="Bo")
+
+
+def test_keeping_the_initiative():
+    game = table(momentum=1, conflict={})
+    game.play(dune.attempt, who="Ana", faces=NONE)
+    refused(game, "Only a success", dune.keep_initiative, in_threat=2)
+    game.undo()
+    game.play(dune.attempt, who="Ana", faces=ONE)
+    refused(game, "needs 2 Momentum", dune.keep_initiative)
+    game.play(dune.keep_initiative, in_threat=1)
+    assert pools(game) == (0, 0, 1)
+    assert game.play(dune.attempt, who="Ana", faces=TWO).outcome.momentum == 0
+    refused(game, "An enemy must act first", dune.keep_initiative, in_threat=2)
+    game.play(dune.attempt, who="Xan", faces=TWO)
+    game.play(dune.keep_initiative, again=False)
+    assert pools(game) == (0, 0, 0)
+    assert game.play(dune.attempt, who="Yul", faces=ONE).outcome.success
+    game.play(dune.attempt, who="Bo", faces=ONE)
+    refused(game, "Every ally has already acted", dune.keep_initiative, again=False, in_threat=2)
+
+
+def test_a_foe_falls_at_their_skill_and_survives_once():
+    game = table(momentum=1, threat=1)
+    blow = {"who": "Ana", "target": "Xan", "asset": "Blade"}
+    game.play(dune.attack, faces=TWO + ONE, **blow)
+    game.play(dune.attack, faces=ONE + ONE, ties_win=False, **blow)
+    assert game["Xan"].harm == 0
+    game.play(dune.attack, faces=ONE + ONE, **blow)
+    game.play(dune.attack, who="Bo", target="Xan", faces=ONE + ONE)
+    assert (game["Xan"].harm, game["Xan"].defeated) == (5, False)
+    game.play(dune.press)
+    refused(game, "defeated, and cannot act", dune.attempt, who="Xan")
+    game.play(dune.survive_defeat, who="Xan")
+    assert (pools(game), game.scene.setbacks[0].name, game["Xan"].defeated) == (
+        (0, 0, 0),
+        "Xan",
+        False,
+    )
+    refused(game, "no task and no foe", dune.press)
+    game.play(dune.attack, faces=ONE + ONE, **blow)
+    refused(game, "survived already", dune.survive_defeat, who="Xan")
+
+
+def test_a_minor_foe_falls_at_once_and_only_an_ally_helps():
+    game = table(threat=5)
+    game.play(dune.attack, who="Bo", target="Yul", faces=ONE + ONE)
+    refused(game, "more than a minor", dune.survive_defeat, who="Yul")
+    game.play(dune.aid_ally, who="Xan", ally="Yul", faces=ONE)
+    assert game["Yul"].defeated
+    game.play(dune.aid_ally, who="Xan", ally="Yul", faces=TWO)
+    refused(game, "not defeated", dune.aid_ally, who="Xan", ally="Yul")
+    game.edit("Yul", "complications", ["Lame"])
+    game.play(dune.aid_ally, who="Xan", ally="Yul", complication="Lame", faces=TWO)
+    assert game["Yul"].complications == ()
+
+
+def test_targeted_assets_are_set_aside_or_destroyed():
+    game = table()
+    game.edit("Xan", "assets", ["Sabre", {"name": "Spy", "tangible": False}])
+    aim = {"who": "Ana", "target": "Xan"}
+    game.play(dune.target_asset, asset="Spy", faces=ONE, **aim)
+    game.play(dune.target_asset, asset="Spy", faces=TWO, **aim)
+    game.play(dune.target_asset, asset="Sabre", wielded=True, faces=ONE + ONE, **aim)
+    assert [(asset.name, asset.set_aside) for asset in game["Xan"].assets] == [("Sabre", True)]
+    game.play(dune.start_conflict, first="opposition")
+    game.play(dune.recover_asset, who="Xan", asset="Sabre")
+    assert (game["Xan"].assets[0].set_aside, game.scene.conflict.acted) == (False, ("Xan",))
+
+
+def palace(**scene):
+    """Gate, Yard, Hall and Vault in a row, with Ana at the gate and Xan in the hall."""
+    game = table(**scene)
+    for name, before in ("Gate", []), ("Yard", ["Gate"]), ("Hall", ["Yard"]), ("Vault", ["Hall"]):
+        game.play(dune.add_zone, name=name, next_to=before)
+    game.play(dune.place, who="Ana", zone="Gate")
+    game.play(dune.place, who="Xan", zone="Hall")
+    return game
+
+
+def test_a_subtle_move_keeps_the_initiative_for_free():
+    game = palace(momentum=4, conflict={})
+    refused(game, "Move first", dune.attack, who="Ana", target="Xan")
+    refused(game, "Hall is not next to Gate", dune.move_asset, who="Ana", zone="Hall")
+    game.play(dune.move_asset, who="Ana", zone="Yard", faces=TWO)
+    assert offers(game).keys() == {"keep_initiative", "move_further"}
+    refused(game, "not next to Yard", dune.move_further, zone="Vault")
+    game.play(dune.move_further, zone="Hall")
+    refused(game, "follows a successful move", dune.move_further, zone="Vault")
+    game.play(dune.keep_initiative)
+    assert (game["Ana"].zone, pools(game), offers(game)) == ("Hall", (0, 2, 0), {})
+
+
+@pytest.mark.parametrize(("faces", "zone"), [(TWO, "Yard"), (ONE, "")])
+def test_a_bold_or_failed_move_shifts_one_enemy_asset(faces, zone):
+    game = palace(conflict={})
+    game.play(dune.move_asset, who="Ana", asset="Blade", zone="Yard", manner="bold", faces=faces)
+    assert (game["Ana"].zone, game["Ana"].assets[0].zone) == ("Gate", zone)
+    refused(game, "needs 2 Momentum" if zone else "Only a success", dune.keep_initiative)
+    refused(game, "does not let Ana", dune.shift_asset, who="Ana", zone="Yard")
+    game.play(dune.shift_asset, who="Xan", asset="Sabre", zone="Vault")
+    assert game["Xan"].assets[0].zone == "Vault"
+    refused(game, "does not let Xan", dune.shift_asset, who="Xan", zone="Yard")
+
+
+def test_defensive_assets_count_in_the_targets_zone():
+    game = palace()
+    zones = {"Wall": "Hall", "Guard": "Hall", "Moat": "Yard"}
+    game.edit(
+        "Yul", "assets", [{"name": n, "zone": z, "defensive": True} for n, z in zones.items()]
+    )
+    game.play(dune.place, who="Ana", asset="Blade", zone="Hall")
+    blow = {"who": "Ana", "target": "Xan", "asset": "Blade"}
+    assert game.play(dune.attack, faces=ONE + THREE, **blow).outcome[:4] == (True, 3, 3, 0)
+    assert game.play(dune.attack, faces=THREE + FOUR, **blow).outcome[:4] == (False, 4, 5, 0)
