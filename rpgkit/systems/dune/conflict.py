@@ -151,6 +151,7 @@ def target_asset(
     effort: Effort = PLAIN_EFFORT,
     defence: Effort = PLAIN_EFFORT,
     using: OwnAsset = None,
+    modifier: Added = 0,
 ) -> Turn[Scene]:
     """A test of difficulty 2, or a contest if the asset is wielded. An intangible asset is
     destroyed, and a tangible one is set aside."""
@@ -164,8 +165,9 @@ def target_asset(
         return scene.having(disarmed) if outcome.success else scene
 
     if wielded:
-        return rolling(scene, who, effort, scene.defences_of(foe), strike, against=(foe, defence))
-    return rolling(scene, who, effort, ASSET_DIFFICULTY, strike)
+        added = modifier + scene.defences_of(foe)
+        return rolling(scene, who, effort, added, strike, against=(foe, defence))
+    return rolling(scene, who, effort, ASSET_DIFFICULTY + modifier, strike)
 
 
 @rule(title="Recover an asset")

@@ -19,7 +19,7 @@ from rpgkit.rules import (
     rule,
     translate,
 )
-from rpgkit.systems.dune.actions import Effort, noting, rolling
+from rpgkit.systems.dune.actions import Added, Effort, noting, rolling
 from rpgkit.systems.dune.character import Character, Skill
 from rpgkit.systems.dune.conflict import OwnAsset
 from rpgkit.systems.dune.scene import Scene, Zone, require_name, zone_of
@@ -94,6 +94,7 @@ def move_asset(
     asset: Piece = None,
     manner: Manner = Manner.SUBTLE,
     effort: Effort = MOVING,
+    modifier: Added = 0,
 ) -> Turn[Scene]:
     """A test of difficulty 2 moves an asset to the next zone. A subtle move then keeps the
     initiative for free, and a bold one also moves an enemy's asset. On a failure, an enemy may
@@ -106,7 +107,7 @@ def move_asset(
         reward = {"keep_price": 0} if manner is Manner.SUBTLE else {"shift_side": who.side.other}
         return noting(_placing(scene, who.name, asset, zone), moved=asset or who.name, **reward)
 
-    return rolling(scene, who, effort, MOVE_DIFFICULTY, arrive)
+    return rolling(scene, who, effort, MOVE_DIFFICULTY + modifier, arrive)
 
 
 @rule(title="Move one zone further")

@@ -223,3 +223,13 @@ def test_defensive_assets_count_in_the_targets_zone():
     blow = {"who": "Ana", "target": "Xan", "asset": "Blade"}
     assert game.play(dune.attack, faces=ONE + THREE, **blow).outcome[:4] == (True, 3, 3, 0)
     assert game.play(dune.attack, faces=THREE + FOUR, **blow).outcome[:4] == (False, 4, 5, 0)
+
+
+def test_moving_and_targeting_can_be_made_harder_or_easier():
+    game, aim = palace(), {"who": "Bo", "target": "Xan", "asset": "Sabre"}
+    game.play(dune.move_asset, who="Ana", zone="Yard", modifier=1, faces=TWO)
+    assert game["Ana"].zone == "Gate"
+    assert not game.play(
+        dune.target_asset, wielded=True, modifier=1, faces=ONE + ONE, **aim
+    ).outcome.success
+    assert game.play(dune.target_asset, modifier=-1, faces=ONE, **aim).outcome.success
