@@ -67,6 +67,8 @@ _READINGS: dict[Purpose, Callable[[Result], Any]] = {
 
 def throwing(scene: Scene, who: Character, cost: int, pending: LastRoll) -> Turn[Scene]:
     """Pay, throw, and leave the dice on the table."""
+    if who.minion and who.aura < 0:
+        raise RpgkitError("{name} has fallen, and cannot act.", name=who.name)
     paid = scene.having(paying(who, cost))
     note = translate(
         "Net modifier {modifier:+}: {dice} dice. Aura spent: {cost}.",

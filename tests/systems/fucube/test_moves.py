@@ -234,3 +234,12 @@ def test_aura_is_bought_up_to_concept_plus_assets():
     game.play(fucube.raise_aura, who="Teich")
     assert (game["Teich"].experience, game["Teich"].full_aura) == (50 + 10 - 10 - 50, 5)
     refused(game, "from 1 to 3", fucube.award_experience, points=4)
+
+
+def test_a_fallen_minion_cannot_act():
+    game = alley()
+    game.play(fucube.add_minion, name="Guard", dice=5)
+    game.play(fucube.strike, who="Guard", target="Teich", seed=1)
+    assert net(game) == 5 - 2
+    game.play(fucube.lose_aura, who="Guard")
+    refused(game, "has fallen", fucube.strike, who="Guard", target="Teich")
