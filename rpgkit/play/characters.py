@@ -7,11 +7,11 @@ import tomlkit
 from tomlkit.exceptions import TOMLKitError
 
 from rpgkit.errors import RpgkitError, shown
-from rpgkit.language import fold, spellings_of
+from rpgkit.language import fold
 from rpgkit.play import files
 from rpgkit.rules import Character, find_system
 from rpgkit.rules.kinds import Kind, Many, Maybe
-from rpgkit.rules.records import Nested, Record, fields_of, plain
+from rpgkit.rules.records import Nested, Record, field_named, fields_of, plain
 from rpgkit.rules.system import system_of
 
 FORMAT = 1
@@ -50,17 +50,6 @@ def _as_bytes(document: tomlkit.TOMLDocument) -> bytes:
     return text.encode()
 
 
-def field_named(record: type[Record], key: str) -> str:
-    """The field that a key of a file stands for: by its name, or its label in either language."""
-    fields = fields_of(record)
-    if key in fields:
-        return key
-    spellings = [(name, name) for name in fields]
-    for name, field in fields.items():
-        spellings += [(name, text) for text in spellings_of(field.english, field.english.module)]
-    return next((name for name, text in spellings if fold(text) == fold(key)), key)
-
-
 _HEADER = ("format", "system")
 
 
@@ -77,7 +66,9 @@ def _merge(table: MutableMapping[str, Any], record: Record, before: Record | Non
     for name, field in fields_of(type(record)).items():
         key, value = keys.get(name, name), getattr(record, name)
         old: Any = getattr(before, name, None)
-        if before is not None and value == old:
+        # A key that the file leaves to follow the others would now follow their new values.
+        drifts = key not in table and value != record.starting_values().get(name, value)
+        if before is not None and value == old and not drifts:
             continue
         if value is None:
             table.pop(key, None)

@@ -11,7 +11,7 @@ from rpgkit.language import fold
 from rpgkit.play import characters, files
 from rpgkit.rules import Character, Document, find_system
 from rpgkit.rules.kinds import Kind, Many, Maybe, pick
-from rpgkit.rules.records import Nested, fields_of
+from rpgkit.rules.records import Nested, field_named, fields_of
 from rpgkit.rules.system import home_of
 
 FORMAT = 1
@@ -104,7 +104,7 @@ def _in_english(kind: Kind, value: Any) -> Any:
         return value
     read = {}
     for key, part in value.items():
-        name = characters.field_named(kind.record, key)
+        name = field_named(kind.record, key)
         field = fields_of(kind.record).get(name)
         if name in read:
             raise RpgkitError("{name} stands twice. Give each its own name.", name=shown(name))

@@ -8,13 +8,13 @@ from contextlib import contextmanager
 from pathlib import Path
 from secrets import token_hex
 
-from charset_normalizer import from_bytes
+from bs4.dammit import UnicodeDammit
 
 from rpgkit.errors import RpgkitError, shown, within
 
 AnyPath = str | os.PathLike[str]
 
-_ENCODINGS = ["utf_8", "utf_16", "cp1252"]
+_ENCODINGS = ["utf-8", "cp1252"]
 
 
 @contextmanager
@@ -53,10 +53,8 @@ def within_size(data: bytes, most: int) -> bytes:
 
 def decode(data: bytes) -> str:
     """The text of a file, as editors and spreadsheets save it."""
-    text = from_bytes(data, cp_isolation=_ENCODINGS, threshold=1.0).best()
-    if text is None:
-        raise RpgkitError("this is not a text file. Save it as UTF-8.")
-    return str(text)
+    # A byte-order mark decides, then the first encoding that fits. A guess could garble a name.
+    return UnicodeDammit(data, user_encodings=_ENCODINGS).unicode_markup or ""
 
 
 def write_whole(path: Path, data: bytes) -> None:

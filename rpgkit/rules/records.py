@@ -12,8 +12,8 @@ from typing import Annotated, Any, NoReturn, Self, TypeVar, Union, get_args, get
 from pydantic import BaseModel, ConfigDict, model_validator
 
 from rpgkit.display import Displayed
-from rpgkit.errors import RpgkitError, shown, within
-from rpgkit.language import Owned, label_of, translate
+from rpgkit.errors import RpgkitError, shown, unknown, within
+from rpgkit.language import Owned, fold, label_of, spellings_of, translate
 from rpgkit.rules import kinds
 from rpgkit.rules.hints import Among, Between, Guide, Label, Prose, Suggest, Unlisted
 from rpgkit.rules.kinds import NOWHERE, Context, Kind
@@ -224,11 +224,24 @@ def _require_distinct(given: Sequence[str]) -> None:
         seen.add(name)
 
 
+def field_named(record: type[Record], key: str) -> str:
+    """The field that a key of a file stands for: by its name, or its label in either language."""
+    fields = fields_of(record)
+    if key in fields:
+        return key
+    spellings = [(name, name) for name in fields]
+    for name, field in fields.items():
+        spellings += [(name, text) for text in spellings_of(field.english, field.english.module)]
+    return next((name for name, text in spellings if fold(text) == fold(str(key))), key)
+
+
 def _parse_fields(record: type[Record], given: Mapping[str, Any]) -> dict[str, Any]:
     fields = fields_of(record)
     values = {}
     for key, value in given.items():
-        name = key if key in fields else kinds.pick(key, {name: name for name in fields})
+        name = field_named(record, key)
+        if name not in fields:
+            raise unknown(key, fields)
         if name in values:
             _require_distinct([name, name])
         values[name] = parsed = fields[name].parse(value)

@@ -32,7 +32,7 @@ def _as_text(value: Any) -> Any:
     """MathJax reads $…$ and \\(…\\) anywhere, but never across elements."""
     if type(value) is not str or not ("$" in value or "\\" in value):
         return value
-    return Markup(re.sub(r"[$\\]", r"<span>\g<0></span>", escape(value)))
+    return Markup(re.sub(r"[$\\]", r"<span>\g<0></span>", str(escape(value))))
 
 
 def _alignments(report: Report) -> list[str]:

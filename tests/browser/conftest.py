@@ -4,7 +4,7 @@ import shutil
 import pytest
 from playwright.sync_api import sync_playwright
 
-from tests.browser.driving import new_page
+from tests.browser.driving import new_page, skip_outside_ci
 
 NAMES = (os.environ.get("RPGKIT_CHROMIUM", ""), "chromium", "chromium-browser", "google-chrome")
 
@@ -13,8 +13,7 @@ NAMES = (os.environ.get("RPGKIT_CHROMIUM", ""), "chromium", "chromium-browser", 
 def browser():
     path = next(filter(None, map(shutil.which, NAMES)), None)
     if not path:
-        reason = "Chromium is not on PATH. Install it, or set RPGKIT_CHROMIUM."
-        pytest.fail(reason) if os.environ.get("CI") else pytest.skip(reason)
+        skip_outside_ci("Chromium is not on PATH. Install it, or set RPGKIT_CHROMIUM.")
     with sync_playwright() as playwright:
         yield playwright.chromium.launch(executable_path=path)
 

@@ -7,12 +7,20 @@ import subprocess
 import sys
 import time
 from contextlib import contextmanager
+from urllib.error import HTTPError
 from urllib.parse import urlsplit
+from urllib.request import ProxyHandler, build_opener
 
+import psutil
+import pytest
 from playwright.sync_api import expect
 
 PATIENCE = 120
 expect.set_options(timeout=30_000)
+
+
+def skip_outside_ci(reason):
+    (pytest.fail if os.environ.get("CI") else pytest.skip)(reason)
 
 
 class Server:
@@ -132,3 +140,16 @@ def choose_rule(page, chapter, rule, labels=("Chapter", "Rule")):
 def roll_real_dice(scope, faces, button="Roll"):
     scope.locator(".rpg-faces input").locator("visible=true").first.fill(faces)
     click(scope, button)
+
+
+def assert_private(server, path=""):
+    """The server answers on 127.0.0.1 alone, and only with its token."""
+    bare = build_opener(ProxyHandler({}))
+    assert bare.open(server.url(path), timeout=PATIENCE).status == 200
+    try:
+        landed = bare.open(f"http://127.0.0.1:{server.port}/{path}", timeout=PATIENCE).url
+    except HTTPError as refusal:
+        landed = "login" if refusal.code in (401, 403) else refusal.url
+    assert "login" in landed
+    listening = [c.laddr for c in psutil.net_connections("tcp") if c.status == psutil.CONN_LISTEN]
+    assert {address.ip for address in listening if address.port == server.port} == {"127.0.0.1"}
