@@ -40,6 +40,7 @@ _limits: ContextVar[Limits] = ContextVar("limits", default=_DEFAULTS)
 _watcher: ContextVar[Callable[[int], None] | None] = ContextVar("watcher", default=None)
 
 current_limits = _limits.get
+current_watcher = _watcher.get
 
 
 @contextmanager

@@ -21,6 +21,7 @@ if TYPE_CHECKING:
     from sympy import Rational
 
 S = TypeVar("S")
+_Ratio = tuple[int, int]
 _BYTES_PER_UNIT = 150
 
 
@@ -73,7 +74,8 @@ class Process(Chance[S]):
         self, start: S, step: Callable[[S], Chance[S]], until: Callable[[S], object]
     ) -> None:
         self.start, self.step, self.until = start, step, until
-        self._solved: tuple[Weights, int, int] | None = None
+        self._endings: Weights | None = None
+        self._steps: _Ratio | None = None
 
     def _process(self) -> Chance[Any]:
         return self
@@ -90,15 +92,14 @@ class Process(Chance[S]):
         raise over_limit("throws", current_limits().throws + 1)
 
     def _weigh(self, solver: Solver) -> Weights:
-        return self._solution(solver)[0]
+        return self._endings or self._solve(solver, None)[0]
 
     def mean_steps(self, cost: Callable[[Any], int] | None = None) -> Rational:
-        solver = Solver()
         try:
-            _, spent, total = self._solve(solver, cost) if cost else self._solution(solver)
+            mean = (None if cost else self._steps) or self._solve(Solver(), cost)[1]
         except RecursionError:
             raise too_deep() from None
-        return exact(Fraction(spent, total))
+        return exact(Fraction(*mean))
 
     def ended_by(self, steps: int) -> Rational:
         solver = Solver()
@@ -119,12 +120,8 @@ class Process(Chance[S]):
         left = sum(count for number, count in now.counts.items() if not self.until(states[number]))
         return exact(1 - Fraction(left, now.total))
 
-    def _solution(self, solver: Solver) -> tuple[Weights, int, int]:
-        self._solved = self._solved or self._solve(solver, None)
-        return self._solved
-
-    def _solve(self, solver: Solver, cost: Callable[[S], int] | None) -> tuple[Weights, int, int]:
-        """The weights of the end states, and the mean cost as a numerator and a denominator."""
+    def _solve(self, solver: Solver, cost: Callable[[S], int] | None) -> tuple[Weights, _Ratio]:
+        """The weights of the end states, and the mean cost. Each is kept for the next question."""
         numbering = _Numbering(self, solver)
         chain, states = chains.explore(numbering.row, solver), numbering.states
         costs = {n: whole_number(cost(states[n]), "cost", 0) if cost else 1 for n in chain.rows}
@@ -139,7 +136,9 @@ class Process(Chance[S]):
         solver.spend(8, total.bit_length(), total.bit_length())
         common = gcd(total, *endings.values())
         counts = {states[number]: count // common for number, count in endings.items()}
-        return Weights(counts, total // common), spent, total
+        self._endings = Weights(counts, total // common)
+        self._steps = self._steps if cost else (spent, total)
+        return self._endings, (spent, total)
 
 
 def repeat(start: S, step: Callable[[S], Chance[S]], until: Callable[[S], object]) -> Chance[S]:

@@ -7,7 +7,7 @@ from itertools import islice
 from random import Random
 from typing import Generic, NamedTuple, TypeVar
 
-from rpgkit.chance.budget import current_limits, over_limit
+from rpgkit.chance.budget import current_limits, current_watcher, over_limit
 from rpgkit.chance.odds import outcome_text
 from rpgkit.display import Displayed
 from rpgkit.errors import RpgkitError, shown
@@ -87,6 +87,9 @@ class Thrower:
         self._random = (_unseeded if seed is None else Random(seed)).random
         self._allowed = current_limits().throws
         self.trace: list[Throw] = []
+        # Long work may be made of many rolls, as when a map is drawn.
+        if watcher := current_watcher():
+            watcher(0)
 
     def throw(self, sides: int, low: int) -> int:
         if len(self.trace) >= self._allowed:

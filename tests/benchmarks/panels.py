@@ -1,6 +1,7 @@
 """Kernel time from a change of a control to the new output, for every rule of every system."""
 
 import json
+import math
 import threading
 from random import Random
 from time import process_time
@@ -9,13 +10,13 @@ import ipywidgets as w
 
 from rpgkit import Game
 from rpgkit.rules.definitions import Nature
-from rpgkit.rules.system import find_system, system_ids
+from rpgkit.rules.system import find_rule, find_system, system_ids
 from rpgkit.systems import dune, holobar
 from rpgkit.widgets.panel import Panel
 from tests.benchmarks.measuring import measure, milliseconds, print_table
 from tests.showing import walk
 
-CHANGES = 40
+CHANGES = 30
 RUNS = 3
 MARK, LONG_MARK = 0.05, 0.5
 CONTROLS = w.IntSlider | w.IntText | w.Checkbox | w.Dropdown | w.ToggleButton
@@ -66,8 +67,8 @@ def changes_of(rule):
     return timed
 
 
-def time_system(name):
-    return json.dumps({rule.id: changes_of(rule) for rule in find_system(name).rules.values()})
+def time_rules(*ids):
+    return json.dumps({rule: changes_of(find_rule(rule)) for rule in ids})
 
 
 def open_long(title):
@@ -78,14 +79,17 @@ def open_long(title):
 
 
 def best_changes(name):
-    """Each change at its best of a few runs. Every run makes the same changes, from cold."""
-    runs = [json.loads(measure("panels", "time_system", name, runs=1).answer) for _ in range(RUNS)]
-    changes = {rule: zip(*(run[rule] for run in runs), strict=True) for rule in runs[0]}
-    return {rule: sorted(map(min, tries)) for rule, tries in changes.items() if runs[0][rule]}
+    """The changes of each panel, sorted. A slow panel has a few tries, each in a fresh process."""
+    ids, best = [rule.id for rule in find_system(name).rules.values()], {}
+    for _ in range(RUNS):
+        run = json.loads(measure("panels", "time_rules", *ids, runs=1).answer) if ids else {}
+        best |= {rule: list(map(min, timed, best.get(rule, timed))) for rule, timed in run.items()}
+        ids = [rule for rule in ids if best[rule] and percentile(sorted(best[rule])) > MARK]
+    return {rule: sorted(timed) for rule, timed in best.items() if timed}
 
 
 def percentile(timed, share=0.95):
-    return timed[min(int(share * len(timed)), len(timed) - 1)][0]
+    return timed[math.ceil(share * len(timed)) - 1][0]
 
 
 def main():

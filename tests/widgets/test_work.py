@@ -91,7 +91,7 @@ def test_a_stale_answer_is_dropped_even_if_its_work_never_checks(gate):
 
     def stale():
         while not started.is_set():
-            die(6).odds()
+            die(6).roll()
         gate.wait()
         return "stale"
 
