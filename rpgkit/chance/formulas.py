@@ -185,7 +185,9 @@ def _at_most(table: _Table, bound: Expr, domain: Domain) -> Expr:
         return extreme(Min, [extreme(Max, [pips, 0], domain), sides], domain) / sides
     # Inclusion and exclusion over the dice that would pass their highest face.
     tops = [extreme(Max, [pips - k * sides, 0], domain) for k in range(count + 1)]
-    terms = [(-1) ** k * comb(count, k) * sympy.binomial(top, count) for k, top in enumerate(tops)]
+    # sympy is slow to find that it cannot work out a binomial of symbols.
+    ways = [sympy.binomial(top, count, evaluate=top.is_number) for top in tops]
+    terms = [(-1) ** k * comb(count, k) * way for k, way in enumerate(ways)]
     return sympy.Mul(Rational(1, sides**count), sympy.Add(*terms), evaluate=bound.is_number)
 
 

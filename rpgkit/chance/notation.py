@@ -20,6 +20,8 @@ DEFAULT_DEPTH = 9
 _CONTEXT = 30
 
 _TOKEN = re.compile(r"[0-9]+|kh|kl|dh|dl|cs|<=|>=|==|!=|\S", re.IGNORECASE)
+_BLANK = re.compile(r"\s|[\x00-\x1f\x7f-\x9f\u200b\ufeff]")
+_NO_DEPTH = re.compile(r"!(?!=|\s*[0-9])")
 _SPELLINGS = {
     **dict.fromkeys("−–—‑‐", "-"),
     **dict.fromkeys("x×·", "*"),
@@ -62,14 +64,14 @@ def _parse(notation: str, limits: Limits) -> tuple[Chance[Any], str]:
         raise parser.refusal(translate("an operator such as + or -, or the end"))
     title = " ".join(notation.split())
     # A depth left out is still stated, since the odds depend on it.
-    return chance, re.sub(r"!(?!=|\s*[0-9])", f"!{DEFAULT_DEPTH}", title)
+    return chance, _NO_DEPTH.sub(f"!{DEFAULT_DEPTH}", title)
 
 
 class _Parser:
     """Recursive descent: one method for each level of precedence."""
 
     def __init__(self, notation: str) -> None:
-        self.notation = re.sub(r"\s|[\x00-\x1f\x7f-\x9f\u200b\ufeff]", " ", notation)
+        self.notation = _BLANK.sub(" ", notation)
         self.matches = _TOKEN.finditer(self.notation)
         self.depth = self.dice = 0
         self.token = ""

@@ -71,8 +71,11 @@ def over(total: int) -> Callable[[int], Rational]:
     common factor, far sooner than a gcd of two long numbers does.
     """
     bits = total.bit_length()
+    if bits < _QUICK_GCD_BITS:
+        make = Rational.from_coprime_ints
+        return lambda count: make(count // (common := gcd(count, total)), total // common)
     primes = gcd(total, _SMALL_PRIMES)
-    if bits < _QUICK_GCD_BITS or pow(primes, bits, total):
+    if pow(primes, bits, total):
         return lambda count: rational(count, total)
     unsaturated = primes ** (_PROBED_POWER - 1)
     probe = gcd(total, unsaturated * primes)

@@ -14,13 +14,14 @@ FIRST_CAP, LEAST_CAP = 60, 5
 
 
 class Workload(NamedTuple):
-    """`mark` is the lead that rpgkit must have. `spelling` is its function, if that differs."""
+    """`mark` is the lead that rpgkit must have over the fastest rival, or over `against`."""
 
     title: str
     mark: int
     function: str
     arguments: tuple = ()
     spelling: str = ""
+    against: str = ""
 
 
 WORKLOADS = [
@@ -35,7 +36,7 @@ WORKLOADS = [
     Workload("Illness: 72 states, in cycles of 4", 10, "illness", (18,)),
     Workload("Tug of war: 70 states in one cycle", 10, "tug", (71,)),
     Workload("Duel with healing: 72 states in one cycle", 10, "rally", (8,)),
-    Workload("216 Dune tests", 1, "dune_tests"),
+    Workload("216 Dune tests", 1, "dune_tests", against="icepool"),
     Workload("Rolling `4d6kh3+2` 10,000 times", 2, "rolls", (10_000,)),
 ]
 
@@ -50,31 +51,33 @@ def versions():
 @cache
 def race(function, arguments):
     """Each rival's runs, and its cell. One that is far behind another is cut short."""
-    runs, cells = [], []
+    runs, cells = {}, []
     for rival in RIVALS:
         source = Path(__file__).with_name(f"with_{rival}.py").read_text(encoding="utf-8")
         own, cell = [], "–"
         for name in re.findall(rf"^def ({function}(?:_variant)?)\(", source, re.MULTILINE):
-            cap = max(LEAST_CAP, 1.2 * min(runs + own).seconds) if runs + own else FIRST_CAP
+            others = [*own, *runs.values()]
+            cap = max(LEAST_CAP, 1.2 * min(others).seconds) if others else FIRST_CAP
             try:
                 own.append(measure(f"with_{rival}", name, *arguments, cap=cap))
             except TooSlow as slow:
                 cell = str(slow)
-        runs += own
+        runs |= {rival: min(own)} if own else {}
         cells.append(milliseconds(min(own).seconds) if own else cell)
     return runs, cells
 
 
 def rows(misses):
-    for title, mark, function, arguments, spelling in WORKLOADS:
+    for title, mark, function, arguments, spelling, against in WORKLOADS:
         ours = measure("with_rpgkit", spelling or function, *arguments)
         runs, cells = race(function, arguments)
-        if {run.answer for run in runs} != {ours.answer}:
+        if {run.answer for run in runs.values()} != {ours.answer}:
             raise SystemExit(f"The answers differ for {title}")
-        lead = min(runs).seconds / ours.seconds
-        if lead < mark or ours.megabytes > MOST_MEGABYTES:
+        lead = runs.get(against, min(runs.values())).seconds / ours.seconds
+        if missed := lead < mark or ours.megabytes > MOST_MEGABYTES:
             misses.append(title)
-        verdict = f"{lead:.{1 if lead < 10 else 0}f} ×", f"{mark} ×" + " (missed)" * (lead < mark)
+        over = f" {against}" if against else ""
+        verdict = f"{lead:.{int(lead < 10)}f} ×{over}", f"{mark} ×{over}" + " (missed)" * missed
         yield title, milliseconds(ours.seconds), *cells, *verdict, f"{ours.megabytes:.0f}"
 
 

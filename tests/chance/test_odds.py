@@ -40,6 +40,7 @@ powers = st.builds(
 def test_fractions_come_in_lowest_terms(total, count, factor):
     expected, found = Fraction(count * factor, total), over(total)(count * factor)
     assert (found.p, found.q) == (expected.numerator, expected.denominator)
+    assert found.is_Integer == (expected.denominator == 1)
 
 
 def test_fractions_of_thousands_of_digits_print():
