@@ -27,6 +27,7 @@ _MOST_TERMS_OVER_A_BAR = 4
 _LONGEST_BOUND = 32
 # Fractions at full size, with a strut so that those of two lines do not touch.
 _TALL = r"\displaystyle \vphantom{\Bigg|} "
+_STACKED = re.compile(r"\\frac|\\binom")
 _SIGN = re.compile(" (?=[+-] )")
 
 
@@ -41,7 +42,9 @@ class _InReadingOrder:
         def place(term: Any) -> tuple[Any, ...]:
             names = {symbol.name for symbol in term.free_symbols}
             parameters = [place for place, name in enumerate(self._words) if name in names]
-            return not parameters, parameters, _powers(term)
+            # The binomials of a sum of dice come in the order of what they take off.
+            taken = [-part.as_coeff_Add()[0] for part in term.atoms(sympy.Add) if parameters]
+            return not parameters, parameters, _powers(term), max(taken, default=-sympy.oo)
 
         terms = sorted(expr.args, key=place)
         first = next((term for term in terms if not term.could_extract_minus_sign()), terms[0])
@@ -74,10 +77,13 @@ class _Latex(_InReadingOrder, LatexPrinter):  # type: ignore[misc]
 
     def _print_Mul(self, expr: Any) -> str:
         scale, rest = expr.as_coeff_Mul()
-        if scale.is_Integer or _terms(rest) <= _MOST_TERMS_OVER_A_BAR:
+        short = _terms(rest) <= _MOST_TERMS_OVER_A_BAR and not rest.has(sympy.binomial)
+        if scale.is_Integer or short:
             return re.sub(r"(?<=\d) (?=\\text)", r" \\times ", super()._print_Mul(expr))
         # A line cannot break inside a fraction, so a long one has its denominator in front.
-        return f"{self._print(scale)} {self._print(rest).join('()' if rest.is_Add else ('', ''))}"
+        brackets = (r"\Bigg[", r"\Bigg]") if rest.has(sympy.binomial) else "()"
+        inside = self._print(rest)
+        return f"{self._print(scale)} {inside.join(brackets) if rest.is_Add else inside}"
 
 
 def _numbers_last(expr: Any) -> list[Any]:
@@ -105,7 +111,7 @@ def _line(pieces: Sequence[str], text: str) -> Math:
     if len(pieces) > 1 and len(pieces[0]) <= len("P = 1"):
         pieces = [" ".join(pieces[:2]), *pieces[2:]]
     spaced = [pieces[0], *(rf"\!{{}} {piece}" for piece in pieces[1:])]
-    return Math([_TALL + piece if r"\frac" in piece else piece for piece in spaced], text)
+    return Math([_TALL + piece if _STACKED.search(piece) else piece for piece in spaced], text)
 
 
 def _weight_line(weight: NamedWeight, words: Mapping[str, str], alone: bool) -> Math:
@@ -121,8 +127,11 @@ def _weight_line(weight: NamedWeight, words: Mapping[str, str], alone: bool) -> 
     if len(bound := text(weight.bound)) <= _LONGEST_BOUND:
         meaning = rf"P(\text{{{weight.dice}}} {sign} {latex(weight.bound)})"
         sides.append((meaning, f"P({weight.dice} {plain_sign} {bound})"))
-    (first, *others), texts = zip(*sides or [("P", "P")], (latex(value), text(value)), strict=True)
-    return _line([first, *(f"= {other}" for other in others)], " = ".join(texts))
+    pieces, texts = zip(*sides or [("P", "P")], strict=True)
+    worth = f"= {latex(value)}"
+    last = _breakable(worth) if value.has(sympy.binomial) else [worth]
+    equated = [pieces[0], *(f"= {piece}" for piece in pieces[1:]), *last]
+    return _line(equated, " = ".join([*texts, text(value)]))
 
 
 def describe_formula(formula: Formula) -> list[Block]:

@@ -113,6 +113,17 @@ def test_a_single_weight_reads_directly():
     assert shown(check.formula())[0] == "P(d20 <= skill + drive) = (skill + drive)/20"
 
 
+def test_the_binomials_of_a_sum_come_in_order():
+    @rule
+    def check(skill: Skill):
+        return dice("2d6").bands((skill, True), otherwise=False)
+
+    assert shown(check.formula())[0] == (
+        "P(2d6 <= skill) = (binomial(max(skill, 0), 2) - 2*binomial(max(skill - 6, 0), 2)"
+        " + binomial(max(skill - 12, 0), 2))/36"
+    )
+
+
 @pytest.mark.parametrize(
     ("needed", "line"),
     [(1, "P = 1 - (1 - p)**6"), (2, "P = 1 - (1 - p)**5*(5*p + 1)"), (5, "P = p**5*(6 - 5*p)")],
