@@ -75,7 +75,7 @@ def entry(name: str, value: Any, level: str) -> Iterator[str]:
 def members(kind: type) -> Iterator[str]:
     if fields := getattr(kind, "model_fields", None) or getattr(kind, "__dataclass_fields__", ()):
         yield "- Fields: " + ", ".join(f"`{name}`" for name in fields if name[0] != "_")
-    for name, member in vars(kind).items():
+    for name, member in list(vars(kind).items()):
         method = getattr(member, "__func__", member)
         if inspect.isfunction(method) and (name[0] != "_" or name == "__init__"):
             call = kind.__name__ if name == "__init__" else f".{name}"

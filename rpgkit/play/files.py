@@ -54,7 +54,10 @@ def within_size(data: bytes, most: int) -> bytes:
 def decode(data: bytes) -> str:
     """The text of a file, as editors and spreadsheets save it."""
     # A byte-order mark decides, then the first encoding that fits. A guess could garble a name.
-    return UnicodeDammit(data, user_encodings=_ENCODINGS).unicode_markup or ""
+    text = UnicodeDammit(data, user_encodings=_ENCODINGS)
+    if text.contains_replacement_characters:
+        raise RpgkitError("this is not a text file. Save it as UTF-8.")
+    return text.unicode_markup or ""
 
 
 def write_whole(path: Path, data: bytes) -> None:

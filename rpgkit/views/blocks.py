@@ -49,12 +49,13 @@ class Facts(NamedTuple):
 
 
 class Rolled(NamedTuple):
-    """A roll or a move: what was done, its dice, its verdict, and the details."""
+    """A roll or a move: what was done, its dice, its verdict, and what it changed."""
 
     title: str
     dice: Sequence[Throw]
     verdict: str
     details: Sequence[str] = ()
+    changes: Sequence[str] = ()
     latest: bool = True
 
 

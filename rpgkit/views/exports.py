@@ -14,9 +14,12 @@ def recap(game: Game, *, secrets: bool = False) -> str:
     """The journal in Markdown. Secret moves are left out unless `secrets` is true."""
     lines = [f"# {_markdown(game.system.title)}", ""]
     for position, entry in enumerate(_told(game, secrets), 1):
-        title, dice, verdict, details, _ = describe_entry(entry)
+        title, dice, verdict, details, changes, _ = describe_entry(entry)
         parts = [_markdown(title), f"`{dice_text(dice)}`" * bool(dice)]
-        parts += [f"**{_markdown(verdict)}**" * bool(verdict), _markdown("; ".join(details))]
+        parts += [
+            f"**{_markdown(verdict)}**" * bool(verdict),
+            _markdown("; ".join([*details, *changes])),
+        ]
         lines.append(f"{position}. " + " — ".join(filter(None, parts)))
     return "\n".join(lines) + "\n"
 
@@ -26,9 +29,16 @@ def journal_csv(game: Game, *, secrets: bool = False) -> str:
     columns = translate("Move"), translate("Dice"), translate("Result"), translate("Details")
     rows = [["#", "id", *columns]]
     for position, entry in enumerate(_told(game, secrets), 1):
-        title, dice, verdict, details, _ = describe_entry(entry)
+        title, dice, verdict, details, changes, _ = describe_entry(entry)
         rows.append(
-            [str(position), entry.move, title, dice_text(dice), verdict, "; ".join(details)]
+            [
+                str(position),
+                entry.move,
+                title,
+                dice_text(dice),
+                verdict,
+                "; ".join([*details, *changes]),
+            ]
         )
     return csv_text(rows)
 

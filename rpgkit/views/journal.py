@@ -61,7 +61,7 @@ def entry_title(entry: Entry) -> str:
 
 def describe_entry(entry: Entry) -> Rolled:
     verdict, details = verdict_of(entry.outcome)
-    return Rolled(entry_title(entry), entry.dice, verdict, [*details, *changes_of(entry)])
+    return Rolled(entry_title(entry), entry.dice, verdict, details, changes_of(entry))
 
 
 def latest_first(rolls: Sequence[Rolled]) -> list[Rolled]:

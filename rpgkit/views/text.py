@@ -49,10 +49,10 @@ def _lines(block: b.Block) -> Iterator[str]:
             yield text
         case b.Facts(pairs):
             yield from (labelled(*pair) for pair in pairs)
-        case b.Rolled(title, dice, verdict, details):
+        case b.Rolled(title, dice, verdict, details, changes):
             outcome = " → ".join(filter(None, [dice_text(dice), verdict]))
             yield from map(one_line, filter(None, [title, outcome]))
-            yield from (f"  {one_line(detail)}" for detail in details)
+            yield from (f"  {one_line(detail)}" for detail in (*details, *changes))
         case b.Fold(summary):
             yield f"[{summary}]"
         case b.Columns(parts):

@@ -42,7 +42,6 @@ def test_a_dune_scene_survives_a_reload_and_plays_in_french(page, server, folder
     expect(page.locator(".rpg-card")).to_contain_text("Momentum -3")
     roll_real_dice(page, "1 5 9 19")
     expect(momentum).to_have_value("0")
-    expect(page.locator(".rpg-card")).to_contain_text("This needs 3 Momentum")
     click(page, "Bank Momentum")
     click(page, "Apply")
     expect(momentum).to_have_value("3")

@@ -8,7 +8,7 @@ REQUIREMENT = Ruling(
     "Defeating a foe takes points equal to the skill that they defend with. "
     "Twice the skill is for extended tasks outside a conflict."
 )
-FULL_TRACK = Ruling("Surviving a defeat does not erase the points, so the next hit defeats.")
+FULL_TRACK = Ruling("Surviving a defeat does not erase the points.")
 
 
 @rule(title="Points to defeat a foe", rulings=[REQUIREMENT])

@@ -14,7 +14,7 @@ from rpgkit.rules import (
     replacing,
     rule,
 )
-from rpgkit.systems.dune.actions import open_tasks
+from rpgkit.systems.dune.actions import THREAT_A_STEP, open_tasks
 from rpgkit.systems.dune.character import MOST_DETERMINATION, Asset, Character, Side, Stature
 from rpgkit.systems.dune.scene import MOST_MOMENTUM, Scene, require_name
 
@@ -35,6 +35,7 @@ class Peril(Term):
 
 class Scheme(Term):
     ENVIRONMENT = "environment", "Effet environnemental"
+    DIFFICULTY = "difficulty", "Augmenter la difficulté", "A harder test"
     RIVAL_HOUSE = "rival_house", "Action d'une Maison rivale", "Rival House"
 
 
@@ -166,7 +167,11 @@ def add_threat(scene: Scene, reason: Peril = Peril.ESCALATION, amount: Amount = 
 @rule(title="Spend Threat")
 def spend_threat(scene: Scene, reason: Scheme = Scheme.ENVIRONMENT, amount: Amount = 1) -> Scene:
     """Trouble from the surroundings costs what the game master sees fit. A rival House steps in
-    for 1 Threat."""
+    for 1 Threat, and each step of difficulty added to a test costs 2."""
+    if reason is Scheme.DIFFICULTY and amount % THREAT_A_STEP:
+        raise RpgkitError(
+            "Each step of difficulty costs 2 Threat, so {amount} is odd.", amount=amount
+        )
     if reason is Scheme.RIVAL_HOUSE and amount != 1:
         raise RpgkitError("A rival House steps in for exactly 1 Threat.")
     return scene.spending_threat(amount)

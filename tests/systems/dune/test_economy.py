@@ -148,3 +148,10 @@ def test_the_end_of_a_scene():
     game.play(dune.end_scene)
     assert (pools(game), game.scene.conflict, game.scene.zones) == ((0, 1, 0), None, ())
     assert ([asset.name for asset in game["Bo"].assets], game["Xan"]) == (["Lamp"], table()["Xan"])
+
+
+def test_any_test_is_made_harder_for_two_threat_a_step():
+    game = table(threat=5)
+    refused(game, "costs 2 Threat", dune.spend_threat, reason="difficulty", amount=3)
+    game.play(dune.spend_threat, reason="difficulty", amount=4)
+    assert pools(game) == (0, 0, 1)
