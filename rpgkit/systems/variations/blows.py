@@ -1,0 +1,194 @@
+"""Attacks. The source lacks its combat chapter, so damage is rebuilt from the other chapters."""
+
+from functools import lru_cache
+from typing import Annotated, Any, NamedTuple, TypeVar
+
+from rpgkit.chance import Chance, die, sure, together
+from rpgkit.rules import Between, Erratum, Label, Ruling, StandIn, rule
+from rpgkit.systems.variations.abilities import natural_resistance
+from rpgkit.systems.variations.resolution import (
+    EVEN_FIGHT,
+    Amount,
+    Combat,
+    Dodge,
+    Level,
+    Result,
+    Score,
+    effect_dice,
+    nearest,
+    roll_under,
+)
+
+T = TypeVar("T")
+WorksOn = Annotated[int | None, Between(-1000, 1000), Label("Unreliable: works on")]
+
+REBUILT = StandIn(
+    "The source lacks its combat chapter, so damage is rebuilt from the others. Normal damage, "
+    "less natural resistance and Fortified Defence, comes off Conscience, and that figure divided by "
+    "Vitality fills boxes. Aggravated damage, less Reinforced Defence, comes off both."
+)
+DIVISOR = Erratum(
+    "Under Defence, normal damage is divided by the wrong characteristic to give boxes.",
+    printed="Strength",
+    exact="Vitality",
+)
+PIERCING = Ruling("Piercing halves what a Barrier takes off, but not the roll that breaks it.")
+
+
+class Blow(NamedTuple):
+    level: int
+    aggravated: bool = False
+    piercing: bool = False
+    relentless: bool = False
+    stuns_only: bool = False
+    shots: int = 1
+
+
+class Guard(NamedTuple):
+    """`shaky` are the unreliable defences, each with its points and its roll. `bonds` are the
+    defence and the boxes of a paralysis, which stands in the way if it `shields`."""
+
+    vitality: int
+    protection: int = 0
+    barrier: int = 0
+    shaky: tuple[tuple[int, int], ...] = ()
+    bonds: tuple[int, int] = (0, 0)
+    shields: bool = True
+
+
+class Attack(NamedTuple):
+    hit: bool
+    consciousness_lost: int = 0
+    boxes: int = 0
+    barrier_broken: bool = False
+    damage_to_bonds: int = 0
+    misfired: bool = False
+
+
+def least_effect(level: int, relentless: bool) -> int:
+    return nearest(level, 3) if relentless else 0
+
+
+def harm(rolled: int, blow: Blow, guard: Guard) -> Attack:
+    bonds_defence, bonds_boxes = guard.bonds
+    to_bonds = min(max(rolled - bonds_defence, 0), bonds_boxes)
+    rolled -= (bonds_defence + bonds_boxes) * guard.shields
+    protection = guard.protection + guard.barrier
+    through = max(rolled - (nearest(protection, 2) if blow.piercing else protection), 0)
+    through *= rolled > guard.barrier
+    least = least_effect(blow.level, blow.relentless)
+    if blow.aggravated and not blow.stuns_only:
+        lost, boxes = through, max(through, least)
+    else:
+        lost, boxes = max(through, least), nearest(through, max(guard.vitality, 1))
+    return Attack(True, lost, boxes * (not blow.stuns_only), rolled > guard.barrier > 0, to_bonds)
+
+
+@lru_cache(maxsize=256)
+def _one_shot(blow: Blow, guard: Guard) -> Chance[Attack]:
+    if not guard.shaky:
+        return effect_dice(blow.level).map(lambda rolled: harm(rolled, blow, guard))
+    (points, works_on), failed = guard.shaky[0], guard._replace(shaky=guard.shaky[1:])
+    held = failed._replace(protection=guard.protection + points)
+    return roll_under(works_on).then(lambda roll: _one_shot(blow, held if roll.success else failed))
+
+
+@lru_cache(maxsize=256)
+def _volley(shots: int, blow: Blow, guard: Guard) -> Chance[Attack]:
+    if shots == 1:
+        return _one_shot(blow, guard)
+
+    def one_more(so_far: Attack) -> Chance[Attack]:
+        boxes = guard.bonds[1] - so_far.damage_to_bonds
+        left = guard._replace(
+            barrier=0 if so_far.barrier_broken else guard.barrier,
+            bonds=(guard.bonds[0], boxes) if boxes else (0, 0),
+        )
+        return _one_shot(blow, left).map(
+            lambda shot: Attack(
+                True,
+                so_far.consciousness_lost + shot.consciousness_lost,
+                so_far.boxes + shot.boxes,
+                so_far.barrier_broken or shot.barrier_broken,
+                so_far.damage_to_bonds + shot.damage_to_bonds,
+            )
+        )
+
+    return _volley(shots - 1, blow, guard).then(one_more)
+
+
+def unreliably(chance: Chance[T], works_on: int | None, miss: Any) -> Chance[T]:
+    """An unreliable power rolls first, and does nothing if that roll fails."""
+    if works_on is None:
+        return chance
+    failed = sure(miss._replace(misfired=True))
+    return roll_under(works_on).then(lambda roll: chance if roll.success else failed)
+
+
+def resolve(to_hit: int, blow: Blow, guard: Guard, works_on: int | None = None) -> Chance[Attack]:
+    def land(roll: Result) -> Chance[Attack]:
+        if not roll.success:
+            return sure(Attack(False))
+        return _volley(1 if blow.shots == 1 else min(roll.margin + 1, blow.shots, 80), blow, guard)
+
+    return unreliably(roll_under(to_hit).then(land), works_on, Attack(False))
+
+
+@rule(
+    headline="hit",
+    chart="consciousness_lost",
+    symbols=("combat", "dodge"),
+    example={"combat": 9, "dodge": 2, "level": 9, "vitality": 2},
+    rulings=[REBUILT, DIVISOR, EVEN_FIGHT, PIERCING],
+)
+def attack(
+    combat: Combat,
+    dodge: Dodge,
+    level: Level,
+    vitality: Score,
+    defence: Amount = 0,
+    aggravated: bool = False,
+    barrier: Amount = 0,
+    piercing: bool = False,
+    relentless: bool = False,
+    shots: Annotated[int, Between(1, 80)] = 1,
+    works_on: WorksOn = None,
+) -> Chance[Attack]:
+    """Roll under Combat less the target's dodge, then roll damage. A Barrier stops any roll up to
+    its level, and a greater one breaks it. With autofire, each point of margin lands another
+    shot."""
+    protection = defence + (0 if aggravated else natural_resistance(vitality))
+    blow = Blow(level, aggravated, piercing, relentless, shots=shots)
+    return resolve(combat - dodge, blow, Guard(vitality, protection, barrier), works_on)
+
+
+@rule(
+    title="Knockback, in metres",
+    example={"rolled": 12, "level": 13},
+    rulings=[Ruling("The rule is taken from Greater knockback, which subtracts Vitality.")],
+)
+def knockback(
+    rolled: Annotated[Amount, Label("Damage rolled")],
+    level: Level,
+    vitality: Score = 2,
+    kinetic_defence: Annotated[int, Between(-1000, 1000, usual=(-6, 9))] = 0,
+    greater: Annotated[Amount, Label("Greater knockback")] = 0,
+) -> Chance[int]:
+    """The damage rolled, less a die, Vitality and kinetic defence. Greater knockback adds 5. It
+    never passes twice the damage level."""
+    force = rolled + 5 * greater - vitality - kinetic_defence
+    return die(6).map(lambda face: min(max(force - face, 0), 2 * level))
+
+
+class Contest(NamedTuple):
+    won: bool
+
+
+@rule(title="Strength against Strength", headline="won", example={"strength": 6, "opponent": 4})
+def strength_contest(
+    strength: Annotated[Level, Label("Strength")], opponent: Annotated[Level, Label("Opponent")]
+) -> Chance[Contest]:
+    """Each side rolls its Strength as a damage level, and the higher roll wins. This is how someone
+    who clings is torn away. Clinging to a person counts half."""
+    both = together(effect_dice(strength), effect_dice(opponent))
+    return both.map(lambda rolls: Contest(rolls[0] > rolls[1]))

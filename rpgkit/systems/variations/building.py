@@ -1,0 +1,247 @@
+"""Building a character by moves, and the lists to choose from. The sheet offers the same."""
+
+from typing import Annotated, NamedTuple
+
+from rpgkit.chance import Roll
+from rpgkit.rules import (
+    Among,
+    Between,
+    Label,
+    Report,
+    RpgkitError,
+    Turn,
+    named,
+    replacing,
+    rule,
+    translate,
+)
+from rpgkit.systems.variations import actions, effects, fitting, ledger, prices, turns
+from rpgkit.systems.variations.catalogue import (
+    HANDICAPS,
+    MODIFIERS,
+    OWN_FAMILIES,
+    POWERS,
+    SKILLS,
+    ModifierKind,
+    PowerKind,
+    SampleHandicap,
+)
+from rpgkit.systems.variations.character import Character, Scene
+from rpgkit.systems.variations.entries import Framework, Handicap, Modifier, Power, Skill, priced
+from rpgkit.systems.variations.prices import bought, members, with_power
+from rpgkit.systems.variations.resolution import Amount, Result
+from rpgkit.systems.variations.terms import Family, FrameworkKind, Framing, Unit
+from rpgkit.systems.variations.values import values
+
+
+@rule(title="Add a skill")
+def add_skill(scene: Scene, who: Character, skill: Skill) -> Scene:
+    """Buy a skill, a language, a gift, ranks or a combat bonus."""
+    return scene.having(who.changed(skills=[*who.skills, skill]))
+
+
+@rule(title="Add a power")
+def add_power(scene: Scene, who: Character, power: Power) -> Scene:
+    """Buy a power. One that breaks a rule or the budget is kept, and flagged on the sheet."""
+    return scene.having(who.changed(powers=[*who.powers, power]))
+
+
+@rule(title="Add a framework", example={"framework": {"name": "Fire"}})
+def add_framework(scene: Scene, who: Character, framework: Framework) -> Scene:
+    """A reserve pays for the dearest power. Each power then costs a third in a Synergy, or a tenth
+    in an Alternative, where only one works at a time. A Conception costs twice its reserve."""
+    return scene.having(who.changed(frameworks=[*who.frameworks, framework]))
+
+
+def _powers_of(who: Character) -> dict[str, str]:
+    return {key: ledger.power_title(item.power) for key, item in bought(who).items()}
+
+
+def _fitting(who: Character, power: str) -> dict[ModifierKind, str]:
+    item = bought(who)[power]
+    return priced(k for k in fitting.offered(item.power.kind, item.kinds) if k != "custom")
+
+
+OwnPower = Annotated[str, Among(lambda who: _powers_of(who))]
+
+
+@rule(title="Add a modifier", rulings=[prices.IMPERCEPTIBLE, prices.LINKED])
+def add_modifier(
+    scene: Scene,
+    who: Character,
+    power: OwnPower,
+    modifier: Annotated[ModifierKind, Among(_fitting)],
+    times: Annotated[int, Between(1, 100)] = 1,
+) -> Scene:
+    """Give a power one of the additives or restrictions that fit it."""
+    modifiers = [*bought(who)[power].power.modifiers, Modifier(kind=modifier, times=times)]
+    return scene.having(with_power(who, power, modifiers=modifiers))
+
+
+def _holders(who: Character, power: str) -> list[str]:
+    barred = bought(who)[power].power.spec.frameworks in (Framing.NONE, Framing.POTENTIAL_ONLY)
+    kinds = [FrameworkKind.CONCEPTION, *(() if barred else prices.DIVISORS)]
+    return [framework.name for framework in who.frameworks if framework.kind in kinds]
+
+
+@rule(title="Put a power in a framework")
+def frame_power(
+    scene: Scene, who: Character, power: OwnPower, framework: Annotated[str | None, Among(_holders)]
+) -> Scene:
+    """Move a power into a framework that can hold it, or out of any."""
+    return scene.having(with_power(who, power, framework=framework or ""))
+
+
+@rule(title="Add a sample handicap")
+def add_handicap(scene: Scene, who: Character, handicap: SampleHandicap) -> Scene:
+    """Take one of the rulebook's handicaps. Beyond the cap of the power level, it earns nothing."""
+    taken = Handicap(name=handicap.label, **dict(HANDICAPS[handicap]))
+    return scene.having(who.changed(handicaps=[*who.handicaps, taken]))
+
+
+def _of_kind(who: Character, kind: FrameworkKind) -> list[str]:
+    return [framework.name for framework in who.frameworks if framework.kind is kind]
+
+
+class Drawn(NamedTuple):
+    price: int
+    to_spend_now: int
+    to_experience: int
+
+
+@rule(title="What a Potential gives back", example={"reserve": 10, "points": 3})
+def potential_draw(reserve: Amount, points: Amount) -> Drawn:
+    """Points drawn from a Potential may be spent at once, on anything. Any part of its surcharge
+    that is no longer needed becomes experience, which takes time to use."""
+    if points > reserve:
+        raise RpgkitError("The Potential holds only {reserve} points.", reserve=reserve)
+    price = prices.potential_price(reserve - points)
+    return Drawn(price, points, prices.potential_price(reserve) - price - points)
+
+
+@rule(title="Draw on a Potential")
+def draw_on_potential(
+    scene: Scene,
+    who: Character,
+    framework: Annotated[str, Among(lambda who: _of_kind(who, FrameworkKind.POTENTIAL))],
+    points: Amount = 1,
+) -> Scene:
+    """Take points out of a Potential for good. They show as points left, ready to be spent."""
+    old = named(who.frameworks, framework)
+    potential_draw(old.reserve, points)
+    new = old.changed(reserve=old.reserve - points) if points < old.reserve else None
+    return scene.having(who.changed(frameworks=replacing(who.frameworks, framework, new)))
+
+
+@rule(title="Reshape a Conception", rulings=[prices.CONCEPTION_MODIFIERS])
+def reshape(
+    scene: Scene,
+    who: Character,
+    framework: Annotated[str, Among(lambda who: _of_kind(who, FrameworkKind.CONCEPTION))],
+    powers: Annotated[tuple[Power, ...], Label("Its new powers")] = (),
+) -> Turn[Scene] | Scene:
+    """Replace the powers of a Conception. It takes minutes, or in combat an action and a Control
+    roll. A mastered one needs no roll, and a free one no action."""
+    conception = named(who.frameworks, framework)
+    kinds, old = [m.kind for m in conception.modifiers], [i.power for i in members(who, conception)]
+    new = [power.changed(framework=framework) for power in powers]
+    shaped = who.changed(powers=[*(p for p in who.powers if p not in old), *new])
+    if not scene.combat:
+        return scene.having(shaped)
+    turns.require_turn(scene, who)
+    if "slow_to_reshape" in kinds or not ("mastered" in kinds or "control" in values(who).rolls):
+        raise RpgkitError("This Conception cannot be reshaped in combat.")
+
+    def done(success: bool) -> Scene:
+        after = scene.having(shaped) if success else scene
+        return after if "free" in kinds else turns.acted(after, who.name)
+
+    def apply(roll: Roll[Result]) -> Scene:
+        return done(roll.outcome.success)
+
+    if "mastered" in kinds:
+        return done(True)
+    moved = sum(i.price.points for i in members(shaped, conception) if i.power not in old)
+    return Turn(effects.control_roll(actions.roll_target(who, "control"), moved, True), apply)
+
+
+def _rate(kind: PowerKind) -> str:
+    spec = POWERS[kind]
+    if kind in ("characteristic", "skill"):
+        return translate("its usual price")
+    each = translate("{points} for {levels}", points=spec.points, levels=spec.per)
+    parts = [str(spec.base)] * bool(spec.base or spec.unit is Unit.NONE)
+    return " + ".join(parts + [each] * (spec.unit is not Unit.NONE))
+
+
+@rule(title="List of powers")
+def list_powers(family: Family | None = Family.ATTACK) -> Report:
+    """Each power's price in points for levels, and how it behaves."""
+    rows = [
+        (
+            kind,
+            _rate(kind),
+            s.concentration,
+            s.duration,
+            s.aim,
+            s.reach,
+            s.perceptible,
+            s.frameworks,
+        )
+        for kind, s in POWERS.items()
+        if family in (None, s.family)
+    ]
+    columns = (
+        translate("Power"),
+        translate("Price"),
+        translate("Concentration"),
+        translate("Duration"),
+        translate("Acts on"),
+        translate("Range"),
+        translate("Perceptible"),
+        translate("Frameworks"),
+    )
+    return Report("", columns, rows)
+
+
+@rule(title="List of modifiers", rulings=[prices.IMPERCEPTIBLE])
+def list_modifiers(power: PowerKind | None = None) -> Report:
+    """The general additives and restrictions, or all those that fit one power."""
+    general = [kind for kind, spec in MODIFIERS.items() if spec.family not in OWN_FAMILIES]
+    kinds = fitting.offered(power, []) if power else general
+    rows = [
+        (kind, Modifier(kind=kind).points, spec.price if spec.repeats else "", spec.needs)
+        for kind in kinds[1:]
+        if (spec := MODIFIERS[kind])
+    ]
+    columns = (
+        translate("Additive or restriction"),
+        translate("Price"),
+        translate("Each time more"),
+        translate("Needs"),
+    )
+    return Report("", columns, rows)
+
+
+@rule(title="List of skills", rulings=[prices.COMBAT_BONUS])
+def list_skills() -> Report:
+    """Each skill, language and gift, with its characteristic and the price of its first level."""
+    rows = [(kind, spec.characteristic, prices.skill_price(kind)) for kind, spec in SKILLS.items()]
+    return Report("", (translate("Skill"), translate("Characteristic"), translate("Price")), rows)
+
+
+@rule(title="List of sample handicaps")
+def list_handicaps() -> Report:
+    """The rulebook's examples. Any other is valued in the same way."""
+    rows = [
+        (kind, s.category, s.severity, s.frequency, prices.handicap_value(s.severity, s.frequency))
+        for kind, s in HANDICAPS.items()
+    ]
+    columns = (
+        translate("Handicap"),
+        translate("Category"),
+        translate("Severity"),
+        translate("Frequency"),
+        translate("Points"),
+    )
+    return Report("", columns, rows)

@@ -1,0 +1,117 @@
+"""The sheet, and the state of the table."""
+
+from typing import Annotated, Self
+
+from rpgkit import rules
+from rpgkit.rules import Between, Label, Prose, Record, Unlisted
+from rpgkit.systems.variations.abilities import FREE_SCORE, BaseFive, Boxes, HumanMaximum
+from rpgkit.systems.variations.catalogue import SkillKind
+from rpgkit.systems.variations.entries import (
+    Condition,
+    Count,
+    Framework,
+    Handicap,
+    MartialArt,
+    Power,
+    Skill,
+)
+from rpgkit.systems.variations.terms import PowerLevel
+
+Rating = Annotated[int, Between(-20, 100)]
+
+
+class Characteristics(Record):
+    strength: Rating = FREE_SCORE
+    vitality: Rating = FREE_SCORE
+    dexterity: Rating = FREE_SCORE
+    celerity: Rating = FREE_SCORE
+    discernment: Rating = FREE_SCORE
+    ego: Rating = FREE_SCORE
+    inspiration: Rating = FREE_SCORE
+    social: Rating = FREE_SCORE
+
+
+class Stance(Record):
+    """What a character's last action does to their dodges, until their next."""
+
+    dodge: Annotated[int, Between(-1000, 1000)] = 0
+    mind_dodge: Count = 0
+    halved: bool = False
+    still: bool = False
+    recovering: bool = False
+
+
+class Character(rules.Character):
+    """A Variations character. `growth_boxes` are the filled ones among those that Growth adds.
+
+    >>> Character(name="Ada", powers=[("flight", 40)]).advice()
+    ['The build costs 40 points, and only 15 are available.']
+    """
+
+    power_level: PowerLevel = PowerLevel.HEROIC
+    experience: Annotated[int, Between(-1000, 10_000)] = 0
+    human_maximum: HumanMaximum = False
+    base_five: BaseFive = False
+    characteristics: Characteristics = Characteristics()
+    skills: tuple[Skill, ...] = ()
+    usages: Annotated[tuple[SkillKind, ...], Label("Usage")] = ()
+    martial_arts: tuple[MartialArt, ...] = ()
+    frameworks: tuple[Framework, ...] = ()
+    powers: tuple[Power, ...] = ()
+    handicaps: tuple[Handicap, ...] = ()
+    consciousness_lost: Annotated[int, Between(0, 10**6), Label("Conscience lost")] = 0
+    boxes: Boxes = 0
+    growth_boxes: Count = 0
+    vitality_lost: Count = 0
+    coma: Annotated[bool, Label("In a coma")] = False
+    stabilised: bool = False
+    treated: Annotated[bool, Label("Has had first aid")] = False
+    conditions: tuple[Condition, ...] = ()
+    stance: Annotated[Stance, Unlisted()] = Stance()
+    notes: Annotated[str, Prose()] = ""
+
+    def advice(self) -> list[str]:
+        # The accounts are worked out from this class, so they are imported after it.
+        from rpgkit.systems.variations.faults import broken_rules
+
+        return broken_rules(self)
+
+
+Names = tuple[str, ...]
+
+
+class Pace(Record):
+    name: str
+    celerity: Annotated[int, Between(1, 10)] = 1
+
+
+class Combat(Record):
+    """The ten ranks. `waiting` have yet to act on this rank, in order."""
+
+    turn: Annotated[int, Between(0, 10**6)] = 0
+    rank: Annotated[int, Between(1, 10)] = 10
+    waiting: Annotated[Names, Label("Yet to act")] = ()
+    holding: Annotated[Names, Label("Holding an action")] = ()
+    slowed: tuple[Pace, ...] = ()
+    resting: Annotated[Names, Unlisted()] = ()
+    strained: Annotated[Names, Unlisted()] = ()
+    fading: Annotated[Names, Unlisted()] = ()
+    settled: Annotated[Names, Unlisted()] = ()
+
+
+_LISTS_OF_NAMES = ("waiting", "holding", "resting", "strained", "fading", "settled")
+
+
+class Scene(rules.Scene):
+    characters: tuple[Character, ...] = ()
+    combat: Annotated[Combat | None, Label("In combat")] = None
+
+    def renaming(self, old: str, new: str) -> Self:
+        if not self.combat:
+            return self
+        lists = {
+            field: [new if name == old else name for name in getattr(self.combat, field)]
+            for field in _LISTS_OF_NAMES
+        }
+        slowed = [p.changed(name=new) if p.name == old else p for p in self.combat.slowed]
+        return self.changed(combat=self.combat.changed(slowed=slowed, **lists))

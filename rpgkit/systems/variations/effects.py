@@ -1,0 +1,305 @@
+"""The powers that roll for something other than damage, and the ways out of them."""
+
+from collections.abc import Callable
+from typing import Annotated, NamedTuple
+
+from rpgkit.chance import Chance, repeat, sure
+from rpgkit.rules import Between, Erratum, Label, RpgkitError, Ruling, Term, rule
+from rpgkit.systems.variations.abilities import FULL_TRACK, BaseFive, roll_value
+from rpgkit.systems.variations.blows import WorksOn, unreliably
+from rpgkit.systems.variations.resolution import (
+    Amount,
+    Combat,
+    Dodge,
+    Level,
+    Result,
+    Score,
+    Target,
+    best_roll,
+    effect_dice,
+    nearest,
+    roll_under,
+)
+from rpgkit.systems.variations.terms import Period
+
+Least = Annotated[int, Between(0, 20_000), Label("Relentless: at least")]
+Excess = Annotated[Amount, Label("Points over the threshold")]
+Maintained = Annotated[bool, Label("The attacker concentrates")]
+
+_EXAMPLE = {"combat": 9, "dodge": 2, "level": 9}
+
+WHOLE_STEPS = Ruling("An adjusted value moves by whole steps only, so leftover points do nothing.")
+FIRST_TRY = Ruling("The first roll to break free has no bonus for time. Each later one gains +1.")
+PSYCHIC_TO_HIT = Erratum(
+    "Psychic Force counts the base of 6 twice in its chance to hit. "
+    "The skill's own text is followed.",
+    printed="6 + Combat − dodge",
+    exact="Combat − dodge",
+)
+
+
+class Effect(NamedTuple):
+    success: bool
+    amount: int = 0
+    misfired: bool = False
+
+
+def _aimed(
+    to_hit: int | None, level: int, effect: Callable[[int], Effect], works_on: int | None
+) -> Chance[Effect]:
+    chance = landed = effect_dice(level).map(effect)
+    if to_hit is not None:
+        chance = roll_under(to_hit).then(
+            lambda roll: landed if roll.success else sure(Effect(False))
+        )
+    return unreliably(chance, works_on, Effect(False))
+
+
+def _worth(amount: int) -> Effect:
+    return Effect(amount > 0, max(amount, 0))
+
+
+@rule(
+    headline="success",
+    chart="amount",
+    symbols=("combat", "dodge"),
+    example=_EXAMPLE | {"level": 5},
+    rulings=[WHOLE_STEPS],
+)
+def adjustment(
+    combat: Combat,
+    dodge: Dodge,
+    level: Level,
+    defence: Annotated[Amount, Label("Reality defence")] = 0,
+    so_far: Annotated[Amount, Label("Points already adjusted")] = 0,
+    raised: Annotated[Amount, Label("Ceiling raised by")] = 0,
+    willing: bool = False,
+    least: Least = 0,
+    works_on: WorksOn = None,
+) -> Chance[Effect]:
+    """The roll, less reality defence, adds or takes creation points from one value. All uses
+    together stay within the best possible roll. A point wears off each turn."""
+    room = best_roll(level) + raised - so_far
+    to_hit = None if willing else combat - dodge
+    return _aimed(to_hit, level, lambda n: _worth(min(max(n - defence, least), room)), works_on)
+
+
+@rule(
+    headline="success", chart="amount", symbols=("combat", "dodge"), example=_EXAMPLE | {"level": 6}
+)
+def blindness(
+    combat: Combat,
+    dodge: Dodge,
+    level: Level,
+    defence: Annotated[Amount, Label("Sense defence")] = 0,
+    least: Least = 0,
+    works_on: WorksOn = None,
+) -> Chance[Effect]:
+    """The victim loses a sense for as many of their own actions as the roll, less the defence of
+    that sense."""
+    return _aimed(combat - dodge, level, lambda n: _worth(max(n - defence, least)), works_on)
+
+
+class Depth(Term):
+    SURFACE = "surface", "Moi : déjà tenté, pensées de surface", "Ego: inclined, surface thoughts"
+    DEEP = "deep", "Moi + 2 : indifférent, pensées cachées", "Ego + 2: indifferent, deep thoughts"
+    MEMORY = "memory", "Moi + 4 : opposé, mémoire", "Ego + 4: opposed, memory"
+    SUBCONSCIOUS = (
+        "subconscious",
+        "Moi + 6 : farouchement opposé, subconscient",
+        "Ego + 6: fiercely opposed, subconscious",
+    )
+
+
+@rule(
+    headline="success",
+    chart="amount",
+    symbols=("combat", "dodge"),
+    example=_EXAMPLE | {"ego": 2},
+    rulings=[PSYCHIC_TO_HIT],
+)
+def psychic_force(
+    combat: Combat,
+    dodge: Dodge,
+    level: Level,
+    ego: Score,
+    depth: Depth = Depth.SURFACE,
+    secrecy: Annotated[Amount, Label("Added for secrecy")] = 0,
+    defence: Annotated[Amount, Label("Psychic defence")] = 0,
+    least: Least = 0,
+    works_on: WorksOn = None,
+) -> Chance[Effect]:
+    """Compulsion, Inquisition and Transmission name their depth first. The roll, less psychic
+    defence, must reach the victim's Ego plus 2 for each depth. The amount is what it has to
+    spare."""
+    threshold = ego + 2 * depth.rank + secrecy
+
+    def take_hold(rolled: int) -> Effect:
+        excess = max(rolled - defence, least) - threshold
+        return Effect(excess >= 0, max(excess, 0))
+
+    return _aimed(combat - dodge, level, take_hold, works_on)
+
+
+@rule(title="Roll to break a psychic hold", headline="success", chart="margin", rulings=[FIRST_TRY])
+def shake_off(
+    ego_roll: Annotated[Target, Label("Ego roll")],
+    excess: Excess = 0,
+    tries: Annotated[Amount, Label("Earlier tries")] = 0,
+    maintained: Maintained = False,
+) -> Chance[Result]:
+    """The victim rolls Ego, less what the force had to spare. Each step of time adds 1, unless the
+    attacker keeps concentrating."""
+    return roll_under(ego_roll - excess + (0 if maintained else tries))
+
+
+class Freed(NamedTuple):
+    after: Period | None
+
+
+@rule(title="How long a psychic hold lasts", steps="Rolls", example={"ego": 2}, rulings=[FIRST_TRY])
+def psychic_hold(
+    ego: Score, excess: Excess = 0, maintained: Maintained = False, base_five: BaseFive = False
+) -> Chance[Freed]:
+    """The victim tries after a second, an action, a turn, a minute, an hour and so on. These odds
+    stop at a century."""
+    periods, target = list(Period), roll_value(ego, base_five)
+
+    def step(state: tuple[int, bool]) -> Chance[tuple[int, bool]]:
+        tries = state[0]
+        return shake_off(target, excess, tries, maintained).map(lambda r: (tries + 1, r.success))
+
+    hold = repeat((0, False), step, until=lambda state: state[1] or state[0] == len(periods))
+    return hold.map(lambda end: Freed(periods[end[0] - 1] if end[1] else None))
+
+
+@rule(
+    headline="success", chart="amount", symbols=("combat", "dodge"), example=_EXAMPLE | {"level": 5}
+)
+def paralysis(
+    combat: Combat, dodge: Dodge, level: Level, brittle: bool = False, works_on: WorksOn = None
+) -> Chance[Effect]:
+    """The roll gives the boxes of the bonds, whose defence is the power's level. Until they are
+    broken the victim cannot move or dodge."""
+    return _aimed(combat - dodge, level, lambda n: _worth(min(n, 1) if brittle else n), works_on)
+
+
+class Effort(Term):
+    HELD = "held", "Toujours retenu", "Still held"
+    WHOLE_ACTION = "whole_action", "Libre, sans plus agir", "Free, with the action spent"
+    HALF_ACTION = (
+        "half_action",
+        "Libre, avec une action partielle",
+        "Free, with half an action left",
+    )
+    NO_TIME = "no_time", "Libre, avec toute son action", "Free, with the whole action left"
+
+
+class Struggle(NamedTuple):
+    effort: Effort
+    boxes_left: int
+    rolled: int = 0
+
+
+def wrench(level: int, boxes: int, defence: int, at_first: int) -> Chance[Struggle]:
+    def result(rolled: int) -> Struggle:
+        done = max(rolled - defence, 0)
+        ease = (done >= boxes) + (done >= max(at_first, boxes)) + (done >= 2 * max(at_first, boxes))
+        return Struggle(list(Effort)[ease], max(boxes - done, 0), rolled)
+
+    return effect_dice(level).map(result)
+
+
+@rule(
+    title="Breaking a paralysis",
+    chart="effort",
+    steps="Actions",
+    example={"level": 9, "boxes": 4, "defence": 5},
+)
+def escape(
+    level: Level, boxes: Annotated[int, Between(1, 1000, usual=(1, 12))], defence: Amount = 0
+) -> Chance[Struggle]:
+    """Each blow, less the bonds' defence, comes straight off their boxes. Filling all the original
+    boxes at once leaves half an action, and twice as many takes no time."""
+    if best_roll(level) <= defence:
+        raise RpgkitError(
+            "A damage level of {level} never gets past a defence of {defence}.",
+            level=level,
+            defence=defence,
+        )
+    return repeat(
+        Struggle(Effort.HELD, boxes),
+        lambda now: wrench(level, now.boxes_left, defence, boxes).map(
+            lambda s: s._replace(rolled=0)
+        ),
+        until=lambda now: not now.boxes_left,
+    )
+
+
+class Complexity(Term):
+    STILL = "still", "Immobile"
+    SIMPLE = "simple", "Variations simples"
+    COMPLEX = "complex", "Variations complexes"
+    INTERACTING = "interacting", "Interactions multiples"
+
+
+@rule(title="Seeing through a mirage", headline="success", chart="margin")
+def mirage(
+    perception: Annotated[Target, Label("Perception")],
+    complexity: Complexity = Complexity.STILL,
+    convincing: Annotated[Amount, Label("Points spent to convince")] = 0,
+) -> Chance[Result]:
+    """An onlooker rolls Perception, at up to +5 for a complex illusion and −2 for each point spent
+    on making it convincing."""
+    return roll_under(perception + (0, 1, 3, 5)[complexity.rank] - 2 * convincing)
+
+
+class Change(Term):
+    COSMETIC = "cosmetic", "Cosmétique"
+    MINOR = "minor", "Mineure"
+    MAJOR = "major", "Majeure"
+
+
+@rule(
+    headline="success",
+    chart="amount",
+    symbols=("combat", "dodge"),
+    example=_EXAMPLE | {"level": 13, "vitality": 2},
+)
+def transformation(
+    combat: Combat,
+    dodge: Dodge,
+    level: Level,
+    vitality: Score,
+    change: Change = Change.MAJOR,
+    defence: Annotated[Amount, Label("Reality defence")] = 0,
+    track: Annotated[int, Between(1, 10_000), Label("Boxes on the track")] = FULL_TRACK,
+    so_far: Annotated[Amount, Label("Points already gathered")] = 0,
+    least: Least = 0,
+    works_on: WorksOn = None,
+) -> Chance[Effect]:
+    """The roll, less reality defence, must reach the target's whole wound track plus Vitality: half
+    of that for a minor change, and a third for a cosmetic one. A cumulative power adds up its
+    rolls."""
+    threshold = nearest(track + vitality, 3 - change.rank)
+
+    def transform(rolled: int) -> Effect:
+        points = max(rolled - defence, least)
+        return Effect(so_far + points >= threshold, points)
+
+    return _aimed(combat - dodge, level, transform, works_on)
+
+
+@rule(title="Control roll", headline="success", chart="margin", example={"control": 8, "points": 9})
+def control_roll(
+    control: Annotated[Target, Label("Control")],
+    points: Amount,
+    reshaping: Annotated[bool, Label("To reshape a Conception")] = False,
+) -> Chance[Result]:
+    """A power that needs a skill roll takes −1 for each whole 3 points. Reshaping a Conception in
+    one action takes −1 for each 3 points moved, or part of 3."""
+    return roll_under(control_target(control, points, reshaping))
+
+
+def control_target(control: int, points: int, reshaping: bool = False) -> int:
+    return control - (points + 2 * reshaping) // 3

@@ -1,0 +1,240 @@
+"""The lines of a sheet: what was bought, and what has befallen the character."""
+
+from collections.abc import Iterable
+from typing import Annotated, Any
+
+from rpgkit.rules import Between, Guide, Label, Record, Suggest, Term, Unlisted, translate
+from rpgkit.systems.variations import fitting
+from rpgkit.systems.variations.catalogue import (
+    MODIFIERS,
+    POWERS,
+    SKILLS,
+    SUBJECTS,
+    ModifierKind,
+    ModifierSpec,
+    PowerKind,
+    PowerSpec,
+    SampleHandicap,
+    SkillKind,
+    SkillSpec,
+    Subject,
+)
+from rpgkit.systems.variations.terms import (
+    Category,
+    Duration,
+    FrameworkKind,
+    Frequency,
+    Manoeuvre,
+    Severity,
+    Unit,
+    WeaponGroup,
+)
+
+Count = Annotated[int, Between(0, 1000)]
+Permission = Annotated[bool, Label("The game master allows it")]
+
+
+def signed(number: int) -> str:
+    return f"{number:+}".replace("-", "−")
+
+
+def by_label(terms: Iterable[Term]) -> dict[Any, str]:
+    return {term: term.label for term in sorted(terms, key=lambda t: t.label.replace("É", "E"))}
+
+
+def priced(kinds: Iterable[ModifierKind]) -> dict[Any, str]:
+    """A menu of modifiers, each with its price."""
+    return {
+        kind: kind.label
+        if kind == "custom"
+        else f"{kind.label} ({signed(Modifier(kind=kind).points)})"
+        for kind in kinds
+    }
+
+
+def _modifier_menu(
+    modifier: "Modifier | None" = None,
+    power: "Power | None" = None,
+    framework: "Framework | None" = None,
+    who: Any = None,
+) -> dict[Any, str]:
+    owner = power or framework
+    others = [m.kind for m in owner.modifiers if m != modifier] if owner else []
+    if power:
+        return priced(fitting.offered(power.kind, others))
+    if not framework:
+        return priced(ModifierKind)
+    members = [p.kind for p in getattr(who, "powers", ()) if p.framework == framework.name]
+    return priced(fitting.offered_to_framework(framework.kind, members, others))
+
+
+class Modifier(Record):
+    """An additive or a restriction. `price` replaces the list's, and `note` says what it means."""
+
+    kind: Annotated[ModifierKind, Guide(choices=_modifier_menu)] = ModifierKind("custom")
+    times: Annotated[int, Between(1, 100), Guide(lambda modifier: modifier.spec.repeats)] = 1
+    price: Annotated[int | None, Between(-1000, 1000), Label("Own price")] = None
+    note: str = ""
+
+    @property
+    def spec(self) -> ModifierSpec:
+        return MODIFIERS[self.kind]
+
+    @property
+    def count(self) -> int:
+        return self.times if self.spec.repeats else 1
+
+    @property
+    def points(self) -> int:
+        return self.spec.base + self.spec.price * self.count if self.price is None else self.price
+
+    @property
+    def text(self) -> str:
+        words = [self.note] if self.kind == "custom" and self.note else [self.kind.label, self.note]
+        return " ".join(filter(None, [*words, f"× {self.count}" * (self.count > 1)]))
+
+
+def _subject_menu(power: "Power") -> dict[Any, str]:
+    """With no subject of its own, a power is about the first on its list."""
+    subjects = SUBJECTS[power.spec.subjects]
+    unset = subjects[0] if subjects and power.subject is None else None
+    return {None if s is unset else s: s.label for s in subjects}
+
+
+def _subject_label(power: "Power") -> str | bool:
+    if power.spec.subjects == "weapons":
+        return translate("Weapon group")
+    return power.spec.subjects != "none"
+
+
+def _framework_menu(who: Any) -> dict[str, str]:
+    holders = (f.name for f in who.frameworks if f.kind is not FrameworkKind.POTENTIAL)
+    return {"": "–", **{name: name for name in holders}}
+
+
+def _needs_permission(power: "Power") -> bool:
+    asking = [power.spec.needs_permission, *(m.spec.needs_permission for m in power.modifiers)]
+    return any(
+        [*asking, power.allowed, power.framework, *(m.kind == "always_on" for m in power.modifiers)]
+    )
+
+
+class Power(Record):
+    """`subject` is the characteristic, skill, sense or weapon group that the power is about."""
+
+    kind: Annotated[PowerKind, Label("Power"), Guide(choices=lambda: by_label(PowerKind))] = (
+        PowerKind("ranged_attack")
+    )
+    level: Annotated[
+        Count, Guide(lambda power: power.spec.unit is not Unit.NONE and power.spec.unit.label)
+    ] = 1
+    reinforced: Annotated[
+        Count, Label("Reinforced (DR)"), Guide(lambda power: power.kind == "defence")
+    ] = 0
+    subject: Annotated[Subject | None, Guide(_subject_label, _subject_menu)] = None
+    framework: Annotated[
+        str, Guide(lambda who, power: bool(who.frameworks or power.framework), _framework_menu)
+    ] = ""
+    name: Annotated[str, Label("What it is")] = ""
+    modifiers: tuple[Modifier, ...] = ()
+    allowed: Annotated[Permission, Guide(_needs_permission)] = False
+    active: Annotated[
+        bool, Label("Switched on"), Guide(lambda power: power.spec.duration is not Duration.INSTANT)
+    ] = False
+    used: Annotated[Count, Label("Charges used"), Guide(lambda power: power.used > 0)] = 0
+    wear: Annotated[Count, Guide(lambda power: power.wear > 0)] = 0
+    jammed: Annotated[bool, Guide(lambda power: power.jammed)] = False
+
+    @property
+    def spec(self) -> PowerSpec:
+        return POWERS[self.kind]
+
+    @property
+    def about(self) -> Subject | None:
+        subjects = SUBJECTS[self.spec.subjects]
+        return self.subject if self.subject in subjects else next(iter(subjects), None)
+
+
+def _reserve_label(framework: "Framework") -> str | bool:
+    return framework.kind is FrameworkKind.POTENTIAL or translate("Reserve (0: just enough)")
+
+
+class Framework(Record):
+    """`reserve` is counted before the framework's own modifiers. 0 means just enough."""
+
+    name: Annotated[str, Label("Framework name")]
+    kind: FrameworkKind = FrameworkKind.SYNERGY
+    reserve: Annotated[Count, Guide(_reserve_label)] = 0
+    modifiers: tuple[Modifier, ...] = ()
+
+
+def _group_menu(who: Any) -> dict[str, str]:
+    groups = {group.value: group.label for group in WeaponGroup if group.rank}
+    named = [entry.name for entry in (*who.frameworks, *who.powers) if entry.name]
+    return {"": "–", **groups, **{name: name for name in named}}
+
+
+class Skill(Record):
+    """`group` is the weapon group, the framework or the named power of a combat bonus."""
+
+    kind: Annotated[SkillKind, Label("Skill"), Guide(choices=lambda: by_label(SkillKind))] = (
+        SkillKind("acrobatics")
+    )
+    level: Annotated[int, Between(1, 100), Guide(lambda skill: skill.spec.points > 0)] = 1
+    speciality: Annotated[
+        str, Guide(lambda skill: skill.spec.specialised or bool(skill.speciality))
+    ] = ""
+    group: Annotated[
+        str, Label("Weapon group"), Guide(lambda skill: skill.spec.by_weapon, _group_menu)
+    ] = ""
+
+    @property
+    def spec(self) -> SkillSpec:
+        return SKILLS[self.kind]
+
+    @property
+    def key(self) -> str:
+        return f"{self.kind}: {self.speciality}" if self.speciality else self.kind.value
+
+
+def _weapon_menu(who: Any) -> dict[str, str]:
+    melee = [p.name for p in who.powers if p.name and p.kind.endswith("melee_attack")]
+    return {"": translate("Bare hands"), **{name: name for name in melee}}
+
+
+class MartialArt(Record):
+    """`weapon` is the name of a melee attack on the sheet. Without one, it is fought unarmed."""
+
+    name: Annotated[str, Label("Martial art")]
+    manoeuvres: tuple[Manoeuvre, ...] = ()
+    weapon: Annotated[str, Guide(choices=_weapon_menu)] = ""
+    extra_levels: Annotated[Count, Label("Extra damage levels")] = 0
+
+
+class Handicap(Record):
+    name: Annotated[
+        str, Label("Handicap"), Suggest(lambda: list(by_label(SampleHandicap).values()))
+    ]
+    severity: Severity = Severity.STRONG
+    frequency: Frequency = Frequency.FREQUENT
+    category: Category = Category.BEHAVIOUR
+
+
+class Condition(Record):
+    """What a power left on its victim.
+
+    `amount` is the points adjusted, the actions of blindness, the boxes of a paralysis, the
+    excess of a psychic force, or the points of a transformation that is under way.
+    """
+
+    kind: Annotated[PowerKind, Label("Power"), Guide(choices=lambda: by_label(PowerKind))] = (
+        PowerKind("blindness")
+    )
+    amount: Annotated[int, Between(-100_000, 100_000)] = 1
+    subject: Annotated[Subject | None, Guide(lambda condition: bool(condition.subject))] = None
+    defence: Annotated[Count, Guide(lambda condition: condition.kind == "paralysis")] = 0
+    source: Annotated[str, Label("Caused by")] = ""
+    complete: Annotated[bool, Guide(lambda condition: "transformation" in condition.kind)] = False
+    tries: Annotated[Count, Unlisted()] = 0
+    at_first: Annotated[int, Between(0, 100_000), Unlisted()] = 0
+    modifiers: Annotated[tuple[ModifierKind, ...], Unlisted()] = ()

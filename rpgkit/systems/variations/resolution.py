@@ -1,0 +1,144 @@
+"""Rounding, the standard roll, opposed rolls and damage levels."""
+
+from fractions import Fraction
+from functools import lru_cache
+from math import floor
+from typing import Annotated, NamedTuple
+
+from rpgkit.chance import Chance, die, largest, pool, smallest, sure, together
+from rpgkit.rules import Between, Erratum, Label, Report, Ruling, Term, rule, translate
+
+TWO_DICE = pool(2, 6).sum()
+
+Target = Annotated[int, Between(-1000, 1000, usual=(2, 12)), Label("Roll under")]
+Combat = Annotated[int, Between(-1000, 1000, usual=(4, 16))]
+Dodge = Annotated[int, Between(-1000, 1000, usual=(0, 10))]
+Adjustment = Annotated[int, Between(-100, 100, usual=(-4, 4))]
+Level = Annotated[int, Between(0, 40_000, usual=(1, 17)), Label("Damage level")]
+Score = Annotated[int, Between(-20, 1000, usual=(0, 6))]
+Amount = Annotated[int, Between(0, 10_000, usual=(0, 10))]
+
+NATURAL_MARGINS = Ruling(
+    "A natural 2 has a margin of at least 0, and a natural 12 of at most −1. "
+    "Opposed rolls compare those margins."
+)
+EVEN_FIGHT = Erratum(
+    "Between equals, a blow lands on 6 or less with two dice.",
+    printed="about 50 %",
+    exact="5/12, or 41.7 %",
+)
+
+
+def nearest(numerator: int, denominator: int) -> int:
+    exact = Fraction(numerator, denominator)
+    below = floor(exact)
+    return below + (below % 2 == 0) if exact.denominator == 2 else round(exact)
+
+
+@rule(title="Rounding", example={"number": 5})
+def rounded(
+    number: Annotated[int, Between(-(10**9), 10**9, usual=(0, 20))],
+    divided_by: Annotated[int, Between(1, 10**9, usual=(1, 10))] = 2,
+) -> int:
+    """Round to the nearest whole number. A half goes to the nearest odd one."""
+    return nearest(number, divided_by)
+
+
+class Result(NamedTuple):
+    success: bool
+    margin: int
+
+
+@lru_cache(maxsize=256)
+def roll_under(target: int) -> Chance[Result]:
+    return TWO_DICE.bands(
+        (largest(2, smallest(target, 11)), lambda total: Result(True, largest(target - total, 0))),
+        otherwise=lambda total: Result(False, smallest(target - total, -1)),
+    )
+
+
+@rule(title="Standard roll", headline="success", chart="margin", rulings=[NATURAL_MARGINS])
+def check(target: Target, modifier: Adjustment = 0) -> Chance[Result]:
+    """Roll two dice at or under a value. The margin is the value less the roll. A 2 always
+    succeeds and a 12 always fails."""
+    return roll_under(target + modifier)
+
+
+class Opposed(NamedTuple):
+    won: bool
+    lead: int
+
+
+@rule(title="Opposed roll", headline="won", chart="lead", rulings=[NATURAL_MARGINS])
+def opposed(
+    target: Target, opponent_target: Annotated[Target, Label("Opponent rolls under")]
+) -> Chance[Opposed]:
+    """Both sides roll, and the greater margin wins. A tie goes to the defender, or changes nothing
+    if no one is defending."""
+    both = together(roll_under(target), roll_under(opponent_target))
+    return both.map(lambda pair: pair[0].margin - pair[1].margin).map(
+        lambda lead: Opposed(lead > 0, lead)
+    )
+
+
+def _dice_of(level: int) -> tuple[int, int, int]:
+    """Whole dice, half dice and pips."""
+    dice, rest = divmod(level - 1, 4)
+    return dice, *divmod(rest, 2)
+
+
+@lru_cache(maxsize=256)
+def effect_dice(level: int) -> Chance[int]:
+    if level <= 2:
+        return die(2) if level == 2 else sure(max(level, 0))
+    dice, half, pip = _dice_of(level)
+    whole = pool(dice, 6).sum()
+    return (whole + die(3) if half else whole) + pip
+
+
+def best_roll(level: int) -> int:
+    dice, half, pip = _dice_of(level)
+    return 6 * dice + 3 * half + pip if level > 2 else max(level, 0)
+
+
+def dice_text(level: int) -> str:
+    if level <= 2:
+        return "1D2" if level == 2 else str(max(level, 0))
+    dice, half, pip = _dice_of(level)
+    return (f"{dice}D{'½' * half}" if dice else "½D") + "+1" * pip
+
+
+@rule(title="Damage roll")
+def damage(level: Level) -> Chance[int]:
+    """Level 1 does 1 and level 2 a d2. From there the dice go half a die, +1, a whole die, +1, and
+    so on without end: four levels add one die."""
+    return effect_dice(level)
+
+
+@rule(title="Damage levels")
+def damage_table(up_to: Annotated[int, Between(1, 200, usual=(1, 40))] = 17) -> Report:
+    """The dice of each damage level. Half a die is a d3."""
+    rows = [(n, dice_text(n), effect_dice(n).odds().mean()) for n in range(1, up_to + 1)]
+    columns = translate("Damage level"), translate("Dice"), translate("Average")
+    return Report("", columns, rows)
+
+
+class Circumstance(Term):
+    ROUTINE = "routine", "Routinière", "Routine (+3)"
+    VERY_FAVOURABLE = "very_favourable", "Très avantageuse", "Very favourable (+2)"
+    FAVOURABLE = "favourable", "Avantageuse", "Favourable (+1)"
+    NORMAL = "normal", "Normale"
+    TRICKY = "tricky", "Délicate", "Tricky (−1)"
+    VERY_TRICKY = "very_tricky", "Très délicate", "Very tricky (−2)"
+    EXTREME = "extreme", "Extrêmement délicate", "Extreme (−3)"
+    NEARLY_IMPOSSIBLE = "nearly_impossible", "Presque impossible", "Nearly impossible (−4)"
+    IMPOSSIBLE = "impossible", "Impossible", "Impossible (−8)"
+
+
+@rule(title="Circumstances")
+def circumstance_bonus(circumstance: Circumstance = Circumstance.TRICKY) -> int:
+    """From +3 for routine to −4 for the nearly impossible, and −8 beyond. Time or good tools add
+    up to 3 each, and poor tools or a strange subject take up to 4."""
+    if circumstance is Circumstance.IMPOSSIBLE:
+        return -8
+    return Circumstance.NORMAL.rank - circumstance.rank

@@ -1,0 +1,269 @@
+"""A character's values just now, with the powers that are on and all that has befallen them."""
+
+from collections.abc import Iterator
+from functools import cached_property, lru_cache
+
+from rpgkit.systems.variations import abilities, measures
+from rpgkit.systems.variations.abilities import MULTIPLIERS, Wound, Wounded
+from rpgkit.systems.variations.catalogue import SkillKind
+from rpgkit.systems.variations.character import Character
+from rpgkit.systems.variations.entries import Condition, Skill
+from rpgkit.systems.variations.measures import Alteration
+from rpgkit.systems.variations.prices import Bought, bought, linked_groups
+from rpgkit.systems.variations.resolution import nearest
+from rpgkit.systems.variations.terms import (
+    Ability,
+    Characteristic,
+    Duration,
+    Family,
+    FrameworkKind,
+)
+
+COMBAT_BASE = 6
+USAGE_ROLL = 4
+ALTERATIONS: set[str] = set(Alteration)
+
+
+def needs_concentration(item: Bought) -> bool:
+    spec, kinds = item.power.spec, item.kinds
+    if "always_on" in kinds:
+        return False
+    if "switched" in kinds or "concentration" in kinds or item.within is FrameworkKind.SYNERGY:
+        return True
+    if item.framework and item.power.kind in ("characteristic", "skill"):
+        return True
+    return (
+        spec.concentration and "permanent" not in kinds and not 0 < item.power.level <= spec.human
+    )
+
+
+def runs_by_itself(item: Bought) -> bool:
+    """Whether it is on without being switched on."""
+    if item.duration is Duration.INSTANT or item.within is FrameworkKind.ALTERNATIVE:
+        return False
+    if "always_on" in item.kinds or (item.power.kind, item.duration) == ("defence", "permanent"):
+        return True
+    by_choice = "permanent" in item.kinds or item.find("charges") or item.find("unreliable")
+    natural = item.duration is Duration.PERMANENT and "permanent" not in item.kinds
+    return natural or not (needs_concentration(item) or by_choice)
+
+
+def _toward_zero(points: int, price: int) -> int:
+    return abs(points) // price * (1 if points > 0 else -1)
+
+
+class Values:
+    def __init__(self, who: Character) -> None:
+        self.who = who
+        self.on = [
+            item
+            for item in bought(who).values()
+            if not item.power.jammed
+            and (runs_by_itself(item) or (item.power.active and item.duration != "instant"))
+        ]
+
+    def suffering(self, kind: str) -> list[Condition]:
+        return [condition for condition in self.who.conditions if condition.kind == kind]
+
+    def adjusted(self, subject: str) -> int:
+        """The creation points that adjustments have added to a value."""
+        return sum(
+            c.amount for c in self.who.conditions if c.subject == subject and is_adjustment(c)
+        )
+
+    def level(self, item: Bought) -> int:
+        spec = item.power.spec
+        change = _toward_zero(self.adjusted(item.power.kind) * spec.per, spec.points)
+        return max(item.power.level + change, 0)
+
+    def running(self, kind: str, about: str | None = None) -> list[Bought]:
+        """The powers of a kind that count. Those of one framework do not add up."""
+        best: dict[object, Bought] = {}
+        for item in self.on:
+            if item.power.kind == kind and (about is None or item.power.about == about):
+                group = item.framework or item.key
+                best[group] = max(best.get(group, item), item, key=self.level)
+        return list(best.values())
+
+    def levels(self, kind: str, about: str | None = None) -> int:
+        return sum(map(self.level, self.running(kind, about)))
+
+    @cached_property
+    def alterations(self) -> dict[Alteration, measures.Altered]:
+        kinds = dict.fromkeys(i.power.kind for i in self.on if i.power.kind in ALTERATIONS)
+        levels = {Alteration(kind): min(self.levels(kind), 1000) for kind in kinds}
+        return {kind: measures.alteration(kind, level) for kind, level in levels.items()}
+
+    def altered(self, field: str) -> int:
+        return sum(getattr(change, field) for change in self.alterations.values())
+
+    def _score(self, trait: Characteristic, without: str) -> int:
+        powers = [i for i in self.running("characteristic", trait) if without not in i.kinds]
+        score = getattr(self.who.characteristics, trait) + sum(map(self.level, powers))
+        score += self.altered("strength") * (trait is Characteristic.STRENGTH)
+        return int(score - self.who.vitality_lost * (trait is Characteristic.VITALITY))
+
+    def score(self, trait: Characteristic, without: str = "") -> int:
+        change = _toward_zero(self.adjusted(trait), MULTIPLIERS[trait])
+        return _bounded(self._score(trait, without) + change)
+
+    @cached_property
+    def vitality(self) -> int:
+        """As resistance, recovery and Conscience see it: adjustments do not count."""
+        return _bounded(self._score(Characteristic.VITALITY, "no_abilities"))
+
+    @property
+    def celerity(self) -> int:
+        """As action ranks see it."""
+        ranks = _toward_zero(self.adjusted(Ability.ACTIONS), 3)
+        return _bounded(self.score(Characteristic.CELERITY, "no_abilities") + ranks)
+
+    @property
+    def initiative(self) -> int:
+        return self.score(Characteristic.CELERITY) + bool(self.skill_levels("quick_fighter"))
+
+    @property
+    def full_consciousness(self) -> int:
+        return abilities.full_consciousness(self.vitality) + self.altered("extra_conscience")
+
+    @property
+    def consciousness(self) -> int:
+        drained = 4 * self.adjusted(Ability.CONSCIOUSNESS)
+        return self.full_consciousness + drained - self.who.consciousness_lost
+
+    @property
+    def boxes(self) -> int:
+        """On the usual track of ten, without those of Growth."""
+        return min(max(self.who.boxes - self.adjusted(Ability.BOXES), 0), 10_000)
+
+    @cached_property
+    def wound(self) -> Wounded:
+        return abilities.wound_state(self.boxes, self.vitality)
+
+    @property
+    def standing(self) -> bool:
+        return self.consciousness > 0 and not self.who.coma and self.wound.state is not Wound.DEAD
+
+    @cached_property
+    def skills(self) -> list[Skill]:
+        lent = [(i, self.level(i)) for i in self.on if i.power.kind == "skill"]
+        given = [Skill(kind=SkillKind(str(i.power.about)), level=min(n, 100)) for i, n in lent if n]
+        return [*self.who.skills, *given]
+
+    def skill_levels(self, kind: str) -> int:
+        return sum(skill.level for skill in self.skills if skill.kind == kind)
+
+    @property
+    def general_modifier(self) -> int:
+        return self.wound.penalty + self.skill_levels("general_ranks")
+
+    def _roll(self, trait: Characteristic, without: str = "") -> int:
+        return abilities.roll_value(self.score(trait, without), self.who.base_five)
+
+    def skill_roll(self, skill: Skill) -> int | None:
+        if not skill.spec.characteristic:
+            return None
+        steps = skill.level - 1 + self.adjusted(skill.kind)
+        return self._roll(skill.spec.characteristic, "no_skills") + skill.spec.step * steps
+
+    @cached_property
+    def rolls(self) -> dict[str, tuple[str, int]]:
+        """Everything that can be rolled, with its label and its value before wounds."""
+        found = {trait.value: (trait.label, self._roll(trait)) for trait in Characteristic}
+        found["perception"] = (
+            Family.PERCEPTION.label,
+            self._roll(Characteristic.DISCERNMENT, "no_abilities"),
+        )
+        for item in self.on:
+            keen = sum(m.count * m.spec.figure for m in item.modifiers if m.kind.startswith("keen"))
+            if keen:
+                label = item.power.name or (item.power.about or item.power.kind).label
+                found[item.key] = (
+                    f"{Family.PERCEPTION.label}, {label}",
+                    found["perception"][1] + keen,
+                )
+        found |= {kind.value: (kind.label, USAGE_ROLL) for kind in self.who.usages}
+        for skill in sorted(self.skills, key=lambda skill: skill.level):
+            if (value := self.skill_roll(skill)) is not None:
+                found[skill.key] = (
+                    ", ".join(filter(None, (skill.kind.label, skill.speciality))),
+                    value,
+                )
+        return found
+
+    def combat(self, psychic: bool = False) -> int:
+        trait = Characteristic.EGO if psychic else Characteristic.DEXTERITY
+        return COMBAT_BASE + self.score(trait, "no_skills")
+
+    def dodge(self, psychic: bool = False) -> int:
+        stance = self.who.stance
+        if stance.recovering or not self.standing:
+            return 0
+        if psychic:
+            trained = 2 * self.skill_levels("mind_dodge") + self.altered("mind_dodge")
+            return self.score(Characteristic.EGO, "no_skills") + trained + stance.mind_dodge
+        held = {family for item in self.on for family in item.kinds}
+        if stance.still or "constant_no_dodge" in held or self.suffering("paralysis"):
+            return 0
+        trained = 2 * self.skill_levels("dodge") + self.altered("dodge")
+        dodge = self.score(Characteristic.DEXTERITY, "no_skills") + trained + stance.dodge
+        return nearest(dodge, 2) if stance.halved or "constant_half_dodge" in held else dodge
+
+    @property
+    def resistance(self) -> int:
+        return abilities.natural_resistance(self.vitality)
+
+    def protection(self, item: Bought, aggravated: bool = False) -> int:
+        """The points of one protective power. An adjusted Defence keeps its proportions."""
+        power = item.power
+        if power.kind != "defence":
+            return self.level(item)
+        total = power.level + power.reinforced
+        share = power.reinforced if aggravated else power.level
+        return total and nearest(share * max(total + self.adjusted("defence"), 0), total)
+
+    def defence(self, aggravated: bool = False) -> int:
+        own = sum(self.protection(item, aggravated) for item in self.running("defence"))
+        return own + self.altered("reinforced" if aggravated else "fortified")
+
+    @property
+    def intangible(self) -> bool:
+        return self.levels("intangibility") >= measures.FULLY_INTANGIBLE
+
+    def speed(self, movement: str) -> measures.Speed:
+        items = self.running(movement)
+        doublings = min(sum(item.times("faster_flat_out") for item in items), 1000)
+        strength = self.score(Characteristic.STRENGTH, "no_abilities")
+        return measures.speed(movement, min(self.levels(movement), 1000), strength, doublings)  # type: ignore[arg-type]
+
+    def _in_use(self, used: Bought | None) -> Iterator[Bought]:
+        yield from (item for item in self.on if not used or item.key != used.key)
+        yield from [used] if used else []
+
+    def concentration(self, used: Bought | None = None) -> int:
+        """How many powers take concentration. A linked group is one, and autofire is two."""
+        items = list(filter(needs_concentration, self._in_use(used)))
+        shared = sum(len(group) - 1 for group in linked_groups(items))
+        return sum(2 if item.find("autofire") else 1 for item in items) - shared
+
+    def upkeep(self, used: Bought | None = None) -> int:
+        """The Conscience that one action costs."""
+        tiring = [(item, item.find("tiring")) for item in self._in_use(used)]
+        tired = sum(
+            measures.fatigue(min(i.active_points, 10_000), m.spec.figure) for i, m in tiring if m
+        )
+        limit = self.score(Characteristic.DISCERNMENT)
+        return tired + measures.overload(self.concentration(used), limit)
+
+
+def is_adjustment(condition: Condition) -> bool:
+    return condition.kind in ("boost", "drain", "two_way_boost", "two_way_drain")
+
+
+def _bounded(score: int) -> int:
+    return min(max(score, -20), 1000)
+
+
+@lru_cache(maxsize=128)
+def values(who: Character) -> Values:
+    return Values(who)
