@@ -227,6 +227,8 @@ class Rows(Editor):
         self._context = NOWHERE
         parts = fields_of(kind.record).values() if isinstance(kind, Nested) else ()
         deep = len(parts) > 5 or any(isinstance(p.kind, kinds.Many | Nested) for p in parts)
+        # Rows whose fields come and go cannot share one line of headings.
+        deep |= any(p.guide and p.guide.label for p in parts)
         self._rows = box("stack rows deep" if deep else "stack rows flat")
         add = button(f"+ {label}", self._add, "quiet add", translate("Add"))
         self._label = label
