@@ -24,8 +24,8 @@ WorksOn = Annotated[int | None, Between(-1000, 1000), Label("Unreliable: works o
 
 REBUILT = StandIn(
     "The source lacks its combat chapter, so damage is rebuilt from the others. Normal damage, "
-    "less natural resistance and Fortified Defence, comes off Conscience, and that figure divided by "
-    "Vitality fills boxes. Aggravated damage, less Reinforced Defence, comes off both."
+    "less natural resistance and Fortified Defence, comes off Conscience, and that figure "
+    "divided by Vitality fills boxes. Aggravated damage, less Reinforced Defence, comes off both."
 )
 DIVISOR = Erratum(
     "Under Defence, normal damage is divided by the wrong characteristic to give boxes.",

@@ -19,6 +19,7 @@ _SHEETS: list[dict[str, Any]] = [
                 "level": 3,
                 "reinforced": 2,
                 "name": "Ash cloak",
+                "active": True,
                 "framework": "Embers",
             },
             {
@@ -183,7 +184,13 @@ _SHEETS: list[dict[str, Any]] = [
                 "framework": "The tide",
                 "modifiers": ["cumulative"],
             },
-            {"kind": "defence", "level": 5, "reinforced": 5, "name": "Mantle of water"},
+            {
+                "kind": "defence",
+                "level": 5,
+                "reinforced": 5,
+                "name": "Mantle of water",
+                "active": True,
+            },
             {"kind": "barrier", "level": 5, "name": "Sea wall", "modifiers": ["tiring"]},
             {"kind": "swimming", "level": 2},
             {"kind": "psychic_defence", "level": 4},

@@ -183,17 +183,17 @@ SHEET = (
         Field("human_maximum"),
         Field("base_five"),
         Derived("Budget", ledger.budget_text),
+        Derived("Characteristics", _characteristic_prices),
     ),
     Group(
         "Characteristics",
         Field(
             "characteristics", opens=lambda who, name: actions.attempt.invite(who=who, trait=name)
         ),
-        Derived("Points", _characteristic_prices),
-        Derived("Just now", _changed_scores),
     ),
     Group(
         "Abilities",
+        Derived("Changed just now", _changed_scores),
         Derived("Combat", lambda who: values(who).combat()),
         Derived("Dodge", lambda who: values(who).dodge()),
         Derived("Psychic combat", lambda who: values(who).combat(psychic=True)),
