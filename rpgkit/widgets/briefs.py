@@ -49,7 +49,7 @@ class Briefs(Editor):
         opens = self._setting.opens or (lambda _: None)
         return _Line(
             button(translate("Use"), lambda: opens(position), "opener"),
-            button(translate("Edit"), lambda: self.toggle(position), "quiet"),
+            button(translate("Edit…"), lambda: self.toggle(position), "quiet"),
             button("✕", lambda: self._remove(position), "quiet", translate("Remove")),
         )
 
@@ -97,5 +97,5 @@ class _Line:
 
     def hold(self, fields: Fields | None) -> None:
         replace_children(self.widget, [self._head, *([fields.widget] if fields else [])])
-        label = translate("Done") if fields else translate("Edit")
+        label = translate("Done") if fields else translate("Edit…")
         self._edit.description = self._edit.tooltip = label
