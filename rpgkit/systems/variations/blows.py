@@ -29,8 +29,8 @@ REBUILT = StandIn(
 )
 DIVISOR = Erratum(
     "Under Defence, normal damage is divided by the wrong characteristic to give boxes.",
-    printed="Strength",
-    exact="Vitality",
+    printed="by Strength",
+    exact="by Vitality",
 )
 PIERCING = Ruling("Piercing halves what a Barrier takes off, but not the roll that breaks it.")
 

@@ -49,7 +49,7 @@ CHAPTERS = (
         Section("Combat and dodge bonuses", prices.skill_price, weapons.attack_odds),
         Section("Martial arts", prices.martial_art_price, weapons.manoeuvres),
         Section("Usage", prices.usage_price),
-        Section("Powers", building.add_power, prices.power_price, building.list_powers),
+        Section("Buying powers", building.add_power, prices.power_price, building.list_powers),
         Section("Handicaps", building.add_handicap, prices.handicap_value, building.list_handicaps),
     ),
     Chapter(
@@ -138,7 +138,7 @@ CHAPTERS = (
         Section("Healing wounds", care.rest, abilities.healing_pace, care.healing_time),
     ),
     Chapter(
-        "Powers",
+        "Powers in play",
         Section("Concentration and duration", actions.switch_power, measures.overload),
         Section("Clinging", blows.strength_contest),
         Section("Adjustment", afflictions.use_power, effects.adjustment),

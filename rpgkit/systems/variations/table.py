@@ -209,7 +209,7 @@ SHEET = (
         Derived("Altered", _alterations),
     ),
     Group(
-        "Powers",
+        "Powers and frameworks",
         Field("frameworks", briefs=_frameworks),
         Field("powers", opens=_use_power, briefs=_powers),
         _POINTS_LEFT,
