@@ -36,7 +36,11 @@ copyright = "2026, the rpgkit contributors. Each game belongs to its authors"
 extensions = ["myst_nb"]
 exclude_patterns = ["_build", "jupyter_execute", "**/.ipynb_checkpoints", ".ipynb_checkpoints"]
 html_theme = "sphinx_book_theme"
-html_theme_options = {"use_download_button": False, "home_page_in_toc": True}
+html_theme_options = {
+    "use_download_button": False,
+    "home_page_in_toc": True,
+    "navbar_persistent": [],
+}
 html_static_path = ["_static", str(MATHJAX)]
 html_css_files = ["book.css"]
 html_sourcelink_suffix = ""

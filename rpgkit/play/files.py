@@ -53,6 +53,8 @@ def within_size(data: bytes, most: int) -> bytes:
 
 def decode(data: bytes) -> str:
     """The text of a file, as editors and spreadsheets save it."""
+    if not data:
+        return ""
     # A byte-order mark decides, then the first encoding that fits. A guess could garble a name.
     text = UnicodeDammit(data, user_encodings=_ENCODINGS)
     if text.contains_replacement_characters:

@@ -10,7 +10,7 @@ from rpgkit.rules import Character, Document, Rule
 from rpgkit.rules.definitions import Applied, Nature
 from rpgkit.rules.system import home_of, system_of
 from rpgkit.rules.teaching import Exercise
-from rpgkit.views.blocks import Block, Paragraph
+from rpgkit.views.blocks import Block, Paragraph, Rolled
 from rpgkit.views.describe import describe
 from rpgkit.views.html import to_html
 from rpgkit.views.text import to_text
@@ -28,7 +28,8 @@ def bundle(shown: object) -> Bundle:
         blocks = describe(shown)
     except RpgkitError as error:
         blocks = [Paragraph(str(error), "error")]
-    data: Bundle = {"text/plain": to_text(blocks), "text/html": to_html(blocks, framed=True)}
+    is_roll = all(isinstance(block, Rolled) for block in blocks)
+    data: Bundle = {"text/plain": to_text(blocks), "text/html": to_html(blocks, framed=not is_roll)}
     if part := live(shown):
         model = framed(part, wide=isinstance(part, Table | PlayedSheet)).model_id
         data[WIDGET_VIEW] = {"version_major": 2, "version_minor": 0, "model_id": model}
