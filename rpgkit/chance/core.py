@@ -166,7 +166,7 @@ class Die(Chance[int]):
 
     def _weigh(self, solver: Solver) -> Weights:
         solver.hold(self.sides, 0)
-        solver.spend(self.sides)
+        solver.spend(3 * self.sides)
         return Weights(dict.fromkeys(range(self.low, self.low + self.sides), 1), self.sides)
 
     def _throw(self, thrower: Thrower) -> int:
@@ -222,6 +222,7 @@ class Then(Chance[U]):
         shares: dict[Chance[U], Any] = {}
         for branch, count in zip(map(expect_chance, following), counts.values(), strict=True):
             shares[branch] = shares.get(branch, 0) + count
+        solver.spend(25 * len(shares))
         return mix(
             [(count, solver.weigh(branch)) for branch, count in shares.items()], total, solver
         )

@@ -97,13 +97,13 @@ def _fair_highest(sides: int, count: int, kept: int, meter: Meter) -> list[int]:
     for above in reversed(range(kept)):
         meter.report()
         result = list(accumulate(result))
-        binomials = [(-1) ** k * comb(above, k) for k in range(min(above, _SHORT_BINOMIALS) + 1)]
+        short = above <= _SHORT_BINOMIALS
+        binomials = _expansion(1, above) if short else []
         for face, fills in enumerate(meter.paced(by_face)):
             ways, start, gap = fills[kept - 1 - above], kept * face + above, sides - 1 - face
             if not above:
                 result[start] += ways
             elif gap:
-                short = above <= _SHORT_BINOMIALS
                 terms = map(mul, binomials, repeat(ways)) if short else _expansion(ways, above)
                 span = slice(start, start + gap * above + 1, gap)
                 result[span] = map(add, result[span], terms)

@@ -4,6 +4,7 @@ import gc
 import hashlib
 import json
 import math
+import multiprocessing
 import resource
 import signal
 import subprocess
@@ -15,6 +16,7 @@ from typing import NamedTuple
 
 RUNS = 5
 ENOUGH_SECONDS = 3
+_LONGEST_WAIT = 120
 # d20 needs an old lark, which would break Jupyter's, so `make bench` installs it apart.
 RIVALS_FOLDER = Path(sys.prefix) / "rivals"
 _MAXRSS_PER_MEGABYTE = 2**20 if sys.platform == "darwin" else 2**10
@@ -45,6 +47,12 @@ def measure(module, function, *arguments, cap=0, runs=RUNS):
     return min(made)
 
 
+def measure_forked(call, *arguments):
+    """One run in a copy of this process, for a call whose imports take far longer than it does."""
+    with multiprocessing.get_context("fork").Pool(1) as copy:
+        return copy.apply_async(_time, (call, arguments, 0)).get(_LONGEST_WAIT)
+
+
 def print_table(columns, rows):
     for row in columns, ["---"] * len(columns):
         print("| " + " | ".join(row) + " |")
@@ -71,6 +79,10 @@ def _run(module, function, arguments, cap):
     if module in ("with_d20", "with_dyce"):
         sys.path.insert(0, str(RIVALS_FOLDER))
     call = getattr(import_module(f"{__package__}.{module}"), function)
+    print(json.dumps(_time(call, arguments, cap)))
+
+
+def _time(call, arguments, cap):
     gc.collect()
     # Only when asked: while this timer runs, the process's clock moves in coarse ticks.
     signal.setitimer(signal.ITIMER_PROF, cap)
@@ -80,7 +92,7 @@ def _run(module, function, arguments, cap):
     seconds = clock() - started
     signal.setitimer(signal.ITIMER_PROF, 0)
     peak = resource.getrusage(resource.RUSAGE_SELF).ru_maxrss / _MAXRSS_PER_MEGABYTE
-    print(json.dumps(Measure(seconds, peak, _digest(answer))))
+    return Measure(seconds, peak, _digest(answer))
 
 
 if __name__ == "__main__":

@@ -1,6 +1,7 @@
 import gc
 import tracemalloc
 from itertools import pairwise
+from pathlib import Path
 
 import pytest
 
@@ -35,6 +36,12 @@ def test_each_limit_refuses_by_name_and_can_be_raised(name):
             ask()
         with limits(**{name: limit * 1000}):
             ask()
+
+
+def test_the_book_states_each_default():
+    page = Path(__file__).parents[2] / "book" / "reference" / "speed.md"
+    for name, default in Limits()._asdict().items():
+        assert f"| `{name}` | {default:,} |" in page.read_text(encoding="utf-8")
 
 
 @pytest.mark.parametrize("changes", [{"dise": 5}, {"dice": 0}, {"dice": "many"}])
