@@ -55,7 +55,8 @@ _HEADER = ("format", "system")
 
 def _document(data: bytes) -> tomlkit.TOMLDocument:
     try:
-        return tomlkit.parse(files.decode(files.within_size(data, LARGEST_FILE)))
+        text = files.decode(files.within_size(data, LARGEST_FILE))
+        return tomlkit.parse(text if "\n" in text else text.replace("\r", "\n"))
     except (TOMLKitError, ValueError, RecursionError) as error:
         raise RpgkitError("this is not valid TOML: {problem}", problem=error) from None
 

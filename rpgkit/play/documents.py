@@ -1,6 +1,5 @@
 """Characters and documents share one kind of file, and one pair of functions."""
 
-from collections.abc import Mapping
 from pathlib import Path
 from typing import Any
 
@@ -10,7 +9,7 @@ from rpgkit.errors import RpgkitError, shown
 from rpgkit.language import fold
 from rpgkit.play import characters, files
 from rpgkit.rules import Character, Document, find_system
-from rpgkit.rules.kinds import Kind, Many, Maybe, pick
+from rpgkit.rules.kinds import Kind, Many, pick
 from rpgkit.rules.records import Nested, field_named, fields_of
 from rpgkit.rules.system import home_of
 
@@ -89,24 +88,7 @@ def _read(values: dict[str, Any]) -> Document:
             'a document starts with the lines format = {newest}, system = "…" and document = "…".',
             newest=FORMAT,
         )
-    kinds = find_system(header["system"]).documents
-    kind = kinds[pick(header["document"], {name: name for name in kinds})]
-    return kind.model_validate(_in_english(Nested(kind), values))
-
-
-def _in_english(kind: Kind, value: Any) -> Any:
-    """The value with each key that is a field's label, in either language, as the field's name."""
-    if isinstance(kind, Maybe):
-        return _in_english(kind.kind, value)
-    if isinstance(kind, Many) and isinstance(value, list):
-        return [_in_english(kind.kind, item) for item in value]
-    if not (isinstance(kind, Nested) and isinstance(value, Mapping)):
-        return value
-    read = {}
-    for key, part in value.items():
-        name = field_named(kind.record, key)
-        field = fields_of(kind.record).get(name)
-        if name in read:
-            raise RpgkitError("{name} stands twice. Give each its own name.", name=shown(name))
-        read[name] = _in_english(field.kind, part) if field else part
-    return read
+    system = find_system(header["system"])
+    field = field_named(system.scene, str(header["document"]))
+    kind = system.documents[pick(field, {name: name for name in system.documents})]
+    return kind.model_validate(values)

@@ -2,6 +2,7 @@
 
 import errno
 import os
+import re
 import shutil
 from collections.abc import Iterator
 from contextlib import contextmanager
@@ -79,6 +80,8 @@ def write_whole(path: Path, data: bytes) -> None:
 
 
 def require_format(found: object, newest: int) -> None:
+    if isinstance(found, str) and re.fullmatch(r"\s*[0-9]{1,9}([.,]0+)?\s*", found):
+        found = int(re.split("[.,]", found)[0])
     if type(found) is not int or found < 1:
         raise RpgkitError(
             "format must be a version number such as {newest}, not {value}.",

@@ -4,6 +4,7 @@ import re
 import warnings
 from collections.abc import Mapping, Sequence
 from contextlib import closing
+from decimal import Decimal
 from io import BytesIO, StringIO
 from pathlib import Path
 from typing import Any
@@ -14,6 +15,7 @@ from rpgkit.language import fold, spellings_of, translate
 from rpgkit.play import files
 from rpgkit.rules import System, Table, find_system
 from rpgkit.rules.kinds import WholeNumber, pick
+from rpgkit.rules.records import Parameter
 from rpgkit.rules.tables import use_in_session
 
 FORMAT = 1
@@ -23,6 +25,7 @@ MOST_ROWS = 2_000
 MOST_COLUMNS = 100
 
 _SNIFFED = 5_000
+_EXPONENT = re.compile(r"[-+]?[0-9]([.,][0-9]{1,20})?[eE][-+]?[0-9]{1,2}")
 _VERSION_LINE = re.compile(r"\W*format[\s:=]*([-+]?\d\S*)?", re.IGNORECASE)
 
 Grid = list[list[str]]
@@ -104,13 +107,20 @@ def _rows(
         # A lone cell is a subtitle or a note. Were it a row, the hole that it leaves is refused.
         if sum(map(bool, row)) < 2 and not _is_key(table, row[0]):
             continue
-        if line == grid[top]:
+        if line == grid[top] or fold(row[0]) in ("total", "totaux"):
             continue
         if not row[0] and rows and isinstance(table._covers, Mapping):
             row[0] = rows[-1][0]  # A merged cell, or a name that is given once for its rows.
         numbers.append(number)
-        rows.append([re.sub(r"^'(?=\s*[=+\-@])", "", cell) for cell in row])
+        rows.append(list(map(_as_typed, table._columns.values(), row)))
     return numbers, rows
+
+
+def _as_typed(column: Parameter, cell: str) -> str:
+    """A cell without what a spreadsheet adds: an apostrophe, or an exponent on a whole number."""
+    if isinstance(column.kind, WholeNumber) and _EXPONENT.fullmatch(cell):
+        return f"{Decimal(cell.replace(',', '.')).normalize():f}"
+    return re.sub(r"^'(?=\s*[=+\-@])", "", cell)
 
 
 def _is_key(table: Table[Any], cell: str) -> bool:
@@ -145,11 +155,7 @@ def _require_known_format(lines: Grid) -> None:
     for line in lines:
         first, *rest = [cell for cell in line if cell] or [""]
         if (match := _VERSION_LINE.fullmatch(first)) and (found := match[1] or "".join(rest[:1])):
-            try:
-                version = WholeNumber().parse(found)
-            except RpgkitError:
-                version = found
-            files.require_format(version, FORMAT)
+            files.require_format(found, FORMAT)
 
 
 def _choose(table: Table[Any], sheets: Mapping[str, Grid]) -> Grid:

@@ -21,7 +21,6 @@ from typing import (
 
 from rpgkit.chance import Chance, Odds, sure
 from rpgkit.chance.core import Named, expect_chance
-from rpgkit.chance.weights import Weights
 from rpgkit.display import Displayed
 from rpgkit.errors import RpgkitError, unknown
 from rpgkit.language import Owned, label_of, translate
@@ -57,7 +56,7 @@ class Applied(Named[Any]):
         odds = super().odds(field)
         # The odds of one field no longer hold the outcome's own mark.
         if field and self.rule._reads_tables and rests_on_house_table(super().odds()):
-            return HouseOdds(Weights(odds._counts, odds._total))
+            return HouseOdds(odds._weights, field)
         return odds
 
     def __repr__(self) -> str:

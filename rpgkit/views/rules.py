@@ -4,6 +4,7 @@ from collections.abc import Mapping, Sequence
 from typing import Any
 
 from rpgkit.chance import Chance
+from rpgkit.chance.core import Sure
 from rpgkit.chance.odds import fields_of
 from rpgkit.errors import RpgkitError
 from rpgkit.language import translate
@@ -42,7 +43,9 @@ def describe_result(result: Any) -> list[Block]:
     if isinstance(result, Turn):
         note: list[Block] = [Paragraph(result.note)] if result.note else []
         note += [result.shows] if result.shows else []
-        return note + ([] if result.chance is NO_DICE else describe_result(result.chance))
+        if not isinstance(result.chance, Sure):
+            return note + describe_result(result.chance)
+        return note + ([] if result.chance is NO_DICE else describe_result(result.chance.outcome))
     if isinstance(result, Chance):
         return odds.describe_chance(result)
     if isinstance(result, Report | Diagram):

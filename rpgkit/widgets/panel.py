@@ -8,11 +8,11 @@ from typing import Any, NamedTuple
 import ipywidgets as w
 
 from rpgkit.chance import Chance
-from rpgkit.chance.core import Named
+from rpgkit.chance.core import Named, Sure
 from rpgkit.language import translate
 from rpgkit.play import Game
 from rpgkit.rules import Character, Invitation, Report, Rule, Turn
-from rpgkit.rules.definitions import NO_DICE, Nature
+from rpgkit.rules.definitions import Nature
 from rpgkit.rules.kinds import Context
 from rpgkit.rules.tables import tables_of
 from rpgkit.views import journal, rules
@@ -138,7 +138,7 @@ class Panel(Part):
             working = [advice()] if advice and advised else rules.describe_working(result)
         except Exception as error:
             return Answer([Paragraph(error_text(error), "warning")], rolls=self._rolled_last())
-        rolls = not isinstance(result, Turn) or result.chance is not NO_DICE
+        rolls = not isinstance(result, Turn) or not isinstance(result.chance, Sure)
         return Answer(odds, working, rolls, isinstance(result, Turn) and advice is not None)
 
     def _rolled_last(self) -> bool:
