@@ -67,6 +67,11 @@ def use_skill(
         target=score + level + modifier,
         dice=resolution.dice_for(difficulty, precision, extra_dice),
     )
+    if skill not in who.levels:
+        lacks = translate(
+            "{name} lacks this skill: {penalty}, by our ruling.", name=who.name, penalty=level
+        )
+        note = f"{lacks} {note}"
     test = resolution.skill_test(score, level, difficulty, precision, modifier, extra_dice)
     return Turn(test, lambda _: scene, note)
 

@@ -85,7 +85,7 @@ def _fauna(world: World) -> Iterator[Row]:
         beast = creatures.beast(*(value for _, value in animal))
         kind = f"{beast.appearance.label}, {beast.movement.label.lower()}"
         figures = translate("Strength {strength}, armour {armour}", **beast._asdict())
-        yield f"{number}. {beast.diet.label}", _body(f"{kind}, {figures}", beast.build)
+        yield f"{number}.\u00a0{beast.diet.label}", _body(f"{kind}, {figures}", beast.build)
 
 
 def _body(start: str, build: int) -> str:

@@ -48,7 +48,7 @@ CHAPTERS = [
         Section("Enemies and obstacles", note="Narrative only."),
     ),
     Chapter(
-        "Worlds",
+        "World building",
         Section(
             "Sectors, maps and routes",
             exploring.chart_sector,

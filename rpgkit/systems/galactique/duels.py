@@ -149,11 +149,12 @@ def mix_report(
         (effort.stance, Percent(mine), Percent(theirs), *gain)
         for effort, mine, theirs, gain in zip(first, found.first, found.second, gains, strict=True)
     ]
-    rows.append((translate("Equilibrium"), "", "", *[found.value, "", ""]))
     against = [translate("Against {stance}", stance=e.stance.label.lower()) for e in second]
     note = translate(
         "How often each should take each stance, with {dice} dice against {other}. Then the points "
-        "that {name} gains on average, in each pairing and at the equilibrium.",
+        "that {name} gains on average in each pairing. "
+        "At the equilibrium, that is exactly {value}.",
+        value=found.value,
         dice=first[0].dice,
         other=second[0].dice,
         name=people[0].name,

@@ -42,6 +42,12 @@ AnyValue = Annotated[
 ]
 
 
+class Charted(NamedTuple):
+    worlds: int
+    routes: int
+    house_table: bool
+
+
 class Found(NamedTuple):
     value: Any
     house_table: bool
@@ -53,10 +59,12 @@ def chart_sector(
     number: Annotated[Seed, Label("Seed")],
     density: Density = Density.AVERAGE,
     name: str = "",
-) -> Scene:
+) -> Turn[Scene]:
     """Roll a whole sector from a seed, in place of the one on the table. Its map is on the Scene
     tab, and a click on a world opens its card."""
-    return scene.changed(sector=sector(number, density, name))
+    rolled = sector(number, density, name)
+    found = Charted(len(rolled.worlds), len(rolled.routes), rolled.house_table)
+    return Turn(sure(found), lambda _: scene.changed(sector=rolled))
 
 
 @rule(

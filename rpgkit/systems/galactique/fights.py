@@ -50,6 +50,11 @@ class Bout(NamedTuple):
         return self.dealt - self.taken
 
 
+class Hurt(NamedTuple):
+    condition: Condition
+    house_table: bool
+
+
 def hurt(who: Character, blow: int, height: Height | None) -> Character:
     """The character after a blow, which may be one of 0. A stun lasts for that one blow."""
     absorbs = duels.absorbed(who, height) if height else 0
@@ -182,9 +187,11 @@ def wound(
     who: Character,
     points: Points,
     height: Annotated[Height | None, Label("Height, if armour counts")] = None,
-) -> Scene:
+) -> Turn[Scene]:
     """Damage from a fall, a blast, an animal or anything else."""
-    return scene.having(hurt(who, points, height))
+    after = hurt(who, points, height)
+    result = Hurt(after.condition, bool(height) and ARMOUR.current().house)
+    return Turn(sure(result), lambda _: scene.having(after))
 
 
 @rule(title="Let sequences pass")

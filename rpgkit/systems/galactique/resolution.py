@@ -5,7 +5,7 @@ from functools import lru_cache
 from typing import Annotated, NamedTuple, TypeVar
 
 from rpgkit.chance import Chance, die, pool, sure, together
-from rpgkit.rules import Between, Label, Ruling, StandIn, Term, rule
+from rpgkit.rules import Between, Label, Ruling, Term, rule
 
 T = TypeVar("T")
 
@@ -23,7 +23,7 @@ AVERAGES = Ruling("An average rounds down.")
 ODD_MARGINS = Ruling(
     "An odd margin lies between two adjectives, and both are shown. Past ±10 the last one stands."
 )
-INEXPERIENCE = StandIn(
+INEXPERIENCE = Ruling(
     "The penalty for lacking a skill is in the players' book. Here it is −2, like the two rolls "
     "that a merchant loses without Valuation. To avoid it, write the skill down at level 0."
 )
@@ -106,9 +106,6 @@ FAILURES = {
     Difficulty.MEDIUM: _ladder("nightmarish bad barely_unfavourable"),
     Difficulty.HARD: _ladder("diabolical very_bad unfavourable"),
 }
-
-
-LADDERS = SUCCESSES, FAILURES
 
 
 class Result(NamedTuple):

@@ -6,9 +6,16 @@ from typing import Any
 
 from rpgkit.chance import Chance
 from rpgkit.rules import Report, Rule, Term, difficulty_picker, odds_table, translate
-from rpgkit.systems.galactique import resolution, shooting, verbal, wounds
+from rpgkit.systems.galactique import resolution, verbal, wounds
 from rpgkit.systems.galactique.character import Character
-from rpgkit.systems.galactique.resolution import Characteristic, Difficulty, Precision, dice_for
+from rpgkit.systems.galactique.resolution import (
+    FAILURES,
+    SUCCESSES,
+    Characteristic,
+    Difficulty,
+    Precision,
+    dice_for,
+)
 from rpgkit.systems.galactique.stances import Approach, Stance, clash_of
 from rpgkit.systems.galactique.terms import Height
 
@@ -36,33 +43,42 @@ pick_difficulty = difficulty_picker(
 )
 
 
-def _grid(rows: type[Term], columns: type[Term], cell: Callable[[Any, Any], Any]) -> Report:
+def _grid(
+    rows: type[Term], cell: Callable[[Any, Any], Any], columns: type[Term], title: str
+) -> Report:
     cells = [(row, *(cell(row, column) for column in columns)) for row in rows]
-    return Report("", ("", *(column.label for column in columns)), cells)
+    return Report(title, ("", *(column.label for column in columns)), cells)
 
 
-def _tested(difficulty: Difficulty, precision: Precision) -> str:
-    words = (ladder[difficulty][precision.rank] for ladder in resolution.LADDERS)
-    return f"{dice_for(difficulty, precision)}d6: " + " / ".join(w.label.lower() for w in words)
+def _ladders() -> Report:
+    rows = [
+        (f"{hard.label}, {aim.label.lower()}", SUCCESSES[hard][aim.rank], FAILURES[hard][aim.rank])
+        for hard, aim in product(Difficulty, Precision)
+    ]
+    return Report("", ("", translate("Success"), translate("Failure")), rows)
 
 
 def screen_parts() -> list[Report | Rule[..., Any]]:
+    both = translate("If both succeed")
     return [
-        _grid(Difficulty, Precision, _tested),
+        _grid(Difficulty, lambda *pair: f"{dice_for(*pair)}d6", Precision, translate("Skill test")),
         odds_table(
             translate("Success, by threshold"),
             {f"{count}d6": count for count in range(1, 6)},
             {str(threshold): threshold for threshold in range(4, 19, 2)},
             lambda count, threshold: resolution.skill_test(threshold, 0, extra_dice=count - 3),
         ),
-        _grid(Height, Precision, lambda h, p: f"{dice_for(h, p)}d6: {wounds.location(h, p).label}"),
-        _grid(Stance, Stance, clash_of),
-        _grid(Approach, Approach, clash_of),
+        _ladders(),
+        _grid(
+            Height,
+            lambda *aim: f"{dice_for(*aim)}d6 {wounds.location(*aim).label}",
+            Precision,
+            translate("Blow"),
+        ),
+        _grid(Stance, clash_of, Stance, both),
+        _grid(Approach, clash_of, Approach, both),
+        wounds.wound_effect,
+        verbal.influence,
         resolution.quick_test,
         resolution.evasion_roll,
-        wounds.wound_effect,
-        wounds.convalescence,
-        verbal.influence,
-        shooting.shot,
-        shooting.blast,
     ]

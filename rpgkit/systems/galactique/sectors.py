@@ -1,6 +1,7 @@
 """A sector: ten squares by ten of suns and worlds, and the routes between them."""
 
 from collections.abc import Callable
+from dataclasses import replace
 from itertools import combinations, product
 from string import ascii_uppercase
 from typing import Annotated
@@ -52,6 +53,8 @@ class Sector(Document):
     worlds: tuple[World, ...] = ()
 
     def check(self) -> None:
+        if not self.name:
+            raise RpgkitError("A sector needs a name.")
         taken: dict[tuple[int, int], str] = {}
         for world in self.worlds:
             if (other := taken.setdefault((world.column, world.row), world.name)) != world.name:
@@ -59,6 +62,10 @@ class Sector(Document):
 
     def __getitem__(self, name: str) -> World:
         return named(self.worlds, name)
+
+    @property
+    def house_table(self) -> bool:
+        return any(world.house_table for world in self.worlds)
 
     @property
     def lettered(self) -> dict[str, World]:
@@ -104,14 +111,16 @@ class Sector(Document):
             "Red: tech level 6, and main routes. Blue: level 5, and minor routes. Purple: aliens. "
             "Green: animals. Grey: no life. The figures are size, oceans and tech level."
         )
+        if self.house_table:
+            note += " " + translate("Cultures, attitudes and resources come from a house table.")
         tones = [_tone(start) for start, _ in self.routes]
         return Diagram(self.name, [*places, *suns], links, note, tones, (SIDE, SIDE))
 
     def overview(self) -> list[Report | Diagram]:
-        return [self.chart()]
+        return [replace(self.chart(), title=translate("Map"))]
 
     def page(self) -> list[Report | Diagram]:
-        return [self.chart(), *(self.card(world.name) for world in self.lettered.values())]
+        return [*self.overview(), *(self.card(world.name) for world in self.lettered.values())]
 
 
 def _nearest(world: World, hubs: list[World]) -> World:

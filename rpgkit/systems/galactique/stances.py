@@ -35,9 +35,9 @@ class Approach(Term):
 
 
 class Clash(Term):
-    BOTH = "both", "Les deux", "Both land"
-    BETTER = "better", "Le meilleur", "The better lands"
-    DIFFERENCE = "difference", "La différence", "The difference lands"
+    BOTH = "both", "Les deux"
+    BETTER = "better", "Meilleur"
+    DIFFERENCE = "difference", "Écart"
     NOTHING = "nothing", "Rien"
 
 

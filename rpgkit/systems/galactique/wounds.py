@@ -104,9 +104,10 @@ def _points(table: Table[DamageRow], kind: WeaponClass) -> dict[tuple[int, int],
 
 
 def harm_of(weapon: Weapon | WeaponClass) -> Harm:
-    damage, classes = DAMAGE.current(), WEAPONS.current()
+    damage = DAMAGE.current()
     if isinstance(weapon, WeaponClass):
         return Harm(_points(damage, weapon), damage.house)
+    classes = WEAPONS.current()
     return Harm(_points(damage, classes.read(weapon).weapon_class), damage.house or classes.house)
 
 
