@@ -222,7 +222,7 @@ class Then(Chance[U]):
         shares: dict[Chance[U], Any] = {}
         for branch, count in zip(map(expect_chance, following), counts.values(), strict=True):
             shares[branch] = shares.get(branch, 0) + count
-        solver.spend(25 * len(shares))
+        solver.spend(45 * len(shares))
         return mix(
             [(count, solver.weigh(branch)) for branch, count in shares.items()], total, solver
         )

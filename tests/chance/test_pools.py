@@ -118,6 +118,6 @@ def test_outcomes_with_no_order_cannot_be_pooled():
         name: int
 
     hand = pool(2, die(2).map(Card))
-    for ask in hand.odds, hand.roll:
+    for ask in hand.odds, lambda: hand.roll(faces=[1, 2]):
         with pytest.raises(RpgkitError, match="cannot be compared"):
             ask()
