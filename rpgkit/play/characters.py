@@ -1,5 +1,6 @@
 """Characters as TOML files that a person can edit."""
 
+import re
 from collections.abc import Mapping, MutableMapping
 from typing import Any
 
@@ -53,10 +54,29 @@ def _as_bytes(document: tomlkit.TOMLDocument) -> bytes:
 _HEADER = ("format", "system")
 
 
+# Strings and comments come first, so that nothing inside them is touched.
+_TYPED = re.compile(
+    r'"{3}(?:\\.?|[^\\])*?(?:"{3,5}|\Z)|"(?:\\.|[^"\\\n])*"?'
+    r"|'{3}.*?(?:'{3,5}|\Z)|'[^'\n]*'?|#[^\n]*"
+    r"|(?P<space>[\xa0\u202f])|(?P<word>[\w-]+)",
+    re.DOTALL,
+)
+
+
+def _as_toml(text: str) -> str:
+    """What a French keyboard types and TOML forbids: no-break spaces, and accents in bare keys."""
+
+    def mend(found: re.Match[str]) -> str:
+        if found["space"]:
+            return " "
+        return f'"{found[0]}"' if found["word"] and not found[0].isascii() else found[0]
+
+    return _TYPED.sub(mend, re.sub("\r(?!\n)", "\n", text))
+
+
 def _document(data: bytes) -> tomlkit.TOMLDocument:
     try:
-        text = files.decode(files.within_size(data, LARGEST_FILE))
-        return tomlkit.parse(text if "\n" in text else text.replace("\r", "\n"))
+        return tomlkit.parse(_as_toml(files.decode(files.within_size(data, LARGEST_FILE))))
     except (TOMLKitError, ValueError, RecursionError) as error:
         raise RpgkitError("this is not valid TOML: {problem}", problem=error) from None
 

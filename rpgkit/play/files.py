@@ -2,16 +2,18 @@
 
 import errno
 import os
-import re
 import shutil
 from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
 from secrets import token_hex
+from typing import Any
 
 from bs4.dammit import UnicodeDammit
 
 from rpgkit.errors import RpgkitError, shown, within
+from rpgkit.rules import Between
+from rpgkit.rules.kinds import WholeNumber
 
 AnyPath = str | os.PathLike[str]
 
@@ -58,7 +60,10 @@ def decode(data: bytes) -> str:
         return ""
     # A byte-order mark decides, then the first encoding that fits. A guess could garble a name.
     text = UnicodeDammit(data, user_encodings=_ENCODINGS)
-    if text.contains_replacement_characters:
+    if (
+        not (text.original_encoding or "").startswith(("utf-", "cp1252"))
+        or text.contains_replacement_characters
+    ):
         raise RpgkitError("this is not a text file. Save it as UTF-8.")
     return text.unicode_markup or ""
 
@@ -79,15 +84,15 @@ def write_whole(path: Path, data: bytes) -> None:
         draft.unlink(missing_ok=True)
 
 
-def require_format(found: object, newest: int) -> None:
-    if isinstance(found, str) and re.fullmatch(r"\s*[0-9]{1,9}([.,]0+)?\s*", found):
-        found = int(re.split("[.,]", found)[0])
-    if type(found) is not int or found < 1:
+def require_format(found: Any, newest: int) -> None:
+    try:
+        found = WholeNumber(Between(1, 10**9)).parse(found)
+    except RpgkitError:
         raise RpgkitError(
             "format must be a version number such as {newest}, not {value}.",
             newest=newest,
             value=shown(found),
-        )
+        ) from None
     if found > newest:
         raise RpgkitError(
             "this file has format {found}, and this rpgkit reads up to {newest}. "

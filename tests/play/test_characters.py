@@ -60,8 +60,10 @@ def path(tmp_path):
         TYPED.replace("hit_points", '"Hit Points"').replace("format", "Format").encode(),
         TYPED.replace("hit_points", '"Points de vie"').replace("power", "POU").encode(),
         TYPED.replace("45", '"45 %"').replace("= 30", "= 30.0").encode(),
+        TYPED.replace(" = ", "\xa0= ").replace("\n", "\r").encode(),
+        TYPED.replace("characteristics", "caractéristiques").replace("= 1\n", '= "1"\n').encode(),
     ],
-    ids=range(9),
+    ids=range(11),
 )
 def test_a_file_as_people_save_it_reads_the_same(data):
     assert read_character(data) == MBAWIRA
@@ -116,7 +118,7 @@ def test_a_name_survives_the_c_locale(path):
         ("format = 1", "format = 2", "format 2.*Upgrade"),
         ("format = 1", "", "format = 1"),
         ('"holobar"', '"os.system"', "system.*not known"),
-        ('"Mbáwira"', "Mbáwira", "not valid TOML.*line 4"),
+        ('"Mbáwira"', "Mbawira", "not valid TOML.*line 4"),
         ('calling = "shaman"', 'Name = "Twin"', "stands twice"),
         ("# Our shaman", "#" * 300_000, "too large"),
     ],
@@ -159,3 +161,8 @@ def test_any_edit_saves_and_reads_back(name, notes, assets, later):
     assert read_character(data) == first
     second = first.changed(assets=later)
     assert read_character(write_character(second, data)) == second
+
+
+def test_a_file_that_is_no_text_is_refused():
+    with pytest.raises(RpgkitError, match="not a text file"):
+        read_character(b"\x81\x8d\xff")
