@@ -1,0 +1,136 @@
+"""The odds of a fight, against a twin that plays it out in plain fractions."""
+
+from collections import Counter
+from fractions import Fraction
+from itertools import product
+
+import pytest
+
+from rpgkit.systems import variations as v
+from tests.systems.variations.tables import armed, hero, power
+from tests.systems.variations.test_rolls import PRINTED, exact, margin, oracle, to_odd
+
+RANKS = {1: [6], 2: [5, 10], 3: [4, 8, 10]}
+
+
+def twin(fighters, turns, hinder):
+    """Each fighter is (vitality, dexterity, celerity, level, aggravated, tiring)."""
+
+    def down(health, side):
+        return health[0] >= 4 * fighters[side][0] or health[1] >= 10
+
+    def blow(state, side):
+        (_, dexterity, _, level, aggravated, _), foe = fighters[side], fighters[1 - side]
+        penalty = sum(state[side][1] >= n for n in (3, 6, 9)) * hinder
+        hits = oracle(margin(6 + dexterity - foe[1] - penalty) >= 0)[True]
+        lost, boxes = state[1 - side]
+        after = Counter({(lost, boxes): 1 - hits})
+        for rolled, share in oracle(PRINTED[level - 1]).items():
+            harm = rolled if aggravated else max(rolled - to_odd(foe[0], 3), 0)
+            after[lost + harm, boxes + (harm if aggravated else to_odd(harm, foe[0]))] += (
+                hits * share
+            )
+        return after
+
+    def settle(states, second, tie=False):
+        going = Counter()
+        for state, share in states.items():
+            fallen = [down(state[side], side) for side in (0, 1)]
+            if all(fallen):
+                for winner, ways in zip(WINNERS, (15, 15, 6) if tie else (0, 0, 36), strict=True):
+                    ends[winner, second] += share * ways / 36
+            elif any(fallen):
+                ends[WINNERS[fallen[0]], second] += share
+            else:
+                going[state] = share
+        return going
+
+    ends, states = Counter(), Counter({((0, 0), (0, 0)): Fraction(1)})
+    for second, rank in enumerate([10, *list(range(1, 11)) * turns], 1):
+        for celerity in (3, 2, 1):
+            due = [s for s in (0, 1) if fighters[s][2] == celerity and rank in RANKS[celerity]]
+            struck, tired = Counter(), Counter()
+            for state, share in states.items():
+                sides = [blow(state, 1 - s) if 1 - s in due else {state[s]: 1} for s in (0, 1)]
+                for (a, p), (b, q) in product(*(side.items() for side in sides)):
+                    struck[a, b] += share * p * q
+            for state, share in settle(struck, second, tie=True).items():
+                paid = [(n + fighters[s][5] * (s in due), b) for s, (n, b) in enumerate(state)]
+                tired[tuple(paid)] += share
+            states = settle(tired, second)
+        if rank == 10:
+            rested = Counter()
+            for state, share in states.items():
+                rested[
+                    tuple((max(n - fighters[s][0], 0), b) for s, (n, b) in enumerate(state))
+                ] += share
+            states = rested
+    ends["neither", 10 * turns + 1] += sum(states.values())
+    return +ends
+
+
+WINNERS = ("first", "second", "neither")
+
+
+def sheet(name, vitality, dexterity, celerity, level, aggravated, tiring):
+    attack = power("aggravated_" * aggravated + "ranged_attack", level, *["tiring"] * tiring)
+    scores = {"strength": 0, "vitality": vitality, "dexterity": dexterity, "celerity": celerity}
+    return armed(attack, name=name, characteristics=scores)
+
+
+@pytest.mark.parametrize("hinder", [False, True])
+@pytest.mark.parametrize(
+    "fighters",
+    [
+        [(2, 3, 2, 5, False, 0), (1, 2, 3, 5, False, 0)],
+        [(2, 2, 2, 4, True, 0), (2, 3, 2, 6, False, 0)],
+        [(1, 2, 3, 5, False, 1), (2, 4, 1, 3, True, 0)],
+        [(1, 2, 2, 2, False, 1), (1, 2, 2, 3, False, 1)],
+    ],
+)
+def test_a_fight_equals_its_twin(fighters, hinder):
+    sheets = [sheet(name, *fighter) for name, fighter in zip("AB", fighters, strict=True)]
+    odds = v.fight(*sheets, turns=2, wounds_hinder=hinder).odds()
+    assert exact(odds) == twin(fighters, 2, hinder)
+
+
+def test_a_stalemate_has_no_winner():
+    wall = armed(power("defence", 9))
+    assert dict(v.fight(wall, wall, turns=24).odds()) == {("neither", 241): 1}
+
+
+def test_charges_run_out():
+    archer = armed(
+        power("aggravated_ranged_attack", 100, "charges_1"), characteristics={"strength": 0}
+    )
+    odds = v.fight(archer, hero(characteristics={"strength": 0})).odds("winner")
+    assert exact(odds) == {"first": Fraction(15, 36), "neither": Fraction(21, 36)}
+
+
+def test_the_longest_fight_of_the_quickest_fighters():
+    blur = armed(power("ranged_attack", 9), characteristics={"celerity": 10})
+    odds = v.fight(blur, blur, turns=24).odds("winner")
+    assert odds["first"] == odds["second"]
+
+
+def test_the_summary_agrees_with_the_fight():
+    fight, report = v.fight("Cinder", "Sister Maud"), v.fight_summary("Cinder", "Sister Maud")
+    assert report.column("Chance")[:3] == list(fight.odds("winner").values())
+    assert report.column("Seconds")[-1] == fight.odds("seconds").mean()
+
+
+def test_the_next_point_depends_on_the_foe():
+    ada = armed(power("ranged_attack", 7), skills=[("dodge", 4)])
+    against = {
+        kind: v.next_point(ada, armed(power(kind, 7)), turns=2)
+        for kind in ("impulse", "ranged_attack")
+    }
+    assert any("Mind dodge" in label for label in against["impulse"].column("Purchase")[:3])
+    assert not any("Mind" in label for label in against["ranged_attack"].column("Purchase"))
+    report = against["ranged_attack"]
+    gains = report.column("Gain a point")[:-1]
+    assert gains == sorted(gains, reverse=True)
+    tougher = ada.changed(characteristics={"vitality": 3})
+    wins = v.fight(tougher, armed(power("ranged_attack", 7)), turns=2).odds("winner")["first"]
+    row = report.column("Purchase").index("Vitality 3")
+    assert (report.column("Points")[row], report.column("Wins")[row]) == (3, wins)
