@@ -1,6 +1,7 @@
 """The sheet, and the state of the table."""
 
-from typing import Annotated, Self
+from collections.abc import Sequence
+from typing import Annotated, Any, Self
 
 from rpgkit import rules
 from rpgkit.rules import Between, Label, Prose, Record, Unlisted
@@ -41,6 +42,19 @@ class Stance(Record):
     recovering: bool = False
 
 
+def _renamed(old: Sequence[Framework | Power], new: Sequence[Framework | Power]) -> dict[str, str]:
+    """The old and new names of entries that differ in nothing else."""
+    pairs = zip(old, new, strict=True) if len(old) == len(new) else ()
+    return {
+        before.name: after.name
+        for before, after in pairs
+        if before.name
+        and before.name not in rules.names(new)
+        and after.name
+        and before.changed(name=after.name) == after
+    }
+
+
 class Character(rules.Character):
     """A Variations character. `growth_boxes` are the filled ones among those that Growth adds.
 
@@ -69,6 +83,22 @@ class Character(rules.Character):
     conditions: tuple[Condition, ...] = ()
     stance: Annotated[Stance, Unlisted()] = Stance()
     notes: Annotated[str, Prose()] = ""
+
+    def changed(self, **changes: Any) -> Self:
+        """What named a framework or a power follows it when it is renamed."""
+        new = super().changed(**changes)
+        if not changes or not changes.keys() <= {"frameworks", "powers"}:
+            return new
+        renamed = _renamed(self.frameworks, new.frameworks) | _renamed(self.powers, new.powers)
+        if not renamed:
+            return new
+        return new.changed(
+            powers=[p.changed(framework=renamed.get(p.framework, p.framework)) for p in new.powers],
+            skills=[s.changed(group=renamed.get(s.group, s.group)) for s in new.skills],
+            martial_arts=[
+                a.changed(weapon=renamed.get(a.weapon, a.weapon)) for a in new.martial_arts
+            ],
+        )
 
     def advice(self) -> list[str]:
         # The accounts are worked out from this class, so they are imported after it.
