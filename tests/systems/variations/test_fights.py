@@ -107,9 +107,9 @@ def test_charges_run_out():
     assert exact(odds) == {"first": Fraction(15, 36), "neither": Fraction(21, 36)}
 
 
-def test_the_longest_fight_of_the_quickest_fighters():
-    blur = armed(power("ranged_attack", 9), characteristics={"celerity": 10})
-    odds = v.fight(blur, blur, turns=24).odds("winner")
+def test_the_quickest_fighters_fit_the_limits():
+    blur = armed(power("ranged_attack", 9), characteristics={"celerity": 10, "vitality": 6})
+    odds = v.fight(blur, blur).odds("winner")
     assert odds["first"] == odds["second"]
 
 

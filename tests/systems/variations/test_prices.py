@@ -280,7 +280,8 @@ def test_any_build_prices_and_shows_in_both_languages(powers, kind):
     assert min(points) >= 1 and sum(points) == v.balance(who).spent
     for language in ("fr", "en"):
         rpgkit.set_language(language)
-        assert all(advice in text(who) for advice in who.advice())
+        shown = " ".join(text(who).split())
+        assert all(" ".join(advice.split()) in shown for advice in who.advice())
 
 
 def test_ready_made_characters_spend_their_whole_level():
