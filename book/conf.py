@@ -17,11 +17,7 @@ from reference_pages import write_reference  # noqa: E402
 
 from rpgkit.rules import find_system  # noqa: E402
 
-GAMES = [
-    name
-    for name in ("fucube", "dune", "holobar", "galactique", "variations")
-    if (BOOK / name).is_dir()
-]
+GAMES = ["fucube", "dune", "holobar", "galactique", "variations"]
 CONTENTS = {
     "Learn": ["course/*", "dice", "five-games"],
     **{find_system(game).title: [f"{game}/*"] for game in GAMES},

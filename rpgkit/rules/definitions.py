@@ -9,7 +9,6 @@ from functools import cached_property, lru_cache, partial, update_wrapper
 from typing import (
     TYPE_CHECKING,
     Any,
-    ClassVar,
     Generic,
     ParamSpec,
     TypeVar,
@@ -35,6 +34,7 @@ if TYPE_CHECKING:
     from rpgkit.chance.formulas import Formula
     from rpgkit.rules.system import System
 
+_RESERVED = ("seed", "faces", "secret")  # Game.play takes these for itself.
 P = ParamSpec("P")
 R = TypeVar("R")
 Headline = str | tuple[str, object] | None
@@ -65,8 +65,6 @@ class Applied(Named[Any]):
 
 class Rule(Displayed, Generic[P, R]):
     """A calculation, a check or a move. `@rule` makes one from an annotated function."""
-
-    RESERVED: ClassVar = ("seed", "faces", "secret")
 
     def __init__(
         self,
@@ -122,7 +120,7 @@ class Rule(Displayed, Generic[P, R]):
         declared = list(inspect.signature(self._body).parameters.values())
         found = {}
         for item in declared[self.nature is Nature.MOVE :]:
-            if self.nature is Nature.MOVE and item.name in self.RESERVED:
+            if self.nature is Nature.MOVE and item.name in _RESERVED:
                 raise RpgkitError("A move cannot have a parameter named {name}.", name=item.name)
             default = REQUIRED if item.default is item.empty else item.default
             guessed = type(default) if isinstance(default, int | str) else int

@@ -53,6 +53,7 @@ class Panel(Part):
 
     def _build(self, introduction: Sequence[Block]) -> None:
         self.odds, self.error, self.latest, self.earlier = View(), View(), View(), View()
+        self.latest.widget.add_class("rpg-latest")
         self.formula = View(math=True)
         self.roll_button = button(translate("Roll"), self.roll, "primary")
         self.faces = w.Text(

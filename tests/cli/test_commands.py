@@ -66,7 +66,7 @@ def test_new_sheet_and_screen(rpgkit, system, tmp_path):
         ("roll 2d6+x", "character 5"),
         ("roll 2d6 --faces 3", "die 2 is wanted"),
         ("roll dune.dice_price", "rolls no dice"),
-        ("odds dune.attack", "needs a game"),
+        ("odds dune.strike", "needs a game"),
         ("odds dune.skill_test skill=60 drive=6", "from 1 to 9"),
         ("odds dune.skil_test", "Did you mean skill_test"),
         ("odds dune.skill_test 6", "name=value"),

@@ -13,7 +13,7 @@ from tests.showing import text
 def test_undo_and_redo_restore_whole_scenes():
     game = Game(fucube)
     start = game.scene
-    game.play(fucube.act, who="Maëlle", aura=2, seed=1)
+    game.play(fucube.attempt, who="Maëlle", aura=2, seed=1)
     played = game.scene
     assert game["maelle"].aura == 2
     game.undo()
@@ -44,7 +44,7 @@ def test_a_refused_move_changes_nothing(arguments, message):
     game.subscribe(lambda: told.append(True))
     start = game.scene
     with pytest.raises(RpgkitError, match=message):
-        game.play(fucube.act, who="Maëlle", **arguments)
+        game.play(fucube.attempt, who="Maëlle", **arguments)
     assert (game.scene, game.journal, told) == (start, (), [])
 
 
@@ -76,7 +76,7 @@ def test_a_game_refuses_what_belongs_to_another():
 
 def test_a_renamed_character_can_still_reroll():
     game = Game(fucube)
-    game.play(fucube.act, who="Maëlle", seed=1)
+    game.play(fucube.attempt, who="Maëlle", seed=1)
     game.edit("Maëlle", "name", "Mael")
     game.play(fucube.pay_reroll, dice=[1], seed=1)
     assert game["Mael"].aura == 3
@@ -84,8 +84,8 @@ def test_a_renamed_character_can_still_reroll():
 
 def test_an_old_journal_opens_without_its_rules(tmp_path):
     path = tmp_path / "game.jsonl"
-    Game(fucube, path=path).play(fucube.act, who="Maëlle", aura=1, faces=[6, 5, 4, 4, 2, 1, 1])
-    path.write_bytes(path.read_bytes().replace(b"fucube.act", b"fucube.long_gone"))
+    Game(fucube, path=path).play(fucube.attempt, who="Maëlle", aura=1, faces=[6, 5, 4, 4, 2, 1, 1])
+    path.write_bytes(path.read_bytes().replace(b"fucube.attempt", b"fucube.long_gone"))
     game = Game.open(path)
     assert game["Maëlle"].aura == 3
     assert "Long gone" in text(game.journal[0])

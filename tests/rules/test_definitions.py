@@ -27,7 +27,7 @@ def spot(
 
 
 def test_the_signature_tells_the_kind_of_rule():
-    kinds = [r.nature for r in (spot, fucube.initiative, fucube.act)]
+    kinds = [r.nature for r in (spot, fucube.initiative, fucube.attempt)]
     assert kinds == ["check", "calculation", "move"]
 
 
@@ -58,7 +58,7 @@ def test_a_choice_is_read_in_either_language(word):
         (lambda: spot(skil=3), "Did you mean skill"),
         (lambda: spot(3, skill=3), "each of these once"),
         (lambda: spot(3, "dimm"), "Did you mean dim"),
-        (lambda: fucube.act(who="Maëlle"), r"game\.play"),
+        (lambda: fucube.attempt(who="Maëlle"), r"game\.play"),
         (lambda: fucube.initiative.formula(), "not a check"),
         (lambda: dune.skill_test.formula("sucess", difficulty=1), "Did you mean success"),
         (lambda: find_system("dunes"), "Did you mean dune"),

@@ -63,7 +63,7 @@ def test_a_dropped_die_shows_as_dropped():
 @pytest.fixture
 def game():
     game = Game(fucube)
-    game.play(fucube.act, who="Maëlle", faces=[6, 4, 2, 1, 2, 4])
+    game.play(fucube.attempt, who="Maëlle", faces=[6, 4, 2, 1, 2, 4])
     game.play(fucube.oracle, secret=True, faces=[1, 1, 1, 2, 3])
     game.note("The duke is the thief", secret=True)
     return game
@@ -80,4 +80,4 @@ def test_the_players_copy_leaves_secrets_out(game, export):
 def test_a_french_spreadsheet_gets_semicolons(game):
     rpgkit.set_language("fr")
     rows = list(csv.reader(StringIO(journal_csv(game).lstrip("\ufeff")), delimiter=";"))
-    assert rows[1][1:5] == ["fucube.act", "Agir · Maëlle", "6 4 2 (1) 2 4", "Oui, mais…"]
+    assert rows[1][1:5] == ["fucube.attempt", "Agir · Maëlle", "6 4 2 (1) 2 4", "Oui, mais…"]

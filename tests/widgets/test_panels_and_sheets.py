@@ -62,7 +62,7 @@ def test_bad_notation_shows_in_place():
 
 def test_displaying_never_rolls_and_one_click_pays_once():
     game = Game(fucube)
-    shown = game.panel(fucube.act, who="Maëlle", aura=1)
+    shown = game.panel(fucube.attempt, who="Maëlle", aura=1)
     first, second = displayed(shown), displayed(shown)
     assert game.journal == ()
     find(first, "Roll").click()
@@ -76,7 +76,7 @@ def test_displaying_never_rolls_and_one_click_pays_once():
 )
 def test_an_error_shows_in_place_and_changes_nothing(aura, faces, message):
     game = Game(fucube)
-    panel = live(game.panel(fucube.act, aura=aura))
+    panel = live(game.panel(fucube.attempt, aura=aura))
     panel.faces.value = faces
     find(panel, "Roll").click()
     assert message in panel.error.widget.value

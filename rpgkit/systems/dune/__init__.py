@@ -9,9 +9,9 @@ from rpgkit.systems.dune.advice import duel, options
 from rpgkit.systems.dune.character import Character, focuses
 from rpgkit.systems.dune.conflict import (
     aid_ally,
-    attack,
     press,
     recover_asset,
+    strike,
     survive_defeat,
     target_asset,
 )
@@ -73,7 +73,7 @@ SYSTEM = System(
             "Conflict",
             Section("The nature and scale of conflict", note="Narrative only."),
             Section("Order of action", start_conflict, pass_turn, keep_initiative, end_conflict),
-            Section("Attacks, defensive assets and helping", attack, defeat_requirement, duel),
+            Section("Attacks, defensive assets and helping", strike, defeat_requirement, duel),
             Section("Surviving defeat", survive_defeat),
             Section("Zones", add_zone, place),
             Section("Moving an asset", move_asset, move_further, shift_asset),
@@ -98,7 +98,6 @@ __all__ = [
     "add_zone",
     "aid_ally",
     "ask",
-    "attack",
     "attempt",
     "bank_momentum",
     "buy_off",
@@ -131,6 +130,7 @@ __all__ = [
     "start_conflict",
     "start_session",
     "start_task",
+    "strike",
     "suffer_complication",
     "survive_defeat",
     "target_asset",

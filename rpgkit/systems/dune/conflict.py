@@ -56,8 +56,8 @@ DEFENCES = Ruling(
 )
 
 
-@rule(rulings=[TIES, REQUIREMENT, DEFENCES])
-def attack(
+@rule(title="Attack", rulings=[TIES, REQUIREMENT, DEFENCES])
+def strike(
     scene: Scene,
     who: Character,
     target: Annotated[str, Among(_foes)],

@@ -37,7 +37,7 @@ def screen_parts() -> list[Report | Rule[..., Any]]:
         economy.change_trait,
         economy.buy_off,
         extended_task,
-        conflict.attack,
+        conflict.strike,
         conflict.survive_defeat,
         turns.keep_initiative,
         zones.move_asset,

@@ -19,7 +19,7 @@ def _use(who: Character, asset: Asset) -> Invitation:
     if asset.defensive or not asset.tangible:
         return _attempt(who, helped_by=[asset.name])
     effort = {"drive": who.best_drive, "focus": who.has_focus_in(Skill.BATTLE)}
-    return conflict.attack.invite(who=who, asset=asset.name, effort=effort)
+    return conflict.strike.invite(who=who, asset=asset.name, effort=effort)
 
 
 SHEET = (

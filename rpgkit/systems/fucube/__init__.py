@@ -4,7 +4,7 @@ from pathlib import Path
 
 from rpgkit.rules import Chapter, Section, System
 from rpgkit.systems.fucube import table
-from rpgkit.systems.fucube.actions import act, pay_reroll, race_round, start_race, strike
+from rpgkit.systems.fucube.actions import attempt, pay_reroll, race_round, start_race, strike
 from rpgkit.systems.fucube.advice import aura_timing, reroll_advice
 from rpgkit.systems.fucube.aura import (
     add_minion,
@@ -45,7 +45,6 @@ from rpgkit.systems.fucube.experience import (
 from rpgkit.systems.fucube.magic import cast_spell, prepare_spell, release_spell, write_spell
 from rpgkit.systems.fucube.ready_made import READY_MADE
 from rpgkit.systems.fucube.resolution import (
-    Answer,
     action,
     hazard,
     help_bonus,
@@ -72,7 +71,7 @@ SYSTEM = System(
     sheet=table.SHEET,
     board=table.BOARD,
     ready_made=READY_MADE,
-    opening=act,
+    opening=attempt,
     prompts=table.prompts,
     screen_parts=screen_parts,
     locale=Path(__file__).parent,
@@ -90,7 +89,7 @@ SYSTEM = System(
         ),
         Chapter(
             "Actions",
-            Section("The roll, its odds and its criticals", act, action),
+            Section("The roll, its odds and its criticals", attempt, action),
             Section("Modifiers", net_modifier, help_bonus, pick_difficulty),
             Section("Rerolls", pay_reroll, reroll, reroll_advice, aura_timing),
             Section("Who rolls", note="Any roll of a game can be secret."),
@@ -137,13 +136,12 @@ SYSTEM = System(
 
 __all__ = [
     "SYSTEM",
-    "Answer",
     "Character",
-    "act",
     "action",
     "add_minion",
     "armour",
     "attack",
+    "attempt",
     "aura_timing",
     "award_experience",
     "cast_spell",

@@ -89,8 +89,8 @@ def _extra_assets(assets: tuple[str, ...]) -> int:
     return max(len(set(assets)) - 1, 0)
 
 
-@rule(rulings=[CAPPED, EXTRA_ANDS, NO_CREDIT])
-def act(
+@rule(title="Act", rulings=[CAPPED, EXTRA_ANDS, NO_CREDIT])
+def attempt(
     scene: Scene,
     who: Character,
     assets: Assets = (),

@@ -40,7 +40,7 @@ def screen_parts() -> list[Report | Rule[..., Any]]:
         ),
         Report(translate("Spells"), (translate("Effect"), translate("Difficulty")), effects),
         action,
-        actions.act,
+        actions.attempt,
         combat.attack,
         aura.spend_combat_point,
         combat.weapon_power,

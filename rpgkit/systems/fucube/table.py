@@ -12,7 +12,9 @@ from rpgkit.systems.fucube.scene import LastRoll, Scene
 
 
 def _act(who: Character, assets: list[str], hindrances: list[str]) -> Invitation:
-    return actions.act.invite(who=who, assets=assets, hindrances=names(who.conditions) + hindrances)
+    return actions.attempt.invite(
+        who=who, assets=assets, hindrances=names(who.conditions) + hindrances
+    )
 
 
 def _with_asset(who: Character, asset: Descriptor) -> Invitation:

@@ -42,7 +42,6 @@ from rpgkit.systems.holobar.experience import (
 from rpgkit.systems.holobar.movement import journey, tactical_movement, weight
 from rpgkit.systems.holobar.ready_made import READY_MADE
 from rpgkit.systems.holobar.resolution import (
-    Degree,
     characteristic_roll,
     circumstance_bonus,
     long_contest,
@@ -146,7 +145,6 @@ SYSTEM = System(
 __all__ = [
     "SYSTEM",
     "Character",
-    "Degree",
     "award_points",
     "buy_magic_die",
     "characteristic_price",

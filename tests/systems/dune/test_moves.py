@@ -38,7 +38,7 @@ def test_no_momentum_is_taken_for_a_finished_task_or_a_fallen_foe():
     game = table(momentum=6, tasks=[("Vault", 2)])
     game.play(dune.work_on_task, who="Ana", task="Vault", faces=ONE)
     refused(game, "Vault needs no more", dune.press)
-    game.play(dune.attack, who="Ana", target="Yul", faces=NONE + NONE)
+    game.play(dune.strike, who="Ana", target="Yul", faces=NONE + NONE)
     refused(game, "Yul needs no more", dune.press)
 
 
@@ -51,7 +51,7 @@ def test_a_defeat_cannot_be_survived_in_a_later_scene():
     refused(game, "earlier scene", dune.survive_defeat, who="Xan")
     game.edit("Xan", "defeated", False)
     for _ in range(2):
-        game.play(dune.attack, who="Ana", target="Xan", asset="Blade", faces=NONE + NONE)
+        game.play(dune.strike, who="Ana", target="Xan", asset="Blade", faces=NONE + NONE)
     game.play(dune.survive_defeat, who="Xan")
     assert not game["Xan"].defeated
 
@@ -71,9 +71,9 @@ def test_a_conflict_goes_on_without_the_one_who_kept_the_initiative(leave):
 def test_a_defender_cannot_spend_the_threat_that_the_attacker_is_about_to_pay():
     game = table()
     dice = {"effort": {"extra_dice": 1, "in_threat": 1}, "defence": {"extra_dice": 1}}
-    refused(game, "needs 1 Threat", dune.attack, who="Ana", target="Xan", **dice)
+    refused(game, "needs 1 Threat", dune.strike, who="Ana", target="Xan", **dice)
     game.override("threat", 1)
-    game.play(dune.attack, who="Ana", target="Xan", faces=[15] * 6, **dice)
+    game.play(dune.strike, who="Ana", target="Xan", faces=[15] * 6, **dice)
     assert pools(game) == (0, 0, 1)
 
 
@@ -133,11 +133,11 @@ def test_keeping_the_initiative():
 def test_a_foe_falls_at_their_skill_and_survives_once():
     game = table(momentum=1, threat=1)
     blow = {"who": "Ana", "target": "Xan", "asset": "Blade"}
-    game.play(dune.attack, faces=TWO + ONE, **blow)
-    game.play(dune.attack, faces=ONE + ONE, ties_win=False, **blow)
+    game.play(dune.strike, faces=TWO + ONE, **blow)
+    game.play(dune.strike, faces=ONE + ONE, ties_win=False, **blow)
     assert game["Xan"].harm == 0
-    game.play(dune.attack, faces=ONE + ONE, **blow)
-    game.play(dune.attack, who="Bo", target="Xan", faces=ONE + ONE)
+    game.play(dune.strike, faces=ONE + ONE, **blow)
+    game.play(dune.strike, who="Bo", target="Xan", faces=ONE + ONE)
     assert (game["Xan"].harm, game["Xan"].defeated) == (5, False)
     game.play(dune.press)
     refused(game, "defeated, and cannot act", dune.attempt, who="Xan")
@@ -148,13 +148,13 @@ def test_a_foe_falls_at_their_skill_and_survives_once():
         False,
     )
     refused(game, "no task and no foe", dune.press)
-    game.play(dune.attack, faces=ONE + ONE, **blow)
+    game.play(dune.strike, faces=ONE + ONE, **blow)
     refused(game, "survived already", dune.survive_defeat, who="Xan")
 
 
 def test_a_minor_foe_falls_at_once_and_only_an_ally_helps():
     game = table(threat=5)
-    game.play(dune.attack, who="Bo", target="Yul", faces=ONE + ONE)
+    game.play(dune.strike, who="Bo", target="Yul", faces=ONE + ONE)
     refused(game, "more than a minor", dune.survive_defeat, who="Yul")
     game.play(dune.aid_ally, who="Xan", ally="Yul", faces=ONE)
     assert game["Yul"].defeated
@@ -190,7 +190,7 @@ def palace(**scene):
 
 def test_a_subtle_move_keeps_the_initiative_for_free():
     game = palace(momentum=4, conflict={})
-    refused(game, "Move first", dune.attack, who="Ana", target="Xan")
+    refused(game, "Move first", dune.strike, who="Ana", target="Xan")
     refused(game, "Hall is not next to Gate", dune.move_asset, who="Ana", zone="Hall")
     game.play(dune.move_asset, who="Ana", zone="Yard", faces=TWO)
     assert offers(game).keys() == {"keep_initiative", "move_further"}
@@ -221,8 +221,8 @@ def test_defensive_assets_count_in_the_targets_zone():
     )
     game.play(dune.place, who="Ana", asset="Blade", zone="Hall")
     blow = {"who": "Ana", "target": "Xan", "asset": "Blade"}
-    assert game.play(dune.attack, faces=ONE + THREE, **blow).outcome[:4] == (True, 3, 3, 0)
-    assert game.play(dune.attack, faces=THREE + FOUR, **blow).outcome[:4] == (False, 4, 5, 0)
+    assert game.play(dune.strike, faces=ONE + THREE, **blow).outcome[:4] == (True, 3, 3, 0)
+    assert game.play(dune.strike, faces=THREE + FOUR, **blow).outcome[:4] == (False, 4, 5, 0)
 
 
 def test_moving_and_targeting_can_be_made_harder_or_easier():

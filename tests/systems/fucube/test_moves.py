@@ -46,7 +46,7 @@ def test_the_points_of_a_good_spell_are_not_offered_against_its_mage():
 
 def test_a_new_session_refills_aura_and_clears_the_dice():
     game = alley(aura=0)
-    game.play(fucube.act, who="Teich", modifier=-1, faces=[1, 1, 2, 2, 3])
+    game.play(fucube.attempt, who="Teich", modifier=-1, faces=[1, 1, 2, 2, 3])
     game.play(fucube.start_session)
     assert (game["Teich"].aura, offers(game)) == (4, {})
     refused(game, "no roll on the table", fucube.pay_reroll)
@@ -124,7 +124,7 @@ def test_the_alley_fight():
 )
 def test_an_action_counts_its_dice_and_its_price(arguments, modifier, cost):
     game = alley()
-    entry = game.play(fucube.act, who="Teich", seed=1, **arguments)
+    entry = game.play(fucube.attempt, who="Teich", seed=1, **arguments)
     assert (net(game), len(entry.faces), game["Teich"].aura) == (
         modifier,
         5 + abs(modifier),
@@ -135,9 +135,9 @@ def test_an_action_counts_its_dice_and_its_price(arguments, modifier, cost):
 
 def test_aura_is_never_spent_on_credit():
     game = alley(aura=1)
-    refused(game, "costs 2 Aura", fucube.act, who="Teich", aura=1, assets=["Strong", "Supple"])
+    refused(game, "costs 2 Aura", fucube.attempt, who="Teich", aura=1, assets=["Strong", "Supple"])
     refused(game, "costs 2 Aura", fucube.force_fate, who="Teich", cost=2)
-    game.play(fucube.act, who="Teich", seed=1)
+    game.play(fucube.attempt, who="Teich", seed=1)
     refused(game, "at least one die", fucube.pay_reroll)
     game.play(fucube.force_fate, who="Teich")
     refused(game, "costs 1 Aura, and Teich has 0", fucube.pay_reroll, dice=[1])

@@ -1,0 +1,46 @@
+"""Files stored by each released format. They must open in every later version: never edit them."""
+
+import json
+import tomllib
+from pathlib import Path
+
+import pytest
+
+from rpgkit import Game, load
+from rpgkit.rules.records import plain
+from tests.messages import SYSTEMS
+from tests.showing import text
+
+FORMAT_1 = Path(__file__).parent / "fixtures" / "format-1"
+
+each_system = pytest.mark.parametrize("system", SYSTEMS, ids=lambda system: system.id)
+
+
+def holds(opened, stored):
+    """Whether all that was stored is still there. Later versions may add fields."""
+    if isinstance(stored, dict):
+        return all(holds(opened[key], value) for key, value in stored.items())
+    if isinstance(stored, list):
+        return len(opened) == len(stored) and all(map(holds, opened, stored))
+    return opened == stored
+
+
+@each_system
+def test_a_character_opens_whole(system):
+    path = FORMAT_1 / f"{system.id}-character.toml"
+    stored = tomllib.loads(path.read_text(encoding="utf-8"))
+    assert (stored.pop("format"), stored.pop("system")) == (1, system.id)
+    assert holds(plain(load(path)), stored)
+
+
+@each_system
+def test_a_game_opens_whole_and_undoes_to_its_start(system, tmp_path):
+    data = (FORMAT_1 / f"{system.id}-game.jsonl").read_bytes()
+    (tmp_path / "game.jsonl").write_bytes(data)
+    game = Game.open(tmp_path / "game.jsonl")
+    assert any(entry.dice for entry in game.journal)
+    assert all(map(text, game.journal))
+    while game.can_undo:
+        assert holds(plain(game.scene), game._journal.state)
+        game.undo()
+    assert holds(plain(game.scene), json.loads(data.splitlines()[0])["start"])
