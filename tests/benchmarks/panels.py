@@ -13,7 +13,7 @@ from rpgkit.rules.definitions import Nature
 from rpgkit.rules.system import find_rule, find_system, system_ids
 from rpgkit.systems import dune, holobar
 from rpgkit.widgets.panel import Panel
-from tests.benchmarks.measuring import measure, milliseconds, print_table
+from tests.benchmarks.measuring import ENOUGH_SECONDS, measure, milliseconds, print_table
 from tests.showing import walk
 
 CHANGES = 30
@@ -56,7 +56,7 @@ def changes_of(rule):
             for control in (*walk(panel.form.widget), *walk(panel.advice))
             if isinstance(control, CONTROLS) and len(getattr(control, "options", "ab")) > 1
         ]
-        if not controls:
+        if not controls or sum(seconds for seconds, _ in timed) > ENOUGH_SECONDS:
             break
         started = process_time()
         nudge(random.choice(controls), random)
@@ -101,7 +101,9 @@ def main():
             backgrounded = sum(flag for _, flag in timed)
             missed |= not backgrounded
             times = percentile(timed, 0.5), percentile(timed), timed[-1][0]
-            apart.append([f"`{rule}`", *map(milliseconds, times), f"{backgrounded} of {CHANGES}"])
+            apart.append(
+                [f"`{rule}`", *map(milliseconds, times), f"{backgrounded} of {len(timed)}"]
+            )
         everything = sorted(change for timed in rules.values() for change in timed)
         worst = max(rules.keys() - slow.keys(), key=lambda rule: percentile(rules[rule]))
         times = percentile(everything, 0.5), percentile(everything), percentile(rules[worst])
