@@ -3,7 +3,7 @@
 from typing import Annotated, Any
 
 from rpgkit.chance import Chance, Roll
-from rpgkit.rules import Among, Label, RpgkitError, Ruling, Turn, rule, translate
+from rpgkit.rules import Among, Label, RpgkitError, Ruling, Turn, names, rule, translate
 from rpgkit.systems.variations import actions, care, effects, turns, weapons
 from rpgkit.systems.variations.abilities import FULL_TRACK
 from rpgkit.systems.variations.blows import harm, least_effect
@@ -28,6 +28,10 @@ def afflicts(item: Bought) -> bool:
 
 def _afflictions_of(who: Character) -> dict[str, str]:
     return {key: power_title(item.power) for key, item in bought(who).items() if afflicts(item)}
+
+
+def _targets_of(scene: Scene, who: Character) -> list[str]:
+    return [*turns.without(names(scene.characters), who.name), who.name]
 
 
 def _earlier(target: Character, who: Character, item: Bought) -> Condition | None:
@@ -149,7 +153,7 @@ def use_power(
     scene: Scene,
     who: Character,
     power: Annotated[str, Among(lambda who: _afflictions_of(who))],
-    target: Character,
+    target: Annotated[str, Among(_targets_of)],
     depth: Annotated[Depth, Label("Depth, for a psychic force")] = Depth.SURFACE,
     secrecy: Annotated[Amount, Label("Added for secrecy")] = 0,
     distance: Distance = 0,
@@ -158,17 +162,17 @@ def use_power(
 ) -> Turn[Scene]:
     """Aim an adjustment, a blindness, a psychic force, a paralysis or a transformation, and note
     what it leaves on the target's sheet."""
-    item = bought(who)[power]
-    _refuse_the_impossible(who, item, target, depth)
+    item, victim = bought(who)[power], scene[target]
+    _refuse_the_impossible(who, item, victim, depth)
     who = actions.ready(who, item)
     actions.require_free_to_aim(scene, who, item)
-    combat, dodge = weapons.aim(who, item, target, None, distance, to_dodge)
+    combat, dodge = weapons.aim(who, item, victim, None, distance, to_dodge)
     return actions.using(
         scene,
         who,
         item,
-        _chance(who, item, target, (combat + modifier, dodge), depth, secrecy),
-        lambda after, effect: _afflicted(after, who, item, target.name, effect),
+        _chance(who, item, victim, (combat + modifier, dodge), depth, secrecy),
+        lambda after, effect: _afflicted(after, who, item, target, effect),
         weapons.stance_after(item, None, to_dodge),
         translate("Its effect is {dice}.", dice=dice_text(values(who).level(item))),
     )

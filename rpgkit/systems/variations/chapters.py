@@ -132,7 +132,12 @@ CHAPTERS = (
     ),
     Chapter(
         "Wounds and recovery",
-        Section("The wound track", care.take_damage, abilities.wound_state),
+        Section(
+            "The wound track",
+            care.take_damage,
+            abilities.wound_state,
+            note="The optional deadly wound is left to the game master.",
+        ),
         Section("Coma and death", turns.cling_on, turns.strain, care.give_first_aid),
         Section("Recovering Conscience", turns.recover, abilities.recovery_pace),
         Section("Healing wounds", care.rest, abilities.healing_pace, care.healing_time),
@@ -145,7 +150,12 @@ CHAPTERS = (
         Section("Density", measures.alteration, measures.alteration_table),
         Section("Growth", measures.alteration, care.take_damage),
         Section("Intangibility", measures.alteration, weapons.attack_odds),
-        Section("Invisibility", measures.alteration, measures.against_the_unseen),
+        Section(
+            "Invisibility",
+            measures.alteration,
+            measures.against_the_unseen,
+            note="Give an attack the penalty as its modifier.",
+        ),
         Section("Shrinking", measures.alteration, blows.knockback),
         Section("Shapeshifting", measures.alteration),
         Section("Regeneration", abilities.healing_pace, care.healing_time),

@@ -298,8 +298,10 @@ def prompts(scene: Scene) -> list[Invitation]:
                 )
     offers += [turns.break_tie.invite()] * bool(turns.tied(scene))
     present = names(scene.characters)
-    for name in [name for name in combat.waiting if name in present][:1]:
+    for name in (name for name in combat.waiting if name in present):
         offers += _offers_to(scene[name])
+        if values(scene[name]).standing:
+            break
     for name in (name for name in combat.holding if name in present):
         offers.append(actions.strike.invite(translate("{name} acts now", name=name), who=name))
     return [*offers, turns.next_rank.invite()]

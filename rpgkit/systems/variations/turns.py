@@ -74,7 +74,7 @@ def require_turn(scene: Scene, who: Character) -> None:
     combat = scene.combat
     if combat and who.name not in (*combat.waiting, *combat.holding):
         raise RpgkitError(
-            "{name} has no action on rank {rank}. Go on to the next rank.",
+            "{name} has no action left on rank {rank}.",
             name=who.name,
             rank=combat.rank,
         )

@@ -2,15 +2,22 @@
 
 from collections import Counter
 from fractions import Fraction
+from functools import cache
 from itertools import product
 
 import pytest
 
+from rpgkit.chance.budget import watching
 from rpgkit.systems import variations as v
 from tests.systems.variations.tables import armed, hero, power
 from tests.systems.variations.test_rolls import PRINTED, exact, margin, oracle, to_odd
 
 RANKS = {1: [6], 2: [5, 10], 3: [4, 8, 10]}
+
+
+@cache
+def chance_under(target):
+    return oracle(margin(target) >= 0)[True]
 
 
 def twin(fighters, turns, hinder):
@@ -19,10 +26,11 @@ def twin(fighters, turns, hinder):
     def down(health, side):
         return health[0] >= 4 * fighters[side][0] or health[1] >= 10
 
+    @cache
     def blow(state, side):
         (_, dexterity, _, level, aggravated, _), foe = fighters[side], fighters[1 - side]
         penalty = sum(state[side][1] >= n for n in (3, 6, 9)) * hinder
-        hits = oracle(margin(6 + dexterity - foe[1] - penalty) >= 0)[True]
+        hits = chance_under(6 + dexterity - foe[1] - penalty)
         lost, boxes = state[1 - side]
         after = Counter({(lost, boxes): 1 - hits})
         for rolled, share in oracle(PRINTED[level - 1]).items():
@@ -134,3 +142,10 @@ def test_the_next_point_depends_on_the_foe():
     wins = v.fight(tougher, armed(power("ranged_attack", 7)), turns=2).odds("winner")["first"]
     row = report.column("Purchase").index("Vitality 3")
     assert (report.column("Points")[row], report.column("Wins")[row]) == (3, wins)
+
+
+def test_a_fight_reports_its_progress():
+    reports = []
+    with watching(reports.append):
+        v.fight("Bollard", "Cinder", turns=7).odds()
+    assert len(set(reports)) > 10

@@ -204,7 +204,7 @@ def test_the_ten_ranks():
         order.append((game.scene.combat.rank, "".join(game.scene.combat.waiting)))
         game.play(v.next_rank)
     assert order == [(10, "CB"), (4, "C"), (5, "B"), (6, "A"), (8, "C"), (10, "CB")]
-    refused(game, "no action on rank 4", v.strike, who="A", target="B", weapon="bare_hands")
+    refused(game, "no action left on rank 4", v.strike, who="A", target="B", weapon="bare_hands")
 
 
 def test_a_held_action_keeps_until_the_next_own_rank():
@@ -337,3 +337,12 @@ def test_reshaping_in_combat_takes_a_control_roll():
     game.undo()
     game.play(v.reshape, faces=[3, 4], **change)
     assert game["Ada"].powers[0].framework == "C"
+
+
+def test_someone_who_is_down_does_not_hold_up_the_rank():
+    game = table(hero(consciousness_lost=9), hero("Bob"))
+    game.play(v.start_combat)
+    assert (offers(game)["recover"]["who"].name, offers(game)["strike"]["who"].name) == (
+        "Ada",
+        "Bob",
+    )
