@@ -28,7 +28,10 @@ def describe_groups(groups: Sequence[Group], record: Record) -> list[Block]:
     narrow: list[list[Block]] = []
     for group in groups:
         parts = _describe_group(group, record)
-        if any(isinstance(p, Diagram) or (isinstance(p, Report) and p.columns[4:]) for p in parts):
+        folded = any(isinstance(item, Field) and item.briefs for item in group.items)
+        if folded or any(
+            isinstance(p, Diagram) or (isinstance(p, Report) and p.columns[4:]) for p in parts
+        ):
             blocks += [Columns(narrow), *parts]
             narrow = []
         elif parts:
