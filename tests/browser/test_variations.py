@@ -26,7 +26,7 @@ def test_the_fire_synergy_is_built_saved_and_opened_again(page, tmp_path):
             ("Defence", {"Fortified (DF)": 4, "Reinforced (DR)": 5}, "Defence DF4/DR5"),
         ]
         for kind, levels, title in powers:
-            click(page, "+ Powers")
+            click(page, "+ Power")
             entry = page.locator(".rpg-brief", has=page.get_by_label("Power", exact=True))
             expect(entry).to_contain_text("Attack [ranged] 1")
             control(entry, "Power").select_option(label=kind)

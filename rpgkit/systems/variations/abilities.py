@@ -3,7 +3,7 @@
 from fractions import Fraction
 from typing import Annotated, NamedTuple
 
-from rpgkit.rules import Between, Erratum, Label, Report, Ruling, Term, rule
+from rpgkit.rules import Between, Erratum, Label, Report, Ruling, Term, rule, translate
 from rpgkit.systems.variations.resolution import Score, nearest
 from rpgkit.systems.variations.terms import Characteristic, Period, PowerLevel
 
@@ -172,4 +172,6 @@ def rank_table() -> Report:
     """Who acts on which rank. A fight starts on rank 10."""
     ranks = range(1, 11)
     rows = [(c, *("●" * (rank in action_ranks(c)) for rank in ranks)) for c in range(1, 11)]
-    return Report("", (Characteristic.CELERITY.label, *map(str, ranks)), rows)
+    return Report(
+        translate("Action ranks"), (Characteristic.CELERITY.label, *map(str, ranks)), rows
+    )

@@ -71,7 +71,7 @@ class Character(rules.Character):
     usages: Annotated[tuple[SkillKind, ...], Label("Usage")] = ()
     martial_arts: tuple[MartialArt, ...] = ()
     frameworks: tuple[Framework, ...] = ()
-    powers: tuple[Power, ...] = ()
+    powers: Annotated[tuple[Power, ...], Label("Power")] = ()
     handicaps: tuple[Handicap, ...] = ()
     consciousness_lost: Annotated[int, Between(0, 10**6), Label("Conscience lost")] = 0
     boxes: Boxes = 0
@@ -80,7 +80,7 @@ class Character(rules.Character):
     coma: Annotated[bool, Label("In a coma")] = False
     stabilised: bool = False
     treated: Annotated[bool, Label("Has had first aid")] = False
-    conditions: tuple[Condition, ...] = ()
+    conditions: Annotated[tuple[Condition, ...], Label("Effects suffered")] = ()
     stance: Annotated[Stance, Unlisted()] = Stance()
     notes: Annotated[str, Prose()] = ""
 

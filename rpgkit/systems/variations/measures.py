@@ -255,7 +255,7 @@ def backlash_points(
 
 
 @rule(title="Concentration", example={"powers": 4, "discernment": 2})
-def overload(powers: Amount, discernment: Score) -> int:
+def overload(powers: Annotated[Amount, Label("Powers in use")], discernment: Score) -> int:
     """A character concentrates on as many powers as their Discernment. Each one more costs 1
     Conscience an action."""
     return max(powers - max(discernment, 0), 0)

@@ -6,6 +6,7 @@ from rpgkit.chance import Chance
 from rpgkit.rules import Report, Rule, difficulty_picker, odds_table, translate
 from rpgkit.systems.variations import abilities, actions, blows, measures, resolution, turns
 from rpgkit.systems.variations.character import Character
+from rpgkit.systems.variations.entries import signed
 from rpgkit.systems.variations.resolution import Circumstance, Result, check, circumstance_bonus
 
 
@@ -23,7 +24,7 @@ def screen_parts() -> list[Report | Rule[..., Any]]:
         odds_table(
             translate("Per cent of success"),
             {target: target for target in range(4, 13)},
-            {f"{modifier:+}": modifier for modifier in range(-4, 4)},
+            {signed(modifier): modifier for modifier in range(-4, 4)},
             check,
             corner=translate("Roll under"),
         ),
@@ -32,6 +33,7 @@ def screen_parts() -> list[Report | Rule[..., Any]]:
             translate("Damage levels"),
             ("", "", "", "", "", ""),
             [(n, levels[n], n + 6, levels[n + 6], n + 12, levels[n + 12]) for n in range(1, 7)],
+            translate(blows.REBUILT.text),
         ),
         check,
         resolution.opposed,
@@ -42,5 +44,4 @@ def screen_parts() -> list[Report | Rule[..., Any]]:
         turns.recover,
         turns.hold_action,
         measures.overload,
-        measures.range_penalty,
     ]

@@ -167,7 +167,10 @@ def _handicap_total(who: Character) -> str:
 
 def _characteristic_prices(who: Character) -> str | None:
     return (
-        " · ".join(f"{n.text} ({n.price.working})" for n in ledger.characteristic_lines(who))
+        " · ".join(
+            f"{n.text} ({n.price.working})".replace(" ", "\u00a0")
+            for n in ledger.characteristic_lines(who)
+        )
         or None
     )
 

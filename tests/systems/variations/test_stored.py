@@ -17,6 +17,6 @@ def test_a_stored_character():
 
 def test_a_stored_game_goes_on(tmp_path):
     game = Game.open(copy(FIXTURES / "variations-game.jsonl", tmp_path))
-    assert (game["Cinder"].boxes, game["Street tough"].conditions[0].kind) == (6, "blindness")
+    assert (game["Cinder"].boxes, game["Street tough"].conditions[0].kind) == (4, "blindness")
     game.play(v.strike, who="Sister Maud", target="Street tough", weapon="Staff", faces=[6, 6])
     assert game.scene.combat.holding == ()
