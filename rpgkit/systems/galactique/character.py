@@ -193,7 +193,7 @@ def skills_of(who: Character) -> list[str]:
 AnySkill = Annotated[str, Among(skills_of)]
 
 
-def require_awake(who: Character) -> None:
-    if who.condition.rank >= Condition.KNOCKED_OUT.rank:
+def require_awake(who: Character, stopped_by: Condition = Condition.KNOCKED_OUT) -> None:
+    if who.condition.rank >= stopped_by.rank:
         state = who.condition.label.lower()
         raise RpgkitError("{name} cannot act: {state}.", name=who.name, state=state)

@@ -36,6 +36,7 @@ from rpgkit.systems.galactique.wounds import (
 Target = Annotated[
     str, Among(lambda scene, who: [n for n in names(scene.characters) if n != who.name])
 ]
+PASSING = Condition.STUNNED, Condition.KNOCKED_OUT
 HURT_RULINGS = [*WEAPON_TABLES, ARMOUR.stand_in, THRESHOLDS, COVER, INEXPERIENCE]
 
 
@@ -155,7 +156,7 @@ def strike(
     at_most: AtMost = None,
 ) -> Turn[Scene]:
     """A blow with the initiative, from an ambush or a hold, or at a foe who is outnumbered."""
-    require_awake(who)
+    require_awake(who, Condition.STUNNED)
     _, dice, threshold, harm = duels.fighting(who, dice_for(height, precision))[stance.rank]
     blow = hitting(dice, threshold, harm, at_most)
     return _landing(scene, target, blow, height, location(height, precision).label)
@@ -174,7 +175,7 @@ def shoot(
     characteristic: Characteristic = Characteristic.DEXTERITY,
 ) -> Turn[Scene]:
     """Fire at someone with Ranged combat, and take the damage off their sheet."""
-    require_awake(who)
+    require_awake(who, Condition.STUNNED)
     skill = who.score(characteristic), who.level(Skill.RANGED_COMBAT)
     arm = who.score(Characteristic.STRENGTH), who.level(Skill.WEAPON_PROSTHESIS) > 0
     blow = shot(*skill, weapon, metres, difficulty, precision, *arm)
@@ -194,10 +195,13 @@ def wound(
     return Turn(sure(result), lambda _: scene.having(after))
 
 
-@rule(title="Let sequences pass")
+@rule(
+    title="Let sequences pass",
+    rulings=[Ruling("A stun wears off after one sequence, even if no blow comes.")],
+)
 def pass_sequences(scene: Scene, count: Annotated[int, Between(1, 1000)] = 1) -> Scene:
     """A sequence is six seconds. Those who are knocked out come round when their count runs out."""
-    out = [who for who in scene.characters if who.condition is Condition.KNOCKED_OUT]
+    out = [who for who in scene.characters if who.condition in PASSING]
     return scene.having(
         *(
             who.changed(sequences_out=who.sequences_out - count)

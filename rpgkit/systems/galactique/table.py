@@ -9,7 +9,6 @@ from rpgkit.systems.galactique.psi import Discipline
 from rpgkit.systems.galactique.scene import Scene
 from rpgkit.systems.galactique.shooting import METRES, METRES_A_STRENGTH
 from rpgkit.systems.galactique.stances import Approach
-from rpgkit.systems.galactique.wounds import Condition
 
 # The skills that have a procedure of their own, with the characteristic that its panel starts
 # from and the guild whose grade counts.
@@ -130,7 +129,7 @@ BOARD = (
 
 def prompts(scene: Scene) -> list[Invitation]:
     offers = [] if scene.sector else [exploring.chart_sector.invite()]
-    if any(who.condition is Condition.KNOCKED_OUT for who in scene.characters):
+    if any(who.condition in fights.PASSING for who in scene.characters):
         offers.append(fights.pass_sequences.invite())
     if any(who.will_spent for who in scene.characters):
         offers.append(actions.sleep.invite())
