@@ -193,7 +193,13 @@ def skills_of(who: Character) -> list[str]:
 AnySkill = Annotated[str, Among(skills_of)]
 
 
+def condition_of(who: Character) -> Condition:
+    """No resistance left is a coma, even when the damage was typed on to the sheet."""
+    spent = who.damage >= who.resistance and who.condition is not Condition.DEAD
+    return Condition.COMA if spent else who.condition
+
+
 def require_awake(who: Character, stopped_by: Condition = Condition.KNOCKED_OUT) -> None:
-    if who.condition.rank >= stopped_by.rank:
-        state = who.condition.label.lower()
+    if (condition := condition_of(who)).rank >= stopped_by.rank:
+        state = condition.label.lower()
         raise RpgkitError("{name} cannot act: {state}.", name=who.name, state=state)

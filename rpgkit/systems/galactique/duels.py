@@ -7,7 +7,7 @@ from typing import Annotated, Any, NamedTuple
 
 from rpgkit.chance import Chance, die, repeat, sure, together
 from rpgkit.rules import Between, Label, Percent, Report, Ruling, Term, rule, translate
-from rpgkit.systems.galactique.character import Character, Skill
+from rpgkit.systems.galactique.character import Character, Skill, condition_of
 from rpgkit.systems.galactique.combat import Side, Standoff, Threshold, hitting
 from rpgkit.systems.galactique.equilibrium import Equilibrium, drawn, solve
 from rpgkit.systems.galactique.house_tables import ARMOUR, TOTALS
@@ -239,7 +239,7 @@ def duel(
         absorbs = absorbed(who, height_for(efforts[1 - n][0].dice))
         sides.append(Duellist(efforts[n], plan, who.resistance, who.resistance, absorbs))
         late = initiative is list(Side)[1 - n] or who.condition is Condition.STUNNED
-        down = who.condition.rank >= Condition.KNOCKED_OUT.rank or who.damage >= who.resistance
+        down = condition_of(who).rank >= Condition.KNOCKED_OUT.rank
         bodies.append(None if down else Body(who.damage, bool(absorbs), late))
     house = efforts[0][0].harm.house_table or ARMOUR.current().house
     return _to_the_end(sides, bodies, standoff).map(lambda winner: DuelOutcome(winner, house))

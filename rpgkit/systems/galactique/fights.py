@@ -6,7 +6,7 @@ from typing import Annotated, NamedTuple
 from rpgkit.chance import Chance, Roll, sure
 from rpgkit.rules import Among, Between, Label, Ruling, Term, Turn, names, rule, translate
 from rpgkit.systems.galactique import duels
-from rpgkit.systems.galactique.character import Character, Skill, require_awake
+from rpgkit.systems.galactique.character import Character, Skill, condition_of, require_awake
 from rpgkit.systems.galactique.combat import AtMost, Blow, Standoff, hitting
 from rpgkit.systems.galactique.equilibrium import drawn
 from rpgkit.systems.galactique.house_tables import ARMOUR
@@ -120,7 +120,7 @@ def fight(
     foe: Character = scene[target]
     mine = duels.fighting(who, dice_for(height, precision))
     theirs = duels.fighting(foe, dice_for(their_height, their_precision))
-    able = who.condition is Condition.FIT, foe.condition is Condition.FIT
+    able = who.condition is Condition.FIT, condition_of(foe) is Condition.FIT
     house = mine[0].harm.house_table or ARMOUR.current().house
 
     def apply(roll: Roll[Bout]) -> Scene:

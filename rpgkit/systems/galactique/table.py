@@ -4,7 +4,14 @@ from typing import Any
 
 from rpgkit.rules import Derived, Diagram, Field, Group, Invitation, Report, Rule, translate
 from rpgkit.systems.galactique import actions, combat, equipment, exploring, fights, talents, trade
-from rpgkit.systems.galactique.character import Character, Guild, Item, Skill, SkillLine
+from rpgkit.systems.galactique.character import (
+    Character,
+    Guild,
+    Item,
+    Skill,
+    SkillLine,
+    condition_of,
+)
 from rpgkit.systems.galactique.psi import Discipline
 from rpgkit.systems.galactique.scene import Scene
 from rpgkit.systems.galactique.shooting import METRES, METRES_A_STRENGTH
@@ -106,7 +113,7 @@ def _party(scene: Scene) -> Report:
         (
             who.name,
             f"{max(who.resistance - who.damage, 0)} / {who.resistance}",
-            who.condition,
+            condition_of(who),
             f"{max(who.mental_resistance - who.influence_lost, 0)} / {who.mental_resistance}",
             who.sway,
         )

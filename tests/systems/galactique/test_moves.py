@@ -27,3 +27,12 @@ def test_the_stunned_cannot_take_the_initiative(game, move):
         game.play(move, **PAIR)
     game.play(g.pass_sequences)
     assert game.play(move, **PAIR, faces=[1, 1, 1]).outcome.hit
+
+
+def test_damage_typed_up_to_the_resistance_is_a_coma(game):
+    game.edit("Bob", "damage", 24)
+    with pytest.raises(RpgkitError, match="in a coma"):
+        game.play(g.strike, who="Bob", target="Ann")
+    # Only Ann's dice are asked for, and any more damage kills.
+    assert game.play(g.fight, **PAIR, faces=[2, 2]).outcome.taken == 0
+    assert game["Bob"].condition == "dead"
