@@ -23,7 +23,7 @@ from rpgkit.systems.galactique.stances import (
     trade,
 )
 from rpgkit.systems.galactique.terms import Attitude, Height, Weapon
-from rpgkit.systems.galactique.verbal import ARGUMENT_RULINGS, Relation, speech
+from rpgkit.systems.galactique.verbal import ARGUMENT_RULINGS, Relation, Sway, speech
 from rpgkit.systems.galactique.wounds import (
     COVER,
     THRESHOLDS,
@@ -277,9 +277,8 @@ def verbal_duel(
         full = who.mental_resistance
         limit = min(enough or full, full)
         sides.append(Duellist(_speaker(who, relation, chosen), plan, full, limit, 0))
-        minds.append(
-            Body(who.influence_lost, False, who.reeling) if who.influence_lost < limit else None
-        )
+        won_over = who.influence_lost >= limit or who.sway.rank >= Sway.CONVINCED.rank
+        minds.append(None if won_over else Body(who.influence_lost, False, who.reeling))
     house = sides[0].efforts[0].harm.house_table
     return _to_the_end(sides, minds, standoff).map(lambda winner: DuelOutcome(winner, house))
 

@@ -212,6 +212,11 @@ def pass_sequences(scene: Scene, count: Annotated[int, Between(1, 1000)] = 1) ->
     )
 
 
+def _can_argue(who: Character) -> bool:
+    left = who.mental_resistance - who.influence_lost
+    return left > 0 and who.sway is not Sway.SUBJUGATED and not who.reeling
+
+
 def _swayed(who: Character, points: int) -> Character:
     sway, lost = influence(points, who.mental_resistance, who.influence_lost)
     deepest = max(sway, who.sway, key=lambda state: state.rank)
@@ -238,7 +243,7 @@ def argue(
     require_awake(foe)
     mine = duels.talking(who, dice_for(relation, precision, -eloquent))
     theirs = duels.talking(foe, dice_for(relation, their_precision))
-    able = not who.reeling, not foe.reeling
+    able = _can_argue(who), _can_argue(foe)
     return Turn(
         _bout(mine, theirs, (approach, their_approach), able, standoff, mine[0].harm.house_table),
         lambda roll: scene.having(

@@ -36,3 +36,14 @@ def test_damage_typed_up_to_the_resistance_is_a_coma(game):
     # Only Ann's dice are asked for, and any more damage kills.
     assert game.play(g.fight, **PAIR, faces=[2, 2]).outcome.taken == 0
     assert game["Bob"].condition == "dead"
+
+
+def test_the_subjugated_do_not_argue_back(game):
+    game.edit("Bob", "sway", "subjugated")
+    bout = game.play(g.argue, **PAIR, faces=[6, 6]).outcome
+    assert (bout.taken, bout.their_stance) == (0, None)
+
+
+def test_a_listener_who_is_already_convinced_has_lost_the_duel(game):
+    game.edit("Bob", "sway", "convinced")
+    assert g.verbal_duel(game["Ann"], game["Bob"]).odds("winner") == {"first": 1}
