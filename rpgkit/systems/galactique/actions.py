@@ -164,6 +164,8 @@ def convalesce(
     """Rest until all damage is healed, and see how long that takes."""
     if who.condition is Condition.DEAD:
         raise RpgkitError("{name} is dead.", name=who.name)
+    if doctor:
+        require_awake(doctor)
     medicine = max(doctor.level(Skill.MEDICINE), 0) if doctor else 0
     body = who.damage, who.resistance, max(who.characteristics.endurance, 1)
     rest = wounds.convalescence(*body, medicine, medibloc, logimec, max(who.level("awareness"), 0))

@@ -47,3 +47,9 @@ def test_the_subjugated_do_not_argue_back(game):
 def test_a_listener_who_is_already_convinced_has_lost_the_duel(game):
     game.edit("Bob", "sway", "convinced")
     assert g.verbal_duel(game["Ann"], game["Bob"]).odds("winner") == {"first": 1}
+
+
+def test_a_doctor_must_be_awake(game):
+    game.play(g.wound, who="Sister Maelis", points=22)
+    with pytest.raises(RpgkitError, match="Sister Maelis cannot act"):
+        game.play(g.convalesce, who="Ann", doctor="Sister Maelis")
