@@ -169,7 +169,7 @@ def convalesce(
     medicine = max(doctor.level(Skill.MEDICINE), 0) if doctor else 0
     body = who.damage, who.resistance, max(who.characteristics.endurance, 1)
     rest = wounds.convalescence(*body, medicine, medibloc, logimec, max(who.level("awareness"), 0))
-    healed = who.changed(damage=0, condition=Condition.FIT, sequences_out=0)
+    healed = who.changed(damage=0, condition=Condition.FIT, sequences_out=0, disabled=())
     return Turn(sure(rest), lambda _: scene.having(healed))
 
 

@@ -19,7 +19,7 @@ from rpgkit.systems.galactique.resolution import (
 from rpgkit.systems.galactique.shooting import Quality, prosthesis
 from rpgkit.systems.galactique.terms import Armour, Height, Weapon
 from rpgkit.systems.galactique.verbal import Sway
-from rpgkit.systems.galactique.wounds import Condition
+from rpgkit.systems.galactique.wounds import Condition, Location
 
 
 class Guild(Term):
@@ -118,6 +118,7 @@ class Character(rules.Character):
     damage: Count = 0
     condition: Condition = Condition.FIT
     sequences_out: Count = 0
+    disabled: Annotated[tuple[Location, ...], Label("Disabled until healed")] = ()
     influence_lost: Count = 0
     sway: Sway = Sway.FREE
     reeling: Annotated[bool, Label("Cannot answer the next argument")] = False

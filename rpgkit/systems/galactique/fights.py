@@ -56,14 +56,16 @@ class Hurt(NamedTuple):
     house_table: bool
 
 
-def hurt(who: Character, blow: int, height: Height | None) -> Character:
+def hurt(who: Character, blow: int, height: Height | None, precision: Precision) -> Character:
     """The character after a blow, which may be one of 0. A stun lasts for that one blow."""
     absorbs = duels.absorbed(who, height) if height else 0
     wound = suffer(blow, who.resistance, who.damage, absorbs)
     lasting = who.condition if who.condition is not Condition.STUNNED else Condition.FIT
     condition = max(wound.condition, lasting, key=lambda state: state.rank)
     out = max(wound.sequences_out, who.sequences_out) * (condition is Condition.KNOCKED_OUT)
+    parts = [location(height, precision)] if height and wound.part_disabled else []
     return who.changed(
+        disabled=list(dict.fromkeys([*who.disabled, *parts])),
         damage=wound.damage,
         condition=condition,
         sequences_out=out,
@@ -125,7 +127,10 @@ def fight(
 
     def apply(roll: Roll[Bout]) -> Scene:
         bout = roll.outcome
-        return scene.having(hurt(who, bout.taken, their_height), hurt(foe, bout.dealt, height))
+        return scene.having(
+            hurt(who, bout.taken, their_height, their_precision),
+            hurt(foe, bout.dealt, height, precision),
+        )
 
     return Turn(
         _bout(mine, theirs, (stance, their_stance), able, standoff, house),
@@ -136,12 +141,14 @@ def fight(
 
 
 def _landing(
-    scene: Scene, target: str, blow: Chance[Blow], height: Height, note: str
+    scene: Scene, target: str, blow: Chance[Blow], height: Height, precision: Precision
 ) -> Turn[Scene]:
     house = ARMOUR.current().house
     marked = blow.map(lambda got: got._replace(house_table=got.house_table or house))
     return Turn(
-        marked, lambda roll: scene.having(hurt(scene[target], roll.outcome.damage, height)), note
+        marked,
+        lambda roll: scene.having(hurt(scene[target], roll.outcome.damage, height, precision)),
+        location(height, precision).label,
     )
 
 
@@ -159,10 +166,12 @@ def strike(
     require_awake(who, Condition.STUNNED)
     _, dice, threshold, harm = duels.fighting(who, dice_for(height, precision))[stance.rank]
     blow = hitting(dice, threshold, harm, at_most)
-    return _landing(scene, target, blow, height, location(height, precision).label)
+    return _landing(scene, target, blow, height, precision)
 
 
-@rule(rulings=[*HURT_RULINGS, RANGE, Ruling("A shot's height says only which armour it meets.")])
+@rule(
+    rulings=[*HURT_RULINGS, RANGE, Ruling("A shot's height says where it lands, and adds no dice.")]
+)
 def shoot(
     scene: Scene,
     who: Character,
@@ -179,7 +188,7 @@ def shoot(
     skill = who.score(characteristic), who.level(Skill.RANGED_COMBAT)
     arm = who.score(Characteristic.STRENGTH), who.level(Skill.WEAPON_PROSTHESIS) > 0
     blow = shot(*skill, weapon, metres, difficulty, precision, *arm)
-    return _landing(scene, target, blow, height, location(height, precision).label)
+    return _landing(scene, target, blow, height, precision)
 
 
 @rule(title="Take damage", rulings=[ARMOUR.stand_in, THRESHOLDS, COVER], example={"points": 5})
@@ -190,7 +199,7 @@ def wound(
     height: Annotated[Height | None, Label("Height, if armour counts")] = None,
 ) -> Turn[Scene]:
     """Damage from a fall, a blast, an animal or anything else."""
-    after = hurt(who, points, height)
+    after = hurt(who, points, height, Precision.NORMAL)
     result = Hurt(after.condition, bool(height) and ARMOUR.current().house)
     return Turn(sure(result), lambda _: scene.having(after))
 

@@ -79,6 +79,7 @@ SHEET = (
         Field("damage", maximum=lambda who: who.resistance),
         Field("condition"),
         Field("sequences_out"),
+        Field("disabled"),
         Derived("Physical evasion", lambda who: who.physical_evasion),
     ),
     Group(

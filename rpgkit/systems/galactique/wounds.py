@@ -21,7 +21,8 @@ Vigour = Annotated[int, Between(1, 60, usual=(2, 14))]
 WEAPON_TABLES = [DAMAGE.stand_in, WEAPONS.stand_in]
 THRESHOLDS = Ruling(
     "A third and a half are those of the full resistance, and count the blow before armour. "
-    "A blow that passes 0 gives a coma, and only a later one kills."
+    "A blow that passes 0 gives a coma, and only a later one kills. To disable a part, more than "
+    "half must get through the armour."
 )
 COVER = Ruling(
     "Armour has three parts, one for each height. A blow ruins only the part it pierces."

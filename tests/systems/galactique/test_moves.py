@@ -53,3 +53,14 @@ def test_a_doctor_must_be_awake(game):
     game.play(g.wound, who="Sister Maelis", points=22)
     with pytest.raises(RpgkitError, match="Sister Maelis cannot act"):
         game.play(g.convalesce, who="Ann", doctor="Sister Maelis")
+
+
+def test_a_blow_of_more_than_half_disables_the_part_until_it_heals(game):
+    game.play(g.wound, who="Ann", points=12, height="low")
+    assert game["Ann"].disabled == ()
+    game.add(game["Bob"].changed(name="Cy", characteristics=(20,) * 6))
+    # Four dice to the head, for 20 / 2 + 3 points out of 24.
+    game.play(g.strike, who="Cy", target="Bob", height="high", faces=[5] * 4)
+    assert (game["Bob"].damage, game["Bob"].disabled) == (13, ("head",))
+    game.play(g.convalesce, who="Bob")
+    assert game["Bob"].disabled == ()
