@@ -105,10 +105,9 @@ class Strangled(NamedTuple):
     house_table: bool
 
 
-def hitting(dice: int, threshold: int, harm: Harm, at_most: int | None = None) -> Chance[Blow]:
+def hitting(dice: int, threshold: int, harm: Harm) -> Chance[Blow]:
     def hit(total: int) -> Blow:
-        points = harm.of(dice, total)
-        return Blow(True, points if at_most is None else min(points, at_most), harm.house_table)
+        return Blow(True, harm.of(dice, total), harm.house_table)
 
     return total_of(dice).bands((threshold, hit), otherwise=Blow(False, 0, harm.house_table))
 
@@ -159,7 +158,8 @@ def blow(
 ) -> Chance[Blow]:
     """Height and precision give 1 to 5 dice, to roll at or under a characteristic plus a skill
     level. The damage follows from the weapon, the number of dice and their total."""
-    return hitting(dice_for(height, precision), characteristic + level, harm_of(weapon), at_most)
+    harm = harm_of(weapon).pulled(at_most)
+    return hitting(dice_for(height, precision), characteristic + level, harm)
 
 
 @rule(chart="net", rulings=[*WEAPON_TABLES, BETTER, LONE_SUCCESS, DIFFERENCE])

@@ -86,9 +86,9 @@ class Body(NamedTuple):
     stunned: bool
 
 
-def fighting(who: Character, dice: int) -> list[Effort]:
+def fighting(who: Character, dice: int, modifier: int = 0) -> list[Effort]:
     bare = who.weapon in (Weapon.FISTS, Weapon.FEET)
-    level = who.level(Skill.UNARMED_COMBAT if bare else Skill.CLOSE_COMBAT)
+    level = who.level(Skill.UNARMED_COMBAT if bare else Skill.CLOSE_COMBAT) + modifier
     return [Effort(s, dice, who.score(USES[s]) + level, harm_of(who.weapon)) for s in Stance]
 
 

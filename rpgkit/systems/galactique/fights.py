@@ -15,6 +15,7 @@ from rpgkit.systems.galactique.resolution import (
     Characteristic,
     Count,
     Difficulty,
+    Modifier,
     Precision,
     dice_for,
 )
@@ -115,13 +116,17 @@ def fight(
     their_height: Height = Height.MIDDLE,
     their_precision: Precision = Precision.VAGUE,
     standoff: Standoff = False,
+    modifier: Modifier = 0,
+    their_modifier: Modifier = 0,
+    at_most: AtMost = None,
 ) -> Turn[Scene]:
     """One sequence of close combat. Leave the other stance blank, and a d100 picks it from the
     equilibrium mix. The attacker's dice come next, then the target's."""
     require_awake(who)
     foe: Character = scene[target]
-    mine = duels.fighting(who, dice_for(height, precision))
-    theirs = duels.fighting(foe, dice_for(their_height, their_precision))
+    efforts = duels.fighting(who, dice_for(height, precision), modifier)
+    mine = [effort._replace(harm=effort.harm.pulled(at_most)) for effort in efforts]
+    theirs = duels.fighting(foe, dice_for(their_height, their_precision), their_modifier)
     able = who.condition is Condition.FIT, condition_of(foe) is Condition.FIT
     house = mine[0].harm.house_table or ARMOUR.current().house
 
@@ -161,11 +166,12 @@ def strike(
     height: Height = Height.MIDDLE,
     precision: Precision = Precision.NORMAL,
     at_most: AtMost = None,
+    modifier: Modifier = 0,
 ) -> Turn[Scene]:
     """A blow with the initiative, from an ambush or a hold, or at a foe who is outnumbered."""
     require_awake(who, Condition.STUNNED)
-    _, dice, threshold, harm = duels.fighting(who, dice_for(height, precision))[stance.rank]
-    blow = hitting(dice, threshold, harm, at_most)
+    effort = duels.fighting(who, dice_for(height, precision), modifier)[stance.rank]
+    blow = hitting(effort.dice, effort.threshold, effort.harm.pulled(at_most))
     return _landing(scene, target, blow, height, precision)
 
 
@@ -182,12 +188,13 @@ def shoot(
     precision: Precision = Precision.NORMAL,
     height: Height = Height.MIDDLE,
     characteristic: Characteristic = Characteristic.DEXTERITY,
+    modifier: Modifier = 0,
 ) -> Turn[Scene]:
     """Fire at someone with Ranged combat, and take the damage off their sheet."""
     require_awake(who, Condition.STUNNED)
     skill = who.score(characteristic), who.level(Skill.RANGED_COMBAT)
     arm = who.score(Characteristic.STRENGTH), who.level(Skill.WEAPON_PROSTHESIS) > 0
-    blow = shot(*skill, weapon, metres, difficulty, precision, *arm)
+    blow = shot(*skill, weapon, metres, difficulty, precision, *arm, modifier)
     return _landing(scene, target, blow, height, precision)
 
 

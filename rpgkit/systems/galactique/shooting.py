@@ -9,6 +9,7 @@ from rpgkit.systems.galactique.resolution import (
     Count,
     Difficulty,
     Level,
+    Modifier,
     Precision,
     Score,
     TechLevel,
@@ -96,6 +97,7 @@ def shot(
     precision: Precision = Precision.NORMAL,
     strength: Annotated[Score, Label("Strength, for a stone or a bow")] = 8,
     steady: Annotated[bool, Label("A cyborg, or a weapon prosthesis")] = False,
+    modifier: Modifier = 0,
 ) -> Chance[Blow]:
     """A shot is a test of Ranged combat, usually on Dexterity. Long range adds a die, and beyond
     its reach a weapon misses. Of two who shoot, the more skilled fires first."""
@@ -103,7 +105,7 @@ def shot(
     if metres > limit:
         return sure(Blow(False, 0, harm.house_table))
     far = 3 * metres > limit and not steady
-    return hitting(dice_for(difficulty, precision, far), characteristic + level, harm)
+    return hitting(dice_for(difficulty, precision, far), characteristic + level + modifier, harm)
 
 
 @rule(rulings=[BLAST], example={"tech_level": 4})

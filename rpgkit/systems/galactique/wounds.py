@@ -74,6 +74,11 @@ class Harm(NamedTuple):
         rows = min(dice, MOST_DICE)
         return self.points[rows, total if dice == rows else min(total, 6 * rows)]
 
+    def pulled(self, at_most: int | None) -> "Harm":
+        if at_most is None:
+            return self
+        return self._replace(points={key: min(full, at_most) for key, full in self.points.items()})
+
 
 class Wound(NamedTuple):
     condition: Condition

@@ -64,3 +64,17 @@ def test_a_blow_of_more_than_half_disables_the_part_until_it_heals(game):
     assert (game["Bob"].damage, game["Bob"].disabled) == (13, ("head",))
     game.play(g.convalesce, who="Bob")
     assert game["Bob"].disabled == ()
+
+
+def test_a_blow_can_be_pulled_in_an_exchange(game):
+    game.play(g.fight, **PAIR, their_stance="attack", at_most=2, faces=[4, 4, 3, 3])
+    assert (game["Bob"].damage, game["Ann"].damage) == (2, 6 // 2 + 3)
+
+
+def test_a_modifier_such_as_superstrength_raises_the_threshold(game):
+    both = {"their_stance": "attack", "modifier": 2, "their_modifier": -1}
+    bout = game.play(g.fight, **PAIR, **both, faces=[5, 5, 4, 4]).outcome
+    assert (bout.dealt, bout.taken) == (10 // 2 + 3, 0)
+    for move in (g.strike, g.shoot):
+        assert game.play(move, **PAIR, modifier=8, faces=[6, 5, 5]).outcome.hit
+        assert not game.play(move, **PAIR, modifier=8, faces=[6, 6, 5]).outcome.hit
