@@ -97,6 +97,7 @@ class Convalescence(NamedTuple):
     severity: Severity
     time: Fraction
     unit: Unit
+    unmovable_for: Fraction
 
 
 class Fever(NamedTuple):
@@ -172,15 +173,17 @@ def convalescence(
     awareness: Annotated[Count, Label("Psi awareness level")] = 0,
 ) -> Convalescence:
     """Divide the damage by Endurance plus Medicine, plus 3 for a medibloc and 3 for a logimec.
-    Under a third of resistance that is hours of rest, under two thirds days, and else weeks."""
-    time = Fraction(damage, endurance + medicine + AID * (medibloc + logimec))
+    Under a third of resistance that is hours of rest, under two thirds days, and else weeks.
+    Whoever needs weeks cannot be carried until their Endurance in points has healed."""
+    per_point = Fraction(1, endurance + medicine + AID * (medibloc + logimec))
     step = min(3 * damage // resistance, 2)
-    severity = list(Severity)[step]
-    if severity is Severity.SHOCK:
-        return Convalescence(severity, time / 4 if awareness >= 2 else time, Unit.HOURS)
-    if awareness >= 4:
-        return Convalescence(severity, 2 * time, list(Unit)[step - 1])
-    return Convalescence(severity, time, list(Unit)[step])
+    severity, unit = list(Severity)[step], list(Unit)[step]
+    if severity is Severity.SHOCK and awareness >= 2:
+        per_point /= 4
+    elif awareness >= 4:
+        per_point, unit = 2 * per_point, list(Unit)[step - 1]
+    critical = min(endurance, damage) if severity is Severity.LESIONS else 0
+    return Convalescence(severity, damage * per_point, unit, critical * per_point)
 
 
 @rule(headline="fever")

@@ -96,11 +96,12 @@ def test_wounds_at_a_resistance_of_24(blow, damage, absorbs, effect):
 
 
 def test_healing_and_emancipation():
-    assert g.convalescence(7, 24, 7) == ("shock", 1, "hours")
-    assert g.convalescence(8, 24, 8, 2, True, True) == ("wounds", Fraction(1, 2), "days")
-    assert g.convalescence(16, 24, 8) == ("lesions", 2, "weeks")
-    assert g.convalescence(7, 24, 7, awareness=2)[1:] == (Fraction(1, 4), "hours")
-    assert g.convalescence(16, 24, 8, awareness=4)[1:] == (4, "days")
+    assert g.convalescence(7, 24, 7) == ("shock", 1, "hours", 0)
+    assert g.convalescence(8, 24, 8, 2, True, True) == ("wounds", Fraction(1, 2), "days", 0)
+    assert g.convalescence(16, 24, 8) == ("lesions", 2, "weeks", 1)
+    assert g.convalescence(20, 24, 8, 2) == ("lesions", 2, "weeks", Fraction(8, 10))
+    assert g.convalescence(7, 24, 7, awareness=2)[1:] == (Fraction(1, 4), "hours", 0)
+    assert g.convalescence(16, 24, 8, awareness=4)[1:] == (4, "days", 2)
     swayed = [g.influence(points, 24).sway for points in (7, 8, 12, 24)]
     assert swayed == ["free", "shaken", "convinced", "subjugated"]
     assert g.emancipation(24, 8, "subjugated") == (3, "weeks")
@@ -166,7 +167,7 @@ def test_a_fight_at_the_table(plain):
         game.play(g.strike, who="Bob", target="Ann")
     game.play(g.pass_sequences)
     assert game["Bob"].condition == "fit"
-    assert game.play(g.convalesce, who="Bob").outcome == ("lesions", "11/4", "weeks")
+    assert game.play(g.convalesce, who="Bob").outcome == ("lesions", "11/4", "weeks", "1")
     assert game["Bob"].damage == 0
 
 
