@@ -97,6 +97,7 @@ CHAPTERS = [
         Section(
             "Position and sequences",
             fights.pass_sequences,
+            combat.engagement,
             note="The game master places the figures.",
         ),
         Section("Initiative and ambush", combat.initiative, combat.ambush),

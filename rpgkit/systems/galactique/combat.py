@@ -71,6 +71,12 @@ class Scouted(NamedTuple):
     success: bool
 
 
+class Engagement(NamedTuple):
+    close_combat: bool
+    bare_hands: bool
+    ranged_weapons: bool
+
+
 class Blow(NamedTuple):
     hit: bool
     damage: int
@@ -145,6 +151,16 @@ def ambush(
     seen, blind = Scouted(list(Inkling)[1 + precision.rank], True), Scouted(Inkling.NOTHING, False)
     test = skill_test(characteristic, level, difficulty, precision)
     return test.map(lambda result: seen if result.success else blind)
+
+
+@rule(
+    title="Distance between foes",
+    rulings=[Ruling("At exactly 5 metres, where the text says both, combat is still close.")],
+)
+def engagement(metres: Count = 3) -> Engagement:
+    """Combat is close up to 5 metres, and ranged beyond. Bare hands need less than 2 metres, and
+    a weapon that is thrown or shot from afar needs 2 at least."""
+    return Engagement(metres <= 5, metres < 2, metres >= 2)
 
 
 @rule(headline="hit", chart="damage", rulings=WEAPON_TABLES, example={"level": 2})

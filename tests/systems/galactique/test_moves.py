@@ -78,3 +78,16 @@ def test_a_modifier_such_as_superstrength_raises_the_threshold(game):
     for move in (g.strike, g.shoot):
         assert game.play(move, **PAIR, modifier=8, faces=[6, 5, 5]).outcome.hit
         assert not game.play(move, **PAIR, modifier=8, faces=[6, 6, 5]).outcome.hit
+
+
+@pytest.mark.parametrize(
+    ("metres", "allowed"),
+    [
+        (1, (True, True, False)),
+        (2, (True, False, True)),
+        (5, (True, False, True)),
+        (6, (False, False, True)),
+    ],
+)
+def test_distance_says_how_foes_can_fight(metres, allowed):
+    assert g.engagement(metres) == allowed
