@@ -112,16 +112,27 @@ def ask_computer(
     return then_a_die(test, lambda face: Answers(True, face + grade), Answers(False, 0))
 
 
-@rule(headline="success", chart="adjective")
+@rule(
+    headline="success",
+    chart="adjective",
+    rulings=[
+        Ruling(
+            "With a logimec, lacking the skill costs nothing. The repairer's 3 points go to the "
+            "test, since the time of a repair uses no Intelligence."
+        )
+    ],
+)
 def logimec_test(
     characteristic: Score,
     robotics: Annotated[int | None, Between(0, 20), Label("Robotics, for an added program")] = None,
     difficulty: Difficulty = Difficulty.MEDIUM,
     precision: Precision = Precision.NORMAL,
+    level: Level = 0,
 ) -> Chance[Tested]:
-    """A logimec lends its owner a skill level of 3 for the program that it came with, and their
-    own Robotics level for one that they added."""
-    return skill_test(characteristic, AID if robotics is None else robotics, difficulty, precision)
+    """A logimec adds 3 to its owner's test for the program that it came with, and their own
+    Robotics level for one that they added."""
+    aid = AID if robotics is None else robotics
+    return skill_test(characteristic, level, difficulty, precision, aid)
 
 
 @rule(headline="success", chart="adjective")

@@ -166,6 +166,9 @@ def test_machines():
     assert g.workshop_price(2000, 3, skilled=False) == 120
     assert outcome(g.repair(8, 2, 3, 4, "bare_hands"), 1, 1, 1, 5) == (True, 4, "weeks")
     assert outcome(g.conversion(8, 2, 3), 1, 1, 1, 5).quality == 8
+    # Endurance 7, Tactics 2 and a tracker's 3 make 12.
+    assert outcome(g.logimec_test(7, level=2), 4, 4, 4).success
+    assert not outcome(g.logimec_test(7, level=2), 4, 4, 5).success
     assert g.logimec_test(7).odds("success")[True] == g.formec_test(10).odds("success")[True]
     with pytest.raises(RpgkitError, match="nothing higher"):
         g.conversion(8, 2, tech_level=5, source_tech_level=4)
