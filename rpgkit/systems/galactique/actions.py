@@ -100,7 +100,15 @@ def evade(
 
 
 @rule(
-    title="Use psi", example=PRIEST, rulings=[Ruling("A failed attempt costs one minute's Will.")]
+    title="Use psi",
+    example=PRIEST,
+    rulings=[
+        Ruling("A failed attempt costs one minute's Will."),
+        Ruling(
+            "Nobody spends more Will than they have left. Spent Will also lowers mental "
+            "resistance and evasion."
+        ),
+    ],
 )
 def use_psi(
     scene: Scene,

@@ -122,7 +122,12 @@ def hitting(dice: int, threshold: int, harm: Harm) -> Chance[Blow]:
     headline=("winner", Side.FIRST),
     steps="Tie-breaks",
     example={"first": (8, 9, 7), "second": (8, 8)},
-    rulings=[Ruling("The higher roll breaks a tie, and equal rolls are thrown again.")],
+    rulings=[
+        Ruling(
+            "The averages are not rounded. The higher roll breaks a tie, and equal rolls are "
+            "thrown again."
+        )
+    ],
 )
 def initiative(
     first: Annotated[tuple[Score, ...], Label("Each Dexterity, first side")],

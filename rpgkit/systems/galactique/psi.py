@@ -72,7 +72,12 @@ def psi_powers(
 @rule(
     title="Psi test",
     headline="success",
-    rulings=[Ruling("The power sets the dice, and the whole skill level adds to the threshold.")],
+    rulings=[
+        Ruling(
+            "The power is chosen first, since it sets the dice; its form can wait for the roll. "
+            "The whole skill level adds to the threshold."
+        )
+    ],
 )
 def psi_test(characteristic: Score, level: PsiLevel = 3, power: Power = 1) -> Chance[Result]:
     """Use any power up to your level: three dice for powers 1 and 2, four for 3 and 4, and five

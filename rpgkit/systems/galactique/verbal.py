@@ -22,7 +22,11 @@ from rpgkit.systems.galactique.wounds import (
 Eloquent = Annotated[bool, Label("The player really was convincing")]
 Relation = Annotated[Attitude, Label("Relation")]
 
-RELATION = Ruling("Both speakers take their dice from the same relation.")
+RELATION = Ruling(
+    "Both speakers roll, although one passage has only the players act. They take their dice from "
+    "the same relation, and eloquence leaves one die at least."
+)
+FULL_MIND = Ruling("A third and a half are those of the full mental resistance.")
 ARGUMENT_RULINGS = [DAMAGE.stand_in, RELATION, BETTER, LONE_SUCCESS]
 
 
@@ -78,7 +82,7 @@ def argument(
     return trade(mine, theirs, standoff).map(lambda got: Exchange(*got, mine.harm.house_table))
 
 
-@rule(title="Effect of an argument", example={"points": 8, "resistance": 24})
+@rule(title="Effect of an argument", rulings=[FULL_MIND], example={"points": 8, "resistance": 24})
 def influence(
     points: Points,
     resistance: Annotated[Resistance, Label("Mental resistance")],
