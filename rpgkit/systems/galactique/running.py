@@ -26,7 +26,7 @@ def map_scale(scale: Scale = Scale.ON_FOOT) -> int:
 
 @rule(title="Minutes in the story")
 def story_minutes(real_minutes: Count = 15) -> int:
-    """While the party explores, a quarter of an hour at the table is an hour of their lives."""
+    """Exploring runs four times as fast in the story as on the clock."""
     return 4 * real_minutes
 
 
