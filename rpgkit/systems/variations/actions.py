@@ -21,7 +21,7 @@ from rpgkit.systems.variations.resolution import (
     roll_under,
 )
 from rpgkit.systems.variations.terms import Duration, FrameworkKind, Manoeuvre
-from rpgkit.systems.variations.values import runs_by_itself, values
+from rpgkit.systems.variations.values import rolls_against_blows, runs_by_itself, values
 from rpgkit.systems.variations.weapons import Distance, Technique, ToDodge, Weapon
 
 GENERAL_RANKS = Ruling(
@@ -247,7 +247,7 @@ def switch_power(
     for linked in group:
         switched = with_power(switched, linked.key, active=on)
     works_on = weapons.works_on(who, item)
-    if not on or works_on is None or item.power.kind.endswith("defence"):
+    if not on or works_on is None or rolls_against_blows(item):
         return scene.having(care.harmed(switched, 0))
 
     def apply(roll: Roll[Result]) -> Scene:

@@ -37,15 +37,22 @@ def needs_concentration(item: Bought) -> bool:
     )
 
 
+def rolls_against_blows(item: Bought) -> bool:
+    """Whether, if unreliable, it rolls each time it is tested rather than once to come on."""
+    return item.power.kind.endswith("defence")
+
+
 def runs_by_itself(item: Bought) -> bool:
     """Whether it is on without being switched on."""
     if item.duration is Duration.INSTANT or item.within is FrameworkKind.ALTERNATIVE:
         return False
-    if "always_on" in item.kinds or (item.power.kind, item.duration) == ("defence", "permanent"):
+    if "always_on" in item.kinds:
         return True
-    by_choice = "permanent" in item.kinds or item.find("charges") or item.find("unreliable")
-    natural = item.duration is Duration.PERMANENT and "permanent" not in item.kinds
-    return natural or not (needs_concentration(item) or by_choice)
+    if item.find("charges") or (item.find("unreliable") and not rolls_against_blows(item)):
+        return False
+    if item.duration is Duration.PERMANENT:
+        return item.power.kind == "defence" or "permanent" not in item.kinds
+    return not needs_concentration(item)
 
 
 def _toward_zero(points: int, price: int) -> int:

@@ -1,0 +1,19 @@
+"""Restrictions that must bite, and the limits that the rulebook puts on a move."""
+
+import pytest
+
+from rpgkit.systems import variations as v
+from rpgkit.systems.variations.values import values
+from tests.systems.playing import refused
+from tests.systems.variations.tables import armed, duel, hero, power, table
+from tests.systems.variations.test_moves import BOLT, HIT, marks, strike, use
+
+
+@pytest.mark.parametrize(("restriction", "faces"), [("charges_1", []), ("unreliable_5", HIT)])
+def test_a_permanent_power_with_charges_or_a_roll_must_be_switched_on(restriction, faces):
+    game = duel(power("characteristic", 7, restriction, subject="strength"))
+    assert values(game["Ada"]).rolls["strength"][1] == 4 + 2
+    game.play(
+        v.switch_power, who="Ada", power="characteristic", **({"faces": faces} if faces else {})
+    )
+    assert values(game["Ada"]).rolls["strength"][1] == 4 + 9
