@@ -1,8 +1,10 @@
 """Aiming a power that leaves something on its target, and getting rid of it."""
 
+from functools import partial, reduce
+from operator import add
 from typing import Annotated, Any
 
-from rpgkit.chance import Chance, Roll
+from rpgkit.chance import Chance, Roll, sure
 from rpgkit.rules import Among, Label, RpgkitError, Ruling, Turn, names, rule, translate
 from rpgkit.systems.variations import actions, care, effects, turns, weapons
 from rpgkit.systems.variations.abilities import FULL_TRACK
@@ -12,7 +14,14 @@ from rpgkit.systems.variations.effects import Change, Depth, Effect, Effort, Str
 from rpgkit.systems.variations.entries import Condition
 from rpgkit.systems.variations.ledger import power_title
 from rpgkit.systems.variations.prices import Bought, bought
-from rpgkit.systems.variations.resolution import Adjustment, Amount, Result, dice_text, nearest
+from rpgkit.systems.variations.resolution import (
+    Adjustment,
+    Amount,
+    Result,
+    dice_text,
+    nearest,
+    roll_under,
+)
 from rpgkit.systems.variations.terms import Aim, Characteristic, Family
 from rpgkit.systems.variations.values import values
 from rpgkit.systems.variations.weapons import Distance, ToDodge, Weapon
@@ -40,15 +49,22 @@ def _earlier(target: Character, who: Character, item: Bought) -> Condition | Non
     return next((c for c in target.conditions if (c.source, c.kind, c.subject) == alike), None)
 
 
-def _defence(target: Character, item: Bought) -> int:
+def _defence(target: Character, item: Bought) -> Chance[int]:
+    """The special defence that a power meets, once the unreliable ones have rolled."""
     now, family = values(target), item.power.spec.family
-    if family is Family.PSYCHIC_FORCE and not weapons.is_psychic(item):
-        return 0
+    physical = family is Family.PSYCHIC_FORCE and not weapons.is_psychic(item)
+    if physical or item.power.kind.endswith(("boost", "paralysis")):
+        return sure(0)
     kind = "sense_defence" if item.power.kind == "blindness" else "reality_defence"
     kind = "psychic_defence" if weapons.is_psychic(item) else kind
     guards = now.running(kind, item.power.about if kind == "sense_defence" else None)
-    points = sum(map(now.level, guards))
-    return nearest(points, 2) if weapons.pierces(item, guards) else points
+
+    def offered_by(guard: Bought) -> Chance[int]:
+        points, roll = now.level(guard), weapons.works_on(target, guard)
+        return sure(points) if roll is None else roll_under(roll).map(lambda r: points * r.success)
+
+    total = reduce(add, map(offered_by, guards), sure(0))
+    return total.map(lambda points: nearest(points, 2)) if weapons.pierces(item, guards) else total
 
 
 def _chance(
@@ -58,6 +74,7 @@ def _chance(
     aim: tuple[int, int],
     depth: Depth,
     secrecy: int,
+    defence: int,
 ) -> Chance[Effect]:
     kind, family, victim = item.power.kind, item.power.spec.family, values(target)
     level, earlier = values(who).level(item), _earlier(target, who, item)
@@ -66,7 +83,7 @@ def _chance(
     if kind == "paralysis":
         return effects.paralysis(*aim, level, "brittle" in item.kinds, roll)
     shared: dict[str, Any] = {
-        "defence": _defence(target, item),
+        "defence": defence,
         "least": least_effect(level, "relentless" in item.kinds),
         "works_on": roll,
     }
@@ -74,7 +91,6 @@ def _chance(
         return effects.blindness(*aim, level, **shared)
     if family is Family.ADJUSTMENT:
         willing = kind.endswith("boost")
-        shared["defence"] *= not willing
         raised = 5 * item.times("higher_ceiling")
         return effects.adjustment(
             *aim, level, so_far=so_far, raised=raised, willing=willing, **shared
@@ -171,7 +187,9 @@ def use_power(
         scene,
         who,
         item,
-        _chance(who, item, victim, (combat + modifier, dodge), depth, secrecy),
+        _defence(victim, item).then(
+            partial(_chance, who, item, victim, (combat + modifier, dodge), depth, secrecy)
+        ),
         lambda after, effect: _afflicted(after, who, item, target, effect),
         weapons.stance_after(item, None, to_dodge),
         translate("Its effect is {dice}.", dice=dice_text(values(who).level(item))),

@@ -17,3 +17,9 @@ def test_a_permanent_power_with_charges_or_a_roll_must_be_switched_on(restrictio
         v.switch_power, who="Ada", power="characteristic", **({"faces": faces} if faces else {})
     )
     assert values(game["Ada"]).rolls["strength"][1] == 4 + 9
+
+
+@pytest.mark.parametrize(("works", "actions"), [([3, 4], 6 - 4), ([4, 4], 6)])
+def test_an_unreliable_special_defence_rolls(works, actions):
+    game = duel(power("blindness", 5), foe=[power("sense_defence", 4, "unreliable_7")])
+    assert use(game, "blindness", [*works, *HIT, 6]).outcome.amount == actions
