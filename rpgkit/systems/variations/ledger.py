@@ -91,6 +91,8 @@ def skill_line(who: Character, skill: Skill) -> Line:
     elif spec.points and spec.step:
         text += f" {signed(spec.step * skill.level)}"
     points = prices.skill_price(skill.kind, skill.level)
+    if skill.kind == "basic_language" and any(s.kind == "linguist" for s in who.skills):
+        return Line(text, worked(0, f"{points} − {points}", 0))
     if spec.points > 1:
         return Line(text, worked(points, f"{skill.level} × {spec.points}", points))
     raised = roll is not None and skill.level > 1

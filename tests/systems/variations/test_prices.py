@@ -287,3 +287,8 @@ def test_any_build_prices_and_shows_in_both_languages(powers, kind):
 def test_ready_made_characters_spend_their_whole_level():
     totals = [v.balance(who).spent for who in v.SYSTEM.ready_made]
     assert totals == [30, 30, 10, 60, 90]
+
+
+def test_a_linguist_learns_the_basics_of_a_language_for_nothing():
+    tongues = [("basic_language", 1, "Welsh"), ("fluent_language", 1, "Breton")]
+    assert v.accounts(hero(skills=["linguist", *tongues])).column("Points") == [2, 0, 2]
