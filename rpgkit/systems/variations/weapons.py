@@ -162,7 +162,8 @@ def out_of_touch(who: Character, item: Bought | None, target: Character) -> bool
 
 def behind_own_barrier(who: Character, item: Bought | None) -> bool:
     closed = [b for b in values(who).running("barrier") if not b.find("permeable")]
-    return bool(closed) and not is_psychic(item) and not (item and item.find("indirect"))
+    passes = item and (not deals_damage(item) or item.find("indirect") or item.find("out_of_phase"))
+    return bool(closed) and not is_psychic(item) and not passes
 
 
 def stance_after(

@@ -23,3 +23,11 @@ def test_a_permanent_power_with_charges_or_a_roll_must_be_switched_on(restrictio
 def test_an_unreliable_special_defence_rolls(works, actions):
     game = duel(power("blindness", 5), foe=[power("sense_defence", 4, "unreliable_7")])
     assert use(game, "blindness", [*works, *HIT, 6]).outcome.amount == actions
+
+
+def test_a_barrier_does_not_stop_what_does_no_ordinary_damage():
+    phased = power("ranged_attack", 5, "out_of_phase")
+    game = duel(power("barrier", 6, active=True), power("blindness", 5), phased)
+    assert use(game, "blindness", [*HIT, 4]).outcome.amount == 4
+    strike(game, [*HIT, 3])
+    assert marks(game["Bob"]) == (3, 0)
