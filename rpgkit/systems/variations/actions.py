@@ -97,6 +97,11 @@ def ready(who: Character, item: Bought | None) -> Character:
     return with_power(who, item.key, used=item.power.used + bool(charges))
 
 
+def require_usable_on_others(item: Bought | None) -> None:
+    if item and "self_only" in item.kinds:
+        raise RpgkitError("This power works only on its owner.")
+
+
 def require_free_to_aim(scene: Scene, who: Character, item: Bought | None) -> None:
     care.require_standing(who)
     turns.require_turn(scene, who)
@@ -179,6 +184,7 @@ def strike(
 ) -> Turn[Scene]:
     """Attack with a power or bare hands, and mark Conscience and wounds on the target's sheet."""
     item, victim = bought(who).get(weapon), scene[target]
+    require_usable_on_others(item)
     who = ready(who, item)
     require_free_to_aim(scene, who, item)
     found = weapons.exchange(who, weapon, victim, manoeuvre, distance, to_dodge)

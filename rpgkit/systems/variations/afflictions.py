@@ -153,8 +153,8 @@ def _refuse_the_impossible(who: Character, item: Bought, target: Character, dept
     kind = item.power.kind
     if who.name == target.name and kind != "boost":
         raise RpgkitError("This power cannot be used on oneself.")
-    if who.name != target.name and "self_only" in item.kinds:
-        raise RpgkitError("This power works only on its owner.")
+    if who.name != target.name:
+        actions.require_usable_on_others(item)
     if who.name != target.name and weapons.out_of_touch(who, item, target):
         raise RpgkitError("Intangibility keeps this power from its target.")
     if kind == "inquisition" and depth is Depth.SUBCONSCIOUS:

@@ -126,9 +126,9 @@ def choices(who: Character, foe: Character, policy: Policy) -> list[Choice]:
     found = []
     for weapon in weapons.weapons_of(who):
         item = bought(who).get(weapon)
-        for manoeuvre in (
-            () if item and item.power.jammed else (None, *weapons.manoeuvres_with(who, weapon))
-        ):
+        if item and (item.power.jammed or "self_only" in item.kinds):
+            continue
+        for manoeuvre in (None, *weapons.manoeuvres_with(who, weapon)):
             bonus = weapons.combat_bonus(who, item, manoeuvre is not None)
             found.append(Choice(weapon, manoeuvre, bonus * (policy is Policy.DEFENSIVE)))
     return sorted(found, key=harm, reverse=True)

@@ -31,3 +31,9 @@ def test_a_barrier_does_not_stop_what_does_no_ordinary_damage():
     assert use(game, "blindness", [*HIT, 4]).outcome.amount == 4
     strike(game, [*HIT, 3])
     assert marks(game["Bob"]) == (3, 0)
+
+
+def test_an_attack_for_oneself_only_hurts_no_one_else():
+    game = duel(power("ranged_attack", 9, "self_only"))
+    refused(game, "only on its owner", v.strike, who="Ada", target="Bob", weapon="ranged_attack")
+    assert v.fight(game["Ada"], hero(), turns=2).odds() == v.fight(hero(), hero(), turns=2).odds()
