@@ -238,7 +238,13 @@ def switches_of(who: Character) -> dict[str, str]:
     return {key: power_title(item.power) for key, item in lasting}
 
 
-@rule(title="Switch a power on or off", rulings=[UNRELIABLE_DEFENCE])
+SWITCHING = Ruling(
+    "Switching a power takes no action. In combat, Intangibility comes on only while its owner has "
+    "an action to spend, so whoever turns solid to attack stays solid until their next."
+)
+
+
+@rule(title="Switch a power on or off", rulings=[SWITCHING, UNRELIABLE_DEFENCE])
 def switch_power(
     scene: Scene, who: Character, power: Annotated[str, Among(lambda who: switches_of(who))]
 ) -> Turn[Scene] | Scene:
@@ -249,6 +255,8 @@ def switch_power(
     on = not item.power.active
     if on:
         care.require_standing(who)
+    if on and any(linked.power.kind == "intangibility" for linked in group):
+        turns.require_turn(scene, who)
     who = switched = ready(who, item) if on else who
     for linked in group:
         switched = with_power(switched, linked.key, active=on)

@@ -37,3 +37,14 @@ def test_an_attack_for_oneself_only_hurts_no_one_else():
     game = duel(power("ranged_attack", 9, "self_only"))
     refused(game, "only on its owner", v.strike, who="Ada", target="Bob", weapon="ranged_attack")
     assert v.fight(game["Ada"], hero(), turns=2).odds() == v.fight(hero(), hero(), turns=2).odds()
+
+
+def test_whoever_turns_solid_to_attack_stays_solid():
+    game = duel(BOLT, power("intangibility", 4, active=True))
+    game.play(v.start_combat)
+    game.play(v.switch_power, who="Ada", power="intangibility")
+    strike(game, [6, 6])
+    refused(game, "no action", v.switch_power, who="Ada", power="intangibility")
+    game.play(v.next_rank)
+    game.play(v.switch_power, who="Ada", power="intangibility")
+    assert values(game["Ada"]).intangible
