@@ -145,7 +145,8 @@ def using(
     return Turn(chance, apply, note)
 
 
-def _struck(target: Character, item: Bought | None, aggravated: bool, blow: Attack) -> Character:
+def _worn(target: Character, item: Bought | None, aggravated: bool, blow: Attack) -> Character:
+    """What a blow does to the protections and the bonds in its way."""
     for guard in weapons.protections_against(target, item, aggravated):
         if guard.power.kind == "barrier" and blow.barrier_broken:
             target = with_power(target, guard.key, active=False)
@@ -157,7 +158,7 @@ def _struck(target: Character, item: Bought | None, aggravated: bool, blow: Atta
             left if c == bonds else c for c in target.conditions if c != bonds or left.amount
         ]
         target = target.changed(conditions=conditions)
-    return care.harmed(target, blow.consciousness_lost, blow.boxes)
+    return target
 
 
 @rule(
@@ -190,11 +191,8 @@ def strike(
     found = weapons.exchange(who, weapon, victim, manoeuvre, distance, to_dodge)
 
     def affect(after: Scene, blow: Attack) -> Scene:
-        if after.combat and (blow.consciousness_lost or blow.boxes):
-            after = after.changed(
-                combat=after.combat.changed(resting=turns.without(after.combat.resting, target))
-            )
-        return after.having(_struck(victim, item, found.blow.aggravated, blow))
+        worn = _worn(victim, item, found.blow.aggravated, blow)
+        return care.having_hurt(after, worn, blow.consciousness_lost, blow.boxes)
 
     note = translate(
         "Hits on {target} or less, for {dice}.",

@@ -66,6 +66,14 @@ def harmed(who: Character, lost: int, boxes: int = 0) -> Character:
     return who.changed(powers=kept)
 
 
+def having_hurt(scene: Scene, who: Character, lost: int, boxes: int) -> Scene:
+    """Damage is marked on the sheet, and spoils any recovery on this rank."""
+    scene = scene.having(harmed(who, lost, boxes))
+    if not scene.combat or not (lost or boxes):
+        return scene
+    return scene.changed(combat=scene.combat.changed(hurt=[*scene.combat.hurt, who.name]))
+
+
 def mended(who: Character, regained: int = 0, boxes: int = 0) -> Character:
     track, extra = cleared(who.boxes, who.growth_boxes, boxes)
     critical = track >= FULL_TRACK
@@ -104,7 +112,7 @@ def take_damage(
 ) -> Scene:
     """Mark a fall, a backlash or any other harm. The boxes that Growth adds fill after the fifth.
     As an option, 5 boxes at once may kill, and 10 always do."""
-    return scene.having(harmed(who, lost, boxes))
+    return having_hurt(scene, who, lost, boxes)
 
 
 @rule(title="Give first aid")

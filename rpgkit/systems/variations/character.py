@@ -124,12 +124,13 @@ class Combat(Record):
     holding: Annotated[Names, Label("Holding an action")] = ()
     slowed: tuple[Pace, ...] = ()
     resting: Annotated[Names, Unlisted()] = ()
+    hurt: Annotated[Names, Unlisted()] = ()
     strained: Annotated[Names, Unlisted()] = ()
     fading: Annotated[Names, Unlisted()] = ()
     settled: Annotated[Names, Unlisted()] = ()
 
 
-_LISTS_OF_NAMES = ("waiting", "holding", "resting", "strained", "fading", "settled")
+_LISTS_OF_NAMES = ("waiting", "holding", "resting", "hurt", "strained", "fading", "settled")
 
 
 class Scene(rules.Scene):

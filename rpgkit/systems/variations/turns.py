@@ -154,10 +154,10 @@ def _close_rank(scene: Scene) -> Scene:
     rested = [
         care.mended(w, max(values(w).vitality, 0))
         for w in scene.characters
-        if w.name in combat.resting
+        if w.name in combat.resting and w.name not in combat.hurt
     ]
     scene = scene.having(*rested)
-    combat = combat.changed(rank=combat.rank % LAST_RANK + 1, resting=(), settled=())
+    combat = combat.changed(rank=combat.rank % LAST_RANK + 1, resting=(), hurt=(), settled=())
     if combat.rank == 1:
         scene = scene.having(*(_between_turns(who, combat.turn + 1) for who in scene.characters))
         fading = [

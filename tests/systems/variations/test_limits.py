@@ -48,3 +48,17 @@ def test_whoever_turns_solid_to_attack_stays_solid():
     game.play(v.next_rank)
     game.play(v.switch_power, who="Ada", power="intangibility")
     assert values(game["Ada"]).intangible
+
+
+@pytest.mark.parametrize("order", [1, -1])
+def test_any_damage_on_the_rank_spoils_a_recovery(order):
+    game = table(hero(consciousness_lost=5))
+    game.play(v.start_combat)
+    for move, more in [(v.take_damage, {"lost": 1}), (v.recover, {})][::order]:
+        game.play(move, who="Ada", **more)
+    game.play(v.next_rank)
+    # Only the free recovery between turns.
+    assert game["Ada"].consciousness_lost == 5 + 1 - 2
+    game.play(v.recover, who="Ada")
+    game.play(v.next_rank)
+    assert game["Ada"].consciousness_lost == 4 - 2
