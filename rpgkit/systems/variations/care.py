@@ -181,7 +181,12 @@ def healing_time(who: Character, resting: bool = True, cared_for: Cared = True) 
     return Report(who.name, (translate("Days"), translate("Wound boxes"), translate("State")), rows)
 
 
-@rule(title="Let days pass", rulings=[CALENDAR])
+DAILY_CARE = Ruling(
+    "Medical care keeps a patient in a coma alive, with no daily roll. Without it, they die."
+)
+
+
+@rule(title="Let days pass", rulings=[CALENDAR, DAILY_CARE])
 def rest(
     scene: Scene,
     who: Character,
@@ -196,6 +201,11 @@ def rest(
         raise RpgkitError("End the combat first.")
     kept = [c for c in who.conditions if not is_adjustment(c) and c.kind != "blindness"]
     who = who.changed(conditions=kept, consciousness_lost=0, stance={})
+    now = values(who)
+    if days and who.coma and not cared_for and not now.levels("regeneration"):
+        return scene.having(who.changed(vitality_lost=who.vitality_lost + max(now.vitality, 0)))
+    if now.wound.state is not Wound.CRITICAL:
+        who = who.changed(vitality_lost=max(who.vitality_lost - days, 0))
     who = [who, *(then for after, then in _healing(who, resting, cared_for) if after <= days)][-1]
     if days:
         who = who.changed(powers=[p.changed(used=0, wear=0, jammed=False) for p in who.powers])

@@ -62,3 +62,16 @@ def test_any_damage_on_the_rank_spoils_a_recovery(order):
     game.play(v.recover, who="Ada")
     game.play(v.next_rank)
     assert game["Ada"].consciousness_lost == 4 - 2
+
+
+@pytest.mark.parametrize(("cared_for", "state"), [(True, "critical"), (False, "dead")])
+def test_a_coma_without_care_kills_out_of_combat_too(cared_for, state):
+    game = table(hero(boxes=10, coma=True))
+    game.play(v.rest, who="Ada", days=1, cared_for=cared_for)
+    assert values(game["Ada"]).wound.state == state
+
+
+def test_lost_vitality_comes_back_at_a_point_a_day():
+    game = table(hero(vitality_lost=2, characteristics={"vitality": 4}))
+    game.play(v.rest, who="Ada", days=1)
+    assert game["Ada"].vitality_lost == 1
