@@ -2,14 +2,14 @@
 
 from collections import Counter
 from collections.abc import Iterable, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import lru_cache
 from typing import Annotated, NamedTuple
 
 from rpgkit.rules import Between, Erratum, Ruling, rule
-from rpgkit.systems.variations.abilities import MULTIPLIERS
+from rpgkit.systems.variations.abilities import FREE_SCORE, HUMAN_MAXIMUM, MULTIPLIERS
 from rpgkit.systems.variations.catalogue import ModifierKind, SkillKind
-from rpgkit.systems.variations.character import Character
+from rpgkit.systems.variations.character import Character, Characteristics
 from rpgkit.systems.variations.entries import Framework, Modifier, Power, Skill, signed
 from rpgkit.systems.variations.fitting import duration_of, shapes_a_conception
 from rpgkit.systems.variations.resolution import Amount, nearest
@@ -94,7 +94,8 @@ def potential_price(reserve: Amount) -> int:
     return reserve and reserve + max(nearest(reserve, 5), 1)
 
 
-def base_price(power: Power, human_maximum: bool = False) -> Price:
+def base_price(power: Power, human_maximum: bool = False, score: int = FREE_SCORE) -> Price:
+    """`score` is the characteristic that the power raises, before it does."""
     spec, level, subject = power.spec, power.level, power.about
     if spec.unit is Unit.NONE:
         return Price(spec.base, str(spec.base))
@@ -108,6 +109,8 @@ def base_price(power: Power, human_maximum: bool = False) -> Price:
     each = spec.points
     if power.kind == "characteristic":
         each = MULTIPLIERS[Characteristic(str(subject))]
+        if human_maximum and (beyond := min(score + level - HUMAN_MAXIMUM, level)) > 0:
+            return Price((level + beyond) * each, f"({level - beyond} + {beyond} × 2) × {each}")
     points = -(-level * each // spec.per) if spec.rounds_up else nearest(level * each, spec.per)
     text = f"{spec.base} + " * bool(spec.base) + str(level)
     text += f" × {each}" * (each > 1) + f" / {spec.per}" * (spec.per > 1)
@@ -124,6 +127,7 @@ class Bought:
     power: Power
     framework: Framework | None = None
     human_maximum: bool = False
+    score: int = FREE_SCORE
     leads_its_link: bool = False
 
     @property
@@ -159,7 +163,7 @@ class Bought:
     def own_points(self) -> int:
         """With its own additives and no restriction: what a reserve must cover."""
         additives = sum(max(modifier.points, 0) for modifier in self.power.modifiers)
-        return base_price(self.power, self.human_maximum).points + additives
+        return base_price(self.power, self.human_maximum, self.score).points + additives
 
     @property
     def active_points(self) -> int:
@@ -169,7 +173,7 @@ class Bought:
     def price(self) -> Price:
         counted = self.modifiers if self.within in DIVISORS else self.power.modifiers
         changes = [m.points for m in counted if not (m.kind == "linked" and self.leads_its_link)]
-        base = base_price(self.power, self.human_maximum)
+        base = base_price(self.power, self.human_maximum, self.score)
         total, text = base.points + sum(changes), _sum_text(base.working, changes)
         if self.within not in DIVISORS:
             return worked(max(total, 1), text, total)
@@ -182,11 +186,15 @@ class Bought:
 
 @lru_cache(maxsize=64)
 def _bought(
-    powers: tuple[Power, ...], frameworks: tuple[Framework, ...], human_maximum: bool
+    powers: tuple[Power, ...],
+    frameworks: tuple[Framework, ...],
+    human_maximum: bool,
+    scores: Characteristics,
 ) -> dict[str, Bought]:
     holders = {f.name: f for f in frameworks if f.kind is not FrameworkKind.POTENTIAL}
     found: dict[str, Bought] = {}
     seen = Counter(power.name for power in powers)
+    reached = dict(scores)
     for power in powers:
         key = power.name
         while not key or (not power.name and (key in found or seen[key])):
@@ -194,17 +202,18 @@ def _bought(
             number = seen[f"#{power.kind}"]
             key = f"{power.kind} {number}" if number > 1 else power.kind.value
         found[key] = Bought(key, power, holders.get(power.framework), human_maximum)
+        if power.kind == "characteristic":
+            found[key] = replace(found[key], score=reached[str(power.about)])
+            reached[str(power.about)] += power.level
     for group in linked_groups(found.values()):
         dearest = max(group, key=lambda item: item.active_points)
-        found[dearest.key] = Bought(
-            dearest.key, dearest.power, dearest.framework, human_maximum, True
-        )
+        found[dearest.key] = replace(dearest, leads_its_link=True)
     return found
 
 
 def bought(who: Character) -> dict[str, Bought]:
     """Each power by its name, or by its kind if it has none, in the order of the sheet."""
-    return _bought(who.powers, who.frameworks, who.human_maximum)
+    return _bought(who.powers, who.frameworks, who.human_maximum, who.characteristics)
 
 
 def linked_groups(items: Iterable[Bought]) -> list[list[Bought]]:

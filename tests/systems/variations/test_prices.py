@@ -292,3 +292,9 @@ def test_ready_made_characters_spend_their_whole_level():
 def test_a_linguist_learns_the_basics_of_a_language_for_nothing():
     tongues = [("basic_language", 1, "Welsh"), ("fluent_language", 1, "Breton")]
     assert v.accounts(hero(skills=["linguist", *tongues])).column("Points") == [2, 0, 2]
+
+
+@pytest.mark.parametrize(("score", "levels"), [(2, [4]), (3, [3]), (5, [1]), (2, [2, 2])])
+def test_a_characteristic_bought_as_a_power_pays_the_human_maximum(score, levels):
+    powers = [power("characteristic", level, subject="strength") for level in levels]
+    assert spent(armed(*powers, characteristics={"strength": score}, human_maximum=True)) == 6
