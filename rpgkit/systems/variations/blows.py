@@ -71,7 +71,7 @@ def least_effect(level: int, relentless: bool) -> int:
 
 def harm(rolled: int, blow: Blow, guard: Guard) -> Attack:
     bonds_defence, bonds_boxes = guard.bonds
-    to_bonds = min(max(rolled - bonds_defence, 0), bonds_boxes)
+    to_bonds = 0 if blow.stuns_only else min(max(rolled - bonds_defence, 0), bonds_boxes)
     rolled -= (bonds_defence + bonds_boxes) * guard.shields
     protection = guard.protection + guard.barrier
     through = max(rolled - (nearest(protection, 2) if blow.piercing else protection), 0)

@@ -75,3 +75,10 @@ def test_lost_vitality_comes_back_at_a_point_a_day():
     game = table(hero(vitality_lost=2, characteristics={"vitality": 4}))
     game.play(v.rest, who="Ada", days=1)
     assert game["Ada"].vitality_lost == 1
+
+
+def test_an_attack_on_conscience_alone_leaves_bonds_whole():
+    game = duel(power("paralysis", 5), power("ranged_attack", 9, "stun_only"))
+    use(game, "paralysis", [*HIT, 4])
+    strike(game, [*HIT, 4, 4])
+    assert game["Bob"].conditions[0].amount == 4
