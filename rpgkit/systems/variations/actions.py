@@ -263,7 +263,8 @@ def switch_power(
         return scene.having(care.harmed(switched, 0))
 
     def apply(roll: Roll[Result]) -> Scene:
-        failed = with_power(who, power, jammed=bool(item.find("jams")))
+        last_use = switched if "burns_out" in item.kinds else who
+        failed = with_power(last_use, power, jammed=bool(item.find("jams")))
         return scene.having(switched if roll.outcome.success else failed)
 
     return Turn(check(works_on), apply)

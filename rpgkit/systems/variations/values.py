@@ -65,7 +65,7 @@ class Values:
         self.on = [
             item
             for item in bought(who).values()
-            if not item.power.jammed
+            if (not item.power.jammed or (item.power.active and "burns_out" in item.kinds))
             and (runs_by_itself(item) or (item.power.active and item.duration != "instant"))
         ]
 

@@ -82,3 +82,11 @@ def test_an_attack_on_conscience_alone_leaves_bonds_whole():
     use(game, "paralysis", [*HIT, 4])
     strike(game, [*HIT, 4, 4])
     assert game["Bob"].conditions[0].amount == 4
+
+
+def test_a_maintained_power_that_burns_out_works_one_last_time():
+    game = duel(power("flight", 6, "unreliable_8", "burns_out"))
+    game.play(v.switch_power, who="Ada", power="flight", faces=[5, 5])
+    assert values(game["Ada"]).speed("flight").metres == 30
+    game.play(v.switch_power, who="Ada", power="flight")
+    refused(game, "out of order", v.switch_power, who="Ada", power="flight")
