@@ -169,6 +169,7 @@ def _worn(target: Character, item: Bought | None, aggravated: bool, blow: Attack
         weapons.MISSING_MANOEUVRES,
         weapons.OWN_BARRIER,
         weapons.PHASES,
+        weapons.GUN_BONUS,
         UNRELIABLE_DEFENCE,
         Ruling("An ablative defence wears whenever a blow costs its owner Conscience."),
     ],

@@ -129,7 +129,7 @@ def choices(who: Character, foe: Character, policy: Policy) -> list[Choice]:
         if item and (item.power.jammed or "self_only" in item.kinds):
             continue
         for manoeuvre in (None, *weapons.manoeuvres_with(who, weapon)):
-            bonus = weapons.combat_bonus(who, item, manoeuvre is not None)
+            bonus = weapons.combat_bonus(who, item, manoeuvre is not None, to_dodge=True)
             found.append(Choice(weapon, manoeuvre, bonus * (policy is Policy.DEFENSIVE)))
     return sorted(found, key=harm, reverse=True)
 

@@ -38,7 +38,16 @@ MANOEUVRES = {
     Manoeuvre.GRAB: Move(0, -1, 3),
 }
 GUARDS = (Manoeuvre.EVADE, Manoeuvre.PARRY)
+GUNS = (
+    WeaponGroup.FIREARMS,
+    WeaponGroup.SNIPER_RIFLES,
+    WeaponGroup.HEAVY_WEAPONS,
+    WeaponGroup.INDIRECT_FIRE,
+    WeaponGroup.FLAMETHROWERS,
+    WeaponGroup.ARTILLERY,
+)
 
+GUN_BONUS = Ruling("As with firearms, no bonus with a modern weapon group can go to the dodge.")
 FISTS = StandIn("Bare hands do normal damage, at a level equal to Strength.")
 MISSING_MANOEUVRES = Ruling(
     "Martial manoeuvres give what their table says. How a parry, a disarm, a fall or a hold then "
@@ -93,11 +102,15 @@ def is_psychic(item: Bought | None) -> bool:
     return natural or "psychic" in item.kinds
 
 
-def combat_bonus(who: Character, item: Bought | None, martial: bool = False) -> int:
+def combat_bonus(
+    who: Character, item: Bought | None, martial: bool = False, to_dodge: bool = False
+) -> int:
+    """The bonus with a weapon, or the part of it that may go to the dodge."""
     groups: list[object] = (
         [item.key, item.power.about, item.power.framework or None] if item else []
     )
     groups += [WeaponGroup.MARTIAL_ARTS] if martial else [] if item else [WeaponGroup.UNARMED]
+    groups = [group for group in groups if not (to_dodge and group in GUNS)]
     kind = "psychic_combat" if is_psychic(item) else "combat"
     return sum(2 * s.level for s in values(who).skills if s.kind == kind and s.group in groups)
 
@@ -144,6 +157,8 @@ def aim(
     bonus = combat_bonus(who, item, manoeuvre is not None)
     if to_dodge > bonus:
         raise RpgkitError("The combat bonus with this is only {bonus}.", bonus=bonus)
+    if to_dodge > combat_bonus(who, item, manoeuvre is not None, to_dodge=True):
+        raise RpgkitError("A bonus with guns cannot go to the dodge.")
     combat = now.combat(psychic) + bonus - to_dodge + now.general_modifier
     combat += _range_modifier(who, item, distance) + (
         MANOEUVRES[manoeuvre].combat if manoeuvre else 0
@@ -295,7 +310,7 @@ def exchange(
     headline="hit",
     chart="consciousness_lost",
     example={"who": "Cinder", "target": "Street tough"},
-    rulings=[blows.REBUILT, FISTS, MISSING_MANOEUVRES, PHASES],
+    rulings=[blows.REBUILT, FISTS, MISSING_MANOEUVRES, PHASES, GUN_BONUS],
 )
 def attack_odds(
     who: Character,

@@ -90,3 +90,15 @@ def test_a_maintained_power_that_burns_out_works_one_last_time():
     assert values(game["Ada"]).speed("flight").metres == 30
     game.play(v.switch_power, who="Ada", power="flight")
     refused(game, "out of order", v.switch_power, who="Ada", power="flight")
+
+
+def test_a_good_shot_is_no_better_at_dodging():
+    game = duel(
+        power("ranged_attack", 5, subject="firearms"), skills=[("combat", 1, "", "firearms")]
+    )
+    refused(game, "guns", v.strike, who="Ada", target="Bob", weapon="ranged_attack", to_dodge=1)
+    odds = [
+        v.fight(game["Ada"], hero(), policy, turns=1).odds()
+        for policy in ("offensive", "defensive")
+    ]
+    assert odds[0] == odds[1]

@@ -108,8 +108,8 @@ def test_intangibility_works_both_ways():
 
 
 def test_what_changes_the_roll_to_hit():
-    rifle = power("ranged_attack", 2, subject="firearms")
-    game = duel(rifle, power("melee_attack", 3, "area"), skills=[("combat", 2, "", "firearms")])
+    knife = power("ranged_attack", 2, subject="thrown")
+    game = duel(knife, power("melee_attack", 3, "area"), skills=[("combat", 2, "", "thrown")])
     assert [hits_on(game, w) for w in ("ranged_attack", "bare_hands")] == [10, 6]
     assert hits_on(game, "ranged_attack", distance=45, to_dodge=1) == 7
     far = {"who": "Ada", "target": "Bob", "weapon": "ranged_attack", "distance": 101}
