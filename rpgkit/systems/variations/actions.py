@@ -148,9 +148,10 @@ def using(
 def _worn(target: Character, item: Bought | None, aggravated: bool, blow: Attack) -> Character:
     """What a blow does to the protections and the bonds in its way."""
     for guard in weapons.protections_against(target, item, aggravated):
-        if guard.power.kind == "barrier" and blow.barrier_broken:
+        barrier = guard.power.kind == "barrier"
+        if barrier and blow.barrier_broken:
             target = with_power(target, guard.key, active=False)
-        elif guard.find("ablative") and blow.consciousness_lost:
+        if guard.find("ablative") and (blow.barrier_broken if barrier else blow.consciousness_lost):
             target = with_power(target, guard.key, wear=guard.power.wear + 1)
     if blow.damage_to_bonds and (bonds := weapons.bonds_on(target)):
         left = bonds.changed(amount=bonds.amount - blow.damage_to_bonds)

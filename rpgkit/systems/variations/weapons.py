@@ -116,7 +116,18 @@ def combat_bonus(
 
 
 def works_on(who: Character, item: Bought | None) -> int | None:
-    """The roll that an unreliable power must pass."""
+    """The roll that an unreliable or worn power must pass."""
+    worn = measures.ablative_roll(item.power.wear) if item and item.power.wear else None
+    return min(
+        (roll for roll in (_unreliable_roll(who, item), worn) if roll is not None), default=None
+    )
+
+
+def worn_out(item: Bought) -> bool:
+    return bool(item.power.wear) and not measures.ablative_roll(item.power.wear)
+
+
+def _unreliable_roll(who: Character, item: Bought | None) -> int | None:
     if not item or not (modifier := item.find("unreliable")):
         return None
     if modifier.kind != "skill_roll":
@@ -260,9 +271,7 @@ def guard_against(target: Character, item: Bought | None, aggravated: bool) -> G
     shaky = []
     for guard in protections_against(target, item, aggravated):
         points, roll = now.protection(guard, aggravated), works_on(target, guard)
-        if guard.power.wear:
-            roll = measures.ablative_roll(guard.power.wear)
-            points *= roll > 0
+        points *= not worn_out(guard)
         if guard.power.kind == "barrier":
             barrier += 0 if item and item.find("indirect") else points
         elif roll is None:

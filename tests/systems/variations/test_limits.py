@@ -102,3 +102,16 @@ def test_a_good_shot_is_no_better_at_dodging():
         for policy in ("offensive", "defensive")
     ]
     assert odds[0] == odds[1]
+
+
+def test_an_ablative_barrier_wears_when_it_breaks():
+    game = duel(BOLT, foe=[power("barrier", 6, "ablative", active=True)])
+    strike(game, [*HIT, 4, 4])
+    assert not game.play(v.switch_power, who="Bob", power="barrier", faces=[5, 6]).outcome.success
+    assert game.play(v.switch_power, who="Bob", power="barrier", faces=[5, 5]).outcome.success
+
+
+def test_wear_never_makes_a_defence_more_reliable():
+    game = duel(BOLT, foe=[power("defence", 4, "ablative", "unreliable_5", active=True, wear=1)])
+    strike(game, [*HIT, 3, 3, 3, 3])
+    assert game["Bob"].consciousness_lost == 6 - 1
