@@ -18,6 +18,7 @@ from rpgkit.systems.variations.resolution import (
     Adjustment,
     Amount,
     Result,
+    best_roll,
     dice_text,
     nearest,
     roll_under,
@@ -47,6 +48,10 @@ def _earlier(target: Character, who: Character, item: Bought) -> Condition | Non
     """What the same power of the same attacker has already left on the target."""
     alike = (who.name, item.power.kind, item.power.about)
     return next((c for c in target.conditions if (c.source, c.kind, c.subject) == alike), None)
+
+
+def _raised(item: Bought) -> int:
+    return 5 * item.times("higher_ceiling")
 
 
 def _defence(target: Character, item: Bought) -> Chance[int]:
@@ -91,9 +96,8 @@ def _chance(
         return effects.blindness(*aim, level, **shared)
     if family is Family.ADJUSTMENT:
         willing = kind.endswith("boost")
-        raised = 5 * item.times("higher_ceiling")
         return effects.adjustment(
-            *aim, level, so_far=so_far, raised=raised, willing=willing, **shared
+            *aim, level, so_far=so_far, raised=_raised(item), willing=willing, **shared
         )
     if family is Family.PSYCHIC_FORCE:
         will = Characteristic.EGO if weapons.is_psychic(item) else Characteristic.VITALITY
@@ -129,8 +133,13 @@ def _afflicted(scene: Scene, who: Character, item: Bought, name: str, effect: Ef
     if item.power.spec.family is Family.ADJUSTMENT:
         points = effect.amount if kind.endswith("boost") else -effect.amount
         scene = scene.having(_adjusted(target, who, item, points))
-        two_way = kind.startswith("two_way")
-        return scene.having(_adjusted(scene[who.name], who, item, -points)) if two_way else scene
+        if not kind.startswith("two_way"):
+            return scene
+        user = scene[who.name]
+        gained = _earlier(user, who, item)
+        ceiling = best_roll(values(who).level(item)) + _raised(item)
+        room = max(ceiling - (gained.amount if gained else 0), 0)
+        return scene.having(_adjusted(user, who, item, min(-points, room)))
     if not effect.success and not (effect.amount and "cumulative" in item.kinds):
         return scene
     old = _earlier(target, who, item)

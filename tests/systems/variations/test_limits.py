@@ -115,3 +115,10 @@ def test_wear_never_makes_a_defence_more_reliable():
     game = duel(BOLT, foe=[power("defence", 4, "ablative", "unreliable_5", active=True, wear=1)])
     strike(game, [*HIT, 3, 3, 3, 3])
     assert game["Bob"].consciousness_lost == 6 - 1
+
+
+def test_a_thief_of_points_gains_no_more_than_the_best_roll():
+    game = table(armed(power("two_way_drain", 5, subject="strength")), hero("Bob"), hero("Cy"))
+    for victim in ("Bob", "Cy"):
+        use(game, "two_way_drain", [*HIT, 5], target=victim)
+    assert [who.conditions[0].amount for who in game.scene.characters] == [6, -5, -5]
