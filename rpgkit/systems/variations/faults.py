@@ -90,6 +90,8 @@ def _level_faults(who: Character, item: Bought) -> Iterator[str]:
         yield translate("It cannot be about {subject}.", subject=power.subject.label)
     if spec.needs_permission and not power.allowed:
         yield translate("{name} needs the game master's permission.", name=power.kind.label)
+    if item.times("one_sense_only") > (most := power.level - 4) > 0:
+        yield translate("Only {most} of its levels can be cut down to one sense.", most=most)
     if power.kind == "swinging":
         strength = who.characteristics.strength
         others = [i.power for i in bought(who).values() if i.power.kind in ("running", "leaping")]
@@ -114,6 +116,9 @@ def framework_faults(who: Character, framework: Framework) -> Iterator[str]:
             yield translate("{modifier} is for a Conception.", modifier=modifier.kind.label)
         if conception and modifier.spec.family in OWN_FAMILIES:
             yield translate("{modifier} belongs to other powers.", modifier=modifier.kind.label)
+    on = [item for item in values(who).on if item.framework == framework]
+    if framework.kind is FrameworkKind.ALTERNATIVE and on[1:]:
+        yield translate("Only one of its powers can be on at a time.")
     used = sum(item.price.points for item in members(who, framework))
     if conception and framework.reserve and used > framework.reserve:
         yield translate(

@@ -195,6 +195,11 @@ def test_handicaps_are_capped_by_power_level():
     [
         (armed(power("flight", 20), experience=0), "costs 20 points, and only 15"),
         (armed(power("intangibility", 9)), "cannot pass 8"),
+        (armed(power("invisibility", 6, ("one_sense_only", 3))), "Only 2 of its levels"),
+        (
+            framed("alternative", 0, *(power(k, 5, active=True) for k in ("flight", "defence"))),
+            "at a time",
+        ),
         (armed(power("swinging", 3)), "cannot pass 20 m"),
         (armed(power("time_travel")), "permission"),
         (armed(power("flight", 5, "ductile")), "belongs to other powers"),
