@@ -15,7 +15,7 @@ from rpgkit.rules import (
     rule,
     translate,
 )
-from rpgkit.systems.variations import actions, effects, fitting, ledger, prices, turns
+from rpgkit.systems.variations import actions, care, effects, fitting, ledger, prices, turns
 from rpgkit.systems.variations.catalogue import (
     HANDICAPS,
     MODIFIERS,
@@ -145,9 +145,15 @@ def reshape(
     conception = named(who.frameworks, framework)
     kinds, old = [m.kind for m in conception.modifiers], [i.power for i in members(who, conception)]
     new = [power.changed(framework=framework) for power in powers]
-    shaped = who.changed(powers=[*(p for p in who.powers if p not in old), *new])
+    # A reserve of "just enough" is settled now, or the new powers would change its price.
+    conception = conception.changed(reserve=prices.reserve_of(conception, members(who, conception)))
+    shaped = who.changed(
+        powers=[*(p for p in who.powers if p not in old), *new],
+        frameworks=replacing(who.frameworks, framework, conception),
+    )
     if not scene.combat:
         return scene.having(shaped)
+    care.require_standing(who)
     turns.require_turn(scene, who)
     if "slow_to_reshape" in kinds or not ("mastered" in kinds or "control" in values(who).rolls):
         raise RpgkitError("This Conception cannot be reshaped in combat.")

@@ -303,3 +303,10 @@ def test_a_linguist_learns_the_basics_of_a_language_for_nothing():
 def test_a_characteristic_bought_as_a_power_pays_the_human_maximum(score, levels):
     powers = [power("characteristic", level, subject="strength") for level in levels]
     assert spent(armed(*powers, characteristics={"strength": score}, human_maximum=True)) == 6
+
+
+def test_reshaping_never_changes_the_price_of_a_conception():
+    game = table(framed("conception", 0, power("flight", 12)))
+    game.play(v.reshape, who="Ada", framework="F", powers=[power("flight", 14)])
+    assert v.balance(game["Ada"]).spent == 24
+    assert "only 12" in game["Ada"].advice()[0]
