@@ -13,7 +13,7 @@ from rpgkit.systems.variations.character import Character, Scene
 from rpgkit.systems.variations.effects import Change, Depth, Effect, Effort, Struggle
 from rpgkit.systems.variations.entries import Condition
 from rpgkit.systems.variations.ledger import power_title
-from rpgkit.systems.variations.prices import Bought, bought
+from rpgkit.systems.variations.prices import Bought, bought, with_power
 from rpgkit.systems.variations.resolution import (
     Adjustment,
     Amount,
@@ -243,9 +243,11 @@ def break_free(scene: Scene, who: Character, weapon: Weapon) -> Turn[Scene]:
     who = actions.ready(who, item)
 
     def apply(roll: Roll[Struggle]) -> Scene:
-        effort, left, rolled = roll.outcome
+        effort, left, rolled, misfired = roll.outcome
         after = _replacing(who, bonds, bonds.changed(amount=left) if left else None)
-        if left and "ricochet" in bonds.modifiers:
+        if misfired and item and item.find("jams"):
+            after = with_power(after, item.key, jammed=True)
+        if left and rolled and "ricochet" in bonds.modifiers:
             guard = weapons.guard_against(who, item, blow.aggravated)._replace(bonds=(0, 0))
             back = harm(rolled, blow, guard)
             after = care.harmed(after, back.consciousness_lost, back.boxes)
@@ -253,4 +255,11 @@ def break_free(scene: Scene, who: Character, weapon: Weapon) -> Turn[Scene]:
             return turns.acted(scene.having(after), who.name, item)
         return scene.having(after)
 
-    return Turn(effects.wrench(blow.level, bonds.amount, bonds.defence, bonds.at_first), apply)
+    chance = effects.wrench(blow.level, bonds.amount, bonds.defence, bonds.at_first)
+    if (works_on := weapons.works_on(who, item)) is None:
+        return Turn(chance, apply)
+    failed = (
+        chance if item and "burns_out" in item.kinds else sure(Struggle(Effort.HELD, bonds.amount))
+    )
+    misfired = failed.map(lambda struggle: struggle._replace(misfired=True))
+    return Turn(roll_under(works_on).then(lambda r: chance if r.success else misfired), apply)

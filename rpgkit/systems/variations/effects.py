@@ -199,6 +199,7 @@ class Struggle(NamedTuple):
     effort: Effort
     boxes_left: int
     rolled: int = 0
+    misfired: bool = False
 
 
 def wrench(level: int, boxes: int, defence: int, at_first: int) -> Chance[Struggle]:

@@ -122,3 +122,11 @@ def test_a_thief_of_points_gains_no_more_than_the_best_roll():
     for victim in ("Bob", "Cy"):
         use(game, "two_way_drain", [*HIT, 5], target=victim)
     assert [who.conditions[0].amount for who in game.scene.characters] == [6, -5, -5]
+
+
+def test_an_unreliable_attack_rolls_before_it_breaks_bonds():
+    game = duel(power("paralysis", 5), foe=[power("ranged_attack", 17, "unreliable_8", "jams")])
+    use(game, "paralysis", [*HIT, 4])
+    game.play(v.break_free, who="Bob", weapon="ranged_attack", faces=[4, 5])
+    assert game["Bob"].conditions[0].amount == 4
+    refused(game, "out of order", v.break_free, who="Bob", weapon="ranged_attack")
