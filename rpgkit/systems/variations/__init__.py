@@ -41,9 +41,11 @@ from rpgkit.systems.variations.chapters import CHAPTERS
 from rpgkit.systems.variations.character import Character, Scene
 from rpgkit.systems.variations.effects import (
     adjustment,
+    blind_teleport,
     blindness,
     control_roll,
     escape,
+    leap_error,
     mirage,
     paralysis,
     psychic_force,
@@ -141,6 +143,7 @@ __all__ = [
     "attempt",
     "backlash_points",
     "balance",
+    "blind_teleport",
     "blindness",
     "break_free",
     "break_tie",
@@ -169,6 +172,7 @@ __all__ = [
     "hold_action",
     "inquisition_modifier",
     "knockback",
+    "leap_error",
     "lifting",
     "list_handicaps",
     "list_modifiers",

@@ -3,11 +3,12 @@
 from collections.abc import Callable
 from typing import Annotated, NamedTuple
 
-from rpgkit.chance import Chance, repeat, sure
+from rpgkit.chance import Chance, largest, repeat, sure
 from rpgkit.rules import Between, Erratum, Label, RpgkitError, Ruling, Term, rule
 from rpgkit.systems.variations.abilities import FULL_TRACK, BaseFive, roll_value
 from rpgkit.systems.variations.blows import WorksOn, unreliably
 from rpgkit.systems.variations.resolution import (
+    Adjustment,
     Amount,
     Combat,
     Dodge,
@@ -253,6 +254,24 @@ def mirage(
     """An onlooker rolls Perception, at up to +5 for a complex illusion and −2 for each point spent
     on making it convincing."""
     return roll_under(perception + (0, 1, 3, 5)[complexity.rank] - 2 * convincing)
+
+
+@rule(title="Metres off at the end of a leap", example={"combat": 8})
+def leap_error(combat: Combat, modifier: Adjustment = 0) -> Chance[int]:
+    """A leaper rolls Combat against a dodge of 0, and lands a metre away for each point of
+    failure."""
+    return roll_under(combat + modifier).map(lambda roll: largest(-roll.margin, 0))
+
+
+@rule(title="Teleporting to a place barely seen", headline="success", example={"target": 6})
+def blind_teleport(
+    target: Target,
+    haste: Annotated[int, Between(1, 3), Label("Penalty for haste")] = 1,
+    trained: Annotated[bool, Label("With the teleporting skill")] = False,
+) -> Chance[Result]:
+    """With less than five minutes to learn the place, roll Discernment at −2, or the teleporting
+    skill. The game master takes off 1 to 3 for haste. A failure goes nowhere."""
+    return roll_under(target - haste - (0 if trained else 2))
 
 
 class Change(Term):

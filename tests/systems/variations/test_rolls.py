@@ -171,3 +171,14 @@ def test_other_rolls():
     assert exact(v.knockback(12, 4, 2, 1).odds()) == oracle((9 - d(6)).clip(0, 8))
     assert exact(v.control_roll(10, 7).odds("margin")) == oracle(margin(8))
     assert exact(v.control_roll(10, 7, reshaping=True).odds("margin")) == oracle(margin(7))
+
+
+def test_a_leap_lands_a_metre_off_for_each_point_of_failure():
+    assert exact(v.leap_error(9).odds()) == {
+        n: Fraction(w, 36) for n, w in enumerate((30, 3, 2, 1))
+    }
+
+
+@pytest.mark.parametrize(("trained", "ways"), [(False, 10), (True, 21)])
+def test_the_teleporting_skill_spares_the_penalty_of_two(trained, ways):
+    assert exact(v.blind_teleport(8, 1, trained).odds("success"))[True] == Fraction(ways, 36)
