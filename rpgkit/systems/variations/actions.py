@@ -171,7 +171,12 @@ def _worn(target: Character, item: Bought | None, aggravated: bool, blow: Attack
         weapons.OWN_BARRIER,
         weapons.PHASES,
         weapons.GUN_BONUS,
+        weapons.UNSEEN,
         UNRELIABLE_DEFENCE,
+        Ruling(
+            "A defence that rolls against each blow never jams by itself. The game master marks it "
+            "on the sheet."
+        ),
         Ruling("An ablative defence wears whenever a blow costs its owner Conscience."),
     ],
 )

@@ -30,6 +30,10 @@ from rpgkit.systems.variations.weapons import Distance, ToDodge, Weapon
 _HOLDS = ("compulsion", "inquisition", "transmission")
 
 TWO_WAY = Ruling("A two-way adjustment gives to, or takes from, the same value of its user.")
+HEALING = Ruling(
+    "Points of a positive adjustment that heal Conscience or wounds do not count toward its "
+    "ceiling."
+)
 
 
 def afflicts(item: Bought) -> bool:
@@ -173,7 +177,9 @@ def _refuse_the_impossible(who: Character, item: Bought, target: Character, dept
         raise RpgkitError("{name} has already lost that sense.", name=target.name)
 
 
-@rule(title="Use a power on someone", rulings=[effects.WHOLE_STEPS, TWO_WAY, weapons.PHASES])
+@rule(
+    title="Use a power on someone", rulings=[effects.WHOLE_STEPS, TWO_WAY, HEALING, weapons.PHASES]
+)
 def use_power(
     scene: Scene,
     who: Character,

@@ -45,6 +45,8 @@ CHAPTERS = (
             building.add_skill,
             prices.skill_price,
             building.list_skills,
+            note="After a surprise attack, the game master adds the margin of an Ambush roll to "
+            "the damage.",
         ),
         Section("Combat and dodge bonuses", prices.skill_price, weapons.attack_odds),
         Section("Martial arts", prices.martial_art_price, weapons.manoeuvres),
@@ -192,7 +194,7 @@ CHAPTERS = (
         Section(
             "Running, swimming and flight",
             measures.speed,
-            note="The optional dodge for speed is left to the game master.",
+            note="Acceleration and the optional dodge for speed are left to the game master.",
         ),
         Section("Tunnelling", measures.speed, measures.tunnelling_speed),
         Section("Teleportation", measures.speed, measures.disorientation, effects.blind_teleport),

@@ -48,6 +48,10 @@ GUNS = (
 )
 
 GUN_BONUS = Ruling("As with firearms, no bonus with a modern weapon group can go to the dodge.")
+UNSEEN = Ruling(
+    "Attacks take no account of Invisibility. Give the penalties for fighting the invisible as a "
+    "modifier."
+)
 FISTS = StandIn("Bare hands do normal damage, at a level equal to Strength.")
 MISSING_MANOEUVRES = Ruling(
     "Martial manoeuvres give what their table says. How a parry, a disarm, a fall or a hold then "
@@ -319,7 +323,7 @@ def exchange(
     headline="hit",
     chart="consciousness_lost",
     example={"who": "Cinder", "target": "Street tough"},
-    rulings=[blows.REBUILT, FISTS, MISSING_MANOEUVRES, PHASES, GUN_BONUS],
+    rulings=[blows.REBUILT, FISTS, MISSING_MANOEUVRES, PHASES, GUN_BONUS, UNSEEN],
 )
 def attack_odds(
     who: Character,
