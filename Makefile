@@ -2,13 +2,17 @@ PYTHON ?= python3
 BIN := .venv/bin
 READY := .venv/ready
 
-.PHONY: lab test lint book refresh bench
+.PHONY: lab test test-installing lint book refresh bench
 
 lab: $(READY)
 	$(BIN)/rpgkit lab .
 
 test: $(READY)
 	$(BIN)/python -m pytest
+
+# Two clean installs, each checking the whole book: too slow for every run.
+test-installing: $(READY)
+	$(BIN)/python -m pytest tests/browser/test_installing.py
 
 lint: $(READY)
 	$(BIN)/ruff check .

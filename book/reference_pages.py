@@ -11,6 +11,8 @@ from rpgkit.rules import Rule, System, find_system
 from rpgkit.views.rules import parameter_table, ruling_text
 
 MODULES = ("rpgkit", "rpgkit.chance", "rpgkit.rules", "rpgkit.play", "rpgkit.views")
+# rpgkit makes these itself, so their constructors are not public.
+HANDED_OUT = ("Entry", "Odds", "Pool", "Roll")
 
 
 def write_reference(folder: Path, games: list[str]) -> None:
@@ -77,7 +79,8 @@ def members(kind: type) -> Iterator[str]:
         yield "- Fields: " + ", ".join(f"`{name}`" for name in fields if name[0] != "_")
     for name, member in list(vars(kind).items()):
         method = getattr(member, "__func__", member)
-        if inspect.isfunction(method) and (name[0] != "_" or name == "__init__"):
+        built_by_users = name == "__init__" and kind.__name__ not in HANDED_OUT
+        if inspect.isfunction(method) and (not name.startswith(("_", "model_")) or built_by_users):
             call = kind.__name__ if name == "__init__" else f".{name}"
             yield f"- `{call}{signature(method)}` {first_paragraph(method)}"
         elif isinstance(member, property) and name[0] != "_":

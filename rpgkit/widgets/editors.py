@@ -21,10 +21,14 @@ from rpgkit.widgets.parts import Part, box, button, replace_children, set_visibl
 
 @dataclass(frozen=True)
 class Setting:
-    """Where an editor stands. `opens` gets a list's position or an inner field's name."""
+    """Where an editor stands. `opens` gets a list's position or an inner field's name.
+
+    `titled` says that a heading above already names it.
+    """
 
     changed: Callable[[], None]
     sliders: bool = False
+    titled: bool = False
     opens: Callable[[Any], None] | None = None
 
 
@@ -153,7 +157,7 @@ class Fields(Editor):
     """The fields of a record, on one line that wraps."""
 
     def __init__(self, kind: Nested, setting: Setting, title: str = "", first: str = "") -> None:
-        inner = replace(setting, opens=None, sliders=False)
+        inner = replace(setting, opens=None, sliders=False, titled=False)
         self._editors: dict[str, Editor] = {}
         self._kind = kind
         self._guided = {name: f for name, f in fields_of(kind.record).items() if f.guide}
@@ -247,10 +251,10 @@ class Rows(Editor):
         replace_children(self._rows, rows)
 
     def _new_row(self, position: int) -> Any:
-        inner = replace(self._setting, opens=None, sliders=False)
+        inner = replace(self._setting, opens=None, sliders=False, titled=False)
         # The list's label heads its first column.
         editor = (
-            Fields(self._kind, inner, first=self._label)
+            Fields(self._kind, inner, first="" if self._setting.titled else self._label)
             if isinstance(self._kind, Nested)
             else editor_for(self._kind, self._label, inner)
         )
@@ -310,7 +314,7 @@ def editor_for(kind: Kind, label: str, setting: Setting) -> Editor:
                 w.Combobox(options=list(suggest.words()), **typed), "control text", setting
             )
         case Nested():
-            return Fields(kind, setting, label)
+            return Fields(kind, setting, "" if setting.titled else label)
         case kinds.Maybe(Nested() as inner):
             return Optionally(inner, label, setting)
         case kinds.Many(kinds.Offered() | kinds.Person() as inner):

@@ -56,14 +56,14 @@ class FieldItem(Part):
         parameter = fields_of(sheet.kind)[field.name]
         self._label = parameter.label
         has_parts = isinstance(parameter.kind, Many | Nested)
-        setting = Setting(self._commit, opens=self._open if field.opens and has_parts else None)
-        untitled = alone and isinstance(parameter.kind, Nested)
+        opens = self._open if field.opens and has_parts else None
+        setting = Setting(self._commit, titled=alone, opens=opens)
         self.editor: Editor
         match parameter.kind:
             case Many(Nested() as entry) if field.briefs:
                 self.editor = Briefs(entry, self._label, setting)
             case kind:
-                self.editor = editor_for(kind, "" if untitled else self._label, setting)
+                self.editor = editor_for(kind, self._label, setting)
         self.widget = self.editor.widget
         if field.opens and not has_parts:
             opener = button(translate("Use"), lambda: self._open(None), "opener", self._label)

@@ -11,7 +11,7 @@ from rpgkit.chance.budget import watching
 
 T = TypeVar("T")
 # Seconds of the processor's time. After one slow job, the next is likely to be slow too.
-PATIENCE = 0.1
+PATIENCE = 0.045
 _SHORT_PATIENCE = 0.02
 _SECONDS_BETWEEN_REPORTS = 0.2
 

@@ -14,10 +14,6 @@ from tests.browser.driving import click, open_notebook, open_table, serving
 
 ROOT = Path(__file__).parents[2]
 
-pytestmark = pytest.mark.skipif(
-    not os.environ.get("CI"), reason="Installing twice takes minutes. Set CI=true to run it."
-)
-
 
 def run(*command, **options):
     done = subprocess.run(command, capture_output=True, encoding="utf-8", **options)
