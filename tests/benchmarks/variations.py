@@ -35,7 +35,7 @@ def edit_in_the_builder():
 
 
 def fight(first, second):
-    return variations.fight(first, second).odds("seconds")
+    return variations.duel(first, second).odds("seconds")
 
 
 def next_point(who, foe):

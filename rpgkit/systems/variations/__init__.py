@@ -18,7 +18,7 @@ from rpgkit.systems.variations.abilities import (
     wound_state,
 )
 from rpgkit.systems.variations.actions import attempt, oppose, strike, switch_power, take_action
-from rpgkit.systems.variations.advice import fight_summary, next_point
+from rpgkit.systems.variations.advice import duel_summary, next_point
 from rpgkit.systems.variations.afflictions import break_free, resist, use_power
 from rpgkit.systems.variations.blows import attack, knockback, strength_contest
 from rpgkit.systems.variations.building import (
@@ -36,7 +36,7 @@ from rpgkit.systems.variations.building import (
     potential_draw,
     reshape,
 )
-from rpgkit.systems.variations.care import give_first_aid, healing_time, rest, take_damage
+from rpgkit.systems.variations.care import give_first_aid, healing_time, rest, wound
 from rpgkit.systems.variations.chapters import CHAPTERS
 from rpgkit.systems.variations.character import Character, Scene
 from rpgkit.systems.variations.effects import (
@@ -53,7 +53,7 @@ from rpgkit.systems.variations.effects import (
     shake_off,
     transformation,
 )
-from rpgkit.systems.variations.fights import fight
+from rpgkit.systems.variations.fights import duel
 from rpgkit.systems.variations.ledger import accounts, balance
 from rpgkit.systems.variations.measures import (
     ablative_roll,
@@ -156,12 +156,12 @@ __all__ = [
     "damage_table",
     "disorientation",
     "draw_on_potential",
+    "duel",
+    "duel_summary",
     "end_combat",
     "escape",
     "explosion_level",
     "fatigue",
-    "fight",
-    "fight_summary",
     "focus_toughness",
     "frame_power",
     "full_consciousness",
@@ -214,11 +214,11 @@ __all__ = [
     "strike",
     "switch_power",
     "take_action",
-    "take_damage",
     "telekinesis_speed",
     "transformation",
     "tunnelling_speed",
     "usage_price",
     "use_power",
+    "wound",
     "wound_state",
 ]

@@ -7,7 +7,7 @@ from rpgkit.rules import Percent, Report, rule, translate
 from rpgkit.systems.variations import fights, ledger, prices, weapons
 from rpgkit.systems.variations.character import Character
 from rpgkit.systems.variations.entries import Power, Skill
-from rpgkit.systems.variations.fights import Hinder, Policy, Turns, Winner, fight
+from rpgkit.systems.variations.fights import Hinder, Policy, Turns, Winner, duel
 from rpgkit.systems.variations.prices import bought, with_power
 from rpgkit.systems.variations.terms import Characteristic, Family, WeaponGroup
 from rpgkit.systems.variations.values import ALTERATIONS
@@ -18,7 +18,7 @@ from rpgkit.systems.variations.values import ALTERATIONS
     example={"first": "Cinder", "second": "Sister Maud"},
     rulings=[fights.TACTICS, fights.FRESH_WOUNDS],
 )
-def fight_summary(
+def duel_summary(
     first: Character,
     second: Character,
     policy: Policy = Policy.OFFENSIVE,
@@ -27,7 +27,7 @@ def fight_summary(
     wounds_hinder: Hinder = False,
 ) -> Report:
     """Who wins, with which attack, and after how many seconds on average."""
-    odds = fight(first, second, policy, second_policy, turns, wounds_hinder).odds()
+    odds = duel(first, second, policy, second_policy, turns, wounds_hinder).odds()
     _, ranked = fights.line_up(first, second, (policy, second_policy))
     told = [
         (
@@ -111,11 +111,11 @@ def next_point(who: Character, foe: Character, turns: Turns = 12) -> Report:
     """Each small purchase, with its price and what it adds to the chance of beating one foe. The
     best for its price comes first."""
     spent = ledger.balance(who).spent
-    before = fight(who, foe, turns=turns).odds("winner").of(Winner.FIRST)
+    before = duel(who, foe, turns=turns).odds("winner").of(Winner.FIRST)
     rows = []
     for label, improved in _purchases(who, foe):
         price = ledger.balance(improved).spent - spent
-        after = fight(improved, foe, turns=turns).odds("winner").of(Winner.FIRST)
+        after = duel(improved, foe, turns=turns).odds("winner").of(Winner.FIRST)
         if after != before:
             gain = Percent((after - before) / max(price, 1), signed=True)
             rows.append((label, price, Percent(after), gain))

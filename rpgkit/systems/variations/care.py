@@ -104,7 +104,7 @@ def require_standing(who: Character) -> None:
 
 
 @rule(title="Take damage", rulings=[CURRENT_VITALITY])
-def take_damage(
+def wound(
     scene: Scene,
     who: Character,
     lost: Annotated[Amount, Label("Conscience lost")] = 0,

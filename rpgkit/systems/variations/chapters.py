@@ -130,13 +130,13 @@ CHAPTERS = (
         Section(
             "Other manoeuvres, surprise and hit locations", note="The source lacks these rules."
         ),
-        Section("The odds of a fight", advice.fight_summary, fights.fight, advice.next_point),
+        Section("The odds of a fight", advice.duel_summary, fights.duel, advice.next_point),
     ),
     Chapter(
         "Wounds and recovery",
         Section(
             "The wound track",
-            care.take_damage,
+            care.wound,
             abilities.wound_state,
             note="The optional deadly wound is left to the game master.",
         ),
@@ -150,7 +150,7 @@ CHAPTERS = (
         Section("Clinging", blows.strength_contest),
         Section("Adjustment", afflictions.use_power, effects.adjustment),
         Section("Density", measures.alteration, measures.alteration_table),
-        Section("Growth", measures.alteration, care.take_damage),
+        Section("Growth", measures.alteration, care.wound),
         Section("Intangibility", measures.alteration, weapons.attack_odds),
         Section(
             "Invisibility",

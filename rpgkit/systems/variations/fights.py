@@ -281,7 +281,7 @@ def line_up(
     example={"first": "Cinder", "second": "Sister Maud"},
     rulings=[TACTICS, FRESH_WOUNDS, blows.REBUILT],
 )
-def fight(
+def duel(
     first: Character,
     second: Character,
     policy: Policy = Policy.OFFENSIVE,

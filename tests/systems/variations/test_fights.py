@@ -98,31 +98,31 @@ def sheet(name, vitality, dexterity, celerity, level, aggravated, tiring):
 )
 def test_a_fight_equals_its_twin(fighters, hinder):
     sheets = [sheet(name, *fighter) for name, fighter in zip("AB", fighters, strict=True)]
-    odds = v.fight(*sheets, turns=2, wounds_hinder=hinder).odds()
+    odds = v.duel(*sheets, turns=2, wounds_hinder=hinder).odds()
     assert exact(odds) == twin(fighters, 2, hinder)
 
 
 def test_a_stalemate_has_no_winner():
     wall = armed(power("defence", 9))
-    assert dict(v.fight(wall, wall, turns=24).odds()) == {("neither", 241): 1}
+    assert dict(v.duel(wall, wall, turns=24).odds()) == {("neither", 241): 1}
 
 
 def test_charges_run_out():
     archer = armed(
         power("aggravated_ranged_attack", 100, "charges_1"), characteristics={"strength": 0}
     )
-    odds = v.fight(archer, hero(characteristics={"strength": 0})).odds("winner")
+    odds = v.duel(archer, hero(characteristics={"strength": 0})).odds("winner")
     assert exact(odds) == {"first": Fraction(15, 36), "neither": Fraction(21, 36)}
 
 
 def test_the_quickest_fighters_fit_the_limits():
     blur = armed(power("ranged_attack", 9), characteristics={"celerity": 10, "vitality": 6})
-    odds = v.fight(blur, blur).odds("winner")
+    odds = v.duel(blur, blur).odds("winner")
     assert odds["first"] == odds["second"]
 
 
 def test_the_summary_agrees_with_the_fight():
-    fight, report = v.fight("Cinder", "Sister Maud"), v.fight_summary("Cinder", "Sister Maud")
+    fight, report = v.duel("Cinder", "Sister Maud"), v.duel_summary("Cinder", "Sister Maud")
     assert report.column("Chance")[:3] == list(fight.odds("winner").values())
     assert report.column("Seconds")[-1] == fight.odds("seconds").mean()
 
@@ -139,7 +139,7 @@ def test_the_next_point_depends_on_the_foe():
     gains = report.column("Gain a point")[:-1]
     assert gains == sorted(gains, reverse=True)
     tougher = ada.changed(characteristics={"vitality": 3})
-    wins = v.fight(tougher, armed(power("ranged_attack", 7)), turns=2).odds("winner")["first"]
+    wins = v.duel(tougher, armed(power("ranged_attack", 7)), turns=2).odds("winner")["first"]
     row = report.column("Purchase").index("Vitality 3")
     assert (report.column("Points")[row], report.column("Wins")[row]) == (3, wins)
 
@@ -147,5 +147,5 @@ def test_the_next_point_depends_on_the_foe():
 def test_a_fight_reports_its_progress():
     reports = []
     with watching(reports.append):
-        v.fight("Bollard", "Cinder", turns=7).odds()
+        v.duel("Bollard", "Cinder", turns=7).odds()
     assert len(set(reports)) > 10

@@ -36,7 +36,7 @@ def test_a_barrier_does_not_stop_what_does_no_ordinary_damage():
 def test_an_attack_for_oneself_only_hurts_no_one_else():
     game = duel(power("ranged_attack", 9, "self_only"))
     refused(game, "only on its owner", v.strike, who="Ada", target="Bob", weapon="ranged_attack")
-    assert v.fight(game["Ada"], hero(), turns=2).odds() == v.fight(hero(), hero(), turns=2).odds()
+    assert v.duel(game["Ada"], hero(), turns=2).odds() == v.duel(hero(), hero(), turns=2).odds()
 
 
 def test_whoever_turns_solid_to_attack_stays_solid():
@@ -54,7 +54,7 @@ def test_whoever_turns_solid_to_attack_stays_solid():
 def test_any_damage_on_the_rank_spoils_a_recovery(order):
     game = table(hero(consciousness_lost=5))
     game.play(v.start_combat)
-    for move, more in [(v.take_damage, {"lost": 1}), (v.recover, {})][::order]:
+    for move, more in [(v.wound, {"lost": 1}), (v.recover, {})][::order]:
         game.play(move, who="Ada", **more)
     game.play(v.next_rank)
     # Only the free recovery between turns.
@@ -98,8 +98,7 @@ def test_a_good_shot_is_no_better_at_dodging():
     )
     refused(game, "guns", v.strike, who="Ada", target="Bob", weapon="ranged_attack", to_dodge=1)
     odds = [
-        v.fight(game["Ada"], hero(), policy, turns=1).odds()
-        for policy in ("offensive", "defensive")
+        v.duel(game["Ada"], hero(), policy, turns=1).odds() for policy in ("offensive", "defensive")
     ]
     assert odds[0] == odds[1]
 

@@ -183,7 +183,7 @@ def test_concentration_and_fatigue_cost_conscience(others, cost):
 def test_growth_changes_the_sheet_while_it_is_on():
     game = table(armed(power("growth", 6)))
     game.play(v.switch_power, who="Ada", power="growth")
-    game.play(v.take_damage, who="Ada", lost=10, boxes=12)
+    game.play(v.wound, who="Ada", lost=10, boxes=12)
     shown = text(game["Ada"])
     for fact in ("Strength 8", "Conscience: 10 / 20", "12 / 16", "Serious (−2)", "Dodge: −4"):
         assert fact in shown
