@@ -7,7 +7,7 @@ polynomial in them, which is rewritten in the chance of rolling at most each bou
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass, replace
 from fractions import Fraction
-from functools import cached_property, lru_cache
+from functools import cached_property, lru_cache, partial
 from itertools import count as count_from
 from itertools import pairwise
 from math import comb, lcm
@@ -30,6 +30,7 @@ from rpgkit.display import Displayed
 from rpgkit.errors import RpgkitError
 
 _LETTERS = "pqrstuvw"
+_FAR = 10**9
 _MOST_BANDS = 24
 # Polynomial arithmetic is this many times dearer than whole numbers.
 _DEARNESS = 40
@@ -48,6 +49,7 @@ class NamedWeight:
     dice: str
     bound: Expr
     above: bool = False
+    _in_terms_of: Callable[[Symbol], Expr] | None = None
 
 
 @dataclass(frozen=True, eq=False)
@@ -191,6 +193,12 @@ def _at_most(table: _Table, bound: Expr, domain: Domain) -> Expr:
     return sympy.Mul(Rational(1, sides**count), sympy.Add(*terms), evaluate=bound.is_number)
 
 
+def _at_most_named(table: _Table, bound: Expr, domain: Domain, letter: Symbol) -> Expr:
+    """The same probability, with a letter for the bound rounded down."""
+    low, high = (int(max(min(end, _FAR), -_FAR) // 1) for end in span(bound, domain))
+    return _at_most(table, letter, Domain({letter: range(low, high + 1)}))
+
+
 def _solve(chance: Chance[Any], domain: Domain) -> tuple[_SymbolicSolver, Weights]:
     # A ring's arithmetic slows with each variable, so start with few.
     for variables in (4, 8, 16, _MOST_BANDS):
@@ -240,7 +248,8 @@ def _name_weights(solver: _SymbolicSolver) -> tuple[list[NamedWeight], list[Line
                 reached.append({None: Fraction(value.p, value.q)})
                 continue
             if (place := places.setdefault((dice, bound), len(named))) == len(named):
-                named.append(NamedWeight(sympy.Dummy(), value, dice, bound))
+                renamed = partial(_at_most_named, table, bound, solver.domain)
+                named.append(NamedWeight(sympy.Dummy(), value, dice, bound, _in_terms_of=renamed))
             reached.append({None: Fraction(0), place: Fraction(1)})
         reached.append({None: Fraction(1)})
         for below, up_to in pairwise(reached):

@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Mapping, Sequence
+from dataclasses import replace
 from functools import lru_cache
 from typing import Any
 
@@ -11,6 +12,7 @@ from sympy.printing.str import StrPrinter
 
 from rpgkit.chance import Chance, limits
 from rpgkit.chance.formulas import Formula, NamedWeight
+from rpgkit.chance.ranges import rounded_down
 from rpgkit.errors import RpgkitError
 from rpgkit.language import current_language, translate
 from rpgkit.rules.definitions import Applied
@@ -43,7 +45,8 @@ class _InReadingOrder:
             names = {symbol.name for symbol in term.free_symbols}
             parameters = [place for place, name in enumerate(self._words) if name in names]
             # The binomials of a sum of dice come in the order of what they take off.
-            taken = [-part.as_coeff_Add()[0] for part in term.atoms(sympy.Add) if parameters]
+            ordered = parameters or term.has(sympy.binomial)
+            taken = [-part.as_coeff_Add()[0] for part in term.atoms(sympy.Add) if ordered]
             return not parameters, parameters, _powers(term), max(taken, default=-sympy.oo)
 
         terms = sorted(expr.args, key=place)
@@ -114,6 +117,17 @@ def _line(pieces: Sequence[str], text: str) -> Math:
     return Math([_TALL + piece if _STACKED.search(piece) else piece for piece in spaced], text)
 
 
+def _weight_lines(weight: NamedWeight, words: Mapping[str, str], alone: bool) -> list[Math]:
+    """A sum of dice repeats its bound in every term, so a long bound gets a letter of its own."""
+    if weight.bound.is_Atom or not weight.value.has(sympy.binomial) or not weight._in_terms_of:
+        return [_weight_line(weight, words, alone)]
+    letter, bound = sympy.Symbol("N" if alone else f"N_{weight.symbol}"), rounded_down(weight.bound)
+    named = replace(weight, bound=letter, value=weight._in_terms_of(letter))
+    latex, text = _Latex(words).doprint, _Text(words).doprint
+    meaning = _line([f"{latex(letter)} = {latex(bound)}"], f"{letter} = {text(bound)}")
+    return [_weight_line(named, words, alone), meaning]
+
+
 def _weight_line(weight: NamedWeight, words: Mapping[str, str], alone: bool) -> Math:
     """What a letter stands for. A formula that is one weight alone needs no letter."""
     latex, text = _Latex(words).doprint, _Text(words).doprint
@@ -149,7 +163,8 @@ def _describe(formula: Formula, language: str) -> tuple[Block, ...]:
     if not working.is_Symbol:
         pieces = _breakable(f"P = {_Latex(words).doprint(working)}")
         lines.append(_line(pieces, f"P = {_Text(words).doprint(working)}"))
-    lines += [_weight_line(weight, words, working.is_Symbol) for weight in formula.weights]
+    for weight in formula.weights:
+        lines += _weight_lines(weight, words, working.is_Symbol)
     if formula.domain:
         spans = ", ".join(f"{r[0]} ≤ {words[name]} ≤ {r[-1]}" for name, r in formula.domain.items())
         lines.append(Paragraph(translate("Holds for {domain}", domain=spans), "muted"))

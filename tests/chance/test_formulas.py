@@ -113,6 +113,16 @@ def test_a_single_weight_reads_directly():
     assert shown(check.formula())[0] == "P(d20 <= skill + drive) = (skill + drive)/20"
 
 
+def test_a_long_bound_of_a_sum_gets_a_letter():
+    @rule
+    def check(skill: Skill):
+        return dice("2d6").bands((smallest(largest(skill, 2), 11), True), otherwise=False)
+
+    value, meaning = shown(check.formula())[:2]
+    assert value == "P(2d6 <= N) = (binomial(N, 2) - 2*binomial(max(N - 6, 0), 2))/36"
+    assert meaning.startswith("N = m")
+
+
 def test_the_binomials_of_a_sum_come_in_order():
     @rule
     def check(skill: Skill):

@@ -151,7 +151,9 @@ def _worn(target: Character, item: Bought | None, aggravated: bool, blow: Attack
         barrier = guard.power.kind == "barrier"
         if barrier and blow.barrier_broken:
             target = with_power(target, guard.key, active=False)
-        if guard.find("ablative") and (blow.barrier_broken if barrier else blow.consciousness_lost):
+        absent = blow.defence_failed and weapons.works_on(target, guard) is not None
+        breached = blow.barrier_broken if barrier else blow.consciousness_lost and not absent
+        if guard.find("ablative") and breached:
             target = with_power(target, guard.key, wear=guard.power.wear + 1)
     if blow.damage_to_bonds and (bonds := weapons.bonds_on(target)):
         left = bonds.changed(amount=bonds.amount - blow.damage_to_bonds)
@@ -177,7 +179,11 @@ def _worn(target: Character, item: Bought | None, aggravated: bool, blow: Attack
             "A defence that rolls against each blow never jams by itself. The game master marks it "
             "on the sheet."
         ),
-        Ruling("An ablative defence wears whenever a blow costs its owner Conscience."),
+        Ruling(
+            "An ablative defence wears when a blow costs its owner Conscience. If several defences "
+            "roll, one failure spares them all from wear."
+        ),
+        Ruling("A combat bonus bought as a power serves its framework, or else bare hands."),
     ],
 )
 def strike(

@@ -63,6 +63,7 @@ class Attack(NamedTuple):
     barrier_broken: bool = False
     damage_to_bonds: int = 0
     misfired: bool = False
+    defence_failed: bool = False
 
 
 def least_effect(level: int, relentless: bool) -> int:
@@ -90,7 +91,8 @@ def _one_shot(blow: Blow, guard: Guard) -> Chance[Attack]:
         return effect_dice(blow.level).map(lambda rolled: harm(rolled, blow, guard))
     (points, works_on), failed = guard.shaky[0], guard._replace(shaky=guard.shaky[1:])
     held = failed._replace(protection=guard.protection + points)
-    return roll_under(works_on).then(lambda roll: _one_shot(blow, held if roll.success else failed))
+    exposed = _one_shot(blow, failed).map(lambda shot: shot._replace(defence_failed=True))
+    return roll_under(works_on).then(lambda r: _one_shot(blow, held) if r.success else exposed)
 
 
 @lru_cache(maxsize=256)
@@ -111,6 +113,7 @@ def _volley(shots: int, blow: Blow, guard: Guard) -> Chance[Attack]:
                 so_far.boxes + shot.boxes,
                 so_far.barrier_broken or shot.barrier_broken,
                 so_far.damage_to_bonds + shot.damage_to_bonds,
+                defence_failed=so_far.defence_failed and shot.defence_failed,
             )
         )
 

@@ -96,7 +96,7 @@ CHAPTERS = (
         Section(
             "Other modifiers",
             note="The game master plays out their effects, such as delays, lethal fields, "
-            "contagion, lending and continuous attacks.",
+            "contagion, lending, continuous attacks and linked attacks.",
         ),
     ),
     Chapter(

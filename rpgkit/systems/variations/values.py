@@ -17,6 +17,7 @@ from rpgkit.systems.variations.terms import (
     Duration,
     Family,
     FrameworkKind,
+    WeaponGroup,
 )
 
 COMBAT_BASE = 6
@@ -57,6 +58,12 @@ def runs_by_itself(item: Bought) -> bool:
 
 def _toward_zero(points: int, price: int) -> int:
     return abs(points) // price * (1 if points > 0 else -1)
+
+
+def _lent_skill(item: Bought, level: int) -> Skill:
+    skill = Skill(kind=SkillKind(str(item.power.about)), level=min(level, 100))
+    group = item.power.framework or WeaponGroup.UNARMED.value
+    return skill.changed(group=group) if skill.spec.by_weapon else skill
 
 
 class Values:
@@ -154,7 +161,7 @@ class Values:
     @cached_property
     def skills(self) -> list[Skill]:
         lent = [(i, self.level(i)) for i in self.on if i.power.kind == "skill"]
-        given = [Skill(kind=SkillKind(str(i.power.about)), level=min(n, 100)) for i, n in lent if n]
+        given = [_lent_skill(item, level) for item, level in lent if level]
         return [*self.who.skills, *given]
 
     def skill_levels(self, kind: str) -> int:

@@ -129,3 +129,21 @@ def test_an_unreliable_attack_rolls_before_it_breaks_bonds():
     game.play(v.break_free, who="Bob", weapon="ranged_attack", faces=[4, 5])
     assert game["Bob"].conditions[0].amount == 4
     refused(game, "out of order", v.break_free, who="Bob", weapon="ranged_attack")
+
+
+@pytest.mark.parametrize(("defence_roll", "wear"), [([3, 3], 2), ([6, 5], 1)])
+def test_an_ablative_defence_wears_only_when_it_worked(defence_roll, wear):
+    game = duel(BOLT, foe=[power("defence", 1, "ablative", active=True, wear=1)])
+    strike(game, [*HIT, *defence_roll, 3, 3])
+    assert game["Bob"].consciousness_lost > 0
+    assert game["Bob"].powers[0].wear == wear
+
+
+def test_a_combat_bonus_bought_as_a_power_counts():
+    def hits(who):
+        return v.attack_odds(who, hero("Bob"), "bare_hands").odds("hit")[True]
+
+    bought = hero(skills=[{"kind": "combat", "group": "unarmed"}])
+    assert (
+        hits(armed(power("skill", 1, subject="combat", active=True))) == hits(bought) > hits(hero())
+    )
