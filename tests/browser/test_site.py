@@ -12,6 +12,7 @@ from threading import Thread
 import pytest
 from playwright.sync_api import expect
 
+from rpgkit import set_language
 from rpgkit.views.describe import describe
 from rpgkit.views.html import to_page
 from tests.browser.driving import new_page, skip_outside_ci
@@ -72,8 +73,10 @@ def test_formulas_are_typeset_and_search_finds_a_rule(page, address):
     expect(page.locator("#search-results")).to_contain_text("Experience and study")
 
 
+@pytest.mark.parametrize("language", ["en", "fr"])
 @pytest.mark.parametrize("system", SYSTEMS, ids=lambda system: system.id)
-def test_the_screen_and_the_sheets_print_on_a4(page, system):
+def test_the_screen_and_the_sheets_print_on_a4(page, system, language):
+    set_language(language)
     for shown, most_pages in ((system.screen(), 1), *((who, 2) for who in system.ready_made)):
         page.set_content(to_page(describe(shown), system.title))
         pdf = page.pdf(prefer_css_page_size=True)

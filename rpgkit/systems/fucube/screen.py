@@ -38,6 +38,11 @@ def screen_parts() -> list[Report | Rule[..., Any]]:
             odds,
             heat=True,
         ),
+        Report(
+            translate("A spell's variables"),
+            ("+", translate("Duration"), translate("Reach"), translate("Area")),
+            [(dice, *step) for dice, step in steps],
+        ),
         Report(translate("Spells"), (translate("Effect"), translate("Difficulty")), effects),
         action,
         actions.attempt,
@@ -45,11 +50,6 @@ def screen_parts() -> list[Report | Rule[..., Any]]:
         aura.spend_combat_point,
         combat.weapon_power,
         combat.armour,
-        Report(
-            translate("A spell's variables"),
-            ("+", translate("Duration"), translate("Reach"), translate("Area")),
-            [(dice, *step) for dice, step in steps],
-        ),
         spells.preparation,
         hazard,
         experience.experience_price,
