@@ -5,7 +5,7 @@ READY := .venv/ready
 .PHONY: lab test test-installing lint book refresh bench
 
 lab: $(READY)
-	$(BIN)/rpgkit lab .
+	$(BIN)/rpgkit lab
 
 test: $(READY)
 	$(BIN)/python -m pytest
