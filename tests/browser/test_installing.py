@@ -33,9 +33,7 @@ def wheel(folder):
 def test_an_installed_copy_does_everything(source, tmp_path, page):
     venv.create(tmp_path / "env")
     python = str(tmp_path / "env" / ("Scripts" if os.name == "nt" else "bin") / "python")
-    run(
-        sys.executable, "-m", "pip", "--python", python, "install", "--no-compile", source(tmp_path)
-    )
+    run(sys.executable, "-m", "pip", "--python", python, "install", source(tmp_path))
     home = tmp_path / "home"
     home.mkdir()
     rpgkit = str(Path(python).with_name("rpgkit"))
