@@ -2,13 +2,15 @@
 
 from collections import namedtuple
 from enum import Enum
+from fractions import Fraction
 from functools import lru_cache
+from numbers import Rational
 from typing import Any
 
 from rpgkit.chance.odds import fields_of
 from rpgkit.rules import Character, Record, Term
 
-_TERM = "@"
+_TERM, _FRACTION = "@", "/"
 
 
 def store(value: Any) -> Any:
@@ -26,6 +28,8 @@ def store(value: Any) -> Any:
         return {str(key): store(part) for key, part in value.items()}
     if isinstance(value, tuple | list):
         return [store(item) for item in value]
+    if isinstance(value, Rational) and not isinstance(value, int):
+        return {_FRACTION: [int(value.numerator), int(value.denominator)]}
     return value if isinstance(value, int | str | None) else str(value)
 
 
@@ -35,6 +39,8 @@ def restore(data: Any, package: str) -> Any:
         return tuple(restore(item, package) for item in data)
     if not isinstance(data, dict):
         return data
+    if _FRACTION in data:
+        return Fraction(*data[_FRACTION])
     if _TERM in data:
         return _term(str(data[_TERM]), package)
     return _record(tuple(data), package)(*(restore(part, package) for part in data.values()))

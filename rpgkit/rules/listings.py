@@ -22,9 +22,9 @@ def coverage(system: System) -> Report:
         (
             translate(chapter.title) if section is chapter.sections[0] else "",
             translate(section.title),
-            " ".join(
-                [", ".join(rule.name for rule in section.rules), translate(section.note)]
-            ).strip(),
+            ". ".join(
+                filter(None, [", ".join(r.name for r in section.rules), translate(section.note)])
+            ),
         )
         for chapter in system.chapters
         for section in chapter.sections

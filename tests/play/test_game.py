@@ -1,4 +1,5 @@
 import json
+from fractions import Fraction
 
 import pytest
 from hypothesis import given
@@ -6,6 +7,7 @@ from hypothesis import strategies as st
 
 from rpgkit import Game, RpgkitError
 from rpgkit.play.patches import diff, patched
+from rpgkit.play.stored import restore, store
 from rpgkit.systems import dune, fucube, holobar
 from tests.showing import text
 
@@ -90,6 +92,13 @@ def test_an_old_journal_opens_without_its_rules(tmp_path):
     assert game["Maëlle"].aura == 3
     assert "Long gone" in text(game.journal[0])
     assert game.journal[0].outcome.answer == "yes"
+
+
+def test_a_fraction_in_an_outcome_comes_back_exact():
+    assert restore(json.loads(json.dumps(store([Fraction(12, 11), 3]))), "") == (
+        Fraction(12, 11),
+        3,
+    )
 
 
 VALUES = st.recursive(
