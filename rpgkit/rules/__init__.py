@@ -6,7 +6,7 @@ from rpgkit.rules.definitions import Rule, rule
 from rpgkit.rules.documents import Document
 from rpgkit.rules.hints import Among, Between, Guide, Label, Prose, Suggest, Unlisted
 from rpgkit.rules.records import Character, Record, Scene, named, names, replacing
-from rpgkit.rules.reports import Diagram, Percent, Place, Report, Token
+from rpgkit.rules.reports import Diagram, Percent, Place, Report, Token, signed
 from rpgkit.rules.rulings import Erratum, Ruling, StandIn
 from rpgkit.rules.sheets import Brief, Derived, Field, Group
 from rpgkit.rules.system import Chapter, Section, System, find_system
@@ -58,5 +58,6 @@ __all__ = [
     "replacing",
     "rule",
     "rule_on",
+    "signed",
     "translate",
 ]

@@ -32,6 +32,7 @@ from rpgkit.rules.turns import Invitation, Turn
 
 if TYPE_CHECKING:
     from rpgkit.chance.formulas import Formula
+    from rpgkit.rules.reports import Report
     from rpgkit.rules.system import System
 
 _RESERVED = ("seed", "faces", "secret")  # Game.play takes these for itself.
@@ -155,6 +156,27 @@ class Rule(Displayed, Generic[P, R]):
     def invite(self, label: str = "", /, **arguments: Any) -> Invitation:
         """This rule with some arguments filled in, for a sheet or a table to open on a click."""
         return Invitation(self, arguments, label or self.title)
+
+    def panel(self, /, **arguments: Any) -> Invitation:
+        """This rule's live panel, to display, with its controls set to some arguments."""
+        self._parse(arguments, self._context(None), leave=tuple(self.parameters))
+        return self.invite(**arguments)
+
+    def compare(self, /, **arguments: Any) -> Report:
+        """A table with a row for each value of the arguments that are given as lists or ranges.
+
+        It shows a calculation's result, or the chance of a check's headline. A parameter that
+        takes a list varies through a list of lists.
+
+        >>> @rule
+        ... def leap(strength: int) -> int:
+        ...     return 2 * strength
+        >>> leap.compare(strength=[1, 2, 5]).column("Result")
+        [2, 4, 10]
+        """
+        from rpgkit.rules.comparisons import compare
+
+        return compare(self, arguments)
 
     def formula(self, field: str | None = None, equals: object = True, /, **given: Any) -> Formula:
         """The probability that a field of the outcome is true, or equals a value.

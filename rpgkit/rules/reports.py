@@ -10,6 +10,15 @@ from rpgkit.errors import unknown
 from rpgkit.rules.turns import Invitation
 
 
+def signed(number: int) -> str:
+    """A modifier as a rulebook prints it.
+
+    >>> signed(2), signed(-2)
+    ('+2', '−2')
+    """
+    return f"{number:+}".replace("-", "−")
+
+
 @dataclass(frozen=True)
 class Percent:
     """A probability in a report. `signed` shows it as a gain or a loss."""

@@ -257,3 +257,7 @@ def tables_of(scene: object) -> Iterator[None]:
 
 def rests_on_house_table(odds: Odds[Any]) -> bool:
     return isinstance(odds, HouseOdds) or getattr(next(iter(odds._counts)), MARK, False) is True
+
+
+def house_note() -> str:
+    return translate("House table: this rests on a stand-in, not on the rulebook's own figures.")

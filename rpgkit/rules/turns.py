@@ -7,6 +7,7 @@ from dataclasses import dataclass
 from typing import TYPE_CHECKING, Any, Generic, TypeVar
 
 from rpgkit.chance import Chance, Roll
+from rpgkit.display import Displayed
 from rpgkit.rules.records import Scene
 
 if TYPE_CHECKING:
@@ -35,8 +36,8 @@ class Turn(Generic[S]):
 
 
 @dataclass(frozen=True)
-class Invitation:
-    """A rule with some arguments filled in, which a click opens. `Rule.invite` makes one."""
+class Invitation(Displayed):
+    """A rule with some arguments filled in, which a click opens. It displays as a panel."""
 
     rule: Rule[..., Any]
     arguments: Mapping[str, Any]

@@ -5,7 +5,7 @@ from rpgkit.chance.core import Named
 from rpgkit.language import translate
 from rpgkit.play import Entry, Game
 from rpgkit.play.game import GamePanel, GameSheet
-from rpgkit.rules import Character, Rule, System, Table
+from rpgkit.rules import Character, Invitation, Rule, System, Table
 from rpgkit.rules.definitions import Applied
 from rpgkit.rules.system import Screen
 from rpgkit.rules.tables import tables_of
@@ -34,6 +34,8 @@ def describe(shown: object) -> list[Block]:
             return [journal.describe_entry(shown)]
         case Rule():
             return rules.describe_rule(shown, {})
+        case Invitation(rule, arguments):
+            return rules.describe_rule(rule, arguments)
         case System():
             return rules.describe_system(shown)
         case Screen():

@@ -11,7 +11,7 @@ from rpgkit.chance.odds import fields_of, fraction_text
 from rpgkit.errors import RpgkitError
 from rpgkit.language import translate
 from rpgkit.rules.definitions import Applied
-from rpgkit.rules.tables import rests_on_house_table
+from rpgkit.rules.tables import house_note, rests_on_house_table
 from rpgkit.views.blocks import Bar, Bars, Block, Facts, Fold, Headline, Paragraph
 from rpgkit.views.formats import (
     as_fraction,
@@ -47,10 +47,7 @@ def exactly(value: Fraction) -> Block:
 
 
 def house_mark(odds: Odds[Any]) -> list[Block]:
-    if not rests_on_house_table(odds):
-        return []
-    text = translate("House table: this rests on a stand-in, not on the rulebook's own figures.")
-    return [Paragraph(text, "marked")]
+    return [Paragraph(house_note(), "marked")] if rests_on_house_table(odds) else []
 
 
 def mean_steps(chance: Chance[Any]) -> Fraction | None:

@@ -6,7 +6,7 @@ from rpgkit.errors import RpgkitError
 from rpgkit.language import translate
 from rpgkit.play import Game
 from rpgkit.play.game import GamePanel, GameSheet
-from rpgkit.rules import Character, Document, Rule
+from rpgkit.rules import Character, Document, Invitation, Rule
 from rpgkit.rules.definitions import Applied, Nature
 from rpgkit.rules.system import home_of, system_of
 from rpgkit.rules.teaching import Exercise
@@ -42,10 +42,12 @@ def live(shown: object) -> Part | None:
             return Panel(shown.rule, arguments=shown.arguments)
         case Chance():
             return chance_panel(shown)
-        case Rule() if shown.nature is not Nature.MOVE:
-            return Panel(shown)
-        case Rule() if shown.system:
-            return Panel(shown, Game(shown.system))
+        case Rule():
+            return live(shown.invite())
+        case Invitation(rule, arguments) if rule.nature is not Nature.MOVE:
+            return Panel(rule, arguments=arguments)
+        case Invitation(rule, arguments) if rule.system:
+            return Panel(rule, Game(rule.system), arguments)
         case Character():
             return PlayedSheet(Game(system_of(shown), [shown]), shown.name)
         case Document():

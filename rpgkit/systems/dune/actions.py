@@ -16,6 +16,7 @@ from rpgkit.rules import (
     names,
     replacing,
     rule,
+    signed,
     translate,
 )
 from rpgkit.systems.dune.advice import options
@@ -142,10 +143,10 @@ def rolling(
         return follow(after, outcome)
 
     note = translate(
-        "Target {target}. Momentum {momentum:+}, Threat {threat:+}.",
+        "Target {target}. Momentum {momentum}, Threat {threat}.",
         target=skill + drive,
-        momentum=scene.momentum - before.momentum,
-        threat=scene.threat - before.threat,
+        momentum=signed(scene.momentum - before.momentum),
+        threat=signed(scene.threat - before.threat),
     )
     advice = None if against else lambda: options(skill, drive, max(difficulty, 0), effort.focus)
     return Turn(chance, apply, note, advice)

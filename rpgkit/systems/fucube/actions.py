@@ -14,6 +14,7 @@ from rpgkit.rules import (
     Turn,
     names,
     rule,
+    signed,
     translate,
 )
 from rpgkit.systems.fucube.advice import aura_timing, reroll_advice
@@ -71,8 +72,8 @@ def throwing(scene: Scene, who: Character, cost: int, pending: LastRoll) -> Turn
         raise RpgkitError("{name} has fallen, and cannot act.", name=who.name)
     paid = scene.having(paying(who, cost))
     note = translate(
-        "Net modifier {modifier:+}: {dice} dice. Aura spent: {cost}.",
-        modifier=pending.modifier,
+        "Net modifier {modifier}: {dice} dice. Aura spent: {cost}.",
+        modifier=signed(pending.modifier),
         dice=dice_for(pending.modifier),
         cost=cost,
     )

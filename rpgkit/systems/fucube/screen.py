@@ -3,7 +3,7 @@
 from typing import Any
 
 from rpgkit.chance import Chance
-from rpgkit.rules import Percent, Report, Rule, difficulty_picker, named, names, translate
+from rpgkit.rules import Percent, Report, Rule, difficulty_picker, named, names, signed, translate
 from rpgkit.systems.fucube import actions, aura, combat, experience, spells
 from rpgkit.systems.fucube.character import Character
 from rpgkit.systems.fucube.resolution import MOST_EXTRA_DICE, Answer, Result, action, hazard
@@ -12,7 +12,7 @@ from rpgkit.systems.fucube.resolution import MOST_EXTRA_DICE, Answer, Result, ac
 def _settings(who: Character, trait: str) -> dict[str, Chance[Result]]:
     own = who.concept_value + (named(who.assets, trait).value if trait in names(who.assets) else 0)
     return {
-        translate("Situation {dice:+}", dice=net - own): action(net)
+        translate("Situation {dice}", dice=signed(net - own)): action(net)
         for net in range(MOST_EXTRA_DICE, -MOST_EXTRA_DICE - 1, -1)
     }
 
@@ -26,7 +26,7 @@ def screen_parts() -> list[Report | Rule[..., Any]]:
     modifiers = range(-MOST_EXTRA_DICE, MOST_EXTRA_DICE + 1)
     goals = Answer.YES_BUT, Answer.YES, Answer.YES_AND
     odds = [
-        (f"{m:+}", *(Percent(action(m).odds("answer").at_least(goal)) for goal in goals))
+        (signed(m), *(Percent(action(m).odds("answer").at_least(goal)) for goal in goals))
         for m in modifiers
     ]
     effects = [(effect, spells.spell_difficulty(effect)) for effect in spells.Effect]

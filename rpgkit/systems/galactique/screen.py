@@ -5,7 +5,7 @@ from itertools import product
 from typing import Any
 
 from rpgkit.chance import Chance
-from rpgkit.rules import Report, Rule, Term, difficulty_picker, odds_table, translate
+from rpgkit.rules import Report, Rule, Term, difficulty_picker, odds_table, signed, translate
 from rpgkit.systems.galactique import resolution, verbal, wounds
 from rpgkit.systems.galactique.character import Character
 from rpgkit.systems.galactique.resolution import (
@@ -24,7 +24,9 @@ def _settings(who: Character, trait: str) -> dict[str, Chance[Any]]:
     if isinstance(trait, Characteristic):
         bonuses = {e: resolution.quick_difficulty(e) for e in reversed(resolution.Estimate)}
         return {
-            f"{estimate.label} ({bonus:+})": resolution.characteristic_roll(who.score(trait), bonus)
+            f"{estimate.label} ({signed(bonus)})": resolution.characteristic_roll(
+                who.score(trait), bonus
+            )
             for estimate, bonus in bonuses.items()
         }
     # The game master chooses the characteristic; the best one shows what the character can do.

@@ -3,7 +3,7 @@
 from typing import Any
 
 from rpgkit.chance import Chance
-from rpgkit.rules import Percent, Report, Rule, difficulty_picker, names, translate
+from rpgkit.rules import Percent, Report, Rule, difficulty_picker, names, signed, translate
 from rpgkit.systems.holobar import diseases, movement, resolution, retries, wounds
 from rpgkit.systems.holobar.character import Character, Characteristic
 
@@ -14,7 +14,7 @@ def _settings(who: Character, trait: str) -> dict[str, Chance[resolution.Result]
         return {f"× {n}": resolution.characteristic_roll(score, n) for n in range(5, 0, -1)}
     bonuses = {c: resolution.circumstance_bonus(c) for c in reversed(resolution.Circumstance)}
     return {
-        f"{circumstance.label} ({bonus:+})": resolution.skill_roll(who.skill(trait), bonus)
+        f"{circumstance.label} ({signed(bonus)})": resolution.skill_roll(who.skill(trait), bonus)
         for circumstance, bonus in bonuses.items()
     }
 
@@ -25,7 +25,7 @@ pick_difficulty = difficulty_picker(
 
 
 def screen_parts() -> list[Report | Rule[..., Any]]:
-    circumstances = [(c, f"{resolution.circumstance_bonus(c):+}") for c in resolution.Circumstance]
+    circumstances = [(c, signed(resolution.circumstance_bonus(c))) for c in resolution.Circumstance]
     illnesses = [
         (
             disease,

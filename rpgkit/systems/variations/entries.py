@@ -3,7 +3,7 @@
 from collections.abc import Iterable
 from typing import Annotated, Any
 
-from rpgkit.rules import Between, Guide, Label, Record, Suggest, Term, Unlisted, translate
+from rpgkit.rules import Between, Guide, Label, Record, Suggest, Term, Unlisted, signed, translate
 from rpgkit.systems.variations import fitting
 from rpgkit.systems.variations.catalogue import (
     MODIFIERS,
@@ -32,10 +32,6 @@ from rpgkit.systems.variations.terms import (
 
 Count = Annotated[int, Between(0, 1000)]
 Permission = Annotated[bool, Label("The game master allows it")]
-
-
-def signed(number: int) -> str:
-    return f"{number:+}".replace("-", "−")
 
 
 def by_label(terms: Iterable[Term]) -> dict[Any, str]:

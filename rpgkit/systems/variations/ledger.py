@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 from typing import NamedTuple
 
-from rpgkit.rules import Report, rule, translate
+from rpgkit.rules import Report, rule, signed, translate
 from rpgkit.systems.variations import measures, prices
 from rpgkit.systems.variations.abilities import (
     FREE_SCORE,
@@ -13,7 +13,7 @@ from rpgkit.systems.variations.abilities import (
     characteristic_price,
 )
 from rpgkit.systems.variations.character import Character
-from rpgkit.systems.variations.entries import Framework, Modifier, Power, Skill, signed
+from rpgkit.systems.variations.entries import Framework, Modifier, Power, Skill
 from rpgkit.systems.variations.prices import Bought, Price, bought, members, worked
 from rpgkit.systems.variations.terms import (
     Characteristic,

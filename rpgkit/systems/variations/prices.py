@@ -6,11 +6,11 @@ from dataclasses import dataclass, replace
 from functools import lru_cache
 from typing import Annotated, NamedTuple
 
-from rpgkit.rules import Between, Erratum, Ruling, rule
+from rpgkit.rules import Between, Erratum, Ruling, rule, signed
 from rpgkit.systems.variations.abilities import FREE_SCORE, HUMAN_MAXIMUM, MULTIPLIERS
 from rpgkit.systems.variations.catalogue import ModifierKind, SkillKind
 from rpgkit.systems.variations.character import Character, Characteristics
-from rpgkit.systems.variations.entries import Framework, Modifier, Power, Skill, signed
+from rpgkit.systems.variations.entries import Framework, Modifier, Power, Skill
 from rpgkit.systems.variations.fitting import duration_of, shapes_a_conception
 from rpgkit.systems.variations.resolution import Amount, nearest
 from rpgkit.systems.variations.terms import (

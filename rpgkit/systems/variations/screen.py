@@ -3,10 +3,9 @@
 from typing import Any
 
 from rpgkit.chance import Chance
-from rpgkit.rules import Report, Rule, difficulty_picker, odds_table, translate
+from rpgkit.rules import Report, Rule, difficulty_picker, odds_table, signed, translate
 from rpgkit.systems.variations import abilities, actions, blows, measures, resolution, turns
 from rpgkit.systems.variations.character import Character
-from rpgkit.systems.variations.entries import signed
 from rpgkit.systems.variations.resolution import Circumstance, Result, check, circumstance_bonus
 
 

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterable, Iterator
 
-from rpgkit.rules import Brief, Derived, Field, Group, Invitation, Report, names, translate
+from rpgkit.rules import Brief, Derived, Field, Group, Invitation, Report, names, signed, translate
 from rpgkit.systems.variations import (
     actions,
     afflictions,
@@ -22,7 +22,7 @@ from rpgkit.systems.variations.abilities import (
     lifting,
 )
 from rpgkit.systems.variations.character import Character, Combat, Scene
-from rpgkit.systems.variations.entries import Power, Skill, signed
+from rpgkit.systems.variations.entries import Power, Skill
 from rpgkit.systems.variations.ledger import Line
 from rpgkit.systems.variations.prices import Bought, bought
 from rpgkit.systems.variations.terms import Characteristic
