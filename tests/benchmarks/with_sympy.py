@@ -26,8 +26,12 @@ def _absorbed(start, step, throws, until):
         states += [successor for successor in row if successor not in states]
         rows.append(row)
     matrix = Matrix([[row[state] for state in states] for row in rows])
-    endings = DiscreteMarkovChain("X", trans_probs=matrix).absorbing_probabilities()
-    return dict(zip(filter(until, states), endings[0, :], strict=True))
+    chain = DiscreteMarkovChain("X", trans_probs=matrix)
+    endings = chain.absorbing_probabilities()
+    # sympy orders the states in its own way: those that end the process, then the others.
+    order = [states[index] for index in chain.decompose()[0]]
+    row = order.index(start) - endings.cols
+    return dict(zip(order[: endings.cols], endings[row, :], strict=True))
 
 
 def _blows():

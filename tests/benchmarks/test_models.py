@@ -1,0 +1,17 @@
+"""A rival that is stopped gives no answer to compare, so its model is checked at a small size."""
+
+import pytest
+
+from tests.benchmarks import with_icepool, with_rpgkit, with_sympy
+from tests.benchmarks.measuring import _digest
+
+
+@pytest.mark.parametrize(
+    ("name", "arguments"), [("total", (3, 6)), ("duel", (2,)), ("rally", (2,)), ("tug", (8,))]
+)
+def test_each_library_models_the_same_workload(name, arguments):
+    ours, *theirs = (
+        _digest(getattr(library, name)(*arguments))
+        for library in (with_rpgkit, with_icepool, with_sympy)
+    )
+    assert theirs == [ours, ours]
