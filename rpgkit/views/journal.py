@@ -10,8 +10,8 @@ from rpgkit.errors import RpgkitError
 from rpgkit.language import translate
 from rpgkit.play import Entry
 from rpgkit.play.edits import EDITS
-from rpgkit.rules import Term
-from rpgkit.rules.kinds import Kind, Many, Maybe
+from rpgkit.rules import Rule, Term
+from rpgkit.rules.kinds import Kind, Many, Maybe, Offered
 from rpgkit.rules.records import Nested, fields_of
 from rpgkit.views.blocks import Rolled
 from rpgkit.views.formats import facts_of, field_label, labelled, text_of, told
@@ -48,15 +48,39 @@ def entry_title(entry: Entry) -> str:
         # What an edit did is told by its changes.
         facts = [text_of(arguments[key]) for key in ("who", "text") if key in arguments]
     elif rule:
+        menu_labels = _menu_labels(entry, rule)
         actor = [text_of(arguments.pop("who"))] if "who" in arguments else []
         for key in arguments.keys() & rule.parameters.keys():
             with suppress(RpgkitError):
                 arguments[key] = rule.parameters[key].parse(arguments[key])
+        arguments |= menu_labels
         facts = [*actor, *(told(*fact) for fact in argument_facts(rule, arguments))]
     else:
         facts = [told(field_label(key), text_of(value)) for key, value in arguments.items()]
     secret = [translate("secret")] if entry.secret else []
     return " · ".join([rule.title if rule else field_label(name), *facts, *secret])
+
+
+def _menu_labels(entry: Entry, rule: Rule[..., Any]) -> dict[str, str]:
+    """A choice from a menu is stored by its id, and reads as that menu did when it was made."""
+    arguments = entry.arguments
+    menus = {
+        name: parameter.kind
+        for name, parameter in rule.parameters.items()
+        if isinstance(parameter.kind, Offered)
+        and type(value := arguments.get(name)) is str
+        and value.islower()
+        and value != parameter.default
+    }
+    if not menus:
+        return {}
+    try:
+        context = rule._context(Nested(entry.system.scene).parse(entry._before))
+        context = context._replace(arguments=rule._parse(arguments, context))
+    except RpgkitError:
+        # A later version may refuse what an earlier one played.
+        return {}
+    return {name: menu.options(context)[context.arguments[name]] for name, menu in menus.items()}
 
 
 def describe_entry(entry: Entry) -> Rolled:

@@ -81,3 +81,9 @@ def test_a_french_spreadsheet_gets_semicolons(game):
     rpgkit.set_language("fr")
     rows = list(csv.reader(StringIO(journal_csv(game).lstrip("\ufeff")), delimiter=";"))
     assert rows[1][1:5] == ["fucube.attempt", "Agir · Maëlle", "6 4 2 (1) 2 4", "Oui, mais…"]
+
+
+def test_a_choice_from_a_menu_reads_in_french_in_the_journal():
+    entry = rpgkit.Game("variations").play("attempt", who="Cinder", trait="strength", faces=[1, 3])
+    rpgkit.set_language("fr")
+    assert "Trait : Puissance (6)" in entry._repr_mimebundle_()["text/plain"].replace("\u00a0", " ")

@@ -180,7 +180,7 @@ class Values:
         steps = skill.level - 1 + self.adjusted(skill.kind)
         return self._roll(skill.spec.characteristic, "no_skills") + skill.spec.step * steps
 
-    @cached_property
+    @property
     def rolls(self) -> dict[str, tuple[str, int]]:
         """Everything that can be rolled, with its label and its value before wounds."""
         found = {trait.value: (trait.label, self._roll(trait)) for trait in Characteristic}
