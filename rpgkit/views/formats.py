@@ -1,5 +1,6 @@
 """Numbers and outcomes, in the words that a person would use."""
 
+import re
 from decimal import Decimal
 from enum import Enum
 from fractions import Fraction
@@ -16,6 +17,8 @@ _CLOSE_ENOUGH = Fraction(1, 40)
 _RARE = Fraction(1, 6)
 _RAREST_TOLD = 10**9
 _SUREST_TOLD = 100
+_GROUPED = 10**6
+_THOUSANDS = re.compile(r"(?<=\d)(?=(?:\d{3})+\b)")
 
 
 def as_fraction(value: Any) -> Fraction:
@@ -31,8 +34,14 @@ def decimal(value: Fraction, places: int) -> str:
 
 
 def number(value: Any) -> str:
+    """Whole, or to two places. Millions come in groups of three digits.
+
+    >>> number(Fraction(-7, 2)), number(Fraction(4_000_001, 4)).split()
+    ('−3.50', ['1', '000', '000.25'])
+    """
     fraction = as_fraction(value)
-    return decimal(fraction, 0 if fraction.denominator == 1 else 2)
+    text = decimal(fraction, 0 if fraction.denominator == 1 else 2)
+    return _THOUSANDS.sub("\u202f", text) if _GROUPED <= abs(fraction) < _GROUPED**4 else text
 
 
 def percent(share: Fraction) -> str:

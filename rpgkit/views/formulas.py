@@ -19,13 +19,14 @@ from rpgkit.rules.definitions import Applied
 from rpgkit.rules.kinds import WholeNumber
 from rpgkit.rules.records import REQUIRED
 from rpgkit.views.blocks import Block, Heading, Math, Paragraph
-from rpgkit.views.formats import as_fraction, field_label
+from rpgkit.views.formats import as_fraction, field_label, number
 from rpgkit.views.odds import event_label, exactly, mean_steps
 
 # A panel has no time for a formula dearer than this, and no room for it either.
 _PANEL_WORK = 500_000
 _MOST_TERMS = 40
 _MOST_TERMS_OVER_A_BAR = 4
+_MOST_TERMS_IN_A_BOUND = 2
 _LONGEST_BOUND = 32
 # Fractions at full size, with a strut so that those of two lines do not touch.
 _TALL = r"\displaystyle \vphantom{\Bigg|} "
@@ -118,8 +119,9 @@ def _line(pieces: Sequence[str], text: str) -> Math:
 
 
 def _weight_lines(weight: NamedWeight, words: Mapping[str, str], alone: bool) -> list[Math]:
-    """A sum of dice repeats its bound in every term, so a long bound gets a letter of its own."""
-    if weight.bound.is_Atom or not weight.value.has(sympy.binomial) or not weight._in_terms_of:
+    """A bound gets a letter of its own if it is long, or if every term of a sum repeats it."""
+    unwieldy = weight.value.has(sympy.binomial) or _terms(weight.bound) > _MOST_TERMS_IN_A_BOUND
+    if weight.bound.is_Atom or not unwieldy or not weight._in_terms_of:
         return [_weight_line(weight, words, alone)]
     letter, bound = sympy.Symbol("N" if alone else f"N_{weight.symbol}"), rounded_down(weight.bound)
     named = replace(weight, bound=letter, value=weight._in_terms_of(letter))
@@ -166,7 +168,10 @@ def _describe(formula: Formula, language: str) -> tuple[Block, ...]:
     for weight in formula.weights:
         lines += _weight_lines(weight, words, working.is_Symbol)
     if formula.domain:
-        spans = ", ".join(f"{r[0]} ≤ {words[name]} ≤ {r[-1]}" for name, r in formula.domain.items())
+        spans = ", ".join(
+            f"{number(span[0])} ≤ {words[name]} ≤ {number(span[-1])}"
+            for name, span in formula.domain.items()
+        )
         lines.append(Paragraph(translate("Holds for {domain}", domain=spans), "muted"))
     return tuple(lines)
 
@@ -200,4 +205,4 @@ def formula_beside(chance: Chance[Any]) -> list[Block]:
 
 
 def _no_closed_form() -> Paragraph:
-    return Paragraph(translate("There is no closed form for this. The fraction is exact."), "muted")
+    return Paragraph(translate("No closed form is known here. The fraction is exact."), "muted")

@@ -69,18 +69,21 @@ def describe_working(result: Any) -> list[Block]:
     return formula_beside(chance) if isinstance(chance, Chance) else []
 
 
-def argument_facts(rule: Rule[..., Any], arguments: Mapping[str, Any]) -> list[tuple[str, str]]:
-    """The arguments that differ from their defaults."""
+def argument_facts(
+    rule: Rule[..., Any], arguments: Mapping[str, Any], in_full: bool = False
+) -> list[tuple[str, str]]:
+    """The arguments that differ from their defaults. In full, also the defaults that count."""
     facts = []
     for name, value in arguments.items():
         parameter = rule.parameters.get(name)
-        if parameter is None or value != parameter.default:
+        counts = in_full and value and value is not True
+        if parameter is None or value != parameter.default or counts:
             facts.append((parameter.label if parameter else field_label(name), text_of(value)))
     return facts
 
 
 def describe_applied(rule: Rule[..., Any], given: Mapping[str, Any], result: Any) -> list[Block]:
-    facts = argument_facts(rule, given)
+    facts = argument_facts(rule, given, in_full=True)
     parts: Sequence[list[Block]] = describe_result(result), describe_working(result)
     body = [Columns(parts)] if parts[1][1:] else parts[0] + parts[1]
     return [*introduce(rule), *([Facts(facts)] if facts else []), *body, *rulings_beside(rule)]

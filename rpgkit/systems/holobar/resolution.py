@@ -115,7 +115,8 @@ def resistance_table(lowest: Score = 3) -> Report:
         (passive, *(Percent(resistance(a, passive).odds("success").of(True)) for a in scores))
         for passive in scores
     ]
-    return Report(translate("Resistance table"), ("", *map(str, scores)), rows, heat=True)
+    columns = translate("Passive \\ active"), *map(str, scores)
+    return Report(translate("Resistance table"), columns, rows, heat=True)
 
 
 @rule(title="Skill against skill", headline="success", rulings=[FIFTHS, BLANK_CELLS])

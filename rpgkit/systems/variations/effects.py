@@ -163,7 +163,7 @@ def psychic_hold(
     ego: Score, excess: Excess = 0, maintained: Maintained = False, base_five: BaseFive = False
 ) -> Chance[Freed]:
     """The victim tries after a second, an action, a turn, a minute, an hour and so on. These odds
-    stop at a century."""
+    stop at a century, and a dash stands for longer."""
     periods, target = list(Period), roll_value(ego, base_five)
 
     def step(state: tuple[int, bool]) -> Chance[tuple[int, bool]]:
