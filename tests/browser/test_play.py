@@ -39,7 +39,7 @@ def test_a_dune_scene_survives_a_reload_and_plays_in_french(page, server, folder
     momentum = control(page, "Momentum (of 6)")
     fill(page, "Momentum (of 6)", 3)
     slide(page, "Extra dice", 2)
-    expect(page.locator(".rpg-card")).to_contain_text("Momentum -3")
+    expect(page.locator(".rpg-card")).to_contain_text("Momentum \N{MINUS SIGN}3")
     roll_real_dice(page, "1 5 9 19")
     expect(momentum).to_have_value("0")
     click(page, "Bank Momentum")
