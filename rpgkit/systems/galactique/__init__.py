@@ -50,7 +50,7 @@ from rpgkit.systems.galactique.creatures import (
     species,
     territory,
 )
-from rpgkit.systems.galactique.duels import approach_mix, best_dice, duel, stance_mix, verbal_duel
+from rpgkit.systems.galactique.duels import duel, verbal_duel
 from rpgkit.systems.galactique.equipment import (
     armour_modifier,
     ask_computer,
@@ -105,6 +105,7 @@ from rpgkit.systems.galactique.shooting import (
     sabotage,
     shot,
 )
+from rpgkit.systems.galactique.tactics import approach_mix, best_dice, stance_mix
 from rpgkit.systems.galactique.talents import (
     administration,
     command,

@@ -5,7 +5,7 @@ from typing import Annotated, NamedTuple
 
 from rpgkit.chance import Chance, Roll, sure
 from rpgkit.rules import Among, Between, Label, Ruling, Term, Turn, names, rule, translate
-from rpgkit.systems.galactique import duels
+from rpgkit.systems.galactique import tactics
 from rpgkit.systems.galactique.character import Character, Skill, condition_of, require_awake
 from rpgkit.systems.galactique.combat import AtMost, Blow, Standoff, hitting
 from rpgkit.systems.galactique.equilibrium import drawn
@@ -59,7 +59,7 @@ class Hurt(NamedTuple):
 
 def hurt(who: Character, blow: int, height: Height | None, precision: Precision) -> Character:
     """The character after a blow, which may be one of 0. A stun lasts for that one blow."""
-    absorbs = duels.absorbed(who, height) if height else 0
+    absorbs = tactics.absorbed(who, height) if height else 0
     wound = suffer(blow, who.resistance, who.damage, absorbs)
     lasting = who.condition if who.condition is not Condition.STUNNED else Condition.FIT
     condition = max(wound.condition, lasting, key=lambda state: state.rank)
@@ -95,8 +95,8 @@ def _bout(
         return blows.map(lambda got: Bout(*got, reply.stance, house_table))
 
     if stances[1] or not able[0]:
-        return against((stances[1] or duels.strongest(theirs).stance).rank)
-    return drawn(range(3), duels.balance(mine, theirs, standoff).second).then(against)
+        return against((stances[1] or tactics.strongest(theirs).stance).rank)
+    return drawn(range(3), tactics.balance(mine, theirs, standoff).second).then(against)
 
 
 def _unanswered(people: Sequence[Character], able: Sequence[bool]) -> str:
@@ -104,7 +104,7 @@ def _unanswered(people: Sequence[Character], able: Sequence[bool]) -> str:
     return " ".join(translate("{name} cannot answer.", name=name) for name in passive)
 
 
-@rule(title="Exchange blows", rulings=[duels.MIX, *duels.FIGHT_RULINGS, INEXPERIENCE])
+@rule(title="Exchange blows", rulings=[tactics.MIX, *tactics.FIGHT_RULINGS, INEXPERIENCE])
 def fight(
     scene: Scene,
     who: Character,
@@ -124,9 +124,9 @@ def fight(
     equilibrium mix. The attacker's dice come next, then the target's."""
     require_awake(who)
     foe: Character = scene[target]
-    efforts = duels.fighting(who, dice_for(height, precision), modifier)
+    efforts = tactics.fighting(who, dice_for(height, precision), modifier)
     mine = [effort._replace(harm=effort.harm.pulled(at_most)) for effort in efforts]
-    theirs = duels.fighting(foe, dice_for(their_height, their_precision), their_modifier)
+    theirs = tactics.fighting(foe, dice_for(their_height, their_precision), their_modifier)
     able = who.condition is Condition.FIT, condition_of(foe) is Condition.FIT
     house = mine[0].harm.house_table or ARMOUR.current().house
 
@@ -141,7 +141,7 @@ def fight(
         _bout(mine, theirs, (stance, their_stance), able, standoff, house),
         apply,
         _unanswered((who, foe), able),
-        lambda: duels.mix_report((who, foe), mine, theirs, standoff),
+        lambda: tactics.mix_report((who, foe), mine, theirs, standoff),
     )
 
 
@@ -170,7 +170,7 @@ def strike(
 ) -> Turn[Scene]:
     """A blow with the initiative, from an ambush or a hold, or at a foe who is outnumbered."""
     require_awake(who, Condition.STUNNED)
-    effort = duels.fighting(who, dice_for(height, precision), modifier)[stance.rank]
+    effort = tactics.fighting(who, dice_for(height, precision), modifier)[stance.rank]
     blow = hitting(effort.dice, effort.threshold, effort.harm.pulled(at_most))
     return _landing(scene, target, blow, height, precision)
 
@@ -239,7 +239,7 @@ def _swayed(who: Character, points: int) -> Character:
     return who.changed(influence_lost=lost, sway=deepest, reeling=sway is Sway.SHAKEN)
 
 
-@rule(title="Exchange arguments", rulings=[duels.MIX, *ARGUMENT_RULINGS, INEXPERIENCE])
+@rule(title="Exchange arguments", rulings=[tactics.MIX, *ARGUMENT_RULINGS, INEXPERIENCE])
 def argue(
     scene: Scene,
     who: Character,
@@ -257,8 +257,8 @@ def argue(
     foe: Character = scene[target]
     require_awake(who)
     require_awake(foe)
-    mine = duels.talking(who, dice_for(relation, precision, -eloquent))
-    theirs = duels.talking(foe, dice_for(relation, their_precision))
+    mine = tactics.talking(who, dice_for(relation, precision, -eloquent))
+    theirs = tactics.talking(foe, dice_for(relation, their_precision))
     able = _can_argue(who), _can_argue(foe)
     return Turn(
         _bout(mine, theirs, (approach, their_approach), able, standoff, mine[0].harm.house_table),
@@ -266,5 +266,5 @@ def argue(
             _swayed(who, roll.outcome.taken), _swayed(foe, roll.outcome.dealt)
         ),
         _unanswered((who, foe), able),
-        lambda: duels.mix_report((who, foe), mine, theirs, standoff),
+        lambda: tactics.mix_report((who, foe), mine, theirs, standoff),
     )
