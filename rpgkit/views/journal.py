@@ -75,7 +75,7 @@ def _menu_labels(entry: Entry, rule: Rule[..., Any]) -> dict[str, str]:
     if not menus:
         return {}
     try:
-        context = rule._context(Nested(entry.system.scene).parse(entry._before))
+        context = rule._context(entry.system.scene.model_validate(entry._before))
         context = context._replace(arguments=rule._parse(arguments, context))
     except RpgkitError:
         # A later version may refuse what an earlier one played.
