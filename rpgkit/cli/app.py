@@ -41,9 +41,9 @@ def lab(
     browser: Browser = True,
 ) -> None:
     """Copy the book and the notebooks to a folder, never over your edits, and open JupyterLab."""
-    from rpgkit.cli import servers
+    from rpgkit.cli import lab
 
-    servers.lab(folder, port, browser)
+    lab.lab(folder, port, browser)
 
 
 @app.command()

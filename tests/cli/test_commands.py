@@ -6,7 +6,7 @@ import pytest
 
 from rpgkit import load
 from rpgkit.cli import main
-from rpgkit.cli.servers import copy_book
+from rpgkit.cli.lab import copy_book
 from tests.messages import SYSTEMS
 
 
