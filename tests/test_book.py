@@ -8,6 +8,8 @@ from pathlib import Path
 
 import pytest
 
+from rpgkit.cli.checking.figures import figures_in
+
 ROOT = Path(__file__).parent.parent
 NOTEBOOKS = [
     path
@@ -16,8 +18,11 @@ NOTEBOOKS = [
     if not {"_build", ".ipynb_checkpoints"} & set(path.parts)
 ]
 NUMBER = r"(?:\d+|one|two|three|four|five|six|seven|eight|nine|ten|twenty)"
+NOMBRE = r"(?:\d+|une?|deux|trois|quatre|cinq|six|sept|huit|neuf|dix|vingt)"
 PROBABILITY = re.compile(
-    rf"\d ?%|per ?cent\b|\b{NUMBER} (?:chances? |times? )?(?:in|out of) {NUMBER}\b|\b\d+/\d+\b",
+    r"\d(?:\s|&nbsp;)?%|\b\d+/\d+\b"
+    rf"|\b{NUMBER} (?:per ?cent|(?:chances? |times? )?(?:in|out of) {NUMBER})\b"
+    rf"|\b{NOMBRE} (?:pour cent|(?:chances?|fois) sur {NOMBRE})\b",
     re.I,
 )
 
@@ -36,18 +41,43 @@ def rpgkit(*arguments, **options):
     return subprocess.run(command, capture_output=True, encoding="utf-8", **options)
 
 
-def test_strict_nbval_passes():
+def unchecked(source):
+    """The probabilities that stand outside code, and outside the spans that are checked."""
+    for figure in reversed(list(figures_in(source))):
+        source = source[: figure.start] + source[figure.end :]
+    return PROBABILITY.findall(re.sub(r"""`[^`]*`|data-check=("[^"]*"|'[^']*')""", "", source))
+
+
+def test_every_cell_and_every_figure_is_right():
     run = rpgkit("check", "book", "notebooks", cwd=ROOT)
     assert run.returncode == 0, run.stdout + run.stderr
-    assert f"{sum(len(cells(path, 'code')) for path in NOTEBOOKS)} passed" in run.stdout
+    count = sum(len(cells(path, "code")) for path in NOTEBOOKS)
+    assert f"Cells: {count} passed, 0 failed\n" in run.stdout
 
 
-def test_no_probability_stands_in_prose():
-    assert all(map(PROBABILITY.search, ["about 78 %", "two in three", "is 99/128."]))
-    found = {
-        path.name: PROBABILITY.findall(re.sub("`[^`]*`", "", prose(path))) for path in NOTEBOOKS
-    }
+def test_plain_nbval_passes_too():
+    command = [sys.executable, "-m", "pytest", "--nbval", "--nbval-current-env", "book/index.ipynb"]
+    run = subprocess.run(command, capture_output=True, encoding="utf-8", cwd=ROOT)
+    assert run.returncode == 0, run.stdout
+    # On the other pages, it would differ from `rpgkit check` only over these.
+    differs = re.compile(r"clear_output|display_id|;\s*\Z")
+    sources = [
+        (path, "".join(cell["source"])) for path in NOTEBOOKS for cell in cells(path, "code")
+    ]
+    assert [path.name for path, source in sources if differs.search(source)] == []
+
+
+def test_a_probability_stands_in_prose_only_where_it_is_checked():
+    loose = ["about 78 %", "two in three", "is 99/128.", "78\u202f%", "une chance sur six"]
+    assert all(map(unchecked, [*loose, '<span data-check="p">5 %</span> or 6 %']))
+    assert unchecked('<span data-check="1/6">16.7 %</span>') == []
+    found = {str(path.relative_to(ROOT)): unchecked(prose(path)) for path in NOTEBOOKS}
     assert {name: hits for name, hits in found.items() if hits} == {}
+
+
+def test_no_figure_claims_to_be_checked_on_a_page_with_no_kernel():
+    pages = [path for path in (ROOT / "book").rglob("*.md") if "_build" not in path.parts]
+    assert [p.name for p in pages if list(figures_in(p.read_text(encoding="utf-8")))] == []
 
 
 def test_each_chapter_opens_on_a_question():

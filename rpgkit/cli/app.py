@@ -143,9 +143,11 @@ def table(
 @app.command()
 def check(
     paths: Annotated[list[Path] | None, typer.Argument(help="Notebooks or folders.")] = None,
-    refresh: Annotated[bool, typer.Option("--refresh", help="Store fresh outputs.")] = False,
+    refresh: Annotated[
+        bool, typer.Option("--refresh", help="Store fresh outputs and figures.")
+    ] = False,
 ) -> None:
-    """Run notebooks, and fail if an output differs from the stored one."""
+    """Run notebooks, and fail if an output or a figure in their prose is out of date."""
     from rpgkit.cli import notebooks
 
     found = notebooks.find(paths or [Path()])

@@ -1,0 +1,83 @@
+"""nbval's kernel, made to follow the page, to notice its own death and to evaluate figures."""
+
+import json
+import subprocess
+from ast import literal_eval
+from contextlib import suppress
+from fractions import Fraction
+from pathlib import Path
+from queue import Empty
+from time import monotonic
+from typing import Any
+
+from nbval.kernel import CURRENT_ENV_KERNEL_NAME, RunningKernel, start_new_kernel
+
+from rpgkit.cli.checking import values
+from rpgkit.cli.checking.outputs import Page
+from rpgkit.errors import RpgkitError
+from rpgkit.language import translate
+
+SECONDS_A_CELL = 600
+_OPTIONS = [
+    "--HistoryManager.hist_file=:memory:",
+    # What other programs write arrives in no fixed order. Plain nbval leaves it out too.
+    "--IPKernelApp.capture_fd_output=False",
+]
+_UNKNOWN_TO_NBVAL = ("clear_output", "update_display_data")
+
+
+class Kernel(RunningKernel):  # type: ignore[misc]
+    def __init__(self, folder: Path) -> None:
+        self.page = Page()
+        self.request = ""
+        try:
+            self.km, self.kc = start_new_kernel(
+                startup_timeout=SECONDS_A_CELL,
+                kernel_name=CURRENT_ENV_KERNEL_NAME,
+                extra_arguments=_OPTIONS,
+                cwd=str(folder),
+                stdout=subprocess.DEVNULL,
+                stderr=subprocess.DEVNULL,
+            )
+        except RuntimeError as error:
+            raise RpgkitError("The kernel did not start: {problem}", problem=error) from None
+
+    def execute_cell_input(self, cell_input: str, allow_stdin: bool = False) -> str:
+        # nbval keeps no history, without which IPython ignores a final semicolon.
+        self.request = self.kc.execute(cell_input, allow_stdin=allow_stdin, stop_on_error=False)
+        return self.request
+
+    def get_message(self, stream: str, timeout: float = SECONDS_A_CELL) -> Any:
+        channel = self.kc.iopub_channel if stream == "iopub" else self.kc.shell_channel
+        deadline = monotonic() + timeout
+        while monotonic() < deadline:
+            with suppress(Empty):
+                message = channel.get_msg(timeout=0.5)
+                self.page.follow(message)
+                if message["msg_type"] not in _UNKNOWN_TO_NBVAL:
+                    return message
+            if not self.is_alive():
+                raise RpgkitError("The kernel died here.")
+        raise RpgkitError("This took more than {seconds} seconds.", seconds=round(timeout))
+
+    def evaluate(self, expressions: list[str]) -> list[Fraction | str]:
+        """The value of each expression at this point of the notebook, or why it has none."""
+        call = f"__import__('importlib').import_module({values.__name__!r}).evaluate({expressions})"
+        request = self.kc.execute("", silent=True, user_expressions={"answers": call})
+        while (reply := self.get_message("shell"))["parent_header"].get("msg_id") != request:
+            pass
+        result = reply["content"]["user_expressions"]["answers"]
+        if result["status"] != "ok":
+            return [f"{result['ename']}: {result['evalue']}"] * len(expressions)
+        if not (answers := literal_eval(result["data"]["text/plain"])):
+            raise RpgkitError("The kernel died here.")
+        return [_value(answer) for answer in json.loads(answers)]
+
+
+def _value(answer: dict[str, Any]) -> Fraction | str:
+    if "ratio" in answer:
+        above, below = answer["ratio"]
+        return Fraction(int(above, 16), int(below, 16))
+    if "instead" in answer:
+        return translate("This gives a {kind}, and a number is needed.", kind=answer["instead"])
+    return str(answer["error"])

@@ -1,0 +1,182 @@
+"""One run of a notebook, in one kernel. It serves both to check the notebook and to refresh it."""
+
+import os
+from collections import Counter
+from copy import deepcopy
+from dataclasses import dataclass
+from enum import Enum, auto
+from fractions import Fraction
+from pathlib import Path
+from typing import Any
+
+import pytest
+from nbformat.v4 import new_code_cell
+from nbval import plugin as nbval
+
+from rpgkit.cli.checking.figures import Figure, corrected, figures_in
+from rpgkit.cli.checking.kernel import SECONDS_A_CELL, Kernel
+from rpgkit.cli.checking.outputs import differences, side, tidy
+from rpgkit.errors import RpgkitError, shown
+from rpgkit.language import translate
+
+# nbval would leave images out too.
+_NOT_COMPARED = ("metadata", "traceback", "output_type", "execution_count")
+
+
+class Verdict(Enum):
+    RIGHT = auto()
+    STALE = auto()
+    BROKEN = auto()
+    SKIPPED = auto()
+
+
+@dataclass(frozen=True)
+class Finding:
+    """What became of one code cell, or of one figure in prose."""
+
+    position: int
+    in_prose: bool
+    verdict: Verdict
+    place: str
+    lines: list[str]
+
+
+def nbval_session() -> pytest.Session:
+    """What nbval needs of pytest, with none of the author's settings, which could loosen it."""
+    sessions = []
+
+    class NoTests:
+        @pytest.hookimpl(tryfirst=True)
+        def pytest_cmdline_main(self, config: pytest.Config) -> int:
+            sessions.append(pytest.Session.from_config(config))
+            return 0
+
+    options = ["--nbval", f"--nbval-cell-timeout={SECONDS_A_CELL}", "--noconftest", "-s"]
+    options += ["-c", os.devnull, "--assert=plain"]
+    with pytest.MonkeyPatch.context() as patch:
+        patch.delenv("PYTEST_ADDOPTS", raising=False)
+        patch.delenv("PYTEST_PLUGINS", raising=False)
+        patch.setenv("PYTEST_DISABLE_PLUGIN_AUTOLOAD", "1")
+        pytest.main(options, plugins=[nbval, NoTests()])
+    return sessions[0]
+
+
+class Run:
+    """After `execute`, `findings` says what differs, and `fresh` is the notebook put right."""
+
+    def __init__(self, path: Path, session: pytest.Session) -> None:
+        self.path = path
+        self.findings: list[Finding] = []
+        self._file = nbval.IPyNbFile.from_parent(session, path=path.absolute())
+        self._file.fspath = path
+        self._items = list(self._file.collect())
+        self._stored = self._file.nb.cells
+        self.fresh = deepcopy(self._file.nb)
+        self.fresh.metadata.pop("widgets", None)
+        self._ran: list[tuple[int, Any, str]] = []
+
+    def execute(self) -> None:
+        if not self._items and not any(list(figures_in(cell.source)) for cell in self._stored):
+            return
+        kernel = self._file.kernel = Kernel(self.path.parent)
+        items = iter(self._items)
+        try:
+            for position, cell in enumerate(self._stored):
+                try:
+                    if cell.cell_type == "code":
+                        self._run_cell(position, next(items), kernel)
+                    else:
+                        self._read_prose(position, kernel)
+                except RpgkitError as error:
+                    # The cells below would only fail for want of this one.
+                    self._note(position, Verdict.BROKEN, [str(error)])
+                    break
+        finally:
+            kernel.stop()
+        # Only now, since a cell may update what an earlier one displayed.
+        for count, (position, item, request) in enumerate(self._ran, 1):
+            self._compare(position, item, kernel.page.outputs(request), count)
+        self.findings.sort(key=lambda finding: finding.position)
+
+    def _run_cell(self, position: int, item: Any, kernel: Kernel) -> None:
+        if item.options["skip"] or "skip-execution" in item.cell.metadata.get("tags", []):
+            self._note(
+                position, Verdict.SKIPPED, [translate("This cell is skipped: it is not run.")]
+            )
+            cell = self.fresh.cells[position]
+            cell.outputs = tidy(cell.outputs)
+            return
+        # nbval runs a cell that has no stored output without comparing anything.
+        item.cell = new_code_cell(item.cell.source)
+        item.output_timeout = SECONDS_A_CELL
+        try:
+            item.runtest()
+        except (nbval.NbCellError, RuntimeError) as error:
+            raised = [o for o in item.test_outputs or [] if o.output_type == "error"]
+            problem = f"{raised[0].ename}: {raised[0].evalue}" if raised else error
+            raise RpgkitError("The cell failed. {problem}", problem=problem) from None
+        self._ran.append((position, item, kernel.request))
+
+    def _compare(self, position: int, item: Any, fresh: list[Any], count: int) -> None:
+        self.fresh.cells[position].update(outputs=fresh, execution_count=count)
+        for output in fresh:
+            if output.output_type == "execute_result":
+                output.execution_count = count
+        stored = tidy(self._stored[position].outputs)
+        # Its report needs pytest's terminal. Pair by pair, since it pays no heed to order.
+        item.format_output_compare = lambda *_: None
+        same = len(stored) == len(fresh) and all(
+            item.compare_outputs([now], [before], _NOT_COMPARED)
+            for now, before in zip(fresh, stored, strict=True)
+        )
+        if not item.options["check"]:
+            ignored = translate("This cell is skipped: it is run, but its output is ignored.")
+            self._note(position, Verdict.SKIPPED, [ignored])
+        elif same:
+            self._note(position, Verdict.RIGHT, [])
+        else:
+            self._note(position, Verdict.STALE, differences(stored, fresh))
+
+    def _read_prose(self, position: int, kernel: Kernel) -> None:
+        cell = self.fresh.cells[position]
+        figures = list(figures_in(cell.source))
+        if not figures:
+            return
+        values = kernel.evaluate([figure.expression or "" for figure in figures])
+        texts = [self._judge(position, *pair) for pair in zip(figures, values, strict=True)]
+        for figure, text in reversed(list(zip(figures, texts, strict=True))):
+            cell.source = cell.source[: figure.start] + text + cell.source[figure.end :]
+
+    def _judge(self, position: int, figure: Figure, value: Fraction | str) -> str:
+        """Note whether a figure is right, and give the text that should stand in its place."""
+        text = figure.text
+        if not figure.expression:
+            problem = translate('Write a figure as <span data-check="expression">12 %</span>.')
+        elif isinstance(value, str):
+            problem = value
+        elif (right := corrected(text, value)) is None:
+            problem = translate(
+                "{text} is not a whole number, a fraction, a decimal or a percentage.",
+                text=shown(text),
+            )
+        else:
+            verdict = Verdict.RIGHT if right == text else Verdict.STALE
+            self._note(position, verdict, [side(True, text), side(False, right)], figure.expression)
+            return right
+        self._note(position, Verdict.BROKEN, [problem], figure.expression or text)
+        return text
+
+    def _note(self, position: int, verdict: Verdict, lines: list[str], code: str = "") -> None:
+        cell = self._stored[position]
+        in_prose = cell.cell_type != "code"
+        kinds = Counter(above.cell_type != "code" for above in self._stored[: position + 1])
+        where = {
+            "name": os.path.relpath(self.path),
+            "number": kinds[in_prose],
+            "code": " ".join(code.split())[:160] or cell.source.strip().split("\n")[-1][:80],
+        }
+        if in_prose:
+            place = translate("{name}, text cell {number}: {code}", **where)
+        else:
+            place = translate("{name}, code cell {number}: {code}", **where)
+        self.findings.append(Finding(position, in_prose, verdict, place, lines))
