@@ -173,8 +173,7 @@ def main() -> None:
 def run(words: list[str]) -> int:
     words = localised.take_language(words) or ["--help"]
     group: Any = typer.main.get_command(app)
-    for command in (group, *group.commands.values()):
-        command.get_help = localised.help_text
+    localised.prepare(group, words)
     try:
         return int(group.main(words, prog_name="rpgkit", standalone_mode=False) or 0)
     except Exception as error:

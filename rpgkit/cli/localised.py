@@ -1,6 +1,7 @@
 """The command line's own words, in the chosen language: its help, and its complaints."""
 
-import re
+from collections.abc import Callable
+from functools import partial
 from typing import Any
 
 import rpgkit
@@ -34,25 +35,42 @@ def help_text(context: Any) -> str:
     )
 
 
+def prepare(group: Any, words: list[str]) -> None:
+    """Refuse an unknown command or a word too many here: the parser names them only in English."""
+    if not words[0].startswith("-") and words[0] not in group.commands:
+        raise unknown(words[0], group.commands)
+    group.get_help = help_text
+    for command in group.commands.values():
+        command.get_help = help_text
+        command.allow_extra_args = True
+        command.invoke = partial(_invoke, command.invoke)
+
+
+def _invoke(invoke: Callable[[Any], object], context: Any) -> object:
+    if context.args:
+        extra = shown(" ".join(context.args))
+        raise RpgkitError("{value} does not fit here. Add --help for the usage.", value=extra)
+    return invoke(context)
+
+
 def complaint(error: Any) -> RpgkitError:
     """One of the parser's errors, as one of ours."""
-    context, part = error.ctx, getattr(error, "param", None)
-    quoted = re.search(r"'([^']*)'|\(([^()]*)\)$", error.format_message())
-    word = quoted[1] or quoted[2] if quoted else ""
-    if part is not None and type(error).__name__ == "MissingParameter":
+    kind, part = type(error).__name__, getattr(error, "param", None)
+    if part is not None and kind == "MissingParameter":
         return RpgkitError("{name} is missing. Add --help for the usage.", name=_name(part))
     if part is not None:
         return RpgkitError(
             "{name} is not valid. {help}", name=_name(part), help=translate(part.help)
         )
-    if type(error).__name__ == "NoSuchOption":
-        options = [
-            name for known in context.command.params for name in known.opts if name[0] == "-"
-        ]
-        return unknown(error.option_name, options)
-    if word and context and hasattr(context.command, "commands") and not word.startswith("-"):
-        return unknown(word, context.command.commands)
-    return RpgkitError("{value} does not fit here. Add --help for the usage.", value=shown(word))
+    if kind == "NoSuchOption":
+        known = [name for part in error.ctx.command.params for name in part.opts]
+        return unknown(error.option_name, [name for name in known if name[0] == "-"])
+    if kind == "BadOptionUsage":
+        return RpgkitError(
+            "{name} lacks its value, or takes none. Add --help for the usage.",
+            name=error.option_name,
+        )
+    return RpgkitError("This is not a command. Add --help for the usage.")
 
 
 def _name(part: Any) -> str:
