@@ -1,58 +1,46 @@
 """`rpgkit lab`. It listens on loopback only, and needs a token."""
 
 import os
-import secrets
-import shutil
 import signal
 import subprocess
 import sys
 from pathlib import Path
 
-import rpgkit
-from rpgkit.play import files
+from rpgkit.cli.book_copy import copy_book
+from rpgkit.views.text import harmless
 
 LOOPBACK = "127.0.0.1"
 START_PAGE = "book/index.ipynb"
-_COPIED = ("book", "notebooks")
-_NOT_COPIED = {"_build", ".ipynb_checkpoints", "__pycache__"}
-
-
-def copy_book(folder: Path) -> None:
-    """Copy what is missing. A file that is already there may hold the reader's edits."""
-    package = Path(rpgkit.__file__).parent
-    # A wheel holds the book inside the package; a checkout, beside it.
-    root = package if (package / "book").is_dir() else package.parent
-    with files.about(folder):
-        for source in (path for name in _COPIED for path in (root / name).rglob("*")):
-            relative = source.relative_to(root)
-            target = folder / relative
-            if source.is_file() and not _NOT_COPIED & set(relative.parts) and not target.exists():
-                target.parent.mkdir(parents=True, exist_ok=True)
-                shutil.copyfile(source, target)
+# It switches JupyterLab's news off, and saved_notebooks on, however rpgkit was installed.
+_SETTINGS = Path(__file__).with_name("jupyter")
 
 
 def lab(folder: Path, port: int | None, browser: bool) -> None:
-    copy_book(folder)
+    folder = folder.expanduser()
+    for line in copy_book(folder):
+        print(harmless(line), flush=True)
     options = [
         f"--ServerApp.ip={LOOPBACK}",
         f"--ServerApp.root_dir={folder.resolve()}",
         f"--LabApp.default_url=/lab/tree/{START_PAGE}",
-        "--LabApp.news_url=",
-        "--LabApp.check_for_updates_class=jupyterlab.NeverCheckForUpdate",
     ]
+    if port is not None:
+        options.append(f"--port={port}")
+    # Jupyter's log would bury what was just said. With no browser, it gives the address to open.
+    options.append("--ServerApp.log_level=WARN" if browser else "--no-browser")
     if hasattr(os, "geteuid") and os.geteuid() == 0:
         options.append("--allow-root")
-    _serve("jupyterlab", options, port, browser)
-
-
-def _serve(module: str, options: list[str], port: int | None, browser: bool) -> None:
-    options += [f"--port={port}"] * (port is not None) + ["--no-browser"] * (not browser)
-    # A token in the environment stays out of the list of processes.
-    token = os.environ.get("JUPYTER_TOKEN") or secrets.token_hex(24)
-    path = os.pathsep.join([str(Path(sys.executable).parent), os.environ.get("PATH", "")])
-    environment = os.environ | {"JUPYTER_TOKEN": token, "PATH": path}
-    with subprocess.Popen([sys.executable, "-m", module, *options], env=environment) as server:
+    environment = os.environ | {
+        "PATH": _first_in("PATH", Path(sys.executable).parent),
+        "JUPYTER_CONFIG_PATH": _first_in("JUPYTER_CONFIG_PATH", _SETTINGS),
+    }
+    command = [sys.executable, "-m", "jupyterlab", *options]
+    with subprocess.Popen(command, env=environment) as server:
         # The terminal sends Ctrl-C to the server too, which decides whether to stop.
         signal.signal(signal.SIGINT, signal.SIG_IGN)
         signal.signal(signal.SIGTERM, lambda *_: server.terminate())
     sys.exit(server.returncode)
+
+
+def _first_in(variable: str, folder: Path) -> str:
+    return os.pathsep.join(filter(None, [str(folder), os.environ.get(variable)]))

@@ -6,7 +6,6 @@ import pytest
 
 from rpgkit import load
 from rpgkit.cli import main
-from rpgkit.cli.lab import copy_book
 from tests.messages import SYSTEMS
 
 
@@ -76,6 +75,12 @@ def test_new_sheet_and_screen(rpgkit, system, tmp_path):
         ("--lang fr roll", "Il manque"),
         ("--lang fr roll 2d6 --seed x", "--seed n'est pas valide"),
         ("--lang fr rules dune extra", "n'a pas sa place"),
+        ("rules dune l'an (deux)", '"l\'an (deux)" does not fit here'),
+        ("l'an", '"l\'an" is not known'),
+        ("roll 2d6 --seed", "--seed lacks its value"),
+        ("--lang fr rules --json=oui", "--json, ou cette option n'en prend pas"),
+        ("rules --jsno", "Did you mean --json"),
+        ("--", "This is not a command"),
         ("check", "no notebook"),
     ],
 )
@@ -94,13 +99,3 @@ def test_rolling_imports_neither_sympy_nor_ipywidgets():
     assert "rpgkit.chance" in imported
     assert "sympy" not in imported
     assert "ipywidgets" not in imported
-
-
-def test_copying_the_book_again_keeps_the_readers_edits(tmp_path):
-    copy_book(tmp_path)
-    (tmp_path / "book/index.ipynb").write_text("mine")
-    (tmp_path / "notebooks/dune.ipynb").unlink()
-    copy_book(tmp_path)
-    assert (tmp_path / "book/index.ipynb").read_text() == "mine"
-    assert (tmp_path / "notebooks/dune.ipynb").exists()
-    assert not (tmp_path / "book/_build").exists()
