@@ -10,7 +10,7 @@ lab: $(READY)
 test: $(READY)
 	$(BIN)/python -m pytest
 
-# Two clean installs, each checking the whole book: too slow for every run.
+# Two clean installs, of the lowest declared versions and of the newest: too slow for every run.
 test-installing: $(READY)
 	$(BIN)/python -m pytest tests/browser/test_installing.py
 
