@@ -8,7 +8,6 @@ import re
 from html import escape
 from typing import Any
 
-from jupyter_server.serverapp import ServerApp
 from jupyter_server.services.contents.handlers import ContentsHandler
 from jupyter_server.utils import url_path_join
 
@@ -73,7 +72,7 @@ def _jupyter_server_extension_points() -> list[dict[str, str]]:
     return [{"module": __name__}]
 
 
-def _load_jupyter_server_extension(server: ServerApp) -> None:
+def _load_jupyter_server_extension(server: Any) -> None:
     server.contents_manager.register_pre_save_hook(_before_saving)
     notebooks = url_path_join(server.base_url, r"api/contents(?P<path>(?:/[^/]+)+\.ipynb)")
     server.web_app.add_handlers(".*$", [(notebooks, _Opening)])

@@ -6,6 +6,7 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
+from rpgkit import RpgkitError
 from rpgkit.cli.checking.figures import corrected, figures_in
 
 RIGHT = {
@@ -47,7 +48,15 @@ def test_a_wrong_figure_is_corrected_in_its_form(text, value, right):
 
 @pytest.mark.parametrize("text", ["", "half", "about 17 %", "1/0", "1.2.3", "3 4", "1e3", "2d6"])
 def test_other_text_is_no_figure(text):
-    assert corrected(text, Fraction(1)) is None
+    with pytest.raises(RpgkitError, match="is not a whole number"):
+        corrected(text, Fraction(1))
+
+
+def test_an_endless_fraction_is_not_written_into_prose():
+    value = Fraction(1, 2) + Fraction(1, 6**9000)
+    assert corrected("51 %", value) == "50 %"
+    with pytest.raises(RpgkitError, match="too long"):
+        corrected("1/2", value)
 
 
 @settings(derandomize=True, deadline=None)

@@ -7,6 +7,8 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 from fractions import Fraction
 
+from rpgkit.errors import RpgkitError, shown
+
 _ATTRIBUTE = r"""\s+[\w:.-]+(?:\s*=\s*(?:"[^"]*"|'[^']*'|[^\s"'>]+))?"""
 # Code and comments come first, so that an example of a span is not taken for one.
 _MARKUP = re.compile(
@@ -23,6 +25,7 @@ _MARKUP = re.compile(
 )
 _DIRECTIVE = re.compile(r"\s*\{(?!code)")
 
+_MOST_DIGITS = 100
 _GAP = r"[ \u00a0\u202f\u2009]"
 _WHOLE = rf"[1-9]\d{{0,2}}(?:(?:,|{_GAP})\d{{3}})+|\d+"
 _START = r"(?P<before>[\s*_]*)(?P<sign>[-+−–]?)"
@@ -59,8 +62,8 @@ def figures_in(source: str, start: int = 0, end: int | None = None) -> Iterator[
             yield from figures_in(source, *found.span("fenced"))
 
 
-def corrected(text: str, value: Fraction) -> str | None:
-    """The text if it is right, else the value in the same form. None if the text is no number.
+def corrected(text: str, value: Fraction) -> str:
+    """The text if it is right, else the value in the same form.
 
     >>> corrected("17 %", Fraction(1, 6)), corrected("18,7 %", Fraction(1, 6))
     ('17 %', '16,7 %')
@@ -68,7 +71,9 @@ def corrected(text: str, value: Fraction) -> str | None:
     plain = html.unescape(text)
     forms = [form for way in (_ENGLISH, _FRENCH, _FRACTION) if (form := way.fullmatch(plain))]
     if not forms:
-        return None
+        raise RpgkitError(
+            "{text} is not a whole number, a fraction, a decimal or a percentage.", text=shown(text)
+        )
     # 1,296 reads in two ways, a thousand times apart. The one nearer the value was meant.
     form = min(forms, key=lambda form: _times_apart(_read(form), value))
     if abs(_read(form) - value) <= _last_digit(form) / 2:
@@ -128,6 +133,8 @@ def _digits(text: str) -> int:
 
 def _grouped(number: int, like: str) -> str:
     """A whole number, with the mark between thousands that another one has."""
+    if number >= 10**_MOST_DIGITS:
+        raise RpgkitError("The right value is too long to write in this form.")
     return f"{number:,}".replace(",", next((c for c in like if not c.isdigit()), ""))
 
 

@@ -15,7 +15,6 @@ from nbval.kernel import CURRENT_ENV_KERNEL_NAME, RunningKernel, start_new_kerne
 from rpgkit.cli.checking import values
 from rpgkit.cli.checking.outputs import Page
 from rpgkit.errors import RpgkitError
-from rpgkit.language import translate
 
 SECONDS_A_CELL = 600
 _OPTIONS = [
@@ -60,7 +59,7 @@ class Kernel(RunningKernel):  # type: ignore[misc]
                 raise RpgkitError("The kernel died here.")
         raise RpgkitError("This took more than {seconds} seconds.", seconds=round(timeout))
 
-    def evaluate(self, expressions: list[str]) -> list[Fraction | str]:
+    def evaluate(self, expressions: list[str]) -> list[Fraction | RpgkitError]:
         """The value of each expression at this point of the notebook, or why it has none."""
         call = f"__import__('importlib').import_module({values.__name__!r}).evaluate({expressions})"
         request = self.kc.execute("", silent=True, user_expressions={"answers": call})
@@ -68,16 +67,16 @@ class Kernel(RunningKernel):  # type: ignore[misc]
             pass
         result = reply["content"]["user_expressions"]["answers"]
         if result["status"] != "ok":
-            return [f"{result['ename']}: {result['evalue']}"] * len(expressions)
+            return [_value({"error": f"{result['ename']}: {result['evalue']}"})] * len(expressions)
         if not (answers := literal_eval(result["data"]["text/plain"])):
             raise RpgkitError("The kernel died here.")
         return [_value(answer) for answer in json.loads(answers)]
 
 
-def _value(answer: dict[str, Any]) -> Fraction | str:
+def _value(answer: dict[str, Any]) -> Fraction | RpgkitError:
     if "ratio" in answer:
         above, below = answer["ratio"]
         return Fraction(int(above, 16), int(below, 16))
     if "instead" in answer:
-        return translate("This gives a {kind}, and a number is needed.", kind=answer["instead"])
-    return str(answer["error"])
+        return RpgkitError("This gives a {kind}, and a number is needed.", kind=answer["instead"])
+    return RpgkitError("The expression failed. {problem}", problem=answer["error"])

@@ -16,7 +16,7 @@ from nbval import plugin as nbval
 from rpgkit.cli.checking.figures import Figure, corrected, figures_in
 from rpgkit.cli.checking.kernel import SECONDS_A_CELL, Kernel
 from rpgkit.cli.checking.outputs import differences, side, tidy
-from rpgkit.errors import RpgkitError, shown
+from rpgkit.errors import RpgkitError
 from rpgkit.language import translate
 
 # nbval would leave images out too.
@@ -147,24 +147,21 @@ class Run:
         for figure, text in reversed(list(zip(figures, texts, strict=True))):
             cell.source = cell.source[: figure.start] + text + cell.source[figure.end :]
 
-    def _judge(self, position: int, figure: Figure, value: Fraction | str) -> str:
+    def _judge(self, position: int, figure: Figure, value: Fraction | RpgkitError) -> str:
         """Note whether a figure is right, and give the text that should stand in its place."""
         text = figure.text
-        if not figure.expression:
-            problem = translate('Write a figure as <span data-check="expression">12 %</span>.')
-        elif isinstance(value, str):
-            problem = value
-        elif (right := corrected(text, value)) is None:
-            problem = translate(
-                "{text} is not a whole number, a fraction, a decimal or a percentage.",
-                text=shown(text),
-            )
-        else:
-            verdict = Verdict.RIGHT if right == text else Verdict.STALE
-            self._note(position, verdict, [side(True, text), side(False, right)], figure.expression)
-            return right
-        self._note(position, Verdict.BROKEN, [problem], figure.expression or text)
-        return text
+        try:
+            if not figure.expression:
+                raise RpgkitError('Write a figure as <span data-check="expression">12 %</span>.')
+            if isinstance(value, RpgkitError):
+                raise value
+            right = corrected(text, value)
+        except RpgkitError as error:
+            self._note(position, Verdict.BROKEN, [str(error)], figure.expression or text)
+            return text
+        verdict = Verdict.RIGHT if right == text else Verdict.STALE
+        self._note(position, verdict, [side(True, text), side(False, right)], figure.expression)
+        return right
 
     def _note(self, position: int, verdict: Verdict, lines: list[str], code: str = "") -> None:
         cell = self._stored[position]
