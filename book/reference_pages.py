@@ -10,9 +10,9 @@ from typing import Any
 from rpgkit.rules import Rule, System, find_system
 from rpgkit.views.rules import parameter_table, ruling_text
 
-MODULES = ("rpgkit", "rpgkit.chance", "rpgkit.rules", "rpgkit.play", "rpgkit.views")
+MODULES = ("rpgkit", "rpgkit.chance", "rpgkit.rules", "rpgkit.play", "rpgkit.views", "rpgkit.testing")
 # rpgkit makes these itself, so their constructors are not public.
-HANDED_OUT = ("Entry", "Odds", "Pool", "Roll")
+HANDED_OUT = ("Entry", "Forecast", "Forecasts", "Moment", "Odds", "Pool", "Roll", "Step")
 
 
 def write_reference(folder: Path, games: list[str]) -> None:

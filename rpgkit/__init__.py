@@ -5,7 +5,7 @@ from typing import TYPE_CHECKING, Any
 
 from rpgkit import display, language
 from rpgkit.chance import Chance, Odds, Roll, dice, die, limits, pool, repeat, sure, together
-from rpgkit.errors import RpgkitError, unknown
+from rpgkit.errors import RpgkitError, read_language
 
 if TYPE_CHECKING:
     from rpgkit.play import Game, load, save, use_table
@@ -53,7 +53,6 @@ _LAZY = {
     "rule_on": "rules",
     "dice_lab": "widgets",
 }
-_LANGUAGE_NAMES = {"en": "en", "english": "en", "fr": "fr", "french": "fr", "francais": "fr"}
 
 
 def __getattr__(name: str) -> Any:
@@ -69,11 +68,11 @@ def __dir__() -> list[str]:
 def set_language(code: str) -> None:
     """Show labels, outcomes and errors in English ("en") or French ("fr") from now on.
 
+    A game whose own `language` is set keeps it.
+
     >>> set_language("en")
     """
-    if language.fold(str(code)) not in _LANGUAGE_NAMES:
-        raise unknown(code, language.LANGUAGES)
-    language.choose_language(_LANGUAGE_NAMES[language.fold(code)])
+    language.choose_language(read_language(code))
 
 
 display.render_with(lambda shown: import_module("rpgkit.widgets.bundles").bundle(shown))

@@ -3,7 +3,7 @@
 import reprlib
 from collections.abc import Iterable
 
-from rpgkit.language import Owned, caller, nearest, translate
+from rpgkit.language import LANGUAGES, fold, nearest, translate
 
 _LISTED_NAMES = 12
 _brief = reprlib.Repr()
@@ -20,7 +20,7 @@ class RpgkitError(Exception):
     """
 
     def __init__(self, message: str, /, **values: object) -> None:
-        super().__init__(translate(Owned(message, caller()), **values))
+        super().__init__(translate(message, **values))
 
     def _render_traceback_(self) -> list[str]:
         # IPython shows this in place of a traceback, which would tell a game master nothing.
@@ -51,3 +51,13 @@ def unknown(value: object, names: Iterable[str]) -> RpgkitError:
         listed = ", ".join(known[:_LISTED_NAMES]) + ("…" if len(known) > _LISTED_NAMES else "")
         parts.append(translate("Choose from: {names}.", names=listed))
     return RpgkitError(" ".join(parts))
+
+
+def read_language(name: object) -> str:
+    """The code of a language, from its code or its name in either language."""
+    code = {"english": "en", "anglais": "en", "french": "fr", "francais": "fr"}.get(
+        fold(str(name)), fold(str(name))
+    )
+    if code not in LANGUAGES:
+        raise unknown(name, LANGUAGES)
+    return code

@@ -1,11 +1,12 @@
 """The language of labels and messages: English or French, always chosen explicitly."""
 
-import sys
 import unicodedata
 from collections import ChainMap
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable, Iterator, Mapping
+from contextlib import contextmanager
+from contextvars import ContextVar
 from difflib import get_close_matches
-from functools import cache
+from functools import cache, lru_cache
 from pathlib import Path
 from typing import Self
 
@@ -13,16 +14,30 @@ LANGUAGES = ("en", "fr")
 
 _KERNEL = "rpgkit"
 _folders = {_KERNEL: Path(__file__).with_name("locale")}
-_chosen = "en"
+_default = "en"
+_spoken: ContextVar[str | None] = ContextVar("language", default=None)
+# The module of the game at hand, whose catalog is read first.
+vocabulary: ContextVar[str] = ContextVar("vocabulary", default="")
 
 
 def current_language() -> str:
-    return _chosen
+    return _spoken.get() or _default
 
 
 def choose_language(code: str) -> None:
-    global _chosen
-    _chosen = code
+    global _default
+    _default = code
+
+
+@contextmanager
+def speaking(code: str | None = None, package: str = "") -> Iterator[None]:
+    """Speak one language, in one game's words, for a block. What is left out stays as it is."""
+    spoken, words = _spoken.set(code or _spoken.get()), vocabulary.set(package or vocabulary.get())
+    try:
+        yield
+    finally:
+        _spoken.reset(spoken)
+        vocabulary.reset(words)
 
 
 class Owned(str):
@@ -76,13 +91,10 @@ def translate(message: str, /, **values: object) -> str:
     >>> translate("{count} dice", count=3)
     '3 dice'
     """
-    text = in_language(_chosen, message, getattr(message, "module", None) or caller())
+    text = in_language(
+        current_language(), message, getattr(message, "module", "") or vocabulary.get()
+    )
     return text.format_map(values) if values else text
-
-
-def caller() -> str:
-    """The module of whoever called the function that asks."""
-    return str(sys._getframe(2).f_globals.get("__name__"))
 
 
 def label_of(identifier: str) -> str:
@@ -91,6 +103,7 @@ def label_of(identifier: str) -> str:
     return words[:1].upper() + words[1:]
 
 
+@lru_cache(maxsize=4096)
 def fold(text: str) -> str:
     """Text without case, accents, punctuation or spaces, to compare what people type."""
     letters = unicodedata.normalize("NFKD", text.casefold().replace("œ", "oe"))

@@ -16,14 +16,14 @@ from rpgkit.chance.odds import fields_of as outcome_fields
 from rpgkit.cli.app import app
 from rpgkit.language import label_of, read_catalog
 from rpgkit.play.edits import EDITS
-from rpgkit.rules import Derived, Erratum, find_system
+from rpgkit.rules import Derived, Erratum, PreparedScene, find_system
 from rpgkit.rules.kinds import Many, Maybe, WholeNumber
 from rpgkit.rules.records import REQUIRED, Nested, fields_of
 from rpgkit.rules.system import _installed
 
 PACKAGE = Path(rpgkit.__file__).parent
 KERNEL = PACKAGE / "locale" / "fr.po"
-KEYWORDS = dict.fromkeys(("translate", "RpgkitError", "LimitError", "NoClosedForm"))
+KEYWORDS = dict.fromkeys(("translate", "RpgkitError", "LimitError", "Objection", "NoClosedForm"))
 SYSTEMS = [find_system(name) for name in sorted(_installed())]
 
 
@@ -53,7 +53,7 @@ def outcome_labels(annotation):
 
 def rule_messages(rule):
     yield from (rule.english, rule.summary, rule.steps)
-    yield from outcome_labels(rule._hints.get("return"))
+    yield from outcome_labels(rule._signature.hints.get("return"))
     for parameter in rule.parameters.values():
         yield parameter.english
         yield from labels(parameter.kind)
@@ -72,10 +72,16 @@ def unowned_messages(system):
     yield system.credit
     for chapter in system.chapters:
         yield chapter.title
-        yield from (text for section in chapter.sections for text in (section.title, section.note))
+        yield from (
+            text
+            for section in chapter.sections
+            for text in (section.title, section.note, section.gm_call)
+        )
     for group in (*system.sheet, *system.board):
         yield group.title
         yield from (item.label for item in group.items if isinstance(item, Derived))
+    for tactic in system.combat.tactics if system.combat else ():
+        yield from (tactic.title or label_of(tactic.name), tactic.summary, tactic.leaves_out)
     for ruling in system._rulings():
         yield ruling.text
         if isinstance(ruling, Erratum):
@@ -90,7 +96,7 @@ def all_messages():
     group = typer.main.get_command(app)
     for command in (group, *group.commands.values()):
         found[KERNEL] += [command.help, *(part.help for part in command.params)]
-    found[KERNEL] += ["Character", "Table"]
+    found[KERNEL] += ["Character", "Table", *labels(Nested(PreparedScene))]
     for rule in (*EDITS.values(), rpgkit.dice_lab):
         found[KERNEL] += rule_messages(rule)
     for system in SYSTEMS:

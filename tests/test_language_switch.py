@@ -18,7 +18,7 @@ def everything_shown(system):
     texts = [to_text(describe(item)) for item in shown]
     for rule in system.rules.values():
         context = rule._context(game.scene)
-        context = Context(game.scene, context.people, rule._starting(context, {}))
+        context = Context(game.scene, context.people, rule._starting(game.scene, {}))
         kinds = (parameter.kind for parameter in rule.parameters.values())
         texts += [str(kind.options(context)) for kind in kinds if isinstance(kind, Offered)]
     return texts

@@ -67,7 +67,7 @@ def name_surface(name, value):
                 for p in parameters
             ],
         )
-        yield from outcome_surface(owner, value._hints.get("return"))
+        yield from outcome_surface(owner, value._signature.hints.get("return"))
         for parameter in parameters:
             yield from kind_surface(owner, parameter.kind)
     elif inspect.isfunction(value):

@@ -78,7 +78,7 @@ class Chance(Displayed, ABC, Generic[T_co]):
             raise RpgkitError("Give a seed or faces, not both.")
         thrower = Thrower(seed) if faces is None else TableThrower(faces)
         try:
-            return Roll(self._throw(thrower), thrower.finish())
+            return Roll(self._throw(thrower), thrower.finish(), thrower.roles_from(0))
         except RecursionError:
             raise too_deep() from None
 
@@ -102,6 +102,10 @@ class Chance(Displayed, ABC, Generic[T_co]):
         11/20
         """
         return Bands(self, rows, otherwise)
+
+    def thrown_by(self, role: str) -> Chance[T_co]:
+        """The same dice, marked as someone's, such as "opponent". A table asks for them so."""
+        return ThrownBy(self, role)
 
     def mean_steps(self, cost: Callable[[Any], int] | None = None) -> Rational:
         """How many steps a process takes on average. `cost(state)` weighs each, as in minutes."""
@@ -260,6 +264,21 @@ class Joined(Chance[Any]):
         outcome = self.first._throw(thrower)
         for join, part in self.rest:
             outcome = join(outcome, part._throw(thrower))
+        return outcome
+
+
+class ThrownBy(Chance[T]):
+    def __init__(self, source: Chance[T], role: str) -> None:
+        self.source, self.role = source, role
+
+    def _weigh(self, solver: Solver) -> Weights:
+        return solver.weigh(self.source)
+
+    def _throw(self, thrower: Thrower) -> T:
+        start = len(thrower.trace)
+        outcome = self.source._throw(thrower)
+        for index in range(start, len(thrower.trace)):
+            thrower.roles.setdefault(index, self.role)
         return outcome
 
 

@@ -43,11 +43,12 @@ class Roll(Displayed, Generic[T_co]):
     (15, (6, 5, 2, 2), [False, False, False, True])
     """
 
-    __slots__ = ("_dice", "_outcome")
+    __slots__ = ("_dice", "_outcome", "_roles")
 
-    def __init__(self, outcome: T_co, dice: tuple[Throw, ...]) -> None:
+    def __init__(self, outcome: T_co, dice: tuple[Throw, ...], roles: tuple[str, ...] = ()) -> None:
         self._outcome = outcome
         self._dice = dice
+        self._roles = roles
 
     @property
     def outcome(self) -> T_co:
@@ -59,7 +60,7 @@ class Roll(Displayed, Generic[T_co]):
 
     @property
     def faces(self) -> tuple[int, ...]:
-        return tuple(die.face for die in self._dice)
+        return tuple(die.face for die in self.dice)
 
     def __eq__(self, other: object) -> bool:
         return isinstance(other, Roll) and (self.outcome, self.dice) == (other.outcome, other.dice)
@@ -79,7 +80,7 @@ def die_name(sides: int, low: int) -> str:
 class Thrower:
     """Throws dice from a seed, or at random, and keeps the trace."""
 
-    __slots__ = ("_allowed", "_random", "trace")
+    __slots__ = ("_allowed", "_random", "roles", "trace")
 
     def __init__(self, seed: Seed | None = None) -> None:
         if seed is not None and not isinstance(seed, int | str):
@@ -87,6 +88,7 @@ class Thrower:
         self._random = (_unseeded if seed is None else Random(seed)).random
         self._allowed = current_limits().throws
         self.trace: list[Throw] = []
+        self.roles: dict[int, str] = {}
         # Long work may be made of many rolls, as when a map is drawn.
         if watcher := current_watcher():
             watcher(0)
@@ -125,6 +127,12 @@ class Thrower:
 
     def finish(self) -> tuple[Throw, ...]:
         return tuple(self.trace)
+
+    def roles_from(self, start: int) -> tuple[str, ...]:
+        """Who threw each die from this one on, if anyone was named."""
+        if not self.roles:
+            return ()
+        return tuple(self.roles.get(index, "") for index in range(start, len(self.trace)))
 
 
 class TableThrower(Thrower):

@@ -10,8 +10,8 @@ from rpgkit.chance import Chance, Odds, dice
 from rpgkit.chance.odds import fields_of, fraction_text, meter_listing
 from rpgkit.errors import RpgkitError, shown
 from rpgkit.rules import Percent, Rule
-from rpgkit.rules.definitions import Nature
 from rpgkit.rules.kinds import Person
+from rpgkit.rules.signatures import Nature
 from rpgkit.rules.system import find_rule
 from rpgkit.views.describe import describe
 from rpgkit.views.odds import mean_steps

@@ -7,13 +7,13 @@ from rpgkit.cli.dice import print_json
 from rpgkit.errors import RpgkitError
 from rpgkit.language import translate
 from rpgkit.play import files, load, save
-from rpgkit.rules import Report, Rule, find_system
+from rpgkit.rules import PreparedScene, Report, Rule, find_system
 from rpgkit.rules.records import REQUIRED, plain
 from rpgkit.rules.system import system_ids
 from rpgkit.views.blocks import Block, Heading
+from rpgkit.views.documents import describe_in_full
 from rpgkit.views.html import to_page
 from rpgkit.views.rules import describe_screen, ruling_text
-from rpgkit.views.tables import describe_in_full
 from rpgkit.views.text import harmless, to_text
 
 
@@ -59,7 +59,11 @@ def sheet(file: Path, html: Path | None) -> None:
     character = load(file)
     if html and html.exists() and html.samefile(file):
         raise RpgkitError("The page would replace the character. Choose another name.")
-    _show(describe_in_full(character), character.name, html)
+    _show(
+        describe_in_full(character),
+        file.stem if isinstance(character, PreparedScene) else character.name,
+        html,
+    )
 
 
 def screen(system_id: str, html: Path | None) -> None:

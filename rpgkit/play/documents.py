@@ -1,6 +1,5 @@
 """Characters and documents share one kind of file, and one pair of functions."""
 
-from pathlib import Path
 from typing import Any
 
 import tomlkit
@@ -22,7 +21,7 @@ _FIELDS_ON_A_LINE = 5
 def load(path: files.AnyPath) -> Any:
     """Read a character or a document, such as a map, from a TOML file, whatever its system."""
     with files.about(path):
-        data = files.read_bytes(Path(path), LARGEST_FILE)
+        data = files.read_bytes(files.located(path), LARGEST_FILE)
         values = characters._document(data).unwrap()
         return _read(values) if "document" in map(fold, values) else characters.read_character(data)
 
@@ -38,7 +37,7 @@ def save(record: Character | Document, path: files.AnyPath) -> None:
     ...     load(f"{folder}/hero.toml") == hero
     True
     """
-    file = Path(path)
+    file = files.located(path)
     with files.about(path):
         old = files.read_bytes(file, LARGEST_FILE) if file.exists() else b""
         if isinstance(record, Document):

@@ -1,29 +1,64 @@
 """The moves that every game has: edits and overrides, which can be undone like any other."""
 
+import re
+from collections.abc import Collection, Iterator
+from itertools import count as counting
+from itertools import islice
 from typing import Annotated, Any
 
-from rpgkit.rules import Character, Prose, Scene, rule
+from rpgkit.language import fold
+from rpgkit.rules import Between, Character, Prose, Scene, names, rule, step
+from rpgkit.rules.kinds import core_of
+from rpgkit.rules.records import fields_of, parse_fields
+from rpgkit.rules.references import mended
+
+MOST_COPIES = 50
+
+
+def _settled(before: Scene, after: Scene) -> Scene:
+    """The scene after an edit. It is checked only once its references have followed any
+    renaming."""
+    after = mended(before, after, renaming=True)
+    for who in after.characters:
+        if not any(who is unchanged for unchanged in before.characters):
+            who.check()
+    return after.changed(characters=after.characters)
 
 
 @rule
 def edit(scene: Scene, who: Character, field: str, value: Any) -> Scene:
     """Change one field of a character's sheet."""
-    edited = who.changed(**{field: value})
-    if edited.name != who.name:
-        scene = scene.renaming(who.name, edited.name)
-    return scene.changed(characters=[edited if c.name == who.name else c for c in scene.characters])
+    edited = who._unchecked(parse_fields(type(who), {field: value}))
+    renamed = scene.renaming(who.name, edited.name) if edited.name != who.name else scene
+    cast = tuple(edited if other.name == who.name else other for other in renamed.characters)
+    return _settled(scene, renamed._unchecked({"characters": cast}))
 
 
 @rule
 def override(scene: Scene, field: str, value: Any) -> Scene:
     """Change one thing on the table, whatever the rules say."""
-    return scene.changed(**{field: value})
+    return _settled(scene, scene._unchecked(parse_fields(type(scene), {field: value})))
 
 
 @rule
 def add_character(scene: Scene, character: Any) -> Scene:
     """Bring a character into the game."""
     return scene.changed(characters=[*scene.characters, character])
+
+
+@rule(title="Add numbered copies")
+def add_copies(
+    scene: Scene, character: Any, count: Annotated[int, Between(1, MOST_COPIES)]
+) -> Scene:
+    """Bring in several of one character, each with a number."""
+    return scene.changed(characters=[*scene.characters, *copies(character, count, scene)])
+
+
+@rule(title="Replace a character")
+def replace_character(scene: Scene, who: Character, character: Any) -> Scene:
+    """Put another sheet in the place of a character's."""
+    cast = [character if other is who else other for other in scene.characters]
+    return _settled(scene, scene.changed(characters=cast))
 
 
 @rule
@@ -38,4 +73,69 @@ def note(scene: Scene, text: Annotated[str, Prose()]) -> Scene:
     return scene
 
 
-EDITS = {move.id: move for move in (edit, override, add_character, remove_character, note)}
+@rule
+def reveal(scene: Scene, who: Character | None = None) -> Scene:
+    """Show the players a character, or else all that secret moves have changed."""
+    return scene
+
+
+@rule
+def hide(scene: Scene, who: Character) -> Scene:
+    """Take a character off the players' screen."""
+    return scene
+
+
+@rule(title="Prepare a scene")
+def prepare_scene(scene: Scene, title: str, prepared: Any) -> Scene:
+    """Keep a prepared scene with the game, or with None put it away."""
+    return scene
+
+
+@rule(title="Start a scene")
+def start_scene(
+    scene: Scene,
+    title: str,
+    read_aloud: Annotated[str, Prose()],
+    prepared: Any,
+    closing: Any = None,
+) -> Scene:
+    """Close the scene in play, and put a prepared one's cast and pieces on the table."""
+    if closing:
+        last = step(scene, closing)
+        scene = last.after(last.turn.chance.roll())
+    pieces = {
+        field: _joined(getattr(scene, field), piece) if isinstance(piece, tuple) else piece
+        for field, piece in prepared.pieces.items()
+    }
+    newcomers = [who for who in prepared.cast if who.name not in names(scene.characters)]
+    return scene.changed(characters=[*scene.characters, *newcomers], **pieces)
+
+
+def _joined(present: tuple[Any, ...], brought: tuple[Any, ...]) -> list[Any]:
+    """Both lists, where a new entry takes the place of an old one of the same name."""
+    return list(
+        {getattr(entry, "name", None) or entry: entry for entry in present + brought}.values()
+    )
+
+
+def copies(character: Any, count: int, scene: Scene) -> list[Character]:
+    """Copies under the first numbers that are free: "Guard 1", "Guard 2"."""
+    model = core_of(fields_of(type(scene))["characters"].kind).parse(character)
+    return [
+        model.changed(name=name)
+        for name in islice(numbered(model.name, names(scene.characters)), count)
+    ]
+
+
+def numbered(name: str, taken: Collection[str]) -> Iterator[str]:
+    stem, used = re.sub(r" \d+$", "", name), set(map(fold, taken))
+    # One who has no number is the first of their kind.
+    candidates = (f"{stem} {number}" for number in counting(2 if fold(stem) in used else 1))
+    return (candidate for candidate in candidates if fold(candidate) not in used)
+
+
+_MOVES = (
+    *(edit, override, add_character, add_copies, replace_character, remove_character),
+    *(note, reveal, hide, prepare_scene, start_scene),
+)
+EDITS = {move.id: move for move in _MOVES}

@@ -3,6 +3,7 @@
 import errno
 import os
 import shutil
+import stat
 from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
@@ -43,8 +44,13 @@ def _explain(error: OSError) -> RpgkitError:
     return RpgkitError("the system refused: {problem}.", problem=error.strerror or error)
 
 
-def read_bytes(path: Path, most: int) -> bytes:
-    with path.open("rb") as file:
+def located(path: AnyPath) -> Path:
+    """A path as a person types it, where ~ is their home folder."""
+    return Path(os.path.expanduser(path))  # noqa: PTH111  (Path.expanduser raises on ~nobody)
+
+
+def read_bytes(path: AnyPath, most: int) -> bytes:
+    with located(path).open("rb") as file:
         return within_size(file.read(most + 1), most)
 
 
@@ -68,9 +74,14 @@ def decode(data: bytes) -> str:
     return text.unicode_markup or ""
 
 
-def write_whole(path: Path, data: bytes) -> None:
+def write_whole(path: AnyPath, data: bytes) -> None:
     """Replace a file in one step, so that a failure leaves the old one standing."""
-    target = path.resolve()
+    target = located(path).resolve()
+    # Replacing a file needs no right to write to it, so its own mark is heeded here.
+    if target.exists() and not (
+        target.stat().st_mode & stat.S_IWUSR and os.access(target, os.W_OK)
+    ):
+        raise RpgkitError("this file is read-only. Nothing was changed.")
     draft = target.with_name(f".{target.name}.{token_hex(4)}.tmp")
     try:
         with draft.open("xb") as file:
@@ -84,7 +95,7 @@ def write_whole(path: Path, data: bytes) -> None:
         draft.unlink(missing_ok=True)
 
 
-def require_format(found: Any, newest: int) -> None:
+def require_format(found: Any, newest: int) -> int:
     try:
         found = WholeNumber(Between(1, 10**9)).parse(found)
     except RpgkitError:
@@ -100,3 +111,4 @@ def require_format(found: Any, newest: int) -> None:
             found=shown(found),
             newest=newest,
         )
+    return int(found)

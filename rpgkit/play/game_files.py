@@ -2,12 +2,13 @@
 
 import json
 import os
+from bisect import bisect_left
 from codecs import BOM_UTF8
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
 from itertools import count
 from pathlib import Path
-from typing import Any
+from typing import Any, NamedTuple
 
 from filelock import FileLock, Timeout
 
@@ -15,9 +16,9 @@ from rpgkit.errors import RpgkitError, within
 from rpgkit.language import translate
 from rpgkit.play import files
 from rpgkit.play.journal import UNDO, Journal
+from rpgkit.play.migrations import GAME_FORMAT, upgraded
 from rpgkit.rules import find_system
 
-FORMAT = 1
 LARGEST_FILE = 100_000_000
 _SECONDS_TO_WAIT = 5
 
@@ -31,28 +32,53 @@ def encode(line: dict[str, Any]) -> bytes:
 
 
 def write_journal(journal: Journal) -> bytes:
-    header = {"format": FORMAT, "system": journal.system.id, "start": journal.start}
+    header = {"format": GAME_FORMAT, "system": journal.system.id, "start": journal.start}
     moves = [entry._line for entry in (*journal.done, *reversed(journal.undone))]
     return b"".join(map(encode, [header, *moves, *[UNDO] * len(journal.undone)]))
 
 
-def read_journal(data: bytes) -> tuple[Journal, bytes]:
-    """The journal, and the half-written last line if there is one."""
+class Reading(NamedTuple):
+    """`torn` is the half-written last line, if there is one."""
+
+    journal: Journal
+    scene: Any
+    torn: bytes
+    format: int
+
+
+def read_journal(data: bytes) -> Reading:
     first, *lines = files.within_size(data, LARGEST_FILE).removeprefix(BOM_UTF8).split(b"\n")
     header = _parse(first) or {}
-    if "format" in header:
-        files.require_format(header["format"], FORMAT)
+    found = files.require_format(header.get("format", GAME_FORMAT), GAME_FORMAT)
     if header.keys() != {"format", "system", "start"} or not isinstance(header["start"], dict):
         raise RpgkitError("this is not a game saved by rpgkit.")
     journal = Journal(find_system(header["system"]), header["start"])
     torn = lines.pop() if lines and _parse(lines[-1]) is None else b""
+    states = {1: journal.start}
     for number, line in enumerate(lines, 2):
         if line.strip():
             try:
-                journal.take(_parse(line) or {})
-            except RpgkitError as error:
+                journal.take(upgraded(_parse(line) or {}, found, journal.system))
+            except (RpgkitError, RecursionError) as error:
                 raise within(translate("line {number}", number=number), error) from None
-    return journal, torn
+            states[number] = journal.state
+    return Reading(journal, _last_scene(journal, states), torn, found)
+
+
+def _last_scene(journal: Journal, states: dict[int, Any]) -> Any:
+    """The scene that the game has reached. If it is refused, the line that spoilt it is named."""
+
+    def is_spoilt(number: int) -> bool:
+        with suppress(RpgkitError):
+            return not journal.system.scene.model_validate(states[number])
+        return True
+
+    try:
+        return journal.system.scene.model_validate(journal.state)
+    except RpgkitError as error:
+        numbers = list(states)
+        first = numbers[bisect_left(numbers, True, key=is_spoilt)]
+        raise within(translate("line {number}", number=first), error) from None
 
 
 def _parse(line: bytes) -> dict[str, Any] | None:
@@ -66,8 +92,9 @@ def _parse(line: bytes) -> dict[str, Any] | None:
 class GameFile:
     """Appends each move to the disk before the move counts."""
 
-    def __init__(self, path: Path) -> None:
-        self.path = path.resolve()
+    def __init__(self, path: files.AnyPath) -> None:
+        self.path = files.located(path).resolve()
+        self._format = GAME_FORMAT
         self._seen: tuple[int, ...] = ()
         self._torn = b""
         self._ends_line = True
@@ -77,7 +104,15 @@ class GameFile:
             if self.path.exists():
                 raise RpgkitError("this file already exists. Use Game.open to resume it.")
             files.write_whole(self.path, write_journal(journal))
-            self._seen = self._fingerprint()
+            self._written()
+
+    def _written(self) -> None:
+        self._seen, self._torn, self._ends_line = self._fingerprint(), b"", True
+        self._format = GAME_FORMAT
+
+    def is_stale(self) -> bool:
+        """Whether another program has written to it since."""
+        return self.path.exists() and self._fingerprint() != self._seen
 
     def replace(self, journal: Journal) -> Path:
         """Hold another game from now on. The result is where the old one was copied."""
@@ -86,42 +121,53 @@ class GameFile:
             kept = next(name for name in names if not name.exists())
             files.write_whole(kept, self.path.read_bytes())
             files.write_whole(self.path, write_journal(journal))
-            self._seen, self._torn, self._ends_line = self._fingerprint(), b"", True
+            self._written()
         return kept
 
-    def read(self) -> tuple[Journal, list[str]]:
+    def read(self) -> tuple[Reading, list[str]]:
         """The journal, and what the reader should be told. Reading changes nothing on disk."""
         with files.about(self.path.name):
             # Taken first, so that a write during the reading shows as a change.
             seen = self._fingerprint()
             data = files.read_bytes(self.path, LARGEST_FILE)
-            journal, torn = read_journal(data)
-        self._seen, self._torn = seen, torn
+            reading = read_journal(data)
+        self._seen, self._format = seen, reading.format
+        self._torn = torn = reading.torn
         self._ends_line = data.removesuffix(torn).endswith(b"\n")
         notice = translate(
             "The last move was only half written, so it does not count. "
             "The next move sets it aside in {name}.",
             name=self._aside.name,
         )
-        return journal, [notice] if torn.strip() else []
+        return reading, [notice] if torn.strip() else []
 
-    def append(self, line: dict[str, Any]) -> None:
+    def append(self, journal: Journal, line: dict[str, Any]) -> None:
+        """Add the line that follows a journal. A file that is gone, or old, is written anew."""
         with self._locked():
-            if self._fingerprint() != self._seen:
+            if self.is_stale():
                 raise ChangedElsewhere
+            if self._torn.strip():
+                with self._aside.open("ab") as aside:
+                    aside.write(self._torn + b"\n")
+            if self._format != GAME_FORMAT or not self.path.exists():
+                self._rewrite(journal)
             data = (b"" if self._ends_line else b"\n") + encode(line)
             end = self._seen[0] - len(self._torn)
             if end + len(data) > LARGEST_FILE:
                 raise RpgkitError("this game is full. Start a new one with the same characters.")
-            if self._torn.strip():
-                with self._aside.open("ab") as aside:
-                    aside.write(self._torn + b"\n")
             with self.path.open("r+b") as file:
                 try:
                     self._write_at(file.fileno(), end, data)
                 finally:
                     self._seen, self._torn = self._fingerprint(), b""
             self._ends_line = True
+
+    def _rewrite(self, journal: Journal) -> None:
+        older = self.path.with_name(f"{self.path.name}.format-{self._format}")
+        if self.path.exists() and not older.exists():
+            files.write_whole(older, self.path.read_bytes())
+        files.write_whole(self.path, write_journal(journal))
+        self._written()
 
     @staticmethod
     def _write_at(descriptor: int, end: int, data: bytes) -> None:

@@ -3,12 +3,15 @@
 from __future__ import annotations
 
 from dataclasses import dataclass
+from fractions import Fraction
 from typing import Any
 
 from rpgkit.chance.rolls import Throw
 from rpgkit.display import Displayed
 from rpgkit.errors import RpgkitError
+from rpgkit.play import secrecy
 from rpgkit.play.patches import patched
+from rpgkit.play.soundness import require_sound
 from rpgkit.play.stored import restore
 from rpgkit.rules import System
 
@@ -23,6 +26,8 @@ class Entry(Displayed):
     _line: dict[str, Any]
     _before: dict[str, Any]
     _after: dict[str, Any]
+    _secret: bool
+    _seen: dict[str, Any]
 
     @property
     def move(self) -> str:
@@ -46,7 +51,18 @@ class Entry(Displayed):
 
     @property
     def secret(self) -> bool:
-        return bool(self._line["secret"])
+        """Whether it was played in secret, or stems from something that was."""
+        return self._secret
+
+    @property
+    def odds(self) -> Fraction | None:
+        """The chance of success that it was rolled at, if it had one."""
+        return Fraction(*self._line["odds"]) if "odds" in self._line else None
+
+    @property
+    def succeeded(self) -> bool | None:
+        """Whether the roll gave what those odds were of."""
+        return self._line.get("succeeded")
 
     def _restore(self, data: Any) -> Any:
         return restore(data, self.system._package)
@@ -58,8 +74,6 @@ class Entry(Displayed):
 class Journal:
     """Replays stored lines. It runs no rule, so correcting one never changes a past game."""
 
-    _SHAPE = (("move", str), ("arguments", dict), ("dice", list), ("secret", bool))
-
     def __init__(self, system: System, start: dict[str, Any]) -> None:
         self.system, self.start = system, start
         self.done: list[Entry] = []
@@ -69,6 +83,11 @@ class Journal:
     def state(self) -> dict[str, Any]:
         return self.done[-1]._after if self.done else self.start
 
+    @property
+    def seen(self) -> dict[str, Any]:
+        """The state as the players know it."""
+        return self.done[-1]._seen if self.done else self.start
+
     def take(self, line: dict[str, Any]) -> None:
         try:
             if line == UNDO:
@@ -76,10 +95,18 @@ class Journal:
             elif line == REDO:
                 self.done.append(self.undone.pop())
             else:
-                if "outcome" not in line or any(type(line[k]) is not t for k, t in self._SHAPE):
-                    raise TypeError
-                after = patched(self.state, line["changes"])
-                self.done.append(Entry(self.system, line, self.state, after))
+                before = self.state
+                require_sound(line, self.system)
+                after = patched(before, line["changes"])
+                secret, seen = secrecy.follow(self.system, line, before, after, self.seen)
+                self.done.append(Entry(self.system, line, before, after, secret, seen))
                 self.undone.clear()
-        except (LookupError, TypeError, ValueError, AttributeError, RecursionError):
+        except (
+            LookupError,
+            TypeError,
+            ValueError,
+            AttributeError,
+            RecursionError,
+            ArithmeticError,
+        ):
             raise RpgkitError("this is not a move that follows from the lines before it.") from None

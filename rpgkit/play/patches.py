@@ -3,13 +3,30 @@
 from collections.abc import Iterator
 from typing import Any
 
+from pydantic_core import to_jsonable_python
+
+from rpgkit.rules import Record
+
 Path = list[str | int]
 Patch = list[tuple[Path, Any]]
 
 
+def plain_since(before: Any, stored: Any, after: Any) -> Any:
+    """`plain(after)`, given that `stored` is `plain(before)`. It shares what did not change."""
+    if after is before:
+        return stored
+    if isinstance(after, Record) and type(before) is type(after):
+        return {
+            name: plain_since(getattr(before, name), stored[name], part) for name, part in after
+        }
+    if isinstance(after, tuple) and isinstance(before, tuple) and len(before) == len(after):
+        return [plain_since(*parts) for parts in zip(before, stored, after, strict=True)]
+    return to_jsonable_python(after)
+
+
 def diff(before: Any, after: Any, path: Path | None = None) -> Iterator[tuple[Path, Any]]:
     path = path or []
-    if before == after:
+    if before is after or before == after:
         return
     if isinstance(before, dict) and isinstance(after, dict) and before.keys() <= after.keys():
         for key, value in after.items():

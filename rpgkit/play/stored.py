@@ -8,14 +8,19 @@ from numbers import Rational
 from typing import Any
 
 from rpgkit.chance.odds import fields_of
-from rpgkit.rules import Character, Record, Term
+from rpgkit.rules import Character, PreparedScene, Record, Rule, Term
+from rpgkit.rules.records import plain
 
-_TERM, _FRACTION = "@", "/"
+TERM, _AMONG, FRACTION = "@", "among", "/"
 
 
 def store(value: Any) -> Any:
     if isinstance(value, Term):
-        return {_TERM: f"{type(value).__name__}.{value}"}
+        return {TERM: value.value, _AMONG: _family(type(value))}
+    if isinstance(value, Rule):
+        return value.id
+    if isinstance(value, PreparedScene):
+        return plain(value)
     if isinstance(value, Enum):
         return store(value.value)
     if isinstance(value, Character):
@@ -29,7 +34,7 @@ def store(value: Any) -> Any:
     if isinstance(value, tuple | list):
         return [store(item) for item in value]
     if isinstance(value, Rational) and not isinstance(value, int):
-        return {_FRACTION: [int(value.numerator), int(value.denominator)]}
+        return {FRACTION: [int(value.numerator), int(value.denominator)]}
     return value if isinstance(value, int | str | None) else str(value)
 
 
@@ -39,10 +44,10 @@ def restore(data: Any, package: str) -> Any:
         return tuple(restore(item, package) for item in data)
     if not isinstance(data, dict):
         return data
-    if _FRACTION in data:
-        return Fraction(*data[_FRACTION])
-    if _TERM in data:
-        return _term(str(data[_TERM]), package)
+    if FRACTION in data:
+        return Fraction(*data[FRACTION])
+    if TERM in data:
+        return _term(data[TERM], data.get(_AMONG), package)
     return _record(tuple(data), package)(*(restore(part, package) for part in data.values()))
 
 
@@ -51,9 +56,19 @@ def _record(names: tuple[str, ...], package: str) -> Any:
     return namedtuple("Outcome", names, rename=True, module=package)
 
 
-def _term(tag: str, package: str) -> str:
-    kind, _, value = tag.partition(".")
-    for enum in Term.__subclasses__():
-        if enum.__name__ == kind and enum.__module__.startswith(package):
-            return next((member for member in enum if member == value), value)
-    return value
+def vocabularies(package: str) -> list[type[Term]]:
+    return [kind for kind in Term.__subclasses__() if kind.__module__.startswith(package)]
+
+
+@lru_cache(maxsize=1024)
+def _family(kind: type[Term]) -> str:
+    """Its first ids. They tell apart two lists that share an id, and a list only grows at its
+    end."""
+    return " ".join(member.value for member in list(kind)[:2])
+
+
+def _term(value: str, family: str | None, package: str) -> str:
+    holders = [kind for kind in vocabularies(package) if value in kind._value2member_map_]
+    # A cell that was run again has left its older classes behind, so the newest comes first.
+    fitting = [kind for kind in reversed(holders) if _family(kind) == family] or holders
+    return fitting[0](value) if fitting else value

@@ -4,64 +4,30 @@ from __future__ import annotations
 
 import inspect
 from collections.abc import Callable, Mapping, Sequence
-from contextlib import suppress
-from functools import cached_property, lru_cache, partial, update_wrapper
-from typing import (
-    TYPE_CHECKING,
-    Any,
-    Generic,
-    ParamSpec,
-    TypeVar,
-    cast,
-    get_origin,
-    get_type_hints,
-    overload,
-)
+from enum import Enum
+from functools import lru_cache, partial, update_wrapper
+from typing import TYPE_CHECKING, Any, Generic, ParamSpec, TypeVar, cast, overload
 
-from rpgkit.chance import Chance, Odds, sure
-from rpgkit.chance.core import Named, expect_chance
+from rpgkit.chance.core import expect_chance
 from rpgkit.display import Displayed
-from rpgkit.errors import RpgkitError, unknown
+from rpgkit.errors import RpgkitError, shown, within
 from rpgkit.language import Owned, label_of, translate
-from rpgkit.rules.kinds import Context, WholeNumber
-from rpgkit.rules.records import REQUIRED, Parameter, Scene, missing
+from rpgkit.rules.checks import Applied
+from rpgkit.rules.comparisons import compare
+from rpgkit.rules.kinds import Choice, Context, WholeNumber
+from rpgkit.rules.records import REQUIRED, Parameter, Scene
+from rpgkit.rules.reports import Report
 from rpgkit.rules.rulings import Ruling, StandIn
-from rpgkit.rules.tables import HouseOdds, rests_on_house_table, tables_in_force, tables_of
-from rpgkit.rules.terms import Term
-from rpgkit.rules.turns import Invitation, Turn
+from rpgkit.rules.signatures import Nature, Signature, require_known
+from rpgkit.rules.tables import InForce, marked, tables_in_force
+from rpgkit.rules.turns import NO_DICE, Invitation, Turn
 
 if TYPE_CHECKING:
     from rpgkit.chance.formulas import Formula
-    from rpgkit.rules.reports import Report
-    from rpgkit.rules.system import System
 
-_RESERVED = ("seed", "faces", "secret")  # Game.play takes these for itself.
 P = ParamSpec("P")
 R = TypeVar("R")
 Headline = str | tuple[str, object] | None
-
-
-class Nature(Term):
-    CALCULATION = "calculation", "Calcul"
-    CHECK = "check", "Jet"
-    MOVE = "move", "Action"
-
-
-class Applied(Named[Any]):
-    """The Chance of a check, which remembers its rule and arguments."""
-
-    def __init__(self, source: Chance[Any], rule: Rule[..., Any], arguments: dict[str, Any]):
-        self.source, self.rule, self.arguments = source, rule, arguments
-
-    def odds(self, field: str | None = None) -> Odds[Any]:
-        odds = super().odds(field)
-        # The odds of one field no longer hold the outcome's own mark.
-        if field and self.rule._reads_tables and rests_on_house_table(super().odds()):
-            return HouseOdds(odds._weights, field)
-        return odds
-
-    def __repr__(self) -> str:
-        return f"<Chance {self.rule.id}>"
 
 
 class Rule(Displayed, Generic[P, R]):
@@ -78,9 +44,11 @@ class Rule(Displayed, Generic[P, R]):
         steps: str = "Steps",
         rulings: Sequence[Ruling] = (),
         example: Mapping[str, Any] | None = None,
+        upfront: Sequence[str] | None = None,
+        follows: Sequence[str] = (),
     ) -> None:
         update_wrapper(self, body)
-        self._body = body
+        self._body, self._signature = body, Signature(body)
         self.name = body.__name__
         owned = partial(Owned, module=body.__module__)
         self.english = owned(title or label_of(self.name))
@@ -92,8 +60,31 @@ class Rule(Displayed, Generic[P, R]):
         self.rulings = tuple(rulings)
         self._reads_tables = any(isinstance(ruling, StandIn) for ruling in rulings)
         self.example = dict(example or {})
-        self.system: System | None = None
+        self.upfront = None if upfront is None else tuple(upfront)
+        self.follows = tuple(follows)
+        self.system: Any = None  # The System that lists it, whose own module imports this one.
         self.section = ""
+        self._refuse_misspellings()
+
+    def _refuse_misspellings(self) -> None:
+        parameters = self._signature.declared
+        fields = self._signature.outcome_fields() if self.headline or self.chart else None
+        options = [
+            ("example", self.example, parameters),
+            ("symbols", self.symbols, parameters),
+            ("upfront", [path.partition(".")[0] for path in self.upfront or ()], parameters),
+            ("headline", self.headline[:1] if self.headline else (), fields),
+            ("chart", [self.chart] if self.chart else (), fields),
+        ]
+        for option, given, known in options:
+            try:
+                require_known(given, given if known is None else known)
+                if option == "headline" and self.headline and fields:
+                    kind, value = fields[self.headline[0]], self.headline[1]
+                    if isinstance(kind, type) and issubclass(kind, Enum):
+                        self.headline = self.headline[0], Choice(kind).parse(value)
+            except RpgkitError as error:
+                raise within(f"{self.name}, {option}", error) from None
 
     @property
     def id(self) -> str:
@@ -103,40 +94,20 @@ class Rule(Displayed, Generic[P, R]):
     def title(self) -> str:
         return translate(self.english)
 
-    @cached_property
-    def _hints(self) -> dict[str, Any]:
-        return get_type_hints(self._body, include_extras=True)
-
-    @cached_property
+    @property
     def nature(self) -> Nature:
-        first = next(iter(inspect.signature(self._body).parameters), "")
-        if _is_a(self._hints.get(first), Scene):
-            return Nature.MOVE
-        # A rule that does not say what it returns is taken for the commonest kind.
-        returns = self._hints.get("return", Chance)
-        return Nature.CHECK if _is_a(returns, Chance) else Nature.CALCULATION
+        return self._signature.nature
 
-    @cached_property
+    @property
     def parameters(self) -> dict[str, Parameter]:
-        declared = list(inspect.signature(self._body).parameters.values())
-        found = {}
-        for item in declared[self.nature is Nature.MOVE :]:
-            if self.nature is Nature.MOVE and item.name in _RESERVED:
-                raise RpgkitError("A move cannot have a parameter named {name}.", name=item.name)
-            default = REQUIRED if item.default is item.empty else item.default
-            guessed = type(default) if isinstance(default, int | str) else int
-            annotation = self._hints.get(item.name, guessed)
-            found[item.name] = Parameter.read(
-                item.name, annotation, default, self._body.__module__, by_name=True
-            )
-        return found
+        return self._signature.parameters
 
     def __call__(self, *values: P.args, **given: P.kwargs) -> R:
         scene = None
         positional: Sequence[Any] = values
         if self.nature is Nature.MOVE:
             if not values or not isinstance(values[0], Scene):
-                raise RpgkitError("{rule} is a move. Use game.play({rule}, ...).", rule=self.id)
+                raise self._needs_a_game()
             scene, positional = values[0], values[1:]
         named = dict(zip(self.parameters, positional, strict=False))
         if len(positional) > len(named) or named.keys() & given.keys():
@@ -145,10 +116,7 @@ class Rule(Displayed, Generic[P, R]):
                 rule=self.id,
                 names=", ".join(self.parameters),
             )
-        if scene is None:
-            return cast("R", self._run(self._parse(named | given, self._context(None))))
-        with tables_of(scene):
-            return cast("R", self._run(self._parse(named | given, self._context(scene)), scene))
+        return cast("R", self._apply(scene, named | given)[1])
 
     def __repr__(self) -> str:
         return f"<Rule {self.id}>"
@@ -159,7 +127,7 @@ class Rule(Displayed, Generic[P, R]):
 
     def panel(self, /, **arguments: Any) -> Invitation:
         """This rule's live panel, to display, with its controls set to some arguments."""
-        self._parse(arguments, self._context(None), leave=tuple(self.parameters))
+        self._signature.bind(arguments, self._context(None), leave=self.parameters)
         return self.invite(**arguments)
 
     def compare(self, /, **arguments: Any) -> Report:
@@ -174,9 +142,9 @@ class Rule(Displayed, Generic[P, R]):
         >>> leap.compare(strength=[1, 2, 5]).column("Result")
         [2, 4, 10]
         """
-        from rpgkit.rules.comparisons import compare
-
-        return compare(self, arguments)
+        if self.nature is Nature.MOVE:
+            raise self._needs_a_game()
+        return compare(self.title, self._signature, self._context(None), self, arguments)
 
     def formula(self, field: str | None = None, equals: object = True, /, **given: Any) -> Formula:
         """The probability that a field of the outcome is true, or equals a value.
@@ -195,58 +163,61 @@ class Rule(Displayed, Generic[P, R]):
             and parameter.default is REQUIRED
             and isinstance(parameter.kind, WholeNumber)
         )
-        arguments = self._parse(given, self._context(None), leave=open_names)
+        arguments = self._signature.bind(given, self._context(None), leave=open_names)
         return _derive(self, field, equals, open_names, tuple(arguments.items()), tables_in_force())
 
-    def _starting(self, context: Context, given: Mapping[str, Any]) -> dict[str, Any]:
+    def _open_symbols(self) -> tuple[str, ...]:
+        """The parameters that the formula beside it leaves open."""
+        numbers = (p for p in self.parameters.values() if isinstance(p.kind, WholeNumber))
+        return self.symbols or tuple(p.name for p in numbers if p.default is REQUIRED)
+
+    def _needs_a_game(self) -> RpgkitError:
+        return RpgkitError("{rule} is a move. Use game.play({rule}, ...).", rule=self.id)
+
+    def _starting(self, scene: Scene | None, given: Mapping[str, Any]) -> dict[str, Any]:
         """What a panel's controls show at first."""
-        values: dict[str, Any] = {}
-        parsed: dict[str, Any] = {}
-        context = Context(context.scene, context.people, parsed)
-        wanted = self.example | dict(given)
-        for name, parameter in self.parameters.items():
-            values[name] = wanted[name] if name in wanted else parameter.start(context)
-            with suppress(RpgkitError):
-                parsed[name] = parameter.parse(values[name], context)
-        return values | parsed
+        with InForce(self.__module__, scene):
+            return self._signature.starting(self.example | dict(given), self._context(scene))
 
     def _context(self, scene: Scene | None) -> Context:
         people = scene.characters if scene else self.system.ready_made if self.system else ()
         return Context(scene if self.nature is Nature.MOVE else None, people)
 
-    def _parse(
-        self, given: Mapping[str, Any], context: Context, leave: Sequence[str] = ()
-    ) -> dict[str, Any]:
-        for name in given:
-            if name not in self.parameters:
-                raise unknown(name, self.parameters)
-        arguments: dict[str, Any] = {}
-        context = Context(context.scene, context.people, arguments)
-        for name, parameter in self.parameters.items():
-            if name in given:
-                arguments[name] = parameter.parse(given[name], context)
-            elif parameter.default is not REQUIRED:
-                arguments[name] = parameter.default
-            elif name not in leave:
-                raise missing(parameter)
-        return arguments
-
-    def _run(self, arguments: dict[str, Any], scene: Scene | None = None) -> Any:
-        """A calculation's value, a check's Chance or a move's Turn."""
+    def _apply(self, scene: Scene | None, given: Mapping[str, Any]) -> tuple[dict[str, Any], Any]:
+        """The arguments as read, and a calculation's value, a check's Chance or a move's Turn."""
         body: Callable[..., Any] = self._body
-        if self.nature is Nature.MOVE:
-            result = body(scene, **arguments)
-            return result if isinstance(result, Turn) else Turn(NO_DICE, lambda _: result)
-        result = body(**arguments)
-        if self.nature is Nature.CHECK:
-            return Applied(expect_chance(result), self, arguments)
+        nature = self._signature.nature
+        with InForce(self.__module__, scene) as read:
+            arguments = self._signature.bind(given, self._context(scene))
+            result = body(scene, **arguments) if nature is Nature.MOVE else body(**arguments)
+        house = bool(read.house_tables)
+        if nature is Nature.MOVE:
+            return arguments, self._as_turn(result)
+        if nature is Nature.CHECK:
+            chance = expect_chance(result)
+            return arguments, Applied(
+                chance.map(marked) if house else chance, self, arguments, house
+            )
         if hasattr(result, "_fields"):
             # A NamedTuple cannot inherit from Displayed, and its repr is no answer for a reader.
             type(result)._repr_mimebundle_ = Displayed._repr_mimebundle_
-        return result
+        return arguments, marked(result) if house else result
 
+    def _as_turn(self, result: Any) -> Turn[Any]:
+        if isinstance(result, Turn):
+            expect_chance(result.chance)
+            return result
+        if not isinstance(result, Scene):
+            raise self._no_scene(result)
+        return Turn(NO_DICE, lambda _: result)
 
-NO_DICE = sure(None)
+    def _no_scene(self, result: object) -> RpgkitError:
+        return RpgkitError(
+            "{rule} must give the next scene, or a Turn that leads to it, not {value}. "
+            "To put a character back in the scene, use scene.having().",
+            rule=self.id,
+            value=shown(result),
+        )
 
 
 @lru_cache(maxsize=512)
@@ -269,11 +240,6 @@ def _derive(
     )
 
 
-def _is_a(annotation: Any, parent: type) -> bool:
-    kind = get_origin(annotation) or annotation
-    return isinstance(kind, type) and issubclass(kind, parent)
-
-
 @overload
 def rule(body: Callable[P, R], /) -> Rule[P, R]: ...
 @overload
@@ -286,6 +252,8 @@ def rule(
     steps: str = ...,
     rulings: Sequence[Ruling] = ...,
     example: Mapping[str, Any] | None = ...,
+    upfront: Sequence[str] | None = ...,
+    follows: Sequence[str] = ...,
 ) -> Callable[[Callable[P, R]], Rule[P, R]]: ...
 def rule(body: Callable[..., Any] | None = None, /, **options: Any) -> Any:
     """Make a rule of a function. Its docstring's first paragraph is the rule in a few words.
@@ -294,7 +262,9 @@ def rule(body: Callable[..., Any] | None = None, /, **options: Any) -> Any:
     a calculation. `headline` is the event that a panel leads with: a yes-or-no field, or a
     (field, value) pair. `chart` is the field that it draws, `symbols` are the parameters that its
     formula leaves open, `steps` names the steps of a process, and `example` gives the arguments
-    that it starts from.
+    that it starts from. `upfront` names the few parameters that a panel shows, as "effort.skill"
+    does a record's field: the rest are rare, and folded away. `follows` names the fields of the
+    scene through which a move follows from an earlier one, whose secrecy it then shares.
 
     >>> from rpgkit import Chance, die
     >>> @rule

@@ -3,8 +3,9 @@
 from collections.abc import Sequence
 
 from rpgkit.display import Displayed
+from rpgkit.rules.diagrams import Diagram
 from rpgkit.rules.records import Record
-from rpgkit.rules.reports import Diagram, Report
+from rpgkit.rules.reports import Report
 
 
 class Document(Displayed, Record):

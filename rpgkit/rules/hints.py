@@ -20,8 +20,16 @@ class Between:
     usual: tuple[int, int] | None = None
 
 
+class _Asks:
+    """A hint that holds a function, whose parameters name what it needs."""
+
+    @cached_property
+    def needs(self) -> tuple[str, ...]:
+        return tuple(signature(next(iter(vars(self).values()))).parameters)
+
+
 @dataclass(frozen=True)
-class Among:
+class Among(_Asks):
     """The values that a move accepts just now, or a mapping from each to its label.
 
     The function names what it needs: `scene`, or any earlier parameter of the move.
@@ -32,9 +40,51 @@ class Among:
 
     choices: Callable[..., Iterable[Any] | Mapping[Any, str]]
 
-    @cached_property
-    def needs(self) -> tuple[str, ...]:
-        return tuple(signature(self.choices).parameters)
+
+@dataclass(frozen=True)
+class Unless(_Asks):
+    """Any character will do, unless there is an objection. It gives the menu and the refusal.
+
+    The function returns the reason, or "" if there is none. It names what it needs: `person` for
+    the one in question, `scene`, or any earlier parameter. On a `str`, the move gets the name.
+
+    >>> Unless(lambda person: "Asleep." if person.asleep else "").needs
+    ('person',)
+    """
+
+    objection: Callable[..., str]
+
+
+@dataclass(frozen=True)
+class Starts(_Asks):
+    """What a panel's control shows until the user sets it. Calls keep the parameter's default.
+
+    The function names what it needs: `scene`, or any earlier parameter of the move.
+
+    >>> Starts(lambda who: who.weapon).needs
+    ('who',)
+    """
+
+    value: Callable[..., Any]
+
+
+@dataclass(frozen=True)
+class Refers:
+    """A field that names an entry of a list. It follows a renaming, and lets go on a removal.
+
+    `to` is the list, in the nearest record around this one that has it: "characters", "zones" or
+    "sector.worlds". With `of`, it is a list of the character whom that other field names. `key`
+    is the entry's attribute that holds its name. Once the entry is gone, the field returns to its
+    default; if it has none, or is `essential`, its whole record goes.
+
+    >>> from typing import Annotated
+    >>> Someone = Annotated[str, Refers("characters")]
+    """
+
+    to: str
+    of: str = ""
+    key: str = "name"
+    essential: bool = False
 
 
 @dataclass(frozen=True)
@@ -69,7 +119,12 @@ class Label:
 
 @dataclass(frozen=True)
 class Prose:
-    """A text of several lines."""
+    """A text of several lines. In a sheet or a scene, it is for the game master's eyes only."""
+
+
+@dataclass(frozen=True)
+class Private:
+    """A field that the players are never shown."""
 
 
 @dataclass(frozen=True)

@@ -12,7 +12,7 @@ from typing import Any, NamedTuple
 from rpgkit.chance.symbols import is_symbolic
 from rpgkit.errors import RpgkitError, shown, unknown, within
 from rpgkit.language import fold, label_of, nearest, translate
-from rpgkit.rules.hints import Among, Between, Suggest
+from rpgkit.rules.hints import Among, Between, Refers, Suggest, Unless
 from rpgkit.rules.terms import Term
 
 LONGEST_LINE = 500
@@ -34,8 +34,22 @@ class Context(NamedTuple):
     people: Sequence[Any] = ()
     arguments: Mapping[str, Any] = {}
 
+    def supply(self, needs: Sequence[str], **more: Any) -> list[Any] | None:
+        """What a hint's function needs, or None if some of it is not at hand."""
+        values = []
+        for name in needs:
+            value = self.scene if name == "scene" else more.get(name, self.arguments.get(name))
+            if value is None:
+                return None
+            values.append(value)
+        return values
+
 
 NOWHERE = Context()
+
+
+class Objection(RpgkitError):
+    """Why a character cannot take part. It is a whole sentence, and needs no parameter's name."""
 
 
 class Kind:
@@ -98,9 +112,12 @@ class Flag(Kind):
 class Text(Kind):
     prose: bool = False
     suggest: Suggest | None = None
+    refers: Refers | None = None
 
     def parse(self, value: Any, context: Context = NOWHERE) -> str:
         longest = LONGEST_PROSE if self.prose else LONGEST_LINE
+        if type(value) is str and len(value) <= longest and value.isascii() and "\r" not in value:
+            return value.strip()
         if not isinstance(value, str) or re.search("[\ud800-\udfff]", value):
             raise _refuse(value, self)
         if len(value) > longest:
@@ -148,18 +165,21 @@ class Offered(Kind):
     among: Among
 
     def parse(self, value: Any, context: Context = NOWHERE) -> Any:
-        options = self.options(context)
+        options = list(self._choices(context))
+        if isinstance(value, str) and value in options:
+            return options[options.index(value)]
         for term in (option for option in options if isinstance(option, Term)):
-            if value not in list(options) and type(term)._missing_(value) is term:
+            if type(term)._missing_(value) is term:
                 return term
         return pick(value, {option: str(option) for option in options})
 
     def options(self, context: Context) -> dict[Any, str]:
-        known = {"scene": context.scene, **context.arguments}
-        if any(known.get(name) is None for name in self.among.needs):
-            return {}
-        choices = self.among.choices(*(known[name] for name in self.among.needs))
+        choices = self._choices(context)
         return dict(choices) if isinstance(choices, Mapping) else {c: label_for(c) for c in choices}
+
+    def _choices(self, context: Context) -> Iterable[Any]:
+        needed = context.supply(self.among.needs)
+        return () if needed is None else self.among.choices(*needed)
 
     def describe(self) -> str:
         return translate("one of those in play")
@@ -167,20 +187,38 @@ class Offered(Kind):
 
 @dataclass(frozen=True)
 class Person(Kind):
-    """A character, given whole or by name."""
+    """A character, given whole or by name. With `as_name`, the rule receives the name."""
 
     sheet: type
+    unless: Sequence[Unless] = ()
+    as_name: bool = False
 
     def parse(self, value: Any, context: Context = NOWHERE) -> Any:
+        person = self._find(value, context)
+        if reason := self.objection(person, context):
+            raise Objection("{reason}", reason=reason)
+        return person.name if self.as_name else person
+
+    def _find(self, value: Any, context: Context) -> Any:
         if isinstance(value, self.sheet):
             if context.scene is None:
                 return value
             value = value.name  # type: ignore[attr-defined]
+        for person in context.people:
+            if person.name == value:
+                return person
         people = {person.name: person for person in reversed(context.people)}
-        return people[pick(value, self.options(context))]
+        return people[pick(value, {person.name: person.name for person in context.people})]
+
+    def objection(self, person: Any, context: Context) -> str:
+        for unless in self.unless:
+            needed = context.supply(unless.needs, person=person)
+            if needed is not None and (reason := unless.objection(*needed)):
+                return reason
+        return ""
 
     def options(self, context: Context) -> dict[Any, str]:
-        return {person.name: person.name for person in context.people}
+        return {p.name: p.name for p in context.people if not self.objection(p, context)}
 
     def describe(self) -> str:
         return translate("a character")
@@ -206,7 +244,9 @@ class Many(Kind):
     kind: Kind
 
     def parse(self, value: Any, context: Context = NOWHERE) -> tuple[Any, ...]:
-        if isinstance(value, str):
+        if isinstance(value, tuple | list):
+            pass
+        elif isinstance(value, str):
             value = self._split(value, context)
         elif isinstance(value, Mapping) or hasattr(value, "model_dump"):
             value = [value]
@@ -217,6 +257,8 @@ class Many(Kind):
         for position, item in enumerate(items, 1):
             try:
                 parsed.append(self.kind.parse(item, context))
+            except Objection:
+                raise
             except RpgkitError as error:
                 raise within(translate("item {position}", position=position), error) from None
         return tuple(parsed)
@@ -232,6 +274,11 @@ class Many(Kind):
 
     def describe(self) -> str:
         return translate("a list, each {kind}", kind=self.kind.describe())
+
+
+def core_of(kind: Kind) -> Kind:
+    """The kind inside any lists and options."""
+    return core_of(kind.kind) if isinstance(kind, Many | Maybe) else kind
 
 
 def label_for(value: object) -> str:

@@ -1,64 +1,69 @@
 """Reports about a system itself: its coverage, its rulings and its words."""
 
-from __future__ import annotations
-
-from typing import TYPE_CHECKING
+from collections.abc import Iterator, Mapping, Sequence
+from typing import Any
 
 from rpgkit.language import Owned, fold, in_language, translate
+from rpgkit.rules.chapters import Chapter, Section
+from rpgkit.rules.definitions import Rule
 from rpgkit.rules.kinds import Choice, Kind, Many, Maybe
-from rpgkit.rules.records import Nested, fields_of
+from rpgkit.rules.records import Nested, Scene, fields_of
 from rpgkit.rules.reports import Report
-from rpgkit.rules.rulings import Erratum
+from rpgkit.rules.rulings import Erratum, Ruling
 from rpgkit.rules.terms import Term
 
-if TYPE_CHECKING:
-    from collections.abc import Iterator
-
-    from rpgkit.rules.system import System
+Rulings = Mapping[Ruling, Sequence[Rule[..., Any]]]
 
 
-def coverage(system: System) -> Report:
+def _covered(section: Section) -> str:
+    """The rules that apply a section, then what it leaves to the game master."""
+    call = translate("The game master's call: {text}", text=translate(section.gm_call))
+    parts = [", ".join(rule.name for rule in section.rules), translate(section.note)]
+    if section.gm_call:
+        parts = [*(part.removesuffix(".") for part in parts), call]
+    return ". ".join(filter(None, parts))
+
+
+def coverage(title: str, chapters: Sequence[Chapter]) -> Report:
     rows = [
         (
             translate(chapter.title) if section is chapter.sections[0] else "",
             translate(section.title),
-            ". ".join(
-                filter(None, [", ".join(r.name for r in section.rules), translate(section.note)])
-            ),
+            _covered(section),
         )
-        for chapter in system.chapters
+        for chapter in chapters
         for section in chapter.sections
     ]
     columns = translate("Chapter"), translate("Section"), translate("Rules")
-    return Report(translate("{game}, section by section", game=system.title), columns, rows)
+    return Report(translate("{game}, section by section", game=title), columns, rows)
 
 
-def errata(system: System) -> Report:
+def errata(title: str, decided: Rulings) -> Report:
     rows = [
         (rules[0].title, translate(found.text), translate(found.printed), translate(found.exact))
-        for found, rules in system._rulings().items()
+        for found, rules in decided.items()
         if isinstance(found, Erratum)
     ]
     columns = translate("Rule"), translate("Erratum"), translate("Printed"), translate("Right")
-    return Report(system.title, columns, rows)
+    return Report(title, columns, rows)
 
 
-def rulings(system: System) -> Report:
+def rulings(title: str, decided: Rulings) -> Report:
     rows = [
         (rules[0].title, found.source, translate(found.text), found.switch)
-        for found, rules in system._rulings().items()
+        for found, rules in decided.items()
         if not isinstance(found, Erratum)
     ]
     columns = translate("Rule"), translate("Kind"), translate("Decision"), translate("Switch")
-    return Report(system.title, columns, rows)
+    return Report(title, columns, rows)
 
 
-def glossary(system: System) -> Report:
-    pairs = set(_words(Nested(system.scene)))
+def glossary(title: str, scene: type[Scene]) -> Report:
+    pairs = set(_words(Nested(scene)))
     rows = sorted(
         (pair for pair in pairs if fold(pair[0]) != fold(pair[1])), key=lambda p: (fold(p[0]), p)
     )
-    return Report(system.title, ("Français", "English"), rows)
+    return Report(title, ("Français", "English"), rows)
 
 
 def _words(kind: Kind) -> Iterator[tuple[str, str]]:

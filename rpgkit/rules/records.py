@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Generator, Iterable, Mapping, Sequence
 from dataclasses import dataclass
 from enum import Enum
 from functools import cache
@@ -15,12 +15,25 @@ from rpgkit.display import Displayed
 from rpgkit.errors import RpgkitError, shown, unknown, within
 from rpgkit.language import Owned, fold, label_of, spellings_of, translate
 from rpgkit.rules import kinds
-from rpgkit.rules.hints import Among, Between, Guide, Label, Prose, Suggest, Unlisted
+from rpgkit.rules.hints import (
+    Among,
+    Between,
+    Guide,
+    Label,
+    Private,
+    Prose,
+    Refers,
+    Starts,
+    Suggest,
+    Unless,
+    Unlisted,
+)
 from rpgkit.rules.kinds import NOWHERE, Context, Kind
 
 H = TypeVar("H")
 R = TypeVar("R", bound="Record")
 REQUIRED: Any = object()
+_set = object.__setattr__
 
 
 @dataclass(frozen=True)
@@ -33,6 +46,8 @@ class Parameter:
     english: Owned
     unlisted: bool = False
     guide: Guide | None = None
+    starts: Starts | None = None
+    private: bool = False
 
     @classmethod
     def read(
@@ -43,7 +58,16 @@ class Parameter:
         label = _hint(hints, Label)
         kind = _kind_of(annotation, by_name)
         english = Owned(label.text if label else label_of(name), module)
-        return cls(name, kind, default, english, bool(_hint(hints, Unlisted)), _hint(hints, Guide))
+        return cls(
+            name,
+            kind,
+            default,
+            english,
+            unlisted=bool(_hint(hints, Unlisted)),
+            guide=_hint(hints, Guide),
+            starts=_hint(hints, Starts),
+            private=bool(_hint(hints, Private) or _hint(hints, Prose)),
+        )
 
     @property
     def label(self) -> str:
@@ -52,11 +76,15 @@ class Parameter:
     def parse(self, value: Any, context: Context = NOWHERE) -> Any:
         try:
             return self.kind.parse(value, context)
+        except kinds.Objection:
+            raise
         except RpgkitError as error:
             raise within(self.name, error) from None
 
     def start(self, context: Context = NOWHERE) -> Any:
         """What a form shows at first."""
+        if self.starts and (needed := context.supply(self.starts.needs)) is not None:
+            return plain(self.starts.value(*needed))
         return self.kind.blank(context) if self.default is REQUIRED else plain(self.default)
 
 
@@ -77,7 +105,7 @@ class Record(BaseModel):
     def _read_fields(cls, given: Any) -> Any:
         if not isinstance(given, Mapping):
             return given
-        values = _parse_fields(cls, given)
+        values = parse_fields(cls, given)
         for name, field in fields_of(cls).items():
             if field.default is REQUIRED and name not in values:
                 raise missing(field)
@@ -98,9 +126,24 @@ class Record(BaseModel):
 
     def changed(self, **changes: Any) -> Self:
         """A copy with other values, checked as a new record is."""
-        copy = self.model_copy(update=_parse_fields(type(self), changes))
+        copy = self._unchecked(parse_fields(type(self), changes))
         copy.check()
         return copy
+
+    def _unchecked(self, values: Mapping[str, Any]) -> Self:
+        """A copy with values that are already parsed. It forgets any cached property."""
+        fields, held = fields_of(type(self)), self.__dict__
+        kept = held if len(held) == len(fields) else {name: held[name] for name in fields}
+        # Moves copy records by the thousand, and model_copy takes four times as long.
+        copy = object.__new__(type(self))
+        _set(copy, "__dict__", {**kept, **values})
+        _set(copy, "__pydantic_fields_set__", self.__pydantic_fields_set__.union(values))
+        _set(copy, "__pydantic_extra__", None)
+        _set(copy, "__pydantic_private__", self.__pydantic_private__)
+        return copy
+
+    def __iter__(self) -> Generator[tuple[str, Any], None, None]:
+        return ((name, self.__dict__[name]) for name in fields_of(type(self)))
 
     def __setattr__(self, name: str, value: Any) -> NoReturn:
         raise RpgkitError("This cannot be edited in place. Use .changed({name}=...).", name=name)
@@ -126,16 +169,26 @@ class Scene(Record):
     characters: tuple[Character, ...] = ()
 
     def __getitem__(self, name: str) -> Any:
+        for character in self.characters:
+            if character.name == name:
+                return character
         return kinds.Person(Character).parse(name, Context(self, self.characters))
 
     def renaming(self, old: str, new: str) -> Self:
-        """The scene once a character is renamed. Override it if other fields hold names."""
+        """The scene once a character is renamed. A field that `Refers` needs no override."""
         return self
 
     def having(self, *updated: Character) -> Self:
         """The scene with these characters in place of those of the same names."""
         by_name = {character.name: character for character in updated}
-        return self.changed(characters=[by_name.get(c.name, c) for c in self.characters])
+        cast = [by_name.get(c.name, c) for c in self.characters]
+        if not all(
+            isinstance(new, type(old)) for new, old in zip(cast, self.characters, strict=True)
+        ):
+            return self.changed(characters=cast)
+        scene = self._unchecked({"characters": tuple(cast)})
+        scene.check()
+        return scene
 
 
 @dataclass(frozen=True)
@@ -215,6 +268,19 @@ def replacing(entries: Iterable[R], name: str, new: R | None) -> tuple[R, ...]:
     return tuple(entry for entry in by_name.values() if entry is not None)
 
 
+def oneself(who: Character, person: Character) -> str:
+    """The objection of a move that needs someone other than `who`, for `Unless`.
+
+    >>> oneself(Character(name="Ada"), Character(name="Ada"))
+    'Choose someone other than Ada.'
+    """
+    return (
+        translate("Choose someone other than {name}.", name=who.name)
+        if person.name == who.name
+        else ""
+    )
+
+
 def _require_distinct(given: Sequence[str]) -> None:
     """Refuse a list in which a name stands twice."""
     seen = set()
@@ -235,19 +301,19 @@ def field_named(record: type[Record], key: str) -> str:
     return next((name for name, text in spellings if fold(text) == fold(str(key))), key)
 
 
-def _parse_fields(record: type[Record], given: Mapping[str, Any]) -> dict[str, Any]:
+def parse_fields(record: type[Record], given: Mapping[str, Any]) -> dict[str, Any]:
     fields = fields_of(record)
     values = {}
     for key, value in given.items():
-        name = field_named(record, key)
+        name = key if key in fields else field_named(record, key)
         if name not in fields:
             raise unknown(key, fields)
         if name in values:
             _require_distinct([name, name])
         values[name] = parsed = fields[name].parse(value)
         # Moves pick entries by name, so a name must pick only one.
-        if isinstance(parsed, tuple) and parsed and hasattr(type(parsed[0]), "model_fields"):
-            _require_distinct([entry.name for entry in parsed if getattr(entry, "name", "")])
+        if isinstance(parsed, tuple) and parsed[1:] and hasattr(parsed[0], "_unchecked"):
+            _require_distinct([entry.name for entry in parsed if entry.__dict__.get("name")])
     return values
 
 
@@ -269,13 +335,16 @@ def _kind_of(annotation: Any, by_name: bool, hints: Sequence[object] = ()) -> Ki
         return kinds.Flag()
     if annotation is int:
         return kinds.WholeNumber(_hint(hints, Between) or kinds.ANY_NUMBER)
+    unless = tuple(hint for hint in hints if isinstance(hint, Unless))
+    if annotation is str and unless:
+        return kinds.Person(Character, unless, as_name=True)
     if annotation is str:
-        return kinds.Text(bool(_hint(hints, Prose)), _hint(hints, Suggest))
+        return kinds.Text(bool(_hint(hints, Prose)), _hint(hints, Suggest), _hint(hints, Refers))
     if isinstance(annotation, type) and issubclass(annotation, Enum):
         return kinds.Choice(annotation)
     if isinstance(annotation, type) and issubclass(annotation, Record):
         person = by_name and issubclass(annotation, Character)
-        return kinds.Person(annotation) if person else Nested(annotation)
+        return kinds.Person(annotation, unless) if person else Nested(annotation)
     if annotation is Any:
         return Kind()
     raise RpgkitError(

@@ -1,4 +1,4 @@
-"""Tables and maps that a rule can give, described without saying how they are drawn."""
+"""Tables that a rule can give, described without saying how they are drawn."""
 
 from collections.abc import Sequence
 from dataclasses import dataclass
@@ -7,7 +7,6 @@ from typing import Any
 
 from rpgkit.display import Displayed
 from rpgkit.errors import unknown
-from rpgkit.rules.turns import Invitation
 
 
 def signed(number: int) -> str:
@@ -55,42 +54,3 @@ class Report(Displayed):
         index = self.columns.index(name) if isinstance(name, str) else name
         cells = [row[index] for row in self.rows]
         return [cell.value if isinstance(cell, Percent) else cell for cell in cells]
-
-
-@dataclass(frozen=True)
-class Token:
-    """Something that stands in a place. `tone` picks one of a few colours, such as a side's."""
-
-    label: str
-    tone: int = 0
-
-
-@dataclass(frozen=True)
-class Place:
-    """A zone or a world, on a grid of whole cells. A click on it opens its invitation.
-
-    On a large grid, `caption` is a few figures over the place, and one with no label is a dot.
-    """
-
-    label: str
-    column: int
-    row: int
-    tokens: Sequence[Token] = ()
-    tone: int | None = None
-    opens: Invitation | None = None
-    caption: str = ""
-
-
-@dataclass(frozen=True)
-class Diagram(Displayed):
-    """A map: places, and links between them by position in `places`.
-
-    `link_tones` colours the links, in order, and `grid` is the least number of columns and rows.
-    """
-
-    title: str
-    places: Sequence[Place]
-    links: Sequence[tuple[int, int]] = ()
-    note: str = ""
-    link_tones: Sequence[int] = ()
-    grid: tuple[int, int] = (1, 1)

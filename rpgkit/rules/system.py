@@ -2,48 +2,37 @@
 
 from __future__ import annotations
 
+import sys
+import warnings
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, field
-from functools import cache
+from functools import cache, cached_property
 from importlib.metadata import entry_points
 from pathlib import Path
 from typing import Any
 
 from rpgkit.display import Displayed
 from rpgkit.errors import RpgkitError, shown, within
-from rpgkit.language import add_catalog, translate
+from rpgkit.language import add_catalog, speaking, translate
 from rpgkit.rules import listings
+from rpgkit.rules.chapters import Chapter
 from rpgkit.rules.definitions import Rule
 from rpgkit.rules.documents import Document
-from rpgkit.rules.kinds import pick
-from rpgkit.rules.records import REQUIRED, Character, Scene, fields_of
+from rpgkit.rules.kinds import core_of, pick
+from rpgkit.rules.prepared import PreparedScene, prepared_kind
+from rpgkit.rules.records import REQUIRED, Character, Nested, Scene, fields_of
 from rpgkit.rules.reports import Report
 from rpgkit.rules.rulings import Ruling
-from rpgkit.rules.sheets import Field, Group
+from rpgkit.rules.sheets import Derived, Field, Glance, Group, Listed
+from rpgkit.rules.signatures import require_known
 from rpgkit.rules.tables import Table
-from rpgkit.rules.turns import Invitation
+from rpgkit.rules.tactics import Combat
+from rpgkit.rules.turns import Invitation, Reminder
 
 ENTRY_POINT = "rpgkit.systems"
+PREPARED = "scene"
 
 _defined: dict[str, System] = {}
-
-
-class Section:
-    """A section of a rulebook, with the rules that implement it or a note that says why none do."""
-
-    def __init__(self, title: str, *rules: Rule[..., Any], note: str = "") -> None:
-        self.title, self.rules, self.note = title, rules, note
-
-
-class Chapter:
-    """A chapter of a rulebook. The table's menu follows the chapters."""
-
-    def __init__(self, title: str, *sections: Section) -> None:
-        self.title, self.sections = title, sections
-
-    @property
-    def rules(self) -> list[Rule[..., Any]]:
-        return list(dict.fromkeys(rule for section in self.sections for rule in section.rules))
 
 
 @dataclass(eq=False, repr=False, kw_only=True)
@@ -55,6 +44,13 @@ class System(Displayed):
     it suggests next, `screen_parts()` fill the game master's screen, and
     `locale` is a folder that holds `fr.po`. `tables` are those that users
     may replace, and `documents` the fields of the scene that have files of their own.
+
+    At the table, `glance(scene, who)` is a character's card, `actions(scene, who)` are the moves
+    on their sheet, and `moment(scene)` says where play stands, such as the round.
+    `reminders(scene)` are what is left to the game master just now, and `catalogue()` is what a
+    search can add to a sheet. For preparing, `combat` describes fights, `opponents` are ready to
+    use, and `pieces` are the fields of the scene that a prepared scene may set. `closing` is the
+    move that ends a scene, if the rules have one.
     """
 
     id: str
@@ -72,6 +68,15 @@ class System(Displayed):
     locale: Path | None = None
     tables: Sequence[Table[Any]] = ()
     documents: Mapping[str, type[Document]] = field(default_factory=dict)
+    glance: Callable[[Any, Any], Glance] | None = None
+    actions: Callable[[Any, Any], Sequence[Invitation]] | None = None
+    moment: Callable[[Any], str] | None = None
+    reminders: Callable[[Any], Sequence[Reminder]] | None = None
+    catalogue: Callable[[], Sequence[Listed]] | None = None
+    combat: Combat | None = None
+    opponents: Sequence[Character] = ()
+    pieces: Sequence[str] = ()
+    closing: Rule[..., Any] | None = None
 
     def __post_init__(self) -> None:
         self.rules: dict[str, Rule[..., Any]] = {}
@@ -81,9 +86,20 @@ class System(Displayed):
                     if rule.system is None or rule.system.id == self.id:
                         rule.system, rule.section = self, rule.section or section.title
                     self.rules[rule.name] = rule
-        if self.scene is Scene:
+        cast = core_of(fields_of(self.scene)["characters"].kind)
+        if self.scene is Scene or not (
+            isinstance(cast, Nested) and issubclass(cast.record, self.character)
+        ):
+            # Declared as plain Characters, the cast would be stored without the system's fields.
             members = {"characters": tuple[self.character, ...]}  # type: ignore[name-defined]
-            self.scene = type("Scene", (Scene,), {"__annotations__": members, "characters": ()})
+            body = {
+                "__annotations__": members,
+                "characters": (),
+                "__module__": self.scene.__module__,
+            }
+            self.scene = type(self.scene.__name__, (self.scene,), body)
+        followed = [name for rule in self.rules.values() for name in rule.follows]
+        require_known([*self.pieces, *followed], fields_of(self.scene))
         self.sheet = self.sheet or [Group("Character", *map(Field, fields_of(self.character)))]
         shared = [Field(name) for name in fields_of(self.scene) if name != "characters"]
         self.board = self.board or ([Group("Table", *shared)] if shared else [])
@@ -91,7 +107,21 @@ class System(Displayed):
             table.id = f"{self.id}.{table.name}"
         if self.locale:
             add_catalog(self._package, self.locale)
+        self._warn_if_taken()
         _defined[self.id] = self
+
+    def _warn_if_taken(self) -> None:
+        point = _installed().get(self.id)
+        # An installed system is made while its module loads, before that module has its name.
+        if point and (
+            point.module not in sys.modules or hasattr(sys.modules[point.module], point.attr)
+        ):
+            message = translate(
+                "{name} is the id of an installed system, which this one now hides. "
+                "Choose another id, unless that is what you mean.",
+                name=self.id,
+            )
+            warnings.warn(message, stacklevel=4)
 
     def __repr__(self) -> str:
         return f"<System {self.id}>"
@@ -103,25 +133,47 @@ class System(Displayed):
         ]
         return self.character(**{field.name: field.start() for field in required} | {"name": name})
 
+    def prepare(self, title: str, **parts: Any) -> PreparedScene:
+        """A scene for later: its `read_aloud`, `notes`, `cast`, and any of the system's
+        `pieces`."""
+        return self._prepared(title=title, **parts)
+
+    @cached_property
+    def _prepared(self) -> type[PreparedScene]:
+        return prepared_kind(self.character, self.scene, self.pieces)
+
+    def _rehearse(self, scene: Scene, people: Sequence[Character]) -> None:
+        """Work out all that a table shows of a scene and of some sheets, or raise."""
+        self.prompts(scene)
+        for ask in filter(None, (self.moment, self.reminders)):
+            ask(scene)
+        for groups, record in [(self.board, scene), *((self.sheet, who) for who in people)]:
+            for item in (item for group in groups for item in group.items):
+                if isinstance(item, Derived):
+                    item.value(record)
+        for who in people if self.glance else ():
+            self.glance(scene, who)  # type: ignore[misc]
+
     def screen(self) -> Screen:
         """The game master's screen: one page, worked out from the rules."""
-        return Screen(self.title, tuple(self.screen_parts()))
+        with speaking(package=self._package):
+            return Screen(self.title, tuple(self.screen_parts()))
 
     def coverage(self) -> Report:
         """Each section of the rulebook, and the rules that implement it."""
-        return listings.coverage(self)
+        return listings.coverage(self.title, self.chapters)
 
     def errata(self) -> Report:
         """Each figure that the rulebook gets wrong, beside the right one."""
-        return listings.errata(self)
+        return listings.errata(self.title, self._rulings())
 
     def rulings(self) -> Report:
         """What was decided where the rulebook is silent, and what stands in for what it lacks."""
-        return listings.rulings(self)
+        return listings.rulings(self.title, self._rulings())
 
     def glossary(self) -> Report:
         """The words of the sheet and the board, in French and in English."""
-        return listings.glossary(self)
+        return listings.glossary(self.title, self.scene)
 
     def _rulings(self) -> dict[Ruling, list[Rule[..., Any]]]:
         found: dict[Ruling, list[Rule[..., Any]]] = {}
@@ -130,11 +182,14 @@ class System(Displayed):
                 found.setdefault(ruling, []).append(rule)
         return found
 
-    @property
+    @cached_property
     def _package(self) -> str:
         """The Python package that defines the system."""
         modules = [self.character.__module__, *(rule.__module__ for rule in self.rules.values())]
         own = next((name for name in modules if not name.startswith("rpgkit.rules")), self.id)
+        point = _installed().get(self.id)
+        if point and own.startswith(f"{point.module}."):
+            return str(point.module)
         return own.rpartition(".")[0] or own
 
 
@@ -174,9 +229,11 @@ def find_rule(rule_id: str) -> Rule[..., Any]:
     return rules[pick(name, {known: known for known in rules})]
 
 
-def home_of(document: Document) -> tuple[System, str]:
+def home_of(document: Document | PreparedScene) -> tuple[System, str]:
     """A document's system, and the field of the scene that holds it."""
     for system in reversed(_defined.values()):
+        if isinstance(document, PreparedScene) and type(document) is system._prepared:
+            return system, PREPARED
         for name, kind in system.documents.items():
             if type(document) is kind:
                 return system, name

@@ -7,13 +7,13 @@ from contextlib import contextmanager
 from contextvars import ContextVar
 from copy import copy
 from enum import Enum
-from functools import cached_property, lru_cache
+from functools import cache, cached_property, lru_cache
 from typing import Annotated, Any, Generic, TypeVar
 
 from rpgkit.chance import Odds
 from rpgkit.display import Displayed
 from rpgkit.errors import RpgkitError, shown, within
-from rpgkit.language import Owned, fold, spellings_of, translate
+from rpgkit.language import Owned, fold, spellings_of, translate, vocabulary
 from rpgkit.rules.hints import Label, Unlisted
 from rpgkit.rules.kinds import Text
 from rpgkit.rules.records import Parameter, Record, Scene, fields_of, plain
@@ -45,6 +45,7 @@ class HouseOdds(Odds[Any]):
 
 _session: dict[Table[Any], OwnTable] = {}
 _of_game: ContextVar[tuple[OwnTable, ...] | None] = ContextVar("tables", default=None)
+_read: ContextVar[list[Table[Any]] | None] = ContextVar("read", default=None)
 
 
 class Table(Displayed, Generic[R]):
@@ -52,8 +53,9 @@ class Table(Displayed, Generic[R]):
 
     `covers` is what the rows must cover, once each. It is a range, for rows with `low` and `high`
     fields; or an enum, for rows named by their first field; or a mapping from each value of the
-    first field to its range. A rule reads `table.current()`, lists `table.stand_in` among its
-    rulings, and copies `house` into a `house_table` field of its outcome, which marks the result.
+    first field to its range. A rule calls `table.current()` in its body, and lists
+    `table.stand_in` among its rulings. If it read the stand-in, its result is marked, and the
+    `house_table` field of its outcome, if there is one, is set.
 
     >>> class Weather(Record):
     ...     low: int
@@ -100,7 +102,10 @@ class Table(Displayed, Generic[R]):
             own = _session.get(original)
         else:
             own = next((own for own in kept if own.name == self.name), None)
-        return _restore(original, own) if own else original
+        table = _restore(original, own) if own else original
+        if (read := _read.get()) is not None and table.house:
+            read.append(table)
+        return table
 
     def read(self, *key: Any) -> R:
         """The row for a number, for a name, or for a name and a number."""
@@ -253,6 +258,44 @@ def tables_of(scene: object) -> Iterator[None]:
         yield
     finally:
         _of_game.reset(token)
+
+
+class InForce:
+    """While a rule runs: its game's words and tables, and a note of the stand-ins that it reads."""
+
+    __slots__ = ("_module", "_scene", "_tokens", "house_tables")
+
+    def __init__(self, module: str, scene: Any) -> None:
+        self._module, self._scene = module, scene
+        self.house_tables: list[Table[Any]] = []
+
+    def __enter__(self) -> InForce:
+        tables = self._scene.tables if _has_tables(self._scene.__class__) else _of_game.get()
+        self._tokens = (
+            vocabulary.set(self._module),
+            _of_game.set(tables),
+            _read.set(self.house_tables),
+        )
+        return self
+
+    def __exit__(self, *_: object) -> None:
+        words, tables, read = self._tokens
+        vocabulary.reset(words)
+        _of_game.reset(tables)
+        _read.reset(read)
+        if self.house_tables and (outer := _read.get()) is not None:
+            outer.extend(self.house_tables)
+
+
+@cache
+def _has_tables(kind: type) -> bool:
+    return issubclass(kind, SceneWithTables)
+
+
+def marked(outcome: Any) -> Any:
+    """An outcome that says, if it has a field for it, that it rests on a house table."""
+    unmarked = MARK in getattr(outcome, "_fields", ()) and not outcome.house_table
+    return outcome._replace(house_table=True) if unmarked else outcome
 
 
 def rests_on_house_table(odds: Odds[Any]) -> bool:

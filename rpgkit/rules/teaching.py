@@ -8,26 +8,16 @@ from typing import Annotated, Any
 from rpgkit.chance import Chance, Roll
 from rpgkit.chance.rolls import Faces
 from rpgkit.display import Displayed
-from rpgkit.errors import RpgkitError
 from rpgkit.language import translate
 from rpgkit.rules.chances_in_words import read_probability
-from rpgkit.rules.definitions import Applied, Rule, rule
+from rpgkit.rules.checks import headline_of
+from rpgkit.rules.definitions import Rule, rule
 from rpgkit.rules.hints import Among, Label
 from rpgkit.rules.kinds import Choice, Flag, Kind, WholeNumber
 from rpgkit.rules.records import Character
 from rpgkit.rules.reports import Percent, Report
 
 _SETTINGS_AROUND = 3
-
-
-def headline_of(chance: Chance[Any]) -> Fraction:
-    """The probability of a check's headline, or of a plain Chance being true."""
-    event = chance.rule.headline if isinstance(chance, Applied) else None
-    field, value = event or (None, True)
-    odds = chance.odds(field)
-    if not event and not all(isinstance(outcome, bool) for outcome in odds):
-        raise RpgkitError("This Chance has no headline. Map its outcome to True or False.")
-    return Percent(odds.of(value)).fraction
 
 
 def odds_table(

@@ -2,18 +2,16 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Mapping
-from dataclasses import dataclass
-from typing import TYPE_CHECKING, Any, Generic, TypeVar
+from collections.abc import Callable, Mapping, Sequence
+from dataclasses import dataclass, field
+from typing import Any, Generic, TypeVar
 
-from rpgkit.chance import Chance, Roll
+from rpgkit.chance import Chance, Roll, sure
 from rpgkit.display import Displayed
 from rpgkit.rules.records import Scene
+from rpgkit.rules.reports import Report
 
-if TYPE_CHECKING:
-    from rpgkit.rules.definitions import Rule
-    from rpgkit.rules.reports import Report
-
+NO_DICE = sure(None)
 S = TypeVar("S", bound=Scene)
 
 
@@ -25,6 +23,8 @@ class Turn(Generic[S]):
     outcome. `note` says what the move will cost, and `advice` is worked out only when asked for.
     `tell` words the outcome for the journal, where the check's own would say too little.
     `shows` is what the player looks at while choosing, such as the card of a place.
+    `reminders` are what the move leaves to the game master. `throwers` gives the name behind each
+    role of `Chance.thrown_by`; unmarked dice are those of the move's `who`.
     """
 
     chance: Chance[Any]
@@ -33,12 +33,26 @@ class Turn(Generic[S]):
     advice: Callable[[], Report] | None = None
     tell: Callable[[Any], Any] | None = None
     shows: Report | None = None
+    reminders: Sequence[Reminder] = ()
+    throwers: Mapping[str, str] = field(default_factory=dict)
 
 
 @dataclass(frozen=True)
 class Invitation(Displayed):
     """A rule with some arguments filled in, which a click opens. It displays as a panel."""
 
-    rule: Rule[..., Any]
+    rule: Any  # A Rule, whose own module imports this one.
     arguments: Mapping[str, Any]
     label: str
+
+
+@dataclass(frozen=True)
+class Reminder:
+    """A rule that is the game master's call, and the move that gives it effect in one click.
+
+    >>> Reminder("A loud noise may wake the guard.").offer is None
+    True
+    """
+
+    text: str
+    offer: Invitation | None = None

@@ -1,26 +1,41 @@
 """The blocks of any object that displays."""
 
+from collections.abc import Sequence
+from contextlib import nullcontext
+from typing import Any
+
 from rpgkit.chance import Chance, Odds, Roll
 from rpgkit.chance.core import Named
 from rpgkit.language import translate
 from rpgkit.play import Entry, Game
-from rpgkit.play.game import GamePanel, GameSheet
-from rpgkit.rules import Character, Invitation, Rule, System, Table
-from rpgkit.rules.definitions import Applied
+from rpgkit.play.game import GamePanel, GameSheet, PlayersView
+from rpgkit.play.players import players_journal, players_scene
+from rpgkit.rules import Character, Invitation, PreparedScene, Rule, Step, System, Table
+from rpgkit.rules.checks import Applied
 from rpgkit.rules.system import Screen
 from rpgkit.rules.tables import tables_of
 from rpgkit.rules.teaching import Exercise
 from rpgkit.views import exercises, journal, odds, rules, sheets, tables
 from rpgkit.views.blocks import Block, Facts, Heading
+from rpgkit.views.documents import describe_prepared
 from rpgkit.views.formats import field_label, text_of
 
 LAST_MOVES = 5
 
 
 def describe(shown: object) -> list[Block]:
+    """A game, and whatever belongs to one, is described in its own language."""
+    game = shown if isinstance(shown, Game) else getattr(shown, "game", None)
+    with game._speaking() if isinstance(game, Game) else nullcontext():
+        return _describe(shown)
+
+
+def _describe(shown: object) -> list[Block]:
     match shown:
         case Applied():
             return rules.describe_applied(shown.rule, shown.arguments, shown)
+        case Step():
+            return rules.describe_applied(shown.rule, shown.arguments, shown.result)
         case Chance():
             title = [Heading(shown.title)] if isinstance(shown, Named) else []
             return [*title, *odds.describe_chance(shown)]
@@ -52,7 +67,16 @@ def describe(shown: object) -> list[Block]:
             with tables_of(game.scene):
                 return rules.describe_rule(rule, arguments, game.scene)
         case Game():
-            return _describe_game(shown)
+            return _describe_game(
+                shown.system, shown.scene, shown.journal[-LAST_MOVES:], translate("Game table")
+            )
+        case PlayersView(game):
+            told = players_journal(game._journal, LAST_MOVES)
+            return _describe_game(
+                game.system, players_scene(game._journal), told, translate("Players' screen")
+            )
+        case PreparedScene():
+            return describe_prepared(shown)
     from rpgkit.chance.formulas import Formula
     from rpgkit.views.formulas import describe_formula
 
@@ -64,11 +88,12 @@ def last_moves(game: Game, count: int = LAST_MOVES) -> list[Block]:
     return list(journal.latest_first([journal.describe_entry(entry) for entry in entries]))
 
 
-def _describe_game(game: Game) -> list[Block]:
-    moves = last_moves(game)
+def _describe_game(system: System, scene: Any, entries: Sequence[Entry], aside: str) -> list[Block]:
+    moves = journal.latest_first([journal.describe_entry(entry) for entry in entries])
     return [
-        Heading(game.system.title, translate("Game table")),
-        Facts([(translate("Characters"), text_of(game.scene.characters))]),
-        *sheets.describe_groups(game.system.board, game.scene),
-        *([Heading(translate("Last moves"), minor=True), *moves] if moves else []),
+        Heading(system.title, aside),
+        Facts([(translate("Characters"), text_of(scene.characters))]),
+        *sheets.describe_groups(system.board, scene),
+        *([Heading(translate("Last moves"), minor=True)] if moves else []),
+        *moves,
     ]

@@ -6,6 +6,7 @@ from io import StringIO
 
 from rpgkit.language import current_language, translate
 from rpgkit.play import Entry, Game
+from rpgkit.play.players import players_journal
 from rpgkit.views.journal import describe_entry
 from rpgkit.views.text import dice_text, one_line
 
@@ -53,7 +54,7 @@ def csv_text(rows: list[list[str]]) -> str:
 
 
 def _told(game: Game, secrets: bool) -> list[Entry]:
-    return [entry for entry in game.journal if secrets or not entry.secret]
+    return list(game.journal) if secrets else players_journal(game._journal)
 
 
 def _markdown(text: str) -> str:

@@ -15,7 +15,7 @@ from rpgkit.chance.formulas import Formula, NamedWeight
 from rpgkit.chance.ranges import rounded_down
 from rpgkit.errors import RpgkitError
 from rpgkit.language import current_language, translate
-from rpgkit.rules.definitions import Applied
+from rpgkit.rules.checks import Applied
 from rpgkit.rules.kinds import WholeNumber
 from rpgkit.rules.records import REQUIRED
 from rpgkit.views.blocks import Block, Heading, Math, Paragraph

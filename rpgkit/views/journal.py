@@ -76,7 +76,7 @@ def _menu_labels(entry: Entry, rule: Rule[..., Any]) -> dict[str, str]:
         return {}
     try:
         context = rule._context(entry.system.scene.model_validate(entry._before))
-        context = context._replace(arguments=rule._parse(arguments, context))
+        context = context._replace(arguments=rule._signature.bind(arguments, context))
     except RpgkitError:
         # A later version may refuse what an earlier one played.
         return {}

@@ -10,7 +10,7 @@ from rpgkit.chance import Chance, Odds
 from rpgkit.chance.odds import fields_of, fraction_text
 from rpgkit.errors import RpgkitError
 from rpgkit.language import translate
-from rpgkit.rules.definitions import Applied
+from rpgkit.rules.checks import Applied, event_of
 from rpgkit.rules.tables import house_note, rests_on_house_table
 from rpgkit.views.blocks import Bar, Bars, Block, Facts, Fold, Headline, Paragraph
 from rpgkit.views.formats import (
@@ -61,15 +61,20 @@ def mean_steps(chance: Chance[Any]) -> Fraction | None:
 def describe_chance(chance: Chance[Any]) -> list[Block]:
     rule = chance.rule if isinstance(chance, Applied) else None
     odds = chance.odds()
-    event = rule.headline if rule else None
-    field = (rule.chart if rule else None) or next(iter(fields_of(next(iter(odds._counts)))), None)
+    event = rule.headline if rule and event_of(chance) else None
+    counted = rule.headline[0] if rule and rule.headline and not event else None
+    field = (
+        (rule.chart if rule else None)
+        or counted
+        or next(iter(fields_of(next(iter(odds._counts)))), None)
+    )
     if event:
         name, value = event
         winners = {o for o in odds._counts if getattr(o, name) == value}
         share = as_fraction(odds.of(winners.__contains__))
         wanted = {getattr(outcome, field or name) for outcome in winners}
         chart = bars(chance.odds(field), field_label(field or name, rule), wanted.__contains__)
-        blocks = [headline(event_label(*event, rule), share), chart, exactly(share)]
+        blocks = [headline(event_label(name, value, rule), share), chart, exactly(share)]
     else:
         blocks = describe_odds(chance.odds(field), field_label(field, rule) if field else "")
     if (steps := mean_steps(chance)) is not None:

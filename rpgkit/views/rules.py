@@ -8,12 +8,25 @@ from rpgkit.chance.core import Sure
 from rpgkit.chance.odds import fields_of
 from rpgkit.errors import RpgkitError
 from rpgkit.language import translate
-from rpgkit.rules import Diagram, Document, Erratum, Percent, Report, Rule, Ruling, System, Turn
-from rpgkit.rules.definitions import NO_DICE, Nature
+from rpgkit.rules import (
+    Diagram,
+    Document,
+    Erratum,
+    Percent,
+    Report,
+    Rule,
+    Ruling,
+    System,
+    Turn,
+    step,
+)
 from rpgkit.rules.records import REQUIRED
+from rpgkit.rules.signatures import Nature
 from rpgkit.rules.system import Screen
+from rpgkit.rules.turns import NO_DICE
 from rpgkit.views import odds
 from rpgkit.views.blocks import Block, Columns, Facts, Fold, Heading, Headline, Paragraph
+from rpgkit.views.documents import describe_document
 from rpgkit.views.formats import facts_of, field_label, labelled, text_of
 
 
@@ -38,11 +51,16 @@ def rulings_beside(rule: Rule[..., Any]) -> list[Block]:
     return [Fold(f"{sources} ({len(notes)})", notes)] if notes else []
 
 
+def reminder_of(text: str) -> Paragraph:
+    return Paragraph(translate("Your call: {text}", text=text), "marked")
+
+
 def describe_result(result: Any) -> list[Block]:
     """A check's odds, a move's cost and odds, or a calculation's value."""
     if isinstance(result, Turn):
         note: list[Block] = [Paragraph(result.note)] if result.note else []
         note += [result.shows] if result.shows else []
+        note += [reminder_of(reminder.text) for reminder in result.reminders]
         if not isinstance(result.chance, Sure):
             return note + describe_result(result.chance)
         return note + ([] if result.chance is NO_DICE else describe_result(result.chance.outcome))
@@ -51,8 +69,6 @@ def describe_result(result: Any) -> list[Block]:
     if isinstance(result, Report | Diagram):
         return [result]
     if isinstance(result, Document):
-        from rpgkit.views.tables import describe_document
-
         return describe_document(result)
     if isinstance(result, Percent):
         return [odds.headline(translate("Result"), result.fraction)]
@@ -63,7 +79,7 @@ def describe_result(result: Any) -> list[Block]:
 
 
 def describe_working(result: Any) -> list[Block]:
-    from rpgkit.views.formulas import formula_beside
+    from rpgkit.views.formulas import formula_beside  # It loads sympy.
 
     chance = result.chance if isinstance(result, Turn) else result
     return formula_beside(chance) if isinstance(chance, Chance) else []
@@ -93,10 +109,9 @@ def describe_rule(rule: Rule[..., Any], given: Mapping[str, Any], scene: Any = N
     """A rule with the arguments that its panel starts from."""
     if scene is None and rule.nature is Nature.MOVE:
         return [*introduce(rule), parameter_table(rule), *rulings_beside(rule)]
-    context = rule._context(scene)
     try:
-        arguments = rule._parse(rule._starting(context, given), context)
-        return describe_applied(rule, arguments, rule._run(arguments, scene))
+        made = step(scene, rule, **rule._starting(scene, given))
+        return describe_applied(rule, made.arguments, made.result)
     except RpgkitError as error:
         return [*introduce(rule), Paragraph(str(error), "warning"), *rulings_beside(rule)]
 

@@ -3,19 +3,20 @@
 from collections.abc import Sequence
 from typing import Any
 
-from rpgkit.language import translate
+from rpgkit.language import speaking, translate
 from rpgkit.rules import Character, Derived, Diagram, Field, Group, Record, Report
 from rpgkit.rules.records import fields_of
 from rpgkit.rules.system import system_of
-from rpgkit.rules.tables import tables_of
+from rpgkit.rules.tables import InForce
 from rpgkit.views.blocks import Block, Columns, Facts, Heading, Paragraph
 from rpgkit.views.formats import text_of
 
 
 def describe_character(character: Character) -> list[Block]:
     system = system_of(character)
-    groups = describe_groups(system.sheet, character)
-    return [Heading(character.name, system.title), *groups, *describe_advice(character)]
+    with speaking(package=system._package):
+        groups = describe_groups(system.sheet, character)
+        return [Heading(character.name, system.title), *groups, *describe_advice(character)]
 
 
 def describe_advice(character: Character) -> list[Block]:
@@ -40,7 +41,7 @@ def describe_groups(groups: Sequence[Group], record: Record) -> list[Block]:
 
 
 def describe_derived(item: Derived, record: Record) -> list[Block]:
-    with tables_of(record):
+    with InForce(type(record).__module__, record):
         value = item.value(record)
     if value is None:
         return []

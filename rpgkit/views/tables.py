@@ -2,20 +2,18 @@
 
 from enum import Enum
 from io import BytesIO
-from pathlib import Path
 from typing import Any
 
 from rpgkit.errors import RpgkitError
 from rpgkit.language import Owned, translate
 from rpgkit.play import files
 from rpgkit.play.table_files import FORMAT, find_table
-from rpgkit.rules import Character, Diagram, Document, Report, Table
-from rpgkit.rules.system import home_of
-from rpgkit.views.blocks import Block, Columns, Heading, Paragraph
+from rpgkit.rules import Character, Document, Report, Table
+from rpgkit.views.blocks import Block, Heading, Paragraph
+from rpgkit.views.documents import describe_in_full
 from rpgkit.views.exports import csv_text
 from rpgkit.views.formats import text_of
 from rpgkit.views.html import to_page
-from rpgkit.views.sheets import describe_character
 from rpgkit.views.text import one_line
 
 
@@ -40,7 +38,10 @@ def export_table(table: Table[Any] | str, path: files.AnyPath) -> None:
     ...     for table in (t for name in system_ids() for t in find_system(name).tables):
     ...         export_table(table.id, f"{folder}/{table.id}.csv")
     """
-    found, file = table if isinstance(table, Table) else find_table(table).current(), Path(path)
+    found, file = (
+        table if isinstance(table, Table) else find_table(table).current(),
+        files.located(path),
+    )
     if file.exists():
         raise RpgkitError("{name} already exists. Choose another name.", name=file)
     with files.about(path):
@@ -82,25 +83,6 @@ def _cells(table: Table[Any]) -> list[list[Any]]:
     return [headings, *([cell(value) for _, value in row] for row in table.rows)]
 
 
-def describe_document(document: Document, *, whole: bool = False) -> list[Block]:
-    """Narrow tables that follow one another stand side by side."""
-    blocks: list[Block] = [Heading(document.name, home_of(document)[0].title)]
-    for part in document.page() if whole else document.overview():
-        if isinstance(part, Diagram) or part.columns[2:]:
-            blocks.append(part)
-        elif isinstance(last := blocks[-1], Columns) and not last.parts[1:]:
-            blocks[-1] = Columns([*last.parts, [part]])
-        else:
-            blocks.append(Columns([[part]]))
-    return blocks
-
-
-def describe_in_full(record: Character | Document) -> list[Block]:
-    if isinstance(record, Document):
-        return describe_document(record, whole=True)
-    return describe_character(record)
-
-
 def save_page(record: Character | Document, path: files.AnyPath) -> None:
     """Write a character or a document as an HTML page, which prints on A4.
 
@@ -111,6 +93,8 @@ def save_page(record: Character | Document, path: files.AnyPath) -> None:
     ...     save_page(hero, f"{folder}/hero.html")
     """
     with files.about(path):
-        if Path(path).suffix.lower() not in (".html", ".htm"):
+        if files.located(path).suffix.lower() not in (".html", ".htm"):
             raise RpgkitError("a page is written to a name that ends in .html.")
-        files.write_whole(Path(path), to_page(describe_in_full(record), record.name).encode())
+        files.write_whole(
+            files.located(path), to_page(describe_in_full(record), record.name).encode()
+        )

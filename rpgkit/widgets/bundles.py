@@ -7,7 +7,8 @@ from rpgkit.language import translate
 from rpgkit.play import Game
 from rpgkit.play.game import GamePanel, GameSheet
 from rpgkit.rules import Character, Document, Invitation, Rule
-from rpgkit.rules.definitions import Applied, Nature
+from rpgkit.rules.checks import Applied
+from rpgkit.rules.signatures import Nature
 from rpgkit.rules.system import home_of, system_of
 from rpgkit.rules.teaching import Exercise
 from rpgkit.views.blocks import Block, Paragraph, Rolled

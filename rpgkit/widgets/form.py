@@ -25,7 +25,9 @@ class Form(Part):
             p.name: editor_for(p.kind, p.label, setting) for p in rule.parameters.values()
         }
         self.widget = box("line spaced", *(editor.widget for editor in self.editors.values()))
-        self._show(editable_values(rule._starting(context, given)), context)
+        self._show(
+            editable_values(rule._signature.starting(rule.example | dict(given), context)), context
+        )
 
     def read(self, context: Context) -> dict[str, Any]:
         """The values, once each menu offers what the game and the controls above it now allow."""

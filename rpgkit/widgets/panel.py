@@ -12,8 +12,8 @@ from rpgkit.chance.core import Named, Sure
 from rpgkit.language import translate
 from rpgkit.play import Game
 from rpgkit.rules import Character, Invitation, Report, Rule, Turn
-from rpgkit.rules.definitions import Nature
 from rpgkit.rules.kinds import Context
+from rpgkit.rules.signatures import Nature
 from rpgkit.rules.tables import tables_of
 from rpgkit.views import journal, rules
 from rpgkit.views.blocks import Block, Heading, Paragraph, Rolled
@@ -113,8 +113,8 @@ class Panel(Part):
             if self._game:
                 self._game.play(self.rule, faces=faces, secret=self.secret.value, **values)
             else:
-                arguments = self.rule._parse(values, context)
-                roll = self.rule._run(arguments).roll(faces=faces)
+                arguments = self.rule._signature.bind(values, context)
+                roll = self.rule(**arguments).roll(faces=faces)
                 facts = rules.argument_facts(self.rule, arguments)
                 self._rolls.append(journal.describe_roll(roll, " · ".join(map(" ".join, facts))))
                 self._show_rolls(journal.latest_first(self._rolls))
@@ -133,7 +133,7 @@ class Panel(Part):
 
     def _answer(self, values: dict[str, Any], context: Context, advised: bool) -> Answer:
         try:
-            result = self.rule._run(self.rule._parse(values, context), context.scene)
+            result = self.rule._apply(context.scene, self.rule._signature.bind(values, context))[1]
             odds = rules.describe_result(result)
             advice: Callable[[], Report] | None = getattr(result, "advice", None)
             working = [advice()] if advice and advised else rules.describe_working(result)

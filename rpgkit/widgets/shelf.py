@@ -13,8 +13,9 @@ from rpgkit.rules import Document, Table
 from rpgkit.rules.records import fields_of
 from rpgkit.rules.tables import tables_of
 from rpgkit.views.blocks import Fold, Heading
+from rpgkit.views.documents import describe_in_full
 from rpgkit.views.html import to_page
-from rpgkit.views.tables import describe_in_full, describe_table, origin_of, table_file
+from rpgkit.views.tables import describe_table, origin_of, table_file
 from rpgkit.widgets.browser import Download, upload
 from rpgkit.widgets.characters import _file_stem
 from rpgkit.widgets.editors import Setting, Single

@@ -8,8 +8,8 @@ import ipywidgets as w
 from rpgkit.language import choose_language, current_language, translate
 from rpgkit.play import Game
 from rpgkit.rules import Invitation, Rule
-from rpgkit.rules.definitions import Nature
 from rpgkit.rules.kinds import Person
+from rpgkit.rules.signatures import Nature
 from rpgkit.views.blocks import Heading, Paragraph
 from rpgkit.widgets.archive import FilesPage, JournalPage
 from rpgkit.widgets.characters import CharacterSheet

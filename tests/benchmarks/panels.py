@@ -9,7 +9,7 @@ from time import process_time
 import ipywidgets as w
 
 from rpgkit import Game
-from rpgkit.rules.definitions import Nature
+from rpgkit.rules.signatures import Nature
 from rpgkit.rules.system import find_rule, find_system, system_ids
 from rpgkit.systems import dune, holobar
 from rpgkit.widgets.panel import Panel

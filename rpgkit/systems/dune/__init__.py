@@ -3,9 +3,9 @@
 from pathlib import Path
 
 from rpgkit.rules import Chapter, Section, System
-from rpgkit.systems.dune import table
+from rpgkit.systems.dune import layout
 from rpgkit.systems.dune.actions import attempt, oppose, start_task, work_on_task
-from rpgkit.systems.dune.advice import duel, options
+from rpgkit.systems.dune.advice import options
 from rpgkit.systems.dune.character import Character, focuses
 from rpgkit.systems.dune.conflict import (
     aid_ally,
@@ -21,6 +21,7 @@ from rpgkit.systems.dune.economy import (
     ask,
     bank_momentum,
     buy_off,
+    change_complication,
     change_trait,
     create_asset,
     end_scene,
@@ -31,6 +32,8 @@ from rpgkit.systems.dune.economy import (
     start_session,
     suffer_complication,
 )
+from rpgkit.systems.dune.making import improvise
+from rpgkit.systems.dune.opponents import OPPONENTS
 from rpgkit.systems.dune.ready_made import READY_MADE
 from rpgkit.systems.dune.resolution import (
     contest,
@@ -41,6 +44,7 @@ from rpgkit.systems.dune.resolution import (
 )
 from rpgkit.systems.dune.scene import Scene
 from rpgkit.systems.dune.screen import pick_difficulty, screen_parts
+from rpgkit.systems.dune.tactics import COMBAT, duel
 from rpgkit.systems.dune.turns import end_conflict, keep_initiative, pass_turn, start_conflict
 from rpgkit.systems.dune.zones import add_zone, move_asset, move_further, place, shift_asset
 
@@ -50,17 +54,31 @@ SYSTEM = System(
     credit="Dune: Adventures in the Imperium is by Modiphius. These are its introductory rules.",
     character=Character,
     scene=Scene,
-    sheet=table.SHEET,
-    board=table.BOARD,
+    sheet=layout.SHEET,
+    board=layout.BOARD,
     ready_made=READY_MADE,
     opening=attempt,
-    prompts=table.prompts,
+    prompts=layout.prompts,
     screen_parts=screen_parts,
     locale=Path(__file__).parent,
+    glance=layout.glance,
+    actions=layout.sheet_actions,
+    moment=layout.moment,
+    reminders=layout.reminders,
+    combat=COMBAT,
+    opponents=OPPONENTS,
+    pieces=("zones", "traits", "tasks"),
+    closing=end_scene,
     chapters=[
         Chapter(
             "Tests",
-            Section("Dice, difficulties and procedure", attempt, skill_test, pick_difficulty),
+            Section(
+                "Dice, difficulties and procedure",
+                attempt,
+                skill_test,
+                pick_difficulty,
+                gm_call="Which traits apply. A test's panel lists them.",
+            ),
             Section("Skills and drives", note="On the sheet."),
             Section("Focuses", focuses),
             Section("Success at a cost", note="The source lacks these rules."),
@@ -72,21 +90,32 @@ SYSTEM = System(
         Chapter(
             "Conflict",
             Section("The nature and scale of conflict", note="Narrative only."),
-            Section("Order of action", start_conflict, pass_turn, keep_initiative, end_conflict),
+            Section(
+                "Order of action",
+                start_conflict,
+                pass_turn,
+                keep_initiative,
+                end_conflict,
+                gm_call="When one side has clearly won. The table says when one has no one left.",
+            ),
             Section("Attacks, defensive assets and helping", strike, defeat_requirement, duel),
             Section("Surviving defeat", survive_defeat),
             Section("Zones", add_zone, place),
             Section("Moving an asset", move_asset, move_further, shift_asset),
-            Section("Using an asset", aid_ally),
+            Section("Using an asset", aid_ally, improvise),
             Section("Targeting assets", target_asset, recover_asset),
         ),
         Chapter(
             "Momentum and Threat",
             Section("Momentum", bank_momentum, gain_momentum, ask, end_scene),
             Section("Creating traits and assets", change_trait, create_asset, keep_asset),
-            Section("Complications", suffer_complication, buy_off),
+            Section("Complications", suffer_complication, buy_off, change_complication),
             Section("Gaining Threat", start_session, add_threat),
-            Section("Spending Threat", spend_threat),
+            Section(
+                "Spending Threat",
+                spend_threat,
+                gm_call="What the surroundings or a rival House do.",
+            ),
         ),
     ],
 )
@@ -101,6 +130,7 @@ __all__ = [
     "attempt",
     "bank_momentum",
     "buy_off",
+    "change_complication",
     "change_trait",
     "contest",
     "create_asset",
@@ -113,6 +143,7 @@ __all__ = [
     "focuses",
     "gain_determination",
     "gain_momentum",
+    "improvise",
     "keep_asset",
     "keep_initiative",
     "move_asset",

@@ -2,9 +2,9 @@
 
 import tomllib
 from collections.abc import Iterator
-from functools import cache
+from functools import cache, cached_property
 from pathlib import Path
-from typing import Annotated
+from typing import Annotated, Any
 
 from rpgkit import rules
 from rpgkit.rules import (
@@ -12,6 +12,7 @@ from rpgkit.rules import (
     Label,
     Prose,
     Record,
+    Refers,
     Report,
     Ruling,
     Suggest,
@@ -23,6 +24,9 @@ from rpgkit.systems.dune.resolution import Quality, Rating
 
 USUAL_RATINGS = range(4, 9)
 MOST_DETERMINATION = 3
+_HALF_SHIELDS = ("half shield", "half-shield", "demi-bouclier", "demi bouclier")
+
+InZone = Annotated[str, Refers("zones")]
 
 
 class Skill(Term):
@@ -39,6 +43,9 @@ class Drive(Term):
     JUSTICE = "justice", "Justice"
     POWER = "power", "Domination"
     TRUTH = "truth", "Vérité"
+
+
+_SKILLS = frozenset(Skill)
 
 
 class Side(Term):
@@ -63,6 +70,11 @@ def _focuses() -> dict[Skill, list[Term]]:
         Skill(skill): list(Term("Focus", {name: (name, french) for name, french in pairs.items()}))  # type: ignore[arg-type,call-overload,unused-ignore]
         for skill, pairs in lists.items()
     }
+
+
+@cache
+def _spellings(skill: Skill) -> set[str]:
+    return {name.casefold() for focus in _focuses()[skill] for name in (focus, focus.french)}
 
 
 def _focus_names() -> list[str]:
@@ -102,15 +114,22 @@ class Statement(Record):
 
 
 class Asset(Record):
-    """With no zone of its own, an asset is wherever its owner is."""
+    """With no zone of its own, an asset is wherever its owner is.
+
+    A defensive asset stays where it is set, unless it is `mobile`, as a half shield is.
+    """
 
     name: str
     quality: Quality = 0
-    zone: str = ""
+    zone: InZone = ""
     tangible: bool = True
     defensive: bool = False
     temporary: bool = False
     set_aside: bool = False
+    mobile: bool = False
+
+    def starting_values(self) -> dict[str, Any]:
+        return {"mobile": self.name.casefold() in _HALF_SHIELDS}
 
 
 class Character(rules.Character):
@@ -130,16 +149,21 @@ class Character(rules.Character):
     assets: tuple[Asset, ...] = ()
     complications: tuple[str, ...] = ()
     determination: Annotated[int, Between(0, MOST_DETERMINATION)] = 1
-    zone: str = ""
+    zone: InZone = ""
     harm: Annotated[int, Between(0, 1000)] = 0
     defeated: bool = False
     survived: Annotated[bool, Label("Has survived a defeat")] = False
     notes: Annotated[str, Prose()] = ""
 
     def rating(self, name: str) -> int:
-        return int(getattr(self.skills if name in tuple(Skill) else self.drives, name))
+        """The value of a skill or of a drive."""
+        return int(getattr(self.skills if name in _SKILLS else self.drives, name))
 
     @property
+    def best_skill(self) -> Skill:
+        return max(Skill, key=self.rating)
+
+    @cached_property
     def best_drive(self) -> Drive:
         return max(Drive, key=self.rating)
 
@@ -148,8 +172,8 @@ class Character(rules.Character):
         return [asset for asset in self.assets if not asset.set_aside]
 
     def has_focus_in(self, skill: Skill) -> bool:
-        listed = {name.casefold() for focus in _focuses()[skill] for name in (focus, focus.french)}
-        return any(focus.casefold() in listed for focus in self.focuses)
+        """Whether one of their focuses is among those that the rulebook lists under a skill."""
+        return any(focus.casefold() in _spellings(skill) for focus in self.focuses)
 
     def advice(self) -> list[str]:
         return list(self._advice())

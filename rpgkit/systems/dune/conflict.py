@@ -2,25 +2,51 @@
 
 from typing import Annotated, Any
 
-from rpgkit.rules import Among, Label, RpgkitError, Ruling, Turn, named, names, replacing, rule
-from rpgkit.systems.dune.actions import (
-    PLAIN_EFFORT,
-    Added,
-    Effort,
-    Helpers,
-    Other,
-    advancing,
-    allies,
-    noting,
-    open_tasks,
-    rolling,
+from rpgkit.rules import (
+    Among,
+    Label,
+    RpgkitError,
+    Ruling,
+    Starts,
+    Turn,
+    Unless,
+    named,
+    names,
+    replacing,
+    rule,
+    translate,
 )
+from rpgkit.systems.dune.actions import Rival, advancing, open_tasks
 from rpgkit.systems.dune.character import Character, Stature
 from rpgkit.systems.dune.defeat import FULL_TRACK, REQUIREMENT, defeat_requirement
 from rpgkit.systems.dune.economy import Amount
 from rpgkit.systems.dune.resolution import TIES, Difficulty, task_points
+from rpgkit.systems.dune.rolling import (
+    PLAIN_EFFORT,
+    Added,
+    Aides,
+    BattleEffort,
+    BestEffort,
+    Defence,
+    HelpedBy,
+    HinderedBy,
+    Steps,
+    circumstances,
+    noting,
+    rolling,
+)
 from rpgkit.systems.dune.scene import InThreat, LastTest, Scene, zone_of
-from rpgkit.systems.dune.turns import taking_turn
+from rpgkit.systems.dune.turns import (
+    Actor,
+    Ally,
+    Helpers,
+    Other,
+    defeated,
+    first_enemy,
+    out_of_reach,
+    taking_turn,
+    too_far,
+)
 
 ASSET_DIFFICULTY = 2
 SURVIVAL_PRICE = 1
@@ -28,27 +54,34 @@ SURVIVAL_PRICE = 1
 OwnAsset = Annotated[str | None, Among(lambda who: names(who.usable_assets))]
 
 
-def _foes(scene: Scene, who: Character) -> list[str]:
-    standing = [c for c in scene.characters if not c.defeated and c.name != who.name]
-    return names(sorted(standing, key=lambda other: other.side is who.side))
+def best_weapon(who: Character) -> str | None:
+    """Their asset of highest quality, and of those one that is made for striking."""
+    best = max(
+        who.usable_assets, key=lambda a: (a.quality, a.tangible and not a.defensive), default=None
+    )
+    return best.name if best else None
+
+
+def _parrying_assets(scene: Scene, target: str) -> list[str]:
+    foe: Character = scene[target]
+    at_hand = [asset for asset in foe.usable_assets if zone_of(foe, asset) == foe.zone]
+    return [asset.name for asset in at_hand if asset.tangible and not asset.defensive]
 
 
 def _harming(scene: Scene, name: str, points: int, requirement: int) -> Scene:
+    """The scene with points scored against someone, who is defeated at the requirement."""
     victim: Character = scene[name]
     harm = victim.harm + points
-    scene = scene.changed(fallen_earlier=[other for other in scene.fallen_earlier if other != name])
+    if name in scene.fallen_earlier:
+        scene = scene.changed(
+            fallen_earlier=[other for other in scene.fallen_earlier if other != name]
+        )
     return scene.having(victim.changed(harm=harm, defeated=harm >= requirement))
 
 
 def _require_reach(who: Character, asset: str | None, zone: str) -> None:
-    here = zone_of(who, named(who.assets, asset) if asset else None)
-    if here and zone and here != zone:
-        raise RpgkitError(
-            "{name} is in {here}, and the target is in {there}. Move first.",
-            name=asset or who.name,
-            here=here,
-            there=zone,
-        )
+    if zone and (reason := too_far(who, named(who.assets, asset) if asset else None, zone)):
+        raise RpgkitError("{reason}", reason=reason)
 
 
 DEFENCES = Ruling(
@@ -56,20 +89,30 @@ DEFENCES = Ruling(
 )
 
 
-@rule(title="Attack", rulings=[TIES, REQUIREMENT, DEFENCES])
+@rule(
+    title="Attack",
+    rulings=[TIES, REQUIREMENT, DEFENCES],
+    upfront=["target", "asset", "effort.extra_dice"],
+)
 def strike(
     scene: Scene,
-    who: Character,
-    target: Annotated[str, Among(_foes)],
-    asset: OwnAsset = None,
-    effort: Effort = PLAIN_EFFORT,
-    defence: Effort = PLAIN_EFFORT,
+    who: Actor,
+    target: Annotated[Rival, Unless(out_of_reach)],
+    asset: Annotated[OwnAsset, Starts(best_weapon)] = None,
+    effort: BattleEffort = PLAIN_EFFORT,
+    defence: Defence = PLAIN_EFFORT,
     modifier: Added = 0,
     ties_win: bool = True,
     helpers: Helpers = (),
+    helped_by: HelpedBy = (),
+    hindered_by: HinderedBy = (),
+    raised: Steps = 0,
+    aides: Aides = (),
+    parried_with: Annotated[str | None, Among(_parrying_assets)] = None,
 ) -> Turn[Scene]:
-    """A contest, harder by one for each defensive asset in the target's zone. A hit defeats a
-    minor foe. Against others it scores two points plus the asset's quality, towards their skill."""
+    """A contest, harder by one for each defensive asset in the target's zone, and by one if they
+    parry with a blade. A hit defeats a minor foe. Against others it scores two points plus the
+    asset's quality, towards their skill."""
     foe: Character = scene[target]
     _require_reach(who, asset, foe.zone)
     requirement = defeat_requirement(foe.rating(defence.skill), foe.stature)
@@ -81,18 +124,20 @@ def strike(
         harmed = _harming(scene, target, points, requirement)
         return noting(harmed, victim=target, victim_limit=requirement)
 
-    added = modifier + scene.defences_of(foe)
+    added = modifier + scene.defences_of(foe) + (1 if parried_with else 0)
+    around = circumstances(scene, effort, helped_by, hindered_by, raised, aides, helpers)
     return rolling(
-        scene, who, effort, added, hit, helpers=helpers, against=(foe, defence), ties_win=ties_win
+        scene, who, effort, added, around, hit, against=(foe, defence), ties_win=ties_win
     )
 
 
 def can_press(scene: Scene, last: LastTest) -> bool:
+    """Whether the last test scored on a task or a foe that still needs points."""
     standing = [who.name for who in scene.characters if not who.defeated]
     return last.task in open_tasks(scene) or last.victim in standing
 
 
-@rule(title="Press the advantage")
+@rule(title="Press the advantage", follows=["last_test"])
 def press(scene: Scene, points: Amount = 1) -> Scene:
     """After scoring on a task or on a foe, each Momentum adds a point."""
     last = scene.require_last_test()
@@ -106,26 +151,28 @@ def press(scene: Scene, points: Amount = 1) -> Scene:
     return _harming(paid, last.victim, points, last.victim_limit)
 
 
-def can_survive(scene: Scene, who: Character) -> bool:
-    fell_here = who.defeated and who.name not in scene.fallen_earlier
-    return fell_here and not who.survived and who.stature is not Stature.MINOR
+def cannot_survive(scene: Scene, person: Character) -> str:
+    if person.defeated and person.name in scene.fallen_earlier:
+        return translate("{name} was defeated in an earlier scene.", name=person.name)
+    if person.defeated and not person.survived and person.stature is not Stature.MINOR:
+        return ""
+    return translate(
+        "{name} must be defeated, more than a minor character, and not have survived "
+        "already in this scene.",
+        name=person.name,
+    )
 
 
 @rule(
     title="Survive a defeat",
     rulings=[FULL_TRACK, Ruling("Its complication can be bought off, like one that was rolled.")],
+    upfront=["in_threat"],
 )
-def survive_defeat(scene: Scene, who: Character, in_threat: InThreat = 0) -> Scene:
+def survive_defeat(
+    scene: Scene, who: Annotated[Character, Unless(cannot_survive)], in_threat: InThreat = 0
+) -> Scene:
     """Once a scene, anyone but a minor character can stay in the fight, for 1 Momentum or Threat
     and a complication."""
-    if who.defeated and who.name in scene.fallen_earlier:
-        raise RpgkitError("{name} was defeated in an earlier scene.", name=who.name)
-    if not can_survive(scene, who):
-        raise RpgkitError(
-            "{name} must be defeated, more than a minor character, and not have survived "
-            "already in this scene.",
-            name=who.name,
-        )
     paid = scene.paying(who.side, SURVIVAL_PRICE, in_threat).with_setbacks(who.name, 1)
     if paid.last_test:
         # The blow that was survived cannot be pressed into a second defeat.
@@ -139,19 +186,27 @@ def survive_defeat(scene: Scene, who: Character, in_threat: InThreat = 0) -> Sce
         Ruling(
             "Against a wielded asset, the contest replaces the difficulty of 2, and defensive "
             "assets count."
-        )
+        ),
+        TIES,
     ],
+    upfront=["target", "asset", "wielded"],
 )
 def target_asset(
     scene: Scene,
-    who: Character,
-    target: Other,
+    who: Actor,
+    target: Annotated[Other, Starts(first_enemy)],
     asset: Annotated[str, Among(lambda scene, target: names(scene[target].usable_assets))],
     wielded: bool = False,
-    effort: Effort = PLAIN_EFFORT,
-    defence: Effort = PLAIN_EFFORT,
+    effort: BattleEffort = PLAIN_EFFORT,
+    defence: Defence = PLAIN_EFFORT,
     using: OwnAsset = None,
     modifier: Added = 0,
+    ties_win: bool = True,
+    helpers: Helpers = (),
+    helped_by: HelpedBy = (),
+    hindered_by: HinderedBy = (),
+    raised: Steps = 0,
+    aides: Aides = (),
 ) -> Turn[Scene]:
     """A test of difficulty 2, or a contest if the asset is wielded. An intangible asset is
     destroyed, and a tangible one is set aside."""
@@ -164,16 +219,21 @@ def target_asset(
         disarmed = scene[target].changed(assets=replacing(foe.assets, asset, left))
         return scene.having(disarmed) if outcome.success else scene
 
-    if wielded:
-        added = modifier + scene.defences_of(foe)
-        return rolling(scene, who, effort, added, strike, against=(foe, defence))
-    return rolling(scene, who, effort, ASSET_DIFFICULTY + modifier, strike)
+    around = circumstances(scene, effort, helped_by, hindered_by, raised, aides, helpers)
+    if not wielded:
+        return rolling(scene, who, effort, ASSET_DIFFICULTY + modifier, around, strike)
+    if reason := defeated(foe):
+        raise RpgkitError("{reason} Their assets are not wielded.", reason=reason)
+    added = modifier + scene.defences_of(foe)
+    return rolling(
+        scene, who, effort, added, around, strike, against=(foe, defence), ties_win=ties_win
+    )
 
 
 @rule(title="Recover an asset")
 def recover_asset(
     scene: Scene,
-    who: Character,
+    who: Actor,
     asset: Annotated[str, Among(lambda who: [a.name for a in who.assets if a.set_aside])],
 ) -> Scene:
     """Picking up an asset that was set aside takes an action."""
@@ -181,21 +241,38 @@ def recover_asset(
     return taking_turn(scene, who).having(who.changed(assets=assets)).changed(last_test=None)
 
 
+def _ally_in_need(scene: Scene, who: Character) -> str | None:
+    allies = [other for other in scene.characters if other.side is who.side and other is not who]
+    allies.sort(key=lambda ally: not (ally.defeated or ally.complications))
+    return allies[0].name if allies else None
+
+
 @rule(
     title="Aid an ally",
     rulings=[Ruling("A defeated ally who is aided can act again, and their harm stays.")],
+    upfront=["ally", "complication", "difficulty"],
 )
 def aid_ally(
     scene: Scene,
-    who: Character,
-    ally: Annotated[str, Among(allies)],
+    who: Actor,
+    ally: Annotated[Ally, Starts(_ally_in_need)],
     complication: Annotated[
         str | None,
         Among(lambda scene, ally: scene[ally].complications),
         Label("Complication to lift"),
+        Starts(
+            lambda scene, ally: (
+                None if scene[ally].defeated else next(iter(scene[ally].complications), None)
+            )
+        ),
     ] = None,
-    effort: Effort = PLAIN_EFFORT,
+    effort: BestEffort = PLAIN_EFFORT,
     difficulty: Difficulty = 2,
+    helpers: Helpers = (),
+    helped_by: HelpedBy = (),
+    hindered_by: HinderedBy = (),
+    raised: Steps = 0,
+    aides: Aides = (),
 ) -> Turn[Scene]:
     """A test that lifts an ally's complication, or else gets a defeated ally back on their feet."""
     friend: Character = scene[ally]
@@ -205,10 +282,9 @@ def aid_ally(
         aided = friend.changed(defeated=False)
     else:
         raise RpgkitError("{name} is not defeated. Choose a complication to lift.", name=ally)
-    return rolling(
-        scene,
-        who,
-        effort,
-        difficulty,
-        lambda after, test: after.having(aided) if test.success else after,
-    )
+
+    def aid(after: Scene, test: Any) -> Scene:
+        return after.having(aided) if test.success else after
+
+    around = circumstances(scene, effort, helped_by, hindered_by, raised, aides, helpers)
+    return rolling(scene, who, effort, difficulty, around, aid)

@@ -2,29 +2,44 @@
 
 from typing import Annotated
 
+from rpgkit.chance import sure
 from rpgkit.rules import (
     Among,
     Between,
     Label,
+    Reminder,
     RpgkitError,
     Ruling,
+    Starts,
     Term,
+    Turn,
+    Unless,
     named,
     names,
     replacing,
     rule,
+    translate,
 )
-from rpgkit.systems.dune.actions import THREAT_A_STEP, open_tasks
+from rpgkit.systems.dune.actions import open_tasks
 from rpgkit.systems.dune.character import MOST_DETERMINATION, Asset, Character, Side, Stature
+from rpgkit.systems.dune.rolling import THREAT_A_STEP
 from rpgkit.systems.dune.scene import MOST_MOMENTUM, Scene, require_name
+from rpgkit.systems.dune.turns import Standing
 
 THREAT_A_PLAYER = 2
 TRAIT_PRICE = ASSET_PRICE = PERMANENCE_PRICE = BUY_OFF_PRICE = 2
 
 Amount = Annotated[int, Between(1, 100, usual=(1, 6))]
-Unsettled = Annotated[
-    str, Among(lambda scene: [n for n in names(scene.setbacks) if n in names(scene.characters)])
-]
+IN_THREAT = Ruling("The opposition has no pool of Momentum, and pays every such cost in Threat.")
+
+
+def _owes_nothing(scene: Scene, person: Character) -> str:
+    if person.name in names(scene.setbacks):
+        return ""
+    return translate("{name} has no complication to settle.", name=person.name)
+
+
+Unsettled = Annotated[str, Unless(_owes_nothing)]
 
 
 class Peril(Term):
@@ -51,7 +66,7 @@ def start_session(
     return scene.changed(threat=threat, momentum=0, fresh_momentum=0, last_test=None)
 
 
-@rule(title="Bank Momentum")
+@rule(title="Bank Momentum", follows=["fresh_momentum"])
 def bank_momentum(scene: Scene) -> Scene:
     """Save what is left of the last test's Momentum. The players' pool holds 6, and an enemy's
     surplus becomes Threat. The next test does this by itself."""
@@ -66,7 +81,15 @@ def gain_momentum(scene: Scene, amount: Amount = 1) -> Scene:
     return scene.changed(momentum=min(scene.momentum + amount, MOST_MOMENTUM))
 
 
-@rule(title="Gain Determination")
+@rule(
+    title="Gain Determination",
+    rulings=[
+        Ruling(
+            "Our source never says how Determination is gained. Award it as you see fit, as "
+            "when a character acts on a statement at a cost."
+        )
+    ],
+)
 def gain_determination(scene: Scene, who: Character) -> Scene:
     """A character gains a point of Determination, and can hold three."""
     if who.determination == MOST_DETERMINATION:
@@ -80,7 +103,7 @@ def ask(scene: Scene, questions: Amount = 1) -> Scene:
     return scene.paying(Side.PLAYERS, questions)
 
 
-@rule(title="Create, change or remove a trait")
+@rule(title="Create, change or remove a trait", rulings=[IN_THREAT])
 def change_trait(
     scene: Scene,
     side: Side = Side.PLAYERS,
@@ -93,16 +116,52 @@ def change_trait(
     require_name(new if permanent else old or new)
     if new in scene.traits:
         raise RpgkitError("The scene already has this trait: {name}.", name=new)
-    traits = [trait for trait in scene.traits if trait != old] + [new] * bool(new)
-    lasting = [t for t in scene.lasting_traits if t not in (old, new)] + [new] * permanent
-    paid = scene.paying(side, TRAIT_PRICE + PERMANENCE_PRICE * permanent)
-    return paid.changed(traits=traits, lasting_traits=lasting)
+    traits = _swapping(scene.traits, old, new)
+    lasting = [trait for trait in scene.lasting_traits if trait not in (old, new)]
+    paid = scene.paying(side, TRAIT_PRICE + (PERMANENCE_PRICE if permanent else 0))
+    return paid.changed(traits=traits, lasting_traits=[*lasting, new] if permanent else lasting)
 
 
-@rule(title="Create an asset", rulings=[Ruling("An asset made in play has quality 0.")])
-def create_asset(
+def _swapping(traits: tuple[str, ...], old: str | None, new: str) -> list[str]:
+    kept = [trait for trait in traits if trait != old]
+    return [*kept, new] if new else kept
+
+
+@rule(
+    title="Inflict or remove a complication",
+    rulings=[
+        IN_THREAT,
+        Ruling("A trait that harms a character is written among their complications."),
+    ],
+)
+def change_complication(
     scene: Scene,
     who: Character,
+    old: Annotated[
+        str | None,
+        Among(lambda who: who.complications),
+        Label("Complication to lift"),
+        Starts(lambda who: next(iter(who.complications), None)),
+    ] = None,
+    new: Annotated[str, Label("Complication to inflict")] = "",
+    side: Annotated[Side | None, Label("Paid by, if not the side that gains")] = None,
+) -> Scene:
+    """For 2 Momentum or 2 Threat, a character loses a complication, suffers one, or has one
+    changed into another."""
+    require_name(old or new)
+    payer = side or (who.side if old else who.side.other)
+    changed = who.changed(complications=_swapping(who.complications, old, new))
+    return scene.paying(payer, TRAIT_PRICE).having(changed)
+
+
+@rule(
+    title="Create an asset",
+    rulings=[Ruling("An asset made in play has quality 0."), IN_THREAT],
+    upfront=["name", "defensive"],
+)
+def create_asset(
+    scene: Scene,
+    who: Standing,
     name: str = "",
     tangible: bool = True,
     defensive: bool = False,
@@ -112,7 +171,7 @@ def create_asset(
     asset = Asset(
         name=require_name(name), tangible=tangible, defensive=defensive, temporary=not permanent
     )
-    paid = scene.paying(who.side, ASSET_PRICE + PERMANENCE_PRICE * permanent)
+    paid = scene.paying(who.side, ASSET_PRICE + (PERMANENCE_PRICE if permanent else 0))
     return paid.having(who.changed(assets=(*who.assets, asset)))
 
 
@@ -127,15 +186,15 @@ def keep_asset(
     return scene.paying(who.side, PERMANENCE_PRICE).having(who.changed(assets=kept))
 
 
-@rule(title="Buy off a complication")
+@rule(title="Buy off a complication", follows=["setbacks"])
 def buy_off(scene: Scene, who: Unsettled) -> Scene:
     """Ignore a complication that was just rolled. The players add 2 Threat, and the game master
     spends 2 for an enemy."""
     paid = scene.paying(scene[who].side, BUY_OFF_PRICE, in_threat=BUY_OFF_PRICE)
-    return paid.with_setbacks(who, -1)
+    return paid.settling(who)
 
 
-@rule(title="Suffer a complication")
+@rule(title="Suffer a complication", follows=["setbacks"])
 def suffer_complication(
     scene: Scene,
     who: Unsettled,
@@ -145,7 +204,7 @@ def suffer_complication(
     """Name a complication that was just rolled, as a trait that hinders. The game master may
     instead add a point to a task's requirement."""
     involved = who, *named(scene.setbacks, who).helpers
-    scene = scene.with_setbacks(who, -1)
+    scene = scene.settling(who)
     if task:
         old = named(scene.tasks, task)
         longer = old.changed(requirement=old.requirement + 1)
@@ -165,7 +224,9 @@ def add_threat(scene: Scene, reason: Peril = Peril.ESCALATION, amount: Amount = 
 
 
 @rule(title="Spend Threat")
-def spend_threat(scene: Scene, reason: Scheme = Scheme.ENVIRONMENT, amount: Amount = 1) -> Scene:
+def spend_threat(
+    scene: Scene, reason: Scheme = Scheme.ENVIRONMENT, amount: Amount = 1
+) -> Turn[Scene]:
     """Trouble from the surroundings costs what the game master sees fit. A rival House steps in
     for 1 Threat, and each step of difficulty added to a test costs 2."""
     if reason is Scheme.DIFFICULTY and amount % THREAT_A_STEP:
@@ -174,7 +235,17 @@ def spend_threat(scene: Scene, reason: Scheme = Scheme.ENVIRONMENT, amount: Amou
         )
     if reason is Scheme.RIVAL_HOUSE and amount != 1:
         raise RpgkitError("A rival House steps in for exactly 1 Threat.")
-    return scene.spending_threat(amount)
+    paid = scene.spending_threat(amount)
+    if reason is Scheme.DIFFICULTY:
+        call = translate(
+            "This only pays. A test's own “Difficulty bought with Threat” pays and raises it "
+            "at once."
+        )
+    else:
+        call = translate(
+            "This only pays. Say what happens, and add any trait or character that it brings."
+        )
+    return Turn(sure(None), lambda _: paid, reminders=[Reminder(call)])
 
 
 @rule(

@@ -4,7 +4,7 @@ from functools import lru_cache
 from typing import Annotated, NamedTuple
 
 from rpgkit.chance import Chance, die, pool, repeat, together
-from rpgkit.rules import Between, Label, Record, RpgkitError, Ruling, rule
+from rpgkit.rules import Between, Label, Record, RpgkitError, Ruling, rule, translate
 
 BASE_DICE = 2
 MOST_BOUGHT_DICE = 3
@@ -76,6 +76,7 @@ class ContestOutcome(NamedTuple):
 
 @lru_cache(maxsize=256)
 def d20(target: int, critical: int) -> Chance[Tally]:
+    """What one die is worth."""
     return die(20).bands((critical, CRITICAL), (target, HIT), (19, MISS), otherwise=COMPLICATION)
 
 
@@ -87,22 +88,32 @@ def throw(
     determination: bool = False,
     assists: Assists = (),
 ) -> Chance[Tally]:
+    """One side's dice: the leader's pool, then a die for each helper."""
     one_die = d20(skill + drive, skill if focus else 1)
     own = pool(BASE_DICE + extra_dice - determination, one_die).sum()
     if determination:
         own = own.map(lambda tally: tally._replace(successes=tally.successes + CRITICAL.successes))
     if not assists:
         return own
-    first, *others = (d20(helper.target, max(helper.focus_skill, 1)) for helper in assists)
+    first, *others = (
+        d20(helper.target, max(helper.focus_skill, 1)).thrown_by(helper_role(number))
+        for number, helper in enumerate(assists, 1)
+    )
     return together(own, sum(others, first)).map(lambda both: _helped(*both))
 
 
+def helper_role(number: int) -> str:
+    return translate("Helper {number}", number=number)
+
+
 def _helped(own: Tally, helpers: Tally) -> Tally:
+    """Helpers add their successes only if the leader has one."""
     successes = own.successes + helpers.successes if own.successes else 0
     return Tally(successes, own.complications + helpers.complications)
 
 
 def judge(tally: Tally, difficulty: int) -> Outcome:
+    """Successes past the difficulty become Momentum."""
     surplus = tally.successes - difficulty
     return Outcome(surplus >= 0, tally.successes, max(surplus, 0), tally.complications)
 
@@ -112,6 +123,7 @@ def judge(tally: Tally, difficulty: int) -> Outcome:
     chart="successes",
     example={"difficulty": 2},
     rulings=[DETERMINATION, HELPERS, TWENTIES],
+    upfront=["skill", "drive", "difficulty", "focus", "extra_dice"],
 )
 def skill_test(
     skill: Rating,
@@ -129,7 +141,12 @@ def skill_test(
     return dice.map(lambda tally: judge(tally, difficulty))
 
 
-@rule(headline="success", chart="success", rulings=[TIES])
+@rule(
+    headline="success",
+    chart="success",
+    rulings=[TIES],
+    upfront=["skill", "drive", "opponent_skill", "opponent_drive"],
+)
 def contest(
     skill: Rating,
     drive: Rating,
@@ -153,14 +170,15 @@ def contest(
     )
 
     def settle(opposing: Tally, own: Tally) -> ContestOutcome:
-        difficulty = max(opposing.successes + defensive_assets + modifier + (not ties_win), 0)
+        to_beat = opposing.successes if ties_win else opposing.successes + 1
+        difficulty = max(to_beat + defensive_assets + modifier, 0)
         success, successes, momentum, complications = judge(own, difficulty)
         return ContestOutcome(
             success, successes, difficulty, momentum, complications, opposing.complications
         )
 
     mine = throw(skill, drive, focus, extra_dice, determination, assists)
-    return together(theirs, mine).map(lambda both: settle(*both))
+    return together(theirs.thrown_by(translate("Opponent")), mine).map(lambda both: settle(*both))
 
 
 @rule(rulings=[Ruling("The rulebook adds quality to attacks only. Here any task may use it.")])
@@ -171,6 +189,7 @@ def task_points(quality: Quality = 0, momentum: Annotated[int, Between(0, 100)] 
 
 
 def scores(outcome: Outcome, any_success_scores: bool) -> bool:
+    """Whether a test earns points towards a task."""
     return outcome.successes > 0 if any_success_scores else outcome.success
 
 
@@ -179,7 +198,14 @@ class Progress(NamedTuple):
     points: int
 
 
-@rule(headline="done", chart="points", steps="Tests", example={"attempts": 6}, rulings=[SCORING])
+@rule(
+    headline="done",
+    chart="points",
+    steps="Tests",
+    example={"attempts": 6},
+    rulings=[SCORING],
+    upfront=["skill", "drive", "difficulty", "requirement", "attempts"],
+)
 def extended_task(
     skill: Rating,
     drive: Rating,
@@ -193,13 +219,13 @@ def extended_task(
     attempts: Annotated[int | None, Between(1, 100), Label("Tests allowed, if limited")] = None,
 ) -> Chance[Progress]:
     """Test again and again, for two points a pass, until the points reach the requirement."""
-    gain = skill_test(skill, drive, difficulty, focus, extra_dice).map(
-        lambda test: (
-            scores(test, any_success_scores)
-            * task_points(quality, test.momentum if spend_momentum else 0)
-        )
-    )
 
+    def points_of(test: Outcome) -> int:
+        if not scores(test, any_success_scores):
+            return 0
+        return task_points(quality, test.momentum if spend_momentum else 0)
+
+    gain = skill_test(skill, drive, difficulty, focus, extra_dice).map(points_of)
     if not attempts and not any(gain.odds()):
         raise RpgkitError(
             "These dice can never reach difficulty {difficulty}. Lower it, or buy more dice.",
@@ -208,7 +234,7 @@ def extended_task(
 
     def attempt(state: tuple[int, int]) -> Chance[tuple[int, int]]:
         points, made = state
-        return gain.map(lambda more: (min(points + more, requirement), made + bool(attempts)))
+        return gain.map(lambda more: (min(points + more, requirement), made + 1 if attempts else 0))
 
     work = repeat((0, 0), attempt, until=lambda s: s[0] == requirement or s[1] == attempts)
     return work.map(lambda state: Progress(state[0] == requirement, state[0]))

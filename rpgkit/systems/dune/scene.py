@@ -3,13 +3,14 @@
 from typing import Annotated, Self
 
 from rpgkit import rules
-from rpgkit.rules import Between, Label, Record, RpgkitError, Unlisted
-from rpgkit.systems.dune.character import Asset, Character, Side
+from rpgkit.rules import Between, Label, Record, Refers, RpgkitError, Unlisted
+from rpgkit.systems.dune.character import Asset, Character, InZone, Side
 from rpgkit.systems.dune.resolution import Requirement
 
 MOST_MOMENTUM = 6
 
 Count = Annotated[int, Between(0, 1000)]
+Someone = Annotated[str, Refers("characters")]
 InThreat = Annotated[int, Between(0, 100), Label("Paid in Threat")]
 
 
@@ -23,35 +24,52 @@ class Zone(Record):
     name: str
     column: Annotated[int, Between(0, 20)] = 0
     row: Annotated[int, Between(0, 20)] = 0
-    next_to: tuple[str, ...] = ()
+    next_to: tuple[InZone, ...] = ()
 
 
 class Conflict(Record):
     round: Annotated[int, Between(1, 10_000)] = 1
     turn: Side = Side.PLAYERS
-    acted: Annotated[tuple[str, ...], Label("Have acted")] = ()
+    acted: Annotated[tuple[Someone, ...], Label("Have acted")] = ()
     kept_by: Annotated[Side | None, Label("Initiative kept by")] = None
-    again: Annotated[str, Label("Acts again")] = ""
+    again: Annotated[Someone, Label("Acts again")] = ""
+
+
+class Shared(Record):
+    """The helpers who share one complication."""
+
+    helpers: tuple[Someone, ...] = ()
 
 
 class Setback(Record):
-    """A complication that is rolled, and not yet named or bought off."""
+    """A character's complications that are rolled, and not yet named or bought off.
 
-    name: str
+    `helpers` share the oldest, and `later` says who shares each of the others.
+    """
+
+    name: Someone
     count: Count = 1
-    helpers: Annotated[tuple[str, ...], Label("Shared with")] = ()
+    helpers: Annotated[tuple[Someone, ...], Label("Shared with")] = ()
+    later: Annotated[tuple[Shared, ...], Unlisted()] = ()
+
+    @property
+    def sharers(self) -> list[tuple[str, ...]]:
+        """Who shares each complication, oldest first."""
+        known = [self.helpers, *(shared.helpers for shared in self.later)]
+        return (known + [self.helpers] * self.count)[: self.count]
 
 
 class LastTest(Record):
-    """What the last test still allows."""
+    """What the last test still allows. It has `moved` an asset of `who`, or `walked` them."""
 
-    who: str
-    task: str = ""
-    victim: str = ""
+    who: Someone
+    task: Annotated[str, Refers("tasks")] = ""
+    victim: Someone = ""
     victim_limit: Count = 0
     keep_price: Count | None = None
-    moved: str | None = None
+    moved: Annotated[str | None, Refers("assets", of="who")] = None
     shift_side: Side | None = None
+    walked: bool = False
 
 
 class Scene(rules.Scene):
@@ -63,32 +81,18 @@ class Scene(rules.Scene):
     fresh_momentum: Count = 0
     fresh_side: Annotated[Side, Unlisted()] = Side.PLAYERS
     traits: Annotated[tuple[str, ...], Label("Scene traits")] = ()
-    lasting_traits: Annotated[tuple[str, ...], Unlisted()] = ()
+    lasting_traits: Annotated[tuple[Annotated[str, Refers("traits")], ...], Unlisted()] = ()
     tasks: tuple[Task, ...] = ()
     setbacks: Annotated[tuple[Setback, ...], Label("Complications to settle")] = ()
     conflict: Conflict | None = None
     zones: tuple[Zone, ...] = ()
-    fallen_earlier: Annotated[tuple[str, ...], Unlisted()] = ()
+    fallen_earlier: Annotated[tuple[Someone, ...], Unlisted()] = ()
     last_test: Annotated[LastTest | None, Unlisted()] = None
-
-    def renaming(self, old: str, new: str) -> Self:
-        def renamed(name: str) -> str:
-            return new if name == old else name
-
-        fight, last = self.conflict, self.last_test
-        return self.changed(
-            setbacks=[
-                s.changed(name=renamed(s.name), helpers=list(map(renamed, s.helpers)))
-                for s in self.setbacks
-            ],
-            fallen_earlier=list(map(renamed, self.fallen_earlier)),
-            conflict=fight
-            and fight.changed(acted=list(map(renamed, fight.acted)), again=renamed(fight.again)),
-            last_test=last and last.changed(who=renamed(last.who), victim=renamed(last.victim)),
-        )
 
     def banked(self) -> Self:
         """The players' surplus joins their pool, up to its cap. The opposition's becomes Threat."""
+        if not self.fresh_momentum:
+            return self
         if self.fresh_side is Side.OPPOSITION:
             return self.changed(threat=self.threat + self.fresh_momentum, fresh_momentum=0)
         pool = min(self.momentum + self.fresh_momentum, MOST_MOMENTUM)
@@ -96,6 +100,8 @@ class Scene(rules.Scene):
 
     def paying(self, side: Side, price: int, in_threat: int = 0) -> Self:
         """Players pay in Momentum, or by adding Threat. The opposition always spends Threat."""
+        if not price and not in_threat:
+            return self
         fresh = self.fresh_momentum if self.fresh_side is side else 0
         if side is Side.OPPOSITION:
             used = min(fresh, price)
@@ -131,12 +137,22 @@ class Scene(rules.Scene):
             )
         return self.changed(threat=self.threat - price)
 
-    def with_setbacks(self, name: str, more: int, helpers: tuple[str, ...] = ()) -> Self:
-        if not more:
-            return self
-        old = next((s for s in self.setbacks if s.name == name), Setback(name=name, count=0))
-        count, shared = old.count + more, list(dict.fromkeys(old.helpers + helpers))
-        setback = old.changed(count=count, helpers=shared) if count > 0 else None
+    def with_setbacks(self, name: str, count: int, helpers: tuple[str, ...] = ()) -> Self:
+        """The scene with more complications for someone to settle."""
+        return self._owing(name, self._owed(name) + [helpers] * count) if count else self
+
+    def settling(self, name: str) -> Self:
+        """The scene once someone's oldest complication is named or bought off."""
+        return self._owing(name, self._owed(name)[1:])
+
+    def _owed(self, name: str) -> list[tuple[str, ...]]:
+        return next((setback.sharers for setback in self.setbacks if setback.name == name), [])
+
+    def _owing(self, name: str, owed: list[tuple[str, ...]]) -> Self:
+        setback = None
+        if owed:
+            later = tuple(Shared(helpers=helpers) for helpers in owed[1:])
+            setback = Setback(name=name, count=len(owed), helpers=owed[0], later=later)
         return self.changed(setbacks=rules.replacing(self.setbacks, name, setback))
 
     def require_last_test(self) -> LastTest:
@@ -161,4 +177,5 @@ def require_name(name: str) -> str:
 
 
 def zone_of(owner: Character, asset: Asset | None) -> str:
+    """Where an asset is or, with None, its owner."""
     return (asset.zone if asset else "") or owner.zone

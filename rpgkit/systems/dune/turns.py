@@ -1,16 +1,89 @@
-"""Whose turn it is in a conflict. The game master can always edit it on the board."""
+"""Who may act and on whom, and whose turn it is. The game master can always edit it."""
 
 from collections.abc import Sequence
 from typing import Annotated
 
-from rpgkit.rules import Label, RpgkitError, Ruling, rule
-from rpgkit.systems.dune.character import Character, Side
-from rpgkit.systems.dune.scene import Conflict, InThreat, Scene
+from rpgkit.rules import Label, RpgkitError, Ruling, Unless, oneself, rule, translate
+from rpgkit.systems.dune.character import Asset, Character, Side
+from rpgkit.systems.dune.scene import Conflict, InThreat, Scene, zone_of
 
 KEEP_PRICE = 2
 
 
+def defeated(person: Character) -> str:
+    return (
+        translate("{name} is defeated, and cannot act.", name=person.name)
+        if person.defeated
+        else ""
+    )
+
+
+def not_their_turn(scene: Scene, person: Character) -> str:
+    now = next_to_act(scene)
+    return _out_of_turn(person, now[1]) if now and person.name not in now[1] else ""
+
+
+def cannot_help(scene: Scene, who: Character, person: Character) -> str:
+    """A helper is an ally who can act and, in a conflict, has a turn to give up."""
+    now = next_to_act(scene)
+    spent = _out_of_turn(person, now[1]) if now and person.name in now[0].acted else ""
+    return no_ally(who, person) or defeated(person) or spent
+
+
+def no_ally(who: Character, person: Character) -> str:
+    if person.side is not who.side:
+        return translate("{name} is on the other side.", name=person.name)
+    return oneself(who, person)
+
+
+def out_of_reach(who: Character, person: Character) -> str:
+    """A target is within reach if the attacker, or any of their assets, is in the same zone."""
+    reasons = [too_far(who, asset, person.zone) for asset in (None, *who.usable_assets)]
+    return reasons[0] if all(reasons) else ""
+
+
+def too_far(who: Character, asset: Asset | None, zone: str) -> str:
+    """Why an asset, or with None its owner, cannot act on a zone."""
+    here, name = zone_of(who, asset), asset.name if asset else who.name
+    if not zone or here == zone:
+        return ""
+    if not here:
+        return translate(
+            "{name} is off the map, and the target is in {there}. Move first.",
+            name=name,
+            there=zone,
+        )
+    return translate(
+        "{name} is in {here}, and the target is in {there}. Move first.",
+        name=name,
+        here=here,
+        there=zone,
+    )
+
+
+def _out_of_turn(person: Character, ready: Sequence[str]) -> str:
+    return translate(
+        "It is not {name}'s turn. Next to act: {ready}.", name=person.name, ready=", ".join(ready)
+    )
+
+
+def first_enemy(scene: Scene, who: Character) -> str | None:
+    """Whom a panel aims at to begin with: an enemy who stands, within reach if there is one."""
+    others = [other for other in scene.characters if other is not who and not other.defeated]
+    others.sort(key=lambda other: (other.side is who.side, bool(out_of_reach(who, other))))
+    return others[0].name if others else None
+
+
+Standing = Annotated[Character, Unless(defeated)]
+Actor = Annotated[Standing, Unless(not_their_turn)]
+Other = Annotated[str, Unless(oneself)]
+Opponent = Annotated[Other, Unless(defeated)]
+Ally = Annotated[str, Unless(no_ally)]
+Helpers = Annotated[tuple[str, ...], Unless(cannot_help)]
+
+
 def waiting(scene: Scene, side: Side, acted: Sequence[str]) -> list[str]:
+    """Those of a side who have yet to act."""
     standing = (who for who in scene.characters if who.side is side and not who.defeated)
     return [who.name for who in standing if who.name not in acted]
 
@@ -25,30 +98,24 @@ def next_to_act(scene: Scene) -> tuple[Conflict, list[str]] | None:
     for acted, number in ((fight.acted, fight.round), ((), fight.round + 1)):
         for side in (fight.turn, fight.turn.other):
             if ready := waiting(scene, side, acted):
-                return fight.changed(turn=side, acted=acted, round=number, again=""), ready
+                as_it_is = (side, number, "") == (fight.turn, fight.round, fight.again)
+                return fight if as_it_is else fight.changed(
+                    turn=side, acted=acted, round=number, again=""
+                ), ready
     return fight, []
 
 
 def added_difficulty(scene: Scene, who: Character) -> int:
-    return int(scene.conflict is not None and scene.conflict.again == who.name)
+    """Acting twice in a row is harder by one."""
+    return 1 if scene.conflict and scene.conflict.again == who.name else 0
 
 
 def taking_turn(scene: Scene, who: Character, helpers: Sequence[Character] = ()) -> Scene:
     """The scene once these characters have used their turn."""
-    for person in (who, *helpers):
-        if person.defeated:
-            raise RpgkitError("{name} is defeated, and cannot act.", name=person.name)
     now = next_to_act(scene)
     if not now:
         return scene
-    fight, ready = now
-    late = [helper for helper in helpers if helper.name in fight.acted]
-    if who.name not in ready or late:
-        raise RpgkitError(
-            "It is not {name}'s turn. Next to act: {ready}.",
-            name=late[0].name if who.name in ready else who.name,
-            ready=", ".join(ready),
-        )
+    fight = now[0]
     acted = dict.fromkeys([*fight.acted, who.name, *(helper.name for helper in helpers)])
     kept_by = fight.kept_by if fight.kept_by is who.side else None
     passed = fight.changed(acted=list(acted), turn=who.side.other, kept_by=kept_by, again="")
@@ -72,7 +139,7 @@ def end_conflict(scene: Scene) -> Scene:
 
 
 @rule(title="Pass a turn")
-def pass_turn(scene: Scene, who: Character) -> Scene:
+def pass_turn(scene: Scene, who: Actor) -> Scene:
     """A character lets their turn go by."""
     return taking_turn(scene, who).changed(last_test=None)
 
@@ -80,6 +147,8 @@ def pass_turn(scene: Scene, who: Character) -> Scene:
 @rule(
     title="Keep the initiative",
     rulings=[Ruling("Any passed test of a turn allows it, not only an attack.")],
+    follows=["last_test"],
+    upfront=["again"],
 )
 def keep_initiative(
     scene: Scene,
@@ -96,6 +165,8 @@ def keep_initiative(
         raise RpgkitError("Only a success can keep the initiative.")
     if fight.kept_by is side:
         raise RpgkitError("This side has just kept the initiative. An enemy must act first.")
+    if again and (reason := defeated(scene[last.who])):
+        raise RpgkitError("{reason}", reason=reason)
     if not again and not waiting(scene, side, fight.acted):
         raise RpgkitError("Every ally has already acted this round.")
     kept = fight.changed(turn=side, kept_by=side, again=last.who if again else "")

@@ -1,28 +1,43 @@
 """The map of a conflict, and moving on it."""
 
+from functools import partial
 from itertools import count, product
 from typing import Annotated, Any
 
 from rpgkit.rules import (
     Among,
     Diagram,
+    Invitation,
     Label,
     Place,
     RpgkitError,
     Ruling,
+    Starts,
     Term,
     Token,
     Turn,
+    Unless,
     named,
     names,
     replacing,
     rule,
     translate,
 )
-from rpgkit.systems.dune.actions import Added, Effort, noting, rolling
 from rpgkit.systems.dune.character import Character, Skill
 from rpgkit.systems.dune.conflict import OwnAsset
+from rpgkit.systems.dune.rolling import (
+    Added,
+    Aides,
+    Effort,
+    HelpedBy,
+    HinderedBy,
+    Steps,
+    circumstances,
+    noting,
+    rolling,
+)
 from rpgkit.systems.dune.scene import Scene, Zone, require_name, zone_of
+from rpgkit.systems.dune.turns import Actor, Helpers
 
 MOVE_DIFFICULTY = 2
 FURTHER_PRICE = 2
@@ -47,6 +62,13 @@ def are_adjacent(scene: Scene, first: str, second: str) -> bool:
     return (first, second) in pairs or (second, first) in pairs
 
 
+def _next_zone(scene: Scene, who: Character) -> str | None:
+    within_a_step = (
+        z.name for z in scene.zones if not who.zone or are_adjacent(scene, who.zone, z.name)
+    )
+    return next(within_a_step, None)
+
+
 def _placing(scene: Scene, name: str, asset: str | None, zone: str) -> Scene:
     who: Character = scene[name]
     if not asset:
@@ -56,7 +78,14 @@ def _placing(scene: Scene, name: str, asset: str | None, zone: str) -> Scene:
 
 
 def _require_step(scene: Scene, who: Character, asset: str | None, zone: str) -> None:
-    here = zone_of(who, named(who.assets, asset) if asset else None)
+    """Refuse a move of more than one zone, and one of a defence that is fixed."""
+    piece = named(who.assets, asset) if asset else None
+    here = zone_of(who, piece)
+    if piece and piece.defensive and not piece.mobile and here:
+        raise RpgkitError(
+            "{name} is a defence that stays where it is. Mark it as mobile if it can move.",
+            name=piece.name,
+        )
     # What is off the map may enter it anywhere.
     if here in names(scene.zones) and not are_adjacent(scene, here, zone):
         raise RpgkitError("{there} is not next to {here}.", there=zone, here=here)
@@ -86,15 +115,22 @@ def place(scene: Scene, who: Character, zone: AnyZone, asset: Piece = None) -> S
     return _placing(scene, who.name, asset, zone)
 
 
-@rule(title="Move an asset", rulings=[ON_FOOT])
+@rule(title="Move an asset", rulings=[ON_FOOT], upfront=["zone", "asset", "manner"])
 def move_asset(
     scene: Scene,
-    who: Character,
-    zone: AnyZone,
+    who: Actor,
+    zone: Annotated[AnyZone, Starts(_next_zone)],
     asset: Piece = None,
     manner: Manner = Manner.SUBTLE,
-    effort: Effort = MOVING,
+    effort: Annotated[
+        Effort, Starts(lambda who: Effort(skill=Skill.MOVE, drive=who.best_drive))
+    ] = MOVING,
     modifier: Added = 0,
+    helpers: Helpers = (),
+    helped_by: HelpedBy = (),
+    hindered_by: HinderedBy = (),
+    raised: Steps = 0,
+    aides: Aides = (),
 ) -> Turn[Scene]:
     """A test of difficulty 2 moves an asset to the next zone. A subtle move then keeps the
     initiative for free, and a bold one also moves an enemy's asset. On a failure, an enemy may
@@ -105,41 +141,65 @@ def move_asset(
         if not outcome.success:
             return noting(scene, shift_side=who.side.other)
         reward = {"keep_price": 0} if manner is Manner.SUBTLE else {"shift_side": who.side.other}
-        return noting(_placing(scene, who.name, asset, zone), moved=asset or who.name, **reward)
+        return noting(
+            _placing(scene, who.name, asset, zone), moved=asset, walked=not asset, **reward
+        )
 
-    return rolling(scene, who, effort, MOVE_DIFFICULTY + modifier, arrive)
+    around = circumstances(scene, effort, helped_by, hindered_by, raised, aides, helpers)
+    return rolling(scene, who, effort, MOVE_DIFFICULTY + modifier, around, arrive)
 
 
-@rule(title="Move one zone further")
+@rule(title="Move one zone further", follows=["last_test"])
 def move_further(scene: Scene, zone: AnyZone) -> Scene:
     """After a successful move, 2 Momentum carry the same asset one zone further."""
     last = scene.require_last_test()
-    if not last.moved:
+    if not last.moved and not last.walked:
         raise RpgkitError("This follows a successful move.")
     who: Character = scene[last.who]
     asset = last.moved if last.moved in names(who.assets) else None
     _require_step(scene, who, asset, zone)
     paid = scene.paying(who.side, FURTHER_PRICE)
-    return noting(_placing(paid, who.name, asset, zone), moved=None)
+    return noting(_placing(paid, who.name, asset, zone), moved=None, walked=False)
 
 
-@rule(title="Move the other side's asset")
-def shift_asset(scene: Scene, who: Character, zone: AnyZone, asset: Piece = None) -> Scene:
+def _cannot_be_shifted(scene: Scene, person: Character) -> str:
+    if scene.last_test and scene.last_test.shift_side is person.side:
+        return ""
+    return translate("The last test does not let {name} be moved.", name=person.name)
+
+
+@rule(title="Move the other side's asset", follows=["last_test"])
+def shift_asset(
+    scene: Scene,
+    who: Annotated[Character, Unless(_cannot_be_shifted)],
+    zone: Annotated[AnyZone, Starts(_next_zone)],
+    asset: Piece = None,
+) -> Scene:
     """After a bold move or a failed one, one asset of the other side moves one zone."""
-    if scene.require_last_test().shift_side is not who.side:
-        raise RpgkitError("The last test does not let {name} be moved.", name=who.name)
     _require_step(scene, who, asset, zone)
     return noting(_placing(scene, who.name, asset, zone), shift_side=None)
+
+
+def _dropping(scene: Scene, who: Character, asset: str | None, zone: str) -> Invitation:
+    """Moving a token takes a test in a conflict, once it is on the map. Otherwise it is free."""
+    tested = scene.conflict and who.zone and not who.defeated
+    return (move_asset if tested else place).invite(who=who.name, asset=asset, zone=zone)
 
 
 def zone_map(scene: Scene) -> Diagram | None:
     order = names(scene.zones)
     tokens: dict[str, list[Token]] = {name: [] for name in order}
+    outside: list[Token] = []
     for who in scene.characters:
-        pieces = [(who.zone, ("✕ " if who.defeated else "") + who.name)]
-        pieces += [(a.zone, ("◈ " if a.defensive else "◆ ") + a.name) for a in who.usable_assets]
-        for zone_name, label in pieces:
-            tokens.get(zone_name, []).append(Token(label, who.side.rank))
+        label = f"✕ {who.name}" if who.defeated else who.name
+        tokens.get(who.zone, outside).append(
+            Token(label, who.side.rank, partial(_dropping, scene, who, None))
+        )
+        for asset in (asset for asset in who.usable_assets if asset.zone in tokens):
+            label = f"◈ {asset.name}" if asset.defensive else f"◆ {asset.name}"
+            tokens[asset.zone].append(
+                Token(label, who.side.rank, partial(_dropping, scene, who, asset.name))
+            )
     places = [
         Place(z.name, z.column, z.row, tokens[z.name], opens=move_asset.invite(zone=z.name))
         for z in scene.zones
@@ -151,4 +211,4 @@ def zone_map(scene: Scene) -> Diagram | None:
         if other in order
     ]
     note = translate("Players in blue, enemies in red. ◆ is an asset, and ◈ a defensive one.")
-    return Diagram(translate("Zones"), places, links, note) if places else None
+    return Diagram(translate("Zones"), places, links, note, outside=outside) if places else None

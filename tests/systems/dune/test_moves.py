@@ -229,6 +229,7 @@ def test_moving_and_targeting_can_be_made_harder_or_easier():
     game, aim = palace(), {"who": "Bo", "target": "Xan", "asset": "Sabre"}
     game.play(dune.move_asset, who="Ana", zone="Yard", modifier=1, faces=TWO)
     assert game["Ana"].zone == "Gate"
+    game.play(dune.place, who="Bo", zone="Hall")
     assert not game.play(
         dune.target_asset, wielded=True, modifier=1, faces=ONE + ONE, **aim
     ).outcome.success

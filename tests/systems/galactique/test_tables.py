@@ -15,7 +15,7 @@ import rpgkit
 from rpgkit import Chance, Game, RpgkitError, export_table, use_table
 from rpgkit.play.table_files import find_table, read_table
 from rpgkit.rules import Table
-from rpgkit.rules.definitions import Nature
+from rpgkit.rules.signatures import Nature
 from rpgkit.systems import galactique as g
 from rpgkit.widgets import table as widgets
 from tests.showing import text, visible_text
@@ -59,7 +59,7 @@ def test_a_result_is_marked_when_it_rests_on_a_house_table(rule, monkeypatch):
     game.play(g.chart_sector, number=7) if "world" in rule.parameters else None
     scene = game.scene if rule.nature is Nature.MOVE else None
     chosen = {"wound": {"height": "middle"}, "rarity": {"culture": "tekno"}}.get(rule.name, {})
-    arguments = rule._starting(rule._context(scene), chosen)
+    arguments = rule._starting(scene, chosen)
     real = Table.current
     monkeypatch.setattr(Table, "current", lambda table: read.add(table) or real(table))
     if scene:

@@ -1,0 +1,260 @@
+"""Is this fight fair? The table's own moves, played under a tactic for each side."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Iterator, Mapping, Sequence
+from contextlib import suppress
+from dataclasses import dataclass
+from threading import RLock
+from typing import Any, NamedTuple
+
+from rpgkit.chance.rolls import Seed
+from rpgkit.display import Displayed
+from rpgkit.errors import RpgkitError
+from rpgkit.language import Owned, label_of, translate
+from rpgkit.play.reckoning import Figures, Referee, estimates, solved
+from rpgkit.rules import Character, Fight, System, Tactic, named, names
+from rpgkit.rules.chances_in_words import read_probability
+from rpgkit.rules.fights import FOES, MOST_SCENES, PARTY
+from rpgkit.rules.kinds import Context, Many, Person, pick
+
+MOST_FIGHTERS = 24
+# How many scenes the exact odds may try, for a fight of up to four and for a larger one.
+_SMALL_FIGHT, _SCENES_IF_SMALL, _SCENES_IF_LARGE = 4, 12_000, 600
+
+
+class Question(NamedTuple):
+    system: System
+    scene: Any
+    party: tuple[str, ...]
+    foes: tuple[str, ...]
+    tactics: tuple[Tactic, Tactic]
+    seed: Seed = 1
+    foes_first: bool = False
+    exact: bool | None = None
+    quick: bool = False
+
+    @classmethod
+    def read(
+        cls, system: System, scene: Any, party: Any, foes: Any, tactics: Sequence[Any]
+    ) -> Question:
+        if system.combat is None:
+            raise RpgkitError(
+                "{game} has no rules for fights, so there is nothing to forecast.",
+                game=system.title,
+            )
+        side, context = Many(Person(Character, as_name=True)), Context(scene, scene.characters)
+        party, foes = (tuple(dict.fromkeys(side.parse(given, context))) for given in (party, foes))
+        if not party or not foes:
+            raise RpgkitError("A fight needs someone on each side.")
+        if both := [name for name in party if name in foes]:
+            raise RpgkitError("{name} cannot be on both sides.", name=both[0])
+        if len(party + foes) > MOST_FIGHTERS:
+            raise RpgkitError("A forecast takes {most} fighters at most.", most=MOST_FIGHTERS)
+        known = {tactic.name: tactic for tactic in system.combat.tactics}
+        first, second = (
+            t
+            if isinstance(t, Tactic)
+            else known[pick(t or next(iter(known), ""), {n: n for n in known})]
+            for t in tactics
+        )
+        return cls(system, scene, party, foes, (first, second))
+
+    def fight(self) -> Fight:
+        assert self.system.combat
+        first = FOES if self.foes_first else PARTY
+        return Fight(self.system.combat, self.scene, self.party, self.foes, self.tactics, first)
+
+
+@dataclass(frozen=True)
+class PlayedFight(Displayed):
+    """One fight, on a copy of the game. If it was a `stalemate`, it was called off."""
+
+    won: bool
+    game: Any
+    stalemate: bool = False
+
+
+class Forecast(Displayed):
+    """How a fight would go. `Game.forecast` makes one, and it is worked out when first read.
+
+    Its chances are sympy Rationals if it is `exact`, and floats if it is an estimate.
+    """
+
+    def __init__(self, question: Question, new_game: Callable[[System, Any], Any]) -> None:
+        self._question, self._new_game = question, new_game
+        self._fight = question.fight()
+        self._latest: Figures | None = None
+        self._done, self._lock = False, RLock()
+        self._work: Iterator[Figures] | None = None
+
+    def _progress(self) -> Iterator[Figures]:
+        question = self._question
+        sampled = estimates(self._fight, question.seed)
+        if question.exact or self._fight.start.over:
+            yield solved(self._fight, MOST_SCENES)
+            return
+        yield next(sampled)
+        if question.exact is None:
+            small = len(question.party + question.foes) <= _SMALL_FIGHT and not question.quick
+            # Whatever stands in the way of the exact odds, fights can still be played.
+            with suppress(RpgkitError):
+                yield solved(question.fight(), _SCENES_IF_SMALL if small else _SCENES_IF_LARGE)
+                return
+        yield from sampled
+
+    def _advance(self) -> bool:
+        """Do a little more of the work. The result says whether there is any left."""
+        with self._lock:
+            if not self._done:
+                work, self._work = self._work or self._progress(), None
+                # Work that is interrupted here starts again, and reaches the same figures.
+                figures = next(work, None)
+                self._work, self._latest = work, figures or self._latest
+                self._done = figures is None or not figures.fights
+            return not self._done
+
+    @property
+    def _figures(self) -> Figures:
+        while self._advance():
+            pass
+        assert self._latest
+        return self._latest
+
+    @property
+    def exact(self) -> bool:
+        return not self._figures.fights
+
+    @property
+    def wins(self) -> Any:
+        """The party's chance."""
+        return self._figures.wins
+
+    @property
+    def low(self) -> Any:
+        """With `high`, the 95 % interval of `wins`. Both equal it when it is exact."""
+        return self._figures.low
+
+    @property
+    def high(self) -> Any:
+        return self._figures.high
+
+    @property
+    def falls(self) -> Mapping[str, Any]:
+        """Each fighter's chance to end out of the fight."""
+        return self._figures.falls
+
+    @property
+    def rounds(self) -> Any:
+        """How many rounds it lasts, on average."""
+        return self._figures.rounds
+
+    @property
+    def stalemate(self) -> Any:
+        """The chance that it cannot end. An estimate also calls off a fight after 100 rounds."""
+        return self._figures.stalemate
+
+    def play(self, seed: Seed | None = None) -> PlayedFight:
+        """One such fight, on a copy: whether the party `won`, and the `game` with its journal."""
+        return play_out(self._fight, self._new_game(self._question.system, self._fight.scene), seed)
+
+    def what_if(self) -> Forecasts:
+        """What one change buys: a foe fewer, the other side first, or another tactic."""
+        asked = self._question._replace(quick=True)
+        mine, theirs = asked.tactics
+        changes = [
+            (translate("Without {name}", name=asked.foes[-1]), asked._replace(foes=asked.foes[:-1]))
+        ]
+        changes = changes if asked.foes[1:] else []
+        order = (
+            translate("The party acts first")
+            if asked.foes_first
+            else translate("The foes act first")
+        )
+        changes.append((order, asked._replace(foes_first=not asked.foes_first)))
+        for other in asked.system.combat.tactics if asked.system.combat else ():
+            if other is not mine:
+                label = translate("The party: {tactic}", tactic=tactic_title(other, asked.system))
+                changes.append((label, asked._replace(tactics=(other, theirs))))
+        rows = [(label, Forecast(question, self._new_game)) for label, question in changes]
+        return Forecasts(
+            translate("What one change buys"), iter([(translate("As things stand"), self), *rows])
+        )
+
+    def __repr__(self) -> str:
+        return f"<Forecast: {self._question.party} against {self._question.foes}>"
+
+
+class Forecasts(Displayed):
+    """Forecasts side by side, by label. `Game.how_many` and `Forecast.what_if` make these."""
+
+    def __init__(
+        self, title: str, rows: Iterator[tuple[str, Forecast]], wanted: Any = None
+    ) -> None:
+        self._title, self._coming, self._wanted = title, rows, wanted
+        self._rows: dict[str, Forecast] = {}
+
+    @classmethod
+    def against_more(
+        cls,
+        game: Any,
+        party: Sequence[str],
+        foe: Character | str,
+        wanted: str,
+        options: Mapping[str, Any],
+    ) -> Forecasts:
+        """`game` is a copy, to which the foes are added."""
+        goal = read_probability(str(wanted))
+        if isinstance(foe, str):
+            foe = named([*game.system.opponents, *game.scene.characters], foe)
+        model, present = foe, len(game.scene.characters)
+
+        def with_one_more() -> tuple[str, Forecast]:
+            game.add(model, count=1)
+            foes = names(game.scene.characters[present:])
+            forecast = game.forecast(party, foes, **options)
+            forecast._question = forecast._question._replace(quick=True)
+            return f"{len(foes)} × {model.name}", forecast
+
+        def rows(row: tuple[str, Forecast]) -> Iterator[tuple[str, Forecast]]:
+            while True:
+                yield row
+                asked = row[1]._question
+                far_enough = row[1].wins < goal and len(asked.foes) >= 3
+                if far_enough or len(asked.party + asked.foes) == MOST_FIGHTERS:
+                    return
+                row = with_one_more()
+
+        return cls(translate("How many for a fair fight?"), rows(with_one_more()), goal)
+
+    def _advance(self) -> bool:
+        if any(forecast._advance() for forecast in self._rows.values()):
+            return True
+        row = next(self._coming, None)
+        self._rows.update([row] if row else [])
+        return row is not None
+
+    @property
+    def rows(self) -> Mapping[str, Forecast]:
+        while self._advance():
+            pass
+        return self._rows
+
+    @property
+    def count(self) -> int | None:
+        """For `how_many`: the number of foes that comes nearest to the chance that was wanted."""
+        gaps = [abs(float(f.wins) - float(self._wanted or 0)) for f in self.rows.values()]
+        return None if self._wanted is None else gaps.index(min(gaps)) + 1
+
+
+def tactic_title(tactic: Tactic, system: System) -> str:
+    return translate(Owned(tactic.title or label_of(tactic.name), system._package))
+
+
+def play_out(fight: Fight, game: Any, seed: Seed | None) -> PlayedFight:
+    """Make each move of one fight in a game that starts from the fight's scene."""
+    end = fight.start
+    for before, roll, end in Referee(fight).moves(seed):  # noqa: B007
+        if before.move:
+            game.play(before.move.rule, faces=roll.faces, **before.move.arguments)
+    return PlayedFight(end.winner == PARTY, game, stalemate=not end.over)

@@ -1,0 +1,133 @@
+"""The figures of a fight: solved exactly, or estimated from seeded fights."""
+
+from collections import Counter
+from collections.abc import Iterator, Mapping
+from itertools import count
+from math import sqrt
+from typing import Any, NamedTuple
+
+from rpgkit.chance import repeat
+from rpgkit.chance.core import Solver
+from rpgkit.chance.rolls import Seed, Thrower
+from rpgkit.errors import RpgkitError
+from rpgkit.rules import Fight, Moment
+from rpgkit.rules.fights import PARTY, Stretch
+
+MOST_ROUNDS = 100
+PRECISION = 0.05
+_FEWEST_FIGHTS = 100
+# An estimate stops here, with the interval that it has reached.
+_MOST_MOVES = 60_000
+_MOVES_A_REPORT = 500
+_STILL_ROUNDS = 4
+_SCENES_A_PROBE, _MOST_FAILED_PROBES = 400, 3
+_Z = 1.959964
+
+
+class Figures(NamedTuple):
+    """`fights` is how many were played, or 0 if the figures are exact."""
+
+    wins: Any
+    low: Any
+    high: Any
+    falls: Mapping[str, Any]
+    rounds: Any
+    stalemate: Any
+    fights: int
+
+
+def solved(fight: Fight, scenes: int) -> Figures:
+    """Exact figures. It raises a LimitError if they need more scenes than this."""
+    start = fight._settled()
+    stuck = _hopeless(fight, start, scenes)
+    process = repeat(
+        start, lambda now: Stretch(now, "rounds"), lambda now: now.over or now in stuck
+    )
+    rounds = process.mean_steps(lambda now: int(now.opens))
+    odds = process.odds()
+    wins = odds.of(lambda end: end.winner == PARTY)
+    down = [(end.down, share) for end, share in odds.items()]
+    falls = {
+        name: sum((share for fallen, share in down if name in fallen), 0 * wins)
+        for name in fight.sides[0] + fight.sides[1]
+    }
+    return Figures(wins, wins, wins, falls, rounds, odds.of(lambda end: not end.over), 0)
+
+
+def _hopeless(fight: Fight, start: Moment, scenes: int) -> set[Moment]:
+    """Of the moments that can follow, those from which no roll leads to an end."""
+    fight._scenes_left = scenes
+    sources: dict[Moment, list[Moment]] = {start: []}
+    queue = [start]
+    for now in queue:
+        for after in () if now.over else fight._row(now, "rounds", Solver()).counts:
+            if after not in sources:
+                queue.append(after)
+            sources.setdefault(after, []).append(now)
+    ending = [now for now in sources if now.over]
+    stuck = set(sources).difference(ending)
+    for now in ending:
+        for earlier in stuck.intersection(sources[now]):
+            stuck.remove(earlier)
+            ending.append(earlier)
+    return stuck
+
+
+class Referee:
+    """Plays fights to their end, and calls off those that cannot reach one."""
+
+    def __init__(self, fight: Fight) -> None:
+        self._fight, self._failed_probes = fight, 0
+        self._is_stuck: dict[Moment, bool] = {}
+
+    def moves(self, seed: Seed | None) -> Iterator[tuple[Moment, Any, Moment]]:
+        fight, last, still = self._fight, None, 0
+        for before, roll, now in fight._played(fight.start, Thrower(seed)):
+            yield before, roll, now
+            if now.opens and now.clock.rounds > _STILL_ROUNDS:
+                still, last = still + 1 if now == last else 0, now
+                if now.clock.rounds > MOST_ROUNDS or (still >= _STILL_ROUNDS and self._stuck(now)):
+                    return
+
+    def _stuck(self, now: Moment) -> bool:
+        if now not in self._is_stuck and self._failed_probes < _MOST_FAILED_PROBES:
+            try:
+                self._is_stuck[now] = now in _hopeless(self._fight, now, _SCENES_A_PROBE)
+            except RpgkitError:
+                self._failed_probes += 1
+        return self._is_stuck.get(now, False)
+
+
+def estimates(fight: Fight, seed: Seed) -> Iterator[Figures]:
+    """Better and better figures. Where it stops depends on counts alone, never on the clock."""
+    referee, falls = Referee(fight), Counter[str]()
+    won = stalled = rounds = moves = reported = 0
+    for played in count(1):
+        end = fight.start
+        for _, _, end in referee.moves(f"{seed}/{played}"):  # noqa: B007
+            moves += 1
+        won, stalled = won + (end.winner == PARTY), stalled + (not end.over)
+        rounds += end.clock.rounds
+        falls.update(end.down)
+        low, high = interval(won, played)
+        precise = played >= _FEWEST_FIGHTS and high - low <= 2 * PRECISION
+        done = precise or moves >= _MOST_MOVES
+        if done or moves - reported >= _MOVES_A_REPORT:
+            reported = moves
+            shares = {name: falls[name] / played for side in fight.sides for name in side}
+            yield Figures(
+                won / played, low, high, shares, rounds / played, stalled / played, played
+            )
+        if done:
+            return
+
+
+def interval(won: int, played: int) -> tuple[float, float]:
+    """Wilson's 95 % interval, which stays honest when one side wins every time.
+
+    >>> [round(bound, 3) for bound in interval(81, 263)]
+    [0.255, 0.366]
+    """
+    centre = (won + _Z**2 / 2) / (played + _Z**2)
+    half = _Z / (played + _Z**2) * sqrt(won * (played - won) / played + _Z**2 / 4)
+    return (0.0 if won == 0 else centre - half), (1.0 if won == played else centre + half)

@@ -1,0 +1,71 @@
+"""The prepared scenes of a game. They live in its journal, so undo reaches them too."""
+
+from typing import Any
+
+from rpgkit.errors import RpgkitError, shown
+from rpgkit.play import edits
+from rpgkit.play.journal import Entry, Journal
+from rpgkit.rules import PreparedScene, Scene, System, names
+from rpgkit.rules.kinds import pick
+
+
+def prepared_in(journal: Journal) -> dict[str, PreparedScene]:
+    lines = (entry._line for entry in journal.done if entry._line["move"] == edits.prepare_scene.id)
+    latest = {line["arguments"]["title"]: line["arguments"]["prepared"] for line in lines}
+    return {
+        title: journal.system._prepared.model_validate(data)
+        for title, data in latest.items()
+        if data
+    }
+
+
+def in_play(entries: list[Entry]) -> Entry | None:
+    """The move that started the present scene."""
+    return next((e for e in reversed(entries) if e._line["move"] == edits.start_scene.id), None)
+
+
+def checked(prepared: object, system: System) -> PreparedScene:
+    if not isinstance(prepared, system._prepared):
+        raise RpgkitError(
+            "{value} is not a prepared scene of {game}.", value=shown(prepared), game=system.title
+        )
+    return prepared
+
+
+def opening(given: PreparedScene | str, journal: Journal, scene: Scene) -> dict[str, Any]:
+    """The arguments of the move that starts a scene."""
+    system = journal.system
+    if isinstance(given, str):
+        kept = prepared_in(journal)
+        given = kept[pick(given, {title: title for title in kept})]
+    prepared = checked(given, system)
+    return {
+        "title": prepared.title,
+        "read_aloud": prepared.read_aloud,
+        "prepared": prepared.changed(cast=_cast(prepared, scene, system)),
+        "closing": system.closing if _needs_closing(journal) else None,
+    }
+
+
+def _cast(prepared: PreparedScene, scene: Scene, system: System) -> list[Any]:
+    """Someone who is in the game already plays their part. One who is down gets a fresh copy."""
+    is_down = system.combat.is_down if system.combat else lambda who: False
+    fallen = [who.name for who in scene.characters if is_down(who)]
+    taken, cast = [*names(scene.characters), *names(prepared.cast)], []
+    for who in prepared.cast:
+        cast.append(
+            who.changed(name=next(edits.numbered(who.name, taken))) if who.name in fallen else who
+        )
+        taken.append(cast[-1].name)
+    return cast
+
+
+def _needs_closing(journal: Journal) -> bool:
+    """Whether anything was played since a scene was last closed."""
+    closing = journal.system.closing
+    for entry in reversed(journal.done):
+        if closing is None or entry.move == closing.id:
+            return False
+        if entry.move == edits.start_scene.id or entry._line["dice"]:
+            return True
+    return False

@@ -1,0 +1,77 @@
+"""Whether a stored line has the shape of a move. It judges no value, since rules may change."""
+
+from fractions import Fraction
+from typing import Any
+
+from rpgkit.errors import RpgkitError, shown
+from rpgkit.play.stored import FRACTION, TERM
+from rpgkit.rules import System, kinds
+from rpgkit.rules.records import Nested, fields_of
+
+_SHAPE = {"move": str, "arguments": dict, "dice": list, "secret": bool, "changes": list}
+_OPTIONAL = {"odds": list, "succeeded": bool, "hides": list, "throwers": list}
+_STORED_AS = {
+    kinds.WholeNumber: int,
+    kinds.Flag: bool,
+    kinds.Text: str,
+    kinds.Many: list,
+    Nested: dict,
+}
+
+
+def require_sound(line: dict[str, Any], system: System) -> None:
+    """Raise, often with one of Python's own errors, if the line is damaged."""
+    _require(all(type(line[key]) is kind for key, kind in _SHAPE.items()))
+    _require(all(type(line[key]) is kind for key, kind in _OPTIONAL.items() if key in line))
+    for sides, face, dropped, low, *label in line["dice"]:
+        _require({type(sides), type(face), type(low)} == {int} and type(dropped) is bool)
+        _require(low <= face < low + sides and [type(text) for text in label] in ([], [str]))
+    _require(0 <= Fraction(*line.get("odds", ())) <= 1)
+    _require(all(type(name) is str for name in line.get("throwers", ())))
+    _require_restorable([line["arguments"], line["outcome"]])
+    for path, value in line["changes"]:
+        kind: kinds.Kind = Nested(system.scene)
+        for key in path:
+            kind = _inside(kind, key)
+        try:
+            _require_fitting(kind, value)
+        except ValueError:
+            raise RpgkitError(
+                "{name} cannot hold {value}.", name=".".join(map(str, path)), value=shown(value)
+            ) from None
+
+
+def _require(holds: bool) -> None:
+    if not holds:
+        raise ValueError
+
+
+def _require_restorable(data: Any) -> None:
+    if type(data) is dict and FRACTION in data:
+        Fraction(*data[FRACTION])
+    elif type(data) is dict and TERM in data:
+        _require(all(type(text) is str for text in data.values()))
+    elif type(data) in (dict, list):
+        for part in data.values() if type(data) is dict else data:
+            if type(part) in (dict, list):
+                _require_restorable(part)
+
+
+def _inside(kind: kinds.Kind, key: Any) -> kinds.Kind:
+    kind = kind.kind if isinstance(kind, kinds.Maybe) else kind
+    if isinstance(kind, kinds.Many):
+        _require(type(key) is int and key >= 0)
+        return kind.kind
+    field = fields_of(kind.record).get(key) if isinstance(kind, Nested) else None
+    return field.kind if field else kinds.Kind()
+
+
+def _require_fitting(kind: kinds.Kind, value: Any) -> None:
+    if isinstance(kind, kinds.Maybe):
+        if value is None:
+            return
+        kind = kind.kind
+    _require(type(value) is _STORED_AS.get(type(kind), type(value)))
+    if isinstance(kind, kinds.Many | Nested):
+        for key, part in value.items() if isinstance(value, dict) else enumerate(value):
+            _require_fitting(_inside(kind, key), part)

@@ -1,0 +1,256 @@
+"""A fight: two tactics, played through a system's real moves until one side is down."""
+
+from __future__ import annotations
+
+from collections.abc import Hashable, Iterator, Sequence
+from typing import Any, Literal, NamedTuple
+
+from rpgkit.chance import Chance, Roll, repeat
+from rpgkit.chance.budget import LimitError
+from rpgkit.chance.core import Solver, Sure
+from rpgkit.chance.rolls import Thrower
+from rpgkit.chance.weights import Weights, gather, mix
+from rpgkit.errors import RpgkitError, within
+from rpgkit.rules.references import mended
+from rpgkit.rules.steps import Step, Unthrown
+from rpgkit.rules.tactics import Combat, Situation, Tactic
+from rpgkit.rules.turns import Invitation
+
+PARTY, FOES = 0, 1
+# Exact odds that need more scenes than this are refused.
+MOST_SCENES = 60_000
+_LONGEST_TURN = 250
+
+
+class Clock(NamedTuple):
+    """Where the rounds stand. `counted` is the scene's number for the last round that began."""
+
+    waiting: tuple[str, ...] = ()
+    rounds: int = 0
+    counted: int | None = None
+
+
+class Moment:
+    """A fight between two moves. Moments that agree on what matters are equal.
+
+    Once it is `over`, `winner` is 0 for the party, 1 for the foes, or None.
+    """
+
+    __slots__ = (
+        "_fight",
+        "_key",
+        "acts",
+        "clock",
+        "down",
+        "move",
+        "opens",
+        "over",
+        "scene",
+        "winner",
+    )
+
+    def __init__(self, fight: Fight, scene: Any, clock: Clock) -> None:
+        self._fight, self.scene, self.clock = fight, scene, clock
+        self._key: Hashable = None
+        self.down: frozenset[str] = frozenset()
+        self.winner: int | None = None
+        self.move: Invitation | None = None
+        # Whether the move is a fighter's turn, and whether that turn begins a round.
+        self.over = self.acts = self.opens = False
+
+    @property
+    def key(self) -> Hashable:
+        if self._key is None:
+            self._key = self._fight._key_of(self)
+        return self._key
+
+    def __eq__(self, other: object) -> bool:
+        return isinstance(other, Moment) and self.key == other.key
+
+    def __hash__(self) -> int:
+        return hash(self.key)
+
+    def __repr__(self) -> str:
+        return f"<Fight, down: {', '.join(sorted(self.down)) or '–'}>"
+
+
+class Fight:
+    """Two sides of a scene, each under a tactic. `first` is 0 if the party begins, else 1.
+
+    `chance()` is its last Moment, as a process whose steps are its rounds or its turns. With
+    `most_rounds`, it may end with no winner.
+    """
+
+    def __init__(
+        self,
+        combat: Combat,
+        scene: Any,
+        party: Sequence[str],
+        foes: Sequence[str],
+        tactics: tuple[Tactic, Tactic],
+        first: int = PARTY,
+        most_rounds: int | None = None,
+    ) -> None:
+        self.combat, self.tactics, self.most_rounds = combat, tactics, most_rounds
+        self.sides = tuple(party), tuple(foes)
+        self._first = self.sides[first]
+        self._in_order = self.sides[first] + self.sides[1 - first]
+        self._side_of = {name: side for side in (PARTY, FOES) for name in self.sides[side]}
+        fighters = [who for who in scene.characters if who.name in self._side_of]
+        scene = mended(scene, scene.changed(characters=fighters))
+        self.scene = combat.enlist(scene, *self.sides) if combat.enlist else scene
+        self._rows: dict[tuple[str, Hashable], Weights] = {}
+        self._scenes_left = MOST_SCENES
+        self.start = self._moment(self.scene, Clock(), reacting=False)
+
+    def chance(self, steps: Literal["rounds", "turns"] = "rounds") -> Chance[Moment]:
+        return repeat(self._settled(), lambda now: Stretch(now, steps), lambda now: now.over)
+
+    def _moment(self, scene: Any, clock: Clock, reacting: bool = True) -> Moment:
+        """Work out what comes next: a reaction, the end, some bookkeeping or someone's turn."""
+        now = Moment(self, scene, clock)
+        up: tuple[list[Any], list[Any]] = [], []
+        fallen: tuple[list[Any], list[Any]] = [], []
+        for who in scene.characters:
+            if (side := self._side_of.get(who.name)) is not None:
+                (fallen if self.combat.is_down(who) else up)[side].append(who)
+        now.down = frozenset(who.name for side in fallen for who in side)
+        views = [
+            Situation(scene, up[s], up[1 - s], fallen[s], clock.waiting) for s in (PARTY, FOES)
+        ]
+        for tactic, view in zip(self.tactics, views, strict=True):
+            if reacting and tactic.react and (move := tactic.react(view)):
+                now.move = move
+                return now
+        if not (up[PARTY] and up[FOES]):
+            now.over, now.winner = True, PARTY if up[PARTY] else FOES if up[FOES] else None
+            return now
+        actor = self._next_up(now)
+        if now.opens and self.most_rounds is not None and clock.rounds >= self.most_rounds:
+            now.over, now.opens, now.clock = True, False, clock
+        elif isinstance(actor, str):
+            side = self._side_of[actor]
+            view = views[side]._replace(waiting=now.clock.waiting)
+            now.acts, now.move = True, self.tactics[side].act(view, scene[actor])
+            defend = self.tactics[1 - side].defend
+            if now.move and defend and (more := defend(views[1 - side], now.move)):
+                now.move = Invitation(now.move.rule, {**now.move.arguments, **more}, "")
+        else:
+            now.move = actor
+        return now
+
+    def _next_up(self, now: Moment) -> str | Invitation:
+        """Who acts, with the moment's clock set as it will stand after their turn."""
+        combat, (waiting, rounds, counted) = self.combat, now.clock
+        if combat.next_up:
+            actor = combat.next_up(now.scene, self._first)
+            number = combat.round(now.scene) if combat.round else 0
+            if isinstance(actor, str) and number != counted:
+                now.opens, now.clock = True, Clock((), rounds + 1, number)
+            return actor
+        ready = [name for name in waiting if name not in now.down]
+        if not ready:
+            ready = [name for name in self._in_order if name not in now.down]
+            ready = list(combat.order(now.scene, ready)) if combat.order else ready
+            now.opens = True
+        now.clock = Clock(tuple(ready[1:]), rounds + now.opens)
+        return ready[0]
+
+    def _key_of(self, now: Moment) -> Hashable:
+        combat, scene, clock = self.combat, now.scene, now.clock
+        in_counted_round = combat.round is not None and combat.round(scene) == clock.counted
+        return (
+            combat.key(scene) if combat.key else scene,
+            *(tactic.key(scene) for tactic in self.tactics if tactic.key),
+            now.over or (clock.waiting, now.opens, in_counted_round, now.move and now.move.rule),
+            now.down,
+            None if self.most_rounds is None else clock.rounds,
+        )
+
+    def _step(self, now: Moment, move: Invitation) -> Step:
+        try:
+            return Step(now.scene, move.rule, move.arguments)
+        except LimitError:
+            raise
+        except RpgkitError as error:
+            raise within(move.rule.id, error) from None
+
+    def _settled(self) -> Moment:
+        """The start, once any opening moves that need no dice are made."""
+        now = self.start
+        for _ in range(_LONGEST_TURN):
+            if now.acts or not now.move:
+                break
+            step = self._step(now, now.move)
+            if not isinstance(chance := step.turn.chance, Sure):
+                break
+            now = self._moment(step.after(Unthrown(chance.outcome, ())), now.clock)
+        return now
+
+    def _played(
+        self, now: Moment, thrower: Thrower
+    ) -> Iterator[tuple[Moment, Roll[Any] | None, Moment]]:
+        """Each move from here to the end: the moment before it, its roll, and the moment after."""
+        idle = 0
+        while not now.over:
+            scene, roll = now.scene, None
+            if now.move:
+                step = self._step(now, now.move)
+                scene = step.after(roll := step._roll(thrower))
+            idle = 0 if now.acts else idle + 1
+            if idle > _LONGEST_TURN:
+                raise _endless_turn()
+            before, now = now, self._moment(scene, now.clock)
+            yield before, roll, now
+
+    def _row(self, now: Moment, steps: str, solver: Solver, depth: int = 0) -> Weights:
+        """The weights of the next moment that begins a step. Each move is run once for each key."""
+        if row := self._rows.get((steps, now.key)):
+            return row
+        if depth > _LONGEST_TURN:
+            raise _endless_turn()
+        scenes, counts, total = [now.scene], [1], 1
+        if now.move:
+            step = self._step(now, now.move)
+            scenes, counts, total = step._scenes(solver, lambda got: self._matters(now.scene, got))
+        self._scenes_left -= len(scenes)
+        if self._scenes_left < 0:
+            raise LimitError("This fight is too large for exact odds. Ask a game for its forecast.")
+        after = gather([self._moment(scene, now.clock) for scene in scenes], counts, total)
+        branches = [
+            (
+                count,
+                Weights({m: 1}, 1) if _stops(m, steps) else self._row(m, steps, solver, depth + 1),
+            )
+            for m, count in after.counts.items()
+        ]
+        row = self._rows[steps, now.key] = mix(branches, total, solver)
+        return row
+
+    def _matters(self, scene: Any, outcome: Any) -> Hashable:
+        if self.combat.matters is None:
+            return outcome  # type: ignore[no-any-return]
+        more = (tactic.matters(scene, outcome) for tactic in self.tactics if tactic.matters)
+        return self.combat.matters(scene, outcome), *more
+
+
+class Stretch(Chance[Moment]):
+    """The moves of one round or one turn."""
+
+    def __init__(self, now: Moment, steps: str) -> None:
+        self.now, self.steps = now, steps
+
+    def _weigh(self, solver: Solver) -> Weights:
+        return self.now._fight._row(self.now, self.steps, solver)
+
+    def _throw(self, thrower: Thrower) -> Moment:
+        moments = (after for _, _, after in self.now._fight._played(self.now, thrower))
+        return next(moment for moment in moments if _stops(moment, self.steps))
+
+
+def _stops(now: Moment, steps: str) -> bool:
+    return now.over or (now.opens if steps == "rounds" else now.acts)
+
+
+def _endless_turn() -> RpgkitError:
+    return RpgkitError("A tactic keeps reacting, so the turn never ends. Its react must give None.")

@@ -1,0 +1,139 @@
+"""The one step of play: read the arguments, run the rule, and apply its roll to the scene."""
+
+from collections.abc import Callable, Hashable, Mapping
+from typing import Any, NoReturn
+
+from rpgkit.chance import Chance, Roll
+from rpgkit.chance.core import Solver
+from rpgkit.chance.rolls import Thrower
+from rpgkit.chance.weights import Weights, gather
+from rpgkit.errors import RpgkitError
+from rpgkit.rules.definitions import Rule
+from rpgkit.rules.records import Scene, fields_of
+from rpgkit.rules.references import mended
+from rpgkit.rules.signatures import Nature
+from rpgkit.rules.tables import InForce
+from rpgkit.rules.turns import NO_DICE, Turn
+
+_UNITS_A_SCENE = 40
+
+
+class Unthrown(Roll[Any]):
+    """An outcome whose odds are being worked out. It stands for many rolls, so it has no dice."""
+
+    __slots__ = ()
+
+    @property
+    def dice(self) -> NoReturn:
+        raise RpgkitError(
+            "This move reads its dice, so its odds cannot be chained. "
+            "Put what it needs in the outcome, or ask thrown(roll) first."
+        )
+
+
+def thrown(roll: Roll[Any]) -> bool:
+    """Whether a move's roll has real dice. It has none while exact odds are worked out.
+
+    >>> from rpgkit import die
+    >>> thrown(die(6).roll())
+    True
+    """
+    return not isinstance(roll, Unthrown)
+
+
+class Merged:
+    """A scene that counts as any other with the same key. `Step.merged` gives these."""
+
+    __slots__ = ("key", "scene")
+
+    def __init__(self, scene: Any, key: Hashable) -> None:
+        self.scene, self.key = scene, key
+
+    def __eq__(self, other: object) -> bool:
+        return isinstance(other, Merged) and self.key == other.key
+
+    def __hash__(self) -> int:
+        return hash(self.key)
+
+    def __repr__(self) -> str:
+        return f"<Scene {self.key!r}>"
+
+
+class Step(Chance[Any]):
+    """The Chance of the next scene. `step` makes one.
+
+    `arguments` are those that were read, and `result` is what the rule gave: a move's Turn, a
+    check's Chance or a calculation's value. `turn` is that result as a Turn.
+    """
+
+    def __init__(self, scene: Any, rule: Rule[..., Any], given: Mapping[str, Any]) -> None:
+        if scene is None and rule.nature is Nature.MOVE:
+            raise rule._needs_a_game()
+        self.scene, self.rule = scene, rule
+        self.arguments, self.result = rule._apply(scene, given)
+        self.turn: Turn[Any] = self.result
+        if rule.nature is not Nature.MOVE:
+            self.turn = Turn(
+                self.result if rule.nature is Nature.CHECK else NO_DICE, lambda _: scene
+            )
+
+    def after(self, roll: Roll[Any]) -> Any:
+        """The scene that follows from one roll of `turn.chance`."""
+        with InForce(self.rule.__module__, self.scene):
+            scene = self.turn.apply(roll)
+        if scene is self.scene:
+            return scene
+        kind = self.scene.__class__
+        if type(scene) is not kind:
+            if (
+                not isinstance(scene, Scene)
+                or fields_of(type(scene)).keys() != fields_of(kind).keys()
+            ):
+                raise self.rule._no_scene(scene)
+            scene = kind.model_validate(dict(scene))
+        return mended(self.scene, scene)
+
+    def merged(self, key: Callable[[Any], Hashable]) -> Chance[Merged]:
+        """The same Chance, in which scenes that agree on a key are one. Each has its `scene`."""
+        return self.map(lambda scene: Merged(scene, key(scene)))
+
+    def _scenes(
+        self, solver: Solver, matters: Callable[[Any], Hashable] = lambda outcome: outcome
+    ) -> tuple[list[Any], list[int], int]:
+        """The next scenes with their counts and total. Outcomes alike in what matters share one."""
+        counts, total = solver.weigh(self.turn.chance)
+        groups: dict[Hashable, list[Any]] = {}
+        for outcome, count in counts.items():
+            groups.setdefault(matters(outcome), [outcome, 0])[1] += count
+        solver.spend(_UNITS_A_SCENE * len(groups))
+        solver.report()
+        scenes = [self.after(Unthrown(outcome, ())) for outcome, _ in groups.values()]
+        return scenes, [count for _, count in groups.values()], total
+
+    def _weigh(self, solver: Solver) -> Weights:
+        return gather(*self._scenes(solver))
+
+    def _roll(self, thrower: Thrower) -> Roll[Any]:
+        start = len(thrower.trace)
+        return Roll(self.turn.chance._throw(thrower), tuple(thrower.trace[start:]))
+
+    def _throw(self, thrower: Thrower) -> Any:
+        return self.after(self._roll(thrower))
+
+
+def step(scene: Any, rule: Rule[..., Any], /, **arguments: Any) -> Step:
+    """One move from a scene, as the Chance of the next scene. It changes and records nothing.
+
+    Steps chain with `then` and `repeat`. A check or a calculation leaves the scene as it is, and
+    needs none: give None.
+
+    >>> from rpgkit import die, rule
+    >>> class Well(Scene):
+    ...     water: int = 0
+    >>> @rule
+    ... def draw(scene: Well) -> Turn[Well]:
+    ...     return Turn(die(2), lambda roll: scene.changed(water=scene.water + roll.outcome))
+    >>> step(Well(), draw).then(lambda scene: step(scene, draw)).odds("water")
+    Odds({2: 1/4, 3: 1/2, 4: 1/4})
+    """
+    return Step(scene, rule, arguments)

@@ -1,0 +1,159 @@
+"""How Dune's sheet and table are laid out, and what each click opens."""
+
+from collections.abc import Iterator
+from typing import Any
+
+from rpgkit.rules import (
+    Derived,
+    Field,
+    Gauge,
+    Glance,
+    Group,
+    Invitation,
+    Reminder,
+    Rule,
+    Tag,
+    names,
+    translate,
+)
+from rpgkit.systems.dune import actions, conflict, economy, making, turns, zones
+from rpgkit.systems.dune.character import MOST_DETERMINATION, Asset, Character, Side, Stature
+from rpgkit.systems.dune.defeat import defeat_requirement
+from rpgkit.systems.dune.scene import MOST_MOMENTUM, LastTest, Scene
+
+
+def _attempt(who: Character, **arguments: object) -> Invitation:
+    return actions.attempt.invite(who=who, **arguments)
+
+
+def _use(who: Character, asset: Asset) -> Invitation:
+    """What a tap on an asset opens."""
+    if asset.set_aside:
+        return conflict.recover_asset.invite(who=who, asset=asset.name)
+    if asset.defensive or not asset.tangible:
+        return _attempt(who, helped_by=[asset.name])
+    return conflict.strike.invite(who=who, asset=asset.name)
+
+
+SHEET = (
+    Group("Skills", Field("skills", opens=lambda who, skill: _attempt(who, skill=skill))),
+    Group("Drives", Field("drives", opens=lambda who, drive: _attempt(who, drive=drive))),
+    Group("Statements", Field("statements", opens=lambda who, s: _attempt(who, drive=s.drive))),
+    Group(
+        "Focuses and traits",
+        Field("focuses", opens=lambda who, _: _attempt(who, focus=True)),
+        Field("traits", opens=lambda who, trait: _attempt(who, helped_by=[trait])),
+    ),
+    Group("Assets", Field("assets", opens=_use)),
+    Group(
+        "In this scene",
+        Field("determination", maximum=lambda who: MOST_DETERMINATION),
+        Field("harm"),
+        Field("zone"),
+        Field("defeated"),
+        Field("survived"),
+        Field(
+            "complications",
+            opens=lambda who, old: economy.change_complication.invite(who=who, old=old),
+        ),
+    ),
+    Group("Character", Field("name"), Field("side"), Field("stature")),
+    Group("Notes", Field("notes")),
+)
+
+
+BOARD = (
+    Group(
+        "Momentum and Threat",
+        Field("momentum", maximum=lambda scene: MOST_MOMENTUM),
+        Field("fresh_momentum", tokens=True),
+        Field("threat", tokens=True),
+    ),
+    Group("Map", Derived("Zones", zones.zone_map)),
+    Group(
+        "Scene",
+        Field("traits"),
+        Field("tasks", opens=lambda _, task: actions.work_on_task.invite(task=task.name)),
+        Field("setbacks"),
+    ),
+    Group("Conflict", Field("conflict"), Field("zones")),
+)
+
+
+def moment(scene: Scene) -> str:
+    now = turns.next_to_act(scene)
+    if not now:
+        return ""
+    return translate("Round {round}: {names}", round=now[0].round, names=", ".join(now[1]))
+
+
+def glance(scene: Scene, who: Character) -> Glance:
+    now = turns.next_to_act(scene)
+    tags = [Tag(complication, "bad") for complication in who.complications]
+    if who.defeated:
+        tags = [Tag(translate("Defeated"))]
+    elif now and who.name in now[0].acted and who.name not in now[1]:
+        tags.append(Tag(translate("Has acted")))
+    gauges = []
+    if who.stature is not Stature.MINOR:
+        gauges.append(Gauge("harm", who.harm, defeat_requirement(who.skills.battle, who.stature)))
+    if who.side is Side.PLAYERS or who.determination:
+        gauges.append(Gauge("determination", who.determination, MOST_DETERMINATION, "good"))
+    return Glance(
+        side=who.side.label,
+        line=", ".join(who.traits),
+        tags=tags,
+        gauges=gauges,
+        down=who.defeated,
+        next=now is not None and who.name in now[1],
+    )
+
+
+def sheet_actions(scene: Scene, who: Character) -> list[Invitation]:
+    """The table leaves out those that the character may not make just now."""
+    moves: list[Rule[..., Any]] = [
+        *(actions.attempt, conflict.strike, actions.oppose, actions.work_on_task),
+        *(zones.move_asset, conflict.target_asset, making.improvise, conflict.recover_asset),
+        conflict.survive_defeat,
+    ]
+    if any(
+        c.side is who.side and c is not who and (c.defeated or c.complications)
+        for c in scene.characters
+    ):
+        moves.append(conflict.aid_ally)
+    if scene.conflict:
+        moves.append(turns.pass_turn)
+    return [move.invite(who=who) for move in moves]
+
+
+def _follow_ups(scene: Scene, last: LastTest) -> Iterator[Invitation]:
+    if conflict.can_press(scene, last):
+        yield conflict.press.invite()
+    fight = scene.conflict
+    if fight and last.keep_price is not None and fight.kept_by is not scene[last.who].side:
+        yield turns.keep_initiative.invite()
+    if last.moved or last.walked:
+        yield zones.move_further.invite()
+    if movers := [who for who in scene.characters if who.side is last.shift_side]:
+        yield zones.shift_asset.invite(who=movers[0])
+
+
+def prompts(scene: Scene) -> list[Invitation]:
+    offers = [economy.bank_momentum.invite()] if scene.fresh_momentum else []
+    if owing := [name for name in names(scene.setbacks) if name in names(scene.characters)]:
+        offers += [
+            move.invite(who=owing[0]) for move in (economy.suffer_complication, economy.buy_off)
+        ]
+    if scene.last_test and scene.last_test.who in names(scene.characters):
+        offers += _follow_ups(scene, scene.last_test)
+    fallen = (who for who in scene.characters if not conflict.cannot_survive(scene, who))
+    return offers + [conflict.survive_defeat.invite(who=who) for who in fallen]
+
+
+def reminders(scene: Scene) -> list[Reminder]:
+    standing = {who.side for who in scene.characters if not who.defeated}
+    if scene.conflict and len(standing) < len(Side):
+        return [
+            Reminder(translate("One side has no one left standing."), turns.end_conflict.invite())
+        ]
+    return []

@@ -1,0 +1,69 @@
+"""Creating a trait or an asset as an action, with a test."""
+
+from typing import Annotated, Any
+
+from rpgkit.rules import Label, RpgkitError, Ruling, Term, Turn, rule
+from rpgkit.systems.dune.character import Asset, Character
+from rpgkit.systems.dune.resolution import Difficulty
+from rpgkit.systems.dune.rolling import (
+    NO_CIRCUMSTANCES,
+    PLAIN_EFFORT,
+    BestEffort,
+    Circumstances,
+    rolling,
+)
+from rpgkit.systems.dune.scene import Scene, require_name
+from rpgkit.systems.dune.turns import Actor, Ally
+
+
+class Creation(Term):
+    TANGIBLE = "tangible", "Atout tangible", "A tangible asset"
+    INTANGIBLE = "intangible", "Atout intangible", "An intangible asset"
+    DEFENSIVE = "defensive", "Atout défensif", "A defensive asset"
+    TRAIT = "trait", "Trait de la scène", "A trait of the scene"
+
+
+@rule(
+    title="Improvise an asset",
+    rulings=[
+        Ruling(
+            "A trait or an asset comes either from a test, which takes a turn, or from "
+            "spending 2, which does not. The test has difficulty 2 unless you say otherwise."
+        )
+    ],
+    example={"name": "Overturned table"},
+    upfront=["name", "creation", "effort.skill"],
+)
+def improvise(
+    scene: Scene,
+    who: Actor,
+    name: str,
+    creation: Annotated[Creation, Label("What it is")] = Creation.TANGIBLE,
+    ally: Annotated[Ally | None, Label("For an ally")] = None,
+    effort: BestEffort = PLAIN_EFFORT,
+    difficulty: Difficulty = 2,
+    circumstances: Circumstances = NO_CIRCUMSTANCES,
+) -> Turn[Scene]:
+    """A test that creates a trait of the scene, or an asset for the character or an ally. It
+    lasts until the scene ends."""
+    require_name(name)
+
+    def created(scene: Scene) -> Scene:
+        if creation is Creation.TRAIT:
+            if name in scene.traits:
+                raise RpgkitError("The scene already has this trait: {name}.", name=name)
+            return scene.changed(traits=(*scene.traits, name))
+        owner: Character = scene[ally or who.name]
+        asset = Asset(
+            name=name,
+            tangible=creation is not Creation.INTANGIBLE,
+            defensive=creation is Creation.DEFENSIVE,
+            temporary=True,
+        )
+        return scene.having(owner.changed(assets=(*owner.assets, asset)))
+
+    def create(after: Scene, test: Any) -> Scene:
+        return created(after) if test.success else after
+
+    created(scene)  # A name that is taken is refused before any die is thrown.
+    return rolling(scene, who, effort, difficulty, circumstances, create)

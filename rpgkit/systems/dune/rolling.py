@@ -1,0 +1,262 @@
+"""What every test at the table has in common: effort, circumstances, payment and the roll."""
+
+from collections.abc import Callable
+from typing import Annotated, Any
+
+from rpgkit.chance import Chance, Roll
+from rpgkit.rules import (
+    Among,
+    Between,
+    Guide,
+    Label,
+    Record,
+    RpgkitError,
+    Ruling,
+    Starts,
+    Turn,
+    names,
+    signed,
+    translate,
+)
+from rpgkit.systems.dune.advice import options
+from rpgkit.systems.dune.character import Character, Drive, Side, Skill
+from rpgkit.systems.dune.resolution import (
+    Assists,
+    ExtraDice,
+    Helper,
+    contest,
+    dice_price,
+    helper_role,
+    skill_test,
+)
+from rpgkit.systems.dune.scene import InThreat, LastTest, Scene
+from rpgkit.systems.dune.turns import KEEP_PRICE, added_difficulty, cannot_help, taking_turn
+
+THREAT_A_STEP = 2
+
+SAME_SKILL = Ruling(
+    "A helper chosen by name alone uses the leader's skill and their own best drive. "
+    "List them under aides to choose their skill, drive and focus."
+)
+
+
+def edges(scene: Scene, who: Character) -> list[str]:
+    """The traits that may ease a test: one's own, the scene's, and an enemy's complications."""
+    weaknesses = [
+        c for enemy in scene.characters if enemy.side is not who.side for c in enemy.complications
+    ]
+    return [*who.traits, *names(who.usable_assets), *scene.traits, *weaknesses]
+
+
+def snags(scene: Scene, who: Character) -> list[str]:
+    """The traits that may hinder a test."""
+    return [*who.complications, *scene.traits, *who.traits]
+
+
+def _possible_aides(scene: Scene, who: Character) -> dict[str, str]:
+    return {c.name: c.name for c in scene.characters if not cannot_help(scene, who, c)}
+
+
+class Effort(Record):
+    """What a character brings to one test."""
+
+    skill: Skill = Skill.BATTLE
+    drive: Drive = Drive.DUTY
+    extra_dice: ExtraDice = 0
+    in_threat: InThreat = 0
+    focus: bool = False
+    determination: bool = False
+
+
+class Aide(Record):
+    """A helper who chooses their own way to help."""
+
+    name: Annotated[str, Guide(choices=_possible_aides)]
+    skill: Skill = Skill.BATTLE
+    drive: Drive = Drive.DUTY
+    focus: bool = False
+
+
+Steps = Annotated[int, Between(0, 10, usual=(0, 3)), Label("Difficulty bought with Threat")]
+Aides = Annotated[tuple[Aide, ...], Label("Helpers with their own skill")]
+
+
+class Circumstances(Record):
+    """What bears on one test, besides the character's own effort."""
+
+    helped_by: Annotated[
+        tuple[str, ...], Guide(choices=lambda scene, who: {t: t for t in edges(scene, who)})
+    ] = ()
+    hindered_by: Annotated[
+        tuple[str, ...], Guide(choices=lambda scene, who: {t: t for t in snags(scene, who)})
+    ] = ()
+    raised: Steps = 0
+    aides: Aides = ()
+
+
+def best_effort(who: Character, skill: Skill = Skill.BATTLE) -> Effort:
+    """A skill with the character's best drive, and with a focus if they have one for it."""
+    return PLAIN_EFFORT.changed(skill=skill, drive=who.best_drive, focus=who.has_focus_in(skill))
+
+
+PLAIN_EFFORT, NO_CIRCUMSTANCES = Effort(), Circumstances()
+
+Added = Annotated[int, Between(-10, 10, usual=(-2, 3)), Label("Added difficulty")]
+HelpedBy = Annotated[tuple[str, ...], Among(edges)]
+HinderedBy = Annotated[tuple[str, ...], Among(snags), Starts(lambda who: who.complications)]
+BestEffort = Annotated[
+    Effort, Starts(lambda who: Effort(skill=who.best_skill, drive=who.best_drive))
+]
+BattleEffort = Annotated[Effort, Starts(lambda who: best_effort(who))]
+Defence = Annotated[Effort, Starts(lambda scene, target: best_effort(scene[target]))]
+Follow = Callable[[Scene, Any], Scene]
+
+
+def circumstances(
+    scene: Scene,
+    effort: Effort,
+    helped_by: tuple[str, ...],
+    hindered_by: tuple[str, ...],
+    raised: int,
+    aides: tuple[Aide, ...],
+    helpers: tuple[str, ...] = (),
+) -> Circumstances:
+    """A move's loose arguments, gathered. Helpers given by name join the aides."""
+    if not (helped_by or hindered_by or raised or aides or helpers):
+        return NO_CIRCUMSTANCES
+    named = [
+        Aide(name=name, skill=effort.skill, drive=scene[name].best_drive)
+        for name in dict.fromkeys(helpers)
+    ]
+    return Circumstances(
+        helped_by=helped_by, hindered_by=hindered_by, raised=raised, aides=(*named, *aides)
+    )
+
+
+def rolling(
+    scene: Scene,
+    who: Character,
+    effort: Effort,
+    difficulty: int,
+    around: Circumstances,
+    follow: Follow = lambda scene, outcome: scene,
+    *,
+    assists: Assists = (),
+    against: tuple[Character, Effort] | None = None,
+    ties_win: bool = True,
+) -> Turn[Scene]:
+    """Take the turn, pay, and roll. Against someone, the difficulty adds to their successes."""
+    before = scene = scene.banked()
+    crew = [_aide(scene, who, aide) for aide in around.aides]
+    helpers = tuple(names(crew))
+    throwers = {helper_role(n): name for n, name in enumerate(helpers, len(assists) + 1)}
+    assists += tuple(map(_one_die, crew, around.aides))
+    difficulty += added_difficulty(scene, who) + around.raised
+    difficulty += len(set(around.hindered_by)) - len(set(around.helped_by))
+    scene = _raising(taking_turn(scene, who, crew), who, around.raised)
+    if against:
+        # The opponent rolls first, so they cannot spend what the active side is about to pay.
+        scene = _spending(scene, *against)
+        throwers[translate("Opponent")] = against[0].name
+    scene = _spending(scene, who, effort)
+    skill, drive = who.rating(effort.skill), who.rating(effort.drive)
+
+    def apply(roll: Roll[Any]) -> Scene:
+        outcome = roll.outcome
+        last = LastTest(who=who.name, keep_price=KEEP_PRICE if outcome.success else None)
+        after = scene.changed(fresh_momentum=outcome.momentum, fresh_side=who.side, last_test=last)
+        after = after.with_setbacks(who.name, outcome.complications, helpers)
+        if against:
+            after = after.with_setbacks(against[0].name, outcome.opponent_complications)
+        return follow(after, outcome)
+
+    chance = _dice(skill, drive, effort, difficulty, assists, against, ties_win)
+    advice = None if against else lambda: options(skill, drive, max(difficulty, 0), effort.focus)
+    return Turn(chance, apply, _note(before, scene, skill + drive), advice, throwers=throwers)
+
+
+def noting(scene: Scene, **changes: object) -> Scene:
+    """The scene with more that its last test allows."""
+    return scene.changed(last_test=scene.require_last_test().changed(**changes))
+
+
+def _dice(
+    skill: int,
+    drive: int,
+    effort: Effort,
+    difficulty: int,
+    assists: Assists,
+    against: tuple[Character, Effort] | None,
+    ties_win: bool,
+) -> Chance[Any]:
+    mine: dict[str, Any] = {
+        "focus": effort.focus,
+        "extra_dice": effort.extra_dice,
+        "determination": effort.determination,
+        "assists": assists,
+    }
+    if not against:
+        return skill_test(skill, drive, max(difficulty, 0), **mine)
+    foe, defence = against
+    return contest(
+        skill,
+        drive,
+        foe.rating(defence.skill),
+        foe.rating(defence.drive),
+        opponent_focus=defence.focus,
+        opponent_extra_dice=defence.extra_dice,
+        opponent_determination=defence.determination,
+        modifier=difficulty,
+        ties_win=ties_win,
+        **mine,
+    )
+
+
+def _aide(scene: Scene, who: Character, aide: Aide) -> Character:
+    person: Character = scene[aide.name]
+    if reason := cannot_help(scene, who, person):
+        raise RpgkitError("{reason}", reason=reason)
+    _require_focus(person, aide.focus)
+    return person
+
+
+def _one_die(person: Character, aide: Aide) -> Helper:
+    skill = person.rating(aide.skill)
+    return Helper(target=skill + person.rating(aide.drive), focus_skill=skill if aide.focus else 0)
+
+
+def _require_focus(who: Character, wanted: bool) -> None:
+    if wanted and not who.focuses:
+        raise RpgkitError("{name} has no focus.", name=who.name)
+
+
+def _raising(scene: Scene, who: Character, steps: int) -> Scene:
+    """The game master pays for each step of difficulty that they add."""
+    if steps and who.side is Side.OPPOSITION:
+        raise RpgkitError("Threat raises the difficulty of the players' tests only.")
+    return scene.spending_threat(THREAT_A_STEP * steps) if steps else scene
+
+
+def _spending(scene: Scene, who: Character, effort: Effort) -> Scene:
+    """Pay for extra dice and for Determination."""
+    if effort.determination and not who.determination:
+        raise RpgkitError("{name} has no Determination left.", name=who.name)
+    _require_focus(who, effort.focus)
+    price = dice_price(effort.extra_dice) if effort.extra_dice else 0
+    scene = scene.paying(who.side, price, effort.in_threat)
+    if effort.determination:
+        return scene.having(who.changed(determination=who.determination - 1))
+    return scene
+
+
+def _note(before: Scene, paid: Scene, target: int) -> str:
+    """The number to roll under, and what the test costs."""
+    momentum, threat = paid.momentum - before.momentum, paid.threat - before.threat
+    if not momentum and not threat:
+        return translate("Each die succeeds on {target} or under.", target=target)
+    return translate(
+        "Each die succeeds on {target} or under. Momentum {momentum}, Threat {threat}.",
+        target=target,
+        momentum=signed(momentum),
+        threat=signed(threat),
+    )

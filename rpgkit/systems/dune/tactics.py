@@ -1,0 +1,252 @@
+"""How each side fights when no one is at the table: for a forecast, and for a duel."""
+
+from collections.abc import Hashable, Sequence
+from dataclasses import replace
+from functools import partial
+from typing import NamedTuple
+
+from rpgkit.chance import Chance
+from rpgkit.rules import (
+    Combat,
+    Fight,
+    Invitation,
+    Moment,
+    RpgkitError,
+    Ruling,
+    Situation,
+    Tactic,
+    Term,
+    rule,
+)
+from rpgkit.systems.dune.character import Character, Side, Stature
+from rpgkit.systems.dune.conflict import (
+    best_weapon,
+    can_press,
+    cannot_survive,
+    press,
+    strike,
+    survive_defeat,
+)
+from rpgkit.systems.dune.defeat import FULL_TRACK, REQUIREMENT, defeat_requirement
+from rpgkit.systems.dune.resolution import TIES
+from rpgkit.systems.dune.rolling import best_effort
+from rpgkit.systems.dune.scene import Scene
+from rpgkit.systems.dune.turns import next_to_act, start_conflict
+
+_PLENTY_OF_THREAT = 500
+
+
+def _points_left(who: Character) -> int:
+    return defeat_requirement(who.skills.battle, who.stature) - who.harm
+
+
+def _purse(scene: Scene, side: Side) -> int:
+    """What a side has to spend, fresh Momentum included."""
+    banked = scene.banked()
+    return banked.momentum if side is Side.PLAYERS else banked.threat
+
+
+def _attack(
+    seen: Situation, who: Character, spends: bool = False, ties_win: bool = True
+) -> Invitation:
+    """Strike whoever is nearest to defeat."""
+    foe, effort = min(seen.enemies, key=_points_left), best_effort(who)
+    if spends:
+        can_pay = _purse(seen.scene, who.side) > 0
+        effort = effort.changed(
+            determination=who.determination > 0,
+            extra_dice=1 if can_pay or who.side is Side.PLAYERS else 0,
+            in_threat=0 if can_pay or who.side is Side.OPPOSITION else 1,
+        )
+    return strike.invite(
+        who=who.name,
+        target=foe.name,
+        asset=best_weapon(who),
+        effort=effort,
+        defence=best_effort(foe),
+        ties_win=ties_win,
+    )
+
+
+def _survive(seen: Situation) -> Invitation | None:
+    """The players pay for it in Threat, and the opposition if there is Threat to spend."""
+    for who in seen.fallen:
+        if cannot_survive(seen.scene, who):
+            continue
+        if who.side is Side.PLAYERS:
+            return survive_defeat.invite(who=who.name, in_threat=1)
+        if _purse(seen.scene, who.side):
+            return survive_defeat.invite(who=who.name)
+    return None
+
+
+def _press_or_survive(seen: Situation) -> Invitation | None:
+    """Put a hit's fresh Momentum into the blow, as far as it is needed."""
+    scene, last = seen.scene, seen.scene.last_test
+    ours = last and last.victim and any(last.who == friend.name for friend in seen.friends)
+    if ours and scene.fresh_momentum and can_press(scene, last):
+        needed = max(last.victim_limit - scene[last.victim].harm, 1)
+        return press.invite(points=min(scene.fresh_momentum, needed))
+    return _survive(seen)
+
+
+def _threat_lacking(scene: Scene) -> int:
+    """How much more Threat the opposition could use to survive defeats. More changes nothing."""
+    enemies = (who for who in scene.characters if who.side is Side.OPPOSITION)
+    could_survive = sum(who.stature is not Stature.MINOR and not who.survived for who in enemies)
+    return max(could_survive - _purse(scene, Side.OPPOSITION), 0)
+
+
+def _determination(scene: Scene) -> Hashable:
+    return tuple(who.determination for who in scene.characters)
+
+
+def _pools(scene: Scene) -> Hashable:
+    fresh = scene.fresh_momentum and (scene.fresh_momentum, scene.fresh_side, scene.last_test)
+    return scene.momentum, scene.threat, fresh, _determination(scene)
+
+
+_LEFT_OUT = "It leaves out the map, traits and complications, helping, and keeping the initiative."
+STUBBORN = Tactic(
+    "stubborn",
+    "Each attacks whoever is nearest to defeat, with their best asset and drive, and survives "
+    "one defeat if they can.",
+    _attack,
+    _LEFT_OUT,
+    react=_survive,
+    key=_threat_lacking,
+    matters=lambda scene, test: test and min(test.momentum, _threat_lacking(scene)),
+)
+PLAIN = Tactic(
+    "plain",
+    "Each attacks whoever is nearest to defeat, with their best asset and drive, and spends "
+    "nothing.",
+    _attack,
+    _LEFT_OUT,
+    title="Spending nothing",
+)
+ALL_OUT = Tactic(
+    "all_out",
+    "Each also buys a die, spends Determination, and puts a hit's Momentum into the blow.",
+    partial(_attack, spends=True),
+    _LEFT_OUT,
+    react=_press_or_survive,
+    key=_pools,
+    matters=lambda scene, test: test and test.momentum,
+)
+
+
+def _enlist(scene: Scene, party: Sequence[str], foes: Sequence[str]) -> Scene:
+    """The party is the players' side, and everyone is within reach."""
+    fighters = [
+        who.changed(
+            side=Side.PLAYERS if who.name in party else Side.OPPOSITION,
+            zone="",
+            assets=[asset.changed(zone="") for asset in who.assets],
+        )
+        for who in scene.characters
+    ]
+    return scene.changed(characters=fighters, zones=())
+
+
+def _next_up(scene: Scene, first: Sequence[str]) -> str | Invitation:
+    now = next_to_act(scene)
+    return now[1][0] if now else start_conflict.invite(first=scene[first[0]].side)
+
+
+def _round(scene: Scene) -> int:
+    now = next_to_act(scene)
+    return now[0].round if now else 0
+
+
+def _key(scene: Scene) -> Hashable:
+    now = next_to_act(scene)
+    turns = now and (now[0].turn, frozenset(now[0].acted), now[0].again)
+    return turns, tuple((who.harm, who.defeated, who.survived) for who in scene.characters)
+
+
+COMBAT = Combat(
+    tactics=(STUBBORN, PLAIN, ALL_OUT),
+    is_down=lambda who: who.defeated,
+    key=_key,
+    matters=lambda scene, test: test and test.success,
+    next_up=_next_up,
+    round=_round,
+    enlist=_enlist,
+)
+
+
+class Policy(Term):
+    PLAIN = "plain", "Sans rien dépenser", "Plain: spend nothing"
+    STUBBORN = "stubborn", "Survivre à la défaite", "Stubborn: survive a defeat"
+    ALL_OUT = (
+        "all_out",
+        "Survivre, acheter un dé, se dépasser",
+        "All out: also a die and Determination",
+    )
+
+
+class Duellist(Term):
+    FIRST = "first", "Le premier"
+    SECOND = "second", "Le second"
+
+
+class DuelOutcome(NamedTuple):
+    winner: Duellist
+    harm_taken: int
+
+
+DUEL = Ruling(
+    "Duellists alternate attacks with Battle, their best drive, their best asset and any Battle "
+    "focus. They press no advantage and ignore complications, and what they buy is paid in Threat."
+)
+
+
+def duel_fight(
+    first: Character, second: Character, policies: Sequence[Policy], ties_win: bool = True
+) -> Fight:
+    """Two characters alone in a scene, where Threat never runs out."""
+
+    def tactic(policy: Policy) -> Tactic:
+        attack = partial(_attack, spends=policy is Policy.ALL_OUT, ties_win=ties_win)
+        return replace(
+            PLAIN,
+            act=attack,
+            react=None if policy is Policy.PLAIN else _survive,
+            key=_determination,
+        )
+
+    if first.defeated and second.defeated:
+        raise RpgkitError("Both are defeated already.")
+    if first.name == second.name:
+        second = second.changed(name=f"{second.name} 2")
+    scene = Scene(characters=(first, second), threat=_PLENTY_OF_THREAT)
+    return Fight(
+        COMBAT, scene, [first.name], [second.name], (tactic(policies[0]), tactic(policies[1]))
+    )
+
+
+def _verdict(end: Moment) -> DuelOutcome:
+    first, second = end.scene.characters
+    if second.defeated:
+        return DuelOutcome(Duellist.FIRST, first.harm)
+    return DuelOutcome(Duellist.SECOND, second.harm)
+
+
+@rule(
+    headline=("winner", Duellist.FIRST),
+    steps="Attacks",
+    example={"first": "Idris Varn", "second": "Captain Orsk"},
+    rulings=[DUEL, REQUIREMENT, FULL_TRACK, TIES],
+)
+def duel(
+    first: Character,
+    second: Character,
+    policy: Policy = Policy.STUBBORN,
+    second_policy: Policy = Policy.STUBBORN,
+    ties_win: bool = True,
+) -> Chance[DuelOutcome]:
+    """Two characters fight until one is defeated, each under a policy. The first strikes first."""
+    return (
+        duel_fight(first, second, (policy, second_policy), ties_win).chance("turns").map(_verdict)
+    )

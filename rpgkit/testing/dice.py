@@ -1,0 +1,100 @@
+"""The contract of one check: its rolls, its odds and its formula agree."""
+
+from collections import Counter
+from fractions import Fraction
+from math import prod
+from random import Random
+from typing import Any
+
+from rpgkit.chance import Chance
+from rpgkit.chance.rolls import Thrower
+from rpgkit.errors import RpgkitError
+from rpgkit.rules import Rule
+from rpgkit.rules.checks import event_of
+
+_MOST_PATHS, _LONGEST_PATH = 8_000, 60
+# Samples stop at whichever comes first, so that a long process takes no longer than one die.
+_SAMPLES, _SAMPLED_DICE = 1_500, 12_000
+_POINTS = 25
+
+
+class _Scripted(Thrower):
+    """Follows a list of faces, then shows the lowest face of every further die."""
+
+    def __init__(self, script: list[int]) -> None:
+        super().__init__(0)
+        self.script = script
+
+    def _face(self, sides: int, low: int) -> int:
+        position = len(self.trace)
+        if position > _LONGEST_PATH:
+            raise OverflowError
+        return self.script[position] if position < len(self.script) else low
+
+
+def enumerated(chance: Chance[Any]) -> dict[Any, Fraction] | None:
+    """The odds found by throwing every sequence of faces, or None if there are too many."""
+    found: dict[Any, Fraction] = {}
+    script: list[int] = []
+    for _ in range(_MOST_PATHS):
+        thrower = _Scripted(script)
+        try:
+            outcome = chance._throw(thrower)
+        except OverflowError:
+            return None
+        cases = prod(die.sides for die in thrower.trace)
+        if cases > _MOST_PATHS * 50:
+            return None
+        found[outcome] = found.get(outcome, 0) + Fraction(1, cases)
+        dice = list(thrower.trace)
+        while dice and dice[-1].face == dice[-1].low + dice[-1].sides - 1:
+            dice.pop()
+        if not dice:
+            return found
+        script = [*(die.face for die in dice[:-1]), dice[-1].face + 1]
+    return None
+
+
+def rolls_give_its_odds(rule: Rule[..., Any]) -> None:
+    chance = rule(**rule._starting(None, {}))
+    exact = chance.odds()
+    odds = {outcome: Fraction(count, exact._total) for outcome, count in exact._counts.items()}
+    assert sum(odds.values()) == 1, "its odds do not add up to 1."
+    first = chance.roll(seed=1)
+    assert chance.roll(faces=first.faces) == first, "a roll does not replay from its faces."
+    if (listed := enumerated(chance)) is not None:
+        assert listed == odds, "throwing every face gives other odds."
+        return
+    # Too many sequences to list: seeded rolls must lie within five standard deviations.
+    samples = max(min(_SAMPLES, _SAMPLED_DICE // len(first.dice or "1")), 50)
+    rolled = Counter(chance.roll(seed=seed).outcome for seed in range(samples))
+    assert rolled.keys() <= odds.keys(), "it rolls an outcome that its odds call impossible."
+    for outcome, share in odds.items():
+        spread = float(samples * share * (1 - share)) ** 0.5
+        assert abs(rolled[outcome] - samples * share) <= 5 * spread + 3, (
+            f"{outcome} is rolled too seldom or too often."
+        )
+
+
+def formula_gives_its_odds(rule: Rule[..., Any]) -> int:
+    """The result is how many points were compared: 0 if the rule has no formula in symbols."""
+    given = rule._starting(None, {})
+    event, left_open = event_of(rule(**given)), rule._open_symbols()
+    if event is None or not left_open:
+        return 0
+    try:
+        formula = rule.formula(
+            **{name: value for name, value in given.items() if name not in left_open}
+        )
+    except RpgkitError as error:
+        assert not rule.symbols, f"it declares symbols, and has no formula in them. {error}"
+        return 0
+    random = Random(rule.id)
+    for _ in range(_POINTS):
+        point = {}
+        for name, span in formula.domain.items():
+            spots = span[0], span[-1], random.choice(span), given[name] + random.randint(-9, 9)
+            point[name] = random.choice([spot for spot in spots if spot in span])
+        right = rule(**given | point).odds(event[0]).of(event[1])
+        assert formula.at(**point) == right, f"its formula is wrong at {point}."
+    return _POINTS
