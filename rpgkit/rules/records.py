@@ -158,6 +158,10 @@ class Character(Displayed, Record):
         if not self.name:
             raise RpgkitError("A character needs a name.")
 
+    def edited(self, before: Self) -> Self:
+        """The sheet once one field is edited by hand. Override it if other fields should follow."""
+        return self
+
     def advice(self) -> Sequence[str]:
         """The creation rules that this sheet breaks. It is kept all the same."""
         return ()
