@@ -8,7 +8,9 @@ import venv
 import zipfile
 from pathlib import Path
 
+import nbformat
 import pytest
+from nbformat.v4 import new_code_cell, new_notebook
 from packaging.requirements import Requirement
 from playwright.sync_api import expect
 
@@ -82,9 +84,14 @@ def use(python, home, page, checked):
     edited = home / "rpgkit-book/book/reference/table.md"
     edited.parent.mkdir(parents=True)
     edited.write_text("My own notes")
+    cell = new_code_cell("from rpgkit.systems import fucube\nfucube.action(modifier=2)")
+    kernel = {"kernelspec": {"name": "python3", "display_name": "Python 3"}}
+    mine = home / "rpgkit-book/mine.ipynb"
+    nbformat.write(new_notebook(cells=[cell], metadata=kernel), mine)
     with serving(home, "lab", python=python) as server:
-        run_notebook(page, server, "book/fucube/1-start.ipynb")
+        run_notebook(page, server, mine.name)
         expect(page.locator(".jp-OutputArea").get_by_role("slider").first).to_be_visible()
+    mine.unlink()
     assert edited.read_text() == "My own notes"
     assert " 0 failed" in run(rpgkit, "check", *checked, cwd=home)
 

@@ -48,7 +48,7 @@ def test_a_page_of_the_book_reads_well_the_next_day(browser, page, lab, folder):
     assert VIEW not in saved
     page.close()
 
-    tomorrow = new_page(browser, height=2400)
+    tomorrow = new_page(browser, height=4000)
     open_notebook(tomorrow, lab, PAGE)
     assert_reads_well(tomorrow)
     tomorrow.context.close()
