@@ -3,9 +3,10 @@
 from pathlib import Path
 
 from rpgkit.rules import Chapter, Section, System
-from rpgkit.systems.holobar import table
-from rpgkit.systems.holobar.actions import oppose, overcome, use_characteristic, use_skill
+from rpgkit.systems.holobar import layout
+from rpgkit.systems.holobar.actions import oppose, overcome, retry, use_characteristic, use_skill
 from rpgkit.systems.holobar.care import (
+    drive_out,
     end_round,
     endure,
     expose,
@@ -17,7 +18,7 @@ from rpgkit.systems.holobar.care import (
     treat,
     wound,
 )
-from rpgkit.systems.holobar.character import Character, Scene
+from rpgkit.systems.holobar.character import Character
 from rpgkit.systems.holobar.diseases import (
     contagion,
     illness,
@@ -40,6 +41,7 @@ from rpgkit.systems.holobar.experience import (
     take_up_skill,
 )
 from rpgkit.systems.holobar.movement import journey, tactical_movement, weight
+from rpgkit.systems.holobar.opponents import OPPONENTS
 from rpgkit.systems.holobar.ready_made import READY_MADE
 from rpgkit.systems.holobar.resolution import (
     characteristic_roll,
@@ -53,8 +55,16 @@ from rpgkit.systems.holobar.resolution import (
     supported_roll,
 )
 from rpgkit.systems.holobar.retries import keep_trying, retry_advice, retry_price
+from rpgkit.systems.holobar.scene import Scene
 from rpgkit.systems.holobar.screen import pick_difficulty, screen_parts
-from rpgkit.systems.holobar.studies import papyrus, read_papyrus, spend_week, study, study_week
+from rpgkit.systems.holobar.studies import (
+    papyrus,
+    read_papyrus,
+    spend_week,
+    study,
+    study_papyrus,
+    study_week,
+)
 from rpgkit.systems.holobar.wounds import (
     dream_roll,
     first_aid,
@@ -71,23 +81,40 @@ SYSTEM = System(
     credit="Holobar is a BaSIC d100 game. The chapter that we have does not name its authors.",
     character=Character,
     scene=Scene,
-    sheet=table.SHEET,
-    board=table.BOARD,
+    sheet=layout.SHEET,
+    board=layout.BOARD,
     ready_made=READY_MADE,
     opening=use_skill,
-    prompts=table.prompts,
+    prompts=layout.prompts,
     screen_parts=screen_parts,
     locale=Path(__file__).parent,
+    glance=layout.glance,
+    actions=layout.sheet_actions,
+    moment=layout.moment,
+    reminders=layout.reminders,
+    catalogue=layout.catalogue,
+    opponents=OPPONENTS,
     chapters=[
         Chapter(
             "Rolls",
-            Section("2.1 Skill rolls", use_skill, skill_roll),
+            Section(
+                "2.1 Skill rolls",
+                use_skill,
+                skill_roll,
+                gm_call="What a fumble or a critical brings about.",
+            ),
             Section("1.1 Characteristic rolls", use_characteristic, characteristic_roll),
             Section("1.2 The resistance table", overcome, resistance, resistance_table),
-            Section("2.2 Skill against skill", oppose, skill_contest, long_contest),
+            Section(
+                "2.2 Skill against skill",
+                oppose,
+                skill_contest,
+                long_contest,
+                gm_call="An edge in a long contest. Give it as a circumstance.",
+            ),
             Section("2.3 Supporting skills", supported_roll, support_bonus),
             Section("2.4 Circumstances", circumstance_bonus, pick_difficulty),
-            Section("2.5 Retries", retry_price, keep_trying, retry_advice),
+            Section("2.5 Retries", retry, retry_price, keep_trying, retry_advice),
         ),
         Chapter(
             "Experience and study",
@@ -105,29 +132,48 @@ SYSTEM = System(
                 spirit_price,
             ),
             Section("4.1 A master or a laboratory", spend_week, study_week, study),
-            Section("4.2 A papyrus", read_papyrus, papyrus),
+            Section("4.2 A papyrus", study_papyrus, read_papyrus, papyrus),
         ),
         Chapter(
             "Movement",
-            Section("5.1 Tactical movement and load", tactical_movement, weight),
+            Section(
+                "5.1 Tactical movement and load",
+                tactical_movement,
+                weight,
+                gm_call="How much too heavy a load hinders. The panel of a skill offers −10 %.",
+            ),
             Section("5.2 Journeys", journey),
         ),
         Chapter(
             "Diseases",
             Section("6.1 Natural diseases", expose, contagion),
-            Section("6 The course of a disease", endure, illness_interval, illness_roll, illness),
+            Section(
+                "6 The course of a disease",
+                endure,
+                illness_interval,
+                illness_roll,
+                illness,
+                gm_call="When an interval has passed, and whether rest and hygiene are poor.",
+            ),
             Section(
                 "6 Spirits of disease",
                 possess,
+                drive_out,
                 spirit_virulence,
                 note="The source lacks the spirit combat that drives one out.",
+                gm_call="Whether the spirit is beaten.",
             ),
             Section("6.2 Potions and herbs", treat, treatment, prognosis),
         ),
         Chapter(
             "Wounds",
             Section("7.1 Major wounds", wound, get_up, major_wound, shock_roll),
-            Section("7.2 Unconsciousness", heal, health),
+            Section(
+                "7.2 Unconsciousness",
+                heal,
+                health,
+                gm_call="How many hit points care or rest gives back.",
+            ),
             Section("7.3 Coma", end_round, give_first_aid, first_aid, rescue),
             Section("7.4 Death", last_dream, dream_roll),
             Section("7.4 Body, soul, spirit, aura and name", note="Narrative only."),
@@ -137,7 +183,14 @@ SYSTEM = System(
             Section(
                 "Character creation", starting_hit_points, note="The source lacks these rules."
             ),
-            Section("The skill list, combat and magic", note="The source lacks these rules."),
+            Section(
+                "The skill list and magic",
+                note="The source lacks these rules. The ready-made skills are stand-ins.",
+            ),
+            Section(
+                "Combat",
+                note="The source has none, so there is no forecast: opponents are for contests.",
+            ),
         ),
     ],
 )
@@ -152,6 +205,7 @@ __all__ = [
     "circumstance_bonus",
     "contagion",
     "dream_roll",
+    "drive_out",
     "end_round",
     "endure",
     "erase_ticks",
@@ -182,6 +236,7 @@ __all__ = [
     "rescue",
     "resistance",
     "resistance_table",
+    "retry",
     "retry_advice",
     "retry_price",
     "shock_roll",
@@ -193,6 +248,7 @@ __all__ = [
     "spirit_virulence",
     "starting_hit_points",
     "study",
+    "study_papyrus",
     "study_week",
     "support_bonus",
     "supported_roll",

@@ -1,23 +1,37 @@
 """Rolls from a sheet."""
 
-from typing import Annotated
+from typing import Annotated, Any
 
 from rpgkit.chance import Roll
-from rpgkit.rules import Among, Label, Ruling, Turn, names, replacing, rule, translate
+from rpgkit.rules import (
+    Among,
+    Invitation,
+    Label,
+    Reminder,
+    RpgkitError,
+    Ruling,
+    Starts,
+    Turn,
+    names,
+    replacing,
+    rule,
+    translate,
+)
 from rpgkit.systems.holobar.character import (
     AnySkill,
     Character,
     Characteristic,
-    Scene,
-    require_standing,
+    skill_names,
 )
 from rpgkit.systems.holobar.resolution import (
+    ADVANTAGE,
     CRITICALS,
     FIFTHS,
     FUMBLES,
     HIGHEST_SKILL,
     HIGHEST_SUCCESS,
     Circumstance,
+    CriticalOn01,
     Degree,
     Modifier,
     Multiplier,
@@ -27,14 +41,18 @@ from rpgkit.systems.holobar.resolution import (
     circumstance_bonus,
     long_contest,
     resistance,
+    roll_under,
     skill_contest,
     skill_roll,
     supported_roll,
     teaches,
 )
-from rpgkit.systems.holobar.retries import Failures, retry_advice, retry_price
+from rpgkit.systems.holobar.retries import PENALTIES, Failures, Pace, retry_advice, retry_price
+from rpgkit.systems.holobar.scene import Attempt, Scene
+from rpgkit.systems.holobar.turns import Opponent, Standing, cannot_stand
 
 Important = Annotated[bool, Label("An important moment")]
+OtherSkill = Annotated[str, Among(lambda who, skill: [n for n in skill_names(who) if n != skill])]
 
 TICKS = Ruling(
     "A supporting roll ticks nothing. A contest has no criticals, so it ticks only below 75 %."
@@ -50,76 +68,183 @@ def ticking(scene: Scene, who: Character, skill: str, result: Result) -> Scene:
     return scene.having(now.changed(skills=replacing(now.skills, skill, line.changed(ticked=True))))
 
 
-@rule(title="Use a skill", rulings=[FUMBLES, CRITICALS, TICKS])
+def _burden(who: Character, harder: Invitation) -> list[Reminder]:
+    """The rulebook says that a load hinders, but not by how much."""
+    if not who.overloaded:
+        return []
+    text = translate("{name} is overloaded, which may hinder a physical feat.", name=who.name)
+    return [Reminder(text, harder)]
+
+
+def _attempted(scene: Scene, attempt: Attempt, result: Result) -> Scene:
+    """The scene after a skill roll: a failure is remembered, and a success may tick the skill."""
+    if not result.success:
+        return scene.changed(last_attempt=attempt.changed(fumbled=result.degree is Degree.FUMBLE))
+    if attempt.important:
+        scene = ticking(scene, scene[attempt.who], attempt.rolled, result)
+    return scene.changed(last_attempt=None) if scene.last_attempt else scene
+
+
+def _refuse_after_fumble(attempt: Attempt) -> None:
+    if attempt.fumbled:
+        raise RpgkitError("{name} fumbled, and cannot try this again.", name=attempt.who)
+
+
+def _needed(target: int) -> str:
+    if target <= 0:
+        return translate("This cannot succeed.")
+    return translate("Roll {target} or less.", target=min(target, HIGHEST_SUCCESS))
+
+
+@rule(title="Use a skill", rulings=[FUMBLES, CRITICALS, TICKS], upfront=["skill", "circumstance"])
 def use_skill(
     scene: Scene,
-    who: Character,
+    who: Standing,
     skill: AnySkill,
     circumstance: Circumstance = Circumstance.NORMAL,
-    support: Annotated[AnySkill | None, Label("Supporting skill")] = None,
+    support: Annotated[OtherSkill | None, Label("Supporting skill")] = None,
     modifier: Modifier = 0,
     failures: Annotated[Failures, Label("Hasty retries")] = 0,
     important: Important = True,
+    critical_on_01: CriticalOn01 = True,
 ) -> Turn[Scene]:
     """Roll under a skill of the sheet. At an important moment a success ticks the skill for
     experience; from 75 %, only a critical does."""
-    require_standing(who)
-    value = who.skill(skill)
-    modifier += circumstance_bonus(circumstance)
-    first_try = min(max(value + modifier, 0), HIGHEST_SKILL)
-    modifier += retry_price(failures).modifier
-
-    def apply(roll: Roll[Result]) -> Scene:
-        return ticking(scene, who, skill, roll.outcome) if important else scene
-
-    chance = (
-        supported_roll(value, who.skill(support), modifier)
-        if support
-        else skill_roll(value, modifier)
+    last = scene.last_attempt
+    if failures and last and (last.who, last.rolled) == (who.name, skill):
+        _refuse_after_fumble(last)
+    value, bonus = who.skill(skill), modifier + circumstance_bonus(circumstance)
+    total = bonus + retry_price(failures).modifier
+    magical = skill in names(who.magic_skills)
+    attempt = Attempt(
+        who=who.name,
+        skill="" if magical else skill,
+        magic_skill=skill if magical else "",
+        modifier=bonus,
+        hasty=failures,
+        important=important,
+        critical_on_01=critical_on_01,
     )
-    note = translate("Roll {target} or less.", target=min(value + modifier, HIGHEST_SUCCESS))
-    return Turn(chance, apply, note, lambda: retry_advice(first_try))
+    if support:
+        chance = supported_roll(value, who.skill(support), total, critical_on_01)
+    else:
+        chance = skill_roll(value, total, critical_on_01)
+    harder = use_skill.invite(
+        translate("Roll at −10 %"),
+        who=who.name,
+        skill=skill,
+        circumstance=circumstance,
+        support=support,
+        modifier=modifier - 10,
+        failures=failures,
+        important=important,
+        critical_on_01=critical_on_01,
+    )
+    return Turn(
+        chance,
+        lambda roll: _attempted(scene, attempt, roll.outcome),
+        _needed(value + total),
+        lambda: retry_advice(min(max(value + bonus, 0), HIGHEST_SKILL)),
+        reminders=_burden(who, harder),
+    )
 
 
-@rule(title="Use a characteristic")
+@rule(
+    title="Try again",
+    rulings=[
+        PENALTIES,
+        Ruling("A retry keeps its circumstances, but not the help of a supporting roll."),
+    ],
+    follows=["last_attempt"],
+    upfront=["pace"],
+)
+def retry(scene: Scene, pace: Pace = Pace.SLOW) -> Turn[Scene]:
+    """Try the skill roll that just failed again, in twice the time or at a growing penalty."""
+    last = scene.last_attempt
+    if not last:
+        raise RpgkitError("No skill roll has just failed.")
+    _refuse_after_fumble(last)
+    who: Character = scene[last.who]
+    if reason := cannot_stand(who):
+        raise RpgkitError("{reason}", reason=reason)
+    target = who.skill(last.rolled) + last.modifier
+    if pace is Pace.SLOW:
+        attempt = last.changed(slow=last.slow + 1)
+        time = retry_price(attempt.slow, pace).time
+        price = translate("It takes {time} times as long as the first attempt.", time=time)
+    else:
+        attempt = last.changed(hasty=last.hasty + 1)
+        penalty = retry_price(attempt.hasty, pace).modifier
+        target += penalty
+        price = translate("Haste costs {penalty} %.", penalty=-penalty)
+    return Turn(
+        roll_under(target, last.critical_on_01),
+        lambda roll: _attempted(scene, attempt, roll.outcome),
+        f"{_needed(target)} {price}",
+    )
+
+
+@rule(title="Use a characteristic", rulings=[CRITICALS])
 def use_characteristic(
     scene: Scene,
-    who: Character,
+    who: Standing,
     characteristic: Characteristic = Characteristic.STRENGTH,
     multiplier: Multiplier = 3,
+    critical_on_01: CriticalOn01 = True,
 ) -> Turn[Scene]:
     """Roll under a characteristic of the sheet, times a multiplier."""
-    require_standing(who)
-    return Turn(characteristic_roll(who.score(characteristic), multiplier), lambda _: scene)
+    score = who.score(characteristic)
+    chance = characteristic_roll(score, multiplier, critical_on_01)
+    return Turn(chance, lambda _: scene, _needed(score * multiplier))
 
 
-@rule(title="Overcome a resistance")
+@rule(title="Overcome a resistance", rulings=[ADVANTAGE])
 def overcome(
     scene: Scene,
-    who: Character,
+    who: Standing,
     characteristic: Characteristic = Characteristic.STRENGTH,
     passive: Score = 10,
+    circumstance: Circumstance = Circumstance.NORMAL,
 ) -> Turn[Scene]:
     """Set a characteristic of the sheet against whatever resists it."""
-    require_standing(who)
-    return Turn(resistance(who.score(characteristic), passive), lambda _: scene)
+    chance = resistance(who.score(characteristic), passive, circumstance_bonus(circumstance))
+    return Turn(chance, lambda _: scene)
 
 
-@rule(title="Oppose someone", rulings=[FIFTHS, TICKS])
+def _answering(scene: Scene, target: str, skill: str) -> str | None:
+    """The skill that an opponent starts with: the same one if they have it."""
+    known = skill_names(scene[target])
+    return skill if skill in known else next(iter(known), None)
+
+
+@rule(
+    title="Oppose someone",
+    rulings=[FIFTHS, TICKS, ADVANTAGE],
+    upfront=["skill", "target", "target_skill", "long"],
+)
 def oppose(
     scene: Scene,
-    who: Character,
+    who: Standing,
     skill: AnySkill,
-    target: Annotated[
-        str, Among(lambda scene, who: [n for n in names(scene.characters) if n != who.name])
+    target: Opponent,
+    target_skill: Annotated[
+        str, Among(lambda scene, target: skill_names(scene[target])), Starts(_answering)
     ],
-    target_skill: Annotated[str, Among(lambda scene, target: names(scene[target].skills))],
     long: Annotated[bool, Label("A long contest")] = False,
     important: Important = True,
+    circumstance: Circumstance = Circumstance.NORMAL,
 ) -> Turn[Scene]:
     """Set one character's skill against another's, in one roll or in a long contest."""
-    require_standing(who)
+    other: Character = scene[target]
     contest = long_contest if long else skill_contest
-    wiser = ticking(scene, who, skill, Result(Degree.SUCCESS)) if important else scene
-    chance = contest(who.skill(skill), scene[target].skill(target_skill))
-    return Turn(chance, lambda roll: wiser if roll.outcome[0] else scene)
+    chance = contest(who.skill(skill), other.skill(target_skill), circumstance_bonus(circumstance))
+
+    def apply(roll: Roll[Any]) -> Scene:
+        won = roll.outcome.won if long else roll.outcome.success
+        # In a single roll, the passive side throws no die, and so learns nothing.
+        if not important or not (won or long):
+            return scene
+        winner, used = (who, skill) if won else (other, target_skill)
+        return ticking(scene, winner, used, Result(Degree.SUCCESS))
+
+    return Turn(chance, apply, throwers={translate("Opponent"): target})

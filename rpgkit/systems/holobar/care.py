@@ -3,21 +3,32 @@
 from typing import Annotated
 
 from rpgkit.chance import Roll
-from rpgkit.rules import Among, Label, Report, RpgkitError, Ruling, Turn, rule, translate
+from rpgkit.rules import (
+    Among,
+    Label,
+    Reminder,
+    RpgkitError,
+    Ruling,
+    Starts,
+    Turn,
+    rule,
+    translate,
+)
 from rpgkit.systems.holobar.actions import Important, ticking
+from rpgkit.systems.holobar.advice import outlook
 from rpgkit.systems.holobar.character import (
+    DREAM_SKILL,
+    FIRST_AID_SKILL,
+    HERBS_SKILL,
+    Afterlife,
     AnySkill,
     Character,
     Illness,
-    Scene,
-    require_alive,
-    require_awake,
-    require_standing,
+    skill_called,
 )
 from rpgkit.systems.holobar.diseases import (
     COURSE,
     HEALER,
-    PENALTY_A_POINT,
     PROFILES,
     Case,
     Change,
@@ -28,14 +39,25 @@ from rpgkit.systems.holobar.diseases import (
     contagion,
     illness_interval,
     illness_roll,
-    prognosis,
     spirit_virulence,
     treatment,
 )
-from rpgkit.systems.holobar.resolution import Modifier, Multiplier, Result, Score
+from rpgkit.systems.holobar.resolution import (
+    CRITICALS,
+    Circumstance,
+    CriticalOn01,
+    Modifier,
+    Multiplier,
+    Result,
+    Score,
+    circumstance_bonus,
+)
+from rpgkit.systems.holobar.scene import Scene
+from rpgkit.systems.holobar.turns import Alive, Collapsed, Departed, Ill, Standing
 from rpgkit.systems.holobar.wounds import (
     AT_ZERO,
     FIRST_AID,
+    FULL_HIT_POINTS,
     Damage,
     Health,
     dream_roll,
@@ -60,7 +82,8 @@ def _with_case(who: Character, old: Illness, case: Case, *, treated: bool) -> Ch
         for name in PROFILES[old.disease].wastes
     }
     illnesses = [
-        old.changed(**case._asdict(), treated=treated) if i is old else i for i in who.illnesses
+        old.changed(**case._asdict(), treated=treated, fresh=False) if i is old else i
+        for i in who.illnesses
     ]
     return who.changed(
         characteristics=who.characteristics.changed(**wasted),
@@ -69,19 +92,29 @@ def _with_case(who: Character, old: Illness, case: Case, *, treated: bool) -> Ch
 
 
 def _infected(who: Character, illness: Illness) -> Character:
-    require_alive(who)
     if illness.disease in _diseases(who):
         raise RpgkitError("{name} already has this disease.", name=who.name)
     return who.changed(illnesses=(*who.illnesses, illness))
 
 
-@rule(title="Take a wound", rulings=[AT_ZERO])
+@rule(
+    title="Take a wound",
+    rulings=[
+        AT_ZERO,
+        FULL_HIT_POINTS,
+        Ruling(
+            "Whoever faints from a major wound collapses with no roll, and wakes on the ground."
+        ),
+    ],
+)
 def wound(scene: Scene, who: Character, damage: Damage = 1) -> Scene | Turn[Scene]:
     """Take damage off the hit points. A major wound calls for a shock roll, if the character is
     still awake."""
     hurt = who.changed(hit_points=who.hit_points - damage, stabilised=who.stabilised and not damage)
-    if not major_wound(damage, who.full_hit_points) or hurt.health is not Health.WOUNDED:
+    if not major_wound(damage, who.full_hit_points):
         return scene.having(hurt)
+    if hurt.health is not Health.WOUNDED:
+        return scene.having(hurt.changed(collapsed=True))
     return Turn(
         shock_roll(hurt.hit_points),
         lambda roll: scene.having(hurt.changed(collapsed=not roll.outcome.success)),
@@ -90,11 +123,8 @@ def wound(scene: Scene, who: Character, damage: Damage = 1) -> Scene | Turn[Scen
 
 
 @rule(title="Get up")
-def get_up(scene: Scene, who: Character) -> Turn[Scene]:
+def get_up(scene: Scene, who: Collapsed) -> Turn[Scene]:
     """A collapsed character can only crawl, until a shock roll succeeds in a later round."""
-    require_awake(who)
-    if not who.collapsed:
-        raise RpgkitError("{name} has not collapsed.", name=who.name)
     return Turn(
         shock_roll(who.hit_points),
         lambda roll: scene.having(who.changed(collapsed=not roll.outcome.success)),
@@ -105,35 +135,63 @@ def is_bleeding(who: Character) -> bool:
     return who.health is Health.COMA and not who.stabilised
 
 
-@rule(title="End the round")
+@rule(title="End the round", rulings=[FIRST_AID])
 def end_round(scene: Scene) -> Scene:
     """Everyone in a coma loses a hit point, unless first aid has stopped it."""
     bleeding = filter(is_bleeding, scene.characters)
     return scene.having(*(who.changed(hit_points=who.hit_points - 1) for who in bleeding))
 
 
-@rule(title="Give first aid", rulings=[FIRST_AID])
+def _worst_hurt(scene: Scene) -> str | None:
+    """Whom first aid goes to at first: someone who bleeds, or else the most wounded."""
+    living = [who for who in scene.characters if who.health is not Health.DEAD]
+    living.sort(key=lambda who: (not is_bleeding(who), who.hit_points - who.full_hit_points))
+    return living[0].name if living else None
+
+
+@rule(
+    title="Give first aid",
+    rulings=[FIRST_AID, CRITICALS],
+    upfront=["skill", "patient", "circumstance"],
+)
 def give_first_aid(
-    scene: Scene, who: Character, skill: AnySkill, patient: Character, important: Important = True
+    scene: Scene,
+    who: Standing,
+    skill: Annotated[AnySkill, Starts(lambda who: skill_called(who, FIRST_AID_SKILL))],
+    patient: Annotated[Alive, Starts(_worst_hurt)],
+    important: Important = True,
+    circumstance: Circumstance = Circumstance.NORMAL,
+    critical_on_01: CriticalOn01 = True,
 ) -> Turn[Scene]:
     """Roll first aid, at −5 % for each of the patient's hit points below 0."""
-    require_standing(who)
-    require_alive(patient)
     stable = scene.having(patient.changed(stabilised=patient.hit_points < 0))
 
     def apply(roll: Roll[Result]) -> Scene:
         after = stable if roll.outcome.success else scene
         return ticking(after, who, skill, roll.outcome) if important else after
 
-    return Turn(first_aid(who.skill(skill), patient.hit_points), apply)
+    bonus = circumstance_bonus(circumstance)
+    return Turn(
+        first_aid(who.skill(skill), patient.hit_points, bonus, critical_on_01),
+        apply,
+        reminders=[
+            Reminder(
+                translate("After a success, give back the hit points that you see fit."),
+                heal.invite(who=patient.name, points=1),
+            )
+        ],
+    )
 
 
 @rule(
-    rulings=[FIRST_AID, Ruling("A collapsed character who is fully healed gets up with no roll.")]
+    rulings=[
+        FIRST_AID,
+        FULL_HIT_POINTS,
+        Ruling("A collapsed character who is fully healed gets up with no roll."),
+    ]
 )
-def heal(scene: Scene, who: Character, points: Damage = 1) -> Scene:
+def heal(scene: Scene, who: Alive, points: Damage = 1) -> Scene:
     """Give back hit points, from care or from rest, up to the maximum."""
-    require_alive(who)
     healed = max(min(who.hit_points + points, who.full_hit_points), who.hit_points)
     whole = healed >= who.full_hit_points
     return scene.having(
@@ -145,18 +203,26 @@ def heal(scene: Scene, who: Character, points: Damage = 1) -> Scene:
     )
 
 
-@rule(title="Dream at death")
-def last_dream(scene: Scene, who: Character, skill: AnySkill) -> Turn[Scene]:
+@rule(title="Dream at death", rulings=[CRITICALS])
+def last_dream(
+    scene: Scene,
+    who: Departed,
+    skill: Annotated[AnySkill, Starts(lambda who: skill_called(who, DREAM_SKILL))],
+    critical_on_01: CriticalOn01 = True,
+) -> Turn[Scene]:
     """A character who has just died rolls under their Dream skill."""
-    if who.health is not Health.DEAD:
-        raise RpgkitError("{name} is still alive.", name=who.name)
-    return Turn(dream_roll(who.skill(skill)), lambda _: scene)
+
+    def apply(roll: Roll[Result]) -> Scene:
+        home = Afterlife.DREAMLANDS if roll.outcome.success else Afterlife.LANDS_OF_THE_DEAD
+        return scene.having(who.changed(afterlife=home))
+
+    return Turn(dream_roll(who.skill(skill), critical_on_01), apply)
 
 
 @rule(title="Expose to a disease")
-def expose(scene: Scene, who: Character, disease: Disease = Disease.CHOLERA) -> Turn[Scene]:
+def expose(scene: Scene, who: Alive, disease: Disease = Disease.CHOLERA) -> Turn[Scene]:
     """Roll to see whether a character catches a natural disease."""
-    sick = scene.having(_infected(who, Illness(disease=disease)))
+    sick = scene.having(_infected(who, Illness(disease=disease, fresh=True)))
 
     def apply(roll: Roll[Contagion]) -> Scene:
         return sick if roll.outcome.caught else scene
@@ -166,32 +232,21 @@ def expose(scene: Scene, who: Character, disease: Disease = Disease.CHOLERA) -> 
 
 @rule(title="Possession by a spirit")
 def possess(
-    scene: Scene, who: Character, disease: Disease = Disease.CHOLERA, spirit_power: Score = 10
+    scene: Scene, who: Alive, disease: Disease = Disease.CHOLERA, spirit_power: Score = 10
 ) -> Scene:
     """A spirit of disease takes hold, with a virulence set by its power and its victim's."""
     virulence = spirit_virulence(spirit_power, who.characteristics.power)
     return scene.having(_infected(who, Illness(disease=disease, virulence=virulence, spirit=True)))
 
 
-def _outlook(
-    who: Character,
-    illness: Illness,
-    healer: int | None = None,
-    multiplier: int = 5,
-    penalty: Hardship = Hardship.NONE,
-) -> Report:
-    others = [
-        who.score(name) for name in PROFILES[illness.disease].wastes if name != "constitution"
-    ]
-    constitution, other = who.characteristics.constitution, min(others, default=None)
-    # A prognosis counts losses from now on, so those of the past come off the healer's skill.
-    skill = max((healer or 0) - PENALTY_A_POINT * illness.lost * (penalty is Hardship.BY_LOSS), 0)
-    report = prognosis(
-        illness.disease, constitution, skill, illness.virulence, multiplier, other, penalty
-    )
-    return Report(
-        report.title, report.columns, report.rows[: 1 + (healer is not None)], report.note
-    )
+@rule(title="Drive out a spirit")
+def drive_out(
+    scene: Scene,
+    who: Ill,
+    disease: Annotated[Disease, Among(lambda who: [i.disease for i in who.illnesses if i.spirit])],
+) -> Scene:
+    """When the game master rules that a spirit is beaten, its disease ends."""
+    return scene.having(who.changed(illnesses=[i for i in who.illnesses if i.disease != disease]))
 
 
 @rule(
@@ -206,44 +261,61 @@ def _outlook(
 )
 def endure(
     scene: Scene,
-    who: Character,
+    who: Ill,
     disease: Annotated[Disease, Among(_diseases)],
     multiplier: Multiplier = 5,
     modifier: Modifier = 0,
 ) -> Turn[Scene]:
     """Roll one interval of a character's disease, and mark what it does on the sheet."""
-    require_alive(who)
     illness = _illness(who, disease)
 
     def apply(roll: Roll[Change]) -> Scene:
         case = Case(illness.virulence, illness.lost).after(roll.outcome)
         return scene.having(_with_case(who, illness, case, treated=False))
 
+    harder = endure.invite(
+        translate("Roll under CON × 3"),
+        who=who.name,
+        disease=disease,
+        multiplier=3,
+        modifier=modifier,
+    )
     chance = illness_roll(who.characteristics.constitution, multiplier, modifier)
     return Turn(
         chance,
         apply,
         illness_interval(illness.virulence).label,
-        lambda: _outlook(who, illness, multiplier=multiplier),
+        lambda: outlook(who, illness, multiplier=multiplier, modifier=modifier),
+        reminders=[Reminder(translate("Poor rest or hygiene makes this roll harder."), harder)]
+        if multiplier > 3
+        else [],
     )
 
 
-@rule(title="Treat a disease", rulings=[HEALER])
+@rule(
+    title="Treat a disease",
+    rulings=[HEALER, CRITICALS],
+    upfront=["patient", "disease", "circumstance"],
+)
 def treat(
     scene: Scene,
-    who: Annotated[Character, Label("Healer")],
-    skill: AnySkill,
-    patient: Character,
+    who: Annotated[Standing, Label("Healer")],
+    skill: Annotated[AnySkill, Starts(lambda who: skill_called(who, HERBS_SKILL))],
+    patient: Ill,
     disease: Annotated[Disease, Among(lambda patient: _diseases(patient))],
     penalty: Penalty = Hardship.NONE,
     important: Important = True,
+    circumstance: Circumstance = Circumstance.NORMAL,
+    critical_on_01: CriticalOn01 = True,
 ) -> Turn[Scene]:
     """Roll Potions and herbs against a patient's natural disease."""
-    require_standing(who)
-    require_alive(patient)
     illness, value = _illness(patient, disease), who.skill(skill)
     if illness.spirit:
         raise RpgkitError("Herbs do nothing against a spirit. It must be driven out.")
+    if illness.fresh:
+        raise RpgkitError(
+            "Herbs come after an interval. {name} must endure the first one.", name=patient.name
+        )
     if illness.treated:
         raise RpgkitError(
             "Herbs were already tried in this interval. {name} must endure the next one first.",
@@ -255,5 +327,11 @@ def treat(
         after = scene.having(_with_case(patient, illness, case, treated=True))
         return ticking(after, who, skill, roll.outcome) if important else after
 
-    chance = treatment(value, illness.virulence, illness.lost, penalty)
-    return Turn(chance, apply, advice=lambda: _outlook(patient, illness, value, penalty=penalty))
+    bonus = circumstance_bonus(circumstance)
+    return Turn(
+        treatment(value, illness.virulence, illness.lost, penalty, bonus, critical_on_01),
+        apply,
+        advice=lambda: outlook(
+            patient, illness, value + bonus, penalty=penalty, critical_on_01=critical_on_01
+        ),
+    )

@@ -1,13 +1,24 @@
 """The sheet: characteristics, the user's own skills, points, load and illnesses."""
 
 from collections.abc import Mapping
-from typing import Annotated, Any
+from typing import Annotated, Any, Self
 
 from rpgkit import rules
-from rpgkit.rules import Among, Between, Label, Prose, Record, Term, names, translate
+from rpgkit.rules import (
+    Among,
+    Between,
+    Label,
+    Private,
+    Prose,
+    Record,
+    Refers,
+    Term,
+    names,
+    translate,
+)
 from rpgkit.systems.holobar.diseases import Disease, Lost, Virulence
-from rpgkit.systems.holobar.movement import Cargo, Quantity, weight
-from rpgkit.systems.holobar.resolution import Score, Skill
+from rpgkit.systems.holobar.movement import COINS_A_POINT, HUMAN_METRES, Cargo, Quantity, weight
+from rpgkit.systems.holobar.resolution import Multiplier, Score, Skill
 from rpgkit.systems.holobar.wounds import Health, HitPoints, health, starting_hit_points
 
 Points = Annotated[int, Between(0, 10_000)]
@@ -40,6 +51,26 @@ class Characteristics(Record):
     appearance: Score = 10
 
 
+Maximum = Annotated[int | None, Between(1, 100)]
+
+
+class Maxima(Record):
+    """A people's limit for each characteristic. A blank one is the sheet's racial maximum."""
+
+    strength: Maximum = None
+    constitution: Maximum = None
+    size: Maximum = None
+    intelligence: Maximum = None
+    power: Maximum = None
+    dexterity: Maximum = None
+    appearance: Maximum = None
+
+
+class Afterlife(Term):
+    DREAMLANDS = "dreamlands", "Contrées du Rêve"
+    LANDS_OF_THE_DEAD = "lands_of_the_dead", "Contrées des Morts"
+
+
 class SkillLine(Record):
     """`untrained` means that no point was ever spent on it. `raised` lasts until the next award."""
 
@@ -58,6 +89,15 @@ class MagicSkill(Record):
     failed_weeks: Points = 0
 
 
+class Papyrus(Record):
+    """A book of spells, which teaches one magical skill until a failed reading ruins it."""
+
+    name: str
+    skill: Annotated[str, Refers("magic_skills")] = ""
+    coefficient: Annotated[Multiplier, Label("Learning coefficient"), Private()] = 3
+    ruined: bool = False
+
+
 class Item(Record):
     name: str
     cargo: Annotated[Cargo, Label("Kind")] = Cargo.OTHER
@@ -70,6 +110,7 @@ class Illness(Record):
     lost: Lost = 0
     spirit: Annotated[bool, Label("Caused by a spirit")] = False
     treated: Annotated[bool, Label("Treated in this interval")] = False
+    fresh: Annotated[bool, Label("Before its first interval")] = False
 
 
 class Character(rules.Character):
@@ -98,6 +139,17 @@ class Character(rules.Character):
     tied_points: Annotated[Points, Label("Points for ticked skills")] = 0
     free_points: Points = 0
     notes: Annotated[str, Prose()] = ""
+    maxima: Annotated[Maxima, Label("Maxima, if special")] = Maxima()
+    papyri: tuple[Papyrus, ...] = ()
+    metres: Annotated[int, Between(0, 1000), Label("Metres a round")] = HUMAN_METRES
+    afterlife: Afterlife | None = None
+    rival: bool = False
+
+    def edited(self, before: Self) -> Self:
+        """Hit points and magic points that were full follow their maximum."""
+        was, now = before.starting_values(), self.starting_values()
+        full = [name for name in now if getattr(self, name) == getattr(before, name) == was[name]]
+        return self.changed(**{name: now[name] for name in full})
 
     def starting_values(self) -> Mapping[str, Any]:
         return {"hit_points": self.full_hit_points, "magic_points": self.characteristics.power}
@@ -116,7 +168,16 @@ class Character(rules.Character):
 
     @property
     def load(self) -> int:
-        return sum(weight(item.cargo, item.amount) for item in self.items)
+        coins = sum(item.amount for item in self.items if item.cargo is Cargo.COINS)
+        gear = [item for item in self.items if item.cargo is not Cargo.COINS]
+        return coins // COINS_A_POINT + sum(weight(item.cargo, item.amount) for item in gear)
+
+    @property
+    def overloaded(self) -> bool:
+        return self.load > self.characteristics.strength
+
+    def maximum(self, characteristic: str) -> int:
+        return int(getattr(self.maxima, characteristic) or self.racial_maximum)
 
     def score(self, characteristic: str) -> int:
         return int(getattr(self.characteristics, characteristic))
@@ -129,35 +190,27 @@ class Character(rules.Character):
         notes = [
             translate("{name} is above the racial maximum.", name=characteristic.label)
             for characteristic in Characteristic
-            if self.score(characteristic) > self.racial_maximum
+            if self.score(characteristic) > self.maximum(characteristic)
         ]
-        if self.load > self.characteristics.strength:
+        if self.overloaded:
             notes.append(
                 translate("The load of {load} is more than their strength.", load=self.load)
             )
         return notes
 
 
-class Scene(rules.Scene):
-    characters: tuple[Character, ...] = ()
+def skill_names(who: Character) -> list[str]:
+    return names((*who.skills, *who.magic_skills))
 
 
-AnySkill = Annotated[str, Among(lambda who: names((*who.skills, *who.magic_skills)))]
+AnySkill = Annotated[str, Among(skill_names)]
+
+# Sheets hold the user's own skills, so the three that the rules name are known by their spelling.
+FIRST_AID_SKILL = "first aid", "secourisme", "premiers soins"
+HERBS_SKILL = "potions and herbs", "potions et herbes", "herbs", "herbes"
+DREAM_SKILL = "dream", "rêve", "reve"
 
 
-def require_awake(who: Character) -> None:
-    if who.health.rank <= Health.UNCONSCIOUS.rank:
-        raise rules.RpgkitError(
-            "{name} cannot act: {health}.", name=who.name, health=who.health.label.lower()
-        )
-
-
-def require_standing(who: Character) -> None:
-    require_awake(who)
-    if who.collapsed:
-        raise rules.RpgkitError("{name} has collapsed, and can only crawl.", name=who.name)
-
-
-def require_alive(who: Character) -> None:
-    if who.health is Health.DEAD:
-        raise rules.RpgkitError("{name} is dead.", name=who.name)
+def skill_called(who: Character, spellings: tuple[str, ...]) -> str | None:
+    """The name that a skill has on this sheet, if it is there."""
+    return next((name for name in skill_names(who) if name.casefold() in spellings), None)

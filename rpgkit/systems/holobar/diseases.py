@@ -6,7 +6,9 @@ from typing import Annotated, NamedTuple
 from rpgkit.chance import Chance, die, repeat, sure
 from rpgkit.rules import Between, Label, Percent, Report, RpgkitError, Ruling, Term, rule, translate
 from rpgkit.systems.holobar.resolution import (
+    CRITICALS,
     HIGHEST_SUCCESS,
+    CriticalOn01,
     Degree,
     Modifier,
     Multiplier,
@@ -70,6 +72,7 @@ class Interval(Term):
     MINUTE = "minute", "Chaque minute", "Each minute"
 
 
+_PACES = (20, Interval.MINUTE), (15, Interval.HOUR), (10, Interval.DAY), (1, Interval.WEEK)
 _MINUTES = dict(zip(Interval, (0, 7 * MINUTES_A_DAY, MINUTES_A_DAY, 60, 1), strict=True))
 
 
@@ -124,19 +127,21 @@ def contagion(disease: Disease = Disease.CHOLERA) -> Chance[Contagion]:
 def illness_interval(virulence: Virulence = 5) -> Interval:
     """A disease strikes each week at virulence 5, each day at 10, each hour at 15 and each minute
     from 20."""
-    return list(Interval)[min(max(virulence // STEP, bool(virulence)), len(Interval) - 1)]
+    for least, interval in _PACES:
+        if virulence >= least:
+            return interval
+    return Interval.NONE
 
 
 @rule(title="Virulence of a spirit")
 def spirit_virulence(spirit_power: Score, victim_power: Score) -> int:
     """5 for a spirit with under half its victim's power, 10 from half, 15 from equal power and 20
     from double."""
-    ratios = (
-        2 * spirit_power >= victim_power,
-        spirit_power >= victim_power,
-        spirit_power >= 2 * victim_power,
-    )
-    return STEP * (1 + sum(ratios))
+    if spirit_power >= 2 * victim_power:
+        return 20
+    if spirit_power >= victim_power:
+        return 15
+    return 10 if 2 * spirit_power >= victim_power else 5
 
 
 @lru_cache(maxsize=256)
@@ -168,20 +173,35 @@ def illness_roll(
     return _struggle(constitution, multiplier, modifier)
 
 
-def _herbs(skill: int, case: Case, penalty: Hardship) -> Chance[Result]:
-    by_virulence = next((p for v, p in ((15, 50), (10, 25), (5, 10)) if case.virulence > v), 0)
-    by_loss = PENALTY_A_POINT * case.lost
-    malus = {Hardship.BY_LOSS: by_loss, Hardship.BY_VIRULENCE: by_virulence}.get(penalty, 0)
-    return roll_under(skill - malus)
+def _hardship(case: Case, penalty: Hardship) -> int:
+    """What an advanced or a virulent disease takes off the healer's skill."""
+    if penalty is Hardship.BY_LOSS:
+        return PENALTY_A_POINT * case.lost
+    if penalty is Hardship.BY_VIRULENCE:
+        for above, malus in (15, 50), (10, 25), (5, 10):
+            if case.virulence > above:
+                return malus
+    return 0
 
 
-@rule(title="Potions and herbs", headline="success", chart="degree", rulings=[HEALER])
+@rule(
+    title="Potions and herbs",
+    headline="success",
+    chart="degree",
+    rulings=[HEALER, CRITICALS],
+    upfront=["virulence", "penalty"],
+)
 def treatment(
-    skill: Skill, virulence: Virulence = 5, lost: Lost = 0, penalty: Penalty = Hardship.NONE
+    skill: Skill,
+    virulence: Virulence = 5,
+    lost: Lost = 0,
+    penalty: Penalty = Hardship.NONE,
+    modifier: Modifier = 0,
+    critical_on_01: CriticalOn01 = True,
 ) -> Chance[Result]:
     """Once an interval, against a natural disease: a success takes off 5 virulence, a critical
     cures, and a fumble adds 5."""
-    return _herbs(skill, Case(virulence, lost), penalty)
+    return roll_under(skill + modifier - _hardship(Case(virulence, lost), penalty), critical_on_01)
 
 
 class Recovery(NamedTuple):
@@ -192,7 +212,13 @@ class Recovery(NamedTuple):
 Other = Annotated[int | None, Between(1, 60), Label("Other characteristic hit, if not as CON")]
 
 
-@rule(headline="cured", chart="points_lost", steps="Intervals", rulings=[COURSE, HEALER])
+@rule(
+    headline="cured",
+    chart="points_lost",
+    steps="Intervals",
+    rulings=[COURSE, HEALER, CRITICALS],
+    upfront=["virulence", "healer"],
+)
 def illness(
     disease: Disease,
     constitution: Living,
@@ -203,6 +229,7 @@ def illness(
     healer: Annotated[int | None, Between(0, 500), Label("Healer's skill")] = None,
     penalty: Penalty = Hardship.NONE,
     spirit: Annotated[bool, Label("Caused by a spirit")] = False,
+    critical_on_01: CriticalOn01 = True,
 ) -> Chance[Recovery]:
     """The whole course of a disease, interval by interval, until a cure or death."""
     if spirit and healer is not None:
@@ -218,7 +245,7 @@ def illness(
     def tend(case: Case) -> Chance[Case]:
         if healer is None or over(case):
             return sure(case)
-        return _herbs(healer, case, penalty).map(case.treated)
+        return roll_under(healer - _hardship(case, penalty), critical_on_01).map(case.treated)
 
     def interval(case: Case) -> Chance[Case]:
         present = constitution - case.lost * ("constitution" in wastes)
@@ -228,7 +255,7 @@ def illness(
     return course.map(lambda case: Recovery(case.lost < fatal, case.lost))
 
 
-@rule(rulings=[COURSE, HEALER])
+@rule(rulings=[COURSE, HEALER, CRITICALS], upfront=["healer", "virulence"])
 def prognosis(
     disease: Disease,
     constitution: Living,
@@ -237,12 +264,22 @@ def prognosis(
     multiplier: Multiplier = 5,
     characteristic: Other = None,
     penalty: Penalty = Hardship.NONE,
+    modifier: Modifier = 0,
+    critical_on_01: CriticalOn01 = True,
 ) -> Report:
     """The chance to survive, with and without a healer, and how long the disease lasts."""
     rows = []
     for name, skill in ((translate("Alone"), None), (translate("With the healer"), healer)):
         course = illness(
-            disease, constitution, virulence, multiplier, 0, characteristic, skill, penalty
+            disease,
+            constitution,
+            virulence,
+            multiplier,
+            modifier,
+            characteristic,
+            skill,
+            penalty,
+            critical_on_01=critical_on_01,
         )
         minutes = course.mean_steps(lambda case: _MINUTES[illness_interval(case.virulence)])
         lost = course.odds("points_lost").mean()

@@ -8,6 +8,7 @@ from rpgkit.rules import (
     Label,
     RpgkitError,
     Ruling,
+    StandIn,
     Term,
     named,
     names,
@@ -18,10 +19,10 @@ from rpgkit.systems.holobar.character import (
     Calling,
     Character,
     Characteristic,
-    Scene,
-    require_alive,
 )
 from rpgkit.systems.holobar.resolution import Score
+from rpgkit.systems.holobar.scene import Scene
+from rpgkit.systems.holobar.turns import Alive, Mage, Shaman
 
 BEGINNER_SKILL = 30
 BEGINNER_PRICE = 2
@@ -34,6 +35,7 @@ HALVES = Ruling(
     "Half of each award, rounded up, can go only to ticked skills. Points of both kinds keep "
     "from one adventure to the next, or the dearest purchases could never be made."
 )
+MAXIMA = StandIn("The source lacks the racial maxima. Each is 18, unless the sheet gives its own.")
 ONCE = Ruling("A skill is raised once between two awards, or nobody would pay the higher prices.")
 
 
@@ -54,7 +56,8 @@ class SpiritCategory(Term):
 @rule
 def skill_price(gain: Gain = Gain.FIVE, ticked: bool = True) -> int:
     """+5, +10 or +15 costs 1, 3 or 6 points for a ticked skill, and twice that for another."""
-    return (1, 3, 6)[gain.rank] * (1 if ticked else 2)
+    price = {Gain.FIVE: 1, Gain.TEN: 3, Gain.FIFTEEN: 6}[gain]
+    return price if ticked else 2 * price
 
 
 @rule
@@ -74,11 +77,11 @@ def characteristic_price(characteristic: Characteristic, value: Score, shaman: b
 @rule(title="Price of a spirit's name")
 def spirit_price(category: SpiritCategory = SpiritCategory.B) -> int:
     """From category B to F, a spirit's name costs 1, 2, 3, 6 or 12 points."""
-    return (1, 2, 3, 6, 12)[category.rank]
+    return {"b": 1, "c": 2, "d": 3, "e": 6, "f": 12}[category.value]
 
 
 def _paying(who: Character, price: int, *, ticked: bool = False, **changes: object) -> Character:
-    require_alive(who)
+    """The sheet with its changes, once paid for. A ticked skill uses the tied points first."""
     tied = min(who.tied_points, price) if ticked else 0
     if price - tied > who.free_points:
         raise RpgkitError(
@@ -94,7 +97,7 @@ def _paying(who: Character, price: int, *, ticked: bool = False, **changes: obje
 @rule(title="Award adventure points", rulings=[HALVES])
 def award_points(
     scene: Scene,
-    who: Character,
+    who: Alive,
     shared: Annotated[int, Between(1, 10, usual=(1, USUAL_AWARD)), Label("For the adventure")] = 3,
     acting: Annotated[int, Between(1, 3, usual=(1, 3)), Label("For the acting")] = 1,
 ) -> Scene:
@@ -111,7 +114,7 @@ def award_points(
 
 
 @rule(title="Raise a skill", rulings=[HALVES, ONCE])
-def raise_skill(scene: Scene, who: Character, skill: OwnSkill, gain: Gain = Gain.FIVE) -> Scene:
+def raise_skill(scene: Scene, who: Alive, skill: OwnSkill, gain: Gain = Gain.FIVE) -> Scene:
     """Spend adventure points on a skill. Magical skills rise only by study."""
     line = named(who.skills, skill)
     if line.raised:
@@ -126,7 +129,7 @@ def raise_skill(scene: Scene, who: Character, skill: OwnSkill, gain: Gain = Gain
 @rule(title="Take up a skill", rulings=[ONCE])
 def take_up_skill(
     scene: Scene,
-    who: Character,
+    who: Alive,
     skill: Annotated[
         str,
         Among(lambda who: [s.name for s in who.skills if s.untrained and s.value < BEGINNER_SKILL]),
@@ -140,26 +143,24 @@ def take_up_skill(
     return scene.having(_paying(who, BEGINNER_PRICE, ticked=line.ticked, skills=skills))
 
 
-@rule(title="Raise a characteristic", rulings=[HALVES])
+@rule(title="Raise a characteristic", rulings=[HALVES, MAXIMA])
 def raise_characteristic(
-    scene: Scene, who: Character, characteristic: Characteristic = Characteristic.STRENGTH
+    scene: Scene, who: Alive, characteristic: Characteristic = Characteristic.STRENGTH
 ) -> Scene:
     """Buy a point of a characteristic, within the racial maximum."""
     value = who.score(characteristic)
     price = characteristic_price(characteristic, value, who.calling is Calling.SHAMAN)
-    if value >= who.racial_maximum:
-        raise RpgkitError("The racial maximum is {most}.", most=who.racial_maximum)
+    if value >= who.maximum(characteristic):
+        raise RpgkitError("The racial maximum is {most}.", most=who.maximum(characteristic))
     scores = who.characteristics.changed(**{characteristic.value: value + 1})
-    return scene.having(_paying(who, price, characteristics=scores))
+    return scene.having(_paying(who, price, characteristics=scores).edited(who))
 
 
 @rule(title="Learn a spirit's name")
 def learn_spirit(
-    scene: Scene, who: Character, name: str = "", category: SpiritCategory = SpiritCategory.B
+    scene: Scene, who: Shaman, name: str = "", category: SpiritCategory = SpiritCategory.B
 ) -> Scene:
     """A shaman buys the name of a spirit."""
-    if who.calling is not Calling.SHAMAN:
-        raise RpgkitError("Only a shaman can learn the name of a spirit.")
     spirit = f"{name} ({category.label})"
     if not name or spirit in who.spirits:
         raise RpgkitError("Give the name of a spirit that {name} does not know yet.", name=who.name)
@@ -167,10 +168,8 @@ def learn_spirit(
 
 
 @rule(title="Buy a magic die")
-def buy_magic_die(scene: Scene, who: Character) -> Scene:
+def buy_magic_die(scene: Scene, who: Mage) -> Scene:
     """For 12 points, an initiate or a magician uses one more magic die."""
-    if who.calling not in (Calling.INITIATE, Calling.MAGICIAN):
-        raise RpgkitError("Only an initiate or a magician can buy a magic die.")
     return scene.having(_paying(who, MAGIC_DIE_PRICE, magic_dice=who.magic_dice + 1))
 
 

@@ -22,7 +22,7 @@ class Cargo(Term):
     OTHER = "other", "Autre (POI)", "Other (weight)"
 
 
-@rule(rulings=[Ruling("Only each full 300 coins weigh a point.")])
+@rule(rulings=[Ruling("Only each full 300 coins weigh a point, counting every purse together.")])
 def weight(cargo: Cargo = Cargo.ARMOUR, amount: Quantity = 1) -> int:
     """A point for each point of armour or of a creature's size, for a kit, and for 300 coins.
     A weapon weighs 1, or 2 if it needs a strength of 10 or more."""

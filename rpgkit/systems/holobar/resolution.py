@@ -15,7 +15,9 @@ EXPERT = 75
 Skill = Annotated[int, Between(0, HIGHEST_SKILL, usual=(0, 100))]
 Score = Annotated[int, Between(0, 100, usual=(3, 18))]
 Modifier = Annotated[int, Between(-1000, 500, usual=(-25, 25))]
+Edge = Annotated[int, Between(-100, 100, usual=(-20, 20))]
 Multiplier = Annotated[int, Between(1, 10, usual=(1, 5))]
+CriticalOn01 = Annotated[bool, Label("01 is always critical")]
 
 FUMBLES = Ruling(
     "96 to 00 is a fumble at any skill, and 00 is 100. "
@@ -30,6 +32,10 @@ BLANK_CELLS = Ruling(
     "The table has no criticals and no fumbles."
 )
 FIFTHS = Ruling("A skill / 5 rounds down.")
+ADVANTAGE = Ruling(
+    "On the resistance table, circumstances add to the active side's chance. In a long contest, "
+    "they also come off the other side's."
+)
 
 
 class Degree(Term):
@@ -61,6 +67,7 @@ class Circumstance(Term):
 
 @lru_cache(maxsize=512)
 def roll_under(target: int, critical_on_01: bool = True) -> Chance[Result]:
+    """A d100 against a target, read as one of the four degrees."""
     success = smallest(target, HIGHEST_SUCCESS)
     critical = smallest(largest(target // CRITICAL_SHARE, int(critical_on_01)), success)
     return die(100).bands(
@@ -80,30 +87,42 @@ def teaches(skill: int, result: Result) -> bool:
 def skill_roll(
     skill: Skill,
     modifier: Modifier = 0,
-    critical_on_01: Annotated[bool, Label("01 is always critical")] = True,
+    critical_on_01: CriticalOn01 = True,
 ) -> Chance[Result]:
     """Roll a d100 at or under the skill. The lowest twentieth of that range is a critical, and 96
     to 00 is a fumble."""
     return roll_under(skill + modifier, critical_on_01)
 
 
-@rule(headline="success", chart="degree", rulings=[FUMBLES])
-def characteristic_roll(characteristic: Score, multiplier: Multiplier = 3) -> Chance[Result]:
+@rule(headline="success", chart="degree", rulings=[FUMBLES, CRITICALS])
+def characteristic_roll(
+    characteristic: Score, multiplier: Multiplier = 3, critical_on_01: CriticalOn01 = True
+) -> Chance[Result]:
     """When no skill fits, roll under a characteristic times 5 for an easy task, down to times 1
     for a very hard one."""
-    return roll_under(characteristic * multiplier)
+    return roll_under(characteristic * multiplier, critical_on_01)
+
+
+_BONUSES = {
+    Circumstance.VERY_HARD: -20,
+    Circumstance.HARD: -10,
+    Circumstance.NORMAL: 0,
+    Circumstance.EASY: 10,
+    Circumstance.VERY_EASY: 20,
+}
 
 
 @rule(title="Circumstances")
 def circumstance_bonus(circumstance: Circumstance = Circumstance.HARD) -> int:
     """From −20 for a very hard task to +20 for a very easy one."""
-    return 10 * (circumstance.rank - Circumstance.NORMAL.rank)
+    return _BONUSES[circumstance]
 
 
 @rule(headline="success", example={"active": 14, "passive": 18}, rulings=[BLANK_CELLS])
-def resistance(active: Score, passive: Score) -> Chance[Resisted]:
+def resistance(active: Score, passive: Score, modifier: Edge = 0) -> Chance[Resisted]:
     """Equal characteristics give an even chance, and each point of difference moves it by 5 %."""
-    return die(100).bands((50 + 5 * (active - passive), Resisted(True)), otherwise=Resisted(False))
+    target = 50 + 5 * (active - passive) + modifier
+    return die(100).bands((target, Resisted(True)), otherwise=Resisted(False))
 
 
 @rule(rulings=[BLANK_CELLS])
@@ -119,20 +138,23 @@ def resistance_table(lowest: Score = 3) -> Report:
     return Report(translate("Resistance table"), columns, rows, heat=True)
 
 
-@rule(title="Skill against skill", headline="success", rulings=[FIFTHS, BLANK_CELLS])
-def skill_contest(skill: Skill, opponent_skill: Skill) -> Chance[Resisted]:
+@rule(title="Skill against skill", headline="success", rulings=[FIFTHS, BLANK_CELLS, ADVANTAGE])
+def skill_contest(skill: Skill, opponent_skill: Skill, modifier: Edge = 0) -> Chance[Resisted]:
     """Divide both skills by five, and let the active side roll on the resistance table."""
-    return resistance(skill // SKILL_TO_CHARACTERISTIC, opponent_skill // SKILL_TO_CHARACTERISTIC)
+    return resistance(
+        skill // SKILL_TO_CHARACTERISTIC, opponent_skill // SKILL_TO_CHARACTERISTIC, modifier
+    )
 
 
 class Victory(NamedTuple):
     won: bool
 
 
-@rule(headline="won", steps="Exchanges", rulings=[FIFTHS, BLANK_CELLS])
-def long_contest(skill: Skill, opponent_skill: Skill) -> Chance[Victory]:
+@rule(headline="won", steps="Exchanges", rulings=[FIFTHS, BLANK_CELLS, ADVANTAGE])
+def long_contest(skill: Skill, opponent_skill: Skill, modifier: Edge = 0) -> Chance[Victory]:
     """Both sides roll on the resistance table, again and again, until only one succeeds."""
-    both = together(skill_contest(skill, opponent_skill), skill_contest(opponent_skill, skill))
+    reply = skill_contest(opponent_skill, skill, -modifier).thrown_by(translate("Opponent"))
+    both = together(skill_contest(skill, opponent_skill, modifier), reply)
     exchange = both.map(lambda pair: None if pair[0] == pair[1] else pair[0].success)
     haggle = repeat(None, lambda _: exchange, until=lambda won: won is not None)
     return haggle.map(lambda won: Victory(bool(won)))
@@ -144,11 +166,14 @@ def support_bonus(degree: Degree = Degree.SUCCESS) -> int:
     return {Degree.FUMBLE: -25, Degree.FAILURE: 0, Degree.SUCCESS: 10, Degree.CRITICAL: 25}[degree]
 
 
-@rule(headline="success", chart="degree")
+@rule(headline="success", chart="degree", rulings=[CRITICALS])
 def supported_roll(
-    skill: Skill, support: Annotated[Skill, Label("Supporting skill")], modifier: Modifier = 0
+    skill: Skill,
+    support: Annotated[Skill, Label("Supporting skill")],
+    modifier: Modifier = 0,
+    critical_on_01: CriticalOn01 = True,
 ) -> Chance[Result]:
     """Roll a supporting skill first, such as a lore or a craft. It changes the main roll."""
-    return roll_under(support).then(
-        lambda first: roll_under(skill + modifier + support_bonus(first.degree))
+    return roll_under(support, critical_on_01).then(
+        lambda first: roll_under(skill + modifier + support_bonus(first.degree), critical_on_01)
     )

@@ -4,7 +4,14 @@ from typing import Annotated, NamedTuple
 
 from rpgkit.chance import Chance, repeat
 from rpgkit.rules import Between, Percent, Report, Ruling, Term, rule, translate
-from rpgkit.systems.holobar.resolution import Degree, Result, Skill, roll_under
+from rpgkit.systems.holobar.resolution import (
+    CRITICALS,
+    CriticalOn01,
+    Degree,
+    Result,
+    Skill,
+    roll_under,
+)
 
 Failures = Annotated[int, Between(0, 20, usual=(0, 4))]
 Attempts = Annotated[int, Between(1, 20, usual=(1, 6))]
@@ -28,7 +35,9 @@ def retry_price(failures: Failures = 1, pace: Pace = Pace.HASTY) -> Retry:
     retry after a fumble."""
     if pace is Pace.SLOW:
         return Retry(0, 2**failures)
-    return Retry(-10 * failures if failures < 2 else -25 * (failures - 1), 1)
+    if failures == 0:
+        return Retry(0, 1)
+    return Retry(-10 if failures == 1 else -25 * (failures - 1), 1)
 
 
 class Persistence(NamedTuple):
@@ -39,10 +48,17 @@ class Persistence(NamedTuple):
 
 
 @rule(
-    title="Keep trying", headline="success", chart="degree", steps="Attempts", rulings=[PENALTIES]
+    title="Keep trying",
+    headline="success",
+    chart="degree",
+    steps="Attempts",
+    rulings=[PENALTIES, CRITICALS],
 )
 def keep_trying(
-    skill: Skill, attempts: Attempts = 3, pace: Pace = Pace.SLOW
+    skill: Skill,
+    attempts: Attempts = 3,
+    pace: Pace = Pace.SLOW,
+    critical_on_01: CriticalOn01 = True,
 ) -> Chance[Persistence]:
     """Try until a success, a fumble or the last attempt. Time is counted in first attempts."""
 
@@ -54,7 +70,7 @@ def keep_trying(
                 result.degree, result.success, so_far.attempts + 1, so_far.time + time
             )
 
-        return roll_under(skill + modifier).map(record)
+        return roll_under(skill + modifier, critical_on_01).map(record)
 
     return repeat(
         Persistence(Degree.FAILURE, False, 0, 0),

@@ -3,18 +3,36 @@
 from typing import Annotated, NamedTuple
 
 from rpgkit.chance import Chance, Roll, repeat
-from rpgkit.rules import Among, Between, Label, Ruling, Term, Turn, named, names, replacing, rule
-from rpgkit.systems.holobar.character import Character, MagicSkill, Points, Scene, require_standing
+from rpgkit.rules import (
+    Among,
+    Between,
+    Label,
+    Reminder,
+    RpgkitError,
+    Ruling,
+    Term,
+    Turn,
+    named,
+    names,
+    replacing,
+    rule,
+    translate,
+)
+from rpgkit.systems.holobar.character import Character, MagicSkill, Points
 from rpgkit.systems.holobar.resolution import (
     CRITICAL_SHARE,
+    CRITICALS,
     EXPERT,
     HIGHEST_SUCCESS,
+    CriticalOn01,
     Multiplier,
     Score,
     Skill,
     roll_under,
     teaches,
 )
+from rpgkit.systems.holobar.scene import Scene
+from rpgkit.systems.holobar.turns import Standing
 
 WEEKLY_BONUS = 10
 GAIN = 5
@@ -44,22 +62,27 @@ class Reading(NamedTuple):
     papyrus_ruined: bool
 
 
-@rule(title="A week of study", headline="learned", rulings=[ANY_MISS])
+@rule(title="A week of study", headline="learned", rulings=[ANY_MISS, CRITICALS])
 def study_week(
-    intelligence: Score, skill: Skill, method: Method = Method.MASTER, failed_weeks: Points = 0
+    intelligence: Score,
+    skill: Skill,
+    method: Method = Method.MASTER,
+    failed_weeks: Points = 0,
+    critical_on_01: CriticalOn01 = True,
 ) -> Chance[Lesson]:
     """Roll under INT × 5 with a master, or INT × 3 alone, with +10 for each failed week. A success
     gives +5 % in the skill. From 75 %, it takes a critical."""
     target = intelligence * _MULTIPLIERS[method] + WEEKLY_BONUS * failed_weeks
-    return roll_under(target).map(lambda result: Lesson(teaches(skill, result)))
+    return roll_under(target, critical_on_01).map(lambda result: Lesson(teaches(skill, result)))
 
 
-@rule(headline="learned", steps="Weeks", example={"weeks": 2}, rulings=[ANY_MISS])
+@rule(headline="learned", steps="Weeks", example={"weeks": 2}, rulings=[ANY_MISS, CRITICALS])
 def study(
     intelligence: Score,
     skill: Skill,
     method: Method = Method.MASTER,
     weeks: Annotated[int | None, Between(1, 520), Label("Weeks available, if limited")] = None,
+    critical_on_01: CriticalOn01 = True,
 ) -> Chance[Lesson]:
     """Study week after week, until the skill gains 5 %."""
     # Past this many weeks the bonus changes nothing, so they need no more counting.
@@ -68,7 +91,7 @@ def study(
     def one_week(state: tuple[bool, int]) -> Chance[tuple[bool, int]]:
         failed = state[1]
         following = failed + 1 if weeks else min(failed + 1, last_useful)
-        week = study_week(intelligence, skill, method, failed)
+        week = study_week(intelligence, skill, method, failed, critical_on_01)
         return week.map(lambda lesson: (True, 0) if lesson.learned else (False, following))
 
     course = repeat((False, 0), one_week, until=lambda state: state[0] or state[1] == weeks)
@@ -77,12 +100,20 @@ def study(
 
 @rule(
     headline="learned",
-    rulings=[Ruling("Only a failed roll ruins the papyrus, not a success that was no critical.")],
+    rulings=[
+        Ruling("Only a failed roll ruins the papyrus, not a success that was no critical."),
+        CRITICALS,
+    ],
 )
-def papyrus(intelligence: Score, skill: Skill, coefficient: Coefficient = 3) -> Chance[Reading]:
+def papyrus(
+    intelligence: Score,
+    skill: Skill,
+    coefficient: Coefficient = 3,
+    critical_on_01: CriticalOn01 = True,
+) -> Chance[Reading]:
     """After a week of reading, roll under INT times the papyrus's secret coefficient, for +5 %. A
     failure ruins it."""
-    roll = roll_under(intelligence * coefficient)
+    roll = roll_under(intelligence * coefficient, critical_on_01)
     return roll.map(lambda result: Reading(teaches(skill, result), not result.success))
 
 
@@ -90,12 +121,15 @@ def _with(scene: Scene, who: Character, line: MagicSkill) -> Scene:
     return scene.having(who.changed(magic_skills=replacing(who.magic_skills, line.name, line)))
 
 
-@rule(title="Study for a week", rulings=[ANY_MISS])
+@rule(title="Study for a week", rulings=[ANY_MISS, CRITICALS])
 def spend_week(
-    scene: Scene, who: Character, skill: Studied, method: Method = Method.MASTER
+    scene: Scene,
+    who: Standing,
+    skill: Studied,
+    method: Method = Method.MASTER,
+    critical_on_01: CriticalOn01 = True,
 ) -> Turn[Scene]:
     """A character studies a magical skill for a week. The sheet remembers the failed weeks."""
-    require_standing(who)
     line = named(who.magic_skills, skill)
 
     def apply(roll: Roll[Lesson]) -> Scene:
@@ -104,16 +138,43 @@ def spend_week(
         return _with(scene, who, line.changed(failed_weeks=line.failed_weeks + 1))
 
     intelligence = who.characteristics.intelligence
-    return Turn(study_week(intelligence, line.value, method, line.failed_weeks), apply)
+    return Turn(
+        study_week(intelligence, line.value, method, line.failed_weeks, critical_on_01), apply
+    )
 
 
-@rule(title="Read a papyrus")
+@rule(title="Read a papyrus", rulings=[CRITICALS])
 def read_papyrus(
-    scene: Scene, who: Character, skill: Studied, coefficient: Coefficient = 3
+    scene: Scene,
+    who: Standing,
+    skill: Studied,
+    coefficient: Coefficient = 3,
+    critical_on_01: CriticalOn01 = True,
 ) -> Turn[Scene]:
     """A character spends a week on a papyrus. Make the roll secret to hide its coefficient."""
-    require_standing(who)
     line = named(who.magic_skills, skill)
     wiser = _with(scene, who, line.changed(value=line.value + GAIN))
-    chance = papyrus(who.characteristics.intelligence, line.value, coefficient)
+    chance = papyrus(who.characteristics.intelligence, line.value, coefficient, critical_on_01)
     return Turn(chance, lambda roll: wiser if roll.outcome.learned else scene)
+
+
+@rule(title="Study a papyrus of the sheet", rulings=[CRITICALS])
+def study_papyrus(
+    scene: Scene,
+    who: Standing,
+    scroll: Annotated[str, Among(lambda who: names(who.papyri)), Label("Papyrus")],
+    critical_on_01: CriticalOn01 = True,
+) -> Turn[Scene]:
+    """A character spends a week on a papyrus that they carry. A failure ruins it for good."""
+    held = named(who.papyri, scroll)
+    if held.ruined:
+        raise RpgkitError("{name} is ruined, and can no longer be read.", name=scroll)
+    if held.skill not in names(who.magic_skills):
+        raise RpgkitError("Say on the sheet which magical skill {name} teaches.", name=scroll)
+    reading = read_papyrus(scene, who, held.skill, held.coefficient, critical_on_01)
+    ruined = who.changed(papyri=replacing(who.papyri, scroll, held.changed(ruined=True)))
+    return Turn(
+        reading.chance,
+        lambda roll: scene.having(ruined) if roll.outcome.papyrus_ruined else reading.apply(roll),
+        reminders=[Reminder(translate("Roll in secret, or the odds give the coefficient away."))],
+    )

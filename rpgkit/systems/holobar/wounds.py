@@ -4,7 +4,15 @@ from typing import Annotated, NamedTuple
 
 from rpgkit.chance import Chance, repeat
 from rpgkit.rules import Between, Erratum, Label, RpgkitError, Ruling, StandIn, Term, rule
-from rpgkit.systems.holobar.resolution import Result, Score, Skill, roll_under
+from rpgkit.systems.holobar.resolution import (
+    CRITICALS,
+    CriticalOn01,
+    Modifier,
+    Result,
+    Score,
+    Skill,
+    roll_under,
+)
 
 DEATH = -10
 FAINTING = 1
@@ -14,6 +22,11 @@ Damage = Annotated[int, Between(0, 500, usual=(1, 15))]
 
 AT_ZERO = Ruling("A character with 0 hit points is unconscious, as with 1.")
 DEATH_LINE = Erratum("The example of death disagrees with its rule.", printed="−11", exact="−10")
+FULL_HIT_POINTS = StandIn(
+    "The source lacks character creation. Full hit points are the average of CON and SIZ, "
+    "unless the sheet gives its own."
+)
+FULL_MAGIC_POINTS = StandIn("The source lacks magic. Full magic points are equal to POW.")
 FIRST_AID = StandIn(
     "The source does not say what first aid heals. Here a success stops the loss of a hit point "
     "each round, and the game master gives back what they see fit."
@@ -29,7 +42,7 @@ class Health(Term):
     UNHURT = "unhurt", "Indemne"
 
 
-@rule(rulings=[StandIn("The source lacks character creation, so this average stands in for it.")])
+@rule(rulings=[FULL_HIT_POINTS, FULL_MAGIC_POINTS])
 def starting_hit_points(constitution: Score, size: Score) -> int:
     """Hit points are the average of constitution and size, rounded up."""
     return (constitution + size + 1) // 2
@@ -67,12 +80,17 @@ def shock_roll(hit_points: HitPoints) -> Chance[Result]:
     return roll_under(5 * hit_points)
 
 
-@rule(headline="success", chart="degree", example={"hit_points": -3}, rulings=[FIRST_AID])
+@rule(
+    headline="success", chart="degree", example={"hit_points": -3}, rulings=[FIRST_AID, CRITICALS]
+)
 def first_aid(
-    skill: Skill, hit_points: Annotated[HitPoints, Label("Patient's hit points")] = 0
+    skill: Skill,
+    hit_points: Annotated[HitPoints, Label("Patient's hit points")] = 0,
+    modifier: Modifier = 0,
+    critical_on_01: CriticalOn01 = True,
 ) -> Chance[Result]:
     """First aid is 5 % harder for each hit point below 0."""
-    return roll_under(skill + 5 * min(hit_points, 0))
+    return roll_under(skill + 5 * min(hit_points, 0) + modifier, critical_on_01)
 
 
 class Rescue(NamedTuple):
@@ -86,6 +104,7 @@ def rescue(
     hit_points: Annotated[
         int, Between(DEATH, 1000, usual=(-9, -1)), Label("Patient's hit points")
     ] = -3,
+    modifier: Modifier = 0,
 ) -> Chance[Rescue]:
     """In a coma, a hit point goes each round. Try first aid each round, until it works or the
     patient dies."""
@@ -93,14 +112,16 @@ def rescue(
         raise RpgkitError("A coma starts below 0 hit points, not at {value}.", value=hit_points)
 
     def one_round(now: Rescue) -> Chance[Rescue]:
-        aid = first_aid(skill, now.hit_points)
+        aid = first_aid(skill, now.hit_points, modifier)
         return aid.map(lambda roll: Rescue(roll.success, now.hit_points - (not roll.success)))
 
     start = Rescue(False, hit_points)
     return repeat(start, one_round, until=lambda now: now.saved or now.hit_points <= DEATH)
 
 
-@rule(headline="success", chart="degree")
-def dream_roll(dream: Annotated[Skill, Label("Dream skill")]) -> Chance[Result]:
+@rule(headline="success", chart="degree", rulings=[CRITICALS])
+def dream_roll(
+    dream: Annotated[Skill, Label("Dream skill")], critical_on_01: CriticalOn01 = True
+) -> Chance[Result]:
     """At the moment of death, a success under Dream lets the spirit live on in the Dreamlands."""
-    return roll_under(dream)
+    return roll_under(dream, critical_on_01)
