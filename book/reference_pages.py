@@ -12,7 +12,7 @@ from rpgkit.views.rules import parameter_table, ruling_text
 
 MODULES = ("rpgkit", "rpgkit.chance", "rpgkit.rules", "rpgkit.play", "rpgkit.views", "rpgkit.testing")
 # rpgkit makes these itself, so their constructors are not public.
-HANDED_OUT = ("Entry", "Forecast", "Forecasts", "Moment", "Odds", "Pool", "Roll", "Step")
+HANDED_OUT = ("Comparison", "Deck", "Entry", "Forecast", "Forecasts", "Moment", "Odds", "Pool", "Roll", "Step")
 
 
 def write_reference(folder: Path, games: list[str]) -> None:

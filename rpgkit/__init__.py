@@ -4,12 +4,25 @@ from importlib import import_module
 from typing import TYPE_CHECKING, Any
 
 from rpgkit import display, language
-from rpgkit.chance import Chance, Odds, Roll, dice, die, limits, pool, repeat, sure, together
+from rpgkit.chance import (
+    Chance,
+    Odds,
+    Roll,
+    compare,
+    deck,
+    dice,
+    die,
+    limits,
+    pool,
+    repeat,
+    sure,
+    together,
+)
 from rpgkit.errors import RpgkitError, read_language
 
 if TYPE_CHECKING:
     from rpgkit.play import Game, load, save, use_table
-    from rpgkit.rules import System, guess_odds, rule, rule_on
+    from rpgkit.rules import System, guess_odds, rule, rule_on, what_now
     from rpgkit.views.tables import export_table, save_page
     from rpgkit.widgets import dice_lab
 
@@ -20,6 +33,8 @@ __all__ = [
     "Roll",
     "RpgkitError",
     "System",
+    "compare",
+    "deck",
     "dice",
     "dice_lab",
     "die",
@@ -37,6 +52,7 @@ __all__ = [
     "sure",
     "together",
     "use_table",
+    "what_now",
 ]
 
 # These load on first use, so that rolling dice starts at once.
@@ -51,6 +67,7 @@ _LAZY = {
     "guess_odds": "rules",
     "rule": "rules",
     "rule_on": "rules",
+    "what_now": "rules",
     "dice_lab": "widgets",
 }
 

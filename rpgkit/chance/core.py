@@ -4,15 +4,30 @@ from __future__ import annotations
 
 import operator
 from abc import ABC, abstractmethod
-from collections.abc import Callable, Sequence
-from functools import lru_cache
+from collections.abc import Callable, Iterable, Mapping, Sequence
+from enum import Enum
+from functools import lru_cache, partial
+from itertools import accumulate
 from typing import TYPE_CHECKING, Any, Generic, NoReturn, TypeVar, overload
 
 from rpgkit.chance.budget import Meter, bits_held, require, whole_number
 from rpgkit.chance.odds import Odds, select
 from rpgkit.chance.rolls import Faces, Roll, Seed, TableThrower, Thrower, die_name
 from rpgkit.chance.sums import add_weights, plus
-from rpgkit.chance.weights import Weights, combine, extend, gather, mix, regroup, unhashable
+from rpgkit.chance.symbols import is_symbolic
+from rpgkit.chance.throwing_again import Test, as_test, exploded, rerolled
+from rpgkit.chance.weights import (
+    Weights,
+    combine,
+    counted,
+    extend,
+    gather,
+    mix,
+    not_numbers,
+    rank,
+    regroup,
+    unhashable,
+)
 from rpgkit.display import Displayed
 from rpgkit.errors import RpgkitError, shown
 
@@ -27,6 +42,9 @@ U = TypeVar("U")
 _REMEMBERED_BITS = 8_000_000
 # A sum built one term at a time is flattened past this depth, to spare Python's stack.
 _DEEPEST_JOIN = 20
+DEFAULT_DEPTH = 9
+# After this many throws in vain, it is worth finding out whether any can succeed.
+_TRIES_BEFORE_DOUBT = 30
 _outcome_of = operator.attrgetter("outcome")
 
 
@@ -68,9 +86,11 @@ class Chance(Displayed, ABC, Generic[T_co]):
         """The exact odds of the outcome, or of one of its fields."""
         solver = Solver()
         try:
-            return Odds(select(solver.weigh(self), field, solver), field)
+            weights = solver.weigh(self)
         except RecursionError:
             raise too_deep() from None
+        _require_outcomes(set(map(type, weights.counts)))
+        return Odds(select(weights, field, solver), field)
 
     def roll(self, seed: Seed | None = None, faces: Faces | None = None) -> Roll[T_co]:
         """Throw the dice: at random, from a seed, or as they fell at a real table."""
@@ -78,9 +98,12 @@ class Chance(Displayed, ABC, Generic[T_co]):
             raise RpgkitError("Give a seed or faces, not both.")
         thrower = Thrower(seed) if faces is None else TableThrower(faces)
         try:
-            return Roll(self._throw(thrower), thrower.finish(), thrower.roles_from(0))
+            outcome = self._throw(thrower)
         except RecursionError:
             raise too_deep() from None
+        if type(outcome) is not int:
+            _require_outcomes([type(outcome)])
+        return Roll(outcome, thrower.finish(), thrower.roles_from(0))
 
     def map(self, change: Callable[[T_co], U]) -> Chance[U]:
         """The same dice, with the outcome changed."""
@@ -102,6 +125,36 @@ class Chance(Displayed, ABC, Generic[T_co]):
         11/20
         """
         return Bands(self, rows, otherwise)
+
+    def reroll(self, which: Any, times: int | None = 1) -> Chance[T_co]:
+        """Throw again on some results, given as a set or a test, and keep the new one.
+
+        With `times=None`, go on until the result is none of them.
+
+        >>> die(6).reroll({1, 2}).odds().mean(), die(6).reroll({1, 2}, times=None).odds().mean()
+        (25/6, 9/2)
+        """
+        if times is not None:
+            require("depth", times := whole_number(times, "times", least=0))
+        return Rerolled(self, as_test(which), times)
+
+    def given(self, holds: Callable[[T_co], object]) -> Chance[T_co]:
+        """The same dice, knowing that the outcome passes a test. A roll throws until it does.
+
+        >>> die(6).given(lambda face: face > 4).odds()
+        Odds({5: 1/2, 6: 1/2})
+        """
+        test = as_test(holds)
+        return Rerolled(self, lambda outcome: not test(outcome), None)
+
+    def explode(self, which: Any = None, depth: int = DEFAULT_DEPTH) -> Chance[T_co]:
+        """Throw again and add, on some results or else on the highest, `depth` times at most.
+
+        >>> die(10).explode({9, 10}, depth=3).roll(faces=[9, 10, 4]).outcome
+        23
+        """
+        require("nesting", depth := whole_number(depth, "depth", least=0))
+        return Exploded(self, as_test([self.odds().quantile(1)] if which is None else which), depth)
 
     def thrown_by(self, role: str) -> Chance[T_co]:
         """The same dice, marked as someone's, such as "opponent". A table asks for them so."""
@@ -132,7 +185,7 @@ class Chance(Displayed, ABC, Generic[T_co]):
         return _lift(other) + self
 
     def __neg__(self) -> Chance[Any]:
-        return self.map(_negate)
+        return Sure(_negate(self.outcome)) if isinstance(self, Sure) else Mapped(self, _negate)
 
     def __sub__(self, other: Chance[Any] | int) -> Chance[Any]:
         return self + -_lift(other)
@@ -145,6 +198,24 @@ class Chance(Displayed, ABC, Generic[T_co]):
 
     def __rmul__(self, other: int) -> Chance[Any]:
         return _lift(other) * self
+
+    def __floordiv__(self, other: Chance[Any] | int) -> Chance[Any]:
+        return Joined((self, _lift(other)), (divide,))
+
+    def __rfloordiv__(self, other: int) -> Chance[Any]:
+        return _lift(other) // self
+
+    def __lt__(self, other: Any) -> Chance[bool]:
+        return compared(self, operator.lt, _lift(other))
+
+    def __le__(self, other: Any) -> Chance[bool]:
+        return compared(self, operator.le, _lift(other))
+
+    def __gt__(self, other: Any) -> Chance[bool]:
+        return compared(self, operator.gt, _lift(other))
+
+    def __ge__(self, other: Any) -> Chance[bool]:
+        return compared(self, operator.ge, _lift(other))
 
     def __repr__(self) -> str:
         return "<Chance>"
@@ -211,6 +282,71 @@ class Bands(Mapped[U]):
         return outcome(number) if callable(outcome) else outcome
 
 
+class Compared(Bands[bool]):
+    """Dice against a fixed number. It is a table of two bands, so it has a formula."""
+
+    def __init__(self, source: Chance[Any], test: Callable[[Any, Any], bool], number: Any) -> None:
+        self.source, self.test, self.number = source, test, number
+        self.otherwise = test in (operator.gt, operator.ge)
+
+    @property
+    def rows(self) -> Sequence[tuple[Any, Any]]:  # type: ignore[override]
+        within = self.test in (operator.le, operator.gt)
+        return [(self.number if within else -(-self.number // 1) - 1, not self.otherwise)]
+
+    def change(self, number: Any) -> Any:
+        return _ranked(self.test, number, self.number)
+
+
+class Rerolled(Chance[T]):
+    def __init__(self, source: Chance[T], again: Test, times: int | None) -> None:
+        self.source, self.again, self.times = source, again, times
+        if times is None and isinstance(source, Die):
+            Solver().weigh(self)  # This refuses at once a reroll that can never end.
+
+    def _weigh(self, solver: Solver) -> Weights:
+        return rerolled(solver.weigh(self.source), self.again, self.times, solver)
+
+    def _throw(self, thrower: Thrower) -> T:
+        done = 0
+        while True:
+            thrower.visit(1)
+            start, outcome = len(thrower.trace), self.source._throw(thrower)
+            if done == self.times or not self.again(outcome):
+                return outcome
+            thrower.drop(start, len(thrower.trace))
+            done += 1
+            if done == _TRIES_BEFORE_DOUBT and self.times is None:
+                Solver().weigh(self)
+
+
+class Exploded(Chance[Any]):
+    """`score` is what each throw adds: itself, or as in a pool of successes, 0 or 1."""
+
+    def __init__(
+        self,
+        source: Chance[Any],
+        again: Test,
+        depth: int,
+        score: Callable[[Any], Any] = lambda o: o,
+    ):
+        self.source, self.again, self.depth, self.score = source, again, depth, score
+
+    def _weigh(self, solver: Solver) -> Weights:
+        return exploded(solver.weigh(self.source), self.again, self.depth, self.score, solver)
+
+    def _throw(self, thrower: Thrower) -> Any:
+        outcome = self.source._throw(thrower)
+        total = self.score(outcome)
+        for _ in range(self.depth):
+            if not self.again(outcome):
+                break
+            thrower.visit(1)
+            outcome = self.source._throw(thrower)
+            total = plus(total, self.score(outcome))
+        return total
+
+
 class Then(Chance[U]):
     def __init__(self, source: Chance[T], follow: Callable[[T], Chance[U]]) -> None:
         self.source: Chance[Any] = source
@@ -232,6 +368,7 @@ class Then(Chance[U]):
         )
 
     def _throw(self, thrower: Thrower) -> U:
+        thrower.visit(1)
         return expect_chance(self.follow(self.source._throw(thrower)))._throw(thrower)
 
 
@@ -261,9 +398,14 @@ class Joined(Chance[Any]):
         return weights
 
     def _throw(self, thrower: Thrower) -> Any:
+        thrower.visit(len(self.rest))
         outcome = self.first._throw(thrower)
         for join, part in self.rest:
-            outcome = join(outcome, part._throw(thrower))
+            other = part._throw(thrower)
+            try:
+                outcome = join(outcome, other)
+            except TypeError:
+                raise not_numbers(outcome, other) from None
         return outcome
 
 
@@ -283,10 +425,18 @@ class ThrownBy(Chance[T]):
 
 
 class Named(Chance[T]):
-    """A Chance with a title, such as the notation that it came from."""
+    """A Chance with a title, such as the notation that it came from.
 
-    def __init__(self, source: Chance[T], title: str) -> None:
-        self.source, self.title = source, title
+    `notes` say how the notation was read, and go with its odds and its rolls.
+    """
+
+    def __init__(self, source: Chance[T], title: str, notes: Sequence[Any] = ()) -> None:
+        self.source, self.title, self.notes = source, title, notes
+
+    def roll(self, seed: Seed | None = None, faces: Faces | None = None) -> Roll[T]:
+        roll = Chance.roll(self, seed, faces)
+        roll._notes = self.notes
+        return roll
 
     def _weigh(self, solver: Solver) -> Weights:
         return solver.weigh(self.source)
@@ -294,7 +444,9 @@ class Named(Chance[T]):
     def odds(self, field: str | None = None) -> Odds[Any]:
         # A view asks several times. No cache shares this node, so it may hold a result of any size.
         self._known = self._known or super().odds()._weights
-        return super().odds(field)
+        odds = super().odds(field)
+        odds._notes = self.notes
+        return odds
 
     def _throw(self, thrower: Thrower) -> T:
         return self.source._throw(thrower)
@@ -321,12 +473,32 @@ def sure(outcome: T) -> Chance[T]:
 _shared_die = lru_cache(maxsize=32)(Die)
 
 
-def die(sides: int) -> Chance[int]:
-    """One fair die, numbered from 1.
+class Faced(Chance[T]):
+    """A die with faces of its own, each with its count."""
 
-    >>> die(6).odds().mean()
-    7/2
+    def __init__(self, faces: Iterable[T] | Mapping[T, int]) -> None:
+        self.counts: dict[T, int] = counted(faces)
+        self.faces, self.reached = list(self.counts), list(accumulate(self.counts.values()))
+
+    def _weigh(self, solver: Solver) -> Weights:
+        return Weights(self.counts, self.reached[-1])
+
+    def _throw(self, thrower: Thrower) -> T:
+        return self.faces[thrower.choose(self.faces, self.reached)]
+
+
+@overload
+def die(sides: int) -> Chance[int]: ...
+@overload
+def die(sides: Iterable[T] | Mapping[T, int]) -> Chance[T]: ...
+def die(sides: Any) -> Chance[Any]:
+    """One fair die: numbered from 1, or with a list of faces, or with each face and its count.
+
+    >>> die(6).odds().mean(), die([1, 1, 2, 3]).odds()[1], die({"hit": 2, "miss": 4}).odds()["hit"]
+    (7/2, 1/2, 1/3)
     """
+    if type(sides) is not int and isinstance(sides, Iterable) and not isinstance(sides, str):
+        return Faced(sides)
     sides = whole_number(sides, "sides", least=1)
     require("sides", sides)
     return _shared_die(sides)
@@ -354,8 +526,56 @@ def expect_chance(value: Chance[T]) -> Chance[T]:
     return value
 
 
+def compared(
+    left: Chance[Any], test: Callable[[Any, Any], bool], right: Chance[Any]
+) -> Chance[bool]:
+    """Whether one side stands so against the other."""
+    if not isinstance(right, Sure) or test in (operator.eq, operator.ne):
+        return Joined((left, right), (partial(_ranked, test),))
+    dice, number = left, right.outcome
+    # A bonus moves to the other side, which leaves bare dice for the formula.
+    while isinstance(dice, Joined) and all(j is plus and _is_bonus(p) for j, p in dice.rest):
+        if not _is_bonus(right):
+            break
+        bonus = sum(part.outcome for _, part in dice.rest)
+        dice, number = dice.first, number - bonus
+    return Compared(dice, test, number)
+
+
+def _is_bonus(part: Chance[Any]) -> bool:
+    return isinstance(part, Sure) and (type(part.outcome) is int or is_symbolic(part.outcome))
+
+
+def _ranked(test: Callable[[Any, Any], bool], left: Any, right: Any) -> bool:
+    """Named outcomes compare by their place in their table, and not by their spelling."""
+    try:
+        if isinstance(left, Enum) and not isinstance(left, int):
+            return test(rank(left), rank(type(left)(right)))
+        return test(left, right)
+    except (TypeError, ValueError):
+        raise not_numbers(left, right) from None
+
+
+def divide(dividend: Any, divisor: Any) -> Any:
+    return dividend // nonzero(divisor)
+
+
+def nonzero(divisor: Any) -> Any:
+    if not divisor:
+        raise RpgkitError("These dice can divide by zero. Change the divisor so that it cannot.")
+    return divisor
+
+
+def _require_outcomes(kinds: Iterable[type]) -> None:
+    if any(hasattr(kind, "_weigh") for kind in kinds):
+        raise RpgkitError("An outcome here is itself a Chance. Use .then() in place of .map().")
+
+
 def _negate(outcome: Any) -> Any:
-    return -outcome
+    try:
+        return -outcome
+    except TypeError:
+        raise not_numbers(0, outcome) from None
 
 
 def _lift(value: Chance[Any] | int) -> Chance[Any]:

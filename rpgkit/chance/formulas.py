@@ -18,13 +18,14 @@ from sympy import Expr, Max, Min, Rational, Symbol
 from sympy.polys.rings import ring
 
 from rpgkit.chance.arranging import arranged
-from rpgkit.chance.core import Bands, Chance, Die, Solver
+from rpgkit.chance.core import Bands, Chance, Die, Mapped, Solver, Then
 from rpgkit.chance.odds import exact, fields_of, select
 from rpgkit.chance.processes import Process
 from rpgkit.chance.ranges import Domain, extreme, rounded_down, span
 from rpgkit.chance.rolls import die_name
 from rpgkit.chance.substitution import Linear, Powers, substitute
 from rpgkit.chance.symbols import is_symbolic
+from rpgkit.chance.tracing import Trace, Traced, bare
 from rpgkit.chance.weights import Weights
 from rpgkit.display import Displayed
 from rpgkit.errors import RpgkitError
@@ -59,6 +60,7 @@ class Formula(Displayed):
     `expr` is a sympy expression in the rule's parameters, and `domain` gives the range of each
     over which it holds. `working` is the same thing written in the letters of `weights`.
     `closed` is false where there is no closed form, and `expr` is just the exact fraction.
+    Where the rule branches, `pieces` holds a condition and a formula for each branch.
     """
 
     field: str | None
@@ -67,9 +69,12 @@ class Formula(Displayed):
     weights: tuple[NamedWeight, ...]
     domain: Mapping[str, range]
     closed: bool = True
+    pieces: tuple[tuple[Any, "Formula"], ...] = ()
 
     @cached_property
     def working(self) -> Expr:
+        if self.pieces:
+            return self.expr
         if not self.weights:
             return exact(self._terms.get((), Fraction()))
         letters = _ring(tuple(weight.symbol for weight in self.weights), sympy.QQ)
@@ -77,6 +82,10 @@ class Formula(Displayed):
 
     @cached_property
     def expr(self) -> Expr:
+        if self.pieces:
+            return sympy.Piecewise(
+                *((piece.expr, when) for when, piece in self.pieces), evaluate=False
+            )
         return self.working.xreplace({weight.symbol: weight.value for weight in self.weights})
 
     def at(self, **values: int) -> Expr:
@@ -89,7 +98,13 @@ class Formula(Displayed):
                     value=value,
                     domain=", ".join(f"{r[0]} ≤ {n} ≤ {r[-1]}" for n, r in self.domain.items()),
                 )
-        return self.expr.xreplace({Symbol(name): sympy.Integer(v) for name, v in values.items()})
+        point = {Symbol(name): sympy.Integer(value) for name, value in values.items()}
+        if self.pieces and values.keys() == self.domain.keys():
+            for when, piece in self.pieces:
+                if when.xreplace(point).doit():
+                    return piece.expr.xreplace(point)
+            raise RpgkitError("The rule refuses these values, so it has no formula there.")
+        return self.expr.xreplace(point)
 
 
 @dataclass(frozen=True)
@@ -111,9 +126,9 @@ class _OutOfVariables(Exception):
 
 
 class _SymbolicSolver(Solver):
-    def __init__(self, domain: Domain, variables: int) -> None:
+    def __init__(self, trace: Trace, variables: int) -> None:
         super().__init__()
-        self.domain = domain
+        self.domain, self.trace = trace.domain, trace
         self.ring = _ring(tuple(f"w{i}" for i in range(variables)), sympy.ZZ)
         self.free = list(self.ring.gens)
         self.tables: dict[_Table, list[Any]] = {}
@@ -126,14 +141,22 @@ class _SymbolicSolver(Solver):
         if isinstance(chance, Process):
             raise NoClosedForm("A long process has no closed form. Ask for its odds instead.")
         if chance not in self.seen:
-            like = chance.source._like_dice() if isinstance(chance, Bands) else None
-            self.seen[chance] = self._bands(chance, *like) if like else chance._weigh(self)  # type: ignore[arg-type]
+            self.seen[chance] = self._weigh_watched(chance)
         return self.seen[chance]
+
+    def _weigh_watched(self, chance: Chance[Any]) -> Weights:
+        if isinstance(chance, Bands) and (like := chance.source._like_dice()):
+            return self._bands(chance, *like)
+        if isinstance(chance, Mapped):
+            chance = Mapped(chance.source, self.trace.watching(chance.change))
+        elif isinstance(chance, Then):
+            chance = Then(chance.source, self.trace.watching(chance.follow))
+        return chance._weigh(self)
 
     def _bands(self, bands: Bands[Any], count: int, die: Die) -> Weights:
         bounds: list[Expr] = []
         for bound, _ in bands.rows:
-            bounds.append(extreme(Max, [*bounds[-1:], bound], self.domain))
+            bounds.append(extreme(Max, [*bounds[-1:], bare(bound)], self.domain))
         table = _Table(count, die, tuple(bounds))
         outcomes = [*(outcome for _, outcome in bands.rows), bands.otherwise]
         if table not in self.tables:
@@ -156,13 +179,14 @@ class _SymbolicSolver(Solver):
         floor, ceiling = (-sympy.oo, *table.bounds, sympy.oo)[row : row + 2]
         numbers = Solver().weigh(bands.source).counts
         if is_symbolic(floor) or is_symbolic(ceiling):
-            general = outcome(sympy.Dummy("face"))
+            general = self.trace.watching(outcome)(Traced(sympy.Dummy("face"), self.trace))
             least, most = span(floor, self.domain)[0], span(ceiling, self.domain)[1]
-            # A test such as `face % 2 == 0` is silently false of a symbol, so try the real faces.
+            # A test such as `face % 2 == 0` may hide in a lookup, so try the real faces.
             if not all(_covers(general, outcome(n)) for n in numbers if least < n <= most):
                 raise TypeError(general)
             return {general: 1}
         share: dict[Any, int] = {}
+        outcome = self.trace.watching(outcome)
         for number, ways in numbers.items():
             if floor < number <= ceiling:
                 share[outcome(number)] = share.get(outcome(number), 0) + ways
@@ -199,10 +223,10 @@ def _at_most_named(table: _Table, bound: Expr, domain: Domain, letter: Symbol) -
     return _at_most(table, letter, Domain({letter: range(low, high + 1)}))
 
 
-def _solve(chance: Chance[Any], domain: Domain) -> tuple[_SymbolicSolver, Weights]:
+def _solve(chance: Chance[Any], trace: Trace) -> tuple[_SymbolicSolver, Weights]:
     # A ring's arithmetic slows with each variable, so start with few.
     for variables in (4, 8, 16, _MOST_BANDS):
-        solver = _SymbolicSolver(domain, variables)
+        solver = _SymbolicSolver(trace, variables)
         try:
             return solver, solver.weigh(chance)
         except _OutOfVariables:
@@ -258,32 +282,15 @@ def _name_weights(solver: _SymbolicSolver) -> tuple[list[NamedWeight], list[Line
     return named, bands
 
 
-def derive(
-    build: Callable[..., Chance[Any]],
-    ranges: Mapping[str, range],
-    field: str | None,
-    value: object,
+def branch_formula(
+    build: Callable[..., Chance[Any]], trace: Trace, field: str | None, value: object
 ) -> Formula:
-    """The formula for `field == value`, where `build` makes the Chance from the symbols."""
-    domain = Domain({Symbol(name): values for name, values in ranges.items()})
-    try:
-        solver, weights = _solve(build(**{symbol.name: symbol for symbol in domain}), domain)
-        counts, total = select(weights, field, Solver())
-        if any(map(is_symbolic, counts)):
-            raise TypeError(field)
-    except (TypeError, AttributeError, LookupError) as error:
-        if not domain:
-            raise
-        raise NoClosedForm(
-            "No formula follows with {names} left open, because the rule decides on them outside "
-            "a table of bands. Give a value to those that set a number of dice or of successes.",
-            names=", ".join(ranges),
-        ) from error
-    except RpgkitError:
-        if domain:
-            raise
-        odds = build().odds(field)
-        share = Fraction(odds._counts.get(value, 0), odds._total)
-        return Formula(field, value, {(): share}, (), {}, closed=False)
+    """The formula for `field == value` along one run of the body. Nothing has checked it yet."""
+    symbols = {symbol.name: Traced(symbol, trace) for symbol in trace.domain}
+    solver, weights = _solve(trace.watching(build)(**symbols), trace)
+    counts, total = select(weights, field, Solver())
+    if any(map(is_symbolic, counts)):
+        raise TypeError(field)
     terms, used = _rewrite(solver, counts.get(value, 0), total)
-    return Formula(field, value, terms, used, dict(ranges), bool(used or domain))
+    ranges = {symbol.name: values for symbol, values in trace.domain.items()}
+    return Formula(field, value, terms, used, ranges, bool(used or ranges))

@@ -1,32 +1,39 @@
 """Dice notation, as players write it."""
 
 import operator
-import re
 from collections.abc import Callable
-from decimal import Decimal
-from functools import lru_cache
-from typing import Any
+from fractions import Fraction
+from functools import lru_cache, partial
+from math import ceil, floor
+from typing import Any, NamedTuple
 
-from rpgkit.chance.budget import Limits, current_limits, require
-from rpgkit.chance.core import Chance, Die, Joined, Named, Sure, die, too_deep
-from rpgkit.chance.pools import Pool, pool
+from rpgkit.chance.budget import Limits, current_limits, require, whole_number
+from rpgkit.chance.core import (
+    DEFAULT_DEPTH,
+    Chance,
+    Die,
+    Joined,
+    Named,
+    Sure,
+    compared,
+    die,
+    divide,
+    nonzero,
+    too_deep,
+)
+from rpgkit.chance.members import Like
+from rpgkit.chance.modifiers import Dice
+from rpgkit.chance.pools import Cut, Pool, pool
+from rpgkit.chance.readings import Note
 from rpgkit.chance.rolls import FUDGE_LOW
+from rpgkit.chance.scanner import Scanner
 from rpgkit.chance.sums import plus
+from rpgkit.chance.throwing_again import Test
 from rpgkit.errors import RpgkitError, shown
 from rpgkit.language import translate
 
 DEFAULT_SIDES = 6
-DEFAULT_DEPTH = 9
-_CONTEXT = 30
 
-_TOKEN = re.compile(r"[0-9]+|kh|kl|dh|dl|cs|<=|>=|==|!=|\S", re.IGNORECASE)
-_BLANK = re.compile(r"\s|[\x00-\x1f\x7f-\x9f\u200b\ufeff]")
-_NO_DEPTH = re.compile(r"!(?!=|\s*[0-9])")
-_SPELLINGS = {
-    **dict.fromkeys("−–—‑‐", "-"),
-    **dict.fromkeys("x×·", "*"),
-    **{"÷": "/", "≤": "<=", "≥": ">=", "≠": "!=", "==": "=", "k": "kh"},
-}
 _COMPARISONS: dict[str, Callable[[Any, Any], bool]] = {
     "<": operator.lt,
     "<=": operator.le,
@@ -35,14 +42,29 @@ _COMPARISONS: dict[str, Callable[[Any, Any], bool]] = {
     "=": operator.eq,
     "!=": operator.ne,
 }
+_FUNCTIONS: dict[str, Callable[..., Any]] = {
+    "floor": floor,
+    "ceil": ceil,
+    "abs": abs,
+    "min": min,
+    "max": max,
+}
+_CUTS = "kh", "kl", "dh", "dl", "d"
+_MODIFIERS = *_CUTS, "!", "!!", "e", "r", "ro", "rr", "min", "max"
+
+Modifier = Callable[[Dice], Dice]
 
 
 def dice(notation: str) -> Chance[Any]:
-    """The Chance that dice notation describes.
+    """The Chance that dice notation describes. Modifiers apply from left to right.
 
-    `3d6`, `2D` (six sides), `d%`, `4dF`, `½D` (a d3) and `1D½` (a d6 and a d3); `kh`, `kl`, `dh`
-    and `dl` keep or drop dice; `5d6cs>=4` counts successes; `1d6!2` explodes twice at most;
-    `+ - * x × /` and brackets, where `/` rounds down; a comparison tests the total.
+    Dice: `3d6`, `2D` (six sides), `d%`, `4dF`, `½D` (a d3), `1D½`, `d{1,1,2}` and `(1d4)d6`.
+    `kh`, `kl`, `dh`, `dl` and `d` keep or drop, also among totals as in `{4d6, 3d8}kh1`. `ro1`
+    rerolls once, and `rr<3` until it no longer holds. `1d6!2` explodes twice at most, `!!`
+    compounds, and `e>=9` adds dice on those faces. `min2` and `max15` bound each die.
+    `cs>=8` counts successes, and `f1` after it takes one away. There are `+ - * x × /`, where `/`
+    rounds down, brackets, `floor`, `ceil`, `abs`, `min` and `max`. A comparison tests the total.
+    `[labels]` and a `# comment` are kept as text.
 
     >>> dice("3d6 <= 10").odds()[True]
     1/2
@@ -53,7 +75,7 @@ def dice(notation: str) -> Chance[Any]:
 
 
 @lru_cache(maxsize=64)
-def _parse(notation: str, limits: Limits) -> tuple[Chance[Any], str]:
+def _parse(notation: str, limits: Limits) -> tuple[Chance[Any], str, tuple[Note, ...]]:
     require("text", len(notation))
     parser = _Parser(notation)
     try:
@@ -62,51 +84,54 @@ def _parse(notation: str, limits: Limits) -> tuple[Chance[Any], str]:
         raise too_deep() from None
     if parser.token:
         raise parser.refusal(translate("an operator such as + or -, or the end"))
-    title = " ".join(notation.split())
     # A depth left out is still stated, since the odds depend on it.
-    return chance, _NO_DEPTH.sub(f"!{DEFAULT_DEPTH}", title)
+    title = parser.notation
+    for column in reversed(parser.bare_explosions):
+        title = f"{title[:column]}{DEFAULT_DEPTH}{title[column:]}"
+    return chance, " ".join(title.split()), tuple(dict.fromkeys(parser.notes))
 
 
-class _Parser:
+class _Group(NamedTuple):
+    """The last dice that were read, for what follows them to be judged by."""
+
+    start: int
+    end: int
+    several: bool
+    top: int
+
+
+class _Parser(Scanner):
     """Recursive descent: one method for each level of precedence."""
 
     def __init__(self, notation: str) -> None:
-        self.notation = _BLANK.sub(" ", notation)
-        self.matches = _TOKEN.finditer(self.notation)
+        super().__init__(notation)
         self.depth = self.dice = 0
-        self.token = ""
-        self.advance()
+        self.rounds_down = True
+        self.notes: list[Note] = []
+        self.bare_explosions: list[int] = []
+        self.last: _Group | None = None
 
-    def advance(self) -> str:
-        passed, match = self.token, next(self.matches, None)
-        self.column = match.start() if match else len(self.notation)
-        self.token = _SPELLINGS.get(match[0].lower(), match[0].lower()) if match else ""
-        return passed
-
-    def take(self, *tokens: str) -> str:
-        return self.advance() if self.token in tokens else ""
-
-    def number(self) -> int | None:
-        # Through Decimal, since int() refuses a text of more than 4,300 digits.
-        is_number = self.token.isascii() and self.token.isdigit()
-        return int(Decimal(self.advance())) if is_number else None
-
-    def refusal(self, expected: str, column: int | None = None) -> RpgkitError:
-        column = self.column if column is None else column
-        start = max(column - _CONTEXT, 0)
-        pointer = f"  {self.notation[start : column + _CONTEXT]}\n  {' ' * (column - start)}^"
-        return RpgkitError(
-            "Cannot read these dice at character {position}: expected {expected}.\n{pointer}",
-            position=column + 1,
-            expected=expected,
-            pointer=pointer,
-        )
+    def just_read(self) -> _Group | None:
+        return self.last if self.last and self.last.end == self.end else None
 
     def comparison(self) -> Chance[Any]:
-        left = self.sum()
-        if sign := self.take(*_COMPARISONS):
-            return Joined((left, self.sum()), (_COMPARISONS[sign],))
-        return left
+        start, left = self.column, self.sum()
+        group = self.just_read()
+        if not (sign := self.take(*_COMPARISONS)):
+            return left
+        right = self.sum()
+        if (
+            group
+            and group.start == start
+            and isinstance(right, Sure)
+            and right.outcome <= group.top
+        ):
+            head, test = self.notation[start : group.end], f"{sign}{right.outcome}"
+            if head.endswith("!"):
+                self.notes.append(Note("exploded total", self.since(start), f"{head[:-1]}e{test}"))
+            elif group.several:
+                self.notes.append(Note("total", self.since(start), f"{head}cs{test}"))
+        return compared(left, _COMPARISONS[sign], right)
 
     def sum(self) -> Chance[Any]:
         terms = [self.product()]
@@ -115,10 +140,15 @@ class _Parser:
         return Joined(terms, [plus] * (len(terms) - 1)) if terms[1:] else terms[0]
 
     def product(self) -> Chance[Any]:
-        factors, joins = [self.signed()], []
-        while sign := self.take("*", "/"):
-            joins.append(operator.mul if sign == "*" else _divide)
-            factors.append(self.signed())
+        factors, joins = [self.signed()], list[Callable[[Any, Any], Any]]()
+        while self.token in ("*", "/"):
+            group = self.just_read() if self.typed == "x" else None
+            division = divide if self.rounds_down else _divide_exactly
+            joins.append(operator.mul if self.advance() == "*" else division)
+            factors.append(factor := self.signed())
+            if group and isinstance(factor, Sure) and 0 < factor.outcome <= group.top:
+                other = f"{self.notation[group.start : group.end]}e{factor.outcome}"
+                self.notes.append(Note("times", self.since(group.start), other))
         return Joined(factors, joins) if joins else factors[0]
 
     def signed(self) -> Chance[Any]:
@@ -128,14 +158,18 @@ class _Parser:
         return -self.atom() if negative else self.atom()
 
     def atom(self) -> Chance[Any]:
+        start = self.column
+        if function := self.take(*_FUNCTIONS):
+            return self.call(function)
+        if self.take("{"):
+            totals = self.listed("}")
+            among = Dice(
+                len(totals), totals[0], totals[0], mixed=Pool(tuple(Like(1, t) for t in totals))
+            )
+            return self.modified(start, len(totals), None)(among)
         if self.take("("):
-            self.depth += 1
-            require("nesting", self.depth)
-            inside = self.comparison()
-            if not self.take(")"):
-                raise self.refusal(translate("a closing bracket"))
-            self.depth -= 1
-            return inside
+            [inside] = self.listed(")", most=1)
+            return self.group(start, inside) if self.take("d") else inside
         count = self.number()
         if self.take("½"):
             if not self.take("d"):
@@ -144,74 +178,171 @@ class _Parser:
             return self.and_a_half(count or 0)
         if self.take("d"):
             count = 1 if count is None else count
-            return self.and_a_half(count) if self.take("½") else self.group(count)
+            return self.and_a_half(count) if self.take("½") else self.group(start, count)
         if count is None:
             raise self.refusal(translate("a number, dice such as 2d6, or a bracket"))
         return Sure(count)
 
+    def listed(self, closing: str, most: int | None = None) -> list[Chance[Any]]:
+        """The expressions up to a closing bracket."""
+        self.depth += 1
+        require("nesting", self.depth)
+        parts = [self.comparison()]
+        while len(parts) != most and self.take(",", ";"):
+            parts.append(self.comparison())
+        if not self.take(closing):
+            raise self.refusal(translate("a closing bracket"))
+        self.depth -= 1
+        return parts
+
+    def call(self, name: str) -> Chance[Any]:
+        if not self.take("("):
+            raise self.refusal(translate("a bracket, as in floor(3d6/2)"))
+        outside, function = self.rounds_down, _FUNCTIONS[name]
+        self.rounds_down = outside and name not in ("floor", "ceil")
+        parts = self.listed(")", most=None if name in ("min", "max") else 1)
+        self.rounds_down = outside
+        if name in ("min", "max"):
+            return Joined(parts, [function] * (len(parts) - 1))
+        return parts[0].map(function)
+
     def and_a_half(self, count: int) -> Chance[Any]:
         half = die(DEFAULT_SIDES // 2)
-        return self.pool(count, die(DEFAULT_SIDES)).sum() + half if count else half
+        self.count_dice(count)
+        return pool(count, DEFAULT_SIDES).sum() + half if count else half
 
-    def pool(self, count: int, member: Chance[int]) -> Pool[int]:
+    def count_dice(self, count: int) -> None:
         self.dice += count
         require("dice", self.dice)
-        return pool(count, member)
 
-    def sides(self) -> Chance[int]:
+    def sides(self) -> tuple[Chance[int], int]:
+        """One die, and its highest face."""
         if self.take("%"):
-            return die(100)
+            return die(100), 100
         if self.take("f"):
-            return Die(3, FUDGE_LOW)
+            return Die(3, FUDGE_LOW), 1
+        if self.take("{"):
+            faces = [self.face()]
+            while self.take(",", ";"):
+                faces.append(self.face())
+            if not self.take("}"):
+                raise self.refusal(translate("a closing bracket"))
+            return die(faces), max(faces)
         column, sides = self.column, self.number()
         if sides == 0:
             raise self.refusal(translate("a die of one side or more"), column)
-        return die(sides or DEFAULT_SIDES)
+        if sides in (66, 666):
+            tens = "d6*10+d6" if sides == 66 else "d6*100+d6*10+d6"
+            self.notes.append(Note("one die", f"d{sides}", tens))
+        return die(sides or DEFAULT_SIDES), sides or DEFAULT_SIDES
 
-    def group(self, count: int) -> Chance[Any]:
-        plain = self.sides()
-        depth = 0
-        if self.take("!"):
-            stated = self.number()
-            depth = DEFAULT_DEPTH if stated is None else stated
-            require("nesting", depth)
-        hand = self.pool(count, _exploding(plain, depth, int))
-        kept = count
-        while cut := self.take("kh", "kl", "dh", "dl"):
-            column, stated = self.column, self.number()
-            amount = 1 if stated is None else stated
-            if amount > kept:
-                raise self.refusal(translate("{count} dice at most", count=kept), column)
-            kept = amount if cut[0] == "k" else kept - amount
-            hand = hand.highest(kept) if cut in ("kh", "dl") else hand.lowest(kept)
-        if not self.take("cs"):
-            return hand.sum()
-        succeeds = self.success_test()
-        if kept < count:
-            return hand.count(succeeds)
-        # With no die dropped, each die that an explosion adds can succeed too.
-        return pool(count, _exploding(plain, depth, lambda face: int(succeeds(face)))).sum()
+    def face(self) -> int:
+        if (number := self.signed_number()) is None:
+            raise self.refusal(translate("a whole number"))
+        return number
 
-    def success_test(self) -> Callable[[int], bool]:
-        sign = self.take(*_COMPARISONS)
-        direction = -1 if self.take("-") else 1
-        target = self.number()
-        if not sign or target is None:
+    def group(self, start: int, count: int | Chance[Any]) -> Chance[Any]:
+        plain, top = self.sides()
+        total = self.modified(start, count if isinstance(count, int) else None, top)
+        counts_successes = "cs" in self.since(start).lower()
+        self.last = _Group(start, self.end, count != 1 and not counts_successes, top)
+
+        @lru_cache(maxsize=256)
+        def thrown(number: Any) -> Chance[Any]:
+            number = whole_number(
+                int(number) if number == int(number) else number, "count", least=0
+            )
+            require("dice", number)
+            return total(Dice(number, plain, plain))
+
+        if isinstance(count, int):
+            self.count_dice(count)
+            return thrown(count)
+        return count.then(thrown)
+
+    def modified(
+        self, start: int, count: int | None, top: int | None
+    ) -> Callable[[Dice], Chance[Any]]:
+        """Read the modifiers. `count` is None if it is not fixed, and `top` if they are totals."""
+        modifiers: list[Modifier] = []
+        before_explosion = ""
+        while self.token in (_CUTS if top is None else _MODIFIERS):
+            head = self.since(start)
+            if self.token in _CUTS:
+                cut = self.cut(count)
+                count = None if count is None else cut.keeps(count)
+                modifiers.append(partial(Dice.cut, cut=cut))
+                if before_explosion:
+                    other = f"{before_explosion}e{top}{self.since(start)[len(head) :]}"
+                    self.notes.append(Note("compounds", self.since(start), other))
+                before_explosion = ""
+            else:
+                before_explosion = head if self.token == "!" else ""
+                count = None if self.token == "e" else count
+                modifiers.append(self.on_each_die(start, top or 0))
+        worth = self.successes() if self.take("cs") else None
+
+        def total(dice: Dice) -> Chance[Any]:
+            for modify in modifiers:
+                dice = modify(dice)
+            return dice.total(worth)
+
+        return total
+
+    def cut(self, count: int | None) -> Cut:
+        word = self.advance()
+        column, stated = self.column, self.number()
+        if stated is None and word == "d":
+            raise self.refusal(translate("how many dice to drop, as in 4d6d1"))
+        amount = 1 if stated is None else stated
+        if count is not None and amount > count:
+            raise self.refusal(translate("{count} dice at most", count=count), column)
+        return Cut(amount, high=word in ("kh", "dl", "d"), drops=word[0] == "d")
+
+    def on_each_die(self, start: int, top: int) -> Modifier:
+        head, column, word = self.since(start), self.column, self.advance()
+        if word == "r":
+            raise self.refusal(
+                translate(
+                    "ro to reroll once, as r does in Foundry, or rr to reroll until it no "
+                    "longer holds, as r does in Roll20"
+                ),
+                column,
+            )
+        if word in ("ro", "rr"):
+            return partial(Dice.reroll, test=self.test(), times=1 if word == "ro" else None)
+        if word in ("min", "max"):
+            return partial(Dice.clamp, bound=partial(max if word == "min" else min, self.face()))
+        on_top = partial(operator.eq, top)
+        if word == "!":
+            depth = self.number()
+            if depth is None:
+                self.bare_explosions.append(column + 1)
+            elif 0 < depth <= top:
+                self.notes.append(Note("depth", self.since(start), f"{head}e{depth}"))
+            require("nesting", depth := DEFAULT_DEPTH if depth is None else depth)
+            return partial(Dice.explode, test=on_top, depth=depth, compounds=True)
+        test = self.test() if self.token in _COMPARISONS or self.token.isdigit() else on_top
+        self.notes.append(Note("limit", self.since(start), str(DEFAULT_DEPTH)))
+        if word == "e":
+            return partial(Dice.explode, test=test, depth=DEFAULT_DEPTH, compounds=False)
+        return lambda dice: dice.explode(test, DEFAULT_DEPTH, compounds=True).settled()
+
+    def test(self, needs_sign: bool = False) -> Test:
+        """Which faces: a number, or a comparison and a number."""
+        start, sign = self.column, self.take(*_COMPARISONS)
+        target = self.signed_number()
+        if target is None or (needs_sign and not sign):
             raise self.refusal(translate("a comparison and a number, as in cs>=4"))
-        return lambda face: _COMPARISONS[sign](face, direction * target)
+        if sign in ("<", ">"):
+            self.notes.append(Note("strict", self.since(start), f"{sign}={target}"))
+        return lambda face: _COMPARISONS[sign or "="](face, target)
+
+    def successes(self) -> Callable[[Any], int]:
+        succeeds = self.test(needs_sign=True)
+        fails = self.test() if self.take("f") else lambda face: False
+        return lambda face: bool(succeeds(face)) - bool(fails(face))
 
 
-def _exploding(plain: Chance[int], depth: int, score: Callable[[int], int]) -> Chance[int]:
-    """A die that is thrown again and added on its highest face, `depth` times at most."""
-    if not depth:
-        return plain if score is int else plain.map(score)
-    assert isinstance(plain, Die)
-    top = plain.low + plain.sides - 1
-    again = _exploding(plain, depth - 1, score) + score(top)
-    return plain.then(lambda face: again if face == top else Sure(score(face)))
-
-
-def _divide(dividend: int, divisor: int) -> int:
-    if not divisor:
-        raise RpgkitError("These dice can divide by zero. Change the divisor so that it cannot.")
-    return dividend // divisor
+def _divide_exactly(dividend: Any, divisor: Any) -> Fraction:
+    return Fraction(dividend) / nonzero(divisor)  # type: ignore[no-any-return]

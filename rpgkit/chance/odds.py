@@ -2,15 +2,17 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Iterator, Mapping
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from decimal import Decimal
 from fractions import Fraction
 from functools import cached_property
 from math import ceil
 from numbers import Rational as AnyRational
 from operator import attrgetter, mul
+from os import PathLike
 from typing import TYPE_CHECKING, Any, TypeVar
 
+from rpgkit import spreadsheets
 from rpgkit.chance.budget import Meter
 from rpgkit.chance.weights import Weights, in_order, incomparable, rank, regroup
 from rpgkit.display import Displayed
@@ -85,6 +87,7 @@ class Odds(Displayed, Mapping[T, "Rational"]):
 
     def __init__(self, weights: Weights, field: str | None = None) -> None:
         self._field = field
+        self._notes: Sequence[Any] = ()
         self._counts, self._total = self._weights = weights
 
     def __reduce__(self) -> tuple[Any, ...]:
@@ -161,6 +164,29 @@ class Odds(Displayed, Mapping[T, "Rational"]):
     def plot(self) -> Odds[T]:
         """The bar chart. Odds display as one already, so this gives the odds themselves."""
         return self
+
+    def to_frame(self) -> Any:
+        """A pandas DataFrame, with each outcome's probability, exact fraction, and running sums."""
+        return spreadsheets.frame(self._rows())
+
+    def to_csv(self, path: str | PathLike[str]) -> None:
+        """Write the table of `to_frame` to a CSV file. It needs no pandas."""
+        spreadsheets.write_csv(self._rows(), path)
+
+    def _rows(self) -> list[list[Any]]:
+        meter_listing(self)
+        total, below = self._total, 0
+        rows: list[list[Any]] = [
+            [self._field or "outcome", "probability", "exact", "at_least", "at_most"]
+        ]
+        for outcome in self._outcomes:
+            ways = self._counts[outcome]
+            digits = fraction_text(Fraction(ways, total))
+            rows.append(
+                [outcome, ways / total, digits, (total - below) / total, (below + ways) / total]
+            )
+            below += ways
+        return rows
 
     def _rank_of(self, bound: object) -> Any:
         example = self._outcomes[-1]

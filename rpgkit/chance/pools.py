@@ -1,135 +1,255 @@
-"""Pools: several like dice, of which some may be dropped."""
+"""Pools: several dice or cards, of which some may be dropped."""
 
 from __future__ import annotations
 
-from collections.abc import Callable
+from collections import Counter
+from collections.abc import Callable, Iterable, Mapping
+from enum import Enum
 from functools import cached_property, lru_cache, reduce
 from math import comb
-from typing import Any, TypeVar, overload
+from typing import Any, NamedTuple, NoReturn, TypeVar, overload
 
+from rpgkit.chance import walking
 from rpgkit.chance.budget import require, whole_number
-from rpgkit.chance.core import Chance, Die, Solver, die
+from rpgkit.chance.core import Chance, Die, Faced, Solver, die
 from rpgkit.chance.keeping import kept_hands
+from rpgkit.chance.members import Dealt, Laid, Like, Members, Whole, ranked, ranking
+from rpgkit.chance.polynomials import as_dense
 from rpgkit.chance.rolls import Thrower
-from rpgkit.chance.sums import add_copies, add_kept, plus
-from rpgkit.chance.weights import Weights, incomparable, rank, regroup
+from rpgkit.chance.sums import add_copies, add_kept, add_weights, plus
+from rpgkit.chance.walking import Reading
+from rpgkit.chance.weights import Weights, combine, not_numbers, regroup
+from rpgkit.errors import RpgkitError, shown
 
 T = TypeVar("T")
 U = TypeVar("U")
 
 
+class Cut(NamedTuple):
+    """Keep the `amount` highest or lowest. With `drops`, keep all but that many of the others."""
+
+    amount: int
+    high: bool
+    drops: bool = False
+
+    def keeps(self, size: int) -> int:
+        return max(size - self.amount, 0) if self.drops else min(self.amount, size)
+
+    def of(self, hand: Any) -> Any:
+        """What it leaves of a hand or a range, which goes from the highest down."""
+        kept = self.keeps(len(hand))
+        return hand[:kept] if self.high else hand[len(hand) - kept :]
+
+
 class Pool(Chance[tuple[T, ...]]):
-    """Like dice thrown together. The outcome is the tuple of the kept ones, highest first.
+    """Dice or cards on the table. The outcome is the tuple of the kept ones, highest first.
+
+    `|` puts two pools together.
 
     >>> pool(4, 6).highest(3).sum().odds().mean()
     15869/1296
+    >>> (pool(1, 8) | pool(2, 6)).highest(2).roll(faces=[3, 6, 5]).outcome
+    (6, 5)
     """
 
-    def __init__(self, count: int, member: Chance[T], kept: int, keeps_high: bool = True) -> None:
-        self._count, self._member, self._kept, self._keeps_high = count, member, kept, keeps_high
+    def __init__(self, groups: tuple[Members, ...], cuts: tuple[Cut, ...] = ()) -> None:
+        self._groups, self._cuts = groups, cuts
+        counts = [group.count for group in groups if not isinstance(group, Whole)]
+        self._size = sum(counts)
+        # The places of the kept dice from the highest down, if their number is fixed.
+        fixed = len(counts) == len(groups)
+        self._places: range | None = self._cut(range(self._size)) if fixed else None
+        self._like = groups[0] if len(groups) == 1 and isinstance(groups[0], Like) else None
 
     def highest(self, kept: int = 1) -> Pool[T]:
         """Keep the highest dice, and drop the others."""
-        return self._keep(kept, True)
+        return self._with(Cut(whole_number(kept, "kept", least=0), True))
 
     def lowest(self, kept: int = 1) -> Pool[T]:
         """Keep the lowest dice, and drop the others."""
-        return self._keep(kept, False)
+        return self._with(Cut(whole_number(kept, "kept", least=0), False))
 
     def sum(self) -> Chance[T]:
         """The sum of the kept dice. Tuples of numbers add field by field."""
         return self._sum
 
-    @cached_property
-    def _sum(self) -> Chance[Any]:
-        return PoolSum(self)
-
     def count(self, counts: Callable[[T], object]) -> Chance[int]:
         """How many of the kept dice pass a test."""
-        if self._kept == self._count:
-            passes = self._member.map(lambda outcome: int(bool(counts(outcome))))
-            return Pool(self._count, passes, self._count).sum()
-        return self.map(lambda kept: len([outcome for outcome in kept if counts(outcome)]))
+        return self._score(lambda outcome: int(bool(counts(outcome))))
+
+    def largest_set(self) -> Chance[int]:
+        """The most dice that are alike.
+
+        >>> pool(5, 6).largest_set().odds()[5]
+        1/1296
+        """
+        reading = Reading(0, lambda most, face, count: max(most, count))
+        return Read(self, reading, walking.largest_set_of_fair)
+
+    def longest_run(self) -> Chance[int]:
+        """The longest straight: the most whole numbers that follow one another.
+
+        >>> pool(5, 6).longest_run().roll(faces=[3, 6, 2, 4, 2]).outcome
+        3
+        """
+        reading = Reading((0, 0, None), _run_on, lambda state: state[0])
+        return Read(self, reading, walking.longest_run_of_fair)
 
     def map(self, change: Callable[[tuple[T, ...]], U]) -> Chance[U]:
         # Python's own sum is what people reach for, so it gets the fast method too.
         return self._sum if change is sum else super().map(change)
 
-    def _keep(self, kept: int, high: bool) -> Pool[T]:
-        kept = min(whole_number(kept, "kept", least=0), self._kept)
-        if self._kept < self._count and high != self._keeps_high:
-            return _Narrowed(self, kept, high)
-        return Pool(self._count, self._member, kept, high)
+    def __or__(self, other: Chance[Any]) -> Pool[Any]:
+        if not isinstance(other, Chance):
+            raise RpgkitError(
+                "A pool joins another pool or a die, not {value}.", value=shown(other)
+            )
+        both = self, other if isinstance(other, Pool) else pool(1, other)
+        joined = Pool[Any](tuple(group for part in both for group in part._as_groups()))
+        require("dice", joined._size)
+        return joined
+
+    def __mul__(self, other: Chance[Any] | int) -> NoReturn:
+        raise RpgkitError("A pool is several dice, not one number. Total it with .sum() first.")
+
+    __rmul__ = __mul__
+
+    @cached_property
+    def _sum(self) -> Chance[Any]:
+        return PoolSum(self)
+
+    @property
+    def _keeps_all(self) -> bool:
+        return not self._cuts or (self._places is not None and len(self._places) == self._size)
+
+    def _with(self, cut: Cut) -> Pool[T]:
+        return Pool(self._groups, (*self._cuts, cut))
+
+    def _cut(self, hand: Any) -> Any:
+        for cut in self._cuts:
+            hand = cut.of(hand)
+        return hand
+
+    def _score(self, worth: Callable[[Any], int]) -> Chance[int]:
+        """The sum of what each kept die is worth."""
+        likes = [group for group in self._groups if isinstance(group, Like)]
+        if self._keeps_all and len(likes) == len(self._groups):
+            return Pool[int](tuple(Like(g.count, g.member.map(worth)) for g in likes)).sum()
+        return Read(
+            self,
+            Reading(0, lambda total, face, count: total + count * worth(face) if count else total),
+        )
+
+    def _as_groups(self) -> tuple[Members, ...]:
+        if self._keeps_all:
+            return self._groups
+        return (Whole(lambda solver: solver.weigh(self), self._lay),)
 
     def _throw(self, thrower: Thrower) -> tuple[T, ...]:
-        member, kept = self._member, self._kept
-        if not isinstance(member, Die) or type(self) is not Pool:
-            return tuple(self._throw_ranked(thrower)[0])
-        faces: list[Any] = thrower.throw_and_keep(
-            self._count, member.sides, member.low, kept, self._keeps_high
-        )
-        return tuple(faces if self._keeps_high else reversed(faces))
+        like, places = self._like, self._places
+        if like and places is not None and type(like.member) is Die and not self._cuts[1:]:
+            high, member = not self._cuts or self._cuts[0].high, like.member
+            faces: list[Any] = thrower.throw_and_keep(
+                like.count, member.sides, member.low, len(places), high
+            )
+            return tuple(faces if high else reversed(faces))
+        return ranked([outcome for outcome, _ in self._lay(thrower)])
 
-    def _throw_ranked(self, thrower: Thrower) -> tuple[list[T], list[range]]:
-        """The kept outcomes, highest first, and where the dice of each lie in the trace."""
-        trace, throw = thrower.trace, self._member._throw
-        marks, outcomes = [len(trace)], []
-        for _ in range(self._count):
-            outcomes.append(throw(thrower))
-            marks.append(len(trace))
-        order = _ranking(outcomes, self._keeps_high)
-        for index in order[self._kept :]:
-            thrower.drop(marks[index], marks[index + 1])
-        kept = order[: self._kept] if self._keeps_high else order[: self._kept][::-1]
-        return [outcomes[i] for i in kept], [range(marks[i], marks[i + 1]) for i in kept]
+    def _lay(self, thrower: Thrower) -> list[Laid]:
+        """The kept outcomes, in the order thrown. Of equal dice, the first is kept."""
+        laid = [one for group in self._groups for one in group.lay(thrower)]
+        for cut in self._cuts:
+            order = ranking([outcome for outcome, _ in laid], cut.high)
+            kept = cut.keeps(len(laid))
+            for place in (place for position in order[kept:] for place in laid[position][1]):
+                thrower.drop(place, place + 1)
+            laid = [laid[position] for position in sorted(order[:kept])]
+        return laid
 
     def _weigh(self, solver: Solver) -> Weights:
-        if not self._kept:
+        places = self._places
+        if places is None:
+            return self._weigh_whole_hands(solver)
+        if not places:
             return Weights({(): 1}, 1)
-        member = solver.weigh(self._member)
-        faces = list(member.counts)
-        hands = _hands_or_more(len(faces), self._kept)
-        bits = self._count * member.total.bit_length()
-        solver.hold(hands, bits + 64 * self._kept)
-        solver.spend(len(faces) * 20)
-        solver.spend(len(faces), bits, bits // 2)
-        solver.spend(hands * (14 + self._kept // 4), bits, self._kept * bits // self._count // 8)
-        ranked = {faces[i]: member.counts[faces[i]] for i in _ranking(faces, self._keeps_high)}
-        counts = kept_hands(ranked, self._count, self._kept, solver)
-        if not self._keeps_high:
-            counts = {hand[::-1]: count for hand, count in counts.items()}
-        return Weights(counts, member.total**self._count)
+        if self._like and (places.start == 0 or places.stop == self._size):
+            return _weigh_like(self._like, len(places), places.start == 0, solver)
+        return self._read(
+            Reading((), lambda hand, face, count: hand + (face,) * count, ranked), solver
+        )
 
-    def _weigh_sum(self, solver: Solver) -> Weights | None:
-        """The weights of the sum, if there is a faster way than listing every hand."""
-        member = solver.weigh(self._member)
-        if self._kept == self._count:
-            return add_copies(member, self._count, solver)
-        return add_kept(member, self._count, self._kept, self._keeps_high, solver)
+    def _weigh_whole_hands(self, solver: Solver) -> Weights:
+        first = self._cuts[0] if self._cuts and not self._cuts[0].drops else None
+
+        def join(hand: tuple[Any, ...], more: tuple[Any, ...]) -> Any:
+            # What the first cut would drop of a part, it would drop of the whole.
+            return first.of(ranked(hand + more)) if first else ranked(hand + more)
+
+        hands = Weights({(): 1}, 1)
+        for group in self._groups:
+            part = group.hands(solver) if isinstance(group, Whole) else solver.weigh(Pool((group,)))
+            part = regroup(part, lambda hand: join((), hand), solver)
+            solver.spend(30 * len(hands.counts) * len(part.counts))
+            hands = combine(hands, part, join, solver)
+        return regroup(hands, self._cut, solver)
+
+    def _walk(self, solver: Solver) -> tuple[list[walking.Supply], list[Any], range]:
+        """The supplies, their faces and the kept places, from the end that fills them sooner."""
+        supplies = [g.supply(solver) for g in self._groups if not isinstance(g, Whole) and g.count]
+        places = self._places or range(0)
+        from_top = places.stop <= self._size - places.start
+        faces = ranked(list({face: None for supply in supplies for face in supply.ways}), from_top)
+        solver.spend(20 * len(faces) * len(supplies))
+        return (
+            supplies,
+            list(faces),
+            places if from_top else range(self._size - places.stop, self._size - places.start),
+        )
+
+    def _read(self, reading: Reading, solver: Solver) -> Weights:
+        if not self._places:
+            return regroup(solver.weigh(self), lambda hand: _read_hand(reading, hand), solver)
+        return walking.read_hands(*self._walk(solver), reading, solver)
+
+    def _weigh_sum(self, solver: Solver) -> Weights:
+        places, like = self._places, self._like
+        if not places:
+            return regroup(solver.weigh(self), _add_up, solver)
+        likes = [group for group in self._groups if isinstance(group, Like)]
+        if self._keeps_all and len(likes) == len(self._groups):
+            sums = [add_copies(solver.weigh(g.member), g.count, solver) for g in likes if g.count]
+            return reduce(lambda left, right: add_weights(left, right, solver), sums)
+        if like and (places.start == 0 or places.stop == like.count):
+            member = solver.weigh(like.member)
+            fast = add_kept(member, like.count, len(places), places.start == 0, solver)
+            return fast or regroup(solver.weigh(self), _add_up, solver)
+        if like and type(like.member) is Die and places == range(1, like.count - 1):
+            return walking.middle_of_fair(like.count, like.member.sides, like.member.low, solver)
+        supplies, faces, kept = self._walk(solver)
+        merged = Weights({face: ways for s in supplies for face, ways in s.ways.items()}, 1)
+        if as_dense(merged, solver) and all(
+            type(n) is int for s in supplies for n in s.ways.values()
+        ):
+            return walking.sum_hands(supplies, faces, kept, solver)
+        adding = Reading(0, lambda total, face, count: reduce(plus, (face,) * count, total))
+        return walking.read_hands(supplies, faces, kept, adding, solver)
 
 
-class _Narrowed(Pool[T]):
-    """A pool cut at both ends, as in "drop the highest and the lowest"."""
-
-    def __init__(self, source: Pool[T], kept: int, high: bool) -> None:
-        super().__init__(source._count, source._member, kept, high)
-        self._source = source
-        self._span = slice(0, kept) if high else slice(source._kept - kept, source._kept)
-
-    def _keep(self, kept: int, high: bool) -> Pool[T]:
-        return _Narrowed(self, min(whole_number(kept, "kept", least=0), self._kept), high)
-
-    def _throw_ranked(self, thrower: Thrower) -> tuple[list[T], list[range]]:
-        outcomes, places = self._source._throw_ranked(thrower)
-        for place in places[: self._span.start] + places[self._span.stop :]:
-            thrower.drop(place.start, place.stop)
-        return outcomes[self._span], places[self._span]
-
-    def _weigh(self, solver: Solver) -> Weights:
-        return regroup(solver.weigh(self._source), lambda hand: hand[self._span], solver)
-
-    def _weigh_sum(self, solver: Solver) -> None:
-        return None
+def _weigh_like(like: Like, kept: int, high: bool, solver: Solver) -> Weights:
+    member = solver.weigh(like.member)
+    faces = list(member.counts)
+    hands = _hands_or_more(len(faces), kept)
+    bits = like.count * member.total.bit_length()
+    solver.hold(hands, bits + 64 * kept)
+    solver.spend(len(faces) * 20)
+    solver.spend(len(faces), bits, bits // 2)
+    solver.spend(hands * (14 + kept // 4), bits, kept * bits // like.count // 8)
+    counts = kept_hands(
+        {face: member.counts[face] for face in ranked(faces, high)}, like.count, kept, solver
+    )
+    if not high:
+        counts = {hand[::-1]: count for hand, count in counts.items()}
+    return Weights(counts, member.total**like.count)
 
 
 class PoolSum(Chance[Any]):
@@ -137,21 +257,57 @@ class PoolSum(Chance[Any]):
         self.source = source
 
     def _weigh(self, solver: Solver) -> Weights:
-        fast = self.source._weigh_sum(solver) if self.source._kept else None
-        return fast or regroup(solver.weigh(self.source), _add_up, solver)
+        return self.source._weigh_sum(solver)
 
     def _throw(self, thrower: Thrower) -> Any:
         return _add_up(self.source._throw(thrower))
 
     def _like_dice(self) -> tuple[int, Die] | None:
-        source = self.source
-        if isinstance(source._member, Die) and source._kept == source._count > 0:
-            return source._count, source._member
+        like = self.source._like
+        if like and like.count and isinstance(like.member, Die) and self.source._keeps_all:
+            return like.count, like.member
         return None
 
 
+class Read(Chance[Any]):
+    """One reading of a pool. `of_fair(count, sides, meter)` is a quicker way for plain dice."""
+
+    def __init__(self, source: Pool[Any], reading: Reading, of_fair: Any = None) -> None:
+        self.source, self.reading, self.of_fair = source, reading, of_fair
+
+    def _weigh(self, solver: Solver) -> Weights:
+        if self.of_fair and (like := self.source.sum()._like_dice()):
+            return self.of_fair(like[0], like[1].sides, solver)  # type: ignore[no-any-return]
+        return self.source._read(self.reading, solver)
+
+    def _throw(self, thrower: Thrower) -> Any:
+        return _read_hand(self.reading, self.source._throw(thrower))
+
+
+def _read_hand(reading: Reading, hand: tuple[Any, ...]) -> Any:
+    state = reading.start
+    for face, count in Counter(hand).items():
+        state = reading.step(state, face, count)
+    return reading.end(state)
+
+
+def _run_on(state: tuple[int, int, Any], face: Any, count: int) -> tuple[int, int, Any]:
+    """The longest run so far, the run that ends on the last face, and that face."""
+    longest, run, last = state
+    number = getattr(face, "rank", face) if isinstance(face, Enum) else face
+    if not isinstance(number, int):
+        raise RpgkitError("A run needs whole numbers, and {value} is not one.", value=shown(face))
+    if not count:
+        return longest, 0, None
+    run = run + 1 if last is not None and abs(number - last) == 1 else 1
+    return max(longest, run), run, number
+
+
 def _add_up(hand: tuple[Any, ...]) -> Any:
-    return reduce(plus, hand) if hand and isinstance(hand[0], tuple) else sum(hand)
+    try:
+        return reduce(plus, hand) if hand and isinstance(hand[0], tuple) else sum(hand)
+    except TypeError:
+        raise not_numbers(hand[0], hand[-1]) from None
 
 
 def _hands_or_more(faces: int, kept: int) -> int:
@@ -159,16 +315,9 @@ def _hands_or_more(faces: int, kept: int) -> int:
     return comb(faces + kept - 1, min(kept, faces - 1, 100))
 
 
-def _ranking(outcomes: list[Any], highest_first: bool) -> list[int]:
-    """The positions of the outcomes, in order of rank."""
-    keys = outcomes if set(map(type, outcomes)) == {int} else list(map(rank, outcomes))
-    try:
-        return sorted(range(len(keys)), key=keys.__getitem__, reverse=highest_first)
-    except TypeError:
-        raise incomparable(outcomes[0], outcomes[-1]) from None
-
-
-_shared_pool = lru_cache(maxsize=32)(Pool)
+@lru_cache(maxsize=64)
+def _shared_pool(count: int, member: Chance[Any]) -> Pool[Any]:
+    return Pool((Like(count, member),))
 
 
 @overload
@@ -188,5 +337,34 @@ def pool(count: int, sides: int | Chance[Any]) -> Pool[Any]:
     count = whole_number(count, "count", least=0)
     require("dice", count)
     if isinstance(sides, Chance):
-        return Pool(count, sides, count)
-    return _shared_pool(count, die(sides), count)
+        return Pool((Like(count, sides),))
+    return _shared_pool(count, die(sides))
+
+
+class Deck(Faced[T]):
+    """Cards. As a Chance, it is one card. `deck` makes one."""
+
+    def deal(self, count: int) -> Pool[T]:
+        """A hand, drawn without putting back. It is a pool. Each deal is from a full deck."""
+        require("dice", count := whole_number(count, "count", least=0))
+        if count > self.reached[-1]:
+            raise RpgkitError(
+                "This deck has {held} cards, and cannot deal {count}.",
+                held=self.reached[-1],
+                count=count,
+            )
+        return Pool((Dealt(count, self),))
+
+
+def deck(cards: Iterable[T] | Mapping[T, int]) -> Deck[T]:
+    """A deck, from a list of cards, or from each card and its count.
+
+    >>> deck({1: 4, 2: 4, 3: 4}).deal(4).largest_set().odds()[4]
+    1/165
+    """
+    if isinstance(cards, str) or not isinstance(cards, Iterable):
+        raise RpgkitError(
+            "A deck is a list of cards, or each card with its count, not {value}.",
+            value=shown(cards),
+        )
+    return Deck(cards)

@@ -2,21 +2,25 @@
 
 import os
 import re
-from collections.abc import Iterable
+from bisect import bisect_left
+from collections.abc import Iterable, Sequence
 from itertools import islice
 from random import Random
-from typing import Generic, NamedTuple, TypeVar
+from typing import Any, Generic, NamedTuple, TypeVar
 
 from rpgkit.chance.budget import current_limits, current_watcher, over_limit
 from rpgkit.chance.odds import outcome_text
 from rpgkit.display import Displayed
 from rpgkit.errors import RpgkitError, shown
+from rpgkit.language import fold
 
 T_co = TypeVar("T_co", covariant=True)
 Faces = str | Iterable[int | str]
 Seed = int | str
 
-FUDGE_LOW = -1
+FUDGE_LOW, OWN_FACES = -1, 0
+# A roll may visit this many parts for each die that it may throw, since parts need no dice.
+_VISITS_A_THROW = 4
 _SIGNS = {"+": 1, "-": -1}
 
 # Seeded by the system. It is not the `random` module's own, which any program may seed.
@@ -26,10 +30,13 @@ if hasattr(os, "register_at_fork"):
 
 
 class Throw(NamedTuple):
-    """One die on the table. `low` is its lowest face: 1, or -1 for a Fudge die."""
+    """One die on the table. `low` is its lowest face: 1, or -1 for a Fudge die.
+
+    A card, or a die with faces of its own, has a `low` of 0, and its `face` may be any outcome.
+    """
 
     sides: int
-    face: int
+    face: Any
     dropped: bool = False
     low: int = 1
 
@@ -43,12 +50,13 @@ class Roll(Displayed, Generic[T_co]):
     (15, (6, 5, 2, 2), [False, False, False, True])
     """
 
-    __slots__ = ("_dice", "_outcome", "_roles")
+    __slots__ = ("_dice", "_notes", "_outcome", "_roles")
 
     def __init__(self, outcome: T_co, dice: tuple[Throw, ...], roles: tuple[str, ...] = ()) -> None:
         self._outcome = outcome
         self._dice = dice
         self._roles = roles
+        self._notes: Sequence[Any] = ()
 
     @property
     def outcome(self) -> T_co:
@@ -74,19 +82,22 @@ class Roll(Displayed, Generic[T_co]):
 
 
 def die_name(sides: int, low: int) -> str:
+    if low == OWN_FACES:
+        return "d{…}"
     return "dF" if low == FUDGE_LOW else f"d{sides}"
 
 
 class Thrower:
     """Throws dice from a seed, or at random, and keeps the trace."""
 
-    __slots__ = ("_allowed", "_random", "roles", "trace")
+    __slots__ = ("_allowed", "_random", "_visits", "roles", "trace")
 
     def __init__(self, seed: Seed | None = None) -> None:
         if seed is not None and not isinstance(seed, int | str):
             raise RpgkitError("A seed is a whole number or a text, not {value}.", value=shown(seed))
         self._random = (_unseeded if seed is None else Random(seed)).random
         self._allowed = current_limits().throws
+        self._visits = self._allowed * _VISITS_A_THROW
         self.trace: list[Throw] = []
         self.roles: dict[int, str] = {}
         # Long work may be made of many rolls, as when a map is drawn.
@@ -99,6 +110,22 @@ class Thrower:
         face = self._face(sides, low)
         self.trace.append(tuple.__new__(Throw, (sides, face, False, low)))
         return face
+
+    def visit(self, parts: int) -> None:
+        self._visits -= parts
+        if self._visits < 0:
+            raise over_limit("throws", self._allowed + 1)
+
+    def choose(self, faces: Sequence[Any], reached: Sequence[int]) -> int:
+        """The position of one face. `reached` is the running total of the faces' counts."""
+        if len(self.trace) >= self._allowed:
+            raise over_limit("throws", len(self.trace) + 1)
+        position = self._position(faces, reached)
+        self.trace.append(Throw(reached[-1], faces[position], False, OWN_FACES))
+        return position
+
+    def _position(self, faces: Sequence[Any], reached: Sequence[int]) -> int:
+        return bisect_left(reached, self._face(reached[-1], 1))
 
     def throw_and_keep(self, count: int, sides: int, low: int, kept: int, high: bool) -> list[int]:
         """The best faces of several like dice, best first. Of equal dice, the first is kept."""
@@ -169,6 +196,33 @@ class TableThrower(Thrower):
                 **wanted,
             )
         return face
+
+    def _position(self, faces: Sequence[Any], reached: Sequence[int]) -> int:
+        number = len(self.trace) + 1
+        left = [i for i in range(len(faces)) if reached[i] > (reached[i - 1] if i else 0)]
+        if number <= len(self._faces):
+            given = self._faces[number - 1]
+            tests = (
+                lambda face: face == given,
+                lambda face: str(face) == str(given).replace("−", "-"),
+                lambda face: isinstance(face, str) and fold(face) == fold(str(given)),
+            )
+            for matches in tests:
+                if found := [position for position in left if matches(faces[position])]:
+                    return found[0]
+        listed = ", ".join(shown(faces[position]) for position in left[:20])
+        if number > len(self._faces):
+            raise RpgkitError(
+                "Too few faces: die {position} is wanted, one of {faces}.",
+                position=number,
+                faces=listed,
+            )
+        raise RpgkitError(
+            "Die {position} shows one of {faces}, and not {value}.",
+            position=number,
+            faces=listed,
+            value=shown(given),
+        )
 
     def finish(self) -> tuple[Throw, ...]:
         if len(self._faces) > len(self.trace):

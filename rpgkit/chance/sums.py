@@ -9,7 +9,7 @@ from rpgkit.chance import polynomials
 from rpgkit.chance.budget import Meter
 from rpgkit.chance.keeping import sum_of_highest
 from rpgkit.chance.polynomials import Dense, as_dense, as_weights
-from rpgkit.chance.weights import Weights, combine
+from rpgkit.chance.weights import Weights, combine, not_numbers
 
 # Below this many pairs, setting up lists costs more than it saves.
 _FEW_PAIRS = 100
@@ -23,6 +23,8 @@ def plus(left: Any, right: Any) -> Any:
         return right if isinstance(right, tuple) and left == 0 else left + right
     if right == 0:
         return left
+    if not isinstance(right, tuple) or len(left) != len(right):
+        raise not_numbers(left, right)
     return tuple.__new__(type(left), [a + b for a, b in zip(left, right, strict=True)])
 
 

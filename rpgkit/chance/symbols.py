@@ -1,8 +1,11 @@
 """Arithmetic that works on numbers and on a formula's symbols alike, without importing sympy."""
 
-from typing import Any, TypeVar
+from collections.abc import Callable
+from functools import lru_cache, wraps
+from typing import Any, TypeVar, cast
 
 N = TypeVar("N")
+F = TypeVar("F", bound=Callable[..., Any])
 
 
 def is_symbolic(value: object) -> bool:
@@ -27,10 +30,32 @@ def largest(*values: N) -> N:
     return _extreme(values, max, "Max")  # type: ignore[no-any-return]
 
 
+def remembered(function: F) -> F:
+    """`lru_cache`, for a function that a rule with a formula calls.
+
+    To a formula, a cache looks like a table that the rule branches on, so symbols go round it.
+
+    >>> remembered(abs)(-3)
+    3
+    """
+    cached = lru_cache(maxsize=512)(function)
+
+    @wraps(function)
+    def call(*values: Any, **named: Any) -> Any:
+        for value in (*values, *named.values()) if named else values:
+            if type(value) is not int and is_symbolic(value):
+                return function(*values, **named)
+        return cached(*values, **named)
+
+    return cast("F", call)
+
+
 def _extreme(values: tuple[Any, ...], plain: Any, symbolic: str) -> Any:
-    if not any(map(is_symbolic, values)):
+    traced = next(filter(is_symbolic, values), None)
+    if traced is None:
         return plain(values)
+    if hasattr(traced, "combined"):
+        return traced.combined(symbolic, values)
     import sympy
 
-    # sympy's own attempt to order the values is slow, and does not know their ranges.
     return getattr(sympy, symbolic)(*values, evaluate=False)

@@ -4,19 +4,21 @@ While a formula is derived, the counts are polynomials. The same arithmetic serv
 """
 
 from collections import Counter
-from collections.abc import Callable, Collection, Iterable
+from collections.abc import Callable, Collection, Iterable, Mapping
 from enum import Enum
-from itertools import chain
+from itertools import chain, islice
 from math import lcm
 from sys import getsizeof
 from typing import Any, NamedTuple
 
-from rpgkit.chance.budget import Meter
+from rpgkit.chance.budget import Meter, current_limits, require, whole_number
 from rpgkit.errors import RpgkitError, shown
 
 # Past this size, whole numbers can share a hash, and a dictionary of them can crawl.
 HASHED_BITS = 60
 _FEW = 500
+_UNITS_A_FRACTION = 60
+_MOST_WAYS = 10**15
 
 
 class Weights(NamedTuple):
@@ -74,18 +76,29 @@ def combine(
     meter.spend(3 * pairs + 30, *bits)
     if pairs > _FEW:
         _meter_long_outcomes(left, right, join, meter)
+        meter.spend(
+            pairs * max(map(_dearness, {*map(type, left.counts), *map(type, right.counts)}))
+        )
     counts: dict[Any, Any] = {}
     get = counts.get
     seconds = right.counts.items()
     batch = max(_FEW // len(seconds), 1)
     for done, (first, first_count) in enumerate(left.counts.items(), 1):
         for second, second_count in meter.paced(seconds):
-            joined = join(first, second)
+            try:
+                joined = join(first, second)
+            except TypeError:
+                raise not_numbers(first, second) from None
             counts[joined] = get(joined, 0) + first_count * second_count
         if not done % batch:
             meter.report()
             meter.hold(len(counts), sum(bits))
     return Weights(counts, left.total * right.total)
+
+
+def _dearness(kind: type) -> int:
+    """What it costs to add and to hash an outcome of this kind, beyond what a whole number does."""
+    return 0 if kind in (int, bool, float) or issubclass(kind, tuple) else _UNITS_A_FRACTION
 
 
 def _meter_long_outcomes(
@@ -161,3 +174,29 @@ def unhashable(outcome: object) -> RpgkitError:
         "Use a number, a text, a tuple or a frozen record.",
         value=shown(outcome),
     )
+
+
+def not_numbers(left: object, right: object) -> RpgkitError:
+    if isinstance(left, tuple) != isinstance(right, tuple):
+        return RpgkitError(
+            "{value} is several dice, not one number. Total a pool with .sum() first, or take "
+            "one field with .map().",
+            value=shown(left if isinstance(left, tuple) else right),
+        )
+    return RpgkitError(
+        "Arithmetic does not work on {left} and {right}. Turn the outcomes into numbers with "
+        ".map().",
+        left=shown(left),
+        right=shown(right),
+    )
+
+
+def counted(faces: Iterable[Any] | Mapping[Any, int]) -> dict[Any, int]:
+    """Each face with its count, from a list that may repeat them or from a mapping."""
+    listed = list(islice(faces, current_limits().sides + 1))
+    require("sides", len(listed))
+    ways = [whole_number(faces[f], "count", 0) if isinstance(faces, Mapping) else 1 for f in listed]
+    counts = {face: count for face, count in gather(listed, ways, 1).counts.items() if count}
+    if not 0 < sum(ways) <= _MOST_WAYS:
+        raise RpgkitError("A die or a deck has from 1 to {most} faces in all.", most=_MOST_WAYS)
+    return counts

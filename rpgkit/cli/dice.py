@@ -28,9 +28,12 @@ def roll(what: list[str], seed: int | None, faces: str | None, as_json: bool) ->
     thrown = chance.roll(seed=seed, faces=faces)
     if as_json:
         dice_thrown = [
-            {"sides": d.sides, "face": d.face, "dropped": d.dropped} for d in thrown.dice
+            {"sides": d.sides, "face": _data(d.face), "dropped": d.dropped} for d in thrown.dice
         ]
-        print_json({"outcome": _data(thrown.outcome), "faces": thrown.faces, "dice": dice_thrown})
+        print_json(
+            {"outcome": _data(thrown.outcome), "faces": _data(thrown.faces), "dice": dice_thrown}
+            | _notes(thrown)
+        )
     else:
         print(to_text(describe(thrown)))
 
@@ -46,9 +49,13 @@ def odds(what: list[str], as_json: bool) -> None:
         data["fields"] = {name: _listed(result.odds(name)) for name in names}
         if (steps := mean_steps(result)) is not None:
             data["mean_steps"] = fraction_text(steps)
-        print_json(data)
+        print_json(data | _notes(whole))
     else:
         print(to_text(describe(result)))
+
+
+def _notes(shown: Any) -> dict[str, Any]:
+    return {"read_as": [note.text for note in shown._notes]} if shown._notes else {}
 
 
 def print_json(data: object) -> None:

@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Mapping, MutableMapping
+from difflib import SequenceMatcher
 from typing import Any
 
 import tomlkit
@@ -19,10 +20,16 @@ FORMAT = 1
 LARGEST_FILE = 200_000
 
 
-def read_character(data: bytes) -> Character:
+def split_header(data: bytes) -> tuple[dict[str, Any], dict[str, Any]]:
+    """The keys that say what a file is, in either language, and all the others."""
     values = _document(data).unwrap()
-    header = {fold(key): values.pop(key) for key in list(values) if fold(key) in _HEADER}
-    if header.keys() != set(_HEADER):
+    keys = [key for key in values if fold(key) in _HEADER]
+    return {_HEADER[fold(key)]: values.pop(key) for key in keys}, values
+
+
+def read_character(data: bytes) -> Character:
+    header, values = split_header(data)
+    if header.keys() != {"format", "system"}:
         raise RpgkitError(
             'a character file starts with the lines format = {newest} and system = "…".',
             newest=FORMAT,
@@ -33,9 +40,9 @@ def read_character(data: bytes) -> Character:
 
 def write_character(character: Character, old: bytes = b"") -> bytes:
     system = system_of(character)
-    document = _document(old)
     # Reading the old file refuses one from a newer version, or with a key that would be lost.
-    before = read_character(old) if document else None
+    before = read_character(old) if any(split_header(old)) else None
+    document = _document(old)
     if before is None:
         document.update(format=FORMAT, system=system.id)
     elif type(before) is not type(character):
@@ -51,7 +58,8 @@ def _as_bytes(document: tomlkit.TOMLDocument) -> bytes:
     return text.encode()
 
 
-_HEADER = ("format", "system")
+_HEADER = {"format": "format", "system": "system", "systeme": "system", "document": "document"}
+_MOST_DOTTED_KEYS, _DEEPEST_KEY = 1_000, 20
 
 
 # Strings and comments come first, so that nothing inside them is touched.
@@ -74,9 +82,26 @@ def _as_toml(text: str) -> str:
     return _TYPED.sub(mend, re.sub("\r(?!\n)", "\n", text))
 
 
+def _text(data: bytes) -> str:
+    text = _as_toml(files.decode(files.within_size(data, LARGEST_FILE)))
+    bare = _TYPED.sub(lambda found: found["word"] or "_", text)
+    keys = [
+        line.partition("=")[0].count(".")
+        for line in re.split("[\n,{]", bare)
+        if "=" in line or line.lstrip().startswith("[")
+    ]
+    # The parser's time grows with the square of either.
+    if sum(map(bool, keys)) > _MOST_DOTTED_KEYS or max(keys, default=0) > _DEEPEST_KEY:
+        raise RpgkitError(
+            "this file has too many dotted keys: the limit is {most}.", most=_MOST_DOTTED_KEYS
+        )
+    return text
+
+
 def _document(data: bytes) -> tomlkit.TOMLDocument:
+    text = _text(data)
     try:
-        return tomlkit.parse(_as_toml(files.decode(files.within_size(data, LARGEST_FILE))))
+        return tomlkit.parse(text)
     except (TOMLKitError, ValueError, RecursionError) as error:
         raise RpgkitError("this is not valid TOML: {problem}", problem=error) from None
 
@@ -103,25 +128,51 @@ def _merge(table: MutableMapping[str, Any], record: Record, before: Record | Non
 
 
 def _merge_list(items: list[Any], kind: Kind, new: tuple[Any, ...], old: tuple[Any, ...]) -> None:
+    """Entries that stay are left in place, each with its comment."""
     inner = kind.kind if isinstance(kind, Many | Maybe) else kind
     inline = not isinstance(items, tomlkit.items.AoT)
-    present = list(old)
-    for index in reversed(range(len(old))):
-        if len(present) > len(new) and _identity(old[index]) not in map(_identity, new):
-            del items[index], present[index]
-    for index, value in enumerate(new):
-        if index >= len(present):
-            items.append(_item(inner, value, inline))
-        elif isinstance(items[index], MutableMapping):
-            _merge(items[index], value, present[index])
-        elif value != present[index]:
-            items[index] = _item(inner, value, inline)
-    for index in reversed(range(len(new), len(present))):
-        del items[index]
+    if old != new and sorted(map(repr, old)) == sorted(map(repr, new)) and inline:
+        _reorder(items, old, new)
+        return
+    matcher = SequenceMatcher(
+        None, list(map(_identity, old)), list(map(_identity, new)), autojunk=False
+    )
+    for _, start, stop, first, last in reversed(matcher.get_opcodes()):
+        # Where as many come as go, they were edited. Otherwise some went and others came.
+        edited = stop - start == last - first
+        for index in () if edited else reversed(range(start, stop)):
+            del items[index]
+        for index, value in enumerate(new[first:last], start):
+            if not edited:
+                items.insert(index, _item(inner, value, inline))
+            elif isinstance(items[index], MutableMapping):
+                _merge(items[index], value, old[index])
+            elif value != old[index]:
+                items[index] = _item(inner, value, inline)
+
+
+def _reorder(items: Any, old: tuple[Any, ...], new: tuple[Any, ...]) -> None:
+    """Move whole lines of an array. tomlkit has no public way to move a value with its comment."""
+    places = [
+        place
+        for place, line in enumerate(items._value)
+        if line.value is not None and not isinstance(line.value, tomlkit.items.Null)
+    ]
+    lines = [
+        (entry, items._value[place].value, items._value[place].comment)
+        for entry, place in zip(old, places, strict=True)
+    ]
+    for index, entry in enumerate(new):
+        _, value, comment = lines.pop(next(n for n, line in enumerate(lines) if line[0] == entry))
+        items[index] = value
+        items._value[places[index]].comment = comment
 
 
 def _identity(value: Any) -> Any:
-    return next(iter(value))[1] if isinstance(value, Record) else value
+    """What tells an entry from the others: its name, or else its first field."""
+    return (
+        getattr(value, "name", "") or next(iter(value))[1] if isinstance(value, Record) else value
+    )
 
 
 def _item(kind: Kind, value: Any, inline: bool) -> Any:

@@ -1,16 +1,18 @@
 """Characters and documents share one kind of file, and one pair of functions."""
 
-from typing import Any
+from typing import Any, TypeVar
 
 import tomlkit
 
 from rpgkit.errors import RpgkitError, shown
 from rpgkit.language import fold
 from rpgkit.play import characters, files
-from rpgkit.rules import Character, Document, find_system
+from rpgkit.rules import Character, Document, PreparedScene, find_system
 from rpgkit.rules.kinds import Kind, Many, pick
 from rpgkit.rules.records import Nested, field_named, fields_of
-from rpgkit.rules.system import home_of
+from rpgkit.rules.system import PREPARED, home_of
+
+D = TypeVar("D", bound=Document | PreparedScene)
 
 FORMAT = 1
 LARGEST_FILE = characters.LARGEST_FILE
@@ -22,12 +24,12 @@ def load(path: files.AnyPath) -> Any:
     """Read a character or a document, such as a map, from a TOML file, whatever its system."""
     with files.about(path):
         data = files.read_bytes(files.located(path), LARGEST_FILE)
-        values = characters._document(data).unwrap()
-        return _read(values) if "document" in map(fold, values) else characters.read_character(data)
+        header, values = characters.split_header(data)
+        return _read(header, values) if "document" in header else characters.read_character(data)
 
 
-def save(record: Character | Document, path: files.AnyPath) -> None:
-    """Write a character or a document to a TOML file. A file that is there keeps its comments.
+def save(record: Character | Document | PreparedScene, path: files.AnyPath) -> None:
+    """Write a character, a document or a prepared scene to a TOML file, which keeps its comments.
 
     >>> from tempfile import TemporaryDirectory
     >>> from rpgkit import System
@@ -40,20 +42,21 @@ def save(record: Character | Document, path: files.AnyPath) -> None:
     file = files.located(path)
     with files.about(path):
         old = files.read_bytes(file, LARGEST_FILE) if file.exists() else b""
-        if isinstance(record, Document):
+        if isinstance(record, Document | PreparedScene):
             files.write_whole(file, write_document(record, old))
         else:
             files.write_whole(file, characters.write_character(record, old))
 
 
-def read_document(data: bytes, kind: type[Document]) -> Document:
-    found = _read(characters._document(data).unwrap())
+def read_document(data: bytes, kind: type[D]) -> D:
+    found = _read(*characters.split_header(data))
     if not isinstance(found, kind):
-        raise RpgkitError("this file holds {name}, of another system.", name=shown(found.name))
+        name = found.title if isinstance(found, PreparedScene) else found.name
+        raise RpgkitError("this file holds {name}, of another system.", name=shown(name))
     return found
 
 
-def write_document(record: Document, old: bytes = b"") -> bytes:
+def write_document(record: Document | PreparedScene, old: bytes = b"") -> bytes:
     system, field = home_of(record)
     text = characters._document(old)
     # Reading the old file refuses one from a newer version, or one that holds something else.
@@ -77,9 +80,7 @@ def _is_long_list(kind: Kind) -> bool:
     return isinstance(inner, Nested) and len(fields_of(inner.record)) > _FIELDS_ON_A_LINE
 
 
-def _read(values: dict[str, Any]) -> Document:
-    keys = [key for key in values if fold(key) in ("format", "system", "systeme", "document")]
-    header = {fold(key).replace("systeme", "system"): values.pop(key) for key in keys}
+def _read(header: dict[str, Any], values: dict[str, Any]) -> Document | PreparedScene:
     if "format" in header:
         files.require_format(header["format"], FORMAT)
     if len(header) < 3:
@@ -88,6 +89,8 @@ def _read(values: dict[str, Any]) -> Document:
             newest=FORMAT,
         )
     system = find_system(header["system"])
+    if fold(str(header["document"])) == PREPARED:
+        return system._prepared.model_validate(values)
     field = field_named(system.scene, str(header["document"]))
     kind = system.documents[pick(field, {name: name for name in system.documents})]
     return kind.model_validate(values)

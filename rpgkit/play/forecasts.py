@@ -12,13 +12,16 @@ from rpgkit.chance.rolls import Seed
 from rpgkit.display import Displayed
 from rpgkit.errors import RpgkitError
 from rpgkit.language import Owned, label_of, translate
-from rpgkit.play.reckoning import Figures, Referee, estimates, solved
+from rpgkit.play.reckoning import PRECISION, Figures, Referee, estimates, solved
 from rpgkit.rules import Character, Fight, System, Tactic, named, names
 from rpgkit.rules.chances_in_words import read_probability
 from rpgkit.rules.fights import FOES, MOST_SCENES, PARTY
 from rpgkit.rules.kinds import Context, Many, Person, pick
 
 MOST_FIGHTERS = 24
+# Forecasts that stand side by side are each worked out to this precision only.
+_ROUGH = 0.08
+_FIRST_REPORTS = 4
 # How many scenes the exact odds may try, for a fight of up to four and for a larger one.
 _SMALL_FIGHT, _SCENES_IF_SMALL, _SCENES_IF_LARGE = 4, 12_000, 600
 
@@ -90,7 +93,7 @@ class Forecast(Displayed):
 
     def _progress(self) -> Iterator[Figures]:
         question = self._question
-        sampled = estimates(self._fight, question.seed)
+        sampled = estimates(self._fight, question.seed, _ROUGH if question.quick else PRECISION)
         if question.exact or self._fight.start.over:
             yield solved(self._fight, MOST_SCENES)
             return
@@ -113,6 +116,11 @@ class Forecast(Displayed):
                 self._work, self._latest = work, figures or self._latest
                 self._done = figures is None or not figures.fights
             return not self._done
+
+    def _sketch(self) -> None:
+        """Work for about a second, or to the end if the fight is small."""
+        for _ in range(0 if self._latest else _FIRST_REPORTS):
+            self._advance()
 
     @property
     def _figures(self) -> Figures:

@@ -285,6 +285,15 @@ class Game(Displayed):
                 raise RpgkitError("There is no move to redo.")
             self._record(REDO, self.system.scene.model_validate(self._journal.undone[-1]._after))
 
+    def start_over(self) -> None:
+        """Undo every move, back to the last scene that was prepared before play began.
+
+        The moves can be redone, until a new one is made.
+        """
+        with self._lock:
+            for _ in self._journal.done[scenes.setting_up(self._journal.done) :]:
+                self.undo()
+
     def save(self, path: files.AnyPath) -> None:
         """Write the game to a new file, and keep every later move there."""
         file = GameFile(path)

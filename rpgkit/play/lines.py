@@ -21,7 +21,9 @@ def line_of(move: Step, roll: Roll[Any], secret: bool) -> dict[str, Any]:
         line = {
             "move": move.rule.id,
             "arguments": {name: store(value) for name, value in move.arguments.items()},
-            "dice": [list(die) for die in roll.dice],
+            "dice": [
+                [d.sides, d.face if type(d.face) is int else str(d.face), *d[2:]] for d in roll.dice
+            ],
             "outcome": store(move.turn.tell(roll.outcome) if move.turn.tell else roll.outcome),
             "secret": bool(secret),
         }

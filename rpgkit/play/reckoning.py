@@ -15,7 +15,8 @@ from rpgkit.rules.fights import PARTY, Stretch
 
 MOST_ROUNDS = 100
 PRECISION = 0.05
-_FEWEST_FIGHTS = 100
+# Even a foregone fight is played 100 times for five points of precision.
+_FIGHTS_BY_PRECISION = 5
 # An estimate stops here, with the interval that it has reached.
 _MOST_MOVES = 60_000
 _MOVES_A_REPORT = 500
@@ -98,7 +99,7 @@ class Referee:
         return self._is_stuck.get(now, False)
 
 
-def estimates(fight: Fight, seed: Seed) -> Iterator[Figures]:
+def estimates(fight: Fight, seed: Seed, precision: float = PRECISION) -> Iterator[Figures]:
     """Better and better figures. Where it stops depends on counts alone, never on the clock."""
     referee, falls = Referee(fight), Counter[str]()
     won = stalled = rounds = moves = reported = 0
@@ -110,7 +111,7 @@ def estimates(fight: Fight, seed: Seed) -> Iterator[Figures]:
         rounds += end.clock.rounds
         falls.update(end.down)
         low, high = interval(won, played)
-        precise = played >= _FEWEST_FIGHTS and high - low <= 2 * PRECISION
+        precise = played * precision >= _FIGHTS_BY_PRECISION and high - low <= 2 * precision
         done = precise or moves >= _MOST_MOVES
         if done or moves - reported >= _MOVES_A_REPORT:
             reported = moves

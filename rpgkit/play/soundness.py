@@ -3,6 +3,7 @@
 from fractions import Fraction
 from typing import Any
 
+from rpgkit.chance.rolls import OWN_FACES
 from rpgkit.errors import RpgkitError, shown
 from rpgkit.play.stored import FRACTION, TERM
 from rpgkit.rules import System, kinds
@@ -23,9 +24,9 @@ def require_sound(line: dict[str, Any], system: System) -> None:
     """Raise, often with one of Python's own errors, if the line is damaged."""
     _require(all(type(line[key]) is kind for key, kind in _SHAPE.items()))
     _require(all(type(line[key]) is kind for key, kind in _OPTIONAL.items() if key in line))
-    for sides, face, dropped, low, *label in line["dice"]:
-        _require({type(sides), type(face), type(low)} == {int} and type(dropped) is bool)
-        _require(low <= face < low + sides and [type(text) for text in label] in ([], [str]))
+    for sides, face, dropped, low in line["dice"]:
+        _require(type(sides) is type(low) is int and type(dropped) is bool)
+        _require(type(face) in (int, str) if low == OWN_FACES else face in range(low, low + sides))
     _require(0 <= Fraction(*line.get("odds", ())) <= 1)
     _require(all(type(name) is str for name in line.get("throwers", ())))
     _require_restorable([line["arguments"], line["outcome"]])

@@ -1,11 +1,13 @@
 """Users' tables, read from CSV files and workbooks."""
 
+import csv
 import re
 import warnings
 from collections.abc import Mapping, Sequence
 from contextlib import closing
 from decimal import Decimal
 from io import BytesIO, StringIO
+from itertools import islice
 from pathlib import Path
 from typing import Any
 from zipfile import ZipFile
@@ -23,6 +25,7 @@ LARGEST_FILE = 200_000
 LARGEST_UNPACKED = 5_000_000
 MOST_ROWS = 2_000
 MOST_COLUMNS = 100
+MOST_SHEETS = 100
 
 _SNIFFED = 5_000
 _EXPONENT = re.compile(r"[-+]?[0-9]([.,][0-9]{1,20})?[eE][-+]?[0-9]{1,2}")
@@ -181,8 +184,12 @@ def _csv(data: bytes) -> Grid:
     text = files.decode(data)
     try:
         dialect = clevercsv.Sniffer().sniff(text[:_SNIFFED], delimiters=",;\t|")
-        lines = list(clevercsv.reader(StringIO(text, newline=""), dialect or "excel"))
-    except clevercsv.Error as error:
+        # Spreadsheets quote with " alone. A guess at anything else would eat a cell's own signs.
+        delimiter = (dialect and dialect.delimiter) or ","
+        lines = list(
+            csv.reader(StringIO(text, newline=""), delimiter=delimiter, skipinitialspace=True)
+        )
+    except (clevercsv.Error, csv.Error) as error:
         raise RpgkitError("this is not valid CSV: {problem}", problem=error) from None
     return _tidy(lines)
 
@@ -201,12 +208,21 @@ def _sheets(data: bytes) -> dict[str, Grid]:
             warnings.catch_warnings(action="ignore"),
             closing(load_workbook(BytesIO(data), read_only=True, data_only=True)) as book,
         ):
-            span = {"max_row": MOST_ROWS + 1, "max_col": MOST_COLUMNS, "values_only": True}
-            return {sheet.title: _tidy(list(sheet.iter_rows(**span))) for sheet in book.worksheets}
+            if len(book.worksheets) > MOST_SHEETS:
+                raise RpgkitError(
+                    "this workbook has too many sheets: the limit is {most}.", most=MOST_SHEETS
+                )
+            return {sheet.title: _tidy(_filled_rows(sheet)) for sheet in book.worksheets}
     except RpgkitError:
         raise
     except Exception:  # openpyxl has no one family of errors for a damaged file.
         raise _not_a_workbook() from None
+
+
+def _filled_rows(sheet: Any) -> list[Sequence[Any]]:
+    """Each row as far as its last cell. Left to itself, openpyxl pads all to the sheet's corner."""
+    sheet.reset_dimensions()
+    return list(islice(sheet.iter_rows(values_only=True), MOST_ROWS + 1))
 
 
 def _not_a_workbook() -> RpgkitError:

@@ -29,7 +29,7 @@ from rpgkit.rules.steps import Step, step, thrown
 from rpgkit.rules.system import System, find_system
 from rpgkit.rules.tables import SceneWithTables, Table
 from rpgkit.rules.tactics import Combat, Situation, Tactic
-from rpgkit.rules.teaching import difficulty_picker, guess_odds, odds_table, rule_on
+from rpgkit.rules.teaching import difficulty_picker, guess_odds, odds_table, rule_on, what_now
 from rpgkit.rules.terms import Term
 from rpgkit.rules.turns import Invitation, Reminder, Turn
 
@@ -97,4 +97,5 @@ __all__ = [
     "step",
     "thrown",
     "translate",
+    "what_now",
 ]

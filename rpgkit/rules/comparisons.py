@@ -1,12 +1,15 @@
 """One rule's results for several arguments, side by side."""
 
 from collections.abc import Callable, Mapping, Sequence
+from dataclasses import dataclass
 from itertools import product
 from math import prod
+from numbers import Rational
 from typing import Any
 
 from rpgkit.chance import Chance
 from rpgkit.chance.odds import fields_of
+from rpgkit.display import Displayed
 from rpgkit.errors import RpgkitError
 from rpgkit.language import Owned, label_of, translate
 from rpgkit.rules.checks import headline_of
@@ -64,3 +67,29 @@ def _answer(result: Any) -> dict[str, Any]:
     if isinstance(result, Report | Diagram | Document):
         raise RpgkitError("This rule already gives a table or a map, which cannot fit in a row.")
     return {name: getattr(result, name) for name in fields_of(result)} or {"result": result}
+
+
+@dataclass(frozen=True)
+class Curves(Displayed):
+    """A rule's result against one parameter. Each curve is named by the values of the others."""
+
+    title: str
+    axis: str
+    lines: Mapping[tuple[tuple[str, Any], ...], Mapping[Any, Any]]
+    note: str = ""
+
+
+def curves(table: Report, signature: Signature, given: Mapping[str, Any]) -> Curves:
+    varied = [i for i, name in enumerate(given) if len(_options(signature, name, given[name])) > 1]
+    results = [row[len(given)] for row in table.rows]
+    if not varied or not all(isinstance(result, Percent | Rational) for result in results):
+        raise RpgkitError(
+            "Curves need a chance or a number, and one argument as a list or a range."
+        )
+    across, *others = varied
+    lines: dict[tuple[tuple[str, Any], ...], dict[Any, Any]] = {}
+    for row, result in zip(table.rows, results, strict=True):
+        lines.setdefault(tuple((table.columns[i], row[i]) for i in others), {})[row[across]] = (
+            result
+        )
+    return Curves(table.title, table.columns[across], lines, table.note)

@@ -4,22 +4,23 @@ from __future__ import annotations
 
 import inspect
 from collections.abc import Callable, Mapping, Sequence
+from dataclasses import replace
 from enum import Enum
-from functools import lru_cache, partial, update_wrapper
+from functools import partial, update_wrapper
 from typing import TYPE_CHECKING, Any, Generic, ParamSpec, TypeVar, cast, overload
 
-from rpgkit.chance.core import expect_chance
+from rpgkit.chance.core import Sure, expect_chance
 from rpgkit.display import Displayed
 from rpgkit.errors import RpgkitError, shown, within
 from rpgkit.language import Owned, label_of, translate
 from rpgkit.rules.checks import Applied
-from rpgkit.rules.comparisons import compare
+from rpgkit.rules.comparisons import Curves, compare, curves
 from rpgkit.rules.kinds import Choice, Context, WholeNumber
 from rpgkit.rules.records import REQUIRED, Parameter, Scene
 from rpgkit.rules.reports import Report
 from rpgkit.rules.rulings import Ruling, StandIn
 from rpgkit.rules.signatures import Nature, Signature, require_known
-from rpgkit.rules.tables import InForce, marked, tables_in_force
+from rpgkit.rules.tables import InForce, marked
 from rpgkit.rules.turns import NO_DICE, Invitation, Turn
 
 if TYPE_CHECKING:
@@ -150,21 +151,36 @@ class Rule(Displayed, Generic[P, R]):
         """The probability that a field of the outcome is true, or equals a value.
 
         Required whole numbers that are left out stay symbols. With no field, this is the
-        formula of the rule's headline.
+        formula of the rule's headline. It has been compared with the exact odds.
         """
         if self.nature is not Nature.CHECK:
             raise RpgkitError("{rule} is not a check, so it has no formula.", rule=self.id)
-        if self.headline and (field is None or (field, equals) == (self.headline[0], True)):
+        if self.headline and (field is None or (field == self.headline[0] and equals is True)):
             field, equals = self.headline
-        open_names = tuple(
-            name
+        spans = {
+            name: range(parameter.kind.span.low, parameter.kind.span.high + 1)
             for name, parameter in self.parameters.items()
             if name not in given
             and parameter.default is REQUIRED
             and isinstance(parameter.kind, WholeNumber)
-        )
-        arguments = self._signature.bind(given, self._context(None), leave=open_names)
-        return _derive(self, field, equals, open_names, tuple(arguments.items()), tables_in_force())
+        }
+        fixed = self._signature.bind(given, self._context(None), leave=spans)
+        usual = self._starting(None, given)
+        from rpgkit.chance.proofs import derive  # It loads sympy.
+
+        def build(**symbols: Any) -> Any:
+            body: Callable[..., Any] = self._body
+            return expect_chance(body(**fixed, **symbols))
+
+        # It is never cached: the body may read a constant that has changed since.
+        return derive(build, spans, field, equals, {name: usual[name] for name in spans})
+
+    def plot(self, /, **arguments: Any) -> Curves:
+        """A check's headline as curves, against the first argument that is a list or a range.
+
+        Any other such argument gives a curve for each of its values.
+        """
+        return curves(self.compare(**arguments), self._signature, arguments)
 
     def _open_symbols(self) -> tuple[str, ...]:
         """The parameters that the formula beside it leaves open."""
@@ -192,7 +208,10 @@ class Rule(Displayed, Generic[P, R]):
             result = body(scene, **arguments) if nature is Nature.MOVE else body(**arguments)
         house = bool(read.house_tables)
         if nature is Nature.MOVE:
-            return arguments, self._as_turn(result)
+            turn = self._as_turn(result)
+            if house and not isinstance(turn.chance, Sure | Applied):
+                turn = replace(turn, chance=turn.chance.map(marked))
+            return arguments, turn
         if nature is Nature.CHECK:
             chance = expect_chance(result)
             return arguments, Applied(
@@ -218,26 +237,6 @@ class Rule(Displayed, Generic[P, R]):
             rule=self.id,
             value=shown(result),
         )
-
-
-@lru_cache(maxsize=512)
-def _derive(
-    check: Rule[..., Any],
-    field: str | None,
-    equals: object,
-    open_names: tuple[str, ...],
-    fixed: tuple[tuple[str, Any], ...],
-    _tables: object,
-) -> Formula:
-    from rpgkit.chance.formulas import derive
-
-    spans = {name: cast("WholeNumber", check.parameters[name].kind).span for name in open_names}
-    return derive(
-        lambda **symbols: check._body(**dict(fixed), **symbols),
-        {name: range(span.low, span.high + 1) for name, span in spans.items()},
-        field,
-        equals,
-    )
 
 
 @overload

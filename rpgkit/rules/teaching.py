@@ -4,16 +4,18 @@ from collections.abc import Callable, Iterable, Mapping
 from dataclasses import dataclass
 from fractions import Fraction
 from typing import Annotated, Any
+from zlib import crc32
 
 from rpgkit.chance import Chance, Roll
 from rpgkit.chance.rolls import Faces
 from rpgkit.display import Displayed
+from rpgkit.errors import RpgkitError
 from rpgkit.language import translate
-from rpgkit.rules.chances_in_words import read_probability
+from rpgkit.rules.chances_in_words import read_probability, with_digits
 from rpgkit.rules.checks import headline_of
 from rpgkit.rules.definitions import Rule, rule
 from rpgkit.rules.hints import Among, Label
-from rpgkit.rules.kinds import Choice, Flag, Kind, WholeNumber
+from rpgkit.rules.kinds import Choice, Flag, Kind, WholeNumber, pick
 from rpgkit.rules.records import Character
 from rpgkit.rules.reports import Percent, Report
 
@@ -92,7 +94,12 @@ class Exercise(Displayed):
         """Mark a reply. One that cannot be read is refused with a hint."""
         if self.roll is None:
             return bool(abs(read_probability(str(reply)) - self.answer) <= self.tolerance)
-        return bool(self.kind.parse(reply) == self.answer)
+        in_digits = (
+            with_digits(reply)
+            if isinstance(reply, str) and isinstance(self.kind, WholeNumber)
+            else reply
+        )
+        return bool(self.kind.parse(in_digits) == self.answer)
 
 
 def guess_odds(question: str, chance: Chance[Any], why: str = "", within: int = 7) -> Exercise:
@@ -117,3 +124,31 @@ def rule_on(
     roll = chance.roll(faces=faces)
     answer = getattr(roll.outcome, field) if field else roll.outcome
     return Exercise(question, why, chance, answer, roll)
+
+
+@dataclass(frozen=True)
+class Dilemma(Displayed):
+    """A situation at the table, with one right ruling. `what_now` makes one."""
+
+    question: str
+    answer: str
+    reasons: Mapping[str, str]
+
+    @property
+    def choices(self) -> list[str]:
+        """In an order that gives nothing away, and is the same every time."""
+        return sorted(self.reasons, key=lambda choice: crc32(choice.encode()))
+
+    def is_right(self, reply: object) -> bool:
+        return bool(pick(reply, {choice: choice for choice in self.reasons}) == self.answer)
+
+
+def what_now(question: str, right: str, why: str, wrong: Mapping[str, str]) -> Dilemma:
+    """Ask for a ruling among a few. `wrong` gives each other choice, with why it is not right.
+
+    >>> what_now("Roll to walk?", "No", "No risk.", {"Yes": "For what?"}).is_right("no")
+    True
+    """
+    if not wrong or right in wrong:
+        raise RpgkitError("Give at least one wrong choice, other than the right one.")
+    return Dilemma(question, right, {right: why, **wrong})

@@ -19,17 +19,20 @@ _POINTS = 25
 
 
 class _Scripted(Thrower):
-    """Follows a list of faces, then shows the lowest face of every further die."""
+    """Follows a list of faces, each counted from 0, then shows the lowest face of every further
+    die."""
 
     def __init__(self, script: list[int]) -> None:
         super().__init__(0)
         self.script = script
+        self.thrown: list[tuple[int, int]] = []
 
     def _face(self, sides: int, low: int) -> int:
         position = len(self.trace)
         if position > _LONGEST_PATH:
             raise OverflowError
-        return self.script[position] if position < len(self.script) else low
+        self.thrown.append((sides, self.script[position] if position < len(self.script) else 0))
+        return low + self.thrown[-1][1]
 
 
 def enumerated(chance: Chance[Any]) -> dict[Any, Fraction] | None:
@@ -42,16 +45,16 @@ def enumerated(chance: Chance[Any]) -> dict[Any, Fraction] | None:
             outcome = chance._throw(thrower)
         except OverflowError:
             return None
-        cases = prod(die.sides for die in thrower.trace)
+        cases = prod(sides for sides, _ in thrower.thrown)
         if cases > _MOST_PATHS * 50:
             return None
         found[outcome] = found.get(outcome, 0) + Fraction(1, cases)
-        dice = list(thrower.trace)
-        while dice and dice[-1].face == dice[-1].low + dice[-1].sides - 1:
+        dice = thrower.thrown
+        while dice and dice[-1][1] == dice[-1][0] - 1:
             dice.pop()
         if not dice:
             return found
-        script = [*(die.face for die in dice[:-1]), dice[-1].face + 1]
+        script = [*(face for _, face in dice[:-1]), dice[-1][1] + 1]
     return None
 
 

@@ -1,5 +1,5 @@
 """Text, HTML and SVG for odds, rolls, sheets and maps. No widgets live here."""
 
-from rpgkit.views.exports import journal_csv, recap
+from rpgkit.views.exports import journal_csv, luck, recap
 
-__all__ = ["journal_csv", "recap"]
+__all__ = ["journal_csv", "luck", "recap"]

@@ -59,6 +59,13 @@ class Rolled(NamedTuple):
     latest: bool = True
 
 
+class Picture(NamedTuple):
+    """A drawing in SVG. Plain text leaves it out, so its figures stand beside it too."""
+
+    svg: str
+    description: str
+
+
 class Fold(NamedTuple):
     """Blocks that are folded away. Plain text shows only the summary."""
 
@@ -80,6 +87,7 @@ Block = (
     | Math
     | Facts
     | Rolled
+    | Picture
     | Fold
     | Columns
     | Report

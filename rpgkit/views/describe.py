@@ -4,18 +4,20 @@ from collections.abc import Sequence
 from contextlib import nullcontext
 from typing import Any
 
-from rpgkit.chance import Chance, Odds, Roll
+from rpgkit.chance import Chance, Comparison, Odds, Roll
 from rpgkit.chance.core import Named
 from rpgkit.language import translate
-from rpgkit.play import Entry, Game
+from rpgkit.play import Entry, Forecast, Forecasts, Game
+from rpgkit.play.forecasts import PlayedFight
 from rpgkit.play.game import GamePanel, GameSheet, PlayersView
 from rpgkit.play.players import players_journal, players_scene
 from rpgkit.rules import Character, Invitation, PreparedScene, Rule, Step, System, Table
 from rpgkit.rules.checks import Applied
+from rpgkit.rules.comparisons import Curves
 from rpgkit.rules.system import Screen
 from rpgkit.rules.tables import tables_of
-from rpgkit.rules.teaching import Exercise
-from rpgkit.views import exercises, journal, odds, rules, sheets, tables
+from rpgkit.rules.teaching import Dilemma, Exercise
+from rpgkit.views import charts, exercises, forecasts, journal, odds, rules, sheets, tables
 from rpgkit.views.blocks import Block, Facts, Heading
 from rpgkit.views.documents import describe_prepared
 from rpgkit.views.formats import field_label, text_of
@@ -38,13 +40,23 @@ def _describe(shown: object) -> list[Block]:
             return rules.describe_applied(shown.rule, shown.arguments, shown.result)
         case Chance():
             title = [Heading(shown.title)] if isinstance(shown, Named) else []
-            return [*title, *odds.describe_chance(shown)]
+            return [*title, *rules.side_by_side(shown)]
         case Odds():
-            return odds.describe_odds(shown, field_label(shown._field or "")) + odds.house_mark(
-                shown
-            )
+            bars = odds.describe_odds(shown, field_label(shown._field or ""))
+            return bars + odds.house_mark(shown) + odds.notes_of(shown)
         case Roll():
-            return [journal.describe_roll(shown)]
+            return [journal.describe_roll(shown), *odds.notes_of(shown)]
+        case Comparison():
+            return charts.describe_comparison(shown)
+        case Curves():
+            return charts.describe_curves(shown)
+        case Forecast():
+            shown._sketch()
+            return [Heading(translate("Is this fight fair?")), *forecasts.describe_forecast(shown)]
+        case Forecasts():
+            return forecasts.describe_forecasts(shown) if shown.rows else []
+        case PlayedFight():
+            return forecasts.describe_fight(shown)
         case Entry():
             return [journal.describe_entry(shown)]
         case Rule():
@@ -55,7 +67,7 @@ def _describe(shown: object) -> list[Block]:
             return rules.describe_system(shown)
         case Screen():
             return rules.describe_screen(shown)
-        case Exercise():
+        case Exercise() | Dilemma():
             return exercises.describe_exercise(shown)
         case Table():
             return tables.describe_table(shown)

@@ -8,6 +8,7 @@ from jinja2 import Environment, PackageLoader, StrictUndefined, Template
 
 from rpgkit.chance.rolls import FUDGE_LOW, Throw
 from rpgkit.rules import Diagram
+from rpgkit.views.formats import text_of
 from rpgkit.views.text import one_line
 
 TONES = ("#2f6fc4", "#c2492f", "#23825a", "#8a56b8", "#9a6a00", "#5d6b7a")
@@ -24,7 +25,7 @@ _ROOMY_COLUMNS = 5
 
 
 @cache
-def _template(name: str) -> Template:
+def template(name: str) -> Template:
     loader = PackageLoader("rpgkit.views")
     return Environment(loader=loader, autoescape=True, undefined=StrictUndefined).get_template(name)
 
@@ -36,12 +37,16 @@ def data_uri(svg: str) -> str:
 
 @lru_cache(maxsize=512)
 def die_uri(die: Throw) -> str:
-    cells = ["abcdefghi".index(pip) for pip in _PIPS[die.face]] if die.sides == 6 else []
+    cells = (
+        ["abcdefghi".index(pip) for pip in _PIPS[die.face]]
+        if (die.sides, die.low) == (6, 1)
+        else []
+    )
     fudge = {-1: "−", 0: "", 1: "+"}[die.face] if die.low == FUDGE_LOW else None
-    svg = _template("die.svg").render(
+    svg = template("die.svg").render(
         pips=[(11 + 9 * (cell % 3), 11 + 9 * (cell // 3)) for cell in cells],
-        outline=_OUTLINES.get(10 if die.sides == 100 else die.sides),
-        text=str(die.face) if fudge is None else fudge,
+        outline=_OUTLINES.get(10 if die.sides == 100 else die.sides) if die.low else None,
+        text=clip(text_of(die.face), 7) if fudge is None else fudge,
         dropped=die.dropped,
     )
     return data_uri(" ".join(svg.split()))
@@ -55,7 +60,7 @@ def diagram_svg(diagram: Diagram) -> str:
     most_tokens = max((len(place.tokens) for place in diagram.places), default=0)
     width, height = (170, 62 + 24 * most_tokens) if roomy else (64, 56)
     centres = [((p.column + 0.5) * width, (p.row + 0.5) * height) for p in diagram.places]
-    svg = _template("diagram.svg").render(
+    svg = template("diagram.svg").render(
         diagram=diagram,
         roomy=roomy,
         columns=columns,
@@ -64,11 +69,12 @@ def diagram_svg(diagram: Diagram) -> str:
         height=height,
         centres=centres,
         tones=TONES,
-        clip=lambda text, room: _clip(one_line(text), room),
+        clip=clip,
     )
     return " ".join(svg.split())
 
 
-def _clip(text: str, room: int) -> str:
+def clip(text: str, room: int) -> str:
+    text = one_line(text)
     words = shorten(text, room, placeholder="…")
     return words if len(words) > room // 2 or len(text) <= room else text[: room - 1] + "…"

@@ -1,60 +1,171 @@
-"""The journal as a recap to read, and as a spreadsheet."""
+"""The journal as an account of the evening, as a spreadsheet, and as a verdict on the dice."""
 
-import csv
 import re
-from io import StringIO
+from collections.abc import Iterator
+from fractions import Fraction
+from typing import NamedTuple
 
-from rpgkit.language import current_language, translate
+from rpgkit.language import translate
 from rpgkit.play import Entry, Game
+from rpgkit.play.edits import EDITS
 from rpgkit.play.players import players_journal
-from rpgkit.views.journal import describe_entry
+from rpgkit.rules import Report
+from rpgkit.spreadsheets import csv_text
+from rpgkit.views.blocks import Block, Fold, Heading, Paragraph, Rolled
+from rpgkit.views.formats import decimal, in_words
+from rpgkit.views.html import to_page
+from rpgkit.views.journal import account_of, describe_entry, follows_on
 from rpgkit.views.text import dice_text, one_line
 
+_UNUSUAL = 0.1
 
-def recap(game: Game, *, secrets: bool = False) -> str:
-    """The journal in Markdown. Secret moves are left out unless `secrets` is true."""
-    lines = [f"# {_markdown(game.system.title)}", ""]
-    for position, entry in enumerate(_told(game, secrets), 1):
-        title, dice, verdict, details, changes, _ = describe_entry(entry)
-        parts = [_markdown(title), f"`{dice_text(dice)}`" * bool(dice)]
-        parts += [
-            f"**{_markdown(verdict)}**" * bool(verdict),
-            _markdown("; ".join([*details, *changes])),
+
+class Part(NamedTuple):
+    """One scene of the evening."""
+
+    title: str
+    read_aloud: str
+    story: list[Entry]
+    bookkeeping: list[Entry]
+
+
+def recap(game: Game, *, secrets: bool = False, html: bool = False) -> str:
+    """The evening, scene by scene: who tried what, at what odds, and what came of it.
+
+    It is in Markdown, or with `html` a page. It is the players' copy unless `secrets` is true.
+    """
+    with game._speaking():
+        if html:
+            return to_page(describe_recap(game, secrets), game.system.title)
+        lines = [f"# {_markdown(game.system.title)}"]
+        for title, read_aloud, story, bookkeeping in _parts(game, secrets):
+            lines += ["", f"## {_markdown(title)}", ""]
+            lines += [f"> {_markdown(read_aloud)}", ""] if read_aloud else []
+            for place, entry in enumerate(story):
+                lines.append(
+                    ("  " if place and follows_on(entry) else "") + _item(account_of(entry))
+                )
+            if bookkeeping:
+                lines += ["", f"<details><summary>{_folded(bookkeeping)}</summary>", ""]
+                lines += [
+                    *(_item(describe_entry(entry)) for entry in bookkeeping),
+                    "",
+                    "</details>",
+                ]
+        return "\n".join(lines) + "\n"
+
+
+def describe_recap(game: Game, secrets: bool) -> list[Block]:
+    blocks: list[Block] = [Heading(game.system.title, translate("Recap"))]
+    for title, read_aloud, story, bookkeeping in _parts(game, secrets):
+        blocks += [
+            Heading(title, minor=True),
+            *([Paragraph(read_aloud, "marked")] if read_aloud else []),
         ]
-        lines.append(f"{position}. " + " — ".join(filter(None, parts)))
-    return "\n".join(lines) + "\n"
+        blocks += [account_of(entry)._replace(latest=False) for entry in story]
+        folded = [describe_entry(entry)._replace(latest=False) for entry in bookkeeping]
+        blocks += [Fold(_folded(bookkeeping), folded)] if folded else []
+    return blocks
 
 
 def journal_csv(game: Game, *, secrets: bool = False) -> str:
-    """The journal as CSV, a move a row. Secret moves are left out unless `secrets` is true."""
-    columns = translate("Move"), translate("Dice"), translate("Result"), translate("Details")
-    rows = [["#", "id", *columns]]
-    for position, entry in enumerate(_told(game, secrets), 1):
-        title, dice, verdict, details, changes, _ = describe_entry(entry)
-        rows.append(
-            [
+    """The journal as CSV, a move a row. It is the players' copy unless `secrets` is true."""
+    with game._speaking():
+        columns = translate("Move"), translate("Dice"), translate("Result"), translate("Details")
+        rows = [["#", "id", *columns]]
+        for position, entry in enumerate(_told(game, secrets), 1):
+            title, dice, verdict, details, changes, _ = describe_entry(entry)
+            cells = (
                 str(position),
                 entry.move,
                 title,
                 dice_text(dice),
                 verdict,
                 "; ".join([*details, *changes]),
-            ]
+            )
+            rows.append(list(map(one_line, cells)))
+        return csv_text(rows)
+
+
+def luck(game: Game, *, secrets: bool = False) -> Report:
+    """Were the dice against us? For each character, the successes that the exact odds of their
+    rolls promised, those that they got, and how unusual that is."""
+    rolls: dict[str, list[Entry]] = {}
+    for entry in _told(game, secrets):
+        given = entry._line["arguments"]
+        if entry.move == "edit" and (renamed := _new_name(entry)) and given["who"] in rolls:
+            rolls[renamed] = rolls.pop(given["who"])
+        elif entry.odds is not None and isinstance(given.get("who"), str):
+            rolls.setdefault(given["who"], []).append(entry)
+    with game._speaking():
+        rows = [(name, len(made), *_verdict(made)) for name, made in rolls.items()]
+        columns = (
+            translate("Character"),
+            translate("Rolls"),
+            translate("Promised"),
+            translate("Got"),
+            translate("Verdict"),
         )
-    return csv_text(rows)
+        note = translate(
+            "It counts the rolls that could succeed or fail, at the odds that each was made at."
+        )
+        return Report(translate("Were the dice against us?"), columns, rows, note)
 
 
-def csv_text(rows: list[list[str]]) -> str:
-    """CSV as the language's spreadsheets expect it, in which no text can become a formula."""
-    out = StringIO()
-    writer = csv.writer(out, delimiter=";" if current_language() == "fr" else ",")
-    for row in rows:
-        writer.writerow(re.sub(r"^(?=\s*[=+\-@])(?!-\d+$)", "'", one_line(cell)) for cell in row)
-    return "\ufeff" + out.getvalue()
+def _new_name(entry: Entry) -> str | None:
+    renames = (new for path, new in entry._line["changes"] if path[::2] == ["characters", "name"])
+    return next(renames, None)
+
+
+def _verdict(rolls: list[Entry]) -> tuple[str, int, str]:
+    odds = [float(entry.odds or 0) for entry in rolls]
+    got, spread = sum(bool(entry.succeeded) for entry in rolls), [1.0]
+    for share in odds:
+        spread = [
+            miss * (1 - share) + hit * share
+            for miss, hit in zip([*spread, 0], [0, *spread], strict=True)
+        ]
+    as_bad, as_good = sum(spread[: got + 1]), sum(spread[got:])
+    often = in_words(Fraction(min(as_bad, as_good)).limit_denominator(10**12))
+    verdict = translate("As expected")
+    if as_bad <= _UNUSUAL:
+        verdict = translate("Unlucky. Odds of doing this badly: {odds}", odds=often)
+    elif as_good <= _UNUSUAL:
+        verdict = translate("Lucky. Odds of doing this well: {odds}", odds=often)
+    return decimal(Fraction(sum(odds)), 1), got, verdict
 
 
 def _told(game: Game, secrets: bool) -> list[Entry]:
-    return list(game.journal) if secrets else players_journal(game._journal)
+    with game._lock:
+        return list(game.journal) if secrets else players_journal(game._journal)
+
+
+def _parts(game: Game, secrets: bool) -> Iterator[Part]:
+    closing, parts = game.system.closing, [Part("", "", [], [])]
+    for entry in _told(game, secrets):
+        if entry.move == "start_scene":
+            given = entry.arguments
+            parts.append(Part(given["title"], given["read_aloud"], [], []))
+        is_story = entry.move not in EDITS or entry.move in ("note", "reveal")
+        (parts[-1].story if is_story else parts[-1].bookkeeping).append(entry)
+        if closing and entry.move == closing.id:
+            parts.append(Part("", "", [], []))
+    played = (part for part in parts if part.story or part.bookkeeping)
+    for number, part in enumerate(played, 1):
+        yield part._replace(title=part.title or translate("Scene {number}", number=number))
+
+
+def _folded(entries: list[Entry]) -> str:
+    return translate("Corrections and bookkeeping ({count})", count=len(entries))
+
+
+def _item(told: Rolled) -> str:
+    parts = [_markdown(told.title)]
+    parts += [f"`{dice_text(told.dice).replace('`', '')}`"] if told.dice else []
+    parts += [f"**{_markdown(told.verdict)}**"] if told.verdict else []
+    return "- " + " — ".join(
+        filter(None, [*parts, _markdown("; ".join([*told.details, *told.changes]))])
+    )
 
 
 def _markdown(text: str) -> str:

@@ -3,28 +3,19 @@
 import re
 from collections.abc import Mapping, Sequence
 from dataclasses import replace
-from functools import lru_cache
 from typing import Any
 
 import sympy
 from sympy.printing.latex import LatexPrinter
 from sympy.printing.str import StrPrinter
 
-from rpgkit.chance import Chance, limits
 from rpgkit.chance.formulas import Formula, NamedWeight
 from rpgkit.chance.ranges import rounded_down
-from rpgkit.errors import RpgkitError
-from rpgkit.language import current_language, translate
-from rpgkit.rules.checks import Applied
-from rpgkit.rules.kinds import WholeNumber
-from rpgkit.rules.records import REQUIRED
+from rpgkit.language import translate
 from rpgkit.views.blocks import Block, Heading, Math, Paragraph
 from rpgkit.views.formats import as_fraction, field_label, number
-from rpgkit.views.odds import event_label, exactly, mean_steps
+from rpgkit.views.odds import event_label, exactly
 
-# A panel has no time for a formula dearer than this, and no room for it either.
-_PANEL_WORK = 500_000
-_MOST_TERMS = 40
 _MOST_TERMS_OVER_A_BAR = 4
 _MOST_TERMS_IN_A_BOUND = 2
 _LONGEST_BOUND = 32
@@ -151,58 +142,54 @@ def _weight_line(weight: NamedWeight, words: Mapping[str, str], alone: bool) -> 
 
 
 def describe_formula(formula: Formula) -> list[Block]:
-    return list(_describe(formula, current_language()))
-
-
-@lru_cache(maxsize=512)
-def _describe(formula: Formula, language: str) -> tuple[Block, ...]:
     event = event_label(formula.field, formula.equals)
     title = Heading(translate("Formula"), event, minor=True)
     if not formula.closed:
-        return title, _no_closed_form(), exactly(as_fraction(formula.expr))
+        unknown = Paragraph(
+            translate("No closed form is known here. The fraction is exact."), "muted"
+        )
+        return [title, unknown, exactly(as_fraction(formula.expr))]
     words = {name: field_label(name).lower() for name in formula.domain}
-    working, lines = formula.working, list[Block]([title])
+    lines = list[Block]([title])
+    for when, piece in formula.pieces or [(None, formula)]:
+        if when is not None:
+            lines.append(Paragraph(translate("If {condition}:", condition=_condition(when, words))))
+        lines += _lines(piece, words)
+    return [*lines, Paragraph(_legend(formula, words), "muted")]
+
+
+def _lines(formula: Formula, words: Mapping[str, str]) -> list[Math]:
+    working, lines = formula.working, []
     if not working.is_Symbol:
         pieces = _breakable(f"P = {_Latex(words).doprint(working)}")
         lines.append(_line(pieces, f"P = {_Text(words).doprint(working)}"))
     for weight in formula.weights:
         lines += _weight_lines(weight, words, working.is_Symbol)
+    return lines
+
+
+def _condition(when: Any, words: Mapping[str, str]) -> str:
+    signs, text = {"==": "=", "!=": "≠", "<=": "≤", ">=": "≥"}, _Text(words).doprint
+    parts = sympy.ordered(sympy.And.make_args(when))
+    return ", ".join(f"{text(c.lhs)} {signs.get(c.rel_op, c.rel_op)} {text(c.rhs)}" for c in parts)
+
+
+def _legend(formula: Formula, words: Mapping[str, str]) -> str:
+    """What the letters stand for, and where the formula holds."""
+    lettered = [p for _, p in formula.pieces or [(None, formula)] if not p.working.is_Symbol]
+    letters = dict.fromkeys(str(weight.symbol) for piece in lettered for weight in piece.weights)
+    parts = [translate("P is the chance.")]
+    if letters:
+        parts = [
+            translate(
+                "P is the whole chance, from the chances of one throw: {letters}.",
+                letters=", ".join(letters),
+            )
+        ]
     if formula.domain:
-        spans = ", ".join(
+        spans = (
             f"{number(span[0])} ≤ {words[name]} ≤ {number(span[-1])}"
             for name, span in formula.domain.items()
         )
-        lines.append(Paragraph(translate("Holds for {domain}", domain=spans), "muted"))
-    return tuple(lines)
-
-
-def formula_beside(chance: Chance[Any]) -> list[Block]:
-    """The formula of a check's headline, with as many parameters left open as it allows."""
-    if not isinstance(chance, Applied):
-        return []
-    rule = chance.rule
-    if not rule.headline and set(map(type, chance.odds()._counts)) != {bool}:
-        return []
-    if mean_steps(chance) is not None:
-        return [_no_closed_form()]
-    required = [
-        name
-        for name, parameter in rule.parameters.items()
-        if parameter.default is REQUIRED and isinstance(parameter.kind, WholeNumber)
-    ]
-    for left_open in dict.fromkeys([rule.symbols or tuple(required), ()]):
-        given = {name: value for name, value in chance.arguments.items() if name not in left_open}
-        try:
-            with limits(work=_PANEL_WORK):
-                formula = rule.formula(**given)
-        except RpgkitError:
-            continue
-        if len(formula._terms) > _MOST_TERMS:
-            break
-        if formula.closed:
-            return describe_formula(formula)
-    return [Paragraph(translate("No short formula fits here. The fraction is exact."), "muted")]
-
-
-def _no_closed_form() -> Paragraph:
-    return Paragraph(translate("No closed form is known here. The fraction is exact."), "muted")
+        parts.append(translate("Holds for {domain}", domain=", ".join(spans)))
+    return " ".join(parts)

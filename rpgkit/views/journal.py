@@ -12,9 +12,9 @@ from rpgkit.play import Entry
 from rpgkit.play.edits import EDITS
 from rpgkit.rules import Rule, Term
 from rpgkit.rules.kinds import Kind, Many, Maybe, Offered
-from rpgkit.rules.records import Nested, fields_of
+from rpgkit.rules.records import REQUIRED, Nested, fields_of
 from rpgkit.views.blocks import Rolled
-from rpgkit.views.formats import facts_of, field_label, labelled, text_of, told
+from rpgkit.views.formats import facts_of, field_label, in_words, labelled, text_of, told
 from rpgkit.views.rules import argument_facts
 
 _IMPLIED = ("yes", "success")
@@ -41,24 +41,67 @@ def describe_roll(roll: Roll[Any], title: str = "") -> Rolled:
     return Rolled(title, roll.dice, *verdict_of(roll.outcome))
 
 
-def entry_title(entry: Entry) -> str:
-    name, arguments = entry.move.rpartition(".")[2], entry.arguments
-    rule = EDITS.get(entry.move) or entry.system.rules.get(name)
+def rule_of(entry: Entry) -> Rule[..., Any] | None:
+    return EDITS.get(entry.move) or entry.system.rules.get(entry.move.rpartition(".")[2])
+
+
+def follows_on(entry: Entry) -> bool:
+    """Whether a move follows from the roll before it."""
+    return bool((rule := rule_of(entry)) and rule.follows)
+
+
+def _words(entry: Entry) -> tuple[str, str, dict[str, str]]:
+    """A move's title, who made it, and what was chosen, by parameter."""
+    rule, arguments = rule_of(entry), entry.arguments
+    actor = text_of(arguments.pop("who", None) or "")
+    if rule is None:
+        facts = {key: told(field_label(key), text_of(value)) for key, value in arguments.items()}
+        return field_label(entry.move.rpartition(".")[2]), actor, facts
     if entry.move in EDITS:
         # What an edit did is told by its changes.
-        facts = [text_of(arguments[key]) for key in ("who", "text") if key in arguments]
-    elif rule:
-        menu_labels = _menu_labels(entry, rule)
-        actor = [text_of(arguments.pop("who"))] if "who" in arguments else []
-        for key in arguments.keys() & rule.parameters.keys():
-            with suppress(RpgkitError):
-                arguments[key] = rule.parameters[key].parse(arguments[key])
-        arguments |= menu_labels
-        facts = [*actor, *(told(*fact) for fact in argument_facts(rule, arguments))]
-    else:
-        facts = [told(field_label(key), text_of(value)) for key, value in arguments.items()]
-    secret = [translate("secret")] if entry.secret else []
-    return " · ".join([rule.title if rule else field_label(name), *facts, *secret])
+        return rule.title, actor, {k: arguments[k] for k in ("text", "title") if k in arguments}
+    menu_labels = _menu_labels(entry, rule)
+    for key in arguments.keys() & rule.parameters.keys():
+        with suppress(RpgkitError):
+            arguments[key] = rule.parameters[key].parse(_unpacked(arguments[key]))
+    chosen = {
+        key: argument_facts(rule, {key: value}) for key, value in (arguments | menu_labels).items()
+    }
+    return rule.title, actor, {key: told(*facts[0]) for key, facts in chosen.items() if facts}
+
+
+def _unpacked(value: Any) -> Any:
+    """A stored argument, with its records by field, since later ones may have been added."""
+    if hasattr(value, "_asdict"):
+        return {name: _unpacked(part) for name, part in value._asdict().items()}
+    return tuple(map(_unpacked, value)) if isinstance(value, tuple) else value
+
+
+def entry_title(entry: Entry) -> str:
+    title, actor, facts = _words(entry)
+    secret = translate("secret") if entry.secret else ""
+    return " · ".join(filter(None, [title, actor, *facts.values(), secret]))
+
+
+def account_of(entry: Entry) -> Rolled:
+    """A move as one would tell it: who tried what, with the choices that matter, at what odds."""
+    title, actor, facts = _words(entry)
+    rule = rule_of(entry)
+    if entry.move == "note":
+        title, facts = facts["text"], {}
+    elif rule and rule.upfront is not None and entry.move not in EDITS:
+        shown = (
+            p.name
+            for p in rule.parameters.values()
+            if p.name in rule.upfront or p.default is REQUIRED
+        )
+        facts = {name: facts[name] for name in shown if name in facts}
+    text = labelled(actor, title) if actor else title
+    text += f" ({', '.join(facts.values())})" if facts else ""
+    if entry.odds is not None:
+        text = translate("{move}. Odds: {odds}", move=text, odds=in_words(entry.odds))
+    text += f" · {translate('secret')}" if entry.secret else ""
+    return Rolled(text, entry.dice, *verdict_of(entry.outcome), changes_of(entry))
 
 
 def _menu_labels(entry: Entry, rule: Rule[..., Any]) -> dict[str, str]:

@@ -50,24 +50,36 @@ def house_mark(odds: Odds[Any]) -> list[Block]:
     return [Paragraph(house_note(), "marked")] if rests_on_house_table(odds) else []
 
 
-def mean_steps(chance: Chance[Any]) -> Fraction | None:
+def is_process(chance: Chance[Any]) -> bool:
     try:
-        process = chance._process()
+        chance._process()
     except RpgkitError:
-        return None
-    return as_fraction(process.mean_steps())
+        return False
+    return True
+
+
+def mean_steps(chance: Chance[Any]) -> Fraction | None:
+    return as_fraction(chance.mean_steps()) if is_process(chance) else None
+
+
+def charted_field(chance: Chance[Any]) -> str | None:
+    """The field that the bars show: the rule's choice, a number that it leads with, or the
+    first."""
+    rule = chance.rule if isinstance(chance, Applied) else None
+    counted = rule.headline[0] if rule and rule.headline and not event_of(chance) else None
+    first = next(iter(fields_of(next(iter(chance.odds()._counts)))), None)
+    return (rule.chart if rule else None) or counted or first
+
+
+def notes_of(shown: Any) -> list[Block]:
+    """How some notation was read, beside its odds or its roll."""
+    return [Paragraph(note.text, "muted") for note in shown._notes]
 
 
 def describe_chance(chance: Chance[Any]) -> list[Block]:
     rule = chance.rule if isinstance(chance, Applied) else None
-    odds = chance.odds()
+    odds, field = chance.odds(), charted_field(chance)
     event = rule.headline if rule and event_of(chance) else None
-    counted = rule.headline[0] if rule and rule.headline and not event else None
-    field = (
-        (rule.chart if rule else None)
-        or counted
-        or next(iter(fields_of(next(iter(odds._counts)))), None)
-    )
     if event:
         name, value = event
         winners = {o for o in odds._counts if getattr(o, name) == value}
@@ -80,7 +92,7 @@ def describe_chance(chance: Chance[Any]) -> list[Block]:
     if (steps := mean_steps(chance)) is not None:
         label = translate("{steps}, on average", steps=translate(rule.steps if rule else "Steps"))
         blocks.insert(1, Facts([(label, number(steps))]))
-    return blocks + house_mark(odds)
+    return blocks + house_mark(odds) + notes_of(odds)
 
 
 def describe_odds(odds: Odds[Any], title: str = "") -> list[Block]:

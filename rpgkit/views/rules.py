@@ -1,6 +1,6 @@
 """Rules and systems: what they say, and what they give for some arguments."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Mapping
 from typing import Any
 
 from rpgkit.chance import Chance
@@ -78,11 +78,18 @@ def describe_result(result: Any) -> list[Block]:
     return [Headline(translate("Result"), text_of(result))]
 
 
-def describe_working(result: Any) -> list[Block]:
-    from rpgkit.views.formulas import formula_beside  # It loads sympy.
+def describe_working(result: Any, known: Any = None) -> list[Block]:
+    from rpgkit.views.beside import formula_beside  # It loads sympy.
 
     chance = result.chance if isinstance(result, Turn) else result
-    return formula_beside(chance) if isinstance(chance, Chance) else []
+    throws = isinstance(chance, Chance) and not isinstance(chance, Sure)
+    return formula_beside(chance, known) if throws else []
+
+
+def side_by_side(result: Any) -> list[Block]:
+    """The odds, and beside them their formula."""
+    parts = describe_result(result), describe_working(result)
+    return [Columns(parts)] if parts[1][1:] else parts[0] + parts[1]
 
 
 def argument_facts(
@@ -100,9 +107,12 @@ def argument_facts(
 
 def describe_applied(rule: Rule[..., Any], given: Mapping[str, Any], result: Any) -> list[Block]:
     facts = argument_facts(rule, given, in_full=True)
-    parts: Sequence[list[Block]] = describe_result(result), describe_working(result)
-    body = [Columns(parts)] if parts[1][1:] else parts[0] + parts[1]
-    return [*introduce(rule), *([Facts(facts)] if facts else []), *body, *rulings_beside(rule)]
+    return [
+        *introduce(rule),
+        *([Facts(facts)] if facts else []),
+        *side_by_side(result),
+        *rulings_beside(rule),
+    ]
 
 
 def describe_rule(rule: Rule[..., Any], given: Mapping[str, Any], scene: Any = None) -> list[Block]:

@@ -9,9 +9,9 @@ from rpgkit.language import Owned, translate
 from rpgkit.play import files
 from rpgkit.play.table_files import FORMAT, find_table
 from rpgkit.rules import Character, Document, Report, Table
+from rpgkit.spreadsheets import csv_text
 from rpgkit.views.blocks import Block, Heading, Paragraph
 from rpgkit.views.documents import describe_in_full
-from rpgkit.views.exports import csv_text
 from rpgkit.views.formats import text_of
 from rpgkit.views.html import to_page
 from rpgkit.views.text import one_line
@@ -52,7 +52,7 @@ def table_file(table: Table[Any], suffix: str) -> bytes:
     rows = _cells(table)
     rows.insert(0, ["format", FORMAT, *[""] * (len(rows[0]) - 2)])
     if suffix.lower() == ".csv":
-        return csv_text([[str(cell) for cell in row] for row in rows]).encode()
+        return csv_text([[one_line(str(cell)) for cell in row] for row in rows]).encode()
     if suffix.lower() != ".xlsx":
         raise RpgkitError("a table is exported to a name that ends in .csv or .xlsx.")
     from openpyxl import Workbook

@@ -53,6 +53,8 @@ def _lines(block: b.Block) -> Iterator[str]:
             outcome = " → ".join(filter(None, [dice_text(dice), verdict]))
             yield from map(one_line, filter(None, [title, outcome]))
             yield from (f"  {one_line(detail)}" for detail in (*details, *changes))
+        case b.Picture():
+            pass
         case b.Fold(summary):
             yield f"[{summary}]"
         case b.Columns(parts):

@@ -1,9 +1,8 @@
 """Skill tests, contests and extended tasks."""
 
-from functools import lru_cache
 from typing import Annotated, NamedTuple
 
-from rpgkit.chance import Chance, die, pool, repeat, together
+from rpgkit.chance import Chance, die, pool, remembered, repeat, together
 from rpgkit.rules import Between, Label, Record, RpgkitError, Ruling, rule, translate
 
 BASE_DICE = 2
@@ -74,7 +73,7 @@ class ContestOutcome(NamedTuple):
     opponent_complications: int
 
 
-@lru_cache(maxsize=256)
+@remembered
 def d20(target: int, critical: int) -> Chance[Tally]:
     """What one die is worth."""
     return die(20).bands((critical, CRITICAL), (target, HIT), (19, MISS), otherwise=COMPLICATION)

@@ -43,7 +43,11 @@ def test_the_switch_on_ties_reaches_the_duel():
 
 def test_a_small_forecast_agrees_with_its_estimate_and_with_play():
     forecast_agrees(
-        Game(dune), ["Lio Tessaly", "Sabeth Okoro"], ["Captain Orsk", "Hired blade"], fights=100
+        Game(dune),
+        ["Lio Tessaly"],
+        ["Captain Orsk", "Hired blade"],
+        foes_tactic="plain",
+        fights=100,
     )
 
 

@@ -1,0 +1,210 @@
+"""Pools and hands, weighed face by face with a small state, so that no sorted roll is listed."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Sequence
+from math import comb, factorial, gcd, prod
+from operator import add
+from typing import Any, NamedTuple
+
+from rpgkit.chance.budget import Meter
+from rpgkit.chance.polynomials import Dense, as_weights, power
+from rpgkit.chance.weights import Weights, gather
+
+
+class Supply(NamedTuple):
+    """Where `count` members of a pool come from: a die's weights, or with `dealt` a deck's."""
+
+    count: int  # type: ignore[assignment]
+    ways: dict[Any, Any]
+    total: int
+    dealt: bool = False
+
+    def showing(self, weight: Any, left: int, count: int) -> Any:
+        """The ways for `count` of those left to show a face of this weight."""
+        return comb(weight, count) if self.dealt else comb(left, count) * weight**count
+
+    def within(self, weight: Any, left: int) -> Any:
+        """The ways for all those left to fall among faces of this weight in all."""
+        return comb(weight, left) if self.dealt else weight**left if left else 1
+
+
+class Reading(NamedTuple):
+    """What a hand is worth, read a face at a time: `step(state, face, how many)`, then `end`."""
+
+    start: Any
+    step: Callable[[Any, Any, int], Any]
+    end: Callable[[Any], Any] = lambda state: state
+
+
+class _Spread(dict[Any, Any]):
+    """States with their weights. It adds and scales as a packed sum does."""
+
+    def __mul__(self, ways: Any) -> _Spread:
+        return self if ways == 1 else _Spread({state: n * ways for state, n in self.items()})
+
+    def __add__(self, other: _Spread) -> _Spread:
+        both = _Spread(self)
+        for state, ways in other.items():
+            both[state] = both.get(state, 0) + ways
+        return both
+
+
+def read_hands(
+    supplies: Sequence[Supply], faces: Sequence[Any], kept: range, reading: Reading, meter: Meter
+) -> Weights:
+    """The weights of a reading of the dice whose places, in the order of `faces`, are `kept`."""
+
+    def advance(states: _Spread, face: Any, count: int) -> _Spread:
+        after = [reading.step(state, face, count) for state in states]
+        meter.hold(len(after), 64 * len(kept))
+        return _Spread(gather(after, states.values(), 1).counts)
+
+    bits = _total(supplies).bit_length()
+    ends = _walk(
+        supplies,
+        faces,
+        kept,
+        _Spread({reading.start: 1}),
+        advance,
+        lambda s: meter.spend(8 * len(s) + 20, bits, 30),
+    )
+    return gather(list(map(reading.end, ends)), ends.values(), _total(supplies))
+
+
+def sum_hands(
+    supplies: Sequence[Supply], faces: Sequence[int], kept: range, meter: Meter
+) -> Weights:
+    """The sum of the kept whole numbers. Each sum's weight takes some bits of one long integer."""
+    total, low = _total(supplies), min(faces)
+    stride, bits = gcd(*(face - low for face in faces)) or 1, total.bit_length()
+    slots = len(kept) * (max(faces) - low) // stride + 1
+    meter.hold(slots, bits)
+
+    def advance(packed: int, face: int, count: int) -> int:
+        return packed << bits * count * ((face - low) // stride)
+
+    packed = _walk(
+        supplies, faces, kept, 1, advance, lambda p: meter.spend(8, p.bit_length(), bits // 16)
+    )
+    digits = f"{packed:b}".zfill(slots * bits)
+    counts = [
+        int(digits[start : start + bits], 2) for start in range((slots - 1) * bits, -1, -bits)
+    ]
+    return as_weights(Dense(low * len(kept), stride, counts), total, meter)
+
+
+def _total(supplies: Sequence[Supply]) -> int:
+    return int(prod(supply.within(supply.total, supply.count) for supply in supplies))
+
+
+def _walk(
+    supplies: Sequence[Supply],
+    faces: Sequence[Any],
+    kept: range,
+    start: Any,
+    advance: Callable[[Any, Any, int], Any],
+    charge: Callable[[Any], None],
+) -> Any:
+    """At each face, each supply in turn says how many show it. A hand ends once `kept` is full."""
+    size, finished = sum(supply.count for supply in supplies), None
+    to_come = [sum(supply.ways.values()) for supply in supplies]
+    # Keyed by how many each supply has left, and by how many dice lay above this face.
+    states = {(tuple(supply.count for supply in supplies), 0): start}
+    for face in faces:
+        for index, supply in enumerate(supplies):
+            if not (weight := supply.ways.get(face)):
+                continue
+            to_come[index] = to_come[index] - weight
+            after: dict[Any, Any] = {}
+            for (left, above), tally in states.items():
+                mine, filling = left[index], 0
+                room = kept.stop - (size - sum(left))
+                for count in range(0 if to_come[index] else mine, mine + 1):
+                    if not (ways := supply.showing(weight, mine, count)):
+                        break
+                    if count >= room:
+                        filling = filling + ways * supply.within(to_come[index], mine - count)
+                        continue
+                    charge(tally)
+                    key = (*left[:index], mine - count, *left[index + 1 :]), above
+                    after[key] = after[key] + tally * ways if key in after else tally * ways
+                others = (
+                    s.within(to_come[i], left[i]) for i, s in enumerate(supplies) if i != index
+                )
+                if filling and (filling := filling * prod(others)):
+                    charge(tally)
+                    full = advance(tally, face, kept.stop - max(above, kept.start)) * filling
+                    finished = full if finished is None else finished + full
+            states = after
+        after = {}
+        for (left, above), tally in states.items():
+            placed = size - sum(left)
+            tally = advance(tally, face, max(placed - max(above, kept.start), 0))
+            after[left, placed] = after[left, placed] + tally if (left, placed) in after else tally
+        states = after
+    return finished
+
+
+def largest_set_of_fair(count: int, sides: int, meter: Meter) -> Weights:
+    """Counts the throws in which no face shows more than m times, by adding one die at a time."""
+    bits = count * sides.bit_length()
+    meter.spend(3 * count * count * min(sides, count.bit_length() + 1), bits, count // 4)
+    counts, below = {}, 0
+    for most in range(-(-count // sides), count + 1):
+        fewer: list[int] = []
+        deepest = min(sides, count // (most + 1))
+        for removed in range(deepest, -1, -1):
+            faces, ways = sides - removed, [1]
+            for dice in range(count - removed * (most + 1)):
+                # The new die must not land on a face that is full already.
+                full = comb(dice, most) * fewer[dice - most] if dice >= most and faces else 0
+                ways.append(faces * (ways[-1] - full))
+            fewer = ways
+        counts[most], below = fewer[count] - below, fewer[count]
+    return Weights({size: ways for size, ways in counts.items() if ways}, sides**count)
+
+
+def longest_run_of_fair(count: int, sides: int, meter: Meter) -> Weights:
+    """Counts the sets of faces that show, then the throws that show exactly such a set."""
+    most, bits = min(count, sides), count * sides.bit_length()
+    meter.spend(4 * most * most * (most.bit_length() + 2) + count * most, bits, bits // 8)
+    partitions = [1] + [0] * most
+    for _ in range(count):
+        partitions = [0, *(k * partitions[k] + partitions[k - 1] for k in range(1, most + 1))]
+    onto = [factorial(shown) * ways for shown, ways in enumerate(partitions)]
+    counts, below = {}, 0
+    for run in range(1, most + 1):
+        within = 0
+        for shown in range(1, most + 1):
+            gaps = sides - shown
+            too_long = range(min(gaps + 1, shown // (run + 1)) + 1)
+            within += onto[shown] * sum(
+                (-1) ** i * comb(gaps + 1, i) * comb(sides - i * (run + 1), gaps) for i in too_long
+            )
+        counts[run], below = within - below, within
+    return Weights({run: ways for run, ways in counts.items() if ways}, sides**count)
+
+
+def middle_of_fair(count: int, sides: int, low: int, meter: Meter) -> Weights:
+    """The sum less the highest and the lowest die, by the gap between those two."""
+    kept, bits = count - 2, count * sides.bit_length()
+    meter.spend(count * sides**3 // 5, bits)
+    result = [0] * (kept * (sides - 1) + 1)
+    spans = [
+        [],
+        *(power([1] * width, count, meter) if width > 1 else [1] for width in range(1, sides + 1)),
+    ]
+    for gap in range(sides):
+        # The throws within a span that touch both of its ends.
+        ways = list(spans[gap + 1])
+        for inner, shift, sign in (
+            ((gap, 0, -1), (gap, count, -1), (gap - 1, count, 1)) if gap else ()
+        ):
+            part = slice(shift, shift + len(spans[inner]))
+            ways[part] = [a + sign * b for a, b in zip(ways[part], spans[inner], strict=True)]
+        middle = ways[gap : gap + kept * gap + 1]
+        for lowest in range(sides - gap):
+            part = slice(kept * lowest, kept * lowest + len(middle))
+            result[part] = map(add, result[part], middle)
+    return as_weights(Dense(low * kept, 1, result), sides**count, meter)

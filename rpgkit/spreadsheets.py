@@ -1,0 +1,44 @@
+"""Rows as CSV, and as a pandas DataFrame. The first row holds the headings."""
+
+import csv
+import re
+from collections.abc import Sequence
+from io import StringIO
+from os import PathLike
+from pathlib import Path
+from typing import Any
+
+from rpgkit.errors import RpgkitError
+from rpgkit.language import current_language
+
+Rows = Sequence[Sequence[Any]]
+
+
+def csv_text(rows: Rows) -> str:
+    """CSV as the language's spreadsheets expect it, in which no text can become a formula."""
+    french, out = current_language() == "fr", StringIO()
+
+    def cell(value: Any) -> str:
+        if isinstance(value, float):
+            return repr(value).replace(".", "," if french else ".")
+        return re.sub(r"^(?=\s*[=+\-@])(?!-\d+$)", "'", " ".join(str(value).splitlines()))
+
+    csv.writer(out, delimiter=";" if french else ",").writerows([*map(cell, row)] for row in rows)
+    return "\ufeff" + out.getvalue()
+
+
+def write_csv(rows: Rows, path: str | PathLike[str]) -> None:
+    try:
+        Path(path).expanduser().write_bytes(csv_text(rows).encode())
+    except OSError as error:
+        raise RpgkitError("{place}: {problem}", place=path, problem=error.strerror) from None
+
+
+def frame(rows: Rows) -> Any:
+    try:
+        import pandas
+    except ImportError:
+        raise RpgkitError(
+            "This needs pandas: pip install pandas. to_csv works without it."
+        ) from None
+    return pandas.DataFrame(rows[1:], columns=rows[0]).set_index(rows[0][0])

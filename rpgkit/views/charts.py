@@ -1,0 +1,159 @@
+"""Curves: several rolls on one chart, or a rule against one of its parameters."""
+
+from collections.abc import Mapping, Sequence
+from fractions import Fraction
+from itertools import count
+from math import ceil, floor, sqrt
+from numbers import Rational
+from typing import Any
+
+from rpgkit.chance import Comparison, Odds
+from rpgkit.language import translate
+from rpgkit.rules import Percent, Report
+from rpgkit.rules.comparisons import Curves
+from rpgkit.views.blocks import Block, Columns, Heading, Paragraph, Picture
+from rpgkit.views.drawings import clip, template
+from rpgkit.views.formats import labelled, number, text_of
+from rpgkit.views.odds import notes_of
+
+_COLOURS = ("#3b7dd8", "#d9622b", "#2e9e6b", "#a066d3", "#b8900f", "#d4508f", "#2aa1b3", "#7d8794")
+_WIDTH, _LEFT, _RIGHT, _TOP, _BOTTOM = 560, 54, 540, 12, 220
+_MOST_POINTS, _MOST_TICKS = 400, 13
+
+
+def view_labels() -> dict[str, str]:
+    return {
+        "exactly": translate("Exactly"),
+        "at_least": translate("At least"),
+        "at_most": translate("At most"),
+    }
+
+
+def chart_svg(
+    across: Sequence[Any], lines: Mapping[str, Sequence[float]], axis: str, shares: bool
+) -> str:
+    """Each line has a height for each value across. `shares` writes the heights in per cent."""
+    numeric = all(isinstance(x, Rational) and not isinstance(x, bool) for x in across)
+    spots = [float(x) for x in across] if numeric else list(map(float, range(len(across))))
+    scale = 100 if shares else 1
+    heights = [scale * height for line in lines.values() for height in line]
+    levels = _round_steps(min(0, *heights), max(*heights, 1e-9), 5, outward=True)
+
+    def x_of(spot: float) -> float:
+        return round(
+            _LEFT
+            + 10
+            + (spot - min(spots)) / (max(spots) - min(spots) or 1) * (_RIGHT - _LEFT - 20),
+            1,
+        )
+
+    def y_of(height: float) -> float:
+        return round(
+            _BOTTOM - (height - levels[0]) / (levels[-1] - levels[0]) * (_BOTTOM - _TOP), 1
+        )
+
+    if numeric and len(across) > _MOST_TICKS:
+        ticks = [
+            (float(x), number(x)) for x in _round_steps(min(spots), max(spots), _MOST_TICKS - 2)
+        ]
+    else:
+        ticks = [(spot, clip(text_of(x), 14)) for spot, x in zip(spots, across, strict=True)][
+            :: ceil(len(across) / _MOST_TICKS)
+        ]
+    every = ceil(len(across) / _MOST_POINTS)
+    svg = template("chart.svg").render(
+        width=_WIDTH,
+        left=_LEFT,
+        right=_RIGHT,
+        bottom=_BOTTOM,
+        colours=_COLOURS,
+        axis=clip(axis, 60),
+        x_ticks=[(x_of(spot), label) for spot, label in ticks],
+        y_ticks=[
+            (y_of(float(level)), number(level) + (" %" if shares else "")) for level in levels
+        ],
+        lines=[
+            (
+                clip(name, 30),
+                [(x_of(x), y_of(scale * y)) for x, y in zip(spots, line, strict=True)][::every],
+            )
+            for name, line in lines.items()
+        ],
+    )
+    return " ".join(svg.split())
+
+
+def _round_steps(low: float, high: float, most: int, outward: bool = False) -> list[Fraction]:
+    """Round numbers from low to high, about `most` of them at most."""
+    sizes = (step * Fraction(10) ** power for power in count(-2) for step in (1, 2, 5))
+    size = next(size for size in sizes if (high - low) / size <= most)
+    first, last = (
+        (floor(low / size), ceil(high / size))
+        if outward
+        else (ceil(low / size), floor(high / size))
+    )
+    return [step * size for step in range(first, last + 1)]
+
+
+def comparison_svg(comparison: Comparison) -> str:
+    (_, *names), *rows = comparison._rows()
+    lines = {name: [row[column] for row in rows] for column, name in enumerate(names, 1)}
+    return chart_svg([row[0] for row in rows], lines, view_labels()[comparison.view], shares=True)
+
+
+def describe_comparison(comparison: Comparison) -> list[Block]:
+    names = list(comparison.odds)
+    columns = (
+        translate("Roll"),
+        translate("Average"),
+        translate("Spread"),
+        translate("Lowest"),
+        translate("Highest"),
+    )
+    rows = [
+        (name, *_centre(odds), next(iter(odds)), odds.quantile(1))
+        for name, odds in comparison.odds.items()
+    ]
+    tables: list[list[Block]] = [
+        [Report("", columns, rows, translate("The spread is the standard deviation."))]
+    ]
+    if names[1:]:
+        wins = [
+            (a, *("" if a == b else Percent(comparison.beats(a, b)) for b in names)) for a in names
+        ]
+        note = translate(
+            "The chance that the row rolls higher than the column. A tie counts for neither."
+        )
+        tables.append([Report("", (translate("Who beats whom"), *names), wins, note)])
+    notes = [note for odds in comparison.odds.values() for note in notes_of(odds)]
+    return [Picture(comparison_svg(comparison), ", ".join(names)), Columns(tables), *notes]
+
+
+def _centre(odds: Odds[Any]) -> tuple[Any, Any]:
+    if all(isinstance(outcome, bool) for outcome in odds):
+        return Percent(odds.of(True)), ""
+    if not all(isinstance(outcome, Rational) for outcome in odds):
+        return "", ""
+    return odds.mean(), Fraction(round(100 * sqrt(odds.variance())), 100)
+
+
+def describe_curves(curves: Curves) -> list[Block]:
+    lines = {
+        ", ".join(labelled(label, text_of(value)) for label, value in key): line
+        for key, line in curves.lines.items()
+    }
+    across = list(next(iter(lines.values())))
+    shares = isinstance(next(iter(lines.values()))[across[0]], Percent)
+    heights = {
+        name: [float(getattr(line[x], "fraction", line[x])) for x in across]
+        for name, line in lines.items()
+    }
+    rows = [(name or curves.title, *line.values()) for name, line in lines.items()]
+    table = Report("", (curves.axis, *map(text_of, across)), rows, heat=shares)
+    picture = Picture(chart_svg(across, heights, curves.axis, shares), curves.title)
+    return [
+        Heading(curves.title),
+        picture,
+        table,
+        *([Paragraph(curves.note, "marked")] if curves.note else []),
+    ]

@@ -1,0 +1,136 @@
+"""Forecasts. An estimate is called so, and shows no more digits than it has earned."""
+
+from fractions import Fraction
+from math import ceil, floor
+from typing import Any
+
+from rpgkit.language import Owned, translate
+from rpgkit.play.forecasts import Forecast, Forecasts, PlayedFight, tactic_title
+from rpgkit.play.reckoning import Figures
+from rpgkit.rules import Report
+from rpgkit.views import journal
+from rpgkit.views.blocks import Block, Facts, Fold, Heading, Headline, Paragraph, Picture
+from rpgkit.views.charts import chart_svg
+from rpgkit.views.formats import as_fraction, decimal, in_words, labelled, percent
+from rpgkit.views.odds import exactly
+
+_MOST_MOVES_SHOWN = 150
+
+
+def share_text(share: Any, figures: Figures) -> str:
+    if not figures.fights:
+        return percent(as_fraction(share))
+    step = 1 if figures.fights >= 100 else 5 if figures.fights >= 30 else 10
+    return f"≈ {step * round(100 * share / step)} %"
+
+
+def interval_text(figures: Figures) -> str:
+    low, high = floor(100 * figures.low), ceil(100 * figures.high)
+    return translate("{low} to {high}", low=low, high=f"{high} %")
+
+
+def rounds_text(figures: Figures) -> str:
+    return (
+        f"≈ {round(figures.rounds)}" if figures.fights else decimal(as_fraction(figures.rounds), 1)
+    )
+
+
+def _basis(figures: Figures, done: bool) -> str:
+    if not figures.fights:
+        return translate("Exact odds, over every way that the dice can fall.")
+    facts = {"count": figures.fights, "interval": interval_text(figures)}
+    if done:
+        return translate(
+            "An estimate from {count} fights. Its 95 % interval is {interval}.", **facts
+        )
+    return translate(
+        "A first estimate, from {count} fights so far. Its 95 % interval is {interval}.", **facts
+    )
+
+
+def describe_forecast(forecast: Forecast) -> list[Block]:
+    """What is known so far."""
+    asked, figures = forecast._question, forecast._latest
+    if figures is None:
+        return [Paragraph(translate("Playing the first fights…"), "muted")]
+    gloss = translate("an estimate") if figures.fights else in_words(as_fraction(figures.wins))
+    facts = [(translate("Rounds, on average"), rounds_text(figures))]
+    blocks: list[Block] = [
+        Headline(translate("The party wins"), share_text(figures.wins, figures), gloss),
+        Paragraph(_basis(figures, forecast._done), "muted"),
+    ]
+    if figures.stalemate:
+        stuck = translate(
+            "Stalemate: in {share} of fights, neither side can finish the other.",
+            share=share_text(figures.stalemate, figures),
+        )
+        blocks.append(Paragraph(stuck, "warning"))
+    sides = translate("The party"), translate("The foes")
+    rows = [
+        (name, side, share_text(figures.falls[name], figures))
+        for side, fighters in zip(sides, (asked.party, asked.foes), strict=True)
+        for name in fighters
+    ]
+    blocks += [
+        Facts(facts),
+        Report("", (translate("Fighter"), translate("Side"), translate("Falls")), rows),
+    ]
+    both = asked.tactics[0] is asked.tactics[1]
+    for side, tactic in zip(
+        [translate("Both sides")] if both else sides, asked.tactics, strict=False
+    ):
+        told = (
+            translate(Owned(text, asked.system._package))
+            for text in (tactic.summary, tactic.leaves_out)
+        )
+        blocks.append(
+            Paragraph(
+                f"{labelled(side, tactic_title(tactic, asked.system))}. {' '.join(told)}".strip(),
+                "muted",
+            )
+        )
+    return blocks if figures.fights else [*blocks, exactly(as_fraction(figures.wins))]
+
+
+def describe_forecasts(many: Forecasts, done: bool = True) -> list[Block]:
+    known = {label: forecast._latest for label, forecast in many._rows.items() if forecast._latest}
+    rows = [
+        (
+            label,
+            share_text(f.wins, f),
+            interval_text(f) if f.fights else translate("exact"),
+            rounds_text(f),
+        )
+        for label, f in known.items()
+    ]
+    columns = "", translate("The party wins"), translate("95 % interval"), translate("Rounds")
+    best = many.count if done else None
+    note = translate("≈ marks an estimate.") if any(f.fights for f in known.values()) else ""
+    blocks: list[Block] = [Heading(many._title, minor=True)]
+    if best:
+        wanted = translate("Nearest to winning {share}", share=in_words(Fraction(many._wanted)))
+        wins = {"": [float(figures.wins) for figures in known.values()]}
+        chart = chart_svg(range(1, len(known) + 1), wins, translate("Number of foes"), shares=True)
+        blocks += [Headline(wanted, rows[best - 1][0]), Picture(chart, many._title)]
+    return [*blocks, Report("", columns, rows, note, best=best - 1 if best else None)]
+
+
+def describe_fight(fight: PlayedFight) -> list[Block]:
+    verdict = translate("The party wins") if fight.won else translate("The party loses")
+    entries = fight.game.journal
+    moves = [
+        journal.describe_entry(entry)._replace(latest=False)
+        for entry in entries[:_MOST_MOVES_SHOWN]
+    ]
+    rest = (
+        [Paragraph(translate("{count} others", count=len(entries) - len(moves)), "muted")]
+        if entries[len(moves) :]
+        else []
+    )
+    title = Heading(
+        translate("One such fight"),
+        translate("Stalemate") if fight.stalemate else verdict,
+        minor=True,
+    )
+    later = [Fold(translate("The rest of the fight"), [*moves[8:], *rest])] if moves[8:] else []
+    return [title, *moves[:8], *later]
