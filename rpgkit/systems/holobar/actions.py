@@ -49,7 +49,7 @@ from rpgkit.systems.holobar.resolution import (
 )
 from rpgkit.systems.holobar.retries import PENALTIES, Failures, Pace, retry_advice, retry_price
 from rpgkit.systems.holobar.scene import Attempt, Scene
-from rpgkit.systems.holobar.turns import Opponent, Standing, cannot_stand
+from rpgkit.systems.holobar.turns import Opponent, Standing, cannot_stand, first_rival
 
 Important = Annotated[bool, Label("An important moment")]
 OtherSkill = Annotated[str, Among(lambda who, skill: [n for n in skill_names(who) if n != skill])]
@@ -226,7 +226,7 @@ def oppose(
     scene: Scene,
     who: Standing,
     skill: AnySkill,
-    target: Opponent,
+    target: Annotated[Opponent, Starts(first_rival)],
     target_skill: Annotated[
         str, Among(lambda scene, target: skill_names(scene[target])), Starts(_answering)
     ],

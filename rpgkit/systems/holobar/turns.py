@@ -4,6 +4,7 @@ from typing import Annotated
 
 from rpgkit.rules import Unless, oneself, translate
 from rpgkit.systems.holobar.character import Calling, Character
+from rpgkit.systems.holobar.scene import Scene
 from rpgkit.systems.holobar.wounds import Health
 
 
@@ -50,6 +51,13 @@ def no_mage(person: Character) -> str:
     if person.calling in (Calling.INITIATE, Calling.MAGICIAN):
         return ""
     return translate("Only an initiate or a magician can buy a magic die.")
+
+
+def first_rival(scene: Scene, who: Character) -> str | None:
+    """Whom a contest's panel starts with: someone on their feet, from the other side if any."""
+    others = [c for c in scene.characters if c.name != who.name and not cannot_stand(c)]
+    others.sort(key=lambda other: other.rival == who.rival)
+    return others[0].name if others else None
 
 
 Alive = Annotated[Character, Unless(dead)]

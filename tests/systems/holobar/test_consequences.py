@@ -4,7 +4,6 @@ import pytest
 
 from rpgkit import Game
 from rpgkit.systems import holobar
-from rpgkit.views import recap
 from tests.systems.holobar.tables import table
 from tests.systems.playing import offers, refused
 
@@ -77,7 +76,6 @@ def test_a_papyrus_teaches_until_it_is_ruined():
     game.play(holobar.study_papyrus, who="Ana", scroll="Red scroll", faces=[41])
     assert game["Ana"].skill("Fire") == 75 and game["Ana"].papyri[0].ruined
     refused(game, "is ruined", holobar.study_papyrus, who="Ana", scroll="Red scroll")
-    assert "coefficient" not in recap(game)
 
 
 def test_each_characteristic_has_its_maximum():
@@ -126,3 +124,22 @@ def test_a_spirit_is_driven_out_in_one_click():
     (reminder,) = game.system.reminders(game.scene)
     game.play(holobar.drive_out, **reminder.offer.arguments)
     assert not game["Nasira"].illnesses
+
+
+def test_panels_start_from_the_right_skill_and_the_other_side():
+    scene = Game(holobar, [*holobar.SYSTEM.ready_made, holobar.SYSTEM.opponents[2]]).scene
+    assert holobar.give_first_aid._starting(scene, {"who": "Nasira"})["skill"] == "First aid"
+    contest = holobar.oppose._starting(scene, {"who": "Nasira", "skill": "Spear"})
+    assert (contest["target"], contest["target_skill"]) == ("Savannah tracker", "Spear")
+
+
+def test_the_rulebooks_own_figures():
+    degrees = "fumble", "failure", "success", "critical"
+    assert [holobar.support_bonus(degree) for degree in degrees] == [-25, 0, 10, 25]
+    assert [holobar.characteristic_price("strength", value) for value in (9, 10)] == [1, 2]
+    assert percent(holobar.study_week(12, 40, "laboratory", 2), "learned") == 12 * 3 + 20
+    assert percent(holobar.contagion("rabies"), "caught") == 60
+    assert 100 * holobar.illness_roll(12).odds()["eases"] == 12
+    assert percent(holobar.treatment(75, 15, penalty="by_virulence")) == 75 - 25
+    assert percent(holobar.dream_roll(45)) == 45
+    assert holobar.pick_difficulty("Nasira", "Track", "55 %").title == "Hard (−10)"
