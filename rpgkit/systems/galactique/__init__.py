@@ -3,31 +3,13 @@
 from pathlib import Path
 
 from rpgkit.rules import System
-from rpgkit.systems.galactique import table
-from rpgkit.systems.galactique.actions import (
-    check_up,
-    convalesce,
-    evade,
-    mend,
-    reflect,
-    sleep,
-    train_psi,
-    use_characteristic,
-    use_psi,
-    use_skill,
-)
+from rpgkit.systems.galactique import layout
+from rpgkit.systems.galactique.actions import evade, use_characteristic, use_skill
+from rpgkit.systems.galactique.advice import approach_mix, best_dice, stance_mix
 from rpgkit.systems.galactique.chapters import CHAPTERS
 from rpgkit.systems.galactique.character import Character
-from rpgkit.systems.galactique.civilisations import (
-    armament,
-    civilisation,
-    favoured_characteristic,
-    local_law,
-    population,
-    port,
-    technology,
-)
-from rpgkit.systems.galactique.combat import (
+from rpgkit.systems.galactique.combat.blows import fight, pass_sequences, shoot, strike, wound
+from rpgkit.systems.galactique.combat.close import (
     ambush,
     blow,
     break_free,
@@ -40,21 +22,28 @@ from rpgkit.systems.galactique.combat import (
     outnumbered,
     strangling,
 )
-from rpgkit.systems.galactique.creatures import (
-    alien_characteristics,
-    animal,
-    creature_endurance,
-    encounter,
-    encounter_count,
-    physique,
-    species,
-    territory,
+from rpgkit.systems.galactique.combat.healing import convalesce
+from rpgkit.systems.galactique.combat.shooting import (
+    blast,
+    blast_radius,
+    breach,
+    cyborg_shot,
+    formec_damage,
+    grenade,
+    material_resistance,
+    reach,
+    sabotage,
+    shot,
 )
-from rpgkit.systems.galactique.duels import duel, verbal_duel
-from rpgkit.systems.galactique.equipment import (
-    armour_modifier,
+from rpgkit.systems.galactique.combat.wounds import (
+    convalescence,
+    infection,
+    location,
+    protection,
+    wound_effect,
+)
+from rpgkit.systems.galactique.equipment.machines import (
     ask_computer,
-    breakdown,
     conversion,
     drive,
     formec_test,
@@ -64,11 +53,11 @@ from rpgkit.systems.galactique.equipment import (
     wear,
     workshop_price,
 )
+from rpgkit.systems.galactique.equipment.repairs import check_up, mend
 from rpgkit.systems.galactique.exploring import change_world, chart_sector, describe_world
-from rpgkit.systems.galactique.fights import argue, fight, pass_sequences, shoot, strike, wound
+from rpgkit.systems.galactique.gear import armour_modifier, breakdown, prosthesis
 from rpgkit.systems.galactique.house_tables import TABLES
-from rpgkit.systems.galactique.planets import air, life, planet, star, strength_under_gravity
-from rpgkit.systems.galactique.psi import (
+from rpgkit.systems.galactique.psi.powers import (
     concentration,
     mental_assault,
     psi_powers,
@@ -76,6 +65,7 @@ from rpgkit.systems.galactique.psi import (
     psi_training,
     resist_psi,
 )
+from rpgkit.systems.galactique.psi.priests import sleep, train_psi, use_psi
 from rpgkit.systems.galactique.ready_made import READY_MADE
 from rpgkit.systems.galactique.resolution import (
     characteristic_roll,
@@ -91,21 +81,7 @@ from rpgkit.systems.galactique.resolution import (
 from rpgkit.systems.galactique.running import map_scale, meeting, story_minutes
 from rpgkit.systems.galactique.scene import Scene
 from rpgkit.systems.galactique.screen import pick_difficulty, screen_parts
-from rpgkit.systems.galactique.sectors import Sector, sector
-from rpgkit.systems.galactique.shooting import (
-    blast,
-    blast_radius,
-    breach,
-    cyborg_shot,
-    formec_damage,
-    grenade,
-    material_resistance,
-    prosthesis,
-    reach,
-    sabotage,
-    shot,
-)
-from rpgkit.systems.galactique.tactics import approach_mix, best_dice, stance_mix
+from rpgkit.systems.galactique.tactics import duel, verbal_duel
 from rpgkit.systems.galactique.talents import (
     administration,
     command,
@@ -114,7 +90,7 @@ from rpgkit.systems.galactique.talents import (
     learn_language,
     takes_orders,
 )
-from rpgkit.systems.galactique.trade import (
+from rpgkit.systems.galactique.trade.prices import (
     bribe,
     demand,
     export_tax,
@@ -127,15 +103,36 @@ from rpgkit.systems.galactique.trade import (
     smuggle,
     supply,
 )
-from rpgkit.systems.galactique.verbal import argument, crowd, emancipation, influence
-from rpgkit.systems.galactique.worlds import rarity
-from rpgkit.systems.galactique.wounds import (
-    convalescence,
-    infection,
-    location,
-    protection,
-    wound_effect,
+from rpgkit.systems.galactique.verbal.arguing import argue, reflect
+from rpgkit.systems.galactique.verbal.arguments import argument, crowd, emancipation, influence
+from rpgkit.systems.galactique.world_building.civilisations import (
+    armament,
+    civilisation,
+    favoured_characteristic,
+    local_law,
+    population,
+    port,
+    technology,
 )
+from rpgkit.systems.galactique.world_building.creatures import (
+    alien_characteristics,
+    animal,
+    creature_endurance,
+    encounter,
+    encounter_count,
+    physique,
+    species,
+    territory,
+)
+from rpgkit.systems.galactique.world_building.planets import (
+    air,
+    life,
+    planet,
+    star,
+    strength_under_gravity,
+)
+from rpgkit.systems.galactique.world_building.sectors import Sector, sector
+from rpgkit.systems.galactique.world_building.worlds import rarity
 
 SYSTEM = System(
     id="galactique",
@@ -143,11 +140,11 @@ SYSTEM = System(
     credit="Empire Galactique is by François Nedelec. The house tables are not his.",
     character=Character,
     scene=Scene,
-    sheet=table.SHEET,
-    board=table.BOARD,
+    sheet=layout.SHEET,
+    board=layout.BOARD,
     ready_made=READY_MADE,
     opening=use_skill,
-    prompts=table.prompts,
+    prompts=layout.prompts,
     screen_parts=screen_parts,
     locale=Path(__file__).parent,
     tables=TABLES,

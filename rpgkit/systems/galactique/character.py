@@ -4,8 +4,14 @@ from typing import Annotated
 
 from rpgkit import rules
 from rpgkit.rules import Among, Label, Prose, Record, RpgkitError, Term, translate
-from rpgkit.systems.galactique.equipment import Credits, State, armour_modifier, breakdown
-from rpgkit.systems.galactique.psi import HIGHEST, Discipline
+from rpgkit.systems.galactique.gear import (
+    Credits,
+    Quality,
+    State,
+    armour_modifier,
+    breakdown,
+    prosthesis,
+)
 from rpgkit.systems.galactique.resolution import (
     UNTRAINED,
     Characteristic,
@@ -16,10 +22,16 @@ from rpgkit.systems.galactique.resolution import (
     TechLevel,
     evasion_score,
 )
-from rpgkit.systems.galactique.shooting import Quality, prosthesis
-from rpgkit.systems.galactique.terms import Armour, Height, Weapon
-from rpgkit.systems.galactique.verbal import Sway
-from rpgkit.systems.galactique.wounds import Condition, Location
+from rpgkit.systems.galactique.terms import (
+    HIGHEST,
+    Armour,
+    Condition,
+    Discipline,
+    Height,
+    Location,
+    Sway,
+    Weapon,
+)
 
 
 class Guild(Term):

@@ -5,11 +5,11 @@ from typing import Annotated, Any, NamedTuple
 from rpgkit.chance import sure
 from rpgkit.rules import Among, Label, Prose, RpgkitError, Ruling, Turn, rule
 from rpgkit.systems.galactique.house_tables import ATMOSPHERE, PHYSIQUE
-from rpgkit.systems.galactique.planets import Density
 from rpgkit.systems.galactique.scene import Scene
-from rpgkit.systems.galactique.sectors import SECTOR_RULINGS, Sector, sector
-from rpgkit.systems.galactique.trade import Seed
-from rpgkit.systems.galactique.worlds import Value, World, put, values_of
+from rpgkit.systems.galactique.world_building.planets import Density
+from rpgkit.systems.galactique.world_building.resources import Seed
+from rpgkit.systems.galactique.world_building.sectors import SECTOR_RULINGS, Sector, sector
+from rpgkit.systems.galactique.world_building.worlds import Value, World, put, values_of
 
 
 def _charted(scene: Scene) -> Sector:

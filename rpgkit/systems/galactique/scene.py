@@ -2,7 +2,7 @@
 
 from rpgkit.rules import SceneWithTables
 from rpgkit.systems.galactique.character import Character
-from rpgkit.systems.galactique.sectors import Sector
+from rpgkit.systems.galactique.world_building.sectors import Sector
 
 
 class Scene(SceneWithTables):

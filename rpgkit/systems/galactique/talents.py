@@ -4,7 +4,6 @@ from typing import NamedTuple
 
 from rpgkit.chance import Chance
 from rpgkit.rules import Ruling, Term, rule
-from rpgkit.systems.galactique.civilisations import REGIMES
 from rpgkit.systems.galactique.resolution import (
     Difficulty,
     Grade,
@@ -16,6 +15,7 @@ from rpgkit.systems.galactique.resolution import (
     then_a_die,
 )
 from rpgkit.systems.galactique.terms import Regime
+from rpgkit.systems.galactique.world_building.civilisations import REGIMES
 
 TOTALITARIAN = 8
 

@@ -115,3 +115,41 @@ class Regime(Term):
     @property
     def level(self) -> int:
         return self.rank + 2
+
+
+class Condition(Term):
+    FIT = "fit", "Valide"
+    STUNNED = "stunned", "Étourdi"
+    KNOCKED_OUT = "knocked_out", "Assommé"
+    COMA = "coma", "Coma", "In a coma"
+    DEAD = "dead", "Mort"
+
+
+class Location(Term):
+    """By height, then by precision."""
+
+    LEG = "leg", "Jambe"
+    BELLY = "belly", "Bas-ventre"
+    KNEE = "knee", "Genou, aine…", "Knee, groin…"
+    ARM = "arm", "Bras"
+    TORSO = "torso", "Torse"
+    HAND = "hand", "Main, cœur…", "Hand, heart…"
+    SHOULDER = "shoulder", "Épaule"
+    HEAD = "head", "Tête"
+    EAR = "ear", "Oreille, cou…", "Ear, neck…"
+
+
+class Sway(Term):
+    FREE = "free", "Libre"
+    SHAKEN = "shaken", "Ébranlé"
+    CONVINCED = "convinced", "Convaincu"
+    SUBJUGATED = "subjugated", "Aveuglé"
+
+
+HIGHEST = 6
+
+
+class Discipline(Term):
+    TELEKINESIS = "telekinesis", "Télékinésie"
+    TELEPATHY = "telepathy", "Télépathie"
+    AWARENESS = "awareness", "Conscience"

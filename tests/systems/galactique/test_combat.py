@@ -12,7 +12,7 @@ import rpgkit
 from rpgkit import Game, RpgkitError
 from rpgkit.chance.budget import watching
 from rpgkit.systems import galactique as g
-from rpgkit.systems.galactique.equilibrium import drawn, solve
+from rpgkit.systems.galactique.combat.equilibrium import drawn, solve
 
 STANCES = "attack", "feint", "parry"
 

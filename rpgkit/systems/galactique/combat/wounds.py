@@ -7,15 +7,15 @@ from typing import Annotated, NamedTuple
 
 from rpgkit.chance import Chance
 from rpgkit.rules import Between, Label, Ruling, Table, Term, rule
+from rpgkit.systems.galactique.gear import Points
 from rpgkit.systems.galactique.house_tables import ARMOUR, DAMAGE, TOTALS, WEAPONS, DamageRow
 from rpgkit.systems.galactique.resolution import Count, Precision, Score, evasion_roll
-from rpgkit.systems.galactique.terms import Armour, Height, Weapon, WeaponClass
+from rpgkit.systems.galactique.terms import Armour, Condition, Height, Location, Weapon, WeaponClass
 
 AID = 3
 MOST_DICE = max(TOTALS)
 
 Resistance = Annotated[int, Between(1, 200, usual=(10, 40))]
-Points = Annotated[int, Between(0, 10_000, usual=(0, 30))]
 Vigour = Annotated[int, Between(1, 60, usual=(2, 14))]
 
 WEAPON_TABLES = [DAMAGE.stand_in, WEAPONS.stand_in]
@@ -27,28 +27,6 @@ THRESHOLDS = Ruling(
 COVER = Ruling(
     "Armour has three parts, one for each height. A blow ruins only the part it pierces."
 )
-
-
-class Condition(Term):
-    FIT = "fit", "Valide"
-    STUNNED = "stunned", "Étourdi"
-    KNOCKED_OUT = "knocked_out", "Assommé"
-    COMA = "coma", "Coma", "In a coma"
-    DEAD = "dead", "Mort"
-
-
-class Location(Term):
-    """By height, then by precision."""
-
-    LEG = "leg", "Jambe"
-    BELLY = "belly", "Bas-ventre"
-    KNEE = "knee", "Genou, aine…", "Knee, groin…"
-    ARM = "arm", "Bras"
-    TORSO = "torso", "Torse"
-    HAND = "hand", "Main, cœur…", "Hand, heart…"
-    SHOULDER = "shoulder", "Épaule"
-    HEAD = "head", "Tête"
-    EAR = "ear", "Oreille, cou…", "Ear, neck…"
 
 
 class Severity(Term):

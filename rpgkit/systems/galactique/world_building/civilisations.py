@@ -5,9 +5,9 @@ from typing import Any, NamedTuple
 from rpgkit.chance import Chance, die, together
 from rpgkit.rules import Erratum, Ruling, Term, rule
 from rpgkit.systems.galactique.house_tables import ATTITUDE, CULTURE
-from rpgkit.systems.galactique.planets import Size
 from rpgkit.systems.galactique.resolution import Characteristic, TechLevel
 from rpgkit.systems.galactique.terms import Attitude, Culture, Regime
+from rpgkit.systems.galactique.world_building.planets import Size
 
 OUTPOST = 5
 IMPERIAL = 6

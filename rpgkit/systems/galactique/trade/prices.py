@@ -5,7 +5,6 @@ from typing import Annotated, NamedTuple
 
 from rpgkit.chance import Chance, largest
 from rpgkit.rules import Among, Between, Label, Report, Ruling, rule, translate
-from rpgkit.systems.galactique.civilisations import REGIMES
 from rpgkit.systems.galactique.house_tables import RESOURCES, ResourceRow
 from rpgkit.systems.galactique.resolution import (
     AVERAGES,
@@ -23,19 +22,16 @@ from rpgkit.systems.galactique.resolution import (
     total_of,
 )
 from rpgkit.systems.galactique.terms import Regime
+from rpgkit.systems.galactique.world_building.civilisations import REGIMES
+from rpgkit.systems.galactique.world_building.resources import Seed, goods_on_sale, supply_row
 
 TAX = Fraction(1, 10)
-
-
-def goods_on_sale() -> dict[str, str]:
-    return {row.goods: translate(row.goods) for row in RESOURCES.current().rows}
 
 
 Goods = Annotated[str, Among(goods_on_sale)]
 Quantity = Annotated[int, Between(1, 1_000_000)]
 Percentage = Annotated[int, Between(0, 100, usual=(0, 20))]
 Valuation = Annotated[int | None, Between(0, 20), Label("Valuation level, if any")]
-Seed = Annotated[int, Between(0, 999_999_999)]
 Days = Annotated[int, Between(1, 100_000)]
 
 
@@ -70,11 +66,6 @@ class Customs(NamedTuple):
 class Bribed(NamedTuple):
     success: bool
     credits: int
-
-
-def supply_row(tech_level: int) -> Chance[int]:
-    dice = (tech_level + 1) // 2
-    return total_of(dice) + (3 - dice)
 
 
 def _wares(rows: Chance[int]) -> Chance[Wares]:

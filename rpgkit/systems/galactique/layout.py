@@ -3,7 +3,7 @@
 from typing import Any
 
 from rpgkit.rules import Derived, Diagram, Field, Group, Invitation, Report, Rule, translate
-from rpgkit.systems.galactique import actions, combat, equipment, exploring, fights, talents, trade
+from rpgkit.systems.galactique import actions, exploring, gear, talents
 from rpgkit.systems.galactique.character import (
     Character,
     Guild,
@@ -12,24 +12,29 @@ from rpgkit.systems.galactique.character import (
     SkillLine,
     condition_of,
 )
-from rpgkit.systems.galactique.psi import Discipline
+from rpgkit.systems.galactique.combat import blows, close
+from rpgkit.systems.galactique.combat.shooting import METRES, METRES_A_STRENGTH
+from rpgkit.systems.galactique.combat.stances import Approach
+from rpgkit.systems.galactique.equipment import machines, repairs
+from rpgkit.systems.galactique.psi import priests
 from rpgkit.systems.galactique.scene import Scene
-from rpgkit.systems.galactique.shooting import METRES, METRES_A_STRENGTH
-from rpgkit.systems.galactique.stances import Approach
+from rpgkit.systems.galactique.terms import Discipline
+from rpgkit.systems.galactique.trade import prices
+from rpgkit.systems.galactique.verbal import arguing
 
 # The skills that have a procedure of their own, with the characteristic that its panel starts
 # from and the guild whose grade counts.
 _PROCEDURES: dict[str, tuple[Rule[..., Any], str, Guild | None]] = {
-    Skill.TACTICS: (combat.ambush, "endurance", None),
+    Skill.TACTICS: (close.ambush, "endurance", None),
     Skill.DISGUISE: (talents.disguise, "charm", None),
     Skill.COMMAND: (talents.command, "strength", Guild.SOLDIER),
     Skill.LANGUAGES: (talents.learn_language, "intelligence", Guild.MERCHANT),
     Skill.HYPNOTISM: (talents.hypnotism, "will", Guild.MERCHANT),
     Skill.ADMINISTRATION: (talents.administration, "charm", Guild.MERCHANT),
-    Skill.HAGGLING: (trade.haggle, "charm", Guild.MERCHANT),
-    Skill.BRIBERY: (trade.bribe, "charm", Guild.MERCHANT),
-    Skill.COMPUTING: (equipment.ask_computer, "intelligence", Guild.TEKNO),
-    Skill.CONVERSION: (equipment.conversion, "intelligence", Guild.TEKNO),
+    Skill.HAGGLING: (prices.haggle, "charm", Guild.MERCHANT),
+    Skill.BRIBERY: (prices.bribe, "charm", Guild.MERCHANT),
+    Skill.COMPUTING: (machines.ask_computer, "intelligence", Guild.TEKNO),
+    Skill.CONVERSION: (machines.conversion, "intelligence", Guild.TEKNO),
 }
 
 
@@ -41,27 +46,27 @@ def _use(who: Character, line: SkillLine) -> Invitation:
         return procedure.invite(**given | ({"grade": who.grade_as(guild)} if guild else {}))
     if skill.startswith("driving"):
         score = who.score("dexterity")
-        return equipment.drive.invite(
+        return machines.drive.invite(
             characteristic=score, level=line.level, tech_level=skill.rank + 1
         )
     if skill.name in Discipline.__members__:
-        return actions.use_psi.invite(who=who, discipline=skill.value)
+        return priests.use_psi.invite(who=who, discipline=skill.value)
     if skill.name in Approach.__members__:
-        return fights.argue.invite(who=who, approach=skill.value)
+        return arguing.argue.invite(who=who, approach=skill.value)
     if skill in (Skill.UNARMED_COMBAT, Skill.CLOSE_COMBAT):
-        return fights.fight.invite(who=who)
+        return blows.fight.invite(who=who)
     if skill is Skill.RANGED_COMBAT:
         ranged = who.weapon in METRES or who.weapon in METRES_A_STRENGTH
-        return fights.shoot.invite(who=who, **({"weapon": who.weapon} if ranged else {}))
+        return blows.shoot.invite(who=who, **({"weapon": who.weapon} if ranged else {}))
     return actions.use_skill.invite(who=who, skill=skill)
 
 
 def _tend(who: Character, item: Item) -> Invitation:
-    return (actions.mend if item.damage else actions.check_up).invite(who=who, item=item.name)
+    return (repairs.mend if item.damage else repairs.check_up).invite(who=who, item=item.name)
 
 
 def _stopped(who: Character) -> str | None:
-    stopped = [item for item in who.items if item.state is not equipment.State.WORKING]
+    stopped = [item for item in who.items if item.state is not gear.State.WORKING]
     return ", ".join(f"{item.name} ({item.state.label.lower()})" for item in stopped) or None
 
 
@@ -100,7 +105,7 @@ SHEET = (
         Field("weapon"),
         Field("armour"),
         Field("credits"),
-        Derived("Movement and load", lambda who: equipment.armour_modifier(who.armour) or None),
+        Derived("Movement and load", lambda who: gear.armour_modifier(who.armour) or None),
         Field("pierced"),
         Field("items", opens=_tend),
         Derived("Out of order", _stopped),
@@ -137,8 +142,8 @@ BOARD = (
 
 def prompts(scene: Scene) -> list[Invitation]:
     offers = [] if scene.sector else [exploring.chart_sector.invite()]
-    if any(who.condition in fights.PASSING for who in scene.characters):
-        offers.append(fights.pass_sequences.invite())
+    if any(who.condition in blows.PASSING for who in scene.characters):
+        offers.append(blows.pass_sequences.invite())
     if any(who.will_spent for who in scene.characters):
-        offers.append(actions.sleep.invite())
+        offers.append(priests.sleep.invite())
     return offers

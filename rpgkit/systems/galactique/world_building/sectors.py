@@ -21,12 +21,12 @@ from rpgkit.rules import (
     rule,
     translate,
 )
-from rpgkit.systems.galactique import cards
-from rpgkit.systems.galactique.civilisations import IMPERIAL, OUTPOST
 from rpgkit.systems.galactique.house_tables import ATTITUDE, CULTURE, RESOURCES
-from rpgkit.systems.galactique.planets import LIFE, Density, Life, star
-from rpgkit.systems.galactique.trade import Seed
-from rpgkit.systems.galactique.worlds import SIDE, Square, World, roll_world
+from rpgkit.systems.galactique.world_building import cards
+from rpgkit.systems.galactique.world_building.civilisations import IMPERIAL, OUTPOST
+from rpgkit.systems.galactique.world_building.planets import LIFE, Density, Life, star
+from rpgkit.systems.galactique.world_building.resources import Seed
+from rpgkit.systems.galactique.world_building.worlds import SIDE, Square, World, roll_world
 
 _BLUE, _RED, _GREEN, _PURPLE, _, _GREY = range(6)
 _SYLLABLES = (

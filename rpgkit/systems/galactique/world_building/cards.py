@@ -3,10 +3,10 @@
 from collections.abc import Iterator
 
 from rpgkit.rules import Report, translate
-from rpgkit.systems.galactique import civilisations, creatures, planets
-from rpgkit.systems.galactique.planets import Life
 from rpgkit.systems.galactique.resolution import Characteristic
-from rpgkit.systems.galactique.worlds import World, rarity_of
+from rpgkit.systems.galactique.world_building import civilisations, creatures, planets
+from rpgkit.systems.galactique.world_building.planets import Life
+from rpgkit.systems.galactique.world_building.worlds import World, rarity_of
 
 Row = tuple[str, object]
 

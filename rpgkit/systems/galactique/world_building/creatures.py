@@ -5,9 +5,9 @@ from typing import Annotated, Any, NamedTuple
 from rpgkit.chance import Chance, die, together
 from rpgkit.rules import Between, Label, Ruling, Term, rule
 from rpgkit.systems.galactique.house_tables import ENCOUNTERS, PHYSIQUE
-from rpgkit.systems.galactique.planets import Oceans
 from rpgkit.systems.galactique.resolution import AVERAGES, Count, Modifier, average, total_of
 from rpgkit.systems.galactique.terms import Appearance, Behaviour, Diet
+from rpgkit.systems.galactique.world_building.planets import Oceans
 
 LARGE_PARTY = 5
 HIGHEST_ALIEN_TECH = 4

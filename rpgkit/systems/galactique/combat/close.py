@@ -5,6 +5,15 @@ from typing import Annotated, NamedTuple
 
 from rpgkit.chance import Chance, repeat, sure
 from rpgkit.rules import Between, Label, RpgkitError, Ruling, Term, rule
+from rpgkit.systems.galactique.combat.stances import (
+    BETTER,
+    DIFFERENCE,
+    LONE_SUCCESS,
+    Effort,
+    Stance,
+    trade,
+)
+from rpgkit.systems.galactique.combat.wounds import WEAPON_TABLES, Harm, Resistance, harm_of
 from rpgkit.systems.galactique.house_tables import DAMAGE
 from rpgkit.systems.galactique.resolution import (
     Count,
@@ -19,16 +28,7 @@ from rpgkit.systems.galactique.resolution import (
     skill_test,
     total_of,
 )
-from rpgkit.systems.galactique.stances import (
-    BETTER,
-    DIFFERENCE,
-    LONE_SUCCESS,
-    Effort,
-    Stance,
-    trade,
-)
 from rpgkit.systems.galactique.terms import Height, Weapon, WeaponClass
-from rpgkit.systems.galactique.wounds import WEAPON_TABLES, Harm, Resistance, harm_of
 
 Threshold = Annotated[int, Between(-10, 80, usual=(2, 18))]
 Dice = Annotated[int, Between(1, 5, usual=(1, 5))]

@@ -3,8 +3,8 @@
 from typing import Annotated, NamedTuple
 
 from rpgkit.chance import Chance, sure, together
-from rpgkit.rules import Between, Label, Report, RpgkitError, Ruling, Term, rule, translate
-from rpgkit.systems.galactique.combat import Side
+from rpgkit.rules import Between, Label, Report, RpgkitError, Ruling, rule, translate
+from rpgkit.systems.galactique.combat.close import Side
 from rpgkit.systems.galactique.resolution import (
     Grade,
     Result,
@@ -13,17 +13,10 @@ from rpgkit.systems.galactique.resolution import (
     roll_under,
     total_of,
 )
-
-HIGHEST = 6
+from rpgkit.systems.galactique.terms import HIGHEST, Discipline
 
 PsiLevel = Annotated[int, Between(1, HIGHEST, usual=(1, HIGHEST)), Label("Skill level")]
 Power = Annotated[PsiLevel, Label("Level of the power")]
-
-
-class Discipline(Term):
-    TELEKINESIS = "telekinesis", "Télékinésie"
-    TELEPATHY = "telepathy", "Télépathie"
-    AWARENESS = "awareness", "Conscience"
 
 
 class Assault(NamedTuple):

@@ -6,12 +6,13 @@ from typing import Annotated, Any, NamedTuple
 
 from rpgkit.chance import Chance, sure, together
 from rpgkit.rules import Between, Label, Percent, Prose, Record, RpgkitError, Term, rule, translate
-from rpgkit.systems.galactique import civilisations, creatures, planets, trade
-from rpgkit.systems.galactique.creatures import Build, Mind, Movement
 from rpgkit.systems.galactique.house_tables import ATTITUDE, CULTURE, RESOURCES
-from rpgkit.systems.galactique.planets import Life, Oceans, Planet, Size
 from rpgkit.systems.galactique.resolution import Score, TechLevel
 from rpgkit.systems.galactique.terms import Appearance, Attitude, Culture, Regime
+from rpgkit.systems.galactique.world_building import civilisations, creatures, planets
+from rpgkit.systems.galactique.world_building.creatures import Build, Mind, Movement
+from rpgkit.systems.galactique.world_building.planets import Life, Oceans, Planet, Size
+from rpgkit.systems.galactique.world_building.resources import goods_on_sale, supply_row
 
 SIDE = 10
 MOST_RESOURCES = 6
@@ -119,8 +120,8 @@ def _people(world: Mapping[str, Any], shown: bool) -> Iterator[tuple[str, Value]
         ("regime", translate("Regime"), Regime, shown, False),
     ):
         yield name, Value(label, dice[name], _among(choices), told, house)
-    table, on_sale = RESOURCES.current(), trade.goods_on_sale()
-    goods = trade.supply_row(tech_level).map(lambda total: table.read(total).goods)
+    table, on_sale = RESOURCES.current(), goods_on_sale()
+    goods = supply_row(tech_level).map(lambda total: table.read(total).goods)
     # A list that was typed short grows one resource at a time.
     for number in range(1, min(len(world["resources"]) + 1, MOST_RESOURCES) + 1):
         label, told = translate("Resource {number}", number=number), shown and number <= tech_level

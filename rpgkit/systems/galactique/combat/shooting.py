@@ -4,7 +4,9 @@ from typing import Annotated, NamedTuple
 
 from rpgkit.chance import Chance, largest, sure
 from rpgkit.rules import Between, Label, RpgkitError, Ruling, Term, rule
-from rpgkit.systems.galactique.combat import Blow, hitting
+from rpgkit.systems.galactique.combat.close import Blow, hitting
+from rpgkit.systems.galactique.combat.wounds import WEAPON_TABLES, harm_of
+from rpgkit.systems.galactique.gear import Points, Quality
 from rpgkit.systems.galactique.resolution import (
     Count,
     Difficulty,
@@ -20,7 +22,6 @@ from rpgkit.systems.galactique.resolution import (
 )
 from rpgkit.systems.galactique.running import Scale, map_scale
 from rpgkit.systems.galactique.terms import Weapon
-from rpgkit.systems.galactique.wounds import WEAPON_TABLES, Points, harm_of
 
 FORMEC_TECH = 6
 METRES = {
@@ -35,7 +36,6 @@ METRES = {
 METRES_A_STRENGTH = {Weapon.STONE: 2, Weapon.BOW: 10}
 
 Squares = Annotated[int, Between(0, 100, usual=(0, 6)), Label("Squares away")]
-Quality = Annotated[int, Between(0, 60, usual=(2, 14)), Label("Mechanical quality")]
 
 RANGE = Ruling(
     "Range adds a die past a third of the weapon's reach. The quarter that the text also names "
@@ -201,10 +201,3 @@ def formec_damage(
     passes its mechanical quality."""
     total = damage + breach(blow, weapon, Casing.ARMOURED, FORMEC_TECH)
     return Formec(total <= quality, total)
-
-
-@rule(title="Weapon prosthesis", example={"level": 2})
-def prosthesis(original: Annotated[Score, Label("Original characteristic")], level: Level) -> int:
-    """An artificial arm adds its level to Strength and Dexterity as they were before age or
-    fatigue, and ignores range."""
-    return original + max(level, 0)

@@ -5,10 +5,28 @@ from typing import Annotated, NamedTuple
 
 from rpgkit.chance import Chance, Roll, sure
 from rpgkit.rules import Among, Between, Label, Ruling, Term, Turn, names, rule, translate
-from rpgkit.systems.galactique import tactics
 from rpgkit.systems.galactique.character import Character, Skill, condition_of, require_awake
-from rpgkit.systems.galactique.combat import AtMost, Blow, Standoff, hitting
-from rpgkit.systems.galactique.equilibrium import drawn
+from rpgkit.systems.galactique.combat.close import AtMost, Blow, Standoff, hitting
+from rpgkit.systems.galactique.combat.efforts import (
+    FIGHT_RULINGS,
+    MIX,
+    absorbed,
+    balance,
+    fighting,
+    mix_report,
+    strongest,
+)
+from rpgkit.systems.galactique.combat.equilibrium import drawn
+from rpgkit.systems.galactique.combat.shooting import RANGE, shot
+from rpgkit.systems.galactique.combat.stances import Effort, Stance, trade
+from rpgkit.systems.galactique.combat.wounds import (
+    COVER,
+    THRESHOLDS,
+    WEAPON_TABLES,
+    location,
+    suffer,
+)
+from rpgkit.systems.galactique.gear import Points
 from rpgkit.systems.galactique.house_tables import ARMOUR
 from rpgkit.systems.galactique.resolution import (
     INEXPERIENCE,
@@ -20,19 +38,7 @@ from rpgkit.systems.galactique.resolution import (
     dice_for,
 )
 from rpgkit.systems.galactique.scene import Scene
-from rpgkit.systems.galactique.shooting import RANGE, shot
-from rpgkit.systems.galactique.stances import Approach, Effort, Stance, trade
-from rpgkit.systems.galactique.terms import Attitude, Height, Weapon
-from rpgkit.systems.galactique.verbal import ARGUMENT_RULINGS, Eloquent, Relation, Sway, influence
-from rpgkit.systems.galactique.wounds import (
-    COVER,
-    THRESHOLDS,
-    WEAPON_TABLES,
-    Condition,
-    Points,
-    location,
-    suffer,
-)
+from rpgkit.systems.galactique.terms import Condition, Height, Weapon
 
 Target = Annotated[
     str, Among(lambda scene, who: [n for n in names(scene.characters) if n != who.name])
@@ -59,7 +65,7 @@ class Hurt(NamedTuple):
 
 def hurt(who: Character, blow: int, height: Height | None, precision: Precision) -> Character:
     """The character after a blow, which may be one of 0. A stun lasts for that one blow."""
-    absorbs = tactics.absorbed(who, height) if height else 0
+    absorbs = absorbed(who, height) if height else 0
     wound = suffer(blow, who.resistance, who.damage, absorbs)
     lasting = who.condition if who.condition is not Condition.STUNNED else Condition.FIT
     condition = max(wound.condition, lasting, key=lambda state: state.rank)
@@ -74,7 +80,7 @@ def hurt(who: Character, blow: int, height: Height | None, precision: Precision)
     )
 
 
-def _bout(
+def bout_of(
     mine: Sequence[Effort],
     theirs: Sequence[Effort],
     stances: tuple[Term, Term | None],
@@ -95,16 +101,16 @@ def _bout(
         return blows.map(lambda got: Bout(*got, reply.stance, house_table))
 
     if stances[1] or not able[0]:
-        return against((stances[1] or tactics.strongest(theirs).stance).rank)
-    return drawn(range(3), tactics.balance(mine, theirs, standoff).second).then(against)
+        return against((stances[1] or strongest(theirs).stance).rank)
+    return drawn(range(3), balance(mine, theirs, standoff).second).then(against)
 
 
-def _unanswered(people: Sequence[Character], able: Sequence[bool]) -> str:
+def unanswered(people: Sequence[Character], able: Sequence[bool]) -> str:
     passive = [who.name for who, can in zip(people, able, strict=True) if not can]
     return " ".join(translate("{name} cannot answer.", name=name) for name in passive)
 
 
-@rule(title="Exchange blows", rulings=[tactics.MIX, *tactics.FIGHT_RULINGS, INEXPERIENCE])
+@rule(title="Exchange blows", rulings=[MIX, *FIGHT_RULINGS, INEXPERIENCE])
 def fight(
     scene: Scene,
     who: Character,
@@ -124,9 +130,9 @@ def fight(
     equilibrium mix. The attacker's dice come next, then the target's."""
     require_awake(who)
     foe: Character = scene[target]
-    efforts = tactics.fighting(who, dice_for(height, precision), modifier)
+    efforts = fighting(who, dice_for(height, precision), modifier)
     mine = [effort._replace(harm=effort.harm.pulled(at_most)) for effort in efforts]
-    theirs = tactics.fighting(foe, dice_for(their_height, their_precision), their_modifier)
+    theirs = fighting(foe, dice_for(their_height, their_precision), their_modifier)
     able = who.condition is Condition.FIT, condition_of(foe) is Condition.FIT
     house = mine[0].harm.house_table or ARMOUR.current().house
 
@@ -138,10 +144,10 @@ def fight(
         )
 
     return Turn(
-        _bout(mine, theirs, (stance, their_stance), able, standoff, house),
+        bout_of(mine, theirs, (stance, their_stance), able, standoff, house),
         apply,
-        _unanswered((who, foe), able),
-        lambda: tactics.mix_report((who, foe), mine, theirs, standoff),
+        unanswered((who, foe), able),
+        lambda: mix_report((who, foe), mine, theirs, standoff),
     )
 
 
@@ -170,7 +176,7 @@ def strike(
 ) -> Turn[Scene]:
     """A blow with the initiative, from an ambush or a hold, or at a foe who is outnumbered."""
     require_awake(who, Condition.STUNNED)
-    effort = tactics.fighting(who, dice_for(height, precision), modifier)[stance.rank]
+    effort = fighting(who, dice_for(height, precision), modifier)[stance.rank]
     blow = hitting(effort.dice, effort.threshold, effort.harm.pulled(at_most))
     return _landing(scene, target, blow, height, precision)
 
@@ -225,46 +231,4 @@ def pass_sequences(scene: Scene, count: Annotated[int, Between(1, 1000)] = 1) ->
             else who.changed(sequences_out=0, condition=Condition.FIT)
             for who in out
         )
-    )
-
-
-def _can_argue(who: Character) -> bool:
-    left = who.mental_resistance - who.influence_lost
-    return left > 0 and who.sway is not Sway.SUBJUGATED and not who.reeling
-
-
-def _swayed(who: Character, points: int) -> Character:
-    sway, lost = influence(points, who.mental_resistance, who.influence_lost)
-    deepest = max(sway, who.sway, key=lambda state: state.rank)
-    return who.changed(influence_lost=lost, sway=deepest, reeling=sway is Sway.SHAKEN)
-
-
-@rule(title="Exchange arguments", rulings=[tactics.MIX, *ARGUMENT_RULINGS, INEXPERIENCE])
-def argue(
-    scene: Scene,
-    who: Character,
-    target: Target,
-    approach: Approach = Approach.SEDUCTION,
-    precision: Precision = Precision.VAGUE,
-    relation: Relation = Attitude.NEUTRAL,
-    eloquent: Eloquent = False,
-    their_approach: Annotated[Approach | None, Label("Their stance, or else a secret one")] = None,
-    their_precision: Precision = Precision.VAGUE,
-    standoff: Standoff = False,
-) -> Turn[Scene]:
-    """One sequence of a verbal duel. Leave the other stance blank, and a d100 picks it from the
-    equilibrium mix. The speaker's dice come next, then the listener's."""
-    foe: Character = scene[target]
-    require_awake(who)
-    require_awake(foe)
-    mine = tactics.talking(who, dice_for(relation, precision, -eloquent))
-    theirs = tactics.talking(foe, dice_for(relation, their_precision))
-    able = _can_argue(who), _can_argue(foe)
-    return Turn(
-        _bout(mine, theirs, (approach, their_approach), able, standoff, mine[0].harm.house_table),
-        lambda roll: scene.having(
-            _swayed(who, roll.outcome.taken), _swayed(foe, roll.outcome.dealt)
-        ),
-        _unanswered((who, foe), able),
-        lambda: tactics.mix_report((who, foe), mine, theirs, standoff),
     )

@@ -5,6 +5,8 @@ from typing import Annotated, NamedTuple
 
 from rpgkit.chance import Chance, die
 from rpgkit.rules import Between, Label, RpgkitError, Ruling, Term, rule
+from rpgkit.systems.galactique.combat.wounds import AID, Unit
+from rpgkit.systems.galactique.gear import Credits, Quality
 from rpgkit.systems.galactique.resolution import (
     Count,
     Difficulty,
@@ -17,22 +19,6 @@ from rpgkit.systems.galactique.resolution import (
     skill_test,
     then_a_die,
 )
-from rpgkit.systems.galactique.shooting import Quality
-from rpgkit.systems.galactique.terms import Armour
-from rpgkit.systems.galactique.wounds import AID, Points, Unit
-
-Credits = Annotated[int, Between(0, 1_000_000_000)]
-
-BREAKDOWN = Ruling(
-    "A machine breaks down when its damage passes its tech level. One passage has it break down "
-    "on reaching it, and three others do not."
-)
-
-
-class State(Term):
-    WORKING = "working", "En marche"
-    BROKEN = "broken", "En panne", "Broken down"
-    SCRAP = "scrap", "Au rebut"
 
 
 class Workplace(Term):
@@ -53,11 +39,6 @@ class Answers(NamedTuple):
 
 class Worn(NamedTuple):
     worn: bool
-
-
-class Machine(NamedTuple):
-    state: State
-    spare_parts: int
 
 
 class Spares(NamedTuple):
@@ -88,14 +69,6 @@ def drive(
     success calls for a new test, and a failure brings an accident."""
     test = skill_test(characteristic, level, difficulty, precision)
     return test.then(lambda got: die(6).map(lambda face: Trip(got.success, face + tech_level)))
-
-
-@rule
-def armour_modifier(armour: Armour = Armour.PLATE) -> int:
-    """Movement and load are at −3 in plate, −2 in an armoured suit, −1 in an antilaser suit and
-    +1 in an antigrav one. These all need the Suit skill."""
-    heavy = Armour.PLATE, Armour.ARMOURED_SUIT, Armour.ANTILASER_SUIT, Armour.ANTIGRAV_SUIT
-    return dict(zip(heavy, (-3, -2, -1, 1), strict=True)).get(armour, 0)
 
 
 @rule(title="Ask a computer", headline="success", chart="questions")
@@ -156,14 +129,6 @@ def wear(
     the repair skill of its tech level. A failure costs it a point."""
     test = skill_test(characteristic, level, difficulty, precision)
     return test.map(lambda result: Worn(not result.success))
-
-
-@rule(rulings=[BREAKDOWN], example={"damage": 5, "tech_level": 4})
-def breakdown(tech_level: TechLevel, quality: Quality, damage: Points = 0) -> Machine:
-    """With more damage than its tech level a machine stops, and with more than its quality it is
-    scrap. What is left of its quality can be taken as spare parts."""
-    state = State.SCRAP if damage > quality else list(State)[damage > tech_level]
-    return Machine(state, max(quality - damage, 0))
 
 
 @rule

@@ -5,19 +5,13 @@ from typing import Annotated, NamedTuple
 
 from rpgkit.chance import Chance
 from rpgkit.rules import Between, Label, Ruling, Term, rule
-from rpgkit.systems.galactique.combat import Exchange, Standoff, Threshold
+from rpgkit.systems.galactique.combat.close import Exchange, Standoff, Threshold
+from rpgkit.systems.galactique.combat.stances import BETTER, LONE_SUCCESS, Approach, Effort, trade
+from rpgkit.systems.galactique.combat.wounds import Resistance, Unit, Vigour, harm_of, suffer
+from rpgkit.systems.galactique.gear import Points
 from rpgkit.systems.galactique.house_tables import DAMAGE
 from rpgkit.systems.galactique.resolution import Precision, dice_for
-from rpgkit.systems.galactique.stances import BETTER, LONE_SUCCESS, Approach, Effort, trade
-from rpgkit.systems.galactique.terms import Attitude, WeaponClass
-from rpgkit.systems.galactique.wounds import (
-    Points,
-    Resistance,
-    Unit,
-    Vigour,
-    harm_of,
-    suffer,
-)
+from rpgkit.systems.galactique.terms import Attitude, Sway, WeaponClass
 
 Eloquent = Annotated[bool, Label("The player really was convincing")]
 Relation = Annotated[Attitude, Label("Relation")]
@@ -28,13 +22,6 @@ RELATION = Ruling(
 )
 FULL_MIND = Ruling("A third and a half are those of the full mental resistance.")
 ARGUMENT_RULINGS = [DAMAGE.stand_in, RELATION, BETTER, LONE_SUCCESS]
-
-
-class Sway(Term):
-    FREE = "free", "Libre"
-    SHAKEN = "shaken", "Ébranlé"
-    CONVINCED = "convinced", "Convaincu"
-    SUBJUGATED = "subjugated", "Aveuglé"
 
 
 class Audience(Term):

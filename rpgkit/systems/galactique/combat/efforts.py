@@ -1,0 +1,107 @@
+"""What a sheet brings to an exchange, and the mix of stances that cannot be exploited."""
+
+from collections.abc import Sequence
+from fractions import Fraction
+from typing import Any
+
+from rpgkit.chance import Chance
+from rpgkit.rules import Percent, Report, Ruling, translate
+from rpgkit.systems.galactique.character import Character, Skill
+from rpgkit.systems.galactique.combat.equilibrium import Equilibrium, solve
+from rpgkit.systems.galactique.combat.stances import (
+    BETTER,
+    DIFFERENCE,
+    LONE_SUCCESS,
+    USES,
+    Effort,
+    Stance,
+    trade,
+)
+from rpgkit.systems.galactique.combat.wounds import (
+    COVER,
+    THRESHOLDS,
+    WEAPON_TABLES,
+    harm_of,
+    protection,
+)
+from rpgkit.systems.galactique.house_tables import ARMOUR, TOTALS
+from rpgkit.systems.galactique.terms import Height, Weapon
+
+MIX = Ruling(
+    "The equilibrium is that of one exchange, in which each side wants the most points dealt less "
+    "points taken, before armour. A d100 plays it, to the nearest hundredth."
+)
+
+FIGHT_RULINGS = [
+    *WEAPON_TABLES,
+    ARMOUR.stand_in,
+    BETTER,
+    LONE_SUCCESS,
+    DIFFERENCE,
+    THRESHOLDS,
+    COVER,
+]
+
+
+def fighting(who: Character, dice: int, modifier: int = 0) -> list[Effort]:
+    bare = who.weapon in (Weapon.FISTS, Weapon.FEET)
+    level = who.level(Skill.UNARMED_COMBAT if bare else Skill.CLOSE_COMBAT) + modifier
+    return [Effort(s, dice, who.score(USES[s]) + level, harm_of(who.weapon)) for s in Stance]
+
+
+def strongest(efforts: Sequence[Effort]) -> Effort:
+    return max(efforts, key=lambda effort: effort.threshold)
+
+
+def absorbed(who: Character, height: Height) -> int:
+    return 0 if height in who.pierced else protection(who.armour, height).absorbs
+
+
+def _mean(chance: Chance[int]) -> Fraction:
+    return Percent(chance.odds().mean()).fraction
+
+
+def most_telling(efforts: Sequence[Effort], counts: Sequence[int]) -> list[Effort]:
+    best = strongest(efforts)
+    dice = max(counts, key=lambda count: _mean(best._replace(dice=count).unopposed()))
+    return [effort._replace(dice=dice) for effort in efforts]
+
+
+def best_fighting(who: Character, dice: int | None) -> list[Effort]:
+    return most_telling(fighting(who, 1), [dice] if dice else list(TOTALS))
+
+
+def _gains(
+    first: Sequence[Effort], second: Sequence[Effort], standoff: bool
+) -> list[list[Fraction]]:
+    return [
+        [_mean(trade(one, other, standoff).map(lambda got: got[0] - got[1])) for other in second]
+        for one in first
+    ]
+
+
+def balance(first: Sequence[Effort], second: Sequence[Effort], standoff: bool) -> Equilibrium:
+    return solve(_gains(first, second, standoff))
+
+
+def mix_report(
+    people: Sequence[Character], first: Sequence[Effort], second: Sequence[Effort], standoff: bool
+) -> Report:
+    gains = _gains(first, second, standoff)
+    found = solve(gains)
+    rows: list[Sequence[Any]] = [
+        (effort.stance, Percent(mine), Percent(theirs), *gain)
+        for effort, mine, theirs, gain in zip(first, found.first, found.second, gains, strict=True)
+    ]
+    against = [translate("Against {stance}", stance=e.stance.label.lower()) for e in second]
+    note = translate(
+        "How often each should take each stance, with {dice} dice against {other}. Then the points "
+        "that {name} gains on average in each pairing. "
+        "At the equilibrium, that is exactly {value}.",
+        value=found.value,
+        dice=first[0].dice,
+        other=second[0].dice,
+        name=people[0].name,
+    )
+    note += (" " + translate("House table") + ".") * first[0].harm.house_table
+    return Report("", (translate("Stance"), *(who.name for who in people), *against), rows, note)

@@ -1,0 +1,1 @@
+"""Using machines, wearing them out and mending them."""

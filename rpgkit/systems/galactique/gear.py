@@ -1,0 +1,54 @@
+"""What gear does to a sheet: the weight of armour, an artificial arm, a machine's state."""
+
+from typing import Annotated, NamedTuple
+
+from rpgkit.rules import Between, Label, Ruling, Term, rule
+from rpgkit.systems.galactique.resolution import Level, Score, TechLevel
+from rpgkit.systems.galactique.terms import Armour
+
+Points = Annotated[int, Between(0, 10_000, usual=(0, 30))]
+
+
+Quality = Annotated[int, Between(0, 60, usual=(2, 14)), Label("Mechanical quality")]
+
+
+Credits = Annotated[int, Between(0, 1_000_000_000)]
+
+BREAKDOWN = Ruling(
+    "A machine breaks down when its damage passes its tech level. One passage has it break down "
+    "on reaching it, and three others do not."
+)
+
+
+class State(Term):
+    WORKING = "working", "En marche"
+    BROKEN = "broken", "En panne", "Broken down"
+    SCRAP = "scrap", "Au rebut"
+
+
+class Machine(NamedTuple):
+    state: State
+    spare_parts: int
+
+
+@rule
+def armour_modifier(armour: Armour = Armour.PLATE) -> int:
+    """Movement and load are at −3 in plate, −2 in an armoured suit, −1 in an antilaser suit and
+    +1 in an antigrav one. These all need the Suit skill."""
+    heavy = Armour.PLATE, Armour.ARMOURED_SUIT, Armour.ANTILASER_SUIT, Armour.ANTIGRAV_SUIT
+    return dict(zip(heavy, (-3, -2, -1, 1), strict=True)).get(armour, 0)
+
+
+@rule(rulings=[BREAKDOWN], example={"damage": 5, "tech_level": 4})
+def breakdown(tech_level: TechLevel, quality: Quality, damage: Points = 0) -> Machine:
+    """With more damage than its tech level a machine stops, and with more than its quality it is
+    scrap. What is left of its quality can be taken as spare parts."""
+    state = State.SCRAP if damage > quality else list(State)[damage > tech_level]
+    return Machine(state, max(quality - damage, 0))
+
+
+@rule(title="Weapon prosthesis", example={"level": 2})
+def prosthesis(original: Annotated[Score, Label("Original characteristic")], level: Level) -> int:
+    """An artificial arm adds its level to Strength and Dexterity as they were before age or
+    fatigue, and ignores range."""
+    return original + max(level, 0)

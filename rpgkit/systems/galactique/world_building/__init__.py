@@ -1,0 +1,1 @@
+"""World building: stars, planets, creatures, peoples and the sectors that hold them."""
