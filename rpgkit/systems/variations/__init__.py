@@ -3,8 +3,8 @@
 from pathlib import Path
 
 from rpgkit.rules import System
-from rpgkit.systems.variations import table
-from rpgkit.systems.variations.abilities import (
+from rpgkit.systems.variations import layout
+from rpgkit.systems.variations.basics.abilities import (
     action_ranks,
     allowance,
     characteristic_price,
@@ -17,45 +17,48 @@ from rpgkit.systems.variations.abilities import (
     roll_value,
     wound_state,
 )
-from rpgkit.systems.variations.actions import attempt, oppose, strike, switch_power, take_action
-from rpgkit.systems.variations.advice import duel_summary, next_point
-from rpgkit.systems.variations.afflictions import break_free, resist, use_power
-from rpgkit.systems.variations.blows import attack, knockback, strength_contest
-from rpgkit.systems.variations.building import (
-    add_framework,
-    add_handicap,
-    add_modifier,
-    add_power,
-    add_skill,
-    draw_on_potential,
-    frame_power,
-    list_handicaps,
-    list_modifiers,
-    list_powers,
-    list_skills,
-    potential_draw,
-    reshape,
+from rpgkit.systems.variations.basics.resolution import (
+    check,
+    circumstance_bonus,
+    damage,
+    damage_table,
+    opposed,
+    rounded,
 )
-from rpgkit.systems.variations.care import give_first_aid, healing_time, rest, wound
 from rpgkit.systems.variations.chapters import CHAPTERS
-from rpgkit.systems.variations.character import Character, Scene
-from rpgkit.systems.variations.effects import (
-    adjustment,
-    blind_teleport,
-    blindness,
-    control_roll,
-    escape,
-    leap_error,
-    mirage,
-    paralysis,
-    psychic_force,
-    psychic_hold,
-    shake_off,
-    transformation,
+from rpgkit.systems.variations.character import Character
+from rpgkit.systems.variations.combat.actions import (
+    attempt,
+    oppose,
+    strike,
+    switch_power,
+    take_action,
 )
-from rpgkit.systems.variations.fights import duel
-from rpgkit.systems.variations.ledger import accounts, balance
-from rpgkit.systems.variations.measures import (
+from rpgkit.systems.variations.combat.advice import duel_summary, next_point
+from rpgkit.systems.variations.combat.blows import attack, knockback, strength_contest
+from rpgkit.systems.variations.combat.ranks import (
+    break_tie,
+    cling_on,
+    end_combat,
+    hold_action,
+    next_rank,
+    recover,
+    slow_down,
+    start_combat,
+    strain,
+)
+from rpgkit.systems.variations.combat.tactics import duel
+from rpgkit.systems.variations.combat.weapons import attack_odds, manoeuvres
+from rpgkit.systems.variations.creation.prices import (
+    handicap_value,
+    martial_art_price,
+    potential_price,
+    power_price,
+    skill_price,
+    usage_price,
+)
+from rpgkit.systems.variations.health.care import give_first_aid, healing_time, rest, wound
+from rpgkit.systems.variations.lists.measures import (
     ablative_roll,
     against_the_unseen,
     alteration,
@@ -74,36 +77,41 @@ from rpgkit.systems.variations.measures import (
     telekinesis_speed,
     tunnelling_speed,
 )
-from rpgkit.systems.variations.prices import (
-    handicap_value,
-    martial_art_price,
-    potential_price,
-    power_price,
-    skill_price,
-    usage_price,
+from rpgkit.systems.variations.powers.afflictions import break_free, resist, use_power
+from rpgkit.systems.variations.powers.building import (
+    accounts,
+    add_framework,
+    add_handicap,
+    add_modifier,
+    add_power,
+    add_skill,
+    balance,
+    draw_on_potential,
+    frame_power,
+    list_handicaps,
+    list_modifiers,
+    list_powers,
+    list_skills,
+    potential_draw,
+    reshape,
+)
+from rpgkit.systems.variations.powers.effects import (
+    adjustment,
+    blind_teleport,
+    blindness,
+    control_roll,
+    escape,
+    leap_error,
+    mirage,
+    paralysis,
+    psychic_force,
+    psychic_hold,
+    shake_off,
+    transformation,
 )
 from rpgkit.systems.variations.ready_made import READY_MADE
-from rpgkit.systems.variations.resolution import (
-    check,
-    circumstance_bonus,
-    damage,
-    damage_table,
-    opposed,
-    rounded,
-)
+from rpgkit.systems.variations.scene import Scene
 from rpgkit.systems.variations.screen import pick_difficulty, screen_parts
-from rpgkit.systems.variations.turns import (
-    break_tie,
-    cling_on,
-    end_combat,
-    hold_action,
-    next_rank,
-    recover,
-    slow_down,
-    start_combat,
-    strain,
-)
-from rpgkit.systems.variations.weapons import attack_odds, manoeuvres
 
 SYSTEM = System(
     id="variations",
@@ -111,11 +119,11 @@ SYSTEM = System(
     credit="Variations, Système de Jeu Essentiel is by Jérôme Chenu, of Concept Système.",
     character=Character,
     scene=Scene,
-    sheet=table.SHEET,
-    board=table.BOARD,
+    sheet=layout.SHEET,
+    board=layout.BOARD,
     ready_made=READY_MADE,
     opening=attempt,
-    prompts=table.prompts,
+    prompts=layout.prompts,
     screen_parts=screen_parts,
     locale=Path(__file__).parent,
     chapters=CHAPTERS,

@@ -1,24 +1,13 @@
 """The rulebook, section by section and power by power, with the rules that implement each."""
 
 from rpgkit.rules import Chapter, Section
-from rpgkit.systems.variations import (
-    abilities,
-    actions,
-    advice,
-    afflictions,
-    blows,
-    building,
-    care,
-    effects,
-    fights,
-    ledger,
-    measures,
-    prices,
-    resolution,
-    screen,
-    turns,
-    weapons,
-)
+from rpgkit.systems.variations import screen
+from rpgkit.systems.variations.basics import abilities, resolution
+from rpgkit.systems.variations.combat import actions, advice, blows, ranks, tactics, weapons
+from rpgkit.systems.variations.creation import prices
+from rpgkit.systems.variations.health import care
+from rpgkit.systems.variations.lists import measures
+from rpgkit.systems.variations.powers import afflictions, building, effects
 
 CHAPTERS = (
     Chapter(
@@ -37,7 +26,10 @@ CHAPTERS = (
     Chapter(
         "Building a character",
         Section(
-            "Power levels and minimum cost", ledger.accounts, ledger.balance, abilities.allowance
+            "Power levels and minimum cost",
+            building.accounts,
+            building.balance,
+            abilities.allowance,
         ),
         Section("The eight characteristics", abilities.characteristic_price),
         Section(
@@ -119,18 +111,18 @@ CHAPTERS = (
         ),
         Section(
             "The ten ranks and held actions",
-            turns.start_combat,
-            turns.next_rank,
-            turns.hold_action,
+            ranks.start_combat,
+            ranks.next_rank,
+            ranks.hold_action,
             actions.take_action,
-            turns.break_tie,
-            turns.slow_down,
-            turns.end_combat,
+            ranks.break_tie,
+            ranks.slow_down,
+            ranks.end_combat,
         ),
         Section(
             "Other manoeuvres, surprise and hit locations", note="The source lacks these rules."
         ),
-        Section("The odds of a fight", advice.duel_summary, fights.duel, advice.next_point),
+        Section("The odds of a fight", advice.duel_summary, tactics.duel, advice.next_point),
     ),
     Chapter(
         "Wounds and recovery",
@@ -140,8 +132,8 @@ CHAPTERS = (
             abilities.wound_state,
             note="The optional deadly wound is left to the game master.",
         ),
-        Section("Coma and death", turns.cling_on, turns.strain, care.give_first_aid),
-        Section("Recovering Conscience", turns.recover, abilities.recovery_pace),
+        Section("Coma and death", ranks.cling_on, ranks.strain, care.give_first_aid),
+        Section("Recovering Conscience", ranks.recover, abilities.recovery_pace),
         Section("Healing wounds", care.rest, abilities.healing_pace, care.healing_time),
     ),
     Chapter(

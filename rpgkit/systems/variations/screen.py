@@ -4,9 +4,16 @@ from typing import Any
 
 from rpgkit.chance import Chance
 from rpgkit.rules import Report, Rule, difficulty_picker, odds_table, signed, translate
-from rpgkit.systems.variations import abilities, actions, blows, measures, resolution, turns
+from rpgkit.systems.variations.basics import abilities, resolution
+from rpgkit.systems.variations.basics.resolution import (
+    Circumstance,
+    Result,
+    check,
+    circumstance_bonus,
+)
 from rpgkit.systems.variations.character import Character
-from rpgkit.systems.variations.resolution import Circumstance, Result, check, circumstance_bonus
+from rpgkit.systems.variations.combat import actions, blows, ranks
+from rpgkit.systems.variations.lists import measures
 
 
 def _settings(who: Character, trait: str) -> dict[str, Chance[Result]]:
@@ -39,6 +46,6 @@ def screen_parts() -> list[Report | Rule[..., Any]]:
         resolution.opposed,
         abilities.wound_state,
         abilities.full_consciousness,
-        turns.recover,
+        ranks.recover,
         measures.overload,
     ]

@@ -3,7 +3,7 @@
 import pytest
 
 from rpgkit.systems import variations as v
-from rpgkit.systems.variations.values import values
+from rpgkit.systems.variations.creation.values import values
 from tests.showing import text
 from tests.systems.playing import offers, refused
 from tests.systems.variations.tables import armed, duel, hero, power, table

@@ -7,7 +7,7 @@ from hypothesis import strategies as st
 import rpgkit
 from rpgkit import RpgkitError, load, save
 from rpgkit.systems import variations as v
-from rpgkit.systems.variations.catalogue import ModifierKind, PowerKind
+from rpgkit.systems.variations.lists.catalogue import ModifierKind, PowerKind
 from tests.showing import text
 from tests.systems.playing import refused
 from tests.systems.variations.tables import armed, hero, power, table

@@ -4,10 +4,10 @@ from fractions import Fraction
 from typing import Annotated, NamedTuple
 
 from rpgkit.rules import Among, Between, Label, Report, Ruling, Term, rule, translate
-from rpgkit.systems.variations.abilities import doubled
-from rpgkit.systems.variations.catalogue import POWERS, PowerKind
-from rpgkit.systems.variations.resolution import Amount, Combat, Level, Score, nearest
-from rpgkit.systems.variations.terms import Family
+from rpgkit.systems.variations.basics.abilities import doubled
+from rpgkit.systems.variations.basics.resolution import Amount, Combat, Level, Score, nearest
+from rpgkit.systems.variations.basics.terms import Family
+from rpgkit.systems.variations.lists.catalogue import POWERS, PowerKind
 
 Steps = Annotated[int, Between(0, 1000, usual=(0, 10))]
 Points = Annotated[int, Between(0, 10_000, usual=(1, 30))]
@@ -276,3 +276,7 @@ def inquisition_modifier(
     """Inquisition takes −1 for each tenfold of minds in the area, and −3 to +3 for how well the
     target is known."""
     return familiarity - (len(str(minds)) - 1)
+
+
+def control_target(control: int, points: int, reshaping: bool = False) -> int:
+    return control - (points + 2 * reshaping) // 3

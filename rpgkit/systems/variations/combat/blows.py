@@ -5,8 +5,8 @@ from typing import Annotated, Any, NamedTuple, TypeVar
 
 from rpgkit.chance import Chance, die, sure, together
 from rpgkit.rules import Between, Erratum, Label, Ruling, StandIn, rule
-from rpgkit.systems.variations.abilities import natural_resistance
-from rpgkit.systems.variations.resolution import (
+from rpgkit.systems.variations.basics.abilities import natural_resistance
+from rpgkit.systems.variations.basics.resolution import (
     EVEN_FIGHT,
     Amount,
     Combat,

@@ -4,8 +4,18 @@ from collections.abc import Iterable
 from typing import Annotated, Any
 
 from rpgkit.rules import Between, Guide, Label, Record, Suggest, Term, Unlisted, signed, translate
-from rpgkit.systems.variations import fitting
-from rpgkit.systems.variations.catalogue import (
+from rpgkit.systems.variations.basics.terms import (
+    Category,
+    Duration,
+    FrameworkKind,
+    Frequency,
+    Manoeuvre,
+    Severity,
+    Unit,
+    WeaponGroup,
+)
+from rpgkit.systems.variations.lists import fitting
+from rpgkit.systems.variations.lists.catalogue import (
     MODIFIERS,
     POWERS,
     SKILLS,
@@ -18,16 +28,6 @@ from rpgkit.systems.variations.catalogue import (
     SkillKind,
     SkillSpec,
     Subject,
-)
-from rpgkit.systems.variations.terms import (
-    Category,
-    Duration,
-    FrameworkKind,
-    Frequency,
-    Manoeuvre,
-    Severity,
-    Unit,
-    WeaponGroup,
 )
 
 Count = Annotated[int, Between(0, 1000)]

@@ -5,13 +5,13 @@ from typing import Annotated, NamedTuple
 
 from rpgkit.chance import Chance, largest, repeat, sure
 from rpgkit.rules import Between, Erratum, Label, RpgkitError, Ruling, Term, rule
-from rpgkit.systems.variations.abilities import FULL_TRACK, BaseFive, roll_value
-from rpgkit.systems.variations.blows import WorksOn, unreliably
-from rpgkit.systems.variations.resolution import (
+from rpgkit.systems.variations.basics.abilities import FULL_TRACK, BaseFive, roll_value
+from rpgkit.systems.variations.basics.resolution import (
     Adjustment,
     Amount,
     Combat,
     Dodge,
+    Effect,
     Level,
     Result,
     Score,
@@ -21,7 +21,9 @@ from rpgkit.systems.variations.resolution import (
     nearest,
     roll_under,
 )
-from rpgkit.systems.variations.terms import Period
+from rpgkit.systems.variations.basics.terms import Period
+from rpgkit.systems.variations.combat.blows import WorksOn, unreliably
+from rpgkit.systems.variations.lists.measures import control_target
 
 Least = Annotated[int, Between(0, 20_000), Label("Relentless: at least")]
 Excess = Annotated[Amount, Label("Points over the threshold")]
@@ -37,12 +39,6 @@ PSYCHIC_TO_HIT = Erratum(
     printed="6 + Combat − dodge",
     exact="Combat − dodge",
 )
-
-
-class Effect(NamedTuple):
-    success: bool
-    amount: int = 0
-    misfired: bool = False
 
 
 def _aimed(
@@ -319,7 +315,3 @@ def control_roll(
     """A power that needs a skill roll takes −1 for each whole 3 points. Reshaping a Conception in
     one action takes −1 for each 3 points moved, or part of 3."""
     return roll_under(control_target(control, points, reshaping))
-
-
-def control_target(control: int, points: int, reshaping: bool = False) -> int:
-    return control - (points + 2 * reshaping) // 3

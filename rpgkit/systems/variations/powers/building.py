@@ -15,8 +15,24 @@ from rpgkit.rules import (
     rule,
     translate,
 )
-from rpgkit.systems.variations import actions, care, effects, fitting, ledger, prices, turns
-from rpgkit.systems.variations.catalogue import (
+from rpgkit.systems.variations.basics.resolution import Amount, Result
+from rpgkit.systems.variations.basics.terms import Family, FrameworkKind, Framing, Unit
+from rpgkit.systems.variations.character import Character
+from rpgkit.systems.variations.combat import actions, ranks
+from rpgkit.systems.variations.creation import ledger, prices
+from rpgkit.systems.variations.creation.entries import (
+    Framework,
+    Handicap,
+    Modifier,
+    Power,
+    Skill,
+    priced,
+)
+from rpgkit.systems.variations.creation.prices import bought, members, with_power
+from rpgkit.systems.variations.creation.values import values
+from rpgkit.systems.variations.health import care
+from rpgkit.systems.variations.lists import fitting
+from rpgkit.systems.variations.lists.catalogue import (
     HANDICAPS,
     MODIFIERS,
     OWN_FAMILIES,
@@ -26,12 +42,8 @@ from rpgkit.systems.variations.catalogue import (
     PowerKind,
     SampleHandicap,
 )
-from rpgkit.systems.variations.character import Character, Scene
-from rpgkit.systems.variations.entries import Framework, Handicap, Modifier, Power, Skill, priced
-from rpgkit.systems.variations.prices import bought, members, with_power
-from rpgkit.systems.variations.resolution import Amount, Result
-from rpgkit.systems.variations.terms import Family, FrameworkKind, Framing, Unit
-from rpgkit.systems.variations.values import values
+from rpgkit.systems.variations.powers import effects
+from rpgkit.systems.variations.scene import Scene
 
 
 @rule(title="Add a skill")
@@ -154,13 +166,13 @@ def reshape(
     if not scene.combat:
         return scene.having(shaped)
     care.require_standing(who)
-    turns.require_turn(scene, who)
+    ranks.require_turn(scene, who)
     if "slow_to_reshape" in kinds or not ("mastered" in kinds or "control" in values(who).rolls):
         raise RpgkitError("This Conception cannot be reshaped in combat.")
 
     def done(success: bool) -> Scene:
         after = scene.having(shaped) if success else scene
-        return after if "free" in kinds else turns.acted(after, who.name)
+        return after if "free" in kinds else ranks.acted(after, who.name)
 
     def apply(roll: Roll[Result]) -> Scene:
         return done(roll.outcome.success)
@@ -251,3 +263,21 @@ def list_handicaps() -> Report:
         translate("Points"),
     )
     return Report("", columns, rows)
+
+
+@rule(title="Points left")
+def balance(who: Character) -> ledger.Balance:
+    """A build may spend the base of its power level, its handicaps up to the cap, and its
+    experience."""
+    return ledger.balance(who)
+
+
+@rule(
+    title="The accounts",
+    rulings=[prices.IMPERCEPTIBLE, prices.COMBAT_BONUS, prices.LINKED, prices.CONCEPTION_MODIFIERS],
+)
+def accounts(who: Character) -> Report:
+    """Every line of a build, with its price and its arithmetic."""
+    rows = [(n.price.points if n.paid else "", n.text, n.price.working) for n in ledger.lines(who)]
+    columns = translate("Points"), translate("Line"), translate("Arithmetic")
+    return Report("", columns, rows, ledger.budget_text(who))

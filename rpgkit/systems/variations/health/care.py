@@ -6,7 +6,7 @@ from typing import Annotated
 
 from rpgkit.chance import Roll, die, sure
 from rpgkit.rules import Between, Label, Report, RpgkitError, Ruling, Turn, rule, translate
-from rpgkit.systems.variations.abilities import (
+from rpgkit.systems.variations.basics.abilities import (
     FULL_TRACK,
     Boxes,
     Wound,
@@ -14,12 +14,12 @@ from rpgkit.systems.variations.abilities import (
     quicker,
     wound_state,
 )
-from rpgkit.systems.variations.character import Character, Scene
-from rpgkit.systems.variations.effects import Effect
-from rpgkit.systems.variations.prices import bought
-from rpgkit.systems.variations.resolution import Adjustment, Amount, roll_under
-from rpgkit.systems.variations.terms import Duration, Period
-from rpgkit.systems.variations.values import Values, is_adjustment, values
+from rpgkit.systems.variations.basics.resolution import Adjustment, Amount, Effect, roll_under
+from rpgkit.systems.variations.basics.terms import Duration, Period
+from rpgkit.systems.variations.character import Character
+from rpgkit.systems.variations.creation.prices import bought
+from rpgkit.systems.variations.creation.values import Values, is_adjustment, values
+from rpgkit.systems.variations.scene import Scene
 
 # Growth's own boxes come after this many.
 BEFORE_GROWTH = 5

@@ -4,8 +4,8 @@ from fractions import Fraction
 from typing import Annotated, NamedTuple
 
 from rpgkit.rules import Between, Erratum, Label, Report, Ruling, Term, rule, translate
-from rpgkit.systems.variations.resolution import Score, nearest
-from rpgkit.systems.variations.terms import Characteristic, Period, PowerLevel
+from rpgkit.systems.variations.basics.resolution import Score, nearest
+from rpgkit.systems.variations.basics.terms import Characteristic, Period, PowerLevel
 
 FREE_SCORE = 2
 HUMAN_MAXIMUM = 4

@@ -3,17 +3,7 @@
 from collections.abc import Iterable, Iterator
 
 from rpgkit.rules import Brief, Derived, Field, Group, Invitation, Report, names, signed, translate
-from rpgkit.systems.variations import (
-    actions,
-    afflictions,
-    faults,
-    ledger,
-    measures,
-    prices,
-    turns,
-    weapons,
-)
-from rpgkit.systems.variations.abilities import (
+from rpgkit.systems.variations.basics.abilities import (
     DAZED_DOWN_TO,
     FULL_TRACK,
     Wound,
@@ -21,12 +11,17 @@ from rpgkit.systems.variations.abilities import (
     allowance,
     lifting,
 )
-from rpgkit.systems.variations.character import Character, Combat, Scene
-from rpgkit.systems.variations.entries import Power, Skill
-from rpgkit.systems.variations.ledger import Line
-from rpgkit.systems.variations.prices import Bought, bought
-from rpgkit.systems.variations.terms import Characteristic
-from rpgkit.systems.variations.values import values
+from rpgkit.systems.variations.basics.terms import Characteristic
+from rpgkit.systems.variations.character import Character
+from rpgkit.systems.variations.combat import actions, ranks, weapons
+from rpgkit.systems.variations.creation import faults, ledger, prices
+from rpgkit.systems.variations.creation.entries import Power, Skill
+from rpgkit.systems.variations.creation.ledger import Line
+from rpgkit.systems.variations.creation.prices import Bought, bought
+from rpgkit.systems.variations.creation.values import values
+from rpgkit.systems.variations.lists import measures
+from rpgkit.systems.variations.powers import afflictions
+from rpgkit.systems.variations.scene import Combat, Scene
 
 
 def _brief(line: Line, warnings: Iterable[str], *details: str) -> Brief:
@@ -262,7 +257,7 @@ def _party(scene: Scene) -> Report:
 
 
 BOARD = (
-    Group("At a glance", Derived("Characters", _party), Derived("Action ranks", turns.tracker)),
+    Group("At a glance", Derived("Characters", _party), Derived("Action ranks", ranks.tracker)),
     Group("Combat", Field("combat")),
 )
 
@@ -273,9 +268,9 @@ def _offers_to(who: Character) -> Iterator[Invitation]:
         yield afflictions.break_free.invite(translate("{name} breaks free", name=name), who=who)
     elif now.standing:
         yield actions.strike.invite(translate("{name} attacks", name=name), who=who)
-        yield turns.hold_action.invite(translate("{name} holds", name=name), who=who)
-    if who.consciousness_lost and turns.ranks_of(who, Combat()):
-        yield turns.recover.invite(translate("{name} recovers", name=name), who=who)
+        yield ranks.hold_action.invite(translate("{name} holds", name=name), who=who)
+    if who.consciousness_lost and ranks.ranks_of(who, Combat()):
+        yield ranks.recover.invite(translate("{name} recovers", name=name), who=who)
 
 
 def prompts(scene: Scene) -> list[Invitation]:
@@ -286,20 +281,20 @@ def prompts(scene: Scene) -> list[Invitation]:
     ]
     combat = scene.combat
     if not combat:
-        return [*offers, turns.start_combat.invite()]
+        return [*offers, ranks.start_combat.invite()]
     for who in scene.characters:
         if values(who).wound.state is Wound.CRITICAL and not who.coma:
             if who.name in combat.fading:
                 offers.append(
-                    turns.cling_on.invite(
+                    ranks.cling_on.invite(
                         translate("{name} fights off a coma", name=who.name), who=who
                     )
                 )
             if who.name in combat.strained:
                 offers.append(
-                    turns.strain.invite(translate("{name} strains a wound", name=who.name), who=who)
+                    ranks.strain.invite(translate("{name} strains a wound", name=who.name), who=who)
                 )
-    offers += [turns.break_tie.invite()] * bool(turns.tied(scene))
+    offers += [ranks.break_tie.invite()] * bool(ranks.tied(scene))
     present = names(scene.characters)
     for name in (name for name in combat.waiting if name in present):
         offers += _offers_to(scene[name])
@@ -307,4 +302,4 @@ def prompts(scene: Scene) -> list[Invitation]:
             break
     for name in (name for name in combat.holding if name in present):
         offers.append(actions.strike.invite(translate("{name} acts now", name=name), who=name))
-    return [*offers, turns.next_rank.invite()]
+    return [*offers, ranks.next_rank.invite()]

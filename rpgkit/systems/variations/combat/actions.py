@@ -5,12 +5,7 @@ from typing import Annotated, Any
 
 from rpgkit.chance import Chance, Roll
 from rpgkit.rules import Among, Label, RpgkitError, Ruling, Turn, names, rule, translate
-from rpgkit.systems.variations import blows, care, turns, weapons
-from rpgkit.systems.variations.blows import Attack
-from rpgkit.systems.variations.character import Character, Scene, Stance
-from rpgkit.systems.variations.ledger import power_title
-from rpgkit.systems.variations.prices import Bought, bought, charges_left, linked_groups, with_power
-from rpgkit.systems.variations.resolution import (
+from rpgkit.systems.variations.basics.resolution import (
     Adjustment,
     Circumstance,
     Result,
@@ -20,9 +15,23 @@ from rpgkit.systems.variations.resolution import (
     opposed,
     roll_under,
 )
-from rpgkit.systems.variations.terms import Duration, FrameworkKind, Manoeuvre
-from rpgkit.systems.variations.values import rolls_against_blows, runs_by_itself, values
-from rpgkit.systems.variations.weapons import Distance, Technique, ToDodge, Weapon
+from rpgkit.systems.variations.basics.terms import Duration, FrameworkKind, Manoeuvre
+from rpgkit.systems.variations.character import Character
+from rpgkit.systems.variations.combat import blows, ranks, weapons
+from rpgkit.systems.variations.combat.blows import Attack
+from rpgkit.systems.variations.combat.weapons import Distance, Technique, ToDodge, Weapon
+from rpgkit.systems.variations.creation.build import Stance
+from rpgkit.systems.variations.creation.ledger import power_title
+from rpgkit.systems.variations.creation.prices import (
+    Bought,
+    bought,
+    charges_left,
+    linked_groups,
+    with_power,
+)
+from rpgkit.systems.variations.creation.values import rolls_against_blows, runs_by_itself, values
+from rpgkit.systems.variations.health import care
+from rpgkit.systems.variations.scene import Scene
 
 GENERAL_RANKS = Ruling(
     "General ranks count on every roll, and the wound penalty on all but damage."
@@ -46,7 +55,7 @@ def roll_target(who: Character, trait: str) -> int:
 
 
 Trait = Annotated[str, Among(lambda who: traits_of(who))]
-Other = Annotated[str, Among(lambda scene, who: turns.without(names(scene.characters), who.name))]
+Other = Annotated[str, Among(lambda scene, who: ranks.without(names(scene.characters), who.name))]
 
 
 @rule(title="Attempt something", rulings=[GENERAL_RANKS])
@@ -104,7 +113,7 @@ def require_usable_on_others(item: Bought | None) -> None:
 
 def require_free_to_aim(scene: Scene, who: Character, item: Bought | None) -> None:
     care.require_standing(who)
-    turns.require_turn(scene, who)
+    ranks.require_turn(scene, who)
     now = values(who)
     if weapons.is_psychic(item):
         if (
@@ -138,7 +147,7 @@ def using(
     def apply(roll: Roll[Any]) -> Scene:
         broken = item and item.find("jams") and roll.outcome.misfired
         after = scene.having(with_power(who, item.key, jammed=True) if item and broken else who)
-        return turns.acted(affect(after, roll.outcome), who.name, item, stance)
+        return ranks.acted(affect(after, roll.outcome), who.name, item, stance)
 
     if cost := values(who).upkeep(item):
         note += " " + translate("This action costs {cost} Conscience.", cost=cost)
@@ -231,14 +240,14 @@ def take_action(
 ) -> Scene:
     """Spend the action on anything else: moving, a skill, or a martial evasion or parry. Moving
     flat out leaves only the dodge that was bought for it."""
-    turns.require_combat(scene)
+    ranks.require_combat(scene)
     care.require_standing(who)
-    turns.require_turn(scene, who)
+    ranks.require_turn(scene, who)
     stance = weapons.stance_after(None, manoeuvre)
     if flat_out:
         now = values(who.changed(stance=Stance()))
         stance = Stance(dodge=2 * now.skill_levels("flat_out_dodge") - now.dodge())
-    return turns.acted(scene, who.name, stance=stance)
+    return ranks.acted(scene, who.name, stance=stance)
 
 
 def switches_of(who: Character) -> dict[str, str]:
@@ -267,7 +276,7 @@ def switch_power(
     if on:
         care.require_standing(who)
     if on and any(linked.power.kind == "intangibility" for linked in group):
-        turns.require_turn(scene, who)
+        ranks.require_turn(scene, who)
     who = switched = ready(who, item) if on else who
     for linked in group:
         switched = with_power(switched, linked.key, active=on)

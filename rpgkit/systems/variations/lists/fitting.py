@@ -3,14 +3,14 @@
 from collections.abc import Iterable, Iterator, Sequence
 
 from rpgkit.rules import translate
-from rpgkit.systems.variations.catalogue import (
+from rpgkit.systems.variations.basics.terms import Aim, Duration, Family, FrameworkKind, Need, Reach
+from rpgkit.systems.variations.lists.catalogue import (
     MODIFIERS,
     OWN_FAMILIES,
     POWERS,
     ModifierKind,
     PowerKind,
 )
-from rpgkit.systems.variations.terms import Aim, Duration, Family, FrameworkKind, Need, Reach
 
 Kinds = Sequence[ModifierKind]
 

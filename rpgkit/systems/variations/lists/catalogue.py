@@ -7,7 +7,7 @@ from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
 from rpgkit.rules import Record, Term
-from rpgkit.systems.variations.terms import (
+from rpgkit.systems.variations.basics.terms import (
     Ability,
     Aim,
     Category,

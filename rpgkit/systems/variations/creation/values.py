@@ -3,15 +3,10 @@
 from collections.abc import Iterator
 from functools import cached_property, lru_cache
 
-from rpgkit.systems.variations import abilities, measures
-from rpgkit.systems.variations.abilities import MULTIPLIERS, Wound, Wounded
-from rpgkit.systems.variations.catalogue import SkillKind
-from rpgkit.systems.variations.character import Character
-from rpgkit.systems.variations.entries import Condition, Skill
-from rpgkit.systems.variations.measures import Alteration
-from rpgkit.systems.variations.prices import Bought, bought, linked_groups
-from rpgkit.systems.variations.resolution import nearest
-from rpgkit.systems.variations.terms import (
+from rpgkit.systems.variations.basics import abilities
+from rpgkit.systems.variations.basics.abilities import MULTIPLIERS, Wound, Wounded
+from rpgkit.systems.variations.basics.resolution import nearest
+from rpgkit.systems.variations.basics.terms import (
     Ability,
     Characteristic,
     Duration,
@@ -19,6 +14,12 @@ from rpgkit.systems.variations.terms import (
     FrameworkKind,
     WeaponGroup,
 )
+from rpgkit.systems.variations.creation.build import Build
+from rpgkit.systems.variations.creation.entries import Condition, Skill
+from rpgkit.systems.variations.creation.prices import Bought, bought, linked_groups
+from rpgkit.systems.variations.lists import measures
+from rpgkit.systems.variations.lists.catalogue import SkillKind
+from rpgkit.systems.variations.lists.measures import Alteration
 
 COMBAT_BASE = 6
 USAGE_ROLL = 4
@@ -67,7 +68,7 @@ def _lent_skill(item: Bought, level: int) -> Skill:
 
 
 class Values:
-    def __init__(self, who: Character) -> None:
+    def __init__(self, who: Build) -> None:
         self.who = who
         self.on = [
             item
@@ -279,5 +280,5 @@ def _bounded(score: int) -> int:
 
 
 @lru_cache(maxsize=128)
-def values(who: Character) -> Values:
+def values(who: Build) -> Values:
     return Values(who)

@@ -4,15 +4,22 @@ from collections.abc import Iterator, Sequence
 from itertools import combinations
 
 from rpgkit.rules import names, translate
-from rpgkit.systems.variations import fitting, ledger, prices
-from rpgkit.systems.variations.abilities import allowance
-from rpgkit.systems.variations.catalogue import OWN_FAMILIES
-from rpgkit.systems.variations.character import Character
-from rpgkit.systems.variations.entries import Framework, MartialArt, Modifier, Skill
-from rpgkit.systems.variations.measures import speed
-from rpgkit.systems.variations.prices import Bought, bought, members
-from rpgkit.systems.variations.terms import FrameworkKind, Framing, Manoeuvre, Unit, WeaponGroup
-from rpgkit.systems.variations.values import values
+from rpgkit.systems.variations.basics.abilities import allowance
+from rpgkit.systems.variations.basics.terms import (
+    FrameworkKind,
+    Framing,
+    Manoeuvre,
+    Unit,
+    WeaponGroup,
+)
+from rpgkit.systems.variations.creation import ledger, prices
+from rpgkit.systems.variations.creation.build import Build
+from rpgkit.systems.variations.creation.entries import Framework, MartialArt, Modifier, Skill
+from rpgkit.systems.variations.creation.prices import Bought, bought, members
+from rpgkit.systems.variations.creation.values import values
+from rpgkit.systems.variations.lists import fitting
+from rpgkit.systems.variations.lists.catalogue import OWN_FAMILIES
+from rpgkit.systems.variations.lists.measures import speed
 
 SMALLEST_IN_A_FRAMEWORK = 4
 
@@ -28,7 +35,7 @@ def _clashes(modifiers: Sequence[Modifier], inherited: Sequence[Modifier] = ()) 
             )
 
 
-def _modifier_faults(who: Character, item: Bought) -> Iterator[str]:
+def _modifier_faults(who: Build, item: Bought) -> Iterator[str]:
     power = item.power
     for position, modifier in enumerate(item.modifiers):
         others = item.kinds[:position] + item.kinds[position + 1 :]
@@ -50,7 +57,7 @@ def _modifier_faults(who: Character, item: Bought) -> Iterator[str]:
         yield translate("Its skill roll needs the Control skill.")
 
 
-def _framing_faults(who: Character, item: Bought) -> Iterator[str]:
+def _framing_faults(who: Build, item: Bought) -> Iterator[str]:
     power, framing = item.power, item.power.spec.frameworks
     if not item.framework:
         if power.framework:
@@ -80,7 +87,7 @@ def _framing_faults(who: Character, item: Bought) -> Iterator[str]:
         yield translate("A Synergy can hold it only once.")
 
 
-def _level_faults(who: Character, item: Bought) -> Iterator[str]:
+def _level_faults(who: Build, item: Bought) -> Iterator[str]:
     power, spec = item.power, item.power.spec
     if spec.unit is not Unit.NONE and power.level < spec.least:
         yield translate("Its level must be at least {least}.", least=spec.least)
@@ -101,12 +108,12 @@ def _level_faults(who: Character, item: Bought) -> Iterator[str]:
             yield translate("It cannot pass {most} m, twice the run or the leap.", most=most)
 
 
-def power_faults(who: Character, item: Bought) -> list[str]:
+def power_faults(who: Build, item: Bought) -> list[str]:
     found = _level_faults(who, item), _modifier_faults(who, item), _framing_faults(who, item)
     return list(dict.fromkeys(fault for faults in found for fault in faults))
 
 
-def framework_faults(who: Character, framework: Framework) -> Iterator[str]:
+def framework_faults(who: Build, framework: Framework) -> Iterator[str]:
     yield from _clashes(framework.modifiers)
     if framework.kind is FrameworkKind.POTENTIAL and framework.modifiers:
         yield translate("A Potential takes no modifiers.")
@@ -128,7 +135,7 @@ def framework_faults(who: Character, framework: Framework) -> Iterator[str]:
         )
 
 
-def skill_faults(who: Character, skill: Skill) -> Iterator[str]:
+def skill_faults(who: Build, skill: Skill) -> Iterator[str]:
     spec = skill.spec
     if spec.specialised and not skill.speciality:
         yield translate("It needs a speciality.")
@@ -142,7 +149,7 @@ def skill_faults(who: Character, skill: Skill) -> Iterator[str]:
         yield translate("It stands twice. Raise its level instead.")
 
 
-def art_faults(who: Character, art: MartialArt) -> Iterator[str]:
+def art_faults(who: Build, art: MartialArt) -> Iterator[str]:
     if len(set(art.manoeuvres)) < len(art.manoeuvres):
         yield translate("A manoeuvre stands twice.")
     if set(art.manoeuvres) == set(Manoeuvre):
@@ -153,7 +160,7 @@ def art_faults(who: Character, art: MartialArt) -> Iterator[str]:
         yield translate("{name} is not a power of this sheet.", name=art.weapon)
 
 
-def _sheet_faults(who: Character) -> Iterator[str]:
+def _sheet_faults(who: Build) -> Iterator[str]:
     now = ledger.balance(who)
     if now.points_left < 0:
         yield translate(
@@ -174,7 +181,7 @@ def _sheet_faults(who: Character) -> Iterator[str]:
             yield translate("Usage cannot cover {skill}, which has no roll.", skill=kind.label)
 
 
-def broken_rules(who: Character) -> list[str]:
+def broken_rules(who: Build) -> list[str]:
     parts = [
         *((skill.kind.label, skill_faults(who, skill)) for skill in who.skills),
         *((art.name, art_faults(who, art)) for art in who.martial_arts),

@@ -3,26 +3,27 @@
 from collections.abc import Iterator
 from typing import NamedTuple
 
-from rpgkit.rules import Report, rule, signed, translate
-from rpgkit.systems.variations import measures, prices
-from rpgkit.systems.variations.abilities import (
+from rpgkit.rules import signed, translate
+from rpgkit.systems.variations.basics.abilities import (
     FREE_SCORE,
     HUMAN_MAXIMUM,
     MULTIPLIERS,
     allowance,
     characteristic_price,
 )
-from rpgkit.systems.variations.character import Character
-from rpgkit.systems.variations.entries import Framework, Modifier, Power, Skill
-from rpgkit.systems.variations.prices import Bought, Price, bought, members, worked
-from rpgkit.systems.variations.terms import (
+from rpgkit.systems.variations.basics.terms import (
     Characteristic,
     FrameworkKind,
     PowerLevel,
     Unit,
     WeaponGroup,
 )
-from rpgkit.systems.variations.values import values
+from rpgkit.systems.variations.creation import prices
+from rpgkit.systems.variations.creation.build import Build
+from rpgkit.systems.variations.creation.entries import Framework, Modifier, Power, Skill
+from rpgkit.systems.variations.creation.prices import Bought, Price, bought, members, worked
+from rpgkit.systems.variations.creation.values import values
+from rpgkit.systems.variations.lists import measures
 
 
 class Line(NamedTuple):
@@ -66,7 +67,7 @@ def power_line(item: Bought) -> Line:
     return Line(text, item.price, item.within is not FrameworkKind.CONCEPTION)
 
 
-def framework_line(who: Character, framework: Framework) -> Line:
+def framework_line(who: Build, framework: Framework) -> Line:
     held = members(who, framework)
     reserve = prices.reserve_of(framework, held)
     if framework.kind in prices.DIVISORS:
@@ -82,7 +83,7 @@ def framework_line(who: Character, framework: Framework) -> Line:
     )
 
 
-def skill_line(who: Character, skill: Skill) -> Line:
+def skill_line(who: Build, skill: Skill) -> Line:
     spec, roll = skill.spec, values(who).skill_roll(skill)
     group = WeaponGroup(skill.group).label if skill.group in tuple(WeaponGroup) else skill.group
     text = ", ".join(filter(None, (skill.kind.label, skill.speciality, group * spec.by_weapon)))
@@ -100,11 +101,11 @@ def skill_line(who: Character, skill: Skill) -> Line:
     return Line(text, worked(points, working, points))
 
 
-def least_manoeuvres(who: Character) -> int:
+def least_manoeuvres(who: Build) -> int:
     return 4 if who.power_level.rank >= PowerLevel.SUPERHEROIC.rank else 2
 
 
-def art_lines(who: Character) -> Iterator[Line]:
+def art_lines(who: Build) -> Iterator[Line]:
     for position, art in enumerate(who.martial_arts):
         least = 1 if position else least_manoeuvres(who)
         points = prices.martial_art_price(len(art.manoeuvres), art.extra_levels, least)
@@ -113,7 +114,7 @@ def art_lines(who: Character) -> Iterator[Line]:
         yield Line(text, worked(points, working, points))
 
 
-def characteristic_lines(who: Character) -> Iterator[Line]:
+def characteristic_lines(who: Build) -> Iterator[Line]:
     for trait in Characteristic:
         score = getattr(who.characteristics, trait)
         if points := characteristic_price(trait, score, who.human_maximum):
@@ -124,7 +125,7 @@ def characteristic_lines(who: Character) -> Iterator[Line]:
             yield Line(f"{trait.label} {score}", Price(points, working))
 
 
-def lines(who: Character) -> Iterator[Line]:
+def lines(who: Build) -> Iterator[Line]:
     yield from characteristic_lines(who)
     yield from (skill_line(who, skill) for skill in who.skills)
     if who.usages:
@@ -146,14 +147,11 @@ class Balance(NamedTuple):
     from_handicaps: int
 
 
-def handicap_points(who: Character) -> int:
+def handicap_points(who: Build) -> int:
     return sum(prices.handicap_value(h.severity, h.frequency) for h in who.handicaps)
 
 
-@rule(title="Points left")
-def balance(who: Character) -> Balance:
-    """A build may spend the base of its power level, its handicaps up to the cap, and its
-    experience."""
+def balance(who: Build) -> Balance:
     level = allowance(who.power_level)
     earned = min(handicap_points(who), level.handicaps)
     available = level.base + earned + who.experience
@@ -161,7 +159,7 @@ def balance(who: Character) -> Balance:
     return Balance(available - spent, spent, available, earned)
 
 
-def budget_text(who: Character) -> str:
+def budget_text(who: Build) -> str:
     now = balance(who)
     return translate(
         "{spent} spent of {available}: a base of {base}, {handicaps} from handicaps and "
@@ -173,14 +171,3 @@ def budget_text(who: Character) -> str:
         experience=who.experience,
         left=str(now.points_left).replace("-", "−"),
     )
-
-
-@rule(
-    title="The accounts",
-    rulings=[prices.IMPERCEPTIBLE, prices.COMBAT_BONUS, prices.LINKED, prices.CONCEPTION_MODIFIERS],
-)
-def accounts(who: Character) -> Report:
-    """Every line of a build, with its price and its arithmetic."""
-    rows = [(n.price.points if n.paid else "", n.text, n.price.working) for n in lines(who)]
-    columns = translate("Points"), translate("Line"), translate("Arithmetic")
-    return Report("", columns, rows, budget_text(who))

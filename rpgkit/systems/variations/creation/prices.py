@@ -7,13 +7,9 @@ from functools import lru_cache
 from typing import Annotated, NamedTuple
 
 from rpgkit.rules import Between, Erratum, Ruling, rule, signed
-from rpgkit.systems.variations.abilities import FREE_SCORE, HUMAN_MAXIMUM, MULTIPLIERS
-from rpgkit.systems.variations.catalogue import ModifierKind, SkillKind
-from rpgkit.systems.variations.character import Character, Characteristics
-from rpgkit.systems.variations.entries import Framework, Modifier, Power, Skill
-from rpgkit.systems.variations.fitting import duration_of, shapes_a_conception
-from rpgkit.systems.variations.resolution import Amount, nearest
-from rpgkit.systems.variations.terms import (
+from rpgkit.systems.variations.basics.abilities import FREE_SCORE, HUMAN_MAXIMUM, MULTIPLIERS
+from rpgkit.systems.variations.basics.resolution import Amount, nearest
+from rpgkit.systems.variations.basics.terms import (
     Characteristic,
     Duration,
     FrameworkKind,
@@ -21,6 +17,10 @@ from rpgkit.systems.variations.terms import (
     Severity,
     Unit,
 )
+from rpgkit.systems.variations.creation.build import Build, Characteristics
+from rpgkit.systems.variations.creation.entries import Framework, Modifier, Power, Skill
+from rpgkit.systems.variations.lists.catalogue import ModifierKind, SkillKind
+from rpgkit.systems.variations.lists.fitting import duration_of, shapes_a_conception
 
 DIVISORS = {FrameworkKind.SYNERGY: 3, FrameworkKind.ALTERNATIVE: 10}
 USAGES_A_POINT = 3
@@ -211,7 +211,7 @@ def _bought(
     return found
 
 
-def bought(who: Character) -> dict[str, Bought]:
+def bought(who: Build) -> dict[str, Bought]:
     """Each power by its name, or by its kind if it has none, in the order of the sheet."""
     return _bought(who.powers, who.frameworks, who.human_maximum, who.characteristics)
 
@@ -224,17 +224,17 @@ def linked_groups(items: Iterable[Bought]) -> list[list[Bought]]:
     return list(groups.values())
 
 
-def with_power(who: Character, key: str, **changes: object) -> Character:
+def with_power(who: Build, key: str, **changes: object) -> Build:
     return who.changed(
         powers=[b.power.changed(**changes) if k == key else b.power for k, b in bought(who).items()]
     )
 
 
-def members(who: Character, framework: Framework) -> list[Bought]:
+def members(who: Build, framework: Framework) -> list[Bought]:
     return [item for item in bought(who).values() if item.framework == framework]
 
 
-def charges_left(who: Character, item: Bought) -> int | None:
+def charges_left(who: Build, item: Bought) -> int | None:
     """Charges on a framework are shared by its powers."""
     charges = item.find("charges")
     if not charges:

@@ -4,17 +4,24 @@ from typing import Annotated, NamedTuple
 
 from rpgkit.chance import Chance
 from rpgkit.rules import Among, Label, Report, RpgkitError, Ruling, StandIn, rule, translate
-from rpgkit.systems.variations import blows, measures
-from rpgkit.systems.variations.blows import Attack, Blow, Guard
-from rpgkit.systems.variations.character import Character, Stance
-from rpgkit.systems.variations.effects import control_target
-from rpgkit.systems.variations.entries import Condition, MartialArt
-from rpgkit.systems.variations.ledger import power_title
-from rpgkit.systems.variations.measures import Metres
-from rpgkit.systems.variations.prices import Bought, bought
-from rpgkit.systems.variations.resolution import Adjustment, Amount, nearest
-from rpgkit.systems.variations.terms import Characteristic, Family, Manoeuvre, Reach, WeaponGroup
-from rpgkit.systems.variations.values import values
+from rpgkit.systems.variations.basics.resolution import Adjustment, Amount, nearest
+from rpgkit.systems.variations.basics.terms import (
+    Characteristic,
+    Family,
+    Manoeuvre,
+    Reach,
+    WeaponGroup,
+)
+from rpgkit.systems.variations.character import Character
+from rpgkit.systems.variations.combat import blows
+from rpgkit.systems.variations.combat.blows import Attack, Blow, Guard
+from rpgkit.systems.variations.creation.build import Stance
+from rpgkit.systems.variations.creation.entries import Condition, MartialArt
+from rpgkit.systems.variations.creation.ledger import power_title
+from rpgkit.systems.variations.creation.prices import Bought, bought
+from rpgkit.systems.variations.creation.values import values
+from rpgkit.systems.variations.lists import measures
+from rpgkit.systems.variations.lists.measures import Metres, control_target
 
 BARE_HANDS = "bare_hands"
 AREA_DODGE = 2

@@ -142,3 +142,9 @@ def circumstance_bonus(circumstance: Circumstance = Circumstance.TRICKY) -> int:
     if circumstance is Circumstance.IMPOSSIBLE:
         return -8
     return Circumstance.NORMAL.rank - circumstance.rank
+
+
+class Effect(NamedTuple):
+    success: bool
+    amount: int = 0
+    misfired: bool = False

@@ -16,20 +16,22 @@ from rpgkit.rules import (
     rule,
     translate,
 )
-from rpgkit.systems.variations import care
-from rpgkit.systems.variations.abilities import (
+from rpgkit.systems.variations.basics.abilities import (
     CELERITY_THREE,
     RECOVERY_BANDS,
     Wound,
     action_ranks,
     recovery_pace,
 )
-from rpgkit.systems.variations.character import Character, Combat, Pace, Scene, Stance
-from rpgkit.systems.variations.entries import Condition
-from rpgkit.systems.variations.prices import Bought
-from rpgkit.systems.variations.resolution import Result, check, damage
-from rpgkit.systems.variations.terms import Characteristic, Period
-from rpgkit.systems.variations.values import is_adjustment, values
+from rpgkit.systems.variations.basics.resolution import Result, check, damage
+from rpgkit.systems.variations.basics.terms import Characteristic, Period
+from rpgkit.systems.variations.character import Character
+from rpgkit.systems.variations.creation.build import Stance
+from rpgkit.systems.variations.creation.entries import Condition
+from rpgkit.systems.variations.creation.prices import Bought
+from rpgkit.systems.variations.creation.values import is_adjustment, values
+from rpgkit.systems.variations.health import care
+from rpgkit.systems.variations.scene import Combat, Pace, Scene
 
 LAST_RANK = 10
 TURNS_A_MINUTE = 6

@@ -6,26 +6,30 @@ from typing import Annotated, Any
 
 from rpgkit.chance import Chance, Roll, sure
 from rpgkit.rules import Among, Label, RpgkitError, Ruling, Turn, names, rule, translate
-from rpgkit.systems.variations import actions, care, effects, turns, weapons
-from rpgkit.systems.variations.abilities import FULL_TRACK
-from rpgkit.systems.variations.blows import harm, least_effect
-from rpgkit.systems.variations.character import Character, Scene
-from rpgkit.systems.variations.effects import Change, Depth, Effect, Effort, Struggle
-from rpgkit.systems.variations.entries import Condition
-from rpgkit.systems.variations.ledger import power_title
-from rpgkit.systems.variations.prices import Bought, bought, with_power
-from rpgkit.systems.variations.resolution import (
+from rpgkit.systems.variations.basics.abilities import FULL_TRACK
+from rpgkit.systems.variations.basics.resolution import (
     Adjustment,
     Amount,
+    Effect,
     Result,
     best_roll,
     dice_text,
     nearest,
     roll_under,
 )
-from rpgkit.systems.variations.terms import Aim, Characteristic, Family
-from rpgkit.systems.variations.values import values
-from rpgkit.systems.variations.weapons import Distance, ToDodge, Weapon
+from rpgkit.systems.variations.basics.terms import Aim, Characteristic, Family
+from rpgkit.systems.variations.character import Character
+from rpgkit.systems.variations.combat import actions, ranks, weapons
+from rpgkit.systems.variations.combat.blows import harm, least_effect
+from rpgkit.systems.variations.combat.weapons import Distance, ToDodge, Weapon
+from rpgkit.systems.variations.creation.entries import Condition
+from rpgkit.systems.variations.creation.ledger import power_title
+from rpgkit.systems.variations.creation.prices import Bought, bought, with_power
+from rpgkit.systems.variations.creation.values import values
+from rpgkit.systems.variations.health import care
+from rpgkit.systems.variations.powers import effects
+from rpgkit.systems.variations.powers.effects import Change, Depth, Effort, Struggle
+from rpgkit.systems.variations.scene import Scene
 
 _HOLDS = ("compulsion", "inquisition", "transmission")
 
@@ -45,7 +49,7 @@ def _afflictions_of(who: Character) -> dict[str, str]:
 
 
 def _targets_of(scene: Scene, who: Character) -> list[str]:
-    return [*turns.without(names(scene.characters), who.name), who.name]
+    return [*ranks.without(names(scene.characters), who.name), who.name]
 
 
 def _earlier(target: Character, who: Character, item: Bought) -> Condition | None:
@@ -239,7 +243,7 @@ def break_free(scene: Scene, who: Character, weapon: Weapon) -> Turn[Scene]:
     """Strike the oldest bonds, with Strength or with an attack that the game master allows. Bonds
     that ricochet send back every blow but the last."""
     care.require_standing(who)
-    turns.require_turn(scene, who)
+    ranks.require_turn(scene, who)
     bonds = next(iter(values(who).suffering("paralysis")), None)
     if not bonds:
         raise RpgkitError("{name} is not paralysed.", name=who.name)
@@ -258,7 +262,7 @@ def break_free(scene: Scene, who: Character, weapon: Weapon) -> Turn[Scene]:
             back = harm(rolled, blow, guard)
             after = care.harmed(after, back.consciousness_lost, back.boxes)
         if effort in (Effort.HELD, Effort.WHOLE_ACTION):
-            return turns.acted(scene.having(after), who.name, item)
+            return ranks.acted(scene.having(after), who.name, item)
         return scene.having(after)
 
     chance = effects.wrench(blow.level, bonds.amount, bonds.defence, bonds.at_first)

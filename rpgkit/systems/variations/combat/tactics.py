@@ -11,13 +11,14 @@ from typing import Annotated, NamedTuple
 
 from rpgkit.chance import Chance, die, sure, together
 from rpgkit.rules import Between, Label, RpgkitError, Ruling, Term, rule
-from rpgkit.systems.variations import blows, care, weapons
-from rpgkit.systems.variations.abilities import FULL_TRACK, action_ranks, wound_state
+from rpgkit.systems.variations.basics.abilities import FULL_TRACK, action_ranks, wound_state
+from rpgkit.systems.variations.basics.terms import Characteristic, FrameworkKind, Manoeuvre
 from rpgkit.systems.variations.character import Character
-from rpgkit.systems.variations.prices import bought, charges_left, members, with_power
-from rpgkit.systems.variations.terms import Characteristic, FrameworkKind, Manoeuvre
-from rpgkit.systems.variations.values import values
-from rpgkit.systems.variations.weapons import Exchange
+from rpgkit.systems.variations.combat import blows, weapons
+from rpgkit.systems.variations.combat.weapons import Exchange
+from rpgkit.systems.variations.creation.prices import bought, charges_left, members, with_power
+from rpgkit.systems.variations.creation.values import values
+from rpgkit.systems.variations.health import care
 
 Turns = Annotated[int, Between(1, 24, usual=(1, 24)), Label("Turns at most")]
 Hinder = Annotated[bool, Label("New wounds hinder (slower)")]
@@ -148,11 +149,11 @@ def _events(
     side: int, who: Character, foe: Character, ranked: Sequence[Choice], turns: int
 ) -> Iterator[Event]:
     now, attacks = values(who), _while_charges_last(who, ranked)
-    ranks, slower = action_ranks(now.celerity), now.initiative < values(foe).initiative
+    due, slower = action_ranks(now.celerity), now.initiative < values(foe).initiative
     known: dict[Choice, tuple[Exchange, int]] = {}
     for second in range(10 * turns + 1):
         moment = _MOMENTS * second
-        if (second % 10 or 10) in ranks:
+        if (second % 10 or 10) in due:
             choice = next(attacks)
             if choice not in known:
                 blow = weapons.exchange(

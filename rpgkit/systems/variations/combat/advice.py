@@ -4,19 +4,20 @@ from collections.abc import Iterator
 from typing import Any
 
 from rpgkit.rules import Percent, Report, rule, translate
-from rpgkit.systems.variations import fights, ledger, prices, weapons
+from rpgkit.systems.variations.basics.terms import Characteristic, Family, WeaponGroup
 from rpgkit.systems.variations.character import Character
-from rpgkit.systems.variations.entries import Power, Skill
-from rpgkit.systems.variations.fights import Hinder, Policy, Turns, Winner, duel
-from rpgkit.systems.variations.prices import bought, with_power
-from rpgkit.systems.variations.terms import Characteristic, Family, WeaponGroup
-from rpgkit.systems.variations.values import ALTERATIONS
+from rpgkit.systems.variations.combat import tactics, weapons
+from rpgkit.systems.variations.combat.tactics import Hinder, Policy, Turns, Winner, duel
+from rpgkit.systems.variations.creation import ledger, prices
+from rpgkit.systems.variations.creation.entries import Power, Skill
+from rpgkit.systems.variations.creation.prices import bought, with_power
+from rpgkit.systems.variations.creation.values import ALTERATIONS
 
 
 @rule(
     title="How a fight goes",
     example={"first": "Cinder", "second": "Sister Maud"},
-    rulings=[fights.TACTICS, fights.FRESH_WOUNDS],
+    rulings=[tactics.TACTICS, tactics.FRESH_WOUNDS],
 )
 def duel_summary(
     first: Character,
@@ -28,7 +29,7 @@ def duel_summary(
 ) -> Report:
     """Who wins, with which attack, and after how many seconds on average."""
     odds = duel(first, second, policy, second_policy, turns, wounds_hinder).odds()
-    _, ranked = fights.line_up(first, second, (policy, second_policy))
+    _, ranked = tactics.line_up(first, second, (policy, second_policy))
     told = [
         (
             who.name,
@@ -77,7 +78,7 @@ def _purchases(who: Character, foe: Character) -> Iterator[tuple[str, Character]
         score = getattr(who.characteristics, trait) + 1
         raised = who.characteristics.changed(**{trait.value: score})
         yield f"{trait.label} {score}", who.changed(characteristics=raised)
-    best = fights.line_up(who, foe, [Policy.OFFENSIVE] * 2)[1][0][0]
+    best = tactics.line_up(who, foe, [Policy.OFFENSIVE] * 2)[1][0][0]
     item = bought(who).get(best.weapon)
     unarmed = WeaponGroup.MARTIAL_ARTS if best.manoeuvre else WeaponGroup.UNARMED
     group = item.power.framework or item.key if item else unarmed.value
@@ -105,7 +106,7 @@ def _purchases(who: Character, foe: Character) -> Iterator[tuple[str, Character]
 @rule(
     title="Which next point buys the most?",
     example={"who": "Sister Maud", "foe": "Cinder"},
-    rulings=[fights.TACTICS, fights.FRESH_WOUNDS],
+    rulings=[tactics.TACTICS, tactics.FRESH_WOUNDS],
 )
 def next_point(who: Character, foe: Character, turns: Turns = 12) -> Report:
     """Each small purchase, with its price and what it adds to the chance of beating one foe. The

@@ -1,0 +1,1 @@
+"""The preliminaries: the game's words, its rolls, and what characteristics give."""

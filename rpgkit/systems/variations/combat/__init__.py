@@ -1,0 +1,1 @@
+"""Action ranks, attacks and fights."""

@@ -1,0 +1,1 @@
+"""The lists of skills, powers, modifiers and handicaps, and their figures."""
