@@ -3,12 +3,14 @@
 from pathlib import Path
 
 from rpgkit.rules import Chapter, Section, System
-from rpgkit.systems.fucube import table
-from rpgkit.systems.fucube.actions import attempt, pay_reroll, race_round, start_race, strike
+from rpgkit.systems.fucube import layout
+from rpgkit.systems.fucube.actions import attempt, pay_reroll, race_round, resist, start_race
 from rpgkit.systems.fucube.advice import aura_timing, reroll_advice
+from rpgkit.systems.fucube.attacks import brawl, shoot, strike
 from rpgkit.systems.fucube.aura import (
     add_minion,
     cheat_fate,
+    create_character,
     force_fate,
     gain_aura,
     lose_aura,
@@ -17,6 +19,7 @@ from rpgkit.systems.fucube.aura import (
     spend_combat_point,
     start_session,
     suffer,
+    take_consequence,
 )
 from rpgkit.systems.fucube.character import Character, starting_assets, starting_aura
 from rpgkit.systems.fucube.combat import (
@@ -43,6 +46,7 @@ from rpgkit.systems.fucube.experience import (
     take_weakness,
 )
 from rpgkit.systems.fucube.magic import cast_spell, prepare_spell, release_spell, write_spell
+from rpgkit.systems.fucube.opponents import OPPONENTS
 from rpgkit.systems.fucube.ready_made import READY_MADE
 from rpgkit.systems.fucube.resolution import (
     action,
@@ -61,6 +65,7 @@ from rpgkit.systems.fucube.spells import (
     spell_duration,
     spell_resistance,
 )
+from rpgkit.systems.fucube.tactics import COMBAT
 
 SYSTEM = System(
     id="fucube",
@@ -68,13 +73,20 @@ SYSTEM = System(
     credit="FuCube is by Alexis Flamand, after Nathan Russell's FU. Both are under CC BY 3.0.",
     character=Character,
     scene=Scene,
-    sheet=table.SHEET,
-    board=table.BOARD,
+    sheet=layout.SHEET,
+    board=layout.BOARD,
     ready_made=READY_MADE,
     opening=attempt,
-    prompts=table.prompts,
+    prompts=layout.prompts,
     screen_parts=screen_parts,
     locale=Path(__file__).parent,
+    glance=layout.glance,
+    actions=layout.sheet_actions,
+    reminders=layout.reminders,
+    catalogue=layout.catalogue,
+    combat=COMBAT,
+    opponents=OPPONENTS,
+    pieces=("race",),
     chapters=[
         Chapter(
             "Characters",
@@ -82,28 +94,45 @@ SYSTEM = System(
             Section("Assets and weaknesses", starting_assets),
             Section("Adding descriptors", note_asset),
             Section("Renaming descriptors", note="On the sheet."),
-            Section("Aura", starting_aura),
-            Section("Losing Aura", lose_aura, force_fate),
+            Section("Aura", create_character, starting_aura),
+            Section(
+                "Losing Aura",
+                lose_aura,
+                take_consequence,
+                force_fate,
+                gm_call="Whether a failure matters enough to cost Aura.",
+            ),
             Section("Gaining Aura", start_session, gain_aura),
             Section("Negative Aura", cheat_fate),
         ),
         Chapter(
             "Actions",
             Section("The roll, its odds and its criticals", attempt, action),
-            Section("Modifiers", net_modifier, help_bonus, pick_difficulty),
+            Section(
+                "Modifiers",
+                net_modifier,
+                help_bonus,
+                pick_difficulty,
+                gm_call="Which descriptors apply, and what the situation is worth.",
+            ),
             Section("Rerolls", pay_reroll, reroll, reroll_advice, aura_timing),
             Section("Who rolls", note="Any roll of a game can be secret."),
-            Section("Adventure", hazard, oracle),
+            Section("Adventure", resist, hazard, oracle, gm_call="What a hazard does on a no."),
             Section("Conditions", suffer, recover, recovery_time),
         ),
         Chapter(
             "Combat",
-            Section("Initiative and movement", initiative, movement),
+            Section(
+                "Initiative and movement",
+                initiative,
+                movement,
+                gm_call="Who acts when. The table ranks the cast by concept.",
+            ),
             Section("Weapons and armour", weapon_power, weapon_bonus, armour),
             Section("Resolution and scale", strike, spend_combat_point, attack),
-            Section("Ranged combat", ranged_attack),
+            Section("Ranged combat", shoot, ranged_attack),
             Section("Minions, and the Aura of objects", add_minion),
-            Section("Group combat", group_fight),
+            Section("Group combat", brawl, group_fight),
             Section("Cinematic staging", note="Any roll of a game can be secret."),
             Section("Other conflicts", start_race, race_round, contest),
         ),
@@ -112,7 +141,12 @@ SYSTEM = System(
             Section("Difficulty", spell_difficulty, spell_duration),
             Section("Preparation time", preparation),
             Section("Help and resistance", spell_resistance),
-            Section("Resolution, and components", cast_spell, casting),
+            Section(
+                "Resolution, and components",
+                cast_spell,
+                casting,
+                gm_call="How a “but” or an “and” changes the spell.",
+            ),
             Section("The grimoire", write_spell),
             Section("Prepared spells", prepare_spell, release_spell),
             Section("Aura duels", note="The source lacks these rules."),
@@ -144,10 +178,12 @@ __all__ = [
     "attempt",
     "aura_timing",
     "award_experience",
+    "brawl",
     "cast_spell",
     "casting",
     "cheat_fate",
     "contest",
+    "create_character",
     "ease_weakness",
     "experience_price",
     "force_fate",
@@ -177,6 +213,8 @@ __all__ = [
     "release_spell",
     "reroll",
     "reroll_advice",
+    "resist",
+    "shoot",
     "spell_difficulty",
     "spell_duration",
     "spell_resistance",
@@ -187,6 +225,7 @@ __all__ = [
     "starting_aura",
     "strike",
     "suffer",
+    "take_consequence",
     "take_weakness",
     "weapon_bonus",
     "weapon_power",

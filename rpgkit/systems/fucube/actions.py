@@ -1,6 +1,6 @@
-"""The moves that throw dice: acting, fighting, racing and rerolling."""
+"""The basic moves: acting, resisting, racing and rerolling."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from typing import Annotated, Any
 
 from rpgkit.chance import Roll
@@ -8,36 +8,35 @@ from rpgkit.rules import (
     Among,
     Between,
     Label,
-    Report,
+    Reminder,
     RpgkitError,
     Ruling,
     Turn,
-    names,
     rule,
     signed,
+    thrown,
     translate,
 )
 from rpgkit.systems.fucube.advice import aura_timing, reroll_advice
-from rpgkit.systems.fucube.character import BARE, Character
+from rpgkit.systems.fucube.character import Character
 from rpgkit.systems.fucube.combat import (
     RACE,
     Goal,
-    initiative,
     read_blow,
     require_running,
-    weapon_bonus,
 )
 from rpgkit.systems.fucube.resolution import (
     CAPPED,
     EXTRA_ANDS,
     Dice,
+    Hazard,
     Modifier,
     Result,
-    Scale,
     action,
     dice_for,
     help_bonus,
     net_modifier,
+    require_virulence,
     reroll,
 )
 from rpgkit.systems.fucube.scene import (
@@ -47,16 +46,18 @@ from rpgkit.systems.fucube.scene import (
     Purpose,
     Race,
     Scene,
-    helpful,
+    help_from,
+    hindrance_from,
     paying,
-    worth,
 )
 from rpgkit.systems.fucube.spells import read_casting
+from rpgkit.systems.fucube.turns import LAST_STAND, Actor
 
 AuraDice = Annotated[int, Between(0, 30, usual=(0, 3)), Label("Aura for dice")]
-Situation = Annotated[Modifier, Label("Situation")]
+Situation = Annotated[int, Between(-200, 200, usual=(-3, 3)), Label("Situation")]
 Helpers = Annotated[tuple[Dice, ...], Label("Each helper's dice")]
-Actions = Annotated[int, Between(1, 10)]
+Actions = Annotated[int, Between(1, 10, usual=(1, 4))]
+Unfamiliar = Annotated[bool, Label("Outside the concept")]
 
 NO_CREDIT = Ruling("Aura can be spent down to 0. Only a loss takes it below.")
 
@@ -66,10 +67,10 @@ _READINGS: dict[Purpose, Callable[[Result], Any]] = {
 }
 
 
-def throwing(scene: Scene, who: Character, cost: int, pending: LastRoll) -> Turn[Scene]:
+def throwing(
+    scene: Scene, who: Character, cost: int, pending: LastRoll, reminders: Sequence[Reminder] = ()
+) -> Turn[Scene]:
     """Pay, throw, and leave the dice on the table."""
-    if who.minion and who.aura < 0:
-        raise RpgkitError("{name} has fallen, and cannot act.", name=who.name)
     paid = scene.having(paying(who, cost))
     note = translate(
         "Net modifier {modifier}: {dice} dice. Aura spent: {cost}.",
@@ -77,28 +78,41 @@ def throwing(scene: Scene, who: Character, cost: int, pending: LastRoll) -> Turn
         dice=dice_for(pending.modifier),
         cost=cost,
     )
+
+    def apply(roll: Roll[Result]) -> Scene:
+        if thrown(roll):
+            return paid.settled(pending.changed(thrown=roll.faces))
+        answer, _, extra_ands = roll.outcome
+        return paid.settled(pending.changed(answer=answer, extra_ands=extra_ands))
+
     return Turn(
         action(pending.modifier, pending.scale),
-        lambda roll: paid.settled(pending.changed(thrown=roll.faces)),
+        apply,
         note,
         lambda: aura_timing(pending.modifier, scale=pending.scale),
         _READINGS.get(pending.purpose),
+        reminders=reminders,
     )
 
 
-def _extra_assets(assets: tuple[str, ...]) -> int:
+def extra_assets(assets: tuple[str, ...]) -> int:
+    """The Aura that assets cost: the first is free."""
     return max(len(set(assets)) - 1, 0)
 
 
-@rule(title="Act", rulings=[CAPPED, EXTRA_ANDS, NO_CREDIT])
+@rule(
+    title="Act",
+    rulings=[CAPPED, EXTRA_ANDS, NO_CREDIT, LAST_STAND],
+    upfront=["assets", "modifier", "aura"],
+)
 def attempt(
     scene: Scene,
-    who: Character,
+    who: Actor,
     assets: Assets = (),
     hindrances: Hindrances = (),
     modifier: Situation = 0,
     aura: AuraDice = 0,
-    unfamiliar: Annotated[bool, Label("Outside the concept")] = False,
+    unfamiliar: Unfamiliar = False,
     physical: Annotated[bool, Label("Armour hinders")] = False,
     actions: Actions = 1,
     helpers: Helpers = (),
@@ -108,66 +122,41 @@ def attempt(
     burden = sum(piece.burden for piece in who.armour) if physical else 0
     net = modifier + net_modifier(
         concept=who.concept_value,
-        assets=worth((*who.assets, *who.weaknesses), assets),
+        assets=help_from(who, assets),
         advantages=aura + help_bonus(helpers),
-        obstacles=worth((*who.assets, *who.weaknesses, *who.conditions), hindrances) + burden,
+        obstacles=hindrance_from(who, hindrances) + burden,
         actions=actions,
         unfamiliar=unfamiliar,
     )
-    return throwing(scene, who, aura + _extra_assets(assets), LastRoll(who=who.name, modifier=net))
+    return throwing(scene, who, aura + extra_assets(assets), LastRoll(who=who.name, modifier=net))
 
 
-def fighting_dice(who: Character, assets: tuple[str, ...], *, attacking: bool) -> int:
-    dice = who.concept_value + worth((*who.assets, *who.weaknesses), assets)
-    dice -= sum(condition.value for condition in who.conditions)
-    if who.minion:
-        return dice
-    powers = tuple(weapon.power for weapon in who.weapons if weapon.drawn)
-    weapon = weapon_bonus(powers, who.ambidexterity) if powers or attacking else 0
-    return dice + weapon + (sum(piece.protection for piece in who.armour) if who.armour else BARE)
-
-
-def _others(scene: Scene, who: Character) -> list[str]:
-    return [name for name in names(scene.characters) if name != who.name]
-
-
-Target = Annotated[str, Among(_others)]
-TargetAsset = Annotated[str | None, Among(lambda scene, target: helpful(scene[target]))]
-
-
-@rule(
-    rulings=[
-        Ruling("Bare hands cost a die only in attack, as in the alley fight."),
-        Ruling("Every condition hinders in a fight. Use the situation to set one aside."),
-    ]
-)
-def strike(
+@rule(title="Resist a hazard", upfront=["kind", "intensity", "assets"])
+def resist(
     scene: Scene,
-    who: Character,
-    target: Target,
-    target_asset: TargetAsset = None,
+    who: Actor,
+    kind: Hazard = Hazard.FALL,
+    intensity: Annotated[int, Between(0, 100, usual=(0, 6))] = 1,
     assets: Assets = (),
+    hindrances: Hindrances = (),
     modifier: Situation = 0,
     aura: AuraDice = 0,
-    scale: Scale = 0,
-    helpers: Helpers = (),
 ) -> Turn[Scene]:
-    """Attack another character. Both sheets give their concept, weapons, armour and conditions.
-    Put surprise, numbers, distance and cover in the situation."""
-    mine = fighting_dice(who, assets, attacking=True) + aura + help_bonus(helpers) + modifier
-    theirs = fighting_dice(scene[target], (target_asset,) if target_asset else (), attacking=False)
-    pending = LastRoll(
-        who=who.name, purpose=Purpose.ATTACK, modifier=mine - theirs, scale=scale, target=target
-    )
-    return throwing(scene, who, aura + _extra_assets(assets), pending)
+    """A character resists a fall, a poison or the like with their concept and an asset, at a
+    penalty die for each point of its intensity."""
+    require_virulence(kind, intensity)
+    net = who.concept_value + help_from(who, assets) + aura + modifier
+    net -= intensity + hindrance_from(who, hindrances)
+    pending = LastRoll(who=who.name, purpose=Purpose.HAZARD, modifier=net)
+    return throwing(scene, who, aura + extra_assets(assets), pending)
 
 
 def _dice_on_table(scene: Scene) -> dict[int, str]:
-    thrown = scene.last_roll.thrown if scene.last_roll else ()
-    return {place: f"{'⚀⚁⚂⚃⚄⚅'[face - 1]} {face}" for place, face in enumerate(thrown, 1)}
+    faces = scene.last_roll.thrown if scene.last_roll else ()
+    return {place: f"{'⚀⚁⚂⚃⚄⚅'[face - 1]} {face}" for place, face in enumerate(faces, 1)}
 
 
-@rule(title="Pay for a reroll", rulings=[NO_CREDIT])
+@rule(title="Pay for a reroll", rulings=[NO_CREDIT], follows=["last_roll"])
 def pay_reroll(
     scene: Scene,
     dice: Annotated[tuple[int, ...], Among(_dice_on_table), Label("Dice to throw again")] = (),
@@ -177,6 +166,8 @@ def pay_reroll(
     places = sorted(set(dice))
     if last.points_spent:
         raise RpgkitError("This roll's combat points are already spent. Undo that first.")
+    if last.closed:
+        raise RpgkitError("Other dice have been thrown since. It is too late for a reroll.")
     if last.written:
         raise RpgkitError("This roll's spell is already written down. Undo that first.")
     paid = scene.having(paying(scene[last.who], 1))
@@ -185,8 +176,8 @@ def pay_reroll(
 
     def apply(roll: Roll[Any]) -> Scene:
         fresh = dict(zip(places, roll.faces, strict=True))
-        thrown = [fresh.get(place, face) for place, face in enumerate(last.thrown, 1)]
-        return paid.settled(last.changed(thrown=thrown))
+        faces = [fresh.get(place, face) for place, face in enumerate(last.thrown, 1)]
+        return paid.settled(last.changed(thrown=faces))
 
     again = tuple(last.thrown[place - 1] for place in places)
     return Turn(
@@ -205,9 +196,7 @@ def start_race(scene: Scene, goal: Goal = 3) -> Scene:
 
 
 @rule(rulings=[RACE])
-def race_round(
-    scene: Scene, who: Character, modifier: Modifier = 0, aura: AuraDice = 0
-) -> Turn[Scene]:
+def race_round(scene: Scene, who: Actor, modifier: Modifier = 0, aura: AuraDice = 0) -> Turn[Scene]:
     """Roll one round of the race for the players' side, and score it."""
     if not scene.race:
         raise RpgkitError("There is no race yet. Start one first.")
@@ -216,13 +205,3 @@ def race_round(
         who=who.name, purpose=Purpose.RACE, modifier=modifier + aura, race_before=scene.race
     )
     return throwing(scene, who, aura, pending)
-
-
-def fighters(scene: Scene) -> Report:
-    ranked = sorted(scene.characters, key=lambda who: -initiative(who.concept_value))
-    rows = [
-        (c.name, c.aura, initiative(c.concept_value), fighting_dice(c, (), attacking=True))
-        for c in ranked
-    ]
-    columns = translate("Name"), translate("Aura"), translate("Initiative"), translate("Fight dice")
-    return Report("", columns, rows, translate("Before any asset or situation."))

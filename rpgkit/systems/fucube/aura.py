@@ -9,6 +9,7 @@ from rpgkit.rules import (
     RpgkitError,
     Ruling,
     Term,
+    Unless,
     named,
     names,
     replacing,
@@ -16,6 +17,7 @@ from rpgkit.rules import (
 )
 from rpgkit.systems.fucube.character import Character, Descriptor
 from rpgkit.systems.fucube.scene import Scene, paying
+from rpgkit.systems.fucube.turns import Actor, already_created
 
 Amount = Annotated[int, Between(1, 30, usual=(1, 3))]
 
@@ -50,13 +52,24 @@ def shifted(descriptors: tuple[Descriptor, ...], name: str, by: int) -> tuple[De
     if not name:
         raise RpgkitError("Give it a name, such as “Limping”.")
     old = next((d for d in descriptors if d.name.casefold() == name.casefold()), None)
-    name, value = (old.name, old.value + by) if old else (name, by)
-    return replacing(descriptors, name, Descriptor(name=name, value=value) if value > 0 else None)
+    if not old:
+        return (*descriptors, Descriptor(name=name, value=by)) if by > 0 else descriptors
+    value = old.value + by
+    return replacing(descriptors, old.name, old.changed(value=value) if value > 0 else None)
 
 
 SEALED = Ruling(
     "Negative Aura does not come back by itself: the character must first take a weakness."
 )
+
+
+@rule(
+    title="Finish creating",
+    rulings=[Ruling("After creation, an asset that is granted gives no Aura. It must be bought.")],
+)
+def create_character(scene: Scene, who: Annotated[Character, Unless(already_created)]) -> Scene:
+    """Once the concept and the assets are chosen, Aura is set to their total."""
+    return scene.having(who.changed(aura=who.full_aura, created=True))
 
 
 @rule(rulings=[SEALED])
@@ -82,7 +95,7 @@ def lose_aura(scene: Scene, who: Character) -> Scene:
 
 
 @rule
-def force_fate(scene: Scene, who: Character, event: str = "", cost: Amount = 1) -> Scene:
+def force_fate(scene: Scene, who: Actor, event: str = "", cost: Amount = 1) -> Scene:
     """Spend Aura to make a small thing true. The greater the favour, the higher the price."""
     return scene.having(paying(who, cost))
 
@@ -120,7 +133,22 @@ def recover(
     return scene.having(who.changed(conditions=conditions, weaknesses=weaknesses))
 
 
-@rule(title="Spend a combat point")
+@rule(title="Take the consequence", follows=["last_roll"])
+def take_consequence(scene: Scene, condition: str = "") -> Scene:
+    """A no that truly matters costs the roller a point of Aura, or the condition that you name.
+    A spell cast with a “Yes, but” can cost only a condition."""
+    last = scene.require_last_roll()
+    if not last.has_consequence:
+        raise RpgkitError("The last roll has no consequence left to take.")
+    who: Character = scene[last.who]
+    if condition or last.result.yes:
+        who = who.changed(conditions=shifted(who.conditions, condition, 1))
+    else:
+        who = who.changed(aura=who.aura - 1)
+    return scene.having(who).changed(last_roll=last.changed(points_spent=1))
+
+
+@rule(title="Spend a combat point", follows=["last_roll"], upfront=["loss", "condition"])
 def spend_combat_point(
     scene: Scene, who: Character, loss: Loss = Loss.AURA, condition: str = ""
 ) -> Scene:

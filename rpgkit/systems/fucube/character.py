@@ -1,7 +1,7 @@
 """The sheet: a concept, descriptors, Aura, gear and spells."""
 
 from collections.abc import Iterator, Mapping
-from typing import Annotated, Any
+from typing import Annotated, Any, Self
 
 from rpgkit import rules
 from rpgkit.rules import Between, Label, Prose, Record, Term, rule, translate
@@ -10,6 +10,7 @@ from rpgkit.systems.fucube.spells import Difficulty, Spell
 FREE_ASSETS = 2
 HUMAN_BEST = 3
 BARE = -1
+_SHIELDS = frozenset({"shield", "buckler", "bouclier", "écu", "rondache", "pavois"})
 
 Value = Annotated[int, Between(0, 30)]
 Power = Annotated[int, Between(BARE, 30)]
@@ -18,6 +19,15 @@ Power = Annotated[int, Between(BARE, 30)]
 class Descriptor(Record):
     name: str
     value: Value = 1
+
+
+class Asset(Descriptor):
+    """Unless it is told, an asset goes by its name to know whether it allows two weapons."""
+
+    ambidextrous: Annotated[bool, Label("Allows two weapons")] = False
+
+    def starting_values(self) -> Mapping[str, Any]:
+        return {"ambidextrous": self.name.casefold().startswith("ambidext")}
 
 
 class Weapon(Record):
@@ -30,9 +40,11 @@ class Armour(Record):
     name: str
     protection: Power = 1
     burden: Value = 1
+    shield: bool = False
 
     def starting_values(self) -> Mapping[str, Any]:
-        return {"burden": max(self.protection, 0)}
+        shield = not _SHIELDS.isdisjoint(self.name.casefold().split())
+        return {"burden": max(self.protection, 0), "shield": shield}
 
 
 class Magic(Record):
@@ -87,7 +99,7 @@ class Character(rules.Character):
 
     concept: str = ""
     concept_value: Annotated[Value, Label("Value")] = 1
-    assets: tuple[Descriptor, ...] = ()
+    assets: tuple[Asset, ...] = ()
     weaknesses: tuple[Descriptor, ...] = ()
     conditions: tuple[Descriptor, ...] = ()
     aura: Annotated[int, Between(-99, 999)] = 1
@@ -103,9 +115,37 @@ class Character(rules.Character):
     prepared_spells: tuple[PreparedSpell, ...] = ()
     components: tuple[Component, ...] = ()
     notes: Annotated[str, Prose()] = ""
+    created: Annotated[bool, Label("Creation is finished")] = True
 
     def starting_values(self) -> Mapping[str, Any]:
-        return {"aura": self.full_aura}
+        """A sheet that comes with its assets or its Aura is a finished one."""
+        finished = "aura" in self.model_fields_set or self.minion or any(self.asset_values)
+        return {"aura": self.full_aura, "created": finished}
+
+    def edited(self, before: Self) -> Self:
+        """After creation, a descriptor that is granted raises only the ceiling on Aura."""
+        gained = self.essence - before.essence
+        if not self.created or not gained:
+            return self
+        not_bought = self.aura_not_bought + gained
+        return self.changed(aura_not_bought=not_bought if self.minion else max(not_bought, 0))
+
+    @property
+    def schools(self) -> tuple[Descriptor, ...]:
+        """The schools of magic that the character knows, as the assets that they are."""
+        return tuple(Descriptor(name=school, value=level) for school, level in self.magic if level)
+
+    @property
+    def protection(self) -> int:
+        """What is worn, or bare skin, plus any shield."""
+        worn = [piece.protection for piece in self.armour if not piece.shield]
+        shields = sum(piece.protection for piece in self.armour if piece.shield)
+        return (sum(worn) if worn else BARE) + shields
+
+    @property
+    def handicap(self) -> int:
+        """The dice that all the conditions cost."""
+        return sum(condition.value for condition in self.conditions)
 
     @property
     def asset_values(self) -> tuple[int, ...]:
@@ -122,7 +162,7 @@ class Character(rules.Character):
 
     @property
     def ambidexterity(self) -> int:
-        values = (a.value for a in self.assets if a.name.casefold().startswith("ambidext"))
+        values = (a.value for a in self.assets if a.ambidextrous)
         return max(values, default=0)
 
     def advice(self) -> list[str]:

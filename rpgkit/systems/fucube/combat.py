@@ -94,7 +94,10 @@ class Blow(NamedTuple):
 
 
 def read_blow(result: Result) -> Blow:
-    winner, loser = (Side.ROLLER, Side.OPPONENT)[:: 1 if result.yes else -1]
+    if result.yes:
+        winner, loser = Side.ROLLER, Side.OPPONENT
+    else:
+        winner, loser = Side.OPPONENT, Side.ROLLER
     points = 2 + result.extra_ands if result.answer in (Answer.YES_AND, Answer.NO_AND) else 1
     chooser = loser if result.answer in (Answer.YES_BUT, Answer.NO_BUT) else winner
     return Blow(result.answer, result.yes, points, winner, chooser)
@@ -113,7 +116,7 @@ def attack(attacker: Total, defender: Total, scale: Scale = 0) -> Chance[Blow]:
     return action(attacker - defender, scale).map(read_blow)
 
 
-@rule(headline="yes", chart="answer", example={"shooter": 3})
+@rule(headline="yes", chart="answer", example={"shooter": 3}, upfront=["distance", "cover"])
 def ranged_attack(
     shooter: Total,
     distance: Hindrance = 0,

@@ -4,7 +4,7 @@ from typing import Annotated
 
 from rpgkit.rules import Among, Between, RpgkitError, Ruling, Term, named, names, replacing, rule
 from rpgkit.systems.fucube.aura import Amount, require_unsealed, shifted
-from rpgkit.systems.fucube.character import Character, Descriptor
+from rpgkit.systems.fucube.character import Asset, Character
 from rpgkit.systems.fucube.scene import Scene
 from rpgkit.systems.fucube.spells import School
 
@@ -68,7 +68,7 @@ def note_asset(scene: Scene, who: Character, asset: str = "") -> Scene:
     """A habit that shows in play goes on the sheet at 0, ready for experience to raise it."""
     if not asset:
         raise RpgkitError("Give it a name, such as “Limping”.")
-    return scene.having(who.changed(assets=(*who.assets, Descriptor(name=asset, value=0))))
+    return scene.having(who.changed(assets=(*who.assets, Asset(name=asset, value=0))))
 
 
 @rule(title="Raise an asset", rulings=[AURA_IS_BOUGHT])

@@ -1,13 +1,35 @@
 """Magic at the table: casting, preparing and writing spells."""
 
+from collections.abc import Sequence
 from typing import Annotated
 
-from rpgkit.rules import Among, Label, RpgkitError, Ruling, Turn, named, names, replacing, rule
+from rpgkit.rules import (
+    Among,
+    Label,
+    Reminder,
+    RpgkitError,
+    Ruling,
+    Turn,
+    named,
+    names,
+    replacing,
+    rule,
+    translate,
+)
 from rpgkit.systems.fucube.actions import AuraDice, Helpers, Situation, throwing
 from rpgkit.systems.fucube.character import Aspect, Character, PreparedSpell, WrittenSpell
 from rpgkit.systems.fucube.resolution import Answer, help_bonus
-from rpgkit.systems.fucube.scene import LastRoll, Purpose, Scene
+from rpgkit.systems.fucube.scene import (
+    Assets,
+    Hindrances,
+    LastRoll,
+    Purpose,
+    Scene,
+    help_from,
+    hindrance_from,
+)
 from rpgkit.systems.fucube.spells import (
+    PREPARATION,
     Slower,
     Spell,
     Victims,
@@ -15,11 +37,13 @@ from rpgkit.systems.fucube.spells import (
     spell_difficulty,
     spell_resistance,
 )
+from rpgkit.systems.fucube.turns import Actor
 
 Components = Annotated[tuple[str, ...], Among(lambda who: names(who.components))]
 ANY_SPELL = Spell()
 
 A_MAGE = Ruling("A point in a school of magic is taken to mean that the concept is a magical one.")
+WRITTEN = Ruling("A written spell gives no die to a spell of the same design under another name.")
 COMPONENTS = Ruling("A component cannot take more off than its aspect of the spell adds.")
 
 
@@ -53,18 +77,47 @@ def _weave(
     return who.changed(components=[c for c in who.components if c not in used]), traded
 
 
-def _cast(scene: Scene, who: Character, spell: Spell, dice: int, aura: int) -> Turn[Scene]:
-    written = max((known.bonus for known in who.grimoire if known.works_like(spell)), default=0)
-    net = who.concept_value + getattr(who.magic, spell.school) + written + dice + aura
-    design = Spell.model_validate(design_of(spell))
-    pending = LastRoll(who=who.name, purpose=Purpose.SPELL, modifier=net, spell=design)
-    return throwing(scene, who, aura, pending)
+def _weaving_time(difficulty: int, slower: int) -> list[Reminder]:
+    """How long a spell takes, given its difficulty once time is traded for dice."""
+    untraded = difficulty + slower
+    row = PREPARATION[min(max(untraded, 0), len(PREPARATION) - 1) + slower]
+    if not row.amount:
+        return []
+    amount = f"1d6 × {row.amount}".removesuffix(" × 1") if row.times_a_die else row.amount
+    text = translate(
+        "Time to weave it ({unit}): {amount}.", unit=row.unit.label.lower(), amount=amount
+    )
+    offer = preparation.invite(difficulty=untraded, slower=slower) if row.times_a_die else None
+    return [Reminder(text, offer)]
 
 
-@rule(title="Cast a spell", rulings=[A_MAGE, COMPONENTS])
-def cast_spell(
+def _cast(
     scene: Scene,
     who: Character,
+    spell: Spell,
+    dice: int,
+    aura: int,
+    assets: tuple[str, ...],
+    reminders: Sequence[Reminder] = (),
+) -> Turn[Scene]:
+    """The spell's school is the free asset, so each other one costs a point of Aura."""
+    others = tuple(set(assets) - {spell.school.value})
+    written = max((known.bonus for known in who.grimoire if known.works_like(spell)), default=0)
+    net = who.concept_value + getattr(who.magic, spell.school) + help_from(who, others)
+    net += written + dice + aura
+    design = Spell.model_validate(design_of(spell))
+    pending = LastRoll(who=who.name, purpose=Purpose.SPELL, modifier=net, spell=design)
+    return throwing(scene, who, aura + len(others), pending, reminders)
+
+
+@rule(
+    title="Cast a spell",
+    rulings=[A_MAGE, COMPONENTS, WRITTEN],
+    upfront=["spell.school", "spell.effect", "slower"],
+)
+def cast_spell(
+    scene: Scene,
+    who: Actor,
     spell: Spell = ANY_SPELL,
     slower: Slower = 0,
     components: Components = (),
@@ -72,18 +125,21 @@ def cast_spell(
     aura: AuraDice = 0,
     victims: Victims = (),
     helpers: Helpers = (),
+    hindrances: Hindrances = (),
+    assets: Assets = (),
 ) -> Turn[Scene]:
     """Weave a spell and cast it, with the mage's concept and school, and the grimoire's bonus if
     the spell is written there. Components are used up."""
     who, difficulty = _weave(who, spell, slower, components)
     dice = modifier + help_bonus(helpers) - difficulty - spell_resistance(victims)
-    return _cast(scene, who, spell, dice, aura)
+    dice -= hindrance_from(who, hindrances)
+    return _cast(scene, who, spell, dice, aura, assets, _weaving_time(difficulty, slower))
 
 
 @rule(title="Prepare a spell", rulings=[A_MAGE, COMPONENTS])
 def prepare_spell(
     scene: Scene,
-    who: Character,
+    who: Actor,
     spell: Spell = ANY_SPELL,
     slower: Slower = 0,
     components: Components = (),
@@ -101,32 +157,40 @@ def prepare_spell(
     return scene.having(who.changed(prepared_spells=(*who.prepared_spells, held)))
 
 
-@rule(title="Release a prepared spell")
+@rule(title="Release a prepared spell", upfront=["spell", "modifier", "aura"])
 def release_spell(
     scene: Scene,
-    who: Character,
+    who: Actor,
     spell: Annotated[str, Among(lambda who: names(who.prepared_spells))],
     modifier: Situation = 0,
     aura: AuraDice = 0,
     victims: Victims = (),
     helpers: Helpers = (),
+    hindrances: Hindrances = (),
+    assets: Assets = (),
 ) -> Turn[Scene]:
     """Cast a prepared spell with a gesture. It leaves the mage's memory."""
     held = named(who.prepared_spells, spell)
     who = who.changed(prepared_spells=replacing(who.prepared_spells, spell, None))
+    if held.name not in names(who.grimoire):
+        # Copies in memory are numbered, and one that was never named goes by its effect.
+        name = held.name.rstrip("0123456789").strip()
+        held = held.changed(name="" if name == held.effect.label else name)
     dice = modifier + help_bonus(helpers) - held.difficulty - spell_resistance(victims)
-    return _cast(scene, who, held, dice, aura)
+    return _cast(scene, who, held, dice - hindrance_from(who, hindrances), aura, assets)
 
 
 def can_write(scene: Scene) -> bool:
-    last = scene.last_roll
+    last = scene.on_table
     if not last or not last.spell or last.result.answer.rank < Answer.YES.rank:
         return False
-    return not any(known.works_like(last.spell) for known in scene[last.who].grimoire)
+    grimoire = scene[last.who].grimoire
+    return not last.written and not any(known.works_like(last.spell) for known in grimoire)
 
 
 @rule(
     title="Write a spell down",
+    follows=["last_roll"],
     rulings=[Ruling("The roll that lets a mage write a spell down is a casting of that spell.")],
 )
 def write_spell(scene: Scene, name: Annotated[str, Label("Name of the spell")] = "") -> Scene:

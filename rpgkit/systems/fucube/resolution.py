@@ -141,7 +141,7 @@ def help_bonus(helpers: Annotated[tuple[Dice, ...], Label("Each helper's dice")]
 OUTSIDE = Ruling("A task outside the concept loses the concept's dice, on top of its penalty die.")
 
 
-@rule(rulings=[OUTSIDE])
+@rule(rulings=[OUTSIDE], upfront=["concept", "assets", "obstacles"])
 def net_modifier(
     concept: Dice = 1,
     assets: Dice = 0,
@@ -166,6 +166,11 @@ class Hazard(Term):
 MOST_VIRULENCE = 3
 
 
+def require_virulence(kind: Hazard, intensity: int) -> None:
+    if kind in (Hazard.POISON, Hazard.DISEASE) and intensity > MOST_VIRULENCE:
+        raise RpgkitError("Virulence goes up to 3, not {value}.", value=intensity)
+
+
 @rule(headline="yes", chart="answer")
 def hazard(
     kind: Hazard = Hazard.FALL,
@@ -174,6 +179,5 @@ def hazard(
 ) -> Chance[Result]:
     """Resist with a penalty die for each metre fallen, each minute without air, or each point of
     a poison, a disease or an exposure."""
-    if kind in (Hazard.POISON, Hazard.DISEASE) and intensity > MOST_VIRULENCE:
-        raise RpgkitError("Virulence goes up to 3, not {value}.", value=intensity)
+    require_virulence(kind, intensity)
     return action(modifier - intensity)

@@ -4,13 +4,35 @@ from collections.abc import Iterable
 from typing import Annotated, Self
 
 from rpgkit import rules
-from rpgkit.rules import Among, Between, Record, RpgkitError, Term, Unlisted, named, names
+from rpgkit.rules import (
+    Among,
+    Between,
+    Record,
+    Refers,
+    RpgkitError,
+    Starts,
+    Term,
+    Unlisted,
+    named,
+    names,
+    translate,
+)
 from rpgkit.systems.fucube.character import Character, Descriptor
 from rpgkit.systems.fucube.combat import Goal, Score, read_blow
-from rpgkit.systems.fucube.resolution import Modifier, Result, Scale, Thrown, read_table
-from rpgkit.systems.fucube.spells import Spell, read_casting
+from rpgkit.systems.fucube.resolution import (
+    KEPT_DICE,
+    Answer,
+    Modifier,
+    Result,
+    Scale,
+    Thrown,
+    dice_for,
+    read_table,
+)
+from rpgkit.systems.fucube.spells import School, Spell, read_casting
 
 Points = Annotated[int, Between(0, 100)]
+Someone = Annotated[str, Refers("characters")]
 
 
 class Purpose(Term):
@@ -18,6 +40,7 @@ class Purpose(Term):
     ATTACK = "attack", "Attaque"
     SPELL = "spell", "Sort"
     RACE = "race", "Course"
+    HAZARD = "hazard", "Danger"
 
 
 class Race(Record):
@@ -33,20 +56,54 @@ class Race(Record):
 class LastRoll(Record):
     """The dice that are still on the table, and may be rerolled."""
 
-    who: str
+    who: Someone
     purpose: Purpose = Purpose.ACTION
     modifier: Modifier = 0
     scale: Scale = 0
     thrown: Thrown = ()
-    target: str = ""
+    target: Someone = ""
     spell: Spell | None = None
     race_before: Race | None = None
     points_spent: Points = 0
     written: bool = False
+    # In a group fight, those who stand with the roller, and those against.
+    allies: tuple[Someone, ...] = ()
+    foes: tuple[Someone, ...] = ()
+    # While exact odds are worked out, a roll has an answer and no dice.
+    answer: Answer | None = None
+    extra_ands: Points = 0
+    closed: bool = False
+
+    @property
+    def has_dice(self) -> bool:
+        return len(self.thrown) == dice_for(self.modifier)
 
     @property
     def result(self) -> Result:
+        if self.answer and not self.has_dice:
+            return Result(self.answer, self.answer.rank, self.extra_ands)
         return read_table(self.thrown, self.modifier, self.scale)
+
+    @property
+    def kept(self) -> list[int]:
+        """The five dice that count."""
+        return sorted(self.thrown, reverse=self.modifier >= 0)[:KEPT_DICE]
+
+    @property
+    def losers(self) -> tuple[str, ...]:
+        """Those whom the combat points are won against, as far as the roll names them."""
+        if not self.result.yes:
+            return self.who, *self.allies
+        return (self.target,) if self.target else self.foes
+
+    @property
+    def has_consequence(self) -> bool:
+        """Whether the game master may still make the roller pay for this answer."""
+        if self.points_spent:
+            return False
+        if self.purpose is Purpose.SPELL:
+            return self.result.answer is Answer.YES_BUT
+        return self.purpose in (Purpose.ACTION, Purpose.HAZARD) and not self.result.yes
 
     @property
     def points_left(self) -> int:
@@ -62,16 +119,24 @@ class Scene(rules.Scene):
     race: Race | None = None
     last_roll: Annotated[LastRoll | None, Unlisted()] = None
 
-    def renaming(self, old: str, new: str) -> Self:
-        if not self.last_roll:
-            return self
-        roles = {role: new for role in ("who", "target") if getattr(self.last_roll, role) == old}
-        return self.changed(last_roll=self.last_roll.changed(**roles))
+    @property
+    def on_table(self) -> LastRoll | None:
+        """The last roll, unless an edit has left it without its dice or its roller."""
+        last = self.last_roll
+        if last and (last.has_dice or last.answer) and last.who in names(self.characters):
+            return last
+        return None
 
     def require_last_roll(self) -> LastRoll:
-        if not self.last_roll or self.last_roll.who not in names(self.characters):
+        if not (last := self.on_table):
             raise RpgkitError("There is no roll on the table yet.")
-        return self.last_roll
+        return last
+
+    def after_check(self) -> Self:
+        """Once other dice are thrown, it is too late for a reroll."""
+        if not self.last_roll:
+            return self
+        return self.changed(last_roll=self.last_roll.changed(closed=True))
 
     def settled(self, roll: LastRoll) -> Self:
         """The scene with these dice on the table. A reroll replaces a race's last points."""
@@ -81,9 +146,17 @@ class Scene(rules.Scene):
         return self.changed(last_roll=roll, race=race)
 
 
-def helpful(who: Character) -> list[str]:
-    """A weakness can help too, as a scar does in a threat."""
-    return names((*who.assets, *who.weaknesses))
+def helping(who: Character) -> tuple[Descriptor, ...]:
+    """A school of magic is an asset. A weakness can help too, as a scar does in a threat."""
+    return *who.schools, *who.assets, *who.weaknesses
+
+
+def helpful(who: Character) -> dict[str, str]:
+    """The menu of what can help, by name."""
+    own = {name: name for name in names((*who.assets, *who.weaknesses))}
+    return own | {
+        name: translate("Magic: {school}", school=School(name).label) for name in names(who.schools)
+    }
 
 
 def hindering(who: Character) -> list[str]:
@@ -91,15 +164,27 @@ def hindering(who: Character) -> list[str]:
 
 
 Assets = Annotated[tuple[str, ...], Among(helpful)]
-Hindrances = Annotated[tuple[str, ...], Among(hindering)]
+Hindrances = Annotated[tuple[str, ...], Among(hindering), Starts(lambda who: names(who.conditions))]
+
+
+def help_from(who: Character, assets: tuple[str, ...]) -> int:
+    return worth(helping(who), assets) if assets else 0
+
+
+def hindrance_from(who: Character, hindrances: tuple[str, ...]) -> int:
+    return worth((*who.assets, *who.weaknesses, *who.conditions), hindrances)
 
 
 def worth(descriptors: Iterable[Descriptor], chosen: Iterable[str]) -> int:
+    """The total value of the descriptors that are chosen, each counted once."""
     listed = list(descriptors)
     return sum(named(listed, name).value for name in set(chosen))
 
 
 def paying(who: Character, aura: int) -> Character:
+    """The character once they have spent this much Aura."""
+    if not aura:
+        return who
     if aura > max(who.aura, 0):
         raise RpgkitError(
             "This costs {cost} Aura, and {name} has {aura}.",

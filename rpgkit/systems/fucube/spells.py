@@ -84,9 +84,12 @@ class Spell(Record):
     reach: Reach = Reach.TOUCH
     area: Area = Area.PERSON
 
-    def works_like(self, other: "Spell") -> bool:
+    def works_like(self, cast: "Spell") -> bool:
+        """Whether a spell that is cast is this one: the same design, under no other name."""
+        if cast.name and cast.name.casefold() != self.name.casefold():
+            return False
         design = (name for name in Spell.model_fields if name != "name")
-        return all(getattr(self, name) == getattr(other, name) for name in design)
+        return all(getattr(self, name) == getattr(cast, name) for name in design)
 
 
 class Time(NamedTuple):
