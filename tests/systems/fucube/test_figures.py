@@ -100,3 +100,17 @@ def test_recovery():
         "hours_to_days",
         "days_to_weeks",
     ]
+
+
+def test_the_figures_of_creation_recovery_and_experience():
+    assert fucube.starting_aura(1, [1, 1, 1]) == 4
+    assert fucube.starting_assets(weaknesses=1) == 3
+    assert fucube.recovery_time(2) == "hours_to_days"
+    assert fucube.experience_price("raise", 2) == 30
+    assert fucube.experience_price("ease_weakness", 2) == 20
+
+
+def test_the_difficulty_picker_counts_the_concept_and_the_asset():
+    # Concept and asset give two bonus dice, so a situation of -2 leaves an even chance.
+    rows = fucube.pick_difficulty(TEICH, "Strong").rows
+    assert [row[1].fraction for row in rows if row[0] == "Situation −2"] == [0.5]
