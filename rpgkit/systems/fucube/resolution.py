@@ -3,7 +3,7 @@
 from collections.abc import Iterable
 from typing import Annotated, NamedTuple
 
-from rpgkit.chance import Chance, die, pool
+from rpgkit.chance import Chance, die, pool, sure
 from rpgkit.rules import Between, Erratum, Label, RpgkitError, Ruling, Term, rule
 
 KEPT_DICE = 5
@@ -117,10 +117,11 @@ def reroll(
         if number not in staying:
             raise RpgkitError("There is no {number} left on the table to reroll.", number=number)
         staying.remove(number)
-    fresh = pool(len(again), D6)
-    # No more than five of the new dice can count.
-    best = fresh.highest(KEPT_DICE) if modifier >= 0 else fresh.lowest(KEPT_DICE)
-    return best.map(lambda new: read_table([*staying, *(f.number for f in new)], modifier, scale))
+    dice = pool(len(again), D6)
+    for number in staying:
+        dice = pool(1, sure(FACES[number])) | dice
+    kept = dice.highest(KEPT_DICE) if modifier >= 0 else dice.lowest(KEPT_DICE)
+    return kept.map(lambda faces: read(faces, scale))
 
 
 @rule(headline="yes", chart="answer")

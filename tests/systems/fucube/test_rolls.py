@@ -215,3 +215,10 @@ def test_aura_timing_against_every_hand_and_subset(modifier, goal, scale):
     assert report.column("Chance") == [plain, chance((), modifier + 1), after]
     assert report.column(3) == [0, 1, 1 - plain]
     assert report.column("Chance")[report.best] == max(report.column("Chance"))
+
+
+def test_a_reroll_marks_the_new_dice_that_do_not_count():
+    bonus = fucube.reroll([1, 2, 3, 4, 5, 6], [1, 2], 1).roll(faces=[1, 6])
+    penalty = fucube.reroll([1, 2, 3, 4, 5, 6], [1, 2], -1).roll(faces=[6, 1])
+    assert [die.dropped for die in bonus.dice] == [True, False]
+    assert [die.dropped for die in penalty.dice] == [True, False]
