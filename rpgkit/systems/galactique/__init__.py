@@ -4,11 +4,17 @@ from pathlib import Path
 
 from rpgkit.rules import System
 from rpgkit.systems.galactique import layout
-from rpgkit.systems.galactique.actions import evade, use_characteristic, use_skill
+from rpgkit.systems.galactique.actions import (
+    break_control,
+    end_scene,
+    evade,
+    use_characteristic,
+    use_skill,
+)
 from rpgkit.systems.galactique.advice import approach_mix, best_dice, stance_mix
 from rpgkit.systems.galactique.chapters import CHAPTERS
 from rpgkit.systems.galactique.character import Character
-from rpgkit.systems.galactique.combat.blows import fight, pass_sequences, shoot, strike, wound
+from rpgkit.systems.galactique.combat.blows import fight, pass_sequences, strike
 from rpgkit.systems.galactique.combat.close import (
     ambush,
     blow,
@@ -22,7 +28,10 @@ from rpgkit.systems.galactique.combat.close import (
     outnumbered,
     strangling,
 )
-from rpgkit.systems.galactique.combat.healing import convalesce
+from rpgkit.systems.galactique.combat.firing import close_in, exchange_fire, shoot, stand_apart
+from rpgkit.systems.galactique.combat.hazards import catch_blast, take_fall, throw_grenade, wound
+from rpgkit.systems.galactique.combat.healing import convalesce, risk_infection
+from rpgkit.systems.galactique.combat.holds import grab, let_go, strangle, struggle
 from rpgkit.systems.galactique.combat.shooting import (
     blast,
     blast_radius,
@@ -53,10 +62,18 @@ from rpgkit.systems.galactique.equipment.machines import (
     wear,
     workshop_price,
 )
-from rpgkit.systems.galactique.equipment.repairs import check_up, mend
+from rpgkit.systems.galactique.equipment.repairs import (
+    buy_spares,
+    check_up,
+    convert,
+    damage_item,
+    hire_workshop,
+    mend,
+)
 from rpgkit.systems.galactique.exploring import change_world, chart_sector, describe_world
 from rpgkit.systems.galactique.gear import armour_modifier, breakdown, prosthesis
 from rpgkit.systems.galactique.house_tables import TABLES
+from rpgkit.systems.galactique.opponents import OPPONENTS
 from rpgkit.systems.galactique.psi.powers import (
     concentration,
     mental_assault,
@@ -81,14 +98,27 @@ from rpgkit.systems.galactique.resolution import (
 from rpgkit.systems.galactique.running import map_scale, meeting, story_minutes
 from rpgkit.systems.galactique.scene import Scene
 from rpgkit.systems.galactique.screen import pick_difficulty, screen_parts
-from rpgkit.systems.galactique.tactics import duel, verbal_duel
+from rpgkit.systems.galactique.tactics import COMBAT, duel, verbal_duel
 from rpgkit.systems.galactique.talents import (
     administration,
     command,
     disguise,
+    give_order,
+    hypnotise,
     hypnotism,
     learn_language,
+    petition,
     takes_orders,
+)
+from rpgkit.systems.galactique.trade.dealing import (
+    ask_price,
+    bargain,
+    close_deal,
+    offer_bribe,
+    offer_lot,
+    shop,
+    survey_market,
+    walk_away,
 )
 from rpgkit.systems.galactique.trade.prices import (
     bribe,
@@ -103,7 +133,8 @@ from rpgkit.systems.galactique.trade.prices import (
     smuggle,
     supply,
 )
-from rpgkit.systems.galactique.verbal.arguing import argue, reflect
+from rpgkit.systems.galactique.trade.voyages import hide_lot, leave_prison, travel
+from rpgkit.systems.galactique.verbal.arguing import argue, reflect, set_resolve
 from rpgkit.systems.galactique.verbal.arguments import argument, crowd, emancipation, influence
 from rpgkit.systems.galactique.world_building.civilisations import (
     armament,
@@ -149,6 +180,14 @@ SYSTEM = System(
     locale=Path(__file__).parent,
     tables=TABLES,
     documents={"sector": Sector},
+    glance=layout.glance,
+    actions=layout.sheet_actions,
+    moment=layout.moment,
+    reminders=layout.reminders,
+    catalogue=layout.catalogue,
+    combat=COMBAT,
+    opponents=OPPONENTS,
+    closing=end_scene,
     chapters=CHAPTERS,
 )
 
@@ -167,27 +206,36 @@ __all__ = [
     "armament",
     "armour_modifier",
     "ask_computer",
+    "ask_price",
+    "bargain",
     "best_dice",
     "blast",
     "blast_radius",
     "blow",
     "breach",
+    "break_control",
     "break_free",
     "breakdown",
     "bribe",
+    "buy_spares",
+    "catch_blast",
     "change_world",
     "characteristic_roll",
     "chart_sector",
     "check_up",
     "civilisation",
+    "close_deal",
+    "close_in",
     "command",
     "concentration",
     "convalesce",
     "convalescence",
     "conversion",
+    "convert",
     "creature_endurance",
     "crowd",
     "cyborg_shot",
+    "damage_item",
     "demand",
     "describe_world",
     "disguise",
@@ -196,25 +244,34 @@ __all__ = [
     "emancipation",
     "encounter",
     "encounter_count",
+    "end_scene",
     "engagement",
     "evade",
     "evasion_roll",
     "evasion_score",
     "exchange",
+    "exchange_fire",
     "export_tax",
     "fall",
     "favoured_characteristic",
     "fight",
     "formec_damage",
     "formec_test",
+    "give_order",
+    "grab",
     "grenade",
     "haggle",
+    "hide_lot",
+    "hire_workshop",
     "hold",
+    "hypnotise",
     "hypnotism",
     "infection",
     "influence",
     "initiative",
     "learn_language",
+    "leave_prison",
+    "let_go",
     "life",
     "local_law",
     "location",
@@ -230,8 +287,11 @@ __all__ = [
     "mental_assault",
     "mixed_quality",
     "most_attackers",
+    "offer_bribe",
+    "offer_lot",
     "outnumbered",
     "pass_sequences",
+    "petition",
     "physique",
     "pick_difficulty",
     "planet",
@@ -251,10 +311,13 @@ __all__ = [
     "reflect",
     "repair",
     "resist_psi",
+    "risk_infection",
     "sabotage",
     "sale",
     "sector",
+    "set_resolve",
     "shoot",
+    "shop",
     "shot",
     "skill_test",
     "sleep",
@@ -262,20 +325,28 @@ __all__ = [
     "spare_parts",
     "species",
     "stance_mix",
+    "stand_apart",
     "star",
     "story_minutes",
+    "strangle",
     "strangling",
     "strength_under_gravity",
     "strike",
+    "struggle",
     "supply",
+    "survey_market",
+    "take_fall",
     "takes_orders",
     "technology",
     "territory",
+    "throw_grenade",
     "train_psi",
+    "travel",
     "use_characteristic",
     "use_psi",
     "use_skill",
     "verbal_duel",
+    "walk_away",
     "wear",
     "workshop_price",
     "wound",

@@ -8,8 +8,9 @@ from rpgkit.systems.galactique.combat.close import Standoff, Threshold, hitting
 from rpgkit.systems.galactique.combat.efforts import MIX, best_fighting, mix_report
 from rpgkit.systems.galactique.combat.stances import LONE_SUCCESS
 from rpgkit.systems.galactique.combat.wounds import WEAPON_TABLES, Resistance, harm_of, suffer
-from rpgkit.systems.galactique.house_tables import TOTALS
+from rpgkit.systems.galactique.house_tables import DAMAGE, TOTALS, WEAPONS, house_note
 from rpgkit.systems.galactique.resolution import Precision
+from rpgkit.systems.galactique.scene import Scene
 from rpgkit.systems.galactique.terms import Attitude, Condition, Weapon
 from rpgkit.systems.galactique.verbal.arguing import best_talking
 from rpgkit.systems.galactique.verbal.arguments import ARGUMENT_RULINGS, Relation
@@ -41,7 +42,7 @@ def best_dice(
         translate("Fells"),
     )
     best = max(range(len(rows)), key=lambda row: rows[row][2])
-    return Report("", columns, rows, translate("House table") * harm.house_table, best)
+    return Report("", columns, rows, house_note(DAMAGE, WEAPONS), best)
 
 
 @rule(title="Which stance?", rulings=[MIX, *WEAPON_TABLES, LONE_SUCCESS], example=PAIR)
@@ -53,11 +54,16 @@ def stance_mix(
     standoff: Standoff = False,
 ) -> Report:
     """The mix of attack, feint and parry that the other side cannot exploit, solved exactly."""
-    efforts = best_fighting(first, dice), best_fighting(second, second_dice)
+    efforts = best_fighting(Scene(), first, dice), best_fighting(Scene(), second, second_dice)
     return mix_report((first, second), *efforts, standoff)
 
 
-@rule(title="Which approach?", rulings=[MIX, *ARGUMENT_RULINGS], example=SPEAKERS)
+@rule(
+    title="Which approach?",
+    rulings=[MIX, *ARGUMENT_RULINGS],
+    example=SPEAKERS,
+    upfront=["relation", "precision"],
+)
 def approach_mix(
     first: Character,
     second: Character,

@@ -12,10 +12,19 @@ from rpgkit.systems.galactique import (
     tactics,
     talents,
 )
-from rpgkit.systems.galactique.combat import blows, close, healing, shooting, wounds
+from rpgkit.systems.galactique.combat import (
+    blows,
+    close,
+    firing,
+    hazards,
+    healing,
+    holds,
+    shooting,
+    wounds,
+)
 from rpgkit.systems.galactique.equipment import machines, repairs
 from rpgkit.systems.galactique.psi import powers, priests
-from rpgkit.systems.galactique.trade import prices
+from rpgkit.systems.galactique.trade import dealing, prices, voyages
 from rpgkit.systems.galactique.verbal import arguing, arguments
 from rpgkit.systems.galactique.world_building import (
     civilisations,
@@ -43,7 +52,7 @@ CHAPTERS = [
     Chapter(
         "Running the game",
         Section("The game master's role, powers and advice", note="Narrative only."),
-        Section("Time and space", running.story_minutes, running.map_scale),
+        Section("Time and space", running.story_minutes, running.map_scale, actions.end_scene),
         Section("Meetings", running.meeting),
         Section("Allies and informers", resolution.loyalty),
         Section("Enemies and obstacles", note="Narrative only."),
@@ -84,7 +93,11 @@ CHAPTERS = [
         Section("Resources", prices.supply),
         Section("Armament", civilisations.armament),
         Section("Ports", civilisations.port),
-        Section("Local law", civilisations.local_law),
+        Section(
+            "Local law",
+            civilisations.local_law,
+            gm_call="Permits and forbidden weapons. Travelling says when they apply.",
+        ),
     ),
     Chapter(
         "Combat",
@@ -98,14 +111,25 @@ CHAPTERS = [
         Section(
             "Position and sequences",
             blows.pass_sequences,
+            firing.stand_apart,
+            firing.close_in,
             close.engagement,
             note="The game master places the figures.",
         ),
         Section("Initiative and ambush", close.initiative, close.ambush),
-        Section("Location", wounds.location),
-        Section("Consequences and armour", blows.wound, wounds.wound_effect, wounds.protection),
         Section(
-            "Healing and infection", healing.convalesce, wounds.convalescence, wounds.infection
+            "Location",
+            wounds.location,
+            gm_call="Whether a bad wound adds a die to a test. The panel offers it.",
+        ),
+        Section("Consequences and armour", hazards.wound, wounds.wound_effect, wounds.protection),
+        Section(
+            "Healing and infection",
+            healing.convalesce,
+            wounds.convalescence,
+            healing.risk_infection,
+            wounds.infection,
+            gm_call="Whether a rest risks an infection. Its panel offers the roll.",
         ),
         Section(
             "Several foes and melees",
@@ -113,28 +137,67 @@ CHAPTERS = [
             close.outnumbered,
             note="A melee is split into duels.",
         ),
-        Section("Holds and strangling", close.hold, close.break_free, close.strangling),
-        Section("Falls", close.fall),
-        Section("Ranged fire", blows.shoot, shooting.shot, shooting.reach),
-        Section("Sabotage", shooting.sabotage, shooting.breach, shooting.material_resistance),
-        Section("Explosives", shooting.grenade, shooting.blast, shooting.blast_radius),
-        Section("Robot combat", shooting.cyborg_shot, shooting.formec_damage),
+        Section(
+            "Holds and strangling",
+            holds.grab,
+            holds.strangle,
+            holds.struggle,
+            holds.let_go,
+            close.hold,
+            close.break_free,
+            close.strangling,
+        ),
+        Section("Falls", hazards.take_fall, close.fall),
+        Section("Ranged fire", firing.shoot, firing.exchange_fire, shooting.shot, shooting.reach),
+        Section(
+            "Sabotage",
+            repairs.damage_item,
+            shooting.sabotage,
+            shooting.breach,
+            shooting.material_resistance,
+        ),
+        Section(
+            "Explosives",
+            hazards.throw_grenade,
+            hazards.catch_blast,
+            shooting.grenade,
+            shooting.blast,
+            shooting.blast_radius,
+            gm_call="Who stands near the blast, and who may evade it.",
+        ),
+        Section(
+            "Robot combat",
+            shooting.cyborg_shot,
+            shooting.formec_damage,
+            gm_call="A formec is an item of the sheet: send it the blows that its wearer takes.",
+        ),
         Section("Weapon prostheses", gear.prosthesis),
     ),
     Chapter(
         "Verbal duels",
         Section("Approaches and arguments", arguing.argue, arguments.argument),
-        Section("Influence", arguments.influence),
+        Section(
+            "Influence",
+            arguing.set_resolve,
+            arguments.influence,
+            gm_call="The influence needed. An argument's panel asks for it.",
+        ),
         Section("Emancipation", arguing.reflect, arguments.emancipation),
         Section("Crowds", arguments.crowd),
     ),
     Chapter(
         "Talents",
         Section("Disguise", talents.disguise),
-        Section("Command", talents.command, talents.takes_orders),
+        Section(
+            "Command",
+            talents.give_order,
+            actions.break_control,
+            talents.command,
+            talents.takes_orders,
+        ),
         Section("Alien languages", talents.learn_language),
-        Section("Hypnotism", talents.hypnotism),
-        Section("Administration", talents.administration),
+        Section("Hypnotism", talents.hypnotise, talents.hypnotism),
+        Section("Administration", talents.petition, talents.administration),
     ),
     Chapter(
         "Psi",
@@ -144,6 +207,7 @@ CHAPTERS = [
             powers.psi_test,
             powers.psi_powers,
             powers.mental_assault,
+            gm_call="What a mind gives away, and what is moved. The panel says so.",
         ),
         Section("Concentration", powers.concentration, priests.sleep),
         Section("Training", priests.train_psi, powers.psi_training),
@@ -152,13 +216,38 @@ CHAPTERS = [
     Chapter(
         "Trade",
         Section(
-            "Supply and demand", prices.market, prices.market_rolls, prices.supply, prices.demand
+            "Supply and demand",
+            dealing.survey_market,
+            prices.market,
+            prices.market_rolls,
+            prices.supply,
+            prices.demand,
         ),
-        Section("Mechanical quality", prices.mechanical_quality),
-        Section("Haggling", prices.haggle),
-        Section("Buying and selling", prices.purchase, prices.sale),
-        Section("Taxes", prices.export_tax, prices.smuggle),
-        Section("Bribes", prices.bribe),
+        Section("Mechanical quality", dealing.shop, prices.mechanical_quality),
+        Section("Haggling", dealing.bargain, prices.haggle),
+        Section(
+            "Buying and selling",
+            dealing.ask_price,
+            dealing.offer_lot,
+            dealing.close_deal,
+            dealing.walk_away,
+            prices.purchase,
+            prices.sale,
+        ),
+        Section(
+            "Taxes",
+            voyages.travel,
+            voyages.hide_lot,
+            voyages.leave_prison,
+            prices.export_tax,
+            prices.smuggle,
+        ),
+        Section(
+            "Bribes",
+            dealing.offer_bribe,
+            prices.bribe,
+            gm_call="What an honest official does about it.",
+        ),
     ),
     Chapter(
         "Equipment",
@@ -171,11 +260,13 @@ CHAPTERS = [
         Section(
             "Repairs",
             repairs.mend,
+            repairs.buy_spares,
+            repairs.hire_workshop,
             machines.repair,
             machines.spare_parts,
             machines.workshop_price,
         ),
-        Section("Conversion", machines.conversion),
+        Section("Conversion", repairs.convert, machines.conversion),
     ),
     Chapter(
         "Advice",

@@ -1,17 +1,22 @@
 """The sheet: as much of it as the game master's book uses."""
 
-from typing import Annotated
+from functools import cached_property
+from typing import Annotated, Self
 
 from rpgkit import rules
-from rpgkit.rules import Among, Label, Prose, Record, RpgkitError, Term, translate
-from rpgkit.systems.galactique.gear import (
-    Credits,
-    Quality,
-    State,
-    armour_modifier,
-    breakdown,
-    prosthesis,
+from rpgkit.rules import (
+    Among,
+    Between,
+    Label,
+    Private,
+    Prose,
+    Record,
+    Refers,
+    RpgkitError,
+    Unlisted,
+    translate,
 )
+from rpgkit.systems.galactique.gear import Credits, Item, Lot, armour_modifier, prosthesis
 from rpgkit.systems.galactique.resolution import (
     UNTRAINED,
     Characteristic,
@@ -19,7 +24,6 @@ from rpgkit.systems.galactique.resolution import (
     Grade,
     Level,
     Score,
-    TechLevel,
     evasion_score,
 )
 from rpgkit.systems.galactique.terms import (
@@ -27,59 +31,17 @@ from rpgkit.systems.galactique.terms import (
     Armour,
     Condition,
     Discipline,
+    Guild,
     Height,
     Location,
+    Skill,
     Sway,
     Weapon,
 )
 
-
-class Guild(Term):
-    NONE = "none", "Aucune", "No guild"
-    PRIEST = "priest", "Prêtre"
-    SOLDIER = "soldier", "Soldat"
-    MERCHANT = "merchant", "Marchand"
-    NAVYBORG = "navyborg", "Navyborg"
-    TEKNO = "tekno", "Tekno"
-
-
-class Skill(Term):
-    """The skills that the game master's book names."""
-
-    DRIVING_1 = "driving_1", "Conduite NT 1"
-    DRIVING_2 = "driving_2", "Conduite NT 2"
-    DRIVING_3 = "driving_3", "Conduite NT 3"
-    DRIVING_4 = "driving_4", "Conduite NT 4"
-    DRIVING_5 = "driving_5", "Conduite NT 5"
-    DRIVING_6 = "driving_6", "Conduite NT 6"
-    TELEKINESIS = "telekinesis", "Télékinésie"
-    TELEPATHY = "telepathy", "Télépathie"
-    DISGUISE = "disguise", "Déguisement"
-    AWARENESS = "awareness", "Conscience"
-    MEDICINE = "medicine", "Médecine"
-    TACTICS = "tactics", "Tactique"
-    UNARMED_COMBAT = "unarmed_combat", "Combat à mains nues"
-    COMMAND = "command", "Commandement"
-    CLOSE_COMBAT = "close_combat", "Combat au contact"
-    RANGED_COMBAT = "ranged_combat", "Combat à distance"
-    BRIBERY = "bribery", "Corruption"
-    LANGUAGES = "languages", "Langages E.T."
-    HAGGLING = "haggling", "Marchandage"
-    HYPNOTISM = "hypnotism", "Hypnotisme"
-    VALUATION = "valuation", "Estimation"
-    WEAPON_PROSTHESIS = "weapon_prosthesis", "Prothèse-arme"
-    SUIT = "suit", "Combinaison"
-    ROBOT_COMBAT = "robot_combat", "Combat robot"
-    REPAIR_PROSTHESIS = "repair_prosthesis", "Prothèse-répar"
-    CONVERSION = "conversion", "Conversion"
-    ADMINISTRATION = "administration", "Administration"
-    MECHANICS = "mechanics", "Mécanique"
-    REPAIR_4 = "repair_4", "Réparation NT 4"
-    COMPUTING = "computing", "Informatique"
-    ROBOTICS = "robotics", "Robotique"
-    SEDUCTION = "seduction", "Séduction"
-    FAITH = "faith", "Foi"
-    LOGIC = "logic", "Logique"
+Someone = Annotated[str, Refers("characters")]
+ARMS = {Location.SHOULDER, Location.ARM, Location.HAND}
+LEGS = {Location.LEG, Location.KNEE}
 
 
 class Characteristics(Record):
@@ -99,17 +61,6 @@ class SkillLine(Record):
 class OtherSkill(Record):
     name: str
     level: Level = 1
-
-
-class Item(Record):
-    name: str
-    tech_level: TechLevel = 3
-    quality: Quality = 8
-    damage: Count = 0
-
-    @property
-    def state(self) -> State:
-        return breakdown(self.tech_level, self.quality, self.damage).state
 
 
 class Character(rules.Character):
@@ -138,10 +89,38 @@ class Character(rules.Character):
     credits: Credits = 0
     items: tuple[Item, ...] = ()
     notes: Annotated[str, Prose()] = ""
+    hostile: Annotated[bool, Label("On the opposing side")] = False
+    native: Annotated[bool, Label("Used to the local gravity")] = False
+    position: Annotated[int, Between(-10_000, 10_000), Label("Position, in metres")] = 0
+    missed_against: Annotated[Someone, Unlisted()] = ""
+    held_by: Someone = ""
+    strangled_for: Annotated[Count, Label("Sequences of strangling")] = 0
+    choked: Annotated[Count, Label("Strangling damage")] = 0
+    fever: bool = False
+    influence_needed: Annotated[int | None, Between(1, 200), Private()] = None
+    obeys: Someone = ""
+    screened: Annotated[bool, Label("Mind screen")] = False
+    boosted: Annotated[tuple[Characteristic, ...], Label("Raised by Will")] = ()
+    cargo: tuple[Lot, ...] = ()
+    debt: Credits = 0
+    days_in_prison: Count = 0
+
+    def edited(self, before: Self) -> Self:
+        """New armour is whole, and the coma follows the damage that is typed in."""
+        if self.armour is not before.armour:
+            return self.changed(pierced=())
+        if self.held_by != before.held_by:
+            return self.changed(strangled_for=0, choked=0)
+        if (self.damage, self.resistance) == (before.damage, before.resistance):
+            return self
+        if self.damage < self.resistance and self.condition is Condition.COMA:
+            return self.changed(condition=Condition.FIT)
+        return self.changed(condition=condition_of(self))
 
     @property
     def resistance(self) -> int:
-        return max(sum(self._physical), 1)
+        body = self.characteristics
+        return max(body.strength + body.dexterity + body.endurance, 1)
 
     @property
     def mental_resistance(self) -> int:
@@ -157,25 +136,35 @@ class Character(rules.Character):
 
     @property
     def _physical(self) -> list[int]:
-        return [score for _, score in self.characteristics][:3]
+        body = self.characteristics
+        return [body.strength, body.dexterity, body.endurance]
 
     @property
     def _mental(self) -> list[int]:
-        return [self.score(characteristic) for characteristic in list(Characteristic)[3:]]
+        return [self.characteristics.intelligence, self.characteristics.charm, self.score("will")]
 
     def score(self, characteristic: str) -> int:
-        """A characteristic as it stands: with a weapon prosthesis, and less the Will spent."""
+        """A characteristic as it stands: with a weapon prosthesis and psi, less the Will spent."""
         score = int(getattr(self.characteristics, characteristic))
         if characteristic in (Characteristic.STRENGTH, Characteristic.DEXTERITY):
-            return min(prosthesis(score, self.level(Skill.WEAPON_PROSTHESIS)), 60)
-        return max(score - self.will_spent, 0) if characteristic == Characteristic.WILL else score
+            if (arm := self.level(Skill.WEAPON_PROSTHESIS)) > 0:
+                score = prosthesis(score, arm)
+        elif characteristic == Characteristic.WILL:
+            return max(score - self.will_spent, 0)
+        if characteristic in self.boosted:
+            score += self.score(Characteristic.WILL)
+        return min(score, 60)
 
     def level(self, skill: str) -> int:
         """A skill's level, or the penalty for lacking it."""
-        return self.levels.get(skill, UNTRAINED)
+        return self._levels.get(skill, UNTRAINED)
 
     @property
     def levels(self) -> dict[str, int]:
+        return dict(self._levels)
+
+    @cached_property
+    def _levels(self) -> dict[str, int]:
         others = {line.name: line.level for line in self.other_skills}
         return others | {line.skill: line.level for line in self.skills}
 
@@ -212,7 +201,31 @@ def condition_of(who: Character) -> Condition:
     return Condition.COMA if spent else who.condition
 
 
-def require_awake(who: Character, stopped_by: Condition = Condition.KNOCKED_OUT) -> None:
-    if (condition := condition_of(who)).rank >= stopped_by.rank:
-        state = condition.label.lower()
-        raise RpgkitError("{name} cannot act: {state}.", name=who.name, state=state)
+def is_down(who: Character) -> bool:
+    return condition_of(who) not in (Condition.FIT, Condition.STUNNED)
+
+
+def is_won_over(who: Character) -> bool:
+    """Whether they have lost the influence that the game master set."""
+    return who.influence_needed is not None and who.influence_lost >= who.influence_needed
+
+
+def in_hand(who: Character) -> Weapon:
+    """What they can fight with. Without the use of the limb, that is the other fist."""
+    needed = LEGS if who.weapon is Weapon.FEET else ARMS
+    return who.weapon if needed.isdisjoint(who.disabled) else Weapon.FISTS
+
+
+def metres_between(one: Character, other: Character) -> int:
+    return abs(one.position - other.position)
+
+
+def paying(who: Character, credits: int) -> Character:
+    if credits > who.credits:
+        raise RpgkitError(
+            "This costs {price} credits, and {name} has {held}.",
+            price=credits,
+            name=who.name,
+            held=who.credits,
+        )
+    return who.changed(credits=who.credits - credits)

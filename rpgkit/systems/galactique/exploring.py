@@ -1,15 +1,20 @@
 """The moves that chart a sector and change its worlds."""
 
 from typing import Annotated, Any, NamedTuple
+from zlib import crc32
 
 from rpgkit.chance import sure
-from rpgkit.rules import Among, Label, Prose, RpgkitError, Ruling, Turn, rule
+from rpgkit.rules import Among, Label, Prose, RpgkitError, Ruling, Turn, rule, translate
 from rpgkit.systems.galactique.house_tables import ATMOSPHERE, PHYSIQUE
 from rpgkit.systems.galactique.scene import Scene
 from rpgkit.systems.galactique.world_building.planets import Density
 from rpgkit.systems.galactique.world_building.resources import Seed
 from rpgkit.systems.galactique.world_building.sectors import SECTOR_RULINGS, Sector, sector
 from rpgkit.systems.galactique.world_building.worlds import Value, World, put, values_of
+
+
+def _checksum(charted: Sector) -> str:
+    return f"{crc32(charted.model_dump_json().encode()):08x}"
 
 
 def _charted(scene: Scene) -> Sector:
@@ -30,7 +35,10 @@ def _values(scene: Scene, world: str) -> dict[str, Value]:
 
 def _with(scene: Scene, old: str, new: World) -> Scene:
     worlds = [new if world.name == old else world for world in _charted(scene).worlds]
-    return scene.changed(sector=_charted(scene).changed(worlds=worlds))
+    visit = scene.visit
+    if visit and visit.world == old:
+        visit = visit.changed(world=new.name)
+    return scene.changed(sector=_charted(scene).changed(worlds=worlds), visit=visit)
 
 
 AnyWorld = Annotated[str, Among(_worlds)]
@@ -45,12 +53,12 @@ AnyValue = Annotated[
 class Charted(NamedTuple):
     worlds: int
     routes: int
-    house_table: bool
+    house_table: bool = False
 
 
 class Found(NamedTuple):
     value: Any
-    house_table: bool
+    house_table: bool = False
 
 
 @rule(title="Chart a sector", rulings=SECTOR_RULINGS, example={"number": 7})
@@ -60,11 +68,17 @@ def chart_sector(
     density: Density = Density.AVERAGE,
     name: str = "",
 ) -> Turn[Scene]:
-    """Roll a whole sector from a seed, in place of the one on the table. Its map is on the Scene
-    tab, and a click on a world opens its card."""
+    """Roll a whole sector from a seed, in place of the one on the table. A click on a world of
+    its map opens that world's card."""
     rolled = sector(number, density, name)
     found = Charted(len(rolled.worlds), len(rolled.routes), rolled.house_table)
-    return Turn(sure(found), lambda _: scene.changed(sector=rolled))
+    after = scene.changed(sector=rolled, as_charted=_checksum(rolled), visit=None, deal=None)
+    question = ""
+    if scene.sector and _checksum(scene.sector) != scene.as_charted:
+        question = translate(
+            "{name} has been edited, or came from a file. Replace it?", name=scene.sector.name
+        )
+    return Turn(sure(found), lambda _: after, confirm=question)
 
 
 @rule(

@@ -2,8 +2,8 @@
 
 from typing import Annotated, NamedTuple
 
-from rpgkit.rules import Between, Label, Ruling, Term, rule
-from rpgkit.systems.galactique.resolution import Level, Score, TechLevel
+from rpgkit.rules import Between, Label, Record, Ruling, Term, rule
+from rpgkit.systems.galactique.resolution import Count, Level, Score, TechLevel
 from rpgkit.systems.galactique.terms import Armour
 
 Points = Annotated[int, Between(0, 10_000, usual=(0, 30))]
@@ -31,19 +31,27 @@ class Machine(NamedTuple):
     spare_parts: int
 
 
+ARMOUR_MODIFIERS = {
+    Armour.PLATE: -3,
+    Armour.ARMOURED_SUIT: -2,
+    Armour.ANTILASER_SUIT: -1,
+    Armour.ANTIGRAV_SUIT: 1,
+}
+
+
 @rule
 def armour_modifier(armour: Armour = Armour.PLATE) -> int:
     """Movement and load are at −3 in plate, −2 in an armoured suit, −1 in an antilaser suit and
     +1 in an antigrav one. These all need the Suit skill."""
-    heavy = Armour.PLATE, Armour.ARMOURED_SUIT, Armour.ANTILASER_SUIT, Armour.ANTIGRAV_SUIT
-    return dict(zip(heavy, (-3, -2, -1, 1), strict=True)).get(armour, 0)
+    return ARMOUR_MODIFIERS.get(armour, 0)
 
 
 @rule(rulings=[BREAKDOWN], example={"damage": 5, "tech_level": 4})
 def breakdown(tech_level: TechLevel, quality: Quality, damage: Points = 0) -> Machine:
     """With more damage than its tech level a machine stops, and with more than its quality it is
     scrap. What is left of its quality can be taken as spare parts."""
-    state = State.SCRAP if damage > quality else list(State)[damage > tech_level]
+    stopped = State.BROKEN if damage > tech_level else State.WORKING
+    state = State.SCRAP if damage > quality else stopped
     return Machine(state, max(quality - damage, 0))
 
 
@@ -52,3 +60,34 @@ def prosthesis(original: Annotated[Score, Label("Original characteristic")], lev
     """An artificial arm adds its level to Strength and Dexterity as they were before age or
     fatigue, and ignores range."""
     return original + max(level, 0)
+
+
+Quantity = Annotated[int, Between(1, 1_000_000)]
+
+
+class Item(Record):
+    name: str
+    tech_level: TechLevel = 3
+    quality: Quality = 8
+    damage: Count = 0
+    price: Credits = 0
+    spares: Annotated[Count, Label("Spare parts")] = 0
+
+    @property
+    def state(self) -> State:
+        return breakdown(self.tech_level, self.quality, self.damage).state
+
+
+class Duty(Term):
+    OWED = "owed", "Taxe due", "Tax owed"
+    PAID = "paid", "Taxe payée", "Tax paid"
+    HIDDEN = "hidden", "Dissimulé"
+
+
+class Lot(Record):
+    """Goods of one kind, carried to be sold."""
+
+    goods: str
+    tech_level: TechLevel = 3
+    quantity: Quantity = 10
+    duty: Duty = Duty.OWED

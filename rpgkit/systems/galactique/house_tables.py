@@ -2,9 +2,9 @@
 
 import tomllib
 from pathlib import Path
-from typing import Annotated
+from typing import Annotated, Any
 
-from rpgkit.rules import Between, Label, Record, Table
+from rpgkit.rules import Between, Label, Record, Table, translate
 from rpgkit.systems.galactique.terms import (
     Armour,
     Attitude,
@@ -170,3 +170,8 @@ RESOURCES = Table(
 )
 
 TABLES = DAMAGE, WEAPONS, ARMOUR, ATMOSPHERE, PHYSIQUE, ENCOUNTERS, CULTURE, ATTITUDE, RESOURCES
+
+
+def house_note(*tables: Table[Any]) -> str:
+    """The note under a report that rests on these tables, while any is still ours."""
+    return translate("House table") if any(table.current().house for table in tables) else ""

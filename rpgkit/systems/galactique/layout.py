@@ -1,25 +1,47 @@
 """How Empire Galactique's sheet and table are laid out, and what each click opens."""
 
+from collections.abc import Iterator
+from dataclasses import replace
 from typing import Any
 
-from rpgkit.rules import Derived, Diagram, Field, Group, Invitation, Report, Rule, translate
+from rpgkit.rules import (
+    Brief,
+    Derived,
+    Diagram,
+    Field,
+    Gauge,
+    Glance,
+    Group,
+    Invitation,
+    Listed,
+    Reminder,
+    Report,
+    Rule,
+    Tag,
+    Token,
+    translate,
+)
 from rpgkit.systems.galactique import actions, exploring, gear, talents
 from rpgkit.systems.galactique.character import (
     Character,
-    Guild,
-    Item,
-    Skill,
     SkillLine,
     condition_of,
+    in_hand,
+    is_down,
+    is_won_over,
 )
-from rpgkit.systems.galactique.combat import blows, close
-from rpgkit.systems.galactique.combat.shooting import METRES, METRES_A_STRENGTH
+from rpgkit.systems.galactique.combat import blows, close, firing, hazards, healing, holds
+from rpgkit.systems.galactique.combat.firing import is_ranged
 from rpgkit.systems.galactique.combat.stances import Approach
 from rpgkit.systems.galactique.equipment import machines, repairs
+from rpgkit.systems.galactique.gear import Item, Lot
 from rpgkit.systems.galactique.psi import priests
+from rpgkit.systems.galactique.psi.powers import psi_powers
 from rpgkit.systems.galactique.scene import Scene
-from rpgkit.systems.galactique.terms import Discipline
-from rpgkit.systems.galactique.trade import prices
+from rpgkit.systems.galactique.terms import Condition, Discipline, Guild, Skill, Sway
+from rpgkit.systems.galactique.trade import dealing, voyages
+from rpgkit.systems.galactique.trade.dealing import lot_label, surveys_left
+from rpgkit.systems.galactique.turns import dead, too_far
 from rpgkit.systems.galactique.verbal import arguing
 
 # The skills that have a procedure of their own, with the characteristic that its panel starts
@@ -27,22 +49,34 @@ from rpgkit.systems.galactique.verbal import arguing
 _PROCEDURES: dict[str, tuple[Rule[..., Any], str, Guild | None]] = {
     Skill.TACTICS: (close.ambush, "endurance", None),
     Skill.DISGUISE: (talents.disguise, "charm", None),
-    Skill.COMMAND: (talents.command, "strength", Guild.SOLDIER),
     Skill.LANGUAGES: (talents.learn_language, "intelligence", Guild.MERCHANT),
-    Skill.HYPNOTISM: (talents.hypnotism, "will", Guild.MERCHANT),
-    Skill.ADMINISTRATION: (talents.administration, "charm", Guild.MERCHANT),
-    Skill.HAGGLING: (prices.haggle, "charm", Guild.MERCHANT),
-    Skill.BRIBERY: (prices.bribe, "charm", Guild.MERCHANT),
     Skill.COMPUTING: (machines.ask_computer, "intelligence", Guild.TEKNO),
-    Skill.CONVERSION: (machines.conversion, "intelligence", Guild.TEKNO),
+}
+
+
+# The skills whose move needs only to know who makes it.
+_MOVES: dict[str, Rule[..., Any]] = {
+    Skill.UNARMED_COMBAT: blows.fight,
+    Skill.CLOSE_COMBAT: blows.fight,
+    Skill.RANGED_COMBAT: firing.shoot,
+    Skill.COMMAND: talents.give_order,
+    Skill.HYPNOTISM: talents.hypnotise,
+    Skill.ADMINISTRATION: talents.petition,
+    Skill.VALUATION: dealing.survey_market,
+    Skill.HAGGLING: dealing.ask_price,
+    Skill.BRIBERY: dealing.offer_bribe,
+    Skill.CONVERSION: repairs.convert,
 }
 
 
 def _use(who: Character, line: SkillLine) -> Invitation:
+    """What a tap on a skill opens."""
     skill = line.skill
+    if skill in _MOVES:
+        return _MOVES[skill].invite(who=who)
     if skill in _PROCEDURES:
         procedure, characteristic, guild = _PROCEDURES[skill]
-        given = {next(iter(procedure.parameters)): who.score(characteristic), "level": line.level}
+        given = {"characteristic": who.score(characteristic), "level": line.level}
         return procedure.invite(**given | ({"grade": who.grade_as(guild)} if guild else {}))
     if skill.startswith("driving"):
         score = who.score("dexterity")
@@ -53,12 +87,19 @@ def _use(who: Character, line: SkillLine) -> Invitation:
         return priests.use_psi.invite(who=who, discipline=skill.value)
     if skill.name in Approach.__members__:
         return arguing.argue.invite(who=who, approach=skill.value)
-    if skill in (Skill.UNARMED_COMBAT, Skill.CLOSE_COMBAT):
-        return blows.fight.invite(who=who)
-    if skill is Skill.RANGED_COMBAT:
-        ranged = who.weapon in METRES or who.weapon in METRES_A_STRENGTH
-        return blows.shoot.invite(who=who, **({"weapon": who.weapon} if ranged else {}))
     return actions.use_skill.invite(who=who, skill=skill)
+
+
+def _attack(who: Character) -> Invitation:
+    return (firing.shoot if is_ranged(in_hand(who)) else blows.fight).invite(who=who)
+
+
+def _sell(who: Character, lot: Lot) -> Invitation:
+    return dealing.offer_lot.invite(who=who, lot=who.cargo.index(lot) + 1)
+
+
+def _cargo(who: Character) -> list[Brief]:
+    return [Brief(lot_label(lot), lot.duty.label) for lot in who.cargo]
 
 
 def _tend(who: Character, item: Item) -> Invitation:
@@ -71,7 +112,6 @@ def _stopped(who: Character) -> str | None:
 
 
 SHEET = (
-    Group("Character", Field("name"), Field("guild"), Field("grade")),
     Group(
         "Characteristics",
         Field(
@@ -80,70 +120,192 @@ SHEET = (
         ),
     ),
     Group(
-        "Body",
-        Field("damage", maximum=lambda who: who.resistance),
-        Field("condition"),
-        Field("sequences_out"),
-        Field("disabled"),
-        Derived("Physical evasion", lambda who: who.physical_evasion),
-    ),
-    Group(
-        "Mind",
-        Field("influence_lost", maximum=lambda who: who.mental_resistance),
-        Field("sway"),
-        Field("will_spent"),
-        Field("reeling"),
-        Derived("Mental evasion", lambda who: who.mental_evasion),
-    ),
-    Group(
         "Skills",
         Field("skills", opens=_use),
         Field("other_skills", opens=lambda who, s: actions.use_skill.invite(who=who, skill=s.name)),
     ),
     Group(
         "Gear",
-        Field("weapon"),
+        Field("weapon", opens=lambda who, _: _attack(who)),
         Field("armour"),
-        Field("credits"),
         Derived("Movement and load", lambda who: gear.armour_modifier(who.armour) or None),
         Field("pierced"),
         Field("items", opens=_tend),
         Derived("Out of order", _stopped),
     ),
+    Group(
+        "Body",
+        Field("damage", maximum=lambda who: who.resistance),
+        Field("condition"),
+        Derived("Physical evasion", lambda who: who.physical_evasion),
+        *map(Field, ("sequences_out", "disabled", "fever", "position")),
+        *map(Field, ("held_by", "strangled_for", "choked")),
+    ),
+    Group(
+        "Mind",
+        Field("influence_lost", maximum=lambda who: who.mental_resistance),
+        Field("sway"),
+        Derived("Mental evasion", lambda who: who.mental_evasion),
+        *map(Field, ("influence_needed", "reeling", "obeys", "will_spent", "screened", "boosted")),
+    ),
+    Group(
+        "Trade",
+        Field("credits"),
+        Field("cargo", opens=_sell, briefs=_cargo),
+        Field("debt"),
+        Field("days_in_prison"),
+    ),
+    Group("Character", *map(Field, ("name", "guild", "grade", "hostile", "native"))),
     Group("Notes", Field("notes")),
 )
 
 
-def _party(scene: Scene) -> Report:
-    rows = [
-        (
-            who.name,
-            f"{max(who.resistance - who.damage, 0)} / {who.resistance}",
-            condition_of(who),
-            f"{max(who.mental_resistance - who.influence_lost, 0)} / {who.mental_resistance}",
-            who.sway,
-        )
-        for who in scene.characters
-    ]
-    return Report("", (translate("Name"), translate("Body"), "", translate("Mind"), ""), rows)
-
-
 def _chart(scene: Scene) -> Diagram | str:
     if not scene.sector:
-        return translate("none yet. Chart one, or open one from the Files tab.")
-    return scene.sector.chart(lambda world: exploring.change_world.invite(world=world.name))
+        return translate("none yet. Chart one, or open its file.")
+    chart = scene.sector.chart(lambda world: exploring.change_world.invite(world=world.name))
+    party = Token("★", moves=lambda world: voyages.travel.invite(world=world))
+    if not (here := scene.world):
+        return replace(chart, outside=[party])
+    places = [
+        replace(place, tokens=[*place.tokens, party]) if place.label == here.name else place
+        for place in chart.places
+    ]
+    return replace(chart, places=places)
+
+
+def _market(scene: Scene) -> Report | None:
+    if not (scene.visit and scene.visit.in_demand):
+        return None
+    found = zip(scene.visit.on_sale, scene.visit.in_demand, strict=False)
+    rows = [(translate(sold), translate(wanted)) for sold, wanted in found]
+    return Report("", (translate("On sale"), translate("In demand")), rows)
+
+
+def _deal(scene: Scene) -> str | None:
+    if not (deal := scene.deal):
+        return None
+    what = lot_label(deal.lot) if deal.lot else deal.item.name if deal.item else translate("Bribe")
+    terms = {"name": deal.who, "what": what, "credits": deal.credits}
+    if deal.selling:
+        return translate("{name} would get {credits} credits: {what}", **terms)
+    return translate("{name} would pay {credits} credits: {what}", **terms)
 
 
 BOARD = (
-    Group("At a glance", Derived("Characters", _party)),
+    Group("Trade", Derived("Deal", _deal)),
+    Group("Market", Derived("Market", _market)),
     Group("Galaxy", Derived("Sector", _chart)),
 )
 
 
+def moment(scene: Scene) -> str:
+    if not (world := scene.world):
+        return ""
+    return translate("On {world}, at {gravity} g", world=world.name, gravity=world.planet.gravity)
+
+
+def _tags(who: Character) -> Iterator[Tag]:
+    if (condition := condition_of(who)) is not Condition.FIT:
+        yield Tag(condition.label, "bad")
+    if who.sway is not Sway.FREE:
+        yield Tag(who.sway.label, "bad")
+    for applies, text in (
+        (is_won_over(who), translate("Gives in")),
+        (who.held_by, translate("Held")),
+        (who.obeys, translate("Under orders")),
+        (who.fever, translate("Fever")),
+        (who.days_in_prison, translate("In prison")),
+    ):
+        if applies:
+            yield Tag(text, "bad")
+    yield from (Tag(part.label, "bad") for part in who.disabled)
+    yield from (Tag(f"{name.label} {who.score(name)}", "good") for name in who.boosted)
+
+
+def glance(scene: Scene, who: Character) -> Glance:
+    gauges = [Gauge("damage", who.damage, who.resistance)]
+    if who.influence_lost:
+        gauges.append(Gauge("influence_lost", who.influence_lost, who.mental_resistance))
+    rank = [] if who.guild is Guild.NONE else [f"{who.guild.label} {who.grade}"]
+    return Glance(
+        side=translate("Opposition") if who.hostile else translate("Party"),
+        line=", ".join([*rank, in_hand(who).label]),
+        tags=list(_tags(who)),
+        gauges=gauges,
+        down=is_down(who),
+    )
+
+
+def sheet_actions(scene: Scene, who: Character) -> list[Invitation]:
+    """The table leaves out those that the character may not make just now."""
+    moves: list[Rule[..., Any]] = [arguing.argue, actions.evade, priests.use_psi]
+    if who.held_by:
+        moves.append(holds.struggle)
+    elif any(other.held_by == who.name for other in scene.characters):
+        moves += [holds.strangle, holds.let_go]
+    elif any(too_far(who, other) for other in scene.characters):
+        moves += [firing.exchange_fire, firing.close_in]
+    else:
+        moves += [blows.fight if is_ranged(in_hand(who)) else blows.strike, holds.grab]
+    if who.damage:
+        moves.append(healing.convalesce)
+    if surveys_left(scene, who) or (scene.visit and scene.visit.on_sale):
+        moves.append(dealing.survey_market if surveys_left(scene, who) else dealing.ask_price)
+    return [actions.use_skill.invite(who=who), _attack(who), *(m.invite(who=who) for m in moves)]
+
+
 def prompts(scene: Scene) -> list[Invitation]:
-    offers = [] if scene.sector else [exploring.chart_sector.invite()]
-    if any(who.condition in blows.PASSING for who in scene.characters):
+    offers = []
+    if deal := scene.deal:
+        offers += [] if deal.firm else [dealing.bargain.invite()]
+        offers += [dealing.close_deal.invite(), dealing.walk_away.invite()]
+    if (explosion := scene.explosion) and (
+        near := [c for c in scene.characters if c.name not in explosion.caught and not dead(c)]
+    ):
+        offers.append(hazards.catch_blast.invite(who=near[0]))
+    if scene.explosion or any(who.condition in blows.PASSING for who in scene.characters):
         offers.append(blows.pass_sequences.invite())
     if any(who.will_spent for who in scene.characters):
         offers.append(priests.sleep.invite())
+    if not scene.sector:
+        offers.append(exploring.chart_sector.invite())
+    elif scene.sector.worlds and not scene.world:
+        offers.append(voyages.travel.invite())
     return offers
+
+
+def reminders(scene: Scene) -> list[Reminder]:
+    found = []
+    for who in scene.characters:
+        if who.obeys:
+            text = translate(
+                "{name} obeys {other}, for the minutes that were rolled or spent.",
+                name=who.name,
+                other=who.obeys,
+            )
+            found.append(Reminder(text, actions.break_control.invite(who=who.name)))
+        if who.days_in_prison:
+            text = translate(
+                "{name} has {days} days to serve.", name=who.name, days=who.days_in_prison
+            )
+            found.append(Reminder(text, voyages.leave_prison.invite(who=who.name)))
+    return found
+
+
+def catalogue() -> list[Listed]:
+    """Each skill that can join a sheet, and each psi power."""
+    skills = [
+        Listed(skill.label, translate("A skill."), "skills", SkillLine(skill=skill))
+        for skill in Skill
+    ]
+    return skills + [
+        Listed(
+            f"{discipline.label} {level}: {effect}",
+            translate(
+                "A psi power, on {dice} dice. Figures are for Strength 8 and Will 10.", dice=dice
+            ),
+        )
+        for discipline in Discipline
+        for level, dice, effect in psi_powers(discipline).rows
+    ]

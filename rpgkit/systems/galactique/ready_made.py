@@ -58,6 +58,7 @@ _SHEETS: list[dict[str, Any]] = [
     },
     {
         "name": "Karia guard",
+        "hostile": True,
         "guild": "soldier",
         "grade": 1,
         "characteristics": (8, 9, 9, 6, 4, 7),

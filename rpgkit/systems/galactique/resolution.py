@@ -1,10 +1,9 @@
 """The quick rule, characteristic rolls, skill tests, evasion and loyalty."""
 
 from collections.abc import Callable
-from functools import lru_cache
 from typing import Annotated, NamedTuple, TypeVar
 
-from rpgkit.chance import Chance, die, pool, sure, together
+from rpgkit.chance import Chance, die, pool, remembered, sure, together
 from rpgkit.rules import Between, Label, Ruling, Term, rule
 
 T = TypeVar("T")
@@ -132,7 +131,7 @@ class Qualities(NamedTuple):
     second: int
 
 
-@lru_cache(maxsize=16)
+@remembered
 def total_of(count: int) -> Chance[int]:
     return pool(count, 6).sum()
 
@@ -195,7 +194,9 @@ def characteristic_roll(characteristic: Score, modifier: Modifier = 0) -> Chance
     return quick_test(characteristic, modifier)
 
 
-@rule(headline="success", chart="adjective", example={"level": 2})
+@rule(
+    headline="success", chart="adjective", example={"level": 2}, upfront=["difficulty", "precision"]
+)
 def skill_test(
     characteristic: Score,
     level: Level,

@@ -21,7 +21,7 @@ class Meeting(NamedTuple):
 @rule(title="Metres to a square")
 def map_scale(scale: Scale = Scale.ON_FOOT) -> int:
     """A square is 1 metre in close combat, 5 on foot, 100 on the road and 1,000 in the air."""
-    return (1, 5, 100, 1000)[scale.rank]
+    return {Scale.CLOSE: 1, Scale.ON_FOOT: 5, Scale.DRIVING: 100, Scale.FLYING: 1000}[scale]
 
 
 @rule(title="Minutes in the story")

@@ -1,71 +1,261 @@
-"""Advice: who wins a whole duel, physical or verbal, under named policies."""
+"""How each side fights when no one is at the table: for a forecast, and for a duel."""
 
-from collections.abc import Callable, Sequence
-from fractions import Fraction
-from functools import cache
+from collections.abc import Hashable, Sequence
+from functools import partial
 from typing import Annotated, Any, NamedTuple
 
-from rpgkit.chance import Chance, die, repeat, sure, together
-from rpgkit.rules import Between, Label, Ruling, Term, rule
+from rpgkit.chance import Chance
+from rpgkit.rules import (
+    Between,
+    Combat,
+    Invitation,
+    Label,
+    Ruling,
+    Situation,
+    Step,
+    Table,
+    Tactic,
+    names,
+    rule,
+    step,
+)
 from rpgkit.systems.galactique.advice import PAIR, SPEAKERS, ChosenDice
-from rpgkit.systems.galactique.character import Character, condition_of
-from rpgkit.systems.galactique.combat.close import Side, Standoff
+from rpgkit.systems.galactique.character import (
+    Character,
+    in_hand,
+    is_down,
+    is_won_over,
+    metres_between,
+)
+from rpgkit.systems.galactique.combat.blows import fight, is_overrun, strike
+from rpgkit.systems.galactique.combat.bouts import Bout, Policy
+from rpgkit.systems.galactique.combat.close import Side, Standoff, most_attackers
 from rpgkit.systems.galactique.combat.efforts import (
     FIGHT_RULINGS,
     MIX,
-    absorbed,
-    balance,
     best_fighting,
+    most_telling,
     strongest,
 )
-from rpgkit.systems.galactique.combat.equilibrium import drawn
-from rpgkit.systems.galactique.combat.stances import Effort, trade
-from rpgkit.systems.galactique.combat.wounds import suffer
-from rpgkit.systems.galactique.house_tables import ARMOUR
-from rpgkit.systems.galactique.resolution import INEXPERIENCE, Precision
-from rpgkit.systems.galactique.terms import Attitude, Condition, Height, Sway
-from rpgkit.systems.galactique.verbal.arguing import best_talking
+from rpgkit.systems.galactique.combat.firing import (
+    FIRST_SHOT,
+    PACE,
+    close_in,
+    exchange_fire,
+    is_ranged,
+    reach_of,
+    shoot,
+)
+from rpgkit.systems.galactique.combat.harming import released
+from rpgkit.systems.galactique.combat.sequences import Duel
+from rpgkit.systems.galactique.combat.shooting import is_far
+from rpgkit.systems.galactique.combat.stances import Effort, Stance
+from rpgkit.systems.galactique.combat.wounds import harm_of
+from rpgkit.systems.galactique.house_tables import ARMOUR, DAMAGE, WEAPONS
+from rpgkit.systems.galactique.resolution import INEXPERIENCE, Difficulty, Precision, dice_for
+from rpgkit.systems.galactique.scene import Scene
+from rpgkit.systems.galactique.terms import Attitude, Condition, Height, Skill, Sway
+from rpgkit.systems.galactique.turns import CLOSE_METRES, lame, unready
+from rpgkit.systems.galactique.verbal.arguing import argue, best_talking
 from rpgkit.systems.galactique.verbal.arguments import ARGUMENT_RULINGS, Relation
 
-DUEL = Ruling(
-    "Each duellist keeps one number of dice, by default the one that deals most, and aims at the "
-    "body when that number allows. An unanswered blow uses their best characteristic."
+OPENING_METRES = 20
+MOST_ON_ONE = most_attackers()
+
+
+class Style(NamedTuple):
+    """How someone picks stances, and how many dice they throw: by default, those that deal most."""
+
+    policy: Policy
+    dice: int | None = None
+
+
+def _aim(dice: int) -> tuple[Height, Precision]:
+    """The blow that takes so many dice, at the body if it can be."""
+    height = Height.LOW if dice == 1 else Height.HIGH if dice == 5 else Height.MIDDLE
+    return height, next(aim for aim in Precision if dice_for(height, aim) == dice)
+
+
+def _best_aim(scene: Scene, who: Character, metres: int) -> Precision:
+    """The precision of the shot that deals most."""
+    if metres > (limit := reach_of(scene, who)):
+        return Precision.VAGUE
+    far = is_far(metres, limit, who.level(Skill.WEAPON_PROSTHESIS) > 0)
+    threshold = scene.score(who, "dexterity") + who.level(Skill.RANGED_COMBAT)
+    aims = {dice_for(Difficulty.MEDIUM, aim, far): aim for aim in Precision}
+    effort = Effort(Stance.ATTACK, 1, threshold, harm_of(who.weapon))
+    return aims[most_telling((effort,), tuple(aims))[0].dice]
+
+
+def _manner(scene: Scene, who: Character, foe: Character, style: Style) -> dict[str, Any]:
+    """One side's arguments of an exchange."""
+    if (metres := metres_between(who, foe)) > CLOSE_METRES:
+        return {"precision": _best_aim(scene, who, metres)}
+    height, precision = _aim(best_fighting(scene, who, style.dice)[0].dice)
+    return {"policy": style.policy, "height": height, "precision": precision}
+
+
+def _exchange(scene: Scene, who: Character, foe: Character, style: Style) -> Invitation:
+    move = exchange_fire if metres_between(who, foe) > CLOSE_METRES else fight
+    return move.invite(who=who.name, target=foe.name, **_manner(scene, who, foe, style))
+
+
+def _answer(scene: Scene, attack: Invitation, style: Style) -> dict[str, Any]:
+    """The target's arguments of an exchange."""
+    if attack.rule not in (fight, exchange_fire):
+        return {}
+    who, foe = scene[attack.arguments["target"]], scene[attack.arguments["who"]]
+    return {f"their_{name}": value for name, value in _manner(scene, who, foe, style).items()}
+
+
+def _pile_on(scene: Scene, who: Character, foe: Character, style: Style) -> Invitation | None:
+    """The move of someone whose foe already has an opponent."""
+    pair, metres = {"who": who.name, "target": foe.name}, metres_between(who, foe)
+    if unready(who) or (metres <= CLOSE_METRES and not is_overrun(foe, who)):
+        return _exchange(scene, who, foe, style)
+    if metres <= CLOSE_METRES:
+        best = strongest(best_fighting(scene, who, style.dice))
+        height, precision = _aim(best.dice)
+        return strike.invite(**pair, stance=best.stance, height=height, precision=precision)
+    if metres <= reach_of(scene, who):
+        aim = _best_aim(scene, who, metres)
+        return shoot.invite(**pair, weapon=who.weapon, metres=metres, precision=aim)
+    return None if lame(who) else close_in.invite(**pair)
+
+
+def _act(seen: Situation, who: Character, style: Style) -> Invitation | None:
+    """The sides pair off in order. Those left over gang up, four on one at most."""
+    rank, place = divmod(names(seen.friends).index(who.name), len(seen.enemies))
+    foe = seen.enemies[place]
+    if rank == 0:
+        # An exchange is the turn of both, so whoever comes second has had it.
+        return _exchange(seen.scene, who, foe, style) if foe.name in seen.waiting else None
+    if rank >= MOST_ON_ONE and metres_between(who, foe) <= CLOSE_METRES:
+        return None
+    return _pile_on(seen.scene, who, foe, style)
+
+
+def tactic_of(style: Style, name: str = "duel", summary: str = "") -> Tactic:
+    return Tactic(
+        name,
+        summary,
+        partial(_act, style=style),
+        "It leaves out psi, holds, grenades, cover and changing weapons. Whoever is knocked out "
+        "stays out.",
+        defend=lambda seen, attack: _answer(seen.scene, attack, style),
+    )
+
+
+def _is_marksman(who: Character) -> bool:
+    return is_ranged(in_hand(who)) and Skill.RANGED_COMBAT in who.levels
+
+
+def _enlist(
+    scene: Scene, party: Sequence[str], foes: Sequence[str], metres: int | None = None
+) -> Scene:
+    """Nobody is held. If no distance is set and someone can shoot, the sides start apart."""
+    people = [released(who).changed(missed_against="") for who in scene.characters]
+    if metres is None and len({who.position for who in people}) > 1:
+        return scene.having(*people)
+    if metres is None:
+        reaches = [reach_of(scene, who) for who in people if _is_marksman(who)]
+        metres = min(max(reaches, default=0), OPENING_METRES)
+    return scene.having(*(c.changed(position=metres if c.name in foes else 0) for c in people))
+
+
+def _state(who: Character) -> Hashable:
+    """What a fight can change about someone, but for their damage."""
+    return who.condition, frozenset(who.pierced), who.position
+
+
+def _key(scene: Scene) -> Hashable:
+    # A miss matters only to someone who is outnumbered.
+    crowded = len(scene.characters) > 2
+    return tuple(
+        None if is_down(who) else (who.damage, _state(who), crowded and who.missed_against)
+        for who in scene.characters
+    )
+
+
+def _matters(scene: Scene, outcome: Any) -> Hashable:
+    if not isinstance(outcome, Bout):
+        return outcome  # type: ignore[no-any-return]
+    misses = len(scene.characters) > 2 and (outcome.missed, outcome.they_missed)
+    return outcome.dealt, outcome.taken, misses
+
+
+COMBAT = Combat(
+    tactics=(
+        tactic_of(
+            Style(Policy.EQUILIBRIUM),
+            "wary",
+            "The sides pair off, shoot while they are apart, then mix their stances so that the "
+            "foe cannot read them.",
+        ),
+        tactic_of(
+            Style(Policy.STRONGEST),
+            "steady",
+            "The same, but each always takes the stance of their best characteristic.",
+        ),
+        tactic_of(Style(Policy.AGGRESSIVE), "reckless", "The same, but each always attacks."),
+    ),
+    is_down=is_down,
+    key=_key,
+    matters=_matters,
+    enlist=_enlist,
 )
-
-
-class Policy(Term):
-    EQUILIBRIUM = "equilibrium", "Mélange d'équilibre", "Equilibrium mix"
-    STRONGEST = "strongest", "Toujours le meilleur seuil", "Always the best threshold"
-    AGGRESSIVE = "aggressive", "Toujours attaquer ou séduire", "Always attack or seduce"
-    RANDOM = "random", "Au hasard", "Any stance at random"
 
 
 class DuelOutcome(NamedTuple):
     winner: Side
-    house_table: bool
+    house_table: bool = False
 
 
-class Duellist(NamedTuple):
-    """`limit` is the damage at which they give in, and `absorbs` is against this foe's blows."""
+def _face_to_face(first: Character, second: Character, *tables: Table[Any]) -> Scene:
+    """Two characters alone in a scene, which holds the user's versions of these tables."""
+    if first.name == second.name:
+        second = second.changed(name=f"{second.name} 2")
+    own = [
+        {"name": table.name, "rows": [[str(cell) for _, cell in row] for row in table.rows]}
+        for table in (table.current() for table in tables)
+        if not table.house
+    ]
+    return Scene.model_validate({"characters": (first, second), "tables": own})
 
-    efforts: Sequence[Effort]
-    policy: Policy
-    resistance: int
-    limit: int
-    absorbs: int
 
-
-class Body(NamedTuple):
-    damage: int
-    armoured: bool
-    stunned: bool
+def duel_scene(
+    first: Character, second: Character, initiative: Side = Side.NEITHER, metres: int | None = None
+) -> Scene:
+    """Whoever lacks the initiative takes the first blow unanswered, as if stunned."""
+    scene = _face_to_face(first, second, DAMAGE, WEAPONS, ARMOUR)
+    first, second = scene.characters
+    late = {Side.FIRST: second, Side.SECOND: first}.get(initiative)
+    if late and not is_down(late):
+        scene = scene.having(late.changed(condition=Condition.STUNNED))
+    return _enlist(scene, [first.name], [second.name], metres)
 
 
 @rule(
     headline=("winner", Side.FIRST),
     steps="Sequences",
     example=PAIR,
-    rulings=[DUEL, MIX, *FIGHT_RULINGS, INEXPERIENCE],
+    rulings=[
+        Ruling(
+            "Each duellist keeps one number of dice, by default the one that deals most, and aims "
+            "at the body when that number allows. An unanswered blow uses their best "
+            "characteristic."
+        ),
+        Ruling(
+            "Ranged combat counts only with a ranged weapon in hand. If either has both, the duel "
+            "opens at 20 metres, or at the weapon's reach, and the other closes in."
+        ),
+        MIX,
+        *FIGHT_RULINGS,
+        INEXPERIENCE,
+        FIRST_SHOT,
+        PACE,
+    ],
+    upfront=["policy", "second_policy", "metres"],
 )
 def duel(
     first: Character,
@@ -76,19 +266,26 @@ def duel(
     second_dice: ChosenDice = None,
     initiative: Side = Side.NEITHER,
     standoff: Standoff = False,
+    metres: Annotated[int | None, Between(0, 100), Label("Opening distance, in metres")] = None,
 ) -> Chance[DuelOutcome]:
     """Two characters fight, each under a policy, until one is knocked out or in a coma. Neither
     wins if both fall at once, or if neither can hurt the other."""
-    efforts = best_fighting(first, dice), best_fighting(second, second_dice)
-    sides, bodies = [], []
-    for n, (who, plan) in enumerate([(first, policy), (second, second_policy)]):
-        absorbs = absorbed(who, height_for(efforts[1 - n][0].dice))
-        sides.append(Duellist(efforts[n], plan, who.resistance, who.resistance, absorbs))
-        late = initiative is list(Side)[1 - n] or who.condition is Condition.STUNNED
-        down = condition_of(who).rank >= Condition.KNOCKED_OUT.rank
-        bodies.append(None if down else Body(who.damage, bool(absorbs), late))
-    house = efforts[0][0].harm.house_table or ARMOUR.current().house
-    return _to_the_end(sides, bodies, standoff).map(lambda winner: DuelOutcome(winner, house))
+
+    def move(scene: Scene) -> Step:
+        one, other = scene.characters
+        attack = _exchange(scene, one, other, Style(policy, dice))
+        given = {**attack.arguments, **_answer(scene, attack, Style(second_policy, second_dice))}
+        if attack.rule is fight:
+            given["standoff"] = standoff
+        return step(scene, attack.rule, **given)
+
+    scene = duel_scene(first, second, initiative, metres)
+    return Duel(move, is_down, _state, lambda who: who.damage).winner(scene).map(DuelOutcome)
+
+
+def _has_given_in(who: Character) -> bool:
+    spent = who.influence_lost >= who.mental_resistance
+    return is_down(who) or spent or is_won_over(who) or who.sway.rank >= Sway.CONVINCED.rank
 
 
 @rule(
@@ -101,6 +298,7 @@ def duel(
         *ARGUMENT_RULINGS,
         INEXPERIENCE,
     ],
+    upfront=["relation", "needed"],
 )
 def verbal_duel(
     first: Character,
@@ -115,92 +313,20 @@ def verbal_duel(
 ) -> Chance[DuelOutcome]:
     """The first speaker wins once the second has lost the influence that the game master set, by
     default all of it. Each uses the precision that sways most, unless one is given."""
-    sides, minds = [], []
-    for who, plan, chosen, enough in (
-        (first, policy, precision, None),
-        (second, second_policy, second_precision, needed),
-    ):
-        full = who.mental_resistance
-        limit = min(enough or full, full)
-        sides.append(Duellist(best_talking(who, relation, chosen), plan, full, limit, 0))
-        won_over = who.influence_lost >= limit or who.sway.rank >= Sway.CONVINCED.rank
-        minds.append(None if won_over else Body(who.influence_lost, False, who.reeling))
-    house = sides[0].efforts[0].harm.house_table
-    return _to_the_end(sides, minds, standoff).map(lambda winner: DuelOutcome(winner, house))
-
-
-def height_for(dice: int) -> Height:
-    return Height.LOW if dice == 1 else Height.HIGH if dice == 5 else Height.MIDDLE
-
-
-def _choice(side: Duellist, mix: Callable[[], Sequence[Fraction]]) -> Chance[int]:
-    """The position of the stance that a policy takes."""
-    match side.policy:
-        case Policy.EQUILIBRIUM:
-            return drawn(range(3), mix())
-        case Policy.STRONGEST:
-            return sure(side.efforts.index(strongest(side.efforts)))
-        case Policy.AGGRESSIVE:
-            return sure(0)
-    return die(6).bands((2, 0), (4, 1), otherwise=2)
-
-
-def _struck(side: Duellist) -> Callable[[Body, int], Body | None]:
-    """What a blow makes of a body: None once it is out of the fight."""
-
-    @cache
-    def after(body: Body, blow: int) -> Body | None:
-        wound = suffer(blow, side.resistance, body.damage, side.absorbs * body.armoured)
-        if wound.condition.rank >= Condition.KNOCKED_OUT.rank or wound.damage >= side.limit:
-            return None
-        stunned = wound.condition is Condition.STUNNED
-        return Body(wound.damage, body.armoured and not wound.armour_ruined, stunned)
-
-    return after
-
-
-def _to_the_end(sides: list[Duellist], start: list[Body | None], standoff: bool) -> Chance[Side]:
-    one, other = sides
-    found = cache(lambda: balance(one.efforts, other.efforts, standoff))
-    stances = together(_choice(one, lambda: found().first), _choice(other, lambda: found().second))
-    # The blows of a sequence, by who is stunned.
-    blows: dict[tuple[bool, bool], Chance[tuple[int, int]]] = {
-        (False, False): stances.then(
-            lambda at: trade(one.efforts[at[0]], other.efforts[at[1]], standoff)
-        ),
-        (False, True): strongest(one.efforts).unopposed().map(lambda points: (points, 0)),
-        (True, False): strongest(other.efforts).unopposed().map(lambda points: (0, points)),
-        (True, True): sure((0, 0)),
+    second = second.changed(influence_needed=needed or second.influence_needed)
+    scene = _face_to_face(first, second, DAMAGE)
+    aims = {dice_for(relation, aim): aim for aim in Precision}
+    manner = {
+        "who": first.name,
+        "target": scene.characters[1].name,
+        "policy": policy,
+        "their_policy": second_policy,
+        "precision": aims[best_talking(first, relation, precision)[0].dice],
+        "their_precision": aims[best_talking(second, relation, second_precision)[0].dice],
     }
-    hit_one, hit_other = _struck(one), _struck(other)
 
-    def standing(first: Body | None, second: Body | None) -> Any:
-        return (first, second) if first and second else Side.leading(bool(first) - bool(second))
+    def move(scene: Scene) -> Step:
+        return step(scene, argue, relation=relation, standoff=standoff, **manner)
 
-    def sequence(now: Any) -> Chance[Any]:
-        first, second = now
-        return blows[first.stunned, second.stunned].map(
-            lambda got: standing(hit_one(first, got[1]), hit_other(second, got[0]))
-        )
-
-    @cache
-    def deadlocked(armoured: tuple[bool, bool]) -> bool:
-        """Whether no run of sequences gets through this armour, or fells anyone."""
-        seen = [(Body(0, armoured[0], False), Body(0, armoured[1], False))]
-        for now in seen:
-            for later in sequence(now).odds():
-                if isinstance(later, Side) or later[0].damage or later[1].damage:
-                    return False
-                seen += [later] * (later not in seen)
-        return True
-
-    def over(now: Any) -> bool:
-        if isinstance(now, Side):
-            return True
-        first, second = now
-        return not (first.stunned or second.stunned) and deadlocked(
-            (first.armoured, second.armoured)
-        )
-
-    ended = repeat(standing(*start), sequence, until=over)
-    return ended.map(lambda end: end if isinstance(end, Side) else Side.NEITHER)
+    talk = Duel(move, _has_given_in, lambda who: who.reeling, lambda who: who.influence_lost)
+    return talk.winner(scene).map(DuelOutcome)

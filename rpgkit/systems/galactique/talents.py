@@ -1,10 +1,12 @@
 """Disguise, command, languages, hypnotism and administration."""
 
-from typing import NamedTuple
+from typing import Annotated, NamedTuple
 
 from rpgkit.chance import Chance
-from rpgkit.rules import Ruling, Term, rule
+from rpgkit.rules import RpgkitError, Ruling, Term, Turn, Unless, rule
 from rpgkit.systems.galactique.resolution import (
+    INEXPERIENCE,
+    Characteristic,
     Difficulty,
     Grade,
     Level,
@@ -14,7 +16,10 @@ from rpgkit.systems.galactique.resolution import (
     skill_test,
     then_a_die,
 )
-from rpgkit.systems.galactique.terms import Regime
+from rpgkit.systems.galactique.scene import Scene
+from rpgkit.systems.galactique.terms import Guild, Regime, Skill
+from rpgkit.systems.galactique.turns import Awake, Listener, won_over
+from rpgkit.systems.galactique.verbal.arguing import swayed
 from rpgkit.systems.galactique.world_building.civilisations import REGIMES
 
 TOTALITARIAN = 8
@@ -88,6 +93,7 @@ def command(
     rulings=[
         Ruling("The level of civilisation is the regime's, and learning takes a day at least.")
     ],
+    upfront=["regime", "grade"],
 )
 def learn_language(
     characteristic: Score,
@@ -129,3 +135,64 @@ def administration(
     may take several visits."""
     test = skill_test(characteristic, level, difficulty, precision)
     return then_a_die(test, lambda face: Petition(True, face + grade), Petition(False, 0))
+
+
+@rule(
+    title="Give an order",
+    headline="success",
+    rulings=[REGIMES, INEXPERIENCE],
+    example={"who": "Brann Kessad", "target": "Karia guard"},
+)
+def give_order(
+    scene: Scene,
+    who: Awake,
+    target: Listener,
+    characteristic: Characteristic = Characteristic.STRENGTH,
+    difficulty: Difficulty = Difficulty.MEDIUM,
+    precision: Precision = Precision.NORMAL,
+) -> Turn[Scene]:
+    """Test the sheet's Command on a soldier, or on a citizen of a totalitarian world."""
+    regime = scene.world.regime if scene.world and scene.world.civilised else Regime.ANARCHY
+    if not takes_orders(regime, scene[target].guild is Guild.SOLDIER):
+        raise RpgkitError("{name} is no soldier, and lives under no iron rule.", name=target)
+    skill = scene.score(who, characteristic), who.level(Skill.COMMAND), who.grade_as(Guild.SOLDIER)
+    obedient = scene.having(scene[target].changed(obeys=who.name))
+    return Turn(
+        command(*skill, difficulty, precision),
+        lambda roll: obedient if roll.outcome.success else scene,
+    )
+
+
+@rule(headline="success", rulings=[INEXPERIENCE])
+def hypnotise(
+    scene: Scene,
+    who: Awake,
+    target: Listener,
+    characteristic: Characteristic = Characteristic.WILL,
+    difficulty: Difficulty = Difficulty.MEDIUM,
+    precision: Precision = Precision.NORMAL,
+) -> Turn[Scene]:
+    """Test the sheet's Hypnotism. The target obeys a suggestion, or else turns hostile."""
+    grade, subject = who.grade_as(Guild.MERCHANT), scene[target]
+    skill = scene.score(who, characteristic), who.level(Skill.HYPNOTISM), grade
+    asleep, angry = subject.changed(obeys=who.name), subject.changed(hostile=not who.hostile)
+    return Turn(
+        hypnotism(*skill, difficulty, precision),
+        lambda roll: scene.having(asleep if roll.outcome.success else angry),
+    )
+
+
+@rule(title="Petition an official", headline="success", rulings=[INEXPERIENCE])
+def petition(
+    scene: Scene,
+    who: Awake,
+    target: Annotated[Listener, Unless(won_over)],
+    difficulty: Difficulty = Difficulty.MEDIUM,
+    precision: Precision = Precision.NORMAL,
+) -> Turn[Scene]:
+    """Test the sheet's Administration on Charm, and take the influence off the official."""
+    skill = who.score("charm"), who.level(Skill.ADMINISTRATION), who.grade_as(Guild.MERCHANT)
+    return Turn(
+        administration(*skill, difficulty, precision),
+        lambda roll: scene.having(swayed(scene[target], roll.outcome.influence)),
+    )

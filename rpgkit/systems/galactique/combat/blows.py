@@ -1,120 +1,56 @@
-"""The moves of a fight or an argument between characters on the table."""
+"""The moves of close combat."""
 
-from collections.abc import Sequence
-from typing import Annotated, NamedTuple
+from typing import Annotated
 
-from rpgkit.chance import Chance, Roll, sure
-from rpgkit.rules import Among, Between, Label, Ruling, Term, Turn, names, rule, translate
-from rpgkit.systems.galactique.character import Character, Skill, condition_of, require_awake
+from rpgkit.chance import Roll
+from rpgkit.rules import Between, Label, Reminder, Ruling, Turn, rule, translate
+from rpgkit.systems.galactique.character import Character
+from rpgkit.systems.galactique.combat.bouts import (
+    Bout,
+    Fighter,
+    MyPolicy,
+    Policy,
+    TheirPolicy,
+    bout,
+)
 from rpgkit.systems.galactique.combat.close import AtMost, Blow, Standoff, hitting
-from rpgkit.systems.galactique.combat.efforts import (
-    FIGHT_RULINGS,
-    MIX,
-    absorbed,
-    balance,
-    fighting,
-    mix_report,
-    strongest,
+from rpgkit.systems.galactique.combat.efforts import FIGHT_RULINGS, MIX, fighting
+from rpgkit.systems.galactique.combat.harming import (
+    HURT_RULINGS,
+    after_blows,
+    hurt,
+    landing,
+    released,
 )
-from rpgkit.systems.galactique.combat.equilibrium import drawn
-from rpgkit.systems.galactique.combat.shooting import RANGE, shot
-from rpgkit.systems.galactique.combat.stances import Effort, Stance, trade
-from rpgkit.systems.galactique.combat.wounds import (
-    COVER,
-    THRESHOLDS,
-    WEAPON_TABLES,
-    location,
-    suffer,
-)
-from rpgkit.systems.galactique.gear import Points
+from rpgkit.systems.galactique.combat.stances import Stance
 from rpgkit.systems.galactique.house_tables import ARMOUR
-from rpgkit.systems.galactique.resolution import (
-    INEXPERIENCE,
-    Characteristic,
-    Count,
-    Difficulty,
-    Modifier,
-    Precision,
-    dice_for,
-)
+from rpgkit.systems.galactique.resolution import INEXPERIENCE, Modifier, Precision, dice_for
 from rpgkit.systems.galactique.scene import Scene
-from rpgkit.systems.galactique.terms import Condition, Height, Weapon
+from rpgkit.systems.galactique.terms import Condition, Height
+from rpgkit.systems.galactique.turns import LIMBS, Awake, Near, Ready, unready
 
-Target = Annotated[
-    str, Among(lambda scene, who: [n for n in names(scene.characters) if n != who.name])
-]
 PASSING = Condition.STUNNED, Condition.KNOCKED_OUT
-HURT_RULINGS = [*WEAPON_TABLES, ARMOUR.stand_in, THRESHOLDS, COVER, INEXPERIENCE]
 
 
-class Bout(NamedTuple):
-    dealt: int
-    taken: int
-    their_stance: Term | None
-    house_table: bool
-
-    @property
-    def net(self) -> int:
-        return self.dealt - self.taken
+def is_overrun(who: Character, by: Character) -> bool:
+    """Whether they have just missed against someone else, and so cannot answer this foe."""
+    return who.missed_against not in ("", by.name)
 
 
-class Hurt(NamedTuple):
-    condition: Condition
-    house_table: bool
+def _noting_miss(who: Character, foe: Character, missed: bool) -> Character:
+    against = foe.name if missed else ""
+    return who if who.missed_against == against else who.changed(missed_against=against)
 
 
-def hurt(who: Character, blow: int, height: Height | None, precision: Precision) -> Character:
-    """The character after a blow, which may be one of 0. A stun lasts for that one blow."""
-    absorbs = absorbed(who, height) if height else 0
-    wound = suffer(blow, who.resistance, who.damage, absorbs)
-    lasting = who.condition if who.condition is not Condition.STUNNED else Condition.FIT
-    condition = max(wound.condition, lasting, key=lambda state: state.rank)
-    out = max(wound.sequences_out, who.sequences_out) * (condition is Condition.KNOCKED_OUT)
-    parts = [location(height, precision)] if height and wound.part_disabled else []
-    return who.changed(
-        disabled=list(dict.fromkeys([*who.disabled, *parts])),
-        damage=wound.damage,
-        condition=condition,
-        sequences_out=out,
-        pierced=[*who.pierced, height] if wound.armour_ruined else who.pierced,
-    )
-
-
-def bout_of(
-    mine: Sequence[Effort],
-    theirs: Sequence[Effort],
-    stances: tuple[Term, Term | None],
-    able: tuple[bool, bool],
-    standoff: bool,
-    house_table: bool,
-) -> Chance[Bout]:
-    """An exchange in which either side may be unable to answer."""
-    effort = mine[stances[0].rank]
-    if not able[1]:
-        dealt = effort.unopposed() if able[0] else sure(0)
-        return dealt.map(lambda points: Bout(points, 0, None, house_table))
-
-    def against(rank: int) -> Chance[Bout]:
-        reply = theirs[rank]
-        free = reply.unopposed().map(lambda points: (0, points))
-        blows = trade(effort, reply, standoff) if able[0] else free
-        return blows.map(lambda got: Bout(*got, reply.stance, house_table))
-
-    if stances[1] or not able[0]:
-        return against((stances[1] or strongest(theirs).stance).rank)
-    return drawn(range(3), balance(mine, theirs, standoff).second).then(against)
-
-
-def unanswered(people: Sequence[Character], able: Sequence[bool]) -> str:
-    passive = [who.name for who, can in zip(people, able, strict=True) if not can]
-    return " ".join(translate("{name} cannot answer.", name=name) for name in passive)
-
-
-@rule(title="Exchange blows", rulings=[MIX, *FIGHT_RULINGS, INEXPERIENCE])
+@rule(
+    title="Exchange blows",
+    rulings=[MIX, *FIGHT_RULINGS, INEXPERIENCE, LIMBS],
+    upfront=["stance", "height", "precision"],
+)
 def fight(
     scene: Scene,
-    who: Character,
-    target: Target,
+    who: Awake,
+    target: Near,
     stance: Stance = Stance.ATTACK,
     height: Height = Height.MIDDLE,
     precision: Precision = Precision.VAGUE,
@@ -125,49 +61,47 @@ def fight(
     modifier: Modifier = 0,
     their_modifier: Modifier = 0,
     at_most: AtMost = None,
+    policy: MyPolicy = None,
+    their_policy: TheirPolicy = Policy.EQUILIBRIUM,
 ) -> Turn[Scene]:
     """One sequence of close combat. Leave the other stance blank, and a d100 picks it from the
     equilibrium mix. The attacker's dice come next, then the target's."""
-    require_awake(who)
     foe: Character = scene[target]
-    efforts = fighting(who, dice_for(height, precision), modifier)
-    mine = [effort._replace(harm=effort.harm.pulled(at_most)) for effort in efforts]
-    theirs = fighting(foe, dice_for(their_height, their_precision), their_modifier)
-    able = who.condition is Condition.FIT, condition_of(foe) is Condition.FIT
-    house = mine[0].harm.house_table or ARMOUR.current().house
+    mine = fighting(scene, who, dice_for(height, precision), modifier, at_most)
+    theirs = fighting(scene, foe, dice_for(their_height, their_precision), their_modifier)
+    sides = (
+        Fighter(mine, policy or stance, not unready(who)),
+        Fighter(theirs, their_stance or their_policy, not unready(foe)),
+    )
+    ARMOUR.current()  # Armour decides what gets through, so the result rests on its table too.
 
-    def apply(roll: Roll[Bout]) -> Scene:
-        bout = roll.outcome
-        return scene.having(
-            hurt(who, bout.taken, their_height, their_precision),
-            hurt(foe, bout.dealt, height, precision),
+    def apply(got: Bout) -> Scene:
+        me = _noting_miss(hurt(who, got.taken, their_height, their_precision), foe, got.missed)
+        them = _noting_miss(hurt(foe, got.dealt, height, precision), who, got.they_missed)
+        lost_hold = foe.held_by == who.name and not got.dealt
+        return after_blows(scene, me, released(them) if lost_hold else them)
+
+    reminders = []
+    if is_overrun(foe, who) and not unready(who):
+        text = translate(
+            "{name} has just missed. In the same sequence, other foes strike unanswered.",
+            name=target,
         )
-
-    return Turn(
-        bout_of(mine, theirs, (stance, their_stance), able, standoff, house),
-        apply,
-        unanswered((who, foe), able),
-        lambda: mix_report((who, foe), mine, theirs, standoff),
-    )
+        aim = {"stance": stance, "height": height, "precision": precision}
+        reminders.append(Reminder(text, strike.invite(who=who.name, target=target, **aim)))
+    return bout((who, foe), sides, standoff, apply, reminders)
 
 
-def _landing(
-    scene: Scene, target: str, blow: Chance[Blow], height: Height, precision: Precision
-) -> Turn[Scene]:
-    house = ARMOUR.current().house
-    marked = blow.map(lambda got: got._replace(house_table=got.house_table or house))
-    return Turn(
-        marked,
-        lambda roll: scene.having(hurt(scene[target], roll.outcome.damage, height, precision)),
-        location(height, precision).label,
-    )
-
-
-@rule(title="Strike unanswered", rulings=HURT_RULINGS)
+@rule(
+    title="Strike unanswered",
+    headline="hit",
+    rulings=HURT_RULINGS,
+    upfront=["stance", "height", "precision"],
+)
 def strike(
     scene: Scene,
-    who: Character,
-    target: Target,
+    who: Ready,
+    target: Near,
     stance: Stance = Stance.ATTACK,
     height: Height = Height.MIDDLE,
     precision: Precision = Precision.NORMAL,
@@ -175,60 +109,33 @@ def strike(
     modifier: Modifier = 0,
 ) -> Turn[Scene]:
     """A blow with the initiative, from an ambush or a hold, or at a foe who is outnumbered."""
-    require_awake(who, Condition.STUNNED)
-    effort = fighting(who, dice_for(height, precision), modifier)[stance.rank]
-    blow = hitting(effort.dice, effort.threshold, effort.harm.pulled(at_most))
-    return _landing(scene, target, blow, height, precision)
+    effort = fighting(scene, who, dice_for(height, precision), modifier, at_most)[stance.rank]
+    blow = hitting(effort.dice, effort.threshold, effort.harm)
+    turn = landing(scene, target, blow, height, precision)
 
+    def apply(roll: Roll[Blow]) -> Scene:
+        after = turn.apply(roll)
+        lost_hold = after[target].held_by == who.name and not roll.outcome.hit
+        return after.having(released(after[target])) if lost_hold else after
 
-@rule(
-    rulings=[*HURT_RULINGS, RANGE, Ruling("A shot's height says where it lands, and adds no dice.")]
-)
-def shoot(
-    scene: Scene,
-    who: Character,
-    target: Target,
-    weapon: Weapon = Weapon.PISTOL,
-    metres: Count = 10,
-    difficulty: Difficulty = Difficulty.MEDIUM,
-    precision: Precision = Precision.NORMAL,
-    height: Height = Height.MIDDLE,
-    characteristic: Characteristic = Characteristic.DEXTERITY,
-    modifier: Modifier = 0,
-) -> Turn[Scene]:
-    """Fire at someone with Ranged combat, and take the damage off their sheet."""
-    require_awake(who, Condition.STUNNED)
-    skill = who.score(characteristic), who.level(Skill.RANGED_COMBAT)
-    arm = who.score(Characteristic.STRENGTH), who.level(Skill.WEAPON_PROSTHESIS) > 0
-    blow = shot(*skill, weapon, metres, difficulty, precision, *arm, modifier)
-    return _landing(scene, target, blow, height, precision)
-
-
-@rule(title="Take damage", rulings=[ARMOUR.stand_in, THRESHOLDS, COVER], example={"points": 5})
-def wound(
-    scene: Scene,
-    who: Character,
-    points: Points,
-    height: Annotated[Height | None, Label("Height, if armour counts")] = None,
-) -> Turn[Scene]:
-    """Damage from a fall, a blast, an animal or anything else."""
-    after = hurt(who, points, height, Precision.NORMAL)
-    result = Hurt(after.condition, bool(height) and ARMOUR.current().house)
-    return Turn(sure(result), lambda _: scene.having(after))
+    return Turn(blow, apply, turn.note)
 
 
 @rule(
     title="Let sequences pass",
     rulings=[Ruling("A stun wears off after one sequence, even if no blow comes.")],
 )
-def pass_sequences(scene: Scene, count: Annotated[int, Between(1, 1000)] = 1) -> Scene:
+def pass_sequences(
+    scene: Scene, count: Annotated[int, Between(1, 1000, usual=(1, 6))] = 1
+) -> Scene:
     """A sequence is six seconds. Those who are knocked out come round when their count runs out."""
-    out = [who for who in scene.characters if who.condition in PASSING]
-    return scene.having(
-        *(
-            who.changed(sequences_out=who.sequences_out - count)
-            if who.sequences_out > count
-            else who.changed(sequences_out=0, condition=Condition.FIT)
-            for who in out
-        )
-    )
+
+    def later(who: Character) -> Character:
+        who = who.changed(missed_against="")
+        if who.condition not in PASSING:
+            return who
+        if who.sequences_out > count:
+            return who.changed(sequences_out=who.sequences_out - count)
+        return who.changed(sequences_out=0, condition=Condition.FIT)
+
+    return scene.having(*map(later, scene.characters)).changed(explosion=None)

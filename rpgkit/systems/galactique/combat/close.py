@@ -80,13 +80,13 @@ class Engagement(NamedTuple):
 class Blow(NamedTuple):
     hit: bool
     damage: int
-    house_table: bool
+    house_table: bool = False
 
 
 class Exchange(NamedTuple):
     dealt: int
     taken: int
-    house_table: bool
+    house_table: bool = False
 
     @property
     def net(self) -> int:
@@ -103,19 +103,19 @@ class Outnumbered(NamedTuple):
 
 class Fall(NamedTuple):
     damage: int
-    house_table: bool
+    house_table: bool = False
 
 
 class Strangled(NamedTuple):
     strangled: bool
-    house_table: bool
+    house_table: bool = False
 
 
 def hitting(dice: int, threshold: int, harm: Harm) -> Chance[Blow]:
     def hit(total: int) -> Blow:
-        return Blow(True, harm.of(dice, total), harm.house_table)
+        return Blow(True, harm.of(dice, total))
 
-    return total_of(dice).bands((threshold, hit), otherwise=Blow(False, 0, harm.house_table))
+    return total_of(dice).bands((threshold, hit), otherwise=Blow(False, 0))
 
 
 @rule(
@@ -168,7 +168,13 @@ def engagement(metres: Count = 3) -> Engagement:
     return Engagement(metres <= 5, metres < 2, metres >= 2)
 
 
-@rule(headline="hit", chart="damage", rulings=WEAPON_TABLES, example={"level": 2})
+@rule(
+    headline="hit",
+    chart="damage",
+    rulings=WEAPON_TABLES,
+    example={"level": 2},
+    upfront=["weapon", "height", "precision"],
+)
 def blow(
     characteristic: Score,
     level: Level,
@@ -179,11 +185,15 @@ def blow(
 ) -> Chance[Blow]:
     """Height and precision give 1 to 5 dice, to roll at or under a characteristic plus a skill
     level. The damage follows from the weapon, the number of dice and their total."""
-    harm = harm_of(weapon).pulled(at_most)
+    harm = harm_of(weapon, at_most)
     return hitting(dice_for(height, precision), characteristic + level, harm)
 
 
-@rule(chart="net", rulings=[*WEAPON_TABLES, BETTER, LONE_SUCCESS, DIFFERENCE])
+@rule(
+    chart="net",
+    rulings=[*WEAPON_TABLES, BETTER, LONE_SUCCESS, DIFFERENCE],
+    upfront=["stance", "their_stance", "dice"],
+)
 def exchange(
     threshold: Threshold = 10,
     stance: Stance = Stance.ATTACK,
@@ -200,7 +210,7 @@ def exchange(
     difference does; and with no attack, nothing."""
     mine = Effort(stance, dice, threshold, harm_of(weapon))
     theirs = Effort(their_stance, their_dice, their_threshold, harm_of(their_weapon))
-    return trade(mine, theirs, standoff).map(lambda got: Exchange(*got, mine.harm.house_table))
+    return trade(mine, theirs, standoff).map(lambda got: Exchange(got.dealt, got.taken))
 
 
 @rule
@@ -258,6 +268,7 @@ def break_free(
             "free. A missed attack ends the hold, and no single squeeze stuns."
         ),
     ],
+    upfront=["strength", "resistance", "evasion"],
 )
 def strangling(
     strength: Score = 10,
@@ -287,7 +298,7 @@ def strangling(
         return squeeze.then(after)
 
     ended = repeat((resistance, 0), sequence, until=lambda now: now[0] <= 0)
-    return ended.map(lambda end: Strangled(end != free, harm.house_table))
+    return ended.map(lambda end: Strangled(end != free))
 
 
 @rule(rulings=[DAMAGE.stand_in, Ruling("From 14 metres, every fall is of class H.")])
@@ -295,4 +306,4 @@ def fall(metres: Count = 3, dice: Dice = 3) -> Chance[Fall]:
     """A fall hurts like a weapon of class A under 2 metres, B under 4, and so on. The game master
     sets the dice by the ground."""
     harm = harm_of(list(WeaponClass)[min(metres // 2, len(WeaponClass) - 1)])
-    return total_of(dice).map(lambda total: Fall(harm.of(dice, total), harm.house_table))
+    return total_of(dice).map(lambda total: Fall(harm.of(dice, total)))

@@ -2,11 +2,12 @@
 
 from collections.abc import Sequence
 from fractions import Fraction
+from functools import lru_cache
 from typing import Any
 
 from rpgkit.chance import Chance
 from rpgkit.rules import Percent, Report, Ruling, translate
-from rpgkit.systems.galactique.character import Character, Skill
+from rpgkit.systems.galactique.character import Character, in_hand
 from rpgkit.systems.galactique.combat.equilibrium import Equilibrium, solve
 from rpgkit.systems.galactique.combat.stances import (
     BETTER,
@@ -21,11 +22,12 @@ from rpgkit.systems.galactique.combat.wounds import (
     COVER,
     THRESHOLDS,
     WEAPON_TABLES,
+    absorption,
     harm_of,
-    protection,
 )
-from rpgkit.systems.galactique.house_tables import ARMOUR, TOTALS
-from rpgkit.systems.galactique.terms import Height, Weapon
+from rpgkit.systems.galactique.house_tables import ARMOUR, DAMAGE, TOTALS, WEAPONS, house_note
+from rpgkit.systems.galactique.scene import Scene
+from rpgkit.systems.galactique.terms import Height, Skill, Weapon
 
 MIX = Ruling(
     "The equilibrium is that of one exchange, in which each side wants the most points dealt less "
@@ -43,10 +45,18 @@ FIGHT_RULINGS = [
 ]
 
 
-def fighting(who: Character, dice: int, modifier: int = 0) -> list[Effort]:
-    bare = who.weapon in (Weapon.FISTS, Weapon.FEET)
+Efforts = tuple[Effort, ...]
+
+
+def fighting(
+    scene: Scene, who: Character, dice: int, modifier: int = 0, at_most: int | None = None
+) -> Efforts:
+    """Their attack, feint and parry."""
+    weapon = in_hand(who)
+    bare = weapon in (Weapon.FISTS, Weapon.FEET)
     level = who.level(Skill.UNARMED_COMBAT if bare else Skill.CLOSE_COMBAT) + modifier
-    return [Effort(s, dice, who.score(USES[s]) + level, harm_of(who.weapon)) for s in Stance]
+    harm = harm_of(weapon, at_most)
+    return tuple(Effort(s, dice, scene.score(who, USES[s]) + level, harm) for s in Stance)
 
 
 def strongest(efforts: Sequence[Effort]) -> Effort:
@@ -54,33 +64,39 @@ def strongest(efforts: Sequence[Effort]) -> Effort:
 
 
 def absorbed(who: Character, height: Height) -> int:
-    return 0 if height in who.pierced else protection(who.armour, height).absorbs
+    return 0 if height in who.pierced else absorption(who.armour, height)
 
 
 def _mean(chance: Chance[int]) -> Fraction:
     return Percent(chance.odds().mean()).fraction
 
 
-def most_telling(efforts: Sequence[Effort], counts: Sequence[int]) -> list[Effort]:
+@lru_cache(maxsize=1024)
+def most_telling(efforts: Efforts, counts: tuple[int, ...]) -> Efforts:
+    """The same efforts, with whichever of these numbers of dice deals most on average."""
     best = strongest(efforts)
     dice = max(counts, key=lambda count: _mean(best._replace(dice=count).unopposed()))
-    return [effort._replace(dice=dice) for effort in efforts]
+    return tuple(effort._replace(dice=dice) for effort in efforts)
 
 
-def best_fighting(who: Character, dice: int | None) -> list[Effort]:
-    return most_telling(fighting(who, 1), [dice] if dice else list(TOTALS))
+def best_fighting(scene: Scene, who: Character, dice: int | None) -> Efforts:
+    return most_telling(fighting(scene, who, 1), (dice,) if dice else tuple(TOTALS))
 
 
 def _gains(
     first: Sequence[Effort], second: Sequence[Effort], standoff: bool
 ) -> list[list[Fraction]]:
     return [
-        [_mean(trade(one, other, standoff).map(lambda got: got[0] - got[1])) for other in second]
+        [
+            _mean(trade(one, other, standoff).map(lambda got: got.dealt - got.taken))
+            for other in second
+        ]
         for one in first
     ]
 
 
-def balance(first: Sequence[Effort], second: Sequence[Effort], standoff: bool) -> Equilibrium:
+@lru_cache(maxsize=1024)
+def balance(first: Efforts, second: Efforts, standoff: bool) -> Equilibrium:
     return solve(_gains(first, second, standoff))
 
 
@@ -103,5 +119,7 @@ def mix_report(
         other=second[0].dice,
         name=people[0].name,
     )
-    note += (" " + translate("House table") + ".") * first[0].harm.house_table
+    tables = (DAMAGE, WEAPONS) if isinstance(first[0].stance, Stance) else (DAMAGE,)
+    if mark := house_note(*tables):
+        note += f" {mark}."
     return Report("", (translate("Stance"), *(who.name for who in people), *against), rows, note)

@@ -67,6 +67,24 @@ class Material(Term):
     HARD_METAL = "hard_metal", "Métal dur"
 
 
+RESISTANCES = {
+    Material.GLASS: 1,
+    Material.TERRACOTTA: 2,
+    Material.ENAMEL: 3,
+    Material.SKIN: 3,
+    Material.FEATHERS: 4,
+    Material.SCALES: 5,
+    Material.SOFT_WOOD: 5,
+    Material.LEATHER: 7,
+    Material.CRUMBLY_STONE: 8,
+    Material.FUR: 9,
+    Material.HARD_WOOD: 10,
+    Material.HARD_STONE: 20,
+    Material.SOFT_METAL: 25,
+    Material.HARD_METAL: 30,
+}
+
+
 class Thrown(NamedTuple):
     on_target: bool
     squares_off: int
@@ -78,6 +96,11 @@ class Formec(NamedTuple):
     damage: int
 
 
+def is_far(metres: int, limit: int, steady: bool) -> bool:
+    """Whether the range adds a die."""
+    return 3 * metres > limit and not steady
+
+
 @rule(title="Reach, in metres")
 def reach(weapon: Weapon = Weapon.BOW, strength: Score = 8) -> int:
     """A stone carries 2 metres for each point of Strength, and an arrow 10. Each gun has its own
@@ -87,7 +110,13 @@ def reach(weapon: Weapon = Weapon.BOW, strength: Score = 8) -> int:
     return METRES.get(weapon) or METRES_A_STRENGTH[weapon] * strength
 
 
-@rule(headline="hit", chart="damage", rulings=[*WEAPON_TABLES, RANGE], example={"level": 2})
+@rule(
+    headline="hit",
+    chart="damage",
+    rulings=[*WEAPON_TABLES, RANGE],
+    example={"level": 2},
+    upfront=["weapon", "metres", "precision"],
+)
 def shot(
     characteristic: Score,
     level: Level,
@@ -103,16 +132,21 @@ def shot(
     its reach a weapon misses. Of two who shoot, the more skilled fires first."""
     limit, harm = reach(weapon, strength), harm_of(weapon)
     if metres > limit:
-        return sure(Blow(False, 0, harm.house_table))
-    far = 3 * metres > limit and not steady
+        return sure(Blow(False, 0))
+    far = is_far(metres, limit, steady)
     return hitting(dice_for(difficulty, precision, far), characteristic + level + modifier, harm)
+
+
+def force_of(tech_level: int, squares: int) -> int:
+    """What a blast's dice are multiplied by, this far from its centre."""
+    return largest(tech_level - squares, 0)
 
 
 @rule(rulings=[BLAST], example={"tech_level": 4})
 def blast(tech_level: TechLevel, squares: Squares = 0) -> Chance[int]:
     """An explosion does two dice times its tech level, and one level less for each square of
     distance. Away from the centre, the game master may allow an evasion."""
-    return total_of(2) * largest(tech_level - squares, 0)
+    return total_of(2) * force_of(tech_level, squares)
 
 
 @rule(title="Blast radius, in metres", example={"tech_level": 4})
@@ -142,7 +176,7 @@ def grenade(
 @rule
 def material_resistance(material: Material = Material.HARD_WOOD) -> int:
     """Roughly what an object takes before it gives, from 1 for glass to 30 for hard metal."""
-    return (1, 2, 3, 3, 4, 5, 5, 7, 8, 9, 10, 20, 25, 30)[material.rank]
+    return RESISTANCES[material]
 
 
 @rule(
@@ -162,7 +196,13 @@ def breach(
     return 0 if immune else max(blow - tech_level * (casing.rank + 1), 0)
 
 
-@rule(headline="hit", chart="damage", rulings=WEAPON_TABLES, example={"level": 2})
+@rule(
+    headline="hit",
+    chart="damage",
+    rulings=WEAPON_TABLES,
+    example={"level": 2},
+    upfront=["weapon", "casing", "tech_level"],
+)
 def sabotage(
     characteristic: Score,
     level: Level,

@@ -93,11 +93,26 @@ class Effort(NamedTuple):
         return gap if isinstance(self.stance, Approach) else self.harm.of(min(self.dice, gap), gap)
 
 
-def trade(first: Effort, second: Effort, standoff: bool = False) -> Chance[tuple[int, int]]:
-    """The points that the first side deals, and those that the second does."""
+class Traded(NamedTuple):
+    """The points that the first side deals and takes, and whose roll failed."""
+
+    dealt: int
+    taken: int
+    missed: bool = False
+    they_missed: bool = False
+
+
+def trade(first: Effort, second: Effort, standoff: bool = False, role: str = "") -> Chance[Traded]:
+    """Both roll at once. `role` says whose the second side's dice are."""
     clash = clash_of(first.stance, second.stance)
     if standoff and clash is Clash.NOTHING:
-        return sure((0, 0))
-    return together(first.roll(), second.roll()).map(
-        lambda got: (first.beating(got[0], got[1], clash), second.beating(got[1], got[0], clash))
+        return sure(Traded(0, 0))
+
+    def read(totals: tuple[int, ...]) -> Traded:
+        mine, theirs = totals
+        dealt, taken = first.beating(mine, theirs, clash), second.beating(theirs, mine, clash)
+        return Traded(dealt, taken, not mine, not theirs)
+
+    return together(first.roll(), second.roll().thrown_by(role) if role else second.roll()).map(
+        read
     )

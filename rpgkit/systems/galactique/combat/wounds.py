@@ -1,8 +1,6 @@
 """Damage, armour, wounds and healing."""
 
-from collections.abc import Mapping
 from fractions import Fraction
-from functools import lru_cache
 from typing import Annotated, NamedTuple
 
 from rpgkit.chance import Chance
@@ -14,6 +12,12 @@ from rpgkit.systems.galactique.terms import Armour, Condition, Height, Location,
 
 AID = 3
 MOST_DICE = max(TOTALS)
+# A row for each height, and in it a place for each precision.
+LOCATIONS = {
+    Height.HIGH: (Location.SHOULDER, Location.HEAD, Location.EAR),
+    Height.MIDDLE: (Location.ARM, Location.TORSO, Location.HAND),
+    Height.LOW: (Location.LEG, Location.BELLY, Location.KNEE),
+}
 
 Resistance = Annotated[int, Between(1, 200, usual=(10, 40))]
 Vigour = Annotated[int, Between(1, 60, usual=(2, 14))]
@@ -42,20 +46,23 @@ class Unit(Term):
 
 
 class Harm(NamedTuple):
-    """The points of one class of weapon, by number of dice and total."""
+    """What one class of weapon does, with blows pulled to `at_most` points."""
 
-    points: Mapping[tuple[int, int], int]
-    house_table: bool
+    table: Table[DamageRow]
+    kind: WeaponClass
+    at_most: int | None = None
 
     def of(self, dice: int, total: int) -> int:
         """Past five dice, which the table stops at, its last row stands."""
         rows = min(dice, MOST_DICE)
-        return self.points[rows, total if dice == rows else min(total, 6 * rows)]
+        full: int = getattr(self.table.read(rows, min(total, 6 * rows)), self.kind)
+        return full if self.at_most is None else min(full, self.at_most)
 
-    def pulled(self, at_most: int | None) -> "Harm":
-        if at_most is None:
-            return self
-        return self._replace(points={key: min(full, at_most) for key, full in self.points.items()})
+
+def harm_of(weapon: Weapon | WeaponClass, at_most: int | None = None) -> Harm:
+    if isinstance(weapon, Weapon):
+        weapon = WEAPONS.current().read(weapon).weapon_class
+    return Harm(DAMAGE.current(), weapon, at_most)
 
 
 class Wound(NamedTuple):
@@ -68,7 +75,7 @@ class Wound(NamedTuple):
 
 class Protection(NamedTuple):
     absorbs: int
-    house_table: bool
+    house_table: bool = False
 
 
 class Convalescence(NamedTuple):
@@ -82,18 +89,11 @@ class Fever(NamedTuple):
     fever: bool
 
 
-@lru_cache(maxsize=64)
-def _points(table: Table[DamageRow], kind: WeaponClass) -> dict[tuple[int, int], int]:
-    keys = ((dice, total) for dice, totals in TOTALS.items() for total in totals)
-    return {key: getattr(table.read(*key), kind) for key in keys}
-
-
-def harm_of(weapon: Weapon | WeaponClass) -> Harm:
-    damage = DAMAGE.current()
-    if isinstance(weapon, WeaponClass):
-        return Harm(_points(damage, weapon), damage.house)
-    classes = WEAPONS.current()
-    return Harm(_points(damage, classes.read(weapon).weapon_class), damage.house or classes.house)
+def absorption(armour: Armour, height: Height) -> int:
+    """What sound armour takes off a blow: nothing where it does not cover."""
+    row = ARMOUR.current().read(armour)
+    covered = {Height.LOW: row.legs, Height.MIDDLE: row.body, Height.HIGH: row.head}[height]
+    return row.absorbs if covered else 0
 
 
 def suffer(blow: int, resistance: int, damage: int, absorbs: int) -> Wound:
@@ -114,15 +114,13 @@ def suffer(blow: int, resistance: int, damage: int, absorbs: int) -> Wound:
 def location(height: Height = Height.MIDDLE, precision: Precision = Precision.NORMAL) -> Location:
     """Height and precision say where a blow lands. For a precise one, the attacker names the spot
     beforehand."""
-    return list(Location)[3 * height.rank + precision.rank]
+    return LOCATIONS[height][precision.rank]
 
 
 @rule(rulings=[ARMOUR.stand_in, COVER])
 def protection(armour: Armour = Armour.VEST, height: Height = Height.MIDDLE) -> Protection:
     """What armour absorbs of a blow at this height."""
-    table = ARMOUR.current()
-    row = table.read(armour)
-    return Protection(row.absorbs * (row.legs, row.body, row.head)[height.rank], table.house)
+    return Protection(absorption(armour, height))
 
 
 @rule(title="Effect of a blow", rulings=[THRESHOLDS], example={"blow": 9, "resistance": 24})
@@ -140,6 +138,7 @@ def wound_effect(
 @rule(
     example={"damage": 10, "resistance": 24},
     rulings=[Ruling("Psi awareness shortens each hour, day or week of the whole convalescence.")],
+    upfront=["medicine", "medibloc"],
 )
 def convalescence(
     damage: Points,

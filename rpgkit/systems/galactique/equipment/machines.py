@@ -152,6 +152,7 @@ def workshop_price(
     headline="success",
     chart="points",
     rulings=[Ruling("A successful repair mends a point at least.")],
+    upfront=["tech_level", "workplace"],
 )
 def repair(
     characteristic: Score,
@@ -170,7 +171,7 @@ def repair(
     return then_a_die(test, lambda face: Repaired(True, max(face + edge, 1), unit), failed)
 
 
-@rule(headline="success", chart="quality")
+@rule(headline="success", chart="quality", upfront=["tech_level", "source_tech_level"])
 def conversion(
     characteristic: Score,
     level: Level,

@@ -1,13 +1,48 @@
 """The moves that wear, break, mend and convert the machines on a sheet."""
 
+from math import ceil
 from typing import Annotated
 
-from rpgkit.rules import Among, Label, RpgkitError, Ruling, Turn, named, names, replacing, rule
-from rpgkit.systems.galactique.character import Character, Guild, Item, Skill, require_awake
-from rpgkit.systems.galactique.equipment.machines import Workplace, repair, wear
-from rpgkit.systems.galactique.gear import State
-from rpgkit.systems.galactique.resolution import INEXPERIENCE, Characteristic, Difficulty, Precision
+from rpgkit.chance import Roll
+from rpgkit.rules import (
+    Among,
+    Between,
+    Label,
+    Reminder,
+    RpgkitError,
+    Ruling,
+    Starts,
+    Turn,
+    Unless,
+    named,
+    names,
+    replacing,
+    rule,
+    translate,
+)
+from rpgkit.systems.galactique.character import Character, paying
+from rpgkit.systems.galactique.combat.shooting import Casing, breach
+from rpgkit.systems.galactique.equipment.machines import (
+    Converted,
+    Repaired,
+    Workplace,
+    conversion,
+    repair,
+    spare_parts,
+    wear,
+    workshop_price,
+)
+from rpgkit.systems.galactique.gear import Credits, Item, Points, State, breakdown
+from rpgkit.systems.galactique.resolution import (
+    INEXPERIENCE,
+    Characteristic,
+    Difficulty,
+    Precision,
+    TechLevel,
+)
 from rpgkit.systems.galactique.scene import Scene
+from rpgkit.systems.galactique.terms import Guild, Skill, Weapon
+from rpgkit.systems.galactique.turns import Awake, Living, Trader, dead, unconscious
 
 OwnItem = Annotated[str, Among(lambda who: names(who.items))]
 
@@ -16,49 +51,181 @@ TEKNO = {"who": "Pim Dorrance"}
 REPAIR_SKILLS = Ruling("Mechanics also mends what is below tech level 3.")
 
 
-def _repair_level(who: Character, item: Item) -> int:
-    skills = Skill.MECHANICS, Skill.REPAIR_4, Skill.COMPUTING, Skill.ROBOTICS
-    return who.level(skills[max(item.tech_level - 3, 0)])
+REPAIRED_WITH = {4: Skill.REPAIR_4, 5: Skill.COMPUTING, 6: Skill.ROBOTICS}
+
+ListedPrice = Annotated[
+    Credits,
+    Label("The item's price"),
+    Starts(lambda who, item: named(who.items, item).price or 2000),
+]
 
 
-def _damaging(scene: Scene, owner: Character, item: Item, points: int) -> Scene:
-    changed = item.changed(damage=max(item.damage + points, 0))
-    return scene.having(owner.changed(items=replacing(owner.items, item.name, changed)))
+def repair_level(who: Character, tech_level: int) -> int:
+    """Their level in the skill that mends machines of this tech level."""
+    return who.level(REPAIRED_WITH.get(tech_level, Skill.MECHANICS))
 
 
-@rule(title="Check-up", example=TEKNO, rulings=[REPAIR_SKILLS, INEXPERIENCE])
+def require_new_item(who: Character, name: str) -> None:
+    if not name or name in names(who.items):
+        raise RpgkitError("Give the item a name that {name} does not use yet.", name=who.name)
+
+
+def _with(owner: Character, item: Item, **changes: int) -> Character:
+    return owner.changed(items=replacing(owner.items, item.name, item.changed(**changes)))
+
+
+def _mendable(owner: Character, item: str) -> Item:
+    machine = named(owner.items, item)
+    if machine.state is State.SCRAP:
+        raise RpgkitError("{item} is scrap, and cannot be mended.", item=item)
+    return machine
+
+
+@rule(title="Check-up", headline="worn", example=TEKNO, rulings=[REPAIR_SKILLS, INEXPERIENCE])
 def check_up(
     scene: Scene,
-    who: Character,
+    who: Living,
     item: OwnItem,
     characteristic: Characteristic = Characteristic.WILL,
     difficulty: Difficulty = Difficulty.MEDIUM,
 ) -> Turn[Scene]:
     """Test one of a character's machines for wear."""
     machine = named(who.items, item)
-    test = wear(who.score(characteristic), _repair_level(who, machine), difficulty)
-    return Turn(test, lambda roll: _damaging(scene, who, machine, roll.outcome.worn))
+    test = wear(scene.score(who, characteristic), repair_level(who, machine.tech_level), difficulty)
+    worn = scene.having(_with(who, machine, damage=machine.damage + 1))
+    return Turn(test, lambda roll: worn if roll.outcome.worn else scene)
 
 
-@rule(title="Mend a machine", example=TEKNO, rulings=[REPAIR_SKILLS, INEXPERIENCE])
+@rule(
+    title="Mend a machine",
+    headline="success",
+    example=TEKNO,
+    rulings=[REPAIR_SKILLS, INEXPERIENCE],
+    upfront=["workplace", "difficulty", "from_spares"],
+)
 def mend(
     scene: Scene,
     who: Character,
     item: OwnItem,
-    mechanic: Annotated[Character | None, Label("Mechanic, if not the owner")] = None,
+    mechanic: Annotated[
+        Character | None, Unless(unconscious), Label("Mechanic, if not the owner")
+    ] = None,
     workplace: Workplace = Workplace.TOOLKIT,
     characteristic: Characteristic = Characteristic.DEXTERITY,
     difficulty: Difficulty = Difficulty.MEDIUM,
     precision: Precision = Precision.NORMAL,
+    from_spares: Annotated[
+        bool,
+        Label("Use the spare parts on the sheet"),
+        Starts(lambda who, item: named(who.items, item).spares > 0),
+    ] = False,
 ) -> Turn[Scene]:
     """One spell of repairs on one of a character's machines."""
-    machine, mechanic = named(who.items, item), mechanic or who
-    require_awake(mechanic)
-    if machine.state is State.SCRAP:
-        raise RpgkitError("{item} is scrap, and cannot be mended.", item=item)
+    machine, mechanic = _mendable(who, item), mechanic or who
+    if reason := unconscious(mechanic):
+        raise RpgkitError("{reason}", reason=reason)
+    if from_spares and not machine.spares:
+        raise RpgkitError("There are no spare parts for {item}.", item=item)
     if workplace is Workplace.BARE_HANDS and mechanic.level(Skill.REPAIR_PROSTHESIS) > 0:
         workplace = Workplace.TOOLKIT
-    skill = mechanic.score(characteristic), _repair_level(mechanic, machine)
+    skill = scene.score(mechanic, characteristic), repair_level(mechanic, machine.tech_level)
     grade = mechanic.grade_as(Guild.TEKNO)
     test = repair(*skill, grade, machine.tech_level, workplace, difficulty, precision)
-    return Turn(test, lambda roll: _damaging(scene, who, machine, -roll.outcome.points))
+
+    def apply(roll: Roll[Repaired]) -> Scene:
+        points = min(roll.outcome.points, machine.damage)
+        used = min(points, machine.spares) if from_spares else 0
+        damage = machine.damage - (used if from_spares else points)
+        return scene.having(_with(who, machine, damage=damage, spares=machine.spares - used))
+
+    if from_spares or not machine.damage:
+        return Turn(test, apply)
+    parts = {"who": who.name, "item": item, "count": machine.damage, "price": machine.price or 2000}
+    text = translate("Each point mended takes a spare part. Where do they come from?")
+    return Turn(test, apply, reminders=[Reminder(text, buy_spares.invite(**parts))])
+
+
+ROUNDED_UP = Ruling("The bill for parts or repairs rounds up to a whole credit.")
+
+
+@rule(title="Buy spare parts", example=TEKNO, rulings=[ROUNDED_UP])
+def buy_spares(
+    scene: Scene,
+    who: Trader,
+    item: OwnItem,
+    price: ListedPrice,
+    count: Annotated[int, Between(1, 10_000, usual=(1, 6))] = 1,
+) -> Scene:
+    """Each part costs a hundredth of the machine's price, and mends one point."""
+    machine = named(who.items, item)
+    buyer = paying(who, ceil(spare_parts(price, 0, count).credits))
+    return scene.having(_with(buyer, machine, spares=machine.spares + count, price=price))
+
+
+@rule(title="Pay a workshop", example=TEKNO, rulings=[ROUNDED_UP])
+def hire_workshop(scene: Scene, who: Trader, item: OwnItem, price: ListedPrice) -> Scene:
+    """A workshop mends all the damage, parts included. It charges double if nobody in the party
+    has the repair skill."""
+    machine = _mendable(who, item)
+    if not machine.damage:
+        raise RpgkitError("{item} needs no repair.", item=item)
+    if scene.world and scene.world.civilised < machine.tech_level:
+        raise RpgkitError("No workshop on {world} is up to this.", world=scene.world.name)
+    party = [
+        other for other in scene.characters if other.hostile == who.hostile and not dead(other)
+    ]
+    skilled = any(repair_level(other, machine.tech_level) >= 0 for other in party)
+    customer = paying(who, ceil(workshop_price(price, machine.damage, skilled)))
+    return scene.having(_with(customer, machine, damage=0, price=price))
+
+
+@rule(title="Damage a machine", example=TEKNO | {"points": 12}, rulings=breach.rulings)
+def damage_item(
+    scene: Scene,
+    who: Character,
+    item: OwnItem,
+    points: Points,
+    weapon: Weapon = Weapon.LASER,
+    casing: Casing = Casing.PROTECTED,
+) -> Scene:
+    """A sabotage or a crash hits one of a character's machines. What gets through its casing
+    stays as damage."""
+    machine = named(who.items, item)
+    through = breach(points, weapon, casing, machine.tech_level)
+    return scene.having(_with(who, machine, damage=machine.damage + through))
+
+
+@rule(
+    title="Convert a machine",
+    headline="success",
+    example=TEKNO | {"name": "Lock pick"},
+    rulings=[
+        Ruling(
+            "A conversion takes enough parts to stop the old machine, whether it works or not. "
+            "It tests Intelligence."
+        ),
+        INEXPERIENCE,
+    ],
+)
+def convert(
+    scene: Scene,
+    who: Awake,
+    item: OwnItem,
+    name: str,
+    tech_level: Annotated[TechLevel, Label("Tech level wanted")] = 3,
+    difficulty: Difficulty = Difficulty.MEDIUM,
+) -> Turn[Scene]:
+    """Strip one machine to build another, which joins the sheet on a success."""
+    require_new_item(who, name)
+    source = named(who.items, item)
+    if not breakdown(source.tech_level, source.quality, source.damage).spare_parts:
+        raise RpgkitError("There are no spare parts for {item}.", item=item)
+    stripped = _with(who, source, damage=max(source.damage, source.tech_level) + 1)
+    skill = who.score("intelligence"), who.level(Skill.CONVERSION), who.grade_as(Guild.TEKNO)
+
+    def apply(roll: Roll[Converted]) -> Scene:
+        made = Item(name=name, tech_level=tech_level, quality=roll.outcome.quality)
+        items = (*stripped.items, made) if roll.outcome.success else stripped.items
+        return scene.having(stripped.changed(items=items))
+
+    return Turn(conversion(*skill, tech_level, source.tech_level, difficulty), apply)

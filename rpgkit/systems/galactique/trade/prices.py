@@ -5,7 +5,8 @@ from typing import Annotated, NamedTuple
 
 from rpgkit.chance import Chance, largest
 from rpgkit.rules import Among, Between, Label, Report, Ruling, rule, translate
-from rpgkit.systems.galactique.house_tables import RESOURCES, ResourceRow
+from rpgkit.systems.galactique.gear import Quantity
+from rpgkit.systems.galactique.house_tables import RESOURCES, ResourceRow, house_note
 from rpgkit.systems.galactique.resolution import (
     AVERAGES,
     INEXPERIENCE,
@@ -26,10 +27,10 @@ from rpgkit.systems.galactique.world_building.civilisations import REGIMES
 from rpgkit.systems.galactique.world_building.resources import Seed, goods_on_sale, supply_row
 
 TAX = Fraction(1, 10)
+DEMAND_MODIFIER = {1: 6, 2: 6, 3: 0, 4: 0, 5: -6, 6: -6}
 
 
 Goods = Annotated[str, Among(goods_on_sale)]
-Quantity = Annotated[int, Between(1, 1_000_000)]
 Percentage = Annotated[int, Between(0, 100, usual=(0, 20))]
 Valuation = Annotated[int | None, Between(0, 20), Label("Valuation level, if any")]
 Days = Annotated[int, Between(1, 100_000)]
@@ -38,7 +39,7 @@ Days = Annotated[int, Between(1, 100_000)]
 class Wares(NamedTuple):
     goods: str
     base_price: int | None
-    house_table: bool
+    house_table: bool = False
 
 
 class Haggled(NamedTuple):
@@ -48,19 +49,19 @@ class Haggled(NamedTuple):
 
 class Price(NamedTuple):
     credits: int
-    house_table: bool
+    house_table: bool = False
 
 
 class Tax(NamedTuple):
     credits: Fraction
-    house_table: bool
+    house_table: bool = False
 
 
 class Customs(NamedTuple):
     caught: bool
     credits: Fraction
     days_in_prison: int
-    house_table: bool
+    house_table: bool = False
 
 
 class Bribed(NamedTuple):
@@ -74,22 +75,22 @@ def _wares(rows: Chance[int]) -> Chance[Wares]:
     def read(total: int) -> Wares:
         if not 3 <= total <= 18:
             beyond = translate("Information") if total < 3 else translate("Gadgets")
-            return Wares(beyond, None, table.house)
+            return Wares(beyond, None)
         row = table.read(total)
-        return Wares(translate(row.goods), row.base_price, table.house)
+        return Wares(translate(row.goods), row.base_price)
 
     return rows.map(read)
 
 
 def _row_of(goods: str) -> ResourceRow:
-    return next(row for row in RESOURCES.current().rows if row.goods == goods)
+    rows = {row.goods: row for row in reversed(RESOURCES.current().rows)}
+    return rows[goods]
 
 
 def _lot(goods: str, factor: int, quantity: int, per_cent: int) -> Chance[Price]:
-    dice = 3 - (quantity >= 10) - (quantity >= 100)
+    dice = 1 if quantity >= 100 else 2 if quantity >= 10 else 3
     hundredfold = _row_of(goods).base_price * factor * quantity * (100 + per_cent)
-    house = RESOURCES.current().house
-    return total_of(dice).map(lambda total: Price(hundredfold * total // 100, house))
+    return total_of(dice).map(lambda total: Price(hundredfold * total // 100))
 
 
 @rule(chart="goods", rulings=[RESOURCES.stand_in])
@@ -103,7 +104,7 @@ def supply(tech_level: TechLevel = 4) -> Chance[Wares]:
 def demand(tech_level: TechLevel = 4) -> Chance[Wares]:
     """What a world wants: three dice, plus 6 at tech levels 1 and 2, and less 6 at 5 and 6. Under
     3 it wants information, and over 18 gadgets."""
-    return _wares(total_of(3) + (6, 0, -6)[(tech_level - 1) // 2])
+    return _wares(total_of(3) + DEMAND_MODIFIER[tech_level])
 
 
 @rule(rulings=[Ruling("Each level of Valuation gives one more roll.")])
@@ -122,7 +123,7 @@ def market(tech_level: TechLevel, valuation: Valuation = None, seed: Seed = 1) -
         rows.append((sold.goods, sold.base_price, wanted.goods, wanted.base_price))
     price = translate("Base price")
     columns = translate("On sale"), price, translate("In demand"), price
-    return Report("", columns, rows, translate("House table") * RESOURCES.current().house)
+    return Report("", columns, rows, house_note(RESOURCES))
 
 
 @rule(rulings=[AVERAGES, INEXPERIENCE])
@@ -141,6 +142,7 @@ def mechanical_quality(
     headline="success",
     chart="per_cent",
     rulings=[Ruling("The test uses Charm, and a success never makes the price worse.")],
+    upfront=["grade", "against"],
 )
 def haggle(
     charm: Score,
@@ -189,10 +191,10 @@ def sale(
 def export_tax(goods: Goods, quantity: Quantity = 10) -> Tax:
     """The Empire takes a tenth of the base price of all exports but food."""
     row = _row_of(goods)
-    return Tax(TAX * row.base_price * quantity * row.taxed, RESOURCES.current().house)
+    return Tax(TAX * row.base_price * quantity if row.taxed else Fraction(0))
 
 
-@rule(headline="caught", rulings=[RESOURCES.stand_in])
+@rule(headline="caught", rulings=[RESOURCES.stand_in], upfront=["quantity", "weapons"])
 def smuggle(
     characteristic: Score,
     level: Level,
@@ -204,13 +206,15 @@ def smuggle(
 ) -> Chance[Customs]:
     """A test of Disguise slips a cargo past the tax. A failure doubles the tax, and each weapon
     found is seized and costs a day in prison."""
-    tax, house = export_tax(goods, quantity)
-    through, caught = Customs(False, Fraction(0), 0, house), Customs(True, 2 * tax, weapons, house)
+    tax = export_tax(goods, quantity).credits
+    through, caught = Customs(False, Fraction(0), 0), Customs(True, 2 * tax, weapons)
     test = skill_test(characteristic, level, difficulty, precision)
     return test.map(lambda result: through if result.success else caught)
 
 
-@rule(chart="credits", headline="success", rulings=[REGIMES])
+@rule(
+    chart="credits", headline="success", rulings=[REGIMES], upfront=["tech_level", "regime", "days"]
+)
 def bribe(
     characteristic: Score,
     level: Level,

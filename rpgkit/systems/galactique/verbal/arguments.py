@@ -49,7 +49,7 @@ def speech(approach: Approach, threshold: int, dice: int) -> Effort:
     return Effort(approach, dice, threshold, harm_of(WeaponClass.A))
 
 
-@rule(chart="net", rulings=ARGUMENT_RULINGS)
+@rule(chart="net", rulings=ARGUMENT_RULINGS, upfront=["approach", "their_approach", "precision"])
 def argument(
     threshold: Threshold = 10,
     approach: Approach = Approach.LOGIC,
@@ -66,7 +66,7 @@ def argument(
     the difference; and else nothing. Influence is read as damage of class A."""
     mine = speech(approach, threshold, dice_for(relation, precision, -eloquent))
     theirs = speech(their_approach, their_threshold, dice_for(relation, their_precision))
-    return trade(mine, theirs, standoff).map(lambda got: Exchange(*got, mine.harm.house_table))
+    return trade(mine, theirs, standoff).map(lambda got: Exchange(got.dealt, got.taken))
 
 
 @rule(title="Effect of an argument", rulings=[FULL_MIND], example={"points": 8, "resistance": 24})

@@ -28,12 +28,12 @@ def world_card(world: World, letter: str, routes: list[str]) -> Report:
     told = told if rare.one_in else translate("The dice never give this world.")
     rows.append((translate("Rarity"), _marked(told, rare.house_table)))
     square = translate("Column {column}, row {row}", column=world.column, row=world.row)
-    note = translate("* House table") * any(str(value).endswith(" *") for _, value in rows)
+    note = translate("* House table") if any(str(v).endswith(" *") for _, v in rows) else ""
     return Report(f"{letter} · {world.name}", ("", square), rows, note)
 
 
 def _marked(text: str, house_table: bool) -> str:
-    return text + " *" * house_table
+    return f"{text} *" if house_table else text
 
 
 def _spaced(number: int) -> str:
@@ -45,7 +45,7 @@ def _ground(world: World) -> Iterator[Row]:
     air = planets.air(planet.atmosphere)
     size = f"{world.size} ({_spaced(planet.kilometres)} km, {planet.gravity} g)"
     yield translate("Planets"), str(world.planets)
-    yield translate("Size"), size + (", " + translate("likely a moon")) * planet.moon
+    yield translate("Size"), size + ", " + translate("likely a moon") if planet.moon else size
     yield translate("Oceans"), f"{10 * world.oceans} %"
     breath = f"{planet.atmosphere} ({air.air}, {air.precaution.lower()})"
     yield translate("Atmosphere"), _marked(breath, air.house_table)

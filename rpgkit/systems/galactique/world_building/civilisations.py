@@ -1,5 +1,6 @@
 """Societies: their people, ways, goods, arms, laws and ports."""
 
+from collections.abc import Callable
 from typing import Any, NamedTuple
 
 from rpgkit.chance import Chance, die, together
@@ -60,7 +61,7 @@ class Civilisation(NamedTuple):
     regime: Regime
     culture: Culture
     attitude: Attitude
-    house_table: bool
+    house_table: bool = False
 
 
 class Population(NamedTuple):
@@ -79,14 +80,16 @@ def technology_of(tech_level: int) -> Technology:
     return Technology(list(Age)[tech_level - 1], tech_level, tech_level >= OUTPOST)
 
 
+def society_dice(trait: str) -> Callable[[int], Chance[Any]]:
+    """The roll of a culture, an attitude or a regime at each tech level: a die plus that level."""
+    if trait == "regime":
+        return lambda level: (die(6) + level).map(lambda total: list(Regime)[total - 2])
+    table = CULTURE.current() if trait == "culture" else ATTITUDE.current()
+    return lambda level: (die(6) + level).map(lambda total: getattr(table.read(total), trait))
+
+
 def society_traits(tech_level: int) -> dict[str, Chance[Any]]:
-    cultures, attitudes = CULTURE.current(), ATTITUDE.current()
-    row = die(6) + tech_level
-    return {
-        "culture": row.map(lambda total: cultures.read(total).culture),
-        "attitude": row.map(lambda total: attitudes.read(total).attitude),
-        "regime": row.map(lambda total: list(Regime)[total - 2]),
-    }
+    return {trait: society_dice(trait)(tech_level) for trait in ("culture", "attitude", "regime")}
 
 
 @rule(chart="age")
@@ -99,9 +102,8 @@ def technology() -> Chance[Technology]:
 def civilisation(tech_level: TechLevel = 3) -> Chance[Civilisation]:
     """Roll a die plus the tech level three times: for culture, for the attitude to strangers and
     for the regime."""
-    house = CULTURE.current().house or ATTITUDE.current().house
     return together(*society_traits(tech_level).values()).map(
-        lambda rolled: Civilisation(rolled[2], rolled[0], rolled[1], house)
+        lambda rolled: Civilisation(rolled[2], rolled[0], rolled[1])
     )
 
 
@@ -145,4 +147,4 @@ def local_law(attitude: Attitude = Attitude.NEUTRAL) -> Punishment:
 def port(tech_level: TechLevel) -> Port:
     """Level 4 has spacefields for those with a permit, level 5 for any shuttle, and level 6 a
     starport for every ship."""
-    return list(Port)[max(tech_level - 3, 0)]
+    return {4: Port.BY_PERMIT, 5: Port.SPACEFIELD, 6: Port.STARPORT}.get(tech_level, Port.NONE)

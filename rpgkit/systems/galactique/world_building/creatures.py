@@ -49,18 +49,18 @@ class Physique(NamedTuple):
     length: str
     weight: str
     endurance: str
-    house_table: bool
+    house_table: bool = False
 
 
 class Stamina(NamedTuple):
     endurance: int
-    house_table: bool
+    house_table: bool = False
 
 
 class Encounter(NamedTuple):
     behaviour: Behaviour
     diet: Diet
-    house_table: bool
+    house_table: bool = False
 
 
 class Alien(NamedTuple):
@@ -124,7 +124,7 @@ def physique(build: Build) -> Physique:
     table = PHYSIQUE.current()
     row = table.read(build)
     bonus = f"{row.endurance_bonus:+}" if row.endurance_bonus else ""
-    return Physique(row.length, row.weight, f"{row.endurance_dice}d6{bonus}", table.house)
+    return Physique(row.length, row.weight, f"{row.endurance_dice}d6{bonus}")
 
 
 @rule(
@@ -136,7 +136,7 @@ def creature_endurance(build: Build = 7) -> Chance[Stamina]:
     table = PHYSIQUE.current()
     row = table.read(build)
     return total_of(row.endurance_dice).map(
-        lambda total: Stamina(max(total + row.endurance_bonus, 1), table.house)
+        lambda total: Stamina(max(total + row.endurance_bonus, 1))
     )
 
 
@@ -161,7 +161,7 @@ def encounter(
     table = ENCOUNTERS.current()
     row = total_of(2).map(table.read)
     rows = together(row, row) if separately else row.map(lambda one: (one, one))
-    return rows.map(lambda pair: Encounter(pair[1].behaviour, pair[0].diet, table.house))
+    return rows.map(lambda pair: Encounter(pair[1].behaviour, pair[0].diet))
 
 
 @rule(title="Territory, in centimetres")

@@ -65,7 +65,7 @@ class Planet(NamedTuple):
 class Air(NamedTuple):
     air: str
     precaution: str
-    house_table: bool
+    house_table: bool = False
 
 
 @rule(headline="sun", chart="planets")
@@ -90,7 +90,7 @@ def air(atmosphere: Atmosphere) -> Air:
     """What a planet's atmosphere is like, and what humans need to live in it."""
     table = ATMOSPHERE.current()
     row = table.read(atmosphere)
-    return Air(translate(row.air), translate(row.precaution), table.house)
+    return Air(translate(row.air), translate(row.precaution))
 
 
 @rule(rulings=[Ruling("Strength rounds down, and a world of size 0 pulls like one of size 1.")])

@@ -100,7 +100,7 @@ class Sector(Document):
                 [Token(letter)],
                 _tone(world),
                 opens(world) if opens else None,
-                f"{world.size}·{world.oceans}" + f"·{world.civilised}" * bool(world.civilised),
+                f"{world.size}·{world.oceans}" + (f"·{world.civilised}" if world.civilised else ""),
             )
             for letter, world in self.lettered.items()
         ]

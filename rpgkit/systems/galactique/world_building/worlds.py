@@ -164,7 +164,7 @@ class Rarity(NamedTuple):
     one_in: int | None
     chance: Percent
     exactly: str
-    house_table: bool
+    house_table: bool = False
 
 
 def _fits(rolled: object, wanted: object) -> bool:
@@ -175,6 +175,7 @@ def _fits(rolled: object, wanted: object) -> bool:
     title="How rare is this world?",
     rulings=[planets.LIFE, CULTURE.stand_in, ATTITUDE.stand_in],
     example={"size": 6, "oceans": 7, "tech_level": 4},
+    upfront=["size", "life", "tech_level"],
 )
 def rarity(
     size: Size | None = None,
@@ -191,13 +192,15 @@ def rarity(
     society = {"culture": culture, "attitude": attitude, "regime": regime}
     peopled = any((tech_level, appearance, *society.values()))
 
+    asked = {name: wanted for name, wanted in society.items() if wanted}
+    dice = {name: civilisations.society_dice(name) for name in asked}
+
     def people_fit(found: civilisations.Technology) -> Chance[bool]:
-        dice = civilisations.society_traits(found.tech_level)
         looks = creatures.SPECIES_TRAITS["appearance"]
         tests = [
             sure(_fits(found.tech_level, tech_level)),
             _test(sure(Appearance.HUMAN) if found.human_colony else looks, appearance),
-            *(_test(dice[name], wanted) for name, wanted in society.items()),
+            *(_test(dice[name](found.tech_level), wanted) for name, wanted in asked.items()),
         ]
         return together(*tests).map(all)
 
@@ -215,8 +218,7 @@ def rarity(
 
     chance = Percent(planets.planet().then(world_fits).odds().of(True))
     share: Fraction = chance.fraction
-    house = (culture and CULTURE.current().house) or (attitude and ATTITUDE.current().house)
-    return Rarity(round(1 / share) if share else None, chance, str(share), bool(house))
+    return Rarity(round(1 / share) if share else None, chance, str(share))
 
 
 def _test(chance: Chance[Any], wanted: object) -> Chance[bool]:

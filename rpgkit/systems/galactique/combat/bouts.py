@@ -1,0 +1,115 @@
+"""One sequence between two characters, of blows or of arguments, in which either may be passive."""
+
+from collections.abc import Callable, Sequence
+from functools import cache, lru_cache, partial
+from typing import Annotated, NamedTuple
+
+from rpgkit.chance import Chance, die, sure, together
+from rpgkit.rules import Label, Reminder, Term, Turn, translate
+from rpgkit.systems.galactique.character import Character
+from rpgkit.systems.galactique.combat.efforts import Efforts, balance, mix_report, strongest
+from rpgkit.systems.galactique.combat.equilibrium import Vector, drawn
+from rpgkit.systems.galactique.combat.stances import Effort, trade
+from rpgkit.systems.galactique.scene import Scene
+
+
+class Policy(Term):
+    EQUILIBRIUM = "equilibrium", "Mélange d'équilibre", "Equilibrium mix"
+    STRONGEST = "strongest", "Toujours le meilleur seuil", "Always the best threshold"
+    AGGRESSIVE = "aggressive", "Toujours attaquer ou séduire", "Always attack or seduce"
+    RANDOM = "random", "Au hasard", "Any stance at random"
+
+
+MyPolicy = Annotated[Policy | None, Label("Draw the stance by a policy")]
+TheirPolicy = Annotated[Policy, Label("How a secret stance is drawn")]
+
+
+class Bout(NamedTuple):
+    dealt: int
+    taken: int
+    their_stance: Term | None
+    house_table: bool = False
+    missed: bool = False
+    they_missed: bool = False
+
+    @property
+    def net(self) -> int:
+        return self.dealt - self.taken
+
+
+class Exchanged(NamedTuple):
+    """A bout, as the journal tells it."""
+
+    dealt: int
+    taken: int
+    their_stance: Term | None
+    house_table: bool = False
+
+
+class Fighter(NamedTuple):
+    """One side of a bout: what they can try, their stance or a policy for it, and if they can."""
+
+    efforts: Efforts
+    choice: Term
+    able: bool
+
+    def unanswered(self) -> Effort:
+        """Against someone passive, every policy takes the best threshold."""
+        if isinstance(self.choice, Policy):
+            return strongest(self.efforts)
+        return self.efforts[self.choice.rank]
+
+    def choose(self, mix: Callable[[], Vector]) -> Chance[Effort]:
+        first, second, third = self.efforts
+        match self.choice:
+            case Policy.EQUILIBRIUM:
+                return drawn(self.efforts, mix())
+            case Policy.AGGRESSIVE:
+                return sure(first)
+            case Policy.RANDOM:
+                return die(6).bands((2, first), (4, second), otherwise=third)
+        return sure(self.unanswered())
+
+
+@lru_cache(maxsize=2048)
+def _bout(me: Fighter, foe: Fighter, standoff: bool, role: str) -> Chance[Bout]:
+    if not foe.able:
+        dealt = me.unanswered().unopposed() if me.able else sure(0)
+        return dealt.map(lambda points: Bout(points, 0, None))
+    if not me.able:
+        reply = foe.unanswered()
+        return reply.unopposed().thrown_by(role).map(lambda points: Bout(0, points, reply.stance))
+
+    @cache
+    def clash(chosen: tuple[Effort, ...]) -> Chance[Bout]:
+        mine, theirs = chosen
+        return trade(mine, theirs, standoff, role).map(
+            lambda got: Bout(
+                got.dealt, got.taken, theirs.stance, False, got.missed, got.they_missed
+            )
+        )
+
+    mixes = partial(balance, me.efforts, foe.efforts, standoff)
+    theirs = foe.choose(lambda: mixes().second).thrown_by(role)
+    return together(me.choose(lambda: mixes().first), theirs).then(clash)
+
+
+def bout(
+    people: tuple[Character, Character],
+    sides: tuple[Fighter, Fighter],
+    standoff: bool,
+    apply: Callable[[Bout], Scene],
+    reminders: Sequence[Reminder] = (),
+) -> Turn[Scene]:
+    """The turn of one sequence, with who cannot answer and the advice on stances."""
+    role = translate("Opponent")
+    passive = [who.name for who, side in zip(people, sides, strict=True) if not side.able]
+    return Turn(
+        _bout(*sides, standoff, role),
+        lambda roll: apply(roll.outcome),
+        " ".join(translate("{name} cannot answer.", name=name) for name in passive),
+        lambda: mix_report(people, sides[0].efforts, sides[1].efforts, standoff),
+        tell=lambda got: Exchanged(got.dealt, got.taken, got.their_stance, got.house_table),
+        reminders=reminders,
+        throwers={role: people[1].name},
+    )

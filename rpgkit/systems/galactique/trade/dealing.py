@@ -1,0 +1,274 @@
+"""The moves of a market: finding goods, naming a price, haggling, bribing and paying."""
+
+from collections.abc import Callable
+from typing import Annotated, NamedTuple
+
+from rpgkit.chance import Roll, sure, together
+from rpgkit.rules import Among, Between, Label, Reminder, RpgkitError, Ruling, Turn, rule, translate
+from rpgkit.systems.galactique.character import Character, paying
+from rpgkit.systems.galactique.equipment.repairs import repair_level, require_new_item
+from rpgkit.systems.galactique.gear import Credits, Item, Lot, Quantity
+from rpgkit.systems.galactique.house_tables import RESOURCES
+from rpgkit.systems.galactique.resolution import (
+    AVERAGES,
+    INEXPERIENCE,
+    Difficulty,
+    Grade,
+    Precision,
+    TechLevel,
+)
+from rpgkit.systems.galactique.scene import Deal, Scene, Visit
+from rpgkit.systems.galactique.terms import Guild, Skill
+from rpgkit.systems.galactique.trade.prices import (
+    Bribed,
+    Days,
+    Haggled,
+    Price,
+    bribe,
+    demand,
+    haggle,
+    market_rolls,
+    mechanical_quality,
+    purchase,
+    sale,
+    supply,
+)
+from rpgkit.systems.galactique.turns import Awake, Trader, unconscious
+from rpgkit.systems.galactique.world_building.civilisations import REGIMES
+from rpgkit.systems.galactique.world_building.resources import goods_on_sale
+from rpgkit.systems.galactique.world_building.worlds import World
+
+MERCHANT = {"who": "Oriane Velt"}
+PRICE_RULINGS = [
+    RESOURCES.stand_in,
+    Ruling("What a world sells is of its own tech level. A price rounds down to a whole credit."),
+]
+
+
+class Survey(NamedTuple):
+    on_sale: str
+    in_demand: str
+    house_table: bool = False
+
+
+def in_port(scene: Scene) -> tuple[World, Visit]:
+    """The world that the party is on, if there is anyone on it to deal with."""
+    if not (scene.world and scene.visit):
+        raise RpgkitError("The party is on no world. Chart a sector, then travel to one.")
+    if not scene.world.civilised:
+        raise RpgkitError("There is nobody to deal with on {world}.", world=scene.world.name)
+    return scene.world, scene.visit
+
+
+def lot_label(lot: Lot) -> str:
+    return translate(
+        "{quantity} × {goods}, tech level {level}",
+        quantity=lot.quantity,
+        goods=translate(lot.goods),
+        level=lot.tech_level,
+    )
+
+
+def _on_sale(scene: Scene) -> dict[str, str]:
+    priced = goods_on_sale()
+    found = scene.visit.on_sale if scene.visit else ()
+    return {goods: priced[goods] for goods in found if goods in priced}
+
+
+OwnLot = Annotated[
+    int, Among(lambda who: {number: lot_label(lot) for number, lot in enumerate(who.cargo, 1)})
+]
+
+
+def surveys_left(scene: Scene, who: Character) -> int:
+    """How many more rolls this merchant has on the market of the party's world."""
+    if not (scene.world and scene.visit and scene.world.civilised):
+        return 0
+    level = who.level(Skill.VALUATION)
+    rolls = market_rolls(scene.world.tech_level, level if level >= 0 else None)
+    return max(rolls - len(scene.visit.in_demand), 0)
+
+
+@rule(
+    title="Look round the market",
+    example=MERCHANT,
+    rulings=[
+        RESOURCES.stand_in,
+        Ruling(
+            "The first goods found are those of the world's card, and later ones are rolled. The "
+            "party shares its rolls for one visit."
+        ),
+    ],
+)
+def survey_market(scene: Scene, who: Trader) -> Turn[Scene]:
+    """Find one thing on sale and one in demand. A merchant has a roll for each tech level, more
+    with Valuation, and two fewer without."""
+    world, visit = in_port(scene)
+    if not (left := surveys_left(scene, who)):
+        raise RpgkitError("{name} finds nothing more on this market.", name=who.name)
+    unseen = world.resources[len(visit.on_sale) : world.tech_level]
+    level = world.tech_level
+    sold = sure(translate(unseen[0])) if unseen else supply(level).map(lambda found: found.goods)
+    both = together(sold, demand(level).map(lambda found: found.goods))
+    # The scene keeps the table's own words, so that a game reads in either language.
+    words = {label: goods for goods, label in goods_on_sale().items()}
+    words |= {translate("Information"): "Information", translate("Gadgets"): "Gadgets"}
+
+    def apply(roll: Roll[Survey]) -> Scene:
+        sale, wanted = (words.get(said, said) for said in roll.outcome[:2])
+        found = visit.changed(on_sale=(*visit.on_sale, sale), in_demand=(*visit.in_demand, wanted))
+        return scene.changed(visit=found)
+
+    note = translate("Rolls left: {count}.", count=left)
+    return Turn(both.map(lambda got: Survey(got[0], got[1])), apply, note)
+
+
+def _quoting(scene: Scene, deal: Deal) -> Callable[[Roll[Price]], Scene]:
+    return lambda roll: scene.changed(deal=deal.changed(price=roll.outcome.credits))
+
+
+@rule(title="Ask a price", example=MERCHANT, rulings=PRICE_RULINGS)
+def ask_price(
+    scene: Scene, who: Trader, goods: Annotated[str, Among(_on_sale)], quantity: Quantity = 10
+) -> Turn[Scene]:
+    """Roll the price of a lot that is on sale here. Then haggle, or close the deal."""
+    level = in_port(scene)[0].tech_level
+    lot = Lot(goods=goods, tech_level=level, quantity=quantity)
+    return Turn(purchase(goods, level, quantity), _quoting(scene, Deal(who=who.name, lot=lot)))
+
+
+@rule(title="Offer a lot", example=MERCHANT, rulings=sale.rulings)
+def offer_lot(
+    scene: Scene,
+    who: Trader,
+    lot: OwnLot,
+    quantity: Annotated[int | None, Between(1, 1_000_000), Label("Quantity, if not all")] = None,
+) -> Turn[Scene]:
+    """Roll what this world gives for some of the cargo. Then haggle, or close the deal."""
+    (world, visit), carried = in_port(scene), who.cargo[lot - 1]
+    offered = carried.changed(quantity=quantity or carried.quantity)
+    _unloaded(who, offered)
+    price = sale(offered.goods, offered.tech_level, world.tech_level, offered.quantity)
+    reminders = []
+    if offered.goods not in visit.in_demand:
+        text = translate("These goods are not known to be in demand here. Is there a buyer?")
+        reminders.append(Reminder(text))
+    deal = Deal(who=who.name, lot=offered, selling=True)
+    return Turn(price, _quoting(scene, deal), reminders=reminders)
+
+
+@rule(
+    title="Shop for an item",
+    example=MERCHANT | {"name": "Radio", "price": 200},
+    rulings=[AVERAGES, INEXPERIENCE],
+)
+def shop(scene: Scene, who: Trader, name: str, price: Credits, tech_level: TechLevel = 4) -> Scene:
+    """Pick out an item for personal use, at its listed price. The buyer's sheet sets its
+    mechanical quality. Then haggle, or close the deal."""
+    require_new_item(who, name)
+    skills = who.level(Skill.VALUATION), repair_level(who, tech_level)
+    quality = min(mechanical_quality(who.score("charm"), who.score("will"), *skills), 60)
+    item = Item(name=name, tech_level=tech_level, quality=quality, price=price)
+    return scene.changed(deal=Deal(who=who.name, price=price, item=item))
+
+
+@rule(
+    title="Offer a bribe",
+    headline="success",
+    example=MERCHANT,
+    rulings=[REGIMES, INEXPERIENCE],
+)
+def offer_bribe(
+    scene: Scene,
+    who: Awake,
+    their_grade: Grade = 0,
+    days: Annotated[Days, Label("Days saved")] = 1,
+    difficulty: Difficulty = Difficulty.MEDIUM,
+    precision: Precision = Precision.NORMAL,
+) -> Turn[Scene]:
+    """Test Bribery on Charm. On a success the official names a price, which closing the deal
+    pays."""
+    world = in_port(scene)[0]
+    skill = who.score("charm"), who.level(Skill.BRIBERY), who.grade_as(Guild.MERCHANT)
+    test = bribe(*skill, their_grade, world.tech_level, world.regime, days, difficulty, precision)
+
+    def apply(roll: Roll[Bribed]) -> Scene:
+        deal = Deal(who=who.name, price=roll.outcome.credits, firm=True)
+        return scene.changed(deal=deal if roll.outcome.success else None)
+
+    risk = Reminder(translate("An official who refuses a bribe may bring charges."))
+    return Turn(test, apply, reminders=[risk])
+
+
+def _open_deal(scene: Scene) -> tuple[Deal, Character]:
+    if not scene.deal:
+        raise RpgkitError("No price has been named. Ask for one first.")
+    who: Character = scene[scene.deal.who]
+    if reason := unconscious(who):
+        raise RpgkitError("{reason}", reason=reason)
+    return scene.deal, who
+
+
+@rule(
+    title="Haggle over the price",
+    headline="success",
+    follows=["deal"],
+    rulings=[
+        *haggle.rulings,
+        Ruling("A new try replaces the last. A failure goes back to the first price, for good."),
+    ],
+)
+def bargain(
+    scene: Scene,
+    difficulty: Difficulty = Difficulty.MEDIUM,
+    precision: Precision = Precision.NORMAL,
+) -> Turn[Scene]:
+    """Test the sheet's Haggling on the price that was just named."""
+    deal, who = _open_deal(scene)
+    if deal.firm:
+        raise RpgkitError("The price is firm.")
+    against = deal.lot.tech_level if deal.lot else deal.item.quality if deal.item else 0
+    skill = who.score("charm"), who.level(Skill.HAGGLING), who.grade_as(Guild.MERCHANT)
+
+    def apply(roll: Roll[Haggled]) -> Scene:
+        success, per_cent = roll.outcome
+        tried = deal.changed(per_cent=per_cent, retries=deal.retries + 1, firm=not success)
+        return scene.changed(deal=tried)
+
+    test = haggle(*skill, against, deal.retries, difficulty, precision).thrown_by(who.name)
+    return Turn(test, apply, throwers={who.name: who.name})
+
+
+def _unloaded(who: Character, sold: Lot) -> list[Lot]:
+    """Their cargo, less these goods."""
+    for number, lot in enumerate(who.cargo):
+        if lot.changed(quantity=sold.quantity) == sold and lot.quantity >= sold.quantity:
+            left = lot.quantity - sold.quantity
+            rest = [lot.changed(quantity=left)] if left else []
+            return [*who.cargo[:number], *rest, *who.cargo[number + 1 :]]
+    raise RpgkitError("{name} does not carry {lot}.", name=who.name, lot=lot_label(sold))
+
+
+@rule(title="Close the deal", follows=["deal"])
+def close_deal(scene: Scene) -> Scene:
+    """The credits and the goods change hands. What a sale brings pays off any debt first."""
+    deal, who = _open_deal(scene)
+    if deal.lot and deal.selling:
+        repaid = min(who.debt, deal.credits)
+        purse = {"credits": who.credits + deal.credits - repaid, "debt": who.debt - repaid}
+        who = who.changed(cargo=_unloaded(who, deal.lot), **purse)
+    elif deal.lot:
+        who = paying(who, deal.credits).changed(cargo=(*who.cargo, deal.lot))
+    elif deal.item:
+        who = paying(who, deal.credits).changed(items=(*who.items, deal.item))
+    else:
+        who = paying(who, deal.credits)
+    return scene.having(who).changed(deal=None)
+
+
+@rule(title="Walk away", follows=["deal"])
+def walk_away(scene: Scene) -> Scene:
+    """Leave the price that was named."""
+    if not scene.deal:
+        raise RpgkitError("No price has been named. Ask for one first.")
+    return scene.changed(deal=None)

@@ -1,0 +1,136 @@
+"""The moves of leaving a world: the export tax, smuggling and travel."""
+
+from collections.abc import Iterator
+from typing import Annotated, NamedTuple
+
+from rpgkit.chance import Roll, sure
+from rpgkit.rules import Reminder, RpgkitError, Ruling, Turn, Unless, rule, translate
+from rpgkit.systems.galactique.character import Character, paying
+from rpgkit.systems.galactique.exploring import AnyWorld
+from rpgkit.systems.galactique.gear import Duty, Lot
+from rpgkit.systems.galactique.house_tables import RESOURCES
+from rpgkit.systems.galactique.resolution import INEXPERIENCE, Characteristic, Difficulty, Precision
+from rpgkit.systems.galactique.scene import Scene, Visit
+from rpgkit.systems.galactique.terms import Skill
+from rpgkit.systems.galactique.trade.dealing import MERCHANT, OwnLot
+from rpgkit.systems.galactique.trade.prices import Customs, export_tax, smuggle
+from rpgkit.systems.galactique.turns import Trader, dead, in_prison
+from rpgkit.systems.galactique.world_building.civilisations import Port, armament, local_law, port
+from rpgkit.systems.galactique.world_building.worlds import World
+
+WEAPONS_FOR_SALE = "Weapons"
+
+TAXED_ONCE = Ruling(
+    "A lot is taxed once, when it first leaves a world, and the tax rounds down. A smuggler who "
+    "cannot pay the doubled tax owes the rest."
+)
+
+
+class Voyage(NamedTuple):
+    tax: int
+    house_table: bool = False
+
+
+def _tax_on(lot: Lot) -> int:
+    return int(export_tax(lot.goods, lot.quantity).credits) if lot.duty is Duty.OWED else 0
+
+
+def _cleared(who: Character, bound_for: World) -> Character:
+    """A traveller once their cargo is through customs."""
+    for lot in who.cargo:
+        declared_arms = lot.goods == WEAPONS_FOR_SALE and lot.duty is not Duty.HIDDEN
+        if declared_arms and 0 < bound_for.civilised < lot.tech_level:
+            raise RpgkitError(
+                "Weapons may not go to a world of a lower tech level. {name} must hide or sell "
+                "them.",
+                name=who.name,
+            )
+    cargo = [lot.changed(duty=Duty.PAID) if lot.duty is Duty.OWED else lot for lot in who.cargo]
+    return paying(who, sum(map(_tax_on, who.cargo))).changed(cargo=cargo)
+
+
+def _formalities(scene: Scene, world: World) -> Iterator[Reminder]:
+    """What the game master may want to raise on arrival."""
+    if scene.world and scene.sector:
+        ends = [{one.name, other.name} for one, other in scene.sector.routes]
+        if {scene.world.name, world.name} not in ends:
+            yield Reminder(translate("No direct route links these two worlds."))
+    if not world.civilised:
+        return
+    if port(world.tech_level) is Port.BY_PERMIT:
+        yield Reminder(translate("Landing here takes a permit."))
+    legal = armament(world.tech_level, world.attitude).civilians
+    if armed := [c.name for c in scene.characters if not c.hostile and c.weapon.tech_level > legal]:
+        yield Reminder(
+            translate(
+                "Local law forbids the weapons of {names}. The penalty: {penalty}.",
+                names=", ".join(armed),
+                penalty=local_law(world.attitude).label.lower(),
+            )
+        )
+
+
+@rule(rulings=[RESOURCES.stand_in, TAXED_ONCE])
+def travel(scene: Scene, world: AnyWorld) -> Turn[Scene]:
+    """Take the party to a world of the sector. Each pays the export tax on their cargo as they
+    leave, and the new world's gravity and market apply."""
+    if not scene.sector or (scene.world and scene.world.name == world):
+        raise RpgkitError("The party is already on {world}.", world=world)
+    bound_for = scene.sector[world]
+    party = [who for who in scene.characters if scene.world and not who.hostile and not dead(who)]
+    for who in party:
+        if reason := in_prison(who):
+            raise RpgkitError("{reason}", reason=reason)
+    tax = sum(_tax_on(lot) for who in party for lot in who.cargo)
+    after = scene.having(*(_cleared(who, bound_for) for who in party))
+    after = after.changed(visit=Visit(world=world), deal=None, explosion=None)
+    return Turn(sure(Voyage(tax)), lambda _: after, reminders=[*_formalities(scene, bound_for)])
+
+
+@rule(
+    title="Smuggle a lot",
+    headline="caught",
+    example=MERCHANT,
+    rulings=[RESOURCES.stand_in, TAXED_ONCE, INEXPERIENCE],
+)
+def hide_lot(
+    scene: Scene,
+    who: Trader,
+    lot: OwnLot,
+    characteristic: Characteristic = Characteristic.INTELLIGENCE,
+    difficulty: Difficulty = Difficulty.MEDIUM,
+    precision: Precision = Precision.NORMAL,
+) -> Turn[Scene]:
+    """Test Disguise before leaving. A hidden lot pays no tax. One that is found pays double, and
+    weapons are seized, at a day in prison each."""
+    carried = who.cargo[lot - 1]
+    arms = carried.quantity if carried.goods == WEAPONS_FOR_SALE else 0
+    if carried.duty is Duty.HIDDEN or (carried.duty is Duty.PAID and not arms):
+        raise RpgkitError("This lot is already through customs.")
+    skill = scene.score(who, characteristic), who.level(Skill.DISGUISE)
+    test = smuggle(*skill, carried.goods, carried.quantity, arms, difficulty, precision)
+
+    def apply(roll: Roll[Customs]) -> Scene:
+        caught, fine = roll.outcome.caught, int(roll.outcome.credits)
+        kept = (
+            [] if caught and arms else [carried.changed(duty=Duty.PAID if caught else Duty.HIDDEN)]
+        )
+        paid = min(fine, who.credits)
+        smuggler = paying(who, paid).changed(
+            cargo=[*who.cargo[: lot - 1], *kept, *who.cargo[lot:]],
+            debt=who.debt + fine - paid,
+            days_in_prison=roll.outcome.days_in_prison,
+        )
+        return scene.having(smuggler)
+
+    return Turn(test, apply)
+
+
+def _at_large(person: Character) -> str:
+    return "" if person.days_in_prison else translate("{name} is not in prison.", name=person.name)
+
+
+@rule(title="Leave prison")
+def leave_prison(scene: Scene, who: Annotated[Character, Unless(_at_large)]) -> Scene:
+    """The days are served, or an official has been paid to forget them."""
+    return scene.having(who.changed(days_in_prison=0))
