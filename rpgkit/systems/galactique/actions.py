@@ -32,7 +32,7 @@ from rpgkit.systems.galactique.resolution import (
 )
 from rpgkit.systems.galactique.scene import Scene
 from rpgkit.systems.galactique.terms import Skill
-from rpgkit.systems.galactique.turns import Awake
+from rpgkit.systems.galactique.turns import Awake, obeys_nobody
 
 PHYSICAL = Characteristic.STRENGTH, Characteristic.DEXTERITY, Characteristic.ENDURANCE
 
@@ -127,11 +127,7 @@ def end_scene(scene: Scene) -> Scene:
     return scene.having(*calm).changed(deal=None, explosion=None)
 
 
-def _obeys_nobody(person: Character) -> str:
-    return "" if person.obeys else translate("{name} obeys nobody.", name=person.name)
-
-
 @rule(title="Stop obeying")
-def break_control(scene: Scene, who: Annotated[Character, Unless(_obeys_nobody)]) -> Scene:
+def break_control(scene: Scene, who: Annotated[Character, Unless(obeys_nobody)]) -> Scene:
     """The minutes of an order, a suggestion or a mind control have run out."""
     return scene.having(who.changed(obeys=""))

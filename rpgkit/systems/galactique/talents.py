@@ -141,7 +141,6 @@ def administration(
     title="Give an order",
     headline="success",
     rulings=[REGIMES, INEXPERIENCE],
-    example={"who": "Brann Kessad", "target": "Karia guard"},
 )
 def give_order(
     scene: Scene,

@@ -89,6 +89,28 @@ def in_prison(person: Character) -> str:
     return translate("{name} is in prison.", name=person.name) if person.days_in_prison else ""
 
 
+def at_close_quarters(who: Character, person: Character) -> str:
+    if too_far(who, person):
+        return ""
+    return translate("{name} is within 5 metres: this is close combat.", name=person.name)
+
+
+def obeys_nobody(person: Character) -> str:
+    return "" if person.obeys else translate("{name} obeys nobody.", name=person.name)
+
+
+def at_large(person: Character) -> str:
+    return "" if person.days_in_prison else translate("{name} is not in prison.", name=person.name)
+
+
+def out_of_the_blast(scene: Scene, person: Character) -> str:
+    if not scene.explosion:
+        return translate("Throw a grenade first.")
+    if person.name in scene.explosion.caught:
+        return translate("This blast is already settled for {name}.", name=person.name)
+    return ""
+
+
 def first_enemy(scene: Scene, who: Character) -> str | None:
     """Whom a panel aims at to begin with: the nearest who stands on the other side."""
     others = [other for other in scene.characters if other.name != who.name and not dead(other)]
@@ -104,5 +126,6 @@ Trader = Annotated[Awake, Unless(in_prison)]
 Other = Annotated[str, Unless(oneself), Unless(dead)]
 Target = Annotated[Other, Starts(first_enemy)]
 Near = Annotated[Target, Unless(too_far)]
+Distant = Annotated[Target, Unless(at_close_quarters)]
 Listener = Annotated[Target, Unless(unconscious)]
 Captive = Annotated[Other, Unless(not_in_their_grip)]

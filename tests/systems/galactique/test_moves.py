@@ -4,6 +4,7 @@ import pytest
 
 from rpgkit import Game, RpgkitError
 from rpgkit.systems import galactique as g
+from tests.systems.playing import refused
 
 PAIR = {"who": "Ann", "target": "Bob"}
 
@@ -91,3 +92,141 @@ def test_a_modifier_such_as_superstrength_raises_the_threshold(game):
 )
 def test_distance_says_how_foes_can_fight(metres, allowed):
     assert g.engagement(metres) == allowed
+
+
+def test_the_sheet_follows_what_is_typed(game):
+    game.edit("Bob", "damage", 24)
+    assert game["Bob"].condition == "coma"
+    game.edit("Bob", "damage", 3)
+    game.edit("Bob", "pierced", ["middle"])
+    game.edit("Bob", "armour", "vest")
+    assert (game["Bob"].condition, game["Bob"].pierced) == ("fit", ())
+
+
+def test_a_shot_within_five_metres_is_close_combat(game):
+    game.edit("Ann", "skills", [("close_combat", 4)])
+    assert game.play(g.shoot, **PAIR, metres=5, faces=[4, 4, 4]).outcome.hit
+    assert not game.play(g.shoot, **PAIR, metres=6, faces=[3, 2, 2]).outcome.hit
+    refused(game, "2 metres", g.shoot, **PAIR, weapon="rifle", metres=1)
+
+
+def test_the_panel_of_a_shot_starts_from_the_weapon_in_hand(game):
+    game.edit("Ann", "weapon", "laser")
+    assert g.shoot._starting(game.scene, PAIR)["weapon"] == "laser"
+
+
+def test_the_better_shot_fires_first_and_a_swordsman_closes_in(game):
+    game.edit("Bob", "hostile", True)
+    game.play(g.stand_apart, metres=20)
+    refused(game, "20 m away", g.fight, **PAIR)
+    game.edit("Bob", "weapon", "pistol")
+    game.edit("Bob", "skills", [("ranged_combat", 2)])
+    game.play(g.exchange_fire, **PAIR, faces=[6, 6])
+    game.edit("Ann", "armour", "plate")
+    game.play(g.close_in, **PAIR)
+    assert game["Ann"].position == 5 + 5 - 3
+    game.edit("Ann", "weapon", "pistol")
+    assert g.shoot(game.scene, **PAIR).reminders[0].offer.arguments["who"] == "Bob"
+    # A pistol does half the total + 4. Ann answers a blow of 7, and not one of 8, which stuns.
+    assert game.play(g.exchange_fire, **PAIR, faces=[3, 3, 1, 1]).outcome[:2] == (5, 7)
+    assert game.play(g.exchange_fire, **PAIR, faces=[4, 4]).outcome[:2] == (0, 8)
+
+
+def test_a_disabled_arm_wields_nothing(game):
+    game.edit("Ann", "disabled", ["arm"])
+    refused(game, "that arm", g.shoot, **PAIR)
+    # Fists, at 8 − 2 without the skill, do half the total.
+    assert game.play(g.strike, **PAIR, faces=[2, 2, 2]).outcome.damage == 3
+    offer = g.use_skill(game.scene, who="Ann", skill="logic").reminders[0].offer
+    assert len(game.play(offer.rule, **offer.arguments, seed=1).dice) == 4
+
+
+def test_whoever_misses_cannot_answer_the_next_foe(game):
+    game.play(g.fight, **PAIR, their_stance="attack", faces=[6, 6, 6, 6])
+    assert not g.fight(game.scene, **PAIR).reminders
+    assert g.fight(game.scene, who="Pim Dorrance", target="Bob").reminders[0].offer.rule is g.strike
+
+
+def test_a_hold_and_a_strangling(game):
+    game.edit("Ann", "skills", [("unarmed_combat", 4)])
+    game.play(g.grab, **PAIR, faces=[3, 3, 3, 3])
+    refused(game, "held", g.strike, who="Bob", target="Ann")
+    game.play(g.strangle, **PAIR, faces=[6, 6])
+    # One sequence has cost a point of evasion.
+    assert not game.play(g.struggle, who="Bob", faces=[3, 3, 2]).outcome.success
+    assert (game["Bob"].choked, game["Bob"].damage) == (6, 0)
+    for move, arguments in [
+        (g.struggle, {"who": "Bob", "faces": [3, 2, 2]}),
+        (g.let_go, PAIR),
+        (g.strike, PAIR | {"faces": [6, 6, 6]}),
+        (g.wound, {"who": "Ann", "points": 8}),
+        (g.end_scene, {}),
+    ]:
+        game.play(move, **arguments)
+        assert (game["Bob"].held_by, game["Bob"].choked) == ("", 0), move
+        game.undo()
+    for _ in range(3):
+        game.play(g.strangle, **PAIR, faces=[6, 6])
+    assert (game["Bob"].condition, game["Bob"].damage) == ("coma", 24)
+
+
+def test_a_fall_a_grenade_and_a_fever(game):
+    game.play(g.take_fall, who="Ann", metres=5, dice=1, faces=[6])
+    assert game["Ann"].damage == 6 // 2 + 2
+    game.play(g.throw_grenade, **PAIR, faces=[2, 2, 2, 1, 2])
+    assert (game["Bob"].damage, game["Bob"].condition) == (3 * 4, "knocked_out")
+    refused(game, "already settled", g.catch_blast, who="Bob")
+    refused(game, "unconscious|knocked out", g.evade, who="Bob")
+    game.play(g.catch_blast, who="Ann", squares=3)
+    game.play(g.catch_blast, who="Pim Dorrance", evasion=True, faces=[2, 2, 3])
+    assert (game["Ann"].damage, game["Pim Dorrance"].damage) == (5 + 3, 0)
+    game.play(g.risk_infection, who="Ann", faces=[3, 3, 3])
+    assert game["Ann"].fever
+
+
+def test_armour_weighs_on_movement(game):
+    game.edit("Ann", "armour", "plate")
+    assert (
+        game.play(g.use_characteristic, who="Ann", moving=True, faces=[3, 3]).outcome.margin == -1
+    )
+    assert game.play(g.use_characteristic, who="Ann", faces=[3, 3]).outcome.margin == 2
+
+
+def test_an_argument_of_half_leaves_no_answer_and_the_threshold_ends_the_duel(game):
+    game.edit("Ann", "skills", [("logic", 8)])
+    game.play(g.set_resolve, who="Bob", points=14)
+    logic = {"approach": "logic", "precision": "normal", "their_approach": "faith"}
+    game.play(g.argue, **PAIR, **logic, faces=[5, 5, 5, 1, 2])
+    assert (game["Bob"].sway, game["Bob"].reeling) == ("convinced", True)
+    game.play(g.petition, **PAIR, faces=[2, 2, 2, 2])
+    assert game["Bob"].influence_lost == 14
+    refused(game, "given in", g.argue, **PAIR)
+
+
+def test_orders_and_hypnotism(game):
+    refused(game, "no soldier", g.give_order, **PAIR)
+    game.play(g.give_order, who="Brann Kessad", target="Karia guard", faces=[4, 4, 3, 1])
+    assert game["Karia guard"].obeys == "Brann Kessad"
+    game.play(g.break_control, who="Karia guard")
+    game.play(g.hypnotise, **PAIR, faces=[3, 2, 2])
+    assert (game["Karia guard"].obeys, game["Bob"].obeys, game["Bob"].hostile) == ("", "", True)
+
+
+def test_psi_acts_on_its_target(game):
+    game.edit("Ann", "skills", [("telepathy", 6), ("awareness", 6), ("close_combat", 0)])
+    game.play(g.use_psi, who="Ann", discipline="awareness", power=6, faces=[1] * 5)
+    assert game.play(g.strike, **PAIR, at_most=1, faces=[6, 5, 5]).outcome.hit
+    assert game["Ann"].resistance == 24
+    control = {"who": "Ann", "discipline": "telepathy", "power": 5}
+    game.play(g.use_psi, **control, target="Bob", faces=[1] * 5)
+    assert game["Bob"].obeys == "Ann"
+    # Maelis has more Will, so she may evade; and as a telepath, she answers an assault.
+    control |= {"target": "Sister Maelis"}
+    assert game.play(g.use_psi, **control, faces=[1] * 5 + [2, 3, 3]).outcome.resisted
+    game.play(g.use_psi, **control | {"power": 6}, faces=[1] * 5 + [2] * 5)
+    assert game["Ann"].obeys == "Sister Maelis"
+    game.play(g.use_psi, who="Ann", discipline="telepathy", faces=[1] * 3)
+    reading = {"who": "Sister Maelis", "discipline": "telepathy", "power": 2, "target": "Ann"}
+    assert not game.play(g.use_psi, **reading, faces=[1] * 3).outcome.success
+    game.play(g.end_scene)
+    assert (game["Ann"].score("strength"), game["Ann"].screened) == (8, True)

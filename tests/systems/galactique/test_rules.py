@@ -9,6 +9,7 @@ from hypothesis import strategies as st
 
 from rpgkit import Game, RpgkitError
 from rpgkit.systems import galactique as g
+from tests.systems.galactique.test_evening import on_forge
 
 
 def outcome(chance, *faces):
@@ -187,8 +188,10 @@ def test_wear_and_repair_change_the_sheet():
 
 def test_every_click_on_a_sheet_opens_a_rule_that_accepts_it():
     skills = [(skill, 1) for skill in type(g.SYSTEM.ready_made[0].skills[0].skill)]
-    expert = g.Character(name="Expert", skills=skills)
-    game = Game(g, [expert, g.SYSTEM.ready_made[0]])
+    expert = g.Character(name="Expert", skills=skills, items=[("Radio", 4)])
+    game = on_forge()
+    game.add(expert)
+    game.play(g.survey_market, who=expert, seed=1)
     field = next(
         i for group in g.SYSTEM.sheet for i in group.items if getattr(i, "name", "") == "skills"
     )
@@ -197,3 +200,24 @@ def test_every_click_on_a_sheet_opens_a_rule_that_accepts_it():
         arguments = offer.rule._starting(game.scene, offer.arguments)
         assert game.play(offer.rule, seed=1, **arguments).dice, line
         game.undo()
+
+
+def test_scores_and_small_calculations():
+    assert g.mixed_quality(8, 10) == 9
+    assert g.characteristic_roll(7).odds("success")[True] == at_most(2, 7)
+    assert [g.most_attackers(f) for f in ("open", "wall", "corner", "corridor")] == [4, 3, 2, 1]
+    assert (g.prosthesis(8, 2), g.concentration(3, 4)) == (10, 7)
+    assert g.wear(8, 2).odds("worn")[True] == 1 - at_most(3, 10)
+    assert g.protection("vest", "high").absorbs == 0
+    assert outcome(g.sabotage(8, 2, "sword"), 3, 3, 3)[:2] == (True, 0)
+    # Charm 10 and Haggling 3 pass half the time or so on four dice.
+    assert "4d6" in g.pick_difficulty("Oriane Velt", "haggling", "1 in 2").title
+
+
+def test_rolls_from_a_sheet():
+    game = Game(g)
+    haggling = {"who": "Oriane Velt", "skill": "haggling", "characteristic": "charm"}
+    assert game.play(g.use_skill, **haggling, faces=[4, 4, 5]).outcome.success
+    assert not game.play(g.use_skill, **haggling, faces=[4, 5, 5]).outcome.success
+    assert g.evade(game.scene, who="Brann Kessad").chance.odds("success")[True] == at_most(3, 8)
+    assert sum(g.approach_mix("Oriane Velt", "Pim Dorrance").column("Oriane Velt")) == 1

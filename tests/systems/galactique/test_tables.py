@@ -19,6 +19,7 @@ from rpgkit.rules.signatures import Nature
 from rpgkit.systems import galactique as g
 from rpgkit.widgets import table as widgets
 from tests.showing import text, visible_text
+from tests.systems.galactique.test_evening import on_forge
 
 FIXTURES = Path(__file__).parents[2] / "fixtures" / "format-1"
 CULTURE = find_table("galactique.culture")
@@ -53,12 +54,39 @@ def test_house_damage_grows_with_class_dice_and_total():
                 )
 
 
+CHOSEN = {
+    "wound": {"height": "middle"},
+    "rarity": {"culture": "tekno"},
+    "travel": {"world": "Hub"},
+}
+# What each move needs to find on the guard's sheet.
+GUARD_NEEDS = {
+    "close_in": ("position", 20),
+    "exchange_fire": ("position", 20),
+    "strangle": ("held_by", "Brann Kessad"),
+    "struggle": ("held_by", "Brann Kessad"),
+    "let_go": ("held_by", "Brann Kessad"),
+    "break_control": ("obeys", "Brann Kessad"),
+    "leave_prison": ("days_in_prison", 1),
+}
+
+
+def ready_for(rule):
+    game = on_forge()
+    game.play(g.survey_market, who="Oriane Velt", seed=1)
+    game.play(g.ask_price, who="Oriane Velt", goods="Tools", faces=[1, 1])
+    game.edit("Oriane Velt", "cargo", ["Tools"])
+    game.override("explosion", {"total": 2})
+    if rule.name in GUARD_NEEDS:
+        game.edit("Karia guard", *GUARD_NEEDS[rule.name])
+    return game
+
+
 @pytest.mark.parametrize("rule", g.SYSTEM.rules.values(), ids=lambda rule: rule.name)
 def test_a_result_is_marked_when_it_rests_on_a_house_table(rule, monkeypatch):
-    game, read = Game(g), set()
-    game.play(g.chart_sector, number=7) if "world" in rule.parameters else None
+    game, read = ready_for(rule), set()
     scene = game.scene if rule.nature is Nature.MOVE else None
-    chosen = {"wound": {"height": "middle"}, "rarity": {"culture": "tekno"}}.get(rule.name, {})
+    chosen = CHOSEN.get(rule.name, {})
     arguments = rule._starting(scene, chosen)
     real = Table.current
     monkeypatch.setattr(Table, "current", lambda table: read.add(table) or real(table))

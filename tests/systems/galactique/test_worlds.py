@@ -13,7 +13,7 @@ import rpgkit
 from rpgkit import Game, RpgkitError, load, save, save_page
 from rpgkit.systems import galactique as g
 from rpgkit.widgets.table import Table
-from tests.showing import text, visible_text
+from tests.showing import text
 
 FIXTURE = Path(__file__).parents[2] / "fixtures" / "format-1" / "galactique-sector.toml"
 TENS = [a + b - 2 for a, b in product(range(1, 7), repeat=2)]
@@ -149,13 +149,9 @@ def test_any_value_is_rerolled_or_set_alone():
 def test_a_click_on_the_map_shows_a_card():
     game = Game(g)
     game.play(g.chart_sector, number=7)
-    table = Table(game)
-    table.turn_to("Scene")
-    table.board.items[0]._map.choose(3)
-    table.panel.wait()
-    assert f"D · {game.scene.sector.lettered['D'].name}" in visible_text(table.panel)
-    assert "1 world in" in visible_text(table.panel)
-    table.close()
+    offer = g.SYSTEM.board[-1].items[0].value(game.scene).places[3].opens
+    shown = text(game.panel(offer.rule, **offer.arguments))
+    assert f"D · {game.scene.sector.lettered['D'].name}" in shown and "1 world in" in shown
 
 
 def test_a_sector_saves_and_keeps_comments(tmp_path):
@@ -240,3 +236,11 @@ def test_the_files_tab_saves_and_opens_a_sector():
     with pytest.raises(RpgkitError, match="none in this game"):
         shelf.download.make()
     table.close()
+
+
+def test_what_the_text_says_of_the_missing_tables():
+    assert g.technology().odds("human_colony")[True] == Fraction(1, 3)
+    assert (g.air(0).air, g.air(81).air) == ("No air", "Toxic")
+    assert (g.physique(2).length, g.physique(12).weight) == ("< 10 cm", "> 3 t")
+    assert [len(g.creature_endurance(build).roll(seed=1).faces) for build in (2, 12)] == [1, 3]
+    assert len(g.encounter().odds("behaviour")) == 5

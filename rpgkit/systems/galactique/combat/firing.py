@@ -36,11 +36,11 @@ from rpgkit.systems.galactique.turns import (
     CLOSE_METRES,
     LIMBS,
     Awake,
+    Distant,
     Handy,
     Ready,
     Target,
     lame,
-    too_far,
     unready,
 )
 
@@ -140,15 +140,6 @@ def _nearer(who: Character, foe: Character) -> Character:
     pace = map_scale(Scale.ON_FOOT) + armour_modifier(who.armour)
     stride = min(pace, metres_between(who, foe))
     return who.changed(position=who.position + (stride if foe.position > who.position else -stride))
-
-
-def _not_at_range(who: Character, person: Character) -> str:
-    if too_far(who, person):
-        return ""
-    return translate("{name} is within 5 metres: this is close combat.", name=person.name)
-
-
-Distant = Annotated[Target, Unless(_not_at_range)]
 
 
 @rule(title="Stand apart")

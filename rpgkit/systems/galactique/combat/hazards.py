@@ -26,7 +26,7 @@ from rpgkit.systems.galactique.resolution import (
 )
 from rpgkit.systems.galactique.scene import Explosion, Scene
 from rpgkit.systems.galactique.terms import Condition, Height, Skill
-from rpgkit.systems.galactique.turns import Handy, Living, Target
+from rpgkit.systems.galactique.turns import Handy, Living, Target, out_of_the_blast
 
 BLAST_ARMOUR = Ruling("Against a blast, the armour of the body counts. Against a fall, none does.")
 BLAST_RULINGS = [BLAST, BLAST_ARMOUR, ARMOUR.stand_in]
@@ -58,7 +58,7 @@ def wound(
 ) -> Turn[Scene]:
     """Damage from a fall, a blast, an animal or anything else."""
     after = hurt(who, points, height, Precision.NORMAL)
-    return Turn(sure(Hurt(after.condition)), lambda _: after_blows(scene, after))
+    return Turn(sure(after.condition).map(Hurt), lambda _: after_blows(scene, after))
 
 
 @rule(title="Take a fall", rulings=[*fall.rulings, BLAST_ARMOUR])
@@ -109,18 +109,10 @@ def throw_grenade(
     return Turn(throw, apply, _armour_note(scene[target]))
 
 
-def _out_of_the_blast(scene: Scene, person: Character) -> str:
-    if not scene.explosion:
-        return translate("Throw a grenade first.")
-    if person.name in scene.explosion.caught:
-        return translate("This blast is already settled for {name}.", name=person.name)
-    return ""
-
-
 @rule(title="Caught in the blast", rulings=BLAST_RULINGS, follows=["explosion"])
 def catch_blast(
     scene: Scene,
-    who: Annotated[Living, Unless(_out_of_the_blast)],
+    who: Annotated[Living, Unless(out_of_the_blast)],
     squares: Squares = 1,
     evasion: Annotated[bool, Label("Allow an evasion")] = False,
 ) -> Turn[Scene]:

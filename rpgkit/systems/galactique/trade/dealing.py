@@ -235,8 +235,9 @@ def bargain(
         tried = deal.changed(per_cent=per_cent, retries=deal.retries + 1, firm=not success)
         return scene.changed(deal=tried)
 
-    test = haggle(*skill, against, deal.retries, difficulty, precision).thrown_by(who.name)
-    return Turn(test, apply, throwers={who.name: who.name})
+    test = haggle(*skill, against, deal.retries, difficulty, precision)
+    role = Guild.MERCHANT.label
+    return Turn(test.thrown_by(role), apply, throwers={role: who.name})
 
 
 def _unloaded(who: Character, sold: Lot) -> list[Lot]:

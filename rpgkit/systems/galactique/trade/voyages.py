@@ -14,7 +14,7 @@ from rpgkit.systems.galactique.scene import Scene, Visit
 from rpgkit.systems.galactique.terms import Skill
 from rpgkit.systems.galactique.trade.dealing import MERCHANT, OwnLot
 from rpgkit.systems.galactique.trade.prices import Customs, export_tax, smuggle
-from rpgkit.systems.galactique.turns import Trader, dead, in_prison
+from rpgkit.systems.galactique.turns import Trader, at_large, dead, in_prison
 from rpgkit.systems.galactique.world_building.civilisations import Port, armament, local_law, port
 from rpgkit.systems.galactique.world_building.worlds import World
 
@@ -84,7 +84,7 @@ def travel(scene: Scene, world: AnyWorld) -> Turn[Scene]:
     tax = sum(_tax_on(lot) for who in party for lot in who.cargo)
     after = scene.having(*(_cleared(who, bound_for) for who in party))
     after = after.changed(visit=Visit(world=world), deal=None, explosion=None)
-    return Turn(sure(Voyage(tax)), lambda _: after, reminders=[*_formalities(scene, bound_for)])
+    return Turn(sure(tax).map(Voyage), lambda _: after, reminders=[*_formalities(scene, bound_for)])
 
 
 @rule(
@@ -126,11 +126,7 @@ def hide_lot(
     return Turn(test, apply)
 
 
-def _at_large(person: Character) -> str:
-    return "" if person.days_in_prison else translate("{name} is not in prison.", name=person.name)
-
-
 @rule(title="Leave prison")
-def leave_prison(scene: Scene, who: Annotated[Character, Unless(_at_large)]) -> Scene:
+def leave_prison(scene: Scene, who: Annotated[Character, Unless(at_large)]) -> Scene:
     """The days are served, or an official has been paid to forget them."""
     return scene.having(who.changed(days_in_prison=0))
