@@ -104,6 +104,7 @@ class Character(rules.Character):
     cargo: tuple[Lot, ...] = ()
     debt: Credits = 0
     days_in_prison: Count = 0
+    natural_armour: Count = 0
 
     def edited(self, before: Self) -> Self:
         """New armour is whole, and the coma follows the damage that is typed in."""

@@ -155,7 +155,9 @@ SHEET = (
         Field("debt"),
         Field("days_in_prison"),
     ),
-    Group("Character", *map(Field, ("name", "guild", "grade", "hostile", "native"))),
+    Group(
+        "Character", *map(Field, ("name", "guild", "grade", "hostile", "native", "natural_armour"))
+    ),
     Group("Notes", Field("notes")),
 )
 

@@ -146,7 +146,7 @@ def test_random_play_pays_for_all_and_lets_nobody_unconscious_act():
     game, seen = on_forge(), set()
     passive = {"wound", "take_fall", "catch_blast", "risk_infection", "check_up", "mend"}
     for before, entry in play_at_random(game, 900, seed=1):
-        move, who = entry.rule.name, entry.arguments.get("who")
+        move, who = entry.move.removeprefix("galactique."), entry.arguments.get("who")
         seen.add(move)
         if who and entry.dice and move not in passive:
             assert before[who].condition in ("fit", "stunned"), move

@@ -69,7 +69,7 @@ def test_a_duel_counts_a_ranged_skill():
 
 
 def test_a_small_forecast_agrees_with_its_estimate_and_with_play():
-    game = Game(g, [BRANN.changed(damage=20), PIM.changed(damage=20), GUARD.changed(damage=18)])
+    game = Game(g, [BRANN.changed(damage=23), PIM.changed(damage=21), GUARD.changed(damage=22)])
     forecast_agrees(game, [BRANN.name, PIM.name], [GUARD.name], fights=100)
 
 

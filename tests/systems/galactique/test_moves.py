@@ -2,6 +2,7 @@
 
 import pytest
 
+import rpgkit
 from rpgkit import Game, RpgkitError
 from rpgkit.systems import galactique as g
 from tests.systems.playing import refused
@@ -230,3 +231,20 @@ def test_psi_acts_on_its_target(game):
     assert not game.play(g.use_psi, **reading, faces=[1] * 3).outcome.success
     game.play(g.end_scene)
     assert (game["Ann"].score("strength"), game["Ann"].screened) == (8, True)
+
+
+def test_natural_armour_meets_every_blow(game):
+    game.edit("Bob", "natural_armour", 4)
+    for _ in range(2):
+        game.play(g.wound, who="Bob", points=6, height="high")
+    assert game["Bob"].damage == 2 + 2
+
+
+def test_a_blow_is_marked_while_only_the_armour_is_a_stand_in(game, tmp_path):
+    rpgkit.export_table("galactique.weapons", path := tmp_path / "weapons.csv")
+    path.write_bytes(
+        path.read_bytes().replace(b"Sword,D", b"Sword,E").replace(b"sword,d", b"sword,e")
+    )
+    game.use_table("weapons", path)
+    assert not game.play(g.blow, characteristic=8, level=0, seed=1).outcome.house_table
+    assert game.play(g.shoot, **PAIR, seed=1).outcome.house_table

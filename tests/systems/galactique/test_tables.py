@@ -91,7 +91,7 @@ def test_a_result_is_marked_when_it_rests_on_a_house_table(rule, monkeypatch):
     real = Table.current
     monkeypatch.setattr(Table, "current", lambda table: read.add(table) or real(table))
     if scene:
-        shown = [game.panel(rule, **arguments), game.play(rule, seed=1, **arguments)]
+        shown = [text(game.panel(rule, **arguments)), game.play(rule, seed=1, **arguments)]
         shown = shown[:1] if rule is g.change_world else shown
     elif isinstance(result := rule(**arguments), Chance):
         shown = [result, result.roll(seed=1), result.odds(), result.odds(rule.chart)]
@@ -101,7 +101,8 @@ def test_a_result_is_marked_when_it_rests_on_a_house_table(rule, monkeypatch):
         assert {table.stand_in for table in read} <= set(rule.rulings)
     if rule is not g.describe_world:
         for part in shown:
-            lines = [line for line in text(part).splitlines() if not line.startswith("[")]
+            said = part if isinstance(part, str) else text(part)
+            lines = [line for line in said.splitlines() if not line.startswith("[")]
             assert ("house table" in " ".join(lines).lower()) == bool(read)
 
 

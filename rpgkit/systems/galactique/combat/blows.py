@@ -1,5 +1,6 @@
 """The moves of close combat."""
 
+from dataclasses import replace
 from typing import Annotated
 
 from rpgkit.chance import Roll
@@ -13,10 +14,11 @@ from rpgkit.systems.galactique.combat.bouts import (
     TheirPolicy,
     bout,
 )
-from rpgkit.systems.galactique.combat.close import AtMost, Blow, Standoff, hitting
+from rpgkit.systems.galactique.combat.close import AtMost, Standoff, hitting
 from rpgkit.systems.galactique.combat.efforts import FIGHT_RULINGS, MIX, fighting
 from rpgkit.systems.galactique.combat.harming import (
     HURT_RULINGS,
+    Landed,
     after_blows,
     hurt,
     landing,
@@ -113,12 +115,12 @@ def strike(
     blow = hitting(effort.dice, effort.threshold, effort.harm)
     turn = landing(scene, target, blow, height, precision)
 
-    def apply(roll: Roll[Blow]) -> Scene:
+    def apply(roll: Roll[Landed]) -> Scene:
         after = turn.apply(roll)
         lost_hold = after[target].held_by == who.name and not roll.outcome.hit
         return after.having(released(after[target])) if lost_hold else after
 
-    return Turn(blow, apply, turn.note)
+    return replace(turn, apply=apply)
 
 
 @rule(

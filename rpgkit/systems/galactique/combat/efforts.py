@@ -64,7 +64,9 @@ def strongest(efforts: Sequence[Effort]) -> Effort:
 
 
 def absorbed(who: Character, height: Height) -> int:
-    return 0 if height in who.pierced else absorption(who.armour, height)
+    """What they take off a blow. An animal's natural armour is never ruined."""
+    worn = 0 if height in who.pierced else absorption(who.armour, height)
+    return worn + who.natural_armour
 
 
 def _mean(chance: Chance[int]) -> Fraction:

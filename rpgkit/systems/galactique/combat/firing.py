@@ -1,6 +1,7 @@
 """The moves of ranged combat, and of closing the distance."""
 
 from collections.abc import Callable
+from dataclasses import replace
 from typing import Annotated, NamedTuple
 
 from rpgkit.chance import Chance, Roll, sure, together
@@ -132,7 +133,7 @@ def shoot(
         return turn
     text = translate("{name} is the better shot, and fires first unless surprised.", name=target)
     first = shoot.invite(who=target, target=who.name, weapon=scene[target].weapon, metres=metres)
-    return Turn(blow, turn.apply, turn.note, reminders=[Reminder(text, first)])
+    return replace(turn, reminders=[Reminder(text, first)])
 
 
 def _nearer(who: Character, foe: Character) -> Character:

@@ -1,6 +1,6 @@
 """What a blow does to a sheet."""
 
-from typing import Any
+from typing import Any, NamedTuple
 
 from rpgkit.chance import Chance
 from rpgkit.rules import Turn, translate
@@ -37,7 +37,7 @@ def hurt(who: Character, blow: int, height: Height | None, precision: Precision)
         changes["sequences_out"] = 0
     if height and wound.part_disabled and (part := location(height, precision)) not in who.disabled:
         changes["disabled"] = (*who.disabled, part)
-    if wound.armour_ruined:
+    if wound.armour_ruined and height not in who.pierced:
         changes["pierced"] = (*who.pierced, height)
     return who.changed(**changes)
 
@@ -55,6 +55,16 @@ def after_blows(scene: Scene, *people: Character) -> Scene:
     return scene.having(*freed) if freed else scene
 
 
+class Landed(NamedTuple):
+    hit: bool
+    damage: int
+    house_table: bool = False
+
+    @property
+    def success(self) -> bool:
+        return self.hit
+
+
 def landing(
     scene: Scene, target: str, blow: Chance[Blow], height: Height, precision: Precision
 ) -> Turn[Scene]:
@@ -64,7 +74,8 @@ def landing(
     if absorbs := absorbed(foe, height):
         note += ". " + translate("Armour absorbs {points}.", points=absorbs)
     return Turn(
-        blow,
+        blow.map(Landed._make),
         lambda roll: after_blows(scene, hurt(foe, roll.outcome.damage, height, precision)),
         note,
+        tell=Blow._make,
     )

@@ -6,7 +6,7 @@ from rpgkit.chance import Roll
 from rpgkit.rules import Ruling, Turn, Unless, rule
 from rpgkit.systems.galactique.character import Character
 from rpgkit.systems.galactique.combat.close import Blow, Dice, break_free, hitting, hold
-from rpgkit.systems.galactique.combat.harming import after_blows, hurt, released
+from rpgkit.systems.galactique.combat.harming import Landed, after_blows, hurt, released
 from rpgkit.systems.galactique.combat.wounds import harm_of
 from rpgkit.systems.galactique.house_tables import DAMAGE
 from rpgkit.systems.galactique.resolution import INEXPERIENCE, Precision
@@ -32,7 +32,7 @@ def grab(
     height: Height = Height.MIDDLE,
 ) -> Turn[Scene]:
     """A precise bare-handed attack. The holder keeps the initiative until they miss a blow."""
-    holding = scene.having(scene[target].changed(held_by=who.name))
+    holding = scene.having(released(scene[target]).changed(held_by=who.name))
     return Turn(
         hold(*_wrestling(scene, who), height),
         lambda roll: holding if roll.outcome.success else scene,
@@ -45,7 +45,7 @@ def strangle(scene: Scene, who: Handy, target: Captive, dice: Dice = 2) -> Turn[
     and each sequence costs them a point of evasion. A miss ends the hold."""
     victim: Character = scene[target]
 
-    def apply(roll: Roll[Blow]) -> Scene:
+    def apply(roll: Roll[Landed]) -> Scene:
         choked = victim.choked + roll.outcome.damage
         if not roll.outcome.hit:
             return scene.having(released(victim))
@@ -55,7 +55,8 @@ def strangle(scene: Scene, who: Handy, target: Captive, dice: Dice = 2) -> Turn[
             )
         return after_blows(scene, hurt(released(victim), choked, None, Precision.PRECISE))
 
-    return Turn(hitting(dice, sum(_wrestling(scene, who)), harm_of(WeaponClass.A)), apply)
+    squeeze = hitting(dice, sum(_wrestling(scene, who)), harm_of(WeaponClass.A))
+    return Turn(squeeze.map(Landed._make), apply, tell=Blow._make)
 
 
 @rule(headline="success")

@@ -60,8 +60,7 @@ def _local_attitude(scene: Scene) -> Attitude:
 def set_resolve(
     scene: Scene, who: Living, points: Annotated[int, Between(1, 200), Private()]
 ) -> Scene:
-    """The verbal duel ends as soon as this character has lost so much influence. Make this move
-    in secret."""
+    """The verbal duel ends as soon as this character has lost so much influence."""
     return scene.having(who.changed(influence_needed=points))
 
 
