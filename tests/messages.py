@@ -4,6 +4,7 @@
 """
 
 import json
+import re
 from collections import defaultdict
 from pathlib import Path
 from typing import get_args
@@ -20,6 +21,7 @@ from rpgkit.rules import Derived, Erratum, PreparedScene, find_system
 from rpgkit.rules.kinds import Many, Maybe, WholeNumber
 from rpgkit.rules.records import REQUIRED, Nested, fields_of
 from rpgkit.rules.system import _installed
+from rpgkit.widgets.search import roll_dice
 
 PACKAGE = Path(rpgkit.__file__).parent
 KERNEL = PACKAGE / "locale" / "fr.po"
@@ -93,11 +95,13 @@ def all_messages():
     for path in sorted(PACKAGE.rglob("*.py")):
         owner = next((catalog_of(s) for s in SYSTEMS if s.locale in path.parents), KERNEL)
         found[owner] += [hit[1] for hit in extract_from_file("python", path, KEYWORDS)]
+    for path in sorted(PACKAGE.rglob("*.html")):
+        found[KERNEL] += re.findall(r'translate\("([^"]+)"', path.read_text(encoding="utf-8"))
     group = typer.main.get_command(app)
     for command in (group, *group.commands.values()):
         found[KERNEL] += [command.help, *(part.help for part in command.params)]
     found[KERNEL] += ["Character", "Table", *labels(Nested(PreparedScene))]
-    for rule in (*EDITS.values(), rpgkit.dice_lab):
+    for rule in (*EDITS.values(), rpgkit.dice_lab, roll_dice):
         found[KERNEL] += rule_messages(rule)
     for system in SYSTEMS:
         found[catalog_of(system)] += [*unowned_messages(system), *labels(Nested(system.scene))]

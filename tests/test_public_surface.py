@@ -5,6 +5,7 @@
 
 import inspect
 from enum import Enum
+from functools import cached_property
 from importlib import import_module
 from pathlib import Path
 from typing import get_args
@@ -80,7 +81,7 @@ def name_surface(name, value):
                 continue
             if inspect.isfunction(method) and (key[0] != "_" or key == "__init__"):
                 yield f"{name}.{key}", list(signature(method))
-            elif isinstance(member, property) and key[0] != "_":
+            elif isinstance(member, property | cached_property) and key[0] != "_":
                 yield f"{name}.{key}", []
 
 

@@ -54,9 +54,37 @@ def play(
     browser: Browser = True,
 ) -> None:
     """Serve the game table as a web page. Every move is saved."""
-    from rpgkit.cli import servers
+    from rpgkit.cli.play import play
 
-    servers.play(system, game_file, port, browser)
+    play(system, game_file, port, browser)
+
+
+@app.command()
+def forecast(
+    party: Annotated[
+        list[str], typer.Argument(metavar="PARTY...", help="Each one's file or name.")
+    ],
+    foe: Annotated[list[str], typer.Option(help="A foe's file or name. Give it once for each.")],
+    system: Annotated[str | None, typer.Option(help="A system's id.")] = None,
+    tactic: Annotated[str | None, typer.Option(help="The party's tactic.")] = None,
+    foes_tactic: Annotated[str | None, typer.Option(help="The foes' tactic.")] = None,
+    foes_first: Annotated[bool, typer.Option("--foes-first", help="The foes act first.")] = False,
+    seed: Annotated[int, typer.Option(help="The same seed gives the same estimate.")] = 1,
+    what_if: Annotated[bool, typer.Option("--what-if", help="Add what one change buys.")] = False,
+    how_many: Annotated[
+        bool, typer.Option("--how-many", help="Add the curve for more of the first foe.")
+    ] = False,
+    show: Annotated[
+        bool, typer.Option("--show", help="Add the journal of one such fight.")
+    ] = False,
+    as_json: AsJson = False,
+) -> None:
+    """Say how a fight between some characters would go."""
+    from rpgkit.cli.forecast import forecast
+
+    more = "how_many" if how_many else "what_if" if what_if else "play" if show else ""
+    tactics = {"tactic": tactic, "foes_tactic": foes_tactic}
+    forecast(party, foe, system, as_json, more, seed=seed, foes_first=foes_first, **tactics)
 
 
 @app.command(context_settings=_TAKES_NOTATION)

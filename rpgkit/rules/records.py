@@ -182,6 +182,10 @@ class Scene(Record):
         """The scene once a character is renamed. A field that `Refers` needs no override."""
         return self
 
+    def after_check(self) -> Self:
+        """The scene once a check is rolled for the record. Override it if that ends something."""
+        return self
+
     def having(self, *updated: Character) -> Self:
         """The scene with these characters in place of those of the same names."""
         by_name = {character.name: character for character in updated}

@@ -33,6 +33,17 @@ def mended(before: R, after: R, *, renaming: bool = False) -> R:
     return after if scene is after else mended(after, scene)
 
 
+def renamings(before: Record, after: Record) -> dict[str, str]:
+    """The new name of each entry of any list that was renamed."""
+    fates = _fates(before, after, (), _EveryList(_keys(type(after))), renaming=True)
+    return {address[-1]: name for address, name in fates if name and isinstance(address[-1], str)}
+
+
+class _EveryList(dict[str, str]):
+    def __contains__(self, field: object) -> bool:
+        return True
+
+
 def dangling(scene: Record) -> list[str]:
     """The names that a scene refers to, and that it does not hold."""
     found = []

@@ -72,10 +72,10 @@ class Step(Chance[Any]):
         self.scene, self.rule = scene, rule
         self.arguments, self.result = rule._apply(scene, given)
         self.turn: Turn[Any] = self.result
-        if rule.nature is not Nature.MOVE:
-            self.turn = Turn(
-                self.result if rule.nature is Nature.CHECK else NO_DICE, lambda _: scene
-            )
+        if rule.nature is Nature.CHECK:
+            self.turn = Turn(self.result, lambda _: scene and scene.after_check())
+        elif rule.nature is Nature.CALCULATION:
+            self.turn = Turn(NO_DICE, lambda _: scene)
 
     def after(self, roll: Roll[Any]) -> Any:
         """The scene that follows from one roll of `turn.chance`."""

@@ -46,9 +46,11 @@ class System(Displayed):
     may replace, and `documents` the fields of the scene that have files of their own.
 
     At the table, `glance(scene, who)` is a character's card, `actions(scene, who)` are the moves
-    on their sheet, and `moment(scene)` says where play stands, such as the round.
+    on their sheet, `scene_actions(scene)` those on the scene's card,
+    and `moment(scene)` says where play stands, such as the round.
     `reminders(scene)` are what is left to the game master just now, and `catalogue()` is what a
-    search can add to a sheet. For preparing, `combat` describes fights, `opponents` are ready to
+    search can add to a sheet, in the same order in each language.
+    For preparing, `combat` describes fights, `opponents` are ready to
     use, and `pieces` are the fields of the scene that a prepared scene may set. `closing` is the
     move that ends a scene, if the rules have one.
     """
@@ -77,6 +79,7 @@ class System(Displayed):
     opponents: Sequence[Character] = ()
     pieces: Sequence[str] = ()
     closing: Rule[..., Any] | None = None
+    scene_actions: Callable[[Any], Sequence[Invitation]] | None = None
 
     def __post_init__(self) -> None:
         self.rules: dict[str, Rule[..., Any]] = {}
@@ -145,7 +148,7 @@ class System(Displayed):
     def _rehearse(self, scene: Scene, people: Sequence[Character]) -> None:
         """Work out all that a table shows of a scene and of some sheets, or raise."""
         self.prompts(scene)
-        for ask in filter(None, (self.moment, self.reminders)):
+        for ask in filter(None, (self.moment, self.reminders, self.scene_actions)):
             ask(scene)
         for groups, record in [(self.board, scene), *((self.sheet, who) for who in people)]:
             for item in (item for group in groups for item in group.items):

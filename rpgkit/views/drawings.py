@@ -1,13 +1,15 @@
 """Dice and maps as SVG, in colours that read on a light page and on a dark one."""
 
 from base64 import b64encode
+from collections.abc import Sequence
 from functools import cache, lru_cache
+from itertools import count
 from textwrap import shorten
 
 from jinja2 import Environment, PackageLoader, StrictUndefined, Template
 
 from rpgkit.chance.rolls import FUDGE_LOW, Throw
-from rpgkit.rules import Diagram
+from rpgkit.rules import Diagram, Place
 from rpgkit.views.formats import text_of
 from rpgkit.views.text import one_line
 
@@ -52,14 +54,27 @@ def die_uri(die: Throw) -> str:
     return data_uri(" ".join(svg.split()))
 
 
+def is_roomy(diagram: Diagram) -> bool:
+    """Whether it has few enough columns for each place to be a box that holds its tokens."""
+    return max([diagram.grid[0], *(place.column + 1 for place in diagram.places)]) <= _ROOMY_COLUMNS
+
+
+def spread_out(places: Sequence[Place]) -> list[tuple[int, int]]:
+    """The cell of each place. One that would cover another takes the next that is free."""
+    wanted = [(place.column, place.row) for place in places]
+    across = max([3, *(column + 1 for column, _ in wanted)])
+    free = ((c, r) for r in count() for c in range(across) if (c, r) not in wanted)
+    return [next(free) if cell in wanted[:number] else cell for number, cell in enumerate(wanted)]
+
+
 def diagram_svg(diagram: Diagram) -> str:
     """A few places are drawn as boxes that hold their tokens; many, as dots on a grid."""
-    columns = max([diagram.grid[0], *(place.column + 1 for place in diagram.places)])
-    rows = max([diagram.grid[1], *(place.row + 1 for place in diagram.places)])
-    roomy = columns <= _ROOMY_COLUMNS
+    cells, roomy = spread_out(diagram.places), is_roomy(diagram)
+    columns = max([diagram.grid[0], *(column + 1 for column, _ in cells)])
+    rows = max([diagram.grid[1], *(row + 1 for _, row in cells)])
     most_tokens = max((len(place.tokens) for place in diagram.places), default=0)
     width, height = (170, 62 + 24 * most_tokens) if roomy else (64, 56)
-    centres = [((p.column + 0.5) * width, (p.row + 0.5) * height) for p in diagram.places]
+    centres = [((column + 0.5) * width, (row + 0.5) * height) for column, row in cells]
     svg = template("diagram.svg").render(
         diagram=diagram,
         roomy=roomy,

@@ -55,9 +55,10 @@ def recap(game: Game, *, secrets: bool = False, html: bool = False) -> str:
         return "\n".join(lines) + "\n"
 
 
-def describe_recap(game: Game, secrets: bool) -> list[Block]:
+def describe_recap(game: Game, secrets: bool, last: int = 0) -> list[Block]:
+    """With `last`, only so many of the latest moves."""
     blocks: list[Block] = [Heading(game.system.title, translate("Recap"))]
-    for title, read_aloud, story, bookkeeping in _parts(game, secrets):
+    for title, read_aloud, story, bookkeeping in _parts(game, secrets, last):
         blocks += [
             Heading(title, minor=True),
             *([Paragraph(read_aloud, "marked")] if read_aloud else []),
@@ -140,9 +141,9 @@ def _told(game: Game, secrets: bool) -> list[Entry]:
         return list(game.journal) if secrets else players_journal(game._journal)
 
 
-def _parts(game: Game, secrets: bool) -> Iterator[Part]:
+def _parts(game: Game, secrets: bool, last: int = 0) -> Iterator[Part]:
     closing, parts = game.system.closing, [Part("", "", [], [])]
-    for entry in _told(game, secrets):
+    for entry in _told(game, secrets)[-last:]:
         if entry.move == "start_scene":
             given = entry.arguments
             parts.append(Part(given["title"], given["read_aloud"], [], []))

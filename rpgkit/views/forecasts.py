@@ -93,7 +93,9 @@ def describe_forecast(forecast: Forecast) -> list[Block]:
 
 
 def describe_forecasts(many: Forecasts, done: bool = True) -> list[Block]:
-    known = {label: forecast._latest for label, forecast in many._rows.items() if forecast._latest}
+    known = {
+        label: forecast._latest for label, forecast in list(many._rows.items()) if forecast._latest
+    }
     rows = [
         (
             label,
@@ -115,12 +117,11 @@ def describe_forecasts(many: Forecasts, done: bool = True) -> list[Block]:
     return [*blocks, Report("", columns, rows, note, best=best - 1 if best else None)]
 
 
-def describe_fight(fight: PlayedFight) -> list[Block]:
+def describe_fight(fight: PlayedFight, whole: bool = False) -> list[Block]:
     verdict = translate("The party wins") if fight.won else translate("The party loses")
     entries = fight.game.journal
     moves = [
-        journal.describe_entry(entry)._replace(latest=False)
-        for entry in entries[:_MOST_MOVES_SHOWN]
+        journal.account_of(entry)._replace(latest=False) for entry in entries[:_MOST_MOVES_SHOWN]
     ]
     rest = (
         [Paragraph(translate("{count} others", count=len(entries) - len(moves)), "muted")]
@@ -133,4 +134,4 @@ def describe_fight(fight: PlayedFight) -> list[Block]:
         minor=True,
     )
     later = [Fold(translate("The rest of the fight"), [*moves[8:], *rest])] if moves[8:] else []
-    return [title, *moves[:8], *later]
+    return [title, *moves, *rest] if whole else [title, *moves[:8], *later]

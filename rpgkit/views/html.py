@@ -46,7 +46,7 @@ def _alignments(report: Report) -> list[str]:
 def _heat(cell: object) -> str:
     if not isinstance(cell, Percent):
         return ";font-weight:600"
-    return f";background:rgba(59,125,216,{float(cell.fraction) * 0.7:.2f})"
+    return f";background:rgba(224,134,66,{float(cell.fraction) * 0.55:.2f})"
 
 
 def _heat_text(cell: object) -> str:

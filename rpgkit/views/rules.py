@@ -55,12 +55,12 @@ def reminder_of(text: str) -> Paragraph:
     return Paragraph(translate("Your call: {text}", text=text), "marked")
 
 
-def describe_result(result: Any) -> list[Block]:
+def describe_result(result: Any, reminders: bool = True) -> list[Block]:
     """A check's odds, a move's cost and odds, or a calculation's value."""
     if isinstance(result, Turn):
         note: list[Block] = [Paragraph(result.note)] if result.note else []
         note += [result.shows] if result.shows else []
-        note += [reminder_of(reminder.text) for reminder in result.reminders]
+        note += [reminder_of(reminder.text) for reminder in result.reminders if reminders]
         if not isinstance(result.chance, Sure):
             return note + describe_result(result.chance)
         return note + ([] if result.chance is NO_DICE else describe_result(result.chance.outcome))

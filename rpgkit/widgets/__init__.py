@@ -1,4 +1,4 @@
-"""Live panels, sheets and the game table, drawn with `views`."""
+"""Live panels, sheets and the game table. Python writes their HTML, and a small script shows it."""
 
 from rpgkit.widgets.lab import dice_lab
 

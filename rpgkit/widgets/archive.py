@@ -1,91 +1,133 @@
-"""A game's journal, and its files."""
+"""What a game leaves behind: its recap, its luck, and its files."""
 
-from collections.abc import Callable
-from functools import partial
+from typing import Any
 
+from markupsafe import Markup
+
+from rpgkit.errors import RpgkitError
 from rpgkit.language import translate
-from rpgkit.play import Game, files
-from rpgkit.rules.kinds import Text
+from rpgkit.play import files
+from rpgkit.play.documents import read_document, write_document
+from rpgkit.play.table_files import find_table, read_table
+from rpgkit.rules import Table
+from rpgkit.rules.records import fields_of
 from rpgkit.views import exports
-from rpgkit.views.blocks import Heading, Paragraph
-from rpgkit.views.describe import describe, last_moves
+from rpgkit.views.describe import describe
+from rpgkit.views.documents import describe_in_full
 from rpgkit.views.html import to_page
-from rpgkit.widgets.browser import Download, upload
-from rpgkit.widgets.editors import Setting, editor_for
-from rpgkit.widgets.parts import Part, View, box, button
-from rpgkit.widgets.shelf import DocumentFiles, TableFiles
+from rpgkit.views.tables import describe_table, origin_of, table_file
+from rpgkit.widgets.markup import render
+from rpgkit.widgets.surface import Part, Surface, Upload
 
-_MOVES_ON_SHOW = 30
-
-
-class JournalPage(Part):
-    def __init__(self, game: Game) -> None:
-        self._game = game
-        self._moves, self.error = View(), View()
-        self.note = editor_for(Text(), translate("Note"), Setting(lambda: None))
-        write = box("line", self.note.widget, button(translate("Add"), self._write))
-        self.widget = box("stack", write, self.error.widget, self._moves.widget)
-
-    def refresh(self) -> None:
-        moves = last_moves(self._game, _MOVES_ON_SHOW)
-        self._moves.show(moves or [Paragraph(translate("No move has been made yet."), "muted")])
-
-    def _write(self) -> None:
-        with self.error.reporting():
-            if self.note.get().strip():
-                self._game.note(self.note.get())
-                self.note.show("")
+_MOST_BLOCKS_SHOWN = 150
 
 
-class FilesPage(Part):
-    def __init__(self, game: Game) -> None:
-        self._game, self.error = game, View()
-        if game.path:
-            status = translate("Every move is saved in {name}.", name=game.path.name)
-        else:
-            status = translate("This game has no file. Download it to keep it.")
-        self.download = Download(translate("Download the game"), self._as_file, self.error)
-        self.upload = upload(translate("Open a game"), ".jsonl", self._receive, self.error)
-        parts = [
-            View([Heading(translate("Game"), minor=True), Paragraph(status, "muted")]).widget,
-            box("line", self.download, self.upload),
-        ]
-        for secrets, title in (
-            (False, translate("Journal for the players, without secret moves")),
-            (True, translate("Journal for the game master")),
-        ):
-            recap = partial(self._export, exports.recap, "md", secrets)
-            sheet = partial(self._export, exports.journal_csv, "csv", secrets)
-            buttons = (
-                Download(translate("Recap"), recap, self.error),
-                Download("CSV", sheet, self.error),
-            )
-            parts += [View([Heading(title, minor=True)]).widget, box("line", *buttons)]
-        if game.system.screen_parts is not tuple:
-            heading = Heading(translate("Game master's screen"), minor=True)
-            screen = Download(translate("Page to print"), self._as_screen, self.error)
-            parts += [View([heading]).widget, box("line", screen)]
-        self.documents = [DocumentFiles(game, field) for field in game.system.documents]
-        self.tables = TableFiles(game) if game.system.tables else None
-        shelf = [part.widget for part in (*self.documents, self.tables) if part]
-        self.widget = box("stack", *parts, self.error.widget, *shelf)
+class Recap(Part):
+    def __init__(self, surface: Surface) -> None:
+        super().__init__(surface, "recap")
+        self.secrets = False
 
-    def refresh(self) -> None:
-        if self.tables:
-            self.tables.refresh()
+    def title(self) -> str:
+        return translate("Recap and luck")
 
-    def _as_screen(self) -> tuple[str, bytes]:
-        system = self._game.system
-        return f"{system.id}-screen.html", to_page(describe(system.screen()), system.title).encode()
+    def on_secrets(self, secrets: bool) -> None:
+        self.secrets = secrets
 
-    def _as_file(self) -> tuple[str, bytes]:
-        name = self._game.path.name if self._game.path else f"{self._game.system.id}-game.jsonl"
-        return name, self._game._to_bytes()
+    def on_save(self, suffix: str) -> None:
+        game, secrets = self.game, self.secrets
+        text = (
+            exports.journal_csv(game, secrets=secrets)
+            if suffix == ".csv"
+            else exports.recap(game, secrets=secrets, html=suffix == ".html")
+        )
+        self.surface.download(f"{game.system.id}-journal{'-gm' if secrets else ''}", suffix, text)
 
-    def _export(self, write: Callable[..., str], suffix: str, secrets: bool) -> tuple[str, bytes]:
-        name = f"{self._game.system.id}-journal{'-gm' * secrets}.{suffix}"
-        return name, write(self._game, secrets=secrets).encode()
+    def html(self) -> Markup:
+        story = exports.describe_recap(self.game, self.secrets, _MOST_BLOCKS_SHOWN)[1:]
+        return render(
+            "recap",
+            part=self,
+            luck=exports.luck(self.game, secrets=self.secrets),
+            story=story,
+            cut=len(self.game._journal.done) > _MOST_BLOCKS_SHOWN,
+        )
 
-    def _receive(self, name: str, data: bytes) -> None:
-        with files.about(name):
-            self._game._replace_with(data)
+
+class Files(Part):
+    def __init__(self, surface: Surface) -> None:
+        super().__init__(surface, "files")
+        self.table_id = next((table.id for table in self.game.system.tables), "")
+
+    def title(self) -> str:
+        return translate("Files")
+
+    def status(self) -> str:
+        """Where the game lives, in a word or two."""
+        return translate("✓ Saved") if self.game.path else translate("No file")
+
+    def whereabouts(self) -> str:
+        if path := self.game.path:
+            return translate("Every move is saved in {name}.", name=path.name)
+        return translate("This game has no file. Download it to keep it.")
+
+    def on_save_game(self) -> None:
+        path = self.game.path
+        self.surface.download(
+            path.stem if path else f"{self.game.system.id}-game", ".jsonl", self.game._to_bytes()
+        )
+
+    def on_open_game(self, file: Upload) -> None:
+        with files.about(file.name):
+            self.game._replace_with(file.data)
+
+    def on_screen(self) -> None:
+        system = self.game.system
+        self.surface.download(
+            f"{system.id}-screen", ".html", to_page(describe(system.screen()), system.title)
+        )
+
+    def on_save_document(self, field: str, suffix: str) -> None:
+        if (document := getattr(self.game.scene, field)) is None:
+            raise RpgkitError("There is none in this game yet.")
+        data = (
+            write_document(document)
+            if suffix == ".toml"
+            else to_page(describe_in_full(document), document.name)
+        )
+        self.surface.download(document.name, suffix, data)
+
+    def on_open_document(self, field: str, file: Upload) -> None:
+        with files.about(file.name):
+            document = read_document(file.data, self.game.system.documents[field])
+        self.game.override(field, document)
+
+    def on_table(self, table_id: str) -> None:
+        self.table_id = table_id
+
+    def on_save_table(self, suffix: str) -> None:
+        self.surface.download(self.table_id, suffix, table_file(self._table().current(), suffix))
+
+    def on_open_table(self, file: Upload) -> None:
+        with files.about(file.name):
+            table = read_table(self._table(), file.data, file.name)
+        self.game._keep_table(table)
+
+    def on_house_table(self) -> None:
+        self.game.use_table(self._table(), None)
+
+    def _table(self) -> Table[Any]:
+        return find_table(self.table_id, self.game.system)
+
+    def html(self) -> Markup:
+        system = self.game.system
+        table = self._table().current() if self.table_id else None
+        return render(
+            "files",
+            part=self,
+            game=self.game,
+            system=system,
+            has_screen=system.screen_parts is not tuple,
+            documents={field: fields_of(system.scene)[field].label for field in system.documents},
+            table=table and [origin_of(table), *describe_table(table)[-1:]],
+            is_own=table is not None and table is not table._original,
+        )

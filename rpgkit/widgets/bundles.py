@@ -1,24 +1,28 @@
 """One bundle for each object: its text, its HTML and, if it can be played, its widget."""
 
+from collections.abc import Callable
+from functools import partial
+
 from rpgkit.chance import Chance
 from rpgkit.display import Bundle
 from rpgkit.errors import RpgkitError
-from rpgkit.language import translate
-from rpgkit.play import Game
-from rpgkit.play.game import GamePanel, GameSheet
-from rpgkit.rules import Character, Document, Invitation, Rule
+from rpgkit.play import Forecast, Game, game
+from rpgkit.rules import Character, Document, Invitation, Rule, Step
 from rpgkit.rules.checks import Applied
 from rpgkit.rules.signatures import Nature
 from rpgkit.rules.system import home_of, system_of
-from rpgkit.rules.teaching import Exercise
+from rpgkit.rules.teaching import Dilemma, Exercise
 from rpgkit.views.blocks import Block, Paragraph, Rolled
 from rpgkit.views.describe import describe
 from rpgkit.views.html import to_html
 from rpgkit.views.text import to_text
-from rpgkit.widgets.exercise import Quiz
-from rpgkit.widgets.panel import Panel, chance_panel
-from rpgkit.widgets.parts import Part, framed
-from rpgkit.widgets.table import PlayedSheet, Table
+from rpgkit.widgets.alone import LoneForecast, LonePanel, Quiz
+from rpgkit.widgets.lab import DiceLab, dice_lab
+from rpgkit.widgets.notebook import Live
+from rpgkit.widgets.panel import bare_rule
+from rpgkit.widgets.players import PlayersScreen
+from rpgkit.widgets.surface import Surface
+from rpgkit.widgets.table import GamePanel, GameSheet, GameTable
 
 WIDGET_VIEW = "application/vnd.jupyter.widget-view+json"
 
@@ -29,41 +33,66 @@ def bundle(shown: object) -> Bundle:
         blocks = describe(shown)
     except RpgkitError as error:
         blocks = [Paragraph(str(error), "error")]
-    is_roll = all(isinstance(block, Rolled) for block in blocks)
+    is_roll = isinstance(blocks[0], Rolled) if blocks else False
     data: Bundle = {"text/plain": to_text(blocks), "text/html": to_html(blocks, framed=not is_roll)}
-    if part := live(shown):
-        model = framed(part, wide=isinstance(part, Table | PlayedSheet)).model_id
+    if make := live(shown):
+        model = Live(make, data["text/html"]).model_id
         data[WIDGET_VIEW] = {"version_major": 2, "version_minor": 0, "model_id": model}
     return data
 
 
-def live(shown: object) -> Part | None:
+def live(shown: object) -> Callable[[], Surface] | None:
+    """What makes an object's live view, if it has one."""
     match shown:
+        case Step():
+            return None
         case Applied():
-            return Panel(shown.rule, arguments=shown.arguments)
+            chosen = {
+                n: v for n, v in shown.arguments.items() if v != shown.rule.parameters[n].default
+            }
+            # An argument at its default must not give way to the rule's example.
+            return live(
+                shown.rule.invite(
+                    **{
+                        n: v
+                        for n, v in shown.arguments.items()
+                        if n in chosen or n in shown.rule.example
+                    }
+                )
+            )
         case Chance():
-            return chance_panel(shown)
+            return partial(LonePanel, bare_rule(shown).invite(), getattr(shown, "title", ""))
         case Rule():
             return live(shown.invite())
-        case Invitation(rule, arguments) if rule.nature is not Nature.MOVE:
-            return Panel(rule, arguments=arguments)
-        case Invitation(rule, arguments) if rule.system:
-            return Panel(rule, Game(rule.system), arguments)
+        case Invitation(rule, arguments) if rule is dice_lab:
+            return partial(DiceLab, arguments.get("notation", rule.parameters["notation"].default))
+        case Invitation(rule) if rule.nature is not Nature.MOVE:
+            return partial(LonePanel, shown)
+        case Invitation(rule) if rule.system:
+            return lambda: GamePanel(Game(rule.system), shown)
         case Character():
-            return PlayedSheet(Game(system_of(shown), [shown]), shown.name)
+            return lambda: GameSheet(Game(system_of(shown), [shown]), shown.name)
         case Document():
-            system, field = home_of(shown)
-            game = Game(system)
-            game.override(field, shown)
-            table = Table(game)
-            table.turn_to(translate("Scene"))
-            return table
-        case GameSheet(game, name):
-            return PlayedSheet(game, name)
-        case GamePanel(game, rule, arguments):
-            return Panel(rule, game, arguments)
-        case Exercise():
-            return Quiz(shown)
+            return partial(_table_with, shown)
+        case game.GameSheet():
+            return partial(GameSheet, shown.game, shown.name)
+        case game.GamePanel():
+            return partial(GamePanel, shown.game, shown.rule.invite(**shown.arguments))
+        case game.PlayersView():
+            return partial(PlayersScreen, shown.game)
         case Game():
-            return Table(shown)
+            return partial(GameTable, shown)
+        case Forecast():
+            return partial(LoneForecast, shown)
+        case Exercise() | Dilemma():
+            return partial(Quiz, shown)
     return None
+
+
+def _table_with(document: Document) -> Surface:
+    system, field = home_of(document)
+    played = Game(system)
+    played.override(field, document)
+    table = GameTable(played)
+    table.view = table.board
+    return table

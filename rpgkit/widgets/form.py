@@ -1,48 +1,275 @@
-"""The controls of a rule, one for each parameter."""
+"""The choices of a panel. One that the game no longer allows is asked for again, never changed."""
 
-from collections.abc import Callable, Mapping
+from collections.abc import Mapping
 from contextlib import suppress
 from typing import Any
 
 from rpgkit.errors import RpgkitError
+from rpgkit.language import translate
 from rpgkit.rules import Rule
-from rpgkit.rules.kinds import Context
-from rpgkit.widgets.editors import Setting, editable, editor_for
-from rpgkit.widgets.parts import Part, box
+from rpgkit.rules.kinds import Context, Many, Offered, Person, core_of
+from rpgkit.rules.records import REQUIRED, Nested, Parameter, plain
+from rpgkit.widgets.controls import Control, Setting, changed, editable, field_control
+
+_MOST_UNFOLDED = 5
 
 
-class Form(Part):
-    def __init__(
-        self,
-        rule: Rule[..., Any],
-        context: Context,
-        given: Mapping[str, Any],
-        changed: Callable[[], None],
-    ) -> None:
-        self._rule = rule
-        setting = Setting(changed, sliders=True)
-        self.editors = {
-            p.name: editor_for(p.kind, p.label, setting) for p in rule.parameters.values()
-        }
-        self.widget = box("line spaced", *(editor.widget for editor in self.editors.values()))
-        self._show(
-            editable_values(rule._signature.starting(rule.example | dict(given), context)), context
+class Form:
+    """`chosen` is what the user or an invitation set, and `values` adds a start for the rest."""
+
+    def __init__(self, rule: Rule[..., Any], context: Context, given: Mapping[str, Any]) -> None:
+        self.rule, self._given = rule, editable(given)
+        self.chosen: dict[str, Any] = editable(rule.example) | self._given
+        self.values: dict[str, Any] = {}
+        self.settle(context, keep=("who",) if "who" in given else ())
+
+    def settle(self, context: Context, keep: tuple[str, ...] | None = None) -> None:
+        """Work out the values. A choice that is not on offer starts afresh only with `keep`, which
+        names those that must stay: so only after the user's own act."""
+        parsed: dict[str, Any] = {}
+        self.context = context = context._replace(arguments=parsed)
+        for name, parameter in self.rule.parameters.items():
+            self.values[name] = self._value(
+                parameter, context, keep is not None and name not in keep
+            )
+            with suppress(RpgkitError):
+                parsed[name] = parameter.parse(self.values[name], context)
+
+    def _value(self, parameter: Parameter, context: Context, may_restart: bool) -> Any:
+        name, kind = parameter.name, parameter.kind
+        if not isinstance(core_of(kind), Person | Offered):
+            if name in self.chosen and not isinstance(kind, Nested):
+                return self._read(parameter)
+            start = editable(parameter.start(context))
+            return (
+                start | self._read(parameter)
+                if isinstance(start, dict) and isinstance(self.chosen.get(name), dict)
+                else self._read(parameter)
+                if name in self.chosen
+                else start
+            )
+        offered = [
+            plain(option)
+            for option in (kind.kind if isinstance(kind, Many) else kind).options(context) or ()
+        ]
+        if isinstance(kind, Many):
+            wanted = (
+                self.chosen[name] if name in self.chosen else editable(parameter.start(context))
+            )
+            # Someone who was chosen is never dropped in silence.
+            stay = isinstance(kind.kind, Person) and not may_restart
+            return [item for item in wanted if stay or item in offered]
+        if name in self.chosen:
+            with suppress(RpgkitError):
+                return editable(parameter.parse(self.chosen[name], context))
+            if not may_restart:
+                return self.chosen[name]
+            del self.chosen[name]
+        if self.values.get(name) is not None and not may_restart:
+            return self.values[name]
+        start = editable(parameter.start(context))
+        return start if start in offered else next(iter(offered), None)
+
+    def _read(self, parameter: Parameter) -> Any:
+        """What was chosen, as a control holds it. Part of a record stays a part."""
+        value = self.chosen[parameter.name]
+        with suppress(RpgkitError):
+            whole = editable(parameter.parse(value))
+            return (
+                {key: whole[key] for key in value if key in whole}
+                if isinstance(value, dict) and isinstance(whole, dict)
+                else whole
+            )
+        return value
+
+    def change(self, path: list[Any], change: str, given: Any, context: Context) -> None:
+        name, *inside = path
+        value = changed(self.rule.parameters[name].kind, self.values[name], inside, change, given)
+        if inside and isinstance(self.rule.parameters[name].kind, Nested):
+            earlier = self.chosen.get(name)
+            value = {**(earlier if isinstance(earlier, dict) else {}), inside[0]: value[inside[0]]}
+        self.chosen[name] = value
+        names = list(self.rule.parameters)
+        self.settle(
+            context,
+            keep=tuple(names[: names.index(name) + 1])
+            if change == "set" and self._decides(name)
+            else None,
         )
 
-    def read(self, context: Context) -> dict[str, Any]:
-        """The values, once each menu offers what the game and the controls above it now allow."""
-        return self._show({name: editor.get() for name, editor in self.editors.items()}, context)
+    def _decides(self, name: str) -> bool:
+        """Whether later choices may depend on this one."""
+        return self.rule.parameters[name].kind.options(self.context) is not None
 
-    def _show(self, values: dict[str, Any], context: Context) -> dict[str, Any]:
-        parsed: dict[str, Any] = {}
-        context = Context(context.scene, context.people, parsed)
-        for name, editor in self.editors.items():
-            editor.show(values[name], context)
-            values[name] = editor.get()
-            with suppress(RpgkitError):
-                parsed[name] = self._rule.parameters[name].parse(values[name], context)
-        return values
+    def holds(self, arguments: Mapping[str, Any]) -> bool:
+        """Whether it is set as an invitation would set it."""
+        return all(
+            _within(editable(value), self.values.get(name)) for name, value in arguments.items()
+        )
+
+    def take(self, arguments: Mapping[str, Any], context: Context) -> None:
+        """Add what a tap on a sheet brings. A second tap takes a switch or a trait off again."""
+        again = self.holds(arguments)
+        for name, value in editable(arguments).items():
+            held = self.values[name]
+            if isinstance(value, list) and isinstance(held, list):
+                value = [item for item in held if item not in value] + ([] if again else value)
+            elif isinstance(value, dict) and isinstance(self.chosen.get(name), dict):
+                value = self.chosen[name] | value
+            self.chosen[name] = not again if value is True else value
+        self.settle(
+            context,
+            keep=tuple(arguments)
+            + tuple(n for n in self.values if n in self.chosen and n == "who"),
+        )
+
+    def rename(self, names: Mapping[str, str]) -> None:
+        self.chosen, self.values, self._given = (
+            _renamed(held, names) for held in (self.chosen, self.values, self._given)
+        )
+
+    def forget_the_rare(self) -> None:
+        """After a move, what was folded away does not carry over unseen. A ruling's switch does."""
+        lasting = {*self._upfront(), *(ruling.switch for ruling in self.rule.rulings)}
+        kept = {}
+        for name, value in self.chosen.items():
+            if (
+                name in lasting
+                or name in self.rule.example
+                or self.rule.parameters[name].default is REQUIRED
+            ):
+                kept[name] = value
+            elif isinstance(value, dict):
+                kept[name] = {
+                    key: part for key, part in value.items() if f"{name}.{key}" in lasting
+                }
+        self.chosen = self._given | kept
+
+    def arguments(self) -> dict[str, Any]:
+        """The arguments, or a refusal that says what to do first."""
+        bound: dict[str, Any] = {}
+        context = self.context._replace(arguments=bound)
+        for name, parameter in self.rule.parameters.items():
+            kind, value = parameter.kind, self.values[name]
+            if isinstance(kind, Offered) and value not in map(
+                plain, offered := kind.options(context)
+            ):
+                raise (
+                    _nothing_to_choose(parameter, kind)
+                    if not offered
+                    else _choose_again(parameter, value)
+                )
+            if isinstance(kind, Person) and value not in [person.name for person in context.people]:
+                raise (
+                    _no_one(parameter, kind, context)
+                    if value is None
+                    else _choose_again(parameter, value)
+                )
+            try:
+                bound[name] = kind.parse(value, context)
+            except RpgkitError as error:
+                if isinstance(core_of(kind), Person):
+                    raise
+                raise RpgkitError(
+                    "{place}: {problem}", place=parameter.label, problem=error
+                ) from None
+        return bound
+
+    def controls(
+        self, with_actor: bool, with_given: bool
+    ) -> tuple[list[Control], list[Control], list[str]]:
+        """Those that matter, those that are folded away, and the labels of the folded that are
+        set."""
+        upfront = {*self._upfront(), *(self._given if with_given else ())}
+        setting = Setting(self.context, sliders=True)
+        shown: list[Control] = []
+        folded: list[Control] = []
+        set_aside: list[str] = []
+        for name, parameter in self.rule.parameters.items():
+            made = field_control(parameter, (name,), self.values[name], setting)
+            if made is None or (made.shape == "several" and not made.options):
+                continue
+            if name == "who" and not with_actor and name in self.context.arguments:
+                folded.append(made._replace(shape="menu") if made.options else made)
+            elif name in upfront or name == "who" or parameter.default is REQUIRED:
+                shown.append(made)
+            elif made.shape == "record":
+                matter = [part for part in made.parts if f"{name}.{part.path[-1]}" in upfront]
+                twins = {other.label for other in shown}
+                shown += [
+                    p._replace(label=f"{made.label} · {p.label}") if p.label in twins else p
+                    for p in matter
+                ]
+                rest = [part for part in made.parts if part not in matter]
+                folded += [made._replace(parts=rest)] if rest else []
+                set_aside += [
+                    p.label
+                    for p in rest
+                    if p.value is True or (p.path[-1] in self.chosen.get(name, ()) and p.value)
+                ]
+            else:
+                folded.append(made)
+                set_aside += (
+                    [made.label]
+                    if self.values[name] != editable(parameter.default)
+                    and (self.values[name] or name in self.chosen)
+                    and not (
+                        parameter.starts
+                        and made.shape in ("menu", "buttons")
+                        and name not in self.chosen
+                    )
+                    else []
+                )
+        return shown, folded, list(dict.fromkeys(set_aside))
+
+    def _upfront(self) -> tuple[str, ...]:
+        declared = self.rule.upfront
+        return tuple(self.rule.parameters)[:_MOST_UNFOLDED] if declared is None else declared
 
 
-def editable_values(arguments: Mapping[str, Any]) -> dict[str, Any]:
-    return {name: editable(value) for name, value in arguments.items()}
+def _within(part: Any, whole: Any) -> bool:
+    if isinstance(part, dict) and isinstance(whole, dict):
+        return all(_within(value, whole.get(key)) for key, value in part.items())
+    if isinstance(part, list) and isinstance(whole, list):
+        return all(item in whole for item in part)
+    return bool(part == whole)
+
+
+def _renamed(value: Any, names: Mapping[str, str]) -> Any:
+    if isinstance(value, dict):
+        return {key: _renamed(part, names) for key, part in value.items()}
+    if isinstance(value, list):
+        return [_renamed(item, names) for item in value]
+    return names.get(value, value) if isinstance(value, str) else value
+
+
+def _choose_again(parameter: Parameter, value: Any) -> RpgkitError:
+    return RpgkitError(
+        "{label}: {name} can no longer be chosen. Choose again.", label=parameter.label, name=value
+    )
+
+
+def _nothing_to_choose(parameter: Parameter, kind: Offered) -> RpgkitError:
+    if set(kind.among.needs) <= {"scene"}:
+        return RpgkitError(
+            "{label}: the scene has none yet. First add one, with Edit on the scene or with "
+            "the search box.",
+            label=parameter.label,
+        )
+    return RpgkitError(
+        "{label}: this character has none to offer. First add one with Edit on their sheet, "
+        "or choose someone else.",
+        label=parameter.label,
+    )
+
+
+def _no_one(parameter: Parameter, kind: Person, context: Context) -> RpgkitError:
+    reasons = [
+        kind.objection(person, context)
+        for person in context.people
+        if person is not context.arguments.get("who")
+    ]
+    why = reasons[0] if reasons else translate("First add a character.")
+    return RpgkitError(
+        "{label}: there is no one to choose just now. {reason}", label=parameter.label, reason=why
+    )

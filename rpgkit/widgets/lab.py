@@ -1,12 +1,101 @@
-"""The dice lab: a panel for any notation."""
+"""The dice lab: any dice, one roll a line, on one chart."""
 
+from collections import deque
 from typing import Any
 
-from rpgkit.chance import Chance, dice
+from markupsafe import Markup
+
+from rpgkit.chance import Chance, compare, dice
+from rpgkit.errors import RpgkitError, within
+from rpgkit.language import translate
 from rpgkit.rules import rule
+from rpgkit.spreadsheets import csv_text
+from rpgkit.views import charts, journal, rules
+from rpgkit.views.blocks import Block, Fold, Rolled
+from rpgkit.widgets.markup import error_text, render
+from rpgkit.widgets.surface import Surface
+from rpgkit.widgets.work import Job
 
 
 @rule
 def dice_lab(notation: str = "4d6kh3") -> Chance[Any]:
-    """Type any dice, such as 3d6+2, 2d20kl, 5d6cs>=4, 1d6!2 or 3d6<=11, and press Enter."""
+    """Type any dice, such as 3d6+2, 2d20kl, 5d6cs>=4, 2d6ro1 or 3d6<=11. Each line is one roll."""
     return dice(notation)
+
+
+class DiceLab(Surface):
+    def __init__(self, text: str) -> None:
+        super().__init__()
+        self.text, self.view, self.faces = text, "exactly", ""
+        self._rolls: deque[Rolled] = deque(maxlen=8)
+        self._job: Job | None = None
+
+    def on_type(self, text: str) -> None:
+        self.text = text
+        self.on_view(self.view)
+
+    def on_view(self, view: str) -> None:
+        self.on_stop()
+        self.view, self._job = view, None
+
+    def on_stop(self) -> None:
+        if self._job:
+            self._job.stop()
+
+    def on_faces(self, faces: str) -> None:
+        self.faces = faces
+
+    def on_roll(self) -> None:
+        chances = _read(self.text)
+        if self.faces.strip() and chances[1:]:
+            raise RpgkitError("Real dice go with one roll at a time. Keep one line.")
+        rolls = [
+            (chance.title, chance.roll(faces=self.faces.strip() or None)) for chance in chances
+        ]
+        self._rolls.extend(journal.describe_roll(roll, title) for title, roll in reversed(rolls))
+        self.faces = ""
+
+    def on_save(self, suffix: str) -> None:
+        comparison = compare(*_read(self.text), view=self.view)
+        self.download(
+            "dice",
+            suffix,
+            csv_text(comparison._rows()) if suffix == ".csv" else charts.comparison_svg(comparison),
+        )
+
+    def html(self) -> Markup:
+        text, view = self.text, self.view
+        job = self._job = self._job or self.start(Job(lambda: _answer(text, view)))
+        inside = render(
+            "lab",
+            part=self,
+            job=job,
+            problem=error_text(job.error) if job.error else "",
+            words=translate(dice_lab.summary),
+            views=charts.view_labels(),
+            rolls=list(reversed(self._rolls)),
+        )
+        return render("alone", title=dice_lab.title, inside=inside)
+
+
+def _read(text: str) -> list[Any]:
+    chances = []
+    for number, line in enumerate(text.splitlines(), 1):
+        try:
+            chances += [dice(line)] if line.strip() and not line.lstrip().startswith("#") else []
+        except RpgkitError as error:
+            raise within(translate("line {number}", number=number), error) from None
+    return chances
+
+
+def _answer(text: str, view: str) -> list[Block]:
+    chances = _read(text)
+    if not chances:
+        return []
+    if len(chances) == 1 and view == "exactly":
+        return rules.side_by_side(chances[0])
+    formulas = [
+        Fold(translate("Formula of {dice}", dice=c.title), rules.describe_working(c))
+        for c in chances
+    ]
+    return [*charts.describe_comparison(compare(*chances, view=view)), *formulas]

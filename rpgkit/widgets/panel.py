@@ -1,190 +1,259 @@
-"""The panel: a rule, its controls, its odds, its formula and its dice."""
+"""The panel: a rule, its choices, its odds, its formula and its dice."""
 
 from collections import deque
 from collections.abc import Callable, Mapping, Sequence
-from fractions import Fraction
 from typing import Any, NamedTuple
 
-import ipywidgets as w
+from markupsafe import Markup
 
 from rpgkit.chance import Chance
-from rpgkit.chance.core import Named, Sure
-from rpgkit.language import translate
-from rpgkit.play import Game
-from rpgkit.rules import Character, Invitation, Report, Rule, Turn
+from rpgkit.chance.core import Sure
+from rpgkit.errors import RpgkitError
+from rpgkit.language import current_language, speaking, translate
+from rpgkit.rules import Character, Invitation, Rule, Step, step
 from rpgkit.rules.kinds import Context
 from rpgkit.rules.signatures import Nature
-from rpgkit.rules.tables import tables_of
 from rpgkit.views import journal, rules
-from rpgkit.views.blocks import Block, Heading, Paragraph, Rolled
-from rpgkit.views.describe import LAST_MOVES, last_moves
-from rpgkit.views.formats import decimal
+from rpgkit.views.blocks import Bars, Block, Fold, Rolled
+from rpgkit.views.describe import LAST_MOVES
 from rpgkit.widgets.form import Form
-from rpgkit.widgets.parts import Part, View, box, button, error_text, replace_children, set_visible
-from rpgkit.widgets.work import Worker
+from rpgkit.widgets.markup import error_text, render
+from rpgkit.widgets.real_dice import Hand, faces_in, hands_wanted
+from rpgkit.widgets.surface import Part, Surface
+from rpgkit.widgets.work import Job
 
 
 class Answer(NamedTuple):
+    move: Step
     odds: Sequence[Block]
-    working: Sequence[Block] = ()
-    rolls: bool = True
-    has_advice: bool = False
 
 
 class Panel(Part):
-    """With a game, a roll is a move of that game. `open_next` shows a move that it suggests."""
+    """In a game, a roll is one of its moves. At a `table`, the actor is in the title, and the
+    formula and the rule's words are folded to begin with."""
 
-    def __init__(
-        self,
-        rule: Rule[..., Any],
-        game: Game | None = None,
-        arguments: Mapping[str, Any] | None = None,
-        open_next: Callable[[Invitation], None] | None = None,
-        introduction: Sequence[Block] | None = None,
-    ) -> None:
-        self.rule, self._game, self._open_next = rule, game, open_next
-        self._given = dict(arguments or {})
-        self._rolls: deque[Rolled] = deque(maxlen=LAST_MOVES)
-        self._worker = Worker(self._show, self._show_progress)
-        self.form = Form(rule, self._context(), self._given, self.refresh)
-        self._build(rules.introduce(rule) if introduction is None else introduction)
-        self._unsubscribe = game.subscribe(self._follow_game) if game else lambda: None
-        self._follow_game()
+    def __init__(self, surface: Surface, table: bool = False) -> None:
+        super().__init__(surface, "panel")
+        self.table, self.secret = table, False
+        self.unfolded: set[str] = set() if table else {"formula"}
+        self.reading = not table
+        self.form: Form | None = None
+        self.title: str | None = None
+        self.rolls: deque[Rolled] = deque(maxlen=LAST_MOVES)
+        self.jobs: dict[str, Job] = {}
+        self._guests: list[Character] = []
+        self._typed: dict[int, str] = {}
+        self._formulas: dict[Any, Any] = {}
+        self._asked: Any = None
 
-    def _build(self, introduction: Sequence[Block]) -> None:
-        self.odds, self.error, self.latest, self.earlier = View(), View(), View(), View()
-        self.latest.widget.add_class("rpg-latest")
-        self.formula = View(math=True)
-        self.roll_button = button(translate("Roll"), self.roll, "primary")
-        self.faces = w.Text(
-            placeholder=translate("or type real dice: 3 5 …"),
-            tooltip=translate("The faces thrown at the table"),
-            _dom_classes=["rpg-control", "rpg-text", "rpg-faces"],
-        )
-        self.secret = w.Checkbox(description=translate("Secret"), indent=False)
-        self.advice = w.ToggleButton(description=translate("Advice"))
-        self.secret.add_class("rpg-flag")
-        self.advice._dom_classes = ["rpg-button", "rpg-toggle", "rpg-add"]
-        self.advice.observe(lambda _: self.refresh(), "value")
-        self.stop_button = button(translate("Stop"), self._stop, "add")
-        self._prompts = box("line")
-        actions = box("line bar", self.roll_button, self.faces, self.secret)
-        set_visible(self.secret, self._game)
-        controls = [
-            self.form.widget,
-            actions,
-            self.error.widget,
-            self._prompts,
-            self.latest.widget,
-        ]
-        answers = [self.odds.widget, self.stop_button, self.advice, self.formula.widget]
-        calculates = self.rule.nature is Nature.CALCULATION
-        for widget in (actions, self._prompts, self.latest.widget, self.earlier.widget):
-            set_visible(widget, not calculates)
-        self.widget = box(
-            "stack",
-            View(introduction).widget,
-            box(
-                "stack" if calculates else "columns",
-                box("stack", *controls),
-                box("stack", *answers),
-            ),
-            View(rules.rulings_beside(self.rule)).widget,
-            self.earlier.widget,
-        )
-
-    def refresh(self) -> None:
-        with self.error.reporting(), tables_of(self._game and self._game.scene):
-            context = self._context()
-            values, advised = self.form.read(context), self.advice.value
-            self._worker.run(lambda: self._answer(values, context, advised))
-
-    def wait(self) -> None:
-        """Return once the odds on show are those of the controls."""
-        self._worker.wait()
-
-    def roll(self) -> None:
-        with self.error.reporting(), tables_of(self._game and self._game.scene):
-            context = self._context()
-            values = self.form.read(context)
-            faces = (
-                (self.faces.value.strip() or None) if self.faces.layout.display is None else None
-            )
-            if self._game:
-                self._game.play(self.rule, faces=faces, secret=self.secret.value, **values)
-            else:
-                arguments = self.rule._signature.bind(values, context)
-                roll = self.rule(**arguments).roll(faces=faces)
-                facts = rules.argument_facts(self.rule, arguments)
-                self._rolls.append(journal.describe_roll(roll, " · ".join(map(" ".join, facts))))
-                self._show_rolls(journal.latest_first(self._rolls))
-            self.faces.value = ""
-
-    def close(self) -> None:
-        self._worker.cancel()
-        self._unsubscribe()
-        super().close()
-
-    def _context(self) -> Context:
-        context = self.rule._context(self._game.scene if self._game else None)
+    def open(self, invitation: Invitation) -> None:
+        given = invitation.arguments
         # A character who was passed in stays on offer, before a ready-made one of the same name.
-        guests = [value for value in self._given.values() if isinstance(value, Character)]
-        return context if self._game else context._replace(people=[*guests, *context.people])
+        self._guests = [value for value in given.values() if isinstance(value, Character)]
+        self._typed, self._formulas, self.error = {}, {}, ""
+        self.unfolded.discard("more")
+        self.reading = not self.table
+        with speaking(package=invitation.rule.__module__):
+            self.form = Form(invitation.rule, self._context(invitation.rule), given)
 
-    def _answer(self, values: dict[str, Any], context: Context, advised: bool) -> Answer:
+    def tap(self, invitation: Invitation) -> None:
+        """Open a rule from a sheet. Taps on one sheet add up: a skill, then a drive."""
+        form, who = self.form, invitation.arguments.get("who")
+        if form and form.rule is invitation.rule and who is not None and form.holds({"who": who}):
+            form.take(invitation.arguments, self._context(form.rule))
+        else:
+            self.open(invitation)
+        self.surface.focus("roll")
+
+    def offer(self, invitation: Invitation, at_once: bool = False) -> None:
+        """Make a move that needs no dice and leaves nothing to choose. Open any other."""
+        rule, given = invitation.rule, invitation.arguments
+        form = Form(rule, self._context(rule), given)
+        open_choices = [c for c in form.controls(True, False)[0] if c.path[0] not in given]
+        if rule.nature is Nature.MOVE and (at_once or not open_choices):
+            try:
+                move = step(self.game.scene, rule, **form.arguments())
+            except RpgkitError:
+                move = None
+            if move is not None and isinstance(move.turn.chance, Sure) and not move.turn.confirm:
+                self.game.play(rule, secret=self.secret, **move.arguments)
+                return
+        self.open(invitation)
+        self.surface.focus("roll")
+
+    def follow(self, renamed: Mapping[str, str]) -> None:
+        if self.form:
+            self.form.rename(renamed)
+            self.form.settle(self._context(self.form.rule))
+
+    def is_set_as(self, invitation: Invitation) -> bool:
+        return bool(
+            self.form
+            and self.form.rule is invitation.rule
+            and self.form.holds(invitation.arguments)
+        )
+
+    def on_change(self, change: str, path: list[Any], given: Any = None, *_: object) -> None:
+        if self.form:
+            with speaking(package=self.form.rule.__module__):
+                self.form.change(path, change, given, self._context(self.form.rule))
+
+    def on_fold(self, name: str) -> None:
+        self.unfolded ^= {name}
+
+    def on_read(self) -> None:
+        self.reading = not self.reading
+
+    def on_secret(self, secret: bool) -> None:
+        self.secret = secret
+
+    def on_faces(self, hand: int, text: str) -> None:
+        self._typed[hand] = text
+
+    def on_stop(self) -> None:
+        for job in self.jobs.values():
+            job.stop()
+
+    def on_remind(self, position: int) -> None:
+        if offer := self._step().turn.reminders[position].offer:
+            self.offer(offer, at_once=True)
+
+    def on_roll(self) -> None:
+        move = self._step()
+        faces = self._faces()
+        if faces:
+            hands = hands_wanted(move, faces)
+            for number, hand in enumerate(hands):
+                if len(faces_in(self._typed.get(number, ""))) < len(hand.dice):
+                    self.surface.focus(f"faces-{number}")
+                    if self._typed.get(number):
+                        raise RpgkitError(
+                            "More dice are wanted here: {dice} in all.", dice=len(hand.dice)
+                        )
+                    return
+        if move.turn.confirm and self.surface.followed:
+            self.surface.ask(
+                move.turn.confirm, (translate("Go ahead"), lambda: self._make(move, faces))
+            )
+        else:
+            self._make(move, faces)
+
+    def _make(self, move: Step, faces: list[str]) -> None:
+        if self.surface.followed:
+            self.game.play(move.rule, faces=faces or None, secret=self.secret, **move.arguments)
+            if self.table and self.form:
+                self.form.forget_the_rare()
+        else:
+            facts = " · ".join(map(" ".join, rules.argument_facts(move.rule, move.arguments)))
+            self.rolls.append(
+                journal.describe_roll(move.turn.chance.roll(faces=faces or None), facts)
+            )
+        self._typed = {}
+
+    def _faces(self) -> list[str]:
+        return [face for _, text in sorted(self._typed.items()) for face in faces_in(text)]
+
+    def _context(self, rule: Rule[..., Any]) -> Context:
+        game = self.surface.followed
+        context = rule._context(game.scene if game else None)
+        return context if game else context._replace(people=[*self._guests, *context.people])
+
+    def _step(self) -> Step:
+        assert self.form
+        game = self.surface.followed
+        return step(game.scene if game else None, self.form.rule, **self.form.arguments())
+
+    def _job(self, name: str, work: Callable[[], Any]) -> Job:
+        if name not in self.jobs:
+            self.jobs[name] = self.surface.start(Job(work))
+        return self.jobs[name]
+
+    def _answer(self, form: Form) -> Job:
+        """The work on the odds. Any change drops the last, so stale work never queues."""
+        game = self.surface.followed
+        scene = game.scene if game else None
+        asked = form, repr(form.values), current_language(), scene
+        if self._asked is None or self._asked[:3] != asked[:3] or self._asked[3] is not scene:
+            self.on_stop()
+            self._asked, self.jobs = asked, {}
         try:
-            result = self.rule._apply(context.scene, self.rule._signature.bind(values, context))[1]
-            odds = rules.describe_result(result)
-            advice: Callable[[], Report] | None = getattr(result, "advice", None)
-            working = [advice()] if advice and advised else rules.describe_working(result)
-        except Exception as error:
-            return Answer([Paragraph(error_text(error), "warning")], rolls=self._rolled_last())
-        rolls = not isinstance(result, Turn) or not isinstance(result.chance, Sure)
-        return Answer(odds, working, rolls, isinstance(result, Turn) and advice is not None)
+            arguments, refusal = form.arguments(), None
+        except RpgkitError as error:
+            arguments, refusal = {}, error
 
-    def _rolled_last(self) -> bool:
-        return bool(self.faces.layout.display is None)
+        def answer() -> Answer:
+            if refusal:
+                raise refusal
+            move = step(scene, form.rule, **arguments)
+            return Answer(move, rules.describe_result(move.result, reminders=False))
 
-    def _show(self, answer: Answer) -> None:
-        self.odds.show(answer.odds)
-        self.formula.show(answer.working)
-        label = translate("Roll") if answer.rolls else translate("Apply")
-        self.roll_button.description = self.roll_button.tooltip = label
-        set_visible(self.faces, answer.rolls)
-        set_visible(self.advice, answer.has_advice)
-        set_visible(self.stop_button, False)
+        return self._job("odds", answer)
 
-    def _show_progress(self, seconds: float) -> None:
-        text = translate("Working out the exact odds… {time} s", time=decimal(Fraction(seconds), 1))
-        self.odds.show([Paragraph(text, "muted")])
-        self.formula.show([])
-        set_visible(self.stop_button, True)
+    def _folded_work(self, move: Step) -> dict[str, Job]:
+        work: dict[str, Callable[[], Any]] = {
+            "formula": lambda: rules.describe_working(move.result, self._formulas)
+        }
+        if advice := move.turn.advice:
+            work["advice"] = lambda: [advice()]
+        return {name: self._job(name, job) for name, job in work.items() if name in self.unfolded}
 
-    def _stop(self) -> None:
-        self._worker.cancel()
-        self.odds.show([Paragraph(translate("Stopped. Change a control to start again."), "muted")])
-        set_visible(self.stop_button, False)
+    def html(self) -> Markup:
+        if not (form := self.form):
+            return Markup()
+        with speaking(package=form.rule.__module__):
+            job = self._answer(form)
+            answer: Answer | None = job.result
+            move = answer.move if answer else None
+            throws = (
+                not isinstance(move.turn.chance, Sure)
+                if move is not None
+                else form.rule.nature is Nature.CHECK
+            )
+            hands: list[Hand] = (
+                hands_wanted(move, self._faces()) if move is not None and throws else []
+            )
+            shown, folded, set_aside = form.controls(not self.table, not self.table)
+            odds = list(answer.odds) if answer else []
+            fraction = [b for b in odds if self.table and throws and _is_fraction(b, odds)]
+            return render(
+                "panel",
+                panel=self,
+                rule=form.rule,
+                job=job,
+                turn=move.turn if move is not None else None,
+                title=form.rule.title if self.title is None else self.title,
+                actor=form.values.get("who") if self.table else "",
+                words=translate(form.rule.summary),
+                rulings=[rules.ruling_text(ruling) for ruling in form.rule.rulings],
+                shown=shown,
+                folded=folded,
+                set_aside=set_aside,
+                problem=error_text(job.error) if job.error else "",
+                odds=[block for block in odds if block not in fraction],
+                fraction=fraction,
+                throws=throws,
+                hands=hands,
+                typed=self._typed,
+                acts=form.rule.nature is not Nature.CALCULATION,
+                work=self._folded_work(move)
+                if move is not None and (throws or move.turn.advice)
+                else {},
+                error_text=error_text,
+                rolls=journal.latest_first(self.rolls),
+            )
 
-    def _show_rolls(self, rolls: Sequence[Block]) -> None:
-        self.latest.show(rolls[:1])
-        title = Heading(translate("Earlier"), minor=True)
-        self.earlier.show([title, *rolls[1:]] if rolls[1:] else [])
 
-    def _follow_game(self) -> None:
-        self.refresh()
-        if self._game:
-            self._show_rolls(last_moves(self._game))
-            if open_next := self._open_next:
-                offers = self._game.system.prompts(self._game.scene)
-                made = [button(o.label, lambda o=o: open_next(o), "opener") for o in offers]  # type: ignore[misc]
-                replace_children(self._prompts, made)
+def _is_fraction(block: Block, odds: Sequence[Block]) -> bool:
+    """Whether it is the exact fraction, which stands just under the bars."""
+    place = odds.index(block)
+    under_bars = place > 0 and isinstance(odds[place - 1], Bars)
+    return under_bars and (isinstance(block, Fold) or "/" in getattr(block, "text", ""))
 
 
-def chance_panel(chance: Chance[Any]) -> Panel:
-    """A panel for dice that belong to no rule, and so have no controls."""
+def bare_rule(chance: Chance[Any]) -> Rule[..., Any]:
+    """A rule for dice that belong to none, and so have no choices."""
 
     def dice() -> Chance[Any]:
         return chance
 
-    title = [Heading(chance.title)] if isinstance(chance, Named) else []
-    return Panel(Rule(dice), introduction=title)
+    return Rule(dice)

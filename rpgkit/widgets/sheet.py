@@ -1,127 +1,310 @@
-"""Editable sheets and boards, built from a system's description of them."""
+"""A character's sheet, or the scene's board: to read and tap, and with Edit to fill in."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
 from typing import Any
 
-from rpgkit.language import translate
-from rpgkit.rules import Derived, Diagram, Field, Group, Invitation, Record
-from rpgkit.rules.kinds import Context, Many
-from rpgkit.rules.records import Nested, fields_of, plain
-from rpgkit.views.blocks import Heading, Paragraph
-from rpgkit.views.sheets import describe_derived
-from rpgkit.widgets.briefs import Briefs
-from rpgkit.widgets.browser import ClickableMap
-from rpgkit.widgets.editors import Editor, Setting, editor_for
-from rpgkit.widgets.parts import Part, View, box, button, set_visible
+from markupsafe import Markup
 
-_NOTHING = object()
+from rpgkit.errors import RpgkitError
+from rpgkit.language import current_language, fold, translate
+from rpgkit.play.characters import write_character
+from rpgkit.rules import Derived, Diagram, Field, Glance, Group, Invitation, Record, Report
+from rpgkit.rules.kinds import Context, Many, Offered, Person
+from rpgkit.rules.records import REQUIRED, Nested, fields_of, plain
+from rpgkit.rules.signatures import Nature
+from rpgkit.views.blocks import Block, Facts
+from rpgkit.views.html import to_page
+from rpgkit.views.sheets import describe_character, describe_derived
+from rpgkit.widgets import controls
+from rpgkit.widgets.catalogue import add_listed, find_listed
+from rpgkit.widgets.form import Form
+from rpgkit.widgets.maps import map_html, tokens_of
+from rpgkit.widgets.markup import draw, render
+from rpgkit.widgets.panel import Panel
+from rpgkit.widgets.reading import Item, items_of, opened_by
+from rpgkit.widgets.surface import Part, Surface
+
+_MOST_ACTIONS = 10
 
 
-class Sheet(Part):
-    """Shows a record. Each change goes to `commit`, and each click on a trait to `open_rule`."""
+class Groups(Part):
+    """What a sheet and a board have in common."""
 
-    def __init__(
-        self,
-        groups: Sequence[Group],
-        kind: type[Record],
-        commit: Callable[[str, Any], object],
-        open_rule: Callable[[Invitation], None],
-    ) -> None:
-        self.kind, self.commit, self.open_rule = kind, commit, open_rule
-        self.items: list[FieldItem | DerivedItem] = []
-        parts = []
+    def __init__(self, surface: Surface, name: str, panel: Panel, groups: Sequence[Group]) -> None:
+        super().__init__(surface, name)
+        self.panel, self.groups, self.editing = panel, groups, False
+        self._items = [item for group in groups for item in group.items]
+        self.unfolded: tuple[str, int] | None = None
+        self._held: tuple[int, int] | None = None
+        self._derived: tuple[Any, str, dict[int, list[Block]]] = None, "", {}
+
+    @property
+    def record(self) -> Any:
+        raise NotImplementedError
+
+    def commit(self, field: str, value: Any) -> None:
+        raise NotImplementedError
+
+    def on_edit(self) -> None:
+        self.editing, self.unfolded = not self.editing, None
+
+    def on_unfold(self, field: str, place: int) -> None:
+        self.unfolded = None if self.unfolded == (field, place) else (field, place)
+
+    def on_change(self, change: str, path: list[Any], given: Any = None, *_: object) -> None:
+        field, *inside = path
+        value = plain(getattr(self.record, field))
+        new = controls.changed(
+            fields_of(type(self.record))[field].kind, value, inside, change, given
+        )
+        if new != value:
+            self.commit(field, new)
+        if change in ("add", "remove") and not inside:
+            self.unfolded = (field, len(value)) if change == "add" else None
+
+    def on_count(self, field: str, change: int) -> None:
+        self.commit(field, getattr(self.record, field) + change)
+
+    def on_tap(self, name: str, key: Any) -> None:
+        field = next(item for item in self._items if isinstance(item, Field) and item.name == name)
+        if invitation := opened_by(field, self.record, key):
+            self.panel.tap(invitation)
+
+    def on_token(self, key: int, token: int) -> None:
+        self._held = None if self._held == (key, token) else (key, token)
+
+    def on_place(self, key: int, place: int, dropped: int | None = None) -> None:
+        diagram = self.derived(key)[0]
+        assert isinstance(diagram, Diagram)
+        token = (
+            dropped
+            if dropped is not None
+            else self._held[1]
+            if self._held and self._held[0] == key
+            else None
+        )
+        self._held, there = None, diagram.places[place]
+        if token is not None and (moves := tokens_of(diagram)[token].moves):
+            self.panel.offer(moves(there.label), at_once=True)
+        elif there.opens:
+            self.panel.tap(there.opens)
+
+    def derived(self, key: int) -> list[Block]:
+        """A worked-out value. Some are dear, so they last as long as their record."""
+        record, item = self.record, self._items[key]
+        if self._derived[0] is not record or self._derived[1] != current_language():
+            self._derived = record, current_language(), {}
+        if key not in self._derived[2] and isinstance(item, Derived):
+            self._derived[2][key] = describe_derived(item, record)
+        return self._derived[2][key]
+
+    def read(
+        self, groups: Sequence[Group], skip: Sequence[str] = ()
+    ) -> list[tuple[str, list[Item]]]:
+        """Each group that says something, with its title."""
+        said = []
         for group in groups:
-            error = View()
-            items = [
-                FieldItem(self, item, error, len(group.items) == 1)
-                if isinstance(item, Field)
-                else DerivedItem(self, item)
-                for item in group.items
-            ]
-            self.items += items
-            title = View([Heading(translate(group.title), minor=True)])
-            parts += [title.widget, box("line", *(item.widget for item in items)), error.widget]
-        self.widget = box("stack", *parts)
+            items: list[Item] = []
+            for item in group.items:
+                if isinstance(item, Derived):
+                    items += [] if item.pinned else self._read_derived(self._items.index(item))
+                elif item.name not in skip:
+                    items += items_of(
+                        item, self.record, len(group.items) == 1, self.panel.is_set_as
+                    )
+            said += [(translate(group.title), items)] if items else []
+        return said
 
-    def show(self, record: Record) -> None:
-        self.record = record
-        for item in self.items:
-            item.show(record)
+    def _read_derived(self, key: int) -> list[Item]:
+        items = []
+        for block in self.derived(key):
+            if isinstance(block, Facts):
+                items += [Item("fact", *pair) for pair in block.pairs]
+            elif isinstance(block, Diagram):
+                held = self._held[1] if self._held and self._held[0] == key else None
+                items.append(Item("block", "", map_html(block, self.name, key, held)))
+            else:
+                long = isinstance(block, Report) and len(block.rows) > 4
+                label = translate(getattr(self._items[key], "label", ""))
+                items.append(Item("fold" if long else "block", label, draw([block])))
+        return items
+
+    def pinned(self) -> list[Block]:
+        keys = [
+            key for key, item in enumerate(self._items) if isinstance(item, Derived) and item.pinned
+        ]
+        return [block for key in keys for block in self.derived(key)]
+
+    def editors(self, who: Record | None) -> list[tuple[str, list[tuple[controls.Control, Any]]]]:
+        """Each group's controls. A list with briefs shows them, and has controls for one entry."""
+        scene, record = self.game.scene, self.record
+        context = Context(scene, scene.characters, {"who": who} if who else {})
+        setting = controls.Setting(context, (scene, who) if who else (scene,))
+        fields, groups = fields_of(type(record)), []
+        for group in self.groups:
+            made = []
+            for item in (item for item in group.items if isinstance(item, Field)):
+                field, value = fields[item.name], plain(getattr(record, item.name))
+                if (
+                    isinstance(field.kind, Many)
+                    and isinstance(field.kind.kind, Nested)
+                    and (item.briefs or len(value) > 6)
+                ):
+                    opened = [p for p in range(len(value)) if self.unfolded == (item.name, p)]
+                    parts = [
+                        controls.control(field.kind.kind, "", (item.name, p), value[p], setting)
+                        for p in opened
+                    ]
+                    briefs = list(items_of(item, record, True, lambda _: False))
+                    made.append(
+                        (
+                            controls.Control(
+                                "briefs", field.label, (item.name,), value, parts=parts
+                            ),
+                            briefs,
+                        )
+                    )
+                elif found := controls.field_control(field, (item.name,), value, setting):
+                    made.append((found, []))
+            groups += [(translate(group.title), made)] if made else []
+        return groups
 
 
-class FieldItem(Part):
-    def __init__(self, sheet: Sheet, field: Field, error: View, alone: bool) -> None:
-        self._sheet, self.field, self._error = sheet, field, error
-        self._shown: Any = _NOTHING
-        parameter = fields_of(sheet.kind)[field.name]
-        self._label = parameter.label
-        has_parts = isinstance(parameter.kind, Many | Nested)
-        opens = self._open if field.opens and has_parts else None
-        setting = Setting(self._commit, titled=alone, opens=opens)
-        self.editor: Editor
-        match parameter.kind:
-            case Many(Nested() as entry) if field.briefs:
-                self.editor = Briefs(entry, self._label, setting)
-            case kind:
-                self.editor = editor_for(kind, self._label, setting)
-        self.widget = self.editor.widget
-        if field.opens and not has_parts:
-            opener = button(translate("Use"), lambda: self._open(None), "opener", self._label)
-            self.widget = box("line", self.editor.widget, opener)
+class Board(Groups):
+    """The scene: its first group gives the pools in the bar, and the others its card."""
 
-    def show(self, record: Record) -> None:
-        value = getattr(record, self.field.name)
-        # What a folded entry says and offers may follow from the rest of the record.
-        if value != self._shown or self.field.briefs:
-            self._shown = value
-            self.editor.show(plain(value), Context(arguments={"who": record}))
-            self._error.show([])
-        if self.field.briefs and isinstance(self.editor, Briefs):
-            opens = self.field.opens
-            usable = [bool(opens and opens(record, entry)) for entry in value]
-            self.editor.tell(self.field.briefs(record), usable)
-        if self.field.maximum:
-            top = self.field.maximum(record)
-            self.editor.widget.description = translate(
-                "{label} (of {top})", label=self._label, top=top
+    def __init__(self, surface: Surface, panel: Panel) -> None:
+        super().__init__(surface, "board", panel, surface.game.system.board)
+
+    @property
+    def record(self) -> Any:
+        return self.game.scene
+
+    def commit(self, field: str, value: Any) -> None:
+        self.game.override(field, value)
+
+    def pools(self) -> list[Item]:
+        return [
+            item
+            for _, items in self.read(self.groups[:1])
+            for item in items
+            if item.shape == "counter"
+        ]
+
+    def html(self) -> Markup:
+        pools = [pool.detail for pool in self.pools()]
+        groups = self.editors(None) if self.editing else self.read(self.groups, skip=pools)
+        actions = self._actions()
+        return render("board", part=self, groups=groups, actions=actions)
+
+    def _actions(self) -> Sequence[Invitation]:
+        system = self.game.system
+        if system.scene_actions:
+            return system.scene_actions(self.game.scene)
+        moves = (r for r in system.rules.values() if r.nature is Nature.MOVE and not r.follows)
+        return [move.invite() for move in moves if not move.parameters][:_MOST_ACTIONS]
+
+    def on_act(self, place: int) -> None:
+        self.panel.offer(self._actions()[place])
+
+
+class Sheet(Groups):
+    """The sheet of whoever is chosen. `who` is empty once they are gone, and no one stands in."""
+
+    def __init__(self, surface: Surface, panel: Panel, who: str, alone: bool = False) -> None:
+        super().__init__(surface, "sheet", panel, surface.game.system.sheet)
+        self.who, self.alone, self.query = who, alone, ""
+
+    @property
+    def record(self) -> Any:
+        return next((who for who in self.game.scene.characters if who.name == self.who), None)
+
+    def commit(self, field: str, value: Any) -> None:
+        others = [fold(who.name) for who in self.game.scene.characters if who.name != self.who]
+        if field == "name" and fold(str(value)) in others:
+            raise RpgkitError("{name} stands twice. Give each its own name.", name=value)
+        self.game.edit(self.who, field, value)
+
+    def choose(self, name: str) -> None:
+        """Show someone's sheet, and their ordinary test in the panel."""
+        self.who, self.editing, self.query = name, False, ""
+        system = self.game.system
+        usual = self._invitations()[:1]
+        if first := system.opening or next(iter(system.rules.values()), None):
+            people = [p.name for p in first.parameters.values() if isinstance(p.kind, Person)]
+            usual = (
+                usual
+                if system.actions and usual
+                else [first.invite(**dict.fromkeys(people[:1] if name else (), name))]
             )
+            self.panel.open(usual[0])
 
-    def _commit(self) -> None:
-        with self._error.reporting():
-            try:
-                self._sheet.commit(self.field.name, self.editor.get())
-            finally:
-                # Whether the edit was refused or tidied, the editor shows what the game holds.
-                self._shown = _NOTHING
-                self.show(self._sheet.record)
+    def _invitations(self) -> list[Invitation]:
+        system, who = self.game.system, self.record
+        if who is None:
+            return []
+        if system.actions:
+            return list(system.actions(self.game.scene, who))
+        moves = (rule for rule in system.rules.values() if rule.nature is Nature.MOVE)
+        return [rule.invite(who=who) for rule in moves if "who" in rule.parameters][:_MOST_ACTIONS]
 
-    def _open(self, key: int | str | None) -> None:
-        record = self._sheet.record
-        value = getattr(record, self.field.name)
-        item = value if key is None else value[key] if isinstance(key, int) else key
-        with self._error.reporting():
-            if self.field.opens and (invitation := self.field.opens(record, item)):
-                self._sheet.open_rule(invitation)
+    def can_do(self) -> list[tuple[int, Invitation]]:
+        """The moves that the rules allow now: the actor may act, and no needed menu is empty."""
+        allowed = []
+        for place, offer in enumerate(self._invitations()):
+            form = Form(offer.rule, offer.rule._context(self.game.scene), offer.arguments)
+            needed = (
+                p for p in offer.rule.parameters.values() if isinstance(p.kind, Person | Offered)
+            )
+            if all(p.name in form.context.arguments for p in needed if p.default is REQUIRED):
+                allowed.append((place, offer))
+        return allowed
 
+    def on_act(self, place: int) -> None:
+        self.panel.offer(self._invitations()[place])
 
-class DerivedItem(Part):
-    def __init__(self, sheet: Sheet, derived: Derived) -> None:
-        self._sheet, self._derived = sheet, derived
-        self._view = View()
-        self._map: ClickableMap | None = None
-        self.widget = box("stack", self._view.widget)
+    def on_find(self, query: str) -> None:
+        self.query = query
 
-    def show(self, record: Record) -> None:
-        blocks = describe_derived(self._derived, record)
-        diagram = next((block for block in blocks if isinstance(block, Diagram)), None)
-        if diagram and not self._map:
-            self._map = ClickableMap(self._sheet.open_rule)
-            self._note = View()
-            self.widget.children += (self._map, self._note.widget)
-        if diagram and self._map:
-            self._map.show(diagram)
-            self._note.show([Paragraph(diagram.note, "muted")])
-        self._view.show([Paragraph(diagram.title)] if diagram else blocks)
-        if blocks and hasattr(blocks[0], "title"):
-            self.widget.add_class("rpg-full")
-        set_visible(self.widget, blocks)
+    def on_take(self, place: int) -> None:
+        field = add_listed(self.game, self.who, place)
+        self.query, self.unfolded = "", (field, len(getattr(self.record, field)) - 1)
+
+    def on_reveal(self) -> None:
+        self.game.reveal(self.who)
+
+    def on_hide(self) -> None:
+        self.game.hide(self.who)
+
+    def on_copy(self) -> None:
+        self.game.copy(self.who)
+
+    def on_remove(self) -> None:
+        self.game.remove(self.who)
+
+    def on_save(self) -> None:
+        self.surface.download(self.who, ".toml", write_character(self.record))
+
+    def on_print(self) -> None:
+        self.surface.download(self.who, ".html", to_page(describe_character(self.record), self.who))
+
+    def html(self) -> Markup:
+        who, system = self.record, self.game.system
+        if who is None:
+            return render("sheet", part=self, who=None)
+        glance = system.glance(self.game.scene, who) if system.glance else Glance()
+        on_top = ["name", *(gauge.field for gauge in glance.gauges)]
+        return render(
+            "sheet",
+            part=self,
+            who=who,
+            glance=glance,
+            pinned=self.pinned(),
+            labels={name: field.label for name, field in fields_of(type(who)).items()},
+            groups=self.editors(who) if self.editing else self.read(self.groups, skip=on_top),
+            actions=[] if self.editing else self.can_do(),
+            hidden=who.name in self.game.hidden,
+            found=find_listed(system, self.query, addable=True)
+            if self.editing and system.catalogue
+            else None,
+        )

@@ -1,199 +1,174 @@
-"""The game table: sheets on one side, and on the other the panel of whatever was last opened."""
+"""The game table: the cast, a sheet and the scene, the panel and the journal, all in view."""
 
-from collections.abc import Callable
 from typing import Any
 
-import ipywidgets as w
+from markupsafe import Markup
 
-from rpgkit.language import choose_language, current_language, translate
+from rpgkit.language import current_language, translate
 from rpgkit.play import Game
-from rpgkit.rules import Invitation, Rule
-from rpgkit.rules.kinds import Person
-from rpgkit.rules.signatures import Nature
-from rpgkit.views.blocks import Heading, Paragraph
-from rpgkit.widgets.archive import FilesPage, JournalPage
-from rpgkit.widgets.characters import CharacterSheet
-from rpgkit.widgets.editors import Setting, Single
+from rpgkit.play.scenes import in_play
+from rpgkit.rules import Invitation, names
+from rpgkit.rules.references import renamings
+from rpgkit.widgets.archive import Files, Recap
+from rpgkit.widgets.cast import Recruits, cards, gauge_labels
+from rpgkit.widgets.forecast import Sizing
+from rpgkit.widgets.journal import Journal
+from rpgkit.widgets.markup import error_text, render
 from rpgkit.widgets.panel import Panel
-from rpgkit.widgets.parts import Part, View, box, button, replace_children, set_visible
-from rpgkit.widgets.sheet import Sheet
+from rpgkit.widgets.players import players_html
+from rpgkit.widgets.scenes import Scenes
+from rpgkit.widgets.search import Search
+from rpgkit.widgets.sheet import Board, Sheet
+from rpgkit.widgets.surface import Message, Part, Surface
+
+_MOVES_INLINE = 4
 
 
-class PlayedSheet(Part):
-    """One character's sheet, with undo and the panel that its traits open."""
+class Playing(Surface):
+    """A panel in a game, which follows the game."""
 
-    def __init__(self, game: Game, name: str = "") -> None:
-        self.game = game
-        self.panel: Panel | None = None
-        self.widget = box("stack")
-        self._build(name)
-        self._unsubscribe = game.subscribe(self._follow)
+    def __init__(self, game: Game, table: bool) -> None:
+        super().__init__(game)
+        self.panel = Panel(self, table)
+        self._seen = game.scene
 
-    def _build(self, name: str) -> None:
-        self.title, self.notices, self.error = View(), View(), View()
-        self.title.widget.add_class("rpg-grow")
-        self.undo = button(translate("Undo"), lambda: self._attempt(self.game.undo))
-        self.redo = button(translate("Redo"), lambda: self._attempt(self.game.redo))
-        self._bar = box("line bar", self.title.widget, self.undo, self.redo)
-        self._slot = box("stack")
-        self._anchor = w.HTML(tabbable=False, _dom_classes=["rpg-anchor"])
-        self._board = Sheet(
-            self.game.system.board[:1], self.game.system.scene, self.game.override, self.visit
+    def catch_up(self) -> None:
+        before, self._seen = self._seen, self.game.scene
+        if before is not self._seen:
+            self.follow(renamings(before, self._seen))
+
+    def follow(self, renamed: dict[str, str]) -> None:
+        self.panel.follow(renamed)
+
+    def on_undo(self) -> None:
+        self.game.undo()
+
+    def on_redo(self) -> None:
+        self.game.redo()
+
+
+class GamePanel(Playing):
+    """One move, with what came of it."""
+
+    def __init__(self, game: Game, invitation: Invitation) -> None:
+        super().__init__(game, table=False)
+        self.journal = Journal(self.panel, _MOVES_INLINE)
+        self.panel.open(invitation)
+
+    def html(self) -> Markup:
+        return render("inline", root=self, sheet=None)
+
+
+class GameSheet(Playing):
+    """One character's sheet, with the panel that it opens."""
+
+    def __init__(self, game: Game, who: str, alone: bool = True) -> None:
+        super().__init__(game, table=True)
+        self.sheet, self.board = Sheet(self, self.panel, who, alone), Board(self, self.panel)
+        self.journal = Journal(self.panel, _MOVES_INLINE) if alone else Journal(self.panel)
+        self.sheet.choose(who)
+
+    def follow(self, renamed: dict[str, str]) -> None:
+        self.sheet.who = renamed.get(self.sheet.who, self.sheet.who)
+        super().follow(renamed)
+
+    def html(self) -> Markup:
+        return render("inline", root=self, sheet=self.sheet)
+
+
+class GameTable(GameSheet):
+    """`view` is the part that stands in the place of the sheet and the scene, if any does."""
+
+    def __init__(self, game: Game) -> None:
+        super().__init__(game, next(iter(names(game.scene.characters)), ""), alone=False)
+        self.recruits, self.sizing = Recruits(self, self._show), Sizing(self)
+        self.scenes, self.recap, self.files = Scenes(self, self.on_view), Recap(self), Files(self)
+        self.search = Search(self.sheet, self.on_choose, self.recruits.on_opponent)
+        self.view: Part | None = (
+            self.scenes if game.prepared and not in_play(game._journal.done) else None
         )
-        left, right = self._sides(name)
-        top = self._bar, self.notices.widget, self.error.widget
-        replace_children(self.widget, [*top, box("columns halves", left, right)])
-        self._follow()
-        system = self.game.system
-        if first := system.opening or next(iter(system.rules.values()), None):
-            self._open_for_character(first)
+        self.menu = self._players_watch = False
 
-    def _sides(self, name: str) -> tuple[Any, Any]:
-        self.characters = CharacterSheet(self.game, self.visit, name, roster=False)
-        return self.characters.widget, self._right_side()
-
-    def _right_side(self, *above_panel: Any) -> Any:
-        return box(
-            "stack rows",
-            self._board.widget,
-            box("stack card", self._anchor, *above_panel, self._slot),
-        )
-
-    def open(self, invitation: Invitation) -> None:
-        with self.error.reporting():
-            panel = Panel(invitation.rule, self.game, invitation.arguments, self.open)
-            old, self.panel = self.panel, panel
-            self._slot.children = (panel.widget,)
-            if old:
-                old.close()
-
-    def visit(self, invitation: Invitation) -> None:
-        """Open a rule from a sheet, whose far end may be a long way from the panel."""
-        self.open(invitation)
-        self._anchor.focus()
-
-    def close(self) -> None:
-        self._unsubscribe()
-        self._close_parts()
-        super().close()
-
-    def _close_parts(self) -> None:
-        self.characters.close()
-        if self.panel:
-            self.panel.close()
-            self.panel = None
-
-    def _open_for_character(self, rule: Rule[..., Any]) -> None:
-        people = [p.name for p in rule.parameters.values() if isinstance(p.kind, Person)]
-        character = self.characters.character
-        self.open(rule.invite(**({people[0]: character.name} if people and character else {})))
-
-    def _attempt(self, action: Callable[[], None]) -> None:
-        with self.error.reporting():
-            action()
-
-    def _heading(self) -> Heading:
-        character = self.characters.character
-        return Heading(character.name if character else "", self.game.system.title)
-
-    def _follow(self) -> None:
-        self.title.show([self._heading()])
-        self.notices.show([Paragraph(notice, "warning") for notice in self.game.notices])
-        self.undo.disabled, self.redo.disabled = not self.game.can_undo, not self.game.can_redo
-        self._board.show(self.game.scene)
-
-
-class Table(PlayedSheet):
-    """Every character, the board, the journal, the files, and a menu of all the rules."""
-
-    def _sides(self, name: str) -> tuple[Any, Any]:
-        game, system = self.game, self.game.system
-        self.characters = CharacterSheet(game, self.visit, name, roster=True)
-        self.board = Sheet(system.board[1:], system.scene, game.override, self.visit)
-        self.journal, self.files = JournalPage(game), FilesPage(game)
-        self._pages: dict[str, Part] = {
-            translate("Characters"): self.characters,
-            translate("Scene"): self.board,
-            translate("Journal"): self.journal,
-            translate("Files"): self.files,
+    def follow(self, renamed: dict[str, str]) -> None:
+        self.sizing.sides = {
+            renamed.get(name, name): side for name, side in self.sizing.sides.items()
         }
-        self.tabs = {title: button(title, lambda t=title: self.turn_to(t)) for title in self._pages}  # type: ignore[misc]
-        set_visible(self.tabs[translate("Scene")], system.board[1:])
-        self.turn_to(translate("Characters"))
-        other = "en" if current_language() == "fr" else "fr"
-        label = {"en": "English", "fr": "Français"}[other]
-        self.language = button(label, lambda: self._speak(other), "quiet")
-        self._bar.children += (self.language,)
-        pages = [page.widget for page in self._pages.values()]
-        left = box("stack", box("line tabs", *self.tabs.values()), *pages)
-        return left, self._right_side(self._menus())
+        self.journal.page = 0
+        super().follow(renamed)
 
-    def _menus(self) -> Any:
-        chapters = [(translate(c.title), c) for c in self.game.system.chapters if c.rules]
-        chapter_menu = w.Dropdown(description=translate("Chapter"), options=chapters)
-        self.chapter_menu = Single(chapter_menu, "control text", Setting(self._choose_chapter))
-        rule_menu = w.Dropdown(description=translate("Rule"))
-        setting = Setting(lambda: self._open_for_character(self.rule_menu.get()))
-        self.rule_menu = RuleMenu(rule_menu, "control text", setting)
-        return box("line bar", chapter_menu, rule_menu)
+    def _show(self, name: str, editing: bool = False) -> None:
+        self.sheet.choose(name)
+        self.on_view()
+        self.sheet.editing = editing
 
-    def turn_to(self, title: str) -> None:
-        self._page = self._pages[title]
-        for name, page in self._pages.items():
-            set_visible(page.widget, name == title)
-            tab = self.tabs[name]
-            (tab.add_class if name == title else tab.remove_class)("rpg-current")
-        self._refresh_page()
+    def on_choose(self, name: str) -> None:
+        self._show(name)
+        self.focus("sheet")
 
-    def open(self, invitation: Invitation) -> None:
-        super().open(invitation)
-        rule = invitation.rule
-        chapters = [self.chapter_menu.get(), *self.game.system.chapters]
-        if chapter := next((c for c in chapters if c and rule in c.rules), None):
-            self.chapter_menu.show(chapter)
-            self.rule_menu.show((rule, _moves_first(chapter.rules)))
+    def on_reveal(self, name: str | None = None) -> None:
+        self.menu = False
+        self.game.reveal(name)
 
-    def _choose_chapter(self) -> None:
-        self._open_for_character(_moves_first(self.chapter_menu.get().rules)[0])
+    def on_view(self, name: str = "") -> None:
+        if self.view is self.sizing and name != self.sizing.name:
+            self.sizing.outlook.on_stop()
+        self.view, self.menu = self.parts[name] if name else None, False
+        if self.view is self.sizing:
+            self.sizing.outlook.on_resume()
+        if name:
+            self.focus("view")
 
-    def _speak(self, code: str) -> None:
-        choose_language(code)
-        character, rule = self.characters.character, self.panel.rule if self.panel else None
-        self._close_parts()
-        self._build(character.name if character else "")
-        if rule:
-            self._open_for_character(rule)
+    def on_menu(self) -> None:
+        self.menu = not self.menu
 
-    def _heading(self) -> Heading:
-        return Heading(self.game.system.title, self.game.path.name if self.game.path else "")
+    def on_escape(self) -> None:
+        self.menu, self.question, self.search.query = False, None, ""
 
-    def _follow(self) -> None:
-        super()._follow()
-        self._refresh_page()
+    def on_language(self, code: str) -> None:
+        self.game.language, self.menu = code, False
 
-    def _refresh_page(self) -> None:
-        if self._page is self.board:
-            self.board.show(self.game.scene)
-        elif self._page is self.journal:
-            self.journal.refresh()
-        elif self._page is self.files:
-            self.files.refresh()
+    def on_start_over(self) -> None:
+        def start_over() -> None:
+            self.game.start_over()
+            self._show(next(iter(names(self.game.scene.characters)), ""))
+            self.view = self.scenes if self.game.prepared else None
 
+        self.menu = False
+        self.ask(
+            translate("Undo every move? They can be redone, until you make a new one."),
+            (translate("Start over"), start_over),
+        )
 
-class RuleMenu(Single):
-    def _set(self, value: Any, context: Any) -> None:
-        chosen, rules = value
-        with self.widget.hold_sync():
-            self.widget.options = [(_menu_label(rule), rule) for rule in rules]
-            self.widget.value = chosen
+    def on_players(self, watching: bool = True) -> None:
+        self._players_watch = watching
 
+    def opening(self) -> dict[str, Any] | None:
+        """The prepared scene that is in play, as it was started."""
+        entry = in_play(self.game._journal.done)
+        return entry._line["arguments"] if entry else None
 
-def _menu_label(rule: Rule[..., Any]) -> str:
-    """A move changes the game. The other rules only answer a question, and say so."""
-    if rule.nature is Nature.MOVE:
-        return rule.title
-    return f"{rule.title} ({rule.nature.label.lower()})"
+    def extras(self) -> Message:
+        if not self._players_watch:
+            return {}
+        try:
+            return {"players": str(players_html(self.game))}
+        except Exception as error:
+            # The refusal is the game master's to read: it may name what is hidden.
+            self.error = error_text(error)
+            return {}
 
-
-def _moves_first(rules: list[Rule[..., Any]]) -> list[Rule[..., Any]]:
-    return sorted(rules, key=lambda rule: rule.nature is not Nature.MOVE)
+    def html(self) -> Markup:
+        game, system = self.game, self.game.system
+        return render(
+            "table",
+            root=self,
+            game=game,
+            system=system,
+            scene=self.opening(),
+            moment=system.moment(game.scene) if system.moment else "",
+            sides=cards(system, game.scene),
+            labels=gauge_labels(system),
+            hidden=game.hidden,
+            other_language=("en", "English") if current_language() == "fr" else ("fr", "Français"),
+            behind=game._journal.seen is not game._journal.state,
+        )

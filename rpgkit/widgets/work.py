@@ -1,84 +1,78 @@
-"""Work that usually takes an instant, and moves to the background when it does not."""
+"""Work that usually takes an instant, and goes on behind the page when it does not."""
 
 from collections.abc import Callable
 from contextvars import copy_context
-from threading import RLock, Thread
-from time import monotonic, thread_time
-from typing import Generic, TypeVar
+from threading import Thread
+from time import monotonic
+from typing import Any
 
-import rpgkit.views.formulas  # noqa: F401  (loading sympy must not count as slow work)
+from rpgkit import host
 from rpgkit.chance.budget import watching
 
-T = TypeVar("T")
-# Seconds of the processor's time. After one slow job, the next is likely to be slow too.
 PATIENCE = 0.045
-_SHORT_PATIENCE = 0.02
-_SECONDS_BETWEEN_REPORTS = 0.2
+_GROWTH = 3
 
 
 class _GiveUp(BaseException):
     """Not an Exception, so that no rule can catch it by mistake."""
 
 
-class Worker(Generic[T]):
-    """Runs one job at a time. A new job cancels the last, so stale work never queues."""
+class Job:
+    """Calls `work` for its `result`. If that is slow, it goes on in a thread.
 
-    def __init__(self, finished: Callable[[T], None], waiting: Callable[[float], None]) -> None:
-        self._finished, self._waiting = finished, waiting
-        self._ticket: object = None
-        self._patience = PATIENCE
-        self._thread: Thread | None = None
-        self._delivery = RLock()
+    With no threads, each `advance` tries again for longer. Work that is `sliced` returns True
+    while there is more to do, and each call is then a slice.
+    """
 
-    def run(self, job: Callable[[], T]) -> None:
-        self.cancel()
-        ticket = self._ticket = object()
-        started, deadline = monotonic(), thread_time() + self._patience
-
-        def lose_patience(_: int) -> None:
-            if thread_time() > deadline:
-                raise _GiveUp
-
-        try:
-            with watching(lose_patience):
-                result = job()
-        except _GiveUp:
-            self._patience = _SHORT_PATIENCE
-            self._waiting(monotonic() - started)
-            arguments = self._finish, job, ticket, started
-            self._thread = Thread(target=copy_context().run, args=arguments, daemon=True)
+    def __init__(self, work: Callable[[], Any], sliced: bool = False) -> None:
+        self._work, self._sliced, self._context = work, sliced, copy_context()
+        self._patience, self._started = PATIENCE, monotonic()
+        self.result: Any = None
+        self.error: Exception | None = None
+        self.running, self.stopped = True, False
+        if not sliced:
+            self._try(self._patience)
+        self._thread = (
+            Thread(target=self._finish, daemon=True) if host.HAS_THREADS and self.running else None
+        )
+        if self._thread:
             self._thread.start()
-        else:
-            self._patience = PATIENCE
-            self._finished(result)
 
-    def cancel(self) -> None:
-        with self._delivery:
-            self._ticket = None
+    @property
+    def seconds(self) -> float:
+        return monotonic() - self._started
+
+    def advance(self) -> None:
+        if self.running and not self._thread:
+            self._patience *= _GROWTH
+            self._try(None if self._sliced else self._patience)
+
+    def stop(self) -> None:
+        self.stopped, self.running = self.stopped or self.running, False
 
     def wait(self) -> None:
-        if self._thread:
-            self._thread.join()
+        while self.running:
+            self._thread.join() if self._thread else self.advance()
 
-    def _finish(self, job: Callable[[], T], ticket: object, started: float) -> None:
-        reported = monotonic()
+    def _finish(self) -> None:
+        while self.running:
+            self._try(None)
 
-        def report(_: int) -> None:
-            nonlocal reported
-            with self._delivery:
-                if self._ticket is not ticket:
-                    raise _GiveUp
-                if monotonic() - reported > _SECONDS_BETWEEN_REPORTS:
-                    reported = monotonic()
-                    self._waiting(reported - started)
+    def _try(self, seconds: float | None) -> None:
+        deadline = None if seconds is None else monotonic() + seconds
+
+        def watch(_: int) -> None:
+            if self.stopped or (deadline is not None and monotonic() > deadline):
+                raise _GiveUp
+
+        def watched() -> Any:
+            with watching(watch):
+                return self._work()
 
         try:
-            with watching(report):
-                result = job()
+            self.result = self._context.run(watched)
         except _GiveUp:
             return
-        with self._delivery:
-            if self._ticket is ticket:
-                if thread_time() < PATIENCE:
-                    self._patience = PATIENCE
-                self._finished(result)
+        except Exception as error:
+            self.error = error
+        self.running = self.running and self._sliced and bool(self.result) and not self.error

@@ -1,0 +1,101 @@
+"""`rpgkit play`: the table as a web page. It listens on loopback only, and needs a token."""
+
+import asyncio
+import json
+import os
+import secrets
+import signal
+import webbrowser
+from contextlib import suppress
+from html import escape
+from pathlib import Path
+from typing import Any
+
+from tornado import httpserver, netutil, web, websocket
+
+from rpgkit.errors import RpgkitError
+from rpgkit.language import current_language, translate
+from rpgkit.play import Game
+from rpgkit.play.game_files import LARGEST_FILE
+from rpgkit.rules import find_system
+from rpgkit.widgets.table import GameTable
+
+LOOPBACK = "127.0.0.1"
+_USUAL_PORT = 8866
+_STATIC = Path(__file__).parents[1] / "widgets" / "static"
+_ONLY_ITS_OWN = "default-src 'self'; style-src 'self' 'unsafe-inline'; img-src 'self' data:"
+
+
+class _Private(web.RequestHandler):
+    def prepare(self) -> None:
+        given = self.get_query_argument("token", "").encode()
+        if not secrets.compare_digest(given, self.settings["token"].encode()):
+            raise web.HTTPError(403)
+
+
+class _Page(_Private):
+    def get(self) -> None:
+        self.set_header("Content-Security-Policy", _ONLY_ITS_OWN)
+        page = (_STATIC / "page.html").read_text(encoding="utf-8")
+        self.write(
+            page.format(
+                language=current_language(), title=escape(self.settings["game"].system.title)
+            )
+        )
+
+
+class _Window(_Private, websocket.WebSocketHandler):
+    """Each window has a table of its own, on the one game."""
+
+    def open(self, *_: str, **__: str) -> None:
+        self.set_nodelay(True)
+        self._table = GameTable(self.settings["game"])
+        self._table.connect(self._send)
+
+    def _send(self, message: dict[str, Any]) -> None:
+        with suppress(websocket.WebSocketClosedError):
+            self.write_message(message)
+
+    def on_message(self, message: str | bytes) -> None:
+        self._table.receive(json.loads(message))
+
+    def on_close(self) -> None:
+        self._table.close()
+
+
+def play(system_id: str, game_file: Path | None, port: int | None, browser: bool) -> None:
+    system = find_system(system_id)
+    game = Game.open(game_file or Path(f"{system.id}-game.jsonl"), system)
+    with suppress(KeyboardInterrupt):
+        asyncio.run(_serve(game, port, browser))
+
+
+async def _serve(game: Game, port: int | None, browser: bool) -> None:
+    token = os.environ.get("JUPYTER_TOKEN") or secrets.token_hex(24)
+    application = web.Application(
+        [("/", _Page), ("/table", _Window)],
+        game=game,
+        token=token,
+        static_path=_STATIC,
+        websocket_max_message_size=2 * LARGEST_FILE,
+    )
+    sockets = _listen(port)
+    httpserver.HTTPServer(application).add_sockets(sockets)
+    address = f"http://{LOOPBACK}:{sockets[0].getsockname()[1]}/?token={token}"
+    print(translate("The table is at {address}. Ctrl-C stops it.", address=address), flush=True)
+    if browser:
+        webbrowser.open(address)
+    stop, loop = asyncio.Event(), asyncio.get_running_loop()
+    signal.signal(signal.SIGTERM, lambda *_: loop.call_soon_threadsafe(stop.set))
+    await stop.wait()
+
+
+def _listen(port: int | None) -> list[Any]:
+    try:
+        return netutil.bind_sockets(port or _USUAL_PORT, LOOPBACK)
+    except OSError as error:
+        if port is None:
+            return netutil.bind_sockets(0, LOOPBACK)
+        raise RpgkitError(
+            "Port {port} cannot be used: {problem}.", port=port, problem=error.strerror
+        ) from None

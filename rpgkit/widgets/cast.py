@@ -1,0 +1,100 @@
+"""The cast at a glance, and the ways to add to it."""
+
+from collections.abc import Callable
+from functools import partial
+from typing import Any
+
+from markupsafe import Markup
+
+from rpgkit.language import fold, translate
+from rpgkit.play import edits, files
+from rpgkit.play.characters import read_character
+from rpgkit.rules import Character, Glance, System, named, names
+from rpgkit.rules.hints import Between
+from rpgkit.rules.kinds import WholeNumber
+from rpgkit.rules.records import fields_of
+from rpgkit.widgets.controls import free_name
+from rpgkit.widgets.markup import render
+from rpgkit.widgets.surface import Part, Surface, Upload
+
+
+def cards(system: System, scene: Any) -> dict[str, list[tuple[str, Glance]]]:
+    """Each character's name and card, by side."""
+    sides: dict[str, list[tuple[str, Glance]]] = {}
+    for who in scene.characters:
+        down = bool(system.combat and system.combat.is_down(who))
+        glance = system.glance(scene, who) if system.glance else Glance(down=down)
+        sides.setdefault(glance.side, []).append((who.name, glance))
+    return sides
+
+
+def gauge_labels(system: System) -> dict[str, str]:
+    return {name: field.label for name, field in fields_of(system.character).items()}
+
+
+class Recruits(Part):
+    """`show(name, editing)` puts a newcomer's sheet on the table."""
+
+    def __init__(self, surface: Surface, show: Callable[[str, bool], None]) -> None:
+        super().__init__(surface, "recruits")
+        self._show, self.count, self.secret, self.new_name = show, 1, True, ""
+
+    def title(self) -> str:
+        return translate("Add characters")
+
+    def on_count(self, count: str) -> None:
+        self.count = WholeNumber(Between(1, edits.MOST_COPIES)).parse(count)
+
+    def on_secret(self, secret: bool) -> None:
+        self.secret = secret
+
+    def on_name(self, name: str) -> None:
+        self.new_name = name
+
+    def on_create(self) -> None:
+        name = self.new_name.strip() or free_name(names(self.game.scene.characters))
+        self.new_name = ""
+        self._join(self.game.system.new_character(name), editing=True)
+
+    def on_opponent(self, name: str) -> None:
+        foe = named(self.game.system.opponents, name)
+        alone = self.count == 1 and self._namesake(foe) is None
+        self.game.add(foe, self.secret, None if alone else self.count)
+        self._show(self.game.scene.characters[-1].name, False)
+
+    def on_ready_made(self, name: str) -> None:
+        self._join(named(self.game.system.ready_made, name))
+
+    def on_open(self, file: Upload) -> None:
+        with files.about(file.name):
+            self._join(read_character(file.data))
+
+    def _namesake(self, who: Character) -> str | None:
+        return next(
+            (name for name in names(self.game.scene.characters) if fold(name) == fold(who.name)),
+            None,
+        )
+
+    def _join(self, who: Character, editing: bool = False) -> None:
+        def add(count: int | None) -> None:
+            self.game.add(who, count=count)
+            self._show(self.game.scene.characters[-1].name, editing)
+
+        def replace(old: str) -> None:
+            self.game.play(edits.replace_character, who=old, character=who)
+            self._show(who.name, editing)
+
+        if (old := self._namesake(who)) is None:
+            add(None)
+        else:
+            self.surface.ask(
+                translate("{name} is already in this game.", name=old),
+                (translate("Replace them"), partial(replace, old)),
+                (translate("Add a copy"), partial(add, 1)),
+            )
+
+    def html(self) -> Markup:
+        system = self.game.system
+        scene = system.scene(characters=tuple(system.opponents))
+        lines = {name: card.line for side in cards(system, scene).values() for name, card in side}
+        return render("recruits", part=self, system=system, lines=lines)

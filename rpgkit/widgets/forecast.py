@@ -1,0 +1,163 @@
+"""Is this fight fair? The forecast, worked out behind the page, with progress and Stop."""
+
+import re
+from typing import Any
+
+from markupsafe import Markup
+
+from rpgkit.errors import RpgkitError
+from rpgkit.language import translate
+from rpgkit.play import Forecast, Forecasts, Game
+from rpgkit.play.forecasts import PlayedFight, tactic_title
+from rpgkit.rules import names
+from rpgkit.views import forecasts
+from rpgkit.widgets.cast import cards
+from rpgkit.widgets.markup import error_text, render
+from rpgkit.widgets.surface import Part, Surface
+from rpgkit.widgets.work import Job
+
+SIDES = "party", "foes", "out"
+
+
+class Outlook(Part):
+    """One forecast, and the questions that follow from it."""
+
+    def __init__(self, surface: Surface, forecast: Forecast | None = None) -> None:
+        super().__init__(surface, "outlook")
+        self.forecast = forecast
+        self.job: Job | None = None
+        self._more: Forecasts | None = None
+        self._fight: PlayedFight | None = None
+
+    def show(self, forecast: Forecast | None) -> None:
+        self.on_stop()
+        self.forecast, self.job, self._more, self._fight = forecast, None, None, None
+
+    def on_stop(self) -> None:
+        if self.job:
+            self.job.stop()
+
+    def on_resume(self) -> None:
+        self.job = None
+
+    def on_play(self) -> None:
+        assert self.forecast
+        self._fight = self.forecast.play()
+
+    def on_what_if(self) -> None:
+        assert self.forecast
+        self._ask(self.forecast.what_if())
+
+    def on_how_many(self, foe: str) -> None:
+        assert self.forecast
+        asked = self.forecast._question
+        options = {
+            "tactic": asked.tactics[0],
+            "foes_tactic": asked.tactics[1],
+            "foes_first": asked.foes_first,
+        }
+        self._ask(
+            Game._from(asked.system, asked.scene).how_many(asked.party, asked.scene[foe], **options)
+        )  # type: ignore[arg-type]
+
+    def _ask(self, more: Forecasts) -> None:
+        self.on_stop()
+        self._more, self._fight, self.job = more, None, None
+
+    def keep_working(self) -> None:
+        forecast, more = self.forecast, self._more
+        if forecast and self.job is None:
+            self.job = self.surface.start(
+                Job(lambda: forecast._advance() or bool(more and more._advance()), sliced=True)
+            )
+
+    def html(self) -> Markup:
+        self.keep_working()
+        if not (self.forecast and self.job):
+            return Markup()
+        done = not (self.job.running or self.job.stopped or self.job.error)
+        kinds = {re.sub(r" \d+$", "", name): name for name in self.forecast._question.foes}
+        return render(
+            "outlook",
+            part=self,
+            job=self.job,
+            kinds=kinds,
+            problem=error_text(self.job.error) if self.job.error else "",
+            blocks=forecasts.describe_forecast(self.forecast),
+            more=forecasts.describe_forecasts(self._more, done) if self._more else [],
+            fight=forecasts.describe_fight(self._fight) if self._fight else [],
+        )
+
+
+class Sizing(Part):
+    """Who fights whom, and how. It asks for the forecast again when the game moves on."""
+
+    def __init__(self, surface: Surface) -> None:
+        super().__init__(surface, "sizing")
+        self.outlook = Outlook(surface)
+        self.sides: dict[str, str] = {}
+        self.options: dict[str, Any] = {"tactic": None, "foes_tactic": None, "foes_first": False}
+        self._asked: Any = None
+        self._problem = ""
+
+    def title(self) -> str:
+        return translate("Is this fight fair?")
+
+    def on_side(self, name: str, side: str) -> None:
+        self.sides[name] = side
+
+    def on_option(self, name: str, value: Any) -> None:
+        self.options[name] = value
+
+    def _line_up(self) -> dict[str, str]:
+        """Until the user says, the first side of the cast is the party. If it has only one, the
+        foes are the hidden and those who come from the catalogue."""
+        game = self.game
+        by_side = list(cards(game.system, game.scene).values())
+        catalogue = names(game.system.opponents)
+        usual = {}
+        for place, side in enumerate(by_side):
+            for name, _ in side:
+                listed = name in game.hidden or re.sub(r" \d+$", "", name) in catalogue
+                usual[name] = "foes" if (place if by_side[1:] else listed) else "party"
+        return {name: self.sides.get(name, side) for name, side in usual.items()}
+
+    def summary(self) -> str:
+        """The last figure, for the card under the cast."""
+        forecast = self.outlook.forecast
+        if (
+            not (forecast and (figures := forecast._latest))
+            or forecast._question.scene is not self.game.scene
+        ):
+            return ""
+        told = translate(
+            "The party wins {share}", share=forecasts.share_text(figures.wins, figures)
+        )
+        return f"{told} ({translate('an estimate')})" if figures.fights else told
+
+    def html(self) -> Markup:
+        game, line_up = self.game, self._line_up()
+        party, foes = ([name for name in line_up if line_up[name] == side] for side in SIDES[:2])
+        asked = party, foes, dict(self.options)
+        if self._asked is None or self._asked[0] != asked or self._asked[1] is not game.scene:
+            self._asked, self._problem = (asked, game.scene), ""
+            try:
+                self.outlook.show(game.forecast(party, foes, **self.options))
+            except RpgkitError as error:
+                self.outlook.show(None)
+                self._problem = str(error)
+        tactics = game.system.combat.tactics if game.system.combat else ()
+        return render(
+            "sizing",
+            part=self,
+            line_up=line_up,
+            problem=self._problem,
+            sides=list(
+                zip(
+                    SIDES,
+                    (translate("Party"), translate("Foes"), translate("Not there")),
+                    strict=True,
+                )
+            ),
+            tactics=[(tactic.name, tactic_title(tactic, game.system)) for tactic in tactics],
+        )

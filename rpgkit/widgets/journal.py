@@ -1,0 +1,115 @@
+"""The journal: the latest result first, with what may follow it, back to the first move."""
+
+from collections.abc import Sequence
+from itertools import groupby
+from typing import Any, NamedTuple
+
+from markupsafe import Markup
+
+from rpgkit.chance.rolls import Throw
+from rpgkit.language import current_language, fold
+from rpgkit.play import Entry
+from rpgkit.rules import Invitation, Reminder
+from rpgkit.views.blocks import Rolled
+from rpgkit.views.journal import account_of, follows_on
+from rpgkit.widgets.markup import render
+from rpgkit.widgets.panel import Panel
+from rpgkit.widgets.surface import Part
+
+PAGE = 20
+
+
+class Told(NamedTuple):
+    """A move in words, with its dice by whose they are."""
+
+    account: Rolled
+    hands: Sequence[tuple[str, Sequence[Throw]]]
+    follows: bool
+    succeeded: bool | None
+    words: str
+
+
+def tell(entry: Entry) -> Told:
+    account = account_of(entry)
+    owners = entry._line.get("throwers") or [""] * len(account.dice)
+    runs = groupby(zip(owners, account.dice, strict=False), lambda die: die[0])
+    hands = [(owner, [die for _, die in run]) for owner, run in runs]
+    words = fold(" ".join([account.title, account.verdict, *account.details, *account.changes]))
+    return Told(account, hands, follows_on(entry), entry.succeeded, words)
+
+
+def threads(told: Sequence[Told]) -> list[list[Told]]:
+    """Each roll with the moves that follow from it, the latest first."""
+    groups: list[list[Told]] = []
+    for move in told:
+        groups[-1].append(move) if move.follows and groups else groups.append([move])
+    return groups[::-1]
+
+
+class Journal(Part):
+    """`length` is how many moves a page shows."""
+
+    def __init__(self, panel: Panel, length: int = PAGE) -> None:
+        super().__init__(panel.surface, "journal")
+        self._panel, self._length = panel, length
+        self.query, self.page, self.searching = "", 0, False
+        self._told: dict[tuple[int, str], tuple[Entry, Told]] = {}
+
+    def on_tools(self) -> None:
+        self.searching, self.query, self.page = not self.searching, "", 0
+        self.surface.focus("journal-search")
+
+    def on_find(self, query: str) -> None:
+        self.query, self.page = query, 0
+
+    def on_page(self, page: int) -> None:
+        self.page = page
+
+    def on_note(self, text: str) -> None:
+        if text.strip():
+            self.game.note(text, secret=self._panel.secret)
+
+    def on_offer(self, place: int, moves: int) -> None:
+        """`moves` is the journal's length when it was offered: a stale offer does nothing."""
+        if moves == len(self.game._journal.done):
+            self._panel.offer(self._offers()[place])
+
+    def on_remind(self, place: int, moves: int) -> None:
+        if moves == len(self.game._journal.done) and (offer := self._reminders()[place].offer):
+            self._panel.offer(offer, at_once=True)
+
+    def _offers(self) -> Sequence[Invitation]:
+        return self.game.system.prompts(self.game.scene)
+
+    def _reminders(self) -> Sequence[Reminder]:
+        return ask(self.game.scene) if (ask := self.game.system.reminders) else ()
+
+    def _tell(self, entry: Entry) -> Told:
+        key = id(entry), current_language()
+        if key not in self._told:
+            self._told[key] = entry, tell(entry)
+        return self._told[key][1]
+
+    def html(self) -> Markup:
+        entries: list[Any] = self.game._journal.done
+        if words := [fold(word) for word in self.query.split()]:
+            entries = [
+                entry for entry in entries if all(word in self._tell(entry).words for word in words)
+            ]
+        last_page = max(len(entries) - 1, 0) // self._length
+        page = min(self.page, last_page)
+        stop = len(entries) - page * self._length
+        told = [self._tell(entry) for entry in entries[max(stop - self._length, 0) : stop]]
+        now = not page and not words
+        return render(
+            "journal",
+            part=self,
+            threads=threads(told),
+            page=page,
+            last_page=last_page,
+            now=now,
+            offers=self._offers() if now else (),
+            reminders=self._reminders() if now else (),
+            moves=len(self.game._journal.done),
+            table=self._panel.table,
+        )

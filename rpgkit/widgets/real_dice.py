@@ -1,0 +1,84 @@
+"""Asking for the dice that were thrown at the table, by whose they are."""
+
+import re
+from collections import Counter
+from collections.abc import Sequence
+from itertools import groupby
+from typing import Any, NamedTuple
+
+from rpgkit.chance import Roll
+from rpgkit.chance.rolls import TableThrower, Thrower, die_name
+from rpgkit.errors import RpgkitError
+from rpgkit.language import translate
+from rpgkit.play.lines import throwers
+from rpgkit.rules import Step
+
+# So many dice are not typed in by hand, and looking further ahead would only take time.
+_MOST_DICE = 200
+
+
+class Hand(NamedTuple):
+    """Dice in a row that are one person's."""
+
+    owner: str
+    dice: Sequence[str]
+
+    @property
+    def prompt(self) -> str:
+        dice = " + ".join(f"{count}{name}" for name, count in Counter(self.dice).items())
+        if self.owner:
+            return translate("or type {name}'s {dice}", name=self.owner, dice=dice)
+        return translate("or type your {dice}", dice=dice)
+
+
+class _Enough(Exception):
+    pass
+
+
+class _Probe(TableThrower):
+    """Takes the typed faces, then goes on with the lowest face of each die or the highest."""
+
+    __slots__ = ("_high",)
+
+    def __init__(self, faces: Sequence[str], high: bool) -> None:
+        super().__init__(faces)
+        self._high = high
+
+    def _face(self, sides: int, low: int) -> int:
+        if len(self.trace) >= _MOST_DICE:
+            raise _Enough
+        if len(self.trace) < len(self._faces):
+            return super()._face(sides, low)
+        return low + sides - 1 if self._high else low
+
+    def _position(self, faces: Sequence[Any], reached: Sequence[int]) -> int:
+        typed = len(self.trace) < len(self._faces)
+        return (TableThrower if typed else Thrower)._position(self, faces, reached)
+
+
+def faces_in(text: str) -> list[str]:
+    return re.findall(r"[^\s,;\[\]()]+", text)
+
+
+def hands_wanted(move: Step, typed: Sequence[str]) -> list[Hand]:
+    """The dice that are sure to be thrown, given the faces so far. More may follow from them."""
+    ways = []
+    for high in (False, True):
+        probe = _Probe(typed, high)
+        try:
+            move.turn.chance._throw(probe)
+        except (_Enough, RpgkitError):
+            if typed and len(probe.trace) < len(typed):
+                return hands_wanted(move, typed[: len(probe.trace)])
+        roll = Roll(None, tuple(probe.trace), probe.roles_from(0))
+        ways.append(
+            [
+                (owner, die_name(die.sides, die.low))
+                for owner, die in zip(throwers(move, roll), roll.dice, strict=True)
+            ]
+        )
+    parting = (place for place, both in enumerate(zip(*ways, strict=False)) if both[0] != both[1])
+    sure = ways[0][: next(parting, min(map(len, ways)))]
+    return [
+        Hand(owner, [die for _, die in run]) for owner, run in groupby(sure, lambda die: die[0])
+    ]

@@ -1,0 +1,121 @@
+"""One box that finds any rule, power or character, and rolls dice."""
+
+from collections.abc import Callable
+from contextlib import suppress
+from functools import partial
+from typing import Any, NamedTuple
+
+from markupsafe import Markup
+
+from rpgkit.chance import Chance, dice
+from rpgkit.errors import RpgkitError
+from rpgkit.language import translate
+from rpgkit.rules import Listed, Rule, rule
+from rpgkit.rules.kinds import Person
+from rpgkit.rules.signatures import Nature
+from rpgkit.widgets.catalogue import MOST_FOUND, add_listed, find_listed, in_every_language, rank
+from rpgkit.widgets.markup import render
+from rpgkit.widgets.sheet import Sheet
+from rpgkit.widgets.surface import Part
+
+
+@rule(title="Roll dice")
+def roll_dice(notation: str = "2d6") -> Chance[Any]:
+    """Any dice, such as 3d6+2, 2d20kl or 5d6cs>=4."""
+    return dice(notation)
+
+
+class Found(NamedTuple):
+    rank: int
+    title: str
+    kind: str
+    text: str
+    open: Callable[[], object]
+
+
+class Search(Part):
+    def __init__(
+        self, sheet: Sheet, show: Callable[[str], None], add: Callable[[str], None]
+    ) -> None:
+        super().__init__(sheet.surface, "search")
+        self._sheet, self._show, self._add, self.query = sheet, show, add, ""
+
+    def on_find(self, query: str) -> None:
+        self.query = query[:200]
+
+    def on_open(self, place: int) -> None:
+        found = self._found()
+        if not found:
+            dice(
+                self.query
+            )  # It was meant as dice, perhaps, and this says what is wrong with them.
+            return
+        self.query = ""
+        found[place].open()
+
+    def _found(self) -> list[Found]:
+        query, system, found = self.query, self.game.system, []
+        with suppress(RpgkitError):
+            if "d" in query.lower():
+                title = translate("Roll {dice}", dice=getattr(dice(query), "title", query))
+                found.append(Found(-1, title, "", "", partial(self._roll, query)))
+        for who in self.game.scene.characters:
+            if (fit := rank(query, [who.name])) is not None:
+                found.append(
+                    Found(fit, who.name, translate("Character"), "", partial(self._show, who.name))
+                )
+        rules = sorted(system.rules.values(), key=lambda known: known.nature is not Nature.MOVE)
+        for known in rules:
+            names = [known.name, *in_every_language(partial(translate, known.english))]
+            texts = in_every_language(partial(translate, known.summary)) + in_every_language(
+                partial(translate, known.section)
+            )
+            if (fit := rank(query, names, texts)) is not None:
+                found.append(
+                    Found(
+                        fit,
+                        known.title,
+                        known.nature.label,
+                        translate(known.summary),
+                        partial(self._read, known),
+                    )
+                )
+        for fit, place, listed in find_listed(system, query):
+            who = self._sheet.who if listed.field and self._sheet.record else ""
+            kind = translate("Add to {name}", name=who) if who else ""
+            found.append(
+                Found(fit, listed.title, kind, listed.text, partial(self._take, listed, place, who))
+            )
+        for foe in system.opponents:
+            if (fit := rank(query, [foe.name])) is not None:
+                found.append(
+                    Found(
+                        fit + 1,
+                        foe.name,
+                        translate("Add, hidden"),
+                        "",
+                        partial(self._add, foe.name),
+                    )
+                )
+        return sorted(found, key=lambda hit: hit.rank)[:MOST_FOUND]
+
+    def _roll(self, notation: str) -> None:
+        panel = self._sheet.panel
+        panel.open(roll_dice.invite(notation=notation))
+        self.game.play(roll_dice, notation=notation, secret=panel.secret)
+
+    def _read(self, known: Rule[..., Any]) -> None:
+        actor = known.parameters.get("who")
+        acts = actor and isinstance(actor.kind, Person) and self._sheet.record
+        self._sheet.panel.open(known.invite(**{"who": self._sheet.who} if acts else {}))
+        self._sheet.panel.reading = True
+        self.surface.focus("roll")
+
+    def _take(self, listed: Listed, place: int, who: str) -> None:
+        adding = [
+            (translate("Add to {name}", name=who), partial(add_listed, self.game, who, place))
+        ]
+        self.surface.ask(f"{listed.title}. {listed.text}", *(adding if who else ()))
+
+    def html(self) -> Markup:
+        return render("search", part=self, found=self._found() if self.query.strip() else None)

@@ -1,0 +1,339 @@
+// Shows the HTML that Python writes, and tells Python what the user does. It holds no rule.
+
+/**
+ * @typedef {object} Reply
+ * @property {string} [ack] The id of the message that this answers.
+ * @property {string} [html]
+ * @property {string} [players] The players' screen, while it is open.
+ * @property {string} [offline] What to say when no answer comes.
+ * @property {string} [focus] The `data-mark` of an element to bring into view.
+ * @property {boolean} [busy] Whether work goes on, which must be asked after.
+ * @property {boolean} [watched] Whether the game has a file, which others may write to.
+ * @property {{name: string, data: string}} [download]
+ */
+/** @typedef {HTMLInputElement | HTMLTextAreaElement | HTMLSelectElement} Field */
+
+const SILENCE = 6000;
+const HEARTBEAT = 900;
+const POLL = 120;
+const TYPING = 120;
+const FIELDS = "input, textarea, select";
+const PLAYERS = "rpgkit-players";
+
+/** Fields that hold typing which Python has not heard of. @type {WeakSet<Element>} */
+const unsent = new WeakSet();
+
+/**
+ * Make `old` like `fresh` in place, so that focus, scrolling and open folds stay.
+ * @param {Element} old @param {Element | DocumentFragment} fresh @param {boolean} settled
+ */
+function morph(old, fresh, settled) {
+  const wanted = [...fresh.childNodes];
+  wanted.forEach((node, index) => {
+    let present = old.childNodes[index];
+    // An element that comes or goes, such as an error, must not displace those after it.
+    const kept = [...old.childNodes].slice(index).find((other) => isLike(other, node));
+    while (kept && present !== kept && !wanted.slice(index).some((later) => isLike(present, later))) {
+      present.remove();
+      present = old.childNodes[index];
+    }
+    if (!present || !isLike(present, node)) old.insertBefore(node, present ?? null);
+    else if (node.nodeType === Node.ELEMENT_NODE) update(element(present), element(node), settled);
+    else if (present.nodeValue !== node.nodeValue) present.nodeValue = node.nodeValue;
+  });
+  while (old.childNodes.length > wanted.length) old.lastChild?.remove();
+}
+
+/** @param {Node} node */
+const element = (node) => /** @type {HTMLElement} */ (node);
+
+/** @param {Node} old @param {Node} fresh */
+function isLike(old, fresh) {
+  if (old.nodeName !== fresh.nodeName) return false;
+  if (old.nodeType !== Node.ELEMENT_NODE) return true;
+  const [was, is] = [element(old), element(fresh)];
+  return was.classList[0] === is.classList[0] || was.nodeName === "BUTTON" || was.nodeName === "I";
+}
+
+/** @param {HTMLElement} old @param {HTMLElement} fresh @param {boolean} settled */
+function update(old, fresh, settled) {
+  if (old.dataset.top !== fresh.dataset.top) old.scrollTop = 0;
+  if (!old.isEqualNode(fresh) || (settled && old.querySelector(FIELDS))) {
+    const own = (/** @type {string} */ name) => name === "name" || name === "open";
+    for (const { name } of [...old.attributes]) {
+      if (!fresh.hasAttribute(name) && !own(name)) old.removeAttribute(name);
+    }
+    for (const { name, value } of fresh.attributes) {
+      if (old.getAttribute(name) !== value && !own(name)) old.setAttribute(name, value);
+    }
+    morph(old, fresh, settled);
+  }
+  if (settled && old.matches(FIELDS) && !unsent.has(old)) restore(/** @type {Field} */ (old));
+}
+
+/** Show the value that Python holds. @param {Field} field */
+function restore(field) {
+  if (field instanceof HTMLSelectElement) {
+    field.selectedIndex = [...field.options].findIndex((option) => option.defaultSelected);
+  } else if (field instanceof HTMLInputElement && ["radio", "checkbox"].includes(field.type)) {
+    field.checked = field.defaultChecked;
+  } else if (field.value !== field.defaultValue) {
+    field.value = field.defaultValue;
+  }
+}
+
+/** @param {Element} holder @param {string} html @param {boolean} settled */
+function show(holder, html, settled) {
+  const template = document.createElement("template");
+  template.innerHTML = html;
+  morph(holder, template.content, settled);
+}
+
+/** @param {Field} field */
+function valueOf(field) {
+  if (field instanceof HTMLInputElement && field.type === "checkbox") return field.checked;
+  return "json" in field.dataset ? JSON.parse(field.value) : field.value;
+}
+
+/** @param {{name: string, data: string}} file */
+function save({ name, data }) {
+  const bytes = Uint8Array.from(atob(data), (character) => character.charCodeAt(0));
+  const href = URL.createObjectURL(new Blob([bytes]));
+  Object.assign(document.createElement("a"), { href, download: name }).click();
+  setTimeout(() => URL.revokeObjectURL(href), 60000);
+}
+
+/** @param {File} file @returns {Promise<string>} */
+function inBase64(file) {
+  return new Promise((resolve) => {
+    const reader = new FileReader();
+    reader.onload = () => resolve(String(reader.result).split(",")[1] ?? "");
+    reader.readAsDataURL(file);
+  });
+}
+
+/** The players' window, dressed in this page's own rules for the table. */
+function openPlayers() {
+  const opened = window.open("", PLAYERS, "popup,width=1280,height=720");
+  if (!opened) return null;
+  const rules = [...document.styleSheets].flatMap((sheet) => {
+    try {
+      return [...sheet.cssRules].map((rule) => rule.cssText);
+    } catch {
+      return []; // Another site's sheet cannot be read, and is not ours.
+    }
+  });
+  const style = opened.document.createElement("style");
+  style.textContent = rules.filter((rule) => rule.includes(".rpg")).join("\n");
+  opened.document.head.replaceChildren(style);
+  opened.document.body.className = "rpg-page";
+  opened.document.body.innerHTML = '<main class="rpg-host"></main>';
+  return opened;
+}
+
+/**
+ * @param {HTMLElement} host
+ * @param {(message: object) => void} post
+ */
+export function mount(host, post) {
+  const view = Math.random().toString(36).slice(2);
+  const alert = Object.assign(document.createElement("div"), { className: "rpg-offline", hidden: true });
+  const holder = document.createElement("div");
+  alert.setAttribute("role", "alert");
+  host.classList.add("rpg-host");
+  host.dataset.lmSuppressShortcuts = "true";
+  host.append(alert, holder);
+
+  let [sent, acted, heard, waitingSince] = [0, 0, 0, 0];
+  let [offline, watched, polling, typing] = ["", false, 0, 0];
+  /** @type {Window | null} */
+  let players = null;
+
+  /** @param {object} message */
+  function send(message) {
+    sent += 1;
+    if ("do" in message) acted = sent;
+    waitingSince ||= Date.now();
+    post({ ...message, id: `${view} ${sent}` });
+  }
+
+  /** @param {HTMLElement} source @param {object} [more] */
+  function act(source, more = {}) {
+    const { do: plain, once, live, upload } = source.dataset;
+    send({ do: JSON.parse(plain ?? once ?? live ?? upload ?? ""), ...more });
+  }
+
+  /** @param {Field} field */
+  function commit(field) {
+    clearTimeout(typing);
+    unsent.delete(field);
+    act(field, { value: valueOf(field) });
+  }
+
+  function lost() {
+    alert.textContent = offline;
+    alert.hidden = !offline;
+  }
+
+  /** @param {Reply} reply */
+  function receive(reply) {
+    const [from, number] = (reply.ack ?? "").split(" ");
+    const mine = from === view;
+    if (mine) heard = Number(number);
+    waitingSince = heard < sent ? Date.now() : 0;
+    alert.hidden = true;
+    if (reply.html === undefined) return;
+    const had = holder.contains(document.activeElement);
+    show(holder, reply.html, heard >= acted);
+    holder.querySelectorAll("[role=radiogroup]").forEach((group, index) => {
+      for (const radio of group.querySelectorAll("input")) radio.name = `${view}-${index}`;
+    });
+    // Radios uncheck one another as their groups are renamed, so they are set last.
+    if (heard >= acted) holder.querySelectorAll("input").forEach((i) => i.type === "radio" && restore(i));
+    offline = reply.offline ?? offline;
+    watched = Boolean(reply.watched);
+    if (reply.players && players && !players.closed) showPlayers(players, reply.players);
+    if (mine && reply.download) save(reply.download);
+    if (mine && reply.focus) bringIntoView(reply.focus);
+    // What was pressed may be gone, and the keyboard must not fall back to the top of the page.
+    else if (had && !holder.contains(document.activeElement)) marked("roll")?.focus({ preventScroll: true });
+    host.dataset.answered = String(heard);
+    host.setAttribute("aria-busy", String(Boolean(reply.busy) || heard < acted));
+    clearTimeout(polling);
+    if (reply.busy) polling = window.setTimeout(() => send({ work: true }), POLL);
+  }
+
+  /** @param {Window} screen @param {string} html */
+  function showPlayers(screen, html) {
+    const main = screen.document.querySelector("main");
+    if (main) show(main, html, true);
+    screen.document.title = main?.querySelector("h1")?.textContent ?? "";
+  }
+
+  /** @param {string} mark @returns {HTMLElement | null} */
+  const marked = (mark) => holder.querySelector(`[data-mark="${mark}"]`);
+
+  /** @param {string} mark */
+  function bringIntoView(mark) {
+    const target = marked(mark);
+    target?.focus({ preventScroll: true });
+    (mark === "roll" ? target?.closest("section") : target)?.scrollIntoView({ block: "nearest" });
+  }
+
+  /** @param {Event} event @param {string} selector @returns {HTMLElement | null} */
+  const around = (event, selector) => /** @type {Element} */ (event.target).closest(selector);
+
+  holder.addEventListener("click", (event) => {
+    const source = around(event, "[data-do], [data-once]");
+    if (!source || source.matches(FIELDS)) return;
+    // The second click of a double one is no second move, whatever has come under it since.
+    if (event.detail > 1 && "once" in source.dataset) return;
+    if ("players" in source.dataset) {
+      players = openPlayers();
+      sessionStorage.setItem(PLAYERS, "open");
+    }
+    host.setAttribute("aria-busy", "true");
+    act(source);
+  });
+
+  holder.addEventListener("input", (event) => {
+    const field = /** @type {Field} */ (event.target);
+    if (!field.matches("input:not([type=radio], [type=checkbox], [type=file]), textarea")) return;
+    unsent.add(field);
+    host.setAttribute("aria-busy", String("live" in field.dataset));
+    clearTimeout(typing);
+    if ("live" in field.dataset || field.type === "range") typing = window.setTimeout(() => commit(field), TYPING);
+  });
+
+  holder.addEventListener("change", async (event) => {
+    const field = /** @type {HTMLInputElement} */ (event.target);
+    const file = field.files?.[0];
+    if (file) {
+      act(field, { file: { name: file.name, data: await inBase64(file) } });
+      field.value = ""; // The same file can then be sent again, once it is mended.
+    } else if (unsent.has(field) || field.matches("select, [type=radio], [type=checkbox]")) {
+      host.setAttribute("aria-busy", "true");
+      commit(field);
+    }
+  });
+
+  holder.addEventListener("keydown", (event) => {
+    const target = /** @type {HTMLElement} */ (event.target);
+    if (event.key === "Enter" && event.repeat && !target.matches("textarea")) {
+      event.preventDefault();
+    } else if (event.key === "Enter" && target.matches("input:not([type=file]), select")) {
+      event.preventDefault();
+      if (unsent.has(target)) commit(/** @type {Field} */ (target));
+      const usual = around(event, "[data-enter]")?.querySelector("[data-default]");
+      if (usual) act(element(usual));
+    } else if (["Enter", " "].includes(event.key) && target.matches("g[data-do]")) {
+      event.preventDefault();
+      act(target);
+    } else if (event.key === "Escape" && around(event, "[data-escape]")) {
+      unsent.delete(target);
+      send({ do: ["root", "escape"] });
+    } else if (event.key === "/" && !target.matches(FIELDS) && marked("search")) {
+      event.preventDefault();
+      bringIntoView("search");
+    }
+  });
+
+  holder.addEventListener("dragstart", (event) => {
+    event.dataTransfer?.setData("text/x-token", around(event, "[data-drag]")?.dataset.drag ?? "");
+  });
+  holder.addEventListener("dragover", (event) => around(event, "[data-drop]") && event.preventDefault());
+  holder.addEventListener("drop", (event) => {
+    const [place, token] = [around(event, "[data-drop]"), event.dataTransfer?.getData("text/x-token")];
+    if (place && token) send({ do: JSON.parse(place.dataset.drop ?? ""), value: Number(token) });
+  });
+
+  const heartbeat = setInterval(() => {
+    if (waitingSince && Date.now() - waitingSince > SILENCE) lost();
+    if (watched && !waitingSince) send({ ping: true });
+    if (players?.closed) {
+      players = null;
+      sessionStorage.removeItem(PLAYERS);
+      send({ do: ["root", "players", false] });
+    }
+  }, HEARTBEAT);
+
+  return {
+    holder,
+    receive,
+    lost,
+    greet() {
+      send({ hello: true });
+      // After a reload, the players' window is still there under its name.
+      if (document.body.matches(".rpg-page") && sessionStorage.getItem(PLAYERS)) {
+        players = openPlayers();
+        if (players) send({ do: ["root", "players"] });
+      }
+    },
+    close() {
+      clearInterval(heartbeat);
+      clearTimeout(polling);
+      post({ bye: true });
+    },
+  };
+}
+
+/**
+ * @typedef {object} Model What anywidget gives a view.
+ * @property {(name: string) => string} get
+ * @property {(message: object) => void} send
+ * @property {(event: string, take: (reply: Reply) => void) => void} on
+ * @property {(event: string, take: (reply: Reply) => void) => void} off
+ */
+export default {
+  /** @param {{model: Model, el: HTMLElement}} widget */
+  render({ model, el }) {
+    const view = mount(el, (message) => model.send(message));
+    view.holder.innerHTML = model.get("still");
+    model.on("msg:custom", view.receive);
+    view.greet();
+    return () => {
+      model.off("msg:custom", view.receive);
+      view.close();
+    };
+  },
+};

@@ -1,0 +1,175 @@
+"""A live view: it takes the page's messages, acts on them, and answers with its HTML."""
+
+from __future__ import annotations
+
+import re
+from base64 import b64decode, b64encode
+from collections.abc import Callable, Mapping, Sequence
+from threading import RLock
+from typing import Any, NamedTuple
+
+from markupsafe import Markup
+
+from rpgkit.language import current_language, speaking, translate
+from rpgkit.play import Game
+from rpgkit.rules.tables import tables_of
+from rpgkit.widgets.markup import error_text, render
+from rpgkit.widgets.work import Job
+
+Message = dict[str, Any]
+
+
+class Upload(NamedTuple):
+    name: str
+    data: bytes
+
+
+class Question(NamedTuple):
+    """Something to settle before going on, with what each answer does."""
+
+    text: str
+    answers: Sequence[tuple[str, Callable[[], object]]]
+
+
+class Part:
+    """A piece of a view. The page calls its `on_…` methods, and `error` holds their refusal."""
+
+    error = ""
+
+    def __init__(self, surface: Surface, name: str) -> None:
+        self.surface, self.name = surface, name
+        surface.parts[name] = self
+
+    @property
+    def game(self) -> Game:
+        assert self.surface.followed
+        return self.surface.followed
+
+    def html(self) -> Markup:
+        raise NotImplementedError
+
+    def shown(self) -> Markup:
+        """Its HTML or, if a system's own code fails, why. The rest of the view still works."""
+        try:
+            return self.html()
+        except Exception as error:
+            return render("failure", text=error_text(error))
+
+
+class Surface(Part):
+    """The root part. It works only while a page is connected, so an unseen one costs nothing."""
+
+    def __init__(self, game: Game | None = None) -> None:
+        self.parts: dict[str, Part] = {}
+        super().__init__(self, "root")
+        self.followed = game
+        self.question: Question | None = None
+        self._language, self._lock = current_language(), game._lock if game else RLock()
+        self._send: Callable[[Message], None] = lambda message: None
+        self._unsubscribe: Callable[[], None] = lambda: None
+        self._effects: Message = {}
+        self._jobs: list[Job] = []
+        self._last: Message = {}
+        self._acting = False
+
+    def connect(self, send: Callable[[Message], None]) -> None:
+        self._unsubscribe()
+        self._send = send
+        if self.followed:
+            self._unsubscribe = self.followed.subscribe(
+                lambda: None if self._acting else self._answer({})
+            )
+
+    def close(self) -> None:
+        self._unsubscribe()
+        self._send = lambda message: None
+        for job in self._jobs:
+            job.stop()
+
+    def receive(self, message: Mapping[str, Any]) -> None:
+        """A message with no action is a greeting, a sign of life, or a call for more work."""
+        with self._lock, self._speaking():
+            self._acting = True
+            try:
+                changed = self._act(message)
+            finally:
+                self._acting = False
+            ack = {"ack": message.get("id")}
+            self._answer(ack, force=True) if changed else self._send(ack)
+
+    def _act(self, message: Mapping[str, Any]) -> bool:
+        part: Part = self
+        before = self.followed._journal if self.followed else None
+        try:
+            if self.followed:
+                self.followed._catch_up()
+            if "do" not in message:
+                for job in self._jobs if message.get("work") else ():
+                    job.advance()
+                caught_up = self.followed is not None and self.followed._journal is not before
+                return caught_up or not message.get("ping")
+            name, action, *arguments = message["do"]
+            part = self.parts[name]
+            for other in self.parts.values():
+                other.error = ""
+            if file := message.get("file"):
+                arguments.append(Upload(file["name"], b64decode(file["data"])))
+            elif "value" in message:
+                arguments.append(message["value"])
+            self.catch_up()
+            with tables_of(self.followed and self.followed.scene):
+                getattr(part, f"on_{action}")(*arguments)
+        except Exception as error:  # A handler has nowhere else to raise.
+            part.error = error_text(error)
+        return True
+
+    def _answer(self, reply: Message, force: bool = False) -> None:
+        with self._lock, self._speaking(), tables_of(self.followed and self.followed.scene):
+            self.catch_up()
+            state = {"html": str(self.shown()), **self.extras()}
+            self._jobs = [job for job in self._jobs if job.running]
+            if force or state != self._last:
+                words = {"offline": translate("Not connected: your moves are not being saved")}
+                watched = bool(self.followed and self.followed.path)
+                self._send(
+                    reply
+                    | state
+                    | self._effects
+                    | words
+                    | {"busy": bool(self._jobs), "watched": watched}
+                )
+            self._last, self._effects = state, {}
+
+    def _speaking(self) -> Any:
+        game = self.followed
+        return speaking(
+            (game and game.language) or self._language, game.system._package if game else ""
+        )
+
+    def catch_up(self) -> None:
+        """Follow whatever has changed in the game since the last look."""
+
+    def extras(self) -> Message:
+        return {}
+
+    def start(self, job: Job) -> Job:
+        self._jobs.append(job)
+        return job
+
+    def focus(self, mark: str) -> None:
+        """Bring the element with this `data-mark` into view, and give it the keyboard."""
+        self._effects["focus"] = mark
+
+    def download(self, stem: str, suffix: str, data: bytes | str) -> None:
+        name = (re.sub(r"\W+", "-", stem).strip("-")[:60] or "rpgkit") + suffix
+        content = data.encode() if isinstance(data, str) else data
+        self._effects["download"] = {"name": name, "data": b64encode(content).decode()}
+
+    def ask(self, text: str, *answers: tuple[str, Callable[[], object]]) -> None:
+        self.question = Question(text, answers)
+        self.focus("answer")
+
+    def on_answer(self, position: int | None) -> None:
+        question, self.question = self.question, None
+        if question and position is not None:
+            question.answers[position][1]()
