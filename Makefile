@@ -14,7 +14,9 @@ test: $(READY)
 test-installing: $(READY)
 	$(BIN)/python -m pytest tests/browser/test_installing.py
 
-lint: $(READY)
+lint: $(READY) node_modules
+	npx eslint .
+	npx tsc
 	$(BIN)/ruff check .
 	$(BIN)/ruff format --check .
 	$(BIN)/mypy
@@ -32,6 +34,10 @@ bench: $(READY) .venv/rivals/d20
 # d20 needs an old lark, which would replace Jupyter's, so the rivals have a folder of their own.
 .venv/rivals/d20: | $(READY)
 	$(BIN)/python -m pip install --quiet --target .venv/rivals "d20==1.1.*" "dyce==0.7.*"
+
+node_modules: package.json
+	npm install --silent --no-package-lock
+	touch $@
 
 $(READY): pyproject.toml
 	$(PYTHON) -m venv .venv

@@ -29,7 +29,7 @@ MATHJAX = BOOK / "_build" / "mathjax"
 project = html_title = "rpgkit"
 author = "The rpgkit contributors"
 copyright = "2026, the rpgkit contributors. Each game belongs to its authors"
-extensions = ["myst_nb"]
+extensions = ["myst_nb", "reading"]
 exclude_patterns = ["_build", "jupyter_execute", "**/.ipynb_checkpoints", ".ipynb_checkpoints"]
 html_theme = "sphinx_book_theme"
 html_theme_options = {

@@ -7,7 +7,7 @@ from typing import Any, NamedTuple
 
 from rpgkit.errors import RpgkitError
 from rpgkit.language import translate
-from rpgkit.rules import Character, Record, kinds
+from rpgkit.rules import Between, Character, Record, kinds
 from rpgkit.rules.kinds import NOWHERE, Context, Kind
 from rpgkit.rules.records import Nested, Parameter, fields_of, plain
 from rpgkit.rules.references import candidates
@@ -88,7 +88,7 @@ def control(
         return Control(_shape_of_choice(kind, options), label, path, value, list(options.items()))
     match kind:
         case kinds.WholeNumber(span):
-            return _number(label, path, value, span.usual if setting.sliders else None)
+            return _number(label, path, value, span, setting.sliders)
         case kinds.Flag():
             return Control("flag", label, path, value)
         case kinds.Text(prose=True):
@@ -131,27 +131,26 @@ def _shape_of_choice(kind: Kind, options: Mapping[Any, str]) -> str:
     return "buttons" if people or short else "menu"
 
 
-def _number(label: str, path: Path, value: Any, usual: tuple[int, int] | None) -> Control:
+def _number(label: str, path: Path, value: Any, span: Between, sliders: bool) -> Control:
+    """Buttons for a few usual values, and a slider for many. A box takes any other."""
+    whole = span.low, span.high
+    usual = (
+        (span.usual or (whole if span.high - span.low < _MOST_BUTTONS else None))
+        if sliders
+        else None
+    )
     if usual and usual[1] - usual[0] < _MOST_BUTTONS:
-        return Control(
-            "scale", label, path, value, [(n, number(n)) for n in range(usual[0], usual[1] + 1)]
-        )
+        options = [(n, number(n)) for n in range(usual[0], usual[1] + 1)]
+        return Control("scale", label, path, value, options, span=None if usual == whole else whole)
     return Control("number", label, path, value, span=usual)
 
 
 def _fields(kind: Nested, path: Path, value: Any, setting: Setting) -> list[Control]:
-    if any(
-        field.guide or field.kind.options(NOWHERE) is None
-        for field in fields_of(kind.record).values()
-    ):
-        with suppress(RpgkitError):
-            record = kind.parse(value)
-            known = {**setting.context.arguments, kind.record.__name__.lower(): record}
-            setting = Setting(
-                setting.context._replace(arguments=known),
-                (*setting.scope, record) if setting.scope else (),
-                setting.sliders,
-            )
+    with suppress(RpgkitError):
+        record = kind.parse(value)
+        known = {**setting.context.arguments, kind.record.__name__.lower(): record}
+        scope = (*setting.scope, record) if setting.scope else ()
+        setting = Setting(setting.context._replace(arguments=known), scope, setting.sliders)
     made = (
         field_control(f, (*path, name), value.get(name, f.start()), setting)
         for name, f in fields_of(kind.record).items()

@@ -36,22 +36,17 @@ class Form:
                 parsed[name] = parameter.parse(self.values[name], context)
 
     def _value(self, parameter: Parameter, context: Context, may_restart: bool) -> Any:
+        if isinstance(core_of(parameter.kind), Person | Offered):
+            return self._pick(parameter, context, may_restart)
+        start = editable(parameter.start(context))
+        chosen = self._read(parameter) if parameter.name in self.chosen else start
+        return start | chosen if isinstance(start, dict) and isinstance(chosen, dict) else chosen
+
+    def _pick(self, parameter: Parameter, context: Context, may_restart: bool) -> Any:
+        """The value of a menu that depends on the game."""
         name, kind = parameter.name, parameter.kind
-        if not isinstance(core_of(kind), Person | Offered):
-            if name in self.chosen and not isinstance(kind, Nested):
-                return self._read(parameter)
-            start = editable(parameter.start(context))
-            return (
-                start | self._read(parameter)
-                if isinstance(start, dict) and isinstance(self.chosen.get(name), dict)
-                else self._read(parameter)
-                if name in self.chosen
-                else start
-            )
-        offered = [
-            plain(option)
-            for option in (kind.kind if isinstance(kind, Many) else kind).options(context) or ()
-        ]
+        menu = kind.kind if isinstance(kind, Many) else kind
+        offered = [plain(option) for option in menu.options(context) or ()]
         if isinstance(kind, Many):
             wanted = (
                 self.chosen[name] if name in self.chosen else editable(parameter.start(context))
@@ -73,14 +68,12 @@ class Form:
     def _read(self, parameter: Parameter) -> Any:
         """What was chosen, as a control holds it. Part of a record stays a part."""
         value = self.chosen[parameter.name]
-        with suppress(RpgkitError):
+        try:
             whole = editable(parameter.parse(value))
-            return (
-                {key: whole[key] for key in value if key in whole}
-                if isinstance(value, dict) and isinstance(whole, dict)
-                else whole
-            )
-        return value
+        except RpgkitError:
+            return value
+        is_part = isinstance(value, dict) and value.keys() <= whole.keys()
+        return {key: whole[key] for key in value} if is_part else whole
 
     def change(self, path: list[Any], change: str, given: Any, context: Context) -> None:
         name, *inside = path
@@ -90,16 +83,9 @@ class Form:
             value = {**(earlier if isinstance(earlier, dict) else {}), inside[0]: value[inside[0]]}
         self.chosen[name] = value
         names = list(self.rule.parameters)
-        self.settle(
-            context,
-            keep=tuple(names[: names.index(name) + 1])
-            if change == "set" and self._decides(name)
-            else None,
-        )
-
-    def _decides(self, name: str) -> bool:
-        """Whether later choices may depend on this one."""
-        return self.rule.parameters[name].kind.options(self.context) is not None
+        # Later menus may depend on a choice, so they start afresh where they must.
+        is_choice = self.rule.parameters[name].kind.options(self.context) is not None
+        self.settle(context, keep=tuple(names[: names.index(name) + 1]) if is_choice else None)
 
     def holds(self, arguments: Mapping[str, Any]) -> bool:
         """Whether it is set as an invitation would set it."""
@@ -117,11 +103,7 @@ class Form:
             elif isinstance(value, dict) and isinstance(self.chosen.get(name), dict):
                 value = self.chosen[name] | value
             self.chosen[name] = not again if value is True else value
-        self.settle(
-            context,
-            keep=tuple(arguments)
-            + tuple(n for n in self.values if n in self.chosen and n == "who"),
-        )
+        self.settle(context, keep=(*arguments, "who"))
 
     def rename(self, names: Mapping[str, str]) -> None:
         self.chosen, self.values, self._given = (
@@ -175,52 +157,53 @@ class Form:
                 ) from None
         return bound
 
-    def controls(
-        self, with_actor: bool, with_given: bool
-    ) -> tuple[list[Control], list[Control], list[str]]:
-        """Those that matter, those that are folded away, and the labels of the folded that are
-        set."""
-        upfront = {*self._upfront(), *(self._given if with_given else ())}
+    def controls(self, at_table: bool) -> tuple[list[Control], list[Control]]:
+        """Those that matter, and those that are folded away. At a table, the title names the
+        actor."""
+        upfront = {*self._upfront(), "who", *(() if at_table else self._given)}
         setting = Setting(self.context, sliders=True)
         shown: list[Control] = []
         folded: list[Control] = []
-        set_aside: list[str] = []
         for name, parameter in self.rule.parameters.items():
             made = field_control(parameter, (name,), self.values[name], setting)
             if made is None or (made.shape == "several" and not made.options):
                 continue
-            if name == "who" and not with_actor and name in self.context.arguments:
+            if name == "who" and at_table and name in self.context.arguments:
                 folded.append(made._replace(shape="menu") if made.options else made)
-            elif name in upfront or name == "who" or parameter.default is REQUIRED:
+            elif name in upfront or parameter.default is REQUIRED:
                 shown.append(made)
             elif made.shape == "record":
-                matter = [part for part in made.parts if f"{name}.{part.path[-1]}" in upfront]
                 twins = {other.label for other in shown}
-                shown += [
-                    p._replace(label=f"{made.label} · {p.label}") if p.label in twins else p
-                    for p in matter
-                ]
-                rest = [part for part in made.parts if part not in matter]
+                for part in (part for part in made.parts if f"{name}.{part.path[-1]}" in upfront):
+                    shown.append(
+                        part._replace(label=f"{made.label} · {part.label}")
+                        if part.label in twins
+                        else part
+                    )
+                rest = [part for part in made.parts if f"{name}.{part.path[-1]}" not in upfront]
                 folded += [made._replace(parts=rest)] if rest else []
-                set_aside += [
-                    p.label
-                    for p in rest
-                    if p.value is True or (p.path[-1] in self.chosen.get(name, ()) and p.value)
-                ]
             else:
                 folded.append(made)
-                set_aside += (
-                    [made.label]
-                    if self.values[name] != editable(parameter.default)
-                    and (self.values[name] or name in self.chosen)
-                    and not (
-                        parameter.starts
-                        and made.shape in ("menu", "buttons")
-                        and name not in self.chosen
-                    )
-                    else []
-                )
-        return shown, folded, list(dict.fromkeys(set_aside))
+        return shown, folded
+
+    def in_force(self, folded: list[Control]) -> list[str]:
+        """The labels of the folded controls that are set, so that none counts unseen."""
+        labels = []
+        for made in (made for made in folded if made.path != ("who",)):
+            parameter = self.rule.parameters[str(made.path[0])]
+            chosen = self.chosen.get(parameter.name)
+            if made.shape == "record":
+                set_by_hand = chosen if isinstance(chosen, dict) else {}
+                labels += [
+                    p.label
+                    for p in made.parts
+                    if p.value is True or (p.value and p.path[-1] in set_by_hand)
+                ]
+            elif self.values[parameter.name] != editable(parameter.default) and (
+                chosen is not None or made.shape in ("flag", "several", "scale", "number")
+            ):
+                labels.append(made.label)
+        return list(dict.fromkeys(labels))
 
     def _upfront(self) -> tuple[str, ...]:
         declared = self.rule.upfront

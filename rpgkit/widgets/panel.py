@@ -69,7 +69,7 @@ class Panel(Part):
         """Make a move that needs no dice and leaves nothing to choose. Open any other."""
         rule, given = invitation.rule, invitation.arguments
         form = Form(rule, self._context(rule), given)
-        open_choices = [c for c in form.controls(True, False)[0] if c.path[0] not in given]
+        open_choices = [c for c in form.controls(at_table=False)[0] if c.path[0] not in given]
         if rule.nature is Nature.MOVE and (at_once or not open_choices):
             try:
                 move = step(self.game.scene, rule, **form.arguments())
@@ -212,7 +212,7 @@ class Panel(Part):
             hands: list[Hand] = (
                 hands_wanted(move, self._faces()) if move is not None and throws else []
             )
-            shown, folded, set_aside = form.controls(not self.table, not self.table)
+            shown, folded = form.controls(self.table)
             odds = list(answer.odds) if answer else []
             fraction = [b for b in odds if self.table and throws and _is_fraction(b, odds)]
             return render(
@@ -227,7 +227,7 @@ class Panel(Part):
                 rulings=[rules.ruling_text(ruling) for ruling in form.rule.rulings],
                 shown=shown,
                 folded=folded,
-                set_aside=set_aside,
+                set_aside=form.in_force(folded),
                 problem=error_text(job.error) if job.error else "",
                 odds=[block for block in odds if block not in fraction],
                 fraction=fraction,

@@ -1,6 +1,7 @@
 """A sheet as it is read and tapped: tiles, chips, counters and facts, with no box to fill in."""
 
 from collections.abc import Callable, Iterator, Sequence
+from enum import Enum
 from typing import Any, NamedTuple
 
 from rpgkit.rules import Field, Invitation, Record, kinds
@@ -80,12 +81,12 @@ def _chip(entry: Any) -> Item:
     said = [
         (field, value) for field in others if (value := getattr(entry, field.name)) != field.default
     ]
-    details = (
-        field.label.lower()
-        if value is True
-        else value
-        if isinstance(value, str) and len(others) == 1 and type(value) is str
-        else f"{field.label.lower()} {text_of(value)}"
-        for field, value in said
-    )
+    details = (_detail(field.label, value, alone=not others[1:]) for field, value in said)
     return Item("chip", text_of(getattr(entry, first.name)), figure, ", ".join(details))
+
+
+def _detail(label: str, value: Any, alone: bool) -> str:
+    if value is True:
+        return label.lower()
+    speaks_for_itself = isinstance(value, Enum) or (alone and isinstance(value, str))
+    return text_of(value) if speaks_for_itself else f"{label.lower()} {text_of(value)}"
