@@ -30,7 +30,7 @@ def forecast(
         [_join(game, files.get(word) or _known(system, word)) for word in side]
         for side in (party, foes)
     ]
-    found = game.forecast(*sides, **options)
+    found = game.forecast(sides[0], sides[1], **options)
     figures = found._figures
     if as_json:
         data = {

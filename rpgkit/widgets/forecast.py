@@ -51,14 +51,14 @@ class Outlook(Part):
     def on_how_many(self, foe: str) -> None:
         assert self.forecast
         asked = self.forecast._question
-        options = {
+        options: dict[str, Any] = {
             "tactic": asked.tactics[0],
             "foes_tactic": asked.tactics[1],
             "foes_first": asked.foes_first,
         }
         self._ask(
             Game._from(asked.system, asked.scene).how_many(asked.party, asked.scene[foe], **options)
-        )  # type: ignore[arg-type]
+        )
 
     def _ask(self, more: Forecasts) -> None:
         self.on_stop()

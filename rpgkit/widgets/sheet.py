@@ -55,7 +55,7 @@ class Groups(Part):
         field, *inside = path
         value = plain(getattr(self.record, field))
         new = controls.changed(
-            fields_of(type(self.record))[field].kind, value, inside, change, given
+            fields_of(self.record.__class__)[field].kind, value, inside, change, given
         )
         if new != value:
             self.commit(field, new)
@@ -140,7 +140,7 @@ class Groups(Part):
         scene, record = self.game.scene, self.record
         context = Context(scene, scene.characters, {"who": who} if who else {})
         setting = controls.Setting(context, (scene, who) if who else (scene,))
-        fields, groups = fields_of(type(record)), []
+        fields, groups = fields_of(record.__class__), []
         for group in self.groups:
             made = []
             for item in (item for item in group.items if isinstance(item, Field)):
@@ -300,7 +300,7 @@ class Sheet(Groups):
             who=who,
             glance=glance,
             pinned=self.pinned(),
-            labels={name: field.label for name, field in fields_of(type(who)).items()},
+            labels={name: field.label for name, field in fields_of(who.__class__).items()},
             groups=self.editors(who) if self.editing else self.read(self.groups, skip=on_top),
             actions=[] if self.editing else self.can_do(),
             hidden=who.name in self.game.hidden,
