@@ -28,6 +28,7 @@ from rpgkit.systems.dune.economy import (
     gain_determination,
     gain_momentum,
     keep_asset,
+    keep_trait,
     spend_threat,
     start_session,
     suffer_complication,
@@ -79,7 +80,11 @@ SYSTEM = System(
                 pick_difficulty,
                 gm_call="Which traits apply. A test's panel lists them.",
             ),
-            Section("Skills and drives", note="On the sheet."),
+            Section(
+                "Skills and drives",
+                note="On the sheet.",
+                gm_call="Whether a drive suits, and whether always using one helps the enemy.",
+            ),
             Section("Focuses", focuses),
             Section("Success at a cost", note="The source lacks these rules."),
             Section("Contests", oppose, contest),
@@ -108,7 +113,9 @@ SYSTEM = System(
         Chapter(
             "Momentum and Threat",
             Section("Momentum", bank_momentum, gain_momentum, ask, end_scene),
-            Section("Creating traits and assets", change_trait, create_asset, keep_asset),
+            Section(
+                "Creating traits and assets", change_trait, create_asset, keep_asset, keep_trait
+            ),
             Section("Complications", suffer_complication, buy_off, change_complication),
             Section("Gaining Threat", start_session, add_threat),
             Section(
@@ -146,6 +153,7 @@ __all__ = [
     "improvise",
     "keep_asset",
     "keep_initiative",
+    "keep_trait",
     "move_asset",
     "move_further",
     "oppose",

@@ -23,7 +23,6 @@ from rpgkit.systems.dune.rolling import (
     Added,
     Aides,
     BestEffort,
-    Defence,
     Effort,
     HelpedBy,
     HinderedBy,
@@ -36,6 +35,13 @@ from rpgkit.systems.dune.scene import InThreat, Scene, Task, require_name
 from rpgkit.systems.dune.turns import Actor, Helpers, Opponent, first_enemy
 
 Rival = Annotated[Opponent, Starts(first_enemy)]
+# It starts with no focus, since the game master may well choose another skill.
+Resistance = Annotated[
+    Effort,
+    Starts(
+        lambda scene, target, effort: Effort(skill=effort.skill, drive=scene[target].best_drive)
+    ),
+]
 
 
 @rule(
@@ -88,7 +94,7 @@ def oppose(
     who: Actor,
     target: Rival,
     effort: BestEffort = PLAIN_EFFORT,
-    defence: Defence = PLAIN_EFFORT,
+    defence: Resistance = PLAIN_EFFORT,
     modifier: Added = 0,
     ties_win: bool = True,
     helpers: Helpers = (),

@@ -2,7 +2,7 @@
 
 import tomllib
 from collections.abc import Iterator
-from functools import cache, cached_property
+from functools import cache
 from pathlib import Path
 from typing import Annotated, Any
 
@@ -75,6 +75,11 @@ def _focuses() -> dict[Skill, list[Term]]:
 @cache
 def _spellings(skill: Skill) -> set[str]:
     return {name.casefold() for focus in _focuses()[skill] for name in (focus, focus.french)}
+
+
+def listed_under(focus: str) -> Skill | None:
+    """The skill under which the rulebook lists a focus, if it does."""
+    return next((skill for skill in Skill if focus.casefold() in _spellings(skill)), None)
 
 
 def _focus_names() -> list[str]:
@@ -163,7 +168,7 @@ class Character(rules.Character):
     def best_skill(self) -> Skill:
         return max(Skill, key=self.rating)
 
-    @cached_property
+    @property
     def best_drive(self) -> Drive:
         return max(Drive, key=self.rating)
 
@@ -174,6 +179,17 @@ class Character(rules.Character):
     def has_focus_in(self, skill: Skill) -> bool:
         """Whether one of their focuses is among those that the rulebook lists under a skill."""
         return any(focus.casefold() in _spellings(skill) for focus in self.focuses)
+
+    def gaining(self, asset: Asset) -> "Character":
+        """With an asset made in play. A defence is set up where they stand, and stays there."""
+        if asset.defensive and not asset.mobile:
+            asset = asset.changed(zone=self.zone)
+        return self.changed(assets=(*self.assets, asset))
+
+    def losing(self, asset: Asset) -> "Character":
+        """Without an asset: a tangible one is set aside, and an intangible one destroyed."""
+        left = asset.changed(set_aside=True) if asset.tangible else None
+        return self.changed(assets=rules.replacing(self.assets, asset.name, left))
 
     def advice(self) -> list[str]:
         return list(self._advice())

@@ -43,6 +43,7 @@ from rpgkit.systems.dune.turns import (
     Other,
     defeated,
     first_enemy,
+    no_ally,
     out_of_reach,
     taking_turn,
     too_far,
@@ -60,6 +61,23 @@ def best_weapon(who: Character) -> str | None:
         who.usable_assets, key=lambda a: (a.quality, a.tangible and not a.defensive), default=None
     )
     return best.name if best else None
+
+
+def _weapon_in_reach(scene: Scene, who: Character, target: str) -> str | None:
+    """What an attack's panel starts with: the best asset that can strike this target."""
+    zone = scene[target].zone
+    near = [a for a in who.usable_assets if not a.defensive and not too_far(who, a, zone)]
+    if not too_far(who, None, zone):
+        near = [asset for asset in near if asset.tangible]
+    return max(near, key=lambda asset: asset.quality).name if near else None
+
+
+def _in_hand(scene: Scene, target: str, asset: str) -> bool:
+    """Whether an asset seems to be held, as a blade or a half shield is and armour is not."""
+    foe: Character = scene[target]
+    aimed = named(foe.assets, asset)
+    held = aimed.tangible and (aimed.mobile or not aimed.defensive)
+    return held and not foe.defeated and zone_of(foe, aimed) == foe.zone
 
 
 def _parrying_assets(scene: Scene, target: str) -> list[str]:
@@ -92,13 +110,13 @@ DEFENCES = Ruling(
 @rule(
     title="Attack",
     rulings=[TIES, REQUIREMENT, DEFENCES],
-    upfront=["target", "asset", "effort.extra_dice"],
+    upfront=["target", "asset", "effort.extra_dice", "parried_with"],
 )
 def strike(
     scene: Scene,
     who: Actor,
     target: Annotated[Rival, Unless(out_of_reach)],
-    asset: Annotated[OwnAsset, Starts(best_weapon)] = None,
+    asset: Annotated[OwnAsset, Starts(_weapon_in_reach)] = None,
     effort: BattleEffort = PLAIN_EFFORT,
     defence: Defence = PLAIN_EFFORT,
     modifier: Added = 0,
@@ -169,7 +187,11 @@ def cannot_survive(scene: Scene, person: Character) -> str:
     upfront=["in_threat"],
 )
 def survive_defeat(
-    scene: Scene, who: Annotated[Character, Unless(cannot_survive)], in_threat: InThreat = 0
+    scene: Scene,
+    who: Annotated[Character, Unless(cannot_survive)],
+    in_threat: Annotated[
+        InThreat, Starts(lambda scene, who: scene.shortfall(who.side, SURVIVAL_PRICE))
+    ] = 0,
 ) -> Scene:
     """Once a scene, anyone but a minor character can stay in the fight, for 1 Momentum or Threat
     and a complication."""
@@ -196,7 +218,7 @@ def target_asset(
     who: Actor,
     target: Annotated[Other, Starts(first_enemy)],
     asset: Annotated[str, Among(lambda scene, target: names(scene[target].usable_assets))],
-    wielded: bool = False,
+    wielded: Annotated[bool, Starts(_in_hand)] = False,
     effort: BattleEffort = PLAIN_EFFORT,
     defence: Defence = PLAIN_EFFORT,
     using: OwnAsset = None,
@@ -215,9 +237,7 @@ def target_asset(
     _require_reach(who, using, zone_of(foe, aimed))
 
     def strike(scene: Scene, outcome: Any) -> Scene:
-        left = aimed.changed(set_aside=True) if aimed.tangible else None
-        disarmed = scene[target].changed(assets=replacing(foe.assets, asset, left))
-        return scene.having(disarmed) if outcome.success else scene
+        return scene.having(scene[target].losing(aimed)) if outcome.success else scene
 
     around = circumstances(scene, effort, helped_by, hindered_by, raised, aides, helpers)
     if not wielded:
@@ -241,8 +261,13 @@ def recover_asset(
     return taking_turn(scene, who).having(who.changed(assets=assets)).changed(last_test=None)
 
 
+def _beyond_aid(who: Character, person: Character) -> str:
+    """On the map, aid reaches as far as an attack. From off the map, it reaches anywhere."""
+    return out_of_reach(who, person) if who.zone else ""
+
+
 def _ally_in_need(scene: Scene, who: Character) -> str | None:
-    allies = [other for other in scene.characters if other.side is who.side and other is not who]
+    allies = [c for c in scene.characters if not no_ally(who, c) and not _beyond_aid(who, c)]
     allies.sort(key=lambda ally: not (ally.defeated or ally.complications))
     return allies[0].name if allies else None
 
@@ -255,7 +280,7 @@ def _ally_in_need(scene: Scene, who: Character) -> str | None:
 def aid_ally(
     scene: Scene,
     who: Actor,
-    ally: Annotated[Ally, Starts(_ally_in_need)],
+    ally: Annotated[Ally, Unless(_beyond_aid), Starts(_ally_in_need)],
     complication: Annotated[
         str | None,
         Among(lambda scene, ally: scene[ally].complications),

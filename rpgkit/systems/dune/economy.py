@@ -31,6 +31,7 @@ TRAIT_PRICE = ASSET_PRICE = PERMANENCE_PRICE = BUY_OFF_PRICE = 2
 
 Amount = Annotated[int, Between(1, 100, usual=(1, 6))]
 IN_THREAT = Ruling("The opposition has no pool of Momentum, and pays every such cost in Threat.")
+FIXED_DEFENCE = Ruling("On a map, a defence made in play stays in the zone where it is set up.")
 
 
 def _owes_nothing(scene: Scene, person: Character) -> str:
@@ -122,6 +123,29 @@ def change_trait(
     return paid.changed(traits=traits, lasting_traits=[*lasting, new] if permanent else lasting)
 
 
+def _passing_traits(scene: Scene) -> list[str]:
+    return [trait for trait in scene.traits if trait not in scene.lasting_traits]
+
+
+@rule(title="Make a trait permanent")
+def keep_trait(
+    scene: Scene, trait: Annotated[str, Among(_passing_traits)], side: Side = Side.PLAYERS
+) -> Scene:
+    """For 2, a trait of this scene outlasts it."""
+    paid = scene.paying(side, PERMANENCE_PRICE)
+    return paid.changed(lasting_traits=(*scene.lasting_traits, trait))
+
+
+def _require_new(who: Character, complication: str) -> None:
+    """A second complication of the same name would hinder no more than the first."""
+    if complication in who.complications:
+        raise RpgkitError(
+            "{name} already suffers from {complication}. Name a different one.",
+            name=who.name,
+            complication=complication,
+        )
+
+
 def _swapping(traits: tuple[str, ...], old: str | None, new: str) -> list[str]:
     kept = [trait for trait in traits if trait != old]
     return [*kept, new] if new else kept
@@ -149,6 +173,7 @@ def change_complication(
     """For 2 Momentum or 2 Threat, a character loses a complication, suffers one, or has one
     changed into another."""
     require_name(old or new)
+    _require_new(who, new)
     payer = side or (who.side if old else who.side.other)
     changed = who.changed(complications=_swapping(who.complications, old, new))
     return scene.paying(payer, TRAIT_PRICE).having(changed)
@@ -156,7 +181,7 @@ def change_complication(
 
 @rule(
     title="Create an asset",
-    rulings=[Ruling("An asset made in play has quality 0."), IN_THREAT],
+    rulings=[Ruling("An asset made in play has quality 0."), IN_THREAT, FIXED_DEFENCE],
     upfront=["name", "defensive"],
 )
 def create_asset(
@@ -172,7 +197,7 @@ def create_asset(
         name=require_name(name), tangible=tangible, defensive=defensive, temporary=not permanent
     )
     paid = scene.paying(who.side, ASSET_PRICE + (PERMANENCE_PRICE if permanent else 0))
-    return paid.having(who.changed(assets=(*who.assets, asset)))
+    return paid.having(who.gaining(asset))
 
 
 @rule(title="Make an asset permanent")
@@ -194,23 +219,36 @@ def buy_off(scene: Scene, who: Unsettled) -> Scene:
     return paid.settling(who)
 
 
-@rule(title="Suffer a complication", follows=["setbacks"])
+@rule(
+    title="Suffer a complication",
+    rulings=[Ruling("An asset lost to a complication goes as if it had been targeted.")],
+    follows=["setbacks"],
+)
 def suffer_complication(
     scene: Scene,
     who: Unsettled,
     name: str = "",
     task: Annotated[str | None, Among(open_tasks), Label("Or lengthen a task")] = None,
+    asset: Annotated[
+        str | None,
+        Among(lambda scene, who: names(scene[who].usable_assets)),
+        Label("Or lose an asset"),
+    ] = None,
 ) -> Scene:
     """Name a complication that was just rolled, as a trait that hinders. The game master may
-    instead add a point to a task's requirement."""
+    instead add a point to a task's requirement, or take an asset away."""
+    if asset and (name or task):
+        raise RpgkitError("One complication does one thing. Choose the asset, or the rest.")
     involved = who, *named(scene.setbacks, who).helpers
     scene = scene.settling(who)
+    if asset:
+        return scene.having(scene[who].losing(named(scene[who].assets, asset)))
     if task:
         old = named(scene.tasks, task)
         longer = old.changed(requirement=old.requirement + 1)
         return scene.changed(tasks=replacing(scene.tasks, task, longer))
-    require_name(name)
-    victims = (c for c in scene.characters if c.name in involved)
+    _require_new(scene[who], require_name(name))
+    victims = (c for c in scene.characters if c.name in involved and name not in c.complications)
     return scene.having(*(c.changed(complications=(*c.complications, name)) for c in victims))
 
 

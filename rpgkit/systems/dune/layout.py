@@ -17,13 +17,24 @@ from rpgkit.rules import (
     translate,
 )
 from rpgkit.systems.dune import actions, conflict, economy, making, turns, zones
-from rpgkit.systems.dune.character import MOST_DETERMINATION, Asset, Character, Side, Stature
+from rpgkit.systems.dune.character import (
+    MOST_DETERMINATION,
+    Asset,
+    Character,
+    Side,
+    Stature,
+    listed_under,
+)
 from rpgkit.systems.dune.defeat import defeat_requirement
 from rpgkit.systems.dune.scene import MOST_MOMENTUM, LastTest, Scene
 
 
 def _attempt(who: Character, **arguments: object) -> Invitation:
     return actions.attempt.invite(who=who, **arguments)
+
+
+def _with_focus(who: Character, focus: str) -> Invitation:
+    return _attempt(who, skill=listed_under(focus) or who.best_skill, focus=True)
 
 
 def _use(who: Character, asset: Asset) -> Invitation:
@@ -41,7 +52,7 @@ SHEET = (
     Group("Statements", Field("statements", opens=lambda who, s: _attempt(who, drive=s.drive))),
     Group(
         "Focuses and traits",
-        Field("focuses", opens=lambda who, _: _attempt(who, focus=True)),
+        Field("focuses", opens=_with_focus),
         Field("traits", opens=lambda who, trait: _attempt(who, helped_by=[trait])),
     ),
     Group("Assets", Field("assets", opens=_use)),
@@ -126,28 +137,41 @@ def sheet_actions(scene: Scene, who: Character) -> list[Invitation]:
     return [move.invite(who=who) for move in moves]
 
 
+def _priced(scene: Scene, side: Side, price: int, offer: Invitation) -> Iterator[Invitation]:
+    """An offer that players may pay for in Threat, if they must. Enemies need the price in hand."""
+    lacking = scene.shortfall(side, price)
+    if not lacking:
+        yield offer
+    elif side is Side.PLAYERS:
+        yield offer.rule.invite(**offer.arguments, in_threat=lacking)
+
+
 def _follow_ups(scene: Scene, last: LastTest) -> Iterator[Invitation]:
-    if conflict.can_press(scene, last):
+    side, fight = scene[last.who].side, scene.conflict
+    if conflict.can_press(scene, last) and not scene.shortfall(side, 1):
         yield conflict.press.invite()
-    fight = scene.conflict
-    if fight and last.keep_price is not None and fight.kept_by is not scene[last.who].side:
-        yield turns.keep_initiative.invite()
-    if last.moved or last.walked:
+    if fight and last.keep_price is not None and fight.kept_by is not side:
+        yield from _priced(scene, side, last.keep_price, turns.keep_initiative.invite())
+    if (last.moved or last.walked) and not scene.shortfall(side, zones.FURTHER_PRICE):
         yield zones.move_further.invite()
-    if movers := [who for who in scene.characters if who.side is last.shift_side]:
+    if movers := [who for who in scene.characters if not zones.cannot_be_shifted(scene, who)]:
         yield zones.shift_asset.invite(who=movers[0])
 
 
 def prompts(scene: Scene) -> list[Invitation]:
     offers = [economy.bank_momentum.invite()] if scene.fresh_momentum else []
     if owing := [name for name in names(scene.setbacks) if name in names(scene.characters)]:
-        offers += [
-            move.invite(who=owing[0]) for move in (economy.suffer_complication, economy.buy_off)
-        ]
+        offers.append(economy.suffer_complication.invite(who=owing[0]))
+        side = scene[owing[0]].side
+        if side is Side.PLAYERS or not scene.shortfall(side, economy.BUY_OFF_PRICE):
+            offers.append(economy.buy_off.invite(who=owing[0]))
     if scene.last_test and scene.last_test.who in names(scene.characters):
         offers += _follow_ups(scene, scene.last_test)
-    fallen = (who for who in scene.characters if not conflict.cannot_survive(scene, who))
-    return offers + [conflict.survive_defeat.invite(who=who) for who in fallen]
+    for who in scene.characters:
+        if not conflict.cannot_survive(scene, who):
+            survival = conflict.survive_defeat.invite(who=who)
+            offers += _priced(scene, who.side, conflict.SURVIVAL_PRICE, survival)
+    return offers
 
 
 def reminders(scene: Scene) -> list[Reminder]:

@@ -2,14 +2,16 @@
 
 from typing import Annotated, Any
 
-from rpgkit.rules import Label, RpgkitError, Ruling, Term, Turn, rule
+from rpgkit.rules import Label, RpgkitError, Ruling, Starts, Term, Turn, rule
 from rpgkit.systems.dune.character import Asset, Character
+from rpgkit.systems.dune.economy import FIXED_DEFENCE
 from rpgkit.systems.dune.resolution import Difficulty
 from rpgkit.systems.dune.rolling import (
     NO_CIRCUMSTANCES,
     PLAIN_EFFORT,
     BestEffort,
     Circumstances,
+    require_traits,
     rolling,
 )
 from rpgkit.systems.dune.scene import Scene, require_name
@@ -29,7 +31,8 @@ class Creation(Term):
         Ruling(
             "A trait or an asset comes either from a test, which takes a turn, or from "
             "spending 2, which does not. The test has difficulty 2 unless you say otherwise."
-        )
+        ),
+        FIXED_DEFENCE,
     ],
     example={"name": "Overturned table"},
     upfront=["name", "creation", "effort.skill"],
@@ -42,11 +45,14 @@ def improvise(
     ally: Annotated[Ally | None, Label("For an ally")] = None,
     effort: BestEffort = PLAIN_EFFORT,
     difficulty: Difficulty = 2,
-    circumstances: Circumstances = NO_CIRCUMSTANCES,
+    circumstances: Annotated[
+        Circumstances, Starts(lambda who: Circumstances(hindered_by=who.complications))
+    ] = NO_CIRCUMSTANCES,
 ) -> Turn[Scene]:
     """A test that creates a trait of the scene, or an asset for the character or an ally. It
     lasts until the scene ends."""
     require_name(name)
+    require_traits(scene, who, circumstances)
 
     def created(scene: Scene) -> Scene:
         if creation is Creation.TRAIT:
@@ -60,7 +66,7 @@ def improvise(
             defensive=creation is Creation.DEFENSIVE,
             temporary=True,
         )
-        return scene.having(owner.changed(assets=(*owner.assets, asset)))
+        return scene.having(owner.gaining(asset))
 
     def create(after: Scene, test: Any) -> Scene:
         return created(after) if test.success else after

@@ -49,8 +49,10 @@ def edges(scene: Scene, who: Character) -> list[str]:
 
 
 def snags(scene: Scene, who: Character) -> list[str]:
-    """The traits that may hinder a test."""
-    return [*who.complications, *scene.traits, *who.traits]
+    """The traits that may hinder a test: one's own, the scene's, and what an enemy is or has."""
+    enemies = [c for c in scene.characters if c.side is not who.side and not c.defeated]
+    strengths = [t for enemy in enemies for t in (*enemy.traits, *names(enemy.usable_assets))]
+    return list(dict.fromkeys([*who.complications, *scene.traits, *who.traits, *strengths]))
 
 
 def _possible_aides(scene: Scene, who: Character) -> dict[str, str]:
@@ -108,7 +110,9 @@ BestEffort = Annotated[
     Effort, Starts(lambda who: Effort(skill=who.best_skill, drive=who.best_drive))
 ]
 BattleEffort = Annotated[Effort, Starts(lambda who: best_effort(who))]
-Defence = Annotated[Effort, Starts(lambda scene, target: best_effort(scene[target]))]
+Defence = Annotated[
+    Effort, Starts(lambda scene, target, effort: best_effort(scene[target], effort.skill))
+]
 Follow = Callable[[Scene, Any], Scene]
 
 
@@ -131,6 +135,14 @@ def circumstances(
     return Circumstances(
         helped_by=helped_by, hindered_by=hindered_by, raised=raised, aides=(*named, *aides)
     )
+
+
+def require_traits(scene: Scene, who: Character, around: Circumstances) -> None:
+    """Refuse a trait that is nowhere on the table."""
+    for chosen, known in (around.helped_by, edges), (around.hindered_by, snags):
+        for trait in chosen:
+            if trait not in known(scene, who):
+                raise RpgkitError("No such trait bears on this test: {name}.", name=trait)
 
 
 def rolling(

@@ -98,6 +98,12 @@ class Scene(rules.Scene):
         pool = min(self.momentum + self.fresh_momentum, MOST_MOMENTUM)
         return self.changed(momentum=pool, fresh_momentum=0)
 
+    def shortfall(self, side: Side, price: int) -> int:
+        """How much of a price a side cannot find in its fresh Momentum and its pool."""
+        fresh = self.fresh_momentum if self.fresh_side is side else 0
+        pool = self.momentum if side is Side.PLAYERS else self.threat
+        return max(price - fresh - pool, 0)
+
     def paying(self, side: Side, price: int, in_threat: int = 0) -> Self:
         """Players pay in Momentum, or by adding Threat. The opposition always spends Threat."""
         if not price and not in_threat:
@@ -164,9 +170,10 @@ class Scene(rules.Scene):
         """The defensive assets of the target's side in their zone or, with no map, their own."""
         owners = [c for c in self.characters if c.side is target.side] if target.zone else [target]
         return sum(
-            asset.defensive and (not target.zone or zone_of(owner, asset) == target.zone)
+            asset.defensive and zone_of(owner, asset) == target.zone
             for owner in owners
             for asset in owner.usable_assets
+            if asset.zone or not owner.defeated  # What the defeated carry protects no one.
         )
 
 

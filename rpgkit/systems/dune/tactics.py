@@ -106,7 +106,9 @@ def _pools(scene: Scene) -> Hashable:
     return scene.momentum, scene.threat, fresh, _determination(scene)
 
 
-_LEFT_OUT = "It leaves out the map, traits and complications, helping, and keeping the initiative."
+_LEFT_OUT = (
+    "It leaves out the map, traits and complications, parries, helping, and keeping the initiative."
+)
 STUBBORN = Tactic(
     "stubborn",
     "Each attacks whoever is nearest to defeat, with their best asset and drive, and survives "

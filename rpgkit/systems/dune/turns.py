@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 from typing import Annotated
 
-from rpgkit.rules import Label, RpgkitError, Ruling, Unless, oneself, rule, translate
+from rpgkit.rules import Label, RpgkitError, Ruling, Starts, Unless, oneself, rule, translate
 from rpgkit.systems.dune.character import Asset, Character, Side
 from rpgkit.systems.dune.scene import Conflict, InThreat, Scene, zone_of
 
@@ -144,16 +144,22 @@ def pass_turn(scene: Scene, who: Actor) -> Scene:
     return taking_turn(scene, who).changed(last_test=None)
 
 
+def lacking_to_keep(scene: Scene) -> int:
+    """What the side of the last test lacks to keep the initiative."""
+    last = scene.last_test
+    return scene.shortfall(scene[last.who].side, last.keep_price or 0) if last else 0
+
+
 @rule(
     title="Keep the initiative",
     rulings=[Ruling("Any passed test of a turn allows it, not only an attack.")],
     follows=["last_test"],
-    upfront=["again"],
+    upfront=["again", "in_threat"],
 )
 def keep_initiative(
     scene: Scene,
     again: Annotated[bool, Label("The same character acts again")] = True,
-    in_threat: InThreat = 0,
+    in_threat: Annotated[InThreat, Starts(lacking_to_keep)] = 0,
 ) -> Scene:
     """After a success, pay 2 to act again at +1 difficulty, or to let an ally act next. It is free
     after a subtle move. A side cannot do it twice before an enemy has acted."""

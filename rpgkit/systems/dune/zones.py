@@ -23,7 +23,7 @@ from rpgkit.rules import (
     rule,
     translate,
 )
-from rpgkit.systems.dune.character import Character, Skill
+from rpgkit.systems.dune.character import Asset, Character, Skill
 from rpgkit.systems.dune.conflict import OwnAsset
 from rpgkit.systems.dune.rolling import (
     Added,
@@ -37,7 +37,7 @@ from rpgkit.systems.dune.rolling import (
     rolling,
 )
 from rpgkit.systems.dune.scene import Scene, Zone, require_name, zone_of
-from rpgkit.systems.dune.turns import Actor, Helpers
+from rpgkit.systems.dune.turns import Actor, Helpers, defeated
 
 MOVE_DIFFICULTY = 2
 FURTHER_PRICE = 2
@@ -62,11 +62,26 @@ def are_adjacent(scene: Scene, first: str, second: str) -> bool:
     return (first, second) in pairs or (second, first) in pairs
 
 
-def _next_zone(scene: Scene, who: Character) -> str | None:
-    within_a_step = (
-        z.name for z in scene.zones if not who.zone or are_adjacent(scene, who.zone, z.name)
+def _one_step_from(scene: Scene, here: str) -> str | None:
+    return next(
+        (z.name for z in scene.zones if not here or are_adjacent(scene, here, z.name)), None
     )
-    return next(within_a_step, None)
+
+
+def _next_zone(scene: Scene, who: Character) -> str | None:
+    return _one_step_from(scene, who.zone)
+
+
+def _zone_beyond(scene: Scene) -> str | None:
+    """A zone next to whatever has just moved."""
+    if not (last := scene.last_test):
+        return None
+    who: Character = scene[last.who]
+    return _one_step_from(scene, zone_of(who, _piece(who, last.moved)))
+
+
+def _piece(who: Character, asset: str | None) -> Asset | None:
+    return next((piece for piece in who.assets if piece.name == asset), None)
 
 
 def _placing(scene: Scene, name: str, asset: str | None, zone: str) -> Scene:
@@ -79,7 +94,7 @@ def _placing(scene: Scene, name: str, asset: str | None, zone: str) -> Scene:
 
 def _require_step(scene: Scene, who: Character, asset: str | None, zone: str) -> None:
     """Refuse a move of more than one zone, and one of a defence that is fixed."""
-    piece = named(who.assets, asset) if asset else None
+    piece = _piece(who, asset)
     here = zone_of(who, piece)
     if piece and piece.defensive and not piece.mobile and here:
         raise RpgkitError(
@@ -150,7 +165,7 @@ def move_asset(
 
 
 @rule(title="Move one zone further", follows=["last_test"])
-def move_further(scene: Scene, zone: AnyZone) -> Scene:
+def move_further(scene: Scene, zone: Annotated[AnyZone, Starts(_zone_beyond)]) -> Scene:
     """After a successful move, 2 Momentum carry the same asset one zone further."""
     last = scene.require_last_test()
     if not last.moved and not last.walked:
@@ -162,16 +177,16 @@ def move_further(scene: Scene, zone: AnyZone) -> Scene:
     return noting(_placing(paid, who.name, asset, zone), moved=None, walked=False)
 
 
-def _cannot_be_shifted(scene: Scene, person: Character) -> str:
+def cannot_be_shifted(scene: Scene, person: Character) -> str:
     if scene.last_test and scene.last_test.shift_side is person.side:
-        return ""
+        return defeated(person)
     return translate("The last test does not let {name} be moved.", name=person.name)
 
 
 @rule(title="Move the other side's asset", follows=["last_test"])
 def shift_asset(
     scene: Scene,
-    who: Annotated[Character, Unless(_cannot_be_shifted)],
+    who: Annotated[Character, Unless(cannot_be_shifted)],
     zone: Annotated[AnyZone, Starts(_next_zone)],
     asset: Piece = None,
 ) -> Scene:
@@ -182,7 +197,7 @@ def shift_asset(
 
 def _dropping(scene: Scene, who: Character, asset: str | None, zone: str) -> Invitation:
     """Moving a token takes a test in a conflict, once it is on the map. Otherwise it is free."""
-    tested = scene.conflict and who.zone and not who.defeated
+    tested = scene.conflict and zone_of(who, _piece(who, asset)) and not who.defeated
     return (move_asset if tested else place).invite(who=who.name, asset=asset, zone=zone)
 
 

@@ -44,8 +44,9 @@ def test_the_switch_on_ties_reaches_the_duel():
 def test_a_small_forecast_agrees_with_its_estimate_and_with_play():
     forecast_agrees(
         Game(dune),
-        ["Lio Tessaly"],
+        ["Idris Varn"],
         ["Captain Orsk", "Hired blade"],
+        tactic="plain",
         foes_tactic="plain",
         fights=100,
     )

@@ -213,3 +213,8 @@ def test_the_focus_lists_and_prices():
     assert {skill: len(dune.focuses(skill).rows) for skill in counts} == counts
     assert [dune.dice_price(count) for count in range(4)] == [0, 1, 3, 6]
     assert dune.task_points(quality=1, momentum=3) == 6
+
+
+def test_a_foe_takes_their_skill_in_points_unless_they_are_minor():
+    needed = [dune.defeat_requirement(7, stature) for stature in ("minor", "notable", "major")]
+    assert needed == [1, 7, 7]
