@@ -204,11 +204,8 @@ class Panel(Part):
             job = self._answer(form)
             answer: Answer | None = job.result
             move = answer.move if answer else None
-            throws = (
-                not isinstance(move.turn.chance, Sure)
-                if move is not None
-                else form.rule.nature is Nature.CHECK
-            )
+            acts = form.rule.nature is not Nature.CALCULATION
+            throws = acts if move is None else not isinstance(move.turn.chance, Sure)
             hands: list[Hand] = (
                 hands_wanted(move, self._faces()) if move is not None and throws else []
             )
@@ -234,7 +231,7 @@ class Panel(Part):
                 throws=throws,
                 hands=hands,
                 typed=self._typed,
-                acts=form.rule.nature is not Nature.CALCULATION,
+                acts=acts,
                 work=self._folded_work(move)
                 if move is not None and (throws or move.turn.advice)
                 else {},

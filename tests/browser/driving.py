@@ -25,7 +25,7 @@ def skip_outside_ci(reason):
 
 class Server:
     def __init__(self, port, token):
-        self.port, self.token = port, token
+        self.port, self.token, self.process = port, token, None
 
     def url(self, path=""):
         return f"http://127.0.0.1:{self.port}/{path}{'&' if '?' in path else '?'}token={self.token}"
@@ -51,6 +51,7 @@ def serving(folder, *arguments, python=sys.executable):
         process = subprocess.Popen(
             command, cwd=folder, env=environment, stdin=subprocess.DEVNULL, stdout=out, stderr=out
         )
+    server.process = process
     try:
         _wait_for(server.port, process, log)
         yield server
@@ -90,7 +91,7 @@ def new_page(browser, width=1400, height=1000, **options):
 
 def open_table(page, server):
     page.goto(server.url())
-    page.locator(".rpg-primary").wait_for(timeout=PATIENCE * 1000)
+    page.locator(".rpg").wait_for(timeout=PATIENCE * 1000)
 
 
 def open_notebook(page, server, path):
@@ -111,35 +112,73 @@ def run_notebook(page, server, path):
     page.evaluate("async () => { await jupyterapp.commands.execute('notebook:run-all-cells'); }")
 
 
-def click(scope, text):
-    scope.get_by_role("button", name=text, exact=True).locator("visible=true").first.click()
+def settle(page):
+    """Wait until every live view has had its answer."""
+    page.wait_for_function("!document.querySelector('.rpg-host[aria-busy=true]')", polling=20)
 
 
-def control(scope, label):
-    return scope.get_by_label(label, exact=True).locator("visible=true").first
+def button(scope, name):
+    return scope.get_by_role("button", name=name, exact=True).first
 
 
-def fill(scope, label, value):
-    box = control(scope, label)
-    box.fill(str(value))
-    box.press("Tab")
+def click(scope, name):
+    button(scope, name).click()
 
 
-def slide(scope, label, steps):
-    handle = scope.locator(".rpg-slider", has_text=label).first.locator(".noUi-handle")
-    for _ in range(abs(steps)):
-        handle.press("ArrowRight" if steps > 0 else "ArrowLeft")
+class Mouse:
+    """Counts the clicks that something takes."""
+
+    def __init__(self, page):
+        self.page, self.presses = page, 0
+
+    def press(self, target):
+        self.presses += 1
+        self._press(target)
+        settle(self.page)
+
+    def type(self, target, text, then="Tab"):
+        self._reach(target)
+        self.page.keyboard.press("ControlOrMeta+a")
+        self.page.keyboard.insert_text(str(text))
+        self.page.keyboard.press(then)
+        settle(self.page)
+
+    def _press(self, target):
+        target.click()
+
+    _reach = _press
 
 
-def choose_rule(page, chapter, rule, labels=("Chapter", "Rule")):
-    control(page, labels[0]).select_option(label=chapter)
-    control(page, labels[1]).select_option(label=rule)
-    expect(page.locator(".rpg-card .rpg-view").first).to_contain_text(rule.split(" (")[0])
+class Keyboard(Mouse):
+    """Reaches everything with Tab and the arrows."""
 
+    _STEPS = """target => {
+        const controls = '.rpg :is(button, input, select, textarea, summary, [tabindex])';
+        const stops = [...document.querySelectorAll(controls)]
+            .filter(e => e.tabIndex >= 0 && !e.disabled && e.checkVisibility());
+        const here = document.activeElement;
+        if (here === target) return [];
+        if (target.type === 'radio' && here.name === target.name) return ['ArrowRight'];
+        const ahead = here.compareDocumentPosition(target) & Node.DOCUMENT_POSITION_FOLLOWING;
+        const between = stops.filter(e => e.type !== 'radio'
+            && Boolean(here.compareDocumentPosition(e) & 4) === Boolean(ahead) && e !== here
+            && Boolean(e.compareDocumentPosition(target) & 4) === Boolean(ahead) && e !== target);
+        return Array(Math.max(between.length, 1)).fill(ahead ? 'Tab' : 'Shift+Tab');
+    }"""
 
-def roll_real_dice(scope, faces, button="Roll"):
-    scope.locator(".rpg-faces input").locator("visible=true").first.fill(faces)
-    click(scope, button)
+    def _reach(self, target):
+        for _ in range(40):
+            keys = target.evaluate(self._STEPS)
+            if not keys:
+                return
+            for key in keys:
+                self.page.keyboard.press(key)
+            settle(self.page)
+        raise AssertionError("The keyboard cannot reach it.")
+
+    def _press(self, target):
+        self._reach(target)
+        self.page.keyboard.press("Space")
 
 
 def assert_private(server, path=""):

@@ -98,4 +98,4 @@ def use(python, home, page, checked):
     with serving(home, "play", "holobar", "--lang", "fr", python=python) as server:
         open_table(page, server)
         click(page, "Lancer")
-        expect(page.locator(".rpg-card img")).to_have_count(1)
+        expect(page.locator(".latest .die")).to_have_count(1)

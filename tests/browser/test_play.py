@@ -1,90 +1,252 @@
-"""The table under `rpgkit play`."""
+"""The table under `rpgkit play`, in all five games, with the mouse and with the keyboard alone."""
 
+from pathlib import Path
+from typing import NamedTuple
+
+import psutil
 import pytest
 from playwright.sync_api import expect
 
-from rpgkit import Game, load
+from rpgkit import Game, save
+from rpgkit.rules import find_system
+from rpgkit.systems import dune
 from tests.browser.driving import (
+    Keyboard,
+    Mouse,
     assert_private,
-    choose_rule,
-    click,
-    control,
-    fill,
+    button,
     new_page,
     open_table,
-    roll_real_dice,
     serving,
-    slide,
+    settle,
+    skip_outside_ci,
 )
 
-
-@pytest.fixture(scope="module")
-def folder(tmp_path_factory):
-    return tmp_path_factory.mktemp("play")
+AXE = Path(__file__).parents[2] / "node_modules" / "axe-core" / "axe.min.js"
 
 
-@pytest.fixture(scope="module")
-def server(browser, folder):
-    with serving(folder, "play", "dune") as server:
-        yield server
+class Script(NamedTuple):
+    """What differs between the games: a number to type in a rule, and a rule with an empty menu."""
+
+    rule: str
+    number: str
+    legal: int
+    empty: str
 
 
-def test_it_listens_on_loopback_and_needs_its_token(server):
-    assert_private(server)
+SCRIPTS = {
+    "fucube": Script("action", "Modifier", -6, "cast_written_spell"),
+    "dune": Script("skill_test", "Difficulty", 14, "work_on_task"),
+    "holobar": Script("skill_roll", "Skill", 123, "endure"),
+    "galactique": Script("skill_test", "Characteristic", 14, "travel"),
+    "variations": Script("check", "Target", 23, "switch_power"),
+}
+each_game = pytest.mark.parametrize("system", SCRIPTS)
 
 
-def test_a_dune_scene_survives_a_reload_and_plays_in_french(page, server, folder):
-    open_table(page, server)
-    expect(page.get_by_text("import rpgkit")).to_have_count(0)
-    momentum = control(page, "Momentum (of 6)")
-    fill(page, "Momentum (of 6)", 3)
-    slide(page, "Extra dice", 2)
-    expect(page.locator(".rpg-card")).to_contain_text("Momentum \N{MINUS SIGN}3")
-    roll_real_dice(page, "1 5 9 19")
-    expect(momentum).to_have_value("0")
-    click(page, "Bank Momentum")
-    click(page, "Apply")
-    expect(momentum).to_have_value("3")
-    click(page, "Undo")
-    expect(momentum).to_have_value("0")
+class Sitting:
+    """One game master at one window."""
 
-    open_table(page, server)
-    expect(control(page, "Fresh momentum")).to_have_value("3")
-    click(page, "Redo")
-    expect(momentum).to_have_value("3")
+    def __init__(self, page, hands, path):
+        self.page, self.hands, self.path = page, hands(page), path
+        self.panel, self.sheet = page.locator(".panel"), page.locator(".sheet")
+        self.roll = self.panel.locator(".roll")
 
-    click(page, "Français")
-    expect(page.locator(".rpg-card")).to_contain_text("96,0 %")
-    roll_real_dice(page, "2 20", button="Lancer")
-    expect(page.locator(".rpg-card")).to_contain_text("Complications : 1")
-    click(page, "Racheter une complication")
-    click(page, "Appliquer")
-    expect(control(page, "Menace")).to_have_value("2")
-    assert Game.open(folder / "dune-game.jsonl").scene.threat == 2
+    @property
+    def game(self):
+        return Game.open(self.path)
 
+    def press(self, name, scope=None):
+        self.hands.press(button(scope or self.page, name))
 
-def test_a_sheet_goes_out_and_comes_back(page, server, tmp_path):
-    open_table(page, server)
-    with page.expect_download() as download:
-        click(page, "Save the sheet")
-    file = tmp_path / download.value.suggested_filename
-    download.value.save_as(file)
-    assert load(file).name == "Idris Varn"
-    file.write_bytes(file.read_bytes().replace(b"Idris Varn", b"His twin"))
-    with page.expect_file_chooser() as chooser:
-        page.locator(".rpg-upload").first.click()
-    chooser.value.set_files(file)
-    expect(control(page, "Name")).to_have_value("His twin")
+    def choose(self, name):
+        self.hands.press(self.page.locator(f'[data-who="{name}"]'))
+
+    def search(self, query):
+        self.hands.type(self.page.locator("[data-mark=search]"), query, then="Enter")
+
+    def clicks_for(self, *steps):
+        """How many presses some steps take. They must make one move."""
+        presses, moves = self.hands.presses, len(self.game.journal)
+        for step in steps:
+            step() if callable(step) else self.hands.press(step)
+        assert len(self.game.journal) == moves + 1, self.panel.inner_text()
+        return self.hands.presses - presses
 
 
-def test_the_map_is_clicked_on_a_phone(browser, server):
-    page = new_page(browser, width=400, height=800)
-    open_table(page, server)
-    choose_rule(page, "Conflict", "Add a zone")
-    click(page, "Apply")
-    click(page, "Scene")
-    page.locator("[data-place]").click()
-    expect(page.locator(".rpg-card")).to_contain_text("dune.move_asset")
-    right_edges = "Math.max(...[...document.querySelectorAll('.rpg-root input, .rpg-root button')]"
-    assert page.evaluate(f"{right_edges}.map(e => e.getBoundingClientRect().right))") <= 400
+def in_view(page, selector):
+    box = page.locator(selector).first.bounding_box()
+    size = page.viewport_size
+    return (
+        box["y"] >= 0
+        and box["y"] + box["height"] <= size["height"] + 1
+        and box["x"] + box["width"] <= size["width"] + 1
+    )
+
+
+@each_game
+@pytest.mark.parametrize("hands", [Mouse, Keyboard], ids=["mouse", "keyboard"])
+def test_an_evening(browser, tmp_path, system, hands):
+    page, script = new_page(browser, 1366, 768), SCRIPTS[system]
+    first, second, third = (who.name for who in find_system(system).ready_made[:3])
+    with serving(tmp_path, "play", system, "game.jsonl") as server:
+        open_table(page, server)
+        at = Sitting(page, hands, tmp_path / "game.jsonl")
+        other = new_page(browser)
+        open_table(other, server)
+        expect(at.sheet.locator("input, select, textarea")).to_have_count(0)
+
+        # A test takes three clicks, an attack four, and a wound two.
+        tap = at.sheet.locator(".scroll button[aria-pressed]").first
+        assert at.clicks_for(lambda: at.choose(second), tap, at.roll) <= 3
+        expect(other.locator(".latest")).to_contain_text(second)
+        attack, target = (
+            at.sheet.locator(".actions button").nth(1),
+            at.panel.get_by_role("radio", name=third).first,
+        )
+        assert at.clicks_for(lambda: at.choose(first), attack, target, at.roll) <= 4
+        assert third in at.game.journal[-1].arguments.values()
+        assert all(
+            in_view(page, part)
+            for part in (".cast", ".sheet", ".roll", ".headline", ".latest .result")
+        )
+        assert page.evaluate("document.documentElement.scrollHeight") <= 768
+        at.press("Undo")
+        pip = at.sheet.locator(".pinned .pips button:not([tabindex])").first
+        assert at.clicks_for(lambda: at.choose(first), pip) <= 2
+        at.press("Undo")
+
+        # A double click, or Enter held down, is one move.
+        at.choose(first)
+        twice = (
+            at.roll.dblclick
+            if hands is Mouse
+            else lambda: [
+                at.roll.focus(),
+                *map(page.keyboard.down, ["Enter"] * 3),
+                page.keyboard.up("Enter"),
+            ]
+        )
+        at.clicks_for(twice, lambda: settle(page))
+        at.press("Undo")
+
+        # The panel follows a renaming, keeps Secret in another language, and asks after a removal.
+        at.hands.press(attack)
+        at.hands.press(target)
+        at.hands.press(at.panel.get_by_role("checkbox", name="Secret"))
+        at.game.edit(third, "name", "Renamed")
+        expect(at.panel.get_by_role("radio", name="Renamed").first).to_be_checked()
+        for menu, language in (("More", "Français"), ("Plus", "English")):
+            at.press(menu)
+            at.press(language)
+            expect(at.panel.get_by_role("checkbox", name="Secret")).to_be_checked()
+            expect(at.panel.get_by_role("radio", name="Renamed").first).to_be_checked()
+        at.game.remove("Renamed")
+        expect(at.panel).to_contain_text("Choose again")
+
+        # A typed number is taken, or refused by its range. An empty menu says what to do.
+        at.search(script.rule)
+        box = at.panel.get_by_role("textbox", name=script.number, exact=True)
+        at.hands.type(box, script.legal)
+        expect(box).to_have_value(str(script.legal))
+        expect(at.panel.locator(".headline")).to_be_visible()
+        at.hands.type(box, 99999)
+        expect(at.panel).to_contain_text("a whole number from")
+        at.search(script.empty)
+        at.hands.press(at.roll)
+        expect(at.panel).to_contain_text("First add one")
+
+        # A namesake, from a file or in lower case, is offered as a replacement or a copy.
+        save(find_system(system).ready_made[0], tmp_path / "first.toml")
+        at.press("+ Add characters")
+        with page.expect_file_chooser() as chooser:
+            at.hands.press(page.locator("input[type=file]"))
+        chooser.value.set_files(tmp_path / "first.toml")
+        at.press("Replace them")
+        at.press("+ Add characters")
+        at.hands.type(page.get_by_role("textbox", name="Name"), first.lower(), then="Enter")
+        at.press("Add a copy", page.get_by_role("alertdialog"))
+        assert at.game.scene.characters[-1].name == f"{first.lower()} 2"
+
+        # Reloading starts nothing, and a stopped server is noticed.
+        for _ in range(10 if hands is Mouse else 1):
+            open_table(other, server)
+        assert psutil.Process(server.process.pid).children() == []
+        expect(other.locator(".cast")).to_contain_text(f"{first.lower()} 2")
+    expect(page.get_by_role("alert").first).to_have_text(
+        "Not connected: your moves are not being saved"
+    )
+    assert (page.outside, page.dialogs) == ([], [])
+    for window in (page, other):
+        window.context.close()
+
+
+@each_game
+def test_it_fits_a_phone_and_passes_axe_in_both_themes(browser, tmp_path, system):
+    if not AXE.exists():
+        skip_outside_ci("This needs axe-core: run npm install.")
+    game = Game(system, path=tmp_path / "game.jsonl")
+    game.add(game.system.opponents[2], secret=True, count=2)
+    page = new_page(browser, 400, 800, bypass_csp=True)
+    with serving(tmp_path, "play", system, "game.jsonl") as server:
+        open_table(page, server)
+        at = Sitting(page, Mouse, game.path)
+        at.hands.press(at.sheet.locator(".scroll button[aria-pressed]").first)
+        assert in_view(page, ".roll") and in_view(page, ".headline")
+        page.keyboard.press("Enter")
+        expect(page.locator(".latest .die").first).to_be_visible()
+        assert page.evaluate("document.documentElement.scrollWidth") <= 400
+        page.set_viewport_size({"width": 1366, "height": 768})
+        page.add_script_tag(path=AXE)
+        found = []
+        for theme, control in (
+            ("light", "Formula"),
+            ("dark", "Formula"),
+            ("light", "Edit"),
+            ("dark", "+ Add characters"),
+        ):
+            page.emulate_media(color_scheme=theme)
+            at.press(control)
+            results = page.evaluate("axe.run({resultTypes: ['violations']})")["violations"]
+            found += [
+                (theme, r["id"], r["nodes"][0]["html"])
+                for r in results
+                if r["impact"] in ("serious", "critical")
+            ]
+        assert found == []
     page.context.close()
+
+
+@pytest.mark.parametrize("hands", [Mouse, Keyboard], ids=["mouse", "keyboard"])
+def test_credits_are_shown_whole(page, tmp_path, hands):
+    with serving(tmp_path, "play", "galactique", "game.jsonl") as server:
+        open_table(page, server)
+        at = Sitting(page, hands, tmp_path / "game.jsonl")
+        at.press("Edit")
+        credits = at.sheet.get_by_role("textbox", name="Credits", exact=True)
+        at.hands.type(credits, 250000)
+        assert at.game.scene.characters[0].credits == 250000
+        assert credits.evaluate("box => box.scrollWidth <= box.clientWidth")
+
+
+def test_tokens_and_the_players_screen(page, tmp_path):
+    game = Game(dune, path=tmp_path / "game.jsonl")
+    game.override("zones", [("Yard", 0, 0), ("Hall", 1, 0, ["Yard"]), ("Roof", 2, 0, ["Hall"])])
+    game.add(game.system.opponents[3], secret=True)
+    with serving(tmp_path, "play", "dune", "game.jsonl") as server:
+        assert_private(server)
+        open_table(page, server)
+        at = Sitting(page, Keyboard, game.path)
+        with page.expect_popup() as opened:
+            at.press("Players' screen")
+        players, board = opened.value, page.locator(".board")
+        at.press("Idris Varn", board)
+        at.press("Yard", board)
+        button(board, "Idris Varn").drag_to(board.locator(".zone").nth(1))
+        expect(players.locator(".zone").nth(1)).to_contain_text("Idris Varn")
+        assert "assassin" not in players.content()
+        open_table(page, server)
+        at.press("Reveal")
+        expect(players.locator(".cast")).to_contain_text("Veiled assassin")
+        page.set_viewport_size({"width": 400, "height": 800})
+        assert board.locator(".map").evaluate("map => map.scrollWidth <= map.clientWidth")

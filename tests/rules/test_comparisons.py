@@ -4,7 +4,7 @@ import pytest
 
 from rpgkit import RpgkitError
 from rpgkit.systems import dune, fucube, galactique, holobar
-from rpgkit.widgets.bundles import live
+from tests.showing import Page
 
 
 def test_a_calculation_has_a_row_for_each_combination():
@@ -47,7 +47,7 @@ def test_a_comparison_that_cannot_be_made_says_why(rule, arguments, reason):
 def test_a_panel_starts_from_its_arguments():
     shown = galactique.blast_radius.panel(tech_level=5)
     assert "Result: 25" in shown._repr_mimebundle_()["text/plain"]
-    assert ">25<" in live(shown).odds.widget.value
+    assert "25 Result" in Page(shown).text()
 
 
 def test_a_panel_refuses_a_misspelt_argument():

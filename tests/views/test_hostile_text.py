@@ -7,18 +7,18 @@ from io import StringIO
 from xml.etree import ElementTree
 
 import pytest
+from bs4 import BeautifulSoup
 from markdown_it import MarkdownIt
 
 from rpgkit import Game, RpgkitError
 from rpgkit.rules.kinds import Many, Text
-from rpgkit.rules.records import Nested, fields_of, plain
+from rpgkit.rules.records import Nested, fields_of
 from rpgkit.systems import dune
 from rpgkit.views import journal_csv, recap
 from rpgkit.views.describe import describe
 from rpgkit.views.html import to_page
-from rpgkit.widgets.table import Table
 from tests.messages import SYSTEMS
-from tests.showing import markup, text, walk, without_tags
+from tests.showing import Page, markup, text, without_tags
 
 HOSTILE = [
     "<img src=x onerror=alert(1)>",
@@ -82,18 +82,20 @@ def test_every_view_and_export(system, words):
 @pytest.mark.parametrize("system", SYSTEMS, ids=lambda system: system.id)
 def test_every_widget(system):
     words = " ".join(HOSTILE[:3])
-    table = Table(played(system, words))
-    table.characters.choose(words)
-    table.open(table.panel.rule.invite(who=words))
-    for page in table.tabs:
-        table.turn_to(page)
-        for widget in walk(table.widget):
-            name = type(widget).__name__
-            assert_inert(widget.value if name.startswith("HTML") else "")
-            # A label is typeset, so users' text may stand only on a button.
-            assert "Button" in name or "$5" not in getattr(widget, "description", "")
-    assert plain(table.characters.character)["name"] == words
-    table.close()
+    game = played(system, words)
+    game.start_scene(system.prepare(words, read_aloud=words, notes=words))
+    page = Page(game)
+    page.press(words, ".cast")
+    page.press("Players' screen")
+    views = [
+        ["root", "view", name] for name in ("recruits", "scenes", "recap", "files", "sizing", "")
+    ]
+    for action in (*views, ["sheet", "edit"], ["board", "edit"], ["search", "find", "<img"]):
+        page.send({"do": action}, patient=False)
+        for html in (page.reply["html"], page.reply["players"]):
+            assert not BeautifulSoup(html, "html.parser").select("script, [onerror]")
+            assert words in without_tags(html)
+    page.surface.close()
 
 
 def test_a_map_stays_well_formed():

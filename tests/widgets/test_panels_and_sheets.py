@@ -1,170 +1,143 @@
-from datetime import UTC, datetime
+"""Panels, sheets and exercises as they stand in a notebook."""
 
-import ipywidgets as w
 import pytest
-from ipywidgets.widgets.widget import _instances
 
-from rpgkit import Game, dice, dice_lab, guess_odds
-from rpgkit.play.characters import read_character
+from rpgkit import Game, dice, dice_lab, guess_odds, rule_on, what_now
+from rpgkit.rules.signatures import Nature
 from rpgkit.systems import dune, fucube, holobar
-from rpgkit.widgets.bundles import WIDGET_VIEW, live
-from rpgkit.widgets.parts import Part
-from tests.showing import find, visible_text, walk
-
-
-def displayed(shown):
-    part = Part()
-    part.widget = _instances[shown._repr_mimebundle_()[WIDGET_VIEW]["model_id"]]
-    return part
-
-
-def send(upload, name, data):
-    file = {"name": name, "type": "", "size": len(data), "content": memoryview(data)}
-    upload.value = (file | {"last_modified": datetime.now(UTC)},)
+from rpgkit.widgets.bundles import WIDGET_VIEW
+from tests.messages import SYSTEMS
+from tests.showing import Page
 
 
 def test_one_bundle_holds_the_figure_three_times():
-    chance = fucube.action(modifier=2)
-    bundle = chance._repr_mimebundle_()
-    assert "77.3 %" in bundle["text/plain"]
-    assert "77.3 %" in bundle["text/html"]
-    assert "77.3 %" in visible_text(displayed(chance))
-    assert bundle["text/html"] == chance._repr_mimebundle_()["text/html"]
-    assert not any(tag in bundle["text/html"] for tag in ("<style", "<svg", "<script"))
+    shown = fucube.action(modifier=2)
+    bundle = shown._repr_mimebundle_()
+    assert "77.3 %" in bundle["text/plain"] and "77.3 %" in bundle["text/html"]
+    assert WIDGET_VIEW in bundle and "77.3 %" in Page(shown).text()
 
 
-def test_the_odds_follow_a_control():
-    panel = live(fucube.action)
-    find(panel, "Modifier").value = 1
-    assert "65.6 %" in visible_text(panel)
+@pytest.mark.parametrize("system", SYSTEMS, ids=lambda system: system.id)
+def test_every_rule_has_a_panel_that_works(system):
+    page = Page(Game(system))
+    for rule in system.rules.values():
+        page.surface.panel.open(rule.invite())
+        page.send({"do": ["panel", "fold", "more"]})
+        assert rule.title in page.text(".panel"), page.text(".side")
+        assert "Error" not in page.text() and "None is" not in page.text(), rule.id
+        error = page.surface.panel.jobs["odds"].error
+        needs_more = rule.nature is Nature.MOVE or any("who" in name for name in rule.parameters)
+        assert error is None or needs_more, (rule.id, error)
 
 
-def test_a_slider_keeps_a_legal_value_past_its_end():
-    assert find(live(holobar.skill_roll(skill=130)), "Skill").value == 130
+def test_a_typed_number_is_taken_or_refused_by_its_range():
+    page = Page(dune.skill_test(skill=6, drive=6, difficulty=1))
+    assert "84.0 %" in page.text()  # 1 - (8/20)²
+    page.type("Skill", "9")
+    assert "93.8 %" in page.text() and page.part(".math")  # 1 - (5/20)²
+    page.type("Skill", "14")
+    assert "from 1 to 9" in page.text() and "%" not in page.text()
+    page.press("Roll")
+    assert not page.part(".thread")
 
 
-def test_real_dice_and_the_last_rolls():
-    panel = live(dice("2d6"))
-    for faces in ("6 6", "1, 2"):
-        panel.faces.value = faces
-        find(panel, "Roll").click()
-    assert 'alt="2"' in panel.latest.widget.value
-    assert 'alt="6"' in panel.earlier.widget.value
+def test_real_dice_are_asked_for_by_whose_they_are():
+    game = Game(dune)
+    page = Page(
+        game.panel(dune.strike, who="Idris Varn", target="Captain Orsk", helpers=["Lio Tessaly"])
+    )
+    page.type("or type Captain Orsk's 2d20", "19 19")
+    page.press("Roll")
+    assert not game.journal and page.reply["focus"] == "faces-1"
+    page.type("or type Idris Varn's 2d20", "12")
+    page.press("Roll")
+    assert "2 in all" in page.text() and not game.journal
+    page.type("or type Idris Varn's 2d20", "12, 13")
+    page.type("or type Lio Tessaly's 1d20", "21")
+    page.press("Roll")
+    assert "cannot show '21'" in page.text()
+    page.type("or type Lio Tessaly's 1d20", "3")
+    page.press("Roll")
+    assert game.journal[0].faces == (19, 19, 12, 13, 3)
 
 
-def test_bad_notation_shows_in_place():
-    panel = live(dice_lab)
-    find(panel, "Notation").value = "2d6 +"
-    assert "at character 6" in visible_text(panel)
-    find(panel, "Notation").value = "2d6 + 1"
-    assert "from 3 to 13" in visible_text(panel)
+def test_a_die_that_depends_on_another_is_asked_for_once_it_is_due():
+    page = Page(dice("1d6!2"))
+    page.type("or type your 1d6", "6")
+    page.press("Roll")
+    page.type("or type your 2d6", "6 2")
+    page.press("Roll")
+    assert "6 2 8" in page.text(".latest")
 
 
 def test_displaying_never_rolls_and_one_click_pays_once():
     game = Game(fucube)
-    shown = game.panel(fucube.attempt, who="Maëlle", aura=1)
-    first, second = displayed(shown), displayed(shown)
-    assert game.journal == ()
-    find(first, "Roll").click()
-    assert (len(game.journal), game["Maëlle"].aura) == (1, 3)
-    assert "4 → 3" in visible_text(first)
-    assert "4 → 3" in visible_text(second)
+    first, second = (Page(game.panel(fucube.attempt, who="Maëlle", aura=1)) for _ in range(2))
+    assert not game.journal
+    first.press("Roll")
+    assert game["Maëlle"].aura == 3
+    assert first.text(".thread") == second.text(".thread")
 
 
-@pytest.mark.parametrize(
-    ("aura", "faces", "message"), [(9, "", "costs 9 Aura"), (1, "7", "cannot show")]
-)
-def test_an_error_shows_in_place_and_changes_nothing(aura, faces, message):
-    game = Game(fucube)
-    panel = live(game.panel(fucube.attempt, aura=aura))
-    panel.faces.value = faces
-    find(panel, "Roll").click()
-    assert message in panel.error.widget.value
-    assert (game.journal, game["Maëlle"].aura) == ((), 4)
-
-
-def test_a_trait_opens_its_roll_and_a_prompt_picks_the_dice_to_reroll():
-    game = Game(fucube)
-    sheet = live(game.sheet("Maëlle"))
-    find(sheet, "Use", 1).click()
-    assert "77.3 %" in visible_text(sheet.panel)
-    sheet.panel.faces.value = "1 6 2 5 3 3 1"
-    find(sheet, "Roll").click()
-    find(sheet, "Pay for a reroll").click()
-    assert sheet.panel.form.editors["dice"].get() == [1, 3, 5, 6, 7]
-    find(sheet, "Advice").value = True
-    assert "For at least" in visible_text(sheet.panel)
-
-
-def test_a_counter_is_never_clamped():
+def test_a_counter_is_never_clamped_and_a_refused_edit_is_put_back():
     game = Game(holobar)
-    sheet = live(game.sheet("Nasira"))
-    counter = find(sheet, "Hit points (of 13)")
-    for value in (18, -3):
-        game.edit("Nasira", "hit_points", value)
-        assert counter.value == value
-    find(sheet, "Undo").click()
-    assert counter.value == 18
-
-
-def test_a_refused_edit_is_explained_and_put_back():
-    game = Game(dune)
-    table = live(game)
-    counter = find(table, "Determination (of 3)")
-    counter.value = 7
-    assert "from 0 to 3" in visible_text(table)
-    assert (counter.value, game.journal) == (1, ())
+    page = Page(game.sheet("Nasira"))
+    page.press("Edit")
+    for points in (18, -3):
+        page.type("Hit points", str(points), ".sheet")
+        assert game["Nasira"].hit_points == points
+    page.type("Hit points", "lots", ".sheet")
+    assert "whole number" in page.text(".sheet [role=alert]")
+    assert page.find("Hit points", ".sheet")["value"] == "-3"
 
 
 def test_lists_grow_and_shrink_and_a_renamed_sheet_follows():
-    game = Game(fucube)
-    table = live(game)
-    find(table, "New character").click()
-    find(table, "Name").value = "Ada"
-    find(table, "+ Assets").click()
-    find(table, "+ Assets").click()
-    find(table, "Assets", 1).value = "Brave"
-    find(table, "✕").click()
-    assert [asset.name for asset in game["Ada"].assets] == ["Brave"]
-    assert [who.name for who in game.scene.characters][-1] == "Ada"
-
-
-def test_sheets_download_and_upload():
-    table, game = live(Game(fucube)), Game(fucube, [])
-    name, data = table.characters.download.make()
-    assert (name, read_character(data)) == ("Maëlle.toml", fucube.SYSTEM.ready_made[0])
-    other = live(game)
-    send(other.characters.upload, "bad.toml", data.replace(b"concept =", b"koncept ="))
-    assert "bad.toml: &#39;koncept&#39; is not known" in other.characters.error.widget.value
-    send(other.characters.upload, name, data)
-    assert game["Maëlle"] == fucube.SYSTEM.ready_made[0]
-
-
-def test_an_uploaded_game_keeps_the_old_one_beside_it(tmp_path):
-    away, home = Game(fucube), Game(fucube, path=tmp_path / "home.jsonl")
-    away.play(fucube.lose_aura, who="Brannoc")
-    home.note("mine")
-    table = live(home)
-    send(table.files.upload, *live(away).files.download.make())
-    assert Game.open(home.path)["Brannoc"].aura == 3
-    assert "kept in home-1.jsonl" in visible_text(table)
-    assert Game.open(tmp_path / "home-1.jsonl").journal[0].arguments["text"] == "mine"
-
-
-def test_the_language_switch_rebuilds_the_table_and_leaks_nothing():
-    table = live(Game(dune))
-    before = len(_instances)
-    find(table, "Français").click()
-    assert "Impulsion" in visible_text(table)
-    find(table, "English").click()
-    assert len(_instances) == before
+    game = Game(dune)
+    page = Page(game.sheet("Lio Tessaly"))
+    page.press("Edit")
+    page.press("+ Assets")
+    page.press("Remove", "[aria-label=Assets]")
+    page.send({"do": ["sheet", "change", "set", ["name"]], "value": "Lia"})
+    assert [asset.name for asset in game["Lia"].assets] == ["New 1"]
+    page.press("Undo")
+    assert "Lio Tessaly" in page.text(".sheet h2") and "Lio Tessaly" in page.text(".panel h2")
 
 
 def test_an_exercise_marks_and_hints():
-    quiz = live(guess_odds("?", fucube.action(modifier=2), why="Because."))
-    reply = next(found for found in walk(quiz.widget) if isinstance(found, w.Text))
-    for answer, verdict in (("dunno", "Hint"), ("1/10", "Not quite."), ("3 in 4", "Right.")):
-        reply.value = answer
-        find(quiz, "Check").click()
-        assert verdict in visible_text(quiz)
-        assert ("Because." in visible_text(quiz)) == (verdict != "Hint")
+    page = Page(guess_odds("A 5 or a 6?", dice("d6 >= 5"), why="Two faces of six."))
+    for reply, verdict in (
+        ("maybe", "Hint:"),
+        ("fifty-fifty", "Not quite."),
+        ("a third", "Right."),
+    ):
+        page.type("Your answer", reply)
+        page.press("Check")
+        assert verdict in page.text() and ("Two faces" in page.text()) == (reply != "maybe")
+    assert rule_on("The total?", dice("2d6"), [1, 2]).is_right("three")
+
+
+def test_a_wrong_ruling_is_told_why():
+    page = Page(
+        what_now(
+            "She opens a door.",
+            "No roll",
+            "Nothing is at stake.",
+            {"Roll": "A failure would only stall."},
+        )
+    )
+    page.press("Roll")
+    assert "Not quite. A failure would only stall." in page.text() and "stake" not in page.text()
+    page.press("No roll")
+    assert "Right. Nothing is at stake." in page.text()
+
+
+def test_the_lab_compares_a_roll_a_line_and_downloads():
+    page = Page(dice_lab)
+    assert "12.24" in page.text() and page.part(".math")
+    page.type("Dice", "2d6\nd12 # a greataxe\n\n2d6+")
+    assert "line 4" in page.text()
+    page.type("Dice", "2d6\nd12")
+    page.press("At least")
+    assert "Who beats whom" in page.text() and "50.0 %" in page.text()
+    assert page.download("Download the chart")[1].startswith(b"<svg")
+    assert b"\r\n7,0.5833333333333334,0.5\r\n" in page.download("Download the table")[1]

@@ -1,33 +1,28 @@
+"""Long work goes on behind the page, with or without threads."""
+
 import gc
-from threading import Event, active_count
+from threading import Event
 from typing import Annotated
 
 import pytest
 from ipywidgets.widgets.widget import _instances
 
-from rpgkit import die, rule
+from rpgkit import Game, die, host, rule
 from rpgkit.rules import Between
 from rpgkit.systems import dune
-from rpgkit.widgets import work
-from rpgkit.widgets.panel import Panel
-from tests.showing import find, visible_text
+from rpgkit.widgets.bundles import WIDGET_VIEW
+from tests.showing import Page
+
+
+@pytest.fixture(params=[True, False], ids=["threads", "slices"])
+def threads(request, monkeypatch):
+    monkeypatch.setattr(host, "HAS_THREADS", request.param)
 
 
 @pytest.fixture
-def gate():
-    opened = Event()
-    yield opened
-    opened.set()
-
-
-@pytest.fixture
-def finished():
-    return []
-
-
-@pytest.fixture
-def panel(gate, finished):
-    """A panel whose rule asks small questions until the gate opens, unless the die is a d2."""
+def slow(threads):
+    """A panel whose rule asks small questions until its gate opens, unless the die is a d2."""
+    gate, finished = Event(), []
 
     @rule(example={"sides": 2})
     def slow(sides: Annotated[int, Between(2, 20, usual=(2, 20))]) -> int:
@@ -36,80 +31,52 @@ def panel(gate, finished):
         finished.append(sides)
         return 1000 + sides
 
-    made = Panel(slow)
-    made.wait()
+    page = Page(slow)
     finished.clear()
-    yield made
-    made.close()
-
-
-def test_long_work_shows_progress_then_its_answer(panel, gate):
-    find(panel, "Sides").value = 7
-    assert "Working out" in visible_text(panel)
-    assert find(panel, "Stop") is panel.stop_button
+    yield page, gate, finished
     gate.set()
-    panel.wait()
-    assert "1007" in visible_text(panel)
-    assert panel.stop_button.layout.display == "none"
 
 
-def test_a_dragged_slider_finishes_only_its_last_value(panel, gate, finished):
-    before, threads = active_count(), []
-    for sides in range(3, 12):
-        find(panel, "Sides").value = sides
-        threads.append(panel._worker._thread)
-    for stale in threads[:-1]:
-        stale.join(timeout=30)
-    assert active_count() <= before + 1
+def test_long_work_shows_progress_and_only_the_last_question_is_finished(slow):
+    page, gate, finished = slow
+    for sides in (5, 6, 7):
+        page.type("Sides", str(sides), patient=False)
+        assert "Working out" in page.text() and page.find("Stop")
     gate.set()
-    panel.wait()
-    assert finished == [11]
-    assert "1011" in visible_text(panel)
+    page.send({"work": True})
+    assert "1007" in page.text() and "Stop" not in page.text()
+    assert finished == [7]
 
 
-@pytest.mark.parametrize("end", [lambda panel: panel.stop_button.click(), Panel.close])
-def test_stopping_or_closing_ends_the_work(panel, finished, end):
-    find(panel, "Sides").value = 7
-    end(panel)
-    panel._worker._thread.join(timeout=30)
-    assert not panel._worker._thread.is_alive()
-    assert not finished
+def test_stop_ends_the_work_and_a_change_starts_it_again(slow):
+    page, _, finished = slow
+    page.type("Sides", "7", patient=False)
+    page.press("Stop")
+    assert "Stopped" in page.text() and not finished
+    page.type("Sides", "2")
+    assert "1002" in page.text()
 
 
-def test_a_control_starts_again_after_stop(panel):
-    find(panel, "Sides").value = 7
-    panel.stop_button.click()
-    assert "Stopped" in visible_text(panel)
-    find(panel, "Sides").value = 2
-    panel.wait()
-    assert "1002" in visible_text(panel)
+def test_a_forecast_can_be_stopped_and_goes_on_to_the_same_figure(threads):
+    game = Game(dune)
+    sides = ["Idris Varn"], ["Captain Orsk", "Hired blade"]
+    page = Page(game.forecast(*sides, exact=False), patient=False)
+    page.press("Stop", patient=False)
+    assert "Stopped" in page.text()
+    page.press("Go on")
+    whole = game.forecast(*sides, exact=False)
+    assert f"≈ {round(100 * whole.wins)} % The party wins, an estimate" in page.text()
 
 
-def test_a_stale_answer_is_dropped_even_if_its_work_never_checks(gate):
-    shown, started = [], Event()
-    worker = work.Worker(shown.append, lambda seconds: started.set())
-
-    def stale():
-        while not started.is_set():
-            die(6).roll()
-        gate.wait()
-        return "stale"
-
-    worker.run(stale)
-    worker.run(lambda: "fresh")
-    gate.set()
-    worker.wait()
-    assert shown == ["fresh"]
-
-
-def test_a_thousand_slider_moves_leak_no_widgets():
-    before = set(_instances)
-    panel = Panel(dune.skill_test)
-    slider, built = find(panel, "Skill"), set(_instances)
-    for move in range(1000):
-        slider.value = 4 + move % 5
-    panel.wait()
-    assert set(_instances) <= built
-    panel.close()
+def test_a_table_is_one_widget_however_long_it_is_played():
+    game = Game(dune)
+    widget = _instances[game._repr_mimebundle_()[WIDGET_VIEW]["model_id"]]
+    widget.receive({"hello": True})
     gc.collect()
-    assert set(_instances) <= before
+    built = set(_instances)
+    for turn in range(150):
+        widget.receive({"do": ["root", "choose", game.scene.characters[turn % 3].name]})
+        widget.receive({"do": ["panel", "roll"]})
+    assert len(game.journal) == 150 and set(_instances) <= built
+    widget.receive({"bye": True})
+    assert not game._observers
