@@ -76,18 +76,39 @@ def _burden(who: Character, harder: Invitation) -> list[Reminder]:
     return [Reminder(text, harder)]
 
 
+def _marking_fumble(scene: Scene, attempt: Attempt, *, fumbled: bool) -> Scene:
+    """A fumble is kept on the sheet, so that it outlasts the rolls of others."""
+    who: Character = scene[attempt.who]
+    line = who.line(attempt.rolled)
+    if line.fumbled == fumbled:
+        return scene
+    field = "magic_skills" if attempt.magic_skill else "skills"
+    lines = replacing(getattr(who, field), line.name, line.changed(fumbled=fumbled))
+    return scene.having(who.changed(**{field: lines}))
+
+
 def _attempted(scene: Scene, attempt: Attempt, result: Result) -> Scene:
     """The scene after a skill roll: a failure is remembered, and a success may tick the skill."""
+    fumbled = result.degree is Degree.FUMBLE
+    scene = _marking_fumble(scene, attempt, fumbled=fumbled)
     if not result.success:
-        return scene.changed(last_attempt=attempt.changed(fumbled=result.degree is Degree.FUMBLE))
+        return scene.changed(last_attempt=attempt.changed(fumbled=fumbled))
     if attempt.important:
         scene = ticking(scene, scene[attempt.who], attempt.rolled, result)
     return scene.changed(last_attempt=None) if scene.last_attempt else scene
 
 
-def _refuse_after_fumble(attempt: Attempt) -> None:
-    if attempt.fumbled:
-        raise RpgkitError("{name} fumbled, and cannot try this again.", name=attempt.who)
+def _refuse_after_fumble(who: Character, skill: str) -> None:
+    if who.line(skill).fumbled:
+        raise RpgkitError("{name} fumbled, and cannot try this again.", name=who.name)
+
+
+def _old_fumble(who: Character, skill: str) -> list[Reminder]:
+    """Only the game master knows whether a fresh roll is for the task that was fumbled."""
+    if not who.line(skill).fumbled:
+        return []
+    text = translate("{name} last fumbled this skill: roll only for another task.", name=who.name)
+    return [Reminder(text)]
 
 
 def _needed(target: int) -> str:
@@ -110,9 +131,8 @@ def use_skill(
 ) -> Turn[Scene]:
     """Roll under a skill of the sheet. At an important moment a success ticks the skill for
     experience; from 75 %, only a critical does."""
-    last = scene.last_attempt
-    if failures and last and (last.who, last.rolled) == (who.name, skill):
-        _refuse_after_fumble(last)
+    if failures:
+        _refuse_after_fumble(who, skill)
     value, bonus = who.skill(skill), modifier + circumstance_bonus(circumstance)
     total = bonus + retry_price(failures).modifier
     magical = skill in names(who.magic_skills)
@@ -127,8 +147,14 @@ def use_skill(
     )
     if support:
         chance = supported_roll(value, who.skill(support), total, critical_on_01)
+        note = translate(
+            "Roll the supporting skill first. It moves the target of {target} by +10, +25 or −25, "
+            "unless it simply fails.",
+            target=value + total,
+        )
     else:
         chance = skill_roll(value, total, critical_on_01)
+        note = _needed(value + total)
     harder = use_skill.invite(
         translate("Roll at −10 %"),
         who=who.name,
@@ -143,9 +169,9 @@ def use_skill(
     return Turn(
         chance,
         lambda roll: _attempted(scene, attempt, roll.outcome),
-        _needed(value + total),
+        note,
         lambda: retry_advice(min(max(value + bonus, 0), HIGHEST_SKILL)),
-        reminders=_burden(who, harder),
+        reminders=_old_fumble(who, skill) + _burden(who, harder),
     )
 
 
@@ -163,8 +189,8 @@ def retry(scene: Scene, pace: Pace = Pace.SLOW) -> Turn[Scene]:
     last = scene.last_attempt
     if not last:
         raise RpgkitError("No skill roll has just failed.")
-    _refuse_after_fumble(last)
     who: Character = scene[last.who]
+    _refuse_after_fumble(who, last.rolled)
     if reason := cannot_stand(who):
         raise RpgkitError("{reason}", reason=reason)
     target = who.skill(last.rolled) + last.modifier

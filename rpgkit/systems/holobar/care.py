@@ -53,9 +53,10 @@ from rpgkit.systems.holobar.resolution import (
     circumstance_bonus,
 )
 from rpgkit.systems.holobar.scene import Scene
-from rpgkit.systems.holobar.turns import Alive, Collapsed, Departed, Ill, Standing
+from rpgkit.systems.holobar.turns import Alive, Collapsed, Departed, Ill, Standing, cannot_stand
 from rpgkit.systems.holobar.wounds import (
     AT_ZERO,
+    EACH_ROUND,
     FIRST_AID,
     FULL_HIT_POINTS,
     Damage,
@@ -113,12 +114,16 @@ def wound(scene: Scene, who: Character, damage: Damage = 1) -> Scene | Turn[Scen
     hurt = who.changed(hit_points=who.hit_points - damage, stabilised=who.stabilised and not damage)
     if not major_wound(damage, who.full_hit_points):
         return scene.having(hurt)
-    if hurt.health is not Health.WOUNDED:
+    if cannot_stand(hurt):
         return scene.having(hurt.changed(collapsed=True))
+    note = translate("A major wound: roll to stay standing.")
+    if not who.own_maximum:
+        stand_in = translate("The {full} full hit points are a stand-in.", full=who.full_hit_points)
+        note = f"{note} {stand_in}"
     return Turn(
         shock_roll(hurt.hit_points),
         lambda roll: scene.having(hurt.changed(collapsed=not roll.outcome.success)),
-        translate("A major wound: roll to stay standing."),
+        note,
     )
 
 
@@ -151,7 +156,7 @@ def _worst_hurt(scene: Scene) -> str | None:
 
 @rule(
     title="Give first aid",
-    rulings=[FIRST_AID, CRITICALS],
+    rulings=[FIRST_AID, EACH_ROUND, CRITICALS],
     upfront=["skill", "patient", "circumstance"],
 )
 def give_first_aid(
@@ -162,6 +167,7 @@ def give_first_aid(
     important: Important = True,
     circumstance: Circumstance = Circumstance.NORMAL,
     critical_on_01: CriticalOn01 = True,
+    modifier: Modifier = 0,
 ) -> Turn[Scene]:
     """Roll first aid, at −5 % for each of the patient's hit points below 0."""
     stable = scene.having(patient.changed(stabilised=patient.hit_points < 0))
@@ -170,10 +176,11 @@ def give_first_aid(
         after = stable if roll.outcome.success else scene
         return ticking(after, who, skill, roll.outcome) if important else after
 
-    bonus = circumstance_bonus(circumstance)
+    bonus = modifier + circumstance_bonus(circumstance)
     return Turn(
         first_aid(who.skill(skill), patient.hit_points, bonus, critical_on_01),
         apply,
+        translate("As a stand-in, a success stops a coma from deepening."),
         reminders=[
             Reminder(
                 translate("After a success, give back the hit points that you see fit."),
@@ -307,6 +314,7 @@ def treat(
     important: Important = True,
     circumstance: Circumstance = Circumstance.NORMAL,
     critical_on_01: CriticalOn01 = True,
+    modifier: Modifier = 0,
 ) -> Turn[Scene]:
     """Roll Potions and herbs against a patient's natural disease."""
     illness, value = _illness(patient, disease), who.skill(skill)
@@ -327,7 +335,7 @@ def treat(
         after = scene.having(_with_case(patient, illness, case, treated=True))
         return ticking(after, who, skill, roll.outcome) if important else after
 
-    bonus = circumstance_bonus(circumstance)
+    bonus = modifier + circumstance_bonus(circumstance)
     return Turn(
         treatment(value, illness.virulence, illness.lost, penalty, bonus, critical_on_01),
         apply,

@@ -21,6 +21,8 @@ from rpgkit.systems.holobar.movement import COINS_A_POINT, HUMAN_METRES, Cargo, 
 from rpgkit.systems.holobar.resolution import Multiplier, Score, Skill
 from rpgkit.systems.holobar.wounds import Health, HitPoints, health, starting_hit_points
 
+USUAL_MAXIMUM = 18
+
 Points = Annotated[int, Between(0, 10_000)]
 
 
@@ -72,13 +74,15 @@ class Afterlife(Term):
 
 
 class SkillLine(Record):
-    """`untrained` means that no point was ever spent on it. `raised` lasts until the next award."""
+    """`untrained` means that no point was ever spent on it. `raised` lasts until the next award,
+    and `fumbled` until the skill is used for another task."""
 
     name: str
     value: Skill = 25
     ticked: bool = False
     untrained: bool = False
     raised: Annotated[bool, rules.Unlisted()] = False
+    fumbled: Annotated[bool, rules.Unlisted()] = False
 
 
 class MagicSkill(Record):
@@ -87,6 +91,7 @@ class MagicSkill(Record):
     name: str
     value: Skill = 25
     failed_weeks: Points = 0
+    fumbled: Annotated[bool, rules.Unlisted()] = False
 
 
 class Papyrus(Record):
@@ -122,7 +127,7 @@ class Character(rules.Character):
 
     calling: Calling = Calling.LAYPERSON
     characteristics: Characteristics = Characteristics()
-    racial_maximum: Score = 18
+    racial_maximum: Score = USUAL_MAXIMUM
     hit_points: HitPoints = 10
     own_maximum: Annotated[int | None, Between(1, 1000), Label("Full hit points, if special")] = (
         None
@@ -144,6 +149,7 @@ class Character(rules.Character):
     metres: Annotated[int, Between(0, 1000), Label("Metres a round")] = HUMAN_METRES
     afterlife: Afterlife | None = None
     rival: bool = False
+    spending: Annotated[bool, Label("Spending an award"), rules.Unlisted()] = False
 
     def edited(self, before: Self) -> Self:
         """Hit points and magic points that were full follow their maximum."""
@@ -182,9 +188,16 @@ class Character(rules.Character):
     def score(self, characteristic: str) -> int:
         return int(getattr(self.characteristics, characteristic))
 
-    def skill(self, name: str) -> int:
+    def maximum_stands_in(self, characteristic: str) -> bool:
+        """Whether the limit is ours, because the sheet gives none of its own."""
+        return not getattr(self.maxima, characteristic) and self.racial_maximum == USUAL_MAXIMUM
+
+    def line(self, skill: str) -> SkillLine | MagicSkill:
         lines: list[SkillLine | MagicSkill] = [*self.skills, *self.magic_skills]
-        return rules.named(lines, name).value
+        return rules.named(lines, skill)
+
+    def skill(self, name: str) -> int:
+        return self.line(name).value
 
     def advice(self) -> list[str]:
         notes = [

@@ -1,9 +1,8 @@
 """Diseases: catching them, their course, and herbs."""
 
-from functools import lru_cache
 from typing import Annotated, NamedTuple
 
-from rpgkit.chance import Chance, die, repeat, sure
+from rpgkit.chance import Chance, die, remembered, repeat, sure
 from rpgkit.rules import Between, Label, Percent, Report, RpgkitError, Ruling, Term, rule, translate
 from rpgkit.systems.holobar.resolution import (
     CRITICALS,
@@ -144,7 +143,7 @@ def spirit_virulence(spirit_power: Score, victim_power: Score) -> int:
     return 10 if 2 * spirit_power >= victim_power else 5
 
 
-@lru_cache(maxsize=256)
+@remembered
 def _struggle(constitution: int, multiplier: int, modifier: int) -> Chance[Change]:
     holds = min(constitution * multiplier + modifier, HIGHEST_SUCCESS)
     return die(100).bands(

@@ -109,6 +109,7 @@ def award_points(
             tied_points=who.tied_points + shared + acting - free,
             free_points=who.free_points + free,
             skills=[line.changed(raised=False) for line in who.skills],
+            spending=True,
         )
     )
 
@@ -150,8 +151,13 @@ def raise_characteristic(
     """Buy a point of a characteristic, within the racial maximum."""
     value = who.score(characteristic)
     price = characteristic_price(characteristic, value, who.calling is Calling.SHAMAN)
-    if value >= who.maximum(characteristic):
-        raise RpgkitError("The racial maximum is {most}.", most=who.maximum(characteristic))
+    most = who.maximum(characteristic)
+    if value >= most and who.maximum_stands_in(characteristic):
+        raise RpgkitError(
+            "The racial maximum is {most}, a stand-in: the sheet can give another.", most=most
+        )
+    if value >= most:
+        raise RpgkitError("The racial maximum is {most}.", most=most)
     scores = who.characteristics.changed(**{characteristic.value: value + 1})
     return scene.having(_paying(who, price, characteristics=scores).edited(who))
 
@@ -176,4 +182,5 @@ def buy_magic_die(scene: Scene, who: Mage) -> Scene:
 @rule(title="Erase the ticks")
 def erase_ticks(scene: Scene, who: Character) -> Scene:
     """Once the points are spent, the ticks are rubbed out."""
-    return scene.having(who.changed(skills=[line.changed(ticked=False) for line in who.skills]))
+    skills = [line.changed(ticked=False) for line in who.skills]
+    return scene.having(who.changed(skills=skills, spending=False))

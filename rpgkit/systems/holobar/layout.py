@@ -34,6 +34,8 @@ from rpgkit.systems.holobar.retries import Pace
 from rpgkit.systems.holobar.scene import Attempt, Scene
 from rpgkit.systems.holobar.wounds import FAINTING, Health
 
+MOST_ACTIONS = 9
+
 
 def _use(who: Character, line: Any) -> Invitation:
     return actions.use_skill.invite(who=who, skill=line.name)
@@ -73,6 +75,7 @@ SHEET = (
         "Health",
         Field("hit_points", maximum=lambda who: who.full_hit_points),
         Field("magic_points", maximum=lambda who: who.characteristics.power),
+        Derived("Stand-ins", _stand_ins),
         Derived("State", lambda who: who.health),
         Field("collapsed"),
         Field("stabilised"),
@@ -102,7 +105,6 @@ SHEET = (
         Field("racial_maximum"),
         Field("maxima"),
         Field("own_maximum"),
-        Derived("Stand-ins", _stand_ins),
     ),
     Group("Notes", Field("notes")),
 )
@@ -158,9 +160,11 @@ def sheet_actions(scene: Scene, who: Character) -> list[Invitation]:
         moves.append(care.endure)
     if who.magic_skills:
         moves.append(studies.spend_week)
-    has_points = who.tied_points or who.free_points
-    moves.append(experience.raise_skill if has_points else experience.award_points)
-    return [move.invite(who=who) for move in moves]
+    if who.tied_points or who.free_points:
+        moves.append(experience.raise_skill)
+    if not who.spending:
+        moves.append(experience.award_points)
+    return [move.invite(who=who) for move in moves[:MOST_ACTIONS]]
 
 
 def _best_at(scene: Scene, spellings: tuple[str, ...], patient: Character) -> dict[str, Any]:
@@ -218,6 +222,9 @@ def reminders(scene: Scene) -> list[Reminder]:
             text = translate("{name} wakes only with care or a long rest.", name=who.name)
             waking = care.heal.invite(who=who, points=FAINTING + 1 - who.hit_points)
             found.append(Reminder(text, waking))
+        if who.spending:
+            text = translate("Once {name} has spent the points, erase the ticks.", name=who.name)
+            found.append(Reminder(text, experience.erase_ticks.invite(who=who)))
         for illness in who.illnesses:
             if illness.spirit:
                 text = translate("A spirit holds {name} until it is beaten.", name=who.name)

@@ -1,9 +1,8 @@
 """Rolls under a characteristic or a skill, and the resistance table."""
 
-from functools import lru_cache
 from typing import Annotated, NamedTuple
 
-from rpgkit.chance import Chance, die, largest, repeat, smallest, together
+from rpgkit.chance import Chance, die, largest, remembered, repeat, smallest, together
 from rpgkit.rules import Between, Label, Percent, Report, Ruling, Term, rule, translate
 
 HIGHEST_SUCCESS = 95
@@ -65,7 +64,7 @@ class Circumstance(Term):
     VERY_EASY = "very_easy", "Outrageusement facile"
 
 
-@lru_cache(maxsize=512)
+@remembered
 def roll_under(target: int, critical_on_01: bool = True) -> Chance[Result]:
     """A d100 against a target, read as one of the four degrees."""
     success = smallest(target, HIGHEST_SUCCESS)

@@ -143,6 +143,10 @@ def spend_week(
     )
 
 
+def _secrecy() -> Reminder:
+    return Reminder(translate("Roll in secret, or the odds give the coefficient away."))
+
+
 @rule(title="Read a papyrus", rulings=[CRITICALS])
 def read_papyrus(
     scene: Scene,
@@ -155,7 +159,12 @@ def read_papyrus(
     line = named(who.magic_skills, skill)
     wiser = _with(scene, who, line.changed(value=line.value + GAIN))
     chance = papyrus(who.characteristics.intelligence, line.value, coefficient, critical_on_01)
-    return Turn(chance, lambda roll: wiser if roll.outcome.learned else scene)
+    ruin = translate("A failure ruins this papyrus. It is on no sheet, so note that yourself.")
+    return Turn(
+        chance,
+        lambda roll: wiser if roll.outcome.learned else scene,
+        reminders=[Reminder(ruin), _secrecy()],
+    )
 
 
 @rule(title="Study a papyrus of the sheet", rulings=[CRITICALS])
@@ -176,5 +185,5 @@ def study_papyrus(
     return Turn(
         reading.chance,
         lambda roll: scene.having(ruined) if roll.outcome.papyrus_ruined else reading.apply(roll),
-        reminders=[Reminder(translate("Roll in secret, or the odds give the coefficient away."))],
+        reminders=[_secrecy()],
     )

@@ -31,6 +31,10 @@ FIRST_AID = StandIn(
     "The source does not say what first aid heals. Here a success stops the loss of a hit point "
     "each round, and the game master gives back what they see fit."
 )
+EACH_ROUND = Ruling(
+    "Each round's first aid is a new task, since the patient has changed: it pays no price for a "
+    "retry, and a fumble does not forbid the next."
+)
 
 
 class Health(Term):
@@ -98,7 +102,12 @@ class Rescue(NamedTuple):
     hit_points: int
 
 
-@rule(headline="saved", chart="hit_points", steps="Rounds", rulings=[FIRST_AID, DEATH_LINE])
+@rule(
+    headline="saved",
+    chart="hit_points",
+    steps="Rounds",
+    rulings=[FIRST_AID, EACH_ROUND, DEATH_LINE],
+)
 def rescue(
     skill: Skill,
     hit_points: Annotated[
