@@ -3,7 +3,8 @@
 from pathlib import Path
 
 from rpgkit.rules import System
-from rpgkit.systems.variations import layout
+from rpgkit.systems.variations import layout, prompts
+from rpgkit.systems.variations.advice import duel_summary, next_point
 from rpgkit.systems.variations.basics.abilities import (
     action_ranks,
     allowance,
@@ -31,32 +32,32 @@ from rpgkit.systems.variations.combat.actions import (
     attempt,
     oppose,
     strike,
-    switch_power,
     take_action,
 )
-from rpgkit.systems.variations.combat.advice import duel_summary, next_point
 from rpgkit.systems.variations.combat.blows import attack, knockback, strength_contest
+from rpgkit.systems.variations.combat.critical import cling_on, strain
+from rpgkit.systems.variations.combat.foci import lose_focus, retrieve, seize_focus
+from rpgkit.systems.variations.combat.guards import attack_odds
+from rpgkit.systems.variations.combat.knocks import knock_back
 from rpgkit.systems.variations.combat.ranks import (
     break_tie,
-    cling_on,
     end_combat,
     hold_action,
+    join_combat,
     next_rank,
     recover,
     slow_down,
     start_combat,
-    strain,
 )
-from rpgkit.systems.variations.combat.tactics import duel
-from rpgkit.systems.variations.combat.weapons import attack_odds, manoeuvres
+from rpgkit.systems.variations.combat.weapons import manoeuvres
 from rpgkit.systems.variations.creation.prices import (
     handicap_value,
     martial_art_price,
     potential_price,
-    power_price,
     skill_price,
     usage_price,
 )
+from rpgkit.systems.variations.creation.purchases import power_price
 from rpgkit.systems.variations.health.care import give_first_aid, healing_time, rest, wound
 from rpgkit.systems.variations.lists.measures import (
     ablative_roll,
@@ -77,7 +78,10 @@ from rpgkit.systems.variations.lists.measures import (
     telekinesis_speed,
     tunnelling_speed,
 )
-from rpgkit.systems.variations.powers.afflictions import break_free, resist, use_power
+from rpgkit.systems.variations.opponents import OPPONENTS
+from rpgkit.systems.variations.powers import building
+from rpgkit.systems.variations.powers.afflictions import use_power
+from rpgkit.systems.variations.powers.areas import strike_many
 from rpgkit.systems.variations.powers.building import (
     accounts,
     add_framework,
@@ -109,9 +113,16 @@ from rpgkit.systems.variations.powers.effects import (
     shake_off,
     transformation,
 )
+from rpgkit.systems.variations.powers.escapes import break_free, release, resist
+from rpgkit.systems.variations.powers.grants import lend, summon, take_back, take_shape
+from rpgkit.systems.variations.powers.movement import move_mass, travel
+from rpgkit.systems.variations.powers.perception import perceive, see_through
+from rpgkit.systems.variations.powers.switches import switch_power
+from rpgkit.systems.variations.powers.timers import resolve_due, touch, wait
 from rpgkit.systems.variations.ready_made import READY_MADE
 from rpgkit.systems.variations.scene import Scene
 from rpgkit.systems.variations.screen import pick_difficulty, screen_parts
+from rpgkit.systems.variations.tactics import COMBAT, duel
 
 SYSTEM = System(
     id="variations",
@@ -123,7 +134,14 @@ SYSTEM = System(
     board=layout.BOARD,
     ready_made=READY_MADE,
     opening=attempt,
-    prompts=layout.prompts,
+    prompts=prompts.prompts,
+    glance=layout.glance,
+    actions=prompts.sheet_actions,
+    moment=layout.moment,
+    reminders=prompts.reminders,
+    catalogue=building.catalogue,
+    combat=COMBAT,
+    opponents=OPPONENTS,
     screen_parts=screen_parts,
     locale=Path(__file__).parent,
     chapters=CHAPTERS,
@@ -179,17 +197,22 @@ __all__ = [
     "healing_time",
     "hold_action",
     "inquisition_modifier",
+    "join_combat",
+    "knock_back",
     "knockback",
     "leap_error",
+    "lend",
     "lifting",
     "list_handicaps",
     "list_modifiers",
     "list_powers",
     "list_skills",
+    "lose_focus",
     "manoeuvres",
     "martial_art_price",
     "melee_level",
     "mirage",
+    "move_mass",
     "natural_resistance",
     "next_point",
     "next_rank",
@@ -197,6 +220,7 @@ __all__ = [
     "opposed",
     "overload",
     "paralysis",
+    "perceive",
     "pick_difficulty",
     "potential_draw",
     "potential_price",
@@ -207,11 +231,16 @@ __all__ = [
     "rank_table",
     "recover",
     "recovery_pace",
+    "release",
     "reshape",
     "resist",
+    "resolve_due",
     "rest",
+    "retrieve",
     "roll_value",
     "rounded",
+    "see_through",
+    "seize_focus",
     "shake_off",
     "skill_price",
     "slow_down",
@@ -220,13 +249,20 @@ __all__ = [
     "strain",
     "strength_contest",
     "strike",
+    "strike_many",
+    "summon",
     "switch_power",
     "take_action",
+    "take_back",
+    "take_shape",
     "telekinesis_speed",
+    "touch",
     "transformation",
+    "travel",
     "tunnelling_speed",
     "usage_price",
     "use_power",
+    "wait",
     "wound",
     "wound_state",
 ]

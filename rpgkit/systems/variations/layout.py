@@ -2,7 +2,18 @@
 
 from collections.abc import Iterable, Iterator
 
-from rpgkit.rules import Brief, Derived, Field, Group, Invitation, Report, names, signed, translate
+from rpgkit.rules import (
+    Brief,
+    Derived,
+    Field,
+    Gauge,
+    Glance,
+    Group,
+    Invitation,
+    Tag,
+    signed,
+    translate,
+)
 from rpgkit.systems.variations.basics.abilities import (
     DAZED_DOWN_TO,
     FULL_TRACK,
@@ -11,17 +22,26 @@ from rpgkit.systems.variations.basics.abilities import (
     allowance,
     lifting,
 )
-from rpgkit.systems.variations.basics.terms import Characteristic
+from rpgkit.systems.variations.basics.terms import Characteristic, Hazard
 from rpgkit.systems.variations.character import Character
-from rpgkit.systems.variations.combat import actions, ranks, weapons
-from rpgkit.systems.variations.creation import faults, ledger, prices
-from rpgkit.systems.variations.creation.entries import Power, Skill
+from rpgkit.systems.variations.combat import actions, foci, ranks, weapons
+from rpgkit.systems.variations.creation import faults, ledger, prices, purchases, senses
+from rpgkit.systems.variations.creation.entries import Condition, Power, Skill
 from rpgkit.systems.variations.creation.ledger import Line
-from rpgkit.systems.variations.creation.prices import Bought, bought
+from rpgkit.systems.variations.creation.purchases import Bought, bought
 from rpgkit.systems.variations.creation.values import values
+from rpgkit.systems.variations.health import care
 from rpgkit.systems.variations.lists import measures
-from rpgkit.systems.variations.powers import afflictions
-from rpgkit.systems.variations.scene import Combat, Scene
+from rpgkit.systems.variations.powers import (
+    afflictions,
+    escapes,
+    grants,
+    movement,
+    perception,
+    switches,
+    timers,
+)
+from rpgkit.systems.variations.scene import Scene
 
 
 def _brief(line: Line, warnings: Iterable[str], *details: str) -> Brief:
@@ -35,8 +55,11 @@ def _state_of(who: Character, item: Bought) -> Iterator[str]:
         yield translate("on")
     if item.power.jammed:
         yield translate("out of order")
-    if (charges := prices.charges_left(who, item)) is not None:
+    if item.power.focus_lost or item.power.lent:
+        yield translate("not at hand")
+    if (charges := purchases.charges_left(who, item)) is not None:
         yield translate("charges left: {count}", count=charges)
+    yield from item.calls
 
 
 def _powers(who: Character) -> list[Brief]:
@@ -50,7 +73,7 @@ def _frameworks(who: Character) -> list[Brief]:
     briefs = []
     for framework in who.frameworks:
         own = ledger.framework_line(who, framework)
-        held = [ledger.power_line(item) for item in prices.members(who, framework)]
+        held = [ledger.power_line(item) for item in purchases.members(who, framework)]
         total = sum(line.price.points for line in (own, *held) if line.paid)
         together = translate("with its powers: {total}", total=total) if held else ""
         briefs.append(_brief(own, faults.framework_faults(who, framework), together))
@@ -95,13 +118,29 @@ def _conditions(who: Character) -> list[Brief]:
 
 def _use_power(who: Character, power: Power) -> Invitation | None:
     item = next(item for item in bought(who).values() if item.power == power)
+    if item.key in foci.foci_of(who, lost=True):
+        return foci.retrieve.invite(who=who, power=item.key)
+    if item.effect("spread")["field"] and item.key in switches.switches_of(who):
+        return switches.switch_power.invite(who=who, power=item.key)
+    if item.key in grants.callers(who):
+        return grants.summon.invite(who=who, power=item.key)
+    if item.effect("travel")["elsewhere"]:
+        return movement.travel.invite(who=who, way=power.kind.value)
     if weapons.deals_damage(item):
         return actions.strike.invite(who=who, weapon=item.key)
     if afflictions.afflicts(item):
         return afflictions.use_power.invite(who=who, power=item.key)
-    if item.key in actions.switches_of(who):
-        return actions.switch_power.invite(who=who, power=item.key)
+    if item.key in switches.switches_of(who):
+        return switches.switch_power.invite(who=who, power=item.key)
+    if item.key in senses.senses_of(who):
+        return perception.perceive.invite(who=who, sense=item.key)
+    if power.kind in movement.ways_of(who):
+        return movement.travel.invite(who=who, way=power.kind.value)
     return None
+
+
+def _shed(who: Character, condition: Condition) -> Invitation:
+    return escapes.release.invite(who=who, effect=who.conditions.index(condition) + 1)
 
 
 def _use_skill(who: Character, skill: Skill) -> Invitation | None:
@@ -126,9 +165,7 @@ def _consciousness(who: Character) -> str:
 
 
 def _track(who: Character) -> str:
-    now = values(who)
-    extra = now.altered("extra_boxes")
-    return f"{now.boxes + min(who.growth_boxes, extra)} / {FULL_TRACK + extra}"
+    return f"{care.boxes_filled(who)} / {FULL_TRACK + values(who).altered('extra_boxes')}"
 
 
 def _concentration(who: Character) -> str:
@@ -148,12 +185,17 @@ def _alterations(who: Character) -> str | None:
         for change in now.alterations.values()
         for label, text in measures.changes_of(change).items()
     ]
-    return ", ".join([translate("intangible")] * now.intangible + told) or None
+    return ", ".join([translate("intangible"), *told] if now.intangible else told) or None
+
+
+def _borne(who: Character) -> str | None:
+    grades = ((hazard, values(who).bears(hazard)) for hazard in Hazard)
+    return ", ".join(f"{hazard.label} {grade}" for hazard, grade in grades if grade) or None
 
 
 def _movement(who: Character) -> str:
-    speeds = ((kind, values(who).speed(kind).metres) for kind in measures.MOVEMENTS)
-    return ", ".join(f"{kind.label} {metres} m" for kind, metres in speeds if metres)
+    speeds = ((kind, values(who).speed(kind)) for kind in measures.MOVEMENTS)
+    return ", ".join(f"{kind.label} {usual} / {most} m" for kind, (usual, most) in speeds if usual)
 
 
 def _handicap_total(who: Character) -> str:
@@ -170,24 +212,42 @@ def _characteristic_prices(who: Character) -> str | None:
     )
 
 
-_POINTS_LEFT = Derived("Points left", lambda who: ledger.balance(who).points_left)
+_POINTS_LEFT = Derived("Points left", lambda who: ledger.balance(who).points_left, pinned=True)
 
 SHEET = (
-    Group(
-        "Character",
-        Field("name"),
-        Field("power_level"),
-        Field("experience"),
-        Field("human_maximum"),
-        Field("base_five"),
-        Derived("Budget", ledger.budget_text),
-        Derived("Characteristics", _characteristic_prices),
-    ),
     Group(
         "Characteristics",
         Field(
             "characteristics", opens=lambda who, name: actions.attempt.invite(who=who, trait=name)
         ),
+    ),
+    Group(
+        "Powers and frameworks",
+        Field("powers", opens=_use_power, briefs=_powers),
+        Field("frameworks", briefs=_frameworks),
+    ),
+    Group(
+        "Skills",
+        Field("skills", opens=_use_skill, briefs=_skills),
+        Field("martial_arts", briefs=_arts),
+        Field("usages"),
+    ),
+    Group(
+        "Health",
+        Derived("Conscience", _consciousness),
+        Derived("Wound track", _track),
+        Derived("State", state_of),
+        Field("conditions", opens=_shed, briefs=_conditions),
+        Field("consciousness_lost"),
+        Field("boxes"),
+        Field("growth_boxes"),
+        Field("vitality_lost"),
+        Field("coma"),
+        Field("stabilised"),
+        Field("treated"),
+        Field("knocked_back"),
+        Field("gagged"),
+        Field("hands_busy"),
     ),
     Group(
         "Abilities",
@@ -204,19 +264,9 @@ SHEET = (
         Derived("Lifts (kg)", lambda who: lifting(values(who).score(Characteristic.STRENGTH))),
         Derived("Concentration", _concentration),
         Derived("Movement", _movement),
+        Derived("Kinetic defence", lambda who: values(who).kinetic_defence or None),
+        Derived("Unharmed by", _borne),
         Derived("Altered", _alterations),
-    ),
-    Group(
-        "Powers and frameworks",
-        Field("frameworks", briefs=_frameworks),
-        Field("powers", opens=_use_power, briefs=_powers),
-        _POINTS_LEFT,
-    ),
-    Group(
-        "Skills",
-        Field("skills", opens=_use_skill, briefs=_skills),
-        Field("martial_arts", briefs=_arts),
-        Field("usages"),
     ),
     Group(
         "Handicaps",
@@ -224,82 +274,64 @@ SHEET = (
         Derived("Points earned", _handicap_total),
     ),
     Group(
-        "Health",
-        Derived("Conscience", _consciousness),
-        Derived("Wound track", _track),
-        Derived("State", state_of),
-        Field("conditions", briefs=_conditions),
-        Field("consciousness_lost"),
-        Field("boxes"),
-        Field("growth_boxes"),
-        Field("vitality_lost"),
-        Field("coma"),
-        Field("stabilised"),
-        Field("treated"),
+        "Character",
+        Field("name"),
+        Field("power_level"),
+        Field("experience"),
+        Field("human_maximum"),
+        Field("base_five"),
+        _POINTS_LEFT,
+        Derived("Budget", ledger.budget_text),
+        Derived("Characteristics", _characteristic_prices),
     ),
     Group("Notes", Field("notes")),
 )
 
 
-def _party(scene: Scene) -> Report:
-    rows = [
-        (who.name, _consciousness(who), _track(who), state_of(who), _concentration(who))
-        for who in scene.characters
+def _coming(scene: Scene) -> list[Brief]:
+    return [
+        Brief(
+            timers.title_of(scene, due),
+            translate(
+                "seconds: {seconds}, actions: {actions}", seconds=due.seconds, actions=due.actions
+            ),
+        )
+        for due in scene.due
     ]
-    columns = (
-        translate("Name"),
-        translate("Conscience"),
-        translate("Wound boxes"),
-        translate("State"),
-        translate("Concentration"),
-    )
-    return Report("", columns, rows)
 
 
 BOARD = (
-    Group("At a glance", Derived("Characters", _party), Derived("Action ranks", ranks.tracker)),
-    Group("Combat", Field("combat")),
+    Group("At a glance"),
+    Group(
+        "Combat",
+        Derived("Action ranks", ranks.tracker),
+        Field("combat"),
+        Field("due", briefs=_coming),
+    ),
 )
 
 
-def _offers_to(who: Character) -> Iterator[Invitation]:
-    name, now = who.name, values(who)
-    if now.standing and now.suffering("paralysis"):
-        yield afflictions.break_free.invite(translate("{name} breaks free", name=name), who=who)
-    elif now.standing:
-        yield actions.strike.invite(translate("{name} attacks", name=name), who=who)
-        yield ranks.hold_action.invite(translate("{name} holds", name=name), who=who)
-    if who.consciousness_lost and ranks.ranks_of(who, Combat()):
-        yield ranks.recover.invite(translate("{name} recovers", name=name), who=who)
-
-
-def prompts(scene: Scene) -> list[Invitation]:
-    offers = [
-        afflictions.resist.invite(translate("{name} resists", name=who.name), who=who)
-        for who in scene.characters
-        if afflictions.holds_on(who)
-    ]
+def moment(scene: Scene) -> str:
     combat = scene.combat
-    if not combat:
-        return [*offers, ranks.start_combat.invite()]
-    for who in scene.characters:
-        if values(who).wound.state is Wound.CRITICAL and not who.coma:
-            if who.name in combat.fading:
-                offers.append(
-                    ranks.cling_on.invite(
-                        translate("{name} fights off a coma", name=who.name), who=who
-                    )
-                )
-            if who.name in combat.strained:
-                offers.append(
-                    ranks.strain.invite(translate("{name} strains a wound", name=who.name), who=who)
-                )
-    offers += [ranks.break_tie.invite()] * bool(ranks.tied(scene))
-    present = names(scene.characters)
-    for name in (name for name in combat.waiting if name in present):
-        offers += _offers_to(scene[name])
-        if values(scene[name]).standing:
-            break
-    for name in (name for name in combat.holding if name in present):
-        offers.append(actions.strike.invite(translate("{name} acts now", name=name), who=name))
-    return [*offers, ranks.next_rank.invite()]
+    return (
+        translate("Turn {turn}, rank {rank}", turn=combat.turn, rank=combat.rank) if combat else ""
+    )
+
+
+def glance(scene: Scene, who: Character) -> Glance:
+    now, combat = values(who), scene.combat
+    tags = [Tag(state_of(who), "bad")] if now.boxes or who.conditions or not now.standing else []
+    if who.knocked_back:
+        tags.append(Tag(translate("Knocked back {metres} m", metres=who.knocked_back), "bad"))
+    if combat and who.name in combat.holding:
+        tags.append(Tag(translate("Holding an action")))
+    return Glance(
+        line=translate("Combat {combat}, dodge {dodge}", combat=now.combat(), dodge=now.dodge()),
+        tags=tags,
+        gauges=[
+            Gauge("consciousness_lost", who.consciousness_lost, max(now.full_consciousness, 1)),
+            Gauge("boxes", who.boxes, FULL_TRACK),
+        ],
+        down=not now.standing,
+        next=bool(combat and who.name in combat.waiting),
+    )

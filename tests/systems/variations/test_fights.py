@@ -3,12 +3,22 @@
 from collections import Counter
 from fractions import Fraction
 from functools import cache
-from itertools import product
+from itertools import pairwise, product
 
 import pytest
 
+from rpgkit import Game
 from rpgkit.chance.budget import watching
+from rpgkit.rules import names
 from rpgkit.systems import variations as v
+from rpgkit.systems.variations.combat.choices import Policy
+from rpgkit.systems.variations.tactics import duel_fight
+from tests.systems.playing import (
+    first_figures,
+    forecast_agrees,
+    wins_at_the_table,
+    within_sampling_error,
+)
 from tests.systems.variations.tables import armed, hero, power
 from tests.systems.variations.test_rolls import PRINTED, exact, margin, oracle, to_odd
 
@@ -149,3 +159,41 @@ def test_a_fight_reports_its_progress():
     with watching(reports.append):
         v.duel("Bollard", "Cinder", turns=7).odds()
     assert len(set(reports)) > 10
+
+
+@pytest.mark.parametrize(("hinder", "fights"), [(False, 1500), (True, 500)])
+def test_fights_at_the_table_agree_with_the_duel(hinder, fights):
+    first = sheet("A", 2, 4, 2, 9, False, 0).changed(boxes=3)
+    second = sheet("B", 2, 3, 2, 6, True, 0)
+    odds = v.duel(first, second, turns=1, wounds_hinder=hinder).odds("winner")
+    fight = duel_fight(first, second, [Policy.OFFENSIVE] * 2, 1, hinder)
+    assert within_sampling_error(wins_at_the_table(v.SYSTEM, fight, fights), fights, odds["first"])
+
+
+@pytest.mark.parametrize("policy", Policy)
+def test_the_duel_equals_the_chain_of_real_moves(policy):
+    cinder, _, tough, *_ = v.SYSTEM.ready_made
+    chained = duel_fight(cinder, tough, [policy] * 2, 1).chance().odds("winner")
+    odds = v.duel(cinder, tough, policy, policy, turns=1).odds("winner")
+    assert (chained[0], chained[1]) == (odds["first"], odds["second"])
+
+
+def test_a_small_forecast_agrees_with_its_estimate_and_with_play():
+    game = Game(
+        v,
+        [
+            sheet("A", 1, 2, 2, 3, True, 0).changed(boxes=7),
+            sheet("B", 1, 2, 2, 3, True, 0).changed(boxes=7),
+        ],
+    )
+    forecast_agrees(game, ["A"], ["B"], fights=100)
+
+
+def test_the_opponents_go_from_a_nuisance_to_a_deadly_one():
+    party, chances = v.SYSTEM.ready_made[:2], []
+    for opponent in v.SYSTEM.opponents:
+        game = Game(v, party)
+        game.add(opponent, count=2)
+        chances.append(first_figures(game.forecast(names(party), names(game.scene.characters[2:]))))
+    assert chances[0].low > 0.8 and chances[-1].high < 0.2
+    assert all(easier.high >= harder.low for easier, harder in pairwise(chances))

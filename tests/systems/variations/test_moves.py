@@ -257,7 +257,7 @@ def test_a_coma_kills_unless_it_is_treated():
     game.play(v.give_first_aid, who="Ada", patient="Bob", faces=HIT)
     to_next_turn(game)
     # Five days for the point of Vitality, a month each from 10, 8 and 6, a week, then a day.
-    assert v.healing_time(game["Bob"]).column("Days") == [0, 35, 65, 95, 102, 103]
+    assert v.healing_time(game["Bob"]).column("Days") == [0, 5, 35, 65, 95, 102, 103]
 
 
 def test_first_aid_works_once():

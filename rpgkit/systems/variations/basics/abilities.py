@@ -164,6 +164,7 @@ def healing_pace(
 
 
 def quicker(period: Period, steps: int) -> Period:
+    """A period, some lines higher in the table of time."""
     return list(Period)[max(period.rank - max(steps, 0), 0)]
 
 
@@ -171,7 +172,7 @@ def quicker(period: Period, steps: int) -> Period:
 def rank_table() -> Report:
     """Who acts on which rank. A fight starts on rank 10."""
     ranks = range(1, 11)
-    rows = [(c, *("●" * (rank in action_ranks(c)) for rank in ranks)) for c in range(1, 11)]
+    rows = [(c, *("●" if rank in action_ranks(c) else "" for rank in ranks)) for c in range(1, 11)]
     return Report(
         translate("Action ranks"), (Characteristic.CELERITY.label, *map(str, ranks)), rows
     )

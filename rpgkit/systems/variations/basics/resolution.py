@@ -1,8 +1,7 @@
 """Rounding, the standard roll, opposed rolls and damage levels."""
 
-from fractions import Fraction
+from collections.abc import Sequence
 from functools import lru_cache
-from math import floor
 from typing import Annotated, NamedTuple
 
 from rpgkit.chance import Chance, die, largest, pool, smallest, sure, together
@@ -13,7 +12,7 @@ TWO_DICE = pool(2, 6).sum()
 Target = Annotated[int, Between(-1000, 1000, usual=(2, 12)), Label("Roll under")]
 Combat = Annotated[int, Between(-1000, 1000, usual=(4, 16))]
 Dodge = Annotated[int, Between(-1000, 1000, usual=(0, 10))]
-Adjustment = Annotated[int, Between(-100, 100, usual=(-4, 4))]
+Adjustment = Annotated[int, Between(-100, 100, usual=(-4, 3))]
 Level = Annotated[int, Between(0, 40_000, usual=(1, 17)), Label("Damage level")]
 Score = Annotated[int, Between(-20, 1000, usual=(0, 6))]
 Amount = Annotated[int, Between(0, 10_000, usual=(0, 10))]
@@ -30,9 +29,11 @@ EVEN_FIGHT = Erratum(
 
 
 def nearest(numerator: int, denominator: int) -> int:
-    exact = Fraction(numerator, denominator)
-    below = floor(exact)
-    return below + (below % 2 == 0) if exact.denominator == 2 else round(exact)
+    """The nearest whole number, or for a half the nearest odd one."""
+    below, rest = divmod(numerator, denominator)
+    if 2 * rest == denominator:
+        return below if below % 2 else below + 1
+    return below + 1 if 2 * rest > denominator else below
 
 
 @rule(title="Rounding", example={"number": 5})
@@ -75,7 +76,9 @@ def opposed(
 ) -> Chance[Opposed]:
     """Both sides roll, and the greater margin wins. A tie goes to the defender, or changes nothing
     if no one is defending."""
-    both = together(roll_under(target), roll_under(opponent_target))
+    both = together(
+        roll_under(target), roll_under(opponent_target).thrown_by(translate("Opponent"))
+    )
     return both.map(lambda pair: pair[0].margin - pair[1].margin).map(
         lambda lead: Opposed(lead > 0, lead)
     )
@@ -94,6 +97,14 @@ def effect_dice(level: int) -> Chance[int]:
     dice, half, pip = _dice_of(level)
     whole = pool(dice, 6).sum()
     return (whole + die(3) if half else whole) + pip
+
+
+def last_rolled(level: int, faces: Sequence[int]) -> int:
+    """The total of the effect dice that end a roll."""
+    if level <= 2:
+        return faces[-1] if level == 2 else max(level, 0)
+    dice, half, pip = _dice_of(level)
+    return sum(faces[-(dice + half) :]) + pip
 
 
 def best_roll(level: int) -> int:

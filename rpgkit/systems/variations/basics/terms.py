@@ -209,3 +209,25 @@ class Need(Term):
     NOT_PSYCHIC = "not_psychic", "une capacité non psychique", "a power that is not psychic"
     NOT_DEFENCE = "not_defence", "une autre capacité que Défense", "a power other than Defence"
     CONCEPTION = "conception", "une Conception, pas une capacité", "a Conception, not a power"
+
+
+class Hazard(Term):
+    HEAT = "heat", "Chaleur"
+    COLD = "cold", "Froid"
+    NO_AIR = "no_air", "Manque d'air"
+    DROWNING = "drowning", "Noyade"
+    ALIEN_AIR = "alien_air", "Air étranger"
+    PRESSURE = "pressure", "Pression"
+    VACUUM = "vacuum", "Vide"
+    RADIATION = "radiation", "Rayonnement"
+    DISEASE = "disease", "Maladie"
+    POISON = "poison", "Poison"
+    AGE = "age", "Âge"
+    LACK_OF_SLEEP = "lack_of_sleep", "Manque de sommeil"
+    HUNGER = "hunger", "Faim"
+
+
+class Light(Term):
+    DAYLIGHT = "daylight", "Plein jour"
+    DIM = "dim", "Pénombre"
+    DARK = "dark", "Noir complet"

@@ -1,44 +1,48 @@
-"""Rolls from a sheet, attacks, and switching powers on and off."""
+"""Rolls from a sheet, attacks and other actions."""
 
-from collections.abc import Callable
-from typing import Annotated, Any
+from collections.abc import Iterator, Sequence
+from typing import Annotated
 
-from rpgkit.chance import Chance, Roll
-from rpgkit.rules import Among, Label, RpgkitError, Ruling, Turn, names, rule, translate
+from rpgkit.rules import (
+    Among,
+    Label,
+    Reminder,
+    Ruling,
+    Turn,
+    Unless,
+    rule,
+    translate,
+)
 from rpgkit.systems.variations.basics.resolution import (
     Adjustment,
+    Amount,
     Circumstance,
-    Result,
     check,
     circumstance_bonus,
     dice_text,
+    last_rolled,
     opposed,
-    roll_under,
 )
-from rpgkit.systems.variations.basics.terms import Duration, FrameworkKind, Manoeuvre
+from rpgkit.systems.variations.basics.terms import Manoeuvre
 from rpgkit.systems.variations.character import Character
-from rpgkit.systems.variations.combat import blows, ranks, weapons
+from rpgkit.systems.variations.combat import blows, foci, guards, knocks, usage, weapons
 from rpgkit.systems.variations.combat.blows import Attack
-from rpgkit.systems.variations.combat.weapons import Distance, Technique, ToDodge, Weapon
+from rpgkit.systems.variations.combat.ranks import acted, require_combat, without
+from rpgkit.systems.variations.combat.weapons import Distance, Hinder, Technique, ToDodge, Weapon
+from rpgkit.systems.variations.creation import senses
 from rpgkit.systems.variations.creation.build import Stance
-from rpgkit.systems.variations.creation.ledger import power_title
-from rpgkit.systems.variations.creation.prices import (
+from rpgkit.systems.variations.creation.purchases import (
     Bought,
     bought,
-    charges_left,
-    linked_groups,
     with_power,
 )
-from rpgkit.systems.variations.creation.values import rolls_against_blows, runs_by_itself, values
+from rpgkit.systems.variations.creation.values import values
 from rpgkit.systems.variations.health import care
 from rpgkit.systems.variations.scene import Scene
+from rpgkit.systems.variations.turns import Attacker, Mover, Other, Standing, down
 
 GENERAL_RANKS = Ruling(
     "General ranks count on every roll, and the wound penalty on all but damage."
-)
-UNRELIABLE_DEFENCE = Ruling(
-    "An unreliable defence rolls against each blow. Any other power rolls when it is used or "
-    "switched on."
 )
 
 
@@ -47,7 +51,11 @@ def traits_of(who: Character) -> dict[str, str]:
 
 
 def _ranks_of(who: Character) -> dict[str, int]:
-    return {s.speciality: s.level for s in who.skills if s.kind == "ranks" and s.speciality}
+    return {s.speciality: s.level for s in values(who).skills if s.kind == "ranks" and s.speciality}
+
+
+def from_ranks(who: Character, ranks: Sequence[str]) -> int:
+    return sum(_ranks_of(who)[name] for name in ranks)
 
 
 def roll_target(who: Character, trait: str) -> int:
@@ -55,108 +63,58 @@ def roll_target(who: Character, trait: str) -> int:
 
 
 Trait = Annotated[str, Among(lambda who: traits_of(who))]
-Other = Annotated[str, Among(lambda scene, who: ranks.without(names(scene.characters), who.name))]
+Ranks = Annotated[tuple[str, ...], Among(lambda who: list(_ranks_of(who)))]
 
 
-@rule(title="Attempt something", rulings=[GENERAL_RANKS])
+@rule(title="Attempt something", rulings=[GENERAL_RANKS, weapons.WOUNDS], upfront=["circumstance"])
 def attempt(
     scene: Scene,
-    who: Character,
+    who: Standing,
     trait: Trait,
     circumstance: Circumstance = Circumstance.NORMAL,
     modifier: Adjustment = 0,
-    ranks: Annotated[tuple[str, ...], Among(lambda who: list(_ranks_of(who)))] = (),
+    ranks: Ranks = (),
+    wounds_hinder: Hinder = True,
 ) -> Turn[Scene]:
     """Roll a characteristic, Perception or a skill of the sheet. Without the right skill, roll a
     characteristic at −2 or worse."""
-    care.require_standing(who)
-    modifier += circumstance_bonus(circumstance) + sum(_ranks_of(who)[name] for name in ranks)
-    target = roll_target(who, trait) + modifier
-    return Turn(check(target), lambda _: scene, translate("Roll {target} or less.", target=target))
+    modifier += circumstance_bonus(circumstance) + from_ranks(who, ranks)
+    target = roll_target(who, trait) + modifier + guards.waived(who, wounds_hinder)
+    reminders = []
+    if trait.startswith(("lore", "technology")):
+        reminders.append(Reminder(translate("A success may give a bonus to a related roll.")))
+    note = translate("Roll {target} or less.", target=target)
+    return Turn(check(target), lambda _: scene, note, reminders=reminders)
 
 
-@rule(title="Oppose someone")
+@rule(title="Oppose someone", upfront=["modifier"])
 def oppose(
     scene: Scene,
-    who: Character,
+    who: Standing,
     trait: Trait,
-    target: Other,
+    target: Annotated[Other, Unless(down)],
     target_trait: Annotated[str, Among(lambda scene, target: traits_of(scene[target]))],
     modifier: Adjustment = 0,
+    target_modifier: Annotated[Adjustment, Label("Opponent's modifier")] = 0,
+    ranks: Ranks = (),
 ) -> Turn[Scene]:
-    """Set one character's roll against another's, such as Stealth against Perception."""
-    care.require_standing(who)
-    rolls = roll_target(who, trait) + modifier, roll_target(scene[target], target_trait)
-    return Turn(opposed(*rolls), lambda _: scene)
+    """Set one character's roll against another's, such as Stealth against Perception. A giant is
+    easier to perceive, and someone tiny is harder."""
 
+    def against(one: Character, roll: str, other: Character) -> int:
+        size = values(other).altered("to_be_noticed") if roll == "perception" else 0
+        return roll_target(one, roll) + size
 
-def ready(who: Character, item: Bought | None) -> Character:
-    """The sheet once a power is called on: a charge is spent, and its Alternative turns to it."""
-    if item is None:
-        return who
-    name, charges = item.power.name or item.power.kind.label, item.find("charges")
-    if item.power.jammed:
-        raise RpgkitError("{name} is out of order.", name=name)
-    if charges_left(who, item) == 0:
-        raise RpgkitError("{name} has no charges left.", name=name)
-    for other in values(who).on:
-        rival = item.within is FrameworkKind.ALTERNATIVE and other.framework == item.framework
-        if other.key != item.key and (rival or item.find("exclusive") or other.find("exclusive")):
-            who = with_power(who, other.key, active=False)
-    return with_power(who, item.key, used=item.power.used + bool(charges))
-
-
-def require_usable_on_others(item: Bought | None) -> None:
-    if item and "self_only" in item.kinds:
-        raise RpgkitError("This power works only on its owner.")
-
-
-def require_free_to_aim(scene: Scene, who: Character, item: Bought | None) -> None:
-    care.require_standing(who)
-    ranks.require_turn(scene, who)
-    now = values(who)
-    if weapons.is_psychic(item):
-        if (
-            item
-            and item.power.kind != "inquisition"
-            and any(c.subject == "sight" for c in now.suffering("blindness"))
-        ):
-            raise RpgkitError("{name} is blinded, and a psychic power needs sight.", name=who.name)
-    elif now.suffering("paralysis"):
-        raise RpgkitError("{name} is paralysed, and must break free first.", name=who.name)
-    if weapons.behind_own_barrier(who, item):
-        raise RpgkitError("{name} must switch off their own Barrier first.", name=who.name)
-
-
-def using(
-    scene: Scene,
-    who: Character,
-    item: Bought | None,
-    chance: Chance[Any],
-    affect: Callable[[Scene, Any], Scene],
-    stance: Stance,
-    note: str,
-) -> Turn[Scene]:
-    """An action with a power: its effect, then its jams, its upkeep and its place in the ranks."""
-    if item and "burns_out" in item.kinds and (lasts_on := weapons.works_on(who, item)) is not None:
-        effect = chance
-        chance = roll_under(lasts_on).then(
-            lambda r: effect.map(lambda o: o._replace(misfired=not r.success))
-        )
-
-    def apply(roll: Roll[Any]) -> Scene:
-        broken = item and item.find("jams") and roll.outcome.misfired
-        after = scene.having(with_power(who, item.key, jammed=True) if item and broken else who)
-        return ranks.acted(affect(after, roll.outcome), who.name, item, stance)
-
-    if cost := values(who).upkeep(item):
-        note += " " + translate("This action costs {cost} Conscience.", cost=cost)
-    return Turn(chance, apply, note)
+    chance = opposed(
+        against(who, trait, scene[target]) + modifier + from_ranks(who, ranks),
+        against(scene[target], target_trait, who) + target_modifier,
+    )
+    return Turn(chance, lambda _: scene, throwers={translate("Opponent"): target})
 
 
 def _worn(target: Character, item: Bought | None, aggravated: bool, blow: Attack) -> Character:
     """What a blow does to the protections and the bonds in its way."""
-    for guard in weapons.protections_against(target, item, aggravated):
+    for guard in guards.protections_against(target, item, aggravated):
         barrier = guard.power.kind == "barrier"
         if barrier and blow.barrier_broken:
             target = with_power(target, guard.key, active=False)
@@ -164,7 +122,7 @@ def _worn(target: Character, item: Bought | None, aggravated: bool, blow: Attack
         breached = blow.barrier_broken if barrier else blow.consciousness_lost and not absent
         if guard.find("ablative") and breached:
             target = with_power(target, guard.key, wear=guard.power.wear + 1)
-    if blow.damage_to_bonds and (bonds := weapons.bonds_on(target)):
+    if blow.damage_to_bonds and (bonds := guards.bonds_on(target, item)):
         left = bonds.changed(amount=bonds.amount - blow.damage_to_bonds)
         conditions = [
             left if c == bonds else c for c in target.conditions if c != bonds or left.amount
@@ -173,8 +131,48 @@ def _worn(target: Character, item: Bought | None, aggravated: bool, blow: Attack
     return target
 
 
+def landing(
+    name: str, item: Bought | None, found: guards.Exchange, sure_hit: bool = False
+) -> usage.Landing:
+    """A blow's dice, and what they do to its target."""
+
+    def affect(scene: Scene, blow: Attack, faces: Sequence[int]) -> Scene:
+        if not blow.hit:
+            return scene.changed(last_blow=None) if scene.last_blow else scene
+        worn = _worn(scene[name], item, found.blow.aggravated, blow)
+        scene = care.having_hurt(scene, worn, blow.consciousness_lost, blow.boxes)
+        rolled = last_rolled(found.blow.level, faces) if faces else 0
+        stopped = found.guard.barrier and not blow.barrier_broken
+        return knocks.noted(scene, name, item, 0 if stopped else rolled, found.blow.level)
+
+    to_hit = None if sure_hit else found.to_hit
+    return usage.Landing(blows.resolve(to_hit, found.blow, found.guard, found.works_on), affect)
+
+
+def _calls(
+    who: Character, victim: Character, item: Bought | None, manoeuvre: Manoeuvre | None
+) -> Iterator[Reminder]:
+    """What an attack leaves to the game master."""
+    if manoeuvre in (Manoeuvre.DISARM, Manoeuvre.THROW, Manoeuvre.GRAB):
+        text = translate("On a hit, you decide how the disarm, the fall or the hold plays out.")
+        held = foci.foci_of(victim) and manoeuvre is not Manoeuvre.THROW
+        yield Reminder(
+            text,
+            foci.lose_focus.invite(who=victim.name, power=next(iter(foci.foci_of(victim))))
+            if held
+            else None,
+        )
+    if values(who).suffering("blindness") and not senses.sees(who):
+        yield Reminder(translate("{name} is fighting blind. Set a modifier.", name=who.name))
+    for weak in victim.handicaps if item and item.power.tags else ():
+        if item and weak.category == "vulnerability" and weak.name.casefold() in item.tags:
+            text = translate("{name} is vulnerable to this. You may add harm.", name=victim.name)
+            yield Reminder(text, care.wound.invite(who=victim.name, lost=weak.severity.rank))
+
+
 @rule(
     title="Attack someone",
+    upfront=["manoeuvre", "distance"],
     rulings=[
         blows.REBUILT,
         weapons.FISTS,
@@ -183,7 +181,8 @@ def _worn(target: Character, item: Bought | None, aggravated: bool, blow: Attack
         weapons.PHASES,
         weapons.GUN_BONUS,
         weapons.UNSEEN,
-        UNRELIABLE_DEFENCE,
+        weapons.WOUNDS,
+        usage.UNRELIABLE_DEFENCE,
         Ruling(
             "A defence that rolls against each blow never jams by itself. The game master marks it "
             "on the sheet."
@@ -197,34 +196,39 @@ def _worn(target: Character, item: Bought | None, aggravated: bool, blow: Attack
 )
 def strike(
     scene: Scene,
-    who: Character,
+    who: Attacker,
     target: Other,
     weapon: Weapon,
     manoeuvre: Technique = None,
     distance: Distance = 0,
     modifier: Adjustment = 0,
     to_dodge: ToDodge = 0,
-) -> Turn[Scene]:
-    """Attack with a power or bare hands, and mark Conscience and wounds on the target's sheet."""
+    ranks: Ranks = (),
+    wounds_hinder: Hinder = True,
+    ambush: Annotated[Amount, Label("Margin of an Ambush roll")] = 0,
+) -> Turn[Scene] | Scene:
+    """Attack with a power or bare hands, and mark Conscience and wounds on the target's sheet.
+    Against someone who expects nothing, the margin of an Ambush roll adds to the damage."""
     item, victim = bought(who).get(weapon), scene[target]
-    require_usable_on_others(item)
-    who = ready(who, item)
-    require_free_to_aim(scene, who, item)
-    found = weapons.exchange(who, weapon, victim, manoeuvre, distance, to_dodge)
-
-    def affect(after: Scene, blow: Attack) -> Scene:
-        worn = _worn(victim, item, found.blow.aggravated, blow)
-        return care.having_hurt(after, worn, blow.consciousness_lost, blow.boxes)
-
+    usage.require_usable_on_others(item)
+    who = usage.ready(scene, who, item)
+    usage.require_free_to_aim(scene, who, item, target)
+    found = guards.exchange(who, weapon, victim, manoeuvre, distance, to_dodge)
+    modifier += from_ranks(who, ranks) + guards.waived(who, wounds_hinder)
+    found = found._replace(to_hit=found.to_hit + modifier, blow=found.blow._replace(added=ambush))
+    stance = weapons.stance_after(item, manoeuvre, to_dodge)
+    if weapons.overstretched(who, item, distance):
+        stance = stance.changed(still=True)
+    if distance and target in who.located:
+        who = who.changed(located=without(who.located, target))
+    aim = usage.Aiming(target, distance, modifier)
     note = translate(
         "Hits on {target} or less, for {dice}.",
-        target=found.to_hit + modifier,
+        target=found.to_hit,
         dice=dice_text(found.blow.level),
     )
-    chance = weapons.attack_odds(who, victim, weapon, manoeuvre, distance, modifier, to_dodge)
-    return using(
-        scene, who, item, chance, affect, weapons.stance_after(item, manoeuvre, to_dodge), note
-    )
+    calls = _calls(who, victim, item, manoeuvre)
+    return usage.using(scene, who, item, aim, landing(target, item, found), stance, note, calls)
 
 
 def guards_of(who: Character) -> list[Manoeuvre]:
@@ -234,59 +238,12 @@ def guards_of(who: Character) -> list[Manoeuvre]:
 @rule(title="Act without attacking", rulings=[weapons.MISSING_MANOEUVRES])
 def take_action(
     scene: Scene,
-    who: Character,
+    who: Mover,
     manoeuvre: Annotated[Manoeuvre | None, Among(lambda who: guards_of(who))] = None,
     flat_out: Annotated[bool, Label("Moving flat out")] = False,
 ) -> Scene:
     """Spend the action on anything else: moving, a skill, or a martial evasion or parry. Moving
     flat out leaves only the dodge that was bought for it."""
-    ranks.require_combat(scene)
-    care.require_standing(who)
-    ranks.require_turn(scene, who)
-    stance = weapons.stance_after(None, manoeuvre)
-    if flat_out:
-        now = values(who.changed(stance=Stance()))
-        stance = Stance(dodge=2 * now.skill_levels("flat_out_dodge") - now.dodge())
-    return ranks.acted(scene, who.name, stance=stance)
-
-
-def switches_of(who: Character) -> dict[str, str]:
-    items = bought(who).items()
-    lasting = (
-        (k, i) for k, i in items if i.duration is not Duration.INSTANT and not runs_by_itself(i)
-    )
-    return {key: power_title(item.power) for key, item in lasting}
-
-
-SWITCHING = Ruling(
-    "Switching a power takes no action. In combat, Intangibility comes on only while its owner has "
-    "an action to spend, so whoever turns solid to attack stays solid until their next."
-)
-
-
-@rule(title="Switch a power on or off", rulings=[SWITCHING, UNRELIABLE_DEFENCE])
-def switch_power(
-    scene: Scene, who: Character, power: Annotated[str, Among(lambda who: switches_of(who))]
-) -> Turn[Scene] | Scene:
-    """A power that is on changes the sheet and takes concentration. It switches off the others of
-    its Alternative, and takes linked powers with it."""
-    item = bought(who)[power]
-    group = next((g for g in linked_groups(bought(who).values()) if item in g), [item])
-    on = not item.power.active
-    if on:
-        care.require_standing(who)
-    if on and any(linked.power.kind == "intangibility" for linked in group):
-        ranks.require_turn(scene, who)
-    who = switched = ready(who, item) if on else who
-    for linked in group:
-        switched = with_power(switched, linked.key, active=on)
-    works_on = weapons.works_on(who, item)
-    if not on or works_on is None or rolls_against_blows(item):
-        return scene.having(care.harmed(switched, 0))
-
-    def apply(roll: Roll[Result]) -> Scene:
-        last_use = switched if "burns_out" in item.kinds else who
-        failed = with_power(last_use, power, jammed=bool(item.find("jams")))
-        return scene.having(switched if roll.outcome.success else failed)
-
-    return Turn(check(works_on), apply)
+    require_combat(scene)
+    stance = Stance(flat_out=True) if flat_out else weapons.stance_after(None, manoeuvre)
+    return acted(scene, who.name, stance=stance)

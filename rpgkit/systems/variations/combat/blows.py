@@ -4,7 +4,7 @@ from functools import lru_cache
 from typing import Annotated, Any, NamedTuple, TypeVar
 
 from rpgkit.chance import Chance, die, sure, together
-from rpgkit.rules import Between, Erratum, Label, Ruling, StandIn, rule
+from rpgkit.rules import Between, Erratum, Label, Ruling, StandIn, rule, translate
 from rpgkit.systems.variations.basics.abilities import natural_resistance
 from rpgkit.systems.variations.basics.resolution import (
     EVEN_FIGHT,
@@ -42,6 +42,7 @@ class Blow(NamedTuple):
     relentless: bool = False
     stuns_only: bool = False
     shots: int = 1
+    added: int = 0
 
 
 class Guard(NamedTuple):
@@ -58,7 +59,7 @@ class Guard(NamedTuple):
 
 class Attack(NamedTuple):
     hit: bool
-    consciousness_lost: int = 0
+    consciousness_lost: Annotated[int, Label("Conscience lost")] = 0
     boxes: int = 0
     barrier_broken: bool = False
     damage_to_bonds: int = 0
@@ -71,18 +72,23 @@ def least_effect(level: int, relentless: bool) -> int:
 
 
 def harm(rolled: int, blow: Blow, guard: Guard) -> Attack:
+    rolled += blow.added
     bonds_defence, bonds_boxes = guard.bonds
+    if blow.piercing:
+        bonds_defence = nearest(bonds_defence, 2)
     to_bonds = 0 if blow.stuns_only else min(max(rolled - bonds_defence, 0), bonds_boxes)
-    rolled -= (bonds_defence + bonds_boxes) * guard.shields
+    if guard.shields:
+        rolled -= bonds_defence + bonds_boxes
     protection = guard.protection + guard.barrier
     through = max(rolled - (nearest(protection, 2) if blow.piercing else protection), 0)
-    through *= rolled > guard.barrier
+    if rolled <= guard.barrier:
+        through = 0
     least = least_effect(blow.level, blow.relentless)
     if blow.aggravated and not blow.stuns_only:
         lost, boxes = through, max(through, least)
     else:
         lost, boxes = max(through, least), nearest(through, max(guard.vitality, 1))
-    return Attack(True, lost, boxes * (not blow.stuns_only), rolled > guard.barrier > 0, to_bonds)
+    return Attack(True, lost, 0 if blow.stuns_only else boxes, rolled > guard.barrier > 0, to_bonds)
 
 
 @lru_cache(maxsize=256)
@@ -128,7 +134,14 @@ def unreliably(chance: Chance[T], works_on: int | None, miss: Any) -> Chance[T]:
     return roll_under(works_on).then(lambda roll: chance if roll.success else failed)
 
 
-def resolve(to_hit: int, blow: Blow, guard: Guard, works_on: int | None = None) -> Chance[Attack]:
+@lru_cache(maxsize=1024)
+def resolve(
+    to_hit: int | None, blow: Blow, guard: Guard, works_on: int | None = None
+) -> Chance[Attack]:
+    """One attack, from its roll to hit, if it needs one, to the harm that it does."""
+    if to_hit is None:
+        return _one_shot(blow, guard)
+
     def land(roll: Result) -> Chance[Attack]:
         if not roll.success:
             return sure(Attack(False))
@@ -143,6 +156,7 @@ def resolve(to_hit: int, blow: Blow, guard: Guard, works_on: int | None = None) 
     symbols=("combat", "dodge"),
     example={"combat": 9, "dodge": 2, "level": 9, "vitality": 2},
     rulings=[REBUILT, DIVISOR, EVEN_FIGHT, PIERCING],
+    upfront=["defence", "aggravated"],
 )
 def attack(
     combat: Combat,
@@ -193,5 +207,5 @@ def strength_contest(
 ) -> Chance[Contest]:
     """Each side rolls its Strength as a damage level, and the higher roll wins. This is how someone
     who clings is torn away. Clinging to a person counts half."""
-    both = together(effect_dice(strength), effect_dice(opponent))
+    both = together(effect_dice(strength), effect_dice(opponent).thrown_by(translate("Opponent")))
     return both.map(lambda rolls: Contest(rolls[0] > rolls[1]))

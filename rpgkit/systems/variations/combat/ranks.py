@@ -1,21 +1,25 @@
 """The ten action ranks. The game master can always edit them on the board."""
 
 from collections.abc import Sequence
-from functools import reduce
+from functools import lru_cache, reduce
 from typing import Annotated, NamedTuple
 
 from rpgkit.chance import Chance, Roll, die, sure
 from rpgkit.rules import (
     Between,
+    Label,
     Report,
     RpgkitError,
     Ruling,
     Turn,
+    Unless,
     names,
     replacing,
     rule,
+    thrown,
     translate,
 )
+from rpgkit.systems.variations import clock
 from rpgkit.systems.variations.basics.abilities import (
     CELERITY_THREE,
     RECOVERY_BANDS,
@@ -23,15 +27,22 @@ from rpgkit.systems.variations.basics.abilities import (
     action_ranks,
     recovery_pace,
 )
-from rpgkit.systems.variations.basics.resolution import Result, check, damage
-from rpgkit.systems.variations.basics.terms import Characteristic, Period
+from rpgkit.systems.variations.basics.terms import Period
 from rpgkit.systems.variations.character import Character
-from rpgkit.systems.variations.creation.build import Stance
+from rpgkit.systems.variations.creation.build import AT_EASE, Stance
 from rpgkit.systems.variations.creation.entries import Condition
-from rpgkit.systems.variations.creation.prices import Bought
+from rpgkit.systems.variations.creation.purchases import Bought
 from rpgkit.systems.variations.creation.values import is_adjustment, values
 from rpgkit.systems.variations.health import care
-from rpgkit.systems.variations.scene import Combat, Pace, Scene
+from rpgkit.systems.variations.scene import Combat, Due, Pace, Scene
+from rpgkit.systems.variations.turns import (
+    Attacker,
+    Living,
+    Standing,
+    dead,
+    in_the_combat,
+    no_action,
+)
 
 LAST_RANK = 10
 TURNS_A_MINUTE = 6
@@ -52,19 +63,24 @@ def without(listed: Sequence[str], name: str) -> list[str]:
     return [other for other in listed if other != name]
 
 
+_ranks = lru_cache(maxsize=32)(action_ranks)
+_pace = lru_cache(maxsize=128)(recovery_pace)
+
+
 def pace_of(who: Character) -> Period | None:
+    """How often a character recovers Conscience, if they do."""
     now = values(who)
     if who.coma or now.wound.state is Wound.DEAD:
         return None
-    return recovery_pace(min(max(now.consciousness, -100), 0))
+    return _pace(min(max(now.consciousness, -100), 0))
 
 
 def ranks_of(who: Character, combat: Combat) -> tuple[int, ...]:
     """The dazed keep their ranks, to recover on."""
-    if pace_of(who) is not Period.ACTION:
+    if who.name in combat.outside or pace_of(who) is not Period.ACTION:
         return ()
     chosen = [pace.celerity for pace in combat.slowed if pace.name == who.name]
-    return action_ranks(min([values(who).celerity, *chosen]))
+    return _ranks(min([values(who).celerity, *chosen]))
 
 
 def _due(scene: Scene, combat: Combat) -> list[str]:
@@ -72,50 +88,95 @@ def _due(scene: Scene, combat: Combat) -> list[str]:
     return names(sorted(due, key=lambda who: -values(who).initiative))
 
 
-def require_turn(scene: Scene, who: Character) -> None:
-    combat = scene.combat
-    if combat and who.name not in (*combat.waiting, *combat.holding):
-        raise RpgkitError(
-            "{name} has no action left on rank {rank}.",
-            name=who.name,
-            rank=combat.rank,
-        )
-
-
 def _after_an_action(who: Character, used: Bought | None) -> Character:
-    left = [
-        c.changed(amount=c.amount - 1) if c.kind == "blindness" else c
-        for c in who.conditions
-        if c.kind != "blindness" or c.amount > 1
-    ]
-    return care.harmed(who.changed(conditions=left), values(who).upkeep(used))
+    """A blindness shortens, the knocked back are up again, and powers take their upkeep."""
+    cost = values(who).upkeep(used)
+    if values(who).suffering("blindness"):
+        left = [
+            c.changed(amount=c.amount - 1) if c.kind == "blindness" else c
+            for c in who.conditions
+            if c.kind != "blindness" or c.amount > 1
+        ]
+        who = who.changed(conditions=left)
+    return care.harmed(who.changed(knocked_back=0) if who.knocked_back else who, cost)
 
 
 def acted(
     scene: Scene,
     name: str,
     used: Bought | None = None,
-    stance: Stance | None = None,
+    stance: Stance = AT_EASE,
     moved: bool = True,
 ) -> Scene:
     """The scene once a character has spent an action, and paid for their powers."""
-    who = _after_an_action(scene[name], used)
+    before, combat = scene[name], scene.combat
+    who = _after_an_action(before, used)
+    if not combat or name in combat.outside:
+        return clock.ticked(scene.having(who), actions=1, only=name)
+    changes = {
+        field: without(getattr(combat, field), name)
+        for field in ("waiting", "holding", "half_spent")
+        if name in getattr(combat, field)
+    }
+    if moved and values(who).wound.state is Wound.CRITICAL:
+        changes["strained"] = [*combat.strained, name]
+    if who.stance is not stance and who.stance != stance:
+        who = who.changed(stance=stance)
+    if who is not before:
+        scene = scene.having(who)
+    return scene.changed(combat=combat.changed(**changes))
+
+
+def half_acted(scene: Scene, name: str, stance: Stance = AT_EASE) -> Scene:
+    """The scene once half an action is spent. The second half ends the action."""
     combat = scene.combat
-    if not combat:
-        return scene.having(who)
-    hurts = moved and values(who).wound.state is Wound.CRITICAL
-    combat = combat.changed(
-        waiting=without(combat.waiting, name),
-        holding=without(combat.holding, name),
-        strained=[*combat.strained, *[name] * hurts],
-    )
-    return scene.having(who.changed(stance=stance or Stance())).changed(combat=combat)
+    if not combat or name in combat.half_spent or name in combat.outside:
+        return acted(scene, name, stance=stance)
+    scene = scene.having(scene[name].changed(stance=stance))
+    return scene.changed(combat=combat.changed(half_spent=[*combat.half_spent, name]))
+
+
+def require_a_whole_action(scene: Scene, who: Character) -> None:
+    if scene.combat and who.name in scene.combat.half_spent:
+        raise RpgkitError("{name} has only half an action left.", name=who.name)
+
+
+def _opening(scene: Scene, combat: Combat) -> Scene:
+    """The scene as a rank begins, with an action for each of those who are due."""
+    due = _due(scene, combat)
+    if due:
+        # Someone just summoned loses their first action.
+        waiting = [name for name in due if name not in combat.dazed]
+        combat = combat.changed(waiting=waiting, dazed=[n for n in combat.dazed if n not in due])
+    scene = scene.changed(combat=combat)
+    for owner in dict.fromkeys(coming.who for coming in scene.due):
+        # A perpetual power keeps its owner's ranks even when they have fallen.
+        if owner in names(scene.characters) and (
+            owner in due
+            or (
+                not values(scene[owner]).standing
+                and combat.rank in _ranks(values(scene[owner]).celerity)
+            )
+        ):
+            scene = clock.ticked(scene, actions=1, only=owner)
+    return scene
 
 
 @rule(title="Start a combat", rulings=[CELERITY_THREE])
-def start_combat(scene: Scene) -> Scene:
+def start_combat(
+    scene: Scene,
+    cast: Annotated[tuple[str, ...], Unless(dead), Label("Only these (none: everyone)")] = (),
+) -> Scene:
     """A combat starts on rank 10, where nearly everyone acts. The highest Celerity goes first."""
-    return scene.changed(combat=Combat().changed(waiting=_due(scene, Combat())))
+    outside = [name for name in names(scene.characters) if cast and name not in cast]
+    return _opening(scene, Combat(outside=tuple(outside)))
+
+
+@rule(title="Join the combat", rulings=[Ruling("A latecomer acts from their next rank.")])
+def join_combat(scene: Scene, who: Annotated[Living, Unless(in_the_combat)]) -> Scene:
+    """Bring in someone who was left out of the combat."""
+    combat = require_combat(scene)
+    return scene.changed(combat=combat.changed(outside=without(combat.outside, who.name)))
 
 
 @rule(title="End the combat")
@@ -123,7 +184,7 @@ def end_combat(scene: Scene) -> Scene:
     """Stop counting ranks."""
     require_combat(scene)
     return scene.having(*(who.changed(stance=Stance()) for who in scene.characters)).changed(
-        combat=None
+        combat=None, last_blow=None
     )
 
 
@@ -135,61 +196,67 @@ def _faded(condition: Condition) -> Condition | None:
 
 
 def _between_turns(who: Character, turn: int) -> Character:
-    now, pace = values(who), pace_of(who)
-    if now.wound.state is Wound.DEAD:
+    """The free recovery, Regeneration, the toll of a coma, and the fading of adjustments."""
+    if not (who.consciousness_lost or who.boxes or who.conditions or who.coma) or dead(who):
         return who
-    regeneration = now.levels("regeneration")
-    recovers = pace and (pace is not Period.MINUTE or turn % TURNS_A_MINUTE == 0)
-    boxes = care.regenerated(now.boxes, now.vitality, now.celerity, regeneration)
-    who = care.mended(who, max(now.vitality, 0) if recovers else 0, boxes)
-    sinking = who.coma and not who.stabilised and not regeneration
-    return who.changed(
-        vitality_lost=who.vitality_lost + sinking,
-        conditions=list(filter(None, map(_faded, who.conditions))),
-    )
+    now, pace = values(who), pace_of(who)
+    if pace and (pace is not Period.MINUTE or turn % TURNS_A_MINUTE == 0):
+        who = care.mended(who, max(now.vitality, 0))
+    who = care.regenerating(who)
+    if who.coma and not who.stabilised and not now.levels("regeneration"):
+        who = who.changed(vitality_lost=who.vitality_lost + 1)
+    if who.conditions:
+        who = who.changed(conditions=list(filter(None, map(_faded, who.conditions))))
+    return who
 
 
 def _close_rank(scene: Scene) -> Scene:
-    for name in set(require_combat(scene).waiting) & set(names(scene.characters)):
-        scene = acted(scene, name, moved=False)
+    """Unused actions are lost, those who rested recover, and the next rank opens."""
+    present = names(scene.characters)
+    for name in require_combat(scene).waiting:
+        scene = acted(scene, name, moved=False) if name in present else scene
     combat = require_combat(scene)
-    rested = [
-        care.mended(w, max(values(w).vitality, 0))
-        for w in scene.characters
-        if w.name in combat.resting and w.name not in combat.hurt
-    ]
-    scene = scene.having(*rested)
-    combat = combat.changed(rank=combat.rank % LAST_RANK + 1, resting=(), hurt=(), settled=())
+    for name in combat.resting:
+        if name in present and name not in combat.hurt:
+            scene = scene.having(care.mended(scene[name], max(values(scene[name]).vitality, 0)))
+    passing = ("waiting", "resting", "hurt", "settled", "together")
+    emptied = {field: () for field in passing if getattr(combat, field)}
+    combat = combat.changed(rank=combat.rank % LAST_RANK + 1, **emptied)
     if combat.rank == 1:
         scene = scene.having(*(_between_turns(who, combat.turn + 1) for who in scene.characters))
         fading = [
             w for w in scene.characters if values(w).wound.state is Wound.CRITICAL and not w.coma
         ]
         combat = combat.changed(turn=combat.turn + 1, fading=names(fading))
-    due = _due(scene, combat)
-    scene = scene.changed(combat=combat)
-    for name in (name for name in combat.holding if name in due):
-        scene = acted(scene, name, moved=False)
-    return scene.changed(combat=require_combat(scene).changed(waiting=due))
+    for name in combat.holding:
+        if name in _due(scene, combat):
+            scene = acted(scene.changed(combat=combat), name, moved=False)
+            combat = require_combat(scene)
+    return _opening(clock.ticked(scene, seconds=1), combat)
+
+
+def _ready(scene: Scene) -> list[Due]:
+    return [due for due in scene.due if due.ready]
 
 
 @rule(title="Next rank", rulings=[ANY_ORDER, RECOVERY_BANDS, care.CURRENT_VITALITY])
 def next_rank(scene: Scene) -> Scene:
     """Go on to the next rank on which someone acts. After rank 10, everyone recovers for free,
     adjustments fade by a point, and a coma takes a point of Vitality."""
+    if scene.last_blow:
+        scene = scene.changed(last_blow=None)
+    ready = len(_ready(scene))
     for _ in range(LAST_RANK):
         scene = _close_rank(scene)
-        if require_combat(scene).waiting:
+        if require_combat(scene).waiting or len(_ready(scene)) > ready:
             break
     return scene
 
 
 @rule(title="Hold an action")
-def hold_action(scene: Scene, who: Character) -> Scene:
+def hold_action(scene: Scene, who: Attacker) -> Scene:
     """Keep this action for a later rank. It is lost when the character's next rank comes."""
     combat = require_combat(scene)
-    care.require_standing(who)
-    require_turn(scene, who)
     holding = [*without(combat.holding, who.name), who.name]
     return scene.changed(
         combat=combat.changed(waiting=without(combat.waiting, who.name), holding=holding)
@@ -200,7 +267,7 @@ def hold_action(scene: Scene, who: Character) -> Scene:
     title="Slow down", rulings=[Ruling("The slower pace lasts until it is changed on a rank 10.")]
 )
 def slow_down(
-    scene: Scene, who: Character, celerity: Annotated[int, Between(1, 10, usual=(1, 10))] = 1
+    scene: Scene, who: Standing, celerity: Annotated[int, Between(1, 10, usual=(1, 10))] = 1
 ) -> Scene:
     """On rank 10, a character may choose to act on the ranks of a lower Celerity. They keep their
     place in the order."""
@@ -212,16 +279,16 @@ def slow_down(
 
 
 @rule(title="Catch one's breath")
-def recover(scene: Scene, who: Character) -> Scene:
+def recover(scene: Scene, who: Annotated[Living, Unless(no_action)]) -> Scene:
     """Spend an action to regain as much Conscience as Vitality, with both dodges at 0. It comes at
     the end of the rank, and only to someone who took no damage on it."""
-    require_turn(scene, who)
+    require_a_whole_action(scene, who)
     if pace_of(who) is not Period.ACTION:
         raise RpgkitError("{name} is too far gone to recover on an action.", name=who.name)
     if any(item.find("tiring") for item in values(who).on):
         raise RpgkitError("No one recovers while a tiring power is on.")
     scene = acted(scene, who.name, stance=Stance(recovering=True), moved=False)
-    if not scene.combat:
+    if not scene.combat or who.name in scene.combat.outside:
         return scene.having(care.mended(scene[who.name], max(values(who).vitality, 0)))
     return scene.changed(combat=scene.combat.changed(resting=[*scene.combat.resting, who.name]))
 
@@ -250,60 +317,37 @@ def break_tie(scene: Scene) -> Turn[Scene]:
     def with_one_more(lead: Chance[tuple[int, str]], name: str) -> Chance[tuple[int, str]]:
         together = translate("Together")
         return lead.then(
-            lambda best: die(6).map(
-                lambda face: (
-                    best if face < best[0] else (face, name if face > best[0] else together)
+            lambda best: (
+                die(6)
+                .thrown_by(name)
+                .map(
+                    lambda face: (
+                        best if face < best[0] else (face, name if face > best[0] else together)
+                    )
                 )
             )
         )
 
     def apply(roll: Roll[Order]) -> Scene:
-        faces = dict(zip(rivals, roll.faces, strict=True))
+        if thrown(roll):
+            faces = dict(zip(rivals, roll.faces, strict=True))
+        else:
+            faces = {name: int(name == roll.outcome.first) for name in rivals}
+        level = [name for name in rivals if list(faces.values()).count(faces[name]) > 1]
+        together = [name for name in level if faces[name] == max(faces.values())]
         order = [
             *sorted(rivals, key=lambda name: -faces[name]),
             *(n for n in combat.waiting if n not in faces),
         ]
         return scene.changed(
-            combat=combat.changed(waiting=order, settled=[*combat.settled, *rivals])
+            combat=combat.changed(
+                waiting=order, settled=[*combat.settled, *rivals], together=together
+            )
         )
 
     return Turn(
         reduce(with_one_more, rivals, sure((0, ""))).map(lambda best: Order(best[1])), apply
     )
-
-
-def _dropping(scene: Scene, field: str, name: str) -> Scene:
-    if not scene.combat:
-        return scene
-    return scene.changed(
-        combat=scene.combat.changed(**{field: without(getattr(scene.combat, field), name)})
-    )
-
-
-def _require_critical(who: Character) -> None:
-    if values(who).wound.state is not Wound.CRITICAL or who.coma:
-        raise RpgkitError("{name} is not awake in a critical state.", name=who.name)
-
-
-@rule(title="Fight off a coma")
-def cling_on(scene: Scene, who: Character) -> Turn[Scene]:
-    """In a critical state, roll Ego at −4 once a turn, or sink into a coma."""
-    _require_critical(who)
-    now = values(who)
-
-    def apply(roll: Roll[Result]) -> Scene:
-        after = care.harmed(who.changed(coma=not roll.outcome.success), 0)
-        return _dropping(scene.having(after), "fading", who.name)
-
-    return Turn(check(now.rolls[Characteristic.EGO][1] + now.general_modifier), apply)
-
-
-@rule(title="Strain a critical wound")
-def strain(scene: Scene, who: Character) -> Turn[Scene]:
-    """In a critical state, each action that is not spent lying still costs 1D2 Conscience."""
-    _require_critical(who)
-    done = _dropping(scene, "strained", who.name)
-    return Turn(damage(2), lambda roll: done.having(care.harmed(who, roll.outcome)))
 
 
 def tracker(scene: Scene) -> Report | None:
@@ -319,7 +363,10 @@ def tracker(scene: Scene) -> Report | None:
         return "●" if rank in ranks_of(who, combat) else ""
 
     ranks = range(1, LAST_RANK + 1)
-    people = sorted(scene.characters, key=lambda who: -values(who).initiative)
+    people = sorted(
+        (who for who in scene.characters if who.name not in combat.outside),
+        key=lambda who: -values(who).initiative,
+    )
     return Report(
         translate("Turn {turn}, rank {rank}", turn=combat.turn, rank=combat.rank),
         ("", *(f"[{rank}]" if rank == combat.rank else str(rank) for rank in ranks)),

@@ -1,10 +1,10 @@
 """One sheet attacks another: what the attacker brings, and what stands in the way."""
 
+from functools import lru_cache
 from typing import Annotated, NamedTuple
 
-from rpgkit.chance import Chance
 from rpgkit.rules import Among, Label, Report, RpgkitError, Ruling, StandIn, rule, translate
-from rpgkit.systems.variations.basics.resolution import Adjustment, Amount, nearest
+from rpgkit.systems.variations.basics.resolution import Amount, nearest
 from rpgkit.systems.variations.basics.terms import (
     Characteristic,
     Family,
@@ -13,12 +13,12 @@ from rpgkit.systems.variations.basics.terms import (
     WeaponGroup,
 )
 from rpgkit.systems.variations.character import Character
-from rpgkit.systems.variations.combat import blows
-from rpgkit.systems.variations.combat.blows import Attack, Blow, Guard
+from rpgkit.systems.variations.combat.blows import Blow
+from rpgkit.systems.variations.creation import senses
 from rpgkit.systems.variations.creation.build import Stance
-from rpgkit.systems.variations.creation.entries import Condition, MartialArt
+from rpgkit.systems.variations.creation.entries import MartialArt
 from rpgkit.systems.variations.creation.ledger import power_title
-from rpgkit.systems.variations.creation.prices import Bought, bought
+from rpgkit.systems.variations.creation.purchases import Bought, bought
 from rpgkit.systems.variations.creation.values import values
 from rpgkit.systems.variations.lists import measures
 from rpgkit.systems.variations.lists.measures import Metres, control_target
@@ -56,8 +56,11 @@ GUNS = (
 
 GUN_BONUS = Ruling("As with firearms, no bonus with a modern weapon group can go to the dodge.")
 UNSEEN = Ruling(
-    "Attacks take no account of Invisibility. Give the penalties for fighting the invisible as a "
-    "modifier."
+    "Invisibility covers its own sense, then the others in the order of the list. Whoever has "
+    "located an invisible foe keeps them until they shoot, or fail another Perception roll."
+)
+WOUNDS = Ruling(
+    "The rulebook lets a game master waive the penalty for wounds.", switch="wounds_hinder"
 )
 FISTS = StandIn("Bare hands do normal damage, at a level equal to Strength.")
 MISSING_MANOEUVRES = Ruling(
@@ -65,12 +68,12 @@ MISSING_MANOEUVRES = Ruling(
     "plays out is in the missing chapter, and is left to the game master."
 )
 OWN_BARRIER = Ruling(
-    "Rather than break their own Barrier, an attacker switches it off, unless it is permeable or "
-    "the attack is indirect or psychic."
+    "Rather than break their own Barrier, an attacker switches it off, unless it is permeable to "
+    "the attack, or the attack is indirect or psychic."
 )
 PHASES = Ruling(
-    "Psychic powers reach the intangible. The game master says when an attack out of phase meets "
-    "the defence that stops it, and how a blinded character fights."
+    "An Intangibility that names no weakness is open to psychic powers. A rephased attack that "
+    "names no defence meets reality defence. The game master says how the blinded fight."
 )
 
 
@@ -104,6 +107,7 @@ Weapon = Annotated[str, Among(lambda who: weapons_of(who))]
 Technique = Annotated[Manoeuvre | None, Among(lambda who, weapon: manoeuvres_with(who, weapon))]
 Distance = Annotated[Metres, Label("Distance (m)")]
 ToDodge = Annotated[Amount, Label("Combat bonus moved to dodge")]
+Hinder = Annotated[bool, Label("Wounds hinder")]
 
 
 def is_psychic(item: Bought | None) -> bool:
@@ -148,20 +152,35 @@ def _unreliable_roll(who: Character, item: Bought | None) -> int | None:
     return control_target(max(controls, default=0) + now.general_modifier, item.active_points)
 
 
+def overstretched(who: Character, item: Bought | None, distance: int) -> bool:
+    """Whether a close blow needs Stretching to go twice as far, which leaves no dodge."""
+    if not distance or (
+        item and (item.power.spec.reach is not Reach.NONE or "ranged" in item.kinds)
+    ):
+        return False
+    arms, stretch = values(who).altered("reach"), 2 * values(who).levels("stretching")
+    return arms + stretch < distance <= arms + 2 * stretch
+
+
+def reach_of(who: Character, item: Bought | None) -> int:
+    """In metres, without the length of an arm."""
+    if not item or "lethal_field" in item.kinds:
+        return 0
+    if "physical" in item.kinds:
+        return 5 * item.active_points
+    if item.power.kind.endswith("ranged_attack"):
+        return measures.METRES_A_POINT * values(who).level(item)
+    ranged = item.power.spec.reach is not Reach.NONE or "ranged" in item.kinds
+    return measures.METRES_A_POINT * item.active_points if ranged else 0
+
+
 def _range_modifier(who: Character, item: Bought | None, distance: int) -> int:
     now = values(who)
-    if is_psychic(item) or distance <= now.altered("reach") + 2 * now.levels("stretching"):
+    if not distance or is_psychic(item) or overstretched(who, item, distance):
         return 0
-    reach = 0
-    if item and "physical" in item.kinds:
-        reach = 5 * item.active_points
-    elif item and "lethal_field" not in item.kinds:
-        by_level = item.power.kind.endswith("ranged_attack")
-        ranged = item.power.spec.reach is not Reach.NONE or "ranged" in item.kinds
-        reach = (
-            ranged * measures.METRES_A_POINT * (now.level(item) if by_level else item.active_points)
-        )
-    if distance > reach:
+    if distance <= now.altered("reach") + 2 * now.levels("stretching"):
+        return 0
+    if distance > reach_of(who, item):
         raise RpgkitError("{distance} m is out of reach.", distance=distance)
     return 0 if item and "no_range_penalty" in item.kinds else measures.range_penalty(distance)
 
@@ -179,37 +198,45 @@ def aim(
     bonus = combat_bonus(who, item, manoeuvre is not None)
     if to_dodge > bonus:
         raise RpgkitError("The combat bonus with this is only {bonus}.", bonus=bonus)
-    if to_dodge > combat_bonus(who, item, manoeuvre is not None, to_dodge=True):
+    if to_dodge and to_dodge > combat_bonus(who, item, manoeuvre is not None, to_dodge=True):
         raise RpgkitError("A bonus with guns cannot go to the dodge.")
     combat = now.combat(psychic) + bonus - to_dodge + now.general_modifier
     combat += _range_modifier(who, item, distance) + (
         MANOEUVRES[manoeuvre].combat if manoeuvre else 0
     )
     dodge = values(target).dodge(psychic)
+    if not psychic and (now.alterations or values(target).alterations):
+        combat, dodge = _unseen(who, item, target, combat, dodge, distance > 0)
     return combat, min(dodge, AREA_DODGE) if item and item.find("area") else dodge
 
 
-def out_of_touch(who: Character, item: Bought | None, target: Character) -> bool:
-    """Whether intangibility keeps the two apart."""
-    kinds = item.kinds if item else []
-    if values(who).intangible and "tangible" not in kinds:
-        return True
-    return values(target).intangible and "coherent" not in kinds and not is_psychic(item)
+def _unseen(
+    who: Character, item: Bought | None, target: Character, combat: int, dodge: int, ranged: bool
+) -> tuple[int, int]:
+    """Combat and dodge, once the Invisibility of either side is counted."""
+    penalty = senses.aim_at(who, target)
+    if penalty is None:
+        betrayed = any(map(senses.shows, values(target).on))
+        located = target.name in who.located
+        combat = measures.against_the_unseen(combat, 0, located, ranged, True, betrayed).combat
+    if senses.aim_at(target, who) is None and dodge > 0:
+        located = who.name in target.located
+        seen = senses.shows(item)
+        dodge = measures.against_the_unseen(0, min(dodge, 1000), located, ranged, True, seen).dodge
+    return combat + (penalty or 0), dodge
 
 
-def behind_own_barrier(who: Character, item: Bought | None) -> bool:
-    closed = [b for b in values(who).running("barrier") if not b.find("permeable")]
-    passes = item and (not deals_damage(item) or item.find("indirect") or item.find("out_of_phase"))
-    return bool(closed) and not is_psychic(item) and not passes
+_stance = lru_cache(maxsize=256)(Stance)
 
 
 def stance_after(
     item: Bought | None, manoeuvre: Manoeuvre | None = None, to_dodge: int = 0
 ) -> Stance:
+    """How an action leaves the dodges until the next."""
     kinds, psychic = item.kinds if item else [], is_psychic(item)
-    return Stance(
-        dodge=(MANOEUVRES[manoeuvre].dodge if manoeuvre else 0) + to_dodge * (not psychic),
-        mind_dodge=to_dodge * psychic,
+    return _stance(
+        dodge=(MANOEUVRES[manoeuvre].dodge if manoeuvre else 0) + (0 if psychic else to_dodge),
+        mind_dodge=to_dodge if psychic else 0,
         halved="half_dodge" in kinds,
         still="no_dodge" in kinds,
     )
@@ -241,106 +268,3 @@ def blow_of(who: Character, weapon: str, manoeuvre: Manoeuvre | None = None) -> 
         stuns_only=bool(mental) or "stun_only" in kinds,
         shots=5 * 2 ** (bursts - 1) if bursts else 1,
     )
-
-
-def pierces(item: Bought | None, protections: list[Bought]) -> bool:
-    resilience = max((guard.times("resilient") for guard in protections), default=0)
-    return bool(item and item.times("piercing") > resilience)
-
-
-def protections_against(target: Character, item: Bought | None, aggravated: bool) -> list[Bought]:
-    """The powers that stand against a blow. Of a Defence and a Barrier in one framework, only the
-    better counts."""
-    now = values(target)
-    if is_psychic(item):
-        return now.running("psychic_defence")
-    if item and item.find("out_of_phase"):
-        return now.running("reality_defence") if "rephased" in item.kinds else []
-    best: dict[object, Bought] = {}
-    for guard in (*now.running("defence"), *now.running("barrier")):
-        group = guard.framework or guard.key
-        best[group] = max(
-            best.get(group, guard), guard, key=lambda g: now.protection(g, aggravated)
-        )
-    return list(best.values())
-
-
-def bonds_on(target: Character) -> Condition | None:
-    """The paralysis that a blow from outside meets."""
-    held = values(target).suffering("paralysis")
-    return next((bonds for bonds in held if "fully_permeable" not in bonds.modifiers), None)
-
-
-def guard_against(target: Character, item: Bought | None, aggravated: bool) -> Guard:
-    now = values(target)
-    usual = not is_psychic(item) and not (item and item.find("out_of_phase"))
-    protection = barrier = 0
-    if usual:
-        protection = (
-            now.altered("reinforced") if aggravated else now.altered("fortified") + now.resistance
-        )
-    shaky = []
-    for guard in protections_against(target, item, aggravated):
-        points, roll = now.protection(guard, aggravated), works_on(target, guard)
-        points *= not worn_out(guard)
-        if guard.power.kind == "barrier":
-            barrier += 0 if item and item.find("indirect") else points
-        elif roll is None:
-            protection += points
-        elif points:
-            shaky.append((points, roll))
-    bonds = bonds_on(target)
-    found = Guard(now.vitality, protection, barrier, tuple(shaky))
-    if not bonds or not usual:
-        return found
-    return found._replace(
-        bonds=(bonds.defence, bonds.amount), shields="ductile" not in bonds.modifiers
-    )
-
-
-class Exchange(NamedTuple):
-    """All that one sheet's attack on another depends on."""
-
-    to_hit: int
-    blow: Blow
-    guard: Guard
-    works_on: int | None
-
-
-def exchange(
-    who: Character,
-    weapon: str,
-    target: Character,
-    manoeuvre: Manoeuvre | None = None,
-    distance: int = 0,
-    to_dodge: int = 0,
-) -> Exchange:
-    item = bought(who).get(weapon)
-    combat, dodge = aim(who, item, target, manoeuvre, distance, to_dodge)
-    blow = blow_of(who, weapon, manoeuvre)
-    blow = blow._replace(piercing=pierces(item, protections_against(target, item, blow.aggravated)))
-    if out_of_touch(who, item, target):
-        blow = Blow(0)
-    roll = None if item and "burns_out" in item.kinds else works_on(who, item)
-    return Exchange(combat - dodge, blow, guard_against(target, item, blow.aggravated), roll)
-
-
-@rule(
-    title="One character's attack on another",
-    headline="hit",
-    chart="consciousness_lost",
-    example={"who": "Cinder", "target": "Street tough"},
-    rulings=[blows.REBUILT, FISTS, MISSING_MANOEUVRES, PHASES, GUN_BONUS, UNSEEN],
-)
-def attack_odds(
-    who: Character,
-    target: Character,
-    weapon: Weapon,
-    manoeuvre: Technique = None,
-    distance: Distance = 0,
-    modifier: Adjustment = 0,
-    to_dodge: ToDodge = 0,
-) -> Chance[Attack]:
-    """An attack read from two sheets: bonuses, wounds, modifiers and the powers that are on."""
-    found = exchange(who, weapon, target, manoeuvre, distance, to_dodge)
-    return blows.resolve(found.to_hit + modifier, found.blow, found.guard, found.works_on)

@@ -1,10 +1,11 @@
 """What a sheet holds. Its prices, values and faults are all worked out from this."""
 
 from collections.abc import Sequence
+from functools import cached_property
 from typing import Annotated, Any, Self
 
 from rpgkit import rules
-from rpgkit.rules import Between, Label, Prose, Record, Unlisted
+from rpgkit.rules import Between, Label, Private, Prose, Record, Refers, Unlisted
 from rpgkit.systems.variations.basics.abilities import FREE_SCORE, BaseFive, Boxes, HumanMaximum
 from rpgkit.systems.variations.basics.terms import PowerLevel
 from rpgkit.systems.variations.creation.entries import (
@@ -40,6 +41,20 @@ class Stance(Record):
     halved: bool = False
     still: bool = False
     recovering: bool = False
+    combat: Annotated[int, Between(-1000, 0)] = 0
+    flat_out: bool = False
+
+
+class Convalescence(Record):
+    """The days that count toward the next healing, and how they were spent."""
+
+    days: Annotated[int, Between(0, 10**6)] = 0
+    resting: bool = True
+    cared_for: bool = True
+    stable: bool = False
+
+
+AT_EASE = Stance()
 
 
 def _renamed(old: Sequence[Framework | Power], new: Sequence[Framework | Power]) -> dict[str, str]:
@@ -80,18 +95,45 @@ class Build(rules.Character):
     stance: Annotated[Stance, Unlisted()] = Stance()
     notes: Annotated[str, Prose()] = ""
 
+    knocked_back: Annotated[int, Between(0, 10**6), Label("Knocked back (m)")] = 0
+    gagged: Annotated[bool, Label("Cannot speak")] = False
+    hands_busy: Annotated[bool, Label("Cannot gesture")] = False
+    located: Annotated[tuple[str, ...], Refers("characters"), Label("Has located"), Private()] = ()
+    convalescence: Annotated[Convalescence, Unlisted()] = Convalescence()
+    critical_turns: Annotated[int, Between(0, 10**6), Unlisted()] = 0
+
+    @cached_property
+    def worked_out(self) -> dict[str, Any]:
+        """Where what follows from this sheet is kept. A changed copy starts afresh."""
+        return {}
+
     def changed(self, **changes: Any) -> Self:
-        """What named a framework or a power follows it when it is renamed."""
         new = super().changed(**changes)
-        if not changes or not changes.keys() <= {"frameworks", "powers"}:
-            return new
-        renamed = _renamed(self.frameworks, new.frameworks) | _renamed(self.powers, new.powers)
-        if not renamed:
-            return new
-        return new.changed(
-            powers=[p.changed(framework=renamed.get(p.framework, p.framework)) for p in new.powers],
-            skills=[s.changed(group=renamed.get(s.group, s.group)) for s in new.skills],
+        if changes and changes.keys() <= {"frameworks", "powers"}:
+            return new._following(self)
+        return new
+
+    def edited(self, before: Self) -> Self:
+        """A handicap that is given the name of one of the rulebook's takes its values."""
+        same_count = len(self.handicaps) == len(before.handicaps)
+        known = rules.names(before.handicaps if same_count else self.handicaps)
+        handicaps = tuple(
+            h if h.name in known else h.changed(**h.sampled()) for h in self.handicaps
+        )
+        sheet = self if handicaps == self.handicaps else self.changed(handicaps=handicaps)
+        return sheet._following(before)
+
+    def _following(self, before: Self) -> Self:
+        """What named a framework or a power follows it when it is renamed."""
+        frames = _renamed(before.frameworks, self.frameworks)
+        powers = _renamed(before.powers, self.powers)
+        if not frames and not powers:
+            return self
+        groups = frames | powers
+        return self.changed(
+            powers=[p.changed(framework=frames.get(p.framework, p.framework)) for p in self.powers],
+            skills=[s.changed(group=groups.get(s.group, s.group)) for s in self.skills],
             martial_arts=[
-                a.changed(weapon=renamed.get(a.weapon, a.weapon)) for a in new.martial_arts
+                a.changed(weapon=powers.get(a.weapon, a.weapon)) for a in self.martial_arts
             ],
         )

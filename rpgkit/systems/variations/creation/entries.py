@@ -1,21 +1,35 @@
 """The lines of a sheet: what was bought, and what has befallen the character."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Mapping
 from typing import Annotated, Any
 
-from rpgkit.rules import Between, Guide, Label, Record, Suggest, Term, Unlisted, signed, translate
+from rpgkit.rules import (
+    Between,
+    Guide,
+    Label,
+    Record,
+    Refers,
+    Suggest,
+    Term,
+    Unlisted,
+    signed,
+    translate,
+)
 from rpgkit.systems.variations.basics.terms import (
     Category,
     Duration,
     FrameworkKind,
     Frequency,
     Manoeuvre,
+    Sense,
     Severity,
     Unit,
     WeaponGroup,
 )
 from rpgkit.systems.variations.lists import fitting
 from rpgkit.systems.variations.lists.catalogue import (
+    EFFECTS,
+    HANDICAPS,
     MODIFIERS,
     POWERS,
     SKILLS,
@@ -64,6 +78,19 @@ def _modifier_menu(
     return priced(fitting.offered_to_framework(framework.kind, members, others))
 
 
+def _modifier_subjects(modifier: "Modifier") -> dict[Any, str]:
+    """The sense that a modifier veils, or the defence that meets an attack out of phase."""
+    if modifier.spec.family != "out_of_phase":
+        return {None: "–"} | {sense: sense.label for sense in SUBJECTS["senses"]}
+    guards = [kind for kind, spec in POWERS.items() if spec.family == "special_defence"]
+    return {None: "–"} | {Subject(kind.value): kind.label for kind in guards}
+
+
+def _has_a_subject(modifier: "Modifier") -> bool:
+    veil = EFFECTS["veil"].get(modifier.kind, {})
+    return modifier.spec.family == "out_of_phase" or "senses" in veil or "groups" in veil
+
+
 class Modifier(Record):
     """An additive or a restriction. `price` replaces the list's, and `note` says what it means."""
 
@@ -71,6 +98,7 @@ class Modifier(Record):
     times: Annotated[int, Between(1, 100), Guide(lambda modifier: modifier.spec.repeats)] = 1
     price: Annotated[int | None, Between(-1000, 1000), Label("Own price")] = None
     note: str = ""
+    subject: Annotated[Subject | None, Guide(_has_a_subject, _modifier_subjects)] = None
 
     @property
     def spec(self) -> ModifierSpec:
@@ -87,7 +115,9 @@ class Modifier(Record):
     @property
     def text(self) -> str:
         words = [self.note] if self.kind == "custom" and self.note else [self.kind.label, self.note]
-        return " ".join(filter(None, [*words, f"× {self.count}" * (self.count > 1)]))
+        words.append(f"({self.subject.label})" if self.subject else "")
+        words.append(f"× {self.count}" if self.count > 1 else "")
+        return " ".join(filter(None, words))
 
 
 def _subject_menu(power: "Power") -> dict[Any, str]:
@@ -115,8 +145,16 @@ def _needs_permission(power: "Power") -> bool:
     )
 
 
+def _lets_through(power: "Power") -> bool:
+    return power.kind in ("intangibility", "barrier", "paralysis")
+
+
 class Power(Record):
-    """`subject` is the characteristic, skill, sense or weapon group that the power is about."""
+    """`subject` is the characteristic, skill, sense or weapon group that the power is about.
+
+    `tags` say what it is made of, such as fire. `open_to` are the tags that get through it: the
+    weaknesses of an Intangibility, or what a permeable Barrier or paralysis lets pass.
+    """
 
     kind: Annotated[PowerKind, Label("Power"), Guide(choices=lambda: by_label(PowerKind))] = (
         PowerKind("ranged_attack")
@@ -129,7 +167,9 @@ class Power(Record):
     ] = 0
     subject: Annotated[Subject | None, Guide(_subject_label, _subject_menu)] = None
     framework: Annotated[
-        str, Guide(lambda who, power: bool(who.frameworks or power.framework), _framework_menu)
+        str,
+        Refers("frameworks"),
+        Guide(lambda who, power: bool(who.frameworks or power.framework), _framework_menu),
     ] = ""
     name: Annotated[str, Label("What it is")] = ""
     modifiers: tuple[Modifier, ...] = ()
@@ -140,6 +180,17 @@ class Power(Record):
     used: Annotated[Count, Label("Charges used"), Guide(lambda power: power.used > 0)] = 0
     wear: Annotated[Count, Guide(lambda power: power.wear > 0)] = 0
     jammed: Annotated[bool, Guide(lambda power: power.jammed)] = False
+    tags: Annotated[tuple[str, ...], Label("Tags, such as fire")] = ()
+    open_to: Annotated[tuple[str, ...], Label("Tags that get through"), Guide(_lets_through)] = ()
+    focus_lost: Annotated[bool, Guide(lambda power: power.focus_lost)] = False
+    lent: Annotated[bool, Guide(lambda power: power.lent)] = False
+    granted_by: Annotated[
+        str, Refers("characters", essential=True), Guide(lambda power: bool(power.granted_by))
+    ] = ""
+
+    @property
+    def key(self) -> str:
+        return self.name or self.kind.value
 
     @property
     def spec(self) -> PowerSpec:
@@ -203,7 +254,7 @@ class MartialArt(Record):
 
     name: Annotated[str, Label("Martial art")]
     manoeuvres: tuple[Manoeuvre, ...] = ()
-    weapon: Annotated[str, Guide(choices=_weapon_menu)] = ""
+    weapon: Annotated[str, Refers("powers", key="key"), Guide(choices=_weapon_menu)] = ""
     extra_levels: Annotated[Count, Label("Extra damage levels")] = 0
 
 
@@ -214,6 +265,16 @@ class Handicap(Record):
     severity: Severity = Severity.STRONG
     frequency: Frequency = Frequency.FREQUENT
     category: Category = Category.BEHAVIOUR
+
+    def sampled(self) -> Mapping[str, Any]:
+        """The values of the rulebook's handicap of this name, in either language."""
+        for sample, spec in HANDICAPS.items():
+            if self.name.casefold() in (sample.english.casefold(), sample.french.casefold()):
+                return dict(spec)
+        return {}
+
+    def starting_values(self) -> Mapping[str, Any]:
+        return self.sampled() if self.model_fields_set == {"name"} else {}
 
 
 class Condition(Record):
@@ -229,8 +290,11 @@ class Condition(Record):
     amount: Annotated[int, Between(-100_000, 100_000)] = 1
     subject: Annotated[Subject | None, Guide(lambda condition: bool(condition.subject))] = None
     defence: Annotated[Count, Guide(lambda condition: condition.kind == "paralysis")] = 0
-    source: Annotated[str, Label("Caused by")] = ""
+    source: Annotated[str, Refers("characters"), Label("Caused by")] = ""
     complete: Annotated[bool, Guide(lambda condition: "transformation" in condition.kind)] = False
     tries: Annotated[Count, Unlisted()] = 0
     at_first: Annotated[int, Between(0, 100_000), Unlisted()] = 0
     modifiers: Annotated[tuple[ModifierKind, ...], Unlisted()] = ()
+    open_to: Annotated[tuple[str, ...], Unlisted()] = ()
+    senses: Annotated[tuple[Sense, ...], Unlisted()] = ()
+    groups: Annotated[tuple[Sense, ...], Unlisted()] = ()

@@ -12,10 +12,10 @@ from rpgkit.systems.variations.basics.terms import (
     Unit,
     WeaponGroup,
 )
-from rpgkit.systems.variations.creation import ledger, prices
+from rpgkit.systems.variations.creation import ledger, prices, purchases
 from rpgkit.systems.variations.creation.build import Build
 from rpgkit.systems.variations.creation.entries import Framework, MartialArt, Modifier, Skill
-from rpgkit.systems.variations.creation.prices import Bought, bought, members
+from rpgkit.systems.variations.creation.purchases import Bought, bought, members
 from rpgkit.systems.variations.creation.values import values
 from rpgkit.systems.variations.lists import fitting
 from rpgkit.systems.variations.lists.catalogue import OWN_FAMILIES
@@ -51,7 +51,7 @@ def _modifier_faults(who: Build, item: Bought) -> Iterator[str]:
         if (modifier.spec.needs_permission or natural) and not power.allowed:
             yield translate("{name} needs the game master's permission.", name=label)
     yield from _clashes(power.modifiers, item.inherited)
-    if [item] in prices.linked_groups(bought(who).values()):
+    if [item] in purchases.linked_groups(bought(who).values()):
         yield translate("No other power is linked to it.")
     if "skill_roll" in item.kinds and not values(who).skill_levels("control"):
         yield translate("Its skill roll needs the Control skill.")
@@ -74,7 +74,7 @@ def _framing_faults(who: Build, item: Bought) -> Iterator[str]:
             "Under 4 points, it needs the game master's permission to be in a framework."
         )
     held = members(who, item.framework)
-    reserve = prices.reserve_of(item.framework, held)
+    reserve = purchases.reserve_of(item.framework, held)
     if item.own_points > reserve:
         yield translate(
             "It is worth {points} points before restrictions, and the reserve is only {reserve}.",

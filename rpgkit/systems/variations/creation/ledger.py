@@ -18,16 +18,17 @@ from rpgkit.systems.variations.basics.terms import (
     Unit,
     WeaponGroup,
 )
-from rpgkit.systems.variations.creation import prices
+from rpgkit.systems.variations.creation import prices, purchases
 from rpgkit.systems.variations.creation.build import Build
 from rpgkit.systems.variations.creation.entries import Framework, Modifier, Power, Skill
-from rpgkit.systems.variations.creation.prices import Bought, Price, bought, members, worked
+from rpgkit.systems.variations.creation.prices import Price, worked
+from rpgkit.systems.variations.creation.purchases import Bought, bought, members
 from rpgkit.systems.variations.creation.values import values
 from rpgkit.systems.variations.lists import measures
 
 
 class Line(NamedTuple):
-    """`paid` is false for the powers of a Conception, whose reserve has paid for them."""
+    """`paid` is false for the powers of a Conception, and for those that are lent."""
 
     text: str
     price: Price
@@ -64,12 +65,13 @@ def power_title(power: Power) -> str:
 
 def power_line(item: Bought) -> Line:
     text = _with_modifiers(power_title(item.power), item.power.modifiers)
-    return Line(text, item.price, item.within is not FrameworkKind.CONCEPTION)
+    paid = item.within is not FrameworkKind.CONCEPTION and not item.power.granted_by
+    return Line(text, item.price, paid)
 
 
 def framework_line(who: Build, framework: Framework) -> Line:
     held = members(who, framework)
-    reserve = prices.reserve_of(framework, held)
+    reserve = purchases.reserve_of(framework, held)
     if framework.kind in prices.DIVISORS:
         reserve += sum(max(modifier.points, 0) for modifier in framework.modifiers)
     title = translate(
@@ -79,7 +81,7 @@ def framework_line(who: Build, framework: Framework) -> Line:
         reserve=reserve,
     )
     return Line(
-        _with_modifiers(title, framework.modifiers), prices.framework_price(framework, held)
+        _with_modifiers(title, framework.modifiers), purchases.framework_price(framework, held)
     )
 
 

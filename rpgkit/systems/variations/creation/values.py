@@ -1,7 +1,9 @@
 """A character's values just now, with the powers that are on and all that has befallen them."""
 
 from collections.abc import Iterator
-from functools import cached_property, lru_cache
+from fractions import Fraction
+from functools import cached_property
+from math import prod
 
 from rpgkit.systems.variations.basics import abilities
 from rpgkit.systems.variations.basics.abilities import MULTIPLIERS, Wound, Wounded
@@ -9,14 +11,13 @@ from rpgkit.systems.variations.basics.resolution import nearest
 from rpgkit.systems.variations.basics.terms import (
     Ability,
     Characteristic,
-    Duration,
     Family,
-    FrameworkKind,
+    Hazard,
     WeaponGroup,
 )
 from rpgkit.systems.variations.creation.build import Build
 from rpgkit.systems.variations.creation.entries import Condition, Skill
-from rpgkit.systems.variations.creation.prices import Bought, bought, linked_groups
+from rpgkit.systems.variations.creation.purchases import Bought, bought, linked_groups
 from rpgkit.systems.variations.lists import measures
 from rpgkit.systems.variations.lists.catalogue import SkillKind
 from rpgkit.systems.variations.lists.measures import Alteration
@@ -24,37 +25,6 @@ from rpgkit.systems.variations.lists.measures import Alteration
 COMBAT_BASE = 6
 USAGE_ROLL = 4
 ALTERATIONS: set[str] = set(Alteration)
-
-
-def needs_concentration(item: Bought) -> bool:
-    spec, kinds = item.power.spec, item.kinds
-    if "always_on" in kinds:
-        return False
-    if "switched" in kinds or "concentration" in kinds or item.within is FrameworkKind.SYNERGY:
-        return True
-    if item.framework and item.power.kind in ("characteristic", "skill"):
-        return True
-    return (
-        spec.concentration and "permanent" not in kinds and not 0 < item.power.level <= spec.human
-    )
-
-
-def rolls_against_blows(item: Bought) -> bool:
-    """Whether, if unreliable, it rolls each time it is tested rather than once to come on."""
-    return item.power.kind.endswith("defence")
-
-
-def runs_by_itself(item: Bought) -> bool:
-    """Whether it is on without being switched on."""
-    if item.duration is Duration.INSTANT or item.within is FrameworkKind.ALTERNATIVE:
-        return False
-    if "always_on" in item.kinds:
-        return True
-    if item.find("charges") or (item.find("unreliable") and not rolls_against_blows(item)):
-        return False
-    if item.duration is Duration.PERMANENT:
-        return item.power.kind == "defence" or "permanent" not in item.kinds
-    return not needs_concentration(item)
 
 
 def _toward_zero(points: int, price: int) -> int:
@@ -70,18 +40,28 @@ def _lent_skill(item: Bought, level: int) -> Skill:
 class Values:
     def __init__(self, who: Build) -> None:
         self.who = who
-        self.on = [
-            item
-            for item in bought(who).values()
-            if (not item.power.jammed or (item.power.active and "burns_out" in item.kinds))
-            and (runs_by_itself(item) or (item.power.active and item.duration != "instant"))
-        ]
+        on = [item for item in bought(who).values() if item.is_on and not self._stifled(item)]
+        self.on = [item for item in on if item.find("exclusive")][:1] or on
+        self._running: dict[tuple[str, str | None], list[Bought]] = {}
+
+    def _stifled(self, item: Bought) -> bool:
+        """Whether it needs gestures or words throughout, and cannot have them."""
+        gate = item.effect("gate")
+        if not gate:
+            return False
+        return bool((gate["keep_hands"] and self.tied) or (gate["keep_voice"] and self.who.gagged))
+
+    @property
+    def tied(self) -> bool:
+        return self.who.hands_busy or bool(self.suffering("paralysis"))
 
     def suffering(self, kind: str) -> list[Condition]:
         return [condition for condition in self.who.conditions if condition.kind == kind]
 
     def adjusted(self, subject: str) -> int:
         """The creation points that adjustments have added to a value."""
+        if not self.who.conditions:
+            return 0
         return sum(
             c.amount for c in self.who.conditions if c.subject == subject and is_adjustment(c)
         )
@@ -93,12 +73,14 @@ class Values:
 
     def running(self, kind: str, about: str | None = None) -> list[Bought]:
         """The powers of a kind that count. Those of one framework do not add up."""
+        if (kind, about) in self._running:
+            return self._running[kind, about]
         best: dict[object, Bought] = {}
         for item in self.on:
             if item.power.kind == kind and (about is None or item.power.about == about):
                 group = item.framework or item.key
-                best[group] = max(best.get(group, item), item, key=self.level)
-        return list(best.values())
+                best[group] = max(best[group], item, key=self.level) if group in best else item
+        return self._running.setdefault((kind, about), list(best.values()))
 
     def levels(self, kind: str, about: str | None = None) -> int:
         return sum(map(self.level, self.running(kind, about)))
@@ -110,13 +92,17 @@ class Values:
         return {kind: measures.alteration(kind, level) for kind, level in levels.items()}
 
     def altered(self, field: str) -> int:
-        return sum(getattr(change, field) for change in self.alterations.values())
+        changes = self.alterations
+        return sum(getattr(change, field) for change in changes.values()) if changes else 0
 
     def _score(self, trait: Characteristic, without: str) -> int:
         powers = [i for i in self.running("characteristic", trait) if without not in i.kinds]
         score = getattr(self.who.characteristics, trait) + sum(map(self.level, powers))
-        score += self.altered("strength") * (trait is Characteristic.STRENGTH)
-        return int(score - self.who.vitality_lost * (trait is Characteristic.VITALITY))
+        if trait is Characteristic.STRENGTH:
+            score += self.altered("strength")
+        if trait is Characteristic.VITALITY:
+            score -= self.who.vitality_lost
+        return int(score)
 
     def score(self, trait: Characteristic, without: str = "") -> int:
         change = _toward_zero(self.adjusted(trait), MULTIPLIERS[trait])
@@ -127,26 +113,26 @@ class Values:
         """As resistance, recovery and Conscience see it: adjustments do not count."""
         return _bounded(self._score(Characteristic.VITALITY, "no_abilities"))
 
-    @property
+    @cached_property
     def celerity(self) -> int:
         """As action ranks see it."""
         ranks = _toward_zero(self.adjusted(Ability.ACTIONS), 3)
         return _bounded(self.score(Characteristic.CELERITY, "no_abilities") + ranks)
 
-    @property
+    @cached_property
     def initiative(self) -> int:
         return self.score(Characteristic.CELERITY) + bool(self.skill_levels("quick_fighter"))
 
-    @property
+    @cached_property
     def full_consciousness(self) -> int:
         return abilities.full_consciousness(self.vitality) + self.altered("extra_conscience")
 
-    @property
+    @cached_property
     def consciousness(self) -> int:
         drained = 4 * self.adjusted(Ability.CONSCIOUSNESS)
         return self.full_consciousness + drained - self.who.consciousness_lost
 
-    @property
+    @cached_property
     def boxes(self) -> int:
         """On the usual track of ten, without those of Growth."""
         return min(max(self.who.boxes - self.adjusted(Ability.BOXES), 0), 10_000)
@@ -155,7 +141,7 @@ class Values:
     def wound(self) -> Wounded:
         return abilities.wound_state(self.boxes, self.vitality)
 
-    @property
+    @cached_property
     def standing(self) -> bool:
         return self.consciousness > 0 and not self.who.coma and self.wound.state is not Wound.DEAD
 
@@ -168,7 +154,7 @@ class Values:
     def skill_levels(self, kind: str) -> int:
         return sum(skill.level for skill in self.skills if skill.kind == kind)
 
-    @property
+    @cached_property
     def general_modifier(self) -> int:
         return self.wound.penalty + self.skill_levels("general_ranks")
 
@@ -184,7 +170,10 @@ class Values:
     @property
     def rolls(self) -> dict[str, tuple[str, int]]:
         """Everything that can be rolled, with its label and its value before wounds."""
-        found = {trait.value: (trait.label, self._roll(trait)) for trait in Characteristic}
+        found = {
+            trait.value: (trait.label, self._roll(trait, "no_abilities"))
+            for trait in Characteristic
+        }
         found["perception"] = (
             Family.PERCEPTION.label,
             self._roll(Characteristic.DISCERNMENT, "no_abilities"),
@@ -208,7 +197,10 @@ class Values:
 
     def combat(self, psychic: bool = False) -> int:
         trait = Characteristic.EGO if psychic else Characteristic.DEXTERITY
-        return COMBAT_BASE + self.score(trait, "no_skills")
+        combat, stance = COMBAT_BASE + self.score(trait, "no_skills"), self.who.stance
+        if psychic or not (stance.combat or stance.flat_out):
+            return combat
+        return 0 if stance.flat_out else max(combat + stance.combat, 0)
 
     def dodge(self, psychic: bool = False) -> int:
         stance = self.who.stance
@@ -220,11 +212,13 @@ class Values:
         held = {family for item in self.on for family in item.kinds}
         if stance.still or "constant_no_dodge" in held or self.suffering("paralysis"):
             return 0
+        if stance.flat_out:
+            return 2 * self.skill_levels("flat_out_dodge")
         trained = 2 * self.skill_levels("dodge") + self.altered("dodge")
         dodge = self.score(Characteristic.DEXTERITY, "no_skills") + trained + stance.dodge
         return nearest(dodge, 2) if stance.halved or "constant_half_dodge" in held else dodge
 
-    @property
+    @cached_property
     def resistance(self) -> int:
         return abilities.natural_resistance(self.vitality)
 
@@ -241,14 +235,33 @@ class Values:
         own = sum(self.protection(item, aggravated) for item in self.running("defence"))
         return own + self.altered("reinforced" if aggravated else "fortified")
 
-    @property
+    @cached_property
     def intangible(self) -> bool:
         return self.levels("intangibility") >= measures.FULLY_INTANGIBLE
+
+    @property
+    def kinetic_defence(self) -> int:
+        """The metres taken off knockback. Shrinking, which adds some, is counted apart."""
+        sturdy = (max(change.kinetic_defence, 0) for change in self.alterations.values())
+        return 3 * self.levels("kinetic_defence") + sum(sturdy)
+
+    @property
+    def mass(self) -> Fraction:
+        """In kilograms, from the 100 that the rulebook takes for a person."""
+        return prod((change.mass for change in self.alterations.values()), start=Fraction(100))
+
+    def bears(self, hazard: Hazard) -> int:
+        """The highest grade of a hazard that does this character no harm."""
+        spellings = {hazard.value, hazard.english.casefold(), hazard.french.casefold()}
+        named = [
+            self.level(i) for i in self.on if i.power.kind == "adaptation" and i.tags & spellings
+        ]
+        return max([0, *named, *(item.effect("hazard")[hazard] for item in self.on)])
 
     def speed(self, movement: str) -> measures.Speed:
         items = self.running(movement)
         doublings = min(sum(item.times("faster_flat_out") for item in items), 1000)
-        strength = self.score(Characteristic.STRENGTH, "no_abilities")
+        strength = _bounded(self._score(Characteristic.STRENGTH, "no_abilities"))
         return measures.speed(movement, min(self.levels(movement), 1000), strength, doublings)  # type: ignore[arg-type]
 
     def _in_use(self, used: Bought | None) -> Iterator[Bought]:
@@ -257,12 +270,14 @@ class Values:
 
     def concentration(self, used: Bought | None = None) -> int:
         """How many powers take concentration. A linked group is one, and autofire is two."""
-        items = list(filter(needs_concentration, self._in_use(used)))
+        items = [item for item in self._in_use(used) if item.needs_concentration]
         shared = sum(len(group) - 1 for group in linked_groups(items))
         return sum(2 if item.find("autofire") else 1 for item in items) - shared
 
     def upkeep(self, used: Bought | None = None) -> int:
         """The Conscience that one action costs."""
+        if not used and not self.on:
+            return 0
         tiring = [(item, item.find("tiring")) for item in self._in_use(used)]
         tired = sum(
             measures.fatigue(min(i.active_points, 10_000), m.spec.figure) for i, m in tiring if m
@@ -279,6 +294,8 @@ def _bounded(score: int) -> int:
     return min(max(score, -20), 1000)
 
 
-@lru_cache(maxsize=128)
 def values(who: Build) -> Values:
-    return Values(who)
+    kept = who.worked_out
+    if "values" not in kept:
+        kept["values"] = Values(who)
+    return kept["values"]  # type: ignore[no-any-return]

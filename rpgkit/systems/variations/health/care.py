@@ -5,7 +5,8 @@ from fractions import Fraction
 from typing import Annotated
 
 from rpgkit.chance import Roll, die, sure
-from rpgkit.rules import Between, Label, Report, RpgkitError, Ruling, Turn, rule, translate
+from rpgkit.rules import Between, Label, Report, RpgkitError, Ruling, Turn, Unless, rule, translate
+from rpgkit.systems.variations import clock
 from rpgkit.systems.variations.basics.abilities import (
     FULL_TRACK,
     Boxes,
@@ -15,14 +16,19 @@ from rpgkit.systems.variations.basics.abilities import (
     wound_state,
 )
 from rpgkit.systems.variations.basics.resolution import Adjustment, Amount, Effect, roll_under
-from rpgkit.systems.variations.basics.terms import Duration, Period
+from rpgkit.systems.variations.basics.terms import Duration, Hazard, Period
 from rpgkit.systems.variations.character import Character
-from rpgkit.systems.variations.creation.prices import bought
+from rpgkit.systems.variations.creation.build import Convalescence
+from rpgkit.systems.variations.creation.purchases import bought, with_power
 from rpgkit.systems.variations.creation.values import Values, is_adjustment, values
 from rpgkit.systems.variations.scene import Scene
+from rpgkit.systems.variations.turns import Living, Standing, paralysed
 
 # Growth's own boxes come after this many.
 BEFORE_GROWTH = 5
+_SLIGHT = 2
+_TURN = 10
+_AFRESH = Convalescence()
 _DAY = 86_400
 _SECONDS = dict(
     zip(Period, (1, 5, 10, 60, 3600, _DAY, 7 * _DAY, 30 * _DAY, 90 * _DAY), strict=False)
@@ -31,7 +37,7 @@ _SECONDS = dict(
 CURRENT_VITALITY = Ruling("Death comes at 10 boxes plus the Vitality that a coma has left.")
 CALENDAR = Ruling(
     "A month is 30 days. Healing counts whole periods, each at the pace of the state that it "
-    "starts in, and days left over are lost."
+    "starts in. Days left over are kept, until a new wound or a change of rest or care."
 )
 
 
@@ -48,22 +54,34 @@ def cleared(boxes: int, growth_boxes: int, healed: int) -> tuple[int, int]:
 
 def harmed(who: Character, lost: int, boxes: int = 0) -> Character:
     """Someone who falls lets go of the powers that they were maintaining."""
-    track, extra = filled(who.boxes, who.growth_boxes, boxes, values(who).altered("extra_boxes"))
-    who = who.changed(
-        consciousness_lost=who.consciousness_lost + lost,
-        boxes=track,
-        growth_boxes=extra,
-        treated=who.treated and not boxes,
-    )
+    if boxes:
+        room = values(who).altered("extra_boxes")
+        track, extra = filled(who.boxes, who.growth_boxes, boxes, room)
+        who = who.changed(
+            consciousness_lost=who.consciousness_lost + lost,
+            boxes=track,
+            growth_boxes=extra,
+            treated=False,
+            stabilised=False,
+            convalescence=_AFRESH,
+        )
+    elif lost:
+        who = who.changed(consciousness_lost=who.consciousness_lost + lost)
     if values(who).standing:
+        return _unshaped(who)
+    for key, item in bought(who).items():
+        lasts = item.duration is Duration.PERMANENT or item.effect("timer")["outlasts"]
+        if item.power.active and not lasts:
+            who = with_power(who, key, active=False)
+    return _unshaped(who)
+
+
+def _unshaped(who: Character) -> Character:
+    """The powers of a shape go when Shapeshifting stops."""
+    own = [power for power in who.powers if power.granted_by != who.name]
+    if len(own) == len(who.powers) or values(who).running("shapeshifting"):
         return who
-    kept = [
-        i.power
-        if i.duration is Duration.PERMANENT or {"perpetual", "durable"} & set(i.kinds)
-        else i.power.changed(active=False)
-        for i in bought(who).values()
-    ]
-    return who.changed(powers=kept)
+    return who.changed(powers=own)
 
 
 def having_hurt(scene: Scene, who: Character, lost: int, boxes: int) -> Scene:
@@ -75,15 +93,42 @@ def having_hurt(scene: Scene, who: Character, lost: int, boxes: int) -> Scene:
 
 
 def mended(who: Character, regained: int = 0, boxes: int = 0) -> Character:
-    track, extra = cleared(who.boxes, who.growth_boxes, boxes)
+    """At normal size Growth's boxes take no healing, and go once the wound is slight."""
+    lost = max(who.consciousness_lost - regained, 0)
+    if not boxes and not who.coma and not who.stabilised:
+        return who if lost == who.consciousness_lost else who.changed(consciousness_lost=lost)
+    if values(who).altered("extra_boxes"):
+        track, extra = cleared(who.boxes, who.growth_boxes, boxes)
+    else:
+        track = max(who.boxes - boxes, 0)
+        extra = who.growth_boxes if track > _SLIGHT else 0
     critical = track >= FULL_TRACK
     return who.changed(
-        consciousness_lost=max(who.consciousness_lost - regained, 0),
+        consciousness_lost=lost,
         boxes=track,
         growth_boxes=extra,
         coma=who.coma and critical,
         stabilised=who.stabilised and critical,
+        critical_turns=who.critical_turns if critical else 0,
     )
+
+
+def regenerating(who: Character) -> Character:
+    """One turn of Regeneration. A critical wound first waits, then closes a box at a time."""
+    now = values(who)
+    level = min(now.levels("regeneration"), 20)
+    if not level:
+        return who
+    if now.wound.state is not Wound.CRITICAL:
+        return mended(who, boxes=regenerated(now.boxes, now.vitality, now.celerity, level))
+    healing = _TURN * (who.critical_turns + 1) - _SECONDS[quicker(Period.WEEK, level)]
+    pace, boxes = quicker(Period.DAY, level), 0
+    if healing > 0 and pace is Period.ACTION:
+        boxes = min(max(now.celerity, 0), 10)
+    elif healing > 0:
+        boxes = healing // _SECONDS[pace] - max(healing - _TURN, 0) // _SECONDS[pace]
+    who = who.changed(critical_turns=who.critical_turns + 1)
+    return mended(who, boxes=min(boxes, now.boxes - FULL_TRACK + 1))
 
 
 def regenerated(boxes: int, vitality: int, celerity: int, regeneration: int) -> int:
@@ -93,36 +138,32 @@ def regenerated(boxes: int, vitality: int, celerity: int, regeneration: int) -> 
     return max(vitality, 0) * times.get(pace, 0) if pace else 0
 
 
-def require_alive(who: Character) -> None:
-    if values(who).wound.state is Wound.DEAD:
-        raise RpgkitError("{name} is dead.", name=who.name)
-
-
-def require_standing(who: Character) -> None:
-    if not values(who).standing:
-        raise RpgkitError("{name} is down, and cannot act.", name=who.name)
-
-
-@rule(title="Take damage", rulings=[CURRENT_VITALITY])
+@rule(title="Take damage", rulings=[CURRENT_VITALITY], upfront=["lost", "boxes"])
 def wound(
     scene: Scene,
     who: Character,
     lost: Annotated[Amount, Label("Conscience lost")] = 0,
     boxes: Boxes = 0,
+    hazard: Hazard | None = None,
+    grade: Annotated[int, Between(1, 4, usual=(1, 4)), Label("Grade of the hazard")] = 1,
 ) -> Scene:
-    """Mark a fall, a backlash or any other harm. The boxes that Growth adds fill after the fifth.
-    As an option, 5 boxes at once may kill, and 10 always do."""
+    """Mark a fall or any other harm. An Adaptation wards off its hazard, up to its grade. The
+    boxes that Growth adds fill after the fifth. As an option, 5 boxes at once may kill, and 10
+    always do."""
+    if hazard and values(who).bears(hazard) >= grade:
+        return scene
     return having_hurt(scene, who, lost, boxes)
 
 
 @rule(title="Give first aid")
 def give_first_aid(
-    scene: Scene, who: Character, patient: Character, modifier: Adjustment = 0
+    scene: Scene,
+    who: Annotated[Standing, Unless(paralysed)],
+    patient: Living,
+    modifier: Adjustment = 0,
 ) -> Turn[Scene]:
     """Within the hour, and once only, a Medicine roll clears 1D2 boxes of a wound no worse than
     serious. For a patient in a critical state, it stops the loss of Vitality."""
-    require_standing(who)
-    require_alive(patient)
     now, state = values(who), values(patient).wound.state
     if "medicine" not in now.rolls:
         raise RpgkitError("{name} does not have the Medicine skill.", name=who.name)
@@ -153,18 +194,35 @@ def _next_healing(now: Values, resting: bool, cared_for: bool) -> tuple[Fraction
             _SECONDS[quicker(period, regeneration)] for period in (Period.WEEK, Period.DAY)
         )
         return Fraction(week + day * over), over
-    treatment = Fraction(10 * now.who.vitality_lost * _DAY, recovery)
-    return (treatment + _SECONDS[Period.MONTH], recovery) if resting and cared_for else None
+    if not (resting and cared_for):
+        return None
+    if now.who.convalescence.stable or not (now.who.vitality_lost or now.boxes > FULL_TRACK):
+        return Fraction(_SECONDS[Period.MONTH]), recovery
+    return Fraction(10 * now.who.vitality_lost * _DAY, recovery), now.boxes - FULL_TRACK
 
 
 def _healing(
     who: Character, resting: bool, cared_for: bool
 ) -> Iterator[tuple[Fraction, Character]]:
+    """Each stage of healing, with its day. The first makes a critical patient stable."""
     days = Fraction(0)
     while who.boxes and (step := _next_healing(values(who), resting, cared_for)):
         days += step[0] / _DAY
-        who = mended(who, boxes=step[1]).changed(vitality_lost=0)
+        who = _revived(who, step[0] // _DAY)
+        who = mended(who, boxes=step[1]).changed(convalescence=Convalescence(stable=True))
         yield days, who
+
+
+def _revived(who: Character, days: int) -> Character:
+    """Out of danger, the Vitality that a coma took comes back at a point a day."""
+    if values(who).wound.state is Wound.CRITICAL and not who.convalescence.stable:
+        return who
+    return who.changed(vitality_lost=max(who.vitality_lost - days, 0))
+
+
+def boxes_filled(who: Character) -> int:
+    """With those of Growth, while it is on."""
+    return values(who).boxes + min(who.growth_boxes, values(who).altered("extra_boxes"))
 
 
 Cared = Annotated[bool, Label("Under medical care")]
@@ -175,9 +233,7 @@ def healing_time(who: Character, resting: bool = True, cared_for: Cared = True) 
     """The days until each stage of healing. A critical patient first needs 10 days of care, divided
     by Vitality, for each point that the coma took."""
     steps = [(Fraction(0), who), *_healing(who, resting, cared_for)]
-    rows = [
-        (days, then.boxes + then.growth_boxes, values(then).wound.state) for days, then in steps
-    ]
+    rows = [(days, boxes_filled(then), values(then).wound.state) for days, then in steps]
     return Report(who.name, (translate("Days"), translate("Wound boxes"), translate("State")), rows)
 
 
@@ -189,24 +245,36 @@ DAILY_CARE = Ruling(
 @rule(title="Let days pass", rulings=[CALENDAR, DAILY_CARE])
 def rest(
     scene: Scene,
-    who: Character,
+    who: Living,
     days: Annotated[int, Between(0, 36_500, usual=(0, 30))] = 1,
     resting: bool = True,
     cared_for: Cared = True,
 ) -> Scene:
     """Out of combat, Conscience comes back in seconds, and adjustments and blindness wear off.
     Wounds heal at their own pace. After a day, charges and worn or jammed powers are restored."""
-    require_alive(who)
-    if scene.combat:
+    if scene.combat and who.name not in scene.combat.outside:
         raise RpgkitError("End the combat first.")
     kept = [c for c in who.conditions if not is_adjustment(c) and c.kind != "blindness"]
-    who = who.changed(conditions=kept, consciousness_lost=0, stance={})
+    who = who.changed(conditions=kept, consciousness_lost=0, stance={}, knocked_back=0)
     now = values(who)
     if days and who.coma and not cared_for and not now.levels("regeneration"):
         return scene.having(who.changed(vitality_lost=who.vitality_lost + max(now.vitality, 0)))
-    if now.wound.state is not Wound.CRITICAL:
-        who = who.changed(vitality_lost=max(who.vitality_lost - days, 0))
-    who = [who, *(then for after, then in _healing(who, resting, cared_for) if after <= days)][-1]
+    who = _convalescing(who, days, resting, cared_for)
     if days:
-        who = who.changed(powers=[p.changed(used=0, wear=0, jammed=False) for p in who.powers])
-    return scene.having(who)
+        powers = [p.changed(used=0, wear=0, jammed=False) for p in who.powers]
+        who = who.changed(powers=powers, treated=who.treated or who.boxes > 0)
+    return clock.ticked(scene.having(who), days * _DAY, actions=days, only=who.name)
+
+
+def _convalescing(who: Character, days: int, resting: bool, cared_for: bool) -> Character:
+    """The sheet after more days of healing, added to those that are left over."""
+    so_far = who.convalescence
+    banked = so_far.days if (so_far.resting, so_far.cared_for) == (resting, cared_for) else 0
+    stages = [stage for stage in _healing(who, resting, cared_for) if stage[0] <= banked + days]
+    last_day, then = stages[-1] if stages else (Fraction(0), who)
+    left = int(banked + days - last_day)
+    then = _revived(then, min(left, days))
+    if not then.boxes:
+        return then.changed(convalescence=_AFRESH)
+    spent = then.convalescence.changed(days=min(left, 10**6), resting=resting, cared_for=cared_for)
+    return then.changed(convalescence=spent)

@@ -24,7 +24,7 @@ from rpgkit.systems.variations.basics.terms import (
     WeaponGroup,
 )
 
-Table = dict[str, dict[str, Any]]
+Rows = dict[str, dict[str, Any]]
 
 
 class PowerSpec(Record):
@@ -83,16 +83,16 @@ class HandicapSpec(Record):
     frequency: Frequency
 
 
-def _read(name: str) -> Table:
+def _read(name: str) -> Rows:
     return tomllib.loads(Path(__file__).with_name(f"{name}.toml").read_text(encoding="utf-8"))
 
 
-def _inheriting(table: Table, key: str) -> dict[str, Any]:
+def _inheriting(table: Rows, key: str) -> dict[str, Any]:
     entry = dict(table[key])
     return _inheriting(table, entry.pop("like")) | entry if "like" in entry else entry
 
 
-def _graded(table: Table) -> Iterator[tuple[str, dict[str, Any]]]:
+def _graded(table: Rows) -> Iterator[tuple[str, dict[str, Any]]]:
     for key, entry in table.items():
         entry.setdefault("family", key)
         if "grades" not in entry:
@@ -110,7 +110,7 @@ def _terms(name: str, names: Mapping[str, Any]) -> Any:
     return make(name, members, module=__name__)
 
 
-def _split(name: str, table: Table) -> Any:
+def _split(name: str, table: Rows) -> Any:
     """Take the names out of a table, and make a Term of them."""
     return _terms(name, {key: entry.pop("names") for key, entry in table.items()})
 
@@ -133,7 +133,13 @@ if TYPE_CHECKING:
 
     class SampleHandicap(Term): ...
 
+    class Does(Term): ...
+
+    class Call(Term): ...
+
 else:
+    Does = _terms("Does", {key: entry.pop("does") for key, entry in _powers.items()})
+    Call = _terms("Call", _read("calls"))
     PowerKind = _split("PowerKind", _powers)
     ModifierKind = _split("ModifierKind", _modifiers)
     SkillKind = _split("SkillKind", _skills)
@@ -143,6 +149,9 @@ POWERS = {PowerKind(key): PowerSpec(**entry) for key, entry in _powers.items()}
 MODIFIERS = {ModifierKind(key): ModifierSpec(**entry) for key, entry in _modifiers.items()}
 SKILLS = {SkillKind(key): SkillSpec(**entry) for key, entry in _skills.items()}
 HANDICAPS = {SampleHandicap(key): HandicapSpec(**entry) for key, entry in _handicaps.items()}
+
+EFFECTS = _read("effects")
+CALLS = {call.value: call for call in Call}
 
 OWN_FAMILIES = {family for spec in POWERS.values() for family in spec.own}
 ROLLED_SKILLS = [kind for kind, spec in SKILLS.items() if spec.characteristic]

@@ -23,7 +23,11 @@ def duration_of(power: PowerKind, modifiers: Kinds) -> Duration:
     duration = POWERS[power].duration
     if "permanent" in modifiers and "switched" not in modifiers:
         return Duration.PERMANENT
-    if "switched" in modifiers or "continuous" in _families(modifiers):
+    if (
+        "switched" in modifiers
+        or "lethal_field" in modifiers
+        or "continuous" in _families(modifiers)
+    ):
         return Duration.MAINTAINED
     return duration
 

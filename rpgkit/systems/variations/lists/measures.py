@@ -87,7 +87,7 @@ def alteration(kind: Alteration, level: Steps) -> Altered:
 def _factor_text(factor: Fraction) -> str:
     if factor < 1:
         return f"× 1/{factor.denominator}"
-    return f"× {int(factor)}" + "½" * (factor.denominator == 2)
+    return f"× {int(factor)}½" if factor.denominator == 2 else f"× {int(factor)}"
 
 
 def _labels() -> tuple[str, ...]:
@@ -98,7 +98,7 @@ def _labels() -> tuple[str, ...]:
         translate("Fortified"),
         translate("Reinforced"),
         translate("Kinetic defence"),
-        translate("Extra conscience"),
+        translate("Extra Conscience"),
         translate("Extra boxes"),
         translate("Reach"),
         translate("Dodge"),
@@ -113,7 +113,7 @@ def _labels() -> tuple[str, ...]:
 
 def changes_of(altered: Altered) -> dict[str, str]:
     """What differs from the usual, by label."""
-    factors = [_factor_text(factor) * (factor != 1) for factor in altered[:2]]
+    factors = ["" if factor == 1 else _factor_text(factor) for factor in altered[:2]]
     numbers = [str(number or "").replace("-", "−") for number in altered[2:]]
     return {label: text for label, text in zip(_labels(), factors + numbers, strict=True) if text}
 

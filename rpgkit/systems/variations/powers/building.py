@@ -7,6 +7,8 @@ from rpgkit.rules import (
     Among,
     Between,
     Label,
+    Listed,
+    Reminder,
     Report,
     RpgkitError,
     Turn,
@@ -19,7 +21,7 @@ from rpgkit.systems.variations.basics.resolution import Amount, Result
 from rpgkit.systems.variations.basics.terms import Family, FrameworkKind, Framing, Unit
 from rpgkit.systems.variations.character import Character
 from rpgkit.systems.variations.combat import actions, ranks
-from rpgkit.systems.variations.creation import ledger, prices
+from rpgkit.systems.variations.creation import ledger, prices, purchases
 from rpgkit.systems.variations.creation.entries import (
     Framework,
     Handicap,
@@ -28,22 +30,24 @@ from rpgkit.systems.variations.creation.entries import (
     Skill,
     priced,
 )
-from rpgkit.systems.variations.creation.prices import bought, members, with_power
+from rpgkit.systems.variations.creation.purchases import bought, members, with_power
 from rpgkit.systems.variations.creation.values import values
-from rpgkit.systems.variations.health import care
 from rpgkit.systems.variations.lists import fitting
 from rpgkit.systems.variations.lists.catalogue import (
+    CALLS,
     HANDICAPS,
     MODIFIERS,
     OWN_FAMILIES,
     POWERS,
     SKILLS,
+    Does,
     ModifierKind,
     PowerKind,
     SampleHandicap,
 )
 from rpgkit.systems.variations.powers import effects
 from rpgkit.systems.variations.scene import Scene
+from rpgkit.systems.variations.turns import Standing, no_action, refuse, undiced
 
 
 @rule(title="Add a skill")
@@ -148,7 +152,7 @@ def draw_on_potential(
 @rule(title="Reshape a Conception", rulings=[prices.CONCEPTION_MODIFIERS])
 def reshape(
     scene: Scene,
-    who: Character,
+    who: Standing,
     framework: Annotated[str, Among(lambda who: _of_kind(who, FrameworkKind.CONCEPTION))],
     powers: Annotated[tuple[Power, ...], Label("Its new powers")] = (),
 ) -> Turn[Scene] | Scene:
@@ -158,15 +162,18 @@ def reshape(
     kinds, old = [m.kind for m in conception.modifiers], [i.power for i in members(who, conception)]
     new = [power.changed(framework=framework) for power in powers]
     # A reserve of "just enough" is settled now, or the new powers would change its price.
-    conception = conception.changed(reserve=prices.reserve_of(conception, members(who, conception)))
+    conception = conception.changed(
+        reserve=purchases.reserve_of(conception, members(who, conception))
+    )
     shaped = who.changed(
         powers=[*(p for p in who.powers if p not in old), *new],
         frameworks=replacing(who.frameworks, framework, conception),
     )
+    reminders = [Reminder(CALLS[kind].label) for kind in kinds if kind in CALLS]
     if not scene.combat:
-        return scene.having(shaped)
-    care.require_standing(who)
-    ranks.require_turn(scene, who)
+        slow = translate("It takes days, not minutes.") if "slow_to_reshape" in kinds else ""
+        return undiced(scene.having(shaped), slow, reminders)
+    refuse(no_action(scene, who))
     if "slow_to_reshape" in kinds or not ("mastered" in kinds or "control" in values(who).rolls):
         raise RpgkitError("This Conception cannot be reshaped in combat.")
 
@@ -178,9 +185,13 @@ def reshape(
         return done(roll.outcome.success)
 
     if "mastered" in kinds:
-        return done(True)
+        return undiced(done(True), reminders=reminders)
     moved = sum(i.price.points for i in members(shaped, conception) if i.power not in old)
-    return Turn(effects.control_roll(actions.roll_target(who, "control"), moved, True), apply)
+    return Turn(
+        effects.control_roll(actions.roll_target(who, "control"), moved, True),
+        apply,
+        reminders=reminders,
+    )
 
 
 def _rate(kind: PowerKind) -> str:
@@ -188,8 +199,9 @@ def _rate(kind: PowerKind) -> str:
     if kind in ("characteristic", "skill"):
         return translate("its usual price")
     each = translate("{points} for {levels}", points=spec.points, levels=spec.per)
-    parts = [str(spec.base)] * bool(spec.base or spec.unit is Unit.NONE)
-    return " + ".join(parts + [each] * (spec.unit is not Unit.NONE))
+    if spec.unit is Unit.NONE:
+        return str(spec.base)
+    return f"{spec.base} + {each}" if spec.base else each
 
 
 @rule(title="List of powers")
@@ -281,3 +293,13 @@ def accounts(who: Character) -> Report:
     rows = [(n.price.points if n.paid else "", n.text, n.price.working) for n in ledger.lines(who)]
     columns = translate("Points"), translate("Line"), translate("Arithmetic")
     return Report("", columns, rows, ledger.budget_text(who))
+
+
+def catalogue() -> list[Listed]:
+    """Every power, with what it does, ready to add to a sheet."""
+    return [
+        Listed(
+            kind.label, Does(kind.value).label, "powers", Power(kind=kind, level=max(spec.least, 1))
+        )
+        for kind, spec in POWERS.items()
+    ]

@@ -41,11 +41,15 @@ PSYCHIC_TO_HIT = Erratum(
 )
 
 
+# Given as Combat and dodge, these stand for a power that needs no roll to hit.
+SURE_HIT = 1000, -1000
+
+
 def _aimed(
     to_hit: int | None, level: int, effect: Callable[[int], Effect], works_on: int | None
 ) -> Chance[Effect]:
     chance = landed = effect_dice(level).map(effect)
-    if to_hit is not None:
+    if to_hit is not None and to_hit < SURE_HIT[0] - SURE_HIT[1]:
         chance = roll_under(to_hit).then(
             lambda roll: landed if roll.success else sure(Effect(False))
         )
@@ -62,6 +66,7 @@ def _worth(amount: int) -> Effect:
     symbols=("combat", "dodge"),
     example=_EXAMPLE | {"level": 5},
     rulings=[WHOLE_STEPS],
+    upfront=["defence", "willing"],
 )
 def adjustment(
     combat: Combat,
@@ -82,7 +87,11 @@ def adjustment(
 
 
 @rule(
-    headline="success", chart="amount", symbols=("combat", "dodge"), example=_EXAMPLE | {"level": 6}
+    headline="success",
+    chart="amount",
+    symbols=("combat", "dodge"),
+    example=_EXAMPLE | {"level": 6},
+    upfront=["defence"],
 )
 def blindness(
     combat: Combat,
@@ -114,6 +123,7 @@ class Depth(Term):
     symbols=("combat", "dodge"),
     example=_EXAMPLE | {"ego": 2},
     rulings=[PSYCHIC_TO_HIT],
+    upfront=["depth", "defence"],
 )
 def psychic_force(
     combat: Combat,
@@ -202,8 +212,12 @@ class Struggle(NamedTuple):
 def wrench(level: int, boxes: int, defence: int, at_first: int) -> Chance[Struggle]:
     def result(rolled: int) -> Struggle:
         done = max(rolled - defence, 0)
-        ease = (done >= boxes) + (done >= max(at_first, boxes)) + (done >= 2 * max(at_first, boxes))
-        return Struggle(list(Effort)[ease], max(boxes - done, 0), rolled)
+        if done >= 2 * max(at_first, boxes):
+            return Struggle(Effort.NO_TIME, 0, rolled)
+        if done >= max(at_first, boxes):
+            return Struggle(Effort.HALF_ACTION, 0, rolled)
+        effort = Effort.WHOLE_ACTION if done >= boxes else Effort.HELD
+        return Struggle(effort, max(boxes - done, 0), rolled)
 
     return effect_dice(level).map(result)
 
@@ -241,6 +255,14 @@ class Complexity(Term):
     INTERACTING = "interacting", "Interactions multiples"
 
 
+_GIVES_AWAY = {
+    Complexity.STILL: 0,
+    Complexity.SIMPLE: 1,
+    Complexity.COMPLEX: 3,
+    Complexity.INTERACTING: 5,
+}
+
+
 @rule(title="Seeing through a mirage", headline="success", chart="margin")
 def mirage(
     perception: Annotated[Target, Label("Perception")],
@@ -249,7 +271,7 @@ def mirage(
 ) -> Chance[Result]:
     """An onlooker rolls Perception, at up to +5 for a complex illusion and −2 for each point spent
     on making it convincing."""
-    return roll_under(perception + (0, 1, 3, 5)[complexity.rank] - 2 * convincing)
+    return roll_under(perception + _GIVES_AWAY[complexity] - 2 * convincing)
 
 
 @rule(title="Metres off at the end of a leap", example={"combat": 8})
@@ -281,6 +303,7 @@ class Change(Term):
     chart="amount",
     symbols=("combat", "dodge"),
     example=_EXAMPLE | {"level": 13, "vitality": 2},
+    upfront=["change", "defence"],
 )
 def transformation(
     combat: Combat,

@@ -4,20 +4,23 @@ from collections.abc import Iterator
 from typing import Any
 
 from rpgkit.rules import Percent, Report, rule, translate
+from rpgkit.systems.variations import tactics
 from rpgkit.systems.variations.basics.terms import Characteristic, Family, WeaponGroup
 from rpgkit.systems.variations.character import Character
-from rpgkit.systems.variations.combat import tactics, weapons
-from rpgkit.systems.variations.combat.tactics import Hinder, Policy, Turns, Winner, duel
-from rpgkit.systems.variations.creation import ledger, prices
+from rpgkit.systems.variations.combat import weapons
+from rpgkit.systems.variations.combat.choices import Policy
+from rpgkit.systems.variations.creation import ledger, purchases
 from rpgkit.systems.variations.creation.entries import Power, Skill
-from rpgkit.systems.variations.creation.prices import bought, with_power
+from rpgkit.systems.variations.creation.purchases import bought, with_power
 from rpgkit.systems.variations.creation.values import ALTERATIONS
+from rpgkit.systems.variations.tactics import Hinder, Turns, Winner, duel
 
 
 @rule(
     title="How a fight goes",
     example={"first": "Cinder", "second": "Sister Maud"},
     rulings=[tactics.TACTICS, tactics.FRESH_WOUNDS],
+    upfront=["policy", "second_policy"],
 )
 def duel_summary(
     first: Character,
@@ -65,7 +68,7 @@ def _with_more(who: Character, key: str, **changes: int) -> tuple[str, Character
     """A stated reserve grows if the power outgrows it."""
     more = with_power(who, key, **changes)
     frameworks = [
-        f.changed(reserve=max(f.reserve, prices.reserve_needed(f, prices.members(more, f))))
+        f.changed(reserve=max(f.reserve, purchases.reserve_needed(f, purchases.members(more, f))))
         if f.reserve
         else f
         for f in more.frameworks

@@ -1,0 +1,101 @@
+"""Which defences a fighter raises, and which attack they pick."""
+
+from fractions import Fraction
+from functools import lru_cache
+from typing import Any, NamedTuple
+
+from rpgkit.rules import Term
+from rpgkit.systems.variations.basics.abilities import FULL_TRACK
+from rpgkit.systems.variations.basics.terms import Characteristic, FrameworkKind, Manoeuvre
+from rpgkit.systems.variations.character import Character
+from rpgkit.systems.variations.combat import blows, guards, usage, weapons
+from rpgkit.systems.variations.creation.purchases import Bought, bought, members, with_power
+from rpgkit.systems.variations.creation.values import values
+from rpgkit.systems.variations.scene import Scene
+
+
+class Policy(Term):
+    OFFENSIVE = "offensive", "Offensive : bonus au combat", "Offensive: bonuses on Combat"
+    DEFENSIVE = "defensive", "Défensive : bonus à la feinte", "Defensive: bonuses on dodge"
+
+
+class Choice(NamedTuple):
+    weapon: str
+    manoeuvre: Manoeuvre | None
+    to_dodge: int
+
+
+def braced(who: Character) -> Character:
+    """The sheet as a fight starts, with a place in the concentration left for an attack."""
+    for key, item in bought(who).items():
+        rivals = (
+            members(who, item.framework)
+            if item.framework and item.within is FrameworkKind.ALTERNATIVE
+            else []
+        )
+        open_to_all = item.find("permeable") and not item.power.open_to
+        in_the_way = item.power.kind == "barrier" and not open_to_all
+        if in_the_way or any(map(weapons.deals_damage, rivals)):
+            who = with_power(who, key, active=False)
+        elif item.power.kind in ("defence", "barrier") and not any(r.power.active for r in rivals):
+            raised = with_power(who, key, active=True)
+            if values(raised).concentration() < values(who).score(Characteristic.DISCERNMENT):
+                who = raised
+    return who.changed(stance={})
+
+
+def _usable(who: Character, item: Bought) -> bool:
+    """Whether it can be aimed at a foe, and lands at once."""
+    aimed = not (item.find("self_only") or item.effect("spread")["field"] or item.find("delayed"))
+    return aimed and not usage.barred(Scene(), who, item)
+
+
+def ranked_attacks(who: Character, foe: Character, policy: Policy) -> list[Choice]:
+    """Every way to attack, the most harmful first."""
+
+    def harm(choice: Choice) -> Fraction:
+        found = guards.exchange(who, choice.weapon, foe, choice.manoeuvre, 0, choice.to_dodge)
+        chance, full = blows.resolve(*found), max(values(foe).consciousness, 1)
+        mean = (
+            chance.map(lambda a: FULL_TRACK * a.consciousness_lost + full * a.boxes).odds().mean()
+        )
+        return Fraction(int(mean.numerator), int(mean.denominator))
+
+    found = []
+    for weapon in weapons.weapons_of(who):
+        item = bought(who).get(weapon)
+        if item and not _usable(who, item):
+            continue
+        for manoeuvre in (None, *weapons.manoeuvres_with(who, weapon)):
+            bonus = weapons.combat_bonus(who, item, manoeuvre is not None, to_dodge=True)
+            found.append(Choice(weapon, manoeuvre, bonus if policy is Policy.DEFENSIVE else 0))
+    return sorted(found, key=harm, reverse=True)
+
+
+def repertoire(who: Character, foe: Character, policy: Policy) -> list[Choice]:
+    """Attacks are ranked on the builds alone, so that wounds do not have them ranked again."""
+    return _ranked(_Unhurt(who), _Unhurt(foe), policy)
+
+
+class _Unhurt:
+    """Stands for every sheet with the same build and the same powers on."""
+
+    def __init__(self, who: Character) -> None:
+        parts = who.characteristics, who.skills, who.martial_arts, bought(who)
+        self.parts, self.key = parts, tuple(map(id, parts))
+        self.who = who
+
+    def __hash__(self) -> int:
+        return hash(self.key)
+
+    def __eq__(self, other: Any) -> bool:
+        return bool(self.key == other.key)
+
+    def sheet(self) -> Character:
+        fields = ("name", "characteristics", "skills", "martial_arts", "frameworks", "powers")
+        return Character(**{field: getattr(self.who, field) for field in fields})
+
+
+@lru_cache(maxsize=1024)
+def _ranked(who: _Unhurt, foe: _Unhurt, policy: Policy) -> list[Choice]:
+    return ranked_attacks(who.sheet(), foe.sheet(), policy)

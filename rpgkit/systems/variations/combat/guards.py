@@ -1,0 +1,196 @@
+"""What stands between an attack and its target, and the attack that results."""
+
+from collections.abc import Iterable
+from typing import NamedTuple
+
+from rpgkit.chance import Chance
+from rpgkit.rules import rule
+from rpgkit.systems.variations.basics.resolution import Adjustment
+from rpgkit.systems.variations.basics.terms import Manoeuvre, WeaponGroup
+from rpgkit.systems.variations.character import Character
+from rpgkit.systems.variations.combat import blows
+from rpgkit.systems.variations.combat.blows import Attack, Blow, Guard
+from rpgkit.systems.variations.combat.weapons import (
+    BARE_HANDS,
+    FISTS,
+    GUN_BONUS,
+    MISSING_MANOEUVRES,
+    PHASES,
+    UNSEEN,
+    WOUNDS,
+    Distance,
+    Hinder,
+    Technique,
+    ToDodge,
+    Weapon,
+    aim,
+    blow_of,
+    deals_damage,
+    is_psychic,
+    works_on,
+    worn_out,
+)
+from rpgkit.systems.variations.creation.entries import Condition
+from rpgkit.systems.variations.creation.purchases import Bought, bought
+from rpgkit.systems.variations.creation.values import values
+
+
+def gets_through(item: Bought | None, open_to: Iterable[str]) -> bool:
+    """Whether an attack is of a kind that is named."""
+    tags = item.tags if item else {WeaponGroup.UNARMED.value, BARE_HANDS}
+    return any(word.casefold() in tags for word in open_to)
+
+
+def out_of_touch(who: Character, item: Bought | None, target: Character) -> bool:
+    """Whether intangibility keeps the two apart. Two who share a tag on it can touch."""
+    mine, theirs = (
+        values(one).running("intangibility") if values(one).intangible else []
+        for one in (who, target)
+    )
+    kinds = item.kinds if item else []
+    if mine and theirs and gets_through(mine[0], theirs[0].power.tags):
+        return False
+    if mine and "tangible" not in kinds:
+        return True
+    if not theirs or "coherent" in kinds:
+        return False
+    return not gets_through(item, theirs[0].power.open_to or ["psychic"])
+
+
+def _permeable_to(barrier: Bought, item: Bought | None) -> bool:
+    return bool(barrier.find("permeable")) and gets_through(item, barrier.power.open_to)
+
+
+def behind_own_barrier(who: Character, item: Bought | None) -> bool:
+    """A permeable Barrier that names no kind of attack lets all its owner's out."""
+    closed = [
+        barrier
+        for barrier in values(who).running("barrier")
+        if not _permeable_to(barrier, item)
+        and (barrier.power.open_to or not barrier.find("permeable"))
+    ]
+    passes = item and (not deals_damage(item) or item.find("indirect") or item.find("out_of_phase"))
+    return bool(closed) and not is_psychic(item) and not passes
+
+
+def pierces(item: Bought | None, protections: list[Bought]) -> bool:
+    resilience = max((guard.times("resilient") for guard in protections), default=0)
+    return bool(item and item.times("piercing") > resilience)
+
+
+def protections_against(target: Character, item: Bought | None, aggravated: bool) -> list[Bought]:
+    """The powers that stand against a blow. Of a Defence and a Barrier in one framework, only the
+    better counts."""
+    now = values(target)
+    if is_psychic(item):
+        return now.running("psychic_defence")
+    if item and (phase := item.find("out_of_phase")):
+        return now.running(phase.subject or "reality_defence") if phase.kind == "rephased" else []
+    best: dict[object, Bought] = {}
+    for guard in (*now.running("defence"), *now.running("barrier")):
+        if _permeable_to(guard, item):
+            continue
+        group = guard.framework or guard.key
+        best[group] = max(
+            best.get(group, guard), guard, key=lambda g: now.protection(g, aggravated)
+        )
+    return list(best.values())
+
+
+def bonds_on(target: Character, item: Bought | None) -> Condition | None:
+    """The paralysis that a blow from outside meets."""
+    held = values(target).suffering("paralysis")
+    return next(
+        (
+            bonds
+            for bonds in held
+            if "fully_permeable" not in bonds.modifiers and not gets_through(item, bonds.open_to)
+        ),
+        None,
+    )
+
+
+def guard_against(target: Character, item: Bought | None, aggravated: bool) -> Guard:
+    now = values(target)
+    usual = not is_psychic(item) and not (item and item.find("out_of_phase"))
+    protection = barrier = 0
+    if usual:
+        protection = (
+            now.altered("reinforced") if aggravated else now.altered("fortified") + now.resistance
+        )
+    shaky = []
+    for guard in protections_against(target, item, aggravated):
+        points, roll = now.protection(guard, aggravated), works_on(target, guard)
+        if worn_out(guard):
+            continue
+        if guard.power.kind == "barrier":
+            barrier += 0 if item and item.find("indirect") else points
+        elif roll is None:
+            protection += points
+        elif points:
+            shaky.append((points, roll))
+    bonds = bonds_on(target, item)
+    found = Guard(now.vitality, protection, barrier, tuple(shaky))
+    if not bonds or not usual:
+        return found
+    return found._replace(
+        bonds=(bonds.defence, bonds.amount), shields="ductile" not in bonds.modifiers
+    )
+
+
+def waived(who: Character, wounds_hinder: bool) -> int:
+    """What a roll gets back where wounds give no penalty."""
+    return 0 if wounds_hinder else -values(who).wound.penalty
+
+
+class Exchange(NamedTuple):
+    """All that one sheet's attack on another depends on."""
+
+    to_hit: int
+    blow: Blow
+    guard: Guard
+    works_on: int | None
+
+
+def exchange(
+    who: Character,
+    weapon: str,
+    target: Character,
+    manoeuvre: Manoeuvre | None = None,
+    distance: int = 0,
+    to_dodge: int = 0,
+) -> Exchange:
+    item = bought(who).get(weapon)
+    combat, dodge = aim(who, item, target, manoeuvre, distance, to_dodge)
+    blow = blow_of(who, weapon, manoeuvre)
+    blow = blow._replace(piercing=pierces(item, protections_against(target, item, blow.aggravated)))
+    phase = item.find("out_of_phase") if item else None
+    warded = phase and phase.kind == "out_of_phase" and values(target).running(phase.subject or "")
+    if warded or out_of_touch(who, item, target):
+        blow = Blow(0)
+    roll = None if item and "burns_out" in item.kinds else works_on(who, item)
+    return Exchange(combat - dodge, blow, guard_against(target, item, blow.aggravated), roll)
+
+
+@rule(
+    title="One character's attack on another",
+    headline="hit",
+    chart="consciousness_lost",
+    example={"who": "Cinder", "target": "Street tough"},
+    rulings=[blows.REBUILT, FISTS, MISSING_MANOEUVRES, PHASES, GUN_BONUS, UNSEEN, WOUNDS],
+    upfront=["manoeuvre", "distance"],
+)
+def attack_odds(
+    who: Character,
+    target: Character,
+    weapon: Weapon,
+    manoeuvre: Technique = None,
+    distance: Distance = 0,
+    modifier: Adjustment = 0,
+    to_dodge: ToDodge = 0,
+    wounds_hinder: Hinder = True,
+) -> Chance[Attack]:
+    """An attack read from two sheets: bonuses, wounds, modifiers and the powers that are on."""
+    found = exchange(who, weapon, target, manoeuvre, distance, to_dodge)
+    modifier += waived(who, wounds_hinder)
+    return blows.resolve(found.to_hit + modifier, found.blow, found.guard, found.works_on)

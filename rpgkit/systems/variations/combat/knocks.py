@@ -1,0 +1,73 @@
+"""Knockback, on the sheet."""
+
+from typing import NamedTuple
+
+from rpgkit.chance import Roll
+from rpgkit.rules import Reminder, RpgkitError, Ruling, Turn, names, rule, translate
+from rpgkit.systems.variations.character import Character
+from rpgkit.systems.variations.combat import blows
+from rpgkit.systems.variations.creation.purchases import Bought
+from rpgkit.systems.variations.creation.values import values
+from rpgkit.systems.variations.scene import LastBlow, Scene
+
+
+def _force(target: Character, blow: LastBlow) -> int:
+    """The metres before the die."""
+    now = values(target)
+    return blow.rolled + blow.push - now.vitality - now.kinetic_defence
+
+
+def noted(scene: Scene, name: str, item: Bought | None, rolled: int, level: int) -> Scene:
+    """The scene, ready for `knock_back` if this blow can move its target at all."""
+    knocks = not item or item.effect("blow")["knocks"] > 0
+    if knocks and rolled:
+        push = item.effect("blow")["push"] if item else 0
+        blow = LastBlow(target=name, rolled=rolled, level=level, push=push)
+        if _force(scene[name], blow) > 1:
+            return scene.changed(last_blow=blow)
+    return scene.changed(last_blow=None) if scene.last_blow else scene
+
+
+class Knocked(NamedTuple):
+    metres: int
+    for_impact: int
+
+
+@rule(
+    title="Knock back",
+    follows=["last_blow"],
+    rulings=[
+        Ruling(
+            "A burst knocks back once, by its last shot. Shrinking lengthens only a knockback that "
+            "happens anyway. The game master sets the harm of the impact, whose rule is missing."
+        )
+    ],
+)
+def knock_back(scene: Scene) -> Turn[Scene]:
+    """The last blow throws its target: the damage rolled, less a die, Vitality and kinetic
+    defence, up to twice the damage level. Someone tiny flies further, but lands no harder."""
+    blow = scene.last_blow
+    if not blow or blow.target not in names(scene.characters):
+        raise RpgkitError("No blow is waiting to knock anyone back.")
+    target = scene[blow.target]
+    now = values(target)
+    lightness = 2 * now.levels("shrinking")
+    metres = blows.knockback(
+        min(blow.rolled + blow.push, 10_000),
+        blow.level,
+        now.vitality,
+        min(now.kinetic_defence, 1000),
+    )
+
+    def apply(roll: Roll[Knocked]) -> Scene:
+        return scene.having(target.changed(knocked_back=roll.outcome.metres)).changed(
+            last_blow=None
+        )
+
+    reminders = []
+    if now.running("clinging") or now.suffering("paralysis"):
+        reminders.append(
+            Reminder(translate("Clinging or bonds may hold {name} in place.", name=target.name))
+        )
+    chance = metres.map(lambda far: Knocked(far + lightness if far else 0, far))
+    return Turn(chance, apply, reminders=reminders)

@@ -1,0 +1,298 @@
+"""A power as it stands on a sheet, and the frameworks that hold it."""
+
+from collections import Counter
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass, replace
+from functools import cached_property, lru_cache
+from typing import Any
+
+from rpgkit.rules import rule
+from rpgkit.systems.variations.basics.abilities import FREE_SCORE
+from rpgkit.systems.variations.basics.resolution import nearest
+from rpgkit.systems.variations.basics.terms import Duration, FrameworkKind, PowerLevel
+from rpgkit.systems.variations.creation.build import Build, Characteristics
+from rpgkit.systems.variations.creation.entries import Framework, Modifier, Power
+from rpgkit.systems.variations.creation.prices import (
+    DIVISORS,
+    IMPERCEPTIBLE,
+    Price,
+    base_price,
+    potential_price,
+    sum_text,
+    worked,
+)
+from rpgkit.systems.variations.lists.catalogue import CALLS, EFFECTS, ModifierKind, Rows
+from rpgkit.systems.variations.lists.fitting import duration_of, shapes_a_conception
+
+
+@dataclass(frozen=True)
+class Bought:
+    """A power on a sheet, with all that bears on it. Moves name it by its `key`."""
+
+    key: str
+    power: Power
+    framework: Framework | None = None
+    human_maximum: bool = False
+    score: int = FREE_SCORE
+    leads_its_link: bool = False
+
+    @cached_property
+    def within(self) -> FrameworkKind | None:
+        return self.framework.kind if self.framework else None
+
+    @cached_property
+    def inherited(self) -> list[Modifier]:
+        shared = self.framework.modifiers if self.framework else ()
+        return [modifier for modifier in shared if not shapes_a_conception(modifier.kind)]
+
+    @cached_property
+    def modifiers(self) -> list[Modifier]:
+        return [*self.power.modifiers, *self.inherited]
+
+    @cached_property
+    def kinds(self) -> list[ModifierKind]:
+        return [modifier.kind for modifier in self.modifiers]
+
+    @cached_property
+    def _families(self) -> dict[str, Modifier]:
+        return {modifier.spec.family: modifier for modifier in reversed(self.modifiers)}
+
+    def find(self, family: str) -> Modifier | None:
+        return self._families.get(family)
+
+    @cached_property
+    def _effects(self) -> dict[str, Counter[str]]:
+        return {kind: self._total(rows) for kind, rows in EFFECTS.items()}
+
+    def _total(self, rows: Rows) -> Counter[str]:
+        total = Counter[str](rows.get(self.power.kind, {}))
+        for modifier in self.modifiers:
+            spec = modifier.spec
+            row = rows.get(modifier.kind) or rows.get(spec.family if spec.figure else "", {})
+            for name, number in row.items():
+                total[name] += modifier.count * (spec.figure if number == "figure" else number)
+        return total
+
+    def effect(self, kind: str) -> Counter[str]:
+        """The numbers of one kind of effect, from effects.toml. Any that it lacks is 0."""
+        return self._effects[kind]
+
+    @cached_property
+    def tags(self) -> frozenset[str]:
+        """The words by which a weakness or a permeable protection may name it."""
+        power = self.power
+        words = [*power.tags, power.name, power.kind, power.framework, power.about or ""]
+        if "psychic" in self.kinds or power.spec.family == "psychic_force":
+            words += [] if "physical" in self.kinds else ["psychic", "psychique"]
+        return frozenset(word.casefold() for word in words if word)
+
+    @property
+    def title(self) -> str:
+        return self.power.name or self.power.kind.label
+
+    @property
+    def calls(self) -> list[str]:
+        """What it leaves to the game master."""
+        told = [CALLS[kind].label for kind in (self.power.kind, *self.kinds) if kind in CALLS]
+        return told + [m.note for m in self.modifiers if m.kind == "custom" and m.note]
+
+    def times(self, family: str) -> int:
+        return sum(m.count for m in self.modifiers if m.spec.family == family)
+
+    @cached_property
+    def duration(self) -> Duration:
+        duration = duration_of(self.power.kind, self.kinds)
+        framed_trait = self.framework and self.power.kind in ("characteristic", "skill")
+        return Duration.MAINTAINED if framed_trait else duration
+
+    @cached_property
+    def own_points(self) -> int:
+        """With its own additives and no restriction: what a reserve must cover."""
+        additives = sum(max(modifier.points, 0) for modifier in self.power.modifiers)
+        return base_price(self.power, self.human_maximum, self.score).points + additives
+
+    @cached_property
+    def active_points(self) -> int:
+        return self.own_points + sum(max(modifier.points, 0) for modifier in self.inherited)
+
+    @cached_property
+    def needs_concentration(self) -> bool:
+        spec, kinds = self.power.spec, self.kinds
+        if "always_on" in kinds:
+            return False
+        if "switched" in kinds or "concentration" in kinds or self.within is FrameworkKind.SYNERGY:
+            return True
+        if self.framework and self.power.kind in ("characteristic", "skill"):
+            return True
+        within_human_reach = 0 < self.power.level <= spec.human
+        return spec.concentration and "permanent" not in kinds and not within_human_reach
+
+    @property
+    def rolls_against_blows(self) -> bool:
+        """Whether, if unreliable, it rolls each time it is tested rather than once to come on."""
+        return self.power.kind.endswith("defence")
+
+    @cached_property
+    def runs_by_itself(self) -> bool:
+        """Whether it is on without being switched on."""
+        if self.duration is Duration.INSTANT or self.within is FrameworkKind.ALTERNATIVE:
+            return False
+        if "always_on" in self.kinds:
+            return True
+        if self.find("charges") or (self.find("unreliable") and not self.rolls_against_blows):
+            return False
+        if self.duration is Duration.PERMANENT:
+            return self.power.kind == "defence" or "permanent" not in self.kinds
+        return not self.needs_concentration and not self.effect("gate")["switch"]
+
+    @cached_property
+    def is_on(self) -> bool:
+        power = self.power
+        if (
+            power.focus_lost
+            or power.lent
+            or (power.jammed and not (power.active and "burns_out" in self.kinds))
+        ):
+            return False
+        return self.runs_by_itself or (power.active and self.duration is not Duration.INSTANT)
+
+    @cached_property
+    def price(self) -> Price:
+        counted = self.modifiers if self.within in DIVISORS else self.power.modifiers
+        changes = [m.points for m in counted if not (m.kind == "linked" and self.leads_its_link)]
+        base = base_price(self.power, self.human_maximum, self.score)
+        total, text = base.points + sum(changes), sum_text(base.working, changes)
+        if self.within not in DIVISORS:
+            return worked(max(total, 1), text, total)
+        divisor = DIVISORS[self.within]
+        text = f"{text} / {divisor}" if text.isdigit() else f"({text}) / {divisor}"
+        return worked(
+            max(nearest(total, divisor), 1), text, total // divisor * (not total % divisor)
+        )
+
+
+@lru_cache(maxsize=256)
+def _bought(
+    powers: tuple[Power, ...],
+    frameworks: tuple[Framework, ...],
+    human_maximum: bool,
+    scores: Characteristics,
+    superhuman: bool,
+) -> dict[str, Bought]:
+    holders = {f.name: f for f in frameworks if f.kind is not FrameworkKind.POTENTIAL}
+    found: dict[str, Bought] = {}
+    seen = Counter(power.name for power in powers)
+    reached = dict(scores)
+    for power in powers:
+        key = power.name
+        while not key or (not power.name and (key in found or seen[key])):
+            seen[f"#{power.kind}"] += 1
+            number = seen[f"#{power.kind}"]
+            key = f"{power.kind} {number}" if number > 1 else power.kind.value
+        # Running and swimming past human reach cost double in any lesser game.
+        capped = human_maximum or (power.spec.human > 0 and not superhuman)
+        found[key] = Bought(key, power, holders.get(power.framework), capped)
+        if power.kind == "characteristic":
+            found[key] = replace(found[key], score=reached[str(power.about)])
+            reached[str(power.about)] += power.level
+    for group in linked_groups(found.values()):
+        dearest = max(group, key=lambda item: item.active_points)
+        found[dearest.key] = replace(dearest, leads_its_link=True)
+    return found
+
+
+class _Same:
+    """A key for the very same object. Hashing a whole list of powers on each move is too slow."""
+
+    __slots__ = ("held",)
+
+    def __init__(self, held: Any) -> None:
+        self.held = held
+
+    def __hash__(self) -> int:
+        return id(self.held)
+
+    def __eq__(self, other: Any) -> bool:
+        return self.held is other.held
+
+
+@lru_cache(maxsize=256)
+def _bought_once(
+    powers: _Same, frameworks: _Same, scores: _Same, human_maximum: bool, superhuman: bool
+) -> dict[str, Bought]:
+    return _bought(powers.held, frameworks.held, human_maximum, scores.held, superhuman)
+
+
+def bought(who: Build) -> dict[str, Bought]:
+    """Each power by its name, or by its kind if it has none, in the order of the sheet."""
+    kept = who.worked_out
+    if "bought" not in kept:
+        superhuman = who.power_level in (PowerLevel.SUPERHEROIC, PowerLevel.STELLAR)
+        parts = _Same(who.powers), _Same(who.frameworks), _Same(who.characteristics)
+        kept["bought"] = _bought_once(*parts, who.human_maximum, superhuman)
+    return kept["bought"]  # type: ignore[no-any-return]
+
+
+def linked_groups(items: Iterable[Bought]) -> list[list[Bought]]:
+    groups: dict[str, list[Bought]] = {}
+    for item in items:
+        if link := item.find("linked"):
+            groups.setdefault(link.note, []).append(item)
+    return list(groups.values())
+
+
+def with_power(who: Build, key: str, **changes: object) -> Build:
+    return who.changed(
+        powers=[b.power.changed(**changes) if k == key else b.power for k, b in bought(who).items()]
+    )
+
+
+def members(who: Build, framework: Framework) -> list[Bought]:
+    return [item for item in bought(who).values() if item.framework == framework]
+
+
+def charges_left(who: Build, item: Bought) -> int | None:
+    """Charges on a framework are shared by its powers."""
+    charges = item.find("charges")
+    if not charges:
+        return None
+    sharing = (
+        members(who, item.framework) if item.framework and charges in item.inherited else [item]
+    )
+    return max(charges.spec.figure - sum(other.power.used for other in sharing), 0)
+
+
+def reserve_needed(framework: Framework, held: Sequence[Bought]) -> int:
+    dearest = max((item.own_points for item in held), default=0)
+    if framework.kind is FrameworkKind.CONCEPTION:
+        return max(dearest, sum(item.price.points for item in held))
+    return dearest
+
+
+def reserve_of(framework: Framework, held: Sequence[Bought]) -> int:
+    return framework.reserve or reserve_needed(framework, held)
+
+
+def framework_price(framework: Framework, held: Sequence[Bought]) -> Price:
+    reserve = reserve_of(framework, held)
+    if framework.kind is FrameworkKind.POTENTIAL:
+        points = potential_price(reserve)
+        return worked(points, f"{reserve} + {points - reserve}", points)
+    changes = [modifier.points for modifier in framework.modifiers]
+    total, text = reserve + sum(changes), sum_text(str(reserve), changes)
+    points = max(total, 1) if reserve else 0
+    if framework.kind is FrameworkKind.CONCEPTION:
+        counterpart = f"({text})" if any(changes) else text
+        return worked(reserve + points, f"{reserve} + {counterpart}", reserve + total)
+    return worked(points, text, total)
+
+
+@rule(
+    title="Price of a power",
+    example={"power": {"kind": "aggravated_ranged_attack", "level": 10}},
+    rulings=[IMPERCEPTIBLE],
+)
+def power_price(power: Power, framework: FrameworkKind | None = None) -> Price:
+    """Add the additives to the base price, and take off the restrictions. In a Synergy divide by 3,
+    and in an Alternative by 10. Nothing costs less than 1."""
+    return Bought("", power, Framework(name="", kind=framework) if framework else None).price

@@ -1,0 +1,131 @@
+"""One power on several targets: areas, explosions and bursts."""
+
+from collections.abc import Sequence
+from typing import Annotated
+
+from rpgkit.rules import (
+    Among,
+    Between,
+    Label,
+    Record,
+    Refers,
+    RpgkitError,
+    Ruling,
+    Term,
+    Turn,
+    rule,
+    translate,
+)
+from rpgkit.systems.variations import clock
+from rpgkit.systems.variations.basics.terms import Aim
+from rpgkit.systems.variations.character import Character
+from rpgkit.systems.variations.combat import usage, weapons
+from rpgkit.systems.variations.combat.usage import Aiming
+from rpgkit.systems.variations.combat.weapons import Distance
+from rpgkit.systems.variations.creation.ledger import power_title
+from rpgkit.systems.variations.creation.purchases import Bought, bought
+from rpgkit.systems.variations.creation.values import values
+from rpgkit.systems.variations.lists import measures
+from rpgkit.systems.variations.scene import Due, Scene
+from rpgkit.systems.variations.turns import Attacker, undiced
+
+SEVERAL_TARGETS = -2
+
+
+class Placed(Record):
+    """`metres` are counted from the centre of an area, or along a burst from its first target."""
+
+    name: Annotated[str, Label("Target"), Refers("characters")]
+    metres: Annotated[int, Between(0, 10**6)] = 0
+    spared: bool = False
+
+
+class Shape(Term):
+    CIRCLE = "circle", "Cercle"
+    LINE = "line", "Ligne"
+    CONE = "cone", "Cône"
+
+
+def spreading(who: Character) -> dict[str, str]:
+    return {
+        key: power_title(item.power)
+        for key, item in bought(who).items()
+        if item.power.spec.aim is Aim.TARGET and (item.find("area") or item.find("autofire"))
+    }
+
+
+def extent_of(who: Character, item: Bought, shape: Shape, size: int | None) -> int:
+    """How many metres an area covers."""
+    spread, area = item.effect("spread"), item.find("area")
+    full = values(who).level(item) - 1 if spread["falloff"] else spread["radius"]
+    if area and spread["sizes"]:
+        points = min(max(item.active_points - area.points, 0), 10_000)
+        full = measures.area_size(points, spread["sizes"] - 1)[shape.rank]
+    if size is None:
+        return full
+    if not spread["shaped"]:
+        raise RpgkitError("Only a shaped area can change its size.")
+    return min(max(size, 1 if shape is Shape.CIRCLE else 4), full)
+
+
+def _in_area(who: Character, item: Bought, targets: Sequence[Placed], extent: int) -> list[Placed]:
+    spread = item.effect("spread")
+    if any(target.spared for target in targets) and not spread["selective"]:
+        raise RpgkitError("Only a selective area can spare someone.")
+    inside = [target for target in targets if target.metres <= extent and not target.spared]
+    return [t for t in inside if not (t.name == who.name and spread["spares_owner"])]
+
+
+def _shots_each(item: Bought, targets: Sequence[Placed]) -> int:
+    gaps = max(target.metres for target in targets) - min(target.metres for target in targets)
+    each = (5 * 2 ** (item.effect("spread")["bursts"] - 1) - gaps) // len(targets)
+    if each < 1:
+        raise RpgkitError("The burst has too few shots for these targets.")
+    return min(each, 80)
+
+
+@rule(
+    title="Attack several targets",
+    upfront=["targets", "distance"],
+    rulings=[
+        Ruling(
+            "Each target of an area or a burst has its own rolls. The shots that a burst does not "
+            "lose between its targets are shared evenly among them."
+        )
+    ],
+)
+def strike_many(
+    scene: Scene,
+    who: Attacker,
+    power: Annotated[str, Among(lambda who: spreading(who))],
+    targets: tuple[Placed, ...] = (),
+    distance: Distance = 0,
+    shape: Shape = Shape.CIRCLE,
+    size: Annotated[int | None, Between(1, 10**6), Label("Size of a shaped area (m)")] = None,
+) -> Turn[Scene] | Scene:
+    """One action and one charge reach everyone in an area, friends too, who dodge at 2. An
+    explosion loses a level a metre. A burst takes −2 on several targets, and loses a shot for each
+    metre between them. Each target's roll is then due."""
+    if not targets:
+        raise RpgkitError("Name at least one target.")
+    item = bought(who)[power]
+    targets = tuple(target.changed(name=scene[target.name].name) for target in targets)
+    usage.require_usable_on_others(item)
+    who = usage.ready(scene, who, item)
+    usage.require_free_to_aim(scene, who, item, targets[0].name)
+    weapons.aim(who, item, scene[targets[0].name], distance=distance)
+    due, note = clock.delayed(item, Due(who=who.name, power=power, distance=distance)), ""
+    if item.find("area"):
+        extent = extent_of(who, item, shape, size)
+        note = translate("The area reaches {metres} m.", metres=extent)
+        falls = item.effect("spread")["falloff"]
+        inside = _in_area(who, item, targets, extent)
+        coming = [due.changed(target=t.name, points=t.metres if falls else 0) for t in inside]
+    else:
+        due = due.changed(
+            points=_shots_each(item, targets), modifier=SEVERAL_TARGETS if targets[1:] else 0
+        )
+        coming = [due.changed(target=target.name) for target in targets]
+    aim = Aiming(targets[0].name, distance)
+    after = usage.paid(scene.having(who), who.name, item, aim, weapons.stance_after(item))
+    return undiced(after.expecting(*coming), note, usage.reminders_of(item))

@@ -1,0 +1,201 @@
+"""Getting about, and moving other things. There is no map, so distances are given."""
+
+from collections import Counter
+from fractions import Fraction
+from math import ceil
+from typing import Annotated, NamedTuple
+
+from rpgkit.rules import (
+    Among,
+    Between,
+    Label,
+    Reminder,
+    RpgkitError,
+    Term,
+    Turn,
+    Unless,
+    oneself,
+    rule,
+    translate,
+)
+from rpgkit.systems.variations import clock
+from rpgkit.systems.variations.basics.abilities import lifting
+from rpgkit.systems.variations.basics.resolution import Amount, nearest, roll_under
+from rpgkit.systems.variations.basics.terms import Duration
+from rpgkit.systems.variations.character import Character
+from rpgkit.systems.variations.combat import actions, ranks, usage, weapons
+from rpgkit.systems.variations.combat.usage import Aiming
+from rpgkit.systems.variations.combat.weapons import Distance
+from rpgkit.systems.variations.creation.build import AT_EASE, Stance
+from rpgkit.systems.variations.creation.purchases import Bought, bought, with_power
+from rpgkit.systems.variations.creation.values import values
+from rpgkit.systems.variations.lists import measures
+from rpgkit.systems.variations.lists.catalogue import EFFECTS, PowerKind
+from rpgkit.systems.variations.lists.measures import Speed
+from rpgkit.systems.variations.powers import effects
+from rpgkit.systems.variations.scene import Scene
+from rpgkit.systems.variations.turns import Mover, undiced
+
+
+class Slope(Term):
+    LEVEL = "level", "À plat"
+    UP = "up", "Vers le haut"
+    DOWN = "down", "Vers le bas"
+
+
+def ways_of(who: Character) -> dict[str, str]:
+    """Each way of moving that is open just now, by its kind of power."""
+    items = (
+        i for i in bought(who).values() if i in values(who).on or i.duration is Duration.INSTANT
+    )
+    kinds = [*map(PowerKind, ("running", "swimming", "leaping")), *(i.power.kind for i in items)]
+    return {kind.value: kind.label for kind in kinds if kind in EFFECTS["travel"]}
+
+
+def _speed(who: Character, way: str, how: Counter[str], slope: Slope, ground: int) -> Speed:
+    now = values(who)
+    metres, flat_out = now.speed("running" if how["climbs"] else way)
+    if how["cruise"]:
+        metres = flat_out = how["cruise"] * 2 ** max(now.levels(way) - 1, 0)
+    if how["climbs"] and lifting(min(now.levels(way), 1000)) < now.mass:
+        raise RpgkitError("This grip cannot bear {name}'s weight.", name=who.name)
+    if how["digs"] and metres:
+        digging = measures.tunnelling_speed(min(now.levels(way), 1000), ground)
+        metres, flat_out = digging, digging * flat_out // metres
+    if how["slopes"] and slope is Slope.UP:
+        return Speed(nearest(metres, 2), nearest(flat_out, 2))
+    if how["slopes"] and slope is Slope.DOWN:
+        return Speed(2 * metres, 2 * flat_out)
+    return Speed(metres, flat_out)
+
+
+def _disoriented(who: Character, metres: int) -> Stance:
+    """What was bought against it goes to Combat first, then to the dodge."""
+    now, penalty = values(who.changed(stance=Stance())), min(-measures.disorientation(metres), 1000)
+    offset = 2 * now.skill_levels("flat_out_dodge")
+    to_dodge = max(penalty - max(offset - penalty, 0), 0)
+    return Stance(combat=-max(penalty - offset, 0), dodge=-min(to_dodge, max(now.dodge(), 0)))
+
+
+def _require_passage(
+    item: Bought | None, how: Counter[str], into: Character | None, unseen: bool
+) -> None:
+    if unseen and not how["blind"]:
+        raise RpgkitError("This teleportation needs to see where it goes.")
+    dense = max((guard.times("dense") for guard in values(into).on), default=0) if into else 0
+    if into and item and dense > item.times("piercing"):
+        raise RpgkitError("{name}'s protection is too dense to teleport through.", name=into.name)
+
+
+def _note(how: Counter[str], metres: int) -> str:
+    if not how["runs_up"]:
+        return ""
+    run_up = Fraction(metres, 5) / Fraction(2) ** how["quicker"]
+    stop = run_up / 2 if how["brakes"] else run_up
+    return translate(
+        "This speed takes {start} m to reach, and {stop} m to stop.",
+        start=ceil(run_up),
+        stop=ceil(stop),
+    )
+
+
+def _leaving_foci(who: Character) -> tuple[Character, int]:
+    """A fixed focus stays behind. A bulky one comes along, at a penalty."""
+    held = [item for item in bought(who).values() if not item.power.focus_lost]
+    for item in held:
+        if item.effect("gate")["fixed"]:
+            who = with_power(who, item.key, focus_lost=True, active=False)
+    return who, max((item.effect("gate")["bulky"] for item in held), default=0)
+
+
+@rule(title="Move", upfront=["way", "metres"])
+def travel(
+    scene: Scene,
+    who: Mover,
+    way: Annotated[str, Among(lambda who: ways_of(who))],
+    metres: Annotated[int, Between(0, 10**7)] = 5,
+    slope: Slope = Slope.LEVEL,
+    ground: Annotated[Amount, Label("Defence of the ground dug")] = 0,
+    into: Annotated[str | None, Unless(oneself), Label("Teleport inside the protection of")] = None,
+    unseen: Annotated[bool, Label("To a place out of sight")] = False,
+) -> Turn[Scene] | Scene:
+    """Up to half one's speed takes half an action, and more takes all of it. Beyond that speed
+    one goes flat out, with no Combat and no dodge. A leap rolls to land, and a teleportation
+    disorients."""
+    item = next((i for i in bought(who).values() if i.power.kind == way), None)
+    how = item.effect("travel") if item else Counter[str](EFFECTS["travel"][way])
+    reminders = usage.reminders_of(item)
+    if item and how["elsewhere"]:
+        load = 100 * 2 ** (how["loads"] - 1) if how["loads"] else 0
+        after = usage.paid(
+            scene.having(usage.ready(scene, who, item)), who.name, item, Aiming(""), AT_EASE
+        )
+        return undiced(after, translate("{load} kg can come along.", load=load), reminders)
+    if item and how["cruise"] and scene.combat:
+        raise RpgkitError("{name} cannot be used in combat.", name=item.title)
+    speed, (who, bulk) = _speed(who, way, how, slope, ground), _leaving_foci(who)
+    if metres > (most := speed.metres // 2 if bulk else speed.flat_out):
+        raise RpgkitError("{name} can go {most} m at most this way.", name=who.name, most=most)
+    stance = Stance(flat_out=metres > speed.metres, combat=-bulk, dodge=-bulk)
+    if how["jumps"]:
+        _require_passage(item, how, scene[into] if into else None, unseen)
+        stance = stance if stance.flat_out or bulk else _disoriented(who, metres)
+    if how["jumps"] and unseen:
+        text = translate("With under five minutes to study the place, roll first.")
+        reminders.append(
+            Reminder(
+                text, effects.blind_teleport.invite(target=actions.roll_target(who, "discernment"))
+            )
+        )
+    if 2 * metres <= speed.metres:
+        after = ranks.half_acted(scene.having(who), who.name, stance)
+    else:
+        ranks.require_a_whole_action(scene, who)
+        after = ranks.acted(scene.having(who), who.name, stance=stance)
+    after = clock.tidied(after)
+    if not how["lands"]:
+        return undiced(after, _note(how, metres), reminders)
+    landing = effects.leap_error(values(who).combat() + values(who).general_modifier)
+    return Turn(landing.map(Landed), lambda _: after, reminders=reminders)
+
+
+class Landed(NamedTuple):
+    metres_off: int
+
+
+def _lifters(who: Character) -> dict[str, str]:
+    return {key: i.title for key, i in bought(who).items() if i.power.kind == "telekinesis"}
+
+
+@rule(title="Move something from afar")
+def move_mass(
+    scene: Scene,
+    who: Mover,
+    power: Annotated[str, Among(lambda who: _lifters(who))],
+    kilograms: Annotated[int, Between(1, 10**9)] = 100,
+    delicate: Annotated[bool, Label("Delicate work")] = False,
+    distance: Distance = 0,
+) -> Turn[Scene] | Scene:
+    """Telekinesis moves a mass 5 m an action for each point of Strength to spare. Delicate work
+    needs fine control, and a Discernment roll at −1 for each 20 m."""
+    item = bought(who)[power]
+    strength = min(values(who).level(item), 1000)
+    needed = next(score for score in range(-4, 1000) if lifting(score) >= kilograms)
+    if needed > strength or distance > weapons.reach_of(who, item):
+        raise RpgkitError("That is too heavy or too far for {name}.", name=item.title)
+    if delicate and not item.effect("travel")["delicate"]:
+        raise RpgkitError("Delicate work needs fine control.")
+    after = usage.paid(
+        scene.having(usage.ready(scene, who, item)),
+        who.name,
+        item,
+        Aiming(""),
+        weapons.stance_after(item),
+    )
+    note = translate(
+        "It moves {metres} m an action.", metres=measures.telekinesis_speed(strength, needed)
+    )
+    if not delicate:
+        return undiced(after, note)
+    roll = actions.roll_target(who, "discernment") + measures.range_penalty(distance)
+    return Turn(roll_under(roll), lambda _: after, note)

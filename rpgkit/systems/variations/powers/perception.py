@@ -1,0 +1,117 @@
+"""Noticing someone, and seeing through a mirage."""
+
+from typing import Annotated
+
+from rpgkit.chance import Roll
+from rpgkit.rules import Among, Label, Reminder, RpgkitError, Ruling, Turn, rule, translate
+from rpgkit.systems.variations.basics.resolution import Adjustment, Result, roll_under
+from rpgkit.systems.variations.basics.terms import Light, Sense
+from rpgkit.systems.variations.character import Character
+from rpgkit.systems.variations.combat import actions, usage, weapons
+from rpgkit.systems.variations.combat.ranks import without
+from rpgkit.systems.variations.combat.weapons import Distance
+from rpgkit.systems.variations.creation import senses
+from rpgkit.systems.variations.creation.purchases import bought
+from rpgkit.systems.variations.creation.values import values
+from rpgkit.systems.variations.powers import effects
+from rpgkit.systems.variations.scene import Scene
+from rpgkit.systems.variations.turns import Other, Standing
+
+
+def senses_menu(who: Character) -> dict[str, str]:
+    return {
+        key: s.item.title if s.item else s.group.label for key, s in senses.senses_of(who).items()
+    }
+
+
+def _failing(sense: senses.Sensed, light: Light, needs: dict[str, bool]) -> bool:
+    """Whether a sense lacks something that the situation calls for."""
+    if sense.group is Sense.SIGHT:
+        dazzled = light is Light.DAYLIGHT and sense.can["dazzled"]
+        if dazzled or (light is not Light.DAYLIGHT and not sense.can[light.value]):
+            return True
+    return any(needed and not sense.can[name] for name, needed in needs.items())
+
+
+@rule(
+    title="Notice someone",
+    upfront=["sense", "distance"],
+    rulings=[
+        weapons.UNSEEN,
+        Ruling(
+            "Any Perception roll takes −1 for each 10 m. A microscopic sense cancels 3 points of "
+            "the penalty for Shrinking for each tenfold."
+        ),
+    ],
+)
+def perceive(
+    scene: Scene,
+    who: Standing,
+    target: Other,
+    sense: Annotated[str, Among(lambda who: senses_menu(who))],
+    distance: Distance = 0,
+    light: Light = Light.DAYLIGHT,
+    behind: bool = False,
+    through_a_wall: bool = False,
+    in_detail: bool = False,
+    modifier: Adjustment = 0,
+) -> Turn[Scene]:
+    """Roll Perception with one sense, if it can do what is asked of it. Size and distance count.
+    A success locates someone invisible, which makes them easier to fight."""
+    using, other = senses.senses_of(who)[sense], scene[target]
+    needs = {
+        "ranged": distance > 0,
+        "all_round": behind,
+        "through": through_a_wall,
+        "analyses": in_detail,
+    }
+    if _failing(using, light, needs):
+        raise RpgkitError("This sense cannot do that.")
+    if senses.hides_from(other, using):
+        raise RpgkitError("{name} is hidden from this sense.", name=target)
+    size = values(other).altered("to_be_noticed")
+    if size < 0:
+        size = min(size + 3 * using.can["tenfolds"], 0)
+    far = distance // 2 ** using.can["halvings"] // 10
+    roll = actions.roll_target(who, "perception") + using.can["bonus"] + size - far + modifier
+
+    def apply(result: Roll[Result]) -> Scene:
+        located = without(who.located, target)
+        if result.outcome.success and values(other).running("invisibility"):
+            located.append(target)
+        return scene.having(who.changed(located=located))
+
+    reminders = []
+    if any(s.can["emits"] and s.group is using.group for s in senses.senses_of(other).values()):
+        reminders.append(
+            Reminder(
+                translate("{name} gives off a signal that this sense may pick up.", name=target)
+            )
+        )
+    note = translate("Roll {target} or less.", target=roll)
+    return Turn(
+        roll_under(roll), apply, note, reminders=[*usage.reminders_of(using.item), *reminders]
+    )
+
+
+def _mirages(scene: Scene, target: str) -> dict[str, str]:
+    return {
+        item.key: item.title for item in values(scene[target]).on if item.power.kind == "mirage"
+    }
+
+
+@rule(title="Doubt a mirage")
+def see_through(
+    scene: Scene,
+    who: Standing,
+    target: Annotated[Other, Label("Its maker")],
+    power: Annotated[str, Among(_mirages)],
+    complexity: effects.Complexity = effects.Complexity.STILL,
+) -> Turn[Scene]:
+    """An onlooker rolls Perception against a mirage that is on. A success tells them that
+    something is wrong, and the mirage stays."""
+    item = bought(scene[target])[power]
+    fooled = dict.fromkeys(sense.label for part in senses.veiled(item) for sense in part)
+    roll = actions.roll_target(who, "perception")
+    chance = effects.mirage(roll, complexity, item.effect("veil")["convincing"])
+    return Turn(chance, lambda _: scene, translate("It fools: {senses}.", senses=", ".join(fooled)))

@@ -1,0 +1,123 @@
+"""What the table suggests next, and what it leaves to the game master."""
+
+from collections.abc import Iterator
+from typing import Any
+
+from rpgkit.rules import Invitation, Reminder, Rule, names, translate
+from rpgkit.systems.variations.basics.abilities import Wound
+from rpgkit.systems.variations.basics.terms import Period
+from rpgkit.systems.variations.character import Character
+from rpgkit.systems.variations.combat import actions, critical, knocks, ranks
+from rpgkit.systems.variations.creation.values import values
+from rpgkit.systems.variations.health import care
+from rpgkit.systems.variations.powers import (
+    afflictions,
+    areas,
+    escapes,
+    movement,
+    perception,
+    switches,
+    timers,
+)
+from rpgkit.systems.variations.scene import Scene
+from rpgkit.systems.variations.turns import dead, paralysed
+
+
+def sheet_actions(scene: Scene, who: Character) -> list[Invitation]:
+    """The table leaves out those that the character may not make just now."""
+    now = values(who)
+    moves: list[Rule[..., Any]] = [
+        actions.attempt,
+        escapes.break_free if paralysed(who) else actions.strike,
+        *(afflictions.use_power, areas.strike_many, switches.switch_power, movement.travel),
+    ]
+    if scene.combat:
+        moves += [
+            ranks.recover,
+            ranks.hold_action,
+            ranks.join_combat if who.name in scene.combat.outside else actions.take_action,
+        ]
+    else:
+        moves += [
+            actions.oppose,
+            care.give_first_aid if "medicine" in now.rolls else perception.perceive,
+            care.rest,
+        ]
+    return [move.invite(who=who) for move in moves]
+
+
+def _offers_to(who: Character) -> Iterator[Invitation]:
+    name, now = who.name, values(who)
+    if now.standing and now.suffering("paralysis"):
+        yield escapes.break_free.invite(translate("{name} breaks free", name=name), who=who)
+    elif now.standing:
+        yield actions.strike.invite(translate("{name} attacks", name=name), who=who)
+        yield ranks.hold_action.invite(translate("{name} holds", name=name), who=who)
+    if who.consciousness_lost and ranks.pace_of(who) is Period.ACTION:
+        yield ranks.recover.invite(translate("{name} recovers", name=name), who=who)
+
+
+def _owed(scene: Scene) -> Iterator[Invitation]:
+    """The rolls that earlier moves have left to make."""
+    if scene.last_blow:
+        yield knocks.knock_back.invite()
+    for which, title in timers.ready_now(scene).items():
+        yield timers.resolve_due.invite(title, which=which)
+    for who in scene.characters:
+        name, combat = who.name, scene.combat
+        if escapes.holds_on(who) and not dead(who):
+            yield escapes.resist.invite(translate("{name} resists", name=name), who=who)
+        if combat and values(who).wound.state is Wound.CRITICAL and not who.coma:
+            if name in combat.fading:
+                yield critical.cling_on.invite(
+                    translate("{name} fights off a coma", name=name), who=who
+                )
+            if name in combat.strained:
+                yield critical.strain.invite(
+                    translate("{name} strains a wound", name=name), who=who
+                )
+
+
+def prompts(scene: Scene) -> list[Invitation]:
+    offers, combat = list(_owed(scene)), scene.combat
+    if not combat:
+        if any(not due.ready for due in scene.due):
+            offers.append(
+                timers.wait.invite(seconds=max(min(d.seconds for d in scene.due if not d.ready), 1))
+            )
+        return [*offers, ranks.start_combat.invite()]
+    if ranks.tied(scene):
+        offers.append(ranks.break_tie.invite())
+    present = names(scene.characters)
+    for name in (name for name in combat.waiting if name in present):
+        offers += _offers_to(scene[name])
+        if values(scene[name]).standing:
+            break
+    for name in (name for name in combat.holding if name in present):
+        offers.append(actions.strike.invite(translate("{name} acts now", name=name), who=name))
+    return [*offers, ranks.next_rank.invite()]
+
+
+def reminders(scene: Scene) -> list[Reminder]:
+    found = []
+    for who in scene.characters:
+        name, now = who.name, values(who)
+        if dead(who):
+            continue
+        if who.knocked_back:
+            text = translate("If {name} hits something, you set the harm.", name=name)
+            found.append(Reminder(text, care.wound.invite(who=name, lost=1)))
+        if who.coma and not who.stabilised and not now.levels("regeneration"):
+            found.append(
+                Reminder(
+                    translate(
+                        "{name} loses a point of Vitality each turn without first aid.", name=name
+                    )
+                )
+            )
+        elif not who.coma and ranks.pace_of(who) is None:
+            text = translate("{name} is so far gone that you decide when they recover.", name=name)
+            found.append(
+                Reminder(text, None if scene.combat else care.rest.invite(who=name, days=0))
+            )
+    return found

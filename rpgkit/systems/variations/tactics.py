@@ -1,0 +1,294 @@
+"""How each side fights when no one is at the table: for a forecast, and for a duel."""
+
+from collections.abc import Hashable, Sequence
+from dataclasses import replace
+from functools import partial
+from typing import Annotated, Any, NamedTuple
+
+from rpgkit import rules
+from rpgkit.chance import Chance, die, sure, together
+from rpgkit.rules import (
+    Between,
+    Invitation,
+    Label,
+    RpgkitError,
+    Ruling,
+    Situation,
+    Tactic,
+    Term,
+    rule,
+)
+from rpgkit.systems.variations.basics.abilities import FULL_TRACK
+from rpgkit.systems.variations.basics.terms import Period
+from rpgkit.systems.variations.character import Character
+from rpgkit.systems.variations.combat import actions, blows, guards, ranks, solving, usage, weapons
+from rpgkit.systems.variations.combat.choices import (
+    Choice,
+    Policy,
+    braced,
+    ranked_attacks,
+    repertoire,
+)
+from rpgkit.systems.variations.combat.solving import Body, End, Health
+from rpgkit.systems.variations.creation import senses
+from rpgkit.systems.variations.creation.purchases import bought
+from rpgkit.systems.variations.creation.values import values
+from rpgkit.systems.variations.powers import escapes, timers
+from rpgkit.systems.variations.scene import Scene
+from rpgkit.systems.variations.turns import paralysed
+
+Turns = Annotated[int, Between(1, 24, usual=(1, 24)), Label("Turns at most")]
+Hinder = Annotated[bool, Label("New wounds hinder (slower)")]
+
+TACTICS = Ruling(
+    "Fighters stand in reach, and attack on every action with what does most harm on average while "
+    "its charges last. They switch on the Defences that they can concentrate on, and keep their "
+    "other powers as the sheet has them. They recover only between turns. One who is down or in a "
+    "critical state has lost. Jams, wear, knockback, whatever comes due later and powers that do "
+    "no damage are left out."
+)
+FRESH_WOUNDS = Ruling(
+    "Wounds taken during the fight give no penalty, as the rulebook lets a game master decide. "
+    "Counting them is exact too, but fits only small builds or a few turns.",
+    switch="wounds_hinder",
+)
+
+
+class Winner(Term):
+    FIRST = "first", "Le premier"
+    SECOND = "second", "Le second"
+    NEITHER = "neither", "Aucun"
+
+
+class Fight(NamedTuple):
+    winner: Winner
+    seconds: int
+
+
+def is_down(who: Character) -> bool:
+    now = values(who)
+    return not now.standing or now.boxes >= FULL_TRACK
+
+
+def _attack(
+    seen: Situation,
+    who: Character,
+    policy: Policy = Policy.OFFENSIVE,
+    thrifty: bool = False,
+    **more: Any,
+) -> Invitation:
+    """Strike whoever has least Conscience left, with the best attack that is open."""
+    if paralysed(who):
+        return escapes.break_free.invite(who=who.name, weapon=weapons.BARE_HANDS)
+    foe = min(seen.enemies, key=lambda enemy: values(enemy).consciousness)
+    for weapon, manoeuvre, to_dodge in repertoire(who, foe, policy):
+        item = bought(who).get(weapon)
+        costly = thrifty and item and (item.find("charges") or item.find("tiring"))
+        blind = weapons.is_psychic(item) and not senses.sees(who)
+        if costly or blind or (item and usage.barred(seen.scene, who, item)):
+            continue
+        if not guards.behind_own_barrier(who, item):
+            return actions.strike.invite(
+                who=who.name,
+                target=foe.name,
+                weapon=weapon,
+                manoeuvre=manoeuvre,
+                to_dodge=to_dodge,
+                **more,
+            )
+    return actions.take_action.invite(who=who.name)
+
+
+def _roll_what_is_due(seen: Situation) -> Invitation | None:
+    due = timers.ready_now(seen.scene) if seen.scene.due else {}
+    return timers.resolve_due.invite(which=next(iter(due))) if due else None
+
+
+_LEFT_OUT = (
+    "It leaves out distance, knockback, catching one's breath, delayed attacks and powers that do "
+    "no damage. A tie in Celerity goes to the side that acts first."
+)
+OFFENSIVE = Tactic(
+    "offensive",
+    "Each attacks whoever has least Conscience left, with what does most harm, charges and all.",
+    _attack,
+    _LEFT_OUT,
+    react=_roll_what_is_due,
+)
+DEFENSIVE = replace(
+    OFFENSIVE,
+    name="defensive",
+    summary="Each attacks in the same way, but puts their combat bonus on their dodge.",
+    act=partial(_attack, policy=Policy.DEFENSIVE),
+)
+THRIFTY = replace(
+    OFFENSIVE,
+    name="thrifty",
+    summary="Each attacks in the same way, but uses nothing that has charges or is tiring.",
+    act=partial(_attack, thrifty=True),
+)
+
+
+def _enlist(scene: Scene, party: Sequence[str], foes: Sequence[str]) -> Scene:
+    """Everyone is in the combat, with their Defences up. Mid-fight, the sheets stay as they are."""
+    if scene.combat:
+        return scene.changed(combat=scene.combat.changed(outside=()))
+    return scene.having(*(who if is_down(who) else braced(who) for who in scene.characters))
+
+
+def _next_up(scene: Scene, first: Sequence[str]) -> str | Invitation:
+    if not scene.combat:
+        return ranks.start_combat.invite()
+    due = [scene[name] for name in (*scene.combat.waiting, *scene.combat.holding)]
+    able = [who for who in due if not is_down(who)]
+    if not able:
+        if any(values(who).celerity > 0 and not is_down(who) for who in scene.characters):
+            return ranks.next_rank.invite()
+        raise RpgkitError("Without Vitality and Celerity of at least 1, a character never acts.")
+    if scene.combat.settled:
+        return str(able[0].name)
+    return str(max(able, key=lambda who: (values(who).initiative, who.name in first)).name)
+
+
+def _key(scene: Scene) -> Hashable:
+    combat = scene.combat
+    order = combat and (
+        combat.rank,
+        combat.waiting,
+        combat.holding,
+        combat.resting,
+        combat.settled,
+        combat.together,
+    )
+    sheets = tuple(
+        (
+            who.consciousness_lost,
+            who.boxes,
+            who.growth_boxes,
+            who.vitality_lost,
+            who.critical_turns,
+            who.stance,
+            who.conditions,
+            *((p.active, p.used, p.wear, p.jammed) for p in who.powers),
+        )
+        for who in scene.characters
+    )
+    # Someone far gone recovers only once a minute.
+    far_gone = any(ranks.pace_of(who) is Period.MINUTE for who in scene.characters)
+    return order, sheets, scene.due, combat and far_gone and combat.turn % ranks.TURNS_A_MINUTE
+
+
+COMBAT = rules.Combat(
+    tactics=(OFFENSIVE, DEFENSIVE, THRIFTY),
+    is_down=is_down,
+    key=_key,
+    next_up=_next_up,
+    round=lambda scene: scene.combat.turn if scene.combat else 0,
+    enlist=_enlist,
+)
+
+
+def duel_fight(
+    first: Character,
+    second: Character,
+    policies: Sequence[Policy],
+    turns: int,
+    wounds_hinder: bool = False,
+) -> rules.Fight:
+    """The same duel, move by move, as a table would play it."""
+    sheets, _ = line_up(first, second, policies)
+
+    def tactic(who: Character, policy: Policy) -> Tactic:
+        old_wounds = 0 if wounds_hinder else values(who).wound.penalty
+        attack = partial(_attack, policy=policy, wounds_hinder=wounds_hinder, modifier=old_wounds)
+
+        def react(seen: Situation) -> Invitation | None:
+            combat = seen.scene.combat
+            if (
+                combat
+                and seen.enemies
+                and seen.fallen
+                and who.name in set(combat.together) & set(combat.waiting)
+            ):
+                return attack(seen, seen.fallen[0])
+            both_up = seen.friends and seen.enemies
+            return ranks.break_tie.invite() if both_up and ranks.tied(seen.scene) else None
+
+        return replace(OFFENSIVE, act=attack, react=react)
+
+    sides = tactic(sheets[0], policies[0]), tactic(sheets[1], policies[1])
+    combat, scene = replace(COMBAT, enlist=None), Scene(characters=tuple(sheets))
+    return rules.Fight(combat, scene, [first.name], [second.name], sides, most_rounds=turns + 1)
+
+
+def _verdict(turns: int, end: End) -> Chance[Fight]:
+    seconds = min(end.moment // solving.MOMENTS, 10 * turns) + 1
+    if len(end.fallen) == 1:
+        return sure(Fight(Winner.FIRST if end.fallen[0] else Winner.SECOND, seconds))
+    if not end.fallen or end.moment % solving.MOMENTS % 2:
+        return sure(Fight(Winner.NEITHER, seconds))
+    # Each would fell the other on the same rank, so the roll for the order decides.
+    lead = die(6) - die(6)
+    return lead.bands((-1, Winner.SECOND), (0, Winner.NEITHER), otherwise=Winner.FIRST).map(
+        lambda winner: Fight(winner, seconds)
+    )
+
+
+def line_up(
+    first: Character, second: Character, policies: Sequence[Policy]
+) -> tuple[list[Character], list[list[Choice]]]:
+    """Both sheets, each in the stance of its best attack, and the attacks of each."""
+    for who in (first, second):
+        if is_down(who):
+            raise RpgkitError("{name} is down, and cannot act.", name=who.name)
+    sheets = [braced(first), braced(second)]
+    ranked = [ranked_attacks(sheets[side], sheets[1 - side], policies[side]) for side in (0, 1)]
+    return [
+        who.changed(stance=weapons.stance_after(bought(who).get(weapon), manoeuvre, to_dodge))
+        for who, ((weapon, manoeuvre, to_dodge), *_) in zip(sheets, ranked, strict=True)
+    ], ranked
+
+
+@rule(
+    title="A fight between two builds",
+    headline=("winner", Winner.FIRST),
+    example={"first": "Cinder", "second": "Sister Maud"},
+    rulings=[TACTICS, FRESH_WOUNDS, blows.REBUILT],
+    upfront=["policy", "second_policy"],
+)
+def duel(
+    first: Character,
+    second: Character,
+    policy: Policy = Policy.OFFENSIVE,
+    second_policy: Policy = Policy.OFFENSIVE,
+    turns: Turns = 12,
+    wounds_hinder: Hinder = False,
+) -> Chance[Fight]:
+    """Two characters trade blows, rank by rank, until one falls. Since both recover, a fight may
+    never end: neither wins if both still stand after the last turn."""
+    sheets, ranked = line_up(first, second, (policy, second_policy))
+    events = [
+        e
+        for side in (0, 1)
+        for e in solving.events_of(side, sheets[side], sheets[1 - side], ranked[side], turns)
+    ]
+    bodies, healths = [], []
+    for who in sheets:
+        now = values(who)
+        growth, regeneration = now.altered("extra_boxes"), now.levels("regeneration")
+        full = now.consciousness + who.consciousness_lost
+        bodies.append(Body(full, now.vitality, now.celerity, growth, regeneration))
+        healths.append(
+            Health(
+                who.consciousness_lost, now.boxes, who.growth_boxes, bool(now.running("barrier"))
+            )
+        )
+    if wounds_hinder:
+        end = solving.course(bodies, (healths[0], healths[1]), events)
+    else:
+        falls = (
+            solving.alone(s, bodies[s], healths[s], tuple(e for e in events if e.side == s))
+            for s in (0, 1)
+        )
+        end = together(*falls).map(solving.first_of)
+    return end.then(partial(_verdict, turns))
