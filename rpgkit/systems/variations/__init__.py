@@ -137,6 +137,7 @@ SYSTEM = System(
     prompts=prompts.prompts,
     glance=layout.glance,
     actions=prompts.sheet_actions,
+    scene_actions=prompts.scene_actions,
     moment=layout.moment,
     reminders=prompts.reminders,
     catalogue=building.catalogue,

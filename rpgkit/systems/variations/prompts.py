@@ -46,6 +46,14 @@ def sheet_actions(scene: Scene, who: Character) -> list[Invitation]:
     return [move.invite(who=who) for move in moves]
 
 
+def scene_actions(scene: Scene) -> list[Invitation]:
+    combat = scene.combat
+    if not combat:
+        return [ranks.start_combat.invite(), timers.wait.invite(), care.wound.invite()]
+    joining = [ranks.join_combat.invite(who=combat.outside[0])] if combat.outside else []
+    return [ranks.next_rank.invite(), *joining, care.wound.invite(), ranks.end_combat.invite()]
+
+
 def _offers_to(who: Character) -> Iterator[Invitation]:
     name, now = who.name, values(who)
     if now.standing and now.suffering("paralysis"):

@@ -80,7 +80,7 @@ class LastBlow(Record):
 
 class Scene(rules.Scene):
     characters: tuple[Character, ...] = ()
-    combat: Annotated[Combat | None, Label("In combat")] = None
+    combat: Annotated[Combat | None, Label("In combat"), Unlisted()] = None
     due: Annotated[tuple[Due, ...], Label("Still to come"), Private()] = ()
     last_blow: Annotated[LastBlow | None, Unlisted(), Private()] = None
 

@@ -88,14 +88,9 @@ def _attack(
         if costly or blind or (item and usage.barred(seen.scene, who, item)):
             continue
         if not guards.behind_own_barrier(who, item):
-            return actions.strike.invite(
-                who=who.name,
-                target=foe.name,
-                weapon=weapon,
-                manoeuvre=manoeuvre,
-                to_dodge=to_dodge,
-                **more,
-            )
+            if manoeuvre or to_dodge:
+                more |= {"manoeuvre": manoeuvre, "to_dodge": to_dodge}
+            return actions.strike.invite(who=who.name, target=foe.name, weapon=weapon, **more)
     return actions.take_action.invite(who=who.name)
 
 
@@ -139,7 +134,8 @@ def _enlist(scene: Scene, party: Sequence[str], foes: Sequence[str]) -> Scene:
 def _next_up(scene: Scene, first: Sequence[str]) -> str | Invitation:
     if not scene.combat:
         return ranks.start_combat.invite()
-    due = [scene[name] for name in (*scene.combat.waiting, *scene.combat.holding)]
+    cast = {who.name: who for who in scene.characters}
+    due = [cast[name] for name in (*scene.combat.waiting, *scene.combat.holding)]
     able = [who for who in due if not is_down(who)]
     if not able:
         if any(values(who).celerity > 0 and not is_down(who) for who in scene.characters):

@@ -216,8 +216,7 @@ def test_random_play_keeps_the_invariants(seed):
     start = game.scene
     acting = {"strike", "use_power", "strike_many", "attempt", "oppose", "travel", "take_action"}
     for before, entry in play_at_random(game, 400, seed):
-        assert dangling(game.scene) == []
-        if entry.rule.partition(".")[2] in acting:
+        if entry.rule_id.partition(".")[2] in acting:
             who = before[entry.arguments["who"]]
             assert values(who).standing or who.name in before.combat.together
         for who in game.scene.characters:

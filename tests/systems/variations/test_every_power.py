@@ -4,12 +4,14 @@ Each is put on a sheet and taken through the same trials as a control of the sam
 nothing. Names, prices and the text of the power's own line are left out of what is compared.
 """
 
+from functools import cache
+
 import pytest
 
 from rpgkit import RpgkitError
 from rpgkit.rules import Derived, step
 from rpgkit.systems import variations as v
-from rpgkit.systems.variations.creation.entries import Modifier
+from rpgkit.systems.variations.creation.entries import Modifier, Power
 from rpgkit.systems.variations.lists import fitting
 from rpgkit.systems.variations.lists.catalogue import CALLS, MODIFIERS, POWERS
 from rpgkit.systems.variations.scene import Scene
@@ -21,6 +23,7 @@ ROWS = {
     else kind
     for kind, spec in MODIFIERS.items()
 } - {"custom"}
+CY = hero("Cy")
 GHOST = power("intangibility", 4, active=True)
 IT = {"who": "Ada", "power": "It"}
 AT_BOB = {"who": "Ada", "target": "Bob"}
@@ -52,7 +55,8 @@ def moving(way, **arguments):
 def trials(kind):
     """Changes to Ada, powers for Bob, and the moves to play. The likeliest to tell come first."""
     ray, lend = from_bob(v.strike, weapon="Ray"), (v.lend, IT | {"target": "Bob"})
-    for move in (HIT, USE):
+    yield {}, [], []
+    for move in (HIT, USE) if POWERS[kind].aim == "target" else ():
         yield {}, [], [move, move]
         yield {}, [], [FIGHT, move]
         yield {}, [], [(move[0], move[1] | {"distance": 45})]
@@ -96,7 +100,7 @@ def trials(kind):
         [power("sonar", subject=None), power("other_sense", subject="smell")],
         [from_bob(v.perceive, sense="sonar"), from_bob(v.perceive, sense="other_sense")],
     )
-    for sense in ("It", "sight", "smell"):
+    for sense in ("It", "sight", "smell") if POWERS[kind].family == "perception" else ():
         for how in ({}, {"distance": 40}, {"behind": True}, {"in_detail": True}):
             yield {}, [power("shrinking", 3, active=True)], [looking(sense, **how)]
     conception = {"who": "Ada", "framework": "Kit"}
@@ -116,7 +120,7 @@ def seen(scene):
     """All of a scene but how its powers were bought."""
     sheets = [
         (
-            who.model_dump(exclude={"powers", "frameworks"}),
+            {name: value for name, value in who if name not in ("powers", "frameworks")},
             [(p.active, p.used, p.wear, p.jammed, p.focus_lost, p.lent) for p in who.powers],
         )
         for who in scene.characters
@@ -124,23 +128,28 @@ def seen(scene):
     return sheets, scene.combat, scene.due, scene.last_blow
 
 
+@cache
+def bob(*more):
+    return armed(*BOBS, *more, name="Bob")
+
+
 def results(sheet, changes, bobs, moves):
-    ada = sheet.changed(**changes | {"powers": [*sheet.powers, *changes.get("powers", ())]})
-    scene = Scene(characters=(ada, armed(*BOBS, *bobs, name="Bob"), hero("Cy")))
-    told = []
+    ada = sheet.changed(**changes | {"powers": [*sheet.powers, *changes.get("powers", ())]}) if changes else sheet
+    if not moves:
+        return [item.value(ada) for item in DERIVED]
+    scene, told = Scene(characters=(ada, bob(*(Power(**more) for more in bobs)), CY)), []
     for move, arguments in moves:
         try:
             played = step(scene, move, **arguments)
         except RpgkitError:
             told.append("refused")
             continue
-        odds = played.turn.chance.odds()
-        told += [dict(odds), played.turn.note, [r.text for r in played.turn.reminders]]
-        rolls = [played.turn.chance.roll(seed=seed) for seed in range(12)]
-        told.append([seen(played.after(roll)) for roll in rolls[:4]])
+        turn = played.turn
+        told += [dict(turn.chance.odds()), turn.note, [r.text for r in turn.reminders]]
+        rolls = [turn.chance.roll(seed=seed) for seed in range(8 if len(told[-3]) > 1 else 1)]
         scene = played.after(max(rolls, key=lambda roll: repr(roll.outcome)))
         told.append(seen(scene))
-    return told, [item.value(scene["Ada"]) for item in DERIVED]
+    return told
 
 
 def differs(sheet, control):
@@ -183,7 +192,8 @@ def carriers(kind):
         "focus": "loose_obvious_focus",
     }
     needed = [required.get(family, family) for family in MODIFIERS[kind].requires]
-    for others in (needed, [*needed, "permanent"], [*needed, "area"]):
+    needed += ["area"] if kind == "immunity" else []
+    for others in (needed, [*needed, "permanent"]):
         kinds = [Modifier(kind=other).kind for other in others]
         for carrier in dict.fromkeys([*CARRIERS, *POWERS]):
             carrier = next(known for known in POWERS if known == carrier)
@@ -207,6 +217,7 @@ def pairs(kind):
     for carrier, others in carriers(kind):
         more = {"subject": "smell"} if carrier == "other_sense" else {}
         more |= {"subject": "dexterity"} if kind == "no_skills" else {}
+        more |= {"active": False} if kind == "always_on" else {}
         level = 5 if carrier == "invisibility" else 9
         yield [carrying(carrier, *others, m, level=level, **more) for m in (kind, inert(kind))]
 

@@ -50,7 +50,7 @@ class Result(NamedTuple):
     margin: int
 
 
-@lru_cache(maxsize=256)
+@remembered
 def roll_under(target: int) -> Chance[Result]:
     return TWO_DICE.bands(
         (largest(2, smallest(target, 11)), lambda total: Result(True, largest(target - total, 0))),
@@ -90,7 +90,7 @@ def _dice_of(level: int) -> tuple[int, int, int]:
     return dice, *divmod(rest, 2)
 
 
-@lru_cache(maxsize=256)
+@remembered
 def effect_dice(level: int) -> Chance[int]:
     if level <= 2:
         return die(2) if level == 2 else sure(max(level, 0))

@@ -138,7 +138,7 @@ def landing(
 
     def affect(scene: Scene, blow: Attack, faces: Sequence[int]) -> Scene:
         if not blow.hit:
-            return scene.changed(last_blow=None) if scene.last_blow else scene
+            return knocks.noted(scene, name, item, 0, 0)
         worn = _worn(scene[name], item, found.blow.aggravated, blow)
         scene = care.having_hurt(scene, worn, blow.consciousness_lost, blow.boxes)
         rolled = last_rolled(found.blow.level, faces) if faces else 0
@@ -215,7 +215,8 @@ def strike(
     usage.require_free_to_aim(scene, who, item, target)
     found = guards.exchange(who, weapon, victim, manoeuvre, distance, to_dodge)
     modifier += from_ranks(who, ranks) + guards.waived(who, wounds_hinder)
-    found = found._replace(to_hit=found.to_hit + modifier, blow=found.blow._replace(added=ambush))
+    if modifier or ambush:
+        found = found._replace(to_hit=found.to_hit + modifier, blow=found.blow._replace(added=ambush))
     stance = weapons.stance_after(item, manoeuvre, to_dodge)
     if weapons.overstretched(who, item, distance):
         stance = stance.changed(still=True)

@@ -134,7 +134,7 @@ def unreliably(chance: Chance[T], works_on: int | None, miss: Any) -> Chance[T]:
     return roll_under(works_on).then(lambda roll: chance if roll.success else failed)
 
 
-@lru_cache(maxsize=1024)
+@remembered
 def resolve(
     to_hit: int | None, blow: Blow, guard: Guard, works_on: int | None = None
 ) -> Chance[Attack]:

@@ -19,6 +19,9 @@ class Policy(Term):
     DEFENSIVE = "defensive", "Défensive : bonus à la feinte", "Defensive: bonuses on dodge"
 
 
+_BUILD = ("characteristics", "skills", "martial_arts", "frameworks", "powers")
+
+
 class Choice(NamedTuple):
     weapon: str
     manoeuvre: Manoeuvre | None
@@ -74,28 +77,16 @@ def ranked_attacks(who: Character, foe: Character, policy: Policy) -> list[Choic
 
 def repertoire(who: Character, foe: Character, policy: Policy) -> list[Choice]:
     """Attacks are ranked on the builds alone, so that wounds do not have them ranked again."""
-    return _ranked(_Unhurt(who), _Unhurt(foe), policy)
+    known, key = values(who).lasting, (policy, Same(values(foe).lasting))
+    if key not in known:
+        known[key] = ranked_attacks(_unhurt(who), _unhurt(foe), policy)
+    return known[key]  # type: ignore[no-any-return]
 
 
-class _Unhurt:
-    """Stands for every sheet with the same build and the same powers on."""
-
-    def __init__(self, who: Character) -> None:
-        parts = who.characteristics, who.skills, who.martial_arts, bought(who)
-        self.parts, self.key = parts, tuple(map(id, parts))
-        self.who = who
-
-    def __hash__(self) -> int:
-        return hash(self.key)
-
-    def __eq__(self, other: Any) -> bool:
-        return bool(self.key == other.key)
-
-    def sheet(self) -> Character:
-        fields = ("name", "characteristics", "skills", "martial_arts", "frameworks", "powers")
-        return Character(**{field: getattr(self.who, field) for field in fields})
+@lru_cache(maxsize=256)
+def _bare(*parts: Any) -> Character:
+    return Character(name="–", **dict(zip(_BUILD, parts, strict=True)))
 
 
-@lru_cache(maxsize=1024)
-def _ranked(who: _Unhurt, foe: _Unhurt, policy: Policy) -> list[Choice]:
-    return ranked_attacks(who.sheet(), foe.sheet(), policy)
+def _unhurt(who: Character) -> Character:
+    return _bare(*(getattr(who, field) for field in _BUILD))

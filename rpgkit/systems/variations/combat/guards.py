@@ -162,14 +162,24 @@ def exchange(
 ) -> Exchange:
     item = bought(who).get(weapon)
     combat, dodge = aim(who, item, target, manoeuvre, distance, to_dodge)
+    now, other = values(who), values(target)
+    key = weapon, manoeuvre, Same(other.lasting), other.wound.penalty, target.base_five
+    if key not in now.lasting:
+        now.lasting[key] = _meeting(who, weapon, target, manoeuvre)
+    roll = None if item and "burns_out" in item.kinds else works_on(who, item)
+    blow, guard = now.lasting[key]
+    return Exchange(combat - dodge, blow, guard, roll)
+
+
+def _meeting(who: Character, weapon: str, target: Character, manoeuvre: Manoeuvre | None) -> tuple[Blow, Guard]:
+    item = bought(who).get(weapon)
     blow = blow_of(who, weapon, manoeuvre)
     blow = blow._replace(piercing=pierces(item, protections_against(target, item, blow.aggravated)))
     phase = item.find("out_of_phase") if item else None
     warded = phase and phase.kind == "out_of_phase" and values(target).running(phase.subject or "")
     if warded or out_of_touch(who, item, target):
         blow = Blow(0)
-    roll = None if item and "burns_out" in item.kinds else works_on(who, item)
-    return Exchange(combat - dodge, blow, guard_against(target, item, blow.aggravated), roll)
+    return blow, guard_against(target, item, blow.aggravated)
 
 
 @rule(

@@ -11,10 +11,7 @@ from rpgkit.systems.variations.creation.values import values
 from rpgkit.systems.variations.scene import LastBlow, Scene
 
 
-def _force(target: Character, blow: LastBlow) -> int:
-    """The metres before the die."""
-    now = values(target)
-    return blow.rolled + blow.push - now.vitality - now.kinetic_defence
+_last_blow = lru_cache(maxsize=256)(LastBlow)
 
 
 def noted(scene: Scene, name: str, item: Bought | None, rolled: int, level: int) -> Scene:
@@ -22,9 +19,9 @@ def noted(scene: Scene, name: str, item: Bought | None, rolled: int, level: int)
     knocks = not item or item.effect("blow")["knocks"] > 0
     if knocks and rolled:
         push = item.effect("blow")["push"] if item else 0
-        blow = LastBlow(target=name, rolled=rolled, level=level, push=push)
-        if _force(scene[name], blow) > 1:
-            return scene.changed(last_blow=blow)
+        now = values(scene[name])
+        if rolled + push - now.vitality - now.kinetic_defence > 1:
+            return scene.changed(last_blow=_last_blow(target=name, rolled=rolled, level=level, push=push))
     return scene.changed(last_blow=None) if scene.last_blow else scene
 
 

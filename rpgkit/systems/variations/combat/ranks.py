@@ -84,7 +84,8 @@ def ranks_of(who: Character, combat: Combat) -> tuple[int, ...]:
 
 
 def _due(scene: Scene, combat: Combat) -> list[str]:
-    due = [who for who in scene.characters if combat.rank in ranks_of(who, combat)]
+    quick = (who for who in scene.characters if combat.slowed or combat.rank in _ranks(values(who).celerity))
+    due = [who for who in quick if combat.rank in ranks_of(who, combat)]
     return names(sorted(due, key=lambda who: -values(who).initiative))
 
 
@@ -120,7 +121,7 @@ def acted(
     }
     if moved and values(who).wound.state is Wound.CRITICAL:
         changes["strained"] = [*combat.strained, name]
-    if who.stance is not stance and who.stance != stance:
+    if who.stance is not stance and dict(who.stance) != dict(stance):
         who = who.changed(stance=stance)
     if who is not before:
         scene = scene.having(who)

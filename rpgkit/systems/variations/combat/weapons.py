@@ -94,6 +94,12 @@ def weapons_of(who: Character) -> dict[str, str]:
     return {**armed, BARE_HANDS: translate("Bare hands")}
 
 
+def _weapon_menu(who: Character) -> dict[str, str]:
+    """Shorter than `weapons_of`, as it is drawn up for every blow of a forecast."""
+    armed = {k: f"{i.title} {i.power.level}" for k, i in bought(who).items() if deals_damage(i)}
+    return armed | {BARE_HANDS: translate("Bare hands")}
+
+
 def art_for(who: Character, weapon: str, manoeuvre: Manoeuvre | None) -> MartialArt | None:
     arts = (art for art in who.martial_arts if (art.weapon or BARE_HANDS) == weapon)
     return next((art for art in arts if manoeuvre in art.manoeuvres), None)
@@ -103,7 +109,7 @@ def manoeuvres_with(who: Character, weapon: str) -> list[Manoeuvre]:
     return [m for m in Manoeuvre if m not in GUARDS and art_for(who, weapon, m)]
 
 
-Weapon = Annotated[str, Among(lambda who: weapons_of(who))]
+Weapon = Annotated[str, Among(lambda who: _weapon_menu(who))]
 Technique = Annotated[Manoeuvre | None, Among(lambda who, weapon: manoeuvres_with(who, weapon))]
 Distance = Annotated[Metres, Label("Distance (m)")]
 ToDodge = Annotated[Amount, Label("Combat bonus moved to dodge")]
@@ -121,6 +127,8 @@ def combat_bonus(
     who: Character, item: Bought | None, martial: bool = False, to_dodge: bool = False
 ) -> int:
     """The bonus with a weapon, or the part of it that may go to the dodge."""
+    if not values(who).skill_levels("psychic_combat" if is_psychic(item) else "combat"):
+        return 0
     groups: list[object] = (
         [item.key, item.power.about, item.power.framework or None] if item else []
     )

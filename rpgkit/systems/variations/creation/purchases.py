@@ -25,6 +25,9 @@ from rpgkit.systems.variations.lists.catalogue import CALLS, EFFECTS, ModifierKi
 from rpgkit.systems.variations.lists.fitting import duration_of, shapes_a_conception
 
 
+_SUPERHUMAN = (PowerLevel.SUPERHEROIC, PowerLevel.STELLAR)
+
+
 @dataclass(frozen=True)
 class Bought:
     """A power on a sheet, with all that bears on it. Moves name it by its `key`."""
@@ -201,35 +204,18 @@ def _bought(
     return found
 
 
-class _Same:
-    """A key for the very same object. Hashing a whole list of powers on each move is too slow."""
-
-    __slots__ = ("held",)
-
-    def __init__(self, held: Any) -> None:
-        self.held = held
-
-    def __hash__(self) -> int:
-        return id(self.held)
-
-    def __eq__(self, other: Any) -> bool:
-        return self.held is other.held
-
-
 @lru_cache(maxsize=256)
-def _bought_once(
-    powers: _Same, frameworks: _Same, scores: _Same, human_maximum: bool, superhuman: bool
-) -> dict[str, Bought]:
-    return _bought(powers.held, frameworks.held, human_maximum, scores.held, superhuman)
+def _bought_once(parts: Same, human_maximum: bool, superhuman: bool) -> dict[str, Bought]:
+    powers, frameworks, scores = parts.held
+    return _bought(powers, frameworks, human_maximum, scores, superhuman)
 
 
 def bought(who: Build) -> dict[str, Bought]:
     """Each power by its name, or by its kind if it has none, in the order of the sheet."""
     kept = who.worked_out
     if "bought" not in kept:
-        superhuman = who.power_level in (PowerLevel.SUPERHEROIC, PowerLevel.STELLAR)
-        parts = _Same(who.powers), _Same(who.frameworks), _Same(who.characteristics)
-        kept["bought"] = _bought_once(*parts, who.human_maximum, superhuman)
+        parts = Same(who.powers, who.frameworks, who.characteristics)
+        kept["bought"] = _bought_once(parts, who.human_maximum, who.power_level in _SUPERHUMAN)
     return kept["bought"]  # type: ignore[no-any-return]
 
 

@@ -3,6 +3,8 @@
 from collections.abc import Iterator
 from fractions import Fraction
 from functools import cached_property
+from typing import TypeVar, cast
+from functools import wraps
 from math import prod
 
 from rpgkit.systems.variations.basics import abilities
@@ -24,6 +26,7 @@ from rpgkit.systems.variations.lists.measures import Alteration
 
 COMBAT_BASE = 6
 USAGE_ROLL = 4
+Method = TypeVar("Method", bound=Callable[..., Any])
 ALTERATIONS: set[str] = set(Alteration)
 
 
@@ -37,12 +40,48 @@ def _lent_skill(item: Bought, level: int) -> Skill:
     return skill.changed(group=group) if skill.spec.by_weapon else skill
 
 
+@lru_cache(maxsize=256)
+def _lasting(parts: Same, *states: int) -> dict[Any, Any]:
+    return {}
+
+
+def lasting(method: Method) -> Method:
+    """Marks a value that damage and stance cannot change. Copies of a sheet then share it."""
+
+    name = method.__name__
+
+    @wraps(method)
+    def recalled(self: "Values", *arguments: Any) -> Any:
+        key = name, arguments
+        if key not in self.lasting:
+            self.lasting[key] = method(self, *arguments)
+        return self.lasting[key]
+
+    return cast("Method", recalled)
+
+
+_wound_state = lru_cache(maxsize=256)(abilities.wound_state)
+
+
 class Values:
     def __init__(self, who: Build) -> None:
         self.who = who
-        on = [item for item in bought(who).values() if item.is_on and not self._stifled(item)]
-        self.on = [item for item in on if item.find("exclusive")][:1] or on
-        self._running: dict[tuple[str, str | None], list[Bought]] = {}
+        parts = Same(bought(who), who.skills, who.martial_arts, who.conditions)
+        self.lasting = _lasting(parts, who.vitality_lost, who.gagged, who.hands_busy)
+        self.on = self._on()
+        self.alterations = self._alterations()
+        self.vitality = self._vitality()
+        self.boxes = min(max(who.boxes - self.adjusted(Ability.BOXES), 0), 10_000)
+        self.wound = _wound_state(self.boxes, self.vitality)
+        drained = 4 * self.adjusted(Ability.CONSCIOUSNESS)
+        self.consciousness = self.full_consciousness + drained - who.consciousness_lost
+        dead = self.wound.state is Wound.DEAD
+        self.standing = self.consciousness > 0 and not who.coma and not dead
+
+    @lasting
+    def _on(self) -> list[Bought]:
+        on = [item for item in bought(self.who).values() if item.is_on and not self._stifled(item)]
+        return [item for item in on if item.find("exclusive")][:1] or on
 
     def _stifled(self, item: Bought) -> bool:
         """Whether it needs gestures or words throughout, and cannot have them."""
@@ -71,22 +110,22 @@ class Values:
         change = _toward_zero(self.adjusted(item.power.kind) * spec.per, spec.points)
         return max(item.power.level + change, 0)
 
+    @lasting
     def running(self, kind: str, about: str | None = None) -> list[Bought]:
         """The powers of a kind that count. Those of one framework do not add up."""
-        if (kind, about) in self._running:
-            return self._running[kind, about]
         best: dict[object, Bought] = {}
         for item in self.on:
             if item.power.kind == kind and (about is None or item.power.about == about):
                 group = item.framework or item.key
                 best[group] = max(best[group], item, key=self.level) if group in best else item
-        return self._running.setdefault((kind, about), list(best.values()))
+        return list(best.values())
 
+    @lasting
     def levels(self, kind: str, about: str | None = None) -> int:
         return sum(map(self.level, self.running(kind, about)))
 
-    @cached_property
-    def alterations(self) -> dict[Alteration, measures.Altered]:
+    @lasting
+    def _alterations(self) -> dict[Alteration, measures.Altered]:
         kinds = dict.fromkeys(i.power.kind for i in self.on if i.power.kind in ALTERATIONS)
         levels = {Alteration(kind): min(self.levels(kind), 1000) for kind in kinds}
         return {kind: measures.alteration(kind, level) for kind, level in levels.items()}
@@ -104,57 +143,45 @@ class Values:
             score -= self.who.vitality_lost
         return int(score)
 
+    @lasting
     def score(self, trait: Characteristic, without: str = "") -> int:
         change = _toward_zero(self.adjusted(trait), MULTIPLIERS[trait])
         return _bounded(self._score(trait, without) + change)
 
-    @cached_property
-    def vitality(self) -> int:
+    @lasting
+    def _vitality(self) -> int:
         """As resistance, recovery and Conscience see it: adjustments do not count."""
         return _bounded(self._score(Characteristic.VITALITY, "no_abilities"))
 
-    @cached_property
+    @property
+    @lasting
     def celerity(self) -> int:
         """As action ranks see it."""
         ranks = _toward_zero(self.adjusted(Ability.ACTIONS), 3)
         return _bounded(self.score(Characteristic.CELERITY, "no_abilities") + ranks)
 
-    @cached_property
+    @property
+    @lasting
     def initiative(self) -> int:
         return self.score(Characteristic.CELERITY) + bool(self.skill_levels("quick_fighter"))
 
-    @cached_property
+    @property
+    @lasting
     def full_consciousness(self) -> int:
         return abilities.full_consciousness(self.vitality) + self.altered("extra_conscience")
 
-    @cached_property
-    def consciousness(self) -> int:
-        drained = 4 * self.adjusted(Ability.CONSCIOUSNESS)
-        return self.full_consciousness + drained - self.who.consciousness_lost
-
-    @cached_property
-    def boxes(self) -> int:
-        """On the usual track of ten, without those of Growth."""
-        return min(max(self.who.boxes - self.adjusted(Ability.BOXES), 0), 10_000)
-
-    @cached_property
-    def wound(self) -> Wounded:
-        return abilities.wound_state(self.boxes, self.vitality)
-
-    @cached_property
-    def standing(self) -> bool:
-        return self.consciousness > 0 and not self.who.coma and self.wound.state is not Wound.DEAD
-
-    @cached_property
+    @property
+    @lasting
     def skills(self) -> list[Skill]:
         lent = [(i, self.level(i)) for i in self.on if i.power.kind == "skill"]
         given = [_lent_skill(item, level) for item, level in lent if level]
         return [*self.who.skills, *given]
 
+    @lasting
     def skill_levels(self, kind: str) -> int:
         return sum(skill.level for skill in self.skills if skill.kind == kind)
 
-    @cached_property
+    @property
     def general_modifier(self) -> int:
         return self.wound.penalty + self.skill_levels("general_ranks")
 
@@ -202,6 +229,10 @@ class Values:
             return combat
         return 0 if stance.flat_out else max(combat + stance.combat, 0)
 
+    @lasting
+    def _modifiers_on(self) -> set[str]:
+        return {kind for item in self.on for kind in item.kinds}
+
     def dodge(self, psychic: bool = False) -> int:
         stance = self.who.stance
         if stance.recovering or not self.standing:
@@ -209,7 +240,7 @@ class Values:
         if psychic:
             trained = 2 * self.skill_levels("mind_dodge") + self.altered("mind_dodge")
             return self.score(Characteristic.EGO, "no_skills") + trained + stance.mind_dodge
-        held = {family for item in self.on for family in item.kinds}
+        held = self._modifiers_on()
         if stance.still or "constant_no_dodge" in held or self.suffering("paralysis"):
             return 0
         if stance.flat_out:
@@ -218,7 +249,8 @@ class Values:
         dodge = self.score(Characteristic.DEXTERITY, "no_skills") + trained + stance.dodge
         return nearest(dodge, 2) if stance.halved or "constant_half_dodge" in held else dodge
 
-    @cached_property
+    @property
+    @lasting
     def resistance(self) -> int:
         return abilities.natural_resistance(self.vitality)
 
@@ -235,11 +267,13 @@ class Values:
         own = sum(self.protection(item, aggravated) for item in self.running("defence"))
         return own + self.altered("reinforced" if aggravated else "fortified")
 
-    @cached_property
+    @property
+    @lasting
     def intangible(self) -> bool:
         return self.levels("intangibility") >= measures.FULLY_INTANGIBLE
 
     @property
+    @lasting
     def kinetic_defence(self) -> int:
         """The metres taken off knockback. Shrinking, which adds some, is counted apart."""
         sturdy = (max(change.kinetic_defence, 0) for change in self.alterations.values())
@@ -276,8 +310,11 @@ class Values:
 
     def upkeep(self, used: Bought | None = None) -> int:
         """The Conscience that one action costs."""
-        if not used and not self.on:
-            return 0
+        return self._upkeep(used.key if used else None)
+
+    @lasting
+    def _upkeep(self, key: str | None) -> int:
+        used = None if key is None else bought(self.who).get(key)
         tiring = [(item, item.find("tiring")) for item in self._in_use(used)]
         tired = sum(
             measures.fatigue(min(i.active_points, 10_000), m.spec.figure) for i, m in tiring if m

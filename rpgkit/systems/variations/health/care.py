@@ -78,16 +78,16 @@ def harmed(who: Character, lost: int, boxes: int = 0) -> Character:
 
 def _unshaped(who: Character) -> Character:
     """The powers of a shape go when Shapeshifting stops."""
-    own = [power for power in who.powers if power.granted_by != who.name]
-    if len(own) == len(who.powers) or values(who).running("shapeshifting"):
-        return who
-    return who.changed(powers=own)
+    for power in who.powers:
+        if power.granted_by == who.name and not values(who).running("shapeshifting"):
+            return who.changed(powers=[p for p in who.powers if p.granted_by != who.name])
+    return who
 
 
 def having_hurt(scene: Scene, who: Character, lost: int, boxes: int) -> Scene:
     """Damage is marked on the sheet, and spoils any recovery on this rank."""
     scene = scene.having(harmed(who, lost, boxes))
-    if not scene.combat or not (lost or boxes):
+    if not scene.combat or not (lost or boxes) or who.name in scene.combat.hurt:
         return scene
     return scene.changed(combat=scene.combat.changed(hurt=[*scene.combat.hurt, who.name]))
 
