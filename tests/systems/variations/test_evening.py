@@ -4,7 +4,6 @@ import pytest
 
 from rpgkit import Game
 from rpgkit.rules import step
-from rpgkit.rules.references import dangling
 from rpgkit.systems import variations as v
 from rpgkit.systems.variations.creation.purchases import bought
 from rpgkit.systems.variations.creation.values import values
@@ -216,7 +215,7 @@ def test_random_play_keeps_the_invariants(seed):
     start = game.scene
     acting = {"strike", "use_power", "strike_many", "attempt", "oppose", "travel", "take_action"}
     for before, entry in play_at_random(game, 400, seed):
-        if entry.rule_id.partition(".")[2] in acting:
+        if entry.move.partition(".")[2] in acting:
             who = before[entry.arguments["who"]]
             assert values(who).standing or who.name in before.combat.together
         for who in game.scene.characters:

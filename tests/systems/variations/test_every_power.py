@@ -134,7 +134,11 @@ def bob(*more):
 
 
 def results(sheet, changes, bobs, moves):
-    ada = sheet.changed(**changes | {"powers": [*sheet.powers, *changes.get("powers", ())]}) if changes else sheet
+    ada = (
+        sheet.changed(**changes | {"powers": [*sheet.powers, *changes.get("powers", ())]})
+        if changes
+        else sheet
+    )
     if not moves:
         return [item.value(ada) for item in DERIVED]
     scene, told = Scene(characters=(ada, bob(*(Power(**more) for more in bobs)), CY)), []
@@ -147,6 +151,9 @@ def results(sheet, changes, bobs, moves):
         turn = played.turn
         told += [dict(turn.chance.odds()), turn.note, [r.text for r in turn.reminders]]
         rolls = [turn.chance.roll(seed=seed) for seed in range(8 if len(told[-3]) > 1 else 1)]
+        told.append(
+            [seen(played.after(roll)) for roll in rolls if getattr(roll.outcome, "misfired", 0)]
+        )
         scene = played.after(max(rolls, key=lambda roll: repr(roll.outcome)))
         told.append(seen(scene))
     return told
@@ -192,7 +199,7 @@ def carriers(kind):
         "focus": "loose_obvious_focus",
     }
     needed = [required.get(family, family) for family in MODIFIERS[kind].requires]
-    needed += ["area"] if kind == "immunity" else []
+    needed += {"immunity": ["area"], "always_on": ["permanent"]}.get(kind, [])
     for others in (needed, [*needed, "permanent"]):
         kinds = [Modifier(kind=other).kind for other in others]
         for carrier in dict.fromkeys([*CARRIERS, *POWERS]):

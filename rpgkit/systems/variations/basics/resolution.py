@@ -1,10 +1,9 @@
 """Rounding, the standard roll, opposed rolls and damage levels."""
 
 from collections.abc import Sequence
-from functools import lru_cache
 from typing import Annotated, NamedTuple
 
-from rpgkit.chance import Chance, die, largest, pool, smallest, sure, together
+from rpgkit.chance import Chance, die, largest, pool, remembered, smallest, sure, together
 from rpgkit.rules import Between, Erratum, Label, Report, Ruling, Term, rule, translate
 
 TWO_DICE = pool(2, 6).sum()

@@ -216,7 +216,9 @@ def strike(
     found = guards.exchange(who, weapon, victim, manoeuvre, distance, to_dodge)
     modifier += from_ranks(who, ranks) + guards.waived(who, wounds_hinder)
     if modifier or ambush:
-        found = found._replace(to_hit=found.to_hit + modifier, blow=found.blow._replace(added=ambush))
+        found = found._replace(
+            to_hit=found.to_hit + modifier, blow=found.blow._replace(added=ambush)
+        )
     stance = weapons.stance_after(item, manoeuvre, to_dodge)
     if weapons.overstretched(who, item, distance):
         stance = stance.changed(still=True)

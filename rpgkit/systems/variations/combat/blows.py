@@ -3,7 +3,7 @@
 from functools import lru_cache
 from typing import Annotated, Any, NamedTuple, TypeVar
 
-from rpgkit.chance import Chance, die, sure, together
+from rpgkit.chance import Chance, die, remembered, sure, together
 from rpgkit.rules import Between, Erratum, Label, Ruling, StandIn, rule, translate
 from rpgkit.systems.variations.basics.abilities import natural_resistance
 from rpgkit.systems.variations.basics.resolution import (

@@ -6,6 +6,7 @@ from typing import Any, NamedTuple
 
 from rpgkit.rules import Term
 from rpgkit.systems.variations.basics.abilities import FULL_TRACK
+from rpgkit.systems.variations.basics.sameness import Same
 from rpgkit.systems.variations.basics.terms import Characteristic, FrameworkKind, Manoeuvre
 from rpgkit.systems.variations.character import Character
 from rpgkit.systems.variations.combat import blows, guards, usage, weapons

@@ -6,6 +6,7 @@ from typing import NamedTuple
 from rpgkit.chance import Chance
 from rpgkit.rules import rule
 from rpgkit.systems.variations.basics.resolution import Adjustment
+from rpgkit.systems.variations.basics.sameness import Same
 from rpgkit.systems.variations.basics.terms import Manoeuvre, WeaponGroup
 from rpgkit.systems.variations.character import Character
 from rpgkit.systems.variations.combat import blows
@@ -171,7 +172,9 @@ def exchange(
     return Exchange(combat - dodge, blow, guard, roll)
 
 
-def _meeting(who: Character, weapon: str, target: Character, manoeuvre: Manoeuvre | None) -> tuple[Blow, Guard]:
+def _meeting(
+    who: Character, weapon: str, target: Character, manoeuvre: Manoeuvre | None
+) -> tuple[Blow, Guard]:
     item = bought(who).get(weapon)
     blow = blow_of(who, weapon, manoeuvre)
     blow = blow._replace(piercing=pierces(item, protections_against(target, item, blow.aggravated)))

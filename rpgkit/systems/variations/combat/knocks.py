@@ -1,15 +1,14 @@
 """Knockback, on the sheet."""
 
+from functools import lru_cache
 from typing import NamedTuple
 
 from rpgkit.chance import Roll
 from rpgkit.rules import Reminder, RpgkitError, Ruling, Turn, names, rule, translate
-from rpgkit.systems.variations.character import Character
 from rpgkit.systems.variations.combat import blows
 from rpgkit.systems.variations.creation.purchases import Bought
 from rpgkit.systems.variations.creation.values import values
 from rpgkit.systems.variations.scene import LastBlow, Scene
-
 
 _last_blow = lru_cache(maxsize=256)(LastBlow)
 
@@ -21,7 +20,9 @@ def noted(scene: Scene, name: str, item: Bought | None, rolled: int, level: int)
         push = item.effect("blow")["push"] if item else 0
         now = values(scene[name])
         if rolled + push - now.vitality - now.kinetic_defence > 1:
-            return scene.changed(last_blow=_last_blow(target=name, rolled=rolled, level=level, push=push))
+            return scene.changed(
+                last_blow=_last_blow(target=name, rolled=rolled, level=level, push=push)
+            )
     return scene.changed(last_blow=None) if scene.last_blow else scene
 
 

@@ -84,7 +84,11 @@ def ranks_of(who: Character, combat: Combat) -> tuple[int, ...]:
 
 
 def _due(scene: Scene, combat: Combat) -> list[str]:
-    quick = (who for who in scene.characters if combat.slowed or combat.rank in _ranks(values(who).celerity))
+    quick = (
+        who
+        for who in scene.characters
+        if combat.slowed or combat.rank in _ranks(values(who).celerity)
+    )
     due = [who for who in quick if combat.rank in ranks_of(who, combat)]
     return names(sorted(due, key=lambda who: -values(who).initiative))
 

@@ -4,11 +4,11 @@ from collections import Counter
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property, lru_cache
-from typing import Any
 
 from rpgkit.rules import rule
 from rpgkit.systems.variations.basics.abilities import FREE_SCORE
 from rpgkit.systems.variations.basics.resolution import nearest
+from rpgkit.systems.variations.basics.sameness import Same
 from rpgkit.systems.variations.basics.terms import Duration, FrameworkKind, PowerLevel
 from rpgkit.systems.variations.creation.build import Build, Characteristics
 from rpgkit.systems.variations.creation.entries import Framework, Modifier, Power
@@ -23,7 +23,6 @@ from rpgkit.systems.variations.creation.prices import (
 )
 from rpgkit.systems.variations.lists.catalogue import CALLS, EFFECTS, ModifierKind, Rows
 from rpgkit.systems.variations.lists.fitting import duration_of, shapes_a_conception
-
 
 _SUPERHUMAN = (PowerLevel.SUPERHEROIC, PowerLevel.STELLAR)
 

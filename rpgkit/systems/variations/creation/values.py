@@ -1,15 +1,15 @@
 """A character's values just now, with the powers that are on and all that has befallen them."""
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from fractions import Fraction
-from functools import cached_property
-from typing import TypeVar, cast
-from functools import wraps
+from functools import lru_cache, wraps
 from math import prod
+from typing import Any, TypeVar, cast
 
 from rpgkit.systems.variations.basics import abilities
-from rpgkit.systems.variations.basics.abilities import MULTIPLIERS, Wound, Wounded
+from rpgkit.systems.variations.basics.abilities import MULTIPLIERS, Wound
 from rpgkit.systems.variations.basics.resolution import nearest
+from rpgkit.systems.variations.basics.sameness import Same
 from rpgkit.systems.variations.basics.terms import (
     Ability,
     Characteristic,

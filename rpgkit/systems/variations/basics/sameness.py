@@ -1,0 +1,18 @@
+"""A quick key for caches, since hashing a whole sheet on each move is too slow."""
+
+from typing import Any
+
+
+class Same:
+    """Equal to a key made of the very same objects, which it keeps alive."""
+
+    __slots__ = ("held", "ids")
+
+    def __init__(self, *held: Any) -> None:
+        self.held, self.ids = held, tuple(map(id, held))
+
+    def __hash__(self) -> int:
+        return hash(self.ids)
+
+    def __eq__(self, other: Any) -> bool:
+        return isinstance(other, Same) and self.ids == other.ids
