@@ -246,6 +246,7 @@ SHEET = (
         Field("stabilised"),
         Field("treated"),
         Field("knocked_back"),
+        Field("located"),
         Field("gagged"),
         Field("hands_busy"),
     ),

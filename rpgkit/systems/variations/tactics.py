@@ -110,9 +110,9 @@ OFFENSIVE = Tactic(
     _LEFT_OUT,
     react=_roll_what_is_due,
 )
-DEFENSIVE = replace(
+GUARDED = replace(
     OFFENSIVE,
-    name="defensive",
+    name="guarded",
     summary="Each attacks in the same way, but puts their combat bonus on their dodge.",
     act=partial(_attack, policy=Policy.DEFENSIVE),
 )
@@ -175,7 +175,7 @@ def _key(scene: Scene) -> Hashable:
 
 
 COMBAT = rules.Combat(
-    tactics=(OFFENSIVE, DEFENSIVE, THRIFTY),
+    tactics=(OFFENSIVE, GUARDED, THRIFTY),
     is_down=is_down,
     key=_key,
     next_up=_next_up,

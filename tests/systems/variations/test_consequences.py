@@ -222,3 +222,11 @@ def test_renaming_a_weapon_keeps_its_art_its_bonus_and_its_framework():
     ada = game["Ada"]
     assert (ada.skills[0].group, ada.martial_arts[0].weapon) == ("Cane", "Cane")
     assert ada.powers[0].framework == "Wind"
+
+
+def test_a_power_may_be_added_before_its_framework():
+    game = table(hero())
+    game.play(v.add_skill, who="Ada", skill="stealth")
+    game.play(v.add_power, who="Ada", power=power("ranged_attack", 12, framework="Rays"))
+    game.play(v.add_framework, who="Ada", framework=("Rays", "alternative"))
+    assert v.balance(game["Ada"]).spent == 1 + 12 + 1

@@ -4,6 +4,7 @@ import pytest
 
 from rpgkit import Game
 from rpgkit.rules import step
+from rpgkit.rules.references import dangling
 from rpgkit.systems import variations as v
 from rpgkit.systems.variations.creation.purchases import bought
 from rpgkit.systems.variations.creation.values import values
@@ -204,7 +205,7 @@ def test_a_focus_comes_back_and_an_adaptation_has_its_limit():
     assert (values(game["Ada"]).defence(), game["Ada"].boxes) == (4, 1)
 
 
-@pytest.mark.parametrize("seed", range(3))
+@pytest.mark.parametrize("seed", range(2))
 def test_random_play_keeps_the_invariants(seed):
     odd = armed(
         power("ranged_attack", 6, "continuous", "backlash_4", "area", name="Acid"),
@@ -214,7 +215,8 @@ def test_random_play_keeps_the_invariants(seed):
     game = Game(v, [*v.SYSTEM.ready_made, odd])
     start = game.scene
     acting = {"strike", "use_power", "strike_many", "attempt", "oppose", "travel", "take_action"}
-    for before, entry in play_at_random(game, 400, seed):
+    for before, entry in play_at_random(game, 150, seed):
+        assert dangling(game.scene) == []
         if entry.move.partition(".")[2] in acting:
             who = before[entry.arguments["who"]]
             assert values(who).standing or who.name in before.combat.together

@@ -172,9 +172,10 @@ def test_fights_at_the_table_agree_with_the_duel(hinder, fights):
 
 @pytest.mark.parametrize("policy", Policy)
 def test_the_duel_equals_the_chain_of_real_moves(policy):
-    cinder, _, tough, *_ = v.SYSTEM.ready_made
-    chained = duel_fight(cinder, tough, [policy] * 2, 1).chance().odds("winner")
-    odds = v.duel(cinder, tough, policy, policy, turns=1).odds("winner")
+    first = sheet("A", 1, 3, 2, 3, False, 0).changed(skills=[("combat", 1, "", "ranged_attack")])
+    second = sheet("B", 1, 2, 2, 3, True, 0)
+    chained = duel_fight(first, second, [policy] * 2, 1).chance().odds("winner")
+    odds = v.duel(first, second, policy, policy, turns=1).odds("winner")
     assert (chained[0], chained[1]) == (odds["first"], odds["second"])
 
 

@@ -136,3 +136,31 @@ def test_the_figures_of_modifiers():
     assert v.backlash_points(18, 2, on_failure=False) == 8
     assert [v.inquisition_modifier(10**n) for n in (0, 1, 10)] == [0, -1, -10]
     assert [v.range_penalty(metres) for metres in (19, 20, 45)] == [0, -1, -2]
+
+
+def test_the_small_calculations_follow_the_rulebook():
+    assert [v.circumstance_bonus(c) for c in ("routine", "very_tricky", "impossible")] == [
+        3,
+        -2,
+        -8,
+    ]
+    assert (v.characteristic_price("celerity", 6), v.characteristic_price("strength", 6, True)) == (
+        12,
+        6,
+    )
+    assert (v.skill_price("stealth", 3), v.skill_price("ranks", 2), v.usage_price(6)) == (3, 4, 2)
+    assert (v.martial_art_price(3, 1, 4), v.potential_price(10)) == (5, 12)
+    assert v.handicap_value("strong", "constant") == 4
+    assert (v.roll_value(4), v.overload(4, 2)) == (8, 2)
+    # An Ego roll of 6, less 2 to spare, plus 1 for a step of time: 10 of 36.
+    assert v.shake_off(6, 2, 1).odds("success")[True] * 36 == 10
+
+
+def test_the_lists_follow_the_rulebook():
+    assert [rank for rank, mark in enumerate(v.rank_table().rows[1]) if mark == "●"] == [5, 10]
+    assert v.alteration_table("growth", 4).column("Mass") == ["× 3", "× 9", "× 27", "× 80"]
+    assert v.list_powers().column("Price")[2] == "3 for 2"
+    skills = v.list_skills()
+    assert skills.column("Price")[skills.column("Skill").index("general_ranks")] == 4
+    # Cinder's Dexterity rolls under 7 in normal circumstances: 21 of 36.
+    assert v.pick_difficulty("Cinder", "dexterity").column(1)[3] * 36 == 21

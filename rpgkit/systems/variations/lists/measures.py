@@ -134,7 +134,7 @@ class Unseen(NamedTuple):
     dodge: int
 
 
-@rule(title="Fighting the invisible")
+@rule(title="Fighting the invisible", upfront=["noticed", "ranged"])
 def against_the_unseen(
     combat: Combat = 8,
     dodge: Score = 2,

@@ -13,6 +13,7 @@ from rpgkit.rules import (
     RpgkitError,
     Turn,
     named,
+    names,
     replacing,
     rule,
     translate,
@@ -59,14 +60,20 @@ def add_skill(scene: Scene, who: Character, skill: Skill) -> Scene:
 @rule(title="Add a power")
 def add_power(scene: Scene, who: Character, power: Power) -> Scene:
     """Buy a power. One that breaks a rule or the budget is kept, and flagged on the sheet."""
-    return scene.having(who.changed(powers=[*who.powers, power]))
+    frameworks = who.frameworks
+    if power.framework and power.framework not in names(frameworks):
+        # It stands as a Synergy until a framework of that name is added.
+        frameworks += (Framework(name=power.framework),)
+    powers = [*who.powers, power.changed(granted_by="")]
+    return scene.having(who.changed(powers=powers, frameworks=frameworks))
 
 
 @rule(title="Add a framework", example={"framework": {"name": "Fire"}})
 def add_framework(scene: Scene, who: Character, framework: Framework) -> Scene:
     """A reserve pays for the dearest power. Each power then costs a third in a Synergy, or a tenth
     in an Alternative, where only one works at a time. A Conception costs twice its reserve."""
-    return scene.having(who.changed(frameworks=[*who.frameworks, framework]))
+    others = [other for other in who.frameworks if other != Framework(name=framework.name)]
+    return scene.having(who.changed(frameworks=[*others, framework]))
 
 
 def _powers_of(who: Character) -> dict[str, str]:
@@ -160,7 +167,7 @@ def reshape(
     roll. A mastered one needs no roll, and a free one no action."""
     conception = named(who.frameworks, framework)
     kinds, old = [m.kind for m in conception.modifiers], [i.power for i in members(who, conception)]
-    new = [power.changed(framework=framework) for power in powers]
+    new = [power.changed(framework=framework, granted_by="") for power in powers]
     # A reserve of "just enough" is settled now, or the new powers would change its price.
     conception = conception.changed(
         reserve=purchases.reserve_of(conception, members(who, conception))
