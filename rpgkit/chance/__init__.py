@@ -2,7 +2,8 @@
 
 from rpgkit.chance.budget import limits
 from rpgkit.chance.comparing import Comparison, compare
-from rpgkit.chance.core import Chance, die, sure, together
+from rpgkit.chance.core import Chance, sure, together
+from rpgkit.chance.faces import die
 from rpgkit.chance.notation import dice
 from rpgkit.chance.odds import Odds
 from rpgkit.chance.pools import Deck, Pool, deck, pool

@@ -4,12 +4,11 @@ from __future__ import annotations
 
 import operator
 from abc import ABC, abstractmethod
-from collections.abc import Callable, Iterable, Mapping, Sequence
-from enum import Enum
-from functools import lru_cache, partial
-from itertools import accumulate
+from collections.abc import Callable, Iterable, Sequence
+from functools import partial
 from typing import TYPE_CHECKING, Any, Generic, NoReturn, TypeVar, overload
 
+from rpgkit.chance.arithmetic import added, divide, negate, passes
 from rpgkit.chance.budget import Meter, bits_held, require, whole_number
 from rpgkit.chance.odds import Odds, select
 from rpgkit.chance.rolls import Faces, Roll, Seed, TableThrower, Thrower, die_name
@@ -18,13 +17,12 @@ from rpgkit.chance.symbols import is_symbolic
 from rpgkit.chance.throwing_again import Test, as_test, exploded, rerolled
 from rpgkit.chance.weights import (
     Weights,
+    band_widths,
     combine,
-    counted,
     extend,
     gather,
     mix,
     not_numbers,
-    rank,
     regroup,
     unhashable,
 )
@@ -45,6 +43,7 @@ _DEEPEST_JOIN = 20
 DEFAULT_DEPTH = 9
 # After this many throws in vain, it is worth finding out whether any can succeed.
 _TRIES_BEFORE_DOUBT = 30
+_SIDES_TRIED_AT_ONCE = 1_000
 _outcome_of = operator.attrgetter("outcome")
 
 
@@ -65,6 +64,7 @@ class Solver(Meter):
 class Chance(Displayed, ABC, Generic[T_co]):
     """Dice not yet thrown. Using one twice means two rolls.
 
+    >>> from rpgkit import die
     >>> hit = die(6).map(lambda face: face >= 4)
     >>> hit.odds()[True], hit.roll(faces=[5]).outcome
     (1/2, True)
@@ -121,6 +121,7 @@ class Chance(Displayed, ABC, Generic[T_co]):
         An outcome may be a function of the number. Bounds may be symbols, which is how a rule
         gets its formula.
 
+        >>> from rpgkit import die
         >>> die(20).bands((1, "critical"), (12, "hit"), otherwise="miss").odds()["hit"]
         11/20
         """
@@ -131,6 +132,7 @@ class Chance(Displayed, ABC, Generic[T_co]):
 
         With `times=None`, go on until the result is none of them.
 
+        >>> from rpgkit import die
         >>> die(6).reroll({1, 2}).odds().mean(), die(6).reroll({1, 2}, times=None).odds().mean()
         (25/6, 9/2)
         """
@@ -141,6 +143,7 @@ class Chance(Displayed, ABC, Generic[T_co]):
     def given(self, holds: Callable[[T_co], object]) -> Chance[T_co]:
         """The same dice, knowing that the outcome passes a test. A roll throws until it does.
 
+        >>> from rpgkit import die
         >>> die(6).given(lambda face: face > 4).odds()
         Odds({5: 1/2, 6: 1/2})
         """
@@ -150,6 +153,7 @@ class Chance(Displayed, ABC, Generic[T_co]):
     def explode(self, which: Any = None, depth: int = DEFAULT_DEPTH) -> Chance[T_co]:
         """Throw again and add, on some results or else on the highest, `depth` times at most.
 
+        >>> from rpgkit import die
         >>> die(10).explode({9, 10}, depth=3).roll(faces=[9, 10, 4]).outcome
         23
         """
@@ -185,7 +189,7 @@ class Chance(Displayed, ABC, Generic[T_co]):
         return _lift(other) + self
 
     def __neg__(self) -> Chance[Any]:
-        return Sure(_negate(self.outcome)) if isinstance(self, Sure) else Mapped(self, _negate)
+        return Sure(negate(self.outcome)) if isinstance(self, Sure) else Mapped(self, negate)
 
     def __sub__(self, other: Chance[Any] | int) -> Chance[Any]:
         return self + -_lift(other)
@@ -204,6 +208,14 @@ class Chance(Displayed, ABC, Generic[T_co]):
 
     def __rfloordiv__(self, other: int) -> Chance[Any]:
         return _lift(other) // self
+
+    def __truediv__(self, other: object) -> NoReturn:
+        raise RpgkitError("Dice divide with //, which rounds down. For anything else, use .map().")
+
+    def __or__(self, other: Chance[Any]) -> Chance[Any]:
+        if hasattr(other, "__ror__") and isinstance(other, Chance):
+            return NotImplemented
+        raise RpgkitError("| joins pools, as in pool(1, 8) | pool(2, 6).")
 
     def __lt__(self, other: Any) -> Chance[bool]:
         return compared(self, operator.lt, _lift(other))
@@ -273,6 +285,14 @@ class Bands(Mapped[U]):
     def __init__(self, source: Chance[Any], rows: Sequence[tuple[Any, Any]], otherwise: Any):
         self.source, self.rows, self.otherwise = source, rows, otherwise
 
+    def _weigh(self, solver: Solver) -> Weights:
+        die = self.source
+        if type(die) is Die and type(self) is Bands:
+            solver.spend(4 * len(self.rows) + 20)
+            if widths := band_widths(die.sides, die.low, self.rows, self.otherwise):
+                return widths
+        return super()._weigh(solver)
+
     def change(self, number: Any) -> Any:
         for bound, outcome in self.rows:  # noqa: B007
             if number <= bound:
@@ -295,13 +315,13 @@ class Compared(Bands[bool]):
         return [(self.number if within else -(-self.number // 1) - 1, not self.otherwise)]
 
     def change(self, number: Any) -> Any:
-        return _ranked(self.test, number, self.number)
+        return passes(self.test, number, self.number)
 
 
 class Rerolled(Chance[T]):
     def __init__(self, source: Chance[T], again: Test, times: int | None) -> None:
         self.source, self.again, self.times = source, again, times
-        if times is None and isinstance(source, Die):
+        if times is None and isinstance(source, Die) and source.sides <= _SIDES_TRIED_AT_ONCE:
             Solver().weigh(self)  # This refuses at once a reroll that can never end.
 
     def _weigh(self, solver: Solver) -> Weights:
@@ -337,13 +357,13 @@ class Exploded(Chance[Any]):
 
     def _throw(self, thrower: Thrower) -> Any:
         outcome = self.source._throw(thrower)
-        total = self.score(outcome)
+        total = added(0, self.score(outcome))
         for _ in range(self.depth):
             if not self.again(outcome):
                 break
             thrower.visit(1)
             outcome = self.source._throw(thrower)
-            total = plus(total, self.score(outcome))
+            total = added(total, self.score(outcome))
         return total
 
 
@@ -470,43 +490,10 @@ def sure(outcome: T) -> Chance[T]:
     return Sure(outcome)
 
 
-_shared_die = lru_cache(maxsize=32)(Die)
-
-
-class Faced(Chance[T]):
-    """A die with faces of its own, each with its count."""
-
-    def __init__(self, faces: Iterable[T] | Mapping[T, int]) -> None:
-        self.counts: dict[T, int] = counted(faces)
-        self.faces, self.reached = list(self.counts), list(accumulate(self.counts.values()))
-
-    def _weigh(self, solver: Solver) -> Weights:
-        return Weights(self.counts, self.reached[-1])
-
-    def _throw(self, thrower: Thrower) -> T:
-        return self.faces[thrower.choose(self.faces, self.reached)]
-
-
-@overload
-def die(sides: int) -> Chance[int]: ...
-@overload
-def die(sides: Iterable[T] | Mapping[T, int]) -> Chance[T]: ...
-def die(sides: Any) -> Chance[Any]:
-    """One fair die: numbered from 1, or with a list of faces, or with each face and its count.
-
-    >>> die(6).odds().mean(), die([1, 1, 2, 3]).odds()[1], die({"hit": 2, "miss": 4}).odds()["hit"]
-    (7/2, 1/2, 1/3)
-    """
-    if type(sides) is not int and isinstance(sides, Iterable) and not isinstance(sides, str):
-        return Faced(sides)
-    sides = whole_number(sides, "sides", least=1)
-    require("sides", sides)
-    return _shared_die(sides)
-
-
 def together(*chances: Chance[Any]) -> Chance[tuple[Any, ...]]:
     """Several independent chances, thrown in order. The outcome is the tuple of theirs.
 
+    >>> from rpgkit import die
     >>> together(die(6), die(20)).roll(faces=[2, 17]).outcome
     (2, 17)
     """
@@ -531,7 +518,7 @@ def compared(
 ) -> Chance[bool]:
     """Whether one side stands so against the other."""
     if not isinstance(right, Sure) or test in (operator.eq, operator.ne):
-        return Joined((left, right), (partial(_ranked, test),))
+        return Joined((left, right), (partial(passes, test),))
     dice, number = left, right.outcome
     # A bonus moves to the other side, which leaves bare dice for the formula.
     while isinstance(dice, Joined) and all(j is plus and _is_bonus(p) for j, p in dice.rest):
@@ -546,36 +533,10 @@ def _is_bonus(part: Chance[Any]) -> bool:
     return isinstance(part, Sure) and (type(part.outcome) is int or is_symbolic(part.outcome))
 
 
-def _ranked(test: Callable[[Any, Any], bool], left: Any, right: Any) -> bool:
-    """Named outcomes compare by their place in their table, and not by their spelling."""
-    try:
-        if isinstance(left, Enum) and not isinstance(left, int):
-            return test(rank(left), rank(type(left)(right)))
-        return test(left, right)
-    except (TypeError, ValueError):
-        raise not_numbers(left, right) from None
-
-
-def divide(dividend: Any, divisor: Any) -> Any:
-    return dividend // nonzero(divisor)
-
-
-def nonzero(divisor: Any) -> Any:
-    if not divisor:
-        raise RpgkitError("These dice can divide by zero. Change the divisor so that it cannot.")
-    return divisor
-
-
 def _require_outcomes(kinds: Iterable[type]) -> None:
-    if any(hasattr(kind, "_weigh") for kind in kinds):
-        raise RpgkitError("An outcome here is itself a Chance. Use .then() in place of .map().")
-
-
-def _negate(outcome: Any) -> Any:
-    try:
-        return -outcome
-    except TypeError:
-        raise not_numbers(0, outcome) from None
+    for kind in kinds:
+        if kind is not tuple and hasattr(kind, "_weigh"):
+            raise RpgkitError("An outcome here is itself a Chance. Use .then() in place of .map().")
 
 
 def _lift(value: Chance[Any] | int) -> Chance[Any]:

@@ -5,7 +5,8 @@ from dataclasses import dataclass
 from itertools import accumulate
 from typing import Any
 
-from rpgkit.chance.core import Chance, Faced, Solver
+from rpgkit.chance.core import Chance, Solver
+from rpgkit.chance.faces import Faced
 from rpgkit.chance.rolls import Thrower
 from rpgkit.chance.walking import Supply
 from rpgkit.chance.weights import Weights, incomparable, rank

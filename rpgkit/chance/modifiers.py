@@ -88,11 +88,11 @@ class Dice:
         more = Exploded(self.plain, self.adds, self.depth - 1, score)
         return more + Sure(score(face))
 
-    def _chain(self, face: Any) -> Chance[tuple[Any, ...]]:
+    def _chain(self, face: Any, done: int = 0) -> Chance[tuple[Any, ...]]:
         """A die, and those that it brings in."""
-        if self.adds is None or not self.depth or not self.adds(face):
+        if self.adds is None or done == self.depth or not self.adds(face):
             return Sure((face,))
-        rest = self.plain.then(replace(self, depth=self.depth - 1)._chain)
+        rest = self.plain.then(lambda new: self._chain(new, done + 1))
         return rest.map(lambda more: (face, *more))
 
     def _each_die(
@@ -136,7 +136,8 @@ def _followed(
         for hand, ways in counts.items():
             grown = Weights({(): 1}, 1)
             for face in hand:
-                solver.spend(30 * len(grown.counts) * len(becomes[face].counts))
+                longest = max(map(len, grown.counts))
+                solver.spend((30 + 2 * longest) * len(grown.counts) * len(becomes[face].counts))
                 grown = combine(grown, becomes[face], lambda a, b: ranked(a + b), solver)
             branches.append((ways, grown))
         return mix(branches, total, solver)
@@ -148,6 +149,7 @@ def _followed(
             for place in places if drops(face) else ():
                 thrower.drop(place, place + 1)
             first, *added = follow(face)._throw(thrower)
+            thrower.visit(5 * (1 + len(added)))
             own = len(thrower.trace) - len(added)
             laid.append((first, [*places, *range(start, own)]))
             laid += [(more, [own + number]) for number, more in enumerate(added)]

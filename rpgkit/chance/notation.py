@@ -7,6 +7,7 @@ from functools import lru_cache, partial
 from math import ceil, floor
 from typing import Any, NamedTuple
 
+from rpgkit.chance.arithmetic import divide, nonzero
 from rpgkit.chance.budget import Limits, current_limits, require, whole_number
 from rpgkit.chance.core import (
     DEFAULT_DEPTH,
@@ -16,11 +17,9 @@ from rpgkit.chance.core import (
     Named,
     Sure,
     compared,
-    die,
-    divide,
-    nonzero,
     too_deep,
 )
+from rpgkit.chance.faces import die
 from rpgkit.chance.members import Like
 from rpgkit.chance.modifiers import Dice
 from rpgkit.chance.pools import Cut, Pool, pool
@@ -270,8 +269,9 @@ class _Parser(Scanner):
             head = self.since(start)
             if self.token in _CUTS:
                 cut = self.cut(count)
+                if count is None or cut.keeps(count) < count:
+                    modifiers.append(partial(Dice.cut, cut=cut))
                 count = None if count is None else cut.keeps(count)
-                modifiers.append(partial(Dice.cut, cut=cut))
                 if before_explosion:
                     other = f"{before_explosion}e{top}{self.since(start)[len(head) :]}"
                     self.notes.append(Note("compounds", self.since(start), other))

@@ -2,10 +2,10 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Iterator, Mapping, Sequence
+from collections.abc import Callable, ItemsView, Iterator, Mapping, Sequence
 from decimal import Decimal
 from fractions import Fraction
-from functools import cached_property
+from functools import cache, cached_property
 from math import ceil
 from numbers import Rational as AnyRational
 from operator import attrgetter, mul
@@ -14,7 +14,7 @@ from typing import TYPE_CHECKING, Any, TypeVar
 
 from rpgkit import spreadsheets
 from rpgkit.chance.budget import Meter
-from rpgkit.chance.weights import Weights, in_order, incomparable, rank, regroup
+from rpgkit.chance.weights import Ascending, Weights, in_order, incomparable, rank, regroup
 from rpgkit.display import Displayed
 from rpgkit.errors import RpgkitError, shown, unknown
 
@@ -76,6 +76,26 @@ def select(weights: Weights, field: str | None, meter: Meter) -> Weights:
     return regroup(weights, attrgetter(field), meter)
 
 
+@cache
+def _over() -> Callable[[int], Callable[[int], Rational]]:
+    """Imported on first use, since it loads sympy."""
+    from rpgkit.chance.rationals import over
+
+    return over
+
+
+class _Items(ItemsView[T, "Rational"]):
+    """It makes the fractions in one pass."""
+
+    _mapping: Odds[T]
+
+    def __iter__(self) -> Iterator[tuple[T, Rational]]:
+        counts, total = self._mapping._weights
+        if type(counts) is not Ascending:
+            counts = {outcome: counts[outcome] for outcome in self._mapping}
+        return zip(counts, map(_over()(total), counts.values()), strict=True)
+
+
 class Odds(Displayed, Mapping[T, "Rational"]):
     """A read-only mapping from each possible outcome, lowest first, to its exact probability.
 
@@ -95,9 +115,7 @@ class Odds(Displayed, Mapping[T, "Rational"]):
 
     @cached_property
     def _share(self) -> Callable[[int], Rational]:
-        from rpgkit.chance.rationals import over
-
-        return over(self._total)
+        return _over()(self._total)
 
     @cached_property
     def _outcomes(self) -> list[T]:
@@ -114,6 +132,9 @@ class Odds(Displayed, Mapping[T, "Rational"]):
 
     def __len__(self) -> int:
         return len(self._counts)
+
+    def items(self) -> ItemsView[T, Rational]:
+        return _Items(self)
 
     def __repr__(self) -> str:
         listed = [

@@ -1,8 +1,10 @@
 """Sums of whole-number dice, as products of polynomials held in lists of coefficients."""
 
+from collections.abc import Iterable
 from itertools import accumulate, compress, repeat
 from math import gcd, log2
 from operator import add, mul, sub
+from struct import unpack
 from typing import NamedTuple
 
 from rpgkit.chance.budget import Meter
@@ -12,6 +14,7 @@ from rpgkit.chance.weights import HASHED_BITS, Weights
 _SPARSENESS = 30
 # Up to this size, a whole polynomial is best raised to a power as one long integer.
 _PACKED_BITS = 20_000
+WORD_BITS = 64
 
 
 class Dense(NamedTuple):
@@ -100,6 +103,17 @@ def _packed_power(die: list[int], count: int, bits: int) -> list[int]:
     packed = sum(weight << bits * step for step, weight in enumerate(die) if weight) ** count
     mask = (1 << bits) - 1
     return [packed >> shift & mask for shift in range(0, packed.bit_length(), bits)]
+
+
+def power_in_words(
+    terms: Iterable[tuple[int, int]], count: int, slots: int, bits: int
+) -> tuple[int, ...]:
+    """The same, from (exponent, weight) terms, when `bits` fit in a machine word."""
+    width, code = (32, "I") if bits <= 32 else (WORD_BITS, "Q")
+    packed = 0
+    for step, weight in terms:
+        packed += weight << width * step
+    return unpack(f"<{slots}{code}", (packed**count).to_bytes(width // 8 * slots, "little"))
 
 
 def _fair_power(sides: int, count: int, meter: Meter) -> list[int]:

@@ -5,13 +5,15 @@ from __future__ import annotations
 from collections import Counter
 from collections.abc import Callable, Iterable, Mapping
 from enum import Enum
-from functools import cached_property, lru_cache, reduce
+from functools import lru_cache, reduce
 from math import comb
-from typing import Any, NamedTuple, NoReturn, TypeVar, overload
+from typing import Any, NamedTuple, NoReturn, TypeVar, cast, overload
 
 from rpgkit.chance import walking
+from rpgkit.chance.arithmetic import added
 from rpgkit.chance.budget import require, whole_number
-from rpgkit.chance.core import Chance, Die, Faced, Solver, die
+from rpgkit.chance.core import Chance, Die, Solver
+from rpgkit.chance.faces import Faced, die
 from rpgkit.chance.keeping import kept_hands
 from rpgkit.chance.members import Dealt, Laid, Like, Members, Whole, ranked, ranking
 from rpgkit.chance.polynomials import as_dense
@@ -54,12 +56,17 @@ class Pool(Chance[tuple[T, ...]]):
 
     def __init__(self, groups: tuple[Members, ...], cuts: tuple[Cut, ...] = ()) -> None:
         self._groups, self._cuts = groups, cuts
-        counts = [group.count for group in groups if not isinstance(group, Whole)]
+        self._like = groups[0] if len(groups) == 1 and isinstance(groups[0], Like) else None
+        self._total: Chance[Any] | None = None
+        counts = (
+            [self._like.count]
+            if self._like
+            else [g.count for g in groups if not isinstance(g, Whole)]
+        )
         self._size = sum(counts)
         # The places of the kept dice from the highest down, if their number is fixed.
         fixed = len(counts) == len(groups)
         self._places: range | None = self._cut(range(self._size)) if fixed else None
-        self._like = groups[0] if len(groups) == 1 and isinstance(groups[0], Like) else None
 
     def highest(self, kept: int = 1) -> Pool[T]:
         """Keep the highest dice, and drop the others."""
@@ -71,7 +78,9 @@ class Pool(Chance[tuple[T, ...]]):
 
     def sum(self) -> Chance[T]:
         """The sum of the kept dice. Tuples of numbers add field by field."""
-        return self._sum
+        if self._total is None:
+            self._total = PoolSum(self)
+        return self._total
 
     def count(self, counts: Callable[[T], object]) -> Chance[int]:
         """How many of the kept dice pass a test."""
@@ -97,7 +106,7 @@ class Pool(Chance[tuple[T, ...]]):
 
     def map(self, change: Callable[[tuple[T, ...]], U]) -> Chance[U]:
         # Python's own sum is what people reach for, so it gets the fast method too.
-        return self._sum if change is sum else super().map(change)
+        return cast("Chance[U]", self.sum()) if change is sum else super().map(change)
 
     def __or__(self, other: Chance[Any]) -> Pool[Any]:
         if not isinstance(other, Chance):
@@ -109,14 +118,13 @@ class Pool(Chance[tuple[T, ...]]):
         require("dice", joined._size)
         return joined
 
+    def __ror__(self, other: Chance[Any]) -> Pool[Any]:
+        return Pool[Any](()) | other | self
+
     def __mul__(self, other: Chance[Any] | int) -> NoReturn:
         raise RpgkitError("A pool is several dice, not one number. Total it with .sum() first.")
 
     __rmul__ = __mul__
-
-    @cached_property
-    def _sum(self) -> Chance[Any]:
-        return PoolSum(self)
 
     @property
     def _keeps_all(self) -> bool:
@@ -158,13 +166,15 @@ class Pool(Chance[tuple[T, ...]]):
     def _lay(self, thrower: Thrower) -> list[Laid]:
         """The kept outcomes, in the order thrown. Of equal dice, the first is kept."""
         laid = [one for group in self._groups for one in group.lay(thrower)]
-        for cut in self._cuts:
-            order = ranking([outcome for outcome, _ in laid], cut.high)
-            kept = cut.keeps(len(laid))
-            for place in (place for position in order[kept:] for place in laid[position][1]):
+        first = next((cut for cut in self._cuts if cut.keeps(len(laid)) < len(laid)), None)
+        if first is None:
+            return laid
+        order = ranking([outcome for outcome, _ in laid], first.high)
+        kept = set(self._cut(order if first.high else order[::-1]))
+        for position, (_, places) in enumerate(laid):
+            for place in () if position in kept else places:
                 thrower.drop(place, place + 1)
-            laid = [laid[position] for position in sorted(order[:kept])]
-        return laid
+        return [laid[position] for position in sorted(kept)]
 
     def _weigh(self, solver: Solver) -> Weights:
         places = self._places
@@ -215,6 +225,8 @@ class Pool(Chance[tuple[T, ...]]):
         places, like = self._places, self._like
         if not places:
             return regroup(solver.weigh(self), _add_up, solver)
+        if like and not self._cuts:
+            return add_copies(solver.weigh(like.member), like.count, solver)
         likes = [group for group in self._groups if isinstance(group, Like)]
         if self._keeps_all and len(likes) == len(self._groups):
             sums = [add_copies(solver.weigh(g.member), g.count, solver) for g in likes if g.count]
@@ -231,7 +243,7 @@ class Pool(Chance[tuple[T, ...]]):
             type(n) is int for s in supplies for n in s.ways.values()
         ):
             return walking.sum_hands(supplies, faces, kept, solver)
-        adding = Reading(0, lambda total, face, count: reduce(plus, (face,) * count, total))
+        adding = Reading(0, lambda total, face, count: reduce(added, (face,) * count, total))
         return walking.read_hands(supplies, faces, kept, adding, solver)
 
 

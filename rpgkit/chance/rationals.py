@@ -2,6 +2,7 @@
 
 from collections.abc import Callable
 from decimal import Decimal
+from functools import lru_cache
 from math import gcd, prod
 from typing import Any
 
@@ -12,6 +13,7 @@ _PRINTABLE_BITS = 14_000
 _QUICK_GCD_BITS = 400
 _SMALL_PRIMES = prod(primerange(100))
 _PROBED_POWER = 32
+_REMEMBERED_SHARES = 1_000
 
 
 class _Long:
@@ -64,6 +66,23 @@ def rational(numerator: int, denominator: int) -> Rational:
     return _from_coprime(numerator // common, denominator // common)
 
 
+class _Shares(dict[int, Rational]):
+    """Short fractions of one total, by their count. Each is made once, since sympy is slow to."""
+
+    def __init__(self, total: int) -> None:
+        self.total = total
+
+    def __missing__(self, count: int) -> Rational:
+        common = gcd(count, self.total)
+        share = Rational.from_coprime_ints(count // common, self.total // common)
+        if len(self) < _REMEMBERED_SHARES:
+            self[count] = share
+        return share
+
+
+_shares_of = lru_cache(maxsize=8)(_Shares)
+
+
 def over(total: int) -> Callable[[int], Rational]:
     """A maker of fractions of one total.
 
@@ -72,8 +91,7 @@ def over(total: int) -> Callable[[int], Rational]:
     """
     bits = total.bit_length()
     if bits < _QUICK_GCD_BITS:
-        make = Rational.from_coprime_ints
-        return lambda count: make(count // (common := gcd(count, total)), total // common)
+        return _shares_of(total).__getitem__
     primes = gcd(total, _SMALL_PRIMES)
     if pow(primes, bits, total):
         return lambda count: rational(count, total)

@@ -1,19 +1,22 @@
 """Adding independent outcomes, by the fastest method that their kind allows."""
 
-from itertools import accumulate, chain
+from functools import lru_cache
+from itertools import chain, compress, product
 from math import gcd
-from operator import add, mul
-from typing import Any
+from operator import add
+from typing import Any, NamedTuple
 
 from rpgkit.chance import polynomials
 from rpgkit.chance.budget import Meter
 from rpgkit.chance.keeping import sum_of_highest
-from rpgkit.chance.polynomials import Dense, as_dense, as_weights
-from rpgkit.chance.weights import Weights, combine, not_numbers
+from rpgkit.chance.polynomials import WORD_BITS, Dense, as_dense, as_weights, power_in_words
+from rpgkit.chance.weights import Ascending, Weights, combine, not_numbers
 
 # Below this many pairs, setting up lists costs more than it saves.
 _FEW_PAIRS = 100
 _UNITS_A_FIELD = 4
+_FEW_SLOTS = 300
+_WHOLE = {int}, {bool}, {int, bool}
 
 
 def plus(left: Any, right: Any) -> Any:
@@ -57,6 +60,8 @@ def add_copies(die: Weights, count: int, meter: Meter) -> Weights:
     if dense := as_dense(die, meter):
         counts = polynomials.power(dense.counts, count, meter)
         return as_weights(Dense(dense.low * count, dense.stride, counts), die.total**count, meter)
+    if isinstance(face := next(iter(die.counts)), str):
+        raise not_numbers(face, face)
     result = die
     for _ in range(count - 1):
         result = add_weights(result, die, meter)
@@ -65,30 +70,62 @@ def add_copies(die: Weights, count: int, meter: Meter) -> Weights:
 
 def _are_tallies(die: Weights) -> bool:
     """Whether the outcomes are like tuples of whole numbers."""
-    first = next(iter(die.counts))
+    counts = die.counts
     return (
-        isinstance(first, tuple)
-        and all(type(other) is type(first) and len(other) == len(first) for other in die.counts)
-        and set(map(type, chain.from_iterable(die.counts))) in ({int}, {bool}, {int, bool})
+        isinstance(next(iter(counts)), tuple)
+        and len(set(map(type, counts))) == len(set(map(len, counts))) == 1
+        and set(map(type, chain.from_iterable(counts))) in _WHOLE
     )
 
 
+class _Packing(NamedTuple):
+    """Each tally as one number, with room for each field's sum. `sums` lists them, if few."""
+
+    numbers: list[int]
+    spans: list[range]
+    slots: int
+    sums: list[tuple[int, ...]]
+
+
+def _packing(kind: type[Any], tallies: tuple[tuple[int, ...], ...], count: int) -> _Packing:
+    spans, numbers, slots = [], [0] * len(tallies), 1
+    for field in zip(*tallies, strict=True):
+        low = min(field)
+        spans.append(span := range(low * count, max(field) * count + 1))
+        room = span.stop - span.start
+        numbers = [n * room + value - low for n, value in zip(numbers, field, strict=True)]
+        slots *= room
+    sums = [tuple.__new__(kind, sum_) for sum_ in product(*spans)] if slots <= _FEW_SLOTS else []
+    return _Packing(numbers, spans, slots, sums)
+
+
+# A slider changes how often each tally comes, and seldom the tallies themselves.
+_shared_packing = lru_cache(maxsize=32)(_packing)
+
+
 def _add_tallies(die: Weights, count: int, meter: Meter) -> Weights:
-    """Pack each tuple into one number, with room for each field's sum, and add the numbers."""
-    lows, highs = ([ends(field) for field in zip(*die.counts, strict=True)] for ends in (min, max))
-    rooms = [(high - low) * count + 1 for low, high in zip(lows, highs, strict=True)]
-    places = list(accumulate(rooms[:-1], mul, initial=1))
-    base = sum(map(mul, lows, places))
-    packed = {sum(map(mul, tally, places)) - base: ways for tally, ways in die.counts.items()}
-    sums, total = add_copies(Weights(packed, die.total), count, meter)
-    meter.spend(_UNITS_A_FIELD * len(sums) * len(rooms))
-    fields = [
-        [number // place % room + low * count for number in sums]
-        for place, room, low in zip(places, rooms, lows, strict=True)
-    ]
-    kind = type(next(iter(die.counts)))
-    tallies = [tuple.__new__(kind, values) for values in zip(*fields, strict=True)]
-    return Weights(dict(zip(tallies, sums.values(), strict=True)), total)
+    """Pack each tuple into one number, and add the numbers."""
+    tallies, ways = tuple(die.counts), die.counts.values()
+    kind: Any = type(tallies[0])
+    bits = count * die.total.bit_length()
+    pack = _shared_packing if len(tallies) <= _FEW_SLOTS else _packing
+    numbers, spans, slots, sums = pack(kind, tallies, count)
+    packed = zip(numbers, ways, strict=True)
+    if sums and bits <= WORD_BITS and type(sum(ways)) is int:
+        meter.spend(2 * slots + 60)
+        counts = power_in_words(packed, count, slots, bits)
+        return Weights(
+            Ascending(compress(zip(sums, counts, strict=True), counts)), die.total**count
+        )
+    found, total = add_copies(Weights(dict(packed), die.total), count, meter)
+    meter.spend(_UNITS_A_FIELD * len(found) * len(spans))
+    fields = []
+    for span in spans:
+        room = span.stop - span.start
+        slots //= room
+        fields.append([number // slots % room + span.start for number in found])
+    sums = [tuple.__new__(kind, values) for values in zip(*fields, strict=True)]
+    return Weights(dict(zip(sums, found.values(), strict=True)), total)
 
 
 def add_kept(die: Weights, count: int, kept: int, highest: bool, meter: Meter) -> Weights | None:

@@ -3,9 +3,10 @@
 from collections.abc import Callable, Iterable
 from typing import Any
 
+from rpgkit.chance.arithmetic import added
 from rpgkit.chance.budget import Meter
 from rpgkit.chance.sums import add_weights
-from rpgkit.chance.weights import Weights, gather, mix
+from rpgkit.chance.weights import Weights, counted, gather, mix
 from rpgkit.errors import RpgkitError, shown
 
 Test = Callable[[Any], object]
@@ -16,9 +17,9 @@ def as_test(which: Any) -> Test:
     if callable(which):
         return which  # type: ignore[no-any-return]
     if isinstance(which, Iterable) and not isinstance(which, str):
-        chosen = which if isinstance(which, range) else list(which)
+        chosen = which if isinstance(which, range) else counted(which, least=0)
         return lambda outcome: outcome in chosen
-    if which is None:
+    if which is None or hasattr(which, "_weigh"):
         raise RpgkitError(
             "Say which results: a set such as {example}, or a test.", example=shown({1, 2})
         )
@@ -51,7 +52,7 @@ def exploded(
 
     def scored(outcomes: list[Any]) -> Weights:
         ways = [die.counts[outcome] for outcome in outcomes]
-        return gather(list(map(score, outcomes)), ways, 1)
+        return gather([added(0, score(outcome)) for outcome in outcomes], ways, 1)
 
     ends = scored([outcome for outcome in die.counts if not again(outcome)])
     goes_on = scored([outcome for outcome in die.counts if again(outcome)])

@@ -7,9 +7,12 @@ from math import comb, factorial, gcd, prod
 from operator import add
 from typing import Any, NamedTuple
 
-from rpgkit.chance.budget import Meter
+from rpgkit.chance.budget import Meter, bits_held
 from rpgkit.chance.polynomials import Dense, as_weights, power
 from rpgkit.chance.weights import Weights, gather
+
+# The states before a step and after it are in memory together.
+_COPIES_HELD = 2
 
 
 class Supply(NamedTuple):
@@ -61,14 +64,12 @@ def read_hands(
         return _Spread(gather(after, states.values(), 1).counts)
 
     bits = _total(supplies).bit_length()
-    ends = _walk(
-        supplies,
-        faces,
-        kept,
-        _Spread({reading.start: 1}),
-        advance,
-        lambda s: meter.spend(8 * len(s) + 20, bits, 30),
-    )
+
+    def cost(states: _Spread) -> int:
+        meter.spend(8 * len(states) + 20, bits, 30)
+        return bits_held(len(states), bits)
+
+    ends = _walk(supplies, faces, kept, _Spread({reading.start: 1}), advance, cost, meter)
     return gather(list(map(reading.end, ends)), ends.values(), _total(supplies))
 
 
@@ -84,14 +85,39 @@ def sum_hands(
     def advance(packed: int, face: int, count: int) -> int:
         return packed << bits * count * ((face - low) // stride)
 
-    packed = _walk(
-        supplies, faces, kept, 1, advance, lambda p: meter.spend(8, p.bit_length(), bits // 16)
-    )
+    def cost(packed: int, steps: int = 1) -> int:
+        meter.spend(8 * steps, packed.bit_length(), bits // 16)
+        return packed.bit_length()
+
+    if len(supplies) == 1 and supplies[0].dealt and len(kept) == supplies[0].count:
+        meter.hold(slots * len(kept), bits)
+        packed = _sum_whole_hand(supplies[0], advance, cost)
+    else:
+        packed = _walk(supplies, faces, kept, 1, advance, cost, meter)
     digits = f"{packed:b}".zfill(slots * bits)
     counts = [
         int(digits[start : start + bits], 2) for start in range((slots - 1) * bits, -1, -bits)
     ]
     return as_weights(Dense(low * len(kept), stride, counts), total, meter)
+
+
+def _sum_whole_hand(
+    cards: Supply, advance: Callable[[int, int, int], int], charge: Callable[[int, int], int]
+) -> int:
+    """With no card dropped, the only state is how many are held. Each has its packed sums."""
+    sums, to_come = {0: 1}, cards.total
+    for face, copies in cards.ways.items():
+        to_come -= copies
+        most = min(copies, cards.count)
+        charge(advance(max(sums.values()), face, most), len(sums) * (most + 1))
+        after: dict[int, int] = {}
+        for count in range(most + 1):
+            ways, fewest = comb(copies, count), cards.count - to_come
+            for held, packed in sums.items():
+                if fewest <= (now := held + count) <= cards.count:
+                    after[now] = after.get(now, 0) + advance(packed * ways, face, count)
+        sums = after
+    return sums[cards.count]
 
 
 def _total(supplies: Sequence[Supply]) -> int:
@@ -104,9 +130,13 @@ def _walk(
     kept: range,
     start: Any,
     advance: Callable[[Any, Any, int], Any],
-    charge: Callable[[Any], None],
+    charge: Callable[[Any], int],
+    meter: Meter,
 ) -> Any:
-    """At each face, each supply in turn says how many show it. A hand ends once `kept` is full."""
+    """At each face, each supply in turn says how many show it. A hand ends once `kept` is full.
+
+    `charge` counts the work of one step on a tally, and gives the bits that the tally takes.
+    """
     size, finished = sum(supply.count for supply in supplies), None
     to_come = [sum(supply.ways.values()) for supply in supplies]
     # Keyed by how many each supply has left, and by how many dice lay above this face.
@@ -117,18 +147,26 @@ def _walk(
                 continue
             to_come[index] = to_come[index] - weight
             after: dict[Any, Any] = {}
+            held = 0
             for (left, above), tally in states.items():
                 mine, filling = left[index], 0
                 room = kept.stop - (size - sum(left))
-                for count in range(0 if to_come[index] else mine, mine + 1):
+                counts = range(0 if to_come[index] else mine, mine + 1)
+                bits = mine * supply.total.bit_length()
+                meter.spend(3 * len(counts), bits, bits)
+                for count in counts:
                     if not (ways := supply.showing(weight, mine, count)):
                         break
                     if count >= room:
                         filling = filling + ways * supply.within(to_come[index], mine - count)
                         continue
-                    charge(tally)
-                    key = (*left[:index], mine - count, *left[index + 1 :]), above
+                    key, taken = (
+                        ((*left[:index], mine - count, *left[index + 1 :]), above),
+                        charge(tally),
+                    )
+                    held += 0 if key in after else taken
                     after[key] = after[key] + tally * ways if key in after else tally * ways
+                meter.hold(1, _COPIES_HELD * held)
                 others = (
                     s.within(to_come[i], left[i]) for i, s in enumerate(supplies) if i != index
                 )
@@ -137,10 +175,12 @@ def _walk(
                     full = advance(tally, face, kept.stop - max(above, kept.start)) * filling
                     finished = full if finished is None else finished + full
             states = after
-        after = {}
+        after, held = {}, 0
         for (left, above), tally in states.items():
             placed = size - sum(left)
             tally = advance(tally, face, max(placed - max(above, kept.start), 0))
+            held += 0 if (left, placed) in after else charge(tally)
+            meter.hold(1, _COPIES_HELD * held)
             after[left, placed] = after[left, placed] + tally if (left, placed) in after else tally
         states = after
     return finished

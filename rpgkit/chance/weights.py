@@ -5,8 +5,9 @@ While a formula is derived, the counts are polynomials. The same arithmetic serv
 
 from collections import Counter
 from collections.abc import Callable, Collection, Iterable, Mapping
+from contextlib import suppress
 from enum import Enum
-from itertools import chain, islice
+from itertools import chain, islice, repeat
 from math import lcm
 from sys import getsizeof
 from typing import Any, NamedTuple
@@ -26,6 +27,12 @@ class Weights(NamedTuple):
     total: int
 
 
+class Ascending(dict[Any, Any]):
+    """Counts that were made lowest outcome first, and need no sorting."""
+
+    __slots__ = ()
+
+
 def regroup(weights: Weights, change: Callable[[Any], Any], meter: Meter) -> Weights:
     """The weights of `change(outcome)`."""
     source, total = weights
@@ -43,6 +50,24 @@ def gather(outcomes: list[Any], counts: Collection[Any], total: int) -> Weights:
     except TypeError:
         raise unhashable(outcome) from None
     return Weights(gathered, total)
+
+
+def band_widths(sides: int, low: int, rows: Iterable[Any], otherwise: Any) -> Weights | None:
+    """A fair die on a result table, unless the table has to be read a face at a time."""
+    counts: dict[Any, int] = {}
+    reached, top = low - 1, low + sides - 1
+    for bound, outcome in (*rows, (top, otherwise)):
+        if type(bound) is not int or callable(outcome):
+            return None
+        if bound > top:
+            bound = top
+        if bound > reached:
+            try:
+                counts[outcome] = counts.get(outcome, 0) + bound - reached
+            except TypeError:
+                raise unhashable(outcome) from None
+            reached = bound
+    return Weights(counts, sides)
 
 
 def mix(branches: list[tuple[Any, Weights]], total: int, meter: Meter) -> Weights:
@@ -76,9 +101,11 @@ def combine(
     meter.spend(3 * pairs + 30, *bits)
     if pairs > _FEW:
         _meter_long_outcomes(left, right, join, meter)
-        meter.spend(
-            pairs * max(map(_dearness, {*map(type, left.counts), *map(type, right.counts)}))
-        )
+        kinds = {*map(type, left.counts), *map(type, right.counts)}
+        # A division makes fractions of whole numbers. A join that fails is reported below.
+        with suppress(TypeError):
+            kinds.add(type(join(next(iter(left.counts)), next(iter(right.counts)))))
+        meter.spend(pairs * max(map(_dearness, kinds)))
     counts: dict[Any, Any] = {}
     get = counts.get
     seconds = right.counts.items()
@@ -150,7 +177,7 @@ def in_order(outcomes: Iterable[Any]) -> list[Any]:
     """Lowest first, or as they come if they cannot be compared."""
     listed = list(outcomes)
     kinds = set(map(type, listed))
-    if all(issubclass(kind, tuple) for kind in kinds):
+    if all(map(issubclass, kinds, repeat(tuple))):
         kinds = set(map(type, chain.from_iterable(listed)))
     if kinds <= {int, bool}:
         return sorted(listed)
@@ -191,12 +218,12 @@ def not_numbers(left: object, right: object) -> RpgkitError:
     )
 
 
-def counted(faces: Iterable[Any] | Mapping[Any, int]) -> dict[Any, int]:
+def counted(faces: Iterable[Any] | Mapping[Any, int], least: int = 1) -> dict[Any, int]:
     """Each face with its count, from a list that may repeat them or from a mapping."""
     listed = list(islice(faces, current_limits().sides + 1))
     require("sides", len(listed))
     ways = [whole_number(faces[f], "count", 0) if isinstance(faces, Mapping) else 1 for f in listed]
     counts = {face: count for face, count in gather(listed, ways, 1).counts.items() if count}
-    if not 0 < sum(ways) <= _MOST_WAYS:
+    if not least <= sum(ways) <= _MOST_WAYS:
         raise RpgkitError("A die or a deck has from 1 to {most} faces in all.", most=_MOST_WAYS)
     return counts

@@ -18,7 +18,11 @@ from rpgkit.views.odds import notes_of
 
 _COLOURS = ("#3b7dd8", "#d9622b", "#2e9e6b", "#a066d3", "#b8900f", "#d4508f", "#2aa1b3", "#7d8794")
 _WIDTH, _LEFT, _RIGHT, _TOP, _BOTTOM = 560, 54, 540, 12, 220
-_MOST_POINTS, _MOST_TICKS = 400, 13
+_MOST_POINTS, _MOST_TICKS = 300, 13
+# Past this, floats no longer tell whole numbers apart.
+_LARGEST = 2**53
+_TAIL, _FEW_TOTALS = Fraction(1, 1000), 30
+_MOST_SIDE_BY_SIDE = 3
 
 
 def view_labels() -> dict[str, str]:
@@ -33,7 +37,7 @@ def chart_svg(
     across: Sequence[Any], lines: Mapping[str, Sequence[float]], axis: str, shares: bool
 ) -> str:
     """Each line has a height for each value across. `shares` writes the heights in per cent."""
-    numeric = all(isinstance(x, Rational) and not isinstance(x, bool) for x in across)
+    numeric = all(_is_drawable(x) and not isinstance(x, bool) for x in across)
     spots = [float(x) for x in across] if numeric else list(map(float, range(len(across))))
     scale = 100 if shares else 1
     heights = [scale * height for line in lines.values() for height in line]
@@ -60,7 +64,6 @@ def chart_svg(
         ticks = [(spot, clip(text_of(x), 14)) for spot, x in zip(spots, across, strict=True)][
             :: ceil(len(across) / _MOST_TICKS)
         ]
-    every = ceil(len(across) / _MOST_POINTS)
     svg = template("chart.svg").render(
         width=_WIDTH,
         left=_LEFT,
@@ -75,12 +78,26 @@ def chart_svg(
         lines=[
             (
                 clip(name, 30),
-                [(x_of(x), y_of(scale * y)) for x, y in zip(spots, line, strict=True)][::every],
+                [(x_of(spots[at]), y_of(scale * line[at])) for at in _telling_points(line)],
             )
             for name, line in lines.items()
         ],
     )
     return " ".join(svg.split())
+
+
+def _is_drawable(value: Any) -> bool:
+    return isinstance(value, Rational) and abs(int(value.numerator)) < _LARGEST * int(
+        value.denominator
+    )
+
+
+def _telling_points(line: Sequence[float]) -> list[int]:
+    """The ends of a line, and the lowest and highest point of each stretch of it."""
+    places, every = range(len(line)), ceil(len(line) / _MOST_POINTS)
+    stretches = (places[start : start + every] for start in places[::every])
+    peaks = {pick(each, key=line.__getitem__) for each in stretches for pick in (min, max)}
+    return sorted({0, places[-1], *peaks})
 
 
 def _round_steps(low: float, high: float, most: int, outward: bool = False) -> list[Fraction]:
@@ -95,8 +112,20 @@ def _round_steps(low: float, high: float, most: int, outward: bool = False) -> l
     return [step * size for step in range(first, last + 1)]
 
 
+def _window(comparison: Comparison) -> tuple[int, int] | None:
+    """The totals to draw, if long tails such as an explosion's would squeeze the rest."""
+    every = comparison.odds.values()
+    if any(type(outcome) is not int for odds in every for outcome in odds):
+        return None
+    lowest, low = (min(odds.quantile(share) for odds in every) for share in (0, _TAIL))
+    high, highest = (max(odds.quantile(share) for odds in every) for share in (1 - _TAIL, 1))
+    return (low, high) if highest - lowest > max(3 * (high - low) // 2, _FEW_TOTALS) else None
+
+
 def comparison_svg(comparison: Comparison) -> str:
     (_, *names), *rows = comparison._rows()
+    if window := _window(comparison):
+        rows = [row for row in rows if window[0] <= row[0] <= window[1]]
     lines = {name: [row[column] for row in rows] for column, name in enumerate(names, 1)}
     return chart_svg([row[0] for row in rows], lines, view_labels()[comparison.view], shares=True)
 
@@ -126,13 +155,18 @@ def describe_comparison(comparison: Comparison) -> list[Block]:
         )
         tables.append([Report("", (translate("Who beats whom"), *names), wins, note)])
     notes = [note for odds in comparison.odds.values() for note in notes_of(odds)]
-    return [Picture(comparison_svg(comparison), ", ".join(names)), Columns(tables), *notes]
+    blocks: list[Block] = [Picture(comparison_svg(comparison), ", ".join(names))]
+    if _window(comparison):
+        blocks.append(Paragraph(translate("The chart leaves out the rarest totals."), "muted"))
+    if len(names) > _MOST_SIDE_BY_SIDE:
+        return [*blocks, *tables[0], *tables[1], *notes]
+    return [*blocks, Columns(tables), *notes]
 
 
 def _centre(odds: Odds[Any]) -> tuple[Any, Any]:
     if all(isinstance(outcome, bool) for outcome in odds):
         return Percent(odds.of(True)), ""
-    if not all(isinstance(outcome, Rational) for outcome in odds):
+    if not all(map(_is_drawable, odds)):
         return "", ""
     return odds.mean(), Fraction(round(100 * sqrt(odds.variance())), 100)
 

@@ -4,9 +4,11 @@ import contextlib
 import gc
 import io
 import re
+from fractions import Fraction
+from itertools import count
 
 import rpgkit.chance.rationals  # noqa: F401  (imports come before the clock starts)
-from rpgkit import RpgkitError, dice, die, pool, repeat, together
+from rpgkit import RpgkitError, deck, dice, die, pool, repeat, sure, together
 from rpgkit.cli import dice as command
 from rpgkit.widgets import bundles
 from tests.benchmarks.measuring import measure_forked, milliseconds, print_table
@@ -32,6 +34,25 @@ NOTATION = {
     "A sum of 160 d1000": "+".join(["d1000"] * 160),
     "`1000d6+1000d8`": "1000d6+1000d8",
     "`d100000` times 2⁶¹ − 1, whose hashes collide": f"d100000*{2**61 - 1}",
+    "`10000d100ro1`": "10000d100ro1",
+    "`10000d1000rr<1000`": "10000d1000rr<1000",
+    "A sum of 60 `d1000000rr1`": "+".join(["d1000000rr1"] * 60),
+    "`100d100e>1`": "100d100e>1",
+    "`100d20e>10kh50`": "100d20e>10kh50",
+    "`10000d6e6kh1`": "10000d6e6kh1",
+    "`1000d1000!!kh3`": "1000d1000!!kh3",
+    "`d2` with 200 explosions": "d2" + "e>0" * 200,
+    "`100d6` with 300 rerolls": "100d6" + "ro1" * 300,
+    "`50d20kh40ro1`": "50d20kh40ro1",
+    "`10000d1000min2max999`": "10000d1000min2max999",
+    "`1000d1000dh1dl1`": "1000d1000dh1dl1",
+    "`500d20dh100dl100`": "500d20dh100dl100",
+    "`5000d10kh2500cs>=8f1`": "5000d10kh2500cs>=8f1",
+    "Half of 150 totals": "{" + ",".join(f"d{n}" for n in range(2, 152)) + "}kh75",
+    "`(d10000)d100`": "(d10000)d100",
+    "`(d1000000)d1`": "(d1000000)d1",
+    "`ceil(d1000/d1000)`": "ceil(d1000/d1000)",
+    "`max(d100000, d100000)`": "max(d100000, d100000)",
 }
 
 
@@ -69,8 +90,29 @@ PROCESSES = {
 }
 
 
+BUILT = PROCESSES | {
+    "A pool of 2,000 fractions": lambda: pool(2000, die(6).map(lambda x: Fraction(1, x))).sum(),
+    "A huge roll with no dice": lambda: pool(10_000, pool(10_000, sure(1)).sum()).sum(),
+    "A die of endless faces": lambda: die(count()),
+    "10,000 rerolls of a d100000": lambda: die(100_000).reroll(range(1, 50_000), 10_000),
+    "Rerolling any of 50,000 faces": lambda: die(100_000).reroll(set(range(50_000))),
+    "A condition that is all but impossible": lambda: dice("100d6").given(lambda n: n == 600),
+    "A d1000 that explodes on half its faces": lambda: die(1000).explode(range(500), 50),
+    "The largest set in 10000d100": lambda: pool(10_000, 100).largest_set(),
+    "The largest set in 500d10": lambda: pool(500, 10).largest_set(),
+    "The longest run in 10000d1000": lambda: pool(10_000, 1000).longest_run(),
+    "The longest run in 300d300": lambda: pool(300, 300).longest_run(),
+    "The longest run in 100d50 and 100d60": lambda: (pool(100, 50) | pool(100, 60)).longest_run(),
+    "Half of 5000d6 and 5000d8": lambda: (pool(5000, 6) | pool(5000, 8)).highest(5000).sum(),
+    "The best of two d1000000": lambda: (pool(1, 10**6) | pool(1, 10**6)).highest().sum(),
+    "Every hand of 13 cards of 52": lambda: deck(range(52)).deal(13),
+    "The sum of 5,000 cards of 10,000": lambda: deck(range(10_000)).deal(5000).sum(),
+    "10,000 cards of a million million": lambda: deck({1: 10**12, 2: 10**12}).deal(10_000).sum(),
+}
+
+
 def _chance(title):
-    return dice(NOTATION[title]) if title in NOTATION else PROCESSES[title]()
+    return dice(NOTATION[title]) if title in NOTATION else BUILT[title]()
 
 
 def _display(title):
@@ -93,7 +135,8 @@ def ask(title, way):
         with contextlib.redirect_stdout(io.StringIO()):
             WAYS[way](title)
     except RpgkitError as error:
-        return "refused: `{}`".format(re.search(r"for '(\w+)'", str(error))[1])
+        limit = re.search(r"for '(\w+)'|nested too deeply", str(error))
+        return f"refused: `{limit[1] or 'nesting'}`"
     return "answered"
 
 
@@ -104,7 +147,7 @@ def best(title, way):
 
 
 def rows(misses):
-    for title in *NOTATION, *PROCESSES:
+    for title in *NOTATION, *BUILT:
         ways = list(WAYS)[: None if title in NOTATION else 3]
         runs = [best(title, way) for way in ways]
         peak = max(run.megabytes for run in runs)

@@ -7,6 +7,7 @@ from pathlib import Path
 from typing import NamedTuple
 
 from tests.benchmarks.measuring import RIVALS_FOLDER, TooSlow, measure, milliseconds, print_table
+from tests.benchmarks.workloads import RECIPES
 
 RIVALS = {"icepool": "icepool", "dyce": "dyce", "sympy": "sympy.stats", "d20": "d20"}
 MOST_MEGABYTES = 200
@@ -36,7 +37,13 @@ WORKLOADS = [
     Workload("Illness: 72 states, in cycles of 4", 10, "illness", (18,)),
     Workload("Tug of war: 70 states in one cycle", 10, "tug", (71,)),
     Workload("Duel with healing: 72 states in one cycle", 10, "rally", (8,)),
-    Workload("216 Dune tests", 1, "dune_tests", against="icepool"),
+    Workload("The largest set in 60d10", 10, "largest_set", (60, 10)),
+    Workload("The longest run in 20d20", 10, "longest_run", (20, 20)),
+    Workload("`30d20dh1dl1`", 10, "middle", (30, 20)),
+    Workload("The sum of 13 cards out of 52", 10, "hand", (13,)),
+    Workload("The highest 3 of 4d4, 4d6, 4d8, 4d10 and 4d12", 1, "mixed", (4, 3)),
+    *(Workload(f"Recipe: {title}", 1, "recipe", (name,)) for name, (title, _) in RECIPES.items()),
+    Workload("216 Dune tests", 2, "dune_tests", against="dyce"),
     Workload("Rolling `4d6kh3+2` 10,000 times", 2, "rolls", (10_000,)),
 ]
 

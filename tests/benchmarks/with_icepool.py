@@ -4,9 +4,10 @@ import sys
 from functools import partial
 
 import icepool
-from icepool import Die, Reroll, Vector, d
+from icepool import Deck, Die, Pool, Reroll, Vector, d
 
 from tests.benchmarks import workloads as w
+from tests.chance import icepool_recipes
 
 # icepool recurses once for each die of a sum.
 sys.setrecursionlimit(10_000)
@@ -22,6 +23,30 @@ def total(count, sides):
 
 def highest(count, sides, kept):
     return _read(d(sides).highest(count, kept))
+
+
+def largest_set(count, sides):
+    return _read(d(sides).pool(count).largest_count())
+
+
+def longest_run(count, sides):
+    return _read(d(sides).pool(count).largest_straight())
+
+
+def middle(count, sides):
+    return _read(d(sides).pool(count)[1:-1].sum())
+
+
+def hand(count):
+    return _read(Deck(w.CARDS).deal(count).sum())
+
+
+def mixed(count, kept):
+    return _read(Pool({d(sides): count for sides in w.MIXED_SIDES}).highest(kept).sum())
+
+
+def recipe(name, arguments=None):
+    return _read(getattr(icepool_recipes, name)(*arguments or w.RECIPES[name][1]))
 
 
 def _blows():

@@ -1,9 +1,13 @@
 """The workloads through rpgkit's public API. Each gives every probability."""
 
-from functools import partial
+import ast
+import json
+from functools import partial, reduce
+from operator import or_
+from pathlib import Path
 
 import rpgkit.chance.rationals  # noqa: F401  (sympy is imported before the clock starts)
-from rpgkit import dice, die, pool, repeat, sure, together
+from rpgkit import deck, dice, die, pool, repeat, sure, together
 from tests.benchmarks import workloads as w
 
 
@@ -13,6 +17,46 @@ def total(count, sides):
 
 def highest(count, sides, kept):
     return dict(dice(f"{count}d{sides}kh{kept}").odds())
+
+
+def largest_set(count, sides):
+    return dict(pool(count, sides).largest_set().odds())
+
+
+def longest_run(count, sides):
+    return dict(pool(count, sides).longest_run().odds())
+
+
+def middle(count, sides):
+    return dict(dice(f"{count}d{sides}dh1dl1").odds())
+
+
+def hand(count):
+    return dict(deck(w.CARDS).deal(count).sum().odds())
+
+
+def mixed(count, kept):
+    pools = [pool(count, sides) for sides in w.MIXED_SIDES]
+    return dict(reduce(or_, pools).highest(kept).sum().odds())
+
+
+def _chapter():
+    """What the book's recipes define. A cell's last line only displays, and is left out."""
+    page = json.loads((Path(__file__).parents[2] / "book/recipes.ipynb").read_text("utf-8"))
+    names = {}
+    for cell in page["cells"]:
+        if cell["cell_type"] == "code":
+            code = ast.parse("".join(cell["source"]))
+            code.body = [line for line in code.body if not isinstance(line, ast.Expr)]
+            exec(compile(code, "recipes", "exec"), names)
+    return names
+
+
+CHAPTER = _chapter()
+
+
+def recipe(name, arguments=None):
+    return dict(CHAPTER[name](*arguments or w.RECIPES[name][1]).odds())
 
 
 def _blow(skill):

@@ -7,6 +7,20 @@ DUNE_TESTS = [
     for critical in (1, 4, 5, 6, 7, 8)
 ]
 DEADLY_VIRULENCE = 4
+MIXED_SIDES = 4, 6, 8, 10, 12
+CARDS = dict.fromkeys(range(1, 14), 4)
+# Each function of book/recipes.ipynb, with its title and the arguments that it is timed on.
+RECIPES = {
+    "cortex": ("Cortex, d6 d8 d8 d10 d12", (6, 8, 8, 10, 12)),
+    "one_roll": ("One Roll Engine, 10d10", (10,)),
+    "savage": ("Savage Worlds, d8", (8,)),
+    "blades": ("Blades in the Dark, 4d6", (4,)),
+    "year_zero": ("Year Zero, 5 + 3 + 2 dice, pushed", (5, 3, 2)),
+    "roll_and_keep": ("roll and keep, 7k4", (7, 4)),
+    "symbols": ("symbol dice, 4 against 3", (4, 3)),
+    "ironsworn": ("Ironsworn, +2", (2,)),
+    "poker": ("five cards of poker", ()),
+}
 
 
 def is_over(hit_points):
