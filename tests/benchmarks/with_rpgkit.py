@@ -56,7 +56,8 @@ CHAPTER = _chapter()
 
 
 def recipe(name, arguments=None):
-    return dict(CHAPTER[name](*arguments or w.RECIPES[name][1]).odds())
+    odds = CHAPTER[name](*arguments or w.RECIPES[name][1]).odds()
+    return {tuple(o) if isinstance(o, tuple) else o: share for o, share in odds.items()}
 
 
 def _blow(skill):

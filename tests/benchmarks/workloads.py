@@ -19,7 +19,8 @@ RECIPES = {
     "roll_and_keep": ("roll and keep, 7k4", (7, 4)),
     "symbols": ("symbol dice, 4 against 3", (4, 3)),
     "ironsworn": ("Ironsworn, +2", (2,)),
-    "poker": ("five cards of poker", ()),
+    "of_a_kind": ("the most cards alike in a poker hand", (5,)),
+    "poker": ("naming every poker hand, two pairs and full house too", ()),
 }
 
 

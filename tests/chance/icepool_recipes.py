@@ -62,6 +62,10 @@ def ironsworn(bonus):
     return icepool.map(read, d6, d10, d10)
 
 
+def of_a_kind(count):
+    return Deck(range(2, 15), times=4).deal(count).largest_count()
+
+
 def poker():
     names = {
         (4, 1): "four of a kind",

@@ -120,3 +120,10 @@ def test_a_rule_is_drawn_against_a_parameter():
     assert drawing(curves).count("<polyline") == 2
     with pytest.raises(RpgkitError, match="range"):
         climb.plot(skill=3)
+
+
+def test_the_tail_of_an_explosion_does_not_squeeze_the_chart():
+    both = compare("d10!", "2d6")
+    assert max(map(int, re.findall(r">(\d+)</text>", drawing(both)))) <= 35
+    assert "leaves out the rarest" in both._repr_mimebundle_()["text/plain"]
+    assert "leaves out" not in compare("d100", "2d6")._repr_mimebundle_()["text/plain"]

@@ -1,11 +1,12 @@
 import gc
 import tracemalloc
-from itertools import pairwise
+from fractions import Fraction
+from itertools import count, pairwise
 from pathlib import Path
 
 import pytest
 
-from rpgkit import RpgkitError, dice, die, limits, pool, repeat, sure, together
+from rpgkit import RpgkitError, deck, dice, die, limits, pool, repeat, sure, together
 from rpgkit.chance.budget import Limits, watching
 from rpgkit.cli import dice as command
 
@@ -160,3 +161,29 @@ def test_caches_keep_neither_many_results_nor_large_ones():
         assert held_after(["2000d6", "d100000"]) < full + 100_000
     finally:
         tracemalloc.stop()
+
+
+TOO_LARGE = {
+    "fractions": lambda: pool(2000, die(6).map(lambda face: Fraction(1, face))).sum().odds(),
+    "no dice": lambda: pool(10_000, pool(10_000, sure(1)).sum()).sum().roll(),
+    "faces": lambda: die(count()),
+    "faces to reroll": lambda: die(6).reroll(count()),
+    "rerolls": lambda: die(6).reroll({1}, times=10**9),
+    "a rare condition": lambda: dice("100d6").given(lambda total: total == 600).roll(seed=1),
+    "explosions": lambda: dice("100d100e>1").odds(),
+    "explosions of explosions": lambda: dice("d2" + "e>0" * 200).odds(),
+    "sets": lambda: pool(10_000, 100).largest_set().odds(),
+    "runs": lambda: pool(10_000, 1000).longest_run().odds(),
+    "both ends": lambda: dice("500d20dh100dl100").odds(),
+    "unlike dice": lambda: (pool(5000, 6) | pool(5000, 8)).highest(5000).sum().odds(),
+    "kept successes": lambda: dice("5000d10kh2500cs>=8f1").odds(),
+    "cards": lambda: deck(range(10_000)).deal(5000).sum().odds(),
+    "a rolled count": lambda: dice("(d6*10000)d6").roll(faces=[2]),
+    "exact division": lambda: dice("ceil(d1000/d1000)").odds(),
+}
+
+
+@pytest.mark.parametrize("name", TOO_LARGE)
+def test_an_oversized_mechanic_is_refused(name):
+    with pytest.raises(RpgkitError, match="too large"):
+        TOO_LARGE[name]()

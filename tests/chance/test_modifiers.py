@@ -85,7 +85,7 @@ def test_modifiers_apply_from_left_to_right(words, counts):
     words = [w for place, w in enumerate(words) if w not in DEEP or not DEEP & set(words[:place])]
     count = 2 if DEEP & set(words) else 3
     # After a plain `!`, each die of an explosion counts: the sample of the release covers that.
-    counts = counts and words[-1] != "!1"
+    counts = counts and "!1" not in words
     try:
         chance = dice(f"{count}d3 {' '.join(words)}{' cs>=3f1' if counts else ''}")
     except RpgkitError as error:
@@ -209,3 +209,25 @@ def test_any_text_gives_a_result_or_a_refusal():
             assert roll is None or roll.outcome in odds, text
             answered += 1
     assert answered > 300
+
+
+@pytest.mark.parametrize(
+    ("notation", "mean", "roll"),
+    [
+        ("4d6kh3+2", "18461/1296", "Roll(15, dice: 6 6 1 (1))"),
+        ("3D½ × 2 − ½D", "23", "Roll(25, dice: 6 6 1 1 3)"),
+        ("4dFk3dh", "0", "Roll(0, dice: (1) 1 -1 (-1))"),
+        ("5d6dh2k", "7/2", "Roll(6, dice: 6 (6) (1) (1) (6))"),
+        ("5d2kl2kh", "19/16", "Roll(1, dice: (2) (2) (1) 1 (2))"),
+        ("3d4!2cs>=3", "63/32", "Roll(4, dice: 4 4 1 1 4 3)"),
+        ("3d4!1dl0cs<3", "15/8", "Roll(2, dice: 4 4 1 1)"),
+        ("3d4!1kh2cs>=4", "47/64", "Roll(1, dice: 4 4 1 (1))"),
+        ("2d6!1kh1", "7217/1296", "Roll(12, dice: 6 6 (1))"),
+        ("d2!!=3", "3/4", "Roll(True, dice: 2 2 1)"),
+        ("4d6x6", "84", "Roll(84, dice: 6 6 1 1)"),
+        ("d%/7", "679/100", "Roll(13, dice: 96)"),
+        ("-(2D)÷3", "-8/3", "Roll(-4, dice: 6 6)"),
+    ],
+)
+def test_the_first_release_gave_the_same_mean_and_the_same_seeded_roll(notation, mean, roll):
+    assert (str(dice(notation).odds().mean()), repr(dice(notation).roll(seed=2))) == (mean, roll)

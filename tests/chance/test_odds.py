@@ -8,7 +8,7 @@ import sympy
 from hypothesis import given
 from hypothesis import strategies as st
 
-from rpgkit import RpgkitError, dice, die, limits, sure
+from rpgkit import RpgkitError, dice, die, limits, pool, sure
 from rpgkit.chance.rationals import over
 from rpgkit.views.describe import describe
 from rpgkit.views.text import to_text
@@ -86,3 +86,18 @@ def test_whole_numbers_of_thousands_of_digits_print():
 def test_misuse_is_named(ask, message):
     with pytest.raises(RpgkitError, match=message):
         ask()
+
+
+@quick
+@given(st.lists(st.integers(1, 2**12), min_size=1, max_size=4), st.sampled_from([1, 60]))
+def test_items_are_the_fractions_that_sympy_would_make(counts, copies):
+    odds = pool(copies, die(dict(enumerate(counts)))).sum().odds()
+    for outcome, share in odds.items():
+        right = sympy.Rational(odds._counts[outcome], odds._total)
+        assert (share, type(share), hash(share), share + 1) == (
+            right,
+            type(right),
+            hash(right),
+            right + 1,
+        )
+    assert [outcome for outcome, _ in odds.items()] == sorted(odds)

@@ -121,3 +121,23 @@ def test_outcomes_with_no_order_cannot_be_pooled():
     for ask in hand.odds, lambda: hand.roll(faces=[1, 2]):
         with pytest.raises(RpgkitError, match="cannot be compared"):
             ask()
+
+
+@quick
+@given(
+    st.lists(st.tuples(st.integers(-2, 3), st.integers(0, 2)), min_size=1, max_size=9),
+    st.integers(2, 24),
+)
+def test_sums_of_tuples_match_icepool_whatever_their_size(faces, count):
+    count = count if len(set(faces)) < 4 else count // 4 + 1
+    peer = (count @ icepool.Die([icepool.Vector(face) for face in faces])).map(tuple, star=False)
+    assert list(fractions(pool(count, die(faces)).sum().odds()).items()) == list(
+        from_icepool(peer).items()
+    )
+
+
+@quick
+@given(st.lists(st.tuples(st.integers(-2, 9), st.integers(0, 2)), max_size=4), st.integers(1, 8))
+def test_a_die_on_a_table_of_bands_takes_the_first_row_that_fits(rows, sides):
+    right = tally(next((o for top, o in rows if face <= top), 1) for face in range(1, sides + 1))
+    assert fractions(die(sides).bands(*rows, otherwise=1).odds()) == right

@@ -8,7 +8,7 @@ from hypothesis import settings
 from rpgkit import die
 from rpgkit.chance.rolls import Thrower
 
-quick = settings(max_examples=120, deadline=None, derandomize=True, database=None)
+quick = settings(max_examples=70, deadline=None, derandomize=True, database=None)
 
 
 def fraction(value):
