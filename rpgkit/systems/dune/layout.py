@@ -93,9 +93,17 @@ BOARD = (
 
 def moment(scene: Scene) -> str:
     now = turns.next_to_act(scene)
-    if not now:
-        return ""
-    return translate("Round {round}: {names}", round=now[0].round, names=", ".join(now[1]))
+    return translate("Round {round}", round=now[0].round) if now else ""
+
+
+def scene_actions(scene: Scene) -> list[Invitation]:
+    moves: list[Rule[..., Any]] = [
+        turns.end_conflict if scene.conflict else turns.start_conflict,
+        *(actions.start_task, economy.change_trait, zones.add_zone, economy.end_scene),
+    ]
+    if not scene.conflict:
+        moves.append(economy.start_session)
+    return [move.invite() for move in moves]
 
 
 def glance(scene: Scene, who: Character) -> Glance:

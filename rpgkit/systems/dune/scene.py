@@ -29,8 +29,8 @@ class Zone(Record):
 
 class Conflict(Record):
     round: Annotated[int, Between(1, 10_000)] = 1
-    turn: Side = Side.PLAYERS
-    acted: Annotated[tuple[Someone, ...], Label("Have acted")] = ()
+    turn: Annotated[Side, Unlisted()] = Side.PLAYERS
+    acted: Annotated[tuple[Someone, ...], Label("Have acted"), Unlisted()] = ()
     kept_by: Annotated[Side | None, Label("Initiative kept by")] = None
     again: Annotated[Someone, Label("Acts again")] = ""
 

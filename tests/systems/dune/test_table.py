@@ -147,3 +147,10 @@ def test_a_tap_on_a_focus_opens_its_own_skill():
     lio = named(dune.SYSTEM.ready_made, "Lio Tessaly")
     field = next(f for group in dune.SYSTEM.sheet for f in group.items if f.name == "focuses")
     assert field.opens(lio, "Stealth").arguments["skill"] == "move"
+
+
+def test_the_scenes_card_starts_a_conflict_and_then_ends_it():
+    game = table()
+    for moment in ("Round 1", ""):
+        game.play(dune.SYSTEM.scene_actions(game.scene)[0].rule)
+        assert dune.SYSTEM.moment(game.scene) == moment
