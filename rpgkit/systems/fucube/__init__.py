@@ -102,7 +102,12 @@ SYSTEM = System(
                 force_fate,
                 gm_call="Whether a failure matters enough to cost Aura.",
             ),
-            Section("Gaining Aura", start_session, gain_aura),
+            Section(
+                "Gaining Aura",
+                start_session,
+                gain_aura,
+                gm_call="What counts as progress, a rest or a feat.",
+            ),
             Section("Negative Aura", cheat_fate),
         ),
         Chapter(

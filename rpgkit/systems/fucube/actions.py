@@ -141,12 +141,19 @@ def resist(
     hindrances: Hindrances = (),
     modifier: Situation = 0,
     aura: AuraDice = 0,
+    unfamiliar: Unfamiliar = False,
 ) -> Turn[Scene]:
     """A character resists a fall, a poison or the like with their concept and an asset, at a
     penalty die for each point of its intensity."""
     require_virulence(kind, intensity)
-    net = who.concept_value + help_from(who, assets) + aura + modifier
-    net -= intensity + hindrance_from(who, hindrances)
+    net = modifier + net_modifier(
+        concept=who.concept_value,
+        assets=help_from(who, assets),
+        advantages=aura,
+        obstacles=hindrance_from(who, hindrances),
+        unfamiliar=unfamiliar,
+    )
+    net -= intensity
     pending = LastRoll(who=who.name, purpose=Purpose.HAZARD, modifier=net)
     return throwing(scene, who, aura + extra_assets(assets), pending)
 
@@ -164,10 +171,14 @@ def pay_reroll(
     """Spend a point of Aura to throw some of the last roll's dice again, chosen by their place."""
     last = scene.require_last_roll()
     places = sorted(set(dice))
+    if last.points_spent and last.purpose not in (Purpose.ATTACK, Purpose.SPELL):
+        raise RpgkitError("This roll's consequence is already taken. Undo that first.")
     if last.points_spent:
         raise RpgkitError("This roll's combat points are already spent. Undo that first.")
     if last.closed:
         raise RpgkitError("Other dice have been thrown since. It is too late for a reroll.")
+    if scene.race_has_moved_on:
+        raise RpgkitError("The race has changed since. It is too late for a reroll.")
     if last.written:
         raise RpgkitError("This roll's spell is already written down. Undo that first.")
     paid = scene.having(paying(scene[last.who], 1))
@@ -204,4 +215,5 @@ def race_round(scene: Scene, who: Actor, modifier: Modifier = 0, aura: AuraDice 
     pending = LastRoll(
         who=who.name, purpose=Purpose.RACE, modifier=modifier + aura, race_before=scene.race
     )
-    return throwing(scene, who, aura, pending)
+    call = translate("No sheet counts by itself here: put each side's edge in the modifier.")
+    return throwing(scene, who, aura, pending, [Reminder(call)])

@@ -10,6 +10,7 @@ from rpgkit.rules import (
     RpgkitError,
     Ruling,
     Turn,
+    named,
     names,
     rule,
     translate,
@@ -41,6 +42,7 @@ from rpgkit.systems.fucube.turns import Actor, Allies, Foes, Target
 
 TargetAsset = Annotated[str | None, Among(lambda scene, target: helpful(scene[target]))]
 TargetAura = Annotated[int, Between(0, 30, usual=(0, 3)), Label("Aura that the target spends")]
+OwnWeapon = Annotated[str | None, Among(lambda who: names(who.weapons))]
 Drawbacks = Annotated[tuple[str, ...], Among(hindering)]
 
 CONDITIONS = Ruling("Every condition hinders in a fight. Use the situation to set one aside.")
@@ -60,9 +62,21 @@ def fighting_dice(who: Character, assets: tuple[str, ...], *, attacking: bool) -
     return who.concept_value + help_from(who, assets) + gear - who.handicap
 
 
-def _drawbacks(who: Character, hindrances: tuple[str, ...]) -> int:
-    """What hinders besides conditions, which a fight always counts."""
-    return hindrance_from(who, tuple(set(hindrances) - set(names(who.conditions))))
+def _circumstances(
+    who: Character,
+    helpers: tuple[int, ...],
+    hindrances: tuple[str, ...],
+    actions: int,
+    unfamiliar: bool,
+) -> int:
+    """What changes an attack as it does any action. Conditions are counted already."""
+    dice = -hindrance_from(who, tuple(set(hindrances) - set(names(who.conditions))))
+    if helpers:
+        dice += help_bonus(helpers)
+    if unfamiliar or actions > 1:
+        dice += net_modifier(who.concept_value, actions=actions, unfamiliar=unfamiliar)
+        dice -= who.concept_value
+    return dice
 
 
 @rule(
@@ -87,16 +101,8 @@ def strike(
     """Attack another character. Both sheets give their concept, weapons, armour and conditions.
     Put surprise, numbers and position in the situation."""
     foe: Character = scene[target]
-    mine = (
-        fighting_dice(who, assets, attacking=True) + aura + modifier - _drawbacks(who, hindrances)
-    )
-    if helpers:
-        mine += help_bonus(helpers)
-    if unfamiliar or actions > 1:
-        mine += (
-            net_modifier(who.concept_value, actions=actions, unfamiliar=unfamiliar)
-            - who.concept_value
-        )
+    mine = fighting_dice(who, assets, attacking=True) + aura + modifier
+    mine += _circumstances(who, helpers, hindrances, actions, unfamiliar)
     theirs = (
         fighting_dice(foe, (target_asset,) if target_asset else (), attacking=False) + target_aura
     )
@@ -113,7 +119,7 @@ def strike(
         Ruling("Only the target's armour resists a shot, or a minion's whole number."),
         CONDITIONS,
     ],
-    upfront=["target", "distance", "cover"],
+    upfront=["target", "weapon", "distance"],
 )
 def shoot(
     scene: Scene,
@@ -127,13 +133,19 @@ def shoot(
     aura: AuraDice = 0,
     target_aura: TargetAura = 0,
     scale: Scale = 0,
+    weapon: OwnWeapon = None,
+    helpers: Helpers = (),
+    hindrances: Drawbacks = (),
+    actions: Actions = 1,
+    unfamiliar: Unfamiliar = False,
 ) -> Turn[Scene]:
     """Shoot with the concept, an asset and the weapon in hand. Distance, speed, cover and the
     target's armour each take dice off."""
     foe: Character = scene[target]
-    mine = who.concept_value + help_from(who, assets) + weapon_dice(who, attacking=True)
-    mine += aura + modifier - who.handicap
-    theirs = distance + speed + cover + target_aura
+    power = named(who.weapons, weapon).power if weapon else weapon_dice(who, attacking=True)
+    mine = who.concept_value + help_from(who, assets) + power - who.handicap + aura + modifier
+    mine += _circumstances(who, helpers, hindrances, actions, unfamiliar)
+    theirs = distance + speed + cover + target_aura - foe.handicap
     theirs += foe.concept_value if foe.minion else foe.protection
     pending = LastRoll(
         who=who.name, purpose=Purpose.ATTACK, modifier=mine - theirs, scale=scale, target=target

@@ -69,6 +69,7 @@ SEALED = Ruling(
 )
 def create_character(scene: Scene, who: Annotated[Character, Unless(already_created)]) -> Scene:
     """Once the concept and the assets are chosen, Aura is set to their total."""
+    require_unsealed(who)
     return scene.having(who.changed(aura=who.full_aura, created=True))
 
 

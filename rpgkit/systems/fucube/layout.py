@@ -36,6 +36,8 @@ from rpgkit.systems.fucube.scene import LastRoll, Purpose, Scene
 from rpgkit.systems.fucube.spells import spell_duration
 from rpgkit.systems.fucube.turns import fallen
 
+MOST_ACTIONS = 9
+
 
 def _against_weakness(who: Character, weakness: Descriptor) -> Invitation:
     return actions.attempt.invite(who=who, hindrances=[*names(who.conditions), weakness.name])
@@ -135,15 +137,19 @@ def sheet_actions(scene: Scene, who: Character) -> list[Invitation]:
     """The table leaves out those that the character may not make just now."""
     moves: list[Rule[..., Any]] = [actions.attempt, attacks.strike, attacks.shoot, actions.resist]
     if who.schools:
-        moves += [magic.cast_spell, magic.release_spell]
-    if scene.race and not _race_winner(scene):
-        moves.append(actions.race_round)
-    else:
-        moves.append(attacks.brawl)
+        moves.append(magic.cast_spell)
+    if who.prepared_spells:
+        moves.append(magic.release_spell)
     moves.append(aura.suffer)
     if who.aura > 0:
         moves.append(aura.force_fate)
-    return [move.invite(who=who) for move in moves]
+    if 0 <= who.aura < who.full_aura:
+        moves.append(aura.gain_aura)
+    if scene.race and not _race_winner(scene):
+        moves.insert(2, actions.race_round)
+    else:
+        moves.append(attacks.brawl)
+    return [move.invite(who=who) for move in moves[:MOST_ACTIONS]]
 
 
 def catalogue() -> list[Listed]:
@@ -195,6 +201,7 @@ def prompts(scene: Scene) -> list[Invitation]:
     if not (last := scene.on_table):
         return offers
     used = last.points_spent or last.written or last.closed or not last.has_dice
+    used = used or scene.race_has_moved_on
     if scene[last.who].aura > 0 and not used and (places := _best_places(last)):
         offers.append(actions.pay_reroll.invite(dice=places))
     if last.points_left > 0:

@@ -3,6 +3,7 @@
 from collections.abc import Sequence
 from typing import Annotated
 
+from rpgkit.chance import sure
 from rpgkit.rules import (
     Among,
     Label,
@@ -44,6 +45,7 @@ ANY_SPELL = Spell()
 
 A_MAGE = Ruling("A point in a school of magic is taken to mean that the concept is a magical one.")
 WRITTEN = Ruling("A written spell gives no die to a spell of the same design under another name.")
+SHARED = Ruling("A spell's combat points are shared out among its victims, not dealt to each.")
 COMPONENTS = Ruling("A component cannot take more off than its aspect of the spell adds.")
 
 
@@ -112,7 +114,7 @@ def _cast(
 
 @rule(
     title="Cast a spell",
-    rulings=[A_MAGE, COMPONENTS, WRITTEN],
+    rulings=[A_MAGE, COMPONENTS, WRITTEN, SHARED],
     upfront=["spell.school", "spell.effect", "slower"],
 )
 def cast_spell(
@@ -143,7 +145,7 @@ def prepare_spell(
     spell: Spell = ANY_SPELL,
     slower: Slower = 0,
     components: Components = (),
-) -> Scene:
+) -> Turn[Scene]:
     """Weave a spell now, and roll for it when it is released. A mage holds as many as their
     concept and assets add up to."""
     if len(who.prepared_spells) >= who.essence:
@@ -154,7 +156,8 @@ def prepare_spell(
         n for n in (base, *(f"{base} {i + 2}" for i in range(len(taken)))) if n not in taken
     )
     held = PreparedSpell.model_validate(design_of(spell) | {"name": name, "difficulty": difficulty})
-    return scene.having(who.changed(prepared_spells=(*who.prepared_spells, held)))
+    after = scene.having(who.changed(prepared_spells=(*who.prepared_spells, held)))
+    return Turn(sure(None), lambda _: after, reminders=_weaving_time(difficulty, slower))
 
 
 @rule(title="Release a prepared spell", upfront=["spell", "modifier", "aura"])

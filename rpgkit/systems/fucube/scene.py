@@ -138,6 +138,12 @@ class Scene(rules.Scene):
             return self
         return self.changed(last_roll=self.last_roll.changed(closed=True))
 
+    @property
+    def race_has_moved_on(self) -> bool:
+        """Whether the last roll scored in a race that an edit or a new scene has since replaced."""
+        last = self.on_table
+        return last is not None and self.settled(last).race != self.race
+
     def settled(self, roll: LastRoll) -> Self:
         """The scene with these dice on the table. A reroll replaces a race's last points."""
         race = self.race

@@ -3,14 +3,21 @@
 from typing import Any
 
 from rpgkit.chance import Chance
-from rpgkit.rules import Percent, Report, Rule, difficulty_picker, named, names, signed, translate
+from rpgkit.rules import Percent, Report, Rule, difficulty_picker, names, signed, translate
 from rpgkit.systems.fucube import actions, aura, combat, experience, spells
 from rpgkit.systems.fucube.character import Character
 from rpgkit.systems.fucube.resolution import MOST_EXTRA_DICE, Answer, Result, action, hazard
+from rpgkit.systems.fucube.scene import help_from
+
+
+def _assets(who: Character) -> list[str]:
+    return names((*who.assets, *who.schools))
 
 
 def _settings(who: Character, trait: str) -> dict[str, Chance[Result]]:
-    own = who.concept_value + (named(who.assets, trait).value if trait in names(who.assets) else 0)
+    own = who.concept_value - who.handicap
+    if trait in _assets(who):
+        own += help_from(who, (trait,))
     return {
         translate("Situation {dice}", dice=signed(net - own)): action(net)
         for net in range(MOST_EXTRA_DICE, -MOST_EXTRA_DICE - 1, -1)
@@ -18,7 +25,7 @@ def _settings(who: Character, trait: str) -> dict[str, Chance[Result]]:
 
 
 pick_difficulty = difficulty_picker(
-    Character, lambda who: [*names(who.assets), who.concept or who.name], _settings
+    Character, lambda who: [*_assets(who), who.concept or who.name], _settings
 )
 
 

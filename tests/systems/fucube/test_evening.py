@@ -136,13 +136,6 @@ def test_a_reroll_is_as_secret_as_its_roll_and_keeps_five_dice_afresh():
     assert game.scene.last_roll.kept == [6, 5, 4, 3, 1]
 
 
-def test_it_is_too_late_for_a_reroll_after_a_check():
-    game = alley()
-    game.play(fucube.attempt, who="Teich", seed=1)
-    game.override("last_roll", game.scene.after_check().last_roll)
-    refused(game, "too late", fucube.pay_reroll, dice=[1])
-
-
 def test_a_half_filled_last_roll_is_no_roll():
     game = alley()
     game.override("last_roll", {"who": "Teich"})
