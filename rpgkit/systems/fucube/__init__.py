@@ -82,6 +82,7 @@ SYSTEM = System(
     locale=Path(__file__).parent,
     glance=layout.glance,
     actions=layout.sheet_actions,
+    scene_actions=layout.scene_actions,
     reminders=layout.reminders,
     catalogue=layout.catalogue,
     combat=COMBAT,

@@ -19,7 +19,7 @@ from rpgkit.rules import (
     signed,
     translate,
 )
-from rpgkit.systems.fucube import actions, attacks, aura, magic
+from rpgkit.systems.fucube import actions, attacks, aura, experience, magic
 from rpgkit.systems.fucube.advice import best_reroll, standing
 from rpgkit.systems.fucube.character import Armour, Character, Descriptor, Weapon
 from rpgkit.systems.fucube.combat import (
@@ -31,7 +31,7 @@ from rpgkit.systems.fucube.combat import (
     movement,
     weapon_power,
 )
-from rpgkit.systems.fucube.resolution import Answer
+from rpgkit.systems.fucube.resolution import Answer, oracle
 from rpgkit.systems.fucube.scene import LastRoll, Purpose, Scene
 from rpgkit.systems.fucube.spells import spell_duration
 from rpgkit.systems.fucube.turns import fallen
@@ -150,6 +150,13 @@ def sheet_actions(scene: Scene, who: Character) -> list[Invitation]:
     else:
         moves.append(attacks.brawl)
     return [move.invite(who=who) for move in moves[:MOST_ACTIONS]]
+
+
+def scene_actions(scene: Scene) -> list[Invitation]:
+    moves: list[Rule[..., Any]] = [oracle, aura.add_minion]
+    if not scene.race or _race_winner(scene):
+        moves.append(actions.start_race)
+    return [move.invite() for move in (*moves, aura.start_session, experience.award_experience)]
 
 
 def catalogue() -> list[Listed]:

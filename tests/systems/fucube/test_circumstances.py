@@ -92,3 +92,16 @@ def test_the_difficulty_picker_counts_schools_and_conditions():
     mage = tower(conditions=[("Fever", 3)])["Joniss"]
     report = fucube.pick_difficulty(who=mage, trait="neutral", wanted="1 in 2")
     assert report.rows[report.best][0] == "Situation +1"
+
+
+def test_the_scene_offers_a_race_unless_one_is_running():
+    game = alley()
+
+    def offered():
+        return fucube.start_race in [o.rule for o in game.system.scene_actions(game.scene)]
+
+    assert offered()
+    game.play(fucube.start_race, goal=1)
+    assert not offered()
+    game.play(fucube.race_round, who="Teich", faces=YES)
+    assert offered()
