@@ -98,7 +98,7 @@ class Character(rules.Character):
     """
 
     concept: str = ""
-    concept_value: Annotated[Value, Label("Value")] = 1
+    concept_value: Annotated[Value, Label("Concept's value")] = 1
     assets: tuple[Asset, ...] = ()
     weaknesses: tuple[Descriptor, ...] = ()
     conditions: tuple[Descriptor, ...] = ()
