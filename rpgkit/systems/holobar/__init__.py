@@ -90,6 +90,7 @@ SYSTEM = System(
     locale=Path(__file__).parent,
     glance=layout.glance,
     actions=layout.sheet_actions,
+    scene_actions=layout.scene_actions,
     moment=layout.moment,
     reminders=layout.reminders,
     catalogue=layout.catalogue,

@@ -29,7 +29,7 @@ from rpgkit.systems.holobar.character import (
     skill_names,
 )
 from rpgkit.systems.holobar.diseases import PROFILES, illness_interval
-from rpgkit.systems.holobar.movement import tactical_movement
+from rpgkit.systems.holobar.movement import journey, tactical_movement
 from rpgkit.systems.holobar.retries import Pace
 from rpgkit.systems.holobar.scene import Attempt, Scene
 from rpgkit.systems.holobar.wounds import FAINTING, Health
@@ -165,6 +165,14 @@ def sheet_actions(scene: Scene, who: Character) -> list[Invitation]:
     if not who.spending:
         moves.append(experience.award_points)
     return [move.invite(who=who) for move in moves[:MOST_ACTIONS]]
+
+
+def scene_actions(scene: Scene) -> list[Invitation]:
+    """A round matters only while someone is dying."""
+    moves: list[Rule[..., Any]] = [care.expose, care.possess, journey, experience.award_points]
+    if any(map(care.is_bleeding, scene.characters)):
+        moves.insert(0, care.end_round)
+    return [move.invite() for move in moves]
 
 
 def _best_at(scene: Scene, spellings: tuple[str, ...], patient: Character) -> dict[str, Any]:

@@ -72,3 +72,9 @@ def test_what_rests_on_a_stand_in_says_so():
     more = {"who": "Ana", "characteristic": "power"}
     refused(table(**shaman), "18, a stand-in", holobar.raise_characteristic, **more)
     refused(table(**shaman, maxima={"power": 18}), r"18\.", holobar.raise_characteristic, **more)
+
+
+def test_the_scene_offers_to_end_the_round_only_while_someone_is_dying():
+    for hit_points, offered in (0, False), (-1, True):
+        offers = holobar.SYSTEM.scene_actions(table(hit_points=hit_points).scene)
+        assert (holobar.end_round in [offer.rule for offer in offers]) == offered
