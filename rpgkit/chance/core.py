@@ -90,6 +90,9 @@ class Chance(Displayed, ABC, Generic[T_co]):
         except RecursionError:
             raise too_deep() from None
         _require_outcomes(set(map(type, weights.counts)))
+        # A view asks several times, so a node that no cache shares holds a result of any size.
+        if self._known is None and not self._is_shared():
+            self._known = weights
         return Odds(select(weights, field, solver), field)
 
     def roll(self, seed: Seed | None = None, faces: Faces | None = None) -> Roll[T_co]:
@@ -174,6 +177,9 @@ class Chance(Displayed, ABC, Generic[T_co]):
 
     def _process(self) -> Chance[Any]:
         raise RpgkitError("Only a process, made with repeat(), has steps.")
+
+    def _is_shared(self) -> bool:
+        return self._like_dice() is not None
 
     def _like_dice(self) -> tuple[int, Die] | None:
         """(count, die) if this is a plain sum of like dice."""
@@ -462,8 +468,6 @@ class Named(Chance[T]):
         return solver.weigh(self.source)
 
     def odds(self, field: str | None = None) -> Odds[Any]:
-        # A view asks several times. No cache shares this node, so it may hold a result of any size.
-        self._known = self._known or super().odds()._weights
         odds = super().odds(field)
         odds._notes = self.notes
         return odds
@@ -473,6 +477,9 @@ class Named(Chance[T]):
 
     def _process(self) -> Chance[Any]:
         return self.source._process()
+
+    def _is_shared(self) -> bool:
+        return False
 
     def _like_dice(self) -> tuple[int, Die] | None:
         return self.source._like_dice()

@@ -130,6 +130,9 @@ class Pool(Chance[tuple[T, ...]]):
     def _keeps_all(self) -> bool:
         return not self._cuts or (self._places is not None and len(self._places) == self._size)
 
+    def _is_shared(self) -> bool:
+        return self.sum()._is_shared()
+
     def _with(self, cut: Cut) -> Pool[T]:
         return Pool(self._groups, (*self._cuts, cut))
 

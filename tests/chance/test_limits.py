@@ -187,3 +187,10 @@ TOO_LARGE = {
 def test_an_oversized_mechanic_is_refused(name):
     with pytest.raises(RpgkitError, match="too large"):
         TOO_LARGE[name]()
+
+
+def test_a_large_result_is_worked_out_once_for_a_whole_view():
+    asked = []
+    chance = die(20_000).map(lambda face: asked.append(face) or face)
+    assert chance.odds().mean() == chance.odds().mean() == Fraction(20_001, 2)
+    assert len(asked) == 20_000
