@@ -187,7 +187,9 @@ SYSTEM = System(
     catalogue=layout.catalogue,
     combat=COMBAT,
     opponents=OPPONENTS,
+    pieces=("sector", "visit"),
     closing=end_scene,
+    scene_actions=layout.scene_actions,
     chapters=CHAPTERS,
 )
 

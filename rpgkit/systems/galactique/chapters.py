@@ -54,7 +54,11 @@ CHAPTERS = [
         Section("The game master's role, powers and advice", note="Narrative only."),
         Section("Time and space", running.story_minutes, running.map_scale, actions.end_scene),
         Section("Meetings", running.meeting),
-        Section("Allies and informers", resolution.loyalty),
+        Section(
+            "Allies and informers",
+            resolution.loyalty,
+            gm_call="When to test, and what a deserter or a liar does.",
+        ),
         Section("Enemies and obstacles", note="Narrative only."),
     ),
     Chapter(
@@ -75,7 +79,13 @@ CHAPTERS = [
             planets.strength_under_gravity,
         ),
         Section("Life and intelligence", planets.life),
-        Section("Animals", creatures.animal, creatures.physique, creatures.creature_endurance),
+        Section(
+            "Animals",
+            creatures.animal,
+            creatures.physique,
+            creatures.creature_endurance,
+            gm_call="An animal that fights needs a sheet, with its Strength and natural armour.",
+        ),
         Section(
             "Animal encounters and behaviour",
             creatures.encounter_count,
@@ -96,7 +106,7 @@ CHAPTERS = [
         Section(
             "Local law",
             civilisations.local_law,
-            gm_call="Permits and forbidden weapons. Travelling says when they apply.",
+            gm_call="Permits, forbidden weapons and local taxes. Travelling and selling say when.",
         ),
     ),
     Chapter(
@@ -115,8 +125,14 @@ CHAPTERS = [
             firing.close_in,
             close.engagement,
             note="The game master places the figures.",
+            gm_call="Drawing, reloading, and the 2 metres that fists and long weapons depend on.",
         ),
-        Section("Initiative and ambush", close.initiative, close.ambush),
+        Section(
+            "Initiative and ambush",
+            close.initiative,
+            close.ambush,
+            gm_call="Who has the initiative. They play Strike unanswered.",
+        ),
         Section(
             "Location",
             wounds.location,
@@ -136,6 +152,7 @@ CHAPTERS = [
             close.most_attackers,
             close.outnumbered,
             note="A melee is split into duels.",
+            gm_call="How many foes can reach one person.",
         ),
         Section(
             "Holds and strangling",
@@ -147,7 +164,7 @@ CHAPTERS = [
             close.break_free,
             close.strangling,
         ),
-        Section("Falls", hazards.take_fall, close.fall),
+        Section("Falling", hazards.take_fall, close.fall),
         Section("Ranged fire", firing.shoot, firing.exchange_fire, shooting.shot, shooting.reach),
         Section(
             "Sabotage",
@@ -169,7 +186,8 @@ CHAPTERS = [
             "Robot combat",
             shooting.cyborg_shot,
             shooting.formec_damage,
-            gm_call="A formec is an item of the sheet: send it the blows that its wearer takes.",
+            gm_call="A formec is an item of the sheet: send it the blows that its wearer takes. "
+            "Its shots land by Take damage.",
         ),
         Section("Weapon prostheses", gear.prosthesis),
     ),
@@ -183,20 +201,34 @@ CHAPTERS = [
             gm_call="The influence needed. An argument's panel asks for it.",
         ),
         Section("Emancipation", arguing.reflect, arguments.emancipation),
-        Section("Crowds", arguments.crowd),
+        Section("Crowds", arguments.crowd, gm_call="Which sheet stands for the group."),
     ),
     Chapter(
         "Talents",
-        Section("Disguise", talents.disguise),
+        Section(
+            "Disguise",
+            talents.disguise,
+            gm_call="Roll in secret, and keep in mind whom it fools. For cargo, see Taxes.",
+        ),
         Section(
             "Command",
             talents.give_order,
             actions.break_control,
             talents.command,
             talents.takes_orders,
+            gm_call="When the minutes run out, and how the person takes it.",
         ),
-        Section("Alien languages", talents.learn_language),
-        Section("Hypnotism", talents.hypnotise, talents.hypnotism),
+        Section(
+            "Alien languages",
+            talents.learn_language,
+            gm_call="No sheet lists languages. Travelling says when one is needed.",
+        ),
+        Section(
+            "Hypnotism",
+            talents.hypnotise,
+            talents.hypnotism,
+            gm_call="The subject does only what they might have done awake.",
+        ),
         Section("Administration", talents.petition, talents.administration),
     ),
     Chapter(
@@ -251,12 +283,31 @@ CHAPTERS = [
     ),
     Chapter(
         "Equipment",
-        Section("Vehicles", machines.drive),
+        Section(
+            "Vehicles",
+            machines.drive,
+            gm_call="Count the hours in secret. For the crash, play Damage a machine.",
+        ),
         Section("Wearing armour", gear.armour_modifier),
-        Section("Computers", machines.ask_computer),
-        Section("Logimecs and formecs", machines.logimec_test, machines.formec_test),
+        Section(
+            "Computers",
+            machines.ask_computer,
+            gm_call="Count the questions in secret. Data banks need a ship or tech level 4.",
+        ),
+        Section(
+            "Logimecs and formecs",
+            machines.logimec_test,
+            machines.formec_test,
+            gm_call="Who owns one. Healing, hypnotism and repairs have a switch for a logimec.",
+        ),
         Section("Navymecs and the laws of robotics", note="Narrative only."),
-        Section("Wear and breakdowns", repairs.check_up, machines.wear, gear.breakdown),
+        Section(
+            "Wear and breakdowns",
+            repairs.check_up,
+            machines.wear,
+            gear.breakdown,
+            gm_call="If the weapon in hand or the armour breaks down, take it off the sheet.",
+        ),
         Section(
             "Repairs",
             repairs.mend,

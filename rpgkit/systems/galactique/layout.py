@@ -194,17 +194,20 @@ def _deal(scene: Scene) -> str | None:
     return translate("{name} would pay {credits} credits: {what}", **terms)
 
 
+def _gravity(scene: Scene) -> str | None:
+    return f"{scene.world.planet.gravity} g" if scene.world else None
+
+
 BOARD = (
     Group("Trade", Derived("Deal", _deal)),
+    Group("World", Derived("Gravity", _gravity)),
     Group("Market", Derived("Market", _market)),
     Group("Galaxy", Derived("Sector", _chart)),
 )
 
 
 def moment(scene: Scene) -> str:
-    if not (world := scene.world):
-        return ""
-    return translate("On {world}, at {gravity} g", world=world.name, gravity=world.planet.gravity)
+    return translate("On {world}", world=scene.world.name) if scene.world else ""
 
 
 def _tags(who: Character) -> Iterator[Tag]:
@@ -270,11 +273,22 @@ def prompts(scene: Scene) -> list[Invitation]:
         offers.append(blows.pass_sequences.invite())
     if any(who.will_spent for who in scene.characters):
         offers.append(priests.sleep.invite())
-    if not scene.sector:
-        offers.append(exploring.chart_sector.invite())
-    elif scene.sector.worlds and not scene.world:
+    if scene.sector and scene.sector.worlds and not scene.world:
         offers.append(voyages.travel.invite())
     return offers
+
+
+def scene_actions(scene: Scene) -> list[Invitation]:
+    """The moves that belong to nobody's sheet."""
+    moves: list[Rule[..., Any]] = []
+    if not scene.sector:
+        moves.append(exploring.chart_sector)
+    elif any(world is not scene.world for world in scene.sector.worlds):
+        moves.append(voyages.travel)
+    if len({who.hostile for who in scene.characters if not is_down(who)}) > 1:
+        moves.append(firing.stand_apart)
+    moves += [blows.pass_sequences, priests.sleep, actions.end_scene]
+    return [move.invite() for move in moves]
 
 
 def reminders(scene: Scene) -> list[Reminder]:

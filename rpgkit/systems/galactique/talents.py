@@ -4,6 +4,7 @@ from typing import Annotated, NamedTuple
 
 from rpgkit.chance import Chance
 from rpgkit.rules import RpgkitError, Ruling, Term, Turn, Unless, rule
+from rpgkit.systems.galactique.equipment.machines import Logimec, aided
 from rpgkit.systems.galactique.resolution import (
     INEXPERIENCE,
     Characteristic,
@@ -162,7 +163,7 @@ def give_order(
     )
 
 
-@rule(headline="success", rulings=[INEXPERIENCE])
+@rule(headline="success", rulings=[INEXPERIENCE], upfront=["difficulty", "precision"])
 def hypnotise(
     scene: Scene,
     who: Awake,
@@ -170,10 +171,11 @@ def hypnotise(
     characteristic: Characteristic = Characteristic.WILL,
     difficulty: Difficulty = Difficulty.MEDIUM,
     precision: Precision = Precision.NORMAL,
+    logimec: Logimec = False,
 ) -> Turn[Scene]:
     """Test the sheet's Hypnotism. The target obeys a suggestion, or else turns hostile."""
     grade, subject = who.grade_as(Guild.MERCHANT), scene[target]
-    skill = scene.score(who, characteristic), who.level(Skill.HYPNOTISM), grade
+    skill = scene.score(who, characteristic), aided(who.level(Skill.HYPNOTISM), logimec), grade
     asleep, angry = subject.changed(obeys=who.name), subject.changed(hostile=not who.hostile)
     return Turn(
         hypnotism(*skill, difficulty, precision),

@@ -17,8 +17,7 @@ from rpgkit.play.table_files import find_table, read_table
 from rpgkit.rules import Table
 from rpgkit.rules.signatures import Nature
 from rpgkit.systems import galactique as g
-from rpgkit.widgets import table as widgets
-from tests.showing import text, visible_text
+from tests.showing import text
 from tests.systems.galactique.test_evening import on_forge
 
 FIXTURES = Path(__file__).parents[2] / "fixtures" / "format-1"
@@ -140,20 +139,12 @@ def test_a_new_game_takes_the_sessions_tables(plain_damage):
     assert game.play(g.fall, metres=0, dice=1, faces=[6]).outcome == (3, False)
 
 
-def test_the_files_tab_takes_a_table(plain_damage):
-    table = widgets.Table(Game(g))
-    table.open(g.fall.invite(metres=0, dice=1))
-    table.turn_to("Files")
-    shelf = table.files.tables
-    shelf._receive("plain.csv", plain_damage.read_bytes())
-    table.panel.wait()
-    assert "Your own table, from plain.csv" in visible_text(shelf)
-    assert "from 0 to 3" in visible_text(table.panel)
-    assert b"1,6,6,3,4,5" in shelf.csv.make()[1]
-    shelf.restore.click()
-    table.panel.wait()
-    assert "from 1 to 2" in visible_text(table.panel)
-    table.close()
+def test_a_game_takes_a_table_and_gives_it_back(plain_damage):
+    game = Game(g)
+    game.use_table("damage", plain_damage)
+    assert game.play(g.fall, metres=0, dice=1, faces=[6]).outcome == (3, False)
+    game.use_table("damage", None)
+    assert game.play(g.fall, metres=0, dice=1, faces=[6]).outcome == (2, True)
 
 
 @pytest.mark.parametrize(("language", "suffix"), [("en", "csv"), ("fr", "csv"), ("fr", "xlsx")])

@@ -12,7 +12,6 @@ from hypothesis import strategies as st
 import rpgkit
 from rpgkit import Game, RpgkitError, load, save, save_page
 from rpgkit.systems import galactique as g
-from rpgkit.widgets.table import Table
 from tests.showing import text
 
 FIXTURE = Path(__file__).parents[2] / "fixtures" / "format-1" / "galactique-sector.toml"
@@ -224,18 +223,14 @@ def test_the_page_holds_every_card_and_names_stay_text(tmp_path):
     assert "Colonie humaine" in text(sector.card(name))
 
 
-def test_the_files_tab_saves_and_opens_a_sector():
+def test_a_game_takes_a_stored_sector_and_saves_it_again(tmp_path):
     game = Game(g)
-    table = Table(game)
-    shelf = table.files.documents[0]
-    shelf._receive("s.toml", FIXTURE.read_bytes())
-    assert game.scene.sector == load(FIXTURE)
-    assert b'regime = "oligarchy"' in shelf.download.make()[1]
-    assert "Véga" in shelf.page.make()[1].decode()
+    game.override("sector", load(FIXTURE))
+    rpgkit.save(game.scene.sector, path := tmp_path / "again.toml")
+    assert 'regime = "oligarchy"' in path.read_text(encoding="utf-8")
+    assert load(path) == load(FIXTURE)
     game.undo()
-    with pytest.raises(RpgkitError, match="none in this game"):
-        shelf.download.make()
-    table.close()
+    assert game.scene.sector is None
 
 
 def test_what_the_text_says_of_the_missing_tables():

@@ -5,7 +5,7 @@ from typing import Annotated
 
 from rpgkit.chance import Roll
 from rpgkit.rules import Between, Label, Reminder, Ruling, Turn, rule, translate
-from rpgkit.systems.galactique.character import Character
+from rpgkit.systems.galactique.character import Character, in_hand, metres_between
 from rpgkit.systems.galactique.combat.bouts import (
     Bout,
     Fighter,
@@ -16,6 +16,7 @@ from rpgkit.systems.galactique.combat.bouts import (
 )
 from rpgkit.systems.galactique.combat.close import AtMost, Standoff, hitting
 from rpgkit.systems.galactique.combat.efforts import FIGHT_RULINGS, MIX, fighting
+from rpgkit.systems.galactique.combat.firing import HANDGUNS, SHORTEST_THROW, is_ranged
 from rpgkit.systems.galactique.combat.harming import (
     HURT_RULINGS,
     Landed,
@@ -28,7 +29,7 @@ from rpgkit.systems.galactique.combat.stances import Stance
 from rpgkit.systems.galactique.house_tables import ARMOUR
 from rpgkit.systems.galactique.resolution import INEXPERIENCE, Modifier, Precision, dice_for
 from rpgkit.systems.galactique.scene import Scene
-from rpgkit.systems.galactique.terms import Condition, Height
+from rpgkit.systems.galactique.terms import Condition, Height, Weapon
 from rpgkit.systems.galactique.turns import LIMBS, Awake, Near, Ready, unready
 
 PASSING = Condition.STUNNED, Condition.KNOCKED_OUT
@@ -37,6 +38,18 @@ PASSING = Condition.STUNNED, Condition.KNOCKED_OUT
 def is_overrun(who: Character, by: Character) -> bool:
     """Whether they have just missed against someone else, and so cannot answer this foe."""
     return who.missed_against not in ("", by.name)
+
+
+def _out_of_measure(who: Character, foe: Character) -> list[Reminder]:
+    """Fighters shift about within a sequence, so the 2 metres are the game master's to judge."""
+    weapon, close = in_hand(who), metres_between(who, foe) < SHORTEST_THROW
+    if close and is_ranged(weapon) and weapon not in HANDGUNS:
+        text = translate("{name}'s weapon needs 2 metres. Is there room to use it?", name=who.name)
+    elif not close and weapon in (Weapon.FISTS, Weapon.FEET):
+        text = translate("{name} must get within 2 metres to fight bare-handed.", name=who.name)
+    else:
+        return []
+    return [Reminder(text)]
 
 
 def _noting_miss(who: Character, foe: Character, missed: bool) -> Character:
@@ -83,7 +96,7 @@ def fight(
         lost_hold = foe.held_by == who.name and not got.dealt
         return after_blows(scene, me, released(them) if lost_hold else them)
 
-    reminders = []
+    reminders = _out_of_measure(who, foe) + _out_of_measure(foe, who)
     if is_overrun(foe, who) and not unready(who):
         text = translate(
             "{name} has just missed. In the same sequence, other foes strike unanswered.",
@@ -120,7 +133,7 @@ def strike(
         lost_hold = after[target].held_by == who.name and not roll.outcome.hit
         return after.having(released(after[target])) if lost_hold else after
 
-    return replace(turn, apply=apply)
+    return replace(turn, apply=apply, reminders=_out_of_measure(who, scene[target]))
 
 
 @rule(

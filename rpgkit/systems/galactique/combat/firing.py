@@ -19,7 +19,13 @@ from rpgkit.rules import (
 from rpgkit.systems.galactique.character import Character, in_hand, metres_between
 from rpgkit.systems.galactique.combat.close import Blow
 from rpgkit.systems.galactique.combat.efforts import absorbed
-from rpgkit.systems.galactique.combat.harming import HURT_RULINGS, after_blows, hurt, landing
+from rpgkit.systems.galactique.combat.harming import (
+    HURT_RULINGS,
+    after_blows,
+    after_moving,
+    hurt,
+    landing,
+)
 from rpgkit.systems.galactique.combat.shooting import METRES, METRES_A_STRENGTH, RANGE, reach, shot
 from rpgkit.systems.galactique.combat.wounds import suffer
 from rpgkit.systems.galactique.gear import armour_modifier
@@ -146,13 +152,14 @@ def _nearer(who: Character, foe: Character) -> Character:
 @rule(title="Stand apart")
 def stand_apart(scene: Scene, metres: Annotated[Count, Between(0, 1000)] = 20) -> Scene:
     """Put the two sides this far from each other. Beyond 5 metres, they shoot or close in."""
-    return scene.having(*(c.changed(position=metres if c.hostile else 0) for c in scene.characters))
+    placed = (who.changed(position=metres if who.hostile else 0) for who in scene.characters)
+    return after_moving(scene, *placed)
 
 
 @rule(title="Close in", rulings=[PACE, LIMBS])
 def close_in(scene: Scene, who: Annotated[Ready, Unless(lame)], target: Distant) -> Scene:
     """Spend a sequence running at someone."""
-    return scene.having(_nearer(who, scene[target]))
+    return after_moving(scene, _nearer(who, scene[target]))
 
 
 @rule(
@@ -204,10 +211,11 @@ def exchange_fire(
 
     def apply(roll: Roll[Volley]) -> Scene:
         me = moved(who, foe)
+        them = moved(foe, me)
         return after_blows(
-            scene,
+            after_moving(scene, me, them) if me is not who or them is not foe else scene,
             hurt(me, roll.outcome.taken, Height.MIDDLE, their_precision),
-            hurt(moved(foe, me), roll.outcome.dealt, Height.MIDDLE, precision),
+            hurt(them, roll.outcome.dealt, Height.MIDDLE, precision),
         )
 
     return Turn(shots, apply, throwers={role: target})

@@ -4,7 +4,7 @@ from typing import Any, NamedTuple
 
 from rpgkit.chance import Chance
 from rpgkit.rules import Turn, translate
-from rpgkit.systems.galactique.character import Character
+from rpgkit.systems.galactique.character import Character, metres_between
 from rpgkit.systems.galactique.combat.close import Blow
 from rpgkit.systems.galactique.combat.efforts import absorbed
 from rpgkit.systems.galactique.combat.wounds import (
@@ -18,7 +18,7 @@ from rpgkit.systems.galactique.house_tables import ARMOUR
 from rpgkit.systems.galactique.resolution import INEXPERIENCE, Precision
 from rpgkit.systems.galactique.scene import Scene
 from rpgkit.systems.galactique.terms import Condition, Height
-from rpgkit.systems.galactique.turns import LIMBS
+from rpgkit.systems.galactique.turns import CLOSE_METRES, LIMBS
 
 HURT_RULINGS = [*WEAPON_TABLES, ARMOUR.stand_in, THRESHOLDS, COVER, INEXPERIENCE, LIMBS]
 
@@ -52,6 +52,18 @@ def after_blows(scene: Scene, *people: Character) -> Scene:
     scene = scene.having(*people)
     shaken = [who.name for who in people if who.condition is not Condition.FIT]
     freed = [released(who) for who in scene.characters if who.held_by in shaken]
+    return scene.having(*freed) if freed else scene
+
+
+def after_moving(scene: Scene, *people: Character) -> Scene:
+    """The scene with these sheets. No hold reaches beyond close quarters."""
+    scene = scene.having(*people)
+    places = {who.name: who for who in scene.characters}
+    freed = [
+        released(who)
+        for who in scene.characters
+        if who.held_by in places and metres_between(who, places[who.held_by]) > CLOSE_METRES
+    ]
     return scene.having(*freed) if freed else scene
 
 

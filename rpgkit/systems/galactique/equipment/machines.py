@@ -20,6 +20,8 @@ from rpgkit.systems.galactique.resolution import (
     then_a_die,
 )
 
+Logimec = Annotated[bool, Label("A logimec helps: +3")]
+
 
 class Workplace(Term):
     WORKSHOP = "workshop", "Atelier"
@@ -55,6 +57,11 @@ class Repaired(NamedTuple):
 class Converted(NamedTuple):
     success: bool
     quality: int
+
+
+def aided(level: int, logimec: bool) -> int:
+    """A skill's level with a logimec's 3 points, which also cover for lacking the skill."""
+    return min(max(level, 0) + AID, 20) if logimec else level
 
 
 @rule(headline="safe", chart="hours")

@@ -24,8 +24,10 @@ from rpgkit.systems.galactique.character import Character, paying
 from rpgkit.systems.galactique.combat.shooting import Casing, breach
 from rpgkit.systems.galactique.equipment.machines import (
     Converted,
+    Logimec,
     Repaired,
     Workplace,
+    aided,
     conversion,
     repair,
     spare_parts,
@@ -52,6 +54,7 @@ REPAIR_SKILLS = Ruling("Mechanics also mends what is below tech level 3.")
 
 
 REPAIRED_WITH = {4: Skill.REPAIR_4, 5: Skill.COMPUTING, 6: Skill.ROBOTICS}
+LOGIMEC_MENDS = range(3, 6)
 
 ListedPrice = Annotated[
     Credits,
@@ -119,6 +122,7 @@ def mend(
         Label("Use the spare parts on the sheet"),
         Starts(lambda who, item: named(who.items, item).spares > 0),
     ] = False,
+    logimec: Logimec = False,
 ) -> Turn[Scene]:
     """One spell of repairs on one of a character's machines."""
     machine, mechanic = _mendable(who, item), mechanic or who
@@ -128,7 +132,10 @@ def mend(
         raise RpgkitError("There are no spare parts for {item}.", item=item)
     if workplace is Workplace.BARE_HANDS and mechanic.level(Skill.REPAIR_PROSTHESIS) > 0:
         workplace = Workplace.TOOLKIT
-    skill = scene.score(mechanic, characteristic), repair_level(mechanic, machine.tech_level)
+    if logimec and machine.tech_level not in LOGIMEC_MENDS:
+        raise RpgkitError("A logimec mends tech levels 3 to 5 only.")
+    level = aided(repair_level(mechanic, machine.tech_level), logimec)
+    skill = scene.score(mechanic, characteristic), level
     grade = mechanic.grade_as(Guild.TEKNO)
     test = repair(*skill, grade, machine.tech_level, workplace, difficulty, precision)
 
@@ -158,6 +165,8 @@ def buy_spares(
 ) -> Scene:
     """Each part costs a hundredth of the machine's price, and mends one point."""
     machine = named(who.items, item)
+    if scene.world and scene.world.civilised < machine.tech_level:
+        raise RpgkitError("Nobody on {world} sells such parts.", world=scene.world.name)
     buyer = paying(who, ceil(spare_parts(price, 0, count).credits))
     return scene.having(_with(buyer, machine, spares=machine.spares + count, price=price))
 

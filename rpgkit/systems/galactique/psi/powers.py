@@ -27,6 +27,10 @@ def dice_of(level: int) -> int:
     return (level + 5) // 2
 
 
+def telepathy_metres(power: int) -> int:
+    return 5 * power
+
+
 def _effects(discipline: Discipline, strength: int, will: int) -> list[str]:
     if discipline is Discipline.TELEKINESIS:
         loads = ["10 g", "100 g", "1 kg", "10 kg", "100 kg", translate("Oneself")]
@@ -40,7 +44,8 @@ def _effects(discipline: Discipline, strength: int, will: int) -> list[str]:
             translate("Mental assault"),
         ]
         screen = translate("Mind screen, against levels up to 4")
-        return [screen, *(f"{power}, {5 * level} m" for level, power in enumerate(powers, 2))]
+        ranged = (f"{name}, {telepathy_metres(power)} m" for power, name in enumerate(powers, 2))
+        return [screen, *ranged]
     return [
         translate("Bear −50 °C to 50 °C for {count} min", count=strength),
         translate("Shock heals in quarters of an hour, not hours"),

@@ -16,7 +16,7 @@ from rpgkit.rules import (
     rule,
     translate,
 )
-from rpgkit.systems.galactique.character import Character
+from rpgkit.systems.galactique.character import Character, metres_between
 from rpgkit.systems.galactique.combat.close import Side
 from rpgkit.systems.galactique.psi.powers import (
     Power,
@@ -26,6 +26,7 @@ from rpgkit.systems.galactique.psi.powers import (
     psi_test,
     psi_training,
     resist_psi,
+    telepathy_metres,
 )
 from rpgkit.systems.galactique.resolution import Characteristic, Result
 from rpgkit.systems.galactique.scene import Scene
@@ -154,6 +155,14 @@ def use_psi(
     if not target:
         return Turn(test, alone, note)
     victim: Character = scene[target]
+    metres, limit = metres_between(who, victim), telepathy_metres(power)
+    if discipline == Discipline.TELEPATHY and metres > limit:
+        raise RpgkitError(
+            "{name} is {metres} m away, and this power carries {limit} m.",
+            name=target,
+            metres=metres,
+            limit=limit,
+        )
 
     def apply(roll: Roll[Reached]) -> Scene:
         priest = tired(roll.outcome.success)

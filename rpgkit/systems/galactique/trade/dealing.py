@@ -149,12 +149,12 @@ def offer_lot(
     offered = carried.changed(quantity=quantity or carried.quantity)
     _unloaded(who, offered)
     price = sale(offered.goods, offered.tech_level, world.tech_level, offered.quantity)
-    reminders = []
-    if offered.goods not in visit.in_demand:
+    if offered.goods in visit.in_demand:
+        text = translate("Goods in demand bear a local tax, at a rate that you set.")
+    else:
         text = translate("These goods are not known to be in demand here. Is there a buyer?")
-        reminders.append(Reminder(text))
     deal = Deal(who=who.name, lot=offered, selling=True)
-    return Turn(price, _quoting(scene, deal), reminders=reminders)
+    return Turn(price, _quoting(scene, deal), reminders=[Reminder(text)])
 
 
 @rule(

@@ -4,18 +4,34 @@ from collections.abc import Iterator
 from typing import Annotated, NamedTuple
 
 from rpgkit.chance import Roll, sure
-from rpgkit.rules import Reminder, RpgkitError, Ruling, Turn, Unless, rule, translate
+from rpgkit.rules import (
+    Between,
+    Label,
+    Reminder,
+    RpgkitError,
+    Ruling,
+    Turn,
+    Unless,
+    rule,
+    translate,
+)
 from rpgkit.systems.galactique.character import Character, paying
 from rpgkit.systems.galactique.exploring import AnyWorld
 from rpgkit.systems.galactique.gear import Duty, Lot
-from rpgkit.systems.galactique.house_tables import RESOURCES
+from rpgkit.systems.galactique.house_tables import ATMOSPHERE, RESOURCES
 from rpgkit.systems.galactique.resolution import INEXPERIENCE, Characteristic, Difficulty, Precision
 from rpgkit.systems.galactique.scene import Scene, Visit
 from rpgkit.systems.galactique.terms import Skill
 from rpgkit.systems.galactique.trade.dealing import MERCHANT, OwnLot
 from rpgkit.systems.galactique.trade.prices import Customs, export_tax, smuggle
 from rpgkit.systems.galactique.turns import Trader, at_large, dead, in_prison
-from rpgkit.systems.galactique.world_building.civilisations import Port, armament, local_law, port
+from rpgkit.systems.galactique.world_building.civilisations import (
+    Port,
+    armament,
+    local_law,
+    port,
+)
+from rpgkit.systems.galactique.world_building.planets import air
 from rpgkit.systems.galactique.world_building.worlds import World
 
 WEAPONS_FOR_SALE = "Weapons"
@@ -36,7 +52,7 @@ def _tax_on(lot: Lot) -> int:
 
 
 def _cleared(who: Character, bound_for: World) -> Character:
-    """A traveller once their cargo is through customs."""
+    """A traveller once their cargo is through customs. They are native no longer."""
     for lot in who.cargo:
         declared_arms = lot.goods == WEAPONS_FOR_SALE and lot.duty is not Duty.HIDDEN
         if declared_arms and 0 < bound_for.civilised < lot.tech_level:
@@ -46,7 +62,7 @@ def _cleared(who: Character, bound_for: World) -> Character:
                 name=who.name,
             )
     cargo = [lot.changed(duty=Duty.PAID) if lot.duty is Duty.OWED else lot for lot in who.cargo]
-    return paying(who, sum(map(_tax_on, who.cargo))).changed(cargo=cargo)
+    return paying(who, sum(map(_tax_on, who.cargo))).changed(cargo=cargo, native=False)
 
 
 def _formalities(scene: Scene, world: World) -> Iterator[Reminder]:
@@ -55,8 +71,16 @@ def _formalities(scene: Scene, world: World) -> Iterator[Reminder]:
         ends = [{one.name, other.name} for one, other in scene.sector.routes]
         if {scene.world.name, world.name} not in ends:
             yield Reminder(translate("No direct route links these two worlds."))
+    found = air(world.planet.atmosphere)
+    yield Reminder(
+        translate("Air: {air}. {precaution}.", air=found.air.lower(), precaution=found.precaution)
+    )
     if not world.civilised:
         return
+    if world.has_aliens:
+        yield Reminder(
+            translate("To trade or argue here, learn the language or bring an interpreter.")
+        )
     if port(world.tech_level) is Port.BY_PERMIT:
         yield Reminder(translate("Landing here takes a permit."))
     legal = armament(world.tech_level, world.attitude).civilians
@@ -70,7 +94,7 @@ def _formalities(scene: Scene, world: World) -> Iterator[Reminder]:
         )
 
 
-@rule(rulings=[RESOURCES.stand_in, TAXED_ONCE])
+@rule(rulings=[RESOURCES.stand_in, ATMOSPHERE.stand_in, TAXED_ONCE])
 def travel(scene: Scene, world: AnyWorld) -> Turn[Scene]:
     """Take the party to a world of the sector. Each pays the export tax on their cargo as they
     leave, and the new world's gravity and market apply."""
@@ -92,6 +116,7 @@ def travel(scene: Scene, world: AnyWorld) -> Turn[Scene]:
     headline="caught",
     example=MERCHANT,
     rulings=[RESOURCES.stand_in, TAXED_ONCE, INEXPERIENCE],
+    upfront=["difficulty", "materials"],
 )
 def hide_lot(
     scene: Scene,
@@ -100,6 +125,7 @@ def hide_lot(
     characteristic: Characteristic = Characteristic.INTELLIGENCE,
     difficulty: Difficulty = Difficulty.MEDIUM,
     precision: Precision = Precision.NORMAL,
+    materials: Annotated[int, Between(-2, 0, usual=(-2, 0)), Label("Poor materials")] = 0,
 ) -> Turn[Scene]:
     """Test Disguise before leaving. A hidden lot pays no tax. One that is found pays double, and
     weapons are seized, at a day in prison each."""
@@ -107,7 +133,7 @@ def hide_lot(
     arms = carried.quantity if carried.goods == WEAPONS_FOR_SALE else 0
     if carried.duty is Duty.HIDDEN or (carried.duty is Duty.PAID and not arms):
         raise RpgkitError("This lot is already through customs.")
-    skill = scene.score(who, characteristic), who.level(Skill.DISGUISE)
+    skill = scene.score(who, characteristic), who.level(Skill.DISGUISE) + materials
     test = smuggle(*skill, carried.goods, carried.quantity, arms, difficulty, precision)
 
     def apply(roll: Roll[Customs]) -> Scene:
