@@ -40,7 +40,6 @@ from rpgkit.systems.variations.combat.foci import lose_focus, retrieve, seize_fo
 from rpgkit.systems.variations.combat.guards import attack_odds
 from rpgkit.systems.variations.combat.knocks import knock_back
 from rpgkit.systems.variations.combat.ranks import (
-    break_tie,
     end_combat,
     hold_action,
     join_combat,
@@ -49,6 +48,7 @@ from rpgkit.systems.variations.combat.ranks import (
     slow_down,
     start_combat,
 )
+from rpgkit.systems.variations.combat.ties import break_tie
 from rpgkit.systems.variations.combat.weapons import manoeuvres
 from rpgkit.systems.variations.creation.prices import (
     handicap_value,

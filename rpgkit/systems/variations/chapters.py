@@ -11,6 +11,7 @@ from rpgkit.systems.variations.combat import (
     guards,
     knocks,
     ranks,
+    ties,
     weapons,
 )
 from rpgkit.systems.variations.creation import prices, purchases
@@ -141,7 +142,7 @@ CHAPTERS = (
             ranks.next_rank,
             ranks.hold_action,
             actions.take_action,
-            ranks.break_tie,
+            ties.break_tie,
             ranks.slow_down,
             ranks.end_combat,
         ),

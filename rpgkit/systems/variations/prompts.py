@@ -7,7 +7,7 @@ from rpgkit.rules import Invitation, Reminder, Rule, names, translate
 from rpgkit.systems.variations.basics.abilities import Wound
 from rpgkit.systems.variations.basics.terms import Period
 from rpgkit.systems.variations.character import Character
-from rpgkit.systems.variations.combat import actions, critical, knocks, ranks
+from rpgkit.systems.variations.combat import actions, critical, knocks, ranks, ties
 from rpgkit.systems.variations.creation.values import values
 from rpgkit.systems.variations.health import care
 from rpgkit.systems.variations.powers import (
@@ -94,8 +94,8 @@ def prompts(scene: Scene) -> list[Invitation]:
                 timers.wait.invite(seconds=max(min(d.seconds for d in scene.due if not d.ready), 1))
             )
         return [*offers, ranks.start_combat.invite()]
-    if ranks.tied(scene):
-        offers.append(ranks.break_tie.invite())
+    if ties.tied(scene):
+        offers.append(ties.break_tie.invite())
     present = names(scene.characters)
     for name in (name for name in combat.waiting if name in present):
         offers += _offers_to(scene[name])

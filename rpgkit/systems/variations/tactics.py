@@ -21,7 +21,16 @@ from rpgkit.rules import (
 from rpgkit.systems.variations.basics.abilities import FULL_TRACK
 from rpgkit.systems.variations.basics.terms import Period
 from rpgkit.systems.variations.character import Character
-from rpgkit.systems.variations.combat import actions, blows, guards, ranks, solving, usage, weapons
+from rpgkit.systems.variations.combat import (
+    actions,
+    blows,
+    guards,
+    ranks,
+    solving,
+    ties,
+    usage,
+    weapons,
+)
 from rpgkit.systems.variations.combat.choices import (
     Choice,
     Policy,
@@ -208,7 +217,7 @@ def duel_fight(
             ):
                 return attack(seen, seen.fallen[0])
             both_up = seen.friends and seen.enemies
-            return ranks.break_tie.invite() if both_up and ranks.tied(seen.scene) else None
+            return ties.break_tie.invite() if both_up and ties.tied(seen.scene) else None
 
         return replace(OFFENSIVE, act=attack, react=react)
 

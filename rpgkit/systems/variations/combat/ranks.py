@@ -1,22 +1,19 @@
 """The ten action ranks. The game master can always edit them on the board."""
 
 from collections.abc import Sequence
-from functools import lru_cache, reduce
-from typing import Annotated, NamedTuple
+from functools import lru_cache
+from typing import Annotated
 
-from rpgkit.chance import Chance, Roll, die, sure
 from rpgkit.rules import (
     Between,
     Label,
     Report,
     RpgkitError,
     Ruling,
-    Turn,
     Unless,
     names,
     replacing,
     rule,
-    thrown,
     translate,
 )
 from rpgkit.systems.variations import clock
@@ -296,63 +293,6 @@ def recover(scene: Scene, who: Annotated[Living, Unless(no_action)]) -> Scene:
     if not scene.combat or who.name in scene.combat.outside:
         return scene.having(care.mended(scene[who.name], max(values(who).vitality, 0)))
     return scene.changed(combat=scene.combat.changed(resting=[*scene.combat.resting, who.name]))
-
-
-def tied(scene: Scene) -> list[str]:
-    """Those at the head of the rank who have the same Celerity, and have not yet rolled off."""
-    if not scene.combat:
-        return []
-    here = [name for name in scene.combat.waiting if name in names(scene.characters)]
-    level = [n for n in here if values(scene[n]).initiative == values(scene[here[0]]).initiative]
-    return level if level[1:] and level[0] not in scene.combat.settled else []
-
-
-class Order(NamedTuple):
-    first: str
-
-
-@rule(title="Roll off a tie")
-def break_tie(scene: Scene) -> Turn[Scene]:
-    """Characters of equal Celerity each roll a die, and the highest acts first. On equal dice they
-    act together."""
-    combat, rivals = require_combat(scene), tied(scene)
-    if not rivals:
-        raise RpgkitError("There is no tie to break.")
-
-    def with_one_more(lead: Chance[tuple[int, str]], name: str) -> Chance[tuple[int, str]]:
-        together = translate("Together")
-        return lead.then(
-            lambda best: (
-                die(6)
-                .thrown_by(name)
-                .map(
-                    lambda face: (
-                        best if face < best[0] else (face, name if face > best[0] else together)
-                    )
-                )
-            )
-        )
-
-    def apply(roll: Roll[Order]) -> Scene:
-        if thrown(roll):
-            faces = dict(zip(rivals, roll.faces, strict=True))
-        else:
-            faces = {name: int(name == roll.outcome.first) for name in rivals}
-        level = [name for name in rivals if list(faces.values()).count(faces[name]) > 1]
-        together = [name for name in level if faces[name] == max(faces.values())]
-        order = [
-            *sorted(rivals, key=lambda name: -faces[name]),
-            *(n for n in combat.waiting if n not in faces),
-        ]
-        return scene.changed(
-            combat=combat.changed(
-                waiting=order, settled=[*combat.settled, *rivals], together=together
-            )
-        )
-
-    return Turn(
-        reduce(with_one_more, rivals, sure((0, ""))).map(lambda best: Order(best[1])), apply
-    )
 
 
 def tracker(scene: Scene) -> Report | None:

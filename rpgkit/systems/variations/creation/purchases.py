@@ -4,6 +4,7 @@ from collections import Counter
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property, lru_cache
+from typing import TypeVar
 
 from rpgkit.rules import rule
 from rpgkit.systems.variations.basics.abilities import FREE_SCORE
@@ -24,6 +25,7 @@ from rpgkit.systems.variations.creation.prices import (
 from rpgkit.systems.variations.lists.catalogue import CALLS, EFFECTS, ModifierKind, Rows
 from rpgkit.systems.variations.lists.fitting import duration_of, shapes_a_conception
 
+Sheet = TypeVar("Sheet", bound=Build)
 _SUPERHUMAN = (PowerLevel.SUPERHEROIC, PowerLevel.STELLAR)
 
 
@@ -226,7 +228,7 @@ def linked_groups(items: Iterable[Bought]) -> list[list[Bought]]:
     return list(groups.values())
 
 
-def with_power(who: Build, key: str, **changes: object) -> Build:
+def with_power(who: Sheet, key: str, **changes: object) -> Sheet:
     return who.changed(
         powers=[b.power.changed(**changes) if k == key else b.power for k, b in bought(who).items()]
     )

@@ -1,6 +1,7 @@
 """What a character perceives with, and what hides from it."""
 
 from collections import Counter
+from collections.abc import Iterable
 from typing import NamedTuple
 
 from rpgkit.systems.variations.basics.terms import Family, Sense
@@ -25,6 +26,10 @@ def _group_of(item: Bought) -> Sense:
     return item.power.spec.sense or Sense(str(item.power.about))
 
 
+def _as_senses(subjects: Iterable[str | None]) -> list[Sense]:
+    return [sense for subject in subjects for sense in Sense if sense == subject]
+
+
 def veiled(item: Bought) -> tuple[list[Sense], list[Sense]]:
     """The natural senses, and the whole groups, that a power takes away or fools.
 
@@ -36,11 +41,7 @@ def veiled(item: Bought) -> tuple[list[Sense], list[Sense]]:
         veil = EFFECTS["veil"].get(modifier.kind, {})
         if "senses" in veil or "groups" in veil:
             chosen = senses if "senses" in veil else groups
-            named = (
-                [Sense(modifier.subject.value)]
-                if modifier.subject in tuple(Sense) and modifier.subject
-                else []
-            )
+            named = _as_senses([modifier.subject])
             free = [s for s in dict.fromkeys([*named, *own, *Sense]) if s not in chosen]
             chosen += free[: modifier.count]
     return senses, groups
@@ -51,11 +52,7 @@ def _cut_off(who: Build) -> tuple[list[Sense], list[Sense]]:
     now = values(who)
     veils = [veiled(barrier) for barrier in now.running("barrier")]
     veils += [(list(c.senses), list(c.groups)) for c in who.conditions]
-    blind = [
-        Sense(c.subject.value)
-        for c in now.suffering("blindness")
-        if c.subject and c.subject in tuple(Sense)
-    ]
+    blind = _as_senses(c.subject for c in now.suffering("blindness"))
     return blind + [s for veil in veils for s in veil[0]], [g for veil in veils for g in veil[1]]
 
 

@@ -1,0 +1,66 @@
+"""Who goes first, between two of the same Celerity."""
+
+from typing import NamedTuple
+
+from rpgkit.chance import Chance, Roll, die, sure
+from rpgkit.rules import RpgkitError, Turn, names, rule, thrown, translate
+from rpgkit.systems.variations.combat.ranks import require_combat
+from rpgkit.systems.variations.creation.values import values
+from rpgkit.systems.variations.scene import Scene
+
+
+def tied(scene: Scene) -> list[str]:
+    """Those at the head of the rank who have the same Celerity, and have not yet rolled off."""
+    if not scene.combat:
+        return []
+    here = [name for name in scene.combat.waiting if name in names(scene.characters)]
+    level = [n for n in here if values(scene[n]).initiative == values(scene[here[0]]).initiative]
+    return level if level[1:] and level[0] not in scene.combat.settled else []
+
+
+class Order(NamedTuple):
+    first: str
+
+
+@rule(title="Roll off a tie")
+def break_tie(scene: Scene) -> Turn[Scene]:
+    """Characters of equal Celerity each roll a die, and the highest acts first. On equal dice they
+    act together."""
+    combat, rivals = require_combat(scene), tied(scene)
+    if not rivals:
+        raise RpgkitError("There is no tie to break.")
+
+    def with_one_more(lead: Chance[tuple[int, str]], name: str) -> Chance[tuple[int, str]]:
+        together = translate("Together")
+        return lead.then(
+            lambda best: (
+                die(6)
+                .thrown_by(name)
+                .map(
+                    lambda face: (
+                        best if face < best[0] else (face, name if face > best[0] else together)
+                    )
+                )
+            )
+        )
+
+    def apply(roll: Roll[Order]) -> Scene:
+        if thrown(roll):
+            faces = dict(zip(rivals, roll.faces, strict=True))
+        else:
+            faces = {name: int(name == roll.outcome.first) for name in rivals}
+        level = [name for name in rivals if list(faces.values()).count(faces[name]) > 1]
+        together = [name for name in level if faces[name] == max(faces.values())]
+        order = [
+            *sorted(rivals, key=lambda name: -faces[name]),
+            *(n for n in combat.waiting if n not in faces),
+        ]
+        return scene.changed(
+            combat=combat.changed(
+                waiting=order, settled=[*combat.settled, *rivals], together=together
+            )
+        )
+
+    return Turn(
+        reduce(with_one_more, rivals, sure((0, ""))).map(lambda best: Order(best[1])), apply
+    )
