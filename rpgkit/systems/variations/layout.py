@@ -222,9 +222,8 @@ SHEET = (
         ),
     ),
     Group(
-        "Powers and frameworks",
+        "Powers in play",
         Field("powers", opens=_use_power, briefs=_powers),
-        Field("frameworks", briefs=_frameworks),
     ),
     Group(
         "Skills",
@@ -269,6 +268,7 @@ SHEET = (
         Derived("Unharmed by", _borne),
         Derived("Altered", _alterations),
     ),
+    Group("Frameworks", Field("frameworks", briefs=_frameworks)),
     Group(
         "Handicaps",
         Field("handicaps", briefs=_handicaps),

@@ -1,5 +1,6 @@
 """Who goes first, between two of the same Celerity."""
 
+from functools import reduce
 from typing import NamedTuple
 
 from rpgkit.chance import Chance, Roll, die, sure
