@@ -26,6 +26,7 @@ book: $(READY)
 	$(BIN)/sphinx-build -W --keep-going -q book book/_build/html
 
 refresh: $(READY)
+	$(BIN)/python book/navigation.py
 	$(BIN)/rpgkit check --refresh book notebooks
 
 bench: $(READY) .venv/rivals/d20

@@ -1,57 +1,88 @@
 """The reference pages of the site, written from the code at each build."""
 
 import inspect
+import json
 import re
 from collections.abc import Iterator
 from importlib import import_module
 from pathlib import Path
 from typing import Any
 
+from navigation import link, title_of
+from page_words import say
+from reference_examples import examples_of
+
+from rpgkit.language import translate
 from rpgkit.rules import Rule, System, find_system
+from rpgkit.views.blocks import Block, Fold
+from rpgkit.views.html import to_html
 from rpgkit.views.rules import parameter_table, ruling_text
 
 MODULES = ("rpgkit", "rpgkit.chance", "rpgkit.rules", "rpgkit.play", "rpgkit.views", "rpgkit.testing")
 # rpgkit makes these itself, so their constructors are not public.
 HANDED_OUT = ("Comparison", "Deck", "Entry", "Forecast", "Forecasts", "Moment", "Odds", "Pool", "Roll", "Step")
+# A rule is taught on a lesson's page, and only used on these.
+NOT_LESSONS = ("look-it-up", "example", "adventure", "exercises", "screen")
 
 
 def write_reference(folder: Path, games: list[str]) -> None:
     folder.mkdir(exist_ok=True)
-    pages = {f"rules-{game}": system_page(find_system(game)) for game in games}
+    pages = {f"rules-{game}": system_page(find_system(game), folder) for game in games}
     for name, paragraphs in {**pages, "python": python_page()}.items():
         (folder / f"{name}.md").write_text("\n\n".join(paragraphs) + "\n", encoding="utf-8")
 
 
-def system_page(system: System) -> Iterator[str]:
-    yield f"# Rules of {system.title}"
-    yield f"{system.credit}\n\n```python\nfrom rpgkit.systems import {system.id}\n```"
-    yield "Call a calculation or a check. Give a move to `game.play`."
+def lessons_of(game: Path) -> dict[str, Path]:
+    """For each name of a game, the first lesson whose code uses it, or else another page."""
+    lessons: dict[str, Path] = {}
+    for page in sorted(game.glob("*.ipynb"), key=lambda p: (p.stem.endswith(NOT_LESSONS), p)):
+        cells = json.loads(page.read_text(encoding="utf-8"))["cells"]
+        code = "\n".join("".join(cell["source"]) for cell in cells if cell["cell_type"] == "code")
+        for name in re.findall(rf"\b{game.name}\.(\w+)", code):
+            lessons.setdefault(name, page)
+    return lessons
+
+
+def system_page(system: System, folder: Path) -> Iterator[str]:
+    yield "# " + say("Rules of {game}", game=system.title)
+    yield f"{translate(system.credit)}\n\n```python\nfrom rpgkit.systems import {system.id}\n```"
+    yield say(
+        "A **calculation** gives a value, and a **check** throws dice: call them. "
+        "A **move** changes a game: give it to `game.play`. "
+        "The examples use the ready-made characters."
+    )
+    examples, lessons = examples_of(system), lessons_of(folder.parents[1] / system.id)
+    links = {page: link(title_of(page), page, folder) for page in set(lessons.values())}
     for chapter in system.chapters:
         own = [
             r for section in chapter.sections for r in section.rules if r.section == section.title
         ]
-        yield from [f"## {chapter.title}"] * bool(own)
+        if own:
+            yield f"## {translate(chapter.title)}"
         for rule in dict.fromkeys(own):
-            yield from rule_entry(rule)
+            lesson = links[lessons[rule.name]] if rule.name in lessons else ""
+            yield from rule_entry(rule, examples.get(rule.name, []), lesson)
     package = import_module(system._package)
-    yield "## Other names"
+    yield "## " + say("Other names")
     for name in package.__all__:
         if name not in system.rules and name != "SYSTEM":
             yield from entry(f"{system.id}.{name}", getattr(package, name), "###")
 
 
-def rule_entry(rule: Rule[..., Any]) -> Iterator[str]:
+def rule_entry(rule: Rule[..., Any], example: list[Block], lesson: str) -> Iterator[str]:
     yield f"### {rule.title}"
-    yield f"`{rule.id}` is a {rule.nature.label.lower()}. {rule.summary}"
-    if rows := parameter_table(rule).rows:
-        lines = [f"| `{name}` | {accepts} | {default} |" for name, accepts, default in rows]
-        yield "\n".join(["| Parameter | Accepts | Default |", "|---|---|---|", *lines])
+    about = [f"`{rule.id}`", rule.nature.label]
+    yield " · ".join([*about, say("Lesson: {link}", link=lesson)] if lesson else about)
+    yield translate(rule.summary)
     yield from (f"*{ruling_text(ruling)}*" for ruling in rule.rulings)
+    parameters = [Fold(say("Parameters"), [parameter_table(rule)])] if rule.parameters else []
+    if card := to_html([*example, *parameters], framed=True):
+        yield f"```{{raw}} html\n{card}\n```"
 
 
 def python_page() -> Iterator[str]:
-    yield "# Python names"
-    yield "These names are public, with the rules of each game. Everything else may change."
+    yield "# " + say("Python names")
+    yield say("These names are public, with the rules of each game. Everything else may change.")
     seen: list[object] = []
     for module in map(import_module, MODULES):
         yield f"## {module.__name__}"
@@ -76,7 +107,8 @@ def entry(name: str, value: Any, level: str) -> Iterator[str]:
 
 def members(kind: type) -> Iterator[str]:
     if fields := getattr(kind, "model_fields", None) or getattr(kind, "__dataclass_fields__", ()):
-        yield "- Fields: " + ", ".join(f"`{name}`" for name in fields if name[0] != "_")
+        names = ", ".join(f"`{name}`" for name in fields if name[0] != "_")
+        yield "- " + say("Fields: {names}", names=names)
     for name, member in list(vars(kind).items()):
         method = getattr(member, "__func__", member)
         built_by_users = name == "__init__" and kind.__name__ not in HANDED_OUT

@@ -1,0 +1,87 @@
+"""An example of each rule for the reference: its odds, its formula and one roll."""
+
+from collections.abc import Iterator
+from contextlib import suppress
+from typing import Any, NamedTuple
+
+from page_words import say
+
+from rpgkit import Game, RpgkitError
+from rpgkit.play import Entry
+from rpgkit.rules import Rule, System, step
+from rpgkit.rules.signatures import Nature
+from rpgkit.rules.tables import tables_of
+from rpgkit.testing import play_at_random
+from rpgkit.views.blocks import Block, Facts, Heading
+from rpgkit.views.journal import describe_entry, describe_roll
+from rpgkit.views.rules import argument_facts, side_by_side
+
+_SEED = 1
+_RANDOM_GAMES, _TRIES_A_GAME = 8, 250
+
+
+class Played(NamedTuple):
+    """A move that was made: the scene before it, its entry, and how the game came to be there."""
+
+    scene: Any
+    arguments: dict[str, Any]
+    entry: Entry
+    lead_up: str
+
+
+def examples_of(system: System) -> dict[str, list[Block]]:
+    """By the rule's name. A move has none if no game could be brought to allow it."""
+    moves = _played(system)
+    return {
+        name: _of_move(rule, moves[name]) if name in moves else _of_call(rule)
+        for name, rule in system.rules.items()
+        if name in moves or rule.nature is not Nature.MOVE
+    }
+
+
+def _shown(rule: Rule[..., Any], scene: Any, given: dict[str, Any], aside: str) -> list[Block]:
+    with tables_of(scene):
+        made = step(scene, rule, **given)
+        facts = argument_facts(rule, made.arguments, in_full=True)
+        heading = Heading(say("Example"), aside, minor=True)
+        return [heading, *([Facts(facts)] if facts else []), *side_by_side(made.result)]
+
+
+def _of_call(rule: Rule[..., Any]) -> list[Block]:
+    given = rule._starting(None, {})
+    blocks = _shown(rule, None, given, "")
+    if rule.nature is Nature.CHECK:
+        roll = describe_roll(rule(**given).roll(seed=_SEED), say("One roll"))
+        blocks.append(roll._replace(latest=False))
+    return blocks
+
+
+def _of_move(rule: Rule[..., Any], played: Played) -> list[Block]:
+    told = describe_entry(played.entry)._replace(latest=False)
+    return [*_shown(rule, played.scene, played.arguments, played.lead_up), told]
+
+
+def _played(system: System) -> dict[str, Played]:
+    """Each move as its panel starts, as few moves into a game as will allow it."""
+    moves = {name: rule for name, rule in system.rules.items() if rule.nature is Nature.MOVE}
+    found: dict[str, Played] = {}
+    scenes: list[tuple[Any, tuple[str, ...]]] = [(Game(system).scene, ())]
+    for scene, earlier in scenes:
+        lead_up = say("after: {moves}", moves=", ".join(earlier)) if earlier else ""
+        for name in [name for name in moves if name not in found]:
+            with suppress(RpgkitError):
+                game, given = Game._from(system, scene), moves[name]._starting(scene, {})
+                found[name] = Played(scene, given, game.play(name, seed=_SEED, **given), lead_up)
+                scenes.append((game.scene, (*earlier, moves[name].title)))
+    # The rest need a wound, a purse or a word that no panel starts with.
+    for scene, entry in _random_play(system):
+        if len(found) == len(moves):
+            break
+        if (name := entry.move.rpartition(".")[2]) not in found:
+            found[name] = Played(scene, entry.arguments, entry, say("in the middle of a game"))
+    return found
+
+
+def _random_play(system: System) -> Iterator[tuple[Any, Entry]]:
+    for seed in range(_RANDOM_GAMES):
+        yield from play_at_random(Game(system), _TRIES_A_GAME, seed)
