@@ -18,9 +18,27 @@ from rpgkit.views.blocks import Block, Fold
 from rpgkit.views.html import to_html
 from rpgkit.views.rules import parameter_table, ruling_text
 
-MODULES = ("rpgkit", "rpgkit.chance", "rpgkit.rules", "rpgkit.play", "rpgkit.views", "rpgkit.testing")
+MODULES = (
+    "rpgkit",
+    "rpgkit.chance",
+    "rpgkit.rules",
+    "rpgkit.play",
+    "rpgkit.views",
+    "rpgkit.testing",
+)
 # rpgkit makes these itself, so their constructors are not public.
-HANDED_OUT = ("Comparison", "Deck", "Entry", "Forecast", "Forecasts", "Moment", "Odds", "Pool", "Roll", "Step")
+HANDED_OUT = (
+    "Comparison",
+    "Deck",
+    "Entry",
+    "Forecast",
+    "Forecasts",
+    "Moment",
+    "Odds",
+    "Pool",
+    "Roll",
+    "Step",
+)
 # A rule is taught on a lesson's page, and only used on these.
 NOT_LESSONS = ("look-it-up", "example", "adventure", "exercises", "screen")
 

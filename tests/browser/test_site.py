@@ -4,6 +4,7 @@ import re
 import shutil
 import subprocess
 import sys
+from collections import Counter
 from functools import partial
 from http.server import SimpleHTTPRequestHandler, ThreadingHTTPServer
 from pathlib import Path
@@ -13,12 +14,14 @@ import pytest
 from playwright.sync_api import expect
 
 from rpgkit import set_language
+from rpgkit.rules.signatures import Nature
 from rpgkit.views.describe import describe
 from rpgkit.views.html import to_page
 from tests.browser.driving import new_page, skip_outside_ci
 from tests.messages import SYSTEMS
 
 BOOK = Path(__file__).parents[2] / "book"
+BAR = 0x98, 0xA2, 0xAD
 
 
 class Quiet(SimpleHTTPRequestHandler):
@@ -45,10 +48,76 @@ def address(built):
         server.shutdown()
 
 
-def test_every_rule_has_its_reference_entry(built):
-    for system in SYSTEMS:
-        page = (built / f"reference/generated/rules-{system.id}.html").read_text(encoding="utf-8")
-        assert [rule.id for rule in system.rules.values() if f">{rule.id}<" not in page] == []
+def page_of(game, ending):
+    """The site's path of a game's page, whatever its number."""
+    return f"{game}/{next((BOOK / game).glob(f'*-{ending}.ipynb')).stem}.html"
+
+
+def poppler(program, pdf, *options):
+    if not shutil.which(program):
+        skip_outside_ci(f"Reading a PDF needs {program}, from poppler-utils.")
+    return subprocess.run([program, *options], input=pdf, capture_output=True, check=True).stdout
+
+
+def printed_text(pdf):
+    """One text for each sheet."""
+    return poppler("pdftotext", pdf, "-layout", "-", "-").decode().split("\f")[:-1]
+
+
+def lost_rows(page, pdf):
+    """The rows of figures that the page holds, and that no line of the PDF holds whole."""
+    rows = page.locator(".rpgkit tr").evaluate_all(
+        "rows => rows.map(row => [...row.cells].map(cell => cell.textContent.trim()))"
+    )
+    assert rows
+    text = "".join(printed_text(pdf))
+    lost = []
+    for row in rows:
+        # A cell of several words may wrap, so it is enough to find each of them.
+        words = [word for cell in row for word in re.findall(r"\w+", cell)]
+        figures = [rf"(?<!\d){re.escape(c)}(?!\d)" for c in row if re.fullmatch(r"[+−]?\d+", c)]
+        if not (all(word in text for word in words) and re.search(".*".join(figures), text)):
+            lost.append(row)
+    return lost
+
+
+def open_in(browser, theme, url):
+    page = new_page(browser, color_scheme=theme)
+    page.goto(url)
+    expect(page.locator("html")).to_have_attribute("data-theme", theme)
+    return page
+
+
+@pytest.mark.parametrize("system", SYSTEMS, ids=lambda system: system.id)
+def test_a_reference_entry_has_its_lesson_its_odds_and_its_formula(built, system):
+    page = (built / f"reference/generated/rules-{system.id}.html").read_text(encoding="utf-8")
+    parts = page.split("<h3>")
+    for rule in system.rules.values():
+        entry = next(part for part in parts if f">{rule.id}<" in part)
+        assert f'href="../../{system.id}/' in entry, rule.id
+        assert "Example" in entry, rule.id
+        if rule.nature is Nature.CHECK:
+            assert "%" in entry and re.search('class="math"|No short formula', entry), rule.id
+
+
+def test_every_page_leads_on_and_none_has_the_notes_for_the_lab(built):
+    pages = [page for page in built.rglob("*.html") if "_static" not in page.parts]
+    for page in pages:
+        text = page.read_text(encoding="utf-8")
+        if page.stem not in ("search", "genindex"):
+            assert 'class="right-next"' in text, page
+        assert not re.search("To bring this page|To run this page|<strong>Next:", text), page
+
+
+def test_code_is_folded_but_for_authors_and_the_first_scene_shows_its_sheets(page, address):
+    page.goto(f"{address}/course/5-first-scene.html")
+    expect(page.locator(".cell_input:visible")).to_have_count(0)
+    for asset in ("Quick hands", "Immovable", "Well read"):
+        expect(page.get_by_role("cell", name=asset)).to_be_visible()
+    page.get_by_text("Show the code").first.click()
+    expect(page.locator(".cell_input:visible")).to_contain_text("import fucube")
+    page.goto(f"{address}/authors/1-house-rule.html")
+    expect(page.locator(".cell_input").first).to_be_visible()
 
 
 def test_no_page_asks_outside_or_overflows_a_phone(browser, built, address):
@@ -66,11 +135,45 @@ def test_no_page_asks_outside_or_overflows_a_phone(browser, built, address):
     page.context.close()
 
 
-def test_formulas_are_typeset_and_search_finds_a_rule(page, address):
-    page.goto(f"{address}/dune/1-start.html")
+def test_formulas_are_typeset_and_search_finds_a_rule_and_a_french_word(page, address):
+    page.goto(f"{address}/index.html")
     expect(page.locator(".rpgkit mjx-container svg").first).to_be_visible()
     page.goto(f"{address}/search.html?q=papyrus")
-    expect(page.locator("#search-results")).to_contain_text("Experience and study")
+    expect(page.locator("#search-results")).to_contain_text("Rules of Holobar")
+    page.goto(f"{address}/search.html?q=Maladresse")
+    page.locator("#search-results").get_by_role("link", name="Glossary").first.click()
+    expect(page.get_by_role("row").filter(has_text="Maladresse").first).to_contain_text("Fumble")
+
+
+@pytest.mark.parametrize("theme", ["light", "dark"])
+@pytest.mark.parametrize("system", SYSTEMS, ids=lambda system: system.id)
+def test_a_screen_prints_from_the_site_whole_on_one_sheet(browser, address, system, theme):
+    page = open_in(browser, theme, f"{address}/{page_of(system.id, 'screen')}")
+    expect(page.get_by_role("button", name="Print this screen")).to_be_visible()
+    for paper in ("A4", "Letter"):
+        pdf = page.pdf(format=paper)
+        (sheet,) = printed_text(pdf)
+        assert [part.title for part in system.screen().parts if part.title not in sheet] == []
+        assert lost_rows(page, pdf) == [], paper
+    page.context.close()
+
+
+@pytest.mark.parametrize("backgrounds", [False, True])
+def test_the_dark_theme_prints_black_on_white_with_its_bars(browser, address, backgrounds):
+    page = open_in(browser, "dark", f"{address}/course/2-difficulty.html")
+    pdf = page.pdf(format="A4", print_background=backgrounds)
+    assert lost_rows(page, pdf) == []
+    page.emulate_media(media="print")
+    inks = page.locator("article :visible").evaluate_all(
+        "all => all.map(element => getComputedStyle(element).color)"
+    )
+    assert set(inks) == {"rgb(0, 0, 0)"}
+    page.context.close()
+    pixels = Counter()
+    for sheet in re.split(rb"P6\n\d+ \d+\n255\n", poppler("pdftoppm", pdf, "-r", "40", "-")):
+        pixels.update(zip(sheet[::3], sheet[1::3], sheet[2::3], strict=True))
+    assert pixels[255, 255, 255] > 0.7 * pixels.total()
+    assert pixels[BAR] > 500
 
 
 @pytest.mark.parametrize("language", ["en", "fr"])
@@ -82,3 +185,4 @@ def test_the_screen_and_the_sheets_print_on_a4(page, system, language):
         pdf = page.pdf(prefer_css_page_size=True)
         assert re.search(rb"/MediaBox \[0 0 59[45]\S* 84[12]", pdf)
         assert 1 <= len(re.findall(rb"/Type /Page\b", pdf)) <= most_pages, shown
+        assert most_pages > 1 or lost_rows(page, pdf) == []
