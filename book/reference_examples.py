@@ -1,7 +1,10 @@
 """An example of each rule for the reference: its odds, its formula and one roll."""
 
+import json
+import re
 from collections.abc import Iterator
 from contextlib import suppress
+from pathlib import Path
 from typing import Any, NamedTuple
 
 from page_words import say
@@ -13,11 +16,12 @@ from rpgkit.rules.signatures import Nature
 from rpgkit.rules.tables import tables_of
 from rpgkit.testing import play_at_random
 from rpgkit.views.blocks import Block, Facts, Heading
+from rpgkit.views.html import to_html
 from rpgkit.views.journal import describe_entry, describe_roll
 from rpgkit.views.rules import argument_facts, side_by_side
 
 _SEED = 1
-_RANDOM_GAMES, _TRIES_A_GAME = 8, 250
+_RANDOM_GAMES, _TRIES_A_GAME = 4, 250
 
 
 class Played(NamedTuple):
@@ -37,6 +41,17 @@ def examples_of(system: System) -> dict[str, list[Block]]:
         for name, rule in system.rules.items()
         if name in moves or rule.nature is not Nature.MOVE
     }
+
+
+def played_in_a_lesson(rule: Rule[..., Any], lessons: Path) -> str:
+    """The stored HTML of the first cell that ends by playing a move, for one with no example."""
+    for page in sorted(lessons.glob("*.ipynb")):
+        for cell in json.loads(page.read_text(encoding="utf-8"))["cells"]:
+            last_play = "".join(cell["source"]).rpartition(".play(")[2]
+            if cell.get("outputs") and re.match(rf"\s*{re.escape(rule.id)}\b", last_play):
+                heading = to_html([Heading(say("Example"), say("from the lessons"), minor=True)])
+                return heading + "".join(cell["outputs"][-1]["data"]["text/html"])
+    return ""
 
 
 def _shown(rule: Rule[..., Any], scene: Any, given: dict[str, Any], aside: str) -> list[Block]:

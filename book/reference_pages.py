@@ -10,11 +10,11 @@ from typing import Any
 
 from navigation import link, title_of
 from page_words import say
-from reference_examples import examples_of
+from reference_examples import examples_of, played_in_a_lesson
 
 from rpgkit.language import translate
 from rpgkit.rules import Rule, System, find_system
-from rpgkit.views.blocks import Block, Fold
+from rpgkit.views.blocks import Fold
 from rpgkit.views.html import to_html
 from rpgkit.views.rules import parameter_table, ruling_text
 
@@ -69,7 +69,8 @@ def system_page(system: System, folder: Path) -> Iterator[str]:
         "A **move** changes a game: give it to `game.play`. "
         "The examples use the ready-made characters."
     )
-    examples, lessons = examples_of(system), lessons_of(folder.parents[1] / system.id)
+    game = folder.parents[1] / system.id
+    examples, lessons = examples_of(system), lessons_of(game)
     links = {page: link(title_of(page), page, folder) for page in set(lessons.values())}
     for chapter in system.chapters:
         own = [
@@ -79,7 +80,8 @@ def system_page(system: System, folder: Path) -> Iterator[str]:
             yield f"## {translate(chapter.title)}"
         for rule in dict.fromkeys(own):
             lesson = links[lessons[rule.name]] if rule.name in lessons else ""
-            yield from rule_entry(rule, examples.get(rule.name, []), lesson)
+            example = to_html(examples.get(rule.name, [])) or played_in_a_lesson(rule, game)
+            yield from rule_entry(rule, example, lesson)
     package = import_module(system._package)
     yield "## " + say("Other names")
     for name in package.__all__:
@@ -87,15 +89,14 @@ def system_page(system: System, folder: Path) -> Iterator[str]:
             yield from entry(f"{system.id}.{name}", getattr(package, name), "###")
 
 
-def rule_entry(rule: Rule[..., Any], example: list[Block], lesson: str) -> Iterator[str]:
+def rule_entry(rule: Rule[..., Any], example: str, lesson: str) -> Iterator[str]:
     yield f"### {rule.title}"
     about = [f"`{rule.id}`", rule.nature.label]
     yield " · ".join([*about, say("Lesson: {link}", link=lesson)] if lesson else about)
     yield translate(rule.summary)
     yield from (f"*{ruling_text(ruling)}*" for ruling in rule.rulings)
     parameters = [Fold(say("Parameters"), [parameter_table(rule)])] if rule.parameters else []
-    if card := to_html([*example, *parameters], framed=True):
-        yield f"```{{raw}} html\n{card}\n```"
+    yield f'```{{raw}} html\n<div class="rule-example">{example}{to_html(parameters)}</div>\n```'
 
 
 def python_page() -> Iterator[str]:
