@@ -2,7 +2,7 @@ PYTHON ?= python3
 BIN := .venv/bin
 READY := .venv/ready
 
-.PHONY: lab test test-installing lint book refresh bench
+.PHONY: lab test test-installing test-site lint book site refresh bench
 
 lab: $(READY)
 	$(BIN)/rpgkit lab
@@ -24,6 +24,12 @@ lint: $(READY) node_modules
 
 book: $(READY)
 	$(BIN)/sphinx-build -W --keep-going -q book book/_build/html
+
+site: $(READY)
+	$(BIN)/rpgkit site
+
+test-site: site
+	$(BIN)/python -m pytest tests/browser/test_live_site*.py
 
 refresh: $(READY)
 	$(BIN)/python book/navigation.py

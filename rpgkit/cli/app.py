@@ -185,6 +185,25 @@ def check(
         raise typer.Exit(1)
 
 
+@app.command()
+def site(
+    folder: Annotated[
+        Path, typer.Argument(metavar="DIR", help="The folder that holds book/. Default: this one.")
+    ] = Path(),
+    out: Annotated[Path | None, typer.Option(help="Default: DIR/book/_build/html.")] = None,
+    package: Annotated[
+        list[str] | None, typer.Option(help="A package of yours, as pip names it. Once for each.")
+    ] = None,
+    translation: Annotated[
+        list[str] | None, typer.Option(help="The same book in another language, as fr=DIR.")
+    ] = None,
+) -> None:
+    """Build a book as a static site that runs in the reader's browser."""
+    from rpgkit.cli.site import site
+
+    site(folder, out, package or [], translation or [])
+
+
 def main() -> None:
     for stream in (sys.stdout, sys.stderr):
         if isinstance(stream, io.TextIOWrapper):

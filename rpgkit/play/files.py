@@ -12,6 +12,7 @@ from typing import Any
 
 from bs4.dammit import UnicodeDammit
 
+from rpgkit import host
 from rpgkit.errors import RpgkitError, shown, within
 from rpgkit.rules import Between
 from rpgkit.rules.kinds import WholeNumber
@@ -33,6 +34,12 @@ def about(name: object) -> Iterator[None]:
 
 
 def _explain(error: OSError) -> RpgkitError:
+    if isinstance(error, host.StorageFull):
+        return RpgkitError(
+            "this browser's storage is full. Nothing was changed. Download your game to keep it."
+        )
+    if isinstance(error, host.StorageRefused):
+        return RpgkitError("this browser refuses to store anything for this site.")
     if isinstance(error, FileNotFoundError | NotADirectoryError):
         return RpgkitError("there is no such file or folder.")
     if isinstance(error, IsADirectoryError):

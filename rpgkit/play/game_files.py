@@ -10,8 +10,7 @@ from itertools import count
 from pathlib import Path
 from typing import Any, NamedTuple
 
-from filelock import FileLock, Timeout
-
+from rpgkit import host
 from rpgkit.errors import RpgkitError, within
 from rpgkit.language import translate
 from rpgkit.play import files
@@ -93,7 +92,8 @@ class GameFile:
     """Appends each move to the disk before the move counts."""
 
     def __init__(self, path: files.AnyPath) -> None:
-        self.path = files.located(path).resolve()
+        with files.about(files.located(path).name):
+            self.path = host.working_copy(files.located(path).resolve())
         self._format = GAME_FORMAT
         self._seen: tuple[int, ...] = ()
         self._torn = b""
@@ -112,6 +112,11 @@ class GameFile:
 
     def is_stale(self) -> bool:
         """Whether another program has written to it since."""
+        with files.about(self.path.name):
+            host.refresh(self.path)
+        return self._differs()
+
+    def _differs(self) -> bool:
         return self.path.exists() and self._fingerprint() != self._seen
 
     def replace(self, journal: Journal) -> Path:
@@ -144,7 +149,7 @@ class GameFile:
     def append(self, journal: Journal, line: dict[str, Any]) -> None:
         """Add the line that follows a journal. A file that is gone, or old, is written anew."""
         with self._locked():
-            if self.is_stale():
+            if self._differs():
                 raise ChangedElsewhere
             if self._torn.strip():
                 with self._aside.open("ab") as aside:
@@ -194,7 +199,7 @@ class GameFile:
     def _locked(self) -> Iterator[None]:
         with files.about(self.path.name):
             try:
-                with FileLock(self.path.with_name(f".{self.path.name}.lock"), _SECONDS_TO_WAIT):
+                with host.writing(self.path, _SECONDS_TO_WAIT):
                     yield
-            except Timeout:
+            except TimeoutError:
                 raise RpgkitError("another program is writing this game. Try again.") from None

@@ -4,6 +4,7 @@ from typing import Any
 
 from markupsafe import Markup
 
+from rpgkit import host
 from rpgkit.errors import RpgkitError
 from rpgkit.language import translate
 from rpgkit.play import files
@@ -63,10 +64,22 @@ class Files(Part):
 
     def status(self) -> str:
         """Where the game lives, in a word or two."""
-        return translate("✓ Saved") if self.game.path else translate("No file")
+        path = self.game.path
+        if path and host.is_in_storage(path):
+            return translate("✓ Saved in this browser")
+        if host.IN_BROWSER:
+            return translate("Not saved")
+        return translate("✓ Saved") if path else translate("No file")
 
     def whereabouts(self) -> str:
-        if path := self.game.path:
+        path = self.game.path
+        if path and host.is_in_storage(path):
+            return translate(
+                "Every move is saved in this browser, as {name}. Clearing the browser's data "
+                "erases it, so download a copy after each session.",
+                name=path.name,
+            )
+        if path and not host.IN_BROWSER:
             return translate("Every move is saved in {name}.", name=path.name)
         return translate("This game has no file. Download it to keep it.")
 

@@ -1,0 +1,1 @@
+"""A book as one static folder: its pages, and under `live/` the same pages, running."""

@@ -1,0 +1,97 @@
+"""JupyterLite, with the book's notebooks in it and our own Pyodide under it."""
+
+import json
+import os
+import shutil
+import sys
+from collections.abc import Mapping
+from hashlib import sha256
+from pathlib import Path
+
+from rpgkit.site.fetching import Fetched, run
+
+_APPS = ("notebooks", "tree", "edit")
+_FOLDERS = ("book", "notebooks")
+_BUILDS_THE_BOOK = ("conf.py", "_templates", "_build", "__pycache__", "generated", "locale")
+_KERNEL = "@jupyterlite/pyodide-kernel-extension:kernel"
+_CONFIG = {
+    "exposeAppInBrowser": True,
+    "litePluginSettings": {
+        _KERNEL: {
+            "pyodideUrl": "./rpgkit/boot.js",
+            "disablePyPIFallback": True,
+            # What is named here, JupyterLite does not install. The packs hold it.
+            "loadPyodideOptions": {
+                "packages": "micropip piplite ipykernel comm pyodide-kernel jedi ipython".split()  # noqa: SIM905
+            },
+        }
+    },
+    "settingsOverrides": {
+        "@jupyterlab/docmanager-extension:plugin": {
+            "autosaveInterval": 10,
+            "defaultViewers": {"markdown": "Markdown Preview"},
+        },
+        # A panel that scrolls out of sight must stay as it is.
+        "@jupyterlab/notebook-extension:tracker": {"windowingMode": "none"},
+    },
+}
+_LOADS_THE_APP = "await import("
+
+
+def write_lite(live: Path, editions: Mapping[str, Path], fetched: Fetched, work: Path) -> None:
+    """`editions` gives the folder that each prefix, such as "" or "fr/", takes its pages from."""
+    lite = work / "lite"
+    for prefix, source in editions.items():
+        _copy_pages(source, lite / "files", prefix)
+    extensions = [
+        str(manifest.parent)
+        for root in (fetched.for_building("kernel_extension"), fetched.for_browsers("kernel"))
+        for pattern in ("*/package.json", "@*/*/package.json")
+        for manifest in (root / "share/jupyter/labextensions").glob(pattern)
+    ]
+    options = {
+        "apps": _APPS,
+        "federated_extensions": extensions,
+        "ignore_sys_prefix": True,
+        "no_sourcemaps": True,
+        "disable_addons": ["jupyterlite-pyodide-kernel-piplite"],
+        "output_dir": str(live),
+    }
+    _write(lite / "jupyter_lite_config.json", {"LiteBuildConfig": options})
+    config = {"jupyter-lite-schema-version": 0, "jupyter-config-data": _CONFIG}
+    _write(lite / "jupyter-lite.json", config)
+    environment = os.environ | {"PYTHONPATH": str(fetched.for_building("tools"))}
+    run("JupyterLite", sys.executable, "-m", "jupyterlite_core", "build", cwd=lite, env=environment)
+
+    start = 'await (await import("../rpgkit/notebook.js")).prepare();\n'
+    for app in _APPS:
+        page = live / app / "index.html"
+        before, after = page.read_text(encoding="utf-8").split(_LOADS_THE_APP)
+        page.write_text(before + start + _LOADS_THE_APP + after, encoding="utf-8")
+    worker = live / "service-worker.js"
+    store = Path(__file__).with_name("store.js").read_bytes()
+    worker.write_bytes(b"(() => {\n" + store + b"})();\n" + worker.read_bytes())
+
+
+def _copy_pages(source: Path, drive: Path, prefix: str) -> None:
+    unwanted = shutil.ignore_patterns(".*", *_BUILDS_THE_BOOK)
+    for name in _FOLDERS:
+        if (source / name).is_dir():
+            copy = shutil.copytree(source / name, drive / prefix / name, ignore=unwanted)
+            for notebook in copy.rglob("*.ipynb"):
+                _mark_as_shipped(notebook, notebook.relative_to(drive).as_posix())
+
+
+def _mark_as_shipped(path: Path, name: str) -> None:
+    """Note what the author wrote, so that `store.js` can tell whether a reader has changed it."""
+    notebook = json.loads(path.read_bytes())
+    texts = ("".join(cell["source"]) for cell in notebook["cells"])
+    written = "\0".join([name, *filter(None, texts)])
+    notebook["metadata"]["rpgkit_shipped"] = sha256(written.encode()).hexdigest()
+    kernel = {"name": "python", "display_name": "Python (Pyodide)", "language": "python"}
+    notebook["metadata"]["kernelspec"] = kernel
+    _write(path, notebook)
+
+
+def _write(path: Path, content: object) -> None:
+    path.write_text(json.dumps(content, ensure_ascii=False), encoding="utf-8")

@@ -1,0 +1,108 @@
+"""A Sphinx extension: pages that ask nothing of another host, each with a way to go live."""
+
+import json
+from pathlib import Path
+from typing import Any
+from urllib.parse import quote
+
+from markupsafe import Markup
+from sphinx.application import Sphinx
+from sphinx.config import Config
+
+from rpgkit.language import speaking, translate
+from rpgkit.site.fetching import Fetched
+
+_OWN_NAMES = {"en": "English", "fr": "Français"}
+
+
+def setup(app: Sphinx) -> dict[str, Any]:
+    app.add_config_value("contents", {}, "env")
+    # The path of the live site's manifest. Without one, the pages have no buttons.
+    app.add_config_value("live_site", "", "html")
+    app.set_html_assets_policy("always")
+    app.add_css_file("pages.css")
+    app.connect("config-inited", add_assets)
+    app.connect("source-read", add_contents)
+    app.connect("html-page-context", add_buttons)
+    return {"parallel_read_safe": True}
+
+
+def add_assets(app: Sphinx, config: Config) -> None:
+    fetched = Fetched(Path(app.srcdir) / "_build" / "fetched")
+    mathjax = fetched.from_npm("mathjax", only=f"/es5/{config.mathjax_path}")
+    styles = Path(__file__).with_name("pages.css")
+    config.html_static_path = [*config.html_static_path, str(mathjax), str(styles)]
+
+
+def add_contents(app: Sphinx, name: str, source: list[str]) -> None:
+    """The start page gets its table of contents here, since JupyterLab would show it raw."""
+    if name != app.config.root_doc or len(app.env.found_docs) == 1:
+        return
+    trees = "\n".join(
+        "\n".join(["```{toctree}", ":hidden:", ":glob:", *_caption(title), *pages, "```"])
+        for title, pages in app.config.contents.items()
+    )
+    if _is_notebook(app, name):
+        notebook = json.loads(source[0])
+        cell = {"cell_type": "markdown", "id": "contents", "metadata": {}, "source": trees}
+        source[0] = json.dumps(notebook | {"cells": [*notebook["cells"], cell]})
+    else:
+        source[0] += f"\n\n{trees}\n"
+
+
+def _caption(title: str) -> list[str]:
+    return [f":caption: {title}"] if title else []
+
+
+def _is_notebook(app: Sphinx, name: str) -> bool:
+    return Path(app.env.doc2path(name)).suffix == ".ipynb"
+
+
+def add_buttons(app: Sphinx, name: str, _: str, context: dict[str, Any], doctree: Any) -> None:
+    if not app.config.live_site or doctree is None:
+        return
+    site, language = json.loads(Path(app.config.live_site).read_bytes()), app.config.language
+    root = "../" * (site["editions"][language] + name).count("/")
+    with speaking(language):
+        links = [_go_live(app, name, root, site["editions"][language])] + [
+            _link(f"{root}{prefix}{quote(name)}.html", _OWN_NAMES[other], "other-language", other)
+            for other, prefix in site["editions"].items()
+            if other != language
+        ]
+        tables = _tables(site["games"], root, language) if name == app.config.root_doc else ""
+    bar = Markup('<div class="live-bar">{}</div>').format(Markup().join(links))
+    head, end, rest = context["body"].partition("</h1>")
+    context["body"] = f"{bar}{head}{end}{tables}{rest}"
+
+
+def _go_live(app: Sphinx, name: str, root: str, prefix: str) -> Markup:
+    """A page with no cell to run opens the start page."""
+    words = translate("Open this page live")
+    if not _is_notebook(app, name):
+        name, words = app.config.root_doc, translate("Open the live book")
+    address = f"notebooks/index.html?path={quote(f'{prefix}book/{name}.ipynb')}"
+    return _link(
+        f"{root}live/{address if _is_notebook(app, name) else 'tree/index.html'}",
+        f"▶ {words}",
+        "go-live",
+    )
+
+
+def _tables(games: dict[str, dict[str, str]], root: str, language: str) -> Markup:
+    play = f"{root}live/rpgkit/play.html?lang={language}"
+    links = [_link(f"{play}&game={quote(id)}", titles[language]) for id, titles in games.items()]
+    return Markup(
+        '<nav class="live-tables" aria-label="{title}"><b>{title}</b><div>{links}{lab}</div>'
+        "<small>{kept} {files}</small></nav>"
+    ).format(
+        title=translate("Open a table, with nothing to install"),
+        links=Markup().join(links),
+        lab=_link(play, translate("Dice lab"), "lab"),
+        kept=translate("Your games stay in this browser."),
+        files=_link(f"{root}live/tree/index.html", translate("Your files")),
+    )
+
+
+def _link(address: str, text: str, kind: str = "", language: str = "") -> Markup:
+    spoken = Markup(' lang="{0}" hreflang="{0}"').format(language) if language else ""
+    return Markup('<a class="{}" href="{}"{}>{}</a>').format(kind, address, spoken, text)

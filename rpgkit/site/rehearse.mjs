@@ -1,0 +1,22 @@
+// Runs `rehearsal.py` in Pyodide, with the folders where a browser will have them.
+import process from "node:process";
+import { pathToFileURL } from "node:url";
+
+const [folder, mounts] = process.argv.slice(2);
+const { loadPyodide } = await import(pathToFileURL(`${folder}/pyodide.mjs`).href);
+const pyodide = await loadPyodide();
+for (const [name, path] of Object.entries(JSON.parse(mounts))) {
+  pyodide.mountNodeFS(`/site/${name}`, path);
+}
+try {
+  pyodide.runPython(`
+import sys
+sys.path += ["/site/own", "/site/libraries", "/site/kernel", "/site/lite"]
+sys.dont_write_bytecode = False
+from rpgkit.site.rehearsal import rehearse
+rehearse("/site/own", "/site/report")
+`);
+} catch (error) {
+  console.error(error.message);
+  process.exitCode = 1;
+}

@@ -1,0 +1,94 @@
+// Runs in JupyterLite's pages: it renews the book's pages, shows progress, and runs the notebook.
+import { LIVE, NEWS, openStorage, readSite, statusLine } from "./site.js";
+
+const GLANCE = 50;
+const SKIPPED = ["nbval-skip", "skip-execution"];
+const path = new URLSearchParams(location.search).get("path") ?? "";
+
+/** @template T @param {() => T} look @returns {Promise<NonNullable<T>>} */
+async function until(look) {
+  for (;;) {
+    const found = look();
+    if (found) return found;
+    await new Promise((resolve) => setTimeout(resolve, GLANCE));
+  }
+}
+
+/** The pages that the reader has edited, or nothing if the storage fails. @returns {Promise<string[] | undefined>} */
+async function renew(drop = "") {
+  const body = JSON.stringify({ drop });
+  return (await (await fetch(new URL("api/rpgkit/renew", LIVE), { method: "POST", body })).json()).result;
+}
+
+/**
+ * Run each cell in turn, where it is: the page does not scroll away from its reader.
+ * @param {any} panel @param {(done: number, total: number) => void} tell
+ */
+async function runCells(panel, tell) {
+  /** @type {any[]} */
+  const cells = panel.content.widgets.filter((/** @type {any} */ { model }) => {
+    return model.type === "code" && !SKIPPED.some((tag) => model.getMetadata("tags")?.includes(tag));
+  });
+  for (const [index, cell] of cells.entries()) {
+    tell(index + 1, cells.length);
+    if (!cell.isDisposed) await cell.constructor.execute(cell, panel.sessionContext);
+  }
+}
+
+/** Outputs are made again at each visit, so only a change of text is worth saving. @param {any} model */
+function saveOnlyEdits(model) {
+  const text = () => JSON.stringify([...model.cells].map((cell) => [cell.type, cell.sharedModel.getSource()]));
+  let saved = text();
+  const settle = () => {
+    if (!model.dirty) saved = text();
+    else if (text() === saved) model.dirty = false;
+  };
+  model.stateChanged.connect(() => setTimeout(settle));
+  settle();
+}
+
+/** @param {ReturnType<typeof statusLine>} status @param {Record<string, string>} words */
+async function goLive(status, words) {
+  const channel = new BroadcastChannel(NEWS);
+  channel.onmessage = (event) => status.follow(event.data);
+  const panel = await until(() => {
+    const widget = /** @type {any} */ (window).jupyterapp?.shell.currentWidget;
+    return widget?.context?.isReady && widget;
+  });
+  saveOnlyEdits(panel.context.model);
+  await (await until(() => panel.sessionContext.session?.kernel)).info;
+  await until(() => panel.sessionContext.session?.kernel?.status === "idle");
+  // An empty request is answered only once Python has started.
+  await panel.sessionContext.session.kernel.requestExecute({ code: "", silent: true, store_history: false }).done;
+  channel.close();
+  await runCells(panel, (done, total) => status.say(words.running, done, total));
+}
+
+/** Called before JupyterLite loads. */
+export async function prepare() {
+  const href = new URL("live.css", import.meta.url).href;
+  document.head.append(Object.assign(document.createElement("link"), { rel: "stylesheet", href }));
+  const site = await readSite();
+  const editions = Object.entries(site.editions);
+  const [language] = editions.find(([, folder]) => folder && path.startsWith(folder)) ?? editions[0];
+  const words = site.words[language];
+  const status = statusLine(words);
+  const edited = (await openStorage(site)) ? await renew() : undefined;
+  if (!edited) {
+    const warning = statusLine(words);
+    warning.stay(words.refused);
+    warning.offer(words.close, warning.remove);
+  }
+  if (!location.pathname.includes("/notebooks/", LIVE.pathname.length - 1)) return status.remove();
+
+  goLive(status, words).then(
+    () => {
+      document.body.dataset.live = "ready";
+      if (!edited?.includes(path)) return status.remove();
+      status.stay(words.edited, false);
+      status.offer(words.restore, () => confirm(words.sure) && renew(path).then(() => location.reload()));
+      status.offer(words.close, status.remove);
+    },
+    (error) => status.follow({ failure: String(error) }),
+  );
+}

@@ -1,0 +1,109 @@
+"""Serving a built site as a plain web host would, under a path, with no way out to any other."""
+
+from contextlib import contextmanager
+from http.server import SimpleHTTPRequestHandler, ThreadingHTTPServer
+from pathlib import Path
+from threading import Thread
+
+from playwright.sync_api import expect
+
+BUILT = Path(__file__).parents[2] / "book" / "_build" / "html"
+SUB_PATH = "/club/les-regles/"
+PATIENCE = 180_000
+
+
+class _Host(SimpleHTTPRequestHandler):
+    """It is the browser's proxy too, so a request for another host ends here, whoever makes it."""
+
+    def do_GET(self):
+        if self.path.startswith(SUB_PATH):
+            self.path = "/" + self.path.removeprefix(SUB_PATH)
+            super().do_GET()
+        else:
+            self.do_CONNECT()
+
+    def do_CONNECT(self):
+        if self.path != "/favicon.ico":
+            self.server.refused.append(self.path)
+        self.send_error(403)
+
+    def do_POST(self):
+        self.send_error(405) if self.path.startswith(SUB_PATH) else self.do_CONNECT()
+
+    def copyfile(self, source, outputfile):
+        self.server.sent.append((self.path, outputfile.write(source.read())))
+
+    def log_message(self, *_):
+        pass
+
+
+class _Server(ThreadingHTTPServer):
+    request_queue_size = 128
+
+    def handle_error(self, *_):
+        """A page that closes leaves its downloads unfinished."""
+
+
+@contextmanager
+def hosting(folder=BUILT):
+    """The server has the site's `url`, the requests that it `refused`, and what it `sent`."""
+    assert (folder / "live").is_dir(), "Build the site first: make site"
+    with _Server(("127.0.0.1", 0), lambda *given: _Host(*given, directory=folder)) as server:
+        server.origin = f"http://127.0.0.1:{server.server_port}"
+        server.url, server.refused, server.sent = server.origin + SUB_PATH, [], []
+        Thread(target=server.serve_forever, daemon=True).start()
+        try:
+            yield server
+        finally:
+            server.shutdown()
+
+
+@contextmanager
+def visiting(browser, server, **options):
+    """A first visit: nothing is cached and nothing is stored."""
+    proxy = {"server": server.origin, "bypass": "127.0.0.1"}
+    context = browser.new_context(viewport={"width": 1366, "height": 768}, proxy=proxy, **options)
+    context.set_default_timeout(PATIENCE)
+    try:
+        yield context.new_page()
+    finally:
+        context.close()
+    assert server.refused == []
+
+
+def settled(page):
+    page.locator(".rpg-host[aria-busy=false]").first.wait_for()
+    return page
+
+
+def open_table(page, server, game, language="en"):
+    page.goto(f"{server.url}live/rpgkit/play.html?lang={language}&game={game}")
+    return settled(page)
+
+
+def has_run(page):
+    page.locator("body[data-live=ready]").wait_for()
+    expect(page.locator("[data-mime-type='application/vnd.jupyter.error']")).to_have_count(0)
+    return settled(page)
+
+
+def press(scope, *action):
+    """Press the button that sends an action, in whatever language it is labelled."""
+    sent = "[" + ",".join(f'"{word}"' for word in action) + "]"
+    scope.locator(f"[data-do='{sent}'], [data-once='{sent}']").first.click()
+
+
+def write_note(page, text):
+    box = page.locator("""[data-do='["journal","note"]']""")
+    if not box.count():
+        press(page, "journal", "tools")
+    box.fill(text)
+    box.press("Tab")
+    settled(page)
+
+
+def download_game(page):
+    page.locator(".saved").click()
+    with page.expect_download() as download:
+        press(page, "files", "save_game")
+    return download.value.path()
