@@ -49,7 +49,7 @@ def _run_a_notebook() -> None:
         import_module(name)
     bundle = import_module("rpgkit.widgets.bundles").bundle
     for shown in (dice_lab, dice("2d6"), *(_first_formula(id) for id in system_ids())):
-        if shown:
+        if shown is not None:
             bundle(shown)
 
 
