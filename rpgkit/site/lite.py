@@ -15,6 +15,8 @@ _FOLDERS = ("book", "notebooks")
 _BUILDS_THE_BOOK = ("conf.py", "_templates", "_build", "__pycache__", "generated", "locale")
 _KERNEL = "@jupyterlite/pyodide-kernel-extension:kernel"
 _CONFIG = {
+    "appUrl": "./tree",
+    "faviconUrl": "./tree/favicon.ico",
     "exposeAppInBrowser": True,
     "litePluginSettings": {
         _KERNEL: {
@@ -54,7 +56,6 @@ def write_lite(live: Path, editions: Mapping[str, Path], fetched: Fetched, work:
         "federated_extensions": extensions,
         "ignore_sys_prefix": True,
         "no_sourcemaps": True,
-        "disable_addons": ["jupyterlite-pyodide-kernel-piplite"],
         "output_dir": str(live),
     }
     _write(lite / "jupyter_lite_config.json", {"LiteBuildConfig": options})

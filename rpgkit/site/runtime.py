@@ -26,6 +26,8 @@ _COMPILED = f".cpython-{PINS['python'].replace('.', '')}.pyc"
 _LEFT_OUT = re.compile(
     r"(^|/)(__pycache__|tests|benchmarks)/|^(bin|share|etc)/|/(nb|lab)extension/"
     r"|-linux-gnu\.so$|\.(pyi|c|map)$|\.dist-info/(RECORD|direct_url\.json|sboms/.*)$"
+    r"|^sympy/(parsing/(autolev|latex|c|fortran)|physics/(?!units)\w+)/"
+    r"|^pygments/lexers/_\w+_builtins\.py$"
     rf"|^babel/locale-data/(?!LICENSE|(root|en_US|en_US_POSIX|fr_FR|{'|'.join(LANGUAGES)})\.dat)"
 )
 

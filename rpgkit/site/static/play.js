@@ -21,12 +21,12 @@ const { mount } = await import(new URL("view.js", import.meta.url).href);
 // If the storage is refused, the table says so.
 if (game) await openStorage(site);
 
-const worker = new Worker(`worker.js?${new URLSearchParams({ game, lang: language })}`, { type: "module" });
+const python = new Worker(`worker.js?${new URLSearchParams({ game, lang: language })}`, { type: "module" });
 const host = /** @type {HTMLElement} */ (document.querySelector("main"));
-const view = mount(host, (message) => worker.postMessage(JSON.stringify(message)));
+const view = mount(host, (message) => python.postMessage(JSON.stringify(message)));
 
-worker.onerror = (event) => status.follow({ failure: event.message ?? "worker.js" });
-worker.onmessage = ({ data }) => {
+python.onerror = (/** @type {ErrorEvent} */ event) => status.follow({ failure: event.message ?? "worker.js" });
+python.onmessage = (/** @type {MessageEvent} */ { data }) => {
   if (data.news) status.follow(data.news);
   else if (data.ready) view.greet();
   else {
