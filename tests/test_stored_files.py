@@ -1,6 +1,7 @@
 """Files stored by each released format. They must open in every later version: never edit them."""
 
 import json
+import re
 import tomllib
 from pathlib import Path
 
@@ -44,3 +45,17 @@ def test_a_game_opens_whole_and_undoes_to_its_start(system, tmp_path):
         assert holds(plain(game.scene), game._journal.state)
         game.undo()
     assert holds(plain(game.scene), json.loads(data.splitlines()[0])["start"])
+
+
+@each_system
+def test_a_game_of_format_1_is_migrated_by_its_next_move_and_kept(system, tmp_path):
+    data, path = (FORMAT_1 / f"{system.id}-game.jsonl").read_bytes(), tmp_path / "game.jsonl"
+    path.write_bytes(data)
+    game = Game.open(path)
+    story = [text(entry) for entry in game.journal]
+    assert path.read_bytes() == data
+    game.note("A new evening.")
+    assert (tmp_path / "game.jsonl.format-1").read_bytes() == data
+    assert json.loads(path.read_bytes().splitlines()[0])["format"] == 2
+    assert not re.search(rb'"@": ?"[A-Z]\w+\.', path.read_bytes())
+    assert [text(entry) for entry in Game.open(path).journal[:-1]] == story

@@ -114,7 +114,7 @@ def run_notebook(page, server, path):
 
 def settle(page):
     """Wait until every live view has had its answer."""
-    page.wait_for_function("!document.querySelector('.rpg-host[aria-busy=true]')", polling=20)
+    page.locator(".rpg-host[aria-busy=true]").first.wait_for(state="detached")
 
 
 def button(scope, name):

@@ -4,9 +4,10 @@ import sys
 
 import pytest
 
-from rpgkit import load
+from rpgkit import load, save
 from rpgkit.cli import main
 from tests.messages import SYSTEMS
+from tests.outside import Brawler
 
 
 @pytest.fixture
@@ -99,3 +100,12 @@ def test_rolling_imports_neither_sympy_nor_ipywidgets():
     assert "rpgkit.chance" in imported
     assert "sympy" not in imported
     assert "ipywidgets" not in imported
+
+
+def test_forecast(rpgkit, tmp_path):
+    for name in ("Ox", "Weasel"):
+        save(Brawler(name=name), tmp_path / f"{name}.toml")
+    assert json.loads(rpgkit("forecast Ox.toml --foe Weasel.toml --json"))["wins"] == 2 / 3
+    assert "Punch" in rpgkit("forecast Ox.toml --foe Weasel.toml --show")
+    assert "2 × Weasel" in rpgkit("forecast Ox.toml --foe Weasel.toml --how-many")
+    assert "--system" in rpgkit("forecast Ox --foe Weasel", status=2)

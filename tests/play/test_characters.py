@@ -166,3 +166,32 @@ def test_any_edit_saves_and_reads_back(name, notes, assets, later):
 def test_a_file_that_is_no_text_is_refused():
     with pytest.raises(RpgkitError, match="not a text file"):
         read_character(b"\x81\x8d\xff")
+
+
+HEAD = 'format = 1\nsystem = "fucube"\nname = "Ada"\n'
+
+
+def test_a_comment_stays_with_its_entry_when_a_list_is_edited(path):
+    path.write_text(HEAD + 'assets = [\n  "x", # about x\n  "y", # about y\n]\n')
+    save(load(path).changed(assets=["z", "y"]), path)
+    [line] = [line for line in path.read_text().splitlines() if '"y"' in line]
+    assert "about y" in line
+
+
+def test_a_read_only_file_is_not_replaced(path):
+    path.write_text(HEAD)
+    path.chmod(0o444)
+    with pytest.raises(RpgkitError, match="read-only"):
+        save(load(path).changed(name="Eve"), path)
+    assert path.read_text() == HEAD
+
+
+def test_the_keys_may_be_french(path):
+    path.write_text('format = 1\n"système" = "fucube"\nnom = "Ada"\n', encoding="utf-8")
+    assert load(path).name == "Ada"
+
+
+def test_too_many_dotted_keys_are_refused(path):
+    path.write_text(HEAD + "".join(f"a.k{number}=1\n" for number in range(15_000)))
+    with pytest.raises(RpgkitError, match="keys"):
+        load(path)

@@ -1,4 +1,5 @@
 import errno
+import json
 import os
 import signal
 import subprocess
@@ -7,7 +8,7 @@ from pathlib import Path
 
 import pytest
 
-from rpgkit import Game, RpgkitError
+from rpgkit import Game, RpgkitError, load, save
 from rpgkit.systems import dune, fucube
 
 
@@ -126,3 +127,39 @@ def test_a_read_only_folder_opens_and_refuses_moves(path, monkeypatch):
     with pytest.raises(RpgkitError, match="read-only"):
         game.note("no")
     assert (path.read_bytes(), notes(game)) == (data, [])
+
+
+def test_a_deleted_file_is_written_again(path):
+    game = Game.open(path)
+    for write in (lambda: game.save(path), lambda: game.note("next")):
+        path.unlink()
+        write()
+        assert Game.open(path).scene == game.scene and len(Game.open(path).journal) == len(
+            game.journal
+        )
+
+
+def test_a_tilde_is_the_home_folder(tmp_path, monkeypatch):
+    monkeypatch.setenv("HOME", str(tmp_path))
+    monkeypatch.setenv("USERPROFILE", str(tmp_path))
+    Game.open("~/game.jsonl", dune).note("here")
+    save(dune.SYSTEM.ready_made[0], "~/idris.toml")
+    assert notes(Game.open(tmp_path / "game.jsonl")) == ["here"]
+    assert load("~/idris.toml") == load(tmp_path / "idris.toml")
+
+
+@pytest.mark.parametrize("key", ["move", "arguments", "dice", "changes", "secret"])
+@pytest.mark.parametrize("damage", [[6, 5], 7, None])
+def test_a_damaged_line_is_refused_by_its_number(path, key, damage):
+    Game.open(path).play(fucube.attempt, who="Maëlle", seed=1)
+    *lines, last = path.read_text(encoding="utf-8").splitlines()
+    path.write_text("\n".join([*lines, json.dumps(json.loads(last) | {key: damage}), ""]), "utf-8")
+    with pytest.raises(RpgkitError, match="line 3"):
+        Game.open(path)
+
+
+def test_no_override_makes_a_game_that_cannot_be_shown(path):
+    game = Game.open(path)
+    with pytest.raises(RpgkitError):
+        game.override("last_roll", {"who": "Maëlle"})
+    assert len(Game.open(path).journal) == 1

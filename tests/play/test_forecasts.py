@@ -1,0 +1,118 @@
+"""The forecast, on a game small enough to work out by hand. Each system tests its own fights."""
+
+import pytest
+from sympy import Rational
+
+from rpgkit import Game, RpgkitError
+from rpgkit.rules import Tactic
+from rpgkit.systems import holobar
+from tests import outside
+from tests.outside import BRAWL, Brawler
+from tests.showing import Page, text
+
+DUEL = ["Ox"], ["Weasel"]
+
+
+@pytest.fixture
+def game():
+    return Game(BRAWL)
+
+
+def test_a_small_fight_is_exact(game):
+    # Ox lands 1 in 2, and Weasel 1 in 3. A round settles nothing 1 time in 3.
+    forecast = game.forecast(*DUEL)
+    assert forecast.exact and forecast.low == forecast.wins == forecast.high == Rational(3, 4)
+    assert forecast.falls == {"Ox": Rational(1, 4), "Weasel": Rational(3, 4)}
+    assert (forecast.rounds, forecast.stalemate) == (Rational(3, 2), 0)
+    assert game.forecast(*DUEL, foes_first=True).wins == Rational(1, 2)
+
+
+def test_an_estimate_says_so_holds_the_exact_figure_and_follows_its_seed(game):
+    first, again, other = (game.forecast(*DUEL, exact=False, seed=seed) for seed in (1, 1, 2))
+    assert not first.exact and first.low < 0.75 < first.high <= first.low + 0.1
+    assert first.wins == again.wins != other.wins
+    assert "stimate" in text(first) and "stimate" not in text(game.forecast(*DUEL))
+
+
+def test_played_fights_are_journals_of_ordinary_moves_and_agree_with_the_odds(game):
+    fights = [game.forecast(*DUEL).play(seed) for seed in range(300)]
+    assert sum(fight.won for fight in fights) == pytest.approx(225, abs=25)
+    for fight in fights[:20]:
+        assert {entry.move for entry in fight.game.journal} == {"brawl.punch"}
+        assert fight.won == (fight.game["Weasel"].health == 0)
+
+
+def test_it_reads_the_sheets_as_they_stand_and_leaves_the_file_alone(tmp_path):
+    game = Game(BRAWL, path=tmp_path / "game.jsonl")
+    game.edit("Ox", "aim", 2)
+    before = game.path.read_bytes(), game.scene
+    forecast = game.forecast(*DUEL)
+    forecast.play(1)
+    assert forecast.wins == Rational(3, 5) and forecast.what_if().rows
+    assert game.how_many(["Ox"], "Weasel").count == 1
+    assert (game.path.read_bytes(), game.scene) == before
+
+
+def test_one_change_of_a_rule_reaches_the_table_and_the_forecast(game, monkeypatch):
+    game.edit("Weasel", "health", 2)
+    assert game.forecast(*DUEL).wins == Rational(3, 4) * Rational(1, 2)
+    monkeypatch.setattr(outside, "DAMAGE", 2)
+    assert game.forecast(*DUEL).wins == Rational(3, 4)
+    game.play(outside.punch, who="Ox", target="Weasel", faces=[1])
+    assert game["Weasel"].health == 0
+
+
+@pytest.mark.parametrize("exact", [None, False])
+def test_a_fight_that_cannot_end_is_a_stalemate(game, exact):
+    cower = Tactic("cower", "Nobody does anything.", lambda situation, who: None)
+    forecast = game.forecast(*DUEL, tactic=cower, foes_tactic=cower, exact=exact)
+    assert (forecast.wins, forecast.stalemate) == (0, 1)
+    assert "talemate" in text(forecast) and forecast.play(1).stalemate
+
+
+def test_a_side_that_is_down_has_lost(game):
+    game.edit("Weasel", "health", 0)
+    assert (game.forecast(*DUEL).wins, game.forecast(*DUEL[::-1]).wins) == (1, 0)
+
+
+@pytest.mark.parametrize(
+    ("party", "foes", "options", "message"),
+    [
+        (["Ox"], ["Weasle"], {}, "Weasel"),
+        (["Ox"], [], {}, "someone on each side"),
+        (["Ox", "Weasel"], ["weasel"], {}, "Weasel cannot be on both sides"),
+        (["Ox"], [f"Rat {n}" for n in range(1, 25)], {}, "24 fighters at most"),
+        (*DUEL, {"tactic": "swign"}, "swing"),
+    ],
+)
+def test_a_bad_question_is_refused_at_once(game, party, foes, options, message):
+    game.add(Brawler(name="Rat"), count=24)
+    with pytest.raises(RpgkitError, match=message):
+        game.forecast(party, foes, **options)
+
+
+def test_a_game_with_no_combat_says_so():
+    with pytest.raises(RpgkitError, match="no rules for fights"):
+        Game(holobar).forecast(*DUEL)
+
+
+def test_how_many_draws_the_curve_and_picks_the_nearest(game):
+    # Against two, Ox fells one before being hit 9 times in 14, and is then second to act.
+    curve = game.how_many(["Ox"], "Weasel", wanted="1 in 3")
+    wins = [forecast.wins for forecast in curve.rows.values()]
+    assert wins[:2] == [Rational(3, 4), Rational(9, 14) * Rational(1, 2)]
+    assert curve.count == 2 and "2 × Weasel" in text(curve)
+
+
+def test_what_one_change_buys(game):
+    game.copy("Weasel")
+    rows = game.forecast(["Ox"], ["Weasel", "Weasel 2"]).what_if().rows
+    assert rows["Without Weasel 2"].wins == Rational(3, 4)
+    assert rows["The foes act first"].wins == Rational(4, 9) * rows["As things stand"].wins
+
+
+def test_it_is_live_in_a_notebook(game):
+    page = Page(game.forecast(*DUEL))
+    assert "75" in page.text()
+    page.press("Show me one")
+    assert "Punch" in page.text()
