@@ -66,7 +66,7 @@ def test_the_recap_tells_each_scene_with_its_odds_and_folds_the_rest():
     game.play(punch, who="Ox", target="Weasel", faces=[1])
     story, folded = recap(game).split("<details>")
     assert "## Closing time" in story and "> A stool flies." in story
-    assert "Ox" in story and "33" in story and "Aim" in folded and "Aim" not in story
+    assert "Ox" in story and "1 in 3" in story and "Aim" in folded and "Aim" not in story
     assert "Closing time" in recap(game, html=True)
 
 

@@ -4,12 +4,14 @@ import os
 import signal
 import subprocess
 import sys
+from dataclasses import replace
 from pathlib import Path
 
 import pytest
 
 from rpgkit import Game, RpgkitError, load, save
 from rpgkit.systems import dune, fucube
+from tests.outside import BRAWL
 
 
 @pytest.fixture
@@ -158,8 +160,8 @@ def test_a_damaged_line_is_refused_by_its_number(path, key, damage):
         Game.open(path)
 
 
-def test_no_override_makes_a_game_that_cannot_be_shown(path):
-    game = Game.open(path)
-    with pytest.raises(RpgkitError):
-        game.override("last_roll", {"who": "Maëlle"})
-    assert len(Game.open(path).journal) == 1
+def test_no_override_makes_a_game_that_cannot_be_shown():
+    game = Game(replace(BRAWL, moment=lambda scene: str(1 / (3 - scene.noise))))
+    with pytest.raises(RpgkitError, match="could not show"):
+        game.override("noise", 3)
+    assert not game.journal

@@ -17,6 +17,12 @@ class Climb(NamedTuple):
     metres: int
 
 
+@pytest.fixture(autouse=True)
+def forget_these_systems(monkeypatch):
+    system.find_system("dune")
+    monkeypatch.setattr(system, "_defined", dict(system._defined))
+
+
 def system_of(*rules, **more):
     chapters = [Chapter("All", Section("All", *rules))] if rules else []
     return replace(BRAWL, id="trial", chapters=chapters, combat=None, sheet=(), board=(), **more)
@@ -59,9 +65,7 @@ def test_a_misspelt_name_is_refused_with_those_that_would_do(slip, would_do):
         rule(**slip)(climb)
 
 
-def test_only_the_id_of_an_installed_system_gives_a_warning(monkeypatch):
-    system.find_system("dune")
-    monkeypatch.setattr(system, "_defined", dict(system._defined))
+def test_only_the_id_of_an_installed_system_gives_a_warning():
     with warnings.catch_warnings():
         warnings.simplefilter("error")
         for _ in range(2):

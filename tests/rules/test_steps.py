@@ -31,11 +31,10 @@ def test_a_process_of_steps_ends_once_scenes_merge_on_a_key(game):
         return scene["Weasel"].health
 
     # The noise grows without end, so these scenes are finitely many only by their key.
-    fight = repeat(
-        swing(game.scene).merged(health),
-        lambda now: swing(now.scene).merged(health),
-        lambda now: now.key == 0,
-    )
+    def to_the_end(start):
+        return repeat(start, lambda now: swing(now.scene).merged(health), lambda now: now.key == 0)
+
+    fight = swing(game.scene).merged(health).then(to_the_end)
     assert list(fight.map(lambda now: now.key).odds()) == [0]
 
 
@@ -60,7 +59,8 @@ def test_one_objection_gives_the_menu_and_the_refusal(game):
     for who, target, reason in (("Sot", "Ox", "on the floor"), ("Ox", "Ox", "other than Ox")):
         with pytest.raises(RpgkitError, match=reason):
             game.play(punch, who=who, target=target)
-    assert "Sot" not in Page(game.panel(punch)).text()
+    offered = Page(game.panel(punch)).part().select("input[type=radio]")
+    assert [choice["value"] for choice in offered] == ['"Ox"', '"Weasel"', '"Weasel"']
 
 
 def test_a_reference_follows_a_renaming_and_lets_go_on_a_removal(game):
