@@ -53,7 +53,7 @@ class Owned(str):
 
 
 def add_catalog(package: str, folder: Path) -> None:
-    """Read a package's translations from `fr.po` in this folder."""
+    """Read a package's translations from `fr.po` in this folder. An `en.po` rewords a label."""
     _folders[package] = folder
     _catalog.cache_clear()
 
@@ -73,11 +73,11 @@ def _catalog(code: str, module: str) -> Mapping[str, str]:
         _folders, key=lambda name: name != _KERNEL and module.startswith(name), reverse=True
     )
     paths = (_folders[package] / f"{code}.po" for package in packages)
-    return ChainMap(*(read_catalog(path) for path in paths if path.exists()))
+    return dict(ChainMap(*(read_catalog(path) for path in paths if path.exists())))
 
 
 def in_language(code: str, message: str, module: str) -> str:
-    return str(message) if code == "en" else _catalog(code, module).get(message, str(message))
+    return _catalog(code, module).get(message, str(message))
 
 
 def spellings_of(message: str, module: str) -> list[str]:

@@ -23,7 +23,6 @@ from rpgkit.rules import (
 from rpgkit.rules.records import REQUIRED
 from rpgkit.rules.signatures import Nature
 from rpgkit.rules.system import Screen
-from rpgkit.rules.turns import NO_DICE
 from rpgkit.views import odds
 from rpgkit.views.blocks import Block, Columns, Facts, Fold, Heading, Headline, Paragraph
 from rpgkit.views.documents import describe_document
@@ -63,7 +62,8 @@ def describe_result(result: Any, reminders: bool = True) -> list[Block]:
         note += [reminder_of(reminder.text) for reminder in result.reminders if reminders]
         if not isinstance(result.chance, Sure):
             return note + describe_result(result.chance)
-        return note + ([] if result.chance is NO_DICE else describe_result(result.chance.outcome))
+        outcome = result.chance.outcome
+        return note + ([] if outcome is None else describe_result(outcome))
     if isinstance(result, Chance):
         return odds.describe_chance(result)
     if isinstance(result, Report | Diagram):

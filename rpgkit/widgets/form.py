@@ -166,7 +166,7 @@ class Form:
         folded: list[Control] = []
         for name, parameter in self.rule.parameters.items():
             made = field_control(parameter, (name,), self.values[name], setting)
-            if made is None or (made.shape == "several" and not made.options):
+            if made is None or _offers_nothing(made):
                 continue
             if name == "who" and at_table and name in self.context.arguments:
                 folded.append(made._replace(shape="menu") if made.options else made)
@@ -208,6 +208,11 @@ class Form:
     def _upfront(self) -> tuple[str, ...]:
         declared = self.rule.upfront
         return tuple(self.rule.parameters)[:_MOST_UNFOLDED] if declared is None else declared
+
+
+def _offers_nothing(control: Control) -> bool:
+    values = [value for value, _ in control.options]
+    return values in ([None], [""]) or (control.shape == "several" and not values)
 
 
 def _within(part: Any, whole: Any) -> bool:

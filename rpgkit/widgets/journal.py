@@ -79,7 +79,11 @@ class Journal(Part):
             self._panel.offer(offer, at_once=True)
 
     def _offers(self) -> Sequence[Invitation]:
-        return self.game.system.prompts(self.game.scene)
+        system, scene = self.game.system, self.game.scene
+        # A move that the scene's card offers anyway would seem to follow from the roll.
+        on_card = system.scene_actions(scene) if system.scene_actions and self._panel.table else ()
+        shown = {offer.rule for offer in on_card}
+        return [o for o in system.prompts(scene) if o.arguments or o.rule not in shown]
 
     def _reminders(self) -> Sequence[Reminder]:
         return ask(self.game.scene) if (ask := self.game.system.reminders) else ()

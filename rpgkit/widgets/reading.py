@@ -40,7 +40,7 @@ def items_of(
         return item._replace(tap=(field.name, key), chosen=is_open(opens)) if opens else item
 
     if isinstance(value, tuple):
-        if value and not alone and not field.opens:
+        if value and not (alone or field.opens or field.briefs):
             yield Item("caption", label)
         for place, entry in enumerate(field.briefs(record) if field.briefs else value):
             made = (

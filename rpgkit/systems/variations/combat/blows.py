@@ -59,7 +59,7 @@ class Guard(NamedTuple):
 
 class Attack(NamedTuple):
     hit: bool
-    consciousness_lost: Annotated[int, Label("Conscience lost")] = 0
+    consciousness_lost: int = 0
     boxes: int = 0
     barrier_broken: bool = False
     damage_to_bonds: int = 0
