@@ -95,6 +95,18 @@ class Pool(Chance[tuple[T, ...]]):
         reading = Reading(0, lambda most, face, count: max(most, count))
         return Read(self, reading, walking.largest_set_of_fair)
 
+    def sets(self) -> Chance[tuple[int, ...]]:
+        """How many dice show each face that shows, the largest set first.
+
+        >>> pool(5, 6).sets().roll(faces=[2, 6, 2, 6, 2]).outcome
+        (3, 2)
+        """
+
+        def with_set(sizes: tuple[int, ...], face: Any, count: int) -> tuple[int, ...]:
+            return tuple(sorted((*sizes, count), reverse=True)) if count else sizes
+
+        return Read(self, Reading((), with_set))
+
     def longest_run(self) -> Chance[int]:
         """The longest straight: the most whole numbers that follow one another.
 

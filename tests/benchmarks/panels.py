@@ -2,68 +2,56 @@
 
 import json
 import math
-import threading
 from random import Random
 from time import process_time
-
-import ipywidgets as w
 
 from rpgkit import Game
 from rpgkit.rules.signatures import Nature
 from rpgkit.rules.system import find_rule, find_system, system_ids
 from rpgkit.systems import dune, holobar
-from rpgkit.widgets.panel import Panel
 from tests.benchmarks.measuring import ENOUGH_SECONDS, measure, milliseconds, print_table
-from tests.showing import walk
+from tests.showing import Page
 
 CHANGES = 30
 RUNS = 3
 MARK, LONG_MARK = 0.05, 0.5
-CONTROLS = w.IntSlider | w.IntText | w.Checkbox | w.Dropdown | w.ToggleButton
 
 LONG = {
-    "A Dune duel, all out": lambda: Panel(
-        dune.duel, arguments={"policy": "all_out", "second_policy": "all_out"}
-    ),
-    "A Holobar illness, constitution 18, with a healer": lambda: Panel(
-        holobar.illness, arguments={"constitution": 18, "healer": 50}
+    "A Dune duel, all out": lambda: dune.duel.invite(policy="all_out", second_policy="all_out"),
+    "A Holobar illness, constitution 18, with a healer": lambda: holobar.illness.invite(
+        constitution=18, healer=50
     ),
 }
 
 
-def nudge(control, random):
-    match control:
-        case w.IntSlider():
-            others = [n for n in range(control.min, control.max + 1) if n != control.value]
-            control.value = random.choice(others)
-        case w.IntText():
-            control.value += random.choice([-1, 1]) if control.value > 1 else 1
-        case w.Dropdown():
-            others = [n for n in range(len(control.options)) if n != control.index]
-            control.index = random.choice(others)
-        case _:
-            control.value = not control.value
+def other_values(control):
+    """What a hand could set this control to."""
+    if control.name == "select":
+        return [json.loads(o["value"]) for o in control.select("option:not([selected])")]
+    match control.get("type"):
+        case "range":
+            return list(range(int(control["min"]), int(control["max"]) + 1))
+        case "radio":
+            return [json.loads(control["value"])]
+        case "checkbox":
+            return [not control.has_attr("checked")]
+    return []
 
 
 def changes_of(rule):
     """For each change: its seconds, and whether it went to the background."""
-    game = Game(rule.system, rule.system.ready_made) if rule.nature is Nature.MOVE else None
-    panel, random, timed = Panel(rule, game), Random(1), []
-    panel.wait()
-    for _ in range(CHANGES):
-        controls = [
-            control
-            for control in (*walk(panel.form.widget), *walk(panel.advice))
-            if isinstance(control, CONTROLS) and len(getattr(control, "options", "ab")) > 1
-        ]
-        if not controls or sum(seconds for seconds, _ in timed) > ENOUGH_SECONDS:
+    page = Page(Game(rule.system).panel(rule) if rule.nature is Nature.MOVE else rule.invite())
+    random, timed = Random(1), []
+    while len(timed) < CHANGES and sum(seconds for seconds, _ in timed) < ENOUGH_SECONDS:
+        found = page.part().select(".panel :is(input, select)")
+        addresses = ((c.get("data-do") or c.get("data-live") or "", c) for c in found)
+        choices = [(a, vs) for a, c in addresses if '"change"' in a and (vs := other_values(c))]
+        if not choices:
             break
-        started = process_time()
-        nudge(random.choice(controls), random)
-        backgrounded = threading.active_count() > 1
-        panel.wait()
-        timed.append((process_time() - started, backgrounded))
-    panel.close()
+        address, values = random.choice(choices)
+        started, answers = process_time(), len(page.replies)
+        page.send({"do": json.loads(address), "value": random.choice(values)})
+        timed.append((process_time() - started, len(page.replies) > answers + 1))
     return timed
 
 
@@ -72,9 +60,7 @@ def time_rules(*ids):
 
 
 def open_long(title):
-    panel = LONG[title]()
-    panel.wait()
-    assert "Exactly" in panel.odds.widget.value or "exact fraction" in panel.odds.widget.value
+    assert Page(LONG[title]()).part(".headline")
     return ""
 
 

@@ -1,12 +1,12 @@
 """Repricing a 90-point hero, and the exact odds of a fight."""
 
+import json
 from time import process_time
 
 from rpgkit import Game
 from rpgkit.systems import variations
-from rpgkit.widgets.table import PlayedSheet
 from tests.benchmarks.measuring import measure, milliseconds, print_table
-from tests.showing import find
+from tests.showing import Page
 
 REPRICING_MARK, FIGHT_MARK, MEMORY_MARK = 0.05, 2, 300
 STELLAR = variations.SYSTEM.ready_made[-1]
@@ -25,12 +25,15 @@ def reprice():
 
 def edit_in_the_builder():
     """The middle one of some edits, from the change of a control to the redrawn sheet."""
-    sheet, times = PlayedSheet(Game(variations, [STELLAR]), STELLAR.name), []
-    find(sheet, "Edit…", len(STELLAR.frameworks)).click()
-    for _ in range(15):
-        control, started = find(sheet, "Damage level"), process_time()
-        control.value += 1
+    game, times = Game(variations, [STELLAR]), []
+    page = Page(game.sheet(STELLAR.name))
+    page.press("Edit")
+    address = json.loads(page.find("Strength")["data-do"])
+    for value in range(1, 16):
+        started = process_time()
+        page.send({"do": address, "value": value})
         times.append(process_time() - started)
+    assert len(game.journal) >= 14
     return str(sorted(times)[len(times) // 2])
 
 
@@ -64,7 +67,3 @@ def main():
     return max(repricing, editing) > REPRICING_MARK or any(
         run.seconds > FIGHT_MARK or run.megabytes > MEMORY_MARK for run in fights.values()
     )
-
-
-if __name__ == "__main__":
-    raise SystemExit(main())

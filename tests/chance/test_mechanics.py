@@ -30,6 +30,7 @@ READINGS = [
     (lambda p: p, tuple),
     (lambda p: p.sum(), sum),
     (lambda p: p.count(lambda face: face > 1), lambda hand: sum(face > 1 for face in hand)),
+    (lambda p: p.sets(), lambda hand: tuple(sorted(Counter(hand).values(), reverse=True))),
     (lambda p: p.largest_set(), lambda hand: max(Counter(hand).values(), default=0)),
     (lambda p: p.longest_run(), longest_run),
 ]
