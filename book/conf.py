@@ -16,7 +16,7 @@ from rpgkit.site.conf import *  # noqa: F403
 GAMES = ["fucube", "dune", "holobar", "galactique", "variations"]
 
 contents = {
-    "Learn": ["course/*", "dice", "five-games", "*"],
+    "Learn": ["course/*", "dice", "recipes", "five-games", "*"],
     **{find_system(game).title: [f"{game}/*"] for game in GAMES},
     "For authors": ["authors/*"],
     "Reference": ["reference/*", "reference/generated/*"],
