@@ -8,7 +8,7 @@ lab: $(READY)
 	$(BIN)/rpgkit lab
 
 test: $(READY)
-	$(BIN)/python -m pytest
+	$(BIN)/python -m pytest --numprocesses=2 --dist=worksteal
 
 # Two clean installs, of the lowest declared versions and of the newest: too slow for every run.
 test-installing: $(READY)

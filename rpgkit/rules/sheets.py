@@ -27,7 +27,8 @@ class Field:
     `maximum(record)` makes a number a counter. `opens(record, item)` gives the roll that a click
     opens: the item is one entry of a list, one field name of an inner record, or the value.
     `briefs(record)` folds a list of records to a line for each entry, which opens to be edited.
-    `tokens` draws a number with no maximum as a pile.
+    `tokens` draws a number with no maximum as a pile. A field that is `edit_only` shows only
+    under Edit, as when a map draws it.
     """
 
     name: str
@@ -35,6 +36,7 @@ class Field:
     opens: Callable[[Any, Any], Invitation | None] | None = None
     briefs: Callable[[Any], Sequence[Brief]] | None = None
     tokens: bool = False
+    edit_only: bool = False
 
 
 @dataclass(frozen=True)

@@ -39,6 +39,8 @@ def items_of(
         opens = opened_by(field, record, key)
         return item._replace(tap=(field.name, key), chosen=is_open(opens)) if opens else item
 
+    if field.edit_only:
+        return
     if isinstance(value, tuple):
         if value and not (alone or field.opens or field.briefs):
             yield Item("caption", label)

@@ -6,6 +6,7 @@ from rpgkit import Game, dice, dice_lab, guess_odds, rule_on, what_now
 from rpgkit.rules.signatures import Nature
 from rpgkit.systems import dune, fucube, holobar
 from rpgkit.widgets.bundles import WIDGET_VIEW
+from tests.chance.notation_rows import ROWS
 from tests.messages import SYSTEMS
 from tests.showing import Page
 
@@ -141,3 +142,12 @@ def test_the_lab_compares_a_roll_a_line_and_downloads():
     assert "Who beats whom" in page.text() and "50.0 %" in page.text()
     assert page.download("Download the chart")[1].startswith(b"<svg")
     assert b"\r\n7,0.5833333333333334,0.5\r\n" in page.download("Download the table")[1]
+
+
+def test_the_lab_gives_each_form_of_the_notation_its_mean():
+    page = Page(dice_lab)
+    for notation, mean in ROWS:
+        page.type("Dice", notation)
+        assert float(page.text(".lab .headline strong")) == pytest.approx(mean, abs=0.006), notation
+        page.press("Roll")
+        assert page.part(".latest"), notation

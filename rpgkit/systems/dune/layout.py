@@ -87,7 +87,7 @@ BOARD = (
         Field("tasks", opens=lambda _, task: actions.work_on_task.invite(task=task.name)),
         Field("setbacks"),
     ),
-    Group("Conflict", Field("conflict"), Field("zones")),
+    Group("Conflict", Field("conflict", edit_only=True), Field("zones", edit_only=True)),
 )
 
 
