@@ -10,8 +10,7 @@ from playwright.sync_api import expect
 BUILT = Path(__file__).parents[2] / "book" / "_build" / "html"
 SUB_PATH = "/club/les-regles/"
 PATIENCE = 180_000
-# Chromium itself asks about any form that it sees. That is refused too, but is not the site's
-# doing.
+# Chromium itself asks about any form that it sees. That is refused too, and is not our doing.
 _CHROMIUMS_OWN = "content-autofill."
 
 

@@ -43,7 +43,7 @@ def brave(nerve: int) -> Chance[bool]:
 SYSTEM = System(
     id="lantern",
     title="Lantern",
-    chapters=[Chapter("The dark", [Section("Nerve", [brave])])],
+    chapters=[Chapter("The dark", Section("Nerve", brave))],
     ready_made=[Character(name="Wren")],
 )
 '''
