@@ -58,7 +58,8 @@ from rpgkit.systems.variations.creation.prices import (
     usage_price,
 )
 from rpgkit.systems.variations.creation.purchases import power_price
-from rpgkit.systems.variations.health.care import give_first_aid, healing_time, rest, wound
+from rpgkit.systems.variations.health.care import healing_time, rest, wound
+from rpgkit.systems.variations.health.first_aid import give_first_aid
 from rpgkit.systems.variations.lists.measures import (
     ablative_roll,
     against_the_unseen,

@@ -15,7 +15,7 @@ from rpgkit.systems.variations.combat import (
     weapons,
 )
 from rpgkit.systems.variations.creation import prices, purchases
-from rpgkit.systems.variations.health import care
+from rpgkit.systems.variations.health import care, first_aid
 from rpgkit.systems.variations.lists import measures
 from rpgkit.systems.variations.powers import (
     afflictions,
@@ -38,6 +38,7 @@ CHAPTERS = (
             actions.attempt,
             resolution.check,
             screen.pick_difficulty,
+            gm_call="Whether a natural 2 or 12 brings anything more.",
         ),
         Section("Opposed rolls", actions.oppose, resolution.opposed),
         Section("Skill modifiers", resolution.circumstance_bonus),
@@ -58,7 +59,7 @@ CHAPTERS = (
             building.add_skill,
             prices.skill_price,
             building.list_skills,
-            gm_call="Surprise, and what a gift does. An attack takes the margin of an Ambush roll.",
+            gm_call="Surprise, what a gift does, and which rolls share their Ranks.",
         ),
         Section("Combat and dodge bonuses", prices.skill_price, guards.attack_odds),
         Section("Martial arts", prices.martial_art_price, weapons.manoeuvres),
@@ -101,6 +102,7 @@ CHAPTERS = (
             "Unreliable powers, jams, charges, linked and exclusive powers",
             switches.switch_power,
             effects.control_roll,
+            gm_call="A failed roll for a summoning, a journey or a lift.",
         ),
         Section("Tiring powers", measures.fatigue),
         Section("Ablative defences", measures.ablative_roll),
@@ -111,7 +113,7 @@ CHAPTERS = (
             foci.retrieve,
             measures.focus_toughness,
             measures.backlash_points,
-            gm_call="When blows break a focus.",
+            gm_call="Whether a blow hits a focus.",
         ),
         Section("Delayed, continuous and linked powers", timers.resolve_due, timers.wait),
         Section("Lethal fields and contagion", timers.touch),
@@ -159,7 +161,13 @@ CHAPTERS = (
             abilities.wound_state,
             gm_call="The optional deadly wound is left to the game master.",
         ),
-        Section("Coma and death", critical.cling_on, critical.strain, care.give_first_aid),
+        Section(
+            "Coma and death",
+            critical.cling_on,
+            critical.strain,
+            first_aid.give_first_aid,
+            gm_call="Waiving a roll against coma, the kit for first aid, and the carer's daily roll.",
+        ),
         Section("Recovering Conscience", ranks.recover, abilities.recovery_pace),
         Section("Healing wounds", care.rest, abilities.healing_pace, care.healing_time),
     ),
@@ -189,7 +197,7 @@ CHAPTERS = (
         Section("Characteristic", purchases.power_price, actions.attempt),
         Section("Blindness", effects.blindness),
         Section("Skill", purchases.power_price, actions.attempt),
-        Section("Defence", blows.attack),
+        Section("Defence", blows.attack, gm_call="What an area of Defence does to those inside."),
         Section(
             "Special defence",
             effects.adjustment,
@@ -204,6 +212,7 @@ CHAPTERS = (
             escapes.resist,
             effects.shake_off,
             effects.psychic_hold,
+            gm_call="One more roll for an order that goes against a handicap.",
         ),
         Section("Impulse", guards.attack_odds),
         Section("Inquisition", effects.psychic_force, measures.inquisition_modifier),
@@ -213,13 +222,24 @@ CHAPTERS = (
         Section(
             "Running, swimming and flight",
             measures.speed,
-            gm_call="The optional dodge for speed.",
+            gm_call="The optional dodge for speed, and swimming in anything but water.",
         ),
         Section("Tunnelling", measures.speed, measures.tunnelling_speed),
         Section("Teleportation", measures.speed, measures.disorientation, effects.blind_teleport),
-        Section("Immediate movement", movement.travel),
-        Section("Leaping, swinging and gliding", measures.speed, effects.leap_error),
-        Section("Paralysis", effects.paralysis, escapes.break_free, effects.escape),
+        Section("Immediate movement", movement.travel, gm_call="The room that it needs."),
+        Section(
+            "Leaping, swinging and gliding",
+            measures.speed,
+            effects.leap_error,
+            gm_call="Height, surroundings, and the actions of a long leap.",
+        ),
+        Section(
+            "Paralysis",
+            effects.paralysis,
+            escapes.break_free,
+            effects.escape,
+            gm_call="Whether a Barrier stops bonds.",
+        ),
         Section("Perception", perception.perceive, actions.attempt),
         Section("Transformation", effects.transformation, escapes.release),
     ),

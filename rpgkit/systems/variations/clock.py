@@ -5,11 +5,15 @@ from collections.abc import Iterator
 from rpgkit.rules import names
 from rpgkit.systems.variations.character import Character
 from rpgkit.systems.variations.creation.purchases import Bought, bought, with_power
+from rpgkit.systems.variations.powers import holds
 from rpgkit.systems.variations.scene import Coming, Due, Scene
 
 
 def ticked(scene: Scene, seconds: int = 0, actions: int = 0, only: str = "") -> Scene:
     """The scene once time has passed, for everyone or for `only` one owner."""
+    for who in scene.characters:
+        if who.conditions and only in ("", who.name):
+            scene = scene.having(holds.aged(who, seconds, actions))
     if not scene.due:
         return scene
     later = [

@@ -277,6 +277,7 @@ SHEET = (
     Group(
         "Character",
         Field("name"),
+        Field("hostile"),
         Field("power_level"),
         Field("experience"),
         Field("human_maximum"),
@@ -327,6 +328,7 @@ def glance(scene: Scene, who: Character) -> Glance:
     if combat and who.name in combat.holding:
         tags.append(Tag(translate("Holding an action")))
     return Glance(
+        side=translate("Opposition") if who.hostile else translate("Party"),
         line=translate("Combat {combat}, dodge {dodge}", combat=now.combat(), dodge=now.dodge()),
         tags=tags,
         gauges=[

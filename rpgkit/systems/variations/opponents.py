@@ -11,7 +11,7 @@ def _opponent(
 ) -> Character:
     """Its experience is whatever its build needs."""
     sheet = {"name": name, "power_level": level, "characteristics": scores, "powers": powers}
-    who = Character.model_validate(sheet | more)
+    who = Character.model_validate(sheet | more | {"hostile": True})
     return who.changed(experience=max(-ledger.balance(who).points_left, 0))
 
 

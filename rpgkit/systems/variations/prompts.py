@@ -9,7 +9,8 @@ from rpgkit.systems.variations.basics.terms import Period
 from rpgkit.systems.variations.character import Character
 from rpgkit.systems.variations.combat import actions, critical, knocks, ranks, ties
 from rpgkit.systems.variations.creation.values import values
-from rpgkit.systems.variations.health import care
+from rpgkit.systems.variations.health import care, first_aid
+from rpgkit.systems.variations.health.passing import pace_of
 from rpgkit.systems.variations.powers import (
     afflictions,
     areas,
@@ -40,7 +41,7 @@ def sheet_actions(scene: Scene, who: Character) -> list[Invitation]:
     else:
         moves += [
             actions.oppose,
-            care.give_first_aid if "medicine" in now.rolls else perception.perceive,
+            first_aid.give_first_aid if "medicine" in now.rolls else perception.perceive,
             care.rest,
         ]
     return [move.invite(who=who) for move in moves]
@@ -61,7 +62,7 @@ def _offers_to(who: Character) -> Iterator[Invitation]:
     elif now.standing:
         yield actions.strike.invite(translate("{name} attacks", name=name), who=who)
         yield ranks.hold_action.invite(translate("{name} holds", name=name), who=who)
-    if who.consciousness_lost and ranks.pace_of(who) is Period.ACTION:
+    if who.consciousness_lost and pace_of(who) is Period.ACTION:
         yield ranks.recover.invite(translate("{name} recovers", name=name), who=who)
 
 
@@ -73,7 +74,7 @@ def _owed(scene: Scene) -> Iterator[Invitation]:
         yield timers.resolve_due.invite(title, which=which)
     for who in scene.characters:
         name, combat = who.name, scene.combat
-        if escapes.holds_on(who) and not dead(who):
+        if escapes.rolls_due(scene, who) and not dead(who):
             yield escapes.resist.invite(translate("{name} resists", name=name), who=who)
         if combat and values(who).wound.state is Wound.CRITICAL and not who.coma:
             if name in combat.fading:
@@ -115,15 +116,26 @@ def reminders(scene: Scene) -> list[Reminder]:
         if who.knocked_back:
             text = translate("If {name} hits something, you set the harm.", name=name)
             found.append(Reminder(text, care.wound.invite(who=name, lost=1)))
+        if who.last_wound:
+            text = translate(
+                "{name} took {boxes} boxes at once. As an option, 5 may kill and 10 do.",
+                name=name,
+                boxes=who.last_wound,
+            )
+            found.append(Reminder(text, care.wound.invite(who=name, boxes=care.boxes_to_kill(who))))
+        if now.wound.state is Wound.CRITICAL and not who.coma and not scene.combat:
+            text = translate("{name} must roll against a coma on each turn.", name=name)
+            found.append(Reminder(text, critical.cling_on.invite(who=name)))
         if who.coma and not who.stabilised and not now.levels("regeneration"):
             found.append(
                 Reminder(
                     translate(
                         "{name} loses a point of Vitality each turn without first aid.", name=name
-                    )
+                    ),
+                    None if scene.combat else timers.wait.invite(seconds=10),
                 )
             )
-        elif not who.coma and ranks.pace_of(who) is None:
+        elif not who.coma and pace_of(who) is None:
             text = translate("{name} is so far gone that you decide when they recover.", name=name)
             found.append(
                 Reminder(text, None if scene.combat else care.rest.invite(who=name, days=0))

@@ -83,6 +83,7 @@ _SHEETS: list[dict[str, Any]] = [
     },
     {
         "name": "Street tough",
+        "hostile": True,
         "power_level": "average",
         "characteristics": (4, 2, 3, 2, 2, 2, 2, 1),
         "skills": ["driving", "ambush", {"kind": "combat", "group": "blunt"}],
@@ -146,6 +147,7 @@ _SHEETS: list[dict[str, Any]] = [
     },
     {
         "name": "The Undertow",
+        "hostile": True,
         "power_level": "stellar",
         "characteristics": (2, 6, 4, 5, 4, 5, 2, 2),
         "skills": ["persuasion", "dodge", {"kind": "combat", "group": "The tide"}],

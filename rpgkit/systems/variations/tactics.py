@@ -18,7 +18,7 @@ from rpgkit.rules import (
     Term,
     rule,
 )
-from rpgkit.systems.variations.basics.abilities import FULL_TRACK
+from rpgkit.systems.variations.basics.abilities import FULL_TRACK, TURNS_A_MINUTE
 from rpgkit.systems.variations.basics.terms import Period
 from rpgkit.systems.variations.character import Character
 from rpgkit.systems.variations.combat import (
@@ -42,7 +42,9 @@ from rpgkit.systems.variations.combat.solving import Body, End, Health
 from rpgkit.systems.variations.creation import senses
 from rpgkit.systems.variations.creation.purchases import bought
 from rpgkit.systems.variations.creation.values import values
+from rpgkit.systems.variations.health.passing import pace_of
 from rpgkit.systems.variations.powers import escapes, timers
+from rpgkit.systems.variations.powers.holds import HOLDS
 from rpgkit.systems.variations.scene import Scene
 from rpgkit.systems.variations.turns import paralysed
 
@@ -173,14 +175,17 @@ def _key(scene: Scene) -> Hashable:
             who.vitality_lost,
             who.critical_turns,
             who.stance,
-            who.conditions,
+            tuple((c.kind, c.source) if c.kind in HOLDS else c for c in who.conditions),
             *((p.active, p.used, p.wear, p.jammed) for p in who.powers),
         )
         for who in scene.characters
     )
-    # Someone far gone recovers only once a minute.
-    far_gone = any(ranks.pace_of(who) is Period.MINUTE for who in scene.characters)
-    return order, sheets, scene.due, combat and far_gone and combat.turn % ranks.TURNS_A_MINUTE
+    # Someone far gone recovers only once a minute, and so may a slow Regeneration.
+    slow = any(
+        pace_of(who) is Period.MINUTE or values(who).levels("regeneration")
+        for who in scene.characters
+    )
+    return order, sheets, scene.due, combat and slow and combat.turn % TURNS_A_MINUTE
 
 
 COMBAT = rules.Combat(

@@ -66,9 +66,9 @@ def undiced(
 
 
 def first_target(scene: Scene, who: Character) -> str | None:
-    """Whom a panel aims at to begin with: someone else, standing if possible."""
+    """Whom a panel aims at to begin with: someone standing, of the other side if possible."""
     others = [other for other in scene.characters if other.name != who.name and not dead(other)]
-    others.sort(key=lambda other: not values(other).standing)
+    others.sort(key=lambda other: (not values(other).standing, other.hostile == who.hostile))
     return others[0].name if others else None
 
 

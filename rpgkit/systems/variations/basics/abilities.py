@@ -13,6 +13,17 @@ FULL_TRACK = 10
 DAZED_DOWN_TO = -3
 MULTIPLIERS = dict(zip(Characteristic, (1, 3, 2, 3, 2, 2, 1, 1), strict=True))
 
+TURN, DAY = 10, 86_400
+TURNS_A_MINUTE = 6
+# The table of time, in seconds. An action is that of Celerity 2.
+SECONDS = dict(
+    zip(
+        Period,
+        (1, 5, TURN, 60, 3600, *(days * DAY for days in (1, 7, 30, 90, 365, 3650, 36_500))),
+        strict=True,
+    )
+)
+
 # For each Celerity from 1, the ranks on which it acts.
 _ACTION_RANKS = (
     (6,),

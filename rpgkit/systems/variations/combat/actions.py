@@ -50,12 +50,25 @@ def traits_of(who: Character) -> dict[str, str]:
     return {key: f"{label} ({value})" for key, (label, value) in values(who).rolls.items()}
 
 
-def _ranks_of(who: Character) -> dict[str, int]:
-    return {s.speciality: s.level for s in values(who).skills if s.kind == "ranks" and s.speciality}
+def _ranks_of(who: Character) -> dict[str, tuple[str, int]]:
+    """Each field of Ranks, whole by its name, or in part as "Cliffs +1"."""
+    found = {}
+    for skill in values(who).skills:
+        if skill.kind == "ranks" and (field := skill.speciality):
+            found[field] = field, skill.level
+            found |= {f"{field} +{part}": (field, part) for part in range(1, skill.level)}
+    return found
 
 
 def from_ranks(who: Character, ranks: Sequence[str]) -> int:
-    return sum(_ranks_of(who)[name] for name in ranks)
+    """A field counts once, however often it is named."""
+    return sum(dict(sorted(_ranks_of(who)[name] for name in ranks)).values()) if ranks else 0
+
+
+def sharing(ranks: Sequence[str]) -> list[Reminder]:
+    if not ranks:
+        return []
+    return [Reminder(translate("Rolls that are made at the same time must share these Ranks."))]
 
 
 def roll_target(who: Character, trait: str) -> int:
@@ -80,7 +93,7 @@ def attempt(
     characteristic at −2 or worse."""
     modifier += circumstance_bonus(circumstance) + from_ranks(who, ranks)
     target = roll_target(who, trait) + modifier + guards.waived(who, wounds_hinder)
-    reminders = []
+    reminders = sharing(ranks)
     if trait.startswith(("lore", "technology")):
         reminders.append(Reminder(translate("A success may give a bonus to a related roll.")))
     note = translate("Roll {target} or less.", target=target)
@@ -109,7 +122,9 @@ def oppose(
         against(who, trait, scene[target]) + modifier + from_ranks(who, ranks),
         against(scene[target], target_trait, who) + target_modifier,
     )
-    return Turn(chance, lambda _: scene, throwers={translate("Opponent"): target})
+    return Turn(
+        chance, lambda _: scene, reminders=sharing(ranks), throwers={translate("Opponent"): target}
+    )
 
 
 def _worn(target: Character, item: Bought | None, aggravated: bool, blow: Attack) -> Character:
@@ -164,10 +179,21 @@ def _calls(
         )
     if values(who).suffering("blindness") and not senses.sees(who):
         yield Reminder(translate("{name} is fighting blind. Set a modifier.", name=who.name))
+        if values(who).skill_levels("combat_sense"):
+            text = translate("An Inspiration roll lets {name} strike back blind.", name=who.name)
+            yield Reminder(text, attempt.invite(who=who.name, trait="inspiration"))
     for weak in victim.handicaps if item and item.power.tags else ():
         if item and weak.category == "vulnerability" and weak.name.casefold() in item.tags:
             text = translate("{name} is vulnerable to this. You may add harm.", name=victim.name)
             yield Reminder(text, care.wound.invite(who=victim.name, lost=weak.severity.rank))
+
+
+def _surprise(victim: Character) -> Iterator[Reminder]:
+    name = victim.name
+    yield Reminder(translate("Taken by surprise, {name} barely dodges. Set a modifier.", name=name))
+    if values(victim).skill_levels("active_defence"):
+        text = translate("An Inspiration roll warns {name} of an attack from behind.", name=name)
+        yield Reminder(text, attempt.invite(who=name, trait="inspiration"))
 
 
 @rule(
@@ -216,9 +242,8 @@ def strike(
     found = guards.exchange(who, weapon, victim, manoeuvre, distance, to_dodge)
     modifier += from_ranks(who, ranks) + guards.waived(who, wounds_hinder)
     if modifier or ambush:
-        found = found._replace(
-            to_hit=found.to_hit + modifier, blow=found.blow._replace(added=ambush)
-        )
+        blow = found.blow._replace(added=ambush) if found.blow.level else found.blow
+        found = found._replace(to_hit=found.to_hit + modifier, blow=blow)
     stance = weapons.stance_after(item, manoeuvre, to_dodge)
     if weapons.overstretched(who, item, distance):
         stance = stance.changed(still=True)
@@ -230,7 +255,9 @@ def strike(
         target=found.to_hit,
         dice=dice_text(found.blow.level),
     )
-    calls = _calls(who, victim, item, manoeuvre)
+    calls = [*_calls(who, victim, item, manoeuvre), *sharing(ranks)]
+    if ambush:
+        calls += _surprise(victim)
     return usage.using(scene, who, item, aim, landing(target, item, found), stance, note, calls)
 
 

@@ -6,18 +6,19 @@ from rpgkit.systems.variations.basics.abilities import Wound
 from rpgkit.systems.variations.basics.resolution import Result, check, damage
 from rpgkit.systems.variations.basics.terms import Characteristic
 from rpgkit.systems.variations.character import Character
-from rpgkit.systems.variations.combat.ranks import without
 from rpgkit.systems.variations.creation.values import values
 from rpgkit.systems.variations.health import care
 from rpgkit.systems.variations.scene import Scene
 
 
 def _dropping(scene: Scene, field: str, name: str) -> Scene:
+    """One roll pays for one action or one turn, however many are owed."""
     if not scene.combat:
         return scene
-    return scene.changed(
-        combat=scene.combat.changed(**{field: without(getattr(scene.combat, field), name)})
-    )
+    owing = list(getattr(scene.combat, field))
+    if name in owing:
+        owing.remove(name)
+    return scene.changed(combat=scene.combat.changed(**{field: owing}))
 
 
 def _require_critical(who: Character) -> None:

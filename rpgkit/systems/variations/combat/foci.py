@@ -3,13 +3,14 @@
 from typing import Annotated
 
 from rpgkit.chance import Roll
-from rpgkit.rules import Among, Reminder, RpgkitError, Turn, rule, translate
+from rpgkit.rules import Among, Between, Label, Reminder, RpgkitError, Ruling, Turn, rule, translate
 from rpgkit.systems.variations import clock
 from rpgkit.systems.variations.basics.terms import Characteristic
 from rpgkit.systems.variations.character import Character
 from rpgkit.systems.variations.combat import blows, ranks
-from rpgkit.systems.variations.creation.purchases import bought, members, with_power
+from rpgkit.systems.variations.creation.purchases import Bought, bought, members, with_power
 from rpgkit.systems.variations.creation.values import values
+from rpgkit.systems.variations.lists.measures import focus_toughness
 from rpgkit.systems.variations.scene import Scene
 from rpgkit.systems.variations.turns import Mover, Other, Standing
 
@@ -21,21 +22,52 @@ def foci_of(who: Character, lost: bool = False) -> dict[str, str]:
     }
 
 
-def _with_focus(who: Character, key: str, lost: bool) -> Character:
+def _carried(who: Character, key: str) -> list[Bought]:
     """A focus on a framework carries all its powers."""
     item = bought(who)[key]
     shared = item.framework and item.find("focus") in item.inherited
-    for held in members(who, item.framework) if item.framework and shared else [item]:
-        who = with_power(who, held.key, focus_lost=lost, active=False)
+    return members(who, item.framework) if item.framework and shared else [item]
+
+
+def _with_focus(who: Character, key: str, lost: bool) -> Character:
+    for held in _carried(who, key):
+        boxes = held.power.focus_boxes if lost else 0
+        who = with_power(who, held.key, focus_lost=lost, active=False, focus_boxes=boxes)
     return who
 
 
-@rule(title="Lose a focus")
+def _struck(who: Character, key: str, damage: int) -> Character:
+    """A focus loses its powers in proportion to its boxes, the last on the sheet first."""
+    held = _carried(who, key)
+    toughness = max(focus_toughness(min(sum(i.active_points for i in held), 10_000)), 1)
+    boxes = min(held[0].power.focus_boxes + max(damage - toughness, 0), toughness, 1000)
+    working = len(held) - boxes * len(held) // toughness
+    for position, item in enumerate(held):
+        who = with_power(who, item.key, focus_boxes=boxes)
+        if position >= working:
+            who = with_power(who, item.key, focus_lost=True, active=False)
+    return who
+
+
+@rule(
+    title="Lose a focus",
+    rulings=[
+        Ruling(
+            "The game master says when a blow hits a focus. It counts the points of all the powers "
+            "that it carries, loses the last of them first, and comes back whole."
+        )
+    ],
+)
 def lose_focus(
-    scene: Scene, who: Character, power: Annotated[str, Among(lambda who: foci_of(who))]
+    scene: Scene,
+    who: Character,
+    power: Annotated[str, Among(lambda who: foci_of(who))],
+    damage: Annotated[int | None, Between(0, 10_000), Label("Or damage rolled against it")] = None,
 ) -> Scene:
-    """A focus is dropped, broken or left behind, and its power stops working."""
-    return clock.tidied(scene.having(_with_focus(who, power, lost=True)))
+    """A focus is dropped or left behind, and its power stops working. If it is struck instead, it
+    has half its points as defence and as boxes."""
+    after = _with_focus(who, power, lost=True) if damage is None else _struck(who, power, damage)
+    return clock.tidied(scene.having(after))
 
 
 @rule(title="Snatch a focus")

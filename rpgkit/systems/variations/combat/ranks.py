@@ -4,12 +4,14 @@ from collections.abc import Sequence
 from functools import lru_cache
 from typing import Annotated
 
+from rpgkit.chance import sure
 from rpgkit.rules import (
     Between,
     Label,
     Report,
     RpgkitError,
     Ruling,
+    Turn,
     Unless,
     names,
     replacing,
@@ -22,15 +24,14 @@ from rpgkit.systems.variations.basics.abilities import (
     RECOVERY_BANDS,
     Wound,
     action_ranks,
-    recovery_pace,
 )
 from rpgkit.systems.variations.basics.terms import Period
 from rpgkit.systems.variations.character import Character
 from rpgkit.systems.variations.creation.build import AT_EASE, Stance
-from rpgkit.systems.variations.creation.entries import Condition
 from rpgkit.systems.variations.creation.purchases import Bought
-from rpgkit.systems.variations.creation.values import is_adjustment, values
+from rpgkit.systems.variations.creation.values import values
 from rpgkit.systems.variations.health import care
+from rpgkit.systems.variations.health.passing import between_turns, less_blind, pace_of
 from rpgkit.systems.variations.scene import Combat, Due, Pace, Scene
 from rpgkit.systems.variations.turns import (
     Attacker,
@@ -42,7 +43,6 @@ from rpgkit.systems.variations.turns import (
 )
 
 LAST_RANK = 10
-TURNS_A_MINUTE = 6
 
 ANY_ORDER = Ruling(
     "Anyone due on a rank may act before those ahead of them, who are taken to be waiting. An "
@@ -61,15 +61,6 @@ def without(listed: Sequence[str], name: str) -> list[str]:
 
 
 _ranks = lru_cache(maxsize=32)(action_ranks)
-_pace = lru_cache(maxsize=128)(recovery_pace)
-
-
-def pace_of(who: Character) -> Period | None:
-    """How often a character recovers Conscience, if they do."""
-    now = values(who)
-    if who.coma or now.wound.state is Wound.DEAD:
-        return None
-    return _pace(min(max(now.consciousness, -100), 0))
 
 
 def ranks_of(who: Character, combat: Combat) -> tuple[int, ...]:
@@ -93,13 +84,7 @@ def _due(scene: Scene, combat: Combat) -> list[str]:
 def _after_an_action(who: Character, used: Bought | None) -> Character:
     """A blindness shortens, the knocked back are up again, and powers take their upkeep."""
     cost = values(who).upkeep(used)
-    if values(who).suffering("blindness"):
-        left = [
-            c.changed(amount=c.amount - 1) if c.kind == "blindness" else c
-            for c in who.conditions
-            if c.kind != "blindness" or c.amount > 1
-        ]
-        who = who.changed(conditions=left)
+    who = less_blind(who, 1)
     return care.harmed(who.changed(knocked_back=0) if who.knocked_back else who, cost)
 
 
@@ -151,16 +136,15 @@ def _opening(scene: Scene, combat: Combat) -> Scene:
         waiting = [name for name in due if name not in combat.dazed]
         combat = combat.changed(waiting=waiting, dazed=[n for n in combat.dazed if n not in due])
     scene = scene.changed(combat=combat)
-    for owner in dict.fromkeys(coming.who for coming in scene.due):
-        # A perpetual power keeps its owner's ranks even when they have fallen.
-        if owner in names(scene.characters) and (
-            owner in due
-            or (
-                not values(scene[owner]).standing
-                and combat.rank in _ranks(values(scene[owner]).celerity)
-            )
-        ):
-            scene = clock.ticked(scene, actions=1, only=owner)
+    for who in scene.characters:
+        # Going flat out costs Combat only until the next action comes.
+        if who.name in due and who.stance.flat_out:
+            scene = scene.having(who.changed(stance=AT_EASE))
+        if scene.due or who.conditions:
+            # A perpetual power keeps its owner's ranks even when they have fallen.
+            now = values(who)
+            if who.name in due or (not now.standing and combat.rank in _ranks(now.celerity)):
+                scene = clock.ticked(scene, actions=1, only=who.name)
     return scene
 
 
@@ -190,28 +174,6 @@ def end_combat(scene: Scene) -> Scene:
     )
 
 
-def _faded(condition: Condition) -> Condition | None:
-    if not is_adjustment(condition):
-        return condition
-    amount = condition.amount - (1 if condition.amount > 0 else -1)
-    return condition.changed(amount=amount) if abs(condition.amount) > 1 else None
-
-
-def _between_turns(who: Character, turn: int) -> Character:
-    """The free recovery, Regeneration, the toll of a coma, and the fading of adjustments."""
-    if not (who.consciousness_lost or who.boxes or who.conditions or who.coma) or dead(who):
-        return who
-    now, pace = values(who), pace_of(who)
-    if pace and (pace is not Period.MINUTE or turn % TURNS_A_MINUTE == 0):
-        who = care.mended(who, max(now.vitality, 0))
-    who = care.regenerating(who)
-    if who.coma and not who.stabilised and not now.levels("regeneration"):
-        who = who.changed(vitality_lost=who.vitality_lost + 1)
-    if who.conditions:
-        who = who.changed(conditions=list(filter(None, map(_faded, who.conditions))))
-    return who
-
-
 def _close_rank(scene: Scene) -> Scene:
     """Unused actions are lost, those who rested recover, and the next rank opens."""
     present = names(scene.characters)
@@ -225,7 +187,7 @@ def _close_rank(scene: Scene) -> Scene:
     emptied = {field: () for field in passing if getattr(combat, field)}
     combat = combat.changed(rank=combat.rank % LAST_RANK + 1, **emptied)
     if combat.rank == 1:
-        scene = scene.having(*(_between_turns(who, combat.turn + 1) for who in scene.characters))
+        scene = scene.having(*(between_turns(who, combat.turn + 1) for who in scene.characters))
         fading = [
             w for w in scene.characters if values(w).wound.state is Wound.CRITICAL and not w.coma
         ]
@@ -242,16 +204,23 @@ def _ready(scene: Scene) -> list[Due]:
 
 
 @rule(title="Next rank", rulings=[ANY_ORDER, RECOVERY_BANDS, care.CURRENT_VITALITY])
-def next_rank(scene: Scene) -> Scene:
+def next_rank(scene: Scene) -> Turn[Scene] | Scene:
     """Go on to the next rank on which someone acts. After rank 10, everyone recovers for free,
     adjustments fade by a point, and a coma takes a point of Vitality."""
     if scene.last_blow:
         scene = scene.changed(last_blow=None)
-    ready = len(_ready(scene))
+    ready, before = len(_ready(scene)), require_combat(scene)
     for _ in range(LAST_RANK):
         scene = _close_rank(scene)
         if require_combat(scene).waiting or len(_ready(scene)) > ready:
             break
+    after = require_combat(scene)
+    owing = [name for name in before.fading if name in after.fading]
+    if owing and after.turn > before.turn:
+        question = translate(
+            "{name} has not rolled against a coma this turn. Waive the roll?", name=owing[0]
+        )
+        return Turn(sure(None), lambda _: scene, confirm=question)
     return scene
 
 

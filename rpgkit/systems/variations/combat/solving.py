@@ -10,7 +10,12 @@ from functools import lru_cache, partial
 from typing import NamedTuple
 
 from rpgkit.chance import Chance, sure, together
-from rpgkit.systems.variations.basics.abilities import FULL_TRACK, action_ranks, wound_state
+from rpgkit.systems.variations.basics.abilities import (
+    FULL_TRACK,
+    TURNS_A_MINUTE,
+    action_ranks,
+    wound_state,
+)
 from rpgkit.systems.variations.character import Character
 from rpgkit.systems.variations.combat import blows, guards
 from rpgkit.systems.variations.combat.choices import Choice
@@ -42,6 +47,7 @@ class Event(NamedTuple):
     side: int
     blow: Exchange | None = None
     cost: int = 0
+    on_the_minute: bool = False
 
 
 class End(NamedTuple):
@@ -87,7 +93,8 @@ def events_of(
             if cost:
                 yield Event(moment + 2 * slower + 1, side, cost=cost)
         if second % 10 == 0:
-            yield Event(moment + MOMENTS - 1, side)
+            turn = second // 10 + 1
+            yield Event(moment + MOMENTS - 1, side, on_the_minute=turn % TURNS_A_MINUTE == 0)
 
 
 def _hurt(body: Body, health: Health, lost: int, boxes: int = 0, broken: bool = False) -> Health:
@@ -98,8 +105,10 @@ def _hurt(body: Body, health: Health, lost: int, boxes: int = 0, broken: bool = 
 
 
 @lru_cache(maxsize=4096)
-def _recovered(body: Body, health: Health) -> Health:
-    healed = care.regenerated(health.boxes, body.vitality, body.celerity, body.regeneration)
+def _recovered(body: Body, health: Health, on_the_minute: bool) -> Health:
+    healed = care.regenerated(
+        health.boxes, body.vitality, body.celerity, body.regeneration, on_the_minute
+    )
     track = care.cleared(health.boxes, health.growth_boxes, healed)
     return Health(max(health.lost - max(body.vitality, 0), 0), *track, health.barrier)
 
@@ -137,9 +146,11 @@ def course(bodies: Sequence[Body], start: Pair, events: Sequence[Event]) -> Chan
         if DOWN in state:
             return sure(End(since, tuple(side for side in (0, 1) if state[side] == DOWN)))
         pair = list(state)
-        for position, (moment, side, _, cost) in enumerate(quiet, 1):
+        for position, (moment, side, _, cost, minute) in enumerate(quiet, 1):
             body = bodies[side]
-            pair[side] = _hurt(body, pair[side], cost) if cost else _recovered(body, pair[side])
+            pair[side] = (
+                _hurt(body, pair[side], cost) if cost else _recovered(body, pair[side], minute)
+            )
             if DOWN in pair and not any(later.moment == moment for later in quiet[position:]):
                 return sure(End(moment, tuple(side for side in (0, 1) if pair[side] == DOWN)))
         return exchange((pair[0], pair[1]), landing) if landing else sure(_NEVER)

@@ -6,7 +6,7 @@ from typing import Any, NamedTuple
 from rpgkit.chance import Chance, Roll
 from rpgkit.rules import Reminder, RpgkitError, Ruling, Turn, names, thrown, translate
 from rpgkit.systems.variations import clock
-from rpgkit.systems.variations.basics.resolution import roll_under
+from rpgkit.systems.variations.basics.resolution import check, roll_under
 from rpgkit.systems.variations.basics.terms import Aim, Duration, FrameworkKind, Reach
 from rpgkit.systems.variations.character import Character
 from rpgkit.systems.variations.combat import guards, ranks, weapons
@@ -205,6 +205,14 @@ def reminders_of(item: Bought | None) -> list[Reminder]:
     return [Reminder(text) for text in item.calls] if item else []
 
 
+def roll_first(who: Character, item: Bought | None) -> list[Reminder]:
+    """For an unreliable power, in a move that has no roll of its own for it."""
+    if not item or (target := weapons.works_on(who, item)) is None:
+        return []
+    text = translate("{name} is unreliable: roll {target} or less.", name=item.title, target=target)
+    return [Reminder(text, check.invite(target=target))]
+
+
 def using(
     scene: Scene,
     who: Character,
@@ -237,8 +245,10 @@ def using(
         if not landed(roll.outcome):
             return after
         after = going_on(after, who.name, item, aim)
-        return (
-            after.expecting(*on_contact(scene, scene[aim.target], who.name)) if touches else after
+        if not touches:
+            return after
+        return after.expecting(
+            *on_contact(scene, scene[aim.target], who.name), *on_contact(scene, who, aim.target)
         )
 
     if cost := values(who).upkeep(item):

@@ -87,6 +87,8 @@ class Build(rules.Character):
     located: Annotated[tuple[str, ...], Refers("characters"), Label("Has located"), Private()] = ()
     convalescence: Annotated[Convalescence, Unlisted()] = Convalescence()
     critical_turns: Annotated[int, Between(0, 10**6), Unlisted()] = 0
+    hostile: Annotated[bool, Label("Opposition")] = False
+    last_wound: Annotated[Boxes, Unlisted()] = 0
 
     @cached_property
     def worked_out(self) -> dict[str, Any]:

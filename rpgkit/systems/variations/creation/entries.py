@@ -187,6 +187,17 @@ class Power(Record):
     granted_by: Annotated[
         str, Refers("characters", essential=True), Guide(lambda power: bool(power.granted_by))
     ] = ""
+    own_subject: Annotated[
+        Subject | None,
+        Label("The user's own value"),
+        Guide(
+            lambda power: power.kind in ("two_way_boost", "two_way_drain"),
+            lambda: {None: "–"} | {s: s.label for s in SUBJECTS["values"]},
+        ),
+    ] = None
+    focus_boxes: Annotated[
+        Count, Label("Damage to its focus"), Guide(lambda power: power.focus_boxes > 0)
+    ] = 0
 
     @property
     def key(self) -> str:
@@ -281,7 +292,8 @@ class Condition(Record):
     """What a power left on its victim.
 
     `amount` is the points adjusted, the actions of blindness, the boxes of a paralysis, the
-    excess of a psychic force, or the points of a transformation that is under way.
+    excess of a psychic force, or the points of a transformation that is under way. `nature` is
+    what bonds are made of. `seconds` and `actions` are the age of a psychic hold.
     """
 
     kind: Annotated[PowerKind, Label("Power"), Guide(choices=lambda: by_label(PowerKind))] = (
@@ -298,3 +310,6 @@ class Condition(Record):
     open_to: Annotated[tuple[str, ...], Unlisted()] = ()
     senses: Annotated[tuple[Sense, ...], Unlisted()] = ()
     groups: Annotated[tuple[Sense, ...], Unlisted()] = ()
+    nature: Annotated[tuple[str, ...], Unlisted()] = ()
+    seconds: Annotated[int, Between(0, 10**10), Unlisted()] = 0
+    actions: Annotated[int, Between(0, 1), Unlisted()] = 0

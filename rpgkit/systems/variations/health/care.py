@@ -4,35 +4,43 @@ from collections.abc import Iterator
 from fractions import Fraction
 from typing import Annotated
 
-from rpgkit.chance import Roll, die, sure
-from rpgkit.rules import Between, Label, Report, RpgkitError, Ruling, Turn, Unless, rule, translate
+from rpgkit.rules import (
+    Between,
+    Label,
+    Reminder,
+    Report,
+    RpgkitError,
+    Ruling,
+    Turn,
+    rule,
+    translate,
+)
 from rpgkit.systems.variations import clock
 from rpgkit.systems.variations.basics.abilities import (
+    DAY,
     FULL_TRACK,
+    SECONDS,
+    TURN,
     Boxes,
     Wound,
     healing_pace,
     quicker,
     wound_state,
 )
-from rpgkit.systems.variations.basics.resolution import Adjustment, Amount, Effect, roll_under
+from rpgkit.systems.variations.basics.resolution import Amount
 from rpgkit.systems.variations.basics.terms import Duration, Hazard, Period
 from rpgkit.systems.variations.character import Character
 from rpgkit.systems.variations.creation.build import Convalescence
 from rpgkit.systems.variations.creation.purchases import bought, with_power
 from rpgkit.systems.variations.creation.values import Values, is_adjustment, values
 from rpgkit.systems.variations.scene import Scene
-from rpgkit.systems.variations.turns import Living, Standing, paralysed
+from rpgkit.systems.variations.turns import Living, undiced
 
 # Growth's own boxes come after this many.
 BEFORE_GROWTH = 5
 _SLIGHT = 2
-_TURN = 10
 _AFRESH = Convalescence()
-_DAY = 86_400
-_SECONDS = dict(
-    zip(Period, (1, 5, 10, 60, 3600, _DAY, 7 * _DAY, 30 * _DAY, 90 * _DAY), strict=False)
-)
+DEADLY_WOUND = 5
 
 CURRENT_VITALITY = Ruling("Death comes at 10 boxes plus the Vitality that a coma has left.")
 CALENDAR = Ruling(
@@ -64,6 +72,7 @@ def harmed(who: Character, lost: int, boxes: int = 0) -> Character:
             treated=False,
             stabilised=False,
             convalescence=_AFRESH,
+            last_wound=boxes if boxes >= DEADLY_WOUND else 0,
         )
     elif lost:
         who = who.changed(consciousness_lost=who.consciousness_lost + lost)
@@ -93,7 +102,10 @@ def having_hurt(scene: Scene, who: Character, lost: int, boxes: int) -> Scene:
 
 
 def mended(who: Character, regained: int = 0, boxes: int = 0) -> Character:
-    """At normal size Growth's boxes take no healing, and go once the wound is slight."""
+    """At normal size Growth's boxes take no healing, and go once the wound is slight. Nothing
+    mends the dead."""
+    if values(who).wound.state is Wound.DEAD:
+        return who
     lost = max(who.consciousness_lost - regained, 0)
     if not boxes and not who.coma and not who.stabilised:
         return who if lost == who.consciousness_lost else who.changed(consciousness_lost=lost)
@@ -110,31 +122,49 @@ def mended(who: Character, regained: int = 0, boxes: int = 0) -> Character:
         coma=who.coma and critical,
         stabilised=who.stabilised and critical,
         critical_turns=who.critical_turns if critical else 0,
+        last_wound=0,
     )
 
 
-def regenerating(who: Character) -> Character:
+def regenerating(who: Character, on_the_minute: bool) -> Character:
     """One turn of Regeneration. A critical wound first waits, then closes a box at a time."""
     now = values(who)
     level = min(now.levels("regeneration"), 20)
     if not level:
         return who
     if now.wound.state is not Wound.CRITICAL:
-        return mended(who, boxes=regenerated(now.boxes, now.vitality, now.celerity, level))
-    healing = _TURN * (who.critical_turns + 1) - _SECONDS[quicker(Period.WEEK, level)]
+        healed = regenerated(now.boxes, now.vitality, now.celerity, level, on_the_minute)
+        return _undrained(mended(who, boxes=healed), healed - who.boxes - who.growth_boxes)
+    healing = TURN * (who.critical_turns + 1) - SECONDS[quicker(Period.WEEK, level)]
     pace, boxes = quicker(Period.DAY, level), 0
     if healing > 0 and pace is Period.ACTION:
         boxes = min(max(now.celerity, 0), 10)
     elif healing > 0:
-        boxes = healing // _SECONDS[pace] - max(healing - _TURN, 0) // _SECONDS[pace]
+        boxes = healing // SECONDS[pace] - max(healing - TURN, 0) // SECONDS[pace]
     who = who.changed(critical_turns=who.critical_turns + 1)
     return mended(who, boxes=min(boxes, now.boxes - FULL_TRACK + 1))
 
 
-def regenerated(boxes: int, vitality: int, celerity: int, regeneration: int) -> int:
+def _undrained(who: Character, boxes: int) -> Character:
+    """What Regeneration has to spare gives back the boxes that a drain took."""
+    for drain in who.conditions:
+        if boxes > 0 > drain.amount and drain.subject == "boxes":
+            left = drain.changed(amount=min(drain.amount + boxes, 0))
+            boxes += drain.amount
+            kept = [
+                left if c is drain else c for c in who.conditions if c is not drain or left.amount
+            ]
+            who = who.changed(conditions=kept)
+    return who
+
+
+def regenerated(
+    boxes: int, vitality: int, celerity: int, regeneration: int, on_the_minute: bool
+) -> int:
     """The boxes that Regeneration clears in one turn."""
     pace = healing_pace(wound_state(boxes, vitality).state, regeneration=min(regeneration, 20))
     times = {Period.SECOND: 10, Period.ACTION: min(celerity, 10), Period.TURN: 1}
+    times[Period.MINUTE] = 1 if on_the_minute else 0
     return max(vitality, 0) * times.get(pace, 0) if pace else 0
 
 
@@ -155,50 +185,22 @@ def wound(
     return having_hurt(scene, who, lost, boxes)
 
 
-@rule(title="Give first aid")
-def give_first_aid(
-    scene: Scene,
-    who: Annotated[Standing, Unless(paralysed)],
-    patient: Living,
-    modifier: Adjustment = 0,
-) -> Turn[Scene]:
-    """Within the hour, and once only, a Medicine roll clears 1D2 boxes of a wound no worse than
-    serious. For a patient in a critical state, it stops the loss of Vitality."""
-    now, state = values(who), values(patient).wound.state
-    if "medicine" not in now.rolls:
-        raise RpgkitError("{name} does not have the Medicine skill.", name=who.name)
-    critical = state is Wound.CRITICAL
-    if not critical and (patient.treated or state in (Wound.UNHURT, Wound.VERY_SERIOUS)):
-        raise RpgkitError("First aid can do nothing more for {name}.", name=patient.name)
-    healed = sure(Effect(True)) if critical else die(2).map(lambda boxes: Effect(True, boxes))
-    roll = roll_under(now.rolls["medicine"][1] + now.general_modifier + modifier)
-
-    def apply(result: Roll[Effect]) -> Scene:
-        if critical:
-            return scene.having(patient.changed(stabilised=result.outcome.success))
-        return scene.having(mended(patient, boxes=result.outcome.amount).changed(treated=True))
-
-    return Turn(roll.then(lambda r: healed if r.success else sure(Effect(False))), apply)
-
-
 def _next_healing(now: Values, resting: bool, cared_for: bool) -> tuple[Fraction, int] | None:
     """The seconds until boxes next heal, and how many."""
     regeneration, state = min(now.levels("regeneration"), 20), now.wound.state
     recovery = max(now.vitality + now.who.vitality_lost, 1)
     if state is not Wound.CRITICAL:
         pace = healing_pace(state, resting, cared_for, regeneration)
-        return (Fraction(_SECONDS[pace]), recovery) if pace else None
+        return (Fraction(SECONDS[pace]), recovery) if pace else None
     if regeneration:
         over = now.boxes - FULL_TRACK + 1
-        week, day = (
-            _SECONDS[quicker(period, regeneration)] for period in (Period.WEEK, Period.DAY)
-        )
+        week, day = (SECONDS[quicker(period, regeneration)] for period in (Period.WEEK, Period.DAY))
         return Fraction(week + day * over), over
     if not (resting and cared_for):
         return None
     if now.who.convalescence.stable or not (now.who.vitality_lost or now.boxes > FULL_TRACK):
-        return Fraction(_SECONDS[Period.MONTH]), recovery
-    return Fraction(10 * now.who.vitality_lost * _DAY, recovery), now.boxes - FULL_TRACK
+        return Fraction(SECONDS[Period.MONTH]), recovery
+    return Fraction(10 * now.who.vitality_lost * DAY, recovery), now.boxes - FULL_TRACK
 
 
 def _healing(
@@ -207,8 +209,8 @@ def _healing(
     """Each stage of healing, with its day. The first makes a critical patient stable."""
     days = Fraction(0)
     while who.boxes and (step := _next_healing(values(who), resting, cared_for)):
-        days += step[0] / _DAY
-        who = _revived(who, step[0] // _DAY)
+        days += step[0] / DAY
+        who = _revived(who, step[0] // DAY)
         who = mended(who, boxes=step[1]).changed(convalescence=Convalescence(stable=True))
         yield days, who
 
@@ -225,6 +227,11 @@ def boxes_filled(who: Character) -> int:
     return values(who).boxes + min(who.growth_boxes, values(who).altered("extra_boxes"))
 
 
+def boxes_to_kill(who: Character) -> int:
+    now = values(who)
+    return FULL_TRACK + max(now.vitality, 0) + now.altered("extra_boxes") - boxes_filled(who)
+
+
 Cared = Annotated[bool, Label("Under medical care")]
 
 
@@ -238,7 +245,8 @@ def healing_time(who: Character, resting: bool = True, cared_for: Cared = True) 
 
 
 DAILY_CARE = Ruling(
-    "Medical care keeps a patient in a coma alive, with no daily roll. Without it, they die."
+    "Medical care keeps a patient in a coma alive, and the game master calls for its daily roll. "
+    "Without care, they die."
 )
 
 
@@ -249,21 +257,30 @@ def rest(
     days: Annotated[int, Between(0, 36_500, usual=(0, 30))] = 1,
     resting: bool = True,
     cared_for: Cared = True,
-) -> Scene:
+) -> Turn[Scene] | Scene:
     """Out of combat, Conscience comes back in seconds, and adjustments and blindness wear off.
     Wounds heal at their own pace. After a day, charges and worn or jammed powers are restored."""
     if scene.combat and who.name not in scene.combat.outside:
         raise RpgkitError("End the combat first.")
     kept = [c for c in who.conditions if not is_adjustment(c) and c.kind != "blindness"]
-    who = who.changed(conditions=kept, consciousness_lost=0, stance={}, knocked_back=0)
+    who = who.changed(
+        conditions=kept, consciousness_lost=0, stance={}, knocked_back=0, last_wound=0
+    )
     now = values(who)
     if days and who.coma and not cared_for and not now.levels("regeneration"):
         return scene.having(who.changed(vitality_lost=who.vitality_lost + max(now.vitality, 0)))
+    reminders = []
+    if days and who.coma and not who.convalescence.stable and not now.levels("regeneration"):
+        text = translate(
+            "Until {name} is stable, a failed daily Medicine roll kills.", name=who.name
+        )
+        reminders.append(Reminder(text, wound.invite(who=who.name, boxes=boxes_to_kill(who))))
     who = _convalescing(who, days, resting, cared_for)
     if days:
         powers = [p.changed(used=0, wear=0, jammed=False) for p in who.powers]
         who = who.changed(powers=powers, treated=who.treated or who.boxes > 0)
-    return clock.ticked(scene.having(who), days * _DAY, actions=days, only=who.name)
+    after = clock.ticked(scene.having(who), days * DAY, actions=days, only=who.name)
+    return undiced(after, reminders=reminders)
 
 
 def _convalescing(who: Character, days: int, resting: bool, cared_for: bool) -> Character:

@@ -1,6 +1,7 @@
 """Aiming a power that leaves something on its target, and getting rid of it."""
 
 from collections.abc import Iterator, Sequence
+from dataclasses import replace
 from functools import partial, reduce
 from operator import add
 from typing import Annotated, Any
@@ -44,12 +45,18 @@ from rpgkit.systems.variations.health import care
 from rpgkit.systems.variations.lists import measures
 from rpgkit.systems.variations.powers import effects
 from rpgkit.systems.variations.powers.effects import Change, Depth
+from rpgkit.systems.variations.powers.holds import HOLDS
 from rpgkit.systems.variations.scene import Scene
-from rpgkit.systems.variations.turns import Anyone, Attacker
+from rpgkit.systems.variations.turns import Anyone, Attacker, dead
 
-HOLDS = ("compulsion", "inquisition", "transmission")
-
-TWO_WAY = Ruling("A two-way adjustment gives to, or takes from, the same value of its user.")
+TWO_WAY = Ruling(
+    "A two-way adjustment that names no second value gives to, or takes from, the same value of "
+    "its user."
+)
+SAME_BONDS = Ruling(
+    "Bonds are of one nature, and merge, if their powers share a tag or a name. Those with neither "
+    "merge if they have the same maker."
+)
 HEALING = Ruling(
     "Points of a positive adjustment that heal Conscience or wounds do not count toward its "
     "ceiling."
@@ -64,10 +71,21 @@ def _afflictions_of(who: Character) -> dict[str, str]:
     return {key: power_title(item.power) for key, item in bought(who).items() if afflicts(item)}
 
 
+def _nature(item: Bought) -> tuple[str, ...]:
+    words = (*item.power.tags, item.power.name) if item.power.kind == "paralysis" else ()
+    return tuple(word.casefold() for word in words if word)
+
+
 def _earlier(target: Character, who: Character, item: Bought) -> Condition | None:
-    """What the same power of the same attacker has already left on the target."""
-    alike = (who.name, item.power.kind, item.power.about)
-    return next((c for c in target.conditions if (c.source, c.kind, c.subject) == alike), None)
+    """What the same attacker's power has already left on the target, or bonds of its nature."""
+    alike, nature = (who.name, item.power.kind, item.power.about), set(_nature(item))
+    for condition in target.conditions:
+        if nature and condition.nature:
+            if nature.intersection(condition.nature):
+                return condition
+        elif (condition.source, condition.kind, condition.subject) == alike:
+            return condition
+    return None
 
 
 def _raised(item: Bought) -> int:
@@ -173,6 +191,7 @@ def _left_by(who: Character, item: Bought, amount: int) -> Condition:
         open_to=item.power.open_to if item.find("permeable") else (),
         senses=tuple(lost),
         groups=tuple(groups),
+        nature=_nature(item),
     )
 
 
@@ -204,12 +223,15 @@ def _adjusted(target: Character, who: Character, item: Bought, points: int) -> C
 
 def _afflicted(scene: Scene, who: Character, item: Bought, name: str, effect: Effect) -> Scene:
     kind, target = item.power.kind, scene[name]
+    if dead(target):
+        return scene
     if item.power.spec.family is Family.ADJUSTMENT:
         points = effect.amount if kind.endswith("boost") else -effect.amount
         scene = scene.having(_adjusted(target, who, item, points))
         if not kind.startswith("two_way"):
             return scene
-        user = scene[who.name]
+        user, own = scene[who.name], item.power.own_subject or item.power.about
+        item = replace(item, power=item.power.changed(subject=own))
         gained = _earlier(user, who, item)
         ceiling = best_roll(values(who).level(item)) + _raised(item)
         room = max(ceiling - (gained.amount if gained else 0), 0)
@@ -260,7 +282,14 @@ def landing(
     return usage.Landing(_defence(victim, item).then(dice), affect)
 
 
-def _calls(item: Bought, victim: Character) -> Iterator[Reminder]:
+def _calls(who: Character, item: Bought, victim: Character) -> Iterator[Reminder]:
+    if item.power.kind == "paralysis":
+        if values(victim).running("barrier"):
+            yield Reminder(translate("You decide whether the Barrier stops these bonds."))
+        if values(victim).suffering("paralysis") and not _earlier(victim, who, item):
+            yield Reminder(
+                translate("These bonds stay apart from the others, unless they share a tag.")
+            )
     if item.power.kind in HOLDS and item.effect("veil")["shows"] >= 0:
         yield Reminder(
             translate("If it fails, or once it ends, {name} knows who did it.", name=victim.name)
@@ -273,7 +302,7 @@ def _calls(item: Bought, victim: Character) -> Iterator[Reminder]:
 
 @rule(
     title="Use a power on someone",
-    rulings=[effects.WHOLE_STEPS, TWO_WAY, HEALING, weapons.PHASES, weapons.WOUNDS],
+    rulings=[effects.WHOLE_STEPS, TWO_WAY, SAME_BONDS, HEALING, weapons.PHASES, weapons.WOUNDS],
     upfront=["depth", "distance"],
 )
 def use_power(
@@ -312,5 +341,5 @@ def use_power(
         landing(who, item, victim, aim, how, level),
         weapons.stance_after(item, None, to_dodge),
         translate("Its effect is {dice}.", dice=dice_text(level)),
-        _calls(item, victim),
+        [*_calls(who, item, victim), *actions.sharing(ranks)],
     )

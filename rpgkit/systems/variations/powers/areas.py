@@ -128,4 +128,5 @@ def strike_many(
         coming = [due.changed(target=target.name) for target in targets]
     aim = Aiming(targets[0].name, distance)
     after = usage.paid(scene.having(who), who.name, item, aim, weapons.stance_after(item))
-    return undiced(after.expecting(*coming), note, usage.reminders_of(item))
+    burning = usage.roll_first(who, item) if "burns_out" in item.kinds else []
+    return undiced(after.expecting(*coming), note, [*usage.reminders_of(item), *burning])

@@ -3,7 +3,7 @@
 from typing import Annotated
 
 from rpgkit.chance import Roll, sure
-from rpgkit.rules import Among, RpgkitError, Turn, rule
+from rpgkit.rules import Among, Reminder, RpgkitError, Ruling, Starts, Turn, names, rule, translate
 from rpgkit.systems.variations.basics.resolution import Adjustment, Result, nearest, roll_under
 from rpgkit.systems.variations.basics.terms import Characteristic
 from rpgkit.systems.variations.character import Character
@@ -16,33 +16,64 @@ from rpgkit.systems.variations.creation.purchases import bought, with_power
 from rpgkit.systems.variations.creation.values import values
 from rpgkit.systems.variations.health import care
 from rpgkit.systems.variations.powers import effects
-from rpgkit.systems.variations.powers.afflictions import HOLDS, replacing_condition
+from rpgkit.systems.variations.powers.afflictions import replacing_condition
 from rpgkit.systems.variations.powers.effects import Effort, Struggle
+from rpgkit.systems.variations.powers.holds import holds_on, next_step, roll_is_due
 from rpgkit.systems.variations.scene import Scene
 from rpgkit.systems.variations.turns import Actor, Living
 
 
-def holds_on(who: Character) -> list[Condition]:
-    return [condition for condition in who.conditions if condition.kind in HOLDS]
+def _kept_on(scene: Scene, who: Character) -> bool:
+    """Whether the power behind the hold is still switched on."""
+    hold = _hold_to_resist(scene, who)
+    present = hold and hold.source in names(scene.characters)
+    return bool(hold and present and values(scene[hold.source]).running(hold.kind))
 
 
-@rule(title="Resist a psychic hold", rulings=[effects.FIRST_TRY])
+def rolls_due(scene: Scene, who: Character) -> list[Condition]:
+    """The holds against which a roll is due."""
+    fighting = bool(scene.combat and who.name not in scene.combat.outside)
+    return [hold for hold in holds_on(who) if roll_is_due(hold, fighting)]
+
+
+def _hold_to_resist(scene: Scene, who: Character) -> Condition | None:
+    return next(iter(rolls_due(scene, who) or holds_on(who)), None)
+
+
+@rule(
+    title="Resist a psychic hold",
+    rulings=[
+        effects.FIRST_TRY,
+        Ruling("Against Inquisition and Transmission, the first roll comes with the next action."),
+    ],
+)
 def resist(
-    scene: Scene, who: Living, maintained: effects.Maintained = False, modifier: Adjustment = 0
+    scene: Scene,
+    who: Living,
+    maintained: Annotated[effects.Maintained, Starts(_kept_on)] = False,
+    modifier: Adjustment = 0,
 ) -> Turn[Scene]:
-    """At each step of time the victim rolls to end the oldest psychic hold on them. It takes no
-    action."""
-    if not holds_on(who):
+    """At each step of time the victim rolls to end a psychic hold on them, the oldest first. It
+    takes no action."""
+    hold = _hold_to_resist(scene, who)
+    if not hold:
         raise RpgkitError("No psychic force holds {name}.", name=who.name)
-    hold = holds_on(who)[0]
     will = Characteristic.VITALITY if "physical" in hold.modifiers else Characteristic.EGO
 
     def apply(roll: Roll[Result]) -> Scene:
-        still = None if roll.outcome.success else hold.changed(tries=hold.tries + 1)
+        still = None if roll.outcome.success else hold.changed(tries=min(hold.tries + 1, 1000))
         return scene.having(replacing_condition(who, hold, still))
 
+    reminders = []
+    if not rolls_due(scene, who) and (step := next_step(hold)):
+        text = translate("No roll is due yet. The next step of time is: {step}.", step=step.label)
+        reminders.append(Reminder(text))
+    if hold.kind == "compulsion" and who.handicaps:
+        text = translate("An order that goes against a handicap allows one more roll, at 0 to +2.")
+        reminders.append(Reminder(text))
     target = actions.roll_target(who, will.value) + modifier
-    return Turn(effects.shake_off(target, max(hold.amount, 0), hold.tries, maintained), apply)
+    chance = effects.shake_off(target, max(hold.amount, 0), hold.tries, maintained)
+    return Turn(chance, apply, reminders=reminders)
 
 
 @rule(title="Break free of a paralysis")
@@ -94,7 +125,7 @@ def _endings(who: Character) -> dict[int, str]:
 
 @rule(title="End an effect")
 def release(
-    scene: Scene, who: Character, effect: Annotated[int, Among(lambda who: _endings(who))]
+    scene: Scene, who: Living, effect: Annotated[int, Among(lambda who: _endings(who))]
 ) -> Scene:
     """An attacker lets go of a mind, or the agreed way to undo a transformation comes about."""
     return scene.having(replacing_condition(who, who.conditions[effect - 1], None))

@@ -2,7 +2,18 @@
 
 from typing import Annotated
 
-from rpgkit.rules import Among, Between, Label, RpgkitError, Ruling, Turn, names, rule
+from rpgkit.rules import (
+    Among,
+    Between,
+    Label,
+    Reminder,
+    RpgkitError,
+    Ruling,
+    Turn,
+    names,
+    rule,
+    translate,
+)
 from rpgkit.systems.variations.basics.terms import Family
 from rpgkit.systems.variations.character import Character
 from rpgkit.systems.variations.combat import ranks, usage, weapons
@@ -54,7 +65,7 @@ def lend(
     power: Annotated[str, Among(lambda who: lendable(who))],
     target: Other,
     distance: Distance = 0,
-) -> Scene:
+) -> Turn[Scene] | Scene:
     """Someone willing gets a power, and concentrates on it. Its owner must touch them and goes
     without it, unless its modifiers say otherwise."""
     item, other = bought(who)[power], scene[target]
@@ -72,7 +83,15 @@ def lend(
         raise RpgkitError("{distance} m is out of reach.", distance=distance)
     if not grant["keeps"] and not item.find("area"):
         who = with_power(who, power, lent=True)
-    return scene.having(who, other.changed(powers=[*other.powers, loan]))
+    reminders = []
+    if item.power.kind == "defence" and _covers(item):
+        text = translate(
+            "It also weakens attacks from inside, and slows a captive by {metres} m, down to 1.",
+            metres=max(item.power.level, item.power.reinforced),
+        )
+        reminders.append(Reminder(text))
+    after = scene.having(who, other.changed(powers=[*other.powers, loan]))
+    return undiced(after, reminders=reminders)
 
 
 @rule(title="Take back what was lent")
@@ -139,4 +158,4 @@ def summon(
         after = after.changed(
             combat=after.combat.changed(dazed=[*after.combat.dazed, *names(called)])
         )
-    return undiced(after, reminders=usage.reminders_of(item))
+    return undiced(after, reminders=[*usage.reminders_of(item), *usage.roll_first(who, item)])

@@ -1,6 +1,7 @@
 """Getting about, and moving other things. There is no map, so distances are given."""
 
 from collections import Counter
+from collections.abc import Iterator
 from fractions import Fraction
 from math import ceil
 from typing import Annotated, NamedTuple
@@ -99,6 +100,29 @@ def _note(how: Counter[str], metres: int) -> str:
     )
 
 
+def _conditions(way: str, metres: int, speed: Speed) -> Iterator[str]:
+    """What a way of moving leaves to the game master, as there is no map."""
+    if way == "gliding":
+        yield translate("A glider sinks a metre on each action, and gains speed only by diving.")
+    elif way == "swinging":
+        yield translate("You say how much of this speed the surroundings allow.")
+    elif way == "supersonic":
+        yield translate("It takes two turns to reach this speed, and two to stop.")
+    elif way == "faster_than_light":
+        yield translate("It works only in the vacuum of space.")
+    if metres <= speed.metres:
+        return
+    if way == "leaping":
+        doublings = (ceil(Fraction(metres, speed.metres)) - 1).bit_length()
+        yield translate("This leap lasts {count} actions.", count=1 + doublings)
+    if bonus := metres // 40:
+        yield translate(
+            "As an option, this speed gives +{bonus} to dodge, and −{penalty} to other rolls.",
+            bonus=bonus,
+            penalty=2 * bonus,
+        )
+
+
 def _leaving_foci(who: Character) -> tuple[Character, int]:
     """A fixed focus stays behind. A bulky one comes along, at a penalty."""
     held = [item for item in bought(who).values() if not item.power.focus_lost]
@@ -130,6 +154,7 @@ def travel(
         after = usage.paid(
             scene.having(usage.ready(scene, who, item)), who.name, item, Aiming(""), AT_EASE
         )
+        reminders += usage.roll_first(who, item)
         return undiced(after, translate("{load} kg can come along.", load=load), reminders)
     if item and how["cruise"] and scene.combat:
         raise RpgkitError("{name} cannot be used in combat.", name=item.title)
@@ -140,6 +165,7 @@ def travel(
     if how["jumps"]:
         _require_passage(item, how, scene[into] if into else None, unseen)
         stance = stance if stance.flat_out or bulk else _disoriented(who, metres)
+    reminders += map(Reminder, _conditions(way, metres, speed))
     if how["jumps"] and unseen:
         text = translate("With under five minutes to study the place, roll first.")
         reminders.append(
@@ -195,7 +221,8 @@ def move_mass(
     note = translate(
         "It moves {metres} m an action.", metres=measures.telekinesis_speed(strength, needed)
     )
+    reminders = [*usage.reminders_of(item), *usage.roll_first(who, item)]
     if not delicate:
-        return undiced(after, note)
+        return undiced(after, note, reminders)
     roll = actions.roll_target(who, "discernment") + measures.range_penalty(distance)
-    return Turn(roll_under(roll), lambda _: after, note)
+    return Turn(roll_under(roll), lambda _: after, note, reminders=reminders)

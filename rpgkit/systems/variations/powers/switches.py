@@ -8,7 +8,7 @@ from rpgkit.systems.variations import clock
 from rpgkit.systems.variations.basics.resolution import check
 from rpgkit.systems.variations.basics.terms import Duration
 from rpgkit.systems.variations.character import Character
-from rpgkit.systems.variations.combat import usage, weapons
+from rpgkit.systems.variations.combat import ranks, usage, weapons
 from rpgkit.systems.variations.creation.ledger import power_title
 from rpgkit.systems.variations.creation.purchases import Bought, bought, with_power
 from rpgkit.systems.variations.health import care
@@ -48,8 +48,9 @@ def _started(scene: Scene, name: str, group: Sequence[Bought]) -> Scene:
 
 
 SWITCHING = Ruling(
-    "Switching a power takes no action. In combat, Intangibility comes on only while its owner has "
-    "an action to spend, so whoever turns solid to attack stays solid until their next."
+    "Switching a power takes no action, but a costume change takes half. In combat, Intangibility "
+    "comes on only while its owner has an action to spend, so whoever turns solid to attack stays "
+    "solid until their next."
 )
 
 
@@ -67,7 +68,8 @@ def switch_power(
             who = with_power(who, linked.key, active=False)
         return clock.tidied(scene.having(care.harmed(who, 0)))
     refuse(down(scene, who))
-    if any(linked.power.kind == "intangibility" for linked in group):
+    takes_time = scene.combat and item.effect("gate")["half_action"]
+    if takes_time or any(linked.power.kind == "intangibility" for linked in group):
         refuse(no_action(scene, who))
     for linked in group:
         who = usage.ready(scene, who, linked)
@@ -78,7 +80,8 @@ def switch_power(
         if not works and item.find("jams"):
             after = after.having(with_power(after[name], power, jammed=True))
         owed = (due for linked in group for due in usage.backlash(who, linked, not works))
-        return after.having(care.harmed(after[name], 0)).expecting(*owed)
+        after = after.having(care.harmed(after[name], 0)).expecting(*owed)
+        return ranks.half_acted(after, name, after[name].stance) if takes_time else after
 
     works_on, reminders = weapons.works_on(who, item), usage.reminders_of(item)
     if works_on is not None and not item.rolls_against_blows:

@@ -26,7 +26,7 @@ from rpgkit.systems.variations.combat.blows import Attack, Blow
 from rpgkit.systems.variations.combat.usage import Aiming
 from rpgkit.systems.variations.creation.purchases import Bought, bought, with_power
 from rpgkit.systems.variations.creation.values import values
-from rpgkit.systems.variations.health import care
+from rpgkit.systems.variations.health import care, passing
 from rpgkit.systems.variations.powers import afflictions, effects, switches
 from rpgkit.systems.variations.scene import Coming, Due, Scene
 from rpgkit.systems.variations.turns import Living, dead, first_target
@@ -108,6 +108,10 @@ def resolve_due(scene: Scene, which: Annotated[int, Among(ready_now)]) -> Turn[S
 
     def apply(roll: Roll[Any]) -> Scene:
         after = landing.affect(rest, roll.outcome, roll.faces if thrown(roll) else ())
+        if roll.outcome.misfired:
+            after = after.expecting(*usage.backlash(who, item, failed=True))
+            if item.find("jams"):
+                after = after.having(with_power(after[who.name], item.key, jammed=True))
         if due.repeats and not dead(after[due.target]):
             after = after.expecting(again)
         elif due.what is Coming.AIMED and usage.landed(roll.outcome):
@@ -119,10 +123,13 @@ def resolve_due(scene: Scene, which: Annotated[int, Among(ready_now)]) -> Turn[S
 
 @rule(title="Let seconds pass")
 def wait(scene: Scene, seconds: Annotated[int, Between(1, 10**9)] = 60) -> Scene:
-    """Out of combat, delays and terms run on. In combat, the ranks count the seconds."""
+    """Out of combat, delays, terms and psychic holds run on. Each whole turn brings its recovery,
+    fades adjustments, and takes Vitality from an untended coma. In combat, the ranks count the
+    seconds."""
     if scene.combat:
         raise RpgkitError("End the combat first.")
-    return clock.ticked(scene, seconds, actions=1)
+    later = scene.having(*(passing.after_seconds(who, seconds) for who in scene.characters))
+    return clock.ticked(later, seconds, actions=1)
 
 
 @rule(title="Touch someone")
