@@ -36,6 +36,7 @@ from rpgkit.systems.variations.combat.actions import (
 )
 from rpgkit.systems.variations.combat.blows import attack, knockback, strength_contest
 from rpgkit.systems.variations.combat.critical import cling_on, strain
+from rpgkit.systems.variations.combat.first_aid import give_first_aid
 from rpgkit.systems.variations.combat.foci import lose_focus, retrieve, seize_focus
 from rpgkit.systems.variations.combat.guards import attack_odds
 from rpgkit.systems.variations.combat.knocks import knock_back
@@ -59,7 +60,6 @@ from rpgkit.systems.variations.creation.prices import (
 )
 from rpgkit.systems.variations.creation.purchases import power_price
 from rpgkit.systems.variations.health.care import healing_time, rest, wound
-from rpgkit.systems.variations.health.first_aid import give_first_aid
 from rpgkit.systems.variations.lists.measures import (
     ablative_roll,
     against_the_unseen,

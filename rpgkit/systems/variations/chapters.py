@@ -7,6 +7,7 @@ from rpgkit.systems.variations.combat import (
     actions,
     blows,
     critical,
+    first_aid,
     foci,
     guards,
     knocks,
@@ -15,7 +16,7 @@ from rpgkit.systems.variations.combat import (
     weapons,
 )
 from rpgkit.systems.variations.creation import prices, purchases
-from rpgkit.systems.variations.health import care, first_aid
+from rpgkit.systems.variations.health import care
 from rpgkit.systems.variations.lists import measures
 from rpgkit.systems.variations.powers import (
     afflictions,
@@ -166,7 +167,7 @@ CHAPTERS = (
             critical.cling_on,
             critical.strain,
             first_aid.give_first_aid,
-            gm_call="Waiving a roll against coma, the kit for first aid, and the carer's daily roll.",
+            gm_call="Waiving a roll against coma, the first aid kit, and the daily care.",
         ),
         Section("Recovering Conscience", ranks.recover, abilities.recovery_pace),
         Section("Healing wounds", care.rest, abilities.healing_pace, care.healing_time),

@@ -3,9 +3,9 @@
 from collections.abc import Iterator
 
 from rpgkit.rules import names
+from rpgkit.systems.variations import holds
 from rpgkit.systems.variations.character import Character
 from rpgkit.systems.variations.creation.purchases import Bought, bought, with_power
-from rpgkit.systems.variations.powers import holds
 from rpgkit.systems.variations.scene import Coming, Due, Scene
 
 

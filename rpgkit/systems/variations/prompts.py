@@ -7,9 +7,9 @@ from rpgkit.rules import Invitation, Reminder, Rule, names, translate
 from rpgkit.systems.variations.basics.abilities import Wound
 from rpgkit.systems.variations.basics.terms import Period
 from rpgkit.systems.variations.character import Character
-from rpgkit.systems.variations.combat import actions, critical, knocks, ranks, ties
+from rpgkit.systems.variations.combat import actions, critical, first_aid, knocks, ranks, ties
 from rpgkit.systems.variations.creation.values import values
-from rpgkit.systems.variations.health import care, first_aid
+from rpgkit.systems.variations.health import care
 from rpgkit.systems.variations.health.passing import pace_of
 from rpgkit.systems.variations.powers import (
     afflictions,

@@ -43,8 +43,8 @@ from rpgkit.systems.variations.creation import senses
 from rpgkit.systems.variations.creation.purchases import bought
 from rpgkit.systems.variations.creation.values import values
 from rpgkit.systems.variations.health.passing import pace_of
+from rpgkit.systems.variations.holds import HOLDS
 from rpgkit.systems.variations.powers import escapes, timers
-from rpgkit.systems.variations.powers.holds import HOLDS
 from rpgkit.systems.variations.scene import Scene
 from rpgkit.systems.variations.turns import paralysed
 

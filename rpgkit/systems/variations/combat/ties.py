@@ -20,7 +20,10 @@ def tied(scene: Scene) -> list[str]:
 
 
 class Order(NamedTuple):
+    """It names all who rolled, so that the roll is secret if one of them is hidden."""
+
     first: str
+    among: tuple[str, ...] = ()
 
 
 @rule(title="Roll off a tie")
@@ -62,6 +65,5 @@ def break_tie(scene: Scene) -> Turn[Scene]:
             )
         )
 
-    return Turn(
-        reduce(with_one_more, rivals, sure((0, ""))).map(lambda best: Order(best[1])), apply
-    )
+    lead = reduce(with_one_more, rivals, sure((0, "")))
+    return Turn(lead.map(lambda best: Order(best[1], tuple(rivals))), apply)

@@ -42,10 +42,10 @@ from rpgkit.systems.variations.creation.ledger import power_title
 from rpgkit.systems.variations.creation.purchases import Bought, bought, with_power
 from rpgkit.systems.variations.creation.values import values
 from rpgkit.systems.variations.health import care
+from rpgkit.systems.variations.holds import HOLDS
 from rpgkit.systems.variations.lists import measures
 from rpgkit.systems.variations.powers import effects
 from rpgkit.systems.variations.powers.effects import Change, Depth
-from rpgkit.systems.variations.powers.holds import HOLDS
 from rpgkit.systems.variations.scene import Scene
 from rpgkit.systems.variations.turns import Anyone, Attacker, dead
 

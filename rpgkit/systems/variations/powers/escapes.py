@@ -15,10 +15,10 @@ from rpgkit.systems.variations.creation.entries import Condition
 from rpgkit.systems.variations.creation.purchases import bought, with_power
 from rpgkit.systems.variations.creation.values import values
 from rpgkit.systems.variations.health import care
+from rpgkit.systems.variations.holds import holds_on, next_step, roll_is_due
 from rpgkit.systems.variations.powers import effects
 from rpgkit.systems.variations.powers.afflictions import replacing_condition
 from rpgkit.systems.variations.powers.effects import Effort, Struggle
-from rpgkit.systems.variations.powers.holds import holds_on, next_step, roll_is_due
 from rpgkit.systems.variations.scene import Scene
 from rpgkit.systems.variations.turns import Actor, Living
 
