@@ -204,6 +204,22 @@ def site(
     site(folder, out, package or [], translation or [])
 
 
+@app.command("translate")
+def translate_book(
+    paths: Annotated[list[Path] | None, typer.Argument(help="Pages or folders.")] = None,
+    out: Annotated[
+        Path | None, typer.Option(help="Write the French edition to this folder, and run it.")
+    ] = None,
+) -> None:
+    """Bring the French catalogues of the book in this folder up to date."""
+    from rpgkit.cli.edition import commands
+
+    if out:
+        commands.publish(Path(), paths or [], out.expanduser())
+    elif not commands.update(Path(), paths or []):
+        raise typer.Exit(1)
+
+
 def main() -> None:
     for stream in (sys.stdout, sys.stderr):
         if isinstance(stream, io.TextIOWrapper):

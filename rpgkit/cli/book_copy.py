@@ -17,19 +17,19 @@ RECORD = ".rpgkit-book.json"
 _FIRST_RECORD = Path(__file__).with_name("first_book.json")
 _PACKAGE = Path(rpgkit.__file__).parent
 # A wheel holds the book inside the package; a checkout, beside it.
-_SHIPPED = _PACKAGE if (_PACKAGE / "book").is_dir() else _PACKAGE.parent
+SHIPPED = _PACKAGE if (_PACKAGE / "book").is_dir() else _PACKAGE.parent
 _PAGES = (".ipynb", ".md")
 _PICTURES = (".png", ".jpg", ".svg", ".gif", ".webp")
 
 
-def copy_book(folder: Path, shipped: Path = _SHIPPED) -> list[str]:
+def copy_book(folder: Path, shipped: Path = SHIPPED) -> list[str]:
     """Copy what is missing and renew what was never edited. Gives what the reader should know."""
     if folder.resolve() == shipped.resolve():
         return []
     with files.about(folder):
         before = _read_record(folder)
         record = dict(before)
-        names = _for_readers(shipped)
+        names = for_readers(shipped)
         done = defaultdict(list)
         for name in names:
             source, target = shipped / name, folder / name
@@ -90,7 +90,7 @@ def _pages(root: Path) -> dict[str, Path]:
     return {name: path for name, path in _files(root).items() if path.suffix in _PAGES}
 
 
-def _for_readers(shipped: Path) -> list[str]:
+def for_readers(shipped: Path) -> list[str]:
     return [name for name in _files(shipped) if not _builds_the_site(Path(name))]
 
 
@@ -98,7 +98,8 @@ def _builds_the_site(path: Path) -> bool:
     if path.parts[1] == "_static":
         return path.suffix not in _PICTURES
     is_script = path.parent == Path("book") and path.suffix == ".py"
-    return is_script or any(part.startswith((".", "_")) for part in path.parts)
+    is_made = path.parts[1] == "locale" or path.parent == Path("book/reference/generated")
+    return is_script or is_made or any(part.startswith((".", "_")) for part in path.parts)
 
 
 def _news(done: dict[str, list[str]]) -> list[str]:

@@ -7,6 +7,8 @@ import sys
 from pathlib import Path
 
 from rpgkit.cli.book_copy import copy_book
+from rpgkit.cli.edition.commands import copy_in_french
+from rpgkit.language import current_language
 from rpgkit.views.text import harmless
 
 LOOPBACK = "127.0.0.1"
@@ -17,7 +19,13 @@ _SETTINGS = Path(__file__).with_name("jupyter")
 
 def lab(folder: Path, port: int | None, browser: bool) -> None:
     folder = folder.expanduser()
-    for line in copy_book(folder):
+    if current_language() == "fr":
+        # Beside the English copy, so that neither replaces the other.
+        folder /= "fr"
+        news = copy_in_french(folder)
+    else:
+        news = copy_book(folder)
+    for line in news:
         print(harmless(line), flush=True)
     options = [
         f"--ServerApp.ip={LOOPBACK}",

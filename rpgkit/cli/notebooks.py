@@ -50,11 +50,20 @@ def check(paths: list[Path]) -> bool:
     return not cells["failed"] and not figures["failed"]
 
 
-def refresh(paths: list[Path]) -> None:
-    """Store fresh outputs and figures, except in a notebook that would still fail the check."""
+def refresh(paths: list[Path], *, figures: bool = True) -> None:
+    """Store fresh outputs and figures, except in a notebook that would still fail the check.
+
+    Without `figures`, a wrong figure in prose is such a failure.
+    """
     left = []
     for run in _runs(paths):
-        if broken := [finding for finding in run.findings if finding.verdict is Verdict.BROKEN]:
+        broken = [
+            finding
+            for finding in run.findings
+            if finding.verdict is Verdict.BROKEN
+            or (finding.verdict is Verdict.STALE and finding.in_prose and not figures)
+        ]
+        if broken:
             left.append(os.path.relpath(run.path))
             for finding in broken:
                 _report(finding)
