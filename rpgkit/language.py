@@ -1,8 +1,9 @@
 """The language of labels and messages: English or French, always chosen explicitly."""
 
+import re
 import unicodedata
 from collections import ChainMap
-from collections.abc import Iterable, Iterator, Mapping
+from collections.abc import Callable, Container, Iterable, Iterator, Mapping
 from contextlib import contextmanager
 from contextvars import ContextVar
 from difflib import get_close_matches
@@ -18,6 +19,10 @@ _default = "en"
 _spoken: ContextVar[str | None] = ContextVar("language", default=None)
 # The module of the game at hand, whose catalog is read first.
 vocabulary: ContextVar[str] = ContextVar("vocabulary", default="")
+# Gives the texts that the user wrote in the game at hand.
+_own: ContextVar[Callable[[], Container[str]]] = ContextVar("own texts", default=tuple)
+# What stands between the texts of a line such as "◆ Sabre" or "Embers · Flare (3)".
+_BETWEEN = re.compile(r"(, | [·×→] |^\W | \(|\)$)")
 
 
 def current_language() -> str:
@@ -30,14 +35,18 @@ def choose_language(code: str) -> None:
 
 
 @contextmanager
-def speaking(code: str | None = None, package: str = "") -> Iterator[None]:
+def speaking(
+    code: str | None = None, package: str = "", own: Callable[[], Container[str]] | None = None
+) -> Iterator[None]:
     """Speak one language, in one game's words, for a block. What is left out stays as it is."""
+    kept = _own.set(own or _own.get())
     spoken, words = _spoken.set(code or _spoken.get()), vocabulary.set(package or vocabulary.get())
     try:
         yield
     finally:
         _spoken.reset(spoken)
         vocabulary.reset(words)
+        _own.reset(kept)
 
 
 class Owned(str):
@@ -56,6 +65,7 @@ def add_catalog(package: str, folder: Path) -> None:
     """Read a package's translations from `fr.po` in this folder. An `en.po` rewords a label."""
     _folders[package] = folder
     _catalog.cache_clear()
+    _cast_catalog.cache_clear()
 
 
 @cache
@@ -76,6 +86,44 @@ def _catalog(code: str, module: str) -> Mapping[str, str]:
     return dict(ChainMap(*(read_catalog(path) for path in paths if path.exists())))
 
 
+@cache
+def _cast_catalog(code: str, module: str) -> Mapping[str, str]:
+    """The texts of one game's ready-made characters. With no module, those of every game."""
+    packages = [name for name in _folders if not module or f"{module}.".startswith(f"{name}.")]
+    paths = (_folders[package] / f"{code}-cast.po" for package in packages)
+    return ChainMap(*(read_catalog(path) for path in paths if path.exists()))
+
+
+def unnumbered(name: str) -> str:
+    """The name of a copy's model: "Guard 2" gives "Guard"."""
+    model, _, number = name.rpartition(" ")
+    return model if model and number.isdigit() else name
+
+
+def cast_words(text: str) -> str:
+    """A stored text as it reads. Those of ready-made characters are stored in English, and read
+    in the current language. Those that the user wrote read as they are."""
+    code, module = current_language(), vocabulary.get()
+    if code == "en" or not module or type(text) is not str:
+        return text
+    catalog = _cast_catalog(code, module)
+
+    def read(part: str) -> str:
+        model = unnumbered(part)
+        if model not in catalog or any(said in _own.get()() for said in (part, text)):
+            return part
+        return catalog[model] + part.removeprefix(model)
+
+    return read(text) if text in catalog else "".join(map(read, _BETWEEN.split(text)))
+
+
+def cast_spellings(text: str) -> list[str]:
+    """A ready-made character's text in the other languages, for reading what people type."""
+    model = unnumbered(text)
+    catalogs = (_cast_catalog(code, vocabulary.get()) for code in LANGUAGES)
+    return [words[model] + text.removeprefix(model) for words in catalogs if model in words]
+
+
 def in_language(code: str, message: str, module: str) -> str:
     return _catalog(code, module).get(message, str(message))
 
@@ -94,6 +142,8 @@ def translate(message: str, /, **values: object) -> str:
     text = in_language(
         current_language(), message, getattr(message, "module", "") or vocabulary.get()
     )
+    if current_language() != "en":
+        values = {key: cast_words(v) if isinstance(v, str) else v for key, v in values.items()}
     return text.format_map(values) if values else text
 
 

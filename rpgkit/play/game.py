@@ -13,7 +13,7 @@ from typing import Any
 from rpgkit.chance.rolls import Faces, Seed
 from rpgkit.display import Displayed
 from rpgkit.errors import RpgkitError, read_language, shown
-from rpgkit.language import speaking, translate
+from rpgkit.language import translate
 from rpgkit.play import edits, files, scenes
 from rpgkit.play.forecasts import Forecast, Forecasts, Question
 from rpgkit.play.game_files import ChangedElsewhere, GameFile, read_journal, write_journal
@@ -320,7 +320,7 @@ class Game(Displayed):
         return PlayersView(self)
 
     def _speaking(self) -> AbstractContextManager[None]:
-        return speaking(self._language, self.system._package)
+        return self.system._speaking(lambda: self._scene, self._language)
 
     def _require_showable(self, scene: Scene) -> None:
         """Refuse an edit after which the table could not be drawn, unless that was so before."""

@@ -11,7 +11,7 @@ from typing import Any, NamedTuple
 
 from rpgkit.chance.symbols import is_symbolic
 from rpgkit.errors import RpgkitError, shown, unknown, within
-from rpgkit.language import fold, label_of, nearest, translate
+from rpgkit.language import cast_spellings, fold, label_of, nearest, translate
 from rpgkit.rules.hints import Among, Between, Refers, Suggest, Unless
 from rpgkit.rules.terms import Term
 
@@ -293,6 +293,11 @@ def pick(value: object, spellings: Mapping[Any, str]) -> Any:
     if isinstance(value, str | int) and not isinstance(value, bool):
         matches = [option for option in spellings if option == value] or [
             option for option, text in spellings.items() if fold(text) == fold(shown_plain(value))
+        ]
+        matches = matches or [
+            option
+            for option, text in spellings.items()
+            if fold(shown_plain(value)) in map(fold, cast_spellings(text))
         ]
         if len(matches) == 1:
             return matches[0]

@@ -5,6 +5,7 @@ from __future__ import annotations
 import sys
 import warnings
 from collections.abc import Callable, Mapping, Sequence
+from contextlib import AbstractContextManager
 from dataclasses import dataclass, field
 from functools import cache, cached_property
 from importlib.metadata import entry_points
@@ -19,8 +20,9 @@ from rpgkit.rules.chapters import Chapter
 from rpgkit.rules.definitions import Rule
 from rpgkit.rules.documents import Document
 from rpgkit.rules.kinds import core_of, pick
+from rpgkit.rules.own_texts import own_texts, texts_in
 from rpgkit.rules.prepared import PreparedScene, prepared_kind
-from rpgkit.rules.records import REQUIRED, Character, Nested, Scene, fields_of
+from rpgkit.rules.records import REQUIRED, Character, Nested, Record, Scene, fields_of
 from rpgkit.rules.reports import Report
 from rpgkit.rules.rulings import Ruling
 from rpgkit.rules.sheets import Derived, Field, Glance, Group, Listed
@@ -42,7 +44,8 @@ class System(Displayed):
     `sheet` lays out a `character`, and `board` the rest of a `scene`; by default each lists its
     fields. `opening` is the move that the table shows first, `prompts(scene)` are the moves that
     it suggests next, `screen_parts()` fill the game master's screen, and
-    `locale` is a folder that holds `fr.po`. `tables` are those that users
+    `locale` is a folder that holds `fr.po`, and `fr-cast.po` for the texts of the ready-made
+    characters. `tables` are those that users
     may replace, and `documents` the fields of the scene that have files of their own.
 
     At the table, `glance(scene, who)` is a character's card, `actions(scene, who)` are the moves
@@ -156,6 +159,23 @@ class System(Displayed):
                     item.value(record)
         for who in people if self.glance else ():
             self.glance(scene, who)  # type: ignore[misc]
+
+    def _speaking(
+        self, at_hand: Callable[[], Record], code: str | None = None
+    ) -> AbstractContextManager[None]:
+        """Speak in this game's words, of the sheet or the scene that `at_hand` gives."""
+        last: list[Any] = [None, ()]
+
+        def own() -> Any:
+            if (record := at_hand()) is not last[0]:
+                last[:] = record, own_texts(record, self._cast_texts)
+            return last[1]
+
+        return speaking(code, self._package, own)
+
+    @cached_property
+    def _cast_texts(self) -> dict[str, set[str]]:
+        return {who.name: set(texts_in(who)) for who in (*self.ready_made, *self.opponents)}
 
     def screen(self) -> Screen:
         """The game master's screen: one page, worked out from the rules."""

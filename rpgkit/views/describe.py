@@ -1,7 +1,8 @@
 """The blocks of any object that displays."""
 
 from collections.abc import Sequence
-from contextlib import nullcontext
+from contextlib import AbstractContextManager, nullcontext
+from functools import cache
 from typing import Any
 
 from rpgkit.chance import Chance, Comparison, Odds, Roll
@@ -11,10 +12,10 @@ from rpgkit.play import Entry, Forecast, Forecasts, Game
 from rpgkit.play.forecasts import PlayedFight
 from rpgkit.play.game import GamePanel, GameSheet, PlayersView
 from rpgkit.play.players import players_journal, players_scene
-from rpgkit.rules import Character, Invitation, PreparedScene, Rule, Step, System, Table
+from rpgkit.rules import Character, Invitation, PreparedScene, Rule, Scene, Step, System, Table
 from rpgkit.rules.checks import Applied
 from rpgkit.rules.comparisons import Curves
-from rpgkit.rules.system import Screen
+from rpgkit.rules.system import Screen, home_of, system_of
 from rpgkit.rules.tables import tables_of
 from rpgkit.rules.teaching import Dilemma, Exercise
 from rpgkit.views import charts, exercises, forecasts, journal, odds, rules, sheets, tables
@@ -27,9 +28,34 @@ LAST_MOVES = 5
 
 def describe(shown: object) -> list[Block]:
     """A game, and whatever belongs to one, is described in its own language."""
-    game = shown if isinstance(shown, Game) else getattr(shown, "game", None)
-    with game._speaking() if isinstance(game, Game) else nullcontext():
+    with speaking_of(shown):
         return _describe(shown)
+
+
+def speaking_of(shown: object) -> AbstractContextManager[None]:
+    """Speak in the words of the game that an object comes from."""
+    match shown:
+        case Game() as game:
+            return game._speaking()
+        case object(game=Game() as game):
+            return game._speaking()
+        case Character():
+            return system_of(shown)._speaking(lambda: shown)
+        case PreparedScene():
+            return home_of(shown)[0]._speaking(lambda: shown)
+        case Entry():
+            return shown.system._speaking(cache(lambda: shown.system.scene(**shown._after)))
+        case Forecast():
+            return shown._question.system._speaking(lambda: shown._question.scene)
+        case Forecasts() if shown._rows:
+            return speaking_of(next(iter(shown._rows.values())))
+        case Applied() | Step() | Invitation() if shown.rule.system:
+            system = shown.rule.system
+            given = {v.name: v for v in shown.arguments.values() if isinstance(v, Character)}
+            return system._speaking(cache(lambda: Scene(characters=[*given.values()])))
+        case Rule() if shown.system:
+            return shown.system._speaking(Scene)
+    return nullcontext()
 
 
 def _describe(shown: object) -> list[Block]:

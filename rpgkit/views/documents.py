@@ -21,7 +21,7 @@ def describe_prepared(prepared: PreparedScene) -> list[Block]:
         blocks += [Heading(translate("For your eyes only"), minor=True), Paragraph(prepared.notes)]
     pieces = [(fields[name].label, text_of(piece)) for name, piece in prepared.pieces.items()]
     blocks += [Facts(pieces)] if pieces else []
-    return blocks + [Fold(who.name, describe_character(who)[1:]) for who in prepared.cast]
+    return blocks + [Fold(text_of(who), describe_character(who)[1:]) for who in prepared.cast]
 
 
 def describe_document(document: Document, *, whole: bool = False) -> list[Block]:

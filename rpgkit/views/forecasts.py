@@ -4,7 +4,7 @@ from fractions import Fraction
 from math import ceil, floor
 from typing import Any
 
-from rpgkit.language import Owned, translate
+from rpgkit.language import Owned, cast_words, translate
 from rpgkit.play.forecasts import Forecast, Forecasts, PlayedFight, tactic_title
 from rpgkit.play.reckoning import Figures
 from rpgkit.rules import Report
@@ -66,11 +66,12 @@ def describe_forecast(forecast: Forecast) -> list[Block]:
         )
         blocks.append(Paragraph(stuck, "warning"))
     sides = translate("The party"), translate("The foes")
-    rows = [
-        (name, side, share_text(figures.falls[name], figures))
-        for side, fighters in zip(sides, (asked.party, asked.foes), strict=True)
-        for name in fighters
-    ]
+    with asked.system._speaking(lambda: asked.scene):
+        rows = [
+            (cast_words(name), side, share_text(figures.falls[name], figures))
+            for side, fighters in zip(sides, (asked.party, asked.foes), strict=True)
+            for name in fighters
+        ]
     blocks += [
         Facts(facts),
         Report("", (translate("Fighter"), translate("Side"), translate("Falls")), rows),
@@ -98,7 +99,7 @@ def describe_forecasts(many: Forecasts, done: bool = True) -> list[Block]:
     }
     rows = [
         (
-            label,
+            cast_words(label),
             share_text(f.wins, f),
             interval_text(f) if f.fights else translate("exact"),
             rounds_text(f),

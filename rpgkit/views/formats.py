@@ -8,7 +8,7 @@ from numbers import Rational
 from typing import Any
 
 from rpgkit.chance.odds import fields_of
-from rpgkit.language import Owned, current_language, label_of, translate
+from rpgkit.language import Owned, cast_words, current_language, label_of, translate
 from rpgkit.rules import Character, Percent, Record, records
 from rpgkit.rules.kinds import label_for
 
@@ -108,14 +108,14 @@ def text_of(value: Any) -> str:
         sign = "+" if share > 0 else "−" if share < 0 else ""
         return sign + percent(abs(share)) if value.signed else percent(share)
     if isinstance(value, Character):
-        return value.name
+        return cast_words(value.name)
     if isinstance(value, Record):
         return _brief(value)
     if fields_of(value):
         return ", ".join(labelled(*pair) for pair in facts_of(value))
     if isinstance(value, tuple | list):
         return ", ".join(map(text_of, value)) or "–"
-    return "–" if value is None else str(value)
+    return "–" if value is None else cast_words(str(value))
 
 
 def facts_of(outcome: Any) -> list[tuple[str, str]]:

@@ -157,7 +157,7 @@ def _describe_change(entry: Entry, path: Sequence[Any], new: Any) -> Iterator[st
             kind, old = kind.kind, old[key]
             # An entry's own name says more than the name of its list.
             labels[-1:] = (
-                [str(old["name"])] if isinstance(old, dict) and "name" in old else labels[-1:]
+                [text_of(old["name"])] if isinstance(old, dict) and "name" in old else labels[-1:]
             )
         elif isinstance(kind, Nested) and (field := fields_of(kind.record).get(key)):
             if field.unlisted:

@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 from typing import Any
 
-from rpgkit.language import speaking, translate
+from rpgkit.language import cast_words, translate
 from rpgkit.rules import Character, Derived, Diagram, Field, Group, Record, Report
 from rpgkit.rules.records import fields_of
 from rpgkit.rules.system import system_of
@@ -14,9 +14,9 @@ from rpgkit.views.formats import text_of
 
 def describe_character(character: Character) -> list[Block]:
     system = system_of(character)
-    with speaking(package=system._package):
+    with system._speaking(lambda: character):
         groups = describe_groups(system.sheet, character)
-        return [Heading(character.name, system.title), *groups, *describe_advice(character)]
+        return [Heading(text_of(character), system.title), *groups, *describe_advice(character)]
 
 
 def describe_advice(character: Character) -> list[Block]:
@@ -70,7 +70,9 @@ def _describe_field(item: Field, record: Record, alone: bool) -> list[Block]:
     if not _says_something(value) or (isinstance(record, Character) and item.name == "name"):
         return []
     if item.briefs:
-        lines = [(brief.text, brief.detail) for brief in item.briefs(record)]
+        lines = [
+            (cast_words(brief.text), cast_words(brief.detail)) for brief in item.briefs(record)
+        ]
         return [Report("", ["" if alone else label, ""], lines)]
     if isinstance(value, tuple) and isinstance(value[0], Record):
         return [_table("" if alone else label, value)]
@@ -96,4 +98,6 @@ def _table(label: str, entries: Sequence[Record]) -> Report:
 
 
 def _cell(value: Any) -> Any:
-    return ("✓" if value else "") if isinstance(value, bool) else value
+    if isinstance(value, bool):
+        return "✓" if value else ""
+    return cast_words(value) if isinstance(value, str) else value

@@ -5,7 +5,7 @@ from collections.abc import Iterable, Iterator, Sequence
 from textwrap import wrap
 
 from rpgkit.chance.rolls import Throw
-from rpgkit.language import translate
+from rpgkit.language import cast_words, translate
 from rpgkit.rules import Diagram, Report
 from rpgkit.views import blocks as b
 from rpgkit.views.formats import labelled, percent, text_of
@@ -95,6 +95,8 @@ def _diagram(diagram: Diagram) -> Iterator[str]:
         linked = [
             diagram.places[sum(link) - index].label for link in diagram.links if index in link
         ]
-        tokens = f" [{', '.join(token.label for token in place.tokens)}]" * bool(place.tokens)
+        tokens = f" [{', '.join(cast_words(token.label) for token in place.tokens)}]" * bool(
+            place.tokens
+        )
         yield one_line(f"  {place.label}{tokens}" + f" ↔ {', '.join(linked)}" * bool(linked))
     yield from wrap(diagram.note, _LINE_WIDTH)

@@ -1,6 +1,7 @@
 """One bundle for each object: its text, its HTML and, if it can be played, its widget."""
 
 from collections.abc import Callable
+from contextlib import nullcontext
 from functools import partial
 
 from rpgkit.chance import Chance
@@ -13,7 +14,7 @@ from rpgkit.rules.signatures import Nature
 from rpgkit.rules.system import home_of, system_of
 from rpgkit.rules.teaching import Dilemma, Exercise
 from rpgkit.views.blocks import Block, Paragraph, Rolled
-from rpgkit.views.describe import describe
+from rpgkit.views.describe import describe, speaking_of
 from rpgkit.views.html import to_html
 from rpgkit.views.text import to_text
 from rpgkit.widgets.alone import LoneForecast, LonePanel, Quiz
@@ -30,11 +31,13 @@ WIDGET_VIEW = "application/vnd.jupyter.widget-view+json"
 def bundle(shown: object) -> Bundle:
     blocks: list[Block]
     try:
-        blocks = describe(shown)
+        blocks, described = describe(shown), True
     except RpgkitError as error:
-        blocks = [Paragraph(str(error), "error")]
+        blocks, described = [Paragraph(str(error), "error")], False
     is_roll = isinstance(blocks[0], Rolled) if blocks else False
-    data: Bundle = {"text/plain": to_text(blocks), "text/html": to_html(blocks, framed=not is_roll)}
+    with speaking_of(shown) if described else nullcontext():
+        text, html = to_text(blocks), to_html(blocks, framed=not is_roll)
+    data: Bundle = {"text/plain": text, "text/html": html}
     if make := live(shown):
         model = Live(make, data["text/html"]).model_id
         data[WIDGET_VIEW] = {"version_major": 2, "version_minor": 0, "model_id": model}

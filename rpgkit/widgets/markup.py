@@ -10,7 +10,7 @@ from jinja2 import Environment, PackageLoader, StrictUndefined
 from markupsafe import Markup, escape
 
 from rpgkit.errors import RpgkitError
-from rpgkit.language import current_language, translate
+from rpgkit.language import cast_words, current_language, translate
 from rpgkit.views.blocks import Block
 from rpgkit.views.formats import percent, text_of
 from rpgkit.views.html import to_html
@@ -65,6 +65,7 @@ def _environment() -> Environment:
         lstrip_blocks=True,
         auto_reload=False,
     )
+    environment.filters["read"] = cast_words
     environment.globals.update(
         translate=translate,
         language=current_language,

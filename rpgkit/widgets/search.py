@@ -9,7 +9,7 @@ from markupsafe import Markup
 
 from rpgkit.chance import Chance, dice
 from rpgkit.errors import RpgkitError
-from rpgkit.language import translate
+from rpgkit.language import cast_spellings, cast_words, translate
 from rpgkit.rules import Listed, Rule, rule
 from rpgkit.rules.kinds import Person
 from rpgkit.rules.signatures import Nature
@@ -87,11 +87,11 @@ class Search(Part):
                 Found(fit, listed.title, kind, listed.text, partial(self._take, listed, place, who))
             )
         for foe in system.opponents:
-            if (fit := rank(query, [foe.name])) is not None:
+            if (fit := rank(query, [foe.name, *cast_spellings(foe.name)])) is not None:
                 found.append(
                     Found(
                         fit + 1,
-                        foe.name,
+                        cast_words(foe.name),
                         translate("Add, hidden"),
                         "",
                         partial(self._add, foe.name),

@@ -141,10 +141,9 @@ class Surface(Part):
             self._last, self._effects = state, {}
 
     def _speaking(self) -> Any:
-        game = self.followed
-        return speaking(
-            (game and game.language) or self._language, game.system._package if game else ""
-        )
+        if game := self.followed:
+            return game.system._speaking(lambda: game.scene, game.language or self._language)
+        return speaking(self._language)
 
     def catch_up(self) -> None:
         """Follow whatever has changed in the game since the last look."""
