@@ -26,7 +26,8 @@ book: $(READY)
 	$(BIN)/sphinx-build -W --keep-going -q book book/_build/html
 
 site: $(READY)
-	$(BIN)/rpgkit site
+	$(BIN)/rpgkit translate --out book/_build/fr
+	$(BIN)/rpgkit site --translation fr=book/_build/fr
 
 test-site: site
 	$(BIN)/python -m pytest tests/browser/test_live_site*.py

@@ -8,8 +8,10 @@ from sphinx.application import Sphinx
 BOOK = Path(__file__).parent
 sys.path.insert(0, str(BOOK))
 
+from page_words import FRENCH, say
 from reference_pages import write_reference  # noqa: E402
 
+from rpgkit import set_language
 from rpgkit.rules import find_system  # noqa: E402
 from rpgkit.site import conf  # noqa: E402
 from rpgkit.site.conf import *  # noqa: E402, F403
@@ -31,4 +33,8 @@ html_static_path = ["_static"]
 
 
 def setup(app: Sphinx) -> None:
+    set_language(app.config.language)
+    app.config.contents = {
+        say(caption) if caption in FRENCH else caption: pages for caption, pages in contents.items()
+    }
     write_reference(Path(app.srcdir) / "reference" / "generated", GAMES)

@@ -1,7 +1,8 @@
 """Write what follows from the book's order: each page's link to the next, its note on what to
 press, and the glossary's entries. `make refresh` runs this.
 
-The cells that it writes have ids of their own, by which it finds them again.
+The cells that it writes have ids of their own, by which it finds them again. Their French
+is in locale/fr/every-page.po.
 """
 
 import os
@@ -12,7 +13,6 @@ from pathlib import Path
 
 import nbformat
 from nbformat import NotebookNode
-from page_words import say
 
 from rpgkit.language import fold
 from rpgkit.rules import find_system
@@ -59,7 +59,7 @@ def stale_pages(book: Path, patterns: Iterable[str], games: Sequence[str]) -> di
     stale = {}
     for page, after in zip(pages, [*pages[1:], pages[0]], strict=True):
         words = "**The end.** Back to {link}" if after is pages[0] else "**Next:** {link}"
-        onward = say(words, link=link(title_of(after), after, page.parent))
+        onward = words.format(link=link(title_of(after), after, page.parent))
         text = page.read_text(encoding="utf-8")
         if page.suffix == ".md":
             if (right := f"{without_link(text)}\n{NEXT_MARK}\n{onward}\n") != text:
@@ -69,7 +69,10 @@ def stale_pages(book: Path, patterns: Iterable[str], games: Sequence[str]) -> di
         name = page.relative_to(book).with_suffix("").as_posix()
         cells = [c for c in notebook.cells if not c.get("id", "").startswith((NOTE, NEXT, WORDS))]
         if name == GLOSSARY:
-            cells += [_cell(WORDS + game, "\n".join(_glossary(book, game))) for game in games]
+            cells += [
+                _cell(WORDS + game, "\n".join(_glossary(book, game)), tags=["bilingual"])
+                for game in games
+            ]
         cells = [*_with_note(cells, name), _cell(NEXT, onward, tags=["remove-cell"])]
         if cells != notebook.cells:
             notebook.cells = cells
@@ -87,9 +90,9 @@ def _with_note(cells: list[NotebookNode], name: str) -> list[NotebookNode]:
     if "code" not in kinds:
         return cells
     if name.startswith(FOR_PROGRAMMERS):
-        note = say("*To run this page, choose **Run ▸ Run All Cells** in the menu.*")
+        note = "*To run this page, choose **Run ▸ Run All Cells** in the menu.*"
     else:
-        note = say(
+        note = (
             "*To bring this page to life, choose **Run ▸ Run All Cells** in the menu. "
             "You need not read the grey cells of code: use what appears under them.*"
         )
@@ -116,7 +119,7 @@ def _glossary(book: Path, game: str) -> Iterator[str]:
         sides = f"**{english}**<br>{term['means']}", f"**{term['fr']}**<br>{term['sens']}"
         yield "| " + " | ".join(side.replace("|", r"\|") for side in sides) + " |"
     defined = {(fold(term["fr"]), fold(term["en"])) for term in terms}
-    yield f"\n### {say('Words on the sheets')}\n"
+    yield "\n### Words on the sheets\n"
     for french, english in system.glossary().rows:
         if (fold(french), fold(english)) not in defined:
             yield f"- **{french}** {english}"

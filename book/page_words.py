@@ -1,24 +1,14 @@
-"""Every word that the book's scripts add to a page, with its French."""
+"""Every word that Sphinx's scripts add to a page, with its French."""
 
 from rpgkit.language import current_language
 
 FRENCH = {
-    "**Next:** {link}": "**Page suivante :** {link}",
-    "**The end.** Back to {link}": "**Fin.** Retour à {link}",
-    (
-        "*To bring this page to life, choose **Run ▸ Run All Cells** in the menu. "
-        "You need not read the grey cells of code: use what appears under them.*"
-    ): (
-        "*Pour animer cette page, choisissez **Run ▸ Run All Cells** dans le menu. "
-        "Inutile de lire les cellules grises de code : servez-vous de ce qui s'affiche dessous.*"
-    ),
-    "*To run this page, choose **Run ▸ Run All Cells** in the menu.*": (
-        "*Pour exécuter cette page, choisissez **Run ▸ Run All Cells** dans le menu.*"
-    ),
+    "Learn": "Apprendre",
+    "For authors": "Pour les auteurs (en anglais)",
+    "Reference": "Référence",
     "Show the code": "Voir le code",
     "Hide the code": "Masquer le code",
     "Print this screen": "Imprimer cet écran",
-    "Words on the sheets": "Les mots des fiches",
     "Rules of {game}": "Règles de {game}",
     (
         "A **calculation** gives a value, and a **check** throws dice: call them. "

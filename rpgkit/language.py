@@ -22,7 +22,7 @@ vocabulary: ContextVar[str] = ContextVar("vocabulary", default="")
 # Gives the texts that the user wrote in the game at hand.
 _own: ContextVar[Callable[[], Container[str]]] = ContextVar("own texts", default=tuple)
 # What stands between the texts of a line such as "◆ Sabre" or "Embers · Flare (3)".
-_BETWEEN = re.compile(r"(, | [·×→] |^\W | \(|\)$)")
+_BETWEEN = re.compile(r"(, | [·×→] |^\W | (?=[+−]\d)| \(|\)$)")
 
 
 def current_language() -> str:

@@ -85,6 +85,7 @@ def diagram_svg(diagram: Diagram) -> str:
         centres=centres,
         tones=TONES,
         clip=clip,
+        text_of=text_of,
     )
     return " ".join(svg.split())
 

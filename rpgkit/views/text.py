@@ -95,8 +95,7 @@ def _diagram(diagram: Diagram) -> Iterator[str]:
         linked = [
             diagram.places[sum(link) - index].label for link in diagram.links if index in link
         ]
-        tokens = f" [{', '.join(cast_words(token.label) for token in place.tokens)}]" * bool(
-            place.tokens
-        )
+        held = ", ".join(cast_words(token.label) for token in place.tokens)
+        tokens = f" [{held}]" * bool(place.tokens)
         yield one_line(f"  {place.label}{tokens}" + f" ↔ {', '.join(linked)}" * bool(linked))
     yield from wrap(diagram.note, _LINE_WIDTH)
