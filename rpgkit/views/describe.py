@@ -50,11 +50,11 @@ def speaking_of(shown: object) -> AbstractContextManager[None]:
         case Forecasts() if shown._rows:
             return speaking_of(next(iter(shown._rows.values())))
         case Applied() | Step() | Invitation() if shown.rule.system:
-            system = shown.rule.system
+            system: System = shown.rule.system
             given = {v.name: v for v in shown.arguments.values() if isinstance(v, Character)}
-            return system._speaking(cache(lambda: Scene(characters=[*given.values()])))
-        case Rule() if shown.system:
-            return shown.system._speaking(Scene)
+            return system._speaking(cache(lambda: Scene(characters=tuple(given.values()))))
+        case Rule(system=System() as owner):
+            return owner._speaking(Scene)
     return nullcontext()
 
 
