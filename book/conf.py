@@ -8,10 +8,10 @@ from sphinx.application import Sphinx
 BOOK = Path(__file__).parent
 sys.path.insert(0, str(BOOK))
 
-from page_words import FRENCH, say
+from page_words import FRENCH, say  # noqa: E402
 from reference_pages import write_reference  # noqa: E402
 
-from rpgkit import set_language
+from rpgkit import set_language  # noqa: E402
 from rpgkit.rules import find_system  # noqa: E402
 from rpgkit.site import conf  # noqa: E402
 from rpgkit.site.conf import *  # noqa: E402, F403
