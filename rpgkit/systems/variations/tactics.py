@@ -145,8 +145,7 @@ def _enlist(scene: Scene, party: Sequence[str], foes: Sequence[str]) -> Scene:
 def _next_up(scene: Scene, first: Sequence[str]) -> str | Invitation:
     if not scene.combat:
         return ranks.start_combat.invite()
-    cast = {who.name: who for who in scene.characters}
-    due = [cast[name] for name in (*scene.combat.waiting, *scene.combat.holding)]
+    due = [scene[name] for name in (*scene.combat.waiting, *scene.combat.holding)]
     able = [who for who in due if not is_down(who)]
     if not able:
         if any(values(who).celerity > 0 and not is_down(who) for who in scene.characters):

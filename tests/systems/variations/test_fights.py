@@ -161,7 +161,7 @@ def test_a_fight_reports_its_progress():
     assert len(set(reports)) > 10
 
 
-@pytest.mark.parametrize(("hinder", "fights"), [(False, 600), (True, 300)])
+@pytest.mark.parametrize(("hinder", "fights"), [(False, 2000), (True, 300)])
 def test_fights_at_the_table_agree_with_the_duel(hinder, fights):
     first = sheet("A", 2, 4, 2, 9, False, 0).changed(boxes=3)
     second = sheet("B", 2, 3, 2, 6, True, 0)

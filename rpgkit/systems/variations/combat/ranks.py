@@ -67,23 +67,23 @@ def ranks_of(who: Character, combat: Combat) -> tuple[int, ...]:
     """The dazed keep their ranks, to recover on."""
     if who.name in combat.outside or pace_of(who) is not Period.ACTION:
         return ()
-    chosen = [pace.celerity for pace in combat.slowed if pace.name == who.name]
-    return _ranks(min([values(who).celerity, *chosen]))
+    celerity = values(who).celerity
+    for pace in combat.slowed:
+        if pace.name == who.name:
+            celerity = min(celerity, pace.celerity)
+    return _ranks(celerity)
 
 
 def _due(scene: Scene, combat: Combat) -> list[str]:
-    quick = (
-        who
-        for who in scene.characters
-        if combat.slowed or combat.rank in _ranks(values(who).celerity)
-    )
-    due = [who for who in quick if combat.rank in ranks_of(who, combat)]
+    due = [who for who in scene.characters if combat.rank in ranks_of(who, combat)]
     return names(sorted(due, key=lambda who: -values(who).initiative))
 
 
 def _after_an_action(who: Character, used: Bought | None) -> Character:
     """A blindness shortens, the knocked back are up again, and powers take their upkeep."""
     cost = values(who).upkeep(used)
+    if not (cost or who.conditions or who.knocked_back) and values(who).standing:
+        return who
     who = less_blind(who, 1)
     return care.harmed(who.changed(knocked_back=0) if who.knocked_back else who, cost)
 
@@ -107,7 +107,7 @@ def acted(
     }
     if moved and values(who).wound.state is Wound.CRITICAL:
         changes["strained"] = [*combat.strained, name]
-    if who.stance is not stance and dict(who.stance) != dict(stance):
+    if who.stance is not stance and vars(who.stance) != vars(stance):
         who = who.changed(stance=stance)
     if who is not before:
         scene = scene.having(who)
@@ -133,8 +133,9 @@ def _opening(scene: Scene, combat: Combat) -> Scene:
     due = _due(scene, combat)
     if due:
         # Someone just summoned loses their first action.
-        waiting = [name for name in due if name not in combat.dazed]
-        combat = combat.changed(waiting=waiting, dazed=[n for n in combat.dazed if n not in due])
+        combat = combat.changed(waiting=[name for name in due if name not in combat.dazed])
+        if combat.dazed:
+            combat = combat.changed(dazed=[name for name in combat.dazed if name not in due])
     scene = scene.changed(combat=combat)
     for who in scene.characters:
         # Going flat out costs Combat only until the next action comes.
@@ -174,6 +175,14 @@ def end_combat(scene: Scene) -> Scene:
     )
 
 
+def _seconds_to_go(scene: Scene, combat: Combat) -> int:
+    """Unless a power counts the seconds, the ranks on which no one acts pass all at once."""
+    if scene.due or combat.rank == LAST_RANK:
+        return 1
+    busy = {rank for who in scene.characters for rank in ranks_of(who, combat)}
+    return min((rank - combat.rank for rank in busy if rank > combat.rank), default=1)
+
+
 def _close_rank(scene: Scene) -> Scene:
     """Unused actions are lost, those who rested recover, and the next rank opens."""
     present = names(scene.characters)
@@ -185,7 +194,8 @@ def _close_rank(scene: Scene) -> Scene:
             scene = scene.having(care.mended(scene[name], max(values(scene[name]).vitality, 0)))
     passing = ("waiting", "resting", "hurt", "settled", "together")
     emptied = {field: () for field in passing if getattr(combat, field)}
-    combat = combat.changed(rank=combat.rank % LAST_RANK + 1, **emptied)
+    seconds = _seconds_to_go(scene, combat)
+    combat = combat.changed(rank=combat.rank % LAST_RANK + seconds, **emptied)
     if combat.rank == 1:
         scene = scene.having(*(between_turns(who, combat.turn + 1) for who in scene.characters))
         fading = [
@@ -196,7 +206,7 @@ def _close_rank(scene: Scene) -> Scene:
         if name in _due(scene, combat):
             scene = acted(scene.changed(combat=combat), name, moved=False)
             combat = require_combat(scene)
-    return _opening(clock.ticked(scene, seconds=1), combat)
+    return _opening(clock.ticked(scene, seconds), combat)
 
 
 def _ready(scene: Scene) -> list[Due]:

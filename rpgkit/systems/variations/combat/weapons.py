@@ -7,7 +7,6 @@ from rpgkit.rules import Among, Label, Report, RpgkitError, Ruling, StandIn, rul
 from rpgkit.systems.variations.basics.resolution import Amount, nearest
 from rpgkit.systems.variations.basics.terms import (
     Characteristic,
-    Family,
     Manoeuvre,
     Reach,
     WeaponGroup,
@@ -86,7 +85,7 @@ def manoeuvres() -> Report:
 
 
 def deals_damage(item: Bought) -> bool:
-    return item.power.spec.family is Family.ATTACK or item.power.kind == "impulse"
+    return item.deals_damage
 
 
 def weapons_of(who: Character) -> dict[str, str]:
@@ -117,10 +116,7 @@ Hinder = Annotated[bool, Label("Wounds hinder")]
 
 
 def is_psychic(item: Bought | None) -> bool:
-    if item is None:
-        return False
-    natural = item.power.spec.family is Family.PSYCHIC_FORCE and "physical" not in item.kinds
-    return natural or "psychic" in item.kinds
+    return item is not None and item.is_psychic
 
 
 def combat_bonus(

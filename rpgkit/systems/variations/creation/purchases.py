@@ -10,7 +10,7 @@ from rpgkit.rules import rule
 from rpgkit.systems.variations.basics.abilities import FREE_SCORE
 from rpgkit.systems.variations.basics.resolution import nearest
 from rpgkit.systems.variations.basics.sameness import Same
-from rpgkit.systems.variations.basics.terms import Duration, FrameworkKind, PowerLevel
+from rpgkit.systems.variations.basics.terms import Duration, Family, FrameworkKind, PowerLevel
 from rpgkit.systems.variations.creation.build import Build, Characteristics
 from rpgkit.systems.variations.creation.entries import Framework, Modifier, Power
 from rpgkit.systems.variations.creation.prices import (
@@ -80,6 +80,15 @@ class Bought:
     def effect(self, kind: str) -> Counter[str]:
         """The numbers of one kind of effect, from effects.toml. Any that it lacks is 0."""
         return self._effects[kind]
+
+    @cached_property
+    def deals_damage(self) -> bool:
+        return self.power.spec.family is Family.ATTACK or self.power.kind == "impulse"
+
+    @cached_property
+    def is_psychic(self) -> bool:
+        natural = self.power.spec.family is Family.PSYCHIC_FORCE and "physical" not in self.kinds
+        return natural or "psychic" in self.kinds
 
     @cached_property
     def tags(self) -> frozenset[str]:

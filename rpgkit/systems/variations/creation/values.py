@@ -52,10 +52,10 @@ def lasting(method: Method) -> Method:
 
     @wraps(method)
     def recalled(self: "Values", *arguments: Any) -> Any:
-        key = name, arguments
-        if key not in self.lasting:
-            self.lasting[key] = method(self, *arguments)
-        return self.lasting[key]
+        try:
+            return self.lasting[name, arguments]
+        except KeyError:
+            return self.lasting.setdefault((name, arguments), method(self, *arguments))
 
     return cast("Method", recalled)
 
@@ -64,13 +64,21 @@ _wound_state = lru_cache(maxsize=256)(abilities.wound_state)
 
 
 class Values:
+    on: list[Bought]
+    alterations: dict[Alteration, measures.Altered]
+    vitality: int
+    celerity: int
+    initiative: int
+
     def __init__(self, who: Build) -> None:
         self.who = who
         parts = Same(bought(who), who.skills, who.martial_arts, who.conditions)
         self.lasting = _lasting(parts, who.vitality_lost, who.gagged, who.hands_busy)
-        self.on = self._on()
-        self.alterations = self._alterations()
-        self.vitality = self._vitality()
+        if "basics" not in self.lasting:
+            self.lasting["basics"] = self._basics()
+        self.on, self.alterations, self.vitality, self.celerity, self.initiative = self.lasting[
+            "basics"
+        ]
         self.boxes = min(max(who.boxes - self.adjusted(Ability.BOXES), 0), 10_000)
         self.wound = _wound_state(self.boxes, self.vitality)
         drained = 4 * self.adjusted(Ability.CONSCIOUSNESS)
@@ -78,7 +86,12 @@ class Values:
         dead = self.wound.state is Wound.DEAD
         self.standing = self.consciousness > 0 and not who.coma and not dead
 
-    @lasting
+    def _basics(self) -> tuple[Any, ...]:
+        """What nearly every move reads. Each follows from those before it."""
+        self.on = self._on()
+        self.alterations = self._alterations()
+        return self.on, self.alterations, self._vitality(), self._celerity(), self._initiative()
+
     def _on(self) -> list[Bought]:
         on = [item for item in bought(self.who).values() if item.is_on and not self._stifled(item)]
         return [item for item in on if item.find("exclusive")][:1] or on
@@ -95,7 +108,8 @@ class Values:
         return self.who.hands_busy or bool(self.suffering("paralysis"))
 
     def suffering(self, kind: str) -> list[Condition]:
-        return [condition for condition in self.who.conditions if condition.kind == kind]
+        conditions = self.who.conditions
+        return [c for c in conditions if c.kind == kind] if conditions else []
 
     def adjusted(self, subject: str) -> int:
         """The creation points that adjustments have added to a value."""
@@ -124,7 +138,6 @@ class Values:
     def levels(self, kind: str, about: str | None = None) -> int:
         return sum(map(self.level, self.running(kind, about)))
 
-    @lasting
     def _alterations(self) -> dict[Alteration, measures.Altered]:
         kinds = dict.fromkeys(i.power.kind for i in self.on if i.power.kind in ALTERATIONS)
         levels = {Alteration(kind): min(self.levels(kind), 1000) for kind in kinds}
@@ -148,21 +161,16 @@ class Values:
         change = _toward_zero(self.adjusted(trait), MULTIPLIERS[trait])
         return _bounded(self._score(trait, without) + change)
 
-    @lasting
     def _vitality(self) -> int:
         """As resistance, recovery and Conscience see it: adjustments do not count."""
         return _bounded(self._score(Characteristic.VITALITY, "no_abilities"))
 
-    @property
-    @lasting
-    def celerity(self) -> int:
+    def _celerity(self) -> int:
         """As action ranks see it."""
         ranks = _toward_zero(self.adjusted(Ability.ACTIONS), 3)
         return _bounded(self.score(Characteristic.CELERITY, "no_abilities") + ranks)
 
-    @property
-    @lasting
-    def initiative(self) -> int:
+    def _initiative(self) -> int:
         return self.score(Characteristic.CELERITY) + bool(self.skill_levels("quick_fighter"))
 
     @property
@@ -332,7 +340,5 @@ def _bounded(score: int) -> int:
 
 
 def values(who: Build) -> Values:
-    kept = who.worked_out
-    if "values" not in kept:
-        kept["values"] = Values(who)
-    return kept["values"]  # type: ignore[no-any-return]
+    found: Values = who.worked_out.get("values") or who.worked_out.setdefault("values", Values(who))
+    return found

@@ -96,9 +96,12 @@ def _unshaped(who: Character) -> Character:
 def having_hurt(scene: Scene, who: Character, lost: int, boxes: int) -> Scene:
     """Damage is marked on the sheet, and spoils any recovery on this rank."""
     scene = scene.having(harmed(who, lost, boxes))
-    if not scene.combat or not (lost or boxes) or who.name in scene.combat.hurt:
+    combat = scene.combat
+    if not combat or not (lost or boxes) or who.name in combat.hurt:
         return scene
-    return scene.changed(combat=scene.combat.changed(hurt=[*scene.combat.hurt, who.name]))
+    if who.name not in (*combat.resting, *combat.waiting, *combat.holding):
+        return scene
+    return scene.changed(combat=combat.changed(hurt=[*combat.hurt, who.name]))
 
 
 def mended(who: Character, regained: int = 0, boxes: int = 0) -> Character:
