@@ -29,9 +29,6 @@ STILL_TO_TRANSLATE = (
     #
     "book/reference/",
     #
-    "book/dune/",
-    "notebooks/dune.ipynb",
-    #
     "book/fucube/",
     "notebooks/fucube.ipynb",
     #
