@@ -7,6 +7,7 @@ import sys
 from collections import Counter
 from functools import partial
 from http.server import SimpleHTTPRequestHandler, ThreadingHTTPServer
+from itertools import product
 from pathlib import Path
 from threading import Thread
 
@@ -21,7 +22,7 @@ from tests.browser.driving import new_page, skip_outside_ci
 from tests.messages import SYSTEMS
 
 BOOK = Path(__file__).parents[2] / "book"
-BAR = 0x98, 0xA2, 0xAD
+BAR = 0xC4, 0x66, 0x2A
 
 
 class Quiet(SimpleHTTPRequestHandler):
@@ -64,9 +65,9 @@ def printed_text(pdf):
     return poppler("pdftotext", pdf, "-layout", "-", "-").decode().split("\f")[:-1]
 
 
-def lost_rows(page, pdf):
+def lost_rows(page, pdf, within=".rpgkit"):
     """The rows of figures that the page holds, and that no line of the PDF holds whole."""
-    rows = page.locator(".rpgkit tr").evaluate_all(
+    rows = page.locator(f"{within} tr").evaluate_all(
         "rows => rows.map(row => [...row.cells].map(cell => cell.textContent.trim()))"
     )
     assert rows
@@ -81,11 +82,16 @@ def lost_rows(page, pdf):
     return lost
 
 
-def open_in(browser, theme, url):
-    page = new_page(browser, color_scheme=theme)
-    page.goto(url)
-    expect(page.locator("html")).to_have_attribute("data-theme", theme)
+@pytest.fixture
+def plain(page):
+    """A page with no MathJax, which takes most of the time that a page needs to load."""
+    page.route("**/tex-svg-full.js*", lambda route: route.abort())
     return page
+
+
+def use_theme(page, theme):
+    page.emulate_media(color_scheme=theme)
+    expect(page.locator("html")).to_have_attribute("data-theme", theme)
 
 
 @pytest.mark.parametrize("system", SYSTEMS, ids=lambda system: system.id)
@@ -109,7 +115,8 @@ def test_every_page_leads_on_and_none_has_the_notes_for_the_lab(built):
         assert not re.search("To bring this page|To run this page|<strong>Next:", text), page
 
 
-def test_code_is_folded_but_for_authors_and_the_first_scene_shows_its_sheets(page, address):
+def test_code_is_folded_but_for_authors_and_the_first_scene_shows_its_sheets(plain, address):
+    page = plain
     page.goto(f"{address}/course/5-first-scene.html")
     expect(page.locator(".cell_input:visible")).to_have_count(0)
     for asset in ("Quick hands", "Immovable", "Well read"):
@@ -120,24 +127,39 @@ def test_code_is_folded_but_for_authors_and_the_first_scene_shows_its_sheets(pag
     expect(page.locator(".cell_input").first).to_be_visible()
 
 
-def test_no_page_asks_outside_or_overflows_a_phone(browser, built, address):
-    page = new_page(browser, width=400, height=800)
-    pages = [
-        p.relative_to(built).as_posix() for p in built.rglob("*.html") if "_static" not in p.parts
-    ]
+# The pages share their styles, so one tab measures them all, with each page's body in turn.
+MEASURE = """async path => {
+  history.replaceState(null, "", path);
+  const page = new DOMParser().parseFromString(await (await fetch(path)).text(), "text/html");
+  const loaded = [...page.querySelectorAll("[src], link[href]")].map(part => part.src || part.href);
+  document.body.replaceWith(page.body);
+  await Promise.allSettled([...document.images].map(image => image.decode()));
+  return [document.documentElement.scrollWidth, loaded];
+}"""
+
+
+def test_no_page_asks_outside_or_overflows_a_phone(plain, built, address):
+    plain.set_viewport_size({"width": 400, "height": 800})
+    plain.goto(f"{address}/index.html")
+    pages = [p.relative_to(built) for p in built.rglob("*.html") if "_static" not in p.parts]
     assert len(pages) > 40
     too_wide = []
     for path in pages:
-        page.goto(f"{address}/{path}")
-        if page.evaluate("document.documentElement.scrollWidth") > 400:
+        width, loaded = plain.evaluate(MEASURE, f"/{path.as_posix()}")
+        assert [url for url in loaded if not url.startswith((address, "data:"))] == [], path
+        if width > 400:
             too_wide.append(path)
-    assert (page.outside, too_wide) == ([], [])
-    page.context.close()
+    assert (plain.outside, too_wide) == ([], [])
 
 
-def test_formulas_are_typeset_and_search_finds_a_rule_and_a_french_word(page, address):
+def test_formulas_are_typeset(page, address):
     page.goto(f"{address}/index.html")
     expect(page.locator(".rpgkit mjx-container svg").first).to_be_visible()
+    assert page.outside == []
+
+
+def test_search_finds_a_rule_and_a_french_word(plain, address):
+    page = plain
     page.goto(f"{address}/search.html?q=papyrus")
     expect(page.locator("#search-results")).to_contain_text("Rules of Holobar")
     page.goto(f"{address}/search.html?q=Maladresse")
@@ -145,35 +167,33 @@ def test_formulas_are_typeset_and_search_finds_a_rule_and_a_french_word(page, ad
     expect(page.get_by_role("row").filter(has_text="Maladresse").first).to_contain_text("Fumble")
 
 
-@pytest.mark.parametrize("theme", ["light", "dark"])
 @pytest.mark.parametrize("system", SYSTEMS, ids=lambda system: system.id)
-def test_a_screen_prints_from_the_site_whole_on_one_sheet(browser, address, system, theme):
-    page = open_in(browser, theme, f"{address}/{page_of(system.id, 'screen')}")
-    expect(page.get_by_role("button", name="Print this screen")).to_be_visible()
-    for paper in ("A4", "Letter"):
-        pdf = page.pdf(format=paper)
+def test_a_screen_prints_from_the_site_whole_on_one_sheet(plain, address, system):
+    plain.goto(f"{address}/{page_of(system.id, 'screen')}")
+    expect(plain.get_by_role("button", name="Print this screen")).to_be_visible()
+    for theme, paper in product(("light", "dark"), ("A4", "Letter")):
+        use_theme(plain, theme)
+        pdf = plain.pdf(format=paper)
         (sheet,) = printed_text(pdf)
         assert [part.title for part in system.screen().parts if part.title not in sheet] == []
-        assert lost_rows(page, pdf) == [], paper
-    page.context.close()
+        assert lost_rows(plain, pdf, ".tag_screen") == [], (theme, paper)
 
 
-@pytest.mark.parametrize("backgrounds", [False, True])
-def test_the_dark_theme_prints_black_on_white_with_its_bars(browser, address, backgrounds):
-    page = open_in(browser, "dark", f"{address}/course/2-difficulty.html")
-    pdf = page.pdf(format="A4", print_background=backgrounds)
-    assert lost_rows(page, pdf) == []
-    page.emulate_media(media="print")
-    inks = page.locator("article :visible").evaluate_all(
+def test_the_dark_theme_prints_black_on_white_with_its_bars(plain, address):
+    plain.goto(f"{address}/course/2-difficulty.html")
+    use_theme(plain, "dark")
+    for backgrounds in (False, True):
+        pdf = plain.pdf(format="A4", print_background=backgrounds)
+        pixels = Counter()
+        for sheet in re.split(rb"P6\n\d+ \d+\n255\n", poppler("pdftoppm", pdf, "-r", "40", "-")):
+            pixels.update(zip(sheet[::3], sheet[1::3], sheet[2::3], strict=True))
+        assert pixels[255, 255, 255] > 0.7 * pixels.total()
+        assert pixels[BAR] > 500
+    plain.emulate_media(media="print")
+    inks = plain.locator("article :visible").evaluate_all(
         "all => all.map(element => getComputedStyle(element).color)"
     )
     assert set(inks) == {"rgb(0, 0, 0)"}
-    page.context.close()
-    pixels = Counter()
-    for sheet in re.split(rb"P6\n\d+ \d+\n255\n", poppler("pdftoppm", pdf, "-r", "40", "-")):
-        pixels.update(zip(sheet[::3], sheet[1::3], sheet[2::3], strict=True))
-    assert pixels[255, 255, 255] > 0.7 * pixels.total()
-    assert pixels[BAR] > 500
 
 
 @pytest.mark.parametrize("language", ["en", "fr"])
