@@ -18,7 +18,7 @@ from rpgkit import set_language
 from rpgkit.rules.signatures import Nature
 from rpgkit.views.describe import describe
 from rpgkit.views.html import to_page
-from tests.browser.driving import new_page, skip_outside_ci
+from tests.browser.driving import skip_outside_ci
 from tests.messages import SYSTEMS
 
 BOOK = Path(__file__).parents[2] / "book"
