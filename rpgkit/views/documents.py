@@ -19,7 +19,10 @@ def describe_prepared(prepared: PreparedScene) -> list[Block]:
         ]
     if prepared.notes:
         blocks += [Heading(translate("For your eyes only"), minor=True), Paragraph(prepared.notes)]
-    pieces = [(fields[name].label, text_of(piece)) for name, piece in prepared.pieces.items()]
+    pieces = [
+        (fields[name].label, piece.name if isinstance(piece, Document) else text_of(piece))
+        for name, piece in prepared.pieces.items()
+    ]
     blocks += [Facts(pieces)] if pieces else []
     return blocks + [Fold(text_of(who), describe_character(who)[1:]) for who in prepared.cast]
 

@@ -259,6 +259,8 @@ export function mount(host, post) {
 
   holder.addEventListener("keydown", (event) => {
     const target = /** @type {HTMLElement} */ (event.target);
+    // A notebook would take the arrows and the letters for its own shortcuts.
+    if (!(event.ctrlKey || event.metaKey || event.shiftKey)) event.stopPropagation();
     if (event.key === "Enter" && event.repeat && !target.matches("textarea")) {
       event.preventDefault();
     } else if (event.key === "Enter" && target.matches("input:not([type=file]), select")) {
