@@ -21,6 +21,7 @@ from rpgkit.play.journal import REDO, UNDO, Entry, Journal
 from rpgkit.play.lines import line_of
 from rpgkit.play.patches import diff, plain_since
 from rpgkit.play.secrecy import hidden_in
+from rpgkit.play.showable import require_showable
 from rpgkit.play.table_files import find_table, load_table
 from rpgkit.rules import (
     Character,
@@ -173,7 +174,7 @@ class Game(Displayed):
                 roll = step.turn.chance.roll(seed=seed, faces=faces)
             scene, line = step.after(roll), line_of(step, roll, secret)
             if rule.id in edits.EDITS:
-                self._require_showable(scene)
+                require_showable(self.system, self._scene, scene)
             if rule is edits.start_scene:
                 line["hides"] = names(scene.characters[len(self._scene.characters) :])
             stored = plain_since(self._scene, self._stored, scene)
@@ -321,32 +322,6 @@ class Game(Displayed):
 
     def _speaking(self) -> AbstractContextManager[None]:
         return self.system._speaking(lambda: self._scene, self._language)
-
-    def _require_showable(self, scene: Scene) -> None:
-        """Refuse an edit after which the table could not be drawn, unless that was so before."""
-
-        def fault(state: Scene, people: Sequence[Character]) -> Exception | None:
-            try:
-                with InForce(self.system._package, state):
-                    self.system._rehearse(state, people)
-            except Exception as error:  # A system's own code may fail in any way.
-                return error
-            return None
-
-        before = self._scene
-        touched = [
-            who for who in scene.characters if not any(who is old for old in before.characters)
-        ]
-        if (
-            scene is not before
-            and (error := fault(scene, touched))
-            and not fault(before, before.characters)
-        ):
-            raise RpgkitError(
-                "The table could not show that, so nothing was changed. It does not fit the rest "
-                "of the game: {problem}",
-                problem=error,
-            )
 
     def _rule(self, move: Rule[..., Any] | str) -> Rule[..., Any]:
         if isinstance(move, str):

@@ -68,8 +68,9 @@ def _revealing(name: str | None, state: State, seen: State) -> State:
 
 
 def _tells(line: State, unseen: Collection[str], state: State, seen: State) -> bool:
-    """Whether a move's arguments or outcome give away something that the players have not seen."""
-    said = set(_words([line["arguments"], line["outcome"]]))
+    """Whether a move's arguments, outcome or dice give away something that the players have not
+    seen."""
+    said = set(_words([line["arguments"], line["outcome"], line.get("throwers")]))
     if not said.isdisjoint(unseen):
         return True
     texts = said - {who["name"] for who in seen["characters"]}

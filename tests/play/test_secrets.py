@@ -2,10 +2,11 @@
 
 import pytest
 
-from rpgkit import Game
+from rpgkit import Game, die, rule
+from rpgkit.rules import Turn
 from rpgkit.systems import dune, fucube
 from rpgkit.views import journal_csv, luck, recap
-from tests.outside import BRAWL, Brawler, punch
+from tests.outside import BRAWL, Brawler, Tavern, punch
 from tests.showing import Page, text
 
 
@@ -72,3 +73,13 @@ def test_the_players_screen_takes_no_move(game):
     assert not screen.part().select("[data-once], input, textarea")
     screen.send({"do": ["panel", "roll"]})
     assert not game.journal
+
+
+def test_a_move_is_secret_if_someone_hidden_throws_its_dice(game):
+    @rule
+    def toast(scene: Tavern) -> Turn[Tavern]:
+        return Turn(die(6).thrown_by(scene.characters[-1].name), lambda roll: scene)
+
+    assert not game.play(toast).secret
+    game.add(Brawler(name="Lurker"), secret=True)
+    assert game.play(toast).secret and "Lurker" not in told(game)
