@@ -122,7 +122,7 @@ def reminders(scene: Scene) -> list[Reminder]:
                 name=name,
                 boxes=who.last_wound,
             )
-            found.append(Reminder(text, care.wound.invite(who=name, boxes=care.boxes_to_kill(who))))
+            found.append(Reminder(text, care.fatal(who)))
         if now.wound.state is Wound.CRITICAL and not who.coma and not scene.combat:
             text = translate("{name} must roll against a coma on each turn.", name=name)
             found.append(Reminder(text, critical.cling_on.invite(who=name)))

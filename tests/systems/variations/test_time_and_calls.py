@@ -251,3 +251,15 @@ def test_cards_take_sides_and_an_attack_starts_on_the_other_one():
     sides = [v.SYSTEM.glance(game.scene, who).side for who in game.scene.characters]
     assert sides == ["Party"] * 2 + ["Opposition"] * 6
     assert first_target(game.scene, game["Cinder"]) == "Wharf rat"
+
+
+def test_the_blinded_the_bound_and_the_sought_bring_their_calls():
+    suffered = [
+        {"kind": "blindness", "subject": "sight"},
+        {"kind": "paralysis", "modifiers": ["fully_permeable"]},
+    ]
+    game = table(armed(power("inquisition", 5)), hero("Bob", boxes=1, conditions=suffered))
+    calls = told(game, v.strike, **AT_BOB, weapon="bare_hands")
+    assert "Bob is fighting blind" in calls and "passes through the bonds" in calls
+    assert "−3 to +3" in told(game, v.use_power, **AT_BOB, power="inquisition")
+    assert "when days pass" in told(game, v.wait, seconds=86_400)

@@ -182,6 +182,12 @@ def _calls(
         if values(who).skill_levels("combat_sense"):
             text = translate("An Inspiration roll lets {name} strike back blind.", name=who.name)
             yield Reminder(text, attempt.invite(who=who.name, trait="inspiration"))
+    if values(victim).suffering("blindness") and not senses.sees(victim):
+        yield Reminder(translate("{name} is fighting blind. Set a modifier.", name=victim.name))
+    bound = values(victim).suffering("paralysis") and not weapons.is_psychic(item)
+    if bound and not guards.bonds_on(victim, item):
+        text = translate("This passes through the bonds. Aimed at them, it could break them.")
+        yield Reminder(text)
     for weak in victim.handicaps if item and item.power.tags else ():
         if item and weak.category == "vulnerability" and weak.name.casefold() in item.tags:
             text = translate("{name} is vulnerable to this. You may add harm.", name=victim.name)

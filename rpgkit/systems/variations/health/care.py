@@ -6,6 +6,7 @@ from typing import Annotated
 
 from rpgkit.rules import (
     Between,
+    Invitation,
     Label,
     Reminder,
     Report,
@@ -230,9 +231,11 @@ def boxes_filled(who: Character) -> int:
     return values(who).boxes + min(who.growth_boxes, values(who).altered("extra_boxes"))
 
 
-def boxes_to_kill(who: Character) -> int:
+def fatal(who: Character) -> Invitation:
+    """The offer to fill all the boxes that are left."""
     now = values(who)
-    return FULL_TRACK + max(now.vitality, 0) + now.altered("extra_boxes") - boxes_filled(who)
+    left = FULL_TRACK + max(now.vitality, 0) + now.altered("extra_boxes") - boxes_filled(who)
+    return wound.invite(translate("{name} dies", name=who.name), who=who.name, boxes=left)
 
 
 Cared = Annotated[bool, Label("Under medical care")]
@@ -277,7 +280,7 @@ def rest(
         text = translate(
             "Until {name} is stable, a failed daily Medicine roll kills.", name=who.name
         )
-        reminders.append(Reminder(text, wound.invite(who=who.name, boxes=boxes_to_kill(who))))
+        reminders.append(Reminder(text, fatal(who)))
     who = _convalescing(who, days, resting, cared_for)
     if days:
         powers = [p.changed(used=0, wear=0, jammed=False) for p in who.powers]

@@ -290,6 +290,9 @@ def _calls(who: Character, item: Bought, victim: Character) -> Iterator[Reminder
             yield Reminder(
                 translate("These bonds stay apart from the others, unless they share a tag.")
             )
+    if item.power.kind == "inquisition":
+        yield Reminder(translate("Set a modifier from −3 to +3 for how well the target is known."))
+        yield Reminder(translate("The first depth allows only talk, the second any psychic force."))
     if item.power.kind in HOLDS and item.effect("veil")["shows"] >= 0:
         yield Reminder(
             translate("If it fails, or once it ends, {name} knows who did it.", name=victim.name)

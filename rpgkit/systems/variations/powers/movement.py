@@ -104,6 +104,8 @@ def _conditions(way: str, metres: int, speed: Speed) -> Iterator[str]:
     """What a way of moving leaves to the game master, as there is no map."""
     if way == "gliding":
         yield translate("A glider sinks a metre on each action, and gains speed only by diving.")
+    elif way == "swimming":
+        yield translate("A liquid twice as dense as water halves this speed.")
     elif way == "swinging":
         yield translate("You say how much of this speed the surroundings allow.")
     elif way == "supersonic":

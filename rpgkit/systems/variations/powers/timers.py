@@ -7,6 +7,7 @@ from rpgkit.chance import Roll, sure
 from rpgkit.rules import (
     Among,
     Between,
+    Reminder,
     RpgkitError,
     Ruling,
     Starts,
@@ -16,8 +17,10 @@ from rpgkit.rules import (
     oneself,
     rule,
     thrown,
+    translate,
 )
 from rpgkit.systems.variations import clock
+from rpgkit.systems.variations.basics.abilities import DAY
 from rpgkit.systems.variations.basics.resolution import Effect, check
 from rpgkit.systems.variations.basics.terms import Aim
 from rpgkit.systems.variations.character import Character
@@ -29,7 +32,7 @@ from rpgkit.systems.variations.creation.values import values
 from rpgkit.systems.variations.health import care, passing
 from rpgkit.systems.variations.powers import afflictions, effects, switches
 from rpgkit.systems.variations.scene import Coming, Due, Scene
-from rpgkit.systems.variations.turns import Living, dead, first_target
+from rpgkit.systems.variations.turns import Living, dead, first_target, undiced
 
 LATER = Ruling(
     "A delayed power is paid for at once, and rolls when its time comes. Each linked attack rolls "
@@ -122,14 +125,22 @@ def resolve_due(scene: Scene, which: Annotated[int, Among(ready_now)]) -> Turn[S
 
 
 @rule(title="Let seconds pass")
-def wait(scene: Scene, seconds: Annotated[int, Between(1, 10**9)] = 60) -> Scene:
+def wait(scene: Scene, seconds: Annotated[int, Between(1, 10**9)] = 60) -> Turn[Scene] | Scene:
     """Out of combat, delays, terms and psychic holds run on. Each whole turn brings its recovery,
     fades adjustments, and takes Vitality from an untended coma. In combat, the ranks count the
     seconds."""
     if scene.combat:
         raise RpgkitError("End the combat first.")
     later = scene.having(*(passing.after_seconds(who, seconds) for who in scene.characters))
-    return clock.ticked(later, seconds, actions=1)
+    reminders = [
+        Reminder(
+            translate("The wounds of {name} heal only when days pass.", name=who.name),
+            care.rest.invite(who=who.name, days=min(seconds // DAY, 36_500)),
+        )
+        for who in later.characters
+        if seconds >= DAY and who.boxes and not dead(who)
+    ]
+    return undiced(clock.ticked(later, seconds, actions=1), reminders=reminders)
 
 
 @rule(title="Touch someone")
