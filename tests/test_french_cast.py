@@ -77,3 +77,9 @@ def test_what_the_user_wrote_is_never_translated():
 
 def test_a_renamed_character_still_reads_in_french():
     assert "Bouclier personnel" in read(dune.SYSTEM.ready_made[0].changed(name="Paul"))
+
+
+def test_a_name_on_someone_elses_sheet_is_still_the_ready_made_ones():
+    game = Game(dune)
+    entry = game.edit("Idris Varn", "traits", ["Captain Orsk"])
+    assert "Capitaine Orsk" in read(entry)

@@ -20,7 +20,7 @@ def own_texts(record: Record, originals: Mapping[str, set[str]]) -> set[str]:
 
     A character comes from an original if it bears its name or, once renamed, two of its texts.
     """
-    own, inherited = set(), set()
+    own, inherited, people = set(), set(), set()
     for who in _characters_in(record):
         name, held = unnumbered(who.name), set(texts_in(who))
         sources = [
@@ -28,9 +28,10 @@ def own_texts(record: Record, originals: Mapping[str, set[str]]) -> set[str]:
         ]
         theirs = {text for text in held if any(unnumbered(text) in texts for texts in sources)}
         inherited |= theirs
+        people |= theirs & {who.name}
         own |= held - theirs
-    # Elsewhere in a scene, a character's text is a reference to it.
-    return own | (set(texts_in(record)) - inherited)
+    # A name on another's sheet is a reference, and so is a sheet's text elsewhere in the scene.
+    return (own - people) | (set(texts_in(record)) - inherited)
 
 
 def _characters_in(value: object) -> Iterator[Character]:
