@@ -21,7 +21,7 @@ from rpgkit.views.journal import describe_entry, describe_roll
 from rpgkit.views.rules import argument_facts, side_by_side
 
 _SEED = 1
-_RANDOM_GAMES, _TRIES_A_GAME = 4, 250
+_RANDOM_GAMES, _TRIES_A_GAME = 8, 250
 
 
 class Played(NamedTuple):

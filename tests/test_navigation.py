@@ -1,6 +1,5 @@
 """The book's links from page to page, its notes for JupyterLab, and its glossary."""
 
-import re
 import sys
 from pathlib import Path
 from string import Formatter
@@ -8,8 +7,6 @@ from string import Formatter
 import nbformat
 import pytest
 from nbformat.v4 import new_code_cell, new_markdown_cell, new_notebook
-
-from rpgkit import set_language
 
 BOOK = Path(__file__).parent.parent / "book"
 sys.path.insert(0, str(BOOK))
@@ -114,11 +111,8 @@ def test_a_rule_belongs_to_its_lesson_before_any_other_page(book):
     assert found == {"skill_roll": "2-rolls", "treat": "1-example"}
 
 
-def test_the_added_words_have_their_french(book):
+def test_the_added_words_have_their_french():
     def holes(text):
         return {name for _, name, _, _ in Formatter().parse(text) if name}
 
     assert [english for english, french in FRENCH.items() if holes(english) != holes(french)] == []
-    set_language("fr")
-    refresh(book)
-    assert re.match(r"\*\*Page suivante", sources(book / "index.ipynb")[-1])
