@@ -23,7 +23,6 @@ FRENCH = {
     "Example": "Exemple",
     "after: {moves}": "après : {moves}",
     "in the middle of a game": "en cours de partie",
-    "from the lessons": "tiré des leçons",
     "One roll": "Un lancer",
     "Parameters": "Paramètres",
     "Other names": "Autres noms",

@@ -3,9 +3,13 @@
 import json
 import re
 from collections.abc import Iterator
-from contextlib import suppress
+from contextlib import chdir, redirect_stdout, suppress
+from io import StringIO
+from itertools import chain
 from pathlib import Path
+from tempfile import TemporaryDirectory
 from typing import Any, NamedTuple
+from unittest.mock import patch
 
 from page_words import say
 
@@ -16,7 +20,6 @@ from rpgkit.rules.signatures import Nature
 from rpgkit.rules.tables import tables_of
 from rpgkit.testing import play_at_random
 from rpgkit.views.blocks import Block, Facts, Heading
-from rpgkit.views.html import to_html
 from rpgkit.views.journal import describe_entry, describe_roll
 from rpgkit.views.rules import argument_facts, side_by_side
 
@@ -33,25 +36,14 @@ class Played(NamedTuple):
     lead_up: str
 
 
-def examples_of(system: System) -> dict[str, list[Block]]:
+def examples_of(system: System, lessons: Path) -> dict[str, list[Block]]:
     """By the rule's name. A move has none if no game could be brought to allow it."""
-    moves = _played(system)
+    moves = _played(system, lessons)
     return {
         name: _of_move(rule, moves[name]) if name in moves else _of_call(rule)
         for name, rule in system.rules.items()
         if name in moves or rule.nature is not Nature.MOVE
     }
-
-
-def played_in_a_lesson(rule: Rule[..., Any], lessons: Path) -> str:
-    """The stored HTML of the first cell that ends by playing a move, for one with no example."""
-    for page in sorted(lessons.glob("*.ipynb")):
-        for cell in json.loads(page.read_text(encoding="utf-8"))["cells"]:
-            last_play = "".join(cell["source"]).rpartition(".play(")[2]
-            if cell.get("outputs") and re.match(rf"\s*{re.escape(rule.id)}\b", last_play):
-                heading = to_html([Heading(say("Example"), say("from the lessons"), minor=True)])
-                return heading + "".join(cell["outputs"][-1]["data"]["text/html"])
-    return ""
 
 
 def _shown(rule: Rule[..., Any], scene: Any, given: dict[str, Any], aside: str) -> list[Block]:
@@ -76,7 +68,7 @@ def _of_move(rule: Rule[..., Any], played: Played) -> list[Block]:
     return [*_shown(rule, played.scene, played.arguments, played.lead_up), told]
 
 
-def _played(system: System) -> dict[str, Played]:
+def _played(system: System, lessons: Path) -> dict[str, Played]:
     """Each move as its panel starts, as few moves into a game as will allow it."""
     moves = {name: rule for name, rule in system.rules.items() if rule.nature is Nature.MOVE}
     found: dict[str, Played] = {}
@@ -89,10 +81,11 @@ def _played(system: System) -> dict[str, Played]:
                 found[name] = Played(scene, given, game.play(name, seed=_SEED, **given), lead_up)
                 scenes.append((game.scene, (*earlier, moves[name].title)))
     # The rest need a wound, a purse or a word that no panel starts with.
-    for scene, entry in _random_play(system):
+    taught = _lesson_play(system, lessons, moves.keys() - found.keys())
+    for scene, entry in chain(taught, _random_play(system)):
         if len(found) == len(moves):
             break
-        if (name := entry.move.rpartition(".")[2]) not in found:
+        if (name := entry.move.rpartition(".")[2]) in moves and name not in found:
             found[name] = Played(scene, entry.arguments, entry, say("in the middle of a game"))
     return found
 
@@ -100,3 +93,26 @@ def _played(system: System) -> dict[str, Played]:
 def _random_play(system: System) -> Iterator[tuple[Any, Entry]]:
     for seed in range(_RANDOM_GAMES):
         yield from play_at_random(Game(system), _TRIES_A_GAME, seed)
+
+
+def _lesson_play(system: System, lessons: Path, wanted: set[str]) -> list[tuple[Any, Entry]]:
+    """Run the pages that name a wanted move, and note each move with the scene before it."""
+    played, play = [], Game.play
+
+    def noted(game: Game, move: Any, /, **arguments: Any) -> Entry:
+        scene, entry = game.scene, play(game, move, **arguments)
+        played.append((scene, entry))
+        return entry
+
+    for page in sorted(lessons.glob("*.ipynb")):
+        cells = json.loads(page.read_text(encoding="utf-8"))["cells"]
+        code = ["".join(cell["source"]) for cell in cells if cell["cell_type"] == "code"]
+        missing = wanted - {entry.move.rpartition(".")[2] for _, entry in played}
+        if missing & set(re.findall(rf"play\(\s*{system.id}\.(\w+)", "\n".join(code))):
+            names = {"display": lambda *shown: None}
+            with TemporaryDirectory() as folder, chdir(folder), patch.object(Game, "play", noted):
+                for source in code:
+                    # Some cells show a refusal.
+                    with suppress(RpgkitError), redirect_stdout(StringIO()):
+                        exec(source, names)
+    return [(scene, entry) for scene, entry in played if entry.move.startswith(f"{system.id}.")]

@@ -10,7 +10,7 @@ from typing import Any
 
 from navigation import link, title_of
 from page_words import say
-from reference_examples import examples_of, played_in_a_lesson
+from reference_examples import examples_of
 
 from rpgkit.language import translate
 from rpgkit.rules import Rule, System, find_system
@@ -70,7 +70,7 @@ def system_page(system: System, folder: Path) -> Iterator[str]:
         "The examples use the ready-made characters."
     )
     game = folder.parents[1] / system.id
-    examples, lessons = examples_of(system), lessons_of(game)
+    examples, lessons = examples_of(system, game), lessons_of(game)
     links = {page: link(title_of(page), page, folder) for page in set(lessons.values())}
     for chapter in system.chapters:
         own = [
@@ -80,7 +80,7 @@ def system_page(system: System, folder: Path) -> Iterator[str]:
             yield f"## {translate(chapter.title)}"
         for rule in dict.fromkeys(own):
             lesson = links[lessons[rule.name]] if rule.name in lessons else ""
-            example = to_html(examples.get(rule.name, [])) or played_in_a_lesson(rule, game)
+            example = to_html(examples.get(rule.name, []))
             yield from rule_entry(rule, example, lesson)
     package = import_module(system._package)
     yield "## " + say("Other names")
