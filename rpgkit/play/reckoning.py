@@ -18,7 +18,7 @@ PRECISION = 0.05
 # Even a foregone fight is played 100 times for five points of precision.
 _FIGHTS_BY_PRECISION = 5
 # An estimate stops here, with the interval that it has reached.
-_MOST_MOVES = 60_000
+_MOST_MOVES = 120_000
 _MOVES_A_REPORT = 500
 _STILL_ROUNDS = 4
 _SCENES_A_PROBE, _MOST_FAILED_PROBES = 400, 3
