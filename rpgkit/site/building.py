@@ -43,6 +43,7 @@ def build_site(
     with files.about(out):
         say(translate("Building the live book…"))
         write_live(out, sources, prefixes, Fetched(build / "fetched"), packages)
+        _remove_pages(out)
         for language, source in sources.items():
             say(translate("Building the pages ({language})…", language=language))
             _write_pages(source / "book", main / "book", out, prefixes[language], language)
@@ -74,6 +75,13 @@ def write_live(
         shutil.copytree(work / "live", out / "live")
     # GitHub Pages would otherwise drop _static.
     (out / ".nojekyll").touch()
+
+
+def _remove_pages(out: Path) -> None:
+    """Sphinx would leave the pages that have left the book. Only those with our buttons go."""
+    for page in list(out.rglob("*.html")):
+        if b'<div class="live-bar">' in page.read_bytes():
+            page.unlink()
 
 
 def _write_pages(book: Path, main: Path, out: Path, prefix: str, language: str) -> None:

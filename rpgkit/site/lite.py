@@ -29,10 +29,7 @@ _CONFIG = {
         }
     },
     "settingsOverrides": {
-        "@jupyterlab/docmanager-extension:plugin": {
-            "autosaveInterval": 10,
-            "defaultViewers": {"markdown": "Markdown Preview"},
-        },
+        "@jupyterlab/docmanager-extension:plugin": {"autosaveInterval": 10},
         # A panel that scrolls out of sight must stay as it is.
         "@jupyterlab/notebook-extension:tracker": {"windowingMode": "none"},
     },

@@ -17,6 +17,7 @@
 const worker = /** @type {any} */ (self);
 const LIVE = new URL(worker.registration.scope).pathname;
 const API = `${LIVE}api/rpgkit/`;
+const BYTES = "application/octet-stream";
 // What a newer site changes under the same address.
 const RENEWED = ["files/", "api/contents/"].map((folder) => LIVE + folder);
 
@@ -93,7 +94,7 @@ const ACTIONS = {
       const after = olds.map((old) => Date.parse(versionOf(old) ?? "") + 1 || 0);
       const now = new Date(Math.max(Date.now(), ...after)).toISOString();
       wanted.forEach((file, index) => {
-        const about = { name: file.path.split("/").pop(), type: "file", mimetype: "text/plain", writable: true };
+        const about = { name: file.path.split("/").pop(), type: "file", mimetype: BYTES, writable: true };
         const times = { created: olds[index]?.created ?? now, last_modified: now };
         files.put({ ...file, ...about, ...times, format: "base64" }, file.path);
       });

@@ -38,7 +38,7 @@ from rpgkit.rules import Chapter, Character, Section
 @rule
 def brave(nerve: int) -> Chance[bool]:
     """Roll a d12, at or under your nerve."""
-    return die(12).map(lambda face: face <= nerve)
+    return die(12).bands((nerve, True), otherwise=False)
 
 SYSTEM = System(
     id="lantern",
@@ -54,7 +54,7 @@ PAGES = {
     "tools": [
         "import rpgkit\nfrom rpgkit import Game, dice, guess_odds\nfrom lantern import brave",
         "game = Game.open('../lantern-game.jsonl', 'lantern')\ngame",
-        "guess_odds(brave(nerve=3))",
+        "guess_odds('Is Wren brave?', brave(nerve=3))",
         "brave.formula()",
         "dune = Game('dune')\nfirst, *_, last = (who.name for who in dune.scene.characters)\n"
         "dune.forecast(party=[first], foes=[last])",

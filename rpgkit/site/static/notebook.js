@@ -14,6 +14,9 @@ async function until(look) {
   }
 }
 
+/** What JupyterLite shows, once it has loaded. */
+const shown = () => /** @type {any} */ (window).jupyterapp?.shell.currentWidget;
+
 /** The pages that the reader has edited, or nothing if the storage fails. @returns {Promise<string[] | undefined>} */
 async function renew(drop = "") {
   const body = JSON.stringify({ drop });
@@ -51,10 +54,7 @@ function saveOnlyEdits(model) {
 async function goLive(status, words) {
   const channel = new BroadcastChannel(NEWS);
   channel.onmessage = (event) => status.follow(event.data);
-  const panel = await until(() => {
-    const widget = /** @type {any} */ (window).jupyterapp?.shell.currentWidget;
-    return widget?.context?.isReady && widget;
-  });
+  const panel = await until(() => shown()?.context?.isReady && shown());
   saveOnlyEdits(panel.context.model);
   await (await until(() => panel.sessionContext.session?.kernel)).info;
   await until(() => panel.sessionContext.session?.kernel?.status === "idle");
@@ -70,7 +70,12 @@ export async function prepare() {
   document.head.append(Object.assign(document.createElement("link"), { rel: "stylesheet", href }));
   const site = await readSite();
   const editions = Object.entries(site.editions);
-  const [language] = editions.find(([, folder]) => folder && path.startsWith(folder)) ?? editions[0];
+  const [language, edition] = editions.find(([, folder]) => folder && path.startsWith(folder)) ?? editions[0];
+  // A page with no cell to run reads best in the book itself.
+  if (path.startsWith(`${edition}book/`) && path.endsWith(".md")) {
+    const page = path.slice(`${edition}book/`.length, -".md".length);
+    return location.replace(new URL(`../${edition}${page}.html${location.hash}`, LIVE));
+  }
   const words = site.words[language];
   const status = statusLine(words);
   const edited = (await openStorage(site)) ? await renew() : undefined;
@@ -79,7 +84,10 @@ export async function prepare() {
     warning.stay(words.refused);
     warning.offer(words.close, warning.remove);
   }
-  if (!location.pathname.includes("/notebooks/", LIVE.pathname.length - 1)) return status.remove();
+  if (!location.pathname.startsWith(`${LIVE.pathname}notebooks/`)) {
+    until(shown).then(status.remove);
+    return;
+  }
 
   goLive(status, words).then(
     () => {

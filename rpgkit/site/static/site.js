@@ -56,6 +56,7 @@ export function statusLine(words) {
 
   /** @param {string} message @param {number} [done] @param {number} [total] */
   function say(message, done = 0, total = 0) {
+    if (!line.contains(bar)) return;
     text.textContent = message.replace("{done}", done.toFixed()).replace("{total}", total.toFixed());
     if (total) bar.value = done / total;
     else bar.removeAttribute("value");
