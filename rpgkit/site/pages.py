@@ -5,9 +5,12 @@ from pathlib import Path
 from typing import Any
 from urllib.parse import quote
 
+from docutils import nodes
 from markupsafe import Markup
+from sphinx.addnodes import pending_xref
 from sphinx.application import Sphinx
 from sphinx.config import Config
+from sphinx.transforms.post_transforms import SphinxPostTransform
 
 from rpgkit.language import speaking, translate
 from rpgkit.site.fetching import Fetched
@@ -24,6 +27,7 @@ def setup(app: Sphinx) -> dict[str, Any]:
     app.connect("config-inited", add_assets)
     app.connect("source-read", add_contents)
     app.connect("html-page-context", add_buttons)
+    app.add_post_transform(LinksToNotebooks)
     return {"parallel_read_safe": True}
 
 
@@ -58,13 +62,41 @@ def _is_notebook(app: Sphinx, name: str) -> bool:
     return Path(app.env.doc2path(name)).suffix == ".ipynb"
 
 
+class LinksToNotebooks(SphinxPostTransform):
+    """`notebooks/` has no pages, so a link to one of its notebooks opens it live."""
+
+    default_priority = 5  # Before MyST finds that such a link leads out of the book.
+
+    def run(self, **kwargs: Any) -> None:
+        folder = Path(self.env.srcdir).parent
+        for link in list(self.document.findall(pending_xref)):
+            target = Path(f"{link['reftarget']}.ipynb")
+            if target.is_relative_to(folder / "notebooks") and target.is_file():
+                words = link.children
+                if self.config.live_site:
+                    _, edition, root = _place(self.config, link["refdoc"])
+                    path = edition + target.relative_to(folder).as_posix()
+                    words = [nodes.reference("", "", *words, refuri=_live(root, path))]
+                link.replace_self(words)
+
+
+def _place(config: Config, name: str) -> tuple[dict[str, Any], str, str]:
+    """The site's manifest, this language's folder, and the way from a page to the site's root."""
+    site = json.loads(Path(config.live_site).read_bytes())
+    edition = site["editions"][config.language]
+    return site, edition, "../" * (edition + name).count("/")
+
+
+def _live(root: str, path: str) -> str:
+    return f"{root}live/notebooks/index.html?path={quote(path)}"
+
+
 def add_buttons(app: Sphinx, name: str, _: str, context: dict[str, Any], doctree: Any) -> None:
     if not app.config.live_site or doctree is None:
         return
-    site, language = json.loads(Path(app.config.live_site).read_bytes()), app.config.language
-    root = "../" * (site["editions"][language] + name).count("/")
+    (site, edition, root), language = _place(app.config, name), app.config.language
     with speaking(language):
-        links = [_go_live(app, name, root, site["editions"][language])] + [
+        links = [_go_live(app, name, root, edition)] + [
             _link(f"{root}{prefix}{quote(name)}.html", _OWN_NAMES[other], "other-language", other)
             for other, prefix in site["editions"].items()
             if other != language
@@ -80,12 +112,10 @@ def _go_live(app: Sphinx, name: str, root: str, prefix: str) -> Markup:
     words = translate("Open this page live")
     if not _is_notebook(app, name):
         name, words = app.config.root_doc, translate("Open the live book")
-    address = f"notebooks/index.html?path={quote(f'{prefix}book/{name}.ipynb')}"
-    return _link(
-        f"{root}live/{address if _is_notebook(app, name) else 'tree/index.html'}",
-        f"▶ {words}",
-        "go-live",
-    )
+    address = _live(root, f"{prefix}book/{name}.ipynb")
+    if not _is_notebook(app, name):
+        address = f"{root}live/tree/index.html"
+    return _link(address, f"▶ {words}", "go-live")
 
 
 def _tables(games: dict[str, dict[str, str]], root: str, language: str) -> Markup:
