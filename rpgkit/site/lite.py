@@ -35,6 +35,10 @@ _CONFIG = {
     },
 }
 _LOADS_THE_APP = "await import("
+# When a cell fails, JupyterLite drops all that waits for the kernel, and a panel whose message is
+# dropped never answers again. Here, in the pinned version's own short names, those wait once more.
+_DROPS_MESSAGES = b'n.message.includes("request for lock canceled")){'
+_KEEPS_PANELS = b'if(s.header.msg_type.startsWith("comm_"))return a(s);'
 
 
 def write_lite(live: Path, editions: Mapping[str, Path], fetched: Fetched, work: Path) -> None:
@@ -66,6 +70,9 @@ def write_lite(live: Path, editions: Mapping[str, Path], fetched: Fetched, work:
         page = live / app / "index.html"
         before, after = page.read_text(encoding="utf-8").split(_LOADS_THE_APP)
         page.write_text(before + start + _LOADS_THE_APP + after, encoding="utf-8")
+    [script] = (path for path in live.glob("build/*.js") if _DROPS_MESSAGES in path.read_bytes())
+    patched = script.read_bytes().replace(_DROPS_MESSAGES, _DROPS_MESSAGES + _KEEPS_PANELS)
+    script.write_bytes(patched)
     worker = live / "service-worker.js"
     store = Path(__file__).with_name("store.js").read_bytes()
     worker.write_bytes(b"(() => {\n" + store + b"})();\n" + worker.read_bytes())

@@ -190,3 +190,40 @@ def test_long_work_shows_its_progress_and_stops(page, site):
     open_table(page, site, "").get_by_label("Dice", exact=True).fill("200d100kh100")
     page.locator(".progress").get_by_role("button", name="Stop").click()
     expect(page.locator("main")).to_contain_text("Stopped.")
+
+
+EVERY_CELL = """
+import ast, json, os, pathlib, tempfile
+pages, faults = sorted(pathlib.Path("/drive/book").rglob("*.ipynb")), []
+for path in pages:
+    names = {"__name__": "__main__"}
+    os.chdir(tempfile.mkdtemp())
+    for cell in json.loads(path.read_bytes())["cells"]:
+        if cell["cell_type"] == "code" and "raises-exception" not in str(cell["metadata"]):
+            try:
+                *statements, last = ast.parse("".join(cell["source"])).body
+                exec(compile(ast.Module(statements, []), path.name, "exec"), names)
+                shown = (eval if isinstance(last, ast.Expr) else exec)(ast.unparse(last), names)
+                getattr(shown, "_repr_mimebundle_", dict)()
+            except Exception as error:
+                faults.append(f"{path}: {error!r}")
+print(json.dumps([len(pages), faults]))
+"""
+
+
+def test_every_cell_of_the_book_runs_in_the_browser(page, site):
+    """Python there has 32 bits, no threads and few libraries."""
+    page.goto(f"{site.url}live/notebooks/index.html?path=notebooks/dice-lab.ipynb")
+    said = has_run(page).evaluate(
+        """async code => {
+            const {kernel} = jupyterapp.shell.currentWidget.sessionContext.session;
+            const run = kernel.requestExecute({code});
+            let said = "";
+            run.onIOPub = ({content}) => { said += content.text ?? content.evalue ?? "" };
+            await run.done;
+            return said;
+        }""",
+        EVERY_CELL,
+    )
+    pages = len(list((BUILT / "live/files/book").rglob("*.ipynb")))
+    assert said.splitlines()[-1] == json.dumps([pages, []])

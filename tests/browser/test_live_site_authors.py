@@ -32,11 +32,13 @@ version = "1.0"
 lantern = "lantern:SYSTEM"
 """
 LANTERN = '''
+from typing import Annotated
+
 from rpgkit import Chance, System, die, rule
-from rpgkit.rules import Chapter, Character, Section
+from rpgkit.rules import Between, Chapter, Character, Section
 
 @rule
-def brave(nerve: int) -> Chance[bool]:
+def brave(nerve: Annotated[int, Between(0, 12)]) -> Chance[bool]:
     """Roll a d12, at or under your nerve."""
     return die(12).bands((nerve, True), otherwise=False)
 
@@ -51,6 +53,10 @@ PAGES = {
     "index": ["from lantern import brave\nbrave(nerve=3)"],
     "first": ["from rpgkit import dice\ndice('d4')"],
     "second": ["from rpgkit import dice\ndice('d4')"],
+    "failing": [
+        "from lantern import brave\nbrave(nerve=3)",
+        "import time\ntime.sleep(5)\nraise ValueError('on purpose')",
+    ],
     "tools": [
         "import rpgkit\nfrom rpgkit import Game, dice, guess_odds\nfrom lantern import brave",
         "game = Game.open('../lantern-game.jsonl', 'lantern')\ngame",
@@ -118,7 +124,7 @@ def test_the_front_page_offers_the_authors_game_and_goes_live_in_french(page, si
     page.get_by_role("link", name="Français").click()
     expect(page.locator(".live-tables div a")).to_have_text(["Lantern", "Atelier de dés"])
     page.locator(".go-live").click()
-    expect(has_run(page).locator(".odds")).to_contain_text("25,0")
+    expect(has_run(page).locator(".odds")).to_contain_text("1 sur 4")
     page.get_by_role("button", name="Lancer", exact=True).click()
     expect(page.locator(".thread")).to_have_count(1)
 
@@ -139,6 +145,13 @@ def test_a_notebook_shares_the_tables_game_and_its_tools_all_work(page, site):
     outputs.nth(4).locator(".rpg-host[aria-busy=false]").wait_for()
     expect(outputs.nth(4)).to_contain_text("%")
     expect(outputs.nth(5)).to_contain_text("Files came back: True")
+
+
+def test_a_cell_that_fails_leaves_the_panels_alive(page, site):
+    page.goto(f"{site.url}live/notebooks/index.html?path=book/failing.ipynb")
+    page.locator("body[data-live=ready]").wait_for()
+    expect(page.locator(".jp-OutputArea").last).to_contain_text("on purpose")
+    expect(page.locator(".roll")).to_be_visible()
 
 
 def test_a_newer_site_replaces_a_page_unless_it_was_edited(browser, built, tmp_path):
