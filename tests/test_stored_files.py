@@ -9,10 +9,12 @@ import pytest
 
 from rpgkit import Game, load
 from rpgkit.rules.records import plain
+from rpgkit.views import recap
 from tests.messages import SYSTEMS
 from tests.showing import text
 
-FORMAT_1 = Path(__file__).parent / "fixtures" / "format-1"
+FIXTURES = Path(__file__).parent / "fixtures"
+FORMAT_1, FORMAT_2 = FIXTURES / "format-1", FIXTURES / "format-2"
 
 each_system = pytest.mark.parametrize("system", SYSTEMS, ids=lambda system: system.id)
 
@@ -35,8 +37,25 @@ def test_a_character_opens_whole(system):
 
 
 @each_system
-def test_a_game_opens_whole_and_undoes_to_its_start(system, tmp_path):
-    data = (FORMAT_1 / f"{system.id}-game.jsonl").read_bytes()
+def test_a_prepared_scene_opens_whole(system):
+    path = FORMAT_2 / f"{system.id}-scene.toml"
+    stored = tomllib.loads(path.read_text(encoding="utf-8"))
+    assert [stored.pop(key) for key in ("format", "system", "document")] == [1, system.id, "scene"]
+    assert holds(plain(load(path)), stored)
+
+
+@each_system
+def test_a_game_of_format_2_keeps_its_secrets_its_scenes_and_its_odds(system):
+    game = Game.open(FORMAT_2 / f"{system.id}-game.jsonl")
+    assert list(game.prepared) == ["The old gate"] and len(game.hidden) == 1
+    assert any(entry.odds for entry in game.journal) and game.can_redo
+    assert "A secret." not in recap(game) and "A secret." in recap(game, secrets=True)
+
+
+@each_system
+@pytest.mark.parametrize("folder", [FORMAT_1, FORMAT_2], ids=lambda folder: folder.name)
+def test_a_game_opens_whole_and_undoes_to_its_start(system, folder, tmp_path):
+    data = (folder / f"{system.id}-game.jsonl").read_bytes()
     (tmp_path / "game.jsonl").write_bytes(data)
     game = Game.open(tmp_path / "game.jsonl")
     assert any(entry.dice for entry in game.journal)
