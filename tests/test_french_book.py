@@ -32,8 +32,6 @@ STILL_TO_TRANSLATE = (
     "book/fucube/",
     "notebooks/fucube.ipynb",
     #
-    "book/galactique/",
-    "notebooks/galactique.ipynb",
     #
     "book/holobar/",
     "notebooks/holobar.ipynb",
