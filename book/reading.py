@@ -12,6 +12,8 @@ Cell = dict[str, Any]
 
 
 def prepare_page(app: Sphinx, name: str, source: list[str]) -> None:
+    # On the site, the front page's buttons open the dice lab.
+    source[0] = source[0].replace("(../notebooks/dice-lab.ipynb)", "(index.ipynb)")
     if Path(app.env.doc2path(name)).suffix != ".ipynb":
         # The theme has its own link to the next page.
         source[0] = without_link(source[0])

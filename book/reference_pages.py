@@ -10,6 +10,7 @@ from typing import Any
 
 from navigation import link, title_of
 from page_words import say
+from public_modules import HANDED_OUT, MODULES
 from reference_examples import examples_of
 
 from rpgkit.language import translate
@@ -18,27 +19,6 @@ from rpgkit.views.blocks import Fold
 from rpgkit.views.html import to_html
 from rpgkit.views.rules import parameter_table, ruling_text
 
-MODULES = (
-    "rpgkit",
-    "rpgkit.chance",
-    "rpgkit.rules",
-    "rpgkit.play",
-    "rpgkit.views",
-    "rpgkit.testing",
-)
-# rpgkit makes these itself, so their constructors are not public.
-HANDED_OUT = (
-    "Comparison",
-    "Deck",
-    "Entry",
-    "Forecast",
-    "Forecasts",
-    "Moment",
-    "Odds",
-    "Pool",
-    "Roll",
-    "Step",
-)
 # A rule is taught on a lesson's page, and only used on these.
 NOT_LESSONS = ("look-it-up", "example", "adventure", "exercises", "screen")
 

@@ -12,7 +12,7 @@ from typing import get_args
 
 import typer
 
-from book.reference_pages import HANDED_OUT, MODULES
+from book.public_modules import HANDED_OUT, MODULES
 from rpgkit.cli.app import app
 from rpgkit.rules import Rule
 from rpgkit.rules.kinds import Choice, Many, Maybe

@@ -67,7 +67,8 @@ def _describe_group(group: Group, record: Record) -> list[Block]:
 
 def _describe_field(item: Field, record: Record, alone: bool) -> list[Block]:
     value, label = getattr(record, item.name), fields_of(type(record))[item.name].label
-    if not _says_something(value) or (isinstance(record, Character) and item.name == "name"):
+    is_the_title = isinstance(record, Character) and item.name == "name"
+    if item.edit_only or is_the_title or not _says_something(value):
         return []
     if item.briefs:
         lines = [

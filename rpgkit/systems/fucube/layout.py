@@ -55,6 +55,7 @@ def _cast(who: Character, spell: Any) -> Invitation:
 SHEET = (
     Group(
         "Descriptors",
+        Field("concept"),
         Field("concept_value", opens=lambda who, _: actions.attempt.invite(who=who)),
         Field("assets", opens=_with_asset),
         Field("weaknesses", opens=_against_weakness),
@@ -78,11 +79,10 @@ SHEET = (
     Group(
         "Character",
         Field("name"),
-        Field("concept"),
         Field("aura", maximum=lambda who: who.full_aura),
         Field("experience"),
-        Field("aura_not_bought"),
-        Field("created"),
+        Field("aura_not_bought", edit_only=True),
+        Field("created", edit_only=True),
         Field("veteran"),
         Field("minion"),
         Field("notes"),
