@@ -29,12 +29,8 @@ STILL_TO_TRANSLATE = (
     #
     "book/reference/",
     #
-    "book/fucube/",
-    "notebooks/fucube.ipynb",
     #
     #
-    "book/holobar/",
-    "notebooks/holobar.ipynb",
     #
     "book/variations/",
     "notebooks/variations.ipynb",
