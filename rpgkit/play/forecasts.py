@@ -203,7 +203,7 @@ class Forecasts(Displayed):
         self._rows: dict[str, Forecast] = {}
 
     @classmethod
-    def against_more(
+    def _against_more(
         cls,
         game: Any,
         party: Sequence[str],

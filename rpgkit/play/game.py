@@ -251,7 +251,7 @@ class Game(Displayed):
         """The forecast against one, two, three… of a foe, and the number that comes nearest to the
         party's winning as often as wanted. `options` are those of `forecast`."""
         with self._speaking():
-            return Forecasts.against_more(
+            return Forecasts._against_more(
                 Game._from(self.system, self._scene), party, foe, wanted, options
             )
 
