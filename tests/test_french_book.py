@@ -23,11 +23,7 @@ STILL_TO_TRANSLATE = (
     "book/index.ipynb",
     "book/five-games.ipynb",
     #
-    "book/dice.ipynb",
-    "book/recipes.ipynb",
-    "notebooks/dice-lab.ipynb",
     #
-    "book/reference/",
     #
     #
     #
