@@ -84,7 +84,7 @@ def open_table(page, server, game, language="en"):
 
 
 def has_run(page):
-    page.locator("body[data-live=ready]").wait_for()
+    page.locator("body[data-live=ready]").wait_for(state="attached")
     expect(page.locator("[data-mime-type='application/vnd.jupyter.error']")).to_have_count(0)
     return settled(page)
 

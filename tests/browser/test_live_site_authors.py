@@ -149,7 +149,7 @@ def test_a_notebook_shares_the_tables_game_and_its_tools_all_work(page, site):
 
 def test_a_cell_that_fails_leaves_the_panels_alive(page, site):
     page.goto(f"{site.url}live/notebooks/index.html?path=book/failing.ipynb")
-    page.locator("body[data-live=ready]").wait_for()
+    page.locator("body[data-live=ready]").wait_for(state="attached")
     expect(page.locator(".jp-OutputArea").last).to_contain_text("on purpose")
     expect(page.locator(".roll")).to_be_visible()
 
