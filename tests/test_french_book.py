@@ -18,10 +18,7 @@ BOOK = Catalogues(ROOT)
 PAGES = {page.relative_to(ROOT).as_posix(): page for page in pages_under(ROOT, [])}
 IN_ENGLISH = ("book/authors/", "book/reference/contributing.md", "book/reference/speed.md")
 STILL_TO_TRANSLATE = (
-    "book/course/",
     #
-    "book/index.ipynb",
-    "book/five-games.ipynb",
     #
     #
     #
