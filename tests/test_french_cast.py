@@ -9,6 +9,7 @@ from rpgkit import Game
 from rpgkit.language import read_catalog, speaking
 from rpgkit.rules import named
 from rpgkit.systems import dune
+from rpgkit.views import recap
 from rpgkit.widgets.bundles import bundle
 from rpgkit.widgets.table import GameTable
 from tests.messages import SYSTEMS
@@ -35,7 +36,7 @@ def test_every_text_of_the_cast_has_its_french(system):
     texts = set().union(*system._cast_texts.values())
     # Some free texts hold an id, which has a label of its own.
     worded = {text for text in texts if not re.fullmatch("[a-z_]+", text)}
-    assert worded <= cast_catalog(system).keys() <= texts
+    assert worded <= cast_catalog(system).keys() <= texts | system._table_texts
 
 
 @each_system
@@ -83,3 +84,10 @@ def test_a_name_on_someone_elses_sheet_is_still_the_ready_made_ones():
     game = Game(dune)
     entry = game.edit("Idris Varn", "traits", ["Captain Orsk"])
     assert "Capitaine Orsk" in read(entry)
+
+
+def test_stand_in_goods_read_in_french_whoever_holds_them():
+    game = Game("galactique")
+    game.edit("Oriane Velt", "cargo", [{"goods": "Tools"}])
+    game.language = "fr"
+    assert "Cargaison : + Outils" in recap(game).replace("\xa0", " ")

@@ -168,7 +168,7 @@ class System(Displayed):
 
         def own() -> Any:
             if (record := at_hand()) is not last[0]:
-                last[:] = record, own_texts(record, self._cast_texts)
+                last[:] = record, own_texts(record, self._cast_texts) - self._table_texts
             return last[1]
 
         return speaking(code, self._package, own)
@@ -176,6 +176,11 @@ class System(Displayed):
     @cached_property
     def _cast_texts(self) -> dict[str, set[str]]:
         return {who.name: set(texts_in(who)) for who in (*self.ready_made, *self.opponents)}
+
+    @cached_property
+    def _table_texts(self) -> set[str]:
+        """The words of the stand-in tables, such as goods, which anyone may come to hold."""
+        return {text for table in self.tables for text in texts_in(table.rows)}
 
     def screen(self) -> Screen:
         """The game master's screen: one page, worked out from the rules."""

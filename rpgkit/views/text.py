@@ -64,7 +64,7 @@ def _lines(block: b.Block) -> Iterator[str]:
             rows = [[one_line(text_of(cell)) for cell in row] for row in block.rows]
             if block.best is not None:
                 rows[block.best][0] += " ◂"
-            yield from _aligned([list(block.columns), *rows])
+            yield from _aligned([list(map(text_of, block.columns)), *rows])
             yield from wrap(block.note, _LINE_WIDTH)
         case Diagram():
             yield from _diagram(block)
