@@ -111,7 +111,7 @@ def _listed(
 ) -> Iterator[dict[Symbol, int]] | None:
     """Every value of some symbols, unless there are too many."""
     spans = {symbol: span for symbol, span in domain.items() if symbol in symbols}
-    if prod(map(len, spans.values())) > _MOST_LISTED:
+    if prod(map(_size, spans.values())) > _MOST_LISTED:
         return None
     return (dict(zip(spans, values, strict=True)) for values in product(*spans.values()))
 
@@ -119,7 +119,7 @@ def _listed(
 def _staircase(expr: Expr, domain: Mapping[Symbol, range]) -> list[dict[Symbol, int]] | None:
     """A way through every value of an expression, one step at a time, if there is such a way."""
     spans = {symbol: span for symbol, span in domain.items() if symbol in expr.free_symbols}
-    if sum(map(len, spans.values())) > 4 * _MOST_SWEPT:
+    if sum(map(_size, spans.values())) > 4 * _MOST_SWEPT:
         return None
     start = {symbol: span[0] for symbol, span in spans.items()}
     for symbol, span in spans.items():
@@ -133,11 +133,16 @@ def _staircase(expr: Expr, domain: Mapping[Symbol, range]) -> list[dict[Symbol, 
     return way if len(values) == high - low + 1 else None
 
 
+def _size(span: range) -> int:
+    """`len` stops at 32 bits in a browser."""
+    return span.stop - span.start
+
+
 def _points(ranges: Mapping[str, range], peeked: set[Expr], near: Point) -> list[Point]:
-    if prod(map(len, ranges.values())) <= SMALL_DOMAIN:
+    if prod(map(_size, ranges.values())) <= SMALL_DOMAIN:
         return [dict(zip(ranges, values, strict=True)) for values in product(*ranges.values())]
     random = Random(0)
-    centre = {name: near.get(name, span[len(span) // 2]) for name, span in ranges.items()}
+    centre = {name: near.get(name, span[_size(span) // 2]) for name, span in ranges.items()}
     points = [
         centre,
         *(centre | {name: span[end]} for name, span in ranges.items() for end in (0, -1)),

@@ -126,8 +126,9 @@ class Surface(Part):
     def _answer(self, reply: Message, force: bool = False) -> None:
         with self._lock, self._speaking(), tables_of(self.followed and self.followed.scene):
             self.catch_up()
-            state = {"html": str(self.shown()), **self.extras()}
+            # A job that ends while the page is drawn must still be asked after once more.
             self._jobs = [job for job in self._jobs if job.running]
+            state = {"html": str(self.shown()), **self.extras()}
             if force or state != self._last:
                 words = {"offline": translate("Not connected: your moves are not being saved")}
                 watched = bool(self.followed and self.followed.path)
@@ -152,7 +153,7 @@ class Surface(Part):
         return {}
 
     def start(self, job: Job) -> Job:
-        self._jobs.append(job)
+        self._jobs += [job] if job.running else []
         return job
 
     def focus(self, mark: str) -> None:

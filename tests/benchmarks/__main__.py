@@ -7,6 +7,8 @@ import sys
 from pathlib import Path
 
 FIRST = ["rivals", "growth", "panels", "refusals"]
+# These are timed on the clock, in a browser.
+LAST = ["clicks", "site"]
 
 
 def benchmarks():
@@ -16,7 +18,7 @@ def benchmarks():
         for path in sorted(Path(__file__).parent.glob("[!_]*.py"))
         if re.search(r"^def main\(", path.read_text(encoding="utf-8"), re.MULTILINE)
     ]
-    return sorted(found, key=[*FIRST, *found].index)
+    return sorted(found, key=[*FIRST, *(name for name in found if name not in LAST), *LAST].index)
 
 
 def processor():

@@ -32,13 +32,11 @@ version = "1.0"
 lantern = "lantern:SYSTEM"
 """
 LANTERN = '''
-from typing import Annotated
-
 from rpgkit import Chance, System, die, rule
-from rpgkit.rules import Between, Chapter, Character, Section
+from rpgkit.rules import Chapter, Character, Section
 
 @rule
-def brave(nerve: Annotated[int, Between(0, 12)]) -> Chance[bool]:
+def brave(nerve: int) -> Chance[bool]:
     """Roll a d12, at or under your nerve."""
     return die(12).bands((nerve, True), otherwise=False)
 
