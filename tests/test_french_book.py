@@ -25,8 +25,6 @@ STILL_TO_TRANSLATE = (
     #
     #
     #
-    "book/variations/",
-    "notebooks/variations.ipynb",
 )
 TRANSLATED = [name for name, page in PAGES.items() if BOOK.path_of(page).exists()]
 
