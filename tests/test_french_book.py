@@ -17,20 +17,11 @@ ROOT = Path(__file__).resolve().parent.parent
 BOOK = Catalogues(ROOT)
 PAGES = {page.relative_to(ROOT).as_posix(): page for page in pages_under(ROOT, [])}
 IN_ENGLISH = ("book/authors/", "book/reference/contributing.md", "book/reference/speed.md")
-STILL_TO_TRANSLATE = (
-    #
-    #
-    #
-    #
-    #
-    #
-    #
-)
 TRANSLATED = [name for name, page in PAGES.items() if BOOK.path_of(page).exists()]
 
 
 def test_every_page_has_a_catalogue_and_every_catalogue_a_page():
-    wanted = [name for name in PAGES if not name.startswith(IN_ENGLISH + STILL_TO_TRANSLATE)]
+    wanted = [name for name in PAGES if not name.startswith(IN_ENGLISH)]
     assert [name for name in wanted if name not in TRANSLATED] == []
     used = {ROOT / FOLDER / SHARED, *map(BOOK.path_of, PAGES.values())}
     assert set((ROOT / FOLDER).rglob("*.po")) - used == set()
