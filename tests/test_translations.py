@@ -6,7 +6,7 @@ import pytest
 import rpgkit
 from rpgkit import RpgkitError, dice
 from rpgkit.rules import Term
-from rpgkit.systems import dune, fucube, holobar
+from rpgkit.systems import dune, fucube, holobar, variations
 from tests import messages
 from tests.showing import text
 
@@ -86,3 +86,9 @@ def test_the_language_is_never_the_machines(monkeypatch):
     assert "77.3 %" in text(fucube.action(modifier=2))
     with pytest.raises(RpgkitError, match="en, fr"):
         rpgkit.set_language("de")
+
+
+def test_an_english_catalog_rewords_a_released_field():
+    blow = variations.SYSTEM.rules["attack"]
+    shown = text(blow) + text(variations.SYSTEM.ready_made[0])
+    assert "Conscience lost" in shown and "Consciousness" not in shown
