@@ -35,11 +35,11 @@ class Script(NamedTuple):
 
 
 SCRIPTS = {
-    "fucube": Script("action", "Modifier", -6, "cast_written_spell"),
+    "fucube": Script("action", "Modifier", -6, "release_spell"),
     "dune": Script("skill_test", "Difficulty", 14, "work_on_task"),
-    "holobar": Script("skill_roll", "Skill", 123, "endure"),
+    "holobar": Script("skill_roll", "Skill", 123, "study_papyrus"),
     "galactique": Script("skill_test", "Characteristic", 14, "travel"),
-    "variations": Script("check", "Target", 23, "switch_power"),
+    "variations": Script("check", "Roll under", 23, "move_mass"),
 }
 each_game = pytest.mark.parametrize("system", SCRIPTS)
 
@@ -112,7 +112,7 @@ def test_an_evening(browser, tmp_path, system, hands):
         )
         assert page.evaluate("document.documentElement.scrollHeight") <= 768
         at.press("Undo")
-        pip = at.sheet.locator(".pinned .pips button:not([tabindex])").first
+        pip = at.sheet.locator(".pinned .pips button:not([tabindex])").last
         assert at.clicks_for(lambda: at.choose(first), pip) <= 2
         at.press("Undo")
 
