@@ -64,6 +64,8 @@ def sum_of_highest(die: list[int], count: int, kept: int, meter: Meter) -> list[
         meter.spend(kept * size * 4 // 5, bits)
         return _fair_highest(len(die), count, kept, meter)
     meter.spend((kept - 1) ** 2 * len(die) ** 3 // 8 + len(die) * size // 3, bits, bits // count)
+    if kept < len(die) // 2:
+        return _few_highest(die, count, kept, meter)
     result = [0] * size
     for face, fills in _fills_by_face(die, count, kept, meter):
         above = die[face + 1 :]
@@ -73,6 +75,31 @@ def sum_of_highest(die: list[int], count: int, kept: int, meter: Meter) -> list[
             sums = [ways, *(multiply(sums, above, meter) if sums and above else ())]
         span = slice(kept * face, kept * face + len(sums))
         result[span] = map(add, result[span], sums)
+    return result
+
+
+def _few_highest(die: list[int], count: int, kept: int, meter: Meter) -> list[int]:
+    """From the top face down, each face joins the powers of the faces above, term by term."""
+    top = len(die) - 1
+    meter.hold(kept * kept * top // 2, bits_of_power(die, kept))
+    result = [0] * (kept * top + 1)
+    powers = [[1], *([0] * (above * top + 1) for above in range(1, kept))]
+
+    def add_term(total: list[int], above: int, tied: int, face: int, ways: int) -> None:
+        """Add the sums of some dice above this face, and some tied on it."""
+        lowest = above * (face + 1)
+        span = slice(lowest + tied * face, above * top + tied * face + 1)
+        total[span] = map(add, total[span], map(mul, powers[above][lowest:], repeat(ways)))
+
+    for face, fills in reversed(list(_fills_by_face(die, count, kept, meter))):
+        meter.report()
+        for tied, ways in enumerate(fills, 1):
+            add_term(result, kept - tied, tied, face, ways)
+        for dice in reversed(range(1, kept)):
+            for tied in range(1, dice + 1):
+                add_term(
+                    powers[dice], dice - tied, tied, face, comb(dice, tied) * die[face] ** tied
+                )
     return result
 
 

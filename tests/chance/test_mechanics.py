@@ -273,3 +273,10 @@ def test_a_slip_gets_an_error_that_names_the_fix(slip, fix):
 def test_a_die_joins_a_pool_on_either_side():
     assert (die(8) | pool(1, 6)).roll(faces=[8, 3]).outcome == (8, 3)
     assert (pool(1, 6) | die(8)).roll(faces=[3, 8]).outcome == (8, 3)
+
+
+@given(st.lists(st.integers(0, 3), min_size=8, max_size=14), st.integers(1, 3), st.integers(1, 3))
+def test_the_few_highest_of_uneven_dice_match_icepool(weights, kept, dropped):
+    faces = {face: weight for face, weight in enumerate([1, *weights, 2]) if weight}
+    ours = pool(kept + dropped, die(faces)).highest(kept).sum()
+    assert fractions(ours.odds()) == from_icepool(icepool.Die(faces).highest(kept + dropped, kept))
