@@ -5,6 +5,7 @@ import math
 from random import Random
 from time import process_time
 
+import rpgkit.views.beside  # noqa: F401  It loads sympy, which a session does once.
 from rpgkit import Game
 from rpgkit.rules.signatures import Nature
 from rpgkit.rules.system import find_rule, find_system, system_ids
