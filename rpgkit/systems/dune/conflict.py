@@ -2,6 +2,7 @@
 
 from typing import Annotated, Any
 
+from rpgkit.chance import remembered
 from rpgkit.rules import (
     Among,
     Label,
@@ -133,8 +134,8 @@ def strike(
     asset's quality, towards their skill."""
     foe: Character = scene[target]
     _require_reach(who, asset, foe.zone)
-    requirement = defeat_requirement(foe.rating(defence.skill), foe.stature)
-    points = task_points(named(who.assets, asset).quality if asset else 0)
+    quality = named(who.assets, asset).quality if asset else 0
+    points, requirement = _stakes(quality, foe.rating(defence.skill), foe.stature)
 
     def hit(scene: Scene, outcome: Any) -> Scene:
         if not outcome.success:
@@ -147,6 +148,12 @@ def strike(
     return rolling(
         scene, who, effort, added, around, hit, against=(foe, defence), ties_win=ties_win
     )
+
+
+@remembered
+def _stakes(quality: int, skill: int, stature: Stature) -> tuple[int, int]:
+    """The points that a hit scores, and those that defeat its target."""
+    return task_points(quality), defeat_requirement(skill, stature)
 
 
 def can_press(scene: Scene, last: LastTest) -> bool:

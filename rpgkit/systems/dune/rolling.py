@@ -3,7 +3,7 @@
 from collections.abc import Callable
 from typing import Annotated, Any
 
-from rpgkit.chance import Chance, Roll
+from rpgkit.chance import Chance, Roll, remembered
 from rpgkit.rules import (
     Among,
     Between,
@@ -192,6 +192,10 @@ def noting(scene: Scene, **changes: object) -> Scene:
     return scene.changed(last_test=scene.require_last_test().changed(**changes))
 
 
+# A forecast asks for the same few contests thousands of times.
+_contest = remembered(contest)
+
+
 def _dice(
     skill: int,
     drive: int,
@@ -210,7 +214,7 @@ def _dice(
     if not against:
         return skill_test(skill, drive, max(difficulty, 0), **mine)
     foe, defence = against
-    return contest(
+    return _contest(
         skill,
         drive,
         foe.rating(defence.skill),
