@@ -229,6 +229,11 @@ def bought(who: Build) -> dict[str, Bought]:
     return kept["bought"]  # type: ignore[no-any-return]
 
 
+def titles_of(who: Build, kind: str) -> dict[str, str]:
+    """The powers of one kind, as a menu."""
+    return {key: item.title for key, item in bought(who).items() if item.power.kind == kind}
+
+
 def linked_groups(items: Iterable[Bought]) -> list[list[Bought]]:
     groups: dict[str, list[Bought]] = {}
     for item in items:

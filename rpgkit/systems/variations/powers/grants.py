@@ -21,7 +21,13 @@ from rpgkit.systems.variations.combat.usage import Aiming
 from rpgkit.systems.variations.combat.weapons import Distance
 from rpgkit.systems.variations.creation import ledger
 from rpgkit.systems.variations.creation.entries import Power
-from rpgkit.systems.variations.creation.purchases import Bought, bought, power_price, with_power
+from rpgkit.systems.variations.creation.purchases import (
+    Bought,
+    bought,
+    power_price,
+    titles_of,
+    with_power,
+)
 from rpgkit.systems.variations.creation.values import values
 from rpgkit.systems.variations.lists import measures
 from rpgkit.systems.variations.powers import areas
@@ -124,14 +130,14 @@ def take_shape(
 
 
 def callers(who: Character) -> dict[str, str]:
-    return {key: i.title for key, i in bought(who).items() if i.power.kind == "summoning"}
+    return titles_of(who, "summoning")
 
 
 @rule(title="Summon a creature")
 def summon(
     scene: Scene,
     who: Attacker,
-    power: Annotated[str, Among(lambda who: callers(who))],
+    power: Annotated[str, Among(callers)],
     creature: Annotated[Character, Label("Sheet to copy")],
     count: Annotated[int, Between(1, 64, usual=(1, 8))] = 1,
 ) -> Turn[Scene] | Scene:

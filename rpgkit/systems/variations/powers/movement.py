@@ -28,7 +28,7 @@ from rpgkit.systems.variations.combat import actions, ranks, usage, weapons
 from rpgkit.systems.variations.combat.usage import Aiming
 from rpgkit.systems.variations.combat.weapons import Distance
 from rpgkit.systems.variations.creation.build import AT_EASE, Stance
-from rpgkit.systems.variations.creation.purchases import Bought, bought, with_power
+from rpgkit.systems.variations.creation.purchases import Bought, bought, titles_of, with_power
 from rpgkit.systems.variations.creation.values import values
 from rpgkit.systems.variations.lists import measures
 from rpgkit.systems.variations.lists.catalogue import EFFECTS, PowerKind
@@ -191,15 +191,11 @@ class Landed(NamedTuple):
     metres_off: int
 
 
-def _lifters(who: Character) -> dict[str, str]:
-    return {key: i.title for key, i in bought(who).items() if i.power.kind == "telekinesis"}
-
-
 @rule(title="Move something from afar")
 def move_mass(
     scene: Scene,
     who: Mover,
-    power: Annotated[str, Among(lambda who: _lifters(who))],
+    power: Annotated[str, Among(lambda who: titles_of(who, "telekinesis"))],
     kilograms: Annotated[int, Between(1, 10**9)] = 100,
     delicate: Annotated[bool, Label("Delicate work")] = False,
     distance: Distance = 0,
