@@ -138,7 +138,8 @@ class Asset(Record):
 
 
 class Character(rules.Character):
-    """A Dune character. `harm` counts the points scored against them in this scene.
+    """A Dune character. `harm` counts the points scored against them in this scene, and
+    `defends_with` is the skill that the last hit was scored against.
 
     >>> Character(name="Guard", skills={"battle": 6}, side="opposition").rating("battle")
     6
@@ -159,6 +160,7 @@ class Character(rules.Character):
     defeated: bool = False
     survived: Annotated[bool, Label("Has survived a defeat")] = False
     notes: Annotated[str, Prose()] = ""
+    defends_with: Annotated[Skill, Label("Harm counts against")] = Skill.BATTLE
 
     def rating(self, name: str) -> int:
         """The value of a skill or of a drive."""

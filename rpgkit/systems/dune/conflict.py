@@ -18,7 +18,7 @@ from rpgkit.rules import (
     translate,
 )
 from rpgkit.systems.dune.actions import Rival, advancing, open_tasks
-from rpgkit.systems.dune.character import Character, Stature
+from rpgkit.systems.dune.character import Character, Skill, Stature
 from rpgkit.systems.dune.defeat import FULL_TRACK, REQUIREMENT, defeat_requirement
 from rpgkit.systems.dune.economy import Amount
 from rpgkit.systems.dune.resolution import TIES, Difficulty, task_points
@@ -29,6 +29,7 @@ from rpgkit.systems.dune.rolling import (
     BattleEffort,
     BestEffort,
     Defence,
+    Effort,
     HelpedBy,
     HinderedBy,
     Steps,
@@ -87,6 +88,22 @@ def _parrying_assets(scene: Scene, target: str) -> list[str]:
     return [asset.name for asset in at_hand if asset.tangible and not asset.defensive]
 
 
+def _defences(scene: Scene, target: str) -> list[str]:
+    return list(dict.fromkeys(names(scene.covering(scene[target]))))
+
+
+def _useless_defences(scene: Scene, target: str, effort: Effort) -> list[str]:
+    """What a panel starts by leaving out: a shield stops a blade, and not a threat."""
+    if effort.skill in (Skill.BATTLE, Skill.MOVE):
+        return []
+    return list(dict.fromkeys(a.name for a in scene.covering(scene[target]) if a.tangible))
+
+
+Bypassed = Annotated[
+    tuple[str, ...], Among(_defences), Starts(_useless_defences), Label("Defences left out")
+]
+
+
 def _harming(scene: Scene, name: str, points: int, requirement: int) -> Scene:
     """The scene with points scored against someone, who is defeated at the requirement."""
     victim: Character = scene[name]
@@ -106,11 +123,15 @@ def _require_reach(who: Character, asset: str | None, zone: str) -> None:
 DEFENCES = Ruling(
     "Only the defensive assets of the target's side count or, with no map, only the target's own."
 )
+FITTING = Ruling(
+    "A defence counts against any attack, unless it is left out. The panel starts by leaving out "
+    "tangible ones, such as shields, when the attack uses neither Battle nor Move."
+)
 
 
 @rule(
     title="Attack",
-    rulings=[TIES, REQUIREMENT, DEFENCES],
+    rulings=[TIES, REQUIREMENT, DEFENCES, FITTING],
     upfront=["target", "asset", "effort.extra_dice", "parried_with"],
 )
 def strike(
@@ -128,6 +149,7 @@ def strike(
     raised: Steps = 0,
     aides: Aides = (),
     parried_with: Annotated[str | None, Among(_parrying_assets)] = None,
+    bypassed: Bypassed = (),
 ) -> Turn[Scene]:
     """A contest, harder by one for each defensive asset in the target's zone, and by one if they
     parry with a blade. A hit defeats a minor foe. Against others it scores two points plus the
@@ -140,10 +162,12 @@ def strike(
     def hit(scene: Scene, outcome: Any) -> Scene:
         if not outcome.success:
             return scene
+        if foe.defends_with is not defence.skill:
+            scene = scene.having(scene[target].changed(defends_with=defence.skill))
         harmed = _harming(scene, target, points, requirement)
         return noting(harmed, victim=target, victim_limit=requirement)
 
-    added = modifier + scene.defences_of(foe) + (1 if parried_with else 0)
+    added = modifier + scene.defences_of(foe, bypassed) + (1 if parried_with else 0)
     around = circumstances(scene, effort, helped_by, hindered_by, raised, aides, helpers)
     return rolling(
         scene, who, effort, added, around, hit, against=(foe, defence), ties_win=ties_win
@@ -217,6 +241,7 @@ def survive_defeat(
             "assets count."
         ),
         TIES,
+        FITTING,
     ],
     upfront=["target", "asset", "wielded"],
 )
@@ -236,6 +261,7 @@ def target_asset(
     hindered_by: HinderedBy = (),
     raised: Steps = 0,
     aides: Aides = (),
+    bypassed: Bypassed = (),
 ) -> Turn[Scene]:
     """A test of difficulty 2, or a contest if the asset is wielded. An intangible asset is
     destroyed, and a tangible one is set aside."""
@@ -251,7 +277,7 @@ def target_asset(
         return rolling(scene, who, effort, ASSET_DIFFICULTY + modifier, around, strike)
     if reason := defeated(foe):
         raise RpgkitError("{reason} Their assets are not wielded.", reason=reason)
-    added = modifier + scene.defences_of(foe)
+    added = modifier + scene.defences_of(foe, bypassed)
     return rolling(
         scene, who, effort, added, around, strike, against=(foe, defence), ties_win=ties_win
     )

@@ -21,7 +21,7 @@ from rpgkit.rules import (
     translate,
 )
 from rpgkit.systems.dune.actions import open_tasks
-from rpgkit.systems.dune.character import MOST_DETERMINATION, Asset, Character, Side, Stature
+from rpgkit.systems.dune.character import MOST_DETERMINATION, Asset, Character, Side, Skill, Stature
 from rpgkit.systems.dune.rolling import THREAT_A_STEP
 from rpgkit.systems.dune.scene import MOST_MOMENTUM, Scene, require_name
 from rpgkit.systems.dune.turns import Standing
@@ -299,7 +299,8 @@ def end_scene(scene: Scene) -> Scene:
 
     def rested(who: Character) -> Character:
         assets = [a.changed(set_aside=False, zone="") for a in who.assets if not a.temporary]
-        return who.changed(assets=assets, complications=(), harm=0, survived=False, zone="")
+        healed = who.changed(complications=(), harm=0, defends_with=Skill.BATTLE, survived=False)
+        return healed.changed(assets=assets, zone="")
 
     scene = scene.banked().having(*map(rested, scene.characters))
     return scene.changed(

@@ -22,6 +22,7 @@ from rpgkit.systems.dune.character import (
     Asset,
     Character,
     Side,
+    Skill,
     Stature,
     listed_under,
 )
@@ -60,6 +61,7 @@ SHEET = (
         "In this scene",
         Field("determination", maximum=lambda who: MOST_DETERMINATION),
         Field("harm"),
+        Field("defends_with", edit_only=True),
         Field("zone"),
         Field("defeated"),
         Field("survived"),
@@ -115,7 +117,10 @@ def glance(scene: Scene, who: Character) -> Glance:
         tags.append(Tag(translate("Has acted")))
     gauges = []
     if who.stature is not Stature.MINOR:
-        gauges.append(Gauge("harm", who.harm, defeat_requirement(who.skills.battle, who.stature)))
+        most = defeat_requirement(who.rating(who.defends_with), who.stature)
+        gauges.append(Gauge("harm", who.harm, most))
+        if who.defends_with is not Skill.BATTLE and not who.defeated:
+            tags.append(Tag(translate("Resists with {skill}", skill=who.defends_with.label)))
     if who.side is Side.PLAYERS or who.determination:
         gauges.append(Gauge("determination", who.determination, MOST_DETERMINATION, "good"))
     return Glance(

@@ -166,15 +166,20 @@ class Scene(rules.Scene):
             raise RpgkitError("This follows a test, and there is none on the table.")
         return self.last_test
 
-    def defences_of(self, target: Character) -> int:
+    def defences_of(self, target: Character, bypassed: tuple[str, ...] = ()) -> int:
+        """How much harder it is to attack someone: one for each defence that applies."""
+        return sum(asset.name not in bypassed for asset in self.covering(target))
+
+    def covering(self, target: Character) -> list[Asset]:
         """The defensive assets of the target's side in their zone or, with no map, their own."""
         owners = [c for c in self.characters if c.side is target.side] if target.zone else [target]
-        return sum(
-            asset.defensive and zone_of(owner, asset) == target.zone
+        return [
+            asset
             for owner in owners
             for asset in owner.usable_assets
+            if asset.defensive and zone_of(owner, asset) == target.zone
             if asset.zone or not owner.defeated  # What the defeated carry protects no one.
-        )
+        ]
 
 
 def require_name(name: str) -> str:
