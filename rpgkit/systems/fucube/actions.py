@@ -17,7 +17,7 @@ from rpgkit.rules import (
     thrown,
     translate,
 )
-from rpgkit.systems.fucube.advice import aura_timing, reroll_advice
+from rpgkit.systems.fucube.advice import aura_timing, defence_advice, reroll_advice
 from rpgkit.systems.fucube.character import Character
 from rpgkit.systems.fucube.combat import (
     RACE,
@@ -51,7 +51,7 @@ from rpgkit.systems.fucube.scene import (
     paying,
 )
 from rpgkit.systems.fucube.spells import read_casting
-from rpgkit.systems.fucube.turns import LAST_STAND, Actor
+from rpgkit.systems.fucube.turns import LAST_STAND, Actor, points_at_stake
 
 AuraDice = Annotated[int, Between(0, 30, usual=(0, 3)), Label("Aura for dice")]
 Situation = Annotated[int, Between(-200, 200, usual=(-3, 3)), Label("Situation")]
@@ -65,6 +65,16 @@ _READINGS: dict[Purpose, Callable[[Result], Any]] = {
     Purpose.ATTACK: read_blow,
     Purpose.SPELL: read_casting,
 }
+
+
+def _before_dropping(scene: Scene) -> str:
+    """What to ask before new dice replace a roll whose combat points are not all spent."""
+    if not (points := points_at_stake(scene)):
+        return ""
+    return translate(
+        "The last roll still has combat points to spend: {points}. Roll, and lose them?",
+        points=points,
+    )
 
 
 def throwing(
@@ -92,6 +102,7 @@ def throwing(
         lambda: aura_timing(pending.modifier, scale=pending.scale),
         _READINGS.get(pending.purpose),
         reminders=reminders,
+        confirm=_before_dropping(scene),
     )
 
 
@@ -163,10 +174,23 @@ def _dice_on_table(scene: Scene) -> dict[int, str]:
     return {place: f"{'⚀⚁⚂⚃⚄⚅'[face - 1]} {face}" for place, face in enumerate(faces, 1)}
 
 
-@rule(title="Pay for a reroll", rulings=[NO_CREDIT], follows=["last_roll"])
+def _others_in_the_fight(scene: Scene) -> list[str]:
+    last = scene.on_table
+    return [*last.defenders, *last.allies] if last else []
+
+
+EITHER_SIDE = Ruling(
+    "One roll settles an attack for both sides, so anyone who fights in it may pay for a reroll."
+)
+
+
+@rule(title="Pay for a reroll", rulings=[NO_CREDIT, EITHER_SIDE], follows=["last_roll"])
 def pay_reroll(
     scene: Scene,
     dice: Annotated[tuple[int, ...], Among(_dice_on_table), Label("Dice to throw again")] = (),
+    paid_by: Annotated[
+        str | None, Among(_others_in_the_fight), Label("Paid by, if not the roller")
+    ] = None,
 ) -> Turn[Scene]:
     """Spend a point of Aura to throw some of the last roll's dice again, chosen by their place."""
     last = scene.require_last_roll()
@@ -181,7 +205,8 @@ def pay_reroll(
         raise RpgkitError("The race has changed since. It is too late for a reroll.")
     if last.written:
         raise RpgkitError("This roll's spell is already written down. Undo that first.")
-    paid = scene.having(paying(scene[last.who], 1))
+    payer = paid_by or last.who
+    paid = scene.having(paying(scene[payer], 1))
     if not places:
         raise RpgkitError("Choose at least one die to throw again.")
 
@@ -191,11 +216,12 @@ def pay_reroll(
         return paid.settled(last.changed(thrown=faces))
 
     again = tuple(last.thrown[place - 1] for place in places)
+    advice = defence_advice if payer in last.defenders else reroll_advice
     return Turn(
         reroll(last.thrown, again, last.modifier, last.scale),
         apply,
-        translate("{name} spends 1 Aura.", name=last.who),
-        lambda: reroll_advice(last.thrown, last.modifier, last.scale),
+        translate("{name} spends 1 Aura.", name=payer),
+        lambda: advice(last.thrown, last.modifier, last.scale),
         _READINGS.get(last.purpose),
     )
 
@@ -203,7 +229,8 @@ def pay_reroll(
 @rule
 def start_race(scene: Scene, goal: Goal = 3) -> Scene:
     """Set the number of points that wins a debate, a chase or a siege."""
-    return scene.changed(race=Race(goal=goal), last_roll=None)
+    unspent = scene.last_roll if points_at_stake(scene) else None
+    return scene.changed(race=Race(goal=goal), last_roll=unspent)
 
 
 @rule(rulings=[RACE])

@@ -1,10 +1,10 @@
 """How to spend a point of Aura: which dice to reroll, and whether to wait for the roll."""
 
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterator, Sequence
 from fractions import Fraction
 from functools import cache, lru_cache
 from itertools import product
-from typing import Annotated
+from typing import Annotated, Any
 
 from rpgkit.chance import pool
 from rpgkit.rules import Label, Percent, Report, rule, translate
@@ -73,8 +73,32 @@ def best_reroll(thrown: Hand, modifier: int, scale: int, goal: int) -> tuple[Fra
     return chance(staying), staying, again
 
 
-def _goal_label(goal: int) -> str:
-    return ANSWERS[goal].label if goal < YES_AND_AND else translate("One more “and”")
+def turned_over(thrown: Hand) -> Hand:
+    """The dice as a defender sees them. Turned over, with the modifier and the scale reversed,
+    they give the opposite answer: so the best reroll is found in one way for both sides."""
+    return tuple(_LOW + _HIGH - number for number in thrown)
+
+
+def _goal_label(goal: int, answers: Sequence[Answer]) -> str:
+    return answers[goal].label if goal < YES_AND_AND else translate("One more “and”")
+
+
+def _better_answers(
+    thrown: Hand, modifier: int, scale: int
+) -> Iterator[tuple[int, Hand, Percent, Percent]]:
+    """Each better standing within reach, the dice to throw for it, its chance, and the risk."""
+    now = standing(read_table(thrown, modifier, scale))
+    no_worse = _chances(len(thrown), modifier >= 0, scale, now)
+    for goal in range(max(now, 0) + 1, max(now + 1, Answer.YES_AND.rank) + 1):
+        chance, staying, again = best_reroll(thrown, modifier, scale, goal)
+        if chance:
+            yield goal, again, Percent(chance), Percent(1 - no_worse(staying))
+
+
+def _advice(result: Result, aim: str, rows: list[Any]) -> Report:
+    columns = aim, translate("Reroll"), translate("Chance"), translate("Risk")
+    title = translate("The dice say: {answer}", answer=result.answer.label)
+    return Report(title, columns, rows, "" if rows else translate("No reroll can improve on this."))
 
 
 @rule(title="Which dice to reroll", example={"thrown": (1, 2, 2, 5, 6)})
@@ -82,17 +106,20 @@ def reroll_advice(thrown: Thrown, modifier: Modifier = 0, scale: Scale = 0) -> R
     """For each better answer: the dice that give the best chance of it, that chance, and the risk
     of ending up worse."""
     require_whole_roll(thrown, modifier)
-    result = read_table(thrown, modifier, scale)
-    now = standing(result)
-    no_worse = _chances(len(thrown), modifier >= 0, scale, now)
-    rows = []
-    for goal in range(max(now, 0) + 1, max(now + 1, Answer.YES_AND.rank) + 1):
-        chance, staying, again = best_reroll(thrown, modifier, scale, goal)
-        if chance:
-            rows.append((_goal_label(goal), again, Percent(chance), Percent(1 - no_worse(staying))))
-    columns = translate("For at least"), translate("Reroll"), translate("Chance"), translate("Risk")
-    title = translate("The dice say: {answer}", answer=result.answer.label)
-    return Report(title, columns, rows, "" if rows else translate("No reroll can improve on this."))
+    rows = [
+        (_goal_label(goal, ANSWERS), *rest)
+        for goal, *rest in _better_answers(thrown, modifier, scale)
+    ]
+    return _advice(read_table(thrown, modifier, scale), translate("For at least"), rows)
+
+
+def defence_advice(thrown: Hand, modifier: int, scale: int) -> Report:
+    """The same advice for a defender, who wants the attacker's answer to be worse."""
+    rows = [
+        (_goal_label(goal, ANSWERS[::-1]), turned_over(again), *odds)
+        for goal, again, *odds in _better_answers(turned_over(thrown), -modifier, -scale)
+    ]
+    return _advice(read_table(thrown, modifier, scale), translate("For at most"), rows)
 
 
 @rule(title="Aura before or after?")

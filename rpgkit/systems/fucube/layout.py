@@ -20,7 +20,7 @@ from rpgkit.rules import (
     translate,
 )
 from rpgkit.systems.fucube import actions, attacks, aura, experience, magic
-from rpgkit.systems.fucube.advice import best_reroll, standing
+from rpgkit.systems.fucube.advice import best_reroll, standing, turned_over
 from rpgkit.systems.fucube.character import Armour, Character, Descriptor, Weapon
 from rpgkit.systems.fucube.combat import (
     ArmourKind,
@@ -31,10 +31,10 @@ from rpgkit.systems.fucube.combat import (
     movement,
     weapon_power,
 )
-from rpgkit.systems.fucube.resolution import Answer, oracle
+from rpgkit.systems.fucube.resolution import Answer, oracle, read_table
 from rpgkit.systems.fucube.scene import LastRoll, Purpose, Scene
 from rpgkit.systems.fucube.spells import spell_duration
-from rpgkit.systems.fucube.turns import fallen
+from rpgkit.systems.fucube.turns import fallen, standing_losers
 
 MOST_ACTIONS = 9
 
@@ -178,25 +178,32 @@ def catalogue() -> list[Listed]:
     return found
 
 
-def _best_places(last: LastRoll) -> list[int]:
+def _best_places(thrown: tuple[int, ...], modifier: int, scale: int) -> list[int]:
     """The dice to reroll for a yes or, given one, for the next better answer."""
-    goal = max(standing(last.result) + 1, Answer.YES_BUT.rank)
-    again = list(best_reroll(last.thrown, last.modifier, last.scale, goal)[2])
+    goal = max(standing(read_table(thrown, modifier, scale)) + 1, Answer.YES_BUT.rank)
+    again = list(best_reroll(thrown, modifier, scale, goal)[2])
     places = []
-    for place, face in enumerate(last.thrown, 1):
+    for place, face in enumerate(thrown, 1):
         if face in again:
             again.remove(face)
             places.append(place)
     return places
 
 
-def _losers(scene: Scene, last: LastRoll) -> list[str]:
-    """Whom to spend combat points on. A spell names no one, so a minion is its likeliest victim."""
-    up = [who for who in scene.characters if not fallen(who)]
-    if last.losers:
-        return [who.name for who in up if who.name in last.losers]
-    others = [who for who in up if who.name != last.who]
-    return [max(others, key=lambda who: who.minion).name] if others else []
+def _rerolls(scene: Scene, last: LastRoll) -> Iterator[Invitation]:
+    """The roller's reroll and, after a hit, that of the defender who has the most Aura."""
+    thrown, modifier, scale = last.thrown, last.modifier, last.scale
+    if scene[last.who].aura > 0 and (places := _best_places(thrown, modifier, scale)):
+        yield actions.pay_reroll.invite(dice=places)
+    able = [who for who in scene.characters if who.name in last.defenders and who.aura > 0]
+    if (
+        able
+        and last.result.yes
+        and (places := _best_places(turned_over(thrown), -modifier, -scale))
+    ):
+        name = max(able, key=lambda who: who.aura).name
+        label = translate("{name} pays for a reroll", name=name)
+        yield actions.pay_reroll.invite(label, dice=places, paid_by=name)
 
 
 def prompts(scene: Scene) -> list[Invitation]:
@@ -208,15 +215,14 @@ def prompts(scene: Scene) -> list[Invitation]:
     if not (last := scene.on_table):
         return offers
     used = last.points_spent or last.written or last.closed or not last.has_dice
-    used = used or scene.race_has_moved_on
-    if scene[last.who].aura > 0 and not used and (places := _best_places(last)):
-        offers.append(actions.pay_reroll.invite(dice=places))
+    if not used and not scene.race_has_moved_on:
+        offers += _rerolls(scene, last)
     if last.points_left > 0:
         offers += [
             aura.spend_combat_point.invite(
                 translate("A combat point on {name}", name=name), who=name
             )
-            for name in _losers(scene, last)
+            for name in standing_losers(scene, last)
         ]
     if magic.can_write(scene):
         offers.append(magic.write_spell.invite())

@@ -100,6 +100,7 @@ def _cast(
     dice: int,
     aura: int,
     assets: tuple[str, ...],
+    victims: tuple[int, ...],
     reminders: Sequence[Reminder] = (),
 ) -> Turn[Scene]:
     """The spell's school is the free asset, so each other one costs a point of Aura."""
@@ -108,7 +109,9 @@ def _cast(
     net = who.concept_value + getattr(who.magic, spell.school) + help_from(who, others)
     net += written + dice + aura
     design = Spell.model_validate(design_of(spell))
-    pending = LastRoll(who=who.name, purpose=Purpose.SPELL, modifier=net, spell=design)
+    pending = LastRoll(
+        who=who.name, purpose=Purpose.SPELL, modifier=net, spell=design, resisted=bool(victims)
+    )
     return throwing(scene, who, aura + len(others), pending, reminders)
 
 
@@ -135,7 +138,7 @@ def cast_spell(
     who, difficulty = _weave(who, spell, slower, components)
     dice = modifier + help_bonus(helpers) - difficulty - spell_resistance(victims)
     dice -= hindrance_from(who, hindrances)
-    return _cast(scene, who, spell, dice, aura, assets, _weaving_time(difficulty, slower))
+    return _cast(scene, who, spell, dice, aura, assets, victims, _weaving_time(difficulty, slower))
 
 
 @rule(title="Prepare a spell", rulings=[A_MAGE, COMPONENTS])
@@ -180,7 +183,7 @@ def release_spell(
         name = held.name.rstrip("0123456789").strip()
         held = held.changed(name="" if name == held.effect.label else name)
     dice = modifier + help_bonus(helpers) - held.difficulty - spell_resistance(victims)
-    return _cast(scene, who, held, dice - hindrance_from(who, hindrances), aura, assets)
+    return _cast(scene, who, held, dice - hindrance_from(who, hindrances), aura, assets, victims)
 
 
 def can_write(scene: Scene) -> bool:

@@ -1,6 +1,7 @@
 """What lies on a FuCube table: the characters, the last roll, and a race if there is one."""
 
 from collections.abc import Iterable
+from functools import cached_property
 from typing import Annotated, Self
 
 from rpgkit import rules
@@ -73,6 +74,8 @@ class LastRoll(Record):
     answer: Answer | None = None
     extra_ands: Points = 0
     closed: bool = False
+    # Whether a spell has unwilling victims.
+    resisted: bool = False
 
     @property
     def has_dice(self) -> bool:
@@ -90,11 +93,14 @@ class LastRoll(Record):
         return sorted(self.thrown, reverse=self.modifier >= 0)[:KEPT_DICE]
 
     @property
+    def defenders(self) -> tuple[str, ...]:
+        """Those whom the roll is made against, as far as it names them."""
+        return (self.target,) if self.target else self.foes
+
+    @property
     def losers(self) -> tuple[str, ...]:
         """Those whom the combat points are won against, as far as the roll names them."""
-        if not self.result.yes:
-            return self.who, *self.allies
-        return (self.target,) if self.target else self.foes
+        return self.defenders if self.result.yes else (self.who, *self.allies)
 
     @property
     def has_consequence(self) -> bool:
@@ -105,7 +111,7 @@ class LastRoll(Record):
             return self.result.answer is Answer.YES_BUT
         return self.purpose in (Purpose.ACTION, Purpose.HAZARD) and not self.result.yes
 
-    @property
+    @cached_property
     def points_left(self) -> int:
         if self.purpose is Purpose.SPELL:
             cast = read_casting(self.result)
