@@ -125,7 +125,7 @@ def cast_spellings(text: str) -> list[str]:
 
 
 def in_language(code: str, message: str, module: str) -> str:
-    return _catalog(code, module).get(message, str(message))
+    return _catalog(code, module).get(message) or str(message)
 
 
 def spellings_of(message: str, module: str) -> list[str]:
@@ -139,10 +139,9 @@ def translate(message: str, /, **values: object) -> str:
     >>> translate("{count} dice", count=3)
     '3 dice'
     """
-    text = in_language(
-        current_language(), message, getattr(message, "module", "") or vocabulary.get()
-    )
-    if current_language() != "en":
+    code = current_language()
+    text = in_language(code, message, getattr(message, "module", "") or vocabulary.get())
+    if code != "en":
         values = {key: cast_words(v) if isinstance(v, str) else v for key, v in values.items()}
     return text.format_map(values) if values else text
 

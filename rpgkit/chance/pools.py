@@ -282,18 +282,22 @@ def _weigh_like(like: Like, kept: int, high: bool, solver: Solver) -> Weights:
 class PoolSum(Chance[Any]):
     def __init__(self, source: Pool[Any]) -> None:
         self.source = source
+        self._plain: tuple[int, Die] | None = None
+        like = source._like
+        if like and like.count and isinstance(like.member, Die) and source._keeps_all:
+            self._plain = like.count, like.member
 
     def _weigh(self, solver: Solver) -> Weights:
         return self.source._weigh_sum(solver)
 
     def _throw(self, thrower: Thrower) -> Any:
+        if self._plain:
+            count, one = self._plain
+            return sum(thrower.throw_and_keep(count, one.sides, one.low, count, True))
         return _add_up(self.source._throw(thrower))
 
     def _like_dice(self) -> tuple[int, Die] | None:
-        like = self.source._like
-        if like and like.count and isinstance(like.member, Die) and self.source._keeps_all:
-            return like.count, like.member
-        return None
+        return self._plain
 
 
 class Read(Chance[Any]):

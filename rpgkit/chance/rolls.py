@@ -68,7 +68,7 @@ class Roll(Displayed, Generic[T_co]):
 
     @property
     def faces(self) -> tuple[int, ...]:
-        return tuple(die.face for die in self.dice)
+        return tuple([die.face for die in self.dice])
 
     def __eq__(self, other: object) -> bool:
         return isinstance(other, Roll) and (self.outcome, self.dice) == (other.outcome, other.dice)

@@ -51,8 +51,10 @@ def remembered(function: F) -> F:
 
 
 def _extreme(values: tuple[Any, ...], plain: Any, symbolic: str) -> Any:
-    traced = next(filter(is_symbolic, values), None)
-    if traced is None:
+    for traced in values:
+        if type(traced) is not int and is_symbolic(traced):
+            break
+    else:
         return plain(values)
     if hasattr(traced, "combined"):
         return traced.combined(symbolic, values)

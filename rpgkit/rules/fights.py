@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Hashable, Iterator, Sequence
+from itertools import zip_longest
 from typing import Any, Literal, NamedTuple
 
 from rpgkit.chance import Chance, Roll, repeat
@@ -30,6 +31,19 @@ class Clock(NamedTuple):
     counted: int | None = None
 
 
+class Lineup(NamedTuple):
+    """Who of a cast is down, and each side's sheets. Most moves leave it as it is."""
+
+    cast: Sequence[Any]
+    is_down: Sequence[bool]
+    up: Sequence[Sequence[Any]]
+    fallen: Sequence[Sequence[Any]]
+    down: frozenset[str]
+
+    def seen_by(self, side: int, scene: Any, waiting: Sequence[str]) -> Situation:
+        return Situation(scene, self.up[side], self.up[1 - side], self.fallen[side], waiting)
+
+
 class Moment:
     """A fight between two moves. Moments that agree on what matters are equal.
 
@@ -49,10 +63,9 @@ class Moment:
         "winner",
     )
 
-    def __init__(self, fight: Fight, scene: Any, clock: Clock) -> None:
-        self._fight, self.scene, self.clock = fight, scene, clock
+    def __init__(self, fight: Fight, scene: Any, clock: Clock, down: frozenset[str]) -> None:
+        self._fight, self.scene, self.clock, self.down = fight, scene, clock, down
         self._key: Hashable = None
-        self.down: frozenset[str] = frozenset()
         self.winner: int | None = None
         self.move: Invitation | None = None
         # Whether the move is a fighter's turn, and whether that turn begins a round.
@@ -101,6 +114,7 @@ class Fight:
         self.scene = combat.enlist(scene, *self.sides) if combat.enlist else scene
         self._rows: dict[tuple[str, Hashable], Weights] = {}
         self._scenes_left = MOST_SCENES
+        self._last_lineup = Lineup((), (), ((), ()), ((), ()), frozenset())
         self.start = self._moment(self.scene, Clock(), reacting=False)
 
     def chance(self, steps: Literal["rounds", "turns"] = "rounds") -> Chance[Moment]:
@@ -108,18 +122,11 @@ class Fight:
 
     def _moment(self, scene: Any, clock: Clock, reacting: bool = True) -> Moment:
         """Work out what comes next: a reaction, the end, some bookkeeping or someone's turn."""
-        now = Moment(self, scene, clock)
-        up: tuple[list[Any], list[Any]] = [], []
-        fallen: tuple[list[Any], list[Any]] = [], []
-        for who in scene.characters:
-            if (side := self._side_of.get(who.name)) is not None:
-                (fallen if self.combat.is_down(who) else up)[side].append(who)
-        now.down = frozenset(who.name for side in fallen for who in side)
-        views = [
-            Situation(scene, up[s], up[1 - s], fallen[s], clock.waiting) for s in (PARTY, FOES)
-        ]
-        for tactic, view in zip(self.tactics, views, strict=True):
-            if reacting and tactic.react and (move := tactic.react(view)):
+        lineup = self._lineup(scene.characters)
+        now, up = Moment(self, scene, clock, lineup.down), lineup.up
+        views = lineup.seen_by(PARTY, scene, clock.waiting), lineup.seen_by(FOES, scene, clock.waiting)
+        for side in (PARTY, FOES) if reacting else ():
+            if (react := self.tactics[side].react) and (move := react(views[side])):
                 now.move = move
                 return now
         if not (up[PARTY] and up[FOES]):
@@ -130,7 +137,7 @@ class Fight:
             now.over, now.opens, now.clock = True, False, clock
         elif isinstance(actor, str):
             side = self._side_of[actor]
-            view = views[side]._replace(waiting=now.clock.waiting)
+            view = views[side] if now.clock is clock else lineup.seen_by(side, scene, now.clock.waiting)
             now.acts, now.move = True, self.tactics[side].act(view, scene[actor])
             defend = self.tactics[1 - side].defend
             if now.move and defend and (more := defend(views[1 - side], now.move)):
@@ -138,6 +145,24 @@ class Fight:
         else:
             now.move = actor
         return now
+
+    def _lineup(self, cast: Sequence[Any]) -> Lineup:
+        """Only the sheets that have changed since the last time are read again."""
+        last = self._last_lineup
+        if cast is last.cast:
+            return last
+        up: tuple[list[Any], list[Any]] = [], []
+        fallen: tuple[list[Any], list[Any]] = [], []
+        is_down, down = [], []
+        for who, before, was_down in zip_longest(cast, last.cast[: len(cast)], last.is_down[: len(cast)]):
+            side = self._side_of.get(name := who.name)
+            out = side is not None and (was_down if who is before else self.combat.is_down(who))
+            is_down.append(out)
+            if side is not None:
+                (fallen if out else up)[side].append(who)
+                down += [name] if out else []
+        self._last_lineup = lineup = Lineup(cast, is_down, up, fallen, frozenset(down))
+        return lineup
 
     def _next_up(self, now: Moment) -> str | Invitation:
         """Who acts, with the moment's clock set as it will stand after their turn."""

@@ -34,11 +34,14 @@ class Context(NamedTuple):
     people: Sequence[Any] = ()
     arguments: Mapping[str, Any] = {}
 
-    def supply(self, needs: Sequence[str], **more: Any) -> list[Any] | None:
+    def supply(self, needs: Sequence[str], person: Any = None) -> list[Any] | None:
         """What a hint's function needs, or None if some of it is not at hand."""
         values = []
         for name in needs:
-            value = self.scene if name == "scene" else more.get(name, self.arguments.get(name))
+            if name == "person" and person is not None:
+                value = person
+            else:
+                value = self.scene if name == "scene" else self.arguments.get(name)
             if value is None:
                 return None
             values.append(value)
@@ -212,7 +215,7 @@ class Person(Kind):
 
     def objection(self, person: Any, context: Context) -> str:
         for unless in self.unless:
-            needed = context.supply(unless.needs, person=person)
+            needed = context.supply(unless.needs, person)
             if needed is not None and (reason := unless.objection(*needed)):
                 return reason
         return ""
@@ -229,7 +232,8 @@ class Maybe(Kind):
     kind: Kind
 
     def parse(self, value: Any, context: Context = NOWHERE) -> Any:
-        return None if value is None or value == "" else self.kind.parse(value, context)
+        empty = value is None or (isinstance(value, str) and not value)
+        return None if empty else self.kind.parse(value, context)
 
     def options(self, context: Context) -> dict[Any, str] | None:
         options = self.kind.options(context)
@@ -244,24 +248,25 @@ class Many(Kind):
     kind: Kind
 
     def parse(self, value: Any, context: Context = NOWHERE) -> tuple[Any, ...]:
-        if isinstance(value, tuple | list):
-            pass
-        elif isinstance(value, str):
-            value = self._split(value, context)
-        elif isinstance(value, Mapping) or hasattr(value, "model_dump"):
-            value = [value]
-        items = list(value) if isinstance(value, Iterable) else [value]
+        items = value if type(value) is tuple or type(value) is list else self._items(value, context)
         if len(items) > LONGEST_LIST:
             raise RpgkitError("This list is too long: the limit is {most}.", most=LONGEST_LIST)
-        parsed = []
-        for position, item in enumerate(items, 1):
-            try:
-                parsed.append(self.kind.parse(item, context))
-            except Objection:
-                raise
-            except RpgkitError as error:
-                raise within(translate("item {position}", position=position), error) from None
+        parsed: list[Any] = []
+        parse = self.kind.parse
+        try:
+            for item in items:
+                parsed.append(parse(item, context))  # noqa: PERF401
+        except Objection:
+            raise
+        except RpgkitError as error:
+            raise within(translate("item {position}", position=len(parsed) + 1), error) from None
         return tuple(parsed)
+
+    def _items(self, value: Any, context: Context) -> list[Any]:
+        if isinstance(value, str):
+            return self._split(value, context)
+        is_record = isinstance(value, Mapping) or hasattr(value, "model_dump")
+        return list(value) if isinstance(value, Iterable) and not is_record else [value]
 
     def _split(self, text: str, context: Context) -> list[str]:
         if text in (self.kind.options(context) or ()):

@@ -24,8 +24,9 @@ def mended(before: R, after: R, *, renaming: bool = False) -> R:
 
     With `renaming`, an entry whose place another name has taken counts as renamed.
     """
-    keys = _keys(type(after))
-    fates = dict(_fates(before, after, (), keys, renaming)) if keys else {}
+    if _keeps_every_name(before, after, type(after)):
+        return after
+    fates = dict(_fates(before, after, (), _keys(type(after)), renaming))
     if not fates:
         return after
     scene: R = _rewritten(after, (), (), lambda at, _, name: fates.get((*at, name), name))
@@ -84,6 +85,37 @@ def _keys(record: type[Record]) -> dict[str, str]:
     references = filter(None, map(reference_in, fields_of(record).values()))
     own = {refers.to.rpartition(".")[2]: refers.key for refers in references}
     return own | {to: key for part in _parts(record).values() for to, key in _keys(part).items()}
+
+
+@cache
+def _watched(record: type[Record], scene: type[Record]) -> list[tuple[str, str]]:
+    """The fields that are lists which a scene refers to, or that hold such lists, with a key."""
+    keys, parts = _keys(scene), _parts(record)
+    return [
+        (field, keys.get(field, "name"))
+        for field in fields_of(record)
+        if field in keys or (field in parts and _watched(parts[field], scene))
+    ]
+
+
+def _keeps_every_name(before: Record, after: Record, scene: type[Record]) -> bool:
+    """A quick look, which is enough after most moves: each name is still in its place."""
+    held, later = before.__dict__, after.__dict__
+    for field, key in _watched(type(before), scene):
+        old, new = held[field], later.get(field)
+        if old is new or not old:
+            continue
+        olds, news = (old, new or ()) if type(old) is tuple else ((old,), (new,))
+        if len(news) < len(olds):
+            return False
+        for entry, successor in zip(olds, news, strict=False):
+            if entry is not successor and (
+                type(entry) is not type(successor)
+                or _name(entry, key) != _name(successor, key)
+                or (isinstance(entry, Record) and not _keeps_every_name(entry, successor, scene))
+            ):
+                return False
+    return True
 
 
 def _name(entry: Any, key: str = "name") -> Any:

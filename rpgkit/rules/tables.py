@@ -263,26 +263,23 @@ def tables_of(scene: object) -> Iterator[None]:
 class InForce:
     """While a rule runs: its game's words and tables, and a note of the stand-ins that it reads."""
 
-    __slots__ = ("_module", "_scene", "_tokens", "house_tables")
+    __slots__ = ("_module", "_notes", "_scene", "_tables", "_words", "house_tables")
 
     def __init__(self, module: str, scene: Any) -> None:
         self._module, self._scene = module, scene
         self.house_tables: list[Table[Any]] = []
 
     def __enter__(self) -> InForce:
-        tables = self._scene.tables if _has_tables(self._scene.__class__) else _of_game.get()
-        self._tokens = (
-            vocabulary.set(self._module),
-            _of_game.set(tables),
-            _read.set(self.house_tables),
-        )
+        has_tables = _has_tables(self._scene.__class__)
+        self._tables = _of_game.set(self._scene.tables) if has_tables else None
+        self._words, self._notes = vocabulary.set(self._module), _read.set(self.house_tables)
         return self
 
-    def __exit__(self, *_: object) -> None:
-        words, tables, read = self._tokens
-        vocabulary.reset(words)
-        _of_game.reset(tables)
-        _read.reset(read)
+    def __exit__(self, kind: object, error: object, trace: object) -> None:
+        vocabulary.reset(self._words)
+        _read.reset(self._notes)
+        if self._tables:
+            _of_game.reset(self._tables)
         if self.house_tables and (outer := _read.get()) is not None:
             outer.extend(self.house_tables)
 

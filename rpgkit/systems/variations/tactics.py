@@ -16,6 +16,7 @@ from rpgkit.rules import (
     Situation,
     Tactic,
     Term,
+    names,
     rule,
 )
 from rpgkit.systems.variations.basics.abilities import FULL_TRACK, TURNS_A_MINUTE
@@ -36,7 +37,7 @@ from rpgkit.systems.variations.combat.choices import (
     Policy,
     braced,
     ranked_attacks,
-    repertoire,
+    best_attack,
 )
 from rpgkit.systems.variations.combat.solving import Body, End, Health
 from rpgkit.systems.variations.creation import senses
@@ -91,18 +92,14 @@ def _attack(
     """Strike whoever has least Conscience left, with the best attack that is open."""
     if paralysed(who):
         return escapes.break_free.invite(who=who.name, weapon=weapons.BARE_HANDS)
-    foe = min(seen.enemies, key=lambda enemy: values(enemy).consciousness)
-    for weapon, manoeuvre, to_dodge in repertoire(who, foe, policy):
-        item = bought(who).get(weapon)
-        costly = thrifty and item and (item.find("charges") or item.find("tiring"))
-        blind = weapons.is_psychic(item) and not senses.sees(who)
-        if costly or blind or (item and usage.barred(seen.scene, who, item)):
-            continue
-        if not guards.behind_own_barrier(who, item):
-            if manoeuvre or to_dodge:
-                more |= {"manoeuvre": manoeuvre, "to_dodge": to_dodge}
-            return actions.strike.invite(who=who.name, target=foe.name, weapon=weapon, **more)
-    return actions.take_action.invite(who=who.name)
+    left = [values(enemy).consciousness for enemy in seen.enemies]
+    foe = seen.enemies[left.index(min(left))]
+    choice = best_attack(who, foe, policy, thrifty)
+    if not choice:
+        return actions.take_action.invite(who=who.name)
+    if choice.manoeuvre or choice.to_dodge:
+        more |= {"manoeuvre": choice.manoeuvre, "to_dodge": choice.to_dodge}
+    return actions.strike.invite(who=who.name, target=foe.name, weapon=choice.weapon, **more)
 
 
 def _roll_what_is_due(seen: Situation) -> Invitation | None:
@@ -143,17 +140,19 @@ def _enlist(scene: Scene, party: Sequence[str], foes: Sequence[str]) -> Scene:
 
 
 def _next_up(scene: Scene, first: Sequence[str]) -> str | Invitation:
-    if not scene.combat:
+    combat = scene.combat
+    if not combat:
         return ranks.start_combat.invite()
-    due = [scene[name] for name in (*scene.combat.waiting, *scene.combat.holding)]
-    able = [who for who in due if not is_down(who)]
-    if not able:
-        if any(values(who).celerity > 0 and not is_down(who) for who in scene.characters):
-            return ranks.next_rank.invite()
-        raise RpgkitError("Without Vitality and Celerity of at least 1, a character never acts.")
-    if scene.combat.settled:
-        return str(able[0].name)
-    return str(max(able, key=lambda who: (values(who).initiative, who.name in first)).name)
+    due, able = combat.waiting + combat.holding, []
+    for who in scene.characters if due else ():
+        if (name := who.name) in due and not is_down(who):
+            lead = () if combat.settled else (-values(who).initiative, name not in first)
+            able.append((lead, due.index(name), name))
+    if able:
+        return min(able)[-1]
+    if any(values(who).celerity > 0 and not is_down(who) for who in scene.characters):
+        return ranks.next_rank.invite()
+    raise RpgkitError("Without Vitality and Celerity of at least 1, a character never acts.")
 
 
 def _key(scene: Scene) -> Hashable:

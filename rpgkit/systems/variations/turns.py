@@ -12,7 +12,7 @@ from rpgkit.systems.variations.scene import Scene
 
 
 def dead(person: Character) -> str:
-    if values(person).wound.state is Wound.DEAD:
+    if values(person).dead:
         return translate("{name} is dead.", name=person.name)
     return ""
 

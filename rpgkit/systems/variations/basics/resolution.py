@@ -1,6 +1,7 @@
 """Rounding, the standard roll, opposed rolls and damage levels."""
 
 from collections.abc import Sequence
+from functools import lru_cache
 from typing import Annotated, NamedTuple
 
 from rpgkit.chance import Chance, die, largest, pool, remembered, smallest, sure, together
@@ -111,6 +112,7 @@ def best_roll(level: int) -> int:
     return 6 * dice + 3 * half + pip if level > 2 else max(level, 0)
 
 
+@lru_cache(maxsize=64)
 def dice_text(level: int) -> str:
     if level <= 2:
         return "1D2" if level == 2 else str(max(level, 0))

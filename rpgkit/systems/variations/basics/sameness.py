@@ -16,3 +16,10 @@ class Same:
 
     def __eq__(self, other: Any) -> bool:
         return isinstance(other, Same) and self.ids == other.ids
+
+
+class Memory(dict[Any, Any]):
+    """What has been worked out for some sheets. It stands for them as a key in another memory."""
+
+    __hash__ = object.__hash__  # type: ignore[assignment]
+    __eq__ = object.__eq__

@@ -36,7 +36,7 @@ from rpgkit.systems.variations.creation.purchases import (
     bought,
     with_power,
 )
-from rpgkit.systems.variations.creation.values import values
+from rpgkit.systems.variations.creation.values import face_to_face, values
 from rpgkit.systems.variations.health import care
 from rpgkit.systems.variations.scene import Scene
 from rpgkit.systems.variations.turns import Attacker, Mover, Other, Standing, down
@@ -129,7 +129,8 @@ def oppose(
 
 def _worn(target: Character, item: Bought | None, aggravated: bool, blow: Attack) -> Character:
     """What a blow does to the protections and the bonds in its way."""
-    for guard in guards.protections_against(target, item, aggravated):
+    fragile = blow.barrier_broken or values(target).has_on("ablative")
+    for guard in guards.protections_against(target, item, aggravated) if fragile else ():
         barrier = guard.power.kind == "barrier"
         if barrier and blow.barrier_broken:
             target = with_power(target, guard.key, active=False)
@@ -164,10 +165,34 @@ def landing(
     return usage.Landing(blows.resolve(to_hit, found.blow, found.guard, found.works_on), affect)
 
 
+@face_to_face
+def _blow(
+    who: Character,
+    victim: Character,
+    weapon: str,
+    manoeuvre: Manoeuvre | None,
+    distance: int,
+    to_dodge: int,
+    modifier: int,
+    ambush: int,
+) -> tuple[guards.Exchange, usage.Landing, Stance]:
+    """An attack's figures, its dice, and the stance in which it leaves the attacker."""
+    item = bought(who).get(weapon)
+    found = guards.exchange(who, victim, weapon, manoeuvre, distance, to_dodge)
+    blow = found.blow._replace(added=ambush) if found.blow.level else found.blow
+    found = found._replace(to_hit=found.to_hit + modifier, blow=blow)
+    stance = weapons.stance_after(item, manoeuvre, to_dodge)
+    if weapons.overstretched(who, item, distance):
+        stance = stance.changed(still=True)
+    return found, landing(victim.name, item, found), stance
+
+
 def _calls(
     who: Character, victim: Character, item: Bought | None, manoeuvre: Manoeuvre | None
 ) -> Iterator[Reminder]:
     """What an attack leaves to the game master."""
+    if not (manoeuvre or who.conditions or victim.conditions or victim.handicaps):
+        return
     if manoeuvre in (Manoeuvre.DISARM, Manoeuvre.THROW, Manoeuvre.GRAB):
         text = translate("On a hit, you decide how the disarm, the fall or the hold plays out.")
         held = foci.foci_of(victim) and manoeuvre is not Manoeuvre.THROW
@@ -245,17 +270,10 @@ def strike(
     usage.require_usable_on_others(item)
     who = usage.ready(scene, who, item)
     usage.require_free_to_aim(scene, who, item, target)
-    found = guards.exchange(who, weapon, victim, manoeuvre, distance, to_dodge)
     modifier += from_ranks(who, ranks) + guards.waived(who, wounds_hinder)
-    if modifier or ambush:
-        blow = found.blow._replace(added=ambush) if found.blow.level else found.blow
-        found = found._replace(to_hit=found.to_hit + modifier, blow=blow)
-    stance = weapons.stance_after(item, manoeuvre, to_dodge)
-    if weapons.overstretched(who, item, distance):
-        stance = stance.changed(still=True)
+    found, lands, stance = _blow(who, victim, weapon, manoeuvre, distance, to_dodge, modifier, ambush)
     if distance and target in who.located:
         who = who.changed(located=without(who.located, target))
-    aim = usage.Aiming(target, distance, modifier)
     note = translate(
         "Hits on {target} or less, for {dice}.",
         target=found.to_hit,
@@ -264,7 +282,8 @@ def strike(
     calls = [*_calls(who, victim, item, manoeuvre), *sharing(ranks)]
     if ambush:
         calls += _surprise(victim)
-    return usage.using(scene, who, item, aim, landing(target, item, found), stance, note, calls)
+    aim = usage.Aiming(target, distance, modifier)
+    return usage.using(scene, who, item, aim, lands, stance, note, calls)
 
 
 def guards_of(who: Character) -> list[Manoeuvre]:

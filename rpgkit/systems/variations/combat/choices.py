@@ -6,13 +6,13 @@ from typing import Any, NamedTuple
 
 from rpgkit.rules import Term
 from rpgkit.systems.variations.basics.abilities import FULL_TRACK
-from rpgkit.systems.variations.basics.sameness import Same
 from rpgkit.systems.variations.basics.terms import Characteristic, FrameworkKind, Manoeuvre
 from rpgkit.systems.variations.character import Character
 from rpgkit.systems.variations.combat import blows, guards, usage, weapons
+from rpgkit.systems.variations.creation import senses
 from rpgkit.systems.variations.creation.purchases import Bought, bought, members, with_power
-from rpgkit.systems.variations.creation.values import values
-from rpgkit.systems.variations.scene import Scene
+from rpgkit.systems.variations.creation.values import face_to_face, values
+from rpgkit.systems.variations.scene import Combat, Scene
 
 
 class Policy(Term):
@@ -58,7 +58,7 @@ def ranked_attacks(who: Character, foe: Character, policy: Policy) -> list[Choic
     """Every way to attack, the most harmful first."""
 
     def harm(choice: Choice) -> Fraction:
-        found = guards.exchange(who, choice.weapon, foe, choice.manoeuvre, 0, choice.to_dodge)
+        found = guards.exchange(who, foe, choice.weapon, choice.manoeuvre, 0, choice.to_dodge)
         chance, full = blows.resolve(*found), max(values(foe).consciousness, 1)
         mean = (
             chance.map(lambda a: FULL_TRACK * a.consciousness_lost + full * a.boxes).odds().mean()
@@ -76,12 +76,25 @@ def ranked_attacks(who: Character, foe: Character, policy: Policy) -> list[Choic
     return sorted(found, key=harm, reverse=True)
 
 
-def repertoire(who: Character, foe: Character, policy: Policy) -> list[Choice]:
+def _repertoire(who: Character, foe: Character, policy: Policy) -> list[Choice]:
     """Attacks are ranked on the builds alone, so that wounds do not have them ranked again."""
-    known, key = values(who).lasting, (policy, Same(values(foe).lasting))
+    known, key = values(who).lasting, (policy, values(foe).lasting)
     if key not in known:
         known[key] = ranked_attacks(_unhurt(who), _unhurt(foe), policy)
     return known[key]  # type: ignore[no-any-return]
+
+
+@face_to_face
+def best_attack(who: Character, foe: Character, policy: Policy, thrifty: bool) -> Choice | None:
+    """The most harmful of those that are open in a combat. The thrifty use nothing that costs."""
+    for choice in _repertoire(who, foe, policy):
+        item = bought(who).get(choice.weapon)
+        costly = thrifty and item and (item.find("charges") or item.find("tiring"))
+        blind = weapons.is_psychic(item) and not senses.sees(who)
+        barred = item and usage.barred(Scene(combat=Combat()), who, item)
+        if not (costly or blind or barred or guards.behind_own_barrier(who, item)):
+            return choice
+    return None
 
 
 @lru_cache(maxsize=256)

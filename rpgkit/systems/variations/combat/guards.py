@@ -6,7 +6,6 @@ from typing import NamedTuple
 from rpgkit.chance import Chance
 from rpgkit.rules import rule
 from rpgkit.systems.variations.basics.resolution import Adjustment
-from rpgkit.systems.variations.basics.sameness import Same
 from rpgkit.systems.variations.basics.terms import Manoeuvre, WeaponGroup
 from rpgkit.systems.variations.character import Character
 from rpgkit.systems.variations.combat import blows
@@ -33,7 +32,7 @@ from rpgkit.systems.variations.combat.weapons import (
 )
 from rpgkit.systems.variations.creation.entries import Condition
 from rpgkit.systems.variations.creation.purchases import Bought, bought
-from rpgkit.systems.variations.creation.values import values
+from rpgkit.systems.variations.creation.values import face_to_face, values
 
 
 def gets_through(item: Bought | None, open_to: Iterable[str]) -> bool:
@@ -64,14 +63,12 @@ def _permeable_to(barrier: Bought, item: Bought | None) -> bool:
 
 def behind_own_barrier(who: Character, item: Bought | None) -> bool:
     """A permeable Barrier that names no kind of attack lets all its owner's out."""
-    closed = [
-        barrier
-        for barrier in values(who).running("barrier")
-        if not _permeable_to(barrier, item)
-        and (barrier.power.open_to or not barrier.find("permeable"))
-    ]
-    passes = item and (not deals_damage(item) or item.find("indirect") or item.find("out_of_phase"))
-    return bool(closed) and not is_psychic(item) and not passes
+    for barrier in values(who).running("barrier"):
+        open_to_all = barrier.find("permeable") and not barrier.power.open_to
+        if not open_to_all and not _permeable_to(barrier, item):
+            passes = item and (not deals_damage(item) or item.find("indirect") or item.find("out_of_phase"))
+            return not is_psychic(item) and not passes
+    return False
 
 
 def pierces(item: Bought | None, protections: list[Bought]) -> bool:
@@ -153,23 +150,20 @@ class Exchange(NamedTuple):
     works_on: int | None
 
 
+@face_to_face
 def exchange(
     who: Character,
-    weapon: str,
     target: Character,
+    weapon: str,
     manoeuvre: Manoeuvre | None = None,
     distance: int = 0,
     to_dodge: int = 0,
+    /,
 ) -> Exchange:
     item = bought(who).get(weapon)
     combat, dodge = aim(who, item, target, manoeuvre, distance, to_dodge)
-    now, other = values(who), values(target)
-    key = weapon, manoeuvre, Same(other.lasting), other.wound.penalty, target.base_five
-    if key not in now.lasting:
-        now.lasting[key] = _meeting(who, weapon, target, manoeuvre)
     roll = None if item and "burns_out" in item.kinds else works_on(who, item)
-    blow, guard = now.lasting[key]
-    return Exchange(combat - dodge, blow, guard, roll)
+    return Exchange(combat - dodge, *_meeting(who, weapon, target, manoeuvre), roll)
 
 
 def _meeting(
@@ -204,6 +198,6 @@ def attack_odds(
     wounds_hinder: Hinder = True,
 ) -> Chance[Attack]:
     """An attack read from two sheets: bonuses, wounds, modifiers and the powers that are on."""
-    found = exchange(who, weapon, target, manoeuvre, distance, to_dodge)
+    found = exchange(who, target, weapon, manoeuvre, distance, to_dodge)
     modifier += waived(who, wounds_hinder)
     return blows.resolve(found.to_hit + modifier, found.blow, found.guard, found.works_on)

@@ -65,9 +65,10 @@ _ranks = lru_cache(maxsize=32)(action_ranks)
 
 def ranks_of(who: Character, combat: Combat) -> tuple[int, ...]:
     """The dazed keep their ranks, to recover on."""
-    if who.name in combat.outside or pace_of(who) is not Period.ACTION:
+    now = values(who)
+    if not (now.standing or pace_of(who) is Period.ACTION) or who.name in combat.outside:
         return ()
-    celerity = values(who).celerity
+    celerity = now.celerity
     for pace in combat.slowed:
         if pace.name == who.name:
             celerity = min(celerity, pace.celerity)
@@ -81,11 +82,17 @@ def _due(scene: Scene, combat: Combat) -> list[str]:
 
 def _after_an_action(who: Character, used: Bought | None) -> Character:
     """A blindness shortens, the knocked back are up again, and powers take their upkeep."""
-    cost = values(who).upkeep(used)
-    if not (cost or who.conditions or who.knocked_back) and values(who).standing:
+    now = values(who)
+    cost = now.upkeep(used)
+    if not (cost or who.conditions or who.knocked_back) and now.standing:
         return who
     who = less_blind(who, 1)
     return care.harmed(who.changed(knocked_back=0) if who.knocked_back else who, cost)
+
+
+def _in_stance(who: Character, stance: Stance) -> Character:
+    same = who.stance is stance or vars(who.stance) == vars(stance)
+    return who if same else who.changed(stance=stance)
 
 
 def acted(
@@ -100,16 +107,13 @@ def acted(
     who = _after_an_action(before, used)
     if not combat or name in combat.outside:
         return clock.ticked(scene.having(who), actions=1, only=name)
-    changes = {
-        field: without(getattr(combat, field), name)
-        for field in ("waiting", "holding", "half_spent")
-        if name in getattr(combat, field)
-    }
+    changes = {"waiting": without(combat.waiting, name)}
+    if name in combat.holding or name in combat.half_spent:
+        changes["holding"] = without(combat.holding, name)
+        changes["half_spent"] = without(combat.half_spent, name)
     if moved and values(who).wound.state is Wound.CRITICAL:
         changes["strained"] = [*combat.strained, name]
-    if who.stance is not stance and vars(who.stance) != vars(stance):
-        who = who.changed(stance=stance)
-    if who is not before:
+    if (who := _in_stance(who, stance)) is not before:
         scene = scene.having(who)
     return scene.changed(combat=combat.changed(**changes))
 
@@ -139,7 +143,7 @@ def _opening(scene: Scene, combat: Combat) -> Scene:
     scene = scene.changed(combat=combat)
     for who in scene.characters:
         # Going flat out costs Combat only until the next action comes.
-        if who.name in due and who.stance.flat_out:
+        if who.stance.flat_out and who.name in due:
             scene = scene.having(who.changed(stance=AT_EASE))
         if scene.due or who.conditions:
             # A perpetual power keeps its owner's ranks even when they have fallen.
@@ -185,17 +189,21 @@ def _seconds_to_go(scene: Scene, combat: Combat) -> int:
 
 def _close_rank(scene: Scene) -> Scene:
     """Unused actions are lost, those who rested recover, and the next rank opens."""
-    present = names(scene.characters)
-    for name in require_combat(scene).waiting:
-        scene = acted(scene, name, moved=False) if name in present else scene
     combat = require_combat(scene)
-    for name in combat.resting:
-        if name in present and name not in combat.hurt:
-            scene = scene.having(care.mended(scene[name], max(values(scene[name]).vitality, 0)))
+    for who in scene.characters if combat.waiting or combat.resting else ():
+        after = who
+        if who.name in combat.waiting:
+            after = _in_stance(_after_an_action(who, None), AT_EASE)
+        if who.name in combat.resting and who.name not in combat.hurt:
+            after = care.mended(after, max(values(after).vitality, 0))
+        scene = scene if after is who else scene.having(after)
     passing = ("waiting", "resting", "hurt", "settled", "together")
-    emptied = {field: () for field in passing if getattr(combat, field)}
+    left: dict[str, Sequence[str]] = {field: () for field in passing if getattr(combat, field)}
+    if combat.holding or combat.half_spent:
+        left["holding"] = [name for name in combat.holding if name not in combat.waiting]
+        left["half_spent"] = [name for name in combat.half_spent if name not in combat.waiting]
     seconds = _seconds_to_go(scene, combat)
-    combat = combat.changed(rank=combat.rank % LAST_RANK + seconds, **emptied)
+    combat = combat.changed(rank=combat.rank % LAST_RANK + seconds, **left)
     if combat.rank == 1:
         scene = scene.having(*(between_turns(who, combat.turn + 1) for who in scene.characters))
         fading = [
@@ -266,7 +274,7 @@ def recover(scene: Scene, who: Annotated[Living, Unless(no_action)]) -> Scene:
     require_a_whole_action(scene, who)
     if pace_of(who) is not Period.ACTION:
         raise RpgkitError("{name} is too far gone to recover on an action.", name=who.name)
-    if any(item.find("tiring") for item in values(who).on):
+    if values(who).has_on("tiring"):
         raise RpgkitError("No one recovers while a tiring power is on.")
     scene = acted(scene, who.name, stance=Stance(recovering=True), moved=False)
     if not scene.combat or who.name in scene.combat.outside:

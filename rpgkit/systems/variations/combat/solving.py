@@ -85,7 +85,7 @@ def events_of(
             choice = next(attacks)
             if choice not in known:
                 blow = guards.exchange(
-                    who, choice.weapon, foe, choice.manoeuvre, 0, choice.to_dodge
+                    who, foe, choice.weapon, choice.manoeuvre, 0, choice.to_dodge
                 )
                 known[choice] = blow, now.upkeep(bought(who).get(choice.weapon))
             blow, cost = known[choice]

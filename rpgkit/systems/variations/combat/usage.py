@@ -58,15 +58,14 @@ def barred(scene: Scene, who: Character, item: Bought) -> str:
         return translate("{name} is lent already.", name=item.title)
     if charges_left(who, item) == 0:
         return translate("{name} has no charges left.", name=item.title)
-    if gate["hands"] and now.tied:
+    if gate and gate["hands"] and now.tied:
         return translate("{name} needs free hands.", name=item.title)
-    if gate["voice"] > 0 and who.gagged:
+    if gate and gate["voice"] > 0 and who.gagged:
         return translate("{name} needs a voice.", name=item.title)
-    if gate["calm"] and scene.combat and who.name not in scene.combat.outside:
+    if gate and gate["calm"] and scene.combat and who.name not in scene.combat.outside:
         return translate("{name} cannot be used in combat.", name=item.title)
-    for other in now.on:
-        if other.key != item.key and other.runs_by_itself and other.find("exclusive"):
-            return translate("{name} shuts out every other power.", name=other.title)
+    if (other := now.exclusive) and other.key != item.key and other.runs_by_itself:
+        return translate("{name} shuts out every other power.", name=other.title)
     return ""
 
 
@@ -75,9 +74,10 @@ def ready(scene: Scene, who: Character, item: Bought | None) -> Character:
     if item is None:
         return who
     refuse(barred(scene, who, item))
-    for other in values(who).on:
-        rival = item.within is FrameworkKind.ALTERNATIVE and other.framework == item.framework
-        if other.key != item.key and (rival or item.find("exclusive") or other.find("exclusive")):
+    now = values(who)
+    alone = item.find("exclusive") or now.exclusive
+    for other in now.on if alone or item.within is FrameworkKind.ALTERNATIVE else ():
+        if other.key != item.key and (alone or other.framework == item.framework):
             who = with_power(who, other.key, active=False)
     return with_power(who, item.key, used=item.power.used + 1) if item.find("charges") else who
 

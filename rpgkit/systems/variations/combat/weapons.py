@@ -94,9 +94,12 @@ def weapons_of(who: Character) -> dict[str, str]:
 
 
 def _weapon_menu(who: Character) -> dict[str, str]:
-    """Shorter than `weapons_of`, as it is drawn up for every blow of a forecast."""
-    armed = {k: f"{i.title} {i.power.level}" for k, i in bought(who).items() if deals_damage(i)}
-    return armed | {BARE_HANDS: translate("Bare hands")}
+    """It is drawn up for every blow of a forecast, so it is kept, once in each language."""
+    known, bare_hands = values(who).lasting, translate("Bare hands")
+    if bare_hands not in known:
+        armed = {k: f"{i.title} {i.power.level}" for k, i in bought(who).items() if deals_damage(i)}
+        known[bare_hands] = armed | {BARE_HANDS: bare_hands}
+    return known[bare_hands]  # type: ignore[no-any-return]
 
 
 def art_for(who: Character, weapon: str, manoeuvre: Manoeuvre | None) -> MartialArt | None:
@@ -105,11 +108,12 @@ def art_for(who: Character, weapon: str, manoeuvre: Manoeuvre | None) -> Martial
 
 
 def manoeuvres_with(who: Character, weapon: str) -> list[Manoeuvre]:
-    return [m for m in Manoeuvre if m not in GUARDS and art_for(who, weapon, m)]
+    known = {m for art in who.martial_arts if (art.weapon or BARE_HANDS) == weapon for m in art.manoeuvres}
+    return [m for m in MANOEUVRES if m in known and m not in GUARDS]
 
 
-Weapon = Annotated[str, Among(lambda who: _weapon_menu(who))]
-Technique = Annotated[Manoeuvre | None, Among(lambda who, weapon: manoeuvres_with(who, weapon))]
+Weapon = Annotated[str, Among(_weapon_menu)]
+Technique = Annotated[Manoeuvre | None, Among(manoeuvres_with)]
 Distance = Annotated[Metres, Label("Distance (m)")]
 ToDodge = Annotated[Amount, Label("Combat bonus moved to dodge")]
 Hinder = Annotated[bool, Label("Wounds hinder")]

@@ -1,7 +1,7 @@
 """What a sheet holds. Its prices, values and faults are all worked out from this."""
 
 from functools import cached_property
-from typing import Annotated, Any
+from typing import Annotated, Any, Self
 
 from rpgkit import rules
 from rpgkit.rules import Between, Label, Private, Prose, Record, Refers, Unlisted
@@ -54,6 +54,18 @@ class Convalescence(Record):
 
 
 AT_EASE = Stance()
+_DAMAGE_AND_STANCE = {
+    "consciousness_lost",
+    "boxes",
+    "growth_boxes",
+    "coma",
+    "stabilised",
+    "treated",
+    "stance",
+    "convalescence",
+    "critical_turns",
+    "last_wound",
+}
 
 
 class Build(rules.Character):
@@ -92,5 +104,11 @@ class Build(rules.Character):
 
     @cached_property
     def worked_out(self) -> dict[str, Any]:
-        """Where what follows from this sheet is kept. A changed copy starts afresh."""
+        """Where what follows from this sheet is kept, if damage and stance cannot change it."""
         return {}
+
+    def changed(self, **changes: Any) -> Self:
+        new = super().changed(**changes)
+        if _DAMAGE_AND_STANCE.issuperset(changes):
+            new.__dict__["worked_out"] = self.worked_out
+        return new

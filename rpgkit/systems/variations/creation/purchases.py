@@ -184,7 +184,7 @@ class Bought:
         )
 
 
-@lru_cache(maxsize=256)
+@lru_cache(maxsize=1024)
 def _bought(
     powers: tuple[Power, ...],
     frameworks: tuple[Framework, ...],

@@ -9,7 +9,7 @@ from typing import Any, TypeVar, cast
 from rpgkit.systems.variations.basics import abilities
 from rpgkit.systems.variations.basics.abilities import MULTIPLIERS, Wound
 from rpgkit.systems.variations.basics.resolution import nearest
-from rpgkit.systems.variations.basics.sameness import Same
+from rpgkit.systems.variations.basics.sameness import Memory, Same
 from rpgkit.systems.variations.basics.terms import (
     Ability,
     Characteristic,
@@ -40,9 +40,9 @@ def _lent_skill(item: Bought, level: int) -> Skill:
     return skill.changed(group=group) if skill.spec.by_weapon else skill
 
 
-@lru_cache(maxsize=256)
-def _lasting(parts: Same, *states: int) -> dict[Any, Any]:
-    return {}
+@lru_cache(maxsize=1024)
+def _lasting(parts: Same, *states: int) -> Memory:
+    return Memory()
 
 
 def lasting(method: Method) -> Method:
@@ -64,6 +64,8 @@ _wound_state = lru_cache(maxsize=256)(abilities.wound_state)
 
 
 class Values:
+    _footing: Memory | None = None
+    lasting: Memory
     on: list[Bought]
     alterations: dict[Alteration, measures.Altered]
     vitality: int
@@ -71,26 +73,44 @@ class Values:
     initiative: int
 
     def __init__(self, who: Build) -> None:
-        self.who = who
-        parts = Same(bought(who), who.skills, who.martial_arts, who.conditions)
-        self.lasting = _lasting(parts, who.vitality_lost, who.gagged, who.hands_busy)
-        if "basics" not in self.lasting:
-            self.lasting["basics"] = self._basics()
-        self.on, self.alterations, self.vitality, self.celerity, self.initiative = self.lasting[
-            "basics"
-        ]
-        self.boxes = min(max(who.boxes - self.adjusted(Ability.BOXES), 0), 10_000)
+        self.who, kept = who, who.worked_out
+        if "basics" not in kept:
+            kept["basics"] = self._basics()
+        self.lasting, self.on, self.alterations, self.vitality, self.celerity, self.initiative, full = kept["basics"]
+        self.boxes, self.consciousness = who.boxes, full - who.consciousness_lost
+        if who.conditions:
+            self.boxes = min(max(who.boxes - self.adjusted(Ability.BOXES), 0), 10_000)
+            self.consciousness += 4 * self.adjusted(Ability.CONSCIOUSNESS)
         self.wound = _wound_state(self.boxes, self.vitality)
-        drained = 4 * self.adjusted(Ability.CONSCIOUSNESS)
-        self.consciousness = self.full_consciousness + drained - who.consciousness_lost
-        dead = self.wound.state is Wound.DEAD
-        self.standing = self.consciousness > 0 and not who.coma and not dead
+        self.dead = self.wound.state is Wound.DEAD
+        self.standing = self.consciousness > 0 and not who.coma and not self.dead
 
     def _basics(self) -> tuple[Any, ...]:
         """What nearly every move reads. Each follows from those before it."""
-        self.on = self._on()
-        self.alterations = self._alterations()
-        return self.on, self.alterations, self._vitality(), self._celerity(), self._initiative()
+        who = self.who
+        parts = Same(bought(who), who.skills, who.martial_arts, who.conditions)
+        self.lasting = _lasting(parts, who.vitality_lost, who.gagged, who.hands_busy)
+        if "basics" not in self.lasting:
+            self.on = self._on()
+            self.alterations = self._alterations()
+            self.vitality = self._vitality()
+            scores = self.vitality, self._celerity(), self._initiative(), self.full_consciousness
+            self.lasting["basics"] = self.on, self.alterations, *scores
+        return self.lasting, *self.lasting["basics"]
+
+    def footing(self) -> Memory:
+        """Shared by the sheets that hit and dodge alike: damage counts only through its state."""
+        if self._footing is None:
+            who = self.who
+            stance = tuple(who.stance.__dict__.values())
+            key = who.name, who.base_five, who.located, self.wound.penalty, self.standing, stance
+            self._footing = self.lasting.get(key) or self.lasting.setdefault(key, Memory())
+        return self._footing
+
+    @property
+    def exclusive(self) -> Bought | None:
+        """The power that shuts out every other, if one is on."""
+        return self.on[0] if len(self.on) == 1 and self.on[0].find("exclusive") else None
 
     def _on(self) -> list[Bought]:
         on = [item for item in bought(self.who).values() if item.is_on and not self._stifled(item)]
@@ -238,6 +258,11 @@ class Values:
         return 0 if stance.flat_out else max(combat + stance.combat, 0)
 
     @lasting
+    def has_on(self, family: str) -> bool:
+        """Whether a power that is on has a modifier of this family."""
+        return any(item.find(family) for item in self.on)
+
+    @lasting
     def _modifiers_on(self) -> set[str]:
         return {kind for item in self.on for kind in item.kinds}
 
@@ -340,5 +365,19 @@ def _bounded(score: int) -> int:
 
 
 def values(who: Build) -> Values:
-    found: Values = who.worked_out.get("values") or who.worked_out.setdefault("values", Values(who))
+    found: Values = who.__dict__.get("values") or who.__dict__.setdefault("values", Values(who))
     return found
+
+
+def face_to_face(function: Method) -> Method:
+    """Marks a function of two sheets that is worked out once for each footing of the two."""
+
+    @wraps(function)
+    def recalled(who: Build, other: Build, *arguments: Any) -> Any:
+        known, key = values(who).footing(), (function, values(other).footing(), arguments)
+        try:
+            return known[key]
+        except KeyError:
+            return known.setdefault(key, function(who, other, *arguments))
+
+    return cast("Method", recalled)

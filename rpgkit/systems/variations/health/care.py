@@ -80,8 +80,9 @@ def harmed(who: Character, lost: int, boxes: int = 0) -> Character:
     if values(who).standing:
         return _unshaped(who)
     for key, item in bought(who).items():
-        lasts = item.duration is Duration.PERMANENT or item.effect("timer")["outlasts"]
-        if item.power.active and not lasts:
+        if item.power.active and not (
+            item.duration is Duration.PERMANENT or item.effect("timer")["outlasts"]
+        ):
             who = with_power(who, key, active=False)
     return _unshaped(who)
 
@@ -108,7 +109,7 @@ def having_hurt(scene: Scene, who: Character, lost: int, boxes: int) -> Scene:
 def mended(who: Character, regained: int = 0, boxes: int = 0) -> Character:
     """At normal size Growth's boxes take no healing, and go once the wound is slight. Nothing
     mends the dead."""
-    if values(who).wound.state is Wound.DEAD:
+    if values(who).dead:
         return who
     lost = max(who.consciousness_lost - regained, 0)
     if not boxes and not who.coma and not who.stabilised:

@@ -25,7 +25,7 @@ def pace_of(who: Character) -> Period | None:
     now = values(who)
     if now.standing:
         return Period.ACTION
-    if who.coma or now.wound.state is Wound.DEAD:
+    if who.coma or now.dead:
         return None
     return _pace(max(now.consciousness, -100))
 

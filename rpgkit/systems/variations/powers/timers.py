@@ -70,7 +70,7 @@ def _landing(who: Character, item: Bought, victim: Character, due: Due) -> usage
     lost = due.points if spread["falloff"] else 0
     distance = 0 if sure_hit else min(due.distance, weapons.reach_of(who, item))
     if weapons.deals_damage(item):
-        found = guards.exchange(who, item.key, victim, None, distance)
+        found = guards.exchange(who, victim, item.key, None, distance)
         blow = found.blow._replace(level=max(found.blow.level - lost, 0))
         if spread["bursts"] and due.points and not lost:
             blow = blow._replace(shots=due.points)
