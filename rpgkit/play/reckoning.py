@@ -1,15 +1,14 @@
 """The figures of a fight: solved exactly, or estimated from seeded fights."""
 
-from collections import Counter
 from collections.abc import Iterator, Mapping
 from itertools import count
-from math import sqrt
 from typing import Any, NamedTuple
 
 from rpgkit.chance import repeat
 from rpgkit.chance.core import Solver
 from rpgkit.chance.rolls import Seed, Thrower
 from rpgkit.errors import RpgkitError
+from rpgkit.play.tallies import LUCKS, Tally, add_luck
 from rpgkit.rules import Fight, Moment
 from rpgkit.rules.fights import PARTY, Stretch
 
@@ -22,7 +21,6 @@ _MOST_MOVES = 120_000
 _MOVES_A_REPORT = 500
 _STILL_ROUNDS = 4
 _SCENES_A_PROBE, _MOST_FAILED_PROBES = 400, 3
-_Z = 1.959964
 
 
 class Figures(NamedTuple):
@@ -101,34 +99,23 @@ class Referee:
 
 def estimates(fight: Fight, seed: Seed, precision: float = PRECISION) -> Iterator[Figures]:
     """Better and better figures. Where it stops depends on counts alone, never on the clock."""
-    referee, falls = Referee(fight), Counter[str]()
-    won = stalled = rounds = moves = reported = 0
+    referee, fighters = Referee(fight), fight.sides[0] + fight.sides[1]
+    tally, moves, reported = Tally(3 + len(fighters)), 0, 0
     for played in count(1):
-        end = fight.start
-        for _, _, end in referee.moves(f"{seed}/{played}"):  # noqa: B007
+        end, luck = fight.start, [0] * LUCKS
+        for before, roll, end in referee.moves(f"{seed}/{played}"):  # noqa: B007
             moves += 1
-        won, stalled = won + (end.winner == PARTY), stalled + (not end.over)
-        rounds += end.clock.rounds
-        falls.update(end.down)
-        low, high = interval(won, played)
+            if roll:
+                add_luck(luck, before.side, roll.dice)
+        fell = [name in end.down for name in fighters]
+        tally.add(luck, [end.winner == PARTY, not end.over, *fell, end.clock.rounds])
+        (*shares, rounds), low, high = tally.averages()
         precise = played * precision >= _FIGHTS_BY_PRECISION and high - low <= 2 * precision
         done = precise or moves >= _MOST_MOVES
         if done or moves - reported >= _MOVES_A_REPORT:
             reported = moves
-            shares = {name: falls[name] / played for side in fight.sides for name in side}
-            yield Figures(
-                won / played, low, high, shares, rounds / played, stalled / played, played
-            )
+            wins, stalemate, *falls = (min(max(share, 0.0), 1.0) for share in shares)
+            by_name = dict(zip(fighters, falls, strict=True))
+            yield Figures(wins, low, high, by_name, rounds, stalemate, played)
         if done:
             return
-
-
-def interval(won: int, played: int) -> tuple[float, float]:
-    """Wilson's 95 % interval, which stays honest when one side wins every time.
-
-    >>> [round(bound, 3) for bound in interval(81, 263)]
-    [0.255, 0.366]
-    """
-    centre = (won + _Z**2 / 2) / (played + _Z**2)
-    half = _Z / (played + _Z**2) * sqrt(won * (played - won) / played + _Z**2 / 4)
-    return (0.0 if won == 0 else centre - half), (1.0 if won == played else centre + half)

@@ -60,6 +60,7 @@ class Moment:
         "opens",
         "over",
         "scene",
+        "side",
         "winner",
     )
 
@@ -68,6 +69,7 @@ class Moment:
         self._key: Hashable = None
         self.winner: int | None = None
         self.move: Invitation | None = None
+        self.side = PARTY  # Whose move it is.
         # Whether the move is a fighter's turn, and whether that turn begins a round.
         self.over = self.acts = self.opens = False
 
@@ -124,10 +126,13 @@ class Fight:
         """Work out what comes next: a reaction, the end, some bookkeeping or someone's turn."""
         lineup = self._lineup(scene.characters)
         now, up = Moment(self, scene, clock, lineup.down), lineup.up
-        views = lineup.seen_by(PARTY, scene, clock.waiting), lineup.seen_by(FOES, scene, clock.waiting)
+        views = (
+            lineup.seen_by(PARTY, scene, clock.waiting),
+            lineup.seen_by(FOES, scene, clock.waiting),
+        )
         for side in (PARTY, FOES) if reacting else ():
             if (react := self.tactics[side].react) and (move := react(views[side])):
-                now.move = move
+                now.move, now.side = move, side
                 return now
         if not (up[PARTY] and up[FOES]):
             now.over, now.winner = True, PARTY if up[PARTY] else FOES if up[FOES] else None
@@ -136,8 +141,12 @@ class Fight:
         if now.opens and self.most_rounds is not None and clock.rounds >= self.most_rounds:
             now.over, now.opens, now.clock = True, False, clock
         elif isinstance(actor, str):
-            side = self._side_of[actor]
-            view = views[side] if now.clock is clock else lineup.seen_by(side, scene, now.clock.waiting)
+            now.side = side = self._side_of[actor]
+            view = (
+                views[side]
+                if now.clock is clock
+                else lineup.seen_by(side, scene, now.clock.waiting)
+            )
             now.acts, now.move = True, self.tactics[side].act(view, scene[actor])
             defend = self.tactics[1 - side].defend
             if now.move and defend and (more := defend(views[1 - side], now.move)):
@@ -154,7 +163,9 @@ class Fight:
         up: tuple[list[Any], list[Any]] = [], []
         fallen: tuple[list[Any], list[Any]] = [], []
         is_down, down = [], []
-        for who, before, was_down in zip_longest(cast, last.cast[: len(cast)], last.is_down[: len(cast)]):
+        for who, before, was_down in zip_longest(
+            cast, last.cast[: len(cast)], last.is_down[: len(cast)]
+        ):
             side = self._side_of.get(name := who.name)
             out = side is not None and (was_down if who is before else self.combat.is_down(who))
             is_down.append(out)

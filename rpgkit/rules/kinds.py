@@ -248,14 +248,16 @@ class Many(Kind):
     kind: Kind
 
     def parse(self, value: Any, context: Context = NOWHERE) -> tuple[Any, ...]:
-        items = value if type(value) is tuple or type(value) is list else self._items(value, context)
+        items = (
+            value if type(value) is tuple or type(value) is list else self._items(value, context)
+        )
         if len(items) > LONGEST_LIST:
             raise RpgkitError("This list is too long: the limit is {most}.", most=LONGEST_LIST)
         parsed: list[Any] = []
         parse = self.kind.parse
         try:
             for item in items:
-                parsed.append(parse(item, context))  # noqa: PERF401
+                parsed.append(parse(item, context))
         except Objection:
             raise
         except RpgkitError as error:

@@ -36,7 +36,12 @@ REQUIRED: Any = object()
 # Moves copy records by the thousand. These fill a copy in a sixth of the time of model_copy.
 _set_fields, _set_given, _set_extra, _set_private = (
     vars(BaseModel)[slot].__set__
-    for slot in ("__dict__", "__pydantic_fields_set__", "__pydantic_extra__", "__pydantic_private__")
+    for slot in (
+        "__dict__",
+        "__pydantic_fields_set__",
+        "__pydantic_extra__",
+        "__pydantic_private__",
+    )
 )
 
 
@@ -137,7 +142,8 @@ class Record(BaseModel):
     def _unchecked(self, values: Mapping[str, Any]) -> Self:
         """A copy with values that are already parsed. It forgets any cached property."""
         kind, held, given = type(self), self.__dict__.copy(), self.__pydantic_fields_set__
-        for _ in range(len(held) - len(fields_of(kind))):
+        fields = len(fields_of(kind))
+        while len(held) > fields:
             held.popitem()  # Cached properties come after the fields.
         held.update(values)
         copy = object.__new__(kind)

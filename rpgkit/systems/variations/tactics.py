@@ -16,7 +16,6 @@ from rpgkit.rules import (
     Situation,
     Tactic,
     Term,
-    names,
     rule,
 )
 from rpgkit.systems.variations.basics.abilities import FULL_TRACK, TURNS_A_MINUTE
@@ -25,22 +24,19 @@ from rpgkit.systems.variations.character import Character
 from rpgkit.systems.variations.combat import (
     actions,
     blows,
-    guards,
     ranks,
     solving,
     ties,
-    usage,
     weapons,
 )
 from rpgkit.systems.variations.combat.choices import (
     Choice,
     Policy,
+    best_attack,
     braced,
     ranked_attacks,
-    best_attack,
 )
 from rpgkit.systems.variations.combat.solving import Body, End, Health
-from rpgkit.systems.variations.creation import senses
 from rpgkit.systems.variations.creation.purchases import bought
 from rpgkit.systems.variations.creation.values import values
 from rpgkit.systems.variations.health.passing import pace_of

@@ -5,7 +5,6 @@ from typing import Annotated
 
 from rpgkit.chance import sure
 from rpgkit.rules import Reminder, RpgkitError, Starts, Turn, Unless, oneself, translate
-from rpgkit.systems.variations.basics.abilities import Wound
 from rpgkit.systems.variations.character import Character
 from rpgkit.systems.variations.creation.values import values
 from rpgkit.systems.variations.scene import Scene

@@ -271,7 +271,9 @@ def strike(
     who = usage.ready(scene, who, item)
     usage.require_free_to_aim(scene, who, item, target)
     modifier += from_ranks(who, ranks) + guards.waived(who, wounds_hinder)
-    found, lands, stance = _blow(who, victim, weapon, manoeuvre, distance, to_dodge, modifier, ambush)
+    found, lands, stance = _blow(
+        who, victim, weapon, manoeuvre, distance, to_dodge, modifier, ambush
+    )
     if distance and target in who.located:
         who = who.changed(located=without(who.located, target))
     note = translate(

@@ -66,7 +66,9 @@ def behind_own_barrier(who: Character, item: Bought | None) -> bool:
     for barrier in values(who).running("barrier"):
         open_to_all = barrier.find("permeable") and not barrier.power.open_to
         if not open_to_all and not _permeable_to(barrier, item):
-            passes = item and (not deals_damage(item) or item.find("indirect") or item.find("out_of_phase"))
+            passes = item and (
+                not deals_damage(item) or item.find("indirect") or item.find("out_of_phase")
+            )
             return not is_psychic(item) and not passes
     return False
 

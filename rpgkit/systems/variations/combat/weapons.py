@@ -108,7 +108,12 @@ def art_for(who: Character, weapon: str, manoeuvre: Manoeuvre | None) -> Martial
 
 
 def manoeuvres_with(who: Character, weapon: str) -> list[Manoeuvre]:
-    known = {m for art in who.martial_arts if (art.weapon or BARE_HANDS) == weapon for m in art.manoeuvres}
+    known = {
+        m
+        for art in who.martial_arts
+        if (art.weapon or BARE_HANDS) == weapon
+        for m in art.manoeuvres
+    }
     return [m for m in MANOEUVRES if m in known and m not in GUARDS]
 
 

@@ -76,7 +76,15 @@ class Values:
         self.who, kept = who, who.worked_out
         if "basics" not in kept:
             kept["basics"] = self._basics()
-        self.lasting, self.on, self.alterations, self.vitality, self.celerity, self.initiative, full = kept["basics"]
+        (
+            self.lasting,
+            self.on,
+            self.alterations,
+            self.vitality,
+            self.celerity,
+            self.initiative,
+            full,
+        ) = kept["basics"]
         self.boxes, self.consciousness = who.boxes, full - who.consciousness_lost
         if who.conditions:
             self.boxes = min(max(who.boxes - self.adjusted(Ability.BOXES), 0), 10_000)

@@ -6,7 +6,6 @@ from rpgkit.systems.variations.basics.abilities import (
     SECONDS,
     TURN,
     TURNS_A_MINUTE,
-    Wound,
     recovery_pace,
 )
 from rpgkit.systems.variations.basics.terms import Period
