@@ -8,6 +8,7 @@ from contextlib import contextmanager
 from contextvars import ContextVar
 from difflib import get_close_matches
 from functools import cache, lru_cache
+from itertools import count
 from pathlib import Path
 from typing import Self
 
@@ -92,6 +93,14 @@ def _cast_catalog(code: str, module: str) -> Mapping[str, str]:
     packages = [name for name in _folders if not module or f"{module}.".startswith(f"{name}.")]
     paths = (_folders[package] / f"{code}-cast.po" for package in packages)
     return ChainMap(*(read_catalog(path) for path in paths if path.exists()))
+
+
+def numbered(name: str, taken: Iterable[str]) -> Iterator[str]:
+    """The names that are free for its copies: "Guard 1", "Guard 2"."""
+    stem, used = unnumbered(name), set(map(fold, taken))
+    # One who has no number is the first of their kind.
+    candidates = (f"{stem} {number}" for number in count(2 if fold(stem) in used else 1))
+    return (candidate for candidate in candidates if fold(candidate) not in used)
 
 
 def unnumbered(name: str) -> str:

@@ -82,9 +82,8 @@ def forecast(
     """Say how a fight between some characters would go."""
     from rpgkit.cli.forecast import forecast
 
-    more = "how_many" if how_many else "what_if" if what_if else "play" if show else ""
-    tactics = {"tactic": tactic, "foes_tactic": foes_tactic}
-    forecast(party, foe, system, as_json, more, seed=seed, foes_first=foes_first, **tactics)
+    options = {"tactic": tactic, "foes_tactic": foes_tactic, "foes_first": foes_first, "seed": seed}
+    forecast(party, foe, system, as_json, what_if, how_many, show, **options)
 
 
 @app.command(context_settings=_TAKES_NOTATION)

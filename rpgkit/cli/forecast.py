@@ -3,12 +3,15 @@
 from collections.abc import Sequence
 from typing import Any
 
+from rpgkit.chance.odds import fraction_text
 from rpgkit.cli.dice import print_json
 from rpgkit.errors import RpgkitError
-from rpgkit.play import Game, load
+from rpgkit.play import Forecast, Game, load
 from rpgkit.rules import Character, System, find_system, named, names
 from rpgkit.rules.system import system_of
 from rpgkit.views.forecasts import describe_fight, describe_forecast, describe_forecasts
+from rpgkit.views.formats import as_fraction
+from rpgkit.views.journal import account_of
 from rpgkit.views.text import to_text
 
 
@@ -17,10 +20,11 @@ def forecast(
     foes: Sequence[str],
     system_id: str | None,
     as_json: bool,
-    more: str,
+    what_if: bool,
+    how_many: bool,
+    show: bool,
     **options: Any,
 ) -> None:
-    """`more` is "", "what_if", "how_many" or "play"."""
     files = {word: _character(word) for word in (*party, *foes) if word.lower().endswith(".toml")}
     if not files and not system_id:
         raise RpgkitError("Give characters' files, or --system to use its ready-made ones by name.")
@@ -31,27 +35,37 @@ def forecast(
         for side in (party, foes)
     ]
     found = game.forecast(sides[0], sides[1], **options)
-    figures = found._figures
-    if as_json:
-        data = {
-            name: float(getattr(figures, name))
-            for name in ("wins", "low", "high", "rounds", "stalemate")
-        }
-        falls = {name: float(share) for name, share in figures.falls.items()}
-        print_json({"exact": found.exact, **data, "falls": falls, "fights": figures.fights})
-        return
     with game._speaking():
+        more = {"what_if": found.what_if()} if what_if else {}
+        if how_many:
+            more["how_many"] = game.how_many(sides[0], game[sides[1][0]], **options)
+        fight = found.play(options["seed"]) if show else None
+        data = _data(found) | {
+            name: {label: _data(row) for label, row in many.rows.items()}
+            for name, many in more.items()
+        }
+        if as_json:
+            moves = [to_text([account_of(entry)]) for entry in fight.game.journal] if fight else []
+            print_json(data | ({"show": {"won": fight.won, "moves": moves}} if fight else {}))
+            return
         blocks = describe_forecast(found)
-        if more == "play":
-            blocks += describe_fight(found.play(options["seed"]), whole=True)
-        elif more:
-            many = (
-                found.what_if()
-                if more == "what_if"
-                else game.how_many(sides[0], game[sides[1][0]], **options)
-            )
-            blocks += describe_forecasts(many) if many.rows else []
-        print(to_text(blocks))
+        blocks += [block for many in more.values() for block in describe_forecasts(many)]
+        print(to_text(blocks + (describe_fight(fight, whole=True) if fight else [])))
+
+
+def _data(found: Forecast) -> dict[str, Any]:
+    """Its figures, once they are worked out. Exact ones are fractions, as text."""
+
+    def figure(value: Any) -> Any:
+        return fraction_text(as_fraction(value)) if found.exact else value
+
+    shares = ("wins", "low", "high", "rounds", "stalemate")
+    return {
+        "exact": found.exact,
+        **{name: figure(getattr(found, name)) for name in shares},
+        "falls": {name: figure(share) for name, share in found.falls.items()},
+        "fights": found._figures.fights,
+    }
 
 
 def _character(path: str) -> Character:

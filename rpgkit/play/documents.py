@@ -25,7 +25,10 @@ def load(path: files.AnyPath) -> Any:
     with files.about(path):
         data = files.read_bytes(files.located(path), LARGEST_FILE)
         header, values = characters.split_header(data)
-        return _read(header, values) if "document" in header else characters.read_character(data)
+        keys = {field_named(kind, key) for key in values for kind in (Character, PreparedScene)}
+        if "document" in header or ("title" in keys and "name" not in keys):
+            return _read(header, values)
+        return characters.read_character(data)
 
 
 def save(record: Character | Document | PreparedScene, path: files.AnyPath) -> None:
@@ -90,7 +93,7 @@ def _read(header: dict[str, Any], values: dict[str, Any]) -> Document | Prepared
         )
     system = find_system(header["system"])
     if fold(str(header["document"])) == PREPARED:
-        return system._prepared.model_validate(values)
+        return system._read_prepared(values)
     field = field_named(system.scene, str(header["document"]))
     kind = system.documents[pick(field, {name: name for name in system.documents})]
     return kind.model_validate(values)

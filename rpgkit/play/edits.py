@@ -1,16 +1,14 @@
 """The moves that every game has: edits and overrides, which can be undone like any other."""
 
-import re
-from collections.abc import Collection, Iterator
-from itertools import count as counting
 from itertools import islice
 from typing import Annotated, Any
 
-from rpgkit.language import fold
+from rpgkit.errors import RpgkitError, shown
+from rpgkit.language import numbered
 from rpgkit.rules import Between, Character, Prose, Scene, names, rule, step
 from rpgkit.rules.kinds import core_of
 from rpgkit.rules.records import fields_of, parse_fields
-from rpgkit.rules.references import mended
+from rpgkit.rules.references import dangling, mended
 
 MOST_COPIES = 50
 
@@ -108,7 +106,13 @@ def start_scene(
         for field, piece in prepared.pieces.items()
     }
     newcomers = [who for who in prepared.cast if who.name not in names(scene.characters)]
-    return scene.changed(characters=[*scene.characters, *newcomers], **pieces)
+    after = scene.changed(characters=[*scene.characters, *newcomers], **pieces)
+    if unknown := [name for name in dangling(after) if name not in dangling(scene)]:
+        raise RpgkitError(
+            "This scene names {name}, which is neither in it nor on the table.",
+            name=shown(unknown[0]),
+        )
+    return after
 
 
 def _joined(present: tuple[Any, ...], brought: tuple[Any, ...]) -> list[Any]:
@@ -125,13 +129,6 @@ def copies(character: Any, count: int, scene: Scene) -> list[Character]:
         model.changed(name=name)
         for name in islice(numbered(model.name, names(scene.characters)), count)
     ]
-
-
-def numbered(name: str, taken: Collection[str]) -> Iterator[str]:
-    stem, used = re.sub(r" \d+$", "", name), set(map(fold, taken))
-    # One who has no number is the first of their kind.
-    candidates = (f"{stem} {number}" for number in counting(2 if fold(stem) in used else 1))
-    return (candidate for candidate in candidates if fold(candidate) not in used)
 
 
 _MOVES = (

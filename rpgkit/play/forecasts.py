@@ -5,13 +5,14 @@ from __future__ import annotations
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from contextlib import suppress
 from dataclasses import dataclass
+from itertools import chain
 from threading import RLock
 from typing import Any, NamedTuple
 
 from rpgkit.chance.rolls import Seed
 from rpgkit.display import Displayed
 from rpgkit.errors import RpgkitError
-from rpgkit.language import Owned, label_of, translate
+from rpgkit.language import Owned, fold, label_of, translate, unnumbered
 from rpgkit.play.reckoning import PRECISION, Figures, Referee, estimates, solved
 from rpgkit.rules import Character, Fight, System, Tactic, named, names
 from rpgkit.rules.chances_in_words import read_probability
@@ -35,7 +36,10 @@ class Question(NamedTuple):
     seed: Seed = 1
     foes_first: bool = False
     exact: bool | None = None
+    # It is one of several, so an estimate may be rough.
     quick: bool = False
+    # A question much like it was too large for exact odds.
+    surely_large: bool = False
 
     @classmethod
     def read(
@@ -54,13 +58,7 @@ class Question(NamedTuple):
             raise RpgkitError("{name} cannot be on both sides.", name=both[0])
         if len(party + foes) > MOST_FIGHTERS:
             raise RpgkitError("A forecast takes {most} fighters at most.", most=MOST_FIGHTERS)
-        known = {tactic.name: tactic for tactic in system.combat.tactics}
-        first, second = (
-            t
-            if isinstance(t, Tactic)
-            else known[pick(t or next(iter(known), ""), {n: n for n in known})]
-            for t in tactics
-        )
+        first, second = (t if isinstance(t, Tactic) else _tactic(t, system) for t in tactics)
         return cls(system, scene, party, foes, (first, second))
 
     def fight(self) -> Fight:
@@ -99,7 +97,9 @@ class Forecast(Displayed):
             return
         yield next(sampled)
         if question.exact is None:
-            small = len(question.party + question.foes) <= _SMALL_FIGHT and not question.quick
+            small = (
+                len(question.party + question.foes) <= _SMALL_FIGHT and not question.surely_large
+            )
             # Whatever stands in the way of the exact odds, fights can still be played.
             with suppress(RpgkitError):
                 yield solved(question.fight(), _SCENES_IF_SMALL if small else _SCENES_IF_LARGE)
@@ -184,9 +184,13 @@ class Forecast(Displayed):
             if other is not mine:
                 label = translate("The party: {tactic}", tactic=tactic_title(other, asked.system))
                 changes.append((label, asked._replace(tactics=(other, theirs))))
-        rows = [(label, Forecast(question, self._new_game)) for label, question in changes]
+        # Each row is made once those above it are worked out.
+        rows = (
+            (label, Forecast(question._replace(surely_large=not self.exact), self._new_game))
+            for label, question in changes
+        )
         return Forecasts(
-            translate("What one change buys"), iter([(translate("As things stand"), self), *rows])
+            translate("What one change buys"), chain([(translate("As things stand"), self)], rows)
         )
 
     def __repr__(self) -> str:
@@ -217,12 +221,12 @@ class Forecasts(Displayed):
             foe = named([*game.system.opponents, *game.scene.characters], foe)
         model, present = foe, len(game.scene.characters)
 
-        def with_one_more() -> tuple[str, Forecast]:
+        def with_one_more(surely_large: bool) -> tuple[str, Forecast]:
             game.add(model, count=1)
             foes = names(game.scene.characters[present:])
             forecast = game.forecast(party, foes, **options)
-            forecast._question = forecast._question._replace(quick=True)
-            return f"{len(foes)} × {model.name}", forecast
+            forecast._question = forecast._question._replace(quick=True, surely_large=surely_large)
+            return f"{len(foes)} × {unnumbered(model.name)}", forecast
 
         def rows(row: tuple[str, Forecast]) -> Iterator[tuple[str, Forecast]]:
             while True:
@@ -231,9 +235,11 @@ class Forecasts(Displayed):
                 far_enough = row[1].wins < goal and len(asked.foes) >= 3
                 if far_enough or len(asked.party + asked.foes) == MOST_FIGHTERS:
                     return
-                row = with_one_more()
+                row = with_one_more(not row[1].exact)
 
-        return cls(translate("How many for a fair fight?"), rows(with_one_more()), goal)
+        return cls(
+            translate("How many for a fair fight?"), rows(with_one_more(surely_large=False)), goal
+        )
 
     def _advance(self) -> bool:
         if any(forecast._advance() for forecast in self._rows.values()):
@@ -257,6 +263,15 @@ class Forecasts(Displayed):
 
 def tactic_title(tactic: Tactic, system: System) -> str:
     return translate(Owned(tactic.title or label_of(tactic.name), system._package))
+
+
+def _tactic(name: str | None, system: System) -> Tactic:
+    """One of a system's tactics, by its name or its title. The first is the usual one."""
+    known = {tactic.name: tactic for tactic in system.combat.tactics} if system.combat else {}
+    by_title = {fold(tactic_title(tactic, system)): tactic for tactic in known.values()}
+    wanted = name or next(iter(known), "")
+    titled = None if wanted in known else by_title.get(fold(str(wanted)))
+    return titled or known[pick(wanted, {name: name for name in known})]
 
 
 def play_out(fight: Fight, game: Any, seed: Seed | None) -> PlayedFight:

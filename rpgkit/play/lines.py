@@ -27,7 +27,8 @@ def line_of(move: Step, roll: Roll[Any], secret: bool) -> dict[str, Any]:
             "outcome": store(move.turn.tell(roll.outcome) if move.turn.tell else roll.outcome),
             "secret": bool(secret),
         }
-        line |= _odds(move.turn.chance, roll.outcome) if roll.dice else {}
+        if roll.dice:
+            line |= _odds(getattr(move._to_show, "chance", move.turn.chance), roll.outcome)
     return line | ({"throwers": throwers(move, roll)} if roll._roles else {})
 
 

@@ -4,9 +4,10 @@ from itertools import takewhile
 from typing import Any
 
 from rpgkit.errors import RpgkitError, shown
+from rpgkit.language import numbered
 from rpgkit.play import edits
 from rpgkit.play.journal import Entry, Journal
-from rpgkit.rules import PreparedScene, Scene, System, names
+from rpgkit.rules import Character, PreparedScene, Scene, System, names
 from rpgkit.rules.kinds import pick
 
 
@@ -51,22 +52,30 @@ def opening(given: PreparedScene | str, journal: Journal, scene: Scene) -> dict[
     return {
         "title": prepared.title,
         "read_aloud": prepared.read_aloud,
-        "prepared": prepared.changed(cast=_cast(prepared, scene, system)),
+        "prepared": prepared.changed(cast=_cast(prepared, scene, journal)),
         "closing": system.closing if _needs_closing(journal) else None,
     }
 
 
-def _cast(prepared: PreparedScene, scene: Scene, system: System) -> list[Any]:
-    """Someone who is in the game already plays their part. One who is down gets a fresh copy."""
-    is_down = system.combat.is_down if system.combat else lambda who: False
-    fallen = [who.name for who in scene.characters if is_down(who)]
-    taken, cast = [*names(scene.characters), *names(prepared.cast)], []
+def _cast(prepared: PreparedScene, scene: Scene, journal: Journal) -> list[Any]:
+    """Someone who is in the game already plays their part. If they are down, or are someone else
+    of that name, the scene's own sheet comes in under a number."""
+    combat, present = journal.system.combat, names(scene.characters)
+    taken, cast = [*present, *names(prepared.cast)], []
     for who in prepared.cast:
-        cast.append(
-            who.changed(name=next(edits.numbered(who.name, taken))) if who.name in fallen else who
+        clashes = who.name in present and (
+            (combat and combat.is_down(scene[who.name])) or not _has_been(who, journal)
         )
+        cast.append(who.changed(name=next(numbered(who.name, taken))) if clashes else who)
         taken.append(cast[-1].name)
     return cast
+
+
+def _has_been(who: Character, journal: Journal) -> bool:
+    """Whether the character of this name has had this very sheet, at any time in the game."""
+    states = [journal.start, *(entry._after for entry in journal.done)]
+    sheets = {id(s): s for state in states for s in state["characters"] if s["name"] == who.name}
+    return any(type(who).model_validate(sheet) == who for sheet in sheets.values())
 
 
 def _needs_closing(journal: Journal) -> bool:

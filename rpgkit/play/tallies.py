@@ -2,7 +2,7 @@
 
 Dice fall above their mean exactly as often as below it. So if a side's dice ran high in the fights
 played so far, what that did to the results is known to be noise, and a least-squares line takes it
-out (the method of control variates). A close fight then needs up to a third fewer fights.
+out (the method of control variates). A close fight then needs fewer of them.
 """
 
 from collections.abc import Sequence
@@ -19,6 +19,9 @@ LUCKS = 2 * _PLACES
 # With fewer wins or losses than this, the line would be mostly noise itself.
 _ENOUGH_OF_EACH = 25
 _LEAST_NOISE_LEFT = 0.25
+# An estimate stops once its interval is narrow, which favours the runs that flatter the line.
+# Without this allowance, the interval holds the truth 94 times in 100.
+_FOR_STOPPING_EARLY = 1.1
 _Z = 1.959964
 
 
@@ -77,7 +80,7 @@ class Tally:
                 lines += 1
         # Slopes that are read off the same fights fit them too well, and carry errors of their own.
         fitting = (played - 1) / (played - lines - 1) * (played - 2) / (played - lines - 2)
-        return means, fitting * spreads[LUCKS][LUCKS] / whole
+        return means, _FOR_STOPPING_EARLY * fitting * spreads[LUCKS][LUCKS] / whole
 
 
 def _plus(row: Sequence[N], times: N, other: Sequence[N]) -> list[N]:

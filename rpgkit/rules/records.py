@@ -220,6 +220,8 @@ class Nested(Kind):
     def parse(self, value: Any, context: Context = NOWHERE) -> Any:
         if isinstance(value, self.record):
             return value
+        if isinstance(value, Character) and issubclass(self.record, Character):
+            raise kinds.Objection("{name} is a character of another game.", name=value.name)
         fields = fields_of(self.record)
         if isinstance(value, str | int):
             value = {next(iter(fields)): value}

@@ -1,13 +1,15 @@
 """The one step of play: read the arguments, run the rule, and apply its roll to the scene."""
 
 from collections.abc import Callable, Hashable, Mapping
+from dataclasses import replace
 from typing import Any, NoReturn
 
 from rpgkit.chance import Chance, Roll
-from rpgkit.chance.core import Solver
+from rpgkit.chance.core import Solver, Sure
 from rpgkit.chance.rolls import Thrower
 from rpgkit.chance.weights import Weights, gather
 from rpgkit.errors import RpgkitError
+from rpgkit.rules.checks import Applied
 from rpgkit.rules.definitions import Rule
 from rpgkit.rules.records import Scene, fields_of
 from rpgkit.rules.references import mended
@@ -76,6 +78,20 @@ class Step(Chance[Any]):
             self.turn = Turn(self.result, lambda _: scene and scene.after_check())
         elif rule.nature is Nature.CALCULATION:
             self.turn = Turn(NO_DICE, lambda _: scene)
+
+    @property
+    def _to_show(self) -> Any:
+        """The result. A move's dice lead with its own headline, unless they are a check's."""
+        turn = self.turn
+        if (
+            turn is self.result
+            and self.rule.headline
+            and not isinstance(turn.chance, Sure | Applied)
+        ):
+            return replace(
+                turn, chance=Applied(turn.chance, self.rule, self.arguments, house=False)
+            )
+        return self.result
 
     def after(self, roll: Roll[Any]) -> Any:
         """The scene that follows from one roll of `turn.chance`."""

@@ -14,7 +14,7 @@ from typing import Any
 
 from rpgkit.display import Displayed
 from rpgkit.errors import RpgkitError, shown, within
-from rpgkit.language import add_catalog, speaking, translate
+from rpgkit.language import add_catalog, speaking, translate, unnumbered
 from rpgkit.rules import listings
 from rpgkit.rules.chapters import Chapter
 from rpgkit.rules.definitions import Rule
@@ -22,7 +22,16 @@ from rpgkit.rules.documents import Document
 from rpgkit.rules.kinds import core_of, pick
 from rpgkit.rules.own_texts import own_texts, texts_in
 from rpgkit.rules.prepared import PreparedScene, prepared_kind
-from rpgkit.rules.records import REQUIRED, Character, Nested, Record, Scene, fields_of
+from rpgkit.rules.records import (
+    REQUIRED,
+    Character,
+    Nested,
+    Record,
+    Scene,
+    field_named,
+    fields_of,
+    named,
+)
 from rpgkit.rules.reports import Report
 from rpgkit.rules.rulings import Ruling
 from rpgkit.rules.sheets import Derived, Field, Glance, Group, Listed
@@ -140,9 +149,27 @@ class System(Displayed):
         return self.character(**{field.name: field.start() for field in required} | {"name": name})
 
     def prepare(self, title: str, **parts: Any) -> PreparedScene:
-        """A scene for later: its `read_aloud`, `notes`, `cast`, and any of the system's
-        `pieces`."""
-        return self._prepared(title=title, **parts)
+        """A scene for later: its `read_aloud`, `notes`, `cast`, and any of the system's `pieces`.
+
+        In the cast, a name stands for a ready-made opponent or character, and may end in a number.
+        """
+        return self._read_prepared({"title": title, **parts})
+
+    def _read_prepared(self, given: Mapping[str, Any]) -> PreparedScene:
+        def member(who: Any) -> Any:
+            if not isinstance(who, str):
+                return who
+            stem = unnumbered(who.strip())
+            with speaking(package=self._package):
+                model = named([*self.opponents, *self.ready_made], stem)
+            return model.changed(name=model.name + who.strip().removeprefix(stem))
+
+        parts = dict(given)
+        for key, cast in given.items():
+            if field_named(self._prepared, key) == "cast":
+                listed = [cast] if isinstance(cast, str) else cast
+                parts[key] = list(map(member, listed)) if isinstance(listed, list | tuple) else cast
+        return self._prepared.model_validate(parts)
 
     @cached_property
     def _prepared(self) -> type[PreparedScene]:

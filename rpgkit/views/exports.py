@@ -12,7 +12,7 @@ from rpgkit.play.players import players_journal
 from rpgkit.rules import Report
 from rpgkit.spreadsheets import csv_text
 from rpgkit.views.blocks import Block, Fold, Heading, Paragraph, Rolled
-from rpgkit.views.formats import decimal, in_words
+from rpgkit.views.formats import decimal, in_words, labelled
 from rpgkit.views.html import to_page
 from rpgkit.views.journal import account_of, describe_entry, follows_on
 from rpgkit.views.text import dice_text, one_line
@@ -25,6 +25,7 @@ class Part(NamedTuple):
 
     title: str
     read_aloud: str
+    notes: str
     story: list[Entry]
     bookkeeping: list[Entry]
 
@@ -32,15 +33,19 @@ class Part(NamedTuple):
 def recap(game: Game, *, secrets: bool = False, html: bool = False) -> str:
     """The evening, scene by scene: who tried what, at what odds, and what came of it.
 
-    It is in Markdown, or with `html` a page. It is the players' copy unless `secrets` is true.
+    It ends on their `luck`. It is in Markdown, or with `html` a page. It is the players' copy
+    unless `secrets` is true.
     """
     with game._speaking():
+        dice = luck(game, secrets=secrets)
         if html:
-            return to_page(describe_recap(game, secrets), game.system.title)
+            blocks = describe_recap(game, secrets) + ([dice] if dice.rows else [])
+            return to_page(blocks, game.system.title)
         lines = [f"# {_markdown(game.system.title)}"]
-        for title, read_aloud, story, bookkeeping in _parts(game, secrets):
+        for title, read_aloud, notes, story, bookkeeping in _parts(game, secrets):
             lines += ["", f"## {_markdown(title)}", ""]
-            lines += [f"> {_markdown(read_aloud)}", ""] if read_aloud else []
+            lines += ["> " + "\n>\n> ".join(_paragraphs(read_aloud)), ""] if read_aloud else []
+            lines += [line for paragraph in _paragraphs(notes) for line in (paragraph, "")]
             for place, entry in enumerate(story):
                 lines.append(
                     ("  " if place and follows_on(entry) else "") + _item(account_of(entry))
@@ -52,17 +57,20 @@ def recap(game: Game, *, secrets: bool = False, html: bool = False) -> str:
                     "",
                     "</details>",
                 ]
+        if dice.rows:
+            rows = [dice.columns, ["---"] * len(dice.columns), *dice.rows]
+            lines += ["", f"## {dice.title}", ""]
+            lines += [f"| {' | '.join(_markdown(str(cell)) for cell in row)} |" for row in rows]
         return "\n".join(lines) + "\n"
 
 
 def describe_recap(game: Game, secrets: bool, last: int = 0) -> list[Block]:
     """With `last`, only so many of the latest moves."""
     blocks: list[Block] = [Heading(game.system.title, translate("Recap"))]
-    for title, read_aloud, story, bookkeeping in _parts(game, secrets, last):
-        blocks += [
-            Heading(title, minor=True),
-            *([Paragraph(read_aloud, "marked")] if read_aloud else []),
-        ]
+    for title, read_aloud, notes, story, bookkeeping in _parts(game, secrets, last):
+        blocks.append(Heading(title, minor=True))
+        blocks += [Paragraph(read_aloud, "marked")] if read_aloud else []
+        blocks += [Paragraph(notes, "muted")] if notes else []
         blocks += [account_of(entry)._replace(latest=False) for entry in story]
         folded = [describe_entry(entry)._replace(latest=False) for entry in bookkeeping]
         blocks += [Fold(_folded(bookkeeping), folded)] if folded else []
@@ -110,6 +118,7 @@ def luck(game: Game, *, secrets: bool = False) -> Report:
         note = translate(
             "It counts the rolls that could succeed or fail, at the odds that each was made at."
         )
+        note = note if rows else translate("No roll so far could succeed or fail.")
         return Report(translate("Were the dice against us?"), columns, rows, note)
 
 
@@ -142,15 +151,19 @@ def _told(game: Game, secrets: bool) -> list[Entry]:
 
 
 def _parts(game: Game, secrets: bool, last: int = 0) -> Iterator[Part]:
-    closing, parts = game.system.closing, [Part("", "", [], [])]
+    closing, parts = game.system.closing, [Part("", "", "", [], [])]
     for entry in _told(game, secrets)[-last:]:
         if entry.move == "start_scene":
             given = entry.arguments
-            parts.append(Part(given["title"], given["read_aloud"], [], []))
+            notes = getattr(given.get("prepared"), "notes", "")
+            notes = notes and labelled(translate("Notes"), notes)
+            # What was only made ready belongs to the scene that it led to.
+            ready = [] if parts[-1].story or parts[-1].title else parts.pop().bookkeeping
+            parts.append(Part(given["title"], given["read_aloud"], notes, [], ready))
         is_story = entry.move not in EDITS or entry.move in ("note", "reveal")
         (parts[-1].story if is_story else parts[-1].bookkeeping).append(entry)
         if closing and entry.move == closing.id:
-            parts.append(Part("", "", [], []))
+            parts.append(Part("", "", "", [], []))
     played = (part for part in parts if part.story or part.bookkeeping)
     for number, part in enumerate(played, 1):
         yield part._replace(title=part.title or translate("Scene {number}", number=number))
@@ -167,6 +180,10 @@ def _item(told: Rolled) -> str:
     return "- " + " — ".join(
         filter(None, [*parts, _markdown("; ".join([*told.details, *told.changes]))])
     )
+
+
+def _paragraphs(text: str) -> list[str]:
+    return [_markdown(line) for line in text.splitlines() if line.strip()]
 
 
 def _markdown(text: str) -> str:

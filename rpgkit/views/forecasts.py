@@ -54,7 +54,6 @@ def describe_forecast(forecast: Forecast) -> list[Block]:
     if figures is None:
         return [Paragraph(translate("Playing the first fights…"), "muted")]
     gloss = translate("an estimate") if figures.fights else in_words(as_fraction(figures.wins))
-    facts = [(translate("Rounds, on average"), rounds_text(figures))]
     blocks: list[Block] = [
         Headline(translate("The party wins"), share_text(figures.wins, figures), gloss),
         Paragraph(_basis(figures, forecast._done), "muted"),
@@ -72,10 +71,9 @@ def describe_forecast(forecast: Forecast) -> list[Block]:
             for side, fighters in zip(sides, (asked.party, asked.foes), strict=True)
             for name in fighters
         ]
-    blocks += [
-        Facts(facts),
-        Report("", (translate("Fighter"), translate("Side"), translate("Falls")), rows),
-    ]
+    if figures.stalemate < 1:
+        blocks.append(Facts([(translate("Rounds, on average"), rounds_text(figures))]))
+    blocks.append(Report("", (translate("Fighter"), translate("Side"), translate("Falls")), rows))
     both = asked.tactics[0] is asked.tactics[1]
     for side, tactic in zip(
         [translate("Both sides")] if both else sides, asked.tactics, strict=False
@@ -108,14 +106,15 @@ def describe_forecasts(many: Forecasts, done: bool = True) -> list[Block]:
     ]
     columns = "", translate("The party wins"), translate("95 % interval"), translate("Rounds")
     best = many.count if done else None
-    note = translate("≈ marks an estimate.") if any(f.fights for f in known.values()) else ""
+    notes = [translate("No other foe takes part.")] if many._wanted is not None else []
+    notes += [translate("≈ marks an estimate.")] if any(f.fights for f in known.values()) else []
     blocks: list[Block] = [Heading(many._title, minor=True)]
     if best:
         wanted = translate("Nearest to winning {share}", share=in_words(Fraction(many._wanted)))
         wins = {"": [float(figures.wins) for figures in known.values()]}
         chart = chart_svg(range(1, len(known) + 1), wins, translate("Number of foes"), shares=True)
         blocks += [Headline(wanted, rows[best - 1][0]), Picture(chart, many._title)]
-    return [*blocks, Report("", columns, rows, note, best=best - 1 if best else None)]
+    return [*blocks, Report("", columns, rows, " ".join(notes), best=best - 1 if best else None)]
 
 
 def describe_fight(fight: PlayedFight, whole: bool = False) -> list[Block]:

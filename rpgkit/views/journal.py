@@ -33,8 +33,9 @@ def verdict_of(outcome: Any) -> tuple[str, list[str]]:
         # A named verdict already says whether it is a success.
         implied = {field_label(name, outcome) for name in _IMPLIED}
         return first[1], [told(*fact) for fact in others if fact[0] not in implied]
-    failed = names[0] == "success" and value is False
-    return translate("Failure") if failed else told(*first), [told(*fact) for fact in others]
+    failures = {"success": translate("Failure"), "hit": translate("Miss")}
+    failure = failures.get(names[0]) if value is False else None
+    return failure or told(*first), [told(*fact) for fact in others]
 
 
 def describe_roll(roll: Roll[Any], title: str = "") -> Rolled:

@@ -1,15 +1,14 @@
 """Is this fight fair? The forecast, worked out behind the page, with progress and Stop."""
 
-import re
 from typing import Any
 
 from markupsafe import Markup
 
 from rpgkit.errors import RpgkitError
-from rpgkit.language import translate
-from rpgkit.play import Forecast, Forecasts, Game
+from rpgkit.language import translate, unnumbered
+from rpgkit.play import Forecast, Forecasts, Game, edits, scenes
 from rpgkit.play.forecasts import PlayedFight, tactic_title
-from rpgkit.rules import names
+from rpgkit.rules import PreparedScene, names
 from rpgkit.views import forecasts
 from rpgkit.widgets.cast import cards
 from rpgkit.widgets.markup import error_text, render
@@ -49,6 +48,7 @@ class Outlook(Part):
         self._ask(self.forecast.what_if())
 
     def on_how_many(self, foe: str) -> None:
+        """`foe` is one of the fight's foes, or else one of the catalogue."""
         assert self.forecast
         asked = self.forecast._question
         options: dict[str, Any] = {
@@ -56,9 +56,11 @@ class Outlook(Part):
             "foes_tactic": asked.tactics[1],
             "foes_first": asked.foes_first,
         }
-        self._ask(
-            Game._from(asked.system, asked.scene).how_many(asked.party, asked.scene[foe], **options)
+        game, model = (
+            Game._from(asked.system, asked.scene),
+            asked.scene[foe] if foe in asked.foes else foe,
         )
+        self._ask(game.how_many(asked.party, model, **options))
 
     def _ask(self, more: Forecasts) -> None:
         self.on_stop()
@@ -76,12 +78,13 @@ class Outlook(Part):
         if not (self.forecast and self.job):
             return Markup()
         done = not (self.job.running or self.job.stopped or self.job.error)
-        kinds = {re.sub(r" \d+$", "", name): name for name in self.forecast._question.foes}
+        kinds = {unnumbered(name): name for name in self.forecast._question.foes}
         return render(
             "outlook",
             part=self,
             job=self.job,
             kinds=kinds,
+            others=[n for n in names(self.forecast._question.system.opponents) if n not in kinds],
             problem=error_text(self.job.error) if self.job.error else "",
             blocks=forecasts.describe_forecast(self.forecast),
             more=forecasts.describe_forecasts(self._more, done) if self._more else [],
@@ -99,9 +102,19 @@ class Sizing(Part):
         self.options: dict[str, Any] = {"tactic": None, "foes_tactic": None, "foes_first": False}
         self._asked: Any = None
         self._problem = ""
+        # The title of a prepared scene, to ask as if it had started.
+        self.prepared = ""
+        self._sides_shown: dict[str, str] = {}
 
     def title(self) -> str:
-        return translate("Is this fight fair?")
+        return " · ".join(filter(None, [self.prepared, translate("Is this fight fair?")]))
+
+    def _started(self, prepared: PreparedScene) -> Game:
+        """A copy of the game, on which the scene has started."""
+        game = self.game
+        copy = Game._from(game.system, game.scene)
+        copy.play(edits.start_scene, **scenes.opening(prepared, game._journal, game.scene))
+        return copy
 
     def on_side(self, name: str, side: str) -> None:
         self.sides[name] = side
@@ -109,16 +122,15 @@ class Sizing(Part):
     def on_option(self, name: str, value: Any) -> None:
         self.options[name] = value
 
-    def _line_up(self) -> dict[str, str]:
+    def _line_up(self, game: Game) -> dict[str, str]:
         """Until the user says, the first side of the cast is the party. If it has only one, the
         foes are the hidden and those who come from the catalogue."""
-        game = self.game
         by_side = list(cards(game.system, game.scene).values())
-        catalogue = names(game.system.opponents)
+        catalogue, hidden = names(game.system.opponents), {*self.game.hidden, *game.hidden}
         usual = {}
         for place, side in enumerate(by_side):
             for name, _ in side:
-                listed = name in game.hidden or re.sub(r" \d+$", "", name) in catalogue
+                listed = name in hidden or unnumbered(name) in catalogue
                 usual[name] = "foes" if (place if by_side[1:] else listed) else "party"
         return {name: self.sides.get(name, side) for name, side in usual.items()}
 
@@ -136,13 +148,16 @@ class Sizing(Part):
         return f"{told} ({translate('an estimate')})" if figures.fights else told
 
     def html(self) -> Markup:
-        game, line_up = self.game, self._line_up()
-        party, foes = ([name for name in line_up if line_up[name] == side] for side in SIDES[:2])
-        asked = party, foes, dict(self.options)
+        game = self.game
+        prepared = game.prepared.get(self.prepared) if self.prepared else None
+        asked = dict(self.sides), dict(self.options), game.hidden, prepared
         if self._asked is None or self._asked[0] != asked or self._asked[1] is not game.scene:
             self._asked, self._problem = (asked, game.scene), ""
             try:
-                self.outlook.show(game.forecast(party, foes, **self.options))
+                table = self._started(prepared) if prepared else game
+                line_up = self._sides_shown = self._line_up(table)
+                party, foes = ([name for name in line_up if line_up[name] == s] for s in SIDES[:2])
+                self.outlook.show(table.forecast(party, foes, **self.options))
             except RpgkitError as error:
                 self.outlook.show(None)
                 self._problem = str(error)
@@ -150,7 +165,7 @@ class Sizing(Part):
         return render(
             "sizing",
             part=self,
-            line_up=line_up,
+            line_up=self._sides_shown,
             problem=self._problem,
             sides=list(
                 zip(

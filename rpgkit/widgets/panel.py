@@ -185,7 +185,7 @@ class Panel(Part):
             if refusal:
                 raise refusal
             move = step(scene, form.rule, **arguments)
-            return Answer(move, rules.describe_result(move.result, reminders=False))
+            return Answer(move, rules.describe_result(move._to_show, reminders=False))
 
         return self._job("odds", answer)
 

@@ -1,14 +1,16 @@
 """Prepared scenes: writing one, keeping it in a file, and starting it."""
 
 from collections.abc import Callable
+from contextlib import suppress
 from typing import Any
 
 from markupsafe import Markup
 
-from rpgkit.language import translate
+from rpgkit.errors import RpgkitError
+from rpgkit.language import numbered, translate
 from rpgkit.play import edits, files
 from rpgkit.play.documents import read_document, write_document
-from rpgkit.rules import named, names
+from rpgkit.rules import PreparedScene, named, names
 from rpgkit.rules.records import fields_of, plain
 from rpgkit.views.documents import describe_prepared
 from rpgkit.widgets import controls
@@ -19,9 +21,11 @@ from rpgkit.widgets.surface import Part, Surface, Upload
 class Scenes(Part):
     """`draft` is the scene being written, in plain values. Nothing is kept until it is saved."""
 
-    def __init__(self, surface: Surface, started: Callable[[], None]) -> None:
+    def __init__(
+        self, surface: Surface, started: Callable[[], None], size_up: Callable[[str], None]
+    ) -> None:
         super().__init__(surface, "scenes")
-        self._started, self._was = started, ""
+        self._started, self.on_size_up, self._was = started, size_up, ""
         self.draft: dict[str, Any] | None = None
 
     def title(self) -> str:
@@ -46,15 +50,26 @@ class Scenes(Part):
         if name:
             who = named(self._candidates(), name)
             taken = [member["name"] for member in self.draft["cast"]]
-            free = next(edits.numbered(name, taken)) if name in taken else name
+            free = next(numbered(name, taken)) if name in taken else name
             self.draft["cast"] = [*self.draft["cast"], plain(who.changed(name=free))]
 
     def on_keep(self) -> None:
-        prepared = self.game.system._prepared.model_validate(self.draft)
-        self.game.prepare(prepared)
-        if self._was and self._was != prepared.title:
-            self.on_remove(self._was)
-        self.draft = None
+        self._keep(self.game.system._prepared.model_validate(self.draft), self._was)
+
+    def _keep(self, prepared: PreparedScene, was: str = "") -> None:
+        """`was` is the title of the scene that it is an edit of."""
+
+        def keep() -> None:
+            self.game.prepare(prepared)
+            if was and was != prepared.title:
+                self.on_remove(was)
+            self.draft = None
+
+        if prepared.title != was and self.game.prepared.get(prepared.title, prepared) != prepared:
+            question = translate("Another scene is called {title}.", title=prepared.title)
+            self.surface.ask(question, (translate("Replace it"), keep))
+        else:
+            keep()
 
     def on_cancel(self) -> None:
         self.draft = None
@@ -67,7 +82,7 @@ class Scenes(Part):
 
     def on_open(self, file: Upload) -> None:
         with files.about(file.name):
-            self.game.prepare(read_document(file.data, self.game.system._prepared))
+            self._keep(read_document(file.data, self.game.system._prepared))
 
     def _candidates(self) -> list[Any]:
         return [*self.game.scene.characters, *self.game.system.opponents]
@@ -79,10 +94,12 @@ class Scenes(Part):
             }
             return render("scenes", part=self, listed=listed)
         fields = (f for name, f in fields_of(self.game.system._prepared).items() if name != "cast")
-        made = (
-            controls.field_control(f, (f.name,), self.draft[f.name], controls.Setting())
-            for f in fields
-        )
+        # A field that names a zone or a world offers those that the scene would have.
+        table = self.game.scene
+        with suppress(RpgkitError):
+            table = table._unchecked(self.game.system._prepared.model_validate(self.draft).pieces)
+        setting = controls.Setting(scope=[table])
+        made = (controls.field_control(f, (f.name,), self.draft[f.name], setting) for f in fields)
         return render(
             "scenes",
             part=self,

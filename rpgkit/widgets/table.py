@@ -82,7 +82,11 @@ class GameTable(GameSheet):
     def __init__(self, game: Game) -> None:
         super().__init__(game, next(iter(names(game.scene.characters)), ""), alone=False)
         self.recruits, self.sizing = Recruits(self, self._show), Sizing(self)
-        self.scenes, self.recap, self.files = Scenes(self, self.on_view), Recap(self), Files(self)
+        self.scenes, self.recap, self.files = (
+            Scenes(self, self.on_view, self._size_up),
+            Recap(self),
+            Files(self),
+        )
         self.search = Search(self.sheet, self.on_choose, self.recruits.on_opponent)
         self.view: Part | None = (
             self.scenes if game.prepared and not in_play(game._journal.done) else None
@@ -109,11 +113,16 @@ class GameTable(GameSheet):
         self.menu = False
         self.game.reveal(name)
 
+    def _size_up(self, title: str) -> None:
+        self.on_view(self.sizing.name)
+        self.sizing.prepared = title
+
     def on_view(self, name: str = "") -> None:
         if self.view is self.sizing and name != self.sizing.name:
             self.sizing.outlook.on_stop()
         self.view, self.menu = self.parts[name] if name else None, False
         if self.view is self.sizing:
+            self.sizing.prepared = ""
             self.sizing.outlook.on_resume()
         if name:
             self.focus("view")

@@ -105,7 +105,12 @@ def test_rolling_imports_neither_sympy_nor_ipywidgets():
 def test_forecast(rpgkit, tmp_path):
     for name in ("Ox", "Weasel"):
         save(Brawler(name=name), tmp_path / f"{name}.toml")
-    assert json.loads(rpgkit("forecast Ox.toml --foe Weasel.toml --json"))["wins"] == 2 / 3
+    data = json.loads(
+        rpgkit("forecast Ox.toml --foe Weasel.toml --json --how-many --what-if --show")
+    )
+    assert data["wins"] == data["how_many"]["1 × Weasel"]["wins"] == "2/3"
+    assert data["what_if"]["The foes act first"]["wins"] == "1/3"
+    assert "Punch" in data["show"]["moves"][0]
     assert "Punch" in rpgkit("forecast Ox.toml --foe Weasel.toml --show")
     assert "2 × Weasel" in rpgkit("forecast Ox.toml --foe Weasel.toml --how-many")
     assert "--system" in rpgkit("forecast Ox --foe Weasel", status=2)

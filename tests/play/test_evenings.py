@@ -1,12 +1,14 @@
 """Preparing an evening, and telling it afterwards."""
 
 import sys
+from fractions import Fraction
 from threading import Thread
 
 import pytest
 
 from rpgkit import Game, RpgkitError, load, save
-from rpgkit.systems import dune
+from rpgkit.rules import named, names
+from rpgkit.systems import dune, variations
 from rpgkit.views import luck, recap
 from tests.outside import BRAWL, Brawler, punch
 from tests.showing import text
@@ -97,3 +99,72 @@ def test_moves_from_several_threads_all_count():
     finally:
         sys.setswitchinterval(interval)
     assert game.scene.noise == len(game.journal) == 800
+
+
+def test_a_cast_member_of_a_name_that_is_taken_keeps_their_own_sheet():
+    game = Game(BRAWL, [])
+    first, second = (BRAWL.prepare("Door", cast=[Brawler(name="Guard", aim=aim)]) for aim in (1, 5))
+    game.start_scene(first)
+    game.reveal("Guard")
+    game.edit("Guard", "aim", 2)
+    game.start_scene(first)
+    assert [(who.name, who.aim) for who in game.scene.characters] == [("Guard", 2)]
+    game.start_scene(second)
+    assert (game["Guard 2"].aim, game.hidden) == (5, ("Guard 2",))
+
+
+def test_a_name_in_a_cast_is_a_ready_made_opponent(tmp_path):
+    trooper = named(dune.SYSTEM.opponents, "House trooper")
+    scene = dune.SYSTEM.prepare("Gate", cast=["house trooper", "House trooper 2"])
+    assert scene.cast == (trooper, trooper.changed(name="House trooper 2"))
+    head = 'format = 1\nsystem = "dune"\ndocument = "scene"\ntitle = "Gate"\n'
+    (path := tmp_path / "gate.toml").write_text(
+        head + 'cast = ["House trooper", "House trooper 2"]'
+    )
+    assert load(path) == scene
+    save(edited := scene.changed(cast=[trooper.changed(harm=1), scene.cast[1]]), path)
+    assert load(path) == edited
+    with pytest.raises(RpgkitError, match="House trooper"):
+        dune.SYSTEM.prepare("Gate", cast=["House troper"])
+    with pytest.raises(RpgkitError, match="Ox is a character of another game"):
+        dune.SYSTEM.prepare("Gate", cast=[BRAWL.ready_made[0]])
+    path.write_text(head.replace('document = "scene"\n', ""))
+    with pytest.raises(RpgkitError, match="document = "):
+        load(path)
+
+
+def test_a_scene_that_names_what_is_not_there_does_not_start():
+    game = Game(dune)
+    with pytest.raises(RpgkitError, match="Gaet"):
+        game.start_scene(YARD.changed(cast=[GUARD.changed(zone="Gaet")]))
+    assert not game.journal
+
+
+def test_the_game_masters_recap_has_the_notes_and_both_end_on_the_luck():
+    game = Game(BRAWL)
+    game.prepare(BRAWL.prepare("Closing", read_aloud="A stool flies.\n\nDuck.", notes="Ox cheats."))
+    game.start_scene("Closing")
+    game.play(punch, who="Ox", target="Weasel", faces=[1])
+    for html in (False, True):
+        mine, theirs = (recap(game, secrets=secrets, html=html) for secrets in (True, False))
+        assert "Ox cheats" in mine and "cheats" not in theirs and "Scene 1" not in mine
+        assert "Promised" in mine and "Promised" in theirs
+    assert "> A stool flies.\n>\n> Duck." in recap(game)
+    assert "| Ox | 1 | 0.5 | 1 | As expected |" in recap(game)
+
+
+@pytest.mark.parametrize("system", ["dune", "fucube", "galactique", "variations"])
+def test_every_attack_of_a_fight_keeps_its_odds(system):
+    game = Game(system)
+    cast = names(game.scene.characters)
+    fight = game.forecast(cast[:1], cast[1:]).play(seed=1).game
+    attacks = [entry for entry in fight.journal if entry.dice and "target" in entry.arguments]
+    assert attacks and all(entry.odds is not None for entry in attacks)
+    assert sum(row[1] for row in luck(fight).rows) >= len(attacks)
+
+
+def test_a_moves_headline_gives_the_odds_that_are_kept():
+    # Fists of Combat 8 against a dodge of 2: 6 or less on two dice is 15 in 36.
+    game = Game(variations, [variations.Character(name=name) for name in ("Ada", "Bo")])
+    blow = game.play(variations.strike, who="Ada", target="Bo", weapon="bare_hands", faces=[6, 5])
+    assert (blow.odds, blow.succeeded) == (Fraction(15, 36), False) and "**Miss**" in recap(game)

@@ -5,7 +5,7 @@ from sympy import Rational
 
 from rpgkit import Game, RpgkitError
 from rpgkit.rules import Tactic
-from rpgkit.systems import holobar
+from rpgkit.systems import fucube, holobar
 from tests import outside
 from tests.outside import BRAWL, Brawler
 from tests.showing import Page, text
@@ -116,3 +116,22 @@ def test_it_is_live_in_a_notebook(game):
     assert "75" in page.text()
     page.press("Show me one")
     assert "Punch" in page.text()
+
+
+def test_the_changes_to_an_exact_fight_are_exact_too():
+    game = Game(fucube)
+    rows = game.forecast(["Maëlle"], ["Brannoc"]).what_if().rows
+    assert all(row.exact for row in rows.values())
+    assert (
+        rows["The party: All out"].wins
+        == game.forecast(["Maëlle"], ["Brannoc"], tactic="All out").wins
+    )
+
+
+def test_combat_points_that_are_won_and_not_yet_spent_count():
+    game = Game(fucube)
+    before = game.forecast(["Maëlle"], ["Brannoc"]).wins
+    game.play(fucube.strike, who="Maëlle", target="Brannoc", seed=3)
+    owing = game.forecast(["Maëlle"], ["Brannoc"]).wins
+    game.play(fucube.spend_combat_point, who="Maëlle")
+    assert before > owing == game.forecast(["Maëlle"], ["Brannoc"]).wins

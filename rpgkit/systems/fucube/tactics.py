@@ -3,13 +3,14 @@
 from collections.abc import Hashable, Sequence
 from functools import partial
 
-from rpgkit.rules import Combat, Invitation, Situation, Tactic, names
+from rpgkit.rules import Combat, Invitation, Situation, Tactic, names, step
 from rpgkit.systems.fucube.attacks import strike
 from rpgkit.systems.fucube.aura import Loss, spend_combat_point
 from rpgkit.systems.fucube.character import Character
 from rpgkit.systems.fucube.combat import initiative
 from rpgkit.systems.fucube.resolution import Answer
 from rpgkit.systems.fucube.scene import Scene
+from rpgkit.systems.fucube.turns import points_at_stake, standing_losers
 
 WORST_CONDITION = 3
 _BUTS = Answer.YES_BUT, Answer.NO_BUT
@@ -83,6 +84,14 @@ def _by_initiative(scene: Scene, fighters: Sequence[str]) -> list[str]:
     return sorted(fighters, key=lambda name: -initiative(scene[name].concept_value))
 
 
+def _enlist(scene: Scene, party: Sequence[str], foes: Sequence[str]) -> Scene:
+    """Combat points that were won before the forecast take their Aura first."""
+    while points_at_stake(scene) and (last := scene.on_table) and last.losers:
+        spending = step(scene, spend_combat_point, who=standing_losers(scene, last)[0])
+        scene = spending.roll().outcome
+    return scene.changed(last_roll=None)
+
+
 def _key(scene: Scene) -> Hashable:
     return _owed(scene), tuple((who.aura, who.handicap) for who in scene.characters)
 
@@ -93,5 +102,5 @@ COMBAT = Combat(
     key=_key,
     matters=lambda scene, result: result and (result.answer, result.extra_ands),
     order=_by_initiative,
-    enlist=lambda scene, party, foes: scene.changed(last_roll=None),
+    enlist=_enlist,
 )

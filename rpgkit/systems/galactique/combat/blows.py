@@ -59,6 +59,7 @@ def _noting_miss(who: Character, foe: Character, missed: bool) -> Character:
 
 @rule(
     title="Exchange blows",
+    headline="hit",
     rulings=[MIX, *FIGHT_RULINGS, INEXPERIENCE, LIMBS],
     upfront=["stance", "height", "precision"],
 )

@@ -33,6 +33,10 @@ class Bout(NamedTuple):
     they_missed: bool = False
 
     @property
+    def hit(self) -> bool:
+        return self.dealt > 0
+
+    @property
     def net(self) -> int:
         return self.dealt - self.taken
 

@@ -68,6 +68,10 @@ class Volley(NamedTuple):
     taken: int
     house_table: bool = False
 
+    @property
+    def hit(self) -> bool:
+        return self.dealt > 0
+
 
 def is_ranged(weapon: Weapon) -> bool:
     return weapon in METRES or weapon in METRES_A_STRENGTH
@@ -164,6 +168,7 @@ def close_in(scene: Scene, who: Annotated[Ready, Unless(lame)], target: Distant)
 
 @rule(
     title="Exchange fire",
+    headline="hit",
     rulings=[*HURT_RULINGS, RANGE, FIRST_SHOT, PACE],
     upfront=["precision", "difficulty"],
 )

@@ -66,6 +66,7 @@ def set_resolve(
 
 @rule(
     title="Exchange arguments",
+    headline="hit",
     rulings=[MIX, *ARGUMENT_RULINGS, INEXPERIENCE],
     upfront=["approach", "precision", "relation"],
 )

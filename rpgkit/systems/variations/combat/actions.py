@@ -229,6 +229,8 @@ def _surprise(victim: Character) -> Iterator[Reminder]:
 
 @rule(
     title="Attack someone",
+    headline="hit",
+    chart="consciousness_lost",
     upfront=["manoeuvre", "distance"],
     rulings=[
         blows.REBUILT,
