@@ -41,3 +41,7 @@ def negate(outcome: Any) -> Any:
         return -outcome
     except TypeError:
         raise not_numbers(0, outcome) from None
+
+
+def size(outcome: Any) -> Any:
+    return max(outcome, negate(outcome))

@@ -18,6 +18,8 @@ from rpgkit.language import translate
 if TYPE_CHECKING:
     from sympy import Rational
 
+Compared = Chance[Any] | Odds[Any] | str
+
 MOST_ROLLS = 8
 VIEWS = "exactly", "at_least", "at_most"
 
@@ -29,11 +31,20 @@ class Comparison(Displayed):
     odds: Mapping[str, Odds[Any]]
     view: str = "exactly"
 
+    @property
+    def _has_order(self) -> bool:
+        return not any(type(o) is str for odds in self.odds.values() for o in odds._counts)
+
+    def _require_order(self) -> None:
+        if not self._has_order:
+            raise RpgkitError("{reason}", reason=no_order())
+
     def beats(self, first: str, second: str) -> "Rational":
         """The chance that the first rolls strictly higher than the second."""
         for name in (first, second):
             if name not in self.odds:
                 raise unknown(name, self.odds)
+        self._require_order()
         mine, theirs = self.odds[first], self.odds[second]
         wins = below = 0
         for outcome in in_order(mine._counts | theirs._counts):
@@ -63,12 +74,18 @@ class Comparison(Displayed):
         return [["outcome", *self.odds], *map(list, zip(outcomes, *columns, strict=True))]
 
 
+def no_order() -> str:
+    return translate(
+        "Words are neither high nor low. To rank faces, make them numbers or a StrEnum."
+    )
+
+
 def compare(
-    *rolls: Chance[Any] | str | Mapping[str, Chance[Any] | str], view: str = "exactly"
+    *rolls: Compared | list[Compared] | Mapping[str, Compared], view: str = "exactly"
 ) -> Comparison:
     """Rolls on one chart, with their mean, their spread and who beats whom.
 
-    Give Chances or notation, or a dictionary of them by name. `view` is "exactly", "at_least" or
+    Give Chances, odds or notation, a list of them, or a dictionary by name. `view` is "exactly", "at_least" or
     "at_most".
 
     >>> compare(dice("2d6"), dice("d12")).beats("2d6", "d12")
@@ -76,16 +93,22 @@ def compare(
     """
     if (view := view.replace(" ", "_")) not in VIEWS:
         raise unknown(view, VIEWS)
-    named: dict[str, Chance[Any]] = {}
-    for roll in rolls:
-        for name, given in roll.items() if isinstance(roll, Mapping) else [("", roll)]:
-            chance = dice(given) if isinstance(given, str) else expect_chance(given)
-            name = (
-                str(name)
-                or getattr(chance, "title", "")
-                or translate("Roll {number}", number=len(named) + 1)
-            )
-            named[f"{name} ({len(named) + 1})" if name in named else name] = chance
-    if not 0 < len(named) <= MOST_ROLLS:
+    listed = [entry for roll in rolls for entry in _with_names(roll)]
+    if not 0 < len(listed) <= MOST_ROLLS:
         raise RpgkitError("Compare from 1 to {most} rolls.", most=MOST_ROLLS)
-    return Comparison({name: chance.odds() for name, chance in named.items()}, view)
+    named: dict[str, Odds[Any]] = {}
+    for number, (name, given) in enumerate(listed, 1):
+        roll = dice(given) if isinstance(given, str) else given
+        name = str(name) or getattr(roll, "title", "") or translate("Roll {number}", number=number)
+        odds = roll if isinstance(roll, Odds) else expect_chance(roll).odds()
+        named[f"{name} ({number})" if name in named else name] = odds
+    comparison = Comparison(named, view)
+    if view != "exactly":
+        comparison._require_order()
+    return comparison
+
+
+def _with_names(given: Any) -> list[tuple[Any, Any]]:
+    if isinstance(given, Mapping) and not isinstance(given, Odds):
+        return list(given.items())
+    return [("", roll) for roll in (given if isinstance(given, list | tuple) else [given])]

@@ -8,7 +8,7 @@ from collections.abc import Callable, Iterable, Sequence
 from functools import partial
 from typing import TYPE_CHECKING, Any, Generic, NoReturn, TypeVar, overload
 
-from rpgkit.chance.arithmetic import added, divide, negate, passes
+from rpgkit.chance.arithmetic import added, divide, negate, passes, size
 from rpgkit.chance.budget import Meter, bits_held, require, whole_number
 from rpgkit.chance.odds import Odds, select
 from rpgkit.chance.rolls import Faces, Roll, Seed, TableThrower, Thrower, die_name
@@ -16,6 +16,7 @@ from rpgkit.chance.sums import add_weights, plus
 from rpgkit.chance.symbols import is_symbolic
 from rpgkit.chance.throwing_again import Test, as_test, exploded, rerolled
 from rpgkit.chance.weights import (
+    Ascending,
     Weights,
     band_widths,
     combine,
@@ -89,7 +90,8 @@ class Chance(Displayed, ABC, Generic[T_co]):
             weights = solver.weigh(self)
         except RecursionError:
             raise too_deep() from None
-        _require_outcomes(set(map(type, weights.counts)))
+        if type(weights.counts) is not Ascending:  # Those are sums.
+            _require_outcomes(set(map(type, weights.counts)))
         # A view asks several times, so a node that no cache shares holds a result of any size.
         if self._known is None and not self._is_shared():
             self._known = weights
@@ -196,6 +198,9 @@ class Chance(Displayed, ABC, Generic[T_co]):
 
     def __neg__(self) -> Chance[Any]:
         return Sure(negate(self.outcome)) if isinstance(self, Sure) else Mapped(self, negate)
+
+    def __abs__(self) -> Chance[Any]:
+        return Mapped(self, size)
 
     def __sub__(self, other: Chance[Any] | int) -> Chance[Any]:
         return self + -_lift(other)

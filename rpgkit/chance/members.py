@@ -15,7 +15,7 @@ from rpgkit.chance.weights import Weights, incomparable, rank
 Laid = tuple[Any, Sequence[int]]
 
 
-@dataclass(frozen=True)
+@dataclass(slots=True)
 class Like:
     count: int
     member: Chance[Any]

@@ -91,12 +91,12 @@ def _parse(notation: str, limits: Limits) -> tuple[Chance[Any], str, tuple[Note,
 
 
 class _Group(NamedTuple):
-    """The last dice that were read, for what follows them to be judged by."""
+    """The last dice that were read, for what follows them to be judged by. Totals have no `top`."""
 
     start: int
     end: int
     several: bool
-    top: int
+    top: int | None
 
 
 class _Parser(Scanner):
@@ -119,16 +119,16 @@ class _Parser(Scanner):
         if not (sign := self.take(*_COMPARISONS)):
             return left
         right = self.sum()
-        if (
-            group
-            and group.start == start
-            and isinstance(right, Sure)
-            and right.outcome <= group.top
-        ):
+        if group and group.start == start and isinstance(right, Sure):
             head, test = self.notation[start : group.end], f"{sign}{right.outcome}"
-            if head.endswith("!"):
+            is_a_face = group.top is None or right.outcome <= group.top
+            if self.token == "f":
+                raise self.refusal(translate("cs before the comparison, as in 6d10cs>=8f1"))
+            if is_a_face and head.endswith("!"):
                 self.notes.append(Note("exploded total", self.since(start), f"{head[:-1]}e{test}"))
-            elif group.several:
+            elif is_a_face and group.top and self.since(group.end).startswith("!="):
+                self.notes.append(Note("unequal", self.since(start), f"{head}e{right.outcome}"))
+            elif is_a_face and group.several:
                 self.notes.append(Note("total", self.since(start), f"{head}cs{test}"))
         return compared(left, _COMPARISONS[sign], right)
 
@@ -144,8 +144,10 @@ class _Parser(Scanner):
             group = self.just_read() if self.typed == "x" else None
             division = divide if self.rounds_down else _divide_exactly
             joins.append(operator.mul if self.advance() == "*" else division)
+            if group and (not self.token or self.token in _COMPARISONS):
+                raise self.refusal(translate("a number to multiply by. To explode, write e for x"))
             factors.append(factor := self.signed())
-            if group and isinstance(factor, Sure) and 0 < factor.outcome <= group.top:
+            if group and isinstance(factor, Sure) and 0 < factor.outcome <= (group.top or 0):
                 other = f"{self.notation[group.start : group.end]}e{factor.outcome}"
                 self.notes.append(Note("times", self.since(group.start), other))
         return Joined(factors, joins) if joins else factors[0]
@@ -165,7 +167,12 @@ class _Parser(Scanner):
             among = Dice(
                 len(totals), totals[0], totals[0], mixed=Pool(tuple(Like(1, t) for t in totals))
             )
-            return self.modified(start, len(totals), None)(among)
+            closed, total = self.end, self.modified(start, len(totals), None)(among)
+            after = self.since(closed).lower()
+            if len(totals) == 1 and after.startswith(("k", "d")):
+                self.notes.append(Note("one total", self.since(start)))
+            self.last = _Group(start, self.end, len(totals) > 1 and not after, None)
+            return total
         if self.take("("):
             [inside] = self.listed(")", most=1)
             return self.group(start, inside) if self.take("d") else inside
@@ -333,7 +340,11 @@ class _Parser(Scanner):
         start, sign = self.column, self.take(*_COMPARISONS)
         target = self.signed_number()
         if target is None or (needs_sign and not sign):
-            raise self.refusal(translate("a comparison and a number, as in cs>=4"))
+            raise self.refusal(
+                translate("a comparison and a number, as in cs>=4")
+                if needs_sign
+                else translate("a face or a comparison, such as 1 or <3")
+            )
         if sign in ("<", ">"):
             self.notes.append(Note("strict", self.since(start), f"{sign}={target}"))
         return lambda face: _COMPARISONS[sign or "="](face, target)

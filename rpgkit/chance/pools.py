@@ -19,6 +19,7 @@ from rpgkit.chance.members import Dealt, Laid, Like, Members, Whole, ranked, ran
 from rpgkit.chance.polynomials import as_dense
 from rpgkit.chance.rolls import Thrower
 from rpgkit.chance.sums import add_copies, add_kept, add_weights, plus
+from rpgkit.chance.throwing_again import as_test
 from rpgkit.chance.walking import Reading
 from rpgkit.chance.weights import Weights, combine, not_numbers, regroup
 from rpgkit.errors import RpgkitError, shown
@@ -69,7 +70,7 @@ class Pool(Chance[tuple[T, ...]]):
         self._places: range | None = self._cut(range(self._size)) if fixed else None
 
     def highest(self, kept: int = 1) -> Pool[T]:
-        """Keep the highest dice, and drop the others."""
+        """Keep the highest dice, and drop the others. Plain words rank by their spelling."""
         return self._with(Cut(whole_number(kept, "kept", least=0), True))
 
     def lowest(self, kept: int = 1) -> Pool[T]:
@@ -82,9 +83,10 @@ class Pool(Chance[tuple[T, ...]]):
             self._total = PoolSum(self)
         return self._total
 
-    def count(self, counts: Callable[[T], object]) -> Chance[int]:
-        """How many of the kept dice pass a test."""
-        return self._score(lambda outcome: int(bool(counts(outcome))))
+    def count(self, counts: Callable[[T], object] | Iterable[T] | T) -> Chance[int]:
+        """How many of the kept dice pass a test, or show a face, or any of a set of faces."""
+        test = as_test(counts)
+        return self._score(lambda outcome: int(bool(test(outcome))))
 
     def largest_set(self) -> Chance[int]:
         """The most dice that are alike.
@@ -284,7 +286,7 @@ class PoolSum(Chance[Any]):
         self.source = source
         self._plain: tuple[int, Die] | None = None
         like = source._like
-        if like and like.count and isinstance(like.member, Die) and source._keeps_all:
+        if like and like.count and type(like.member) is Die and source._keeps_all:
             self._plain = like.count, like.member
 
     def _weigh(self, solver: Solver) -> Weights:

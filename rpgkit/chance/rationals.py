@@ -14,6 +14,7 @@ _QUICK_GCD_BITS = 400
 _SMALL_PRIMES = prod(primerange(100))
 _PROBED_POWER = 32
 _REMEMBERED_SHARES = 1_000
+_short = Rational.from_coprime_ints
 
 
 class _Long:
@@ -69,12 +70,15 @@ def rational(numerator: int, denominator: int) -> Rational:
 class _Shares(dict[int, Rational]):
     """Short fractions of one total, by their count. Each is made once, since sympy is slow to."""
 
+    __slots__ = ("total",)
+
     def __init__(self, total: int) -> None:
         self.total = total
 
     def __missing__(self, count: int) -> Rational:
-        common = gcd(count, self.total)
-        share = Rational.from_coprime_ints(count // common, self.total // common)
+        total = self.total
+        common = gcd(count, total)
+        share = _short(count // common, total // common)
         if len(self) < _REMEMBERED_SHARES:
             self[count] = share
         return share

@@ -36,6 +36,19 @@ class Note(NamedTuple):
                     "on those faces, write {other}.",
                     **both,
                 )
+            case "unequal":
+                return translate(
+                    "{typed} asks whether the total differs. To explode on that face, write "
+                    "{other}.",
+                    **both,
+                )
+            case "one total":
+                return translate(
+                    "{typed} holds one total, which is kept or dropped whole. To choose among "
+                    "dice, list each, as in {example}.",
+                    typed=self.typed,
+                    example="{d6, d6, d8}kh1",
+                )
             case "times":
                 return translate(
                     "{typed} multiplies. To explode on that face, write {other}.", **both

@@ -165,10 +165,11 @@ class Thrower:
 class TableThrower(Thrower):
     """Takes the faces that were thrown at a real table, in the order they are asked for."""
 
-    __slots__ = ("_faces",)
+    __slots__ = ("_faces", "_typed")
 
     def __init__(self, faces: Faces) -> None:
         super().__init__()
+        self._typed = isinstance(faces, str)
         if isinstance(faces, str):
             faces = re.findall(r"[^\s,;\[\]()]+", faces)
         if not isinstance(faces, Iterable):
@@ -201,6 +202,7 @@ class TableThrower(Thrower):
         number = len(self.trace) + 1
         left = [i for i in range(len(faces)) if reached[i] > (reached[i - 1] if i else 0)]
         if number <= len(self._faces):
+            self._join_words(number - 1, faces)
             given = self._faces[number - 1]
             tests = (
                 lambda face: face == given,
@@ -223,6 +225,15 @@ class TableThrower(Thrower):
             faces=listed,
             value=shown(given),
         )
+
+    def _join_words(self, start: int, faces: Sequence[Any]) -> None:
+        """A typed text was cut at every space, and a face such as "big hit" has one."""
+        long_faces = [face.split() for face in faces if isinstance(face, str) and " " in face]
+        for words in sorted(long_faces, key=len, reverse=True) if self._typed else ():
+            given = self._faces[start : start + len(words)]
+            if [fold(str(word)) for word in given] == list(map(fold, words)):
+                self._faces[start : start + len(words)] = [" ".join(words)]
+                return
 
     def finish(self) -> tuple[Throw, ...]:
         if len(self._faces) > len(self.trace):

@@ -16,7 +16,6 @@ from rpgkit.chance.weights import Ascending, Weights, combine, not_numbers
 _FEW_PAIRS = 100
 _UNITS_A_FIELD = 4
 _FEW_SLOTS = 300
-_WHOLE = {int}, {bool}, {int, bool}
 
 
 def plus(left: Any, right: Any) -> Any:
@@ -70,12 +69,17 @@ def add_copies(die: Weights, count: int, meter: Meter) -> Weights:
 
 def _are_tallies(die: Weights) -> bool:
     """Whether the outcomes are like tuples of whole numbers."""
-    counts = die.counts
-    return (
-        isinstance(next(iter(counts)), tuple)
-        and len(set(map(type, counts))) == len(set(map(len, counts))) == 1
-        and set(map(type, chain.from_iterable(counts))) in _WHOLE
-    )
+    first = next(iter(die.counts))
+    if not isinstance(first, tuple) or not first:
+        return False
+    kind, width = type(first), len(first)
+    for outcome in die.counts:
+        if type(outcome) is not kind or len(outcome) != width:
+            return False
+        for field in outcome:
+            if type(field) is not int and type(field) is not bool:
+                return False
+    return True
 
 
 class _Packing(NamedTuple):

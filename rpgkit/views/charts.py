@@ -8,13 +8,15 @@ from numbers import Rational
 from typing import Any
 
 from rpgkit.chance import Comparison, Odds
+from rpgkit.chance.comparing import no_order
+from rpgkit.chance.weights import in_order
 from rpgkit.language import translate
 from rpgkit.rules import Percent, Report
 from rpgkit.rules.comparisons import Curves
 from rpgkit.views.blocks import Block, Columns, Heading, Paragraph, Picture
 from rpgkit.views.drawings import clip, template
 from rpgkit.views.formats import labelled, number, text_of
-from rpgkit.views.odds import notes_of
+from rpgkit.views.odds import MOST_BARS, notes_of
 
 _COLOURS = ("#3b7dd8", "#d9622b", "#2e9e6b", "#a066d3", "#b8900f", "#d4508f", "#2aa1b3", "#7d8794")
 _WIDTH, _LEFT, _RIGHT, _TOP, _BOTTOM = 560, 54, 540, 12, 220
@@ -132,6 +134,9 @@ def comparison_svg(comparison: Comparison) -> str:
 
 def describe_comparison(comparison: Comparison) -> list[Block]:
     names = list(comparison.odds)
+    blocks: list[Block] = [Picture(comparison_svg(comparison), ", ".join(names))]
+    if not comparison._has_order:
+        return [*blocks, _shares_table(comparison), Paragraph(no_order(), "muted")]
     columns = (
         translate("Roll"),
         translate("Average"),
@@ -155,12 +160,18 @@ def describe_comparison(comparison: Comparison) -> list[Block]:
         )
         tables.append([Report("", (translate("Who beats whom"), *names), wins, note)])
     notes = [note for odds in comparison.odds.values() for note in notes_of(odds)]
-    blocks: list[Block] = [Picture(comparison_svg(comparison), ", ".join(names))]
     if _window(comparison):
         blocks.append(Paragraph(translate("The chart leaves out the rarest totals."), "muted"))
     if len(names) > _MOST_SIDE_BY_SIDE:
         return [*blocks, *tables[0], *tables[1], *notes]
     return [*blocks, Columns(tables), *notes]
+
+
+def _shares_table(comparison: Comparison) -> Report:
+    every = comparison.odds.values()
+    outcomes = in_order({outcome: 1 for odds in every for outcome in odds})[:MOST_BARS]
+    rows = [(text_of(o), *(Percent(odds.of(o)) for odds in every)) for o in outcomes]
+    return Report("", ("", *comparison.odds), rows)
 
 
 def _centre(odds: Odds[Any]) -> tuple[Any, Any]:

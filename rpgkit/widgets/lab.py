@@ -66,11 +66,13 @@ class DiceLab(Surface):
     def html(self) -> Markup:
         text, view = self.text, self.view
         job = self._job = self._job or self.start(Job(lambda: _answer(text, view)))
+        blocks, error = job.result or ([], job.error)
         inside = render(
             "lab",
             part=self,
             job=job,
-            problem=error_text(job.error) if job.error else "",
+            blocks=blocks,
+            problem=error_text(error) if error else "",
             words=translate(dice_lab.summary),
             views=charts.view_labels(),
             rolls=list(reversed(self._rolls)),
@@ -79,17 +81,29 @@ class DiceLab(Surface):
 
 
 def _read(text: str) -> list[Any]:
-    chances = []
+    chances, errors = _read_each(text)
+    if errors:
+        raise errors[0]
+    return chances
+
+
+def _read_each(text: str) -> tuple[list[Any], list[RpgkitError]]:
+    chances, errors = [], []
     for number, line in enumerate(text.splitlines(), 1):
         try:
             chances += [dice(line)] if line.strip() and not line.lstrip().startswith("#") else []
         except RpgkitError as error:
-            raise within(translate("line {number}", number=number), error) from None
-    return chances
+            errors.append(within(translate("line {number}", number=number), error))
+    return chances, errors
 
 
-def _answer(text: str, view: str) -> list[Block]:
-    chances = _read(text)
+def _answer(text: str, view: str) -> tuple[list[Block], RpgkitError | None]:
+    """A line that is half typed leaves the others on the chart."""
+    chances, errors = _read_each(text)
+    return _odds_of(chances, view), next(iter(errors), None)
+
+
+def _odds_of(chances: list[Any], view: str) -> list[Block]:
     if not chances:
         return []
     if len(chances) == 1 and view == "exactly":

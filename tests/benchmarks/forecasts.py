@@ -1,4 +1,4 @@
-"""One step among ten characters, and four against six of each opponent, in each game."""
+"""One step among ten characters, and four against six, in each game."""
 
 import json
 from itertools import cycle, islice
@@ -7,24 +7,40 @@ from time import process_time
 
 from rpgkit import Game
 from rpgkit.play.reckoning import Referee
-from rpgkit.rules import find_system, names, step
+from rpgkit.rules import find_system, named, names, step
 from rpgkit.rules.system import system_ids
 from tests.benchmarks.measuring import measure, milliseconds, print_table
 
 STEP_MARK, FIRST_MARK, FORECAST_MARK, MEMORY_MARK = 0.0003, 1, 10, 500
 
 
-def four_against_six(system, opponent):
+# Mixed sides that make a fight both close and long, which is what takes most work.
+CLOSE_FIGHTS = {
+    "dune": [
+        {"House trooper": 4, "Veiled assassin": 1, "Arena champion": 1},
+        {"House trooper": 2, "Smuggler boss": 4},
+    ],
+    "fucube": [{"Town watchman": 4, "Hired duellist": 2}],
+    "galactique": [{"Starport pickpocket": 4, "Dock bruiser": 1, "Tribal hunter": 1}],
+    "variations": [
+        {"Lamplighter": 2, "Salvage gunner": 4},
+        {"Lamplighter": 2, "Salvage gunner": 3, "Night watchman": 1},
+    ],
+}
+
+
+def four_against_six(system, foes):
     game = Game(system, [])
     for who in islice(cycle(game.system.ready_made), 4):
         game.add(who, count=1)
-    game.add(game.system.opponents[opponent], count=6)
+    for name, count in foes.items():
+        game.add(named(game.system.opponents, name), count=count)
     cast = names(game.scene.characters)
     return game.forecast(cast[:4], cast[4:])
 
 
-def forecast(system, opponent):
-    found, started = four_against_six(system, opponent), process_time()
+def forecast(system, foes):
+    found, started = four_against_six(system, foes), process_time()
     found._advance()
     first = process_time() - started
     assert found.high - found.low <= 0.1
@@ -33,7 +49,7 @@ def forecast(system, opponent):
 
 def one_step(system):
     """The middle time to bind, roll and apply an attack, over those of a few fights."""
-    fight, times = four_against_six(system, 2)._fight, []
+    fight, times = four_against_six(system, {find_system(system).opponents[2].name: 6})._fight, []
     for seed in range(10):
         for before, roll, _ in Referee(fight).moves(seed):
             if before.acts and roll and roll.dice:
@@ -47,9 +63,12 @@ def main():
     rows, missed = [], False
     for system in (find_system(name) for name in system_ids() if find_system(name).combat):
         stepping = float(measure("forecasts", "one_step", system.id, runs=2).answer)
+        sides = [*({who.name: 6} for who in system.opponents), *CLOSE_FIGHTS.get(system.id, ())]
         runs = {
-            who.name: measure("forecasts", "forecast", system.id, place, runs=1)
-            for place, who in enumerate(system.opponents)
+            ", ".join(f"{count} × {name}" for name, count in foes.items()): measure(
+                "forecasts", "forecast", system.id, foes, runs=1
+            )
+            for foes in sides
         }
         slowest = max(runs, key=lambda name: runs[name].seconds)
         _, wins, fights = json.loads(runs[slowest].answer)

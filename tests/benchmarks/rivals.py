@@ -12,6 +12,8 @@ from tests.benchmarks.workloads import RECIPES
 RIVALS = {"icepool": "icepool", "dyce": "dyce", "sympy": "sympy.stats", "d20": "d20"}
 MOST_MEGABYTES = 200
 FIRST_CAP, LEAST_CAP = 60, 5
+# A machine's speed drifts, so a lead this near to its mark is measured again, in turns.
+CLOSE, REMATCHES = 1.5, 10
 
 
 class Workload(NamedTuple):
@@ -57,8 +59,8 @@ def versions():
 
 @cache
 def race(function, arguments):
-    """Each rival's runs, and its cell. One that is far behind another is cut short."""
-    runs, cells = {}, []
+    """Each rival's best run, or else its cell. One that is far behind another is cut short."""
+    runs, cells = {}, {}
     for rival in RIVALS:
         source = Path(__file__).with_name(f"with_{rival}.py").read_text(encoding="utf-8")
         own, cell = [], "–"
@@ -70,7 +72,7 @@ def race(function, arguments):
             except TooSlow as slow:
                 cell = str(slow)
         runs |= {rival: min(own)} if own else {}
-        cells.append(milliseconds(min(own).seconds) if own else cell)
+        cells[rival] = cell
     return runs, cells
 
 
@@ -80,7 +82,14 @@ def rows(misses):
         runs, cells = race(function, arguments)
         if {run.answer for run in runs.values()} != {ours.answer}:
             raise SystemExit(f"The answers differ for {title}")
-        lead = runs.get(against, min(runs.values())).seconds / ours.seconds
+        rival = against or min(runs, key=runs.get)
+        for _ in range(REMATCHES if runs[rival].seconds < CLOSE * mark * ours.seconds else 0):
+            ours = min(ours, measure("with_rpgkit", spelling or function, *arguments, runs=1))
+            runs[rival] = min(runs[rival], measure(f"with_{rival}", function, *arguments, runs=1))
+        lead = runs[rival].seconds / ours.seconds
+        cells = [
+            milliseconds(runs[name].seconds) if name in runs else cells[name] for name in RIVALS
+        ]
         if missed := lead < mark or ours.megabytes > MOST_MEGABYTES:
             misses.append(title)
         over = f" {against}" if against else ""

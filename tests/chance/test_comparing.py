@@ -127,3 +127,17 @@ def test_the_tail_of_an_explosion_does_not_squeeze_the_chart():
     assert max(map(int, re.findall(r">(\d+)</text>", drawing(both)))) <= 35
     assert "leaves out the rarest" in both._repr_mimebundle_()["text/plain"]
     assert "leaves out" not in compare("d100", "2d6")._repr_mimebundle_()["text/plain"]
+
+
+def test_words_are_not_ranked_by_their_spelling():
+    both = compare({"good": die({"miss": 1, "hit": 5}), "bad": die({"miss": 5, "hit": 1})})
+    shown = both._repr_mimebundle_()["text/plain"]
+    assert "83.3 %" in shown and "beats" not in shown and "Highest" not in shown
+    for ask in lambda: both.beats("good", "bad"), lambda: compare(die(["a", "b"]), view="at_most"):
+        with pytest.raises(RpgkitError, match="neither high nor low"):
+            ask()
+
+
+def test_a_list_and_odds_are_compared_too():
+    assert compare(["2d6", "d12"]).beats("2d6", "d12") == Fraction(1, 2)
+    assert compare(die(2).odds(), die(3).odds()).beats("Roll 1", "Roll 2") == Fraction(1, 6)

@@ -11,7 +11,7 @@ import pytest
 from hypothesis import assume, given
 from hypothesis import strategies as st
 
-from rpgkit import Chance, RpgkitError, deck, dice, die, pool, rule
+from rpgkit import Chance, RpgkitError, deck, dice, die, pool, rule, together
 from rpgkit.testing.dice import enumerated
 from tests.chance.twins import fractions, from_icepool, tally
 
@@ -280,3 +280,18 @@ def test_the_few_highest_of_uneven_dice_match_icepool(weights, kept, dropped):
     faces = {face: weight for face, weight in enumerate([1, *weights, 2]) if weight}
     ours = pool(kept + dropped, die(faces)).highest(kept).sum()
     assert fractions(ours.odds()) == from_icepool(icepool.Die(faces).highest(kept + dropped, kept))
+
+
+def test_a_pool_counts_a_face_or_a_set_of_faces():
+    assert pool(3, 6).count(6).odds()[3] == Fraction(1, 216)
+    assert pool(3, 6).count({5, 6}).odds()[0] == Fraction(8, 27)
+
+
+def test_the_size_of_a_difference():
+    assert abs(die(6) - die(6)).odds()[1] == Fraction(10, 36)
+
+
+@pytest.mark.parametrize("typed", ["big hit miss hit", "Big hit, miss, hit"])
+def test_a_typed_face_may_be_several_words(typed):
+    roll = together(*[die(["hit", "big hit", "miss"])] * 3).roll(faces=typed)
+    assert roll.outcome == ("big hit", "miss", "hit")

@@ -134,6 +134,8 @@ def test_real_dice(notation, faces, outcome, dropped):
         ("1d10!9", "1d10e9"),
         ("1d6!>5", "1d6e>5"),
         ("4d6x6", "4d6e6"),
+        ("d6!=6", "d6e6"),
+        ("{d20,d20}>10", "{d20,d20}cs>10"),
         ("d66", "d6*10+d6"),
         ("2d6ro<3", "<=3"),
     ],
@@ -148,6 +150,10 @@ def test_what_other_tools_read_otherwise_says_so_everywhere(notation, other, cap
         assert dice(other).odds().mean() > 0
 
 
+def test_keeping_among_one_total_says_so():
+    assert "holds one total" in dice("{4d6+3d8}kh1").odds()._repr_mimebundle_()["text/plain"]
+
+
 @pytest.mark.parametrize("notation", ["3d6 <= 11", "d20>=8", "4d6kh3", "2d6x10", "5d6cs>=4"])
 def test_plain_notation_has_no_note(notation):
     assert "write" not in dice(notation).odds()._repr_mimebundle_()["text/plain"]
@@ -157,6 +163,10 @@ def test_plain_notation_has_no_note(notation):
     ("notation", "message"),
     [
         ("2d6r1", "ro to reroll once.*rr to reroll until"),
+        ("6d10>=8f1", "cs before the comparison"),
+        ("4d6x", "write e for x"),
+        ("1d6x>4", "write e for x"),
+        ("2d6ro", "such as 1 or <3"),
         ("d6rr<7", "never end"),
         ("d{1,1}rr1", "never end"),
         ("d6/(d2-1)", "divide by zero"),

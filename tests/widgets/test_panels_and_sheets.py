@@ -136,7 +136,7 @@ def test_the_lab_compares_a_roll_a_line_and_downloads():
     page = Page(dice_lab)
     assert "12.24" in page.text() and page.part(".math")
     page.type("Dice", "2d6\nd12 # a greataxe\n\n2d6+")
-    assert "line 4" in page.text()
+    assert "line 4" in page.text() and "Who beats whom" in page.text()
     page.type("Dice", "2d6\nd12")
     page.press("At least")
     assert "Who beats whom" in page.text() and "50.0 %" in page.text()

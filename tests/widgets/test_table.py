@@ -7,6 +7,7 @@ import pytest
 
 from rpgkit import Game, load, save, set_language
 from rpgkit.play.characters import write_character
+from rpgkit.rules import named
 from rpgkit.systems import dune, galactique, variations
 from tests.messages import SYSTEMS
 from tests.showing import Page
@@ -178,6 +179,30 @@ def test_a_scene_is_written_saved_started_and_its_cast_revealed(game, page, tmp_
     page.press("Start over")
     page.press("Start over", ".question")
     assert len(game.scene.characters) == 5 and page.find("Start")
+
+
+def test_a_scene_whose_title_is_taken_asks_before_it_replaces_the_other(game, page):
+    game.prepare(game.system.prepare("Ambush", notes="Mine."))
+    page.press("Scenes")
+    page.press("Prepare a scene")
+    page.type("Title", "Ambush", ".view")
+    page.press("Keep the scene")
+    assert game.prepared["Ambush"].notes == "Mine."
+    page.press("Replace it")
+    assert game.prepared["Ambush"].notes == ""
+
+
+def test_a_prepared_scene_is_sized_up_before_it_starts():
+    game = Game(dune, [named(dune.SYSTEM.ready_made, IDRIS)])
+    game.prepare(game.system.prepare("Gate", cast=["Arena champion"]))
+    page = Page(game)
+    page.press("Is it fair?")
+    assert len(game.scene.characters) == len(game.journal) == 1
+    page.type("How many of another?", "Dock cutpurse")
+    shown = page.text(".view")
+    game.start_scene("Gate")
+    assert f"{100 * float(game.forecast([IDRIS], ['Arena champion']).wins):.1f} %" in shown
+    assert "2 × Dock cutpurse" in shown
 
 
 def test_the_forecast_has_its_place(game, page):

@@ -65,7 +65,6 @@ _wound_state = lru_cache(maxsize=256)(abilities.wound_state)
 
 class Values:
     _footing: Memory | None = None
-    lasting: Memory
     on: list[Bought]
     alterations: dict[Alteration, measures.Altered]
     vitality: int
