@@ -85,8 +85,8 @@ def compare(
 ) -> Comparison:
     """Rolls on one chart, with their mean, their spread and who beats whom.
 
-    Give Chances, odds or notation, a list of them, or a dictionary by name. `view` is "exactly", "at_least" or
-    "at_most".
+    Give Chances, odds or notation, a list of them, or a dictionary by name. `view` is "exactly",
+    "at_least" or "at_most".
 
     >>> compare(dice("2d6"), dice("d12")).beats("2d6", "d12")
     1/2

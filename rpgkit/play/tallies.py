@@ -1,37 +1,50 @@
 """Averages over played fights, with the luck of their dice taken out.
 
-Dice fall above their mean exactly as often as below it. So if a side's dice ran high in the fights
+The exact odds say what each roll gives on average. So if a side's rolls ran high in the fights
 played so far, what that did to the results is known to be noise, and a least-squares line takes it
-out (the method of control variates). A close fight then needs fewer of them.
+out (the method of control variates). A close fight then needs about half as many.
 """
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
+from functools import lru_cache
 from math import sqrt
-from typing import NamedTuple, TypeVar
+from typing import Any, NamedTuple
 
-from rpgkit.chance.rolls import OWN_FACES, Throw
+from rpgkit.chance import Chance
+from rpgkit.chance.budget import LimitError
 
-N = TypeVar("N", int, float)
-
-# For each side: a move's first die, its second, and the rest, which tend to be damage.
-_PLACES = 3
-LUCKS = 2 * _PLACES
+_MEASURES = 3
+LUCKS = 2 * _MEASURES
 # With fewer wins or losses than this, the line would be mostly noise itself.
 _ENOUGH_OF_EACH = 25
 _LEAST_NOISE_LEFT = 0.25
 # An estimate stops once its interval is narrow, which favours the runs that flatter the line.
 # Without this allowance, the interval holds the truth 94 times in 100.
 _FOR_STOPPING_EARLY = 1.1
+# A luck that varies less than this says nothing, or nothing that the others have not said.
+_LEAST_SPREAD = 1e-6
 _Z = 1.959964
 
 
-def add_luck(luck: list[int], side: int, dice: Sequence[Throw]) -> None:
-    """Count how far one move's dice fell from their mean, in half pips."""
-    place, last = side * _PLACES, side * _PLACES + _PLACES - 1
-    for sides, face, _, low in dice:
-        if low != OWN_FACES:
-            luck[place] += 2 * (face - low) - (sides - 1)
-        place += place < last
+class Luck:
+    """How far rolls fell from their exact averages, by a system's `Combat.luck`."""
+
+    def __init__(self, measures: Callable[[Any], Sequence[int]]) -> None:
+        self._measures = measures
+        self._promised = lru_cache(maxsize=1024)(self._averages)
+
+    def _averages(self, chance: Chance[Any]) -> list[float]:
+        try:
+            counts, total = chance.odds()._weights
+        except LimitError:
+            return []
+        weighed = ([count * value for value in self._measures(o)] for o, count in counts.items())
+        return [sum(column) / total for column in zip(*weighed, strict=True)][:_MEASURES]
+
+    def add(self, luck: list[float], side: int, chance: Chance[Any], outcome: Any) -> None:
+        if got := self._measures(outcome):
+            for measure, promised in enumerate(self._promised(chance)):
+                luck[side * _MEASURES + measure] += got[measure] - promised
 
 
 class Averages(NamedTuple):
@@ -47,11 +60,11 @@ class Tally:
 
     def __init__(self, results: int) -> None:
         self.played = 0
-        self._sums = [0] * (LUCKS + results)
+        self._sums = [0.0] * (LUCKS + results)
         # Each luck, and the win, multiplied by every column.
-        self._products = [[0] * (LUCKS + results) for _ in range(LUCKS + 1)]
+        self._products = [[0.0] * (LUCKS + results) for _ in range(LUCKS + 1)]
 
-    def add(self, luck: Sequence[int], results: Sequence[int]) -> None:
+    def add(self, luck: Sequence[float], results: Sequence[int]) -> None:
         row = [*luck, *results]
         self.played += 1
         self._sums = _plus(self._sums, 1, row)
@@ -73,7 +86,7 @@ class Tally:
         spreads = [_plus(row, -self._sums[i], means) for i, row in enumerate(self._products)]
         whole, lines = spreads[LUCKS][LUCKS], 0
         for luck in range(LUCKS):
-            if spreads[luck][luck] >= 1:
+            if spreads[luck][luck] > _LEAST_SPREAD:
                 slopes = [spread / spreads[luck][luck] for spread in spreads[luck]]
                 means = _plus(means, -means[luck], slopes)
                 spreads = [_plus(row, -row[luck], slopes) for row in spreads]
@@ -83,7 +96,7 @@ class Tally:
         return means, _FOR_STOPPING_EARLY * fitting * spreads[LUCKS][LUCKS] / whole
 
 
-def _plus(row: Sequence[N], times: N, other: Sequence[N]) -> list[N]:
+def _plus(row: Sequence[float], times: float, other: Sequence[float]) -> list[float]:
     return [value + times * added for value, added in zip(row, other, strict=True)]
 
 

@@ -6,10 +6,10 @@ import inspect
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import replace
 from enum import Enum
-from functools import partial, update_wrapper
+from functools import lru_cache, partial, update_wrapper
 from typing import TYPE_CHECKING, Any, Generic, ParamSpec, TypeVar, cast, overload
 
-from rpgkit.chance.core import Sure, expect_chance
+from rpgkit.chance.core import Chance, Sure, expect_chance
 from rpgkit.display import Displayed
 from rpgkit.errors import RpgkitError, shown, within
 from rpgkit.language import Owned, label_of, translate
@@ -210,7 +210,7 @@ class Rule(Displayed, Generic[P, R]):
         if nature is Nature.MOVE:
             turn = self._as_turn(result)
             if house and not isinstance(turn.chance, Sure | Applied):
-                turn = replace(turn, chance=turn.chance.map(marked))
+                turn = replace(turn, chance=_marking(turn.chance))
             return arguments, turn
         if nature is Nature.CHECK:
             chance = expect_chance(result)
@@ -237,6 +237,12 @@ class Rule(Displayed, Generic[P, R]):
             rule=self.id,
             value=shown(result),
         )
+
+
+@lru_cache(maxsize=128)
+def _marking(chance: Chance[Any]) -> Chance[Any]:
+    """Dice that a system shares between moves stay shared, and are weighed once."""
+    return chance.map(marked)
 
 
 @overload

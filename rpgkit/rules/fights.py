@@ -15,7 +15,7 @@ from rpgkit.errors import RpgkitError, within
 from rpgkit.rules.references import mended
 from rpgkit.rules.steps import Step, Unthrown
 from rpgkit.rules.tactics import Combat, Situation, Tactic
-from rpgkit.rules.turns import Invitation
+from rpgkit.rules.turns import NO_DICE, Invitation
 
 PARTY, FOES = 0, 1
 # Exact odds that need more scenes than this are refused.
@@ -54,6 +54,7 @@ class Moment:
         "_fight",
         "_key",
         "acts",
+        "came_by",
         "clock",
         "down",
         "move",
@@ -70,6 +71,7 @@ class Moment:
         self.winner: int | None = None
         self.move: Invitation | None = None
         self.side = PARTY  # Whose move it is.
+        self.came_by: Chance[Any] = NO_DICE  # The dice of the move before it.
         # Whether the move is a fighter's turn, and whether that turn begins a round.
         self.over = self.acts = self.opens = False
 
@@ -237,6 +239,8 @@ class Fight:
             if idle > _LONGEST_TURN:
                 raise _endless_turn()
             before, now = now, self._moment(scene, now.clock)
+            if roll:
+                now.came_by = step.turn.chance
             yield before, roll, now
 
     def _row(self, now: Moment, steps: str, solver: Solver, depth: int = 0) -> Weights:

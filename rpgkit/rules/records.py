@@ -153,6 +153,10 @@ class Record(BaseModel):
         _set_private(copy, self.__pydantic_private__)
         return copy
 
+    def model_copy(self, *, update: Mapping[str, Any] | None = None, deep: bool = False) -> Self:
+        """Pydantic's own would keep cached properties that the update makes wrong."""
+        return BaseModel.model_copy(self._unchecked({}), update=update, deep=deep)
+
     def __iter__(self) -> Generator[tuple[str, Any], None, None]:
         return ((name, self.__dict__[name]) for name in fields_of(type(self)))
 

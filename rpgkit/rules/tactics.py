@@ -58,6 +58,10 @@ class Combat:
     The exact odds treat as one the scenes that agree on `key(scene)`, and the outcomes that agree
     on `matters(scene, outcome)`. So these must hold all that can change the rest of the fight.
 
+    `luck(outcome)` shortens an estimate. It gives up to three whole numbers that say how well a
+    roll went, such as its damage, or () for a kind of roll to pass over. Each such roll's exact
+    odds are worked out, so its Chance should be `remembered`.
+
     >>> Combat(tactics=[], is_down=lambda who: who.health <= 0).next_up is None
     True
     """
@@ -70,3 +74,4 @@ class Combat:
     next_up: Callable[[Any, Sequence[str]], str | Invitation] | None = None
     round: Callable[[Any], int] | None = None
     enlist: Callable[[Any, Sequence[str], Sequence[str]], Any] | None = None
+    luck: Callable[[Any], Sequence[int]] | None = None

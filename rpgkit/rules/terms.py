@@ -1,6 +1,7 @@
 """Named outcomes and choices, in both languages."""
 
 from enum import StrEnum
+from functools import cached_property
 from typing import Self
 
 from rpgkit.language import current_language, fold, label_of
@@ -41,7 +42,7 @@ class Term(StrEnum):
     def label(self) -> str:
         return self.french if current_language() == "fr" and self.french else self.english
 
-    @property
+    @cached_property
     def rank(self) -> int:
         """The member's place in its table, from 0."""
         return type(self)._member_names_.index(self.name)

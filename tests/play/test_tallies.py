@@ -6,43 +6,47 @@ from random import Random
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
-from sympy import Matrix
+from numpy.linalg import lstsq
 
-from rpgkit import dice, die
-from rpgkit.play.tallies import LUCKS, Tally, add_luck, interval
+from rpgkit import die, pool
+from rpgkit.play.tallies import LUCKS, Luck, Tally, interval
+
+TEN_DICE = pool(10, 6).sum()
 
 
 def race(seed, fights):
     """Each side throws ten dice, and the party needs as many faces of 4 or more as the foes."""
     random, tally, rows = Random(seed), Tally(2), []
+    dice = Luck(lambda total: (total, total >= 35, total * total))
     for _ in range(fights):
-        luck, hits = [0] * LUCKS, []
+        luck, hits = [0.0] * LUCKS, []
         for side in (0, 1):
-            thrown = [(6, random.randint(1, 6), False, 1) for _ in range(10)]
-            add_luck(luck, side, thrown)
-            hits.append(sum(face >= 4 for _, face, _, _ in thrown))
+            faces = [1 + int(6 * random.random()) for _ in range(10)]
+            dice.add(luck, side, TEN_DICE, sum(faces))
+            hits.append(sum(face >= 4 for face in faces))
         rows.append((luck, [hits[0] >= hits[1], hits[0] < hits[1]]))
         tally.add(*rows[-1])
     return tally.averages(), rows
 
 
-@pytest.mark.parametrize(
-    ("chance", "faces"),
-    [(die(6), range(1, 7)), (dice("dF"), (-1, 0, 1)), (die([1, 1, 9]), (1, 1, 9))],
-)
-def test_a_dies_luck_averages_nothing(chance, faces):
-    luck = [0] * LUCKS
-    for face in faces:
-        add_luck(luck, 1, chance.roll(faces=[face]).dice)
+def test_luck_is_what_came_less_what_the_odds_promised():
+    luck, dice = [0.0] * LUCKS, Luck(lambda face: (face, face == 9))
+    dice.add(luck, 1, die([1, 2, 9]), 9)
+    assert luck == pytest.approx([0, 0, 0, 9 - 4, 1 - 1 / 3, 0])
+
+
+def test_a_roll_too_large_for_exact_odds_is_passed_over():
+    luck = [0.0] * LUCKS
+    Luck(lambda total: [total]).add(luck, 0, pool(10_000, 100).highest(5_000).sum(), 375_000)
     assert luck == [0] * LUCKS
 
 
 @given(st.integers(0, 10**6))
 def test_the_estimate_is_where_the_least_squares_line_meets_average_luck(seed):
     found, rows = race(seed, 150)
-    lucks, wins = Matrix([[1, *luck] for luck, _ in rows]), Matrix([int(r[0]) for _, r in rows])
-    line = (lucks.T * lucks).solve(lucks.T * wins)
-    assert found.means == pytest.approx([float(line[0]), 1 - float(line[0])])
+    lucks, wins = [[1, *luck] for luck, _ in rows], [float(results[0]) for _, results in rows]
+    at_average_luck = lstsq(lucks, wins, rcond=None)[0][0]
+    assert found.means == pytest.approx([at_average_luck, 1 - at_average_luck])
 
 
 def test_its_interval_is_narrower_and_still_holds_the_truth_nineteen_times_in_twenty():

@@ -1,5 +1,6 @@
 from enum import StrEnum
 from fractions import Fraction
+from functools import cached_property
 from typing import Annotated
 
 import pytest
@@ -129,3 +130,17 @@ def test_exercises_mark_from_the_rules():
     assert [call.is_right(reply) for reply in ("Maladresse", "success")] == [True, False]
     with pytest.raises(RpgkitError, match="no headline"):
         guess_odds("?", dice("2d6"))
+
+
+def test_a_copy_forgets_what_was_worked_out_for_the_original():
+    class Box(Record):
+        side: int
+
+        @cached_property
+        def area(self):
+            return self.side**2
+
+    box = Box(side=2)
+    assert box.area == 4
+    assert box.changed(side=3).area == box.model_copy(update={"side": 3}).area == 9
+    assert box.model_fields_set == {"side"} and box.side == 2

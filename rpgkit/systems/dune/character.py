@@ -2,7 +2,7 @@
 
 import tomllib
 from collections.abc import Iterator
-from functools import cache
+from functools import cache, cached_property
 from pathlib import Path
 from typing import Annotated, Any
 
@@ -170,7 +170,7 @@ class Character(rules.Character):
     def best_skill(self) -> Skill:
         return max(Skill, key=self.rating)
 
-    @property
+    @cached_property
     def best_drive(self) -> Drive:
         return max(Drive, key=self.rating)
 

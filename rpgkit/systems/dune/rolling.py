@@ -1,6 +1,7 @@
 """What every test at the table has in common: effort, circumstances, payment and the roll."""
 
 from collections.abc import Callable
+from functools import lru_cache
 from typing import Annotated, Any
 
 from rpgkit.chance import Chance, Roll, remembered
@@ -98,9 +99,10 @@ class Circumstances(Record):
 
 def best_effort(who: Character, skill: Skill = Skill.BATTLE) -> Effort:
     """A skill with the character's best drive, and with a focus if they have one for it."""
-    return PLAIN_EFFORT.changed(skill=skill, drive=who.best_drive, focus=who.has_focus_in(skill))
+    return _effort(skill=skill, drive=who.best_drive, focus=who.has_focus_in(skill))
 
 
+_effort = lru_cache(maxsize=64)(Effort)
 PLAIN_EFFORT, NO_CIRCUMSTANCES = Effort(), Circumstances()
 
 Added = Annotated[int, Between(-10, 10, usual=(-2, 3)), Label("Added difficulty")]

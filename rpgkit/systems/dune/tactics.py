@@ -5,7 +5,7 @@ from dataclasses import replace
 from functools import partial
 from typing import NamedTuple
 
-from rpgkit.chance import Chance
+from rpgkit.chance import Chance, remembered
 from rpgkit.rules import (
     Combat,
     Fight,
@@ -28,16 +28,17 @@ from rpgkit.systems.dune.conflict import (
     survive_defeat,
 )
 from rpgkit.systems.dune.defeat import FULL_TRACK, REQUIREMENT, defeat_requirement
-from rpgkit.systems.dune.resolution import TIES
+from rpgkit.systems.dune.resolution import TIES, ContestOutcome
 from rpgkit.systems.dune.rolling import best_effort
 from rpgkit.systems.dune.scene import Scene
 from rpgkit.systems.dune.turns import next_to_act, start_conflict
 
 _PLENTY_OF_THREAT = 500
+_requirement = remembered(defeat_requirement)
 
 
 def _points_left(who: Character) -> int:
-    return defeat_requirement(who.skills.battle, who.stature) - who.harm
+    return _requirement(who.skills.battle, who.stature) - who.harm
 
 
 def _purse(scene: Scene, side: Side) -> int:
@@ -175,6 +176,7 @@ COMBAT = Combat(
     next_up=_next_up,
     round=_round,
     enlist=_enlist,
+    luck=lambda test: (test.success, test.momentum) if isinstance(test, ContestOutcome) else (),
 )
 
 

@@ -3,7 +3,7 @@
 from collections.abc import Callable, Sequence
 from typing import Annotated, Any
 
-from rpgkit.chance import Roll
+from rpgkit.chance import Roll, remembered
 from rpgkit.rules import (
     Among,
     Between,
@@ -77,6 +77,10 @@ def _before_dropping(scene: Scene) -> str:
     )
 
 
+# A forecast asks for the same few rolls thousands of times.
+_action = remembered(action)
+
+
 def throwing(
     scene: Scene, who: Character, cost: int, pending: LastRoll, reminders: Sequence[Reminder] = ()
 ) -> Turn[Scene]:
@@ -96,7 +100,7 @@ def throwing(
         return paid.settled(pending.changed(answer=answer, extra_ands=extra_ands))
 
     return Turn(
-        action(pending.modifier, pending.scale),
+        _action(pending.modifier, pending.scale),
         apply,
         note,
         lambda: aura_timing(pending.modifier, scale=pending.scale),

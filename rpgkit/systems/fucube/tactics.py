@@ -8,7 +8,7 @@ from rpgkit.systems.fucube.attacks import strike
 from rpgkit.systems.fucube.aura import Loss, spend_combat_point
 from rpgkit.systems.fucube.character import Character
 from rpgkit.systems.fucube.combat import initiative
-from rpgkit.systems.fucube.resolution import Answer
+from rpgkit.systems.fucube.resolution import Answer, Result
 from rpgkit.systems.fucube.scene import Scene
 from rpgkit.systems.fucube.turns import points_at_stake, standing_losers
 
@@ -103,4 +103,5 @@ COMBAT = Combat(
     matters=lambda scene, result: result and (result.answer, result.extra_ands),
     order=_by_initiative,
     enlist=_enlist,
+    luck=lambda got: (got.yes, got.answer.rank) if isinstance(got, Result) else (),
 )

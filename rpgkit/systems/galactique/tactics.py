@@ -1,7 +1,7 @@
 """How each side fights when no one is at the table: for a forecast, and for a duel."""
 
 from collections.abc import Hashable, Sequence
-from functools import partial
+from functools import cache, partial
 from typing import Annotated, Any, NamedTuple
 
 from rpgkit.chance import Chance
@@ -70,6 +70,7 @@ class Style(NamedTuple):
     dice: int | None = None
 
 
+@cache
 def _aim(dice: int) -> tuple[Height, Precision]:
     """The blow that takes so many dice, at the body if it can be."""
     height = Height.LOW if dice == 1 else Height.HIGH if dice == 5 else Height.MIDDLE
@@ -203,6 +204,7 @@ COMBAT = Combat(
     key=_key,
     matters=_matters,
     enlist=_enlist,
+    luck=lambda got: (got.dealt, got.taken) if isinstance(got, Bout) else (),
 )
 
 

@@ -182,6 +182,11 @@ def _key(scene: Scene) -> Hashable:
     return order, sheets, scene.due, combat and slow and combat.turn % TURNS_A_MINUTE
 
 
+def _harm(outcome: Any) -> tuple[int, ...]:
+    is_blow = isinstance(outcome, blows.Attack)
+    return (outcome.hit, outcome.consciousness_lost, outcome.boxes) if is_blow else ()
+
+
 COMBAT = rules.Combat(
     tactics=(OFFENSIVE, GUARDED, THRIFTY),
     is_down=is_down,
@@ -189,6 +194,7 @@ COMBAT = rules.Combat(
     next_up=_next_up,
     round=lambda scene: scene.combat.turn if scene.combat else 0,
     enlist=_enlist,
+    luck=_harm,
 )
 
 
