@@ -98,7 +98,7 @@ def _watched(record: type[Record], scene: type[Record]) -> list[tuple[str, str]]
     ]
 
 
-def _keeps_every_name(before: Record, after: Record, scene: type[Record]) -> bool:
+def _keeps_every_name(before: Record, after: Any, scene: type[Record]) -> bool:
     """A quick look, which is enough after most moves: each name is still in its place."""
     held, later = before.__dict__, after.__dict__
     for field, key in _watched(type(before), scene):
