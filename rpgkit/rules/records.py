@@ -153,9 +153,15 @@ class Record(BaseModel):
         _set_private(copy, self.__pydantic_private__)
         return copy
 
-    def model_copy(self, *, update: Mapping[str, Any] | None = None, deep: bool = False) -> Self:
-        """Pydantic's own would keep cached properties that the update makes wrong."""
-        return BaseModel.model_copy(self._unchecked({}), update=update, deep=deep)
+    # Pydantic's own copies and pickles keep cached properties, which an update would make wrong.
+    def __copy__(self) -> Self:
+        return BaseModel.__copy__(self._unchecked({}))
+
+    def __deepcopy__(self, memo: dict[int, Any] | None = None) -> Self:
+        return BaseModel.__deepcopy__(self._unchecked({}), memo)
+
+    def __getstate__(self) -> dict[Any, Any]:
+        return BaseModel.__getstate__(self._unchecked({}))
 
     def __iter__(self) -> Generator[tuple[str, Any], None, None]:
         return ((name, self.__dict__[name]) for name in fields_of(type(self)))

@@ -27,6 +27,7 @@ from rpgkit.systems.variations.basics.terms import Manoeuvre
 from rpgkit.systems.variations.character import Character
 from rpgkit.systems.variations.combat import blows, foci, guards, knocks, usage, weapons
 from rpgkit.systems.variations.combat.blows import Attack
+from rpgkit.systems.variations.combat.footings import face_to_face
 from rpgkit.systems.variations.combat.ranks import acted, require_combat, without
 from rpgkit.systems.variations.combat.weapons import Distance, Hinder, Technique, ToDodge, Weapon
 from rpgkit.systems.variations.creation import senses
@@ -36,7 +37,7 @@ from rpgkit.systems.variations.creation.purchases import (
     bought,
     with_power,
 )
-from rpgkit.systems.variations.creation.values import face_to_face, values
+from rpgkit.systems.variations.creation.values import values
 from rpgkit.systems.variations.health import care
 from rpgkit.systems.variations.scene import Scene
 from rpgkit.systems.variations.turns import Attacker, Mover, Other, Standing, down

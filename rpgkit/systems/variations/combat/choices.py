@@ -9,9 +9,10 @@ from rpgkit.systems.variations.basics.abilities import FULL_TRACK
 from rpgkit.systems.variations.basics.terms import Characteristic, FrameworkKind, Manoeuvre
 from rpgkit.systems.variations.character import Character
 from rpgkit.systems.variations.combat import blows, guards, usage, weapons
+from rpgkit.systems.variations.combat.footings import face_to_face
 from rpgkit.systems.variations.creation import senses
 from rpgkit.systems.variations.creation.purchases import Bought, bought, members, with_power
-from rpgkit.systems.variations.creation.values import face_to_face, values
+from rpgkit.systems.variations.creation.values import values
 from rpgkit.systems.variations.scene import Combat, Scene
 
 

@@ -10,6 +10,7 @@ from rpgkit.systems.variations.basics.terms import Manoeuvre, WeaponGroup
 from rpgkit.systems.variations.character import Character
 from rpgkit.systems.variations.combat import blows
 from rpgkit.systems.variations.combat.blows import Attack, Blow, Guard
+from rpgkit.systems.variations.combat.footings import face_to_face
 from rpgkit.systems.variations.combat.weapons import (
     BARE_HANDS,
     FISTS,
@@ -32,7 +33,7 @@ from rpgkit.systems.variations.combat.weapons import (
 )
 from rpgkit.systems.variations.creation.entries import Condition
 from rpgkit.systems.variations.creation.purchases import Bought, bought
-from rpgkit.systems.variations.creation.values import face_to_face, values
+from rpgkit.systems.variations.creation.values import values
 
 
 def gets_through(item: Bought | None, open_to: Iterable[str]) -> bool:

@@ -64,7 +64,6 @@ _wound_state = lru_cache(maxsize=256)(abilities.wound_state)
 
 
 class Values:
-    _footing: Memory | None = None
     on: list[Bought]
     alterations: dict[Alteration, measures.Altered]
     vitality: int
@@ -104,15 +103,6 @@ class Values:
             scores = self.vitality, self._celerity(), self._initiative(), self.full_consciousness
             self.lasting["basics"] = self.on, self.alterations, *scores
         return self.lasting, *self.lasting["basics"]
-
-    def footing(self) -> Memory:
-        """Shared by the sheets that hit and dodge alike: damage counts only through its state."""
-        if self._footing is None:
-            who = self.who
-            stance = tuple(who.stance.__dict__.values())
-            key = who.name, who.base_five, who.located, self.wound.penalty, self.standing, stance
-            self._footing = self.lasting.get(key) or self.lasting.setdefault(key, Memory())
-        return self._footing
 
     @property
     def exclusive(self) -> Bought | None:
@@ -374,17 +364,3 @@ def _bounded(score: int) -> int:
 def values(who: Build) -> Values:
     found: Values = who.__dict__.get("values") or who.__dict__.setdefault("values", Values(who))
     return found
-
-
-def face_to_face(function: Method) -> Method:
-    """Marks a function of two sheets that is worked out once for each footing of the two."""
-
-    @wraps(function)
-    def recalled(who: Build, other: Build, *arguments: Any) -> Any:
-        known, key = values(who).footing(), (function, values(other).footing(), arguments)
-        try:
-            return known[key]
-        except KeyError:
-            return known.setdefault(key, function(who, other, *arguments))
-
-    return cast("Method", recalled)
