@@ -9,7 +9,7 @@ from rpgkit.chance.core import Chance, Solver
 from rpgkit.chance.faces import Faced
 from rpgkit.chance.rolls import Thrower
 from rpgkit.chance.walking import Supply
-from rpgkit.chance.weights import Weights, incomparable, rank
+from rpgkit.chance.weights import Weights, are_their_own_rank, incomparable, rank
 
 # An outcome on the table, with the places of its dice in the trace.
 Laid = tuple[Any, Sequence[int]]
@@ -63,7 +63,7 @@ Members = Like | Dealt | Whole
 
 def ranking(outcomes: Sequence[Any], highest_first: bool) -> list[int]:
     """The positions of the outcomes, in order of rank."""
-    keys = outcomes if set(map(type, outcomes)) == {int} else list(map(rank, outcomes))
+    keys = outcomes if are_their_own_rank(outcomes) else list(map(rank, outcomes))
     try:
         return sorted(range(len(keys)), key=keys.__getitem__, reverse=highest_first)
     except TypeError:
@@ -71,4 +71,4 @@ def ranking(outcomes: Sequence[Any], highest_first: bool) -> list[int]:
 
 
 def ranked(outcomes: Sequence[Any], highest_first: bool = True) -> tuple[Any, ...]:
-    return tuple(outcomes[position] for position in ranking(outcomes, highest_first))
+    return tuple(map(outcomes.__getitem__, ranking(outcomes, highest_first)))

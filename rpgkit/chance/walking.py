@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from collections import defaultdict
 from collections.abc import Callable, Sequence
 from math import comb, factorial, gcd, prod
 from operator import add
@@ -124,6 +125,37 @@ def _total(supplies: Sequence[Supply]) -> int:
     return int(prod(supply.within(supply.total, supply.count) for supply in supplies))
 
 
+def _mergers(supplies: Sequence[Supply], faces: Sequence[Any]) -> dict[int, list[tuple[int, int]]]:
+    """From 8 down, a d12 that is still to come is just another d8, and one count serves both.
+
+    For a place in `faces`, this gives each supply that becomes like another there, and that other.
+    """
+    mergers: dict[int, list[tuple[int, int]]] = defaultdict(list)
+    alike = [[index for index, supply in enumerate(supplies) if not supply.dealt]]
+    for place in reversed(range(len(faces))):
+        groups, alike = (group for group in alike if len(group) > 1), []
+        for group in groups:
+            by_weight = defaultdict(list)
+            for index in group:
+                by_weight[supplies[index].ways.get(faces[place], 0)].append(index)
+            alike += by_weight.values()
+            mergers[place + 1] += [(part[0], group[0]) for part in by_weight.values()][1:]
+        if not alike:
+            break
+    mergers[0] += [(index, group[0]) for group in alike for index in group[1:]]
+    return mergers
+
+
+def _handed_over(states: dict[Any, Any], index: int, heir: int) -> dict[Any, Any]:
+    after: dict[Any, Any] = {}
+    for (left, above), tally in states.items():
+        counts = list(left)
+        counts[heir], counts[index] = left[heir] + left[index], 0
+        key = tuple(counts), above
+        after[key] = after[key] + tally if key in after else tally
+    return after
+
+
 def _walk(
     supplies: Sequence[Supply],
     faces: Sequence[Any],
@@ -141,9 +173,13 @@ def _walk(
     to_come = [sum(supply.ways.values()) for supply in supplies]
     # Keyed by how many each supply has left, and by how many dice lay above this face.
     states = {(tuple(supply.count for supply in supplies), 0): start}
-    for face in faces:
+    mergers, merged = _mergers(supplies, faces), set()
+    for place, face in enumerate(faces):
+        for index, heir in mergers.get(place, ()):
+            states = _handed_over(states, index, heir)
+            merged.add(index)
         for index, supply in enumerate(supplies):
-            if not (weight := supply.ways.get(face)):
+            if index in merged or not (weight := supply.ways.get(face)):
                 continue
             to_come[index] = to_come[index] - weight
             after: dict[Any, Any] = {}
@@ -154,23 +190,23 @@ def _walk(
                 counts = range(0 if to_come[index] else mine, mine + 1)
                 bits = mine * supply.total.bit_length()
                 meter.spend(3 * len(counts), bits, bits)
+                before, behind = left[:index], left[index + 1 :]
                 for count in counts:
                     if not (ways := supply.showing(weight, mine, count)):
                         break
                     if count >= room:
                         filling = filling + ways * supply.within(to_come[index], mine - count)
                         continue
-                    key, taken = (
-                        ((*left[:index], mine - count, *left[index + 1 :]), above),
-                        charge(tally),
-                    )
-                    held += 0 if key in after else taken
-                    after[key] = after[key] + tally * ways if key in after else tally * ways
+                    key, taken = ((*before, mine - count, *behind), above), charge(tally)
+                    if key in after:
+                        after[key] = after[key] + tally * ways
+                    else:
+                        after[key], held = tally * ways, held + taken
                 meter.hold(1, _COPIES_HELD * held)
-                others = (
-                    s.within(to_come[i], left[i]) for i, s in enumerate(supplies) if i != index
-                )
-                if filling and (filling := filling * prod(others)):
+                for other, rest in enumerate(supplies) if filling else ():
+                    if other != index:
+                        filling = filling * rest.within(to_come[other], left[other])
+                if filling:
                     charge(tally)
                     full = advance(tally, face, kept.stop - max(above, kept.start)) * filling
                     finished = full if finished is None else finished + full

@@ -173,13 +173,18 @@ def rank(outcome: Any) -> Any:
     return (2, outcome) if isinstance(outcome, str) else (1, outcome)
 
 
+def are_their_own_rank(outcomes: Collection[Any]) -> bool:
+    """Whether they are whole numbers, or tuples of them, which sort far sooner without a key."""
+    kinds = set(map(type, outcomes))
+    if all(map(issubclass, kinds, repeat(tuple))):
+        kinds = set(map(type, chain.from_iterable(outcomes)))
+    return kinds <= {int, bool}
+
+
 def in_order(outcomes: Iterable[Any]) -> list[Any]:
     """Lowest first, or as they come if they cannot be compared."""
     listed = list(outcomes)
-    kinds = set(map(type, listed))
-    if all(map(issubclass, kinds, repeat(tuple))):
-        kinds = set(map(type, chain.from_iterable(listed)))
-    if kinds <= {int, bool}:
+    if are_their_own_rank(listed):
         return sorted(listed)
     try:
         return sorted(listed, key=rank)

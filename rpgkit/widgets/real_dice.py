@@ -12,9 +12,12 @@ from rpgkit.errors import RpgkitError
 from rpgkit.language import translate
 from rpgkit.play.lines import throwers
 from rpgkit.rules import Step
+from rpgkit.views.odds import is_process
 
 # So many dice are not typed in by hand, and looking further ahead would only take time.
 _MOST_DICE = 200
+# A process may never end on faces that are all alike, so it is only followed a little way.
+_DICE_AHEAD_IN_A_PROCESS = 16
 
 
 class Hand(NamedTuple):
@@ -38,14 +41,14 @@ class _Enough(Exception):
 class _Probe(TableThrower):
     """Takes the typed faces, then goes on with the lowest face of each die or the highest."""
 
-    __slots__ = ("_high",)
+    __slots__ = ("_high", "_most")
 
-    def __init__(self, faces: Sequence[str], high: bool) -> None:
+    def __init__(self, faces: Sequence[str], high: bool, most: int) -> None:
         super().__init__(faces)
-        self._high = high
+        self._high, self._most = high, most
 
     def _face(self, sides: int, low: int) -> int:
-        if len(self.trace) >= _MOST_DICE:
+        if len(self.trace) >= self._most:
             raise _Enough
         if len(self.trace) < len(self._faces):
             return super()._face(sides, low)
@@ -62,9 +65,11 @@ def faces_in(text: str) -> list[str]:
 
 def hands_wanted(move: Step, typed: Sequence[str]) -> list[Hand]:
     """The dice that are sure to be thrown, given the faces so far. More may follow from them."""
-    ways = []
+    ways, most = [], _MOST_DICE
+    if is_process(move.turn.chance):
+        most = min(len(typed) + _DICE_AHEAD_IN_A_PROCESS, most)
     for high in (False, True):
-        probe = _Probe(typed, high)
+        probe = _Probe(typed, high, most)
         try:
             move.turn.chance._throw(probe)
         except (_Enough, RpgkitError):

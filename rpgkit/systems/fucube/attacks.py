@@ -2,6 +2,7 @@
 
 from typing import Annotated
 
+from rpgkit.chance import remembered
 from rpgkit.rules import (
     Among,
     Between,
@@ -48,12 +49,15 @@ Drawbacks = Annotated[tuple[str, ...], Among(hindering)]
 CONDITIONS = Ruling("Every condition hinders in a fight. Use the situation to set one aside.")
 
 
+_weapon_bonus = remembered(weapon_bonus)
+
+
 def weapon_dice(who: Character, *, attacking: bool) -> int:
     """What the weapons in hand are worth. A minion's one number already holds its gear."""
     powers = tuple(weapon.power for weapon in who.weapons if weapon.drawn)
     if who.minion or not (powers or attacking):
         return 0
-    return weapon_bonus(powers, who.ambidexterity)
+    return _weapon_bonus(powers, who.ambidexterity)
 
 
 def fighting_dice(who: Character, assets: tuple[str, ...], *, attacking: bool) -> int:

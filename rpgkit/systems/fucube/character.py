@@ -1,6 +1,7 @@
 """The sheet: a concept, descriptors, Aura, gear and spells."""
 
 from collections.abc import Iterator, Mapping
+from functools import cached_property
 from typing import Annotated, Any, Self
 
 from rpgkit import rules
@@ -130,7 +131,7 @@ class Character(rules.Character):
         not_bought = self.aura_not_bought + gained
         return self.changed(aura_not_bought=not_bought if self.minion else max(not_bought, 0))
 
-    @property
+    @cached_property
     def schools(self) -> tuple[Descriptor, ...]:
         """The schools of magic that the character knows, as the assets that they are."""
         return tuple(Descriptor(name=school, value=level) for school, level in self.magic if level)

@@ -81,7 +81,7 @@ class LastRoll(Record):
     def has_dice(self) -> bool:
         return len(self.thrown) == dice_for(self.modifier)
 
-    @property
+    @cached_property
     def result(self) -> Result:
         if self.answer and not self.has_dice:
             return Result(self.answer, self.answer.rank, self.extra_ands)
