@@ -60,9 +60,12 @@ class Comparison(Displayed):
         """Write the table of `to_frame` to a CSV file."""
         spreadsheets.write_csv(self._rows(), path)
 
+    def _outcomes(self) -> list[Any]:
+        """Those that any of the rolls can give, lowest first."""
+        return in_order({outcome: 1 for odds in self.odds.values() for outcome in odds._counts})
+
     def _rows(self) -> list[list[Any]]:
-        outcomes = in_order({outcome: 1 for odds in self.odds.values() for outcome in odds._counts})
-        columns = []
+        outcomes, columns = self._outcomes(), []
         for odds in self.odds.values():
             column, below = [], 0
             for outcome in outcomes:

@@ -202,7 +202,8 @@ class TableThrower(Thrower):
         number = len(self.trace) + 1
         left = [i for i in range(len(faces)) if reached[i] > (reached[i - 1] if i else 0)]
         if number <= len(self._faces):
-            self._join_words(number - 1, faces)
+            if self._typed:
+                self._join_words(number - 1, faces)
             given = self._faces[number - 1]
             tests = (
                 lambda face: face == given,
@@ -229,7 +230,7 @@ class TableThrower(Thrower):
     def _join_words(self, start: int, faces: Sequence[Any]) -> None:
         """A typed text was cut at every space, and a face such as "big hit" has one."""
         long_faces = [face.split() for face in faces if isinstance(face, str) and " " in face]
-        for words in sorted(long_faces, key=len, reverse=True) if self._typed else ():
+        for words in sorted(long_faces, key=len, reverse=True):
             given = self._faces[start : start + len(words)]
             if [fold(str(word)) for word in given] == list(map(fold, words)):
                 self._faces[start : start + len(words)] = [" ".join(words)]

@@ -40,6 +40,7 @@ def forecast(
         if how_many:
             more["how_many"] = game.how_many(sides[0], game[sides[1][0]], **options)
         fight = found.play(options["seed"]) if show else None
+        # Reading the figures works them out, which the text needs too.
         data = _data(found) | {
             name: {label: _data(row) for label, row in many.rows.items()}
             for name, many in more.items()

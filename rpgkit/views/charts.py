@@ -9,7 +9,6 @@ from typing import Any
 
 from rpgkit.chance import Comparison, Odds
 from rpgkit.chance.comparing import no_order
-from rpgkit.chance.weights import in_order
 from rpgkit.language import translate
 from rpgkit.rules import Percent, Report
 from rpgkit.rules.comparisons import Curves
@@ -168,8 +167,7 @@ def describe_comparison(comparison: Comparison) -> list[Block]:
 
 
 def _shares_table(comparison: Comparison) -> Report:
-    every = comparison.odds.values()
-    outcomes = in_order({outcome: 1 for odds in every for outcome in odds})[:MOST_BARS]
+    every, outcomes = comparison.odds.values(), comparison._outcomes()[:MOST_BARS]
     rows = [(text_of(o), *(Percent(odds.of(o)) for odds in every)) for o in outcomes]
     return Report("", ("", *comparison.odds), rows)
 
