@@ -28,7 +28,7 @@ from rpgkit.rules.sheets import Brief, Derived, Field, Gauge, Glance, Group, Lis
 from rpgkit.rules.steps import Step, step, thrown
 from rpgkit.rules.system import System, find_system
 from rpgkit.rules.tables import SceneWithTables, Table
-from rpgkit.rules.tactics import Combat, Situation, Tactic
+from rpgkit.rules.tactics import Combat, Situation, Tactic, average
 from rpgkit.rules.teaching import difficulty_picker, guess_odds, odds_table, rule_on, what_now
 from rpgkit.rules.terms import Term
 from rpgkit.rules.turns import Invitation, Reminder, Turn
@@ -83,6 +83,7 @@ __all__ = [
     "Turn",
     "Unless",
     "Unlisted",
+    "average",
     "difficulty_picker",
     "find_system",
     "guess_odds",

@@ -2,8 +2,10 @@
 
 from collections.abc import Callable, Hashable, Mapping, Sequence
 from dataclasses import dataclass
+from fractions import Fraction
 from typing import Any, NamedTuple
 
+from rpgkit.chance import Chance
 from rpgkit.rules.turns import Invitation
 
 
@@ -75,3 +77,13 @@ class Combat:
     round: Callable[[Any], int] | None = None
     enlist: Callable[[Any, Sequence[str], Sequence[str]], Any] | None = None
     luck: Callable[[Any], Sequence[int]] | None = None
+
+
+def average(chance: Chance[int]) -> Fraction:
+    """A roll's exact mean, to rank choices by. It spares a fight the loading of sympy.
+
+    >>> from rpgkit import die
+    >>> average(die(6))
+    Fraction(7, 2)
+    """
+    return chance.odds()._moment(1)

@@ -5,8 +5,7 @@ from fractions import Fraction
 from functools import lru_cache
 from typing import Any
 
-from rpgkit.chance import Chance
-from rpgkit.rules import Percent, Report, Ruling, translate
+from rpgkit.rules import Percent, Report, Ruling, average, translate
 from rpgkit.systems.galactique.character import Character, in_hand
 from rpgkit.systems.galactique.combat.equilibrium import Equilibrium, solve
 from rpgkit.systems.galactique.combat.stances import (
@@ -69,15 +68,11 @@ def absorbed(who: Character, height: Height) -> int:
     return worn + who.natural_armour
 
 
-def _mean(chance: Chance[int]) -> Fraction:
-    return Percent(chance.odds().mean()).fraction
-
-
 @lru_cache(maxsize=1024)
 def most_telling(efforts: Efforts, counts: tuple[int, ...]) -> Efforts:
     """The same efforts, with whichever of these numbers of dice deals most on average."""
     best = strongest(efforts)
-    dice = max(counts, key=lambda count: _mean(best._replace(dice=count).unopposed()))
+    dice = max(counts, key=lambda count: average(best._replace(dice=count).unopposed()))
     return tuple(effort._replace(dice=dice) for effort in efforts)
 
 
@@ -90,7 +85,7 @@ def _gains(
 ) -> list[list[Fraction]]:
     return [
         [
-            _mean(trade(one, other, standoff).map(lambda got: got.dealt - got.taken))
+            average(trade(one, other, standoff).map(lambda got: got.dealt - got.taken))
             for other in second
         ]
         for one in first

@@ -4,7 +4,7 @@ from fractions import Fraction
 from functools import lru_cache
 from typing import Any, NamedTuple
 
-from rpgkit.rules import Term
+from rpgkit.rules import Term, average
 from rpgkit.systems.variations.basics.abilities import FULL_TRACK
 from rpgkit.systems.variations.basics.terms import Characteristic, FrameworkKind, Manoeuvre
 from rpgkit.systems.variations.character import Character
@@ -61,10 +61,7 @@ def ranked_attacks(who: Character, foe: Character, policy: Policy) -> list[Choic
     def harm(choice: Choice) -> Fraction:
         found = guards.exchange(who, foe, choice.weapon, choice.manoeuvre, 0, choice.to_dodge)
         chance, full = blows.resolve(*found), max(values(foe).consciousness, 1)
-        mean = (
-            chance.map(lambda a: FULL_TRACK * a.consciousness_lost + full * a.boxes).odds().mean()
-        )
-        return Fraction(int(mean.numerator), int(mean.denominator))
+        return average(chance.map(lambda a: FULL_TRACK * a.consciousness_lost + full * a.boxes))
 
     found = []
     for weapon in weapons.weapons_of(who):
