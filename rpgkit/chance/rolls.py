@@ -87,6 +87,10 @@ def die_name(sides: int, low: int) -> str:
     return "dF" if low == FUDGE_LOW else f"d{sides}"
 
 
+def faces_in(text: str) -> list[str]:
+    return re.findall(r"[^\s,;\[\]()]+", text)
+
+
 class Thrower:
     """Throws dice from a seed, or at random, and keeps the trace."""
 
@@ -171,7 +175,7 @@ class TableThrower(Thrower):
         super().__init__()
         self._typed = isinstance(faces, str)
         if isinstance(faces, str):
-            faces = re.findall(r"[^\s,;\[\]()]+", faces)
+            faces = faces_in(faces)
         if not isinstance(faces, Iterable):
             raise RpgkitError(
                 "Faces come as a list, such as [3, 5], not {value}.", value=shown(faces)
@@ -229,11 +233,11 @@ class TableThrower(Thrower):
 
     def _join_words(self, start: int, faces: Sequence[Any]) -> None:
         """A typed text was cut at every space, and a face such as "big hit" has one."""
-        long_faces = [face.split() for face in faces if isinstance(face, str) and " " in face]
-        for words in sorted(long_faces, key=len, reverse=True):
+        cut = {face: faces_in(face) for face in faces if isinstance(face, str)}
+        for face, words in sorted(cut.items(), key=lambda item: -len(item[1])):
             given = self._faces[start : start + len(words)]
-            if [fold(str(word)) for word in given] == list(map(fold, words)):
-                self._faces[start : start + len(words)] = [" ".join(words)]
+            if words[1:] and [fold(str(word)) for word in given] == list(map(fold, words)):
+                self._faces[start : start + len(words)] = [face]
                 return
 
     def finish(self) -> tuple[Throw, ...]:

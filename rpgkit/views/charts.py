@@ -167,8 +167,14 @@ def describe_comparison(comparison: Comparison) -> list[Block]:
 
 
 def _shares_table(comparison: Comparison) -> Report:
-    every, outcomes = comparison.odds.values(), comparison._outcomes()[:MOST_BARS]
-    rows = [(text_of(o), *(Percent(odds.of(o)) for odds in every)) for o in outcomes]
+    """The likeliest outcomes have a row each, and the rest share one."""
+    every, outcomes = comparison.odds.values(), comparison._outcomes()
+    by_chance = sorted(outcomes, key=lambda o: -max(x._counts.get(o, 0) / x._total for x in every))
+    listed = set(by_chance[:MOST_BARS])
+    rows = [(text_of(o), *(Percent(x.of(o)) for x in every)) for o in outcomes if o in listed]
+    if rest := set(outcomes) - listed:
+        label = translate("{count} others", count=len(rest))
+        rows.append((label, *(Percent(odds.of(rest.__contains__)) for odds in every)))
     return Report("", ("", *comparison.odds), rows)
 
 

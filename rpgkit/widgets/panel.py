@@ -8,6 +8,7 @@ from markupsafe import Markup
 
 from rpgkit.chance import Chance
 from rpgkit.chance.core import Sure
+from rpgkit.chance.rolls import faces_in
 from rpgkit.errors import RpgkitError
 from rpgkit.language import current_language, speaking, translate
 from rpgkit.rules import Character, Invitation, Rule, Step, step
@@ -18,7 +19,7 @@ from rpgkit.views.blocks import Bars, Block, Fold, Rolled
 from rpgkit.views.describe import LAST_MOVES
 from rpgkit.widgets.form import Form
 from rpgkit.widgets.markup import error_text, render
-from rpgkit.widgets.real_dice import Hand, faces_in, hands_wanted
+from rpgkit.widgets.real_dice import Hand, hands_wanted
 from rpgkit.widgets.surface import Part, Surface
 from rpgkit.widgets.work import Job
 
@@ -138,7 +139,7 @@ class Panel(Part):
         else:
             self._make(move, faces)
 
-    def _make(self, move: Step, faces: list[str]) -> None:
+    def _make(self, move: Step, faces: str) -> None:
         if self.surface.followed:
             self.game.play(move.rule, faces=faces or None, secret=self.secret, **move.arguments)
             if self.table and self.form:
@@ -150,8 +151,8 @@ class Panel(Part):
             )
         self._typed = {}
 
-    def _faces(self) -> list[str]:
-        return [face for _, text in sorted(self._typed.items()) for face in faces_in(text)]
+    def _faces(self) -> str:
+        return " ".join(word for _, text in sorted(self._typed.items()) for word in faces_in(text))
 
     def _context(self, rule: Rule[..., Any]) -> Context:
         game = self.surface.followed

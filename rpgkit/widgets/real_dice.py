@@ -1,13 +1,12 @@
 """Asking for the dice that were thrown at the table, by whose they are."""
 
-import re
 from collections import Counter
 from collections.abc import Sequence
 from itertools import groupby
 from typing import Any, NamedTuple
 
 from rpgkit.chance import Roll
-from rpgkit.chance.rolls import TableThrower, Thrower, die_name
+from rpgkit.chance.rolls import TableThrower, Thrower, die_name, faces_in
 from rpgkit.errors import RpgkitError
 from rpgkit.language import translate
 from rpgkit.play.lines import throwers
@@ -43,7 +42,7 @@ class _Probe(TableThrower):
 
     __slots__ = ("_high", "_most")
 
-    def __init__(self, faces: Sequence[str], high: bool, most: int) -> None:
+    def __init__(self, faces: str, high: bool, most: int) -> None:
         super().__init__(faces)
         self._high, self._most = high, most
 
@@ -59,22 +58,18 @@ class _Probe(TableThrower):
         return (TableThrower if typed else Thrower)._position(self, faces, reached)
 
 
-def faces_in(text: str) -> list[str]:
-    return re.findall(r"[^\s,;\[\]()]+", text)
-
-
-def hands_wanted(move: Step, typed: Sequence[str]) -> list[Hand]:
+def hands_wanted(move: Step, typed: str) -> list[Hand]:
     """The dice that are sure to be thrown, given the faces so far. More may follow from them."""
     ways, most = [], _MOST_DICE
     if is_process(move.turn.chance):
-        most = min(len(typed) + _DICE_AHEAD_IN_A_PROCESS, most)
+        most = min(len(faces_in(typed)) + _DICE_AHEAD_IN_A_PROCESS, most)
     for high in (False, True):
         probe = _Probe(typed, high, most)
         try:
             move.turn.chance._throw(probe)
         except (_Enough, RpgkitError):
-            if typed and len(probe.trace) < len(typed):
-                return hands_wanted(move, typed[: len(probe.trace)])
+            if len(probe.trace) < len(probe._faces):
+                return hands_wanted(move, " ".join(map(str, probe._faces[: len(probe.trace)])))
         roll = Roll(None, tuple(probe.trace), probe.roles_from(0))
         ways.append(
             [

@@ -141,3 +141,10 @@ def test_words_are_not_ranked_by_their_spelling():
 def test_a_list_and_odds_are_compared_too():
     assert compare(["2d6", "d12"]).beats("2d6", "d12") == Fraction(1, 2)
     assert compare(die(2).odds(), die(3).odds()).beats("Roll 1", "Roll 2") == Fraction(1, 6)
+
+
+def test_a_comparison_of_many_words_lists_the_likeliest_and_counts_the_rest():
+    signs = {f"sign {letter}": 1 for letter in "abcdefghijklmnopqrstuvwxy"}
+    shown = compare({"even": die(signs), "loaded": die(signs | {"sign y": 26})})
+    table = " ".join(shown._repr_mimebundle_()["text/plain"].split())
+    assert "sign y 4.0 % 52.0 % 4 others 16.0 % 8.0 %" in table

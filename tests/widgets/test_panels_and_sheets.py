@@ -2,7 +2,8 @@
 
 import pytest
 
-from rpgkit import Game, dice, dice_lab, guess_odds, rule_on, what_now
+import rpgkit
+from rpgkit import Chance, Game, dice, dice_lab, die, guess_odds, rule_on, together, what_now
 from rpgkit.rules.signatures import Nature
 from rpgkit.systems import dune, fucube, holobar
 from rpgkit.widgets.bundles import WIDGET_VIEW
@@ -40,6 +41,21 @@ def test_a_typed_number_is_taken_or_refused_by_its_range():
     assert "from 1 to 9" in page.text() and "%" not in page.text()
     page.press("Roll")
     assert not page.part(".thread")
+
+
+def test_a_real_face_may_have_several_words():
+    @rpgkit.rule
+    def omens() -> Chance[tuple[str, str, int]]:
+        card = die(["The Tower", "The Star, reversed", "The Star"])
+        return together(card, card, die(6))
+
+    page = Page(omens.panel())
+    page.type("or type your 2d{…} + 1d6", "the star, reversed; the tower 4")
+    page.press("Roll")
+    assert "The Star, reversed" in page.text(".thread") and "The Tower" in page.text(".thread")
+    page.type("or type your 2d{…} + 1d6", "the star the moon 4")
+    page.press("Roll")
+    assert "Die 2 shows one of" in page.text()
 
 
 def test_real_dice_are_asked_for_by_whose_they_are():
