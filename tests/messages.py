@@ -54,7 +54,7 @@ def outcome_labels(annotation):
 
 
 def rule_messages(rule):
-    yield from (rule.english, rule.summary, rule.steps)
+    yield from (rule.english, rule.summary, rule.steps, rule.account)
     yield from outcome_labels(rule._signature.hints.get("return"))
     for parameter in rule.parameters.values():
         yield parameter.english

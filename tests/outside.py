@@ -38,7 +38,7 @@ def floored(person):
 Standing = Annotated[Brawler, Unless(floored)]
 
 
-@rule
+@rule(account="{who} punches {target}")
 def punch(
     scene: Tavern, who: Standing, target: Annotated[Standing, Unless(oneself)]
 ) -> Turn[Tavern]:

@@ -71,7 +71,7 @@ def note(scene: Scene, text: Annotated[str, Prose()]) -> Scene:
     return scene
 
 
-@rule
+@rule(account="{who} appears")
 def reveal(scene: Scene, who: Character | None = None) -> Scene:
     """Show the players a character, or else all that secret moves have changed."""
     return scene

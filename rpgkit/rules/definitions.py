@@ -7,6 +7,7 @@ from collections.abc import Callable, Mapping, Sequence
 from dataclasses import replace
 from enum import Enum
 from functools import lru_cache, partial, update_wrapper
+from string import Formatter
 from typing import TYPE_CHECKING, Any, Generic, ParamSpec, TypeVar, cast, overload
 
 from rpgkit.chance.core import Chance, Sure, expect_chance
@@ -47,6 +48,7 @@ class Rule(Displayed, Generic[P, R]):
         example: Mapping[str, Any] | None = None,
         upfront: Sequence[str] | None = None,
         follows: Sequence[str] = (),
+        account: str = "",
     ) -> None:
         update_wrapper(self, body)
         self._body, self._signature = body, Signature(body)
@@ -63,6 +65,8 @@ class Rule(Displayed, Generic[P, R]):
         self.example = dict(example or {})
         self.upfront = None if upfront is None else tuple(upfront)
         self.follows = tuple(follows)
+        self.account = owned(account)
+        self._in_account = [name for _, name, *_ in Formatter().parse(account) if name is not None]
         self.system: Any = None  # The System that lists it, whose own module imports this one.
         self.section = ""
         self._refuse_misspellings()
@@ -74,6 +78,7 @@ class Rule(Displayed, Generic[P, R]):
             ("example", self.example, parameters),
             ("symbols", self.symbols, parameters),
             ("upfront", [path.partition(".")[0] for path in self.upfront or ()], parameters),
+            ("account", self._in_account, parameters),
             ("headline", self.headline[:1] if self.headline else (), fields),
             ("chart", [self.chart] if self.chart else (), fields),
         ]
@@ -259,6 +264,7 @@ def rule(
     example: Mapping[str, Any] | None = ...,
     upfront: Sequence[str] | None = ...,
     follows: Sequence[str] = ...,
+    account: str = ...,
 ) -> Callable[[Callable[P, R]], Rule[P, R]]: ...
 def rule(body: Callable[..., Any] | None = None, /, **options: Any) -> Any:
     """Make a rule of a function. Its docstring's first paragraph is the rule in a few words.
@@ -270,6 +276,7 @@ def rule(body: Callable[..., Any] | None = None, /, **options: Any) -> Any:
     that it starts from. `upfront` names the few parameters that a panel shows, as "effort.skill"
     does a record's field: the rest are rare, and folded away. `follows` names the fields of the
     scene through which a move follows from an earlier one, whose secrecy it then shares.
+    `account` is how the journal and the recap tell a move, such as "{who} punches {target}".
 
     >>> from rpgkit import Chance, die
     >>> @rule

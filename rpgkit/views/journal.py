@@ -11,7 +11,7 @@ from rpgkit.language import translate
 from rpgkit.play import Entry
 from rpgkit.play.edits import EDITS
 from rpgkit.rules import Rule, Term
-from rpgkit.rules.kinds import Kind, Many, Maybe, Offered
+from rpgkit.rules.kinds import Kind, Many, Maybe, Offered, Text
 from rpgkit.rules.records import REQUIRED, Nested, fields_of
 from rpgkit.views.blocks import Rolled
 from rpgkit.views.formats import facts_of, field_label, in_words, labelled, text_of, told
@@ -51,24 +51,29 @@ def follows_on(entry: Entry) -> bool:
     return bool((rule := rule_of(entry)) and rule.follows)
 
 
-def _words(entry: Entry) -> tuple[str, str, dict[str, str]]:
-    """A move's title, who made it, and what was chosen, by parameter."""
+def _chosen(entry: Entry) -> dict[str, Any]:
+    """A move's arguments, as its panel would show them."""
     rule, arguments = rule_of(entry), entry.arguments
-    actor = text_of(arguments.pop("who", None) or "")
+    if rule is None or entry.move in EDITS:
+        return arguments
+    for key in arguments.keys() & rule.parameters.keys() - {"who"}:
+        with suppress(RpgkitError):
+            arguments[key] = rule.parameters[key].parse(_unpacked(arguments[key]))
+    return arguments | _menu_labels(entry, rule)
+
+
+def _words(entry: Entry, chosen: dict[str, Any]) -> tuple[str, str, dict[str, str]]:
+    """A move's title, who made it, and what was chosen, by parameter."""
+    rule, actor = rule_of(entry), text_of(chosen.get("who") or "")
+    chosen = {key: value for key, value in chosen.items() if key != "who"}
     if rule is None:
-        facts = {key: told(field_label(key), text_of(value)) for key, value in arguments.items()}
+        facts = {key: told(field_label(key), text_of(value)) for key, value in chosen.items()}
         return field_label(entry.move.rpartition(".")[2]), actor, facts
     if entry.move in EDITS:
         # What an edit did is told by its changes.
-        return rule.title, actor, {k: arguments[k] for k in ("text", "title") if k in arguments}
-    menu_labels = _menu_labels(entry, rule)
-    for key in arguments.keys() & rule.parameters.keys():
-        with suppress(RpgkitError):
-            arguments[key] = rule.parameters[key].parse(_unpacked(arguments[key]))
-    chosen = {
-        key: argument_facts(rule, {key: value}) for key, value in (arguments | menu_labels).items()
-    }
-    return rule.title, actor, {key: told(*facts[0]) for key, facts in chosen.items() if facts}
+        return rule.title, actor, {k: chosen[k] for k in ("text", "title") if k in chosen}
+    unusual = {key: argument_facts(rule, {key: value}) for key, value in chosen.items()}
+    return rule.title, actor, {key: told(*facts[0]) for key, facts in unusual.items() if facts}
 
 
 def _unpacked(value: Any) -> Any:
@@ -79,15 +84,15 @@ def _unpacked(value: Any) -> Any:
 
 
 def entry_title(entry: Entry) -> str:
-    title, actor, facts = _words(entry)
+    title, actor, facts = _words(entry, _chosen(entry))
     secret = translate("secret") if entry.secret else ""
     return " · ".join(filter(None, [title, actor, *facts.values(), secret]))
 
 
 def account_of(entry: Entry) -> Rolled:
     """A move as one would tell it: who tried what, with the choices that matter, at what odds."""
-    title, actor, facts = _words(entry)
-    rule = rule_of(entry)
+    rule, chosen = rule_of(entry), _chosen(entry)
+    title, actor, facts = _words(entry, chosen)
     if entry.move == "note":
         title, facts = facts["text"], {}
     elif rule and rule.upfront is not None and entry.move not in EDITS:
@@ -97,12 +102,17 @@ def account_of(entry: Entry) -> Rolled:
             if p.name in rule.upfront or p.default is REQUIRED
         )
         facts = {name: facts[name] for name in shown if name in facts}
-    text = labelled(actor, title) if actor else title
+    text, changes = labelled(actor, title) if actor else title, changes_of(entry)
+    if rule and rule.account and all(chosen.get(name) is not None for name in rule._in_account):
+        parts = {name: text_of(chosen[name]) for name in rule._in_account}
+        text = translate(rule.account, **parts)
+        facts = {name: fact for name, fact in facts.items() if name not in parts}
+        changes = [] if entry.move == "reveal" else changes
     text += f" ({', '.join(facts.values())})" if facts else ""
     if entry.odds is not None:
         text = translate("{move}. Odds: {odds}", move=text, odds=in_words(entry.odds))
     text += f" · {translate('secret')}" if entry.secret else ""
-    return Rolled(text, entry.dice, *verdict_of(entry.outcome), changes_of(entry))
+    return Rolled(text, entry.dice, *verdict_of(entry.outcome), changes)
 
 
 def _menu_labels(entry: Entry, rule: Rule[..., Any]) -> dict[str, str]:
@@ -112,8 +122,8 @@ def _menu_labels(entry: Entry, rule: Rule[..., Any]) -> dict[str, str]:
         name: parameter.kind
         for name, parameter in rule.parameters.items()
         if isinstance(parameter.kind, Offered)
-        and type(value := arguments.get(name)) is str
-        and value.islower()
+        and type(value := arguments.get(name)) in (str, int)
+        and str(value) == str(value).lower()
         and value != parameter.default
     }
     if not menus:
@@ -157,9 +167,9 @@ def _describe_change(entry: Entry, path: Sequence[Any], new: Any) -> Iterator[st
                 return
             kind, old = kind.kind, old[key]
             # An entry's own name says more than the name of its list.
-            labels[-1:] = (
-                [text_of(old["name"])] if isinstance(old, dict) and "name" in old else labels[-1:]
-            )
+            if isinstance(old, dict) and "name" in old:
+                borrowed = isinstance(kind, Nested) and _names_another(kind)
+                labels[-1:] = [*(labels[-1:] if borrowed else ()), text_of(old["name"])]
         elif isinstance(kind, Nested) and (field := fields_of(kind.record).get(key)):
             if field.unlisted:
                 return
@@ -176,6 +186,12 @@ def _describe_change(entry: Entry, path: Sequence[Any], new: Any) -> Iterator[st
         yield f"{'−' if new is None else '+'} {place}"
     else:
         yield labelled(place, f"{_read(kind, old)} → {_read(kind, new)}")
+
+
+def _names_another(entry: Nested) -> bool:
+    """Whether an entry goes by the name of something else, as a debt does by its debtor's."""
+    name = fields_of(entry.record).get("name")
+    return bool(name and isinstance(name.kind, Text) and name.kind.refers)
 
 
 def _read(kind: Kind, stored: Any) -> str:

@@ -12,10 +12,11 @@ from rpgkit.play.documents import read_document, write_document
 from rpgkit.play.table_files import find_table, read_table
 from rpgkit.rules import Table
 from rpgkit.rules.records import fields_of
-from rpgkit.views import exports
+from rpgkit.views import journal_csv, luck, recap
 from rpgkit.views.describe import describe
 from rpgkit.views.documents import describe_in_full
 from rpgkit.views.html import to_page
+from rpgkit.views.recaps import describe_recap
 from rpgkit.views.tables import describe_table, origin_of, table_file
 from rpgkit.widgets.markup import render
 from rpgkit.widgets.surface import Part, Surface, Upload
@@ -37,18 +38,18 @@ class Recap(Part):
     def on_save(self, suffix: str) -> None:
         game, secrets = self.game, self.secrets
         text = (
-            exports.journal_csv(game, secrets=secrets)
+            journal_csv(game, secrets=secrets)
             if suffix == ".csv"
-            else exports.recap(game, secrets=secrets, html=suffix == ".html")
+            else recap(game, secrets=secrets, html=suffix == ".html")
         )
         self.surface.download(f"{game.system.id}-journal{'-gm' if secrets else ''}", suffix, text)
 
     def html(self) -> Markup:
-        story = exports.describe_recap(self.game, self.secrets, _MOST_BLOCKS_SHOWN)[1:]
+        story = describe_recap(self.game, self.secrets, _MOST_BLOCKS_SHOWN)[1:]
         return render(
             "recap",
             part=self,
-            luck=exports.luck(self.game, secrets=self.secrets),
+            luck=luck(self.game, secrets=self.secrets),
             story=story,
             cut=len(self.game._journal.done) > _MOST_BLOCKS_SHOWN,
         )

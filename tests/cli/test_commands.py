@@ -110,7 +110,7 @@ def test_forecast(rpgkit, tmp_path):
     )
     assert data["wins"] == data["how_many"]["1 × Weasel"]["wins"] == "2/3"
     assert data["what_if"]["The foes act first"]["wins"] == "1/3"
-    assert "Punch" in data["show"]["moves"][0]
-    assert "Punch" in rpgkit("forecast Ox.toml --foe Weasel.toml --show")
+    assert " punches Weasel" in data["show"]["moves"][0]
+    assert " punches Weasel" in rpgkit("forecast Ox.toml --foe Weasel.toml --show")
     assert "2 × Weasel" in rpgkit("forecast Ox.toml --foe Weasel.toml --how-many")
     assert "--system" in rpgkit("forecast Ox --foe Weasel", status=2)

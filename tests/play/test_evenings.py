@@ -6,7 +6,7 @@ from threading import Thread
 
 import pytest
 
-from rpgkit import Game, RpgkitError, load, save
+from rpgkit import Game, RpgkitError, load, rule, save
 from rpgkit.rules import named, names
 from rpgkit.systems import dune, variations
 from rpgkit.views import luck, recap
@@ -70,6 +70,29 @@ def test_the_recap_tells_each_scene_with_its_odds_and_folds_the_rest():
     assert "## Closing time" in story and "> A stool flies." in story
     assert "Ox" in story and "1 in 3" in story and "Aim" in folded and "Aim" not in story
     assert "Closing time" in recap(game, html=True)
+
+
+def test_the_recap_tells_a_move_in_a_sentence():
+    game = Game(BRAWL)
+    game.add(game.scene["Ox"].changed(name="{target}", aim=2), secret=True)
+    game.reveal("{target}")
+    game.play(punch, who="{target}", target="Ox", faces=[6])
+    appears, swings = recap(game).replace("\\", "").splitlines()[4:6]
+    assert appears == "- {target} appears"
+    assert swings == "- {target} punches Ox. Odds: 1 in 3. **no** (`6`). Noise: 0 → 1."
+
+
+def test_the_recap_folds_a_move_that_only_counts_the_turns():
+    game = Game(variations)
+    game.play(variations.start_combat)
+    game.play(variations.next_rank)
+    story, folded = recap(game).split("<details>")
+    assert "A combat begins" in story and "Next rank" not in story and "Next rank" in folded
+
+
+def test_an_account_names_only_the_moves_parameters():
+    with pytest.raises(RpgkitError, match="victim"):
+        rule(account="{who} punches {victim}")(punch.__wrapped__)
 
 
 def test_luck_sets_what_was_promised_against_what_came():

@@ -115,7 +115,7 @@ def test_it_is_live_in_a_notebook(game):
     page = Page(game.forecast(*DUEL))
     assert "75" in page.text()
     page.press("Show me one")
-    assert "Punch" in page.text()
+    assert " punches Weasel" in page.text()
 
 
 def test_the_changes_to_an_exact_fight_are_exact_too():

@@ -46,6 +46,7 @@ Resistance = Annotated[
 
 @rule(
     title="Attempt a test",
+    account="{who} tests {skill} with {drive}",
     rulings=[DETERMINATION, HELPERS, SAME_SKILL],
     upfront=["skill", "drive", "difficulty", "extra_dice"],
 )
@@ -83,6 +84,7 @@ def attempt(
 
 @rule(
     title="Oppose someone",
+    account="{who} opposes {target}",
     rulings=[
         TIES,
         Ruling("Outside an attack, count any asset that defends in the added difficulty."),
@@ -130,7 +132,12 @@ def advancing(scene: Scene, name: str, points: int) -> Scene:
     )
 
 
-@rule(title="Work on a task", rulings=[SCORING], upfront=["task", "effort.skill", "difficulty"])
+@rule(
+    title="Work on a task",
+    account="{who} works on “{task}”",
+    rulings=[SCORING],
+    upfront=["task", "effort.skill", "difficulty"],
+)
 def work_on_task(
     scene: Scene,
     who: Actor,

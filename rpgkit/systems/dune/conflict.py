@@ -131,6 +131,7 @@ FITTING = Ruling(
 
 @rule(
     title="Attack",
+    account="{who} attacks {target}",
     rulings=[TIES, REQUIREMENT, DEFENCES, FITTING],
     upfront=["target", "asset", "effort.extra_dice", "parried_with"],
 )
@@ -214,6 +215,7 @@ def cannot_survive(scene: Scene, person: Character) -> str:
 
 @rule(
     title="Survive a defeat",
+    account="{who} stays in the fight",
     rulings=[FULL_TRACK, Ruling("Its complication can be bought off, like one that was rolled.")],
     upfront=["in_threat"],
 )
@@ -235,6 +237,7 @@ def survive_defeat(
 
 @rule(
     title="Target an asset",
+    account="{who} targets {target}'s {asset}",
     rulings=[
         Ruling(
             "Against a wielded asset, the contest replaces the difficulty of 2, and defensive "
@@ -283,7 +286,7 @@ def target_asset(
     )
 
 
-@rule(title="Recover an asset")
+@rule(title="Recover an asset", account="{who} recovers {asset}")
 def recover_asset(
     scene: Scene,
     who: Actor,
@@ -307,6 +310,7 @@ def _ally_in_need(scene: Scene, who: Character) -> str | None:
 
 @rule(
     title="Aid an ally",
+    account="{who} comes to the aid of {ally}",
     rulings=[Ruling("A defeated ally who is aided can act again, and their harm stays.")],
     upfront=["ally", "complication", "difficulty"],
 )

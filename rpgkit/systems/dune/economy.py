@@ -84,6 +84,7 @@ def gain_momentum(scene: Scene, amount: Amount = 1) -> Scene:
 
 @rule(
     title="Gain Determination",
+    account="{who} gains Determination",
     rulings=[
         Ruling(
             "Our source never says how Determination is gained. Award it as you see fit, as "
@@ -181,6 +182,7 @@ def change_complication(
 
 @rule(
     title="Create an asset",
+    account="{who} gains an asset",
     rulings=[Ruling("An asset made in play has quality 0."), IN_THREAT, FIXED_DEFENCE],
     upfront=["name", "defensive"],
 )
@@ -200,7 +202,7 @@ def create_asset(
     return paid.having(who.gaining(asset))
 
 
-@rule(title="Make an asset permanent")
+@rule(title="Make an asset permanent", account="{who} keeps {asset} for good")
 def keep_asset(
     scene: Scene,
     who: Character,
@@ -211,7 +213,9 @@ def keep_asset(
     return scene.paying(who.side, PERMANENCE_PRICE).having(who.changed(assets=kept))
 
 
-@rule(title="Buy off a complication", follows=["setbacks"])
+@rule(
+    title="Buy off a complication", account="{who} is spared a complication", follows=["setbacks"]
+)
 def buy_off(scene: Scene, who: Unsettled) -> Scene:
     """Ignore a complication that was just rolled. The players add 2 Threat, and the game master
     spends 2 for an enemy."""
@@ -221,6 +225,7 @@ def buy_off(scene: Scene, who: Unsettled) -> Scene:
 
 @rule(
     title="Suffer a complication",
+    account="{who} suffers a complication",
     rulings=[Ruling("An asset lost to a complication goes as if it had been targeted.")],
     follows=["setbacks"],
 )
@@ -288,6 +293,7 @@ def spend_threat(
 
 @rule(
     title="End the scene",
+    account="The scene ends",
     rulings=[
         Ruling("Complications and harm end with the scene. The defeated stay so until edited."),
         Ruling("An unfinished task goes on into the next scene."),

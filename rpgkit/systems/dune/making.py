@@ -27,6 +27,7 @@ class Creation(Term):
 
 @rule(
     title="Improvise an asset",
+    account="{who} improvises “{name}”",
     rulings=[
         Ruling(
             "A trait or an asset comes either from a test, which takes a turn, or from "

@@ -122,7 +122,7 @@ def taking_turn(scene: Scene, who: Character, helpers: Sequence[Character] = ())
     return scene.changed(conflict=passed)
 
 
-@rule(title="Start a conflict")
+@rule(title="Start a conflict", account="A conflict begins")
 def start_conflict(
     scene: Scene, first: Annotated[Side, Label("First to act")] = Side.PLAYERS
 ) -> Scene:
@@ -130,7 +130,7 @@ def start_conflict(
     return scene.changed(conflict=Conflict(turn=first), last_test=None)
 
 
-@rule(title="End the conflict")
+@rule(title="End the conflict", account="The conflict ends")
 def end_conflict(scene: Scene) -> Scene:
     """The game master may end a conflict as soon as one side clearly dominates."""
     if not scene.conflict:
@@ -138,7 +138,7 @@ def end_conflict(scene: Scene) -> Scene:
     return scene.changed(conflict=None)
 
 
-@rule(title="Pass a turn")
+@rule(title="Pass a turn", account="{who} passes")
 def pass_turn(scene: Scene, who: Actor) -> Scene:
     """A character lets their turn go by."""
     return taking_turn(scene, who).changed(last_test=None)

@@ -130,7 +130,12 @@ def place(scene: Scene, who: Character, zone: AnyZone, asset: Piece = None) -> S
     return _placing(scene, who.name, asset, zone)
 
 
-@rule(title="Move an asset", rulings=[ON_FOOT], upfront=["zone", "asset", "manner"])
+@rule(
+    title="Move an asset",
+    account="{who} makes a move towards {zone}",
+    rulings=[ON_FOOT],
+    upfront=["zone", "asset", "manner"],
+)
 def move_asset(
     scene: Scene,
     who: Actor,

@@ -117,6 +117,7 @@ def extra_assets(assets: tuple[str, ...]) -> int:
 
 @rule(
     title="Act",
+    account="{who} acts",
     rulings=[CAPPED, EXTRA_ANDS, NO_CREDIT, LAST_STAND],
     upfront=["assets", "modifier", "aura"],
 )
@@ -146,7 +147,9 @@ def attempt(
     return throwing(scene, who, aura + extra_assets(assets), LastRoll(who=who.name, modifier=net))
 
 
-@rule(title="Resist a hazard", upfront=["kind", "intensity", "assets"])
+@rule(
+    title="Resist a hazard", account="{who} faces a hazard", upfront=["kind", "intensity", "assets"]
+)
 def resist(
     scene: Scene,
     who: Actor,
@@ -237,7 +240,7 @@ def start_race(scene: Scene, goal: Goal = 3) -> Scene:
     return scene.changed(race=Race(goal=goal), last_roll=unspent)
 
 
-@rule(rulings=[RACE])
+@rule(account="{who} runs a round of the race", rulings=[RACE])
 def race_round(scene: Scene, who: Actor, modifier: Modifier = 0, aura: AuraDice = 0) -> Turn[Scene]:
     """Roll one round of the race for the players' side, and score it."""
     if not scene.race:

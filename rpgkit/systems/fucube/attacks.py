@@ -84,6 +84,7 @@ def _circumstances(
 
 
 @rule(
+    account="{who} strikes at {target}",
     rulings=[Ruling("Bare hands cost a die only in attack, as in the alley fight."), CONDITIONS],
     upfront=["target", "assets", "modifier"],
 )
@@ -119,6 +120,7 @@ def strike(
 
 
 @rule(
+    account="{who} shoots at {target}",
     rulings=[
         Ruling("Only the target's armour resists a shot, or a minion's whole number."),
         CONDITIONS,
@@ -159,7 +161,12 @@ def shoot(
     )
 
 
-@rule(title="Fight as a group", rulings=[CONDITIONS], upfront=["allies", "foes", "modifier"])
+@rule(
+    title="Fight as a group",
+    account="{who} leads a group fight",
+    rulings=[CONDITIONS],
+    upfront=["allies", "foes", "modifier"],
+)
 def brawl(
     scene: Scene,
     who: Actor,

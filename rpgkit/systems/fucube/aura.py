@@ -80,7 +80,7 @@ def start_session(scene: Scene) -> Scene:
     return scene.having(*rested).changed(last_roll=None)
 
 
-@rule(title="Gain Aura", rulings=[SEALED])
+@rule(title="Gain Aura", account="{who} gains Aura", rulings=[SEALED])
 def gain_aura(scene: Scene, who: Character, reason: Boost = Boost.PROGRESS) -> Scene:
     """Real progress, a quiet rest or a memorable feat gives back a point, up to the maximum."""
     require_unsealed(who)
@@ -89,19 +89,22 @@ def gain_aura(scene: Scene, who: Character, reason: Boost = Boost.PROGRESS) -> S
     return scene.having(who.changed(aura=who.aura + 1))
 
 
-@rule(title="Lose Aura")
+@rule(title="Lose Aura", account="{who} loses Aura")
 def lose_aura(scene: Scene, who: Character) -> Scene:
     """Failing at something that truly matters costs a point, even below 0."""
     return scene.having(who.changed(aura=who.aura - 1))
 
 
-@rule
+@rule(account="{who} forces fate")
 def force_fate(scene: Scene, who: Actor, event: str = "", cost: Amount = 1) -> Scene:
     """Spend Aura to make a small thing true. The greater the favour, the higher the price."""
     return scene.having(paying(who, cost))
 
 
-@rule(rulings=[Ruling("A character who takes the weakness comes back to 0 Aura.")])
+@rule(
+    account="{who} cheats fate",
+    rulings=[Ruling("A character who takes the weakness comes back to 0 Aura.")],
+)
 def cheat_fate(scene: Scene, who: Character, weakness: str = "") -> Scene:
     """A character with negative Aura leaves the story, unless they take or deepen a weakness."""
     if who.aura >= 0:
@@ -109,7 +112,7 @@ def cheat_fate(scene: Scene, who: Character, weakness: str = "") -> Scene:
     return scene.having(who.changed(aura=0, weaknesses=shifted(who.weaknesses, weakness, 1)))
 
 
-@rule(title="Suffer a condition")
+@rule(title="Suffer a condition", account="{who} suffers a condition")
 def suffer(scene: Scene, who: Character, condition: str = "", intensity: Amount = 1) -> Scene:
     """Take a passing handicap, or make one worse."""
     return scene.having(who.changed(conditions=shifted(who.conditions, condition, intensity)))
@@ -121,7 +124,7 @@ def recovery_time(intensity: Annotated[int, Between(1, 3, usual=(1, 3))] = 1) ->
     return list(Recovery)[intensity - 1]
 
 
-@rule
+@rule(account="{who} recovers from “{condition}”")
 def recover(
     scene: Scene,
     who: Character,
@@ -149,7 +152,12 @@ def take_consequence(scene: Scene, condition: str = "") -> Scene:
     return scene.having(who).changed(last_roll=last.changed(points_spent=1))
 
 
-@rule(title="Spend a combat point", follows=["last_roll"], upfront=["loss", "condition"])
+@rule(
+    title="Spend a combat point",
+    account="A combat point is spent on {who}",
+    follows=["last_roll"],
+    upfront=["loss", "condition"],
+)
 def spend_combat_point(
     scene: Scene, who: Character, loss: Loss = Loss.AURA, condition: str = ""
 ) -> Scene:

@@ -63,7 +63,7 @@ def award_experience(
     return scene.having(*(who.changed(experience=who.experience + points) for who in heroes))
 
 
-@rule(title="Note a new asset")
+@rule(title="Note a new asset", account="{who} notes a new asset")
 def note_asset(scene: Scene, who: Character, asset: str = "") -> Scene:
     """A habit that shows in play goes on the sheet at 0, ready for experience to raise it."""
     if not asset:
@@ -71,7 +71,7 @@ def note_asset(scene: Scene, who: Character, asset: str = "") -> Scene:
     return scene.having(who.changed(assets=(*who.assets, Asset(name=asset, value=0))))
 
 
-@rule(title="Raise an asset", rulings=[AURA_IS_BOUGHT])
+@rule(title="Raise an asset", account="{who} raises {asset}", rulings=[AURA_IS_BOUGHT])
 def raise_asset(
     scene: Scene, who: Character, asset: Annotated[str, Among(lambda who: names(who.assets))]
 ) -> Scene:
@@ -82,6 +82,7 @@ def raise_asset(
 
 @rule(
     title="Raise a school of magic",
+    account="{who} raises a school of magic",
     rulings=[
         AURA_IS_BOUGHT,
         Ruling("Every school counts as noted at 0. The game master says who may learn one."),
@@ -95,6 +96,7 @@ def raise_school(scene: Scene, who: Character, school: School = School.NEUTRAL) 
 
 @rule(
     title="Raise the concept",
+    account="{who} raises their concept",
     rulings=[
         Ruling("The rulebook lets a concept rise and gives no price. It costs as an asset does.")
     ],
@@ -104,7 +106,7 @@ def raise_concept(scene: Scene, who: Character) -> Scene:
     return scene.having(_raising(who, who.concept_value, concept_value=who.concept_value + 1))
 
 
-@rule(title="Raise Aura", rulings=[AURA_IS_BOUGHT])
+@rule(title="Raise Aura", account="{who} raises their Aura", rulings=[AURA_IS_BOUGHT])
 def raise_aura(scene: Scene, who: Character) -> Scene:
     """Raise full Aura, for ten times its next value, up to the total of concept and assets."""
     require_unsealed(who)
@@ -116,7 +118,7 @@ def raise_aura(scene: Scene, who: Character) -> Scene:
     return scene.having(_buying(who, Purchase.RAISE, who.full_aura, **changes))
 
 
-@rule(title="Improve a spell")
+@rule(title="Improve a spell", account="{who} improves {spell}")
 def improve_spell(
     scene: Scene, who: Character, spell: Annotated[str, Among(lambda who: names(who.grimoire))]
 ) -> Scene:
@@ -126,7 +128,7 @@ def improve_spell(
     return scene.having(_buying(who, Purchase.SPELL_DIE, old.bonus, grimoire=grimoire))
 
 
-@rule(title="Ease a weakness")
+@rule(title="Ease a weakness", account="{who} eases {weakness}")
 def ease_weakness(
     scene: Scene, who: Character, weakness: Annotated[str, Among(lambda who: names(who.weaknesses))]
 ) -> Scene:
@@ -137,6 +139,7 @@ def ease_weakness(
 
 @rule(
     title="Take a weakness",
+    account="{who} takes a weakness",
     rulings=[Ruling("Deepening a weakness earns only for the points that are added.")],
 )
 def take_weakness(scene: Scene, who: Character, weakness: str = "", value: Amount = 1) -> Scene:

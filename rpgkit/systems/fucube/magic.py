@@ -117,6 +117,7 @@ def _cast(
 
 @rule(
     title="Cast a spell",
+    account="{who} casts a spell",
     rulings=[A_MAGE, COMPONENTS, WRITTEN, SHARED],
     upfront=["spell.school", "spell.effect", "slower"],
 )
@@ -141,7 +142,7 @@ def cast_spell(
     return _cast(scene, who, spell, dice, aura, assets, victims, _weaving_time(difficulty, slower))
 
 
-@rule(title="Prepare a spell", rulings=[A_MAGE, COMPONENTS])
+@rule(title="Prepare a spell", account="{who} prepares a spell", rulings=[A_MAGE, COMPONENTS])
 def prepare_spell(
     scene: Scene,
     who: Actor,
@@ -163,7 +164,11 @@ def prepare_spell(
     return Turn(sure(None), lambda _: after, reminders=_weaving_time(difficulty, slower))
 
 
-@rule(title="Release a prepared spell", upfront=["spell", "modifier", "aura"])
+@rule(
+    title="Release a prepared spell",
+    account="{who} releases {spell}",
+    upfront=["spell", "modifier", "aura"],
+)
 def release_spell(
     scene: Scene,
     who: Actor,

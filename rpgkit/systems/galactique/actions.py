@@ -60,6 +60,7 @@ def _handicaps(who: Character, harder: Callable[[], Invitation] | None = None) -
 
 @rule(
     title="Use a skill",
+    account="{who} uses {skill}",
     rulings=[INEXPERIENCE, GRAVITY],
     upfront=["characteristic", "difficulty", "precision"],
 )
@@ -97,7 +98,12 @@ def use_skill(
     return Turn(test, lambda _: scene, note, reminders=reminders)
 
 
-@rule(title="Use a characteristic", rulings=[GRAVITY], upfront=["characteristic", "moving"])
+@rule(
+    title="Use a characteristic",
+    account="{who} rolls under {characteristic}",
+    rulings=[GRAVITY],
+    upfront=["characteristic", "moving"],
+)
 def use_characteristic(
     scene: Scene,
     who: Awake,
@@ -110,14 +116,14 @@ def use_characteristic(
     return Turn(test, lambda _: scene, reminders=_handicaps(who))
 
 
-@rule
+@rule(account="{who} tries to evade")
 def evade(scene: Scene, who: Awake, mental: bool = False, modifier: Modifier = 0) -> Turn[Scene]:
     """Roll three dice under the sheet's physical or mental evasion."""
     evasion = who.mental_evasion if mental else who.physical_evasion
     return Turn(evasion_roll(evasion, modifier), lambda _: scene)
 
 
-@rule(title="End the scene")
+@rule(title="End the scene", account="The scene ends")
 def end_scene(scene: Scene) -> Scene:
     """Holds, trances, orders and mind control end, and an open deal lapses. Wounds stay."""
     calm = (
@@ -127,7 +133,7 @@ def end_scene(scene: Scene) -> Scene:
     return scene.having(*calm).changed(deal=None, explosion=None)
 
 
-@rule(title="Stop obeying")
+@rule(title="Stop obeying", account="{who} stops obeying")
 def break_control(scene: Scene, who: Annotated[Character, Unless(obeys_nobody)]) -> Scene:
     """The minutes of an order, a suggestion or a mind control have run out."""
     return scene.having(who.changed(obeys=""))

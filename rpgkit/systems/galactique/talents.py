@@ -140,6 +140,7 @@ def administration(
 
 @rule(
     title="Give an order",
+    account="{who} gives {target} an order",
     headline="success",
     rulings=[REGIMES, INEXPERIENCE],
 )
@@ -163,7 +164,12 @@ def give_order(
     )
 
 
-@rule(headline="success", rulings=[INEXPERIENCE], upfront=["difficulty", "precision"])
+@rule(
+    account="{who} tries to hypnotise {target}",
+    headline="success",
+    rulings=[INEXPERIENCE],
+    upfront=["difficulty", "precision"],
+)
 def hypnotise(
     scene: Scene,
     who: Awake,
@@ -183,7 +189,12 @@ def hypnotise(
     )
 
 
-@rule(title="Petition an official", headline="success", rulings=[INEXPERIENCE])
+@rule(
+    title="Petition an official",
+    account="{who} petitions {target}",
+    headline="success",
+    rulings=[INEXPERIENCE],
+)
 def petition(
     scene: Scene,
     who: Awake,

@@ -117,7 +117,12 @@ def _needed(target: int) -> str:
     return translate("Roll {target} or less.", target=min(target, HIGHEST_SUCCESS))
 
 
-@rule(title="Use a skill", rulings=[FUMBLES, CRITICALS, TICKS], upfront=["skill", "circumstance"])
+@rule(
+    title="Use a skill",
+    account="{who} uses {skill}",
+    rulings=[FUMBLES, CRITICALS, TICKS],
+    upfront=["skill", "circumstance"],
+)
 def use_skill(
     scene: Scene,
     who: Standing,
@@ -210,7 +215,9 @@ def retry(scene: Scene, pace: Pace = Pace.SLOW) -> Turn[Scene]:
     )
 
 
-@rule(title="Use a characteristic", rulings=[CRITICALS])
+@rule(
+    title="Use a characteristic", account="{who} rolls under {characteristic}", rulings=[CRITICALS]
+)
 def use_characteristic(
     scene: Scene,
     who: Standing,
@@ -224,7 +231,11 @@ def use_characteristic(
     return Turn(chance, lambda _: scene, _needed(score * multiplier))
 
 
-@rule(title="Overcome a resistance", rulings=[ADVANTAGE])
+@rule(
+    title="Overcome a resistance",
+    account="{who} tries to overcome a resistance",
+    rulings=[ADVANTAGE],
+)
 def overcome(
     scene: Scene,
     who: Standing,
@@ -245,6 +256,7 @@ def _answering(scene: Scene, target: str, skill: str) -> str | None:
 
 @rule(
     title="Oppose someone",
+    account="{who} sets {skill} against {target}'s {target_skill}",
     rulings=[FIFTHS, TICKS, ADVANTAGE],
     upfront=["skill", "target", "target_skill", "long"],
 )

@@ -100,6 +100,7 @@ def _infected(who: Character, illness: Illness) -> Character:
 
 @rule(
     title="Take a wound",
+    account="{who} takes a wound",
     rulings=[
         AT_ZERO,
         FULL_HIT_POINTS,
@@ -127,7 +128,7 @@ def wound(scene: Scene, who: Character, damage: Damage = 1) -> Scene | Turn[Scen
     )
 
 
-@rule(title="Get up")
+@rule(title="Get up", account="{who} tries to get up")
 def get_up(scene: Scene, who: Collapsed) -> Turn[Scene]:
     """A collapsed character can only crawl, until a shock roll succeeds in a later round."""
     return Turn(
@@ -140,7 +141,7 @@ def is_bleeding(who: Character) -> bool:
     return who.health is Health.COMA and not who.stabilised
 
 
-@rule(title="End the round", rulings=[FIRST_AID])
+@rule(title="End the round", account="The round ends", rulings=[FIRST_AID])
 def end_round(scene: Scene) -> Scene:
     """Everyone in a coma loses a hit point, unless first aid has stopped it."""
     bleeding = filter(is_bleeding, scene.characters)
@@ -156,6 +157,7 @@ def _worst_hurt(scene: Scene) -> str | None:
 
 @rule(
     title="Give first aid",
+    account="{who} gives first aid to {patient}",
     rulings=[FIRST_AID, EACH_ROUND, CRITICALS],
     upfront=["skill", "patient", "circumstance"],
 )
@@ -191,11 +193,12 @@ def give_first_aid(
 
 
 @rule(
+    account="{who} gets hit points back",
     rulings=[
         FIRST_AID,
         FULL_HIT_POINTS,
         Ruling("A collapsed character who is fully healed gets up with no roll."),
-    ]
+    ],
 )
 def heal(scene: Scene, who: Alive, points: Damage = 1) -> Scene:
     """Give back hit points, from care or from rest, up to the maximum."""
@@ -210,7 +213,7 @@ def heal(scene: Scene, who: Alive, points: Damage = 1) -> Scene:
     )
 
 
-@rule(title="Dream at death", rulings=[CRITICALS])
+@rule(title="Dream at death", account="{who} dreams in death", rulings=[CRITICALS])
 def last_dream(
     scene: Scene,
     who: Departed,
@@ -226,7 +229,7 @@ def last_dream(
     return Turn(dream_roll(who.skill(skill), critical_on_01), apply)
 
 
-@rule(title="Expose to a disease")
+@rule(title="Expose to a disease", account="{who} is exposed to {disease}")
 def expose(scene: Scene, who: Alive, disease: Disease = Disease.CHOLERA) -> Turn[Scene]:
     """Roll to see whether a character catches a natural disease."""
     sick = scene.having(_infected(who, Illness(disease=disease, fresh=True)))
@@ -237,7 +240,7 @@ def expose(scene: Scene, who: Alive, disease: Disease = Disease.CHOLERA) -> Turn
     return Turn(contagion(disease), apply)
 
 
-@rule(title="Possession by a spirit")
+@rule(title="Possession by a spirit", account="A spirit of disease takes hold of {who}")
 def possess(
     scene: Scene, who: Alive, disease: Disease = Disease.CHOLERA, spirit_power: Score = 10
 ) -> Scene:
@@ -246,7 +249,7 @@ def possess(
     return scene.having(_infected(who, Illness(disease=disease, virulence=virulence, spirit=True)))
 
 
-@rule(title="Drive out a spirit")
+@rule(title="Drive out a spirit", account="A spirit of disease leaves {who}")
 def drive_out(
     scene: Scene,
     who: Ill,
@@ -258,6 +261,7 @@ def drive_out(
 
 @rule(
     title="Endure a disease",
+    account="{who} fights against {disease}",
     rulings=[
         COURSE,
         Ruling(
@@ -301,6 +305,7 @@ def endure(
 
 @rule(
     title="Treat a disease",
+    account="{who} treats {patient} for {disease}",
     rulings=[HEALER, CRITICALS],
     upfront=["patient", "disease", "circumstance"],
 )

@@ -114,7 +114,7 @@ def award_points(
     )
 
 
-@rule(title="Raise a skill", rulings=[HALVES, ONCE])
+@rule(title="Raise a skill", account="{who} raises {skill}", rulings=[HALVES, ONCE])
 def raise_skill(scene: Scene, who: Alive, skill: OwnSkill, gain: Gain = Gain.FIVE) -> Scene:
     """Spend adventure points on a skill. Magical skills rise only by study."""
     line = named(who.skills, skill)
@@ -127,7 +127,7 @@ def raise_skill(scene: Scene, who: Alive, skill: OwnSkill, gain: Gain = Gain.FIV
     )
 
 
-@rule(title="Take up a skill", rulings=[ONCE])
+@rule(title="Take up a skill", account="{who} takes up {skill}", rulings=[ONCE])
 def take_up_skill(
     scene: Scene,
     who: Alive,
@@ -144,7 +144,11 @@ def take_up_skill(
     return scene.having(_paying(who, BEGINNER_PRICE, ticked=line.ticked, skills=skills))
 
 
-@rule(title="Raise a characteristic", rulings=[HALVES, MAXIMA])
+@rule(
+    title="Raise a characteristic",
+    account="{who} raises {characteristic}",
+    rulings=[HALVES, MAXIMA],
+)
 def raise_characteristic(
     scene: Scene, who: Alive, characteristic: Characteristic = Characteristic.STRENGTH
 ) -> Scene:
@@ -162,7 +166,7 @@ def raise_characteristic(
     return scene.having(_paying(who, price, characteristics=scores).edited(who))
 
 
-@rule(title="Learn a spirit's name")
+@rule(title="Learn a spirit's name", account="{who} learns a spirit's name")
 def learn_spirit(
     scene: Scene, who: Shaman, name: str = "", category: SpiritCategory = SpiritCategory.B
 ) -> Scene:
@@ -173,7 +177,7 @@ def learn_spirit(
     return scene.having(_paying(who, spirit_price(category), spirits=(*who.spirits, spirit)))
 
 
-@rule(title="Buy a magic die")
+@rule(title="Buy a magic die", account="{who} gains a magic die")
 def buy_magic_die(scene: Scene, who: Mage) -> Scene:
     """For 12 points, an initiate or a magician uses one more magic die."""
     return scene.having(_paying(who, MAGIC_DIE_PRICE, magic_dice=who.magic_dice + 1))

@@ -121,7 +121,11 @@ def _with(scene: Scene, who: Character, line: MagicSkill) -> Scene:
     return scene.having(who.changed(magic_skills=replacing(who.magic_skills, line.name, line)))
 
 
-@rule(title="Study for a week", rulings=[ANY_MISS, CRITICALS])
+@rule(
+    title="Study for a week",
+    account="{who} studies {skill} for a week",
+    rulings=[ANY_MISS, CRITICALS],
+)
 def spend_week(
     scene: Scene,
     who: Standing,
@@ -147,7 +151,7 @@ def _secrecy() -> Reminder:
     return Reminder(translate("Roll in secret, or the odds give the coefficient away."))
 
 
-@rule(title="Read a papyrus", rulings=[CRITICALS])
+@rule(title="Read a papyrus", account="{who} reads a papyrus", rulings=[CRITICALS])
 def read_papyrus(
     scene: Scene,
     who: Standing,
@@ -167,7 +171,7 @@ def read_papyrus(
     )
 
 
-@rule(title="Study a papyrus of the sheet", rulings=[CRITICALS])
+@rule(title="Study a papyrus of the sheet", account="{who} studies a papyrus", rulings=[CRITICALS])
 def study_papyrus(
     scene: Scene,
     who: Standing,

@@ -59,6 +59,7 @@ def _noting_miss(who: Character, foe: Character, missed: bool) -> Character:
 
 @rule(
     title="Exchange blows",
+    account="{who} trades blows with {target}",
     headline="hit",
     rulings=[MIX, *FIGHT_RULINGS, INEXPERIENCE, LIMBS],
     upfront=["stance", "height", "precision"],
@@ -110,6 +111,7 @@ def fight(
 
 @rule(
     title="Strike unanswered",
+    account="{who} strikes at {target}, unanswered",
     headline="hit",
     rulings=HURT_RULINGS,
     upfront=["stance", "height", "precision"],

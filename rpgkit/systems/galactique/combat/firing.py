@@ -115,6 +115,7 @@ Metres = Annotated[
 
 
 @rule(
+    account="{who} shoots at {target}",
     headline="hit",
     rulings=[
         *HURT_RULINGS,
@@ -160,7 +161,7 @@ def stand_apart(scene: Scene, metres: Annotated[Count, Between(0, 1000)] = 20) -
     return after_moving(scene, *placed)
 
 
-@rule(title="Close in", rulings=[PACE, LIMBS])
+@rule(title="Close in", account="{who} closes in on {target}", rulings=[PACE, LIMBS])
 def close_in(scene: Scene, who: Annotated[Ready, Unless(lame)], target: Distant) -> Scene:
     """Spend a sequence running at someone."""
     return after_moving(scene, _nearer(who, scene[target]))
@@ -168,6 +169,7 @@ def close_in(scene: Scene, who: Annotated[Ready, Unless(lame)], target: Distant)
 
 @rule(
     title="Exchange fire",
+    account="{who} faces {target} at a distance",
     headline="hit",
     rulings=[*HURT_RULINGS, RANGE, FIRST_SHOT, PACE],
     upfront=["precision", "difficulty"],

@@ -49,7 +49,12 @@ class Caught(NamedTuple):
     house_table: bool = False
 
 
-@rule(title="Take damage", rulings=[ARMOUR.stand_in, THRESHOLDS, COVER], example={"points": 5})
+@rule(
+    title="Take damage",
+    account="{who} takes damage",
+    rulings=[ARMOUR.stand_in, THRESHOLDS, COVER],
+    example={"points": 5},
+)
 def wound(
     scene: Scene,
     who: Living,
@@ -61,7 +66,7 @@ def wound(
     return Turn(sure(after.condition).map(Hurt), lambda _: after_blows(scene, after))
 
 
-@rule(title="Take a fall", rulings=[*fall.rulings, BLAST_ARMOUR])
+@rule(title="Take a fall", account="{who} takes a fall", rulings=[*fall.rulings, BLAST_ARMOUR])
 def take_fall(scene: Scene, who: Living, metres: Count = 3, dice: Dice = 3) -> Turn[Scene]:
     """Roll a fall, with dice set by the ground, and take it off the sheet."""
     return Turn(
@@ -81,6 +86,7 @@ def _armour_note(who: Character) -> str:
 
 @rule(
     title="Throw a grenade",
+    account="{who} throws a grenade at {target}",
     headline="success",
     rulings=[*BLAST_RULINGS, INEXPERIENCE],
     upfront=["tech_level", "difficulty"],
@@ -109,7 +115,12 @@ def throw_grenade(
     return Turn(throw, apply, _armour_note(scene[target]))
 
 
-@rule(title="Caught in the blast", rulings=BLAST_RULINGS, follows=["explosion"])
+@rule(
+    title="Caught in the blast",
+    account="The blast catches {who}",
+    rulings=BLAST_RULINGS,
+    follows=["explosion"],
+)
 def catch_blast(
     scene: Scene,
     who: Annotated[Living, Unless(out_of_the_blast)],

@@ -17,7 +17,7 @@ def _best_doctor(scene: Scene, who: Character) -> str | None:
     return best.name if best and best.level(Skill.MEDICINE) > 0 else None
 
 
-@rule(title="Risk an infection", headline="fever")
+@rule(title="Risk an infection", account="{who} risks an infection", headline="fever")
 def risk_infection(scene: Scene, who: Living) -> Turn[Scene]:
     """Roll the sheet's evasion for a patient who is badly kept. A fever lasts until they heal."""
     feverish = scene.having(who.changed(fever=True))
@@ -26,7 +26,7 @@ def risk_infection(scene: Scene, who: Living) -> Turn[Scene]:
     )
 
 
-@rule
+@rule(account="{who} convalesces")
 def convalesce(
     scene: Scene,
     who: Living,

@@ -24,7 +24,12 @@ def _wrestling(scene: Scene, who: Character) -> tuple[int, int]:
     return scene.score(who, "strength"), who.level(Skill.UNARMED_COMBAT)
 
 
-@rule(title="Take hold", headline="success", rulings=[GRIP, INEXPERIENCE, LIMBS])
+@rule(
+    title="Take hold",
+    account="{who} tries to take hold of {target}",
+    headline="success",
+    rulings=[GRIP, INEXPERIENCE, LIMBS],
+)
 def grab(
     scene: Scene,
     who: Handy,
@@ -39,7 +44,11 @@ def grab(
     )
 
 
-@rule(headline="hit", rulings=[DAMAGE.stand_in, GRIP, INEXPERIENCE])
+@rule(
+    account="{who} strangles {target}",
+    headline="hit",
+    rulings=[DAMAGE.stand_in, GRIP, INEXPERIENCE],
+)
 def strangle(scene: Scene, who: Handy, target: Captive, dice: Dice = 2) -> Turn[Scene]:
     """Squeeze someone who is held. The damage becomes real only if it takes all their resistance,
     and each sequence costs them a point of evasion. A miss ends the hold."""
@@ -59,7 +68,7 @@ def strangle(scene: Scene, who: Handy, target: Captive, dice: Dice = 2) -> Turn[
     return Turn(squeeze.map(Landed._make), apply, tell=Blow._make)
 
 
-@rule(headline="success")
+@rule(account="{who} struggles", headline="success")
 def struggle(scene: Scene, who: Annotated[Awake, Unless(not_held)]) -> Turn[Scene]:
     """Try to get out of a hold, on the sheet's evasion and the difference in Strength."""
     strengths = scene.score(who, "strength"), scene.score(scene[who.held_by], "strength")
@@ -67,7 +76,7 @@ def struggle(scene: Scene, who: Annotated[Awake, Unless(not_held)]) -> Turn[Scen
     return Turn(test, lambda roll: scene.having(released(who)) if roll.outcome.success else scene)
 
 
-@rule(title="Let go")
+@rule(title="Let go", account="{who} lets go of {target}")
 def let_go(scene: Scene, who: Character, target: Captive) -> Scene:
     """End a hold. What the strangling did fades."""
     return scene.having(released(scene[target]))

@@ -84,7 +84,13 @@ def _mendable(owner: Character, item: str) -> Item:
     return machine
 
 
-@rule(title="Check-up", headline="worn", example=TEKNO, rulings=[REPAIR_SKILLS, INEXPERIENCE])
+@rule(
+    title="Check-up",
+    account="{who} checks {item} for wear",
+    headline="worn",
+    example=TEKNO,
+    rulings=[REPAIR_SKILLS, INEXPERIENCE],
+)
 def check_up(
     scene: Scene,
     who: Living,
@@ -101,6 +107,7 @@ def check_up(
 
 @rule(
     title="Mend a machine",
+    account="{who} works at mending {item}",
     headline="success",
     example=TEKNO,
     rulings=[REPAIR_SKILLS, INEXPERIENCE],
@@ -155,7 +162,12 @@ def mend(
 ROUNDED_UP = Ruling("The bill for parts or repairs rounds up to a whole credit.")
 
 
-@rule(title="Buy spare parts", example=TEKNO, rulings=[ROUNDED_UP])
+@rule(
+    title="Buy spare parts",
+    account="{who} buys spare parts for {item}",
+    example=TEKNO,
+    rulings=[ROUNDED_UP],
+)
 def buy_spares(
     scene: Scene,
     who: Trader,
@@ -171,7 +183,12 @@ def buy_spares(
     return scene.having(_with(buyer, machine, spares=machine.spares + count, price=price))
 
 
-@rule(title="Pay a workshop", example=TEKNO, rulings=[ROUNDED_UP])
+@rule(
+    title="Pay a workshop",
+    account="{who} pays a workshop to mend {item}",
+    example=TEKNO,
+    rulings=[ROUNDED_UP],
+)
 def hire_workshop(scene: Scene, who: Trader, item: OwnItem, price: ListedPrice) -> Scene:
     """A workshop mends all the damage, parts included. It charges double if nobody in the party
     has the repair skill."""
@@ -206,6 +223,7 @@ def damage_item(
 
 @rule(
     title="Convert a machine",
+    account="{who} tries to turn {item} into {name}",
     headline="success",
     example=TEKNO | {"name": "Lock pick"},
     rulings=[

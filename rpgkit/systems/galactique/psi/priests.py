@@ -106,6 +106,7 @@ def _left_to_tell(victim: Character, discipline: str, power: int) -> Reminder:
 
 @rule(
     title="Use psi",
+    account="{who} uses {discipline}",
     headline="success",
     example=PRIEST,
     rulings=[
@@ -181,7 +182,12 @@ def use_psi(
     )
 
 
-@rule(title="Train in a monastery", headline="success", example=PRIEST)
+@rule(
+    title="Train in a monastery",
+    account="{who} studies {discipline} in a monastery",
+    headline="success",
+    example=PRIEST,
+)
 def train_psi(
     scene: Scene,
     who: Awake,
@@ -199,7 +205,7 @@ def train_psi(
     )
 
 
-@rule(title="A night's sleep")
+@rule(title="A night's sleep", account="A night passes")
 def sleep(scene: Scene) -> Scene:
     """Everyone gets back the Will that psi cost them."""
     return scene.having(*(who.changed(will_spent=0, boosted=()) for who in scene.characters))

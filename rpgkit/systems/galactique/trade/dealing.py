@@ -91,6 +91,7 @@ def surveys_left(scene: Scene, who: Character) -> int:
 
 @rule(
     title="Look round the market",
+    account="{who} looks round the market",
     example=MERCHANT,
     rulings=[
         RESOURCES.stand_in,
@@ -127,7 +128,12 @@ def _quoting(scene: Scene, deal: Deal) -> Callable[[Roll[Price]], Scene]:
     return lambda roll: scene.changed(deal=deal.changed(price=roll.outcome.credits))
 
 
-@rule(title="Ask a price", example=MERCHANT, rulings=PRICE_RULINGS)
+@rule(
+    title="Ask a price",
+    account="{who} asks the price of {goods}",
+    example=MERCHANT,
+    rulings=PRICE_RULINGS,
+)
 def ask_price(
     scene: Scene, who: Trader, goods: Annotated[str, Among(_on_sale)], quantity: Quantity = 10
 ) -> Turn[Scene]:
@@ -137,7 +143,12 @@ def ask_price(
     return Turn(purchase(goods, level, quantity), _quoting(scene, Deal(who=who.name, lot=lot)))
 
 
-@rule(title="Offer a lot", example=MERCHANT, rulings=sale.rulings)
+@rule(
+    title="Offer a lot",
+    account="{who} offers {lot} for sale",
+    example=MERCHANT,
+    rulings=sale.rulings,
+)
 def offer_lot(
     scene: Scene,
     who: Trader,
@@ -159,6 +170,7 @@ def offer_lot(
 
 @rule(
     title="Shop for an item",
+    account="{who} picks out {name}",
     example=MERCHANT | {"name": "Radio", "price": 200},
     rulings=[AVERAGES, INEXPERIENCE],
 )
@@ -174,6 +186,7 @@ def shop(scene: Scene, who: Trader, name: str, price: Credits, tech_level: TechL
 
 @rule(
     title="Offer a bribe",
+    account="{who} offers a bribe",
     headline="success",
     example=MERCHANT,
     rulings=[REGIMES, INEXPERIENCE],
@@ -250,7 +263,7 @@ def _unloaded(who: Character, sold: Lot) -> list[Lot]:
     raise RpgkitError("{name} does not carry {lot}.", name=who.name, lot=lot_label(sold))
 
 
-@rule(title="Close the deal", follows=["deal"])
+@rule(title="Close the deal", account="The deal is closed", follows=["deal"])
 def close_deal(scene: Scene) -> Scene:
     """The credits and the goods change hands. What a sale brings pays off any debt first."""
     deal, who = _open_deal(scene)
@@ -267,7 +280,7 @@ def close_deal(scene: Scene) -> Scene:
     return scene.having(who).changed(deal=None)
 
 
-@rule(title="Walk away", follows=["deal"])
+@rule(title="Walk away", account="The deal is off", follows=["deal"])
 def walk_away(scene: Scene) -> Scene:
     """Leave the price that was named."""
     if not scene.deal:

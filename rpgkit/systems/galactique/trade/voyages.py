@@ -94,7 +94,10 @@ def _formalities(scene: Scene, world: World) -> Iterator[Reminder]:
         )
 
 
-@rule(rulings=[RESOURCES.stand_in, ATMOSPHERE.stand_in, TAXED_ONCE])
+@rule(
+    account="The party travels to {world}",
+    rulings=[RESOURCES.stand_in, ATMOSPHERE.stand_in, TAXED_ONCE],
+)
 def travel(scene: Scene, world: AnyWorld) -> Turn[Scene]:
     """Take the party to a world of the sector. Each pays the export tax on their cargo as they
     leave, and the new world's gravity and market apply."""
@@ -113,6 +116,7 @@ def travel(scene: Scene, world: AnyWorld) -> Turn[Scene]:
 
 @rule(
     title="Smuggle a lot",
+    account="{who} tries to smuggle {lot}",
     headline="caught",
     example=MERCHANT,
     rulings=[RESOURCES.stand_in, TAXED_ONCE, INEXPERIENCE],
@@ -152,7 +156,7 @@ def hide_lot(
     return Turn(test, apply)
 
 
-@rule(title="Leave prison")
+@rule(title="Leave prison", account="{who} leaves prison")
 def leave_prison(scene: Scene, who: Annotated[Character, Unless(at_large)]) -> Scene:
     """The days are served, or an official has been paid to forget them."""
     return scene.having(who.changed(days_in_prison=0))

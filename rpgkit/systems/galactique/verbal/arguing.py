@@ -66,6 +66,7 @@ def set_resolve(
 
 @rule(
     title="Exchange arguments",
+    account="{who} argues with {target}",
     headline="hit",
     rulings=[MIX, *ARGUMENT_RULINGS, INEXPERIENCE],
     upfront=["approach", "precision", "relation"],
@@ -104,7 +105,7 @@ def argue(
     return bout((who, foe), sides, standoff, apply, [Reminder(text, offer)])
 
 
-@rule(title="Think it over")
+@rule(title="Think it over", account="{who} thinks it over")
 def reflect(scene: Scene, who: Living) -> Turn[Scene]:
     """Stay away from the speaker until all influence wears off, and see how long that takes."""
     time = emancipation(who.influence_lost, max(who.characteristics.will, 1), who.sway)

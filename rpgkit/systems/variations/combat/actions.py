@@ -80,7 +80,12 @@ Trait = Annotated[str, Among(lambda who: traits_of(who))]
 Ranks = Annotated[tuple[str, ...], Among(lambda who: list(_ranks_of(who)))]
 
 
-@rule(title="Attempt something", rulings=[GENERAL_RANKS, weapons.WOUNDS], upfront=["circumstance"])
+@rule(
+    title="Attempt something",
+    account="{who} rolls {trait}",
+    rulings=[GENERAL_RANKS, weapons.WOUNDS],
+    upfront=["circumstance"],
+)
 def attempt(
     scene: Scene,
     who: Standing,
@@ -101,7 +106,11 @@ def attempt(
     return Turn(check(target), lambda _: scene, note, reminders=reminders)
 
 
-@rule(title="Oppose someone", upfront=["modifier"])
+@rule(
+    title="Oppose someone",
+    account="{who} sets {trait} against {target}'s {target_trait}",
+    upfront=["modifier"],
+)
 def oppose(
     scene: Scene,
     who: Standing,
@@ -230,6 +239,7 @@ def _surprise(victim: Character) -> Iterator[Reminder]:
 
 @rule(
     title="Attack someone",
+    account="{who} attacks {target}",
     headline="hit",
     chart="consciousness_lost",
     upfront=["manoeuvre", "distance"],
@@ -295,7 +305,11 @@ def guards_of(who: Character) -> list[Manoeuvre]:
     return [m for m in weapons.GUARDS if any(m in art.manoeuvres for art in who.martial_arts)]
 
 
-@rule(title="Act without attacking", rulings=[weapons.MISSING_MANOEUVRES])
+@rule(
+    title="Act without attacking",
+    account="{who} acts without attacking",
+    rulings=[weapons.MISSING_MANOEUVRES],
+)
 def take_action(
     scene: Scene,
     who: Mover,

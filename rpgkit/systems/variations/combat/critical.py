@@ -26,7 +26,7 @@ def _require_critical(who: Character) -> None:
         raise RpgkitError("{name} is not awake in a critical state.", name=who.name)
 
 
-@rule(title="Fight off a coma")
+@rule(title="Fight off a coma", account="{who} fights off a coma")
 def cling_on(scene: Scene, who: Character) -> Turn[Scene]:
     """In a critical state, roll Ego at −4 once a turn, or sink into a coma."""
     _require_critical(who)
@@ -39,7 +39,7 @@ def cling_on(scene: Scene, who: Character) -> Turn[Scene]:
     return Turn(check(now.rolls[Characteristic.EGO][1] + now.general_modifier), apply)
 
 
-@rule(title="Strain a critical wound")
+@rule(title="Strain a critical wound", account="{who} strains a critical wound")
 def strain(scene: Scene, who: Character) -> Turn[Scene]:
     """In a critical state, each action that is not spent lying still costs 1D2 Conscience."""
     _require_critical(who)

@@ -15,6 +15,7 @@ from rpgkit.systems.variations.turns import Living, Standing, no_action, paralys
 
 @rule(
     title="Give first aid",
+    account="{who} gives first aid to {patient}",
     rulings=[Ruling("The rulebook gives first aid no duration. In combat it takes an action.")],
 )
 def give_first_aid(

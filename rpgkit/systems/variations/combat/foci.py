@@ -51,6 +51,7 @@ def _struck(who: Character, key: str, damage: int) -> Character:
 
 @rule(
     title="Lose a focus",
+    account="{who} loses the focus of {power}",
     rulings=[
         Ruling(
             "The game master says when a blow hits a focus. It counts the points of all the powers "
@@ -70,7 +71,7 @@ def lose_focus(
     return clock.tidied(scene.having(after))
 
 
-@rule(title="Snatch a focus")
+@rule(title="Snatch a focus", account="{who} snatches at the focus of {target}'s {power}")
 def seize_focus(
     scene: Scene,
     who: Mover,
@@ -104,7 +105,7 @@ def mislaid(who: Character) -> dict[str, str]:
     return foci_of(who, lost=True) | spent
 
 
-@rule(title="Get back a focus or a charge")
+@rule(title="Get back a focus or a charge", account="{who} gets {power} back")
 def retrieve(
     scene: Scene, who: Standing, power: Annotated[str, Among(lambda who: mislaid(who))]
 ) -> Scene:

@@ -153,7 +153,7 @@ def _opening(scene: Scene, combat: Combat) -> Scene:
     return scene
 
 
-@rule(title="Start a combat", rulings=[CELERITY_THREE])
+@rule(title="Start a combat", account="A combat begins", rulings=[CELERITY_THREE])
 def start_combat(
     scene: Scene,
     cast: Annotated[tuple[str, ...], Unless(dead), Label("Only these (none: everyone)")] = (),
@@ -163,14 +163,18 @@ def start_combat(
     return _opening(scene, Combat(outside=tuple(outside)))
 
 
-@rule(title="Join the combat", rulings=[Ruling("A latecomer acts from their next rank.")])
+@rule(
+    title="Join the combat",
+    account="{who} joins the combat",
+    rulings=[Ruling("A latecomer acts from their next rank.")],
+)
 def join_combat(scene: Scene, who: Annotated[Living, Unless(in_the_combat)]) -> Scene:
     """Bring in someone who was left out of the combat."""
     combat = require_combat(scene)
     return scene.changed(combat=combat.changed(outside=without(combat.outside, who.name)))
 
 
-@rule(title="End the combat")
+@rule(title="End the combat", account="The combat ends")
 def end_combat(scene: Scene) -> Scene:
     """Stop counting ranks."""
     require_combat(scene)
@@ -242,7 +246,7 @@ def next_rank(scene: Scene) -> Turn[Scene] | Scene:
     return scene
 
 
-@rule(title="Hold an action")
+@rule(title="Hold an action", account="{who} holds an action")
 def hold_action(scene: Scene, who: Attacker) -> Scene:
     """Keep this action for a later rank. It is lost when the character's next rank comes."""
     combat = require_combat(scene)
@@ -253,7 +257,9 @@ def hold_action(scene: Scene, who: Attacker) -> Scene:
 
 
 @rule(
-    title="Slow down", rulings=[Ruling("The slower pace lasts until it is changed on a rank 10.")]
+    title="Slow down",
+    account="{who} changes pace",
+    rulings=[Ruling("The slower pace lasts until it is changed on a rank 10.")],
 )
 def slow_down(
     scene: Scene, who: Standing, celerity: Annotated[int, Between(1, 10, usual=(1, 10))] = 1
@@ -267,7 +273,7 @@ def slow_down(
     return scene.changed(combat=combat.changed(slowed=replacing(combat.slowed, who.name, pace)))
 
 
-@rule(title="Catch one's breath")
+@rule(title="Catch one's breath", account="{who} catches their breath")
 def recover(scene: Scene, who: Annotated[Living, Unless(no_action)]) -> Scene:
     """Spend an action to regain as much Conscience as Vitality, with both dodges at 0. It comes at
     the end of the rank, and only to someone who took no damage on it."""

@@ -173,7 +173,12 @@ def regenerated(
     return max(vitality, 0) * times.get(pace, 0) if pace else 0
 
 
-@rule(title="Take damage", rulings=[CURRENT_VITALITY], upfront=["lost", "boxes"])
+@rule(
+    title="Take damage",
+    account="{who} takes damage",
+    rulings=[CURRENT_VITALITY],
+    upfront=["lost", "boxes"],
+)
 def wound(
     scene: Scene,
     who: Character,
@@ -257,7 +262,7 @@ DAILY_CARE = Ruling(
 )
 
 
-@rule(title="Let days pass", rulings=[CALENDAR, DAILY_CARE])
+@rule(title="Let days pass", account="Days pass for {who}", rulings=[CALENDAR, DAILY_CARE])
 def rest(
     scene: Scene,
     who: Living,

@@ -305,6 +305,7 @@ def _calls(who: Character, item: Bought, victim: Character) -> Iterator[Reminder
 
 @rule(
     title="Use a power on someone",
+    account="{who} uses {power} on {target}",
     rulings=[effects.WHOLE_STEPS, TWO_WAY, SAME_BONDS, HEALING, weapons.PHASES, weapons.WOUNDS],
     upfront=["depth", "distance"],
 )

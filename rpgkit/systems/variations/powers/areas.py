@@ -86,6 +86,7 @@ def _shots_each(item: Bought, targets: Sequence[Placed]) -> int:
 
 @rule(
     title="Attack several targets",
+    account="{who} attacks several targets with {power}",
     upfront=["targets", "distance"],
     rulings=[
         Ruling(

@@ -42,6 +42,7 @@ def _hold_to_resist(scene: Scene, who: Character) -> Condition | None:
 
 @rule(
     title="Resist a psychic hold",
+    account="{who} resists a psychic hold",
     rulings=[
         effects.FIRST_TRY,
         Ruling("Against Inquisition and Transmission, the first roll comes with the next action."),
@@ -76,7 +77,7 @@ def resist(
     return Turn(chance, apply, reminders=reminders)
 
 
-@rule(title="Break free of a paralysis")
+@rule(title="Break free of a paralysis", account="{who} tries to break free")
 def break_free(scene: Scene, who: Actor, weapon: Weapon) -> Turn[Scene]:
     """Strike the oldest bonds, with Strength or with an attack that the game master allows. Bonds
     that ricochet send back every blow but the last."""

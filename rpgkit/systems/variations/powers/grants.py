@@ -58,6 +58,7 @@ def _loan(who: Character, item: Bought) -> Power:
 
 @rule(
     title="Lend a power",
+    account="{who} lends {power} to {target}",
     rulings=[
         Ruling(
             "A loan, or the cover of a protection, lasts until it is taken back. At "
@@ -100,7 +101,7 @@ def lend(
     return undiced(after, reminders=reminders)
 
 
-@rule(title="Take back what was lent")
+@rule(title="Take back what was lent", account="{who} takes back what they lent")
 def take_back(scene: Scene, who: Character) -> Scene:
     """Every power that this character has lent comes home."""
 
@@ -112,7 +113,7 @@ def take_back(scene: Scene, who: Character) -> Scene:
     return scene.having(*map(settled, scene.characters))
 
 
-@rule(title="Take a shape")
+@rule(title="Take a shape", account="{who} takes a shape")
 def take_shape(
     scene: Scene, who: Actor, powers: Annotated[tuple[Power, ...], Label("Its natural powers")] = ()
 ) -> Scene:
@@ -133,7 +134,7 @@ def callers(who: Character) -> dict[str, str]:
     return titles_of(who, "summoning")
 
 
-@rule(title="Summon a creature")
+@rule(title="Summon a creature", account="{who} summons {creature}")
 def summon(
     scene: Scene,
     who: Attacker,

@@ -134,7 +134,7 @@ def _leaving_foci(who: Character) -> tuple[Character, int]:
     return who, max((item.effect("gate")["bulky"] for item in held), default=0)
 
 
-@rule(title="Move", upfront=["way", "metres"])
+@rule(title="Move", account="{who} moves", upfront=["way", "metres"])
 def travel(
     scene: Scene,
     who: Mover,
@@ -191,7 +191,7 @@ class Landed(NamedTuple):
     metres_off: int
 
 
-@rule(title="Move something from afar")
+@rule(title="Move something from afar", account="{who} moves something with {power}")
 def move_mass(
     scene: Scene,
     who: Mover,

@@ -35,6 +35,7 @@ def _failing(sense: senses.Sensed, light: Light, needs: dict[str, bool]) -> bool
 
 @rule(
     title="Notice someone",
+    account="{who} tries to notice {target}",
     upfront=["sense", "distance"],
     rulings=[
         weapons.UNSEEN,
@@ -100,7 +101,7 @@ def _mirages(scene: Scene, target: str) -> dict[str, str]:
     }
 
 
-@rule(title="Doubt a mirage")
+@rule(title="Doubt a mirage", account="{who} doubts {target}'s {power}")
 def see_through(
     scene: Scene,
     who: Standing,

@@ -143,7 +143,7 @@ def wait(scene: Scene, seconds: Annotated[int, Between(1, 10**9)] = 60) -> Turn[
     return undiced(clock.ticked(later, seconds, actions=1), reminders=reminders)
 
 
-@rule(title="Touch someone")
+@rule(title="Touch someone", account="{who} touches {target}")
 def touch(
     scene: Scene, who: Living, target: Annotated[str, Unless(oneself), Starts(first_target)]
 ) -> Scene:
