@@ -41,4 +41,5 @@ def frame(rows: Rows) -> Any:
         raise RpgkitError(
             "This needs pandas: pip install pandas. to_csv works without it."
         ) from None
-    return pandas.DataFrame(rows[1:], columns=rows[0]).set_index(rows[0][0])
+    index = pandas.Index([row[0] for row in rows[1:]], name=rows[0][0], tupleize_cols=False)
+    return pandas.DataFrame([row[1:] for row in rows[1:]], index, rows[0][1:])

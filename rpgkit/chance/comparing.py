@@ -1,6 +1,7 @@
 """Several rolls side by side."""
 
 from collections.abc import Mapping
+from contextlib import suppress
 from dataclasses import dataclass
 from fractions import Fraction
 from os import PathLike
@@ -39,13 +40,20 @@ class Comparison(Displayed):
         if not self._has_order:
             raise RpgkitError("{reason}", reason=no_order())
 
+    def _named(self, name: str) -> Odds[Any]:
+        """A roll by its name, or by notation as it was typed: `d6!` is named `d6!9`."""
+        title = str(name)
+        if title not in self.odds:
+            with suppress(RpgkitError):
+                title = getattr(dice(title), "title", title)
+        if title not in self.odds:
+            raise unknown(name, self.odds)
+        return self.odds[title]
+
     def beats(self, first: str, second: str) -> "Rational":
         """The chance that the first rolls strictly higher than the second."""
-        for name in (first, second):
-            if name not in self.odds:
-                raise unknown(name, self.odds)
+        mine, theirs = self._named(first), self._named(second)
         self._require_order()
-        mine, theirs = self.odds[first], self.odds[second]
         wins = below = 0
         for outcome in in_order(mine._counts | theirs._counts):
             wins += mine._counts.get(outcome, 0) * below

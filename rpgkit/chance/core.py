@@ -72,6 +72,8 @@ class Chance(Displayed, ABC, Generic[T_co]):
     """
 
     _known: Weights | None = None
+    # How any notation in it was read. These go with its odds and its rolls.
+    _notes: tuple[Any, ...] = ()
 
     @abstractmethod
     def _weigh(self, solver: Solver) -> Weights: ...
@@ -95,7 +97,9 @@ class Chance(Displayed, ABC, Generic[T_co]):
         # A view asks several times, so a node that no cache shares holds a result of any size.
         if self._known is None and not self._is_shared():
             self._known = weights
-        return Odds(select(weights, field, solver), field)
+        odds: Odds[Any] = Odds(select(weights, field, solver), field)
+        odds._notes = self._notes
+        return odds
 
     def roll(self, seed: Seed | None = None, faces: Faces | None = None) -> Roll[T_co]:
         """Throw the dice: at random, from a seed, or as they fell at a real table."""
@@ -108,7 +112,9 @@ class Chance(Displayed, ABC, Generic[T_co]):
             raise too_deep() from None
         if type(outcome) is not int:
             _require_outcomes([type(outcome)])
-        return Roll(outcome, thrower.finish(), thrower.roles_from(0))
+        roll = Roll(outcome, thrower.finish(), thrower.roles_from(0))
+        roll._notes = self._notes
+        return roll
 
     def map(self, change: Callable[[T_co], U]) -> Chance[U]:
         """The same dice, with the outcome changed."""
@@ -281,6 +287,7 @@ class Mapped(Chance[U]):
     def __init__(self, source: Chance[T], change: Callable[[T], U]) -> None:
         self.source: Chance[Any] = source
         self.change: Callable[[Any], U] = change
+        self._notes = source._notes
 
     def _weigh(self, solver: Solver) -> Weights:
         return regroup(solver.weigh(self.source), self.change, solver)
@@ -295,6 +302,7 @@ class Mapped(Chance[U]):
 class Bands(Mapped[U]):
     def __init__(self, source: Chance[Any], rows: Sequence[tuple[Any, Any]], otherwise: Any):
         self.source, self.rows, self.otherwise = source, rows, otherwise
+        self._notes = source._notes
 
     def _weigh(self, solver: Solver) -> Weights:
         die = self.source
@@ -318,7 +326,7 @@ class Compared(Bands[bool]):
 
     def __init__(self, source: Chance[Any], test: Callable[[Any, Any], bool], number: Any) -> None:
         self.source, self.test, self.number = source, test, number
-        self.otherwise = test in (operator.gt, operator.ge)
+        self.otherwise, self._notes = test in (operator.gt, operator.ge), source._notes
 
     @property
     def rows(self) -> Sequence[tuple[Any, Any]]:  # type: ignore[override]
@@ -331,7 +339,7 @@ class Compared(Bands[bool]):
 
 class Rerolled(Chance[T]):
     def __init__(self, source: Chance[T], again: Test, times: int | None) -> None:
-        self.source, self.again, self.times = source, again, times
+        self.source, self.again, self.times, self._notes = source, again, times, source._notes
         if times is None and isinstance(source, Die) and source.sides <= _SIDES_TRIED_AT_ONCE:
             Solver().weigh(self)  # This refuses at once a reroll that can never end.
 
@@ -362,6 +370,7 @@ class Exploded(Chance[Any]):
         score: Callable[[Any], Any] = lambda o: o,
     ):
         self.source, self.again, self.depth, self.score = source, again, depth, score
+        self._notes = source._notes
 
     def _weigh(self, solver: Solver) -> Weights:
         return exploded(solver.weigh(self.source), self.again, self.depth, self.score, solver)
@@ -382,6 +391,7 @@ class Then(Chance[U]):
     def __init__(self, source: Chance[T], follow: Callable[[T], Chance[U]]) -> None:
         self.source: Chance[Any] = source
         self.follow: Callable[[Any], Chance[U]] = follow
+        self._notes = source._notes
 
     def _weigh(self, solver: Solver) -> Weights:
         counts, total = solver.weigh(self.source)
@@ -412,6 +422,9 @@ class Joined(Chance[Any]):
         self.first: Chance[Any] = parts[0]
         self.rest: tuple[Any, ...] = tuple(zip(joins, parts[1:], strict=True))
         self.depth: int = 0
+        for part in parts:
+            if part._notes:
+                self._notes = tuple(dict.fromkeys(self._notes + part._notes))
         if isinstance(inner := self.first, Joined):
             self.depth = min(inner.depth + 1, _DEEPEST_JOIN)
             if inner.depth == _DEEPEST_JOIN:
@@ -442,7 +455,7 @@ class Joined(Chance[Any]):
 
 class ThrownBy(Chance[T]):
     def __init__(self, source: Chance[T], role: str) -> None:
-        self.source, self.role = source, role
+        self.source, self.role, self._notes = source, role, source._notes
 
     def _weigh(self, solver: Solver) -> Weights:
         return solver.weigh(self.source)
@@ -456,26 +469,13 @@ class ThrownBy(Chance[T]):
 
 
 class Named(Chance[T]):
-    """A Chance with a title, such as the notation that it came from.
+    """A Chance with a title, such as the notation that it came from."""
 
-    `notes` say how the notation was read, and go with its odds and its rolls.
-    """
-
-    def __init__(self, source: Chance[T], title: str, notes: Sequence[Any] = ()) -> None:
-        self.source, self.title, self.notes = source, title, notes
-
-    def roll(self, seed: Seed | None = None, faces: Faces | None = None) -> Roll[T]:
-        roll = Chance.roll(self, seed, faces)
-        roll._notes = self.notes
-        return roll
+    def __init__(self, source: Chance[T], title: str, notes: tuple[Any, ...] = ()) -> None:
+        self.source, self.title, self._notes = source, title, notes
 
     def _weigh(self, solver: Solver) -> Weights:
         return solver.weigh(self.source)
-
-    def odds(self, field: str | None = None) -> Odds[Any]:
-        odds = super().odds(field)
-        odds._notes = self.notes
-        return odds
 
     def _throw(self, thrower: Thrower) -> T:
         return self.source._throw(thrower)

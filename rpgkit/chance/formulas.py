@@ -91,7 +91,11 @@ class Formula(Displayed):
     def at(self, **values: int) -> Expr:
         """The formula's value for these parameters."""
         for name, value in values.items():
-            if value not in self.domain.get(name, ()):
+            if name not in self.domain:
+                raise RpgkitError(
+                    "This formula has no letter {name}. Give its value to formula().", name=name
+                )
+            if value not in self.domain[name]:
                 raise RpgkitError(
                     "This formula does not hold for {name} = {value}. Its domain is: {domain}.",
                     name=name,

@@ -130,6 +130,9 @@ class _Parser(Scanner):
                 self.notes.append(Note("unequal", self.since(start), f"{head}e{right.outcome}"))
             elif is_a_face and group.several:
                 self.notes.append(Note("total", self.since(start), f"{head}cs{test}"))
+        elif group and group.start == start and group.several and _starts_on_a_face(right, group):
+            other = f"{self.notation[start : group.end]}cs{self.since(group.end).strip()}"
+            self.notes.append(Note("total", self.since(start), other))
         return compared(left, _COMPARISONS[sign], right)
 
     def sum(self) -> Chance[Any]:
@@ -275,7 +278,7 @@ class _Parser(Scanner):
         while self.token in (_CUTS if top is None else _MODIFIERS):
             head = self.since(start)
             if self.token in _CUTS:
-                cut = self.cut(count)
+                cut = self.cut(count, among_totals=top is None)
                 if count is None or cut.keeps(count) < count:
                     modifiers.append(partial(Dice.cut, cut=cut))
                 count = None if count is None else cut.keeps(count)
@@ -284,9 +287,13 @@ class _Parser(Scanner):
                     self.notes.append(Note("compounds", self.since(start), other))
                 before_explosion = ""
             else:
-                before_explosion = head if self.token == "!" else ""
+                compounding = self.token == "!"
                 count = None if self.token == "e" else count
                 modifiers.append(self.on_each_die(start, top or 0))
+                if before_explosion:
+                    other = f"{before_explosion}e{top}{self.since(start)[len(head) :]}"
+                    self.notes.append(Note("as one", self.since(start), other))
+                before_explosion = head if compounding else ""
         worth = self.successes() if self.take("cs") else None
 
         def total(dice: Dice) -> Chance[Any]:
@@ -296,12 +303,18 @@ class _Parser(Scanner):
 
         return total
 
-    def cut(self, count: int | None) -> Cut:
-        word = self.advance()
+    def cut(self, count: int | None, among_totals: bool) -> Cut:
+        apart, word = self.notation[self.column - 1] == " ", self.advance()
         column, stated = self.column, self.number()
         if stated is None and word == "d":
             raise self.refusal(translate("how many dice to drop, as in 4d6d1"))
         amount = 1 if stated is None else stated
+        if apart and word == "d":
+            if count is not None and amount > count:
+                raise self.refusal(translate("+ between two rolls"), column - 1)
+            self.notes.append(Note("drops", f"d{amount}", f"+ d{amount}"))
+        if among_totals and count == 1 < amount:
+            raise self.refusal(translate("no braces, to choose among dice: 4d6kh3"), column)
         if count is not None and amount > count:
             raise self.refusal(translate("{count} dice at most", count=count), column)
         return Cut(amount, high=word in ("kh", "dl", "d"), drops=word[0] == "d")
@@ -325,6 +338,7 @@ class _Parser(Scanner):
             depth = self.number()
             if depth is None:
                 self.bare_explosions.append(column + 1)
+                self.notes.append(Note("limit", self.since(start), str(DEFAULT_DEPTH)))
             elif 0 < depth <= top:
                 self.notes.append(Note("depth", self.since(start), f"{head}e{depth}"))
             require("nesting", depth := DEFAULT_DEPTH if depth is None else depth)
@@ -357,3 +371,9 @@ class _Parser(Scanner):
 
 def _divide_exactly(dividend: Any, divisor: Any) -> Fraction:
     return Fraction(dividend) / nonzero(divisor)  # type: ignore[no-any-return]
+
+
+def _starts_on_a_face(target: Chance[Any], group: _Group) -> bool:
+    """Whether it is like the 8+2 of `10d10>=8+2`, which elsewhere adds 2 to the successes."""
+    first = target.first if isinstance(target, Joined) else None
+    return isinstance(first, Sure) and first.outcome <= (group.top or 0)

@@ -12,7 +12,7 @@ from typing import Any, NamedTuple, NoReturn, TypeVar, cast, overload
 from rpgkit.chance import walking
 from rpgkit.chance.arithmetic import added
 from rpgkit.chance.budget import require, whole_number
-from rpgkit.chance.core import Chance, Die, Solver
+from rpgkit.chance.core import DEFAULT_DEPTH, Chance, Die, Solver
 from rpgkit.chance.faces import Faced, die
 from rpgkit.chance.keeping import kept_hands
 from rpgkit.chance.members import Dealt, Laid, Like, Members, Whole, ranked, ranking
@@ -118,6 +118,18 @@ class Pool(Chance[tuple[T, ...]]):
         reading = Reading((0, 0, None), _run_on, lambda state: state[0])
         return Read(self, reading, walking.longest_run_of_fair)
 
+    def reroll(self, which: Any, times: int | None = 1) -> Pool[T]:
+        """Throw each die again on some of its faces.
+
+        >>> pool(4, 6).reroll({1}).sum().odds().mean()
+        47/3
+        """
+        return self._each_die(lambda member: member.reroll(which, times))
+
+    def explode(self, which: Any = None, depth: int = DEFAULT_DEPTH) -> Pool[T]:
+        """Each die explodes, and stays one die: the total of its throws."""
+        return self._each_die(lambda member: member.explode(which, depth))
+
     def map(self, change: Callable[[tuple[T, ...]], U]) -> Chance[U]:
         # Python's own sum is what people reach for, so it gets the fast method too.
         return cast("Chance[U]", self.sum()) if change is sum else super().map(change)
@@ -149,6 +161,14 @@ class Pool(Chance[tuple[T, ...]]):
 
     def _with(self, cut: Cut) -> Pool[T]:
         return Pool(self._groups, (*self._cuts, cut))
+
+    def _each_die(self, change: Callable[[Chance[Any]], Chance[Any]]) -> Pool[T]:
+        likes = [group for group in self._groups if isinstance(group, Like)]
+        if not self._keeps_all or len(likes) < len(self._groups):
+            raise RpgkitError(
+                "Cards and kept dice cannot be thrown again. Reroll or explode before you keep."
+            )
+        return Pool(tuple(Like(group.count, change(group.member)) for group in likes))
 
     def _cut(self, hand: Any) -> Any:
         for cut in self._cuts:

@@ -54,7 +54,11 @@ def derive(
         if ranges:
             raise _no_formula(ranges) from error
         formula, peeked = _bare_fraction(build(), field, value), set()
-    except RpgkitError:
+    except RpgkitError as refusal:
+        if ranges and not isinstance(refusal, NoClosedForm | LimitError):
+            # If numbers are refused too, the fault is not the symbols'.
+            build(**{name: near[name] for name in ranges}).odds(field)
+            raise _no_formula(ranges) from refusal
         if ranges:
             raise
         formula, peeked = _bare_fraction(build(), field, value), set()

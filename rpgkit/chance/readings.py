@@ -20,6 +20,12 @@ class Note(NamedTuple):
                     "the extra dice too, write {other}.",
                     **both,
                 )
+            case "as one":
+                return translate(
+                    "{typed} takes a die and its explosions as one number. To treat each extra "
+                    "die apart, write {other}.",
+                    **both,
+                )
             case "total":
                 return translate(
                     "{typed} tests the total. To count the dice that pass, write {other}.", **both
@@ -48,6 +54,11 @@ class Note(NamedTuple):
                     "dice, list each, as in {example}.",
                     typed=self.typed,
                     example="{d6, d6, d8}kh1",
+                )
+            case "drops":
+                return translate(
+                    "{typed} drops that many of the lowest dice. To add a die, write {other}.",
+                    **both,
                 )
             case "times":
                 return translate(

@@ -92,7 +92,12 @@ def roll(
     seed: Annotated[
         int | None, typer.Option(help="A whole number. The same seed gives the same roll.")
     ] = None,
-    faces: Annotated[str | None, typer.Option(help="Real dice, such as 6,5,2,2.")] = None,
+    faces: Annotated[
+        str | None,
+        typer.Option(
+            help="Real dice, such as 6,5,2,2. A reroll or an explosion follows its own die."
+        ),
+    ] = None,
     as_json: AsJson = False,
 ) -> None:
     """Roll dice or a rule."""

@@ -16,7 +16,7 @@ class Applied(Named[Any]):
 
     def __init__(self, source: Chance[Any], rule: Any, arguments: dict[str, Any], house: bool):
         self.source, self.rule, self.arguments, self.house = source, rule, arguments, house
-        self.notes = getattr(source, "notes", ())
+        self._notes = source._notes
 
     def odds(self, field: str | None = None) -> Odds[Any]:
         odds = super().odds(field)

@@ -12,7 +12,7 @@ from rpgkit.chance.odds import fields_of
 from rpgkit.display import Displayed
 from rpgkit.errors import RpgkitError
 from rpgkit.language import Owned, label_of, translate
-from rpgkit.rules.checks import headline_of
+from rpgkit.rules.checks import event_of, headline_of
 from rpgkit.rules.diagrams import Diagram
 from rpgkit.rules.documents import Document
 from rpgkit.rules.kinds import Context, Many
@@ -63,6 +63,8 @@ def _options(signature: Signature, name: str, value: Any) -> Sequence[Any]:
 
 def _answer(result: Any) -> dict[str, Any]:
     if isinstance(result, Chance):
+        if event_of(result) is None and all(type(o) is int for o in result.odds()):
+            return {"average": result.odds().mean()}
         return {"chance": Percent(headline_of(result))}
     if isinstance(result, Report | Diagram | Document):
         raise RpgkitError("This rule already gives a table or a map, which cannot fit in a row.")

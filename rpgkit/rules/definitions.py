@@ -139,8 +139,8 @@ class Rule(Displayed, Generic[P, R]):
     def compare(self, /, **arguments: Any) -> Report:
         """A table with a row for each value of the arguments that are given as lists or ranges.
 
-        It shows a calculation's result, or the chance of a check's headline. A parameter that
-        takes a list varies through a list of lists.
+        It shows a calculation's result, the chance of a check's headline, or the average of a
+        check that gives a number. A parameter that takes a list varies through a list of lists.
 
         >>> @rule
         ... def leap(strength: int) -> int:
@@ -181,7 +181,7 @@ class Rule(Displayed, Generic[P, R]):
         return derive(build, spans, field, equals, {name: usual[name] for name in spans})
 
     def plot(self, /, **arguments: Any) -> Curves:
-        """A check's headline as curves, against the first argument that is a list or a range.
+        """What `compare` gives, as curves against the first argument that is a list or a range.
 
         Any other such argument gives a curve for each of its values.
         """

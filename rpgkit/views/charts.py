@@ -5,6 +5,7 @@ from fractions import Fraction
 from itertools import count
 from math import ceil, floor, sqrt
 from numbers import Rational
+from textwrap import wrap
 from typing import Any
 
 from rpgkit.chance import Comparison, Odds
@@ -14,12 +15,12 @@ from rpgkit.rules import Percent, Report
 from rpgkit.rules.comparisons import Curves
 from rpgkit.views.blocks import Block, Columns, Heading, Paragraph, Picture
 from rpgkit.views.drawings import clip, template
-from rpgkit.views.formats import labelled, number, text_of
+from rpgkit.views.formats import as_fraction, labelled, number, text_of
 from rpgkit.views.odds import MOST_BARS, notes_of
 
 _COLOURS = ("#3b7dd8", "#d9622b", "#2e9e6b", "#a066d3", "#b8900f", "#d4508f", "#2aa1b3", "#7d8794")
 _WIDTH, _LEFT, _RIGHT, _TOP, _BOTTOM = 560, 54, 540, 12, 220
-_MOST_POINTS, _MOST_TICKS = 300, 13
+_MOST_POINTS, _MOST_TICKS, _NOTE_WIDTH = 300, 13, 70
 # Past this, floats no longer tell whole numbers apart.
 _LARGEST = 2**53
 _TAIL, _FEW_TOTALS = Fraction(1, 1000), 30
@@ -35,7 +36,11 @@ def view_labels() -> dict[str, str]:
 
 
 def chart_svg(
-    across: Sequence[Any], lines: Mapping[str, Sequence[float]], axis: str, shares: bool
+    across: Sequence[Any],
+    lines: Mapping[str, Sequence[float]],
+    axis: str,
+    shares: bool,
+    notes: Sequence[str] = (),
 ) -> str:
     """Each line has a height for each value across. `shares` writes the heights in per cent."""
     numeric = all(_is_drawable(x) and not isinstance(x, bool) for x in across)
@@ -44,13 +49,10 @@ def chart_svg(
     heights = [scale * height for line in lines.values() for height in line]
     levels = _round_steps(min(0, *heights), max(*heights, 1e-9), 5, outward=True)
 
+    least, most = min(spots), max(spots)
+
     def x_of(spot: float) -> float:
-        return round(
-            _LEFT
-            + 10
-            + (spot - min(spots)) / (max(spots) - min(spots) or 1) * (_RIGHT - _LEFT - 20),
-            1,
-        )
+        return round(_LEFT + 10 + (spot - least) / (most - least or 1) * (_RIGHT - _LEFT - 20), 1)
 
     def y_of(height: float) -> float:
         return round(
@@ -58,9 +60,7 @@ def chart_svg(
         )
 
     if numeric and len(across) > _MOST_TICKS:
-        ticks = [
-            (float(x), number(x)) for x in _round_steps(min(spots), max(spots), _MOST_TICKS - 2)
-        ]
+        ticks = [(float(x), number(x)) for x in _round_steps(least, most, _MOST_TICKS - 2)]
     else:
         ticks = [(spot, clip(text_of(x), 14)) for spot, x in zip(spots, across, strict=True)][
             :: ceil(len(across) / _MOST_TICKS)
@@ -72,6 +72,7 @@ def chart_svg(
         bottom=_BOTTOM,
         colours=_COLOURS,
         axis=clip(axis, 60),
+        notes=[line for note in notes for line in wrap(note, _NOTE_WIDTH)],
         x_ticks=[(x_of(spot), label) for spot, label in ticks],
         y_ticks=[
             (y_of(float(level)), number(level) + (" %" if shares else "")) for level in levels
@@ -88,9 +89,9 @@ def chart_svg(
 
 
 def _is_drawable(value: Any) -> bool:
-    return isinstance(value, Rational) and abs(int(value.numerator)) < _LARGEST * int(
-        value.denominator
-    )
+    if type(value) is int:  # There may be a million of them.
+        return abs(value) < _LARGEST
+    return isinstance(value, Rational) and abs(as_fraction(value)) < _LARGEST
 
 
 def _telling_points(line: Sequence[float]) -> list[int]:
@@ -123,12 +124,15 @@ def _window(comparison: Comparison) -> tuple[int, int] | None:
     return (low, high) if highest - lowest > max(3 * (high - low) // 2, _FEW_TOTALS) else None
 
 
-def comparison_svg(comparison: Comparison) -> str:
+def comparison_svg(comparison: Comparison, alone: bool = False) -> str:
+    """A chart that stands `alone` carries the notes on how its dice were read."""
     (_, *names), *rows = comparison._rows()
     if window := _window(comparison):
         rows = [row for row in rows if window[0] <= row[0] <= window[1]]
     lines = {name: [row[column] for row in rows] for column, name in enumerate(names, 1)}
-    return chart_svg([row[0] for row in rows], lines, view_labels()[comparison.view], shares=True)
+    notes = [note.text for odds in comparison.odds.values() for note in odds._notes if alone]
+    across, axis = [row[0] for row in rows], view_labels()[comparison.view]
+    return chart_svg(across, lines, axis, shares=True, notes=notes)
 
 
 def describe_comparison(comparison: Comparison) -> list[Block]:

@@ -62,6 +62,12 @@ def _sum(terms: Sequence[Piece], sign: str = "= ") -> list[Piece]:
     ]
 
 
+def _summed(name: str, term: str, over: str = "") -> str:
+    if over:
+        return translate("{name} = sum of {term} for {over}", name=name, term=term, over=over)
+    return translate("{name} = sum of {term}", name=name, term=term)
+
+
 def _result(value: Fraction) -> Piece:
     latex, text = _fraction(value)
     return f"= {latex}", f"= {text}"
@@ -112,7 +118,7 @@ def _generating(found: Generating) -> list[Block]:
             _math(
                 (
                     rf"P = \sum_{{n {latex} {bound}}} [x^n]\,G(x)",
-                    f"P = sum of [x^n] G(x) for n {text} {bound}",
+                    _summed("P", "[x^n] G(x)", f"n {text} {bound}"),
                 )
             )
         )
@@ -130,7 +136,9 @@ def _kept(found: Kept) -> list[Block]:
     sums = rf"E = \sum_{{j={first}}}^{{{last}}} \sum_{{f=1}}^{{{s}}} \sum_{{i=j}}^{{{n}}}"
     term = rf"\binom{{{n}}}{{i}} \frac{{({s + 1} - f)^i (f - 1)^{{{n} - i}}}}{{{s}^{{{n}}}}}"
     plain = f"binomial({n}, i) * ({s + 1} - f)^i * (f - 1)^({n} - i) / {s}^{n}"
-    ranges = f"E = sum for j = {first}..{last}, f = 1..{s}, i = j..{n} of"
+    ranges = translate(
+        "E = sum for {ranges} of", ranges=f"j = {first}..{last}, f = 1..{s}, i = j..{n}"
+    )
     legend = translate(
         "E is the average. j is a kept die's place from the highest, f a face, and i how many "
         "dice reach that face."
@@ -141,7 +149,7 @@ def _kept(found: Kept) -> list[Block]:
 def _cases(found: Cases, letter: str) -> list[Block]:
     dice = found.dice or (translate("the first roll") if found.staged else translate("the dice"))
     if found.staged:
-        start = rf"{letter} = \sum_k P(k)\,{letter}_k", f"{letter} = sum of P(k) * {letter}_k"
+        start = rf"{letter} = \sum_k P(k)\,{letter}_k", _summed(letter, f"P(k) * {letter}_k")
         legend = translate(
             "k is a result of {dice}, and P(k) its chance. {letter}ₖ is the figure for the "
             "rest of the roll, once k has shown.",
@@ -149,13 +157,13 @@ def _cases(found: Cases, letter: str) -> list[Block]:
             letter=letter,
         )
     elif letter == "E":
-        start = r"E = \sum_k P(k)\,v_k", "E = sum of P(k) * v_k"
+        start = r"E = \sum_k P(k)\,v_k", _summed("E", "P(k) * v_k")
         legend = translate(
             "E is the average. k is a result of {dice}, P(k) its chance, and vₖ its value.",
             dice=dice,
         )
     else:
-        start = r"P = \sum_k P(k)", "P = sum of P(k)"
+        start = r"P = \sum_k P(k)", _summed("P", "P(k)")
         results = _listed([case.results[0] for case in found.cases])
         legend = translate(
             "k is each result of {dice} that gives it ({results}), and P(k) its chance.",
@@ -163,8 +171,9 @@ def _cases(found: Cases, letter: str) -> list[Block]:
             results=results,
         )
     terms = [_term(case) for case in found.cases if case.value]
+    steps = [step for step in _sum(terms) if terms[1:] or step != _result(found.total)]
     lines: list[Block] = [
-        _math(start, *_sum(terms), _result(found.total)),
+        _math(start, *steps, _result(found.total)),
         Paragraph(legend, "muted"),
     ]
     if found.staged and len(found.cases) <= _MOST_ROWS:
@@ -179,7 +188,7 @@ def _cases(found: Cases, letter: str) -> list[Block]:
 def _recurrence(found: Recurrence, letter: str) -> list[Block]:
     general = (
         rf"{letter}(s) = \sum_t T(s, t)\,{letter}(t)",
-        f"{letter}(s) = sum of T(s, t) * {letter}(t)",
+        _summed(f"{letter}(s)", f"T(s, t) * {letter}(t)"),
     )
     terms = [
         _term(case, (f"{letter}(s_{{{n}}})", f"{letter}(s{n})"))

@@ -60,7 +60,9 @@ class DiceLab(Surface):
         self.download(
             "dice",
             suffix,
-            csv_text(comparison._rows()) if suffix == ".csv" else charts.comparison_svg(comparison),
+            csv_text(comparison._rows())
+            if suffix == ".csv"
+            else charts.comparison_svg(comparison, alone=True),
         )
 
     def html(self) -> Markup:
@@ -87,11 +89,17 @@ def _read(text: str) -> list[Any]:
     return chances
 
 
-def _read_each(text: str) -> tuple[list[Any], list[RpgkitError]]:
+def _read_each(text: str, weighed: bool = False) -> tuple[list[Any], list[RpgkitError]]:
+    """With `weighed`, a line whose odds are refused is an error too. It could still be rolled."""
     chances, errors = [], []
     for number, line in enumerate(text.splitlines(), 1):
+        if not line.strip() or line.lstrip().startswith("#"):
+            continue
         try:
-            chances += [dice(line)] if line.strip() and not line.lstrip().startswith("#") else []
+            chance = dice(line)
+            if weighed:
+                chance.odds()
+            chances.append(chance)
         except RpgkitError as error:
             errors.append(within(translate("line {number}", number=number), error))
     return chances, errors
@@ -99,7 +107,7 @@ def _read_each(text: str) -> tuple[list[Any], list[RpgkitError]]:
 
 def _answer(text: str, view: str) -> tuple[list[Block], RpgkitError | None]:
     """A line that is half typed leaves the others on the chart."""
-    chances, errors = _read_each(text)
+    chances, errors = _read_each(text, weighed=True)
     return _odds_of(chances, view), next(iter(errors), None)
 
 

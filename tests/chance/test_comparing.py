@@ -148,3 +148,19 @@ def test_a_comparison_of_many_words_lists_the_likeliest_and_counts_the_rest():
     shown = compare({"even": die(signs), "loaded": die(signs | {"sign y": 26})})
     table = " ".join(shown._repr_mimebundle_()["text/plain"].split())
     assert "sign y 4.0 % 52.0 % 4 others 16.0 % 8.0 %" in table
+
+
+def test_rolls_are_found_by_the_names_that_they_were_given():
+    assert compare("d2!", "d1").beats("d2!", "d1") == Fraction(1, 2)
+    assert compare({1: die(2), 2: die(1)}).beats(1, 2) == Fraction(1, 2)
+    assert list(compare({"outcome": "d2", "b": "d4"}).to_frame()["outcome"]) == [0.5, 0.5, 0, 0]
+
+
+def test_a_roll_that_gives_a_number_is_drawn_by_its_average():
+    @rule
+    def damage(count: int):
+        return dice(f"{count}d6+1")
+
+    assert damage.plot(count=[1, 2]).lines == {(): {1: Fraction(9, 2), 2: 8}}
+    with pytest.raises(RpgkitError, match="with count left open"):
+        damage.formula(None, 7)

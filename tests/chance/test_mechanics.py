@@ -295,3 +295,16 @@ def test_the_size_of_a_difference():
 def test_a_typed_face_may_be_several_words(typed):
     roll = together(*[die(["hit", "big hit", "miss"])] * 3).roll(faces=typed)
     assert roll.outcome == ("big hit", "miss", "hit")
+
+
+def test_a_pool_rerolls_and_explodes_each_of_its_dice():
+    mixed = pool(2, 4) | pool(1, 6)
+    low = icepool.d4.reroll([1], depth=1), icepool.d6.reroll([1], depth=1)
+    assert fractions(mixed.reroll({1}).sum().odds()) == from_icepool(2 @ low[0] + low[1])
+    high = icepool.d4.explode(depth=2), icepool.d6.explode(depth=2)
+    best = icepool.highest(high[0], high[0], high[1])
+    assert fractions(mixed.explode(depth=2).highest().sum().odds()) == from_icepool(best)
+    assert mixed.explode().roll(faces=[4, 1, 2, 3]).outcome == (5, 3, 2)
+    for settled in mixed.highest(2), deck([1, 2, 3]).deal(2):
+        with pytest.raises(RpgkitError, match="before you keep"):
+            settled.reroll({1})

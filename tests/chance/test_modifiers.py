@@ -11,7 +11,7 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from rpgkit import RpgkitError, compare, dice, limits
+from rpgkit import RpgkitError, compare, dice, die, limits
 from rpgkit.cli import dice as command
 from tests.chance.notation_rows import ROWS
 from tests.chance.twins import every_roll, fractions
@@ -137,6 +137,9 @@ def test_real_dice(notation, faces, outcome, dropped):
         ("d6!=6", "d6e6"),
         ("{d20,d20}>10", "{d20,d20}cs>10"),
         ("d66", "d6*10+d6"),
+        ("10d10>=8+2", "10d10cs>=8+2"),
+        ("8d6 d4", "+ d4"),
+        ("2d6!max3", "2d6e6max3"),
         ("2d6ro<3", "<=3"),
     ],
 )
@@ -148,6 +151,13 @@ def test_what_other_tools_read_otherwise_says_so_everywhere(notation, other, cap
     assert f"write {other}." in " ".join(capsys.readouterr().out.split())
     if "d" in other:
         assert dice(other).odds().mean() > 0
+
+
+def test_a_note_follows_its_dice_into_what_is_made_of_them():
+    tens = dice("d66")
+    for chance in 1 + tens, tens >= 30, tens.map(abs), tens.reroll(1), tens.then(die), tens - tens:
+        for shown in chance.odds(), chance.roll(seed=1):
+            assert shown._repr_mimebundle_()["text/plain"].count("d66 has that many sides") == 1
 
 
 def test_keeping_among_one_total_says_so():
@@ -165,6 +175,8 @@ def test_plain_notation_has_no_note(notation):
         ("2d6r1", "ro to reroll once.*rr to reroll until"),
         ("6d10>=8f1", "cs before the comparison"),
         ("4d6x", "write e for x"),
+        ("2d6 d12", "between two rolls"),
+        ("{4d6}kh3", "no braces"),
         ("1d6x>4", "write e for x"),
         ("2d6ro", "such as 1 or <3"),
         ("d6rr<7", "never end"),

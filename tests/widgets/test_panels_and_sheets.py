@@ -153,6 +153,10 @@ def test_the_lab_compares_a_roll_a_line_and_downloads():
     assert "12.24" in page.text() and page.part(".math")
     page.type("Dice", "2d6\nd12 # a greataxe\n\n2d6+")
     assert "line 4" in page.text() and "Who beats whom" in page.text()
+    page.type("Dice", "2d6\nd6/0\nd12")
+    assert "line 2" in page.text() and "Who beats whom" in page.text()
+    page.type("Dice", "d66")
+    assert b"d66 has that many sides" in page.download("Download the chart")[1]
     page.type("Dice", "2d6\nd12")
     page.press("At least")
     assert "Who beats whom" in page.text() and "50.0 %" in page.text()
