@@ -159,7 +159,7 @@ class Forecast(Displayed):
 
     @property
     def stalemate(self) -> Any:
-        """The chance that it cannot end. An estimate also calls off a fight after 100 rounds."""
+        """The chance that it cannot end. An estimate also calls off a very long fight."""
         return self._figures.stalemate
 
     def play(self, seed: Seed | None = None) -> PlayedFight:
@@ -170,10 +170,11 @@ class Forecast(Displayed):
         """What one change buys: a foe fewer, the other side first, or another tactic."""
         asked = self._question._replace(quick=True)
         mine, theirs = asked.tactics
-        changes = [
-            (translate("Without {name}", name=asked.foes[-1]), asked._replace(foes=asked.foes[:-1]))
-        ]
-        changes = changes if asked.foes[1:] else []
+        changes, standing = [], [name for name in asked.foes if name not in self._fight.start.down]
+        if standing[1:]:
+            fewer = tuple(name for name in asked.foes if name != standing[-1])
+            label = translate("Without {name}", name=standing[-1])
+            changes.append((label, asked._replace(foes=fewer)))
         order = (
             translate("The party acts first")
             if asked.foes_first
@@ -217,9 +218,7 @@ class Forecasts(Displayed):
     ) -> Forecasts:
         """`game` is a copy, to which the foes are added."""
         goal = read_probability(str(wanted))
-        if isinstance(foe, str):
-            foe = named([*game.system.opponents, *game.scene.characters], foe)
-        model, present = foe, len(game.scene.characters)
+        model, present = _model(foe, game), len(game.scene.characters)
 
         def with_one_more(surely_large: bool) -> tuple[str, Forecast]:
             game.add(model, count=1)
@@ -256,9 +255,26 @@ class Forecasts(Displayed):
 
     @property
     def count(self) -> int | None:
-        """For `how_many`: the number of foes that comes nearest to the chance that was wanted."""
-        gaps = [abs(float(f.wins) - float(self._wanted or 0)) for f in self.rows.values()]
-        return None if self._wanted is None else gaps.index(min(gaps)) + 1
+        """For `how_many`: the number of foes that comes nearest to the chance that was wanted.
+
+        If no number is enough, it is the most that a forecast takes.
+        """
+        if self._wanted is None:
+            return None
+        gaps = [float(forecast.wins) - float(self._wanted) for forecast in self.rows.values()]
+        return len(gaps) if min(gaps) > 0 else gaps.index(min(gaps, key=abs)) + 1
+
+
+def _model(foe: Character | str, game: Any) -> Character:
+    """The sheet to copy. For someone who is down, it is the catalogue's."""
+    system = game.system
+    if isinstance(foe, str):
+        foe = named([*system.opponents, *game.scene.characters], foe)
+    if not (system.combat and isinstance(foe, system.character) and system.combat.is_down(foe)):
+        return foe
+    if unnumbered(foe.name) not in names(system.opponents):
+        raise RpgkitError("{name} is out of the fight already.", name=foe.name)
+    return named(system.opponents, unnumbered(foe.name))  # type: ignore[no-any-return]
 
 
 def tactic_title(tactic: Tactic, system: System) -> str:

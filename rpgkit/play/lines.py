@@ -29,7 +29,8 @@ def line_of(move: Step, roll: Roll[Any], secret: bool) -> dict[str, Any]:
         }
         if roll.dice:
             line |= _odds(getattr(move._to_show, "chance", move.turn.chance), roll.outcome)
-    return line | ({"throwers": throwers(move, roll)} if roll._roles else {})
+    not_the_actors = roll._roles or (roll.dice and "" in move.turn.throwers)
+    return line | ({"throwers": throwers(move, roll)} if not_the_actors else {})
 
 
 def throwers(move: Step, roll: Roll[Any]) -> list[str]:

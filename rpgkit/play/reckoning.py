@@ -12,7 +12,8 @@ from rpgkit.play.tallies import LUCKS, Luck, Tally
 from rpgkit.rules import Fight, Moment
 from rpgkit.rules.fights import PARTY, Stretch
 
-MOST_ROUNDS = 100
+# A fight is called off once it has gone past both of these. So a duel may last longer than a war.
+_MOST_ROUNDS, _MOVES_A_FIGHT = 100, 1_000
 PRECISION = 0.05
 # Even a foregone fight is played 100 times for five points of precision.
 _FIGHTS_BY_PRECISION = 5
@@ -81,11 +82,12 @@ class Referee:
 
     def moves(self, seed: Seed | None) -> Iterator[tuple[Moment, Any, Moment]]:
         fight, last, still = self._fight, None, 0
-        for before, roll, now in fight._played(fight.start, Thrower(seed)):
+        for made, (before, roll, now) in enumerate(fight._played(fight.start, Thrower(seed))):
             yield before, roll, now
             if now.opens and now.clock.rounds > _STILL_ROUNDS:
                 still, last = still + 1 if now == last else 0, now
-                if now.clock.rounds > MOST_ROUNDS or (still >= _STILL_ROUNDS and self._stuck(now)):
+                too_long = now.clock.rounds > _MOST_ROUNDS and made > _MOVES_A_FIGHT
+                if too_long or (still >= _STILL_ROUNDS and self._stuck(now)):
                     return
 
     def _stuck(self, now: Moment) -> bool:

@@ -255,7 +255,9 @@ class Fight:
             scenes, counts, total = step._scenes(solver, lambda got: self._matters(now.scene, got))
         self._scenes_left -= len(scenes)
         if self._scenes_left < 0:
-            raise LimitError("This fight is too large for exact odds. Ask a game for its forecast.")
+            raise LimitError(
+                "This fight is too large for exact odds. Without exact=True, it is estimated."
+            )
         after = gather([self._moment(scene, now.clock) for scene in scenes], counts, total)
         branches = [
             (

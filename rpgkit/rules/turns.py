@@ -24,8 +24,8 @@ class Turn(Generic[S]):
     `tell` words the outcome for the journal, where the check's own would say too little.
     `shows` is what the player looks at while choosing, such as the card of a place.
     `reminders` are what the move leaves to the game master. `throwers` gives the name behind each
-    role of `Chance.thrown_by`; unmarked dice are those of the move's `who`. `confirm` is a
-    question that a panel asks before it makes the move.
+    role of `Chance.thrown_by`; unmarked dice are those of the move's `who`, or of the role "".
+    `confirm` is a question that a panel asks before it makes the move.
     """
 
     chance: Chance[Any]

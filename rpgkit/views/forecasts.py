@@ -15,6 +15,7 @@ from rpgkit.views.formats import as_fraction, decimal, in_words, labelled, perce
 from rpgkit.views.odds import exactly
 
 _MOST_MOVES_SHOWN = 150
+_NEAR = 0.1
 
 
 def share_text(share: Any, figures: Figures) -> str:
@@ -48,6 +49,17 @@ def _basis(figures: Figures, done: bool) -> str:
     )
 
 
+def _stalemate(figures: Figures) -> str:
+    share = share_text(figures.stalemate, figures)
+    if figures.fights:
+        return translate(
+            "Stalemate: {share} of fights were called off, with no end in sight.", share=share
+        )
+    return translate(
+        "Stalemate: in {share} of fights, neither side can finish the other.", share=share
+    )
+
+
 def describe_forecast(forecast: Forecast) -> list[Block]:
     """What is known so far."""
     asked, figures = forecast._question, forecast._latest
@@ -59,11 +71,7 @@ def describe_forecast(forecast: Forecast) -> list[Block]:
         Paragraph(_basis(figures, forecast._done), "muted"),
     ]
     if figures.stalemate:
-        stuck = translate(
-            "Stalemate: in {share} of fights, neither side can finish the other.",
-            share=share_text(figures.stalemate, figures),
-        )
-        blocks.append(Paragraph(stuck, "warning"))
+        blocks.append(Paragraph(_stalemate(figures), "warning"))
     sides = translate("The party"), translate("The foes")
     with asked.system._speaking(lambda: asked.scene):
         rows = [
@@ -95,26 +103,38 @@ def describe_forecasts(many: Forecasts, done: bool = True) -> list[Block]:
     known = {
         label: forecast._latest for label, forecast in list(many._rows.items()) if forecast._latest
     }
+    stuck = any(figures.stalemate for figures in known.values())
     rows = [
         (
             cast_words(label),
             share_text(f.wins, f),
             interval_text(f) if f.fights else translate("exact"),
-            rounds_text(f),
+            rounds_text(f) if f.stalemate < 1 else "–",
+            *([share_text(f.stalemate, f)] if stuck else []),
         )
         for label, f in known.items()
     ]
-    columns = "", translate("The party wins"), translate("95 % interval"), translate("Rounds")
+    columns = ["", translate("The party wins"), translate("95 % interval"), translate("Rounds")]
+    columns += [translate("Stalemate")] if stuck else []
     best = many.count if done else None
     notes = [translate("No other foe takes part.")] if many._wanted is not None else []
     notes += [translate("≈ marks an estimate.")] if any(f.fights for f in known.values()) else []
     blocks: list[Block] = [Heading(many._title, minor=True)]
     if best:
-        wanted = translate("Nearest to winning {share}", share=in_words(Fraction(many._wanted)))
         wins = {"": [float(figures.wins) for figures in known.values()]}
+        wanted = _against_the_goal(wins[""], Fraction(many._wanted))
         chart = chart_svg(range(1, len(known) + 1), wins, translate("Number of foes"), shares=True)
         blocks += [Headline(wanted, rows[best - 1][0]), Picture(chart, many._title)]
     return [*blocks, Report("", columns, rows, " ".join(notes), best=best - 1 if best else None)]
+
+
+def _against_the_goal(wins: list[float], goal: Fraction) -> str:
+    share = in_words(goal)
+    if min(wins) > goal + _NEAR:
+        return translate("Still too few: the party wins more than {share}", share=share)
+    if max(wins) < goal - _NEAR:
+        return translate("Already too many: the party wins less than {share}", share=share)
+    return translate("Nearest to winning {share}", share=share)
 
 
 def describe_fight(fight: PlayedFight, whole: bool = False) -> list[Block]:

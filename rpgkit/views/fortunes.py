@@ -19,8 +19,8 @@ def luck(game: Game, *, secrets: bool = False) -> Report:
         given = entry._line["arguments"]
         if entry.move == "edit" and (renamed := _new_name(entry)) and given["who"] in rolls:
             rolls[renamed] = rolls.pop(given["who"])
-        elif entry.odds not in (None, 0, 1) and isinstance(given.get("who"), str):
-            rolls.setdefault(given["who"], []).append(entry)
+        elif entry.odds not in (None, 0, 1) and (roller := _roller(entry)):
+            rolls.setdefault(roller, []).append(entry)
     with game._speaking():
         rows = [(name, len(made), *_verdict(made)) for name, made in rolls.items()]
         columns = (
@@ -35,6 +35,13 @@ def luck(game: Game, *, secrets: bool = False) -> Report:
         )
         note = note if rows else translate("No roll so far could succeed or fail.")
         return Report(translate("Were the dice against us?"), columns, rows, note)
+
+
+def _roller(entry: Entry) -> str | None:
+    """Who made a roll. A move that follows another, such as a retry, names them by their dice."""
+    name = entry._line["arguments"].get("who") or next(iter(entry._line.get("throwers", ())), None)
+    present = (sheet["name"] for sheet in entry._before["characters"])
+    return name if isinstance(name, str) and name in present else None
 
 
 def _new_name(entry: Entry) -> str | None:

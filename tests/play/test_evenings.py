@@ -8,7 +8,7 @@ import pytest
 
 from rpgkit import Game, RpgkitError, load, rule, save
 from rpgkit.rules import named, names
-from rpgkit.systems import dune, variations
+from rpgkit.systems import dune, fucube, holobar, variations
 from rpgkit.views import luck, recap
 from tests.outside import BRAWL, Brawler, punch
 from tests.showing import text
@@ -93,6 +93,17 @@ def test_the_recap_folds_a_move_that_only_counts_the_turns():
 def test_an_account_names_only_the_moves_parameters():
     with pytest.raises(RpgkitError, match="victim"):
         rule(account="{who} punches {victim}")(punch.__wrapped__)
+
+
+def test_luck_counts_a_reroll_and_a_retry_for_whoever_rolled():
+    game = Game(fucube)
+    game.play(fucube.attempt, who="Maëlle", faces=[1, 6, 5, 2, 3, 3])
+    game.play(fucube.pay_reroll, dice=[1], faces=[6])
+    assert [(row[0], row[1], row[3]) for row in luck(game).rows] == [("Maëlle", 2, 1)]
+    game = Game(holobar)
+    game.play(holobar.use_skill, who="Nasira", skill="climb", faces=[90])
+    game.play(holobar.retry, faces=[15])
+    assert [(row[0], row[1], row[3]) for row in luck(game).rows] == [("Nasira", 2, 1)]
 
 
 def test_luck_sets_what_was_promised_against_what_came():

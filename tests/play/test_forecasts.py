@@ -5,7 +5,7 @@ from sympy import Rational
 
 from rpgkit import Game, RpgkitError
 from rpgkit.rules import Tactic
-from rpgkit.systems import fucube, holobar
+from rpgkit.systems import dune, fucube, holobar
 from tests import outside
 from tests.outside import BRAWL, Brawler
 from tests.showing import Page, text
@@ -102,6 +102,38 @@ def test_how_many_draws_the_curve_and_picks_the_nearest(game):
     wins = [forecast.wins for forecast in curve.rows.values()]
     assert wins[:2] == [Rational(3, 4), Rational(9, 14) * Rational(1, 2)]
     assert curve.count == 2 and "2 × Weasel" in text(curve)
+
+
+def test_how_many_says_when_no_number_will_do(game):
+    game.edit("Weasel", "aim", 0)
+    curve = game.how_many(["Ox"], "Weasel")
+    assert curve.count == 23 and "Still too few" in text(curve)
+    assert "Already too many" in text(game.how_many(["Weasel"], "Ox"))
+
+
+def test_how_many_copies_nobody_who_is_down(game):
+    game.edit("Weasel", "health", 0)
+    with pytest.raises(RpgkitError, match="out of the fight already"):
+        game.how_many(["Ox"], "Weasel")
+    table = Game(dune)
+    table.add(dune.SYSTEM.opponents[-1].changed(defeated=True), count=1)
+    first = next(table.how_many(["Lio Tessaly"], table.scene.characters[-1].name)._coming)[1]
+    assert not first._fight.start.over
+
+
+def test_forecasts_side_by_side_show_their_stalemates(game):
+    for name in ("Ox", "Weasel"):
+        game.edit(name, "aim", 0)
+    table = " ".join(text(game.forecast(*DUEL).what_if()).split())
+    assert "Stalemate" in table and "As things stand 0 % exact – 100 %" in table
+
+
+def test_a_slow_duel_is_played_to_its_end(game):
+    game.edit("Ox", "aim", 0)
+    game.edit("Ox", "health", 25)
+    game.edit("Weasel", "aim", 1)
+    fight = game.forecast(*DUEL).play(seed=1)
+    assert len(fight.game.journal) > 200 and not fight.stalemate
 
 
 def test_what_one_change_buys(game):

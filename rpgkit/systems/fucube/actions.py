@@ -230,6 +230,7 @@ def pay_reroll(
         translate("{name} spends 1 Aura.", name=payer),
         lambda: advice(last.thrown, last.modifier, last.scale),
         _READINGS.get(last.purpose),
+        throwers={} if payer in last.defenders else {"": last.who},
     )
 
 

@@ -130,7 +130,7 @@ def end_scene(scene: Scene) -> Scene:
         released(who).changed(boosted=(), obeys="", position=0, missed_against="")
         for who in scene.characters
     )
-    return scene.having(*calm).changed(deal=None, explosion=None)
+    return scene.having(*calm).changed(deal=None, explosion=None, placed=False)
 
 
 @rule(title="Stop obeying", account="{who} stops obeying")

@@ -1,6 +1,6 @@
 """What lies on the table: the characters, the sector, the world they are on and their business."""
 
-from typing import Annotated
+from typing import Annotated, Self
 
 from rpgkit.rules import Between, Label, Private, Record, Refers, SceneWithTables, Unlisted
 from rpgkit.systems.galactique.character import Character, Someone
@@ -47,7 +47,11 @@ class Explosion(Record):
 
 
 class Scene(SceneWithTables):
-    """`as_charted` is the sector's checksum when it was rolled, to tell if it was edited since."""
+    """`as_charted` is the sector's checksum when it was rolled, to tell if it was edited since.
+
+    `placed` says that the positions count even if they are all alike: blows were traded, or the
+    game master has set the distance.
+    """
 
     characters: tuple[Character, ...] = ()
     sector: Sector | None = None
@@ -55,6 +59,10 @@ class Scene(SceneWithTables):
     deal: Deal | None = None
     explosion: Annotated[Explosion | None, Unlisted()] = None
     as_charted: Annotated[str, Unlisted(), Private()] = ""
+    placed: Annotated[bool, Unlisted(), Private()] = False
+
+    def in_position(self) -> Self:
+        return self if self.placed else self.changed(placed=True)
 
     @property
     def world(self) -> World | None:

@@ -142,7 +142,8 @@ def tactic_of(style: Style, name: str = "duel", summary: str = "") -> Tactic:
         summary,
         partial(_act, style=style),
         "It leaves out psi, holds, grenades, cover and changing weapons. Whoever is knocked out "
-        "stays out.",
+        "stays out. If nobody has been placed or come to blows, and someone can shoot, the sides "
+        "start 20 metres apart, or at the weapon's reach.",
         defend=lambda seen, attack: _answer(seen.scene, attack, style),
     )
 
@@ -156,7 +157,7 @@ def _enlist(
 ) -> Scene:
     """Nobody is held. If no distance is set and someone can shoot, the sides start apart."""
     people = [released(who).changed(missed_against="") for who in scene.characters]
-    if metres is None and len({who.position for who in people}) > 1:
+    if metres is None and (scene.placed or len({who.position for who in people}) > 1):
         return scene.having(*people)
     if metres is None:
         reaches = [reach_of(scene, who) for who in people if _is_marksman(who)]

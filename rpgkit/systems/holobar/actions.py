@@ -212,6 +212,7 @@ def retry(scene: Scene, pace: Pace = Pace.SLOW) -> Turn[Scene]:
         roll_under(target, last.critical_on_01),
         lambda roll: _attempted(scene, attempt, roll.outcome),
         f"{_needed(target)} {price}",
+        throwers={"": who.name},
     )
 
 

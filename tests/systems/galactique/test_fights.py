@@ -81,3 +81,18 @@ def test_the_opponents_go_from_a_nuisance_to_a_deadly_one():
         chances.append(first_figures(game.forecast(names(party), names(game.scene.characters[4:]))))
     assert chances[0].low > 0.8 and chances[-1].high < 0.3
     assert all(easier.high >= harder.low for easier, harder in pairwise(chances))
+
+
+def test_a_melee_that_has_begun_is_forecast_as_a_melee():
+    game = Game(g, [BRANN, RAIDER])
+
+    def opening():
+        return game.forecast([BRANN.name], [RAIDER.name]).play(seed=1).game.journal[0].move
+
+    assert opening() == g.exchange_fire.id
+    game.play(g.fight, who=BRANN, target=RAIDER, seed=1)
+    assert opening() == g.fight.id
+    game.play(g.end_scene)
+    assert opening() == g.exchange_fire.id
+    game.play(g.stand_apart, metres=0)
+    assert opening() == g.fight.id

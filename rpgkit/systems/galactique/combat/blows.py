@@ -96,7 +96,7 @@ def fight(
         me = _noting_miss(hurt(who, got.taken, their_height, their_precision), foe, got.missed)
         them = _noting_miss(hurt(foe, got.dealt, height, precision), who, got.they_missed)
         lost_hold = foe.held_by == who.name and not got.dealt
-        return after_blows(scene, me, released(them) if lost_hold else them)
+        return after_blows(scene.in_position(), me, released(them) if lost_hold else them)
 
     reminders = _out_of_measure(who, foe) + _out_of_measure(foe, who)
     if is_overrun(foe, who) and not unready(who):
@@ -132,7 +132,7 @@ def strike(
     turn = landing(scene, target, blow, height, precision)
 
     def apply(roll: Roll[Landed]) -> Scene:
-        after = turn.apply(roll)
+        after = turn.apply(roll).in_position()
         lost_hold = after[target].held_by == who.name and not roll.outcome.hit
         return after.having(released(after[target])) if lost_hold else after
 

@@ -158,7 +158,7 @@ def _nearer(who: Character, foe: Character) -> Character:
 def stand_apart(scene: Scene, metres: Annotated[Count, Between(0, 1000)] = 20) -> Scene:
     """Put the two sides this far from each other. Beyond 5 metres, they shoot or close in."""
     placed = (who.changed(position=metres if who.hostile else 0) for who in scene.characters)
-    return after_moving(scene, *placed)
+    return after_moving(scene.in_position(), *placed)
 
 
 @rule(title="Close in", account="{who} closes in on {target}", rulings=[PACE, LIMBS])

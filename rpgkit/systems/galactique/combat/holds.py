@@ -37,6 +37,7 @@ def grab(
     height: Height = Height.MIDDLE,
 ) -> Turn[Scene]:
     """A precise bare-handed attack. The holder keeps the initiative until they miss a blow."""
+    scene = scene.in_position()
     holding = scene.having(released(scene[target]).changed(held_by=who.name))
     return Turn(
         hold(*_wrestling(scene, who), height),
