@@ -11,7 +11,7 @@ from rpgkit.language import current_language, fold
 from rpgkit.play import Entry
 from rpgkit.rules import Invitation, Reminder
 from rpgkit.views.blocks import Rolled
-from rpgkit.views.journal import account_of, follows_on
+from rpgkit.views.journal import account_of, follows_on, rule_of
 from rpgkit.widgets.markup import render
 from rpgkit.widgets.panel import Panel
 from rpgkit.widgets.surface import Part
@@ -34,7 +34,8 @@ def tell(entry: Entry) -> Told:
     owners = entry._line.get("throwers") or [""] * len(account.dice)
     runs = groupby(zip(owners, account.dice, strict=False), lambda die: die[0])
     hands = [(owner, [die for _, die in run]) for owner, run in runs]
-    words = fold(" ".join([account.title, account.verdict, *account.details, *account.changes]))
+    said = [account.title, account.verdict, *account.details, *account.changes]
+    words = fold(" ".join([*said, rule.title if (rule := rule_of(entry)) else ""]))
     return Told(account, hands, follows_on(entry), entry.succeeded, words)
 
 
