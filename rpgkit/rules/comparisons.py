@@ -94,4 +94,6 @@ def curves(table: Report, signature: Signature, given: Mapping[str, Any]) -> Cur
         lines.setdefault(tuple((table.columns[i], row[i]) for i in others), {})[row[across]] = (
             result
         )
-    return Curves(table.title, table.columns[across], lines, table.note)
+    drawn = table.columns[len(given)]
+    title = f"{table.title} · {drawn}" if drawn == translate("Average") else table.title
+    return Curves(title, table.columns[across], lines, table.note)

@@ -13,7 +13,7 @@ from rpgkit.chance.comparing import no_order
 from rpgkit.language import translate
 from rpgkit.rules import Percent, Report
 from rpgkit.rules.comparisons import Curves
-from rpgkit.views.blocks import Block, Columns, Heading, Paragraph, Picture
+from rpgkit.views.blocks import Block, Heading, Paragraph, Picture
 from rpgkit.views.drawings import clip, template
 from rpgkit.views.formats import as_fraction, labelled, number, text_of
 from rpgkit.views.odds import MOST_BARS, notes_of
@@ -24,7 +24,8 @@ _MOST_POINTS, _MOST_TICKS, _NOTE_WIDTH = 300, 13, 70
 # Past this, floats no longer tell whole numbers apart.
 _LARGEST = 2**53
 _TAIL, _FEW_TOTALS = Fraction(1, 1000), 30
-_MOST_SIDE_BY_SIDE = 3
+# How many letters fit along the axis.
+_AXIS_LETTERS = 64
 
 
 def view_labels() -> dict[str, str]:
@@ -62,9 +63,9 @@ def chart_svg(
     if numeric and len(across) > _MOST_TICKS:
         ticks = [(float(x), number(x)) for x in _round_steps(least, most, _MOST_TICKS - 2)]
     else:
-        ticks = [(spot, clip(text_of(x), 14)) for spot, x in zip(spots, across, strict=True)][
-            :: ceil(len(across) / _MOST_TICKS)
-        ]
+        ticks = [(spot, clip(text_of(x), 14)) for spot, x in zip(spots, across, strict=True)]
+        room = min(_MOST_TICKS, 1 + _AXIS_LETTERS // (1 + max(len(label) for _, label in ticks)))
+        ticks = ticks[:: ceil(len(ticks) / room)]
     svg = template("chart.svg").render(
         width=_WIDTH,
         left=_LEFT,
@@ -151,9 +152,9 @@ def describe_comparison(comparison: Comparison) -> list[Block]:
         (name, *_centre(odds), next(iter(odds)), odds.quantile(1))
         for name, odds in comparison.odds.items()
     ]
-    tables: list[list[Block]] = [
-        [Report("", columns, rows, translate("The spread is the standard deviation."))]
-    ]
+    if _window(comparison):
+        blocks.append(Paragraph(translate("The chart leaves out the rarest totals."), "muted"))
+    blocks.append(Report("", columns, rows, translate("The spread is the standard deviation.")))
     if names[1:]:
         wins = [
             (a, *("" if a == b else Percent(comparison.beats(a, b)) for b in names)) for a in names
@@ -161,13 +162,8 @@ def describe_comparison(comparison: Comparison) -> list[Block]:
         note = translate(
             "The chance that the row rolls higher than the column. A tie counts for neither."
         )
-        tables.append([Report("", (translate("Who beats whom"), *names), wins, note)])
-    notes = [note for odds in comparison.odds.values() for note in notes_of(odds)]
-    if _window(comparison):
-        blocks.append(Paragraph(translate("The chart leaves out the rarest totals."), "muted"))
-    if len(names) > _MOST_SIDE_BY_SIDE:
-        return [*blocks, *tables[0], *tables[1], *notes]
-    return [*blocks, Columns(tables), *notes]
+        blocks.append(Report("", (translate("Who beats whom"), *names), wins, note))
+    return [*blocks, *(note for odds in comparison.odds.values() for note in notes_of(odds))]
 
 
 def _shares_table(comparison: Comparison) -> Report:
