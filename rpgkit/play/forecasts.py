@@ -18,6 +18,7 @@ from rpgkit.rules import Character, Fight, System, Tactic, named, names
 from rpgkit.rules.chances_in_words import read_probability
 from rpgkit.rules.fights import FOES, MOST_SCENES, PARTY
 from rpgkit.rules.kinds import Context, Many, Person, pick
+from rpgkit.rules.system import systems_with
 
 MOST_FIGHTERS = 24
 # Forecasts that stand side by side are each worked out to this precision only.
@@ -58,7 +59,7 @@ class Question(NamedTuple):
             raise RpgkitError("{name} cannot be on both sides.", name=both[0])
         if len(party + foes) > MOST_FIGHTERS:
             raise RpgkitError("A forecast takes {most} fighters at most.", most=MOST_FIGHTERS)
-        first, second = (t if isinstance(t, Tactic) else _tactic(t, system) for t in tactics)
+        first, second = (_tactic(given, system) for given in tactics)
         return cls(system, scene, party, foes, (first, second))
 
     def fight(self) -> Fight:
@@ -281,11 +282,18 @@ def tactic_title(tactic: Tactic, system: System) -> str:
     return translate(Owned(tactic.title or label_of(tactic.name), system._package))
 
 
-def _tactic(name: str | None, system: System) -> Tactic:
-    """One of a system's tactics, by its name or its title. The first is the usual one."""
+def _tactic(given: Tactic | str | None, system: System) -> Tactic:
+    """A tactic, or the name or title of one of the system's. The first is the usual one."""
     known = {tactic.name: tactic for tactic in system.combat.tactics} if system.combat else {}
+    if isinstance(given, Tactic):
+        homes = [] if given in known.values() else systems_with(given)
+        if homes and not any(issubclass(system.character, home.character) for home in homes):
+            raise RpgkitError(
+                "The tactic {name} belongs to {game}.", name=given.name, game=homes[0].title
+            )
+        return given
     by_title = {fold(tactic_title(tactic, system)): tactic for tactic in known.values()}
-    wanted = name or next(iter(known), "")
+    wanted = given or next(iter(known), "")
     titled = None if wanted in known else by_title.get(fold(str(wanted)))
     return titled or known[pick(wanted, {name: name for name in known})]
 

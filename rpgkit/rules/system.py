@@ -37,7 +37,7 @@ from rpgkit.rules.rulings import Ruling
 from rpgkit.rules.sheets import Derived, Field, Glance, Group, Listed
 from rpgkit.rules.signatures import require_known
 from rpgkit.rules.tables import Table
-from rpgkit.rules.tactics import Combat
+from rpgkit.rules.tactics import Combat, Tactic
 from rpgkit.rules.turns import Invitation, Reminder
 
 ENTRY_POINT = "rpgkit.systems"
@@ -293,6 +293,11 @@ def home_of(document: Document | PreparedScene) -> tuple[System, str]:
             if type(document) is kind:
                 return system, name
     raise RpgkitError("{value} is not a document of any system.", value=shown(document))
+
+
+def systems_with(tactic: Tactic) -> list[System]:
+    """Those that offer this tactic. There are none for an author's own."""
+    return [s for s in _defined.values() if s.combat and tactic in s.combat.tactics]
 
 
 def system_of(character: Character) -> System:

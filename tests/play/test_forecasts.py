@@ -83,6 +83,7 @@ def test_a_side_that_is_down_has_lost(game):
         (["Ox", "Weasel"], ["weasel"], {}, "Weasel cannot be on both sides"),
         (["Ox"], [f"Rat {n}" for n in range(1, 25)], {}, "24 fighters at most"),
         (*DUEL, {"tactic": "swign"}, "swing"),
+        (*DUEL, {"foes_tactic": Game(dune).system.combat.tactics[0]}, "belongs to Dune"),
     ],
 )
 def test_a_bad_question_is_refused_at_once(game, party, foes, options, message):
