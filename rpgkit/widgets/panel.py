@@ -166,7 +166,7 @@ class Panel(Part):
 
     def _job(self, name: str, work: Callable[[], Any]) -> Job:
         if name not in self.jobs:
-            self.jobs[name] = self.surface.start(Job(work))
+            self.jobs[name] = self.surface.start(Job(work, before=self.jobs.values()))
         return self.jobs[name]
 
     def _answer(self, form: Form) -> Job:

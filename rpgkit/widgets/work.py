@@ -1,6 +1,6 @@
 """Work that usually takes an instant, and goes on behind the page when it does not."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
 from contextvars import copy_context
 from threading import Thread
 from time import monotonic
@@ -21,17 +21,21 @@ class Job:
     """Calls `work` for its `result`. If that is slow, it goes on in a thread.
 
     With no threads, each `advance` tries again for longer. Work that is `sliced` returns True
-    while there is more to do, and each call is then a slice.
+    while there is more to do, and each call is then a slice. The time for which the jobs
+    `before` it held up the page counts against its patience.
     """
 
-    def __init__(self, work: Callable[[], Any], sliced: bool = False) -> None:
+    def __init__(
+        self, work: Callable[[], Any], sliced: bool = False, before: Iterable["Job"] = ()
+    ) -> None:
         self._work, self._sliced, self._context = work, sliced, copy_context()
         self._patience, self._started = PATIENCE, monotonic()
         self.result: Any = None
         self.error: Exception | None = None
         self.running, self.stopped = True, False
         if not sliced:
-            self._try(self._patience)
+            self._try(PATIENCE - sum(job._held_up for job in before))
+        self._held_up: float = self.seconds
         self._thread = (
             Thread(target=self._finish, daemon=True) if host.HAS_THREADS and self.running else None
         )

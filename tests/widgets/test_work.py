@@ -11,6 +11,7 @@ from rpgkit import Game, die, host, rule
 from rpgkit.rules import Between
 from rpgkit.systems import dune
 from rpgkit.widgets.bundles import WIDGET_VIEW
+from rpgkit.widgets.work import PATIENCE, Job
 from tests.showing import Page
 
 
@@ -80,3 +81,19 @@ def test_a_table_is_one_widget_however_long_it_is_played():
     assert len(game.journal) == 150 and set(_instances) <= built
     widget.receive({"bye": True})
     assert not game._observers
+
+
+def test_the_jobs_of_one_change_share_its_patience(monkeypatch):
+    clock = [0.0]
+    monkeypatch.setattr("rpgkit.widgets.work.monotonic", lambda: clock[0])
+    monkeypatch.setattr(host, "HAS_THREADS", False)
+
+    def two_thirds_of_it():
+        clock[0] += PATIENCE * 2 / 3
+        return die(6).odds()
+
+    odds = Job(two_thirds_of_it)
+    formula = Job(two_thirds_of_it, before=[odds])
+    assert (odds.running, formula.running) == (False, True)
+    formula.advance()
+    assert len(formula.result) == 6
