@@ -8,6 +8,7 @@ from rpgkit.chance import repeat
 from rpgkit.chance.core import Solver
 from rpgkit.chance.rolls import Seed, Thrower
 from rpgkit.errors import RpgkitError
+from rpgkit.play.stakes import Stakes
 from rpgkit.play.tallies import LUCKS, Luck, Tally
 from rpgkit.rules import Fight, Moment
 from rpgkit.rules.fights import PARTY, Stretch
@@ -103,13 +104,15 @@ def estimates(fight: Fight, seed: Seed, precision: float = PRECISION) -> Iterato
     """Better and better figures. Where it stops depends on counts alone, never on the clock."""
     referee, fighters = Referee(fight), fight.sides[0] + fight.sides[1]
     tally, moves, reported = Tally(3 + len(fighters)), 0, 0
-    dice = Luck(fight.combat.luck or (lambda outcome: ()))
+    dice, stakes = Luck(fight.combat.luck or (lambda outcome: ())), Stakes(fight)
     for played in count(1):
         end, luck = fight.start, [0.0] * LUCKS
         for before, roll, end in referee.moves(f"{seed}/{played}"):
             moves += 1
+            if before.opens:
+                stakes.follow(before)
             if roll and roll.dice:
-                dice.add(luck, before.side, end.came_by, roll.outcome)
+                dice.add(luck, before.side, end.came_by, roll.outcome, stakes.of(before))
         fell = [name in end.down for name in fighters]
         tally.add(luck, [end.winner == PARTY, not end.over, *fell, end.clock.rounds])
         (*shares, rounds), low, high = tally.averages()

@@ -41,10 +41,12 @@ class Luck:
         weighed = ([count * value for value in self._measures(o)] for o, count in counts.items())
         return [sum(column) / total for column in zip(*weighed, strict=True)][:_MEASURES]
 
-    def add(self, luck: list[float], side: int, chance: Chance[Any], outcome: Any) -> None:
+    def add(
+        self, luck: list[float], side: int, chance: Chance[Any], outcome: Any, weight: float = 1
+    ) -> None:
         if got := self._measures(outcome):
             for measure, promised in enumerate(self._promised(chance)):
-                luck[side * _MEASURES + measure] += got[measure] - promised
+                luck[side * _MEASURES + measure] += weight * (got[measure] - promised)
 
 
 class Averages(NamedTuple):

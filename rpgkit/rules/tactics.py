@@ -62,7 +62,9 @@ class Combat:
 
     `luck(outcome)` shortens an estimate. It gives up to three whole numbers that say how well a
     roll went, such as its damage, or () for a kind of roll to pass over. Each such roll's exact
-    odds are worked out, so its Chance should be `remembered`.
+    odds are worked out, so its Chance should be `remembered`. `might(who, enemies)` shortens it
+    further. It gives the harm that a fighter does in a round, scaled by the health that they have
+    left. A roll's luck then counts by the might of its move's `target`.
 
     >>> Combat(tactics=[], is_down=lambda who: who.health <= 0).next_up is None
     True
@@ -77,6 +79,7 @@ class Combat:
     round: Callable[[Any], int] | None = None
     enlist: Callable[[Any, Sequence[str], Sequence[str]], Any] | None = None
     luck: Callable[[Any], Sequence[int]] | None = None
+    might: Callable[[Any, Sequence[Any]], float] | None = None
 
 
 def average(chance: Chance[int]) -> Fraction:

@@ -3,6 +3,7 @@
 from collections.abc import Hashable, Sequence
 from dataclasses import replace
 from functools import partial
+from statistics import fmean
 from typing import Annotated, Any, NamedTuple
 
 from rpgkit import rules
@@ -35,6 +36,7 @@ from rpgkit.systems.variations.combat.choices import (
     best_attack,
     braced,
     ranked_attacks,
+    usual_harm,
 )
 from rpgkit.systems.variations.combat.solving import Body, End, Health
 from rpgkit.systems.variations.creation.purchases import bought
@@ -187,6 +189,12 @@ def _harm(outcome: Any) -> tuple[int, ...]:
     return (outcome.hit, outcome.consciousness_lost, outcome.boxes) if is_blow else ()
 
 
+def _might(who: Character, enemies: Sequence[Character]) -> float:
+    now = values(who)
+    health: float = now.consciousness / (now.consciousness + who.consciousness_lost)
+    return health * max(now.celerity, 0) * fmean([usual_harm(who, foe) for foe in enemies])
+
+
 COMBAT = rules.Combat(
     tactics=(OFFENSIVE, GUARDED, THRIFTY),
     is_down=is_down,
@@ -195,6 +203,7 @@ COMBAT = rules.Combat(
     round=lambda scene: scene.combat.turn if scene.combat else 0,
     enlist=_enlist,
     luck=_harm,
+    might=_might,
 )
 
 

@@ -95,6 +95,16 @@ def best_attack(who: Character, foe: Character, policy: Policy, thrifty: bool) -
     return None
 
 
+def usual_harm(who: Character, foe: Character) -> float:
+    """The Conscience that their best attack takes on average, when neither is hurt."""
+    known, key = values(who).lasting, ("usual harm", values(foe).lasting)
+    if key not in known:
+        weapon, manoeuvre, to_dodge = _repertoire(who, foe, Policy.OFFENSIVE)[0]
+        found = guards.exchange(_unhurt(who), _unhurt(foe), weapon, manoeuvre, 0, to_dodge)
+        known[key] = float(average(blows.resolve(*found).map(lambda a: a.consciousness_lost)))
+    return known[key]  # type: ignore[no-any-return]
+
+
 @lru_cache(maxsize=256)
 def _bare(*parts: Any) -> Character:
     return Character(name="–", **dict(zip(_BUILD, parts, strict=True)))
