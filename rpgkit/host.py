@@ -8,13 +8,16 @@ other end.
 import csv
 import json
 import os
+import shutil
 import sys
 from base64 import b64decode, b64encode
 from collections import Counter
 from collections.abc import Iterator
 from contextlib import contextmanager
+from functools import cache
 from importlib import import_module
 from pathlib import Path
+from tempfile import TemporaryDirectory, mkdtemp
 from types import SimpleNamespace
 from typing import Any
 
@@ -22,6 +25,10 @@ IN_BROWSER = sys.platform == "emscripten"
 HAS_THREADS = not IN_BROWSER
 # Where JupyterLite shows the files that the browser keeps.
 DRIVE = Path("/drive")
+# `rpgkit check` sets the first, and pytest the second for the kernels that nbval starts.
+CHECKING = "RPGKIT_CHECKING" in os.environ or ".ipynb::" in os.environ.get(
+    "PYTEST_CURRENT_TEST", ""
+)
 
 _COPIES = Path("/browser")
 _STORE = os.environ.get("RPGKIT_STORE") if IN_BROWSER else None
@@ -38,7 +45,10 @@ class StorageRefused(OSError):
 
 
 def working_copy(path: Path) -> Path:
-    """Where to read and write a game's file: in its own place, except on a site's drive."""
+    """Where to read and write a game's file: in its own place, except on a site's drive, or
+    while a notebook is being checked."""
+    if CHECKING:
+        return _copy_to_check(path)
     if _STORE and path.is_relative_to(DRIVE):
         copy = _COPIES / path.relative_to(DRIVE)
         if path.parent == DRIVE or path.parent.is_dir():
@@ -49,6 +59,19 @@ def working_copy(path: Path) -> Path:
             copy.write_bytes(path.read_bytes())
         return copy
     return path
+
+
+@cache
+def _scratch() -> TemporaryDirectory[str]:
+    return TemporaryDirectory(prefix="rpgkit-check-")
+
+
+@cache
+def _copy_to_check(path: Path) -> Path:
+    """A game that was there before the check is the reader's, so the check plays on a copy."""
+    if not path.is_file() or path.is_relative_to(Path(_scratch().name).resolve()):
+        return path
+    return Path(shutil.copyfile(path, Path(mkdtemp(dir=_scratch().name), path.name))).resolve()
 
 
 def is_in_storage(path: Path) -> bool:
@@ -83,24 +106,33 @@ def writing(path: Path, seconds_to_wait: float) -> Iterator[None]:
         before = _family(path)
         try:
             yield
-            _store({file: data for file, data in _family(path).items() if data != before.get(file)})
+            _store(_changes(before, _family(path)))
         except BaseException:
-            for file, data in _family(path).items():
-                if data != before.get(file):
-                    file.write_bytes(before[file]) if file in before else file.unlink()
+            for file, data in _changes(_family(path), before).items():
+                file.unlink() if data is None else file.write_bytes(data)
             raise
     else:
         yield
 
 
-def _store(changed: dict[Path, bytes]) -> None:
+def _changes(before: dict[Path, bytes], after: dict[Path, bytes]) -> dict[Path, bytes | None]:
+    """The files that differ. None stands for one that is gone."""
+    return {file: after.get(file) for file in before | after if after.get(file) != before.get(file)}
+
+
+def _store(changed: dict[Path, bytes | None]) -> None:
     files = [
-        {"path": _name(path), "content": b64encode(data).decode(), "size": len(data)}
+        {"path": _name(path)}
+        | ({} if data is None else {"content": b64encode(data).decode(), "size": len(data)})
         for path, data in changed.items()
     ]
     if not (version := _ask("write", files=files, seen=_seen)):
         raise TimeoutError("another tab wrote first")
-    _seen.update(dict.fromkeys(map(_name, changed), version))
+    for path, data in changed.items():
+        if data is None:
+            _seen.pop(_name(path), None)
+        else:
+            _seen[_name(path)] = version
 
 
 def _ask(action: str, **details: object) -> Any:

@@ -1,15 +1,21 @@
 """A Jupyter server extension, so that a saved notebook reads well once its kernel is gone.
 
 JupyterLab prefers a widget to the HTML stored beside it, and then cannot find that widget. So
-rpgkit's outputs lose theirs on the way to the disk, and on the way back for older files.
+rpgkit's outputs lose theirs on the way to the disk, and on the way back for older files. While the
+kernel lives, it is asked for them again.
 """
 
+import json
 import re
+from ast import literal_eval
 from html import escape
 from typing import Any
+from uuid import uuid4
 
+from jupyter_server.auth.decorator import authorized
 from jupyter_server.services.contents.handlers import ContentsHandler
 from jupyter_server.utils import url_path_join
+from tornado import web
 
 from rpgkit.language import in_language
 
@@ -17,6 +23,9 @@ HINT = "These results were saved. To make them live, choose Run ▸ Run All Cell
 _WIDGET_VIEW = "application/vnd.jupyter.widget-view+json"
 _OURS = '<div class="rpgkit"'
 _HINT_MARK = {"rpgkit": {"hint": True}}
+# It imports nothing, so a kernel that has not used rpgkit only fails to answer.
+_ASK_KERNEL = "__import__('sys').modules['rpgkit.widgets.cells'].as_json()"
+_SECONDS_TO_WAIT = 3
 _IN_FRENCH = re.compile(r"""^[\w.]*set_language\(\s*["']fr""", re.IGNORECASE | re.MULTILINE)
 
 
@@ -26,6 +35,29 @@ def make_static(notebook: dict[str, Any]) -> None:
         cell["outputs"] = [out for out in cell["outputs"] if out.get("metadata") != _HINT_MARK]
         for output in filter(_is_ours, cell["outputs"]):
             output["data"].pop(_WIDGET_VIEW, None)
+
+
+def make_live(notebook: dict[str, Any], shown: dict[str, list[dict[str, Any]]]) -> bool:
+    """Give each cell what the kernel last showed in it. The result is whether any is live."""
+    cells = [
+        cell
+        for cell in notebook["cells"]
+        if "outputs" in cell and any(_WIDGET_VIEW in data for data in shown.get(cell.get("id"), ()))
+    ]
+    for cell in cells:
+        fresh = [
+            {"output_type": "display_data", "data": data, "metadata": {}}
+            for data in shown[cell["id"]]
+        ]
+        others = [output for output in cell["outputs"] if not _is_ours(output)]
+        placed = (
+            (fresh.pop(0) if fresh else None) if _is_ours(out) else out for out in cell["outputs"]
+        )
+        cell["outputs"] = [*filter(None, placed), *fresh]
+        # A widget shows only in a trusted cell, and these come from the kernel, not the file.
+        if not any("data" in output for output in others):
+            cell["metadata"]["trusted"] = True
+    return bool(cells)
 
 
 def add_hint(notebook: dict[str, Any]) -> None:
@@ -61,10 +93,50 @@ def _before_saving(model: dict[str, Any], **_: object) -> None:
 class _Opening(ContentsHandler):
     """Changes only what the browser gets: the server signs and exports the file as it is."""
 
+    _shown: dict[str, list[dict[str, Any]]]
+
+    def initialize(self) -> None:
+        self._shown = {}
+
+    @web.authenticated
+    @authorized
+    async def get(self, path: str = "") -> None:
+        if self.get_query_argument("content", "1") != "0":
+            self._shown = await self._ask_kernel(path.strip("/"))
+        await super().get(path)
+
+    async def _ask_kernel(self, path: str) -> Any:
+        sessions = await self.session_manager.list_sessions()
+        kernel = next((found["kernel"] for found in sessions if found["path"] == path), None)
+        if not kernel:
+            return {}
+        manager = self.kernel_manager.get_kernel(kernel["id"])
+        if getattr(manager.kernel_spec, "language", "") != "python":
+            return {}
+        # A kernel sends each answer to one session's name, so this must not be the page's.
+        session = manager.session.clone()
+        session.session = str(uuid4())
+        client = manager.client(session=session)
+        try:
+            reply = await client.execute(
+                "",
+                silent=True,
+                user_expressions={"shown": _ASK_KERNEL},
+                reply=True,
+                timeout=_SECONDS_TO_WAIT,
+            )
+            answer = reply["content"]["user_expressions"]["shown"]["data"]["text/plain"]
+            return json.loads(literal_eval(answer))
+        except (TimeoutError, KeyError):
+            return {}
+        finally:
+            client.shell_channel.close()
+
     def _finish_model(self, model: dict[str, Any], location: bool = True) -> None:
         if _holds_a_notebook(model):
             make_static(model["content"])
-            add_hint(model["content"])
+            if not make_live(model["content"], self._shown):
+                add_hint(model["content"])
         super()._finish_model(model, location)  # type: ignore[no-untyped-call]
 
 

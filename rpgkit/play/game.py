@@ -2,26 +2,25 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Iterable, Mapping, Sequence
-from contextlib import AbstractContextManager
+from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass
-from pathlib import Path
-from threading import RLock
 from types import ModuleType
 from typing import Any
 
 from rpgkit.chance.rolls import Faces, Seed
 from rpgkit.display import Displayed
 from rpgkit.errors import RpgkitError, read_language, shown
-from rpgkit.language import translate
-from rpgkit.play import edits, files, scenes
+from rpgkit.play import edits, files, party, scenes, setting_up
 from rpgkit.play.forecasts import Forecast, Forecasts, Question
-from rpgkit.play.game_files import ChangedElsewhere, GameFile, read_journal, write_journal
-from rpgkit.play.journal import REDO, UNDO, Entry, Journal
+from rpgkit.play.game_files import as_reread
+from rpgkit.play.journal import REDO, Entry, Journal, Line
+from rpgkit.play.kept import KeptGame
 from rpgkit.play.lines import line_of
 from rpgkit.play.patches import diff, plain_since
+from rpgkit.play.saving import GameFile
 from rpgkit.play.secrecy import hidden_in
 from rpgkit.play.showable import require_showable
+from rpgkit.play.soundness import require_reopens
 from rpgkit.play.table_files import find_table, load_table
 from rpgkit.rules import (
     Character,
@@ -43,7 +42,7 @@ from rpgkit.rules.tables import InForce, session_tables
 AnySystem = System | ModuleType | str
 
 
-class Game(Displayed):
+class Game(KeptGame, Displayed):
     """A game in progress. It displays as the game table.
 
     With a `path`, every move is on the disk before it counts. Without `characters`, the game
@@ -68,6 +67,7 @@ class Game(Displayed):
             characters=tuple(found.ready_made if characters is None else characters),
             **session_tables(found.tables),
         )
+        require_reopens(None, scene)
         self._begin(Journal(found, plain(scene)), scene, None if path is None else GameFile(path))
         if self._file:
             self._file.create(self._journal)
@@ -78,7 +78,7 @@ class Game(Displayed):
         file = GameFile(path)
         if system is not None and not file.path.exists():
             return cls(system, path=path)
-        reading, notices = file.read()
+        reading, notices = file.open()
         with files.about(file.path.name):
             if system is not None and reading.journal.system.id != _system(system).id:
                 raise RpgkitError("this is a game of {game}.", game=reading.journal.system.title)
@@ -93,17 +93,6 @@ class Game(Displayed):
         game._begin(Journal(system, plain(scene)), scene, None)
         return game
 
-    def _begin(self, journal: Journal, scene: Scene, file: GameFile | None) -> None:
-        self._journal, self._file, self._lock = journal, file, RLock()
-        self._scene, self._stored = scene, plain(scene)
-        self._observers: list[Callable[[], None]] = []
-        self._language: str | None = None
-        self.notices: tuple[str, ...] = ()
-
-    @property
-    def system(self) -> System:
-        return self._journal.system
-
     @property
     def scene(self) -> Any:
         """The present state: a frozen Scene of the system's own kind."""
@@ -113,10 +102,6 @@ class Game(Displayed):
     def journal(self) -> tuple[Entry, ...]:
         """The moves that stand, oldest first."""
         return tuple(self._journal.done)
-
-    @property
-    def path(self) -> Path | None:
-        return self._file.path if self._file else None
 
     @property
     def language(self) -> str | None:
@@ -142,7 +127,7 @@ class Game(Displayed):
 
     @property
     def can_undo(self) -> bool:
-        return bool(self._journal.done)
+        return self._journal.undoing() is not None
 
     @property
     def can_redo(self) -> bool:
@@ -173,12 +158,14 @@ class Game(Displayed):
             with InForce(rule.__module__, self._scene):
                 roll = step.turn.chance.roll(seed=seed, faces=faces)
             scene, line = step.after(roll), line_of(step, roll, secret)
+            require_reopens(self._scene, scene)
             if rule.id in edits.EDITS:
                 require_showable(self.system, self._scene, scene)
             if rule is edits.start_scene:
                 line["hides"] = names(scene.characters[len(self._scene.characters) :])
             stored = plain_since(self._scene, self._stored, scene)
-            self._record(line | {"changes": list(diff(self._journal.state, stored))}, scene, stored)
+            line["changes"] = list(diff(self._journal.state, stored))
+            self._record(as_reread(line), scene, stored)
             return self._journal.done[-1]
 
     def edit(self, who: Character | str, field: str, value: Any) -> Entry:
@@ -215,6 +202,7 @@ class Game(Displayed):
     def prepare(self, prepared: PreparedScene) -> Entry:
         """Keep a scene with the game, in place of any of the same title."""
         prepared = scenes.checked(prepared, self.system)
+        require_reopens(None, prepared)
         return self.play(edits.prepare_scene, title=prepared.title, prepared=prepared, secret=True)
 
     def start_scene(self, prepared: PreparedScene | str) -> Entry:
@@ -275,38 +263,53 @@ class Game(Displayed):
         return self.override("tables", replacing(self.scene.tables, table.name, kept))
 
     def undo(self) -> None:
+        """Take the last move back. Prepared scenes stay, and so does the setting up of the game."""
         with self._lock, self._speaking():
-            if not self.can_undo:
+            if (line := self._journal.undoing()) is None:
                 raise RpgkitError("There is no move to undo.")
-            self._record(UNDO, self.system.scene.model_validate(self._journal.done[-1]._before))
+            self._undo(line)
+
+    def _undo(self, line: Line) -> None:
+        self._go_to(line, self._journal.done[-1 - line.get("past", 0)]._before)
 
     def redo(self) -> None:
         with self._lock, self._speaking():
             if not self.can_redo:
                 raise RpgkitError("There is no move to redo.")
-            self._record(REDO, self.system.scene.model_validate(self._journal.undone[-1]._after))
+            self._go_to(REDO, self._journal.undone[-1]._after)
+
+    @property
+    def set_aside(self) -> tuple[int, ...]:
+        """The length of each run of undone moves that a new move ended, oldest first."""
+        return tuple(aside.count for aside in self._journal.set_aside)
+
+    def get_back(self, run: int = -1) -> None:
+        """Go on from moves that were `set_aside`. Those made since are set aside in their turn."""
+        with self._lock, self._speaking():
+            runs = self._journal.set_aside
+            if run not in range(-len(runs), len(runs)):
+                raise RpgkitError("There are no such moves to get back.")
+            self._go_to({"back": run % len(runs)}, runs[run].entries[-1]._after)
+
+    def _go_to(self, line: Line, state: dict[str, Any]) -> None:
+        self._record(line, self.system.scene.model_validate(state))
 
     def start_over(self) -> None:
-        """Undo every move, back to the last scene that was prepared before play began.
-
-        The moves can be redone, until a new one is made.
-        """
-        with self._lock:
-            for _ in self._journal.done[scenes.setting_up(self._journal.done) :]:
-                self.undo()
-
-    def save(self, path: files.AnyPath) -> None:
-        """Write the game to a new file, and keep every later move there."""
-        file = GameFile(path)
+        """Undo all play. Prepared scenes stay, and so do the characters that you made."""
         with self._lock, self._speaking():
-            if file.path != self.path or not file.path.exists():
-                file.create(self._journal)
-                self._file = file
-
-    def subscribe(self, observer: Callable[[], None]) -> Callable[[], None]:
-        """Call `observer` after each change. The result undoes the subscription."""
-        self._observers.append(observer)
-        return lambda: self._observers.remove(observer) if observer in self._observers else None
+            journal = self._journal
+            made = party.made_since_set_up(journal)
+            ready = setting_up.length(self.system, (entry._line for entry in journal.done))
+            while (line := journal.undoing(starting_over=True)) and (
+                len(journal.done) - line.get("past", 0) > ready
+            ):
+                self._undo(line)
+            present = names(self._scene.characters)
+            for sheet in map(self.system.character.model_validate, made):
+                if sheet.name not in present:
+                    self.add(sheet)
+                elif self[sheet.name] != sheet:
+                    self.play(edits.replace_character, who=sheet.name, character=sheet)
 
     def sheet(self, name: str) -> GameSheet:
         """One character's live sheet, to display. Its edits and rolls are moves of this game."""
@@ -320,9 +323,6 @@ class Game(Displayed):
         """What the players may see, to display. It is read-only, and follows the game."""
         return PlayersView(self)
 
-    def _speaking(self) -> AbstractContextManager[None]:
-        return self.system._speaking(lambda: self._scene, self._language)
-
     def _rule(self, move: Rule[..., Any] | str) -> Rule[..., Any]:
         if isinstance(move, str):
             rules = self.system.rules | edits.EDITS
@@ -333,61 +333,6 @@ class Game(Displayed):
                 "{value} is not a rule of {game}.", value=shown(move), game=self.system.title
             )
         return move
-
-    def _to_bytes(self) -> bytes:
-        return write_journal(self._journal)
-
-    def _replace_with(self, data: bytes) -> None:
-        """Go on from an uploaded game. A game that had a file keeps its old moves beside it."""
-        journal, scene, torn, _ = read_journal(data)
-        if journal.system.id != self.system.id:
-            raise RpgkitError("this is a game of {game}.", game=journal.system.title)
-        notices = []
-        if torn.strip():
-            notices.append(translate("The last move was only half written, so it does not count."))
-        with self._lock:
-            if self._file:
-                kept = self._file.replace(journal)
-                notices.append(
-                    translate("The game that was open is kept in {name}.", name=kept.name)
-                )
-            elif self._journal.done:
-                raise RpgkitError(
-                    "opening it would lose the moves of this game, which has no file. "
-                    "Open it at a new table."
-                )
-            self._journal = journal
-            self._become(scene, notices)
-
-    def _record(self, line: dict[str, Any], scene: Scene, stored: Any = None) -> None:
-        if self._file:
-            try:
-                self._file.append(self._journal, line)
-            except ChangedElsewhere:
-                self._catch_up()
-                raise RpgkitError(
-                    "This game was changed in another window, and has now caught up. "
-                    "Your move was not made: look at the table, and make it again."
-                ) from None
-        self._journal.take(line)
-        self._become(scene, (), stored)
-
-    def _catch_up(self) -> None:
-        """Take in what another program has written to the file, if anything."""
-        with self._lock:
-            if self._file and self._file.is_stale():
-                fresh = Game.open(self._file.path, self.system)
-                self._journal, self._file = fresh._journal, fresh._file
-                self._become(fresh._scene, fresh.notices)
-
-    def _become(self, scene: Scene, notices: Sequence[str], stored: Any = None) -> None:
-        self._scene, self._stored, self.notices = scene, stored or plain(scene), tuple(notices)
-        self._notify()
-
-    def _notify(self) -> None:
-        for observer in list(self._observers):
-            if observer in self._observers:
-                observer()
 
 
 @dataclass(frozen=True)

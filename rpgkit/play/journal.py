@@ -2,20 +2,26 @@
 
 from __future__ import annotations
 
-from dataclasses import dataclass
+from collections.abc import Callable
+from dataclasses import dataclass, replace
 from fractions import Fraction
-from typing import Any
+from typing import Any, NamedTuple
 
 from rpgkit.chance.rolls import Throw
 from rpgkit.display import Displayed
 from rpgkit.errors import RpgkitError
-from rpgkit.play import secrecy
+from rpgkit.play import secrecy, setting_up
 from rpgkit.play.patches import patched
 from rpgkit.play.soundness import require_sound
 from rpgkit.play.stored import restore
 from rpgkit.rules import System
 
-UNDO, REDO = {"undo": True}, {"redo": True}
+Line = dict[str, Any]
+UNDO: Line = {"undo": True}
+REDO: Line = {"redo": True}
+READY: Line = {"ready": True}
+# A new move ends the undone ones. More than this many are set aside. Files depend on the figure.
+FEW = 3
 
 
 @dataclass(frozen=True, slots=True, repr=False)
@@ -71,13 +77,29 @@ class Entry(Displayed):
         return f"<Entry {self.move}: {self.outcome!r}>"
 
 
+class SetAside(NamedTuple):
+    """The game as it stood before line `ended_by` of the log ended `count` of its moves."""
+
+    entries: tuple[Entry, ...]
+    count: int
+    ended_by: int
+
+
 class Journal:
-    """Replays stored lines. It runs no rule, so correcting one never changes a past game."""
+    """Replays stored lines. It runs no rule, so correcting one never changes a past game.
+
+    `log` holds every line that it took, as its file does. The first `set_up` moves made the game
+    ready, and are not undone. `cut_short` are the few ended moves that had brought someone in.
+    """
 
     def __init__(self, system: System, start: dict[str, Any]) -> None:
         self.system, self.start = system, start
+        self.log: list[Line] = []
         self.done: list[Entry] = []
         self.undone: list[Entry] = []
+        self.set_aside: list[SetAside] = []
+        self.cut_short: list[list[Entry]] = []
+        self.set_up = 0
 
     @property
     def state(self) -> dict[str, Any]:
@@ -88,19 +110,26 @@ class Journal:
         """The state as the players know it."""
         return self.done[-1]._seen if self.done else self.start
 
-    def take(self, line: dict[str, Any]) -> None:
+    def extends(self, other: Journal) -> bool:
+        """Whether it is the same game, at the same point or further on."""
+        same = (self.system.id, self.start) == (other.system.id, other.start)
+        return same and self.log[: len(other.log)] == other.log
+
+    def undoing(self, starting_over: bool = False) -> Line | None:
+        """The line that takes the last move back, if one can be. It reaches past preparation."""
+        for past, place in enumerate(reversed(range(self.set_up, len(self.done)))):
+            line = self.done[place]._line
+            # Undo brings back a scene that was just removed.
+            if not setting_up.prepares(line) or not (
+                starting_over or line["arguments"]["prepared"]
+            ):
+                return UNDO | {"past": past} if past else UNDO
+        return None
+
+    def take(self, line: Line, save: Callable[[], None] = lambda: None) -> None:
+        """Add a line. `save` is called once it is known to be sound, and may refuse it."""
         try:
-            if line == UNDO:
-                self.undone.append(self.done.pop())
-            elif line == REDO:
-                self.done.append(self.undone.pop())
-            else:
-                before = self.state
-                require_sound(line, self.system)
-                after = patched(before, line["changes"])
-                secret, seen = secrecy.follow(self.system, line, before, after, self.seen)
-                self.done.append(Entry(self.system, line, before, after, secret, seen))
-                self.undone.clear()
+            change = self._change(line)
         except (
             LookupError,
             TypeError,
@@ -110,3 +139,65 @@ class Journal:
             ArithmeticError,
         ):
             raise RpgkitError("this is not a move that follows from the lines before it.") from None
+        save()
+        change()
+        self.log.append(line)
+
+    def _change(self, line: Line) -> Callable[[], None]:
+        """What a line does. It raises if the line does not fit."""
+        if line == REDO and self.undone:
+            return lambda: self.done.append(self.undone.pop())
+        if line == READY:
+            return lambda: setattr(self, "set_up", len(self.done))
+        if line.keys() - {"past"} == UNDO.keys() and line["undo"] is True:
+            place = range(len(self.done))[::-1][line.get("past", 0)]
+            if all(setting_up.prepares(later._line) for later in self.done[place + 1 :]):
+                return lambda: self._undo(place)
+        if line.keys() == {"back"}:
+            wanted = range(len(self.set_aside))[line["back"]]
+            return lambda: self._get_back(wanted)
+        require_sound(line, self.system)
+        before = self.state
+        after = patched(before, line["changes"])
+        secret, seen = secrecy.follow(self.system, line, before, after, self.seen)
+        return lambda: self._add(Entry(self.system, line, before, after, secret, seen))
+
+    def _add(self, entry: Entry) -> None:
+        if not setting_up.prepares(entry._line):
+            if len(self.undone) > FEW:
+                self._put_aside(len(self.undone))
+            elif any(setting_up.newcomer(self.system, e._line) for e in self.undone):
+                self.cut_short.append(self.undone[::-1])
+            self.undone.clear()
+        if setting_up.is_play(entry._line):
+            lines = (earlier._line for earlier in self.done)
+            self.set_up = max(self.set_up, setting_up.length(self.system, lines))
+        self.done.append(entry)
+
+    def _undo(self, place: int) -> None:
+        entry, *preparations = self.done[place:]
+        del self.done[place:]
+        self.undone.append(entry)
+        self.set_up = min(self.set_up, place)
+        self._carry(preparations)
+
+    def _carry(self, preparations: list[Entry]) -> None:
+        """Put preparations on top of another state. They change nothing in any."""
+        state, seen = self.state, self.seen
+        self.done += [replace(e, _before=state, _after=state, _seen=seen) for e in preparations]
+
+    def _put_aside(self, count: int) -> None:
+        entries = (*self.done, *reversed(self.undone))
+        self.set_aside.append(SetAside(entries, count, len(self.log)))
+
+    def _get_back(self, place: int) -> None:
+        entries = self.set_aside.pop(place).entries
+        held = {id(entry._line) for entry in entries}
+        others = [e for e in (*self.done, *reversed(self.undone)) if id(e._line) not in held]
+        preparations = [e for e in others if setting_up.prepares(e._line)]
+        if len(others) > len(preparations):
+            self._put_aside(len(others) - len(preparations))
+        shared = (a is b for a, b in zip(self.done[: self.set_up], entries, strict=False))
+        self.set_up = sum(shared)
+        self.done, self.undone = list(entries), []
+        self._carry([e for e in preparations if e._line["arguments"]["prepared"]])

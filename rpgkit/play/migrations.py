@@ -29,7 +29,7 @@ def _terms_by_id(line: Line, system: System) -> Line:
     return line | {key: convert(line[key]) for key in ("arguments", "outcome") if key in line}
 
 
-_STEPS: dict[int, Callable[[Line, System], Line]] = {1: _terms_by_id}
+_STEPS: dict[int, Callable[[Line, System], Line]] = {1: _terms_by_id, 2: lambda line, _: line}
 GAME_FORMAT = len(_STEPS) + 1
 
 

@@ -1,6 +1,5 @@
-"""The prepared scenes of a game. They live in its journal, so undo reaches them too."""
+"""The prepared scenes of a game. They live in its journal, where Undo passes over them."""
 
-from itertools import takewhile
 from typing import Any
 
 from rpgkit.errors import RpgkitError, shown
@@ -24,14 +23,6 @@ def prepared_in(journal: Journal) -> dict[str, PreparedScene]:
 def in_play(entries: list[Entry]) -> Entry | None:
     """The move that started the present scene."""
     return next((e for e in reversed(entries) if e._line["move"] == edits.start_scene.id), None)
-
-
-def setting_up(entries: list[Entry]) -> int:
-    """How many moves made the game ready: all up to the last scene prepared before play began."""
-    ready = takewhile(lambda e: e.move in edits.EDITS and e.move != edits.start_scene.id, entries)
-    return max(
-        (n for n, entry in enumerate(ready, 1) if entry.move == edits.prepare_scene.id), default=0
-    )
 
 
 def checked(prepared: object, system: System) -> PreparedScene:

@@ -1,12 +1,15 @@
 """Whether a stored line has the shape of a move. It judges no value, since rules may change."""
 
 from fractions import Fraction
+from itertools import chain, repeat
 from typing import Any
+
+from pydantic_core import to_jsonable_python
 
 from rpgkit.chance.rolls import OWN_FACES
 from rpgkit.errors import RpgkitError, shown
 from rpgkit.play.stored import FRACTION, TERM
-from rpgkit.rules import System, kinds
+from rpgkit.rules import Record, System, kinds
 from rpgkit.rules.records import Nested, fields_of
 
 _SHAPE = {"move": str, "arguments": dict, "dice": list, "secret": bool, "changes": list}
@@ -40,6 +43,35 @@ def require_sound(line: dict[str, Any], system: System) -> None:
             raise RpgkitError(
                 "{name} cannot hold {value}.", name=".".join(map(str, path)), value=shown(value)
             ) from None
+
+
+def require_reopens(before: Record | None, after: Record) -> None:
+    """Refuse a scene that its file could not give back, such as one with extra fields."""
+    if after is not before:
+        try:
+            type(after).model_validate(_as_reread(before, after))
+        except RpgkitError as error:
+            raise RpgkitError(
+                "The game could not be opened again with this, so nothing was changed: {problem}",
+                problem=error,
+            ) from None
+
+
+def _as_reread(before: Any, after: Any) -> Any:
+    """What changed as JSON holds it, and the rest as it is, which costs nothing to check."""
+    if after is before:
+        return after
+    if isinstance(after, Record):
+        alike = type(before) is type(after)
+        return {k: _as_reread(getattr(before, k) if alike else ..., part) for k, part in after}
+    if isinstance(after, tuple):
+        olds = before if isinstance(before, tuple) else ()
+        same = set(map(id, olds))
+        return [
+            part if id(part) in same else _as_reread(old, part)
+            for part, old in zip(after, chain(olds, repeat(...)), strict=False)
+        ]
+    return to_jsonable_python(after)
 
 
 def _require(holds: bool) -> None:

@@ -7,8 +7,7 @@ from pathlib import Path
 
 import rpgkit
 from rpgkit import host
-from rpgkit.errors import RpgkitError
-from rpgkit.language import LANGUAGES, translate
+from rpgkit.language import LANGUAGES
 
 
 def open_view(game_id: str, language: str, send: Callable[[str], None]) -> Callable[[str], None]:
@@ -18,25 +17,12 @@ def open_view(game_id: str, language: str, send: Callable[[str], None]) -> Calla
 
     rpgkit.set_language(language)
     view = (
-        GameTable(_game(game_id)) if game_id else DiceLab(dice_lab.parameters["notation"].default)
+        GameTable(rpgkit.Game(game_id).keep(host.DRIVE / f"{game_id}-game.jsonl"))
+        if game_id
+        else DiceLab(dice_lab.parameters["notation"].default)
     )
     view.connect(lambda reply: send(json.dumps(reply)))
     return lambda message: view.receive(json.loads(message))
-
-
-def _game(system_id: str) -> "rpgkit.Game":
-    """The game that this browser keeps. If it cannot be had, play goes on with no file."""
-    path = host.DRIVE / f"{system_id}-game.jsonl"
-    # Twice, since another tab may have started this game at the same moment.
-    for _ in range(2):
-        try:
-            return rpgkit.Game.open(path, system_id)
-        except RpgkitError as error:
-            problem = error
-    game = rpgkit.Game(system_id)
-    warning = translate("Your moves here are not saved. Download the game to keep it.")
-    game.notices = (f"{problem} {warning}",)
-    return game
 
 
 def start_kernel() -> None:

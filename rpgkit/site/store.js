@@ -82,8 +82,8 @@ const ACTIONS = {
     }),
 
   /**
-   * Write all the files or, if another tab has changed one of them, none.
-   * @param {{files: {path: string, content: string, size: number}[], seen: Versions}} asked
+   * Write all the files or, if another tab has changed one of them, none. One with no content goes.
+   * @param {{files: {path: string, content?: string, size?: number}[], seen: Versions}} asked
    */
   write: ({ files: wanted, seen }) =>
     withFiles("readwrite", async (files) => {
@@ -96,7 +96,8 @@ const ACTIONS = {
       wanted.forEach((file, index) => {
         const about = { name: file.path.split("/").pop(), type: "file", mimetype: BYTES, writable: true };
         const times = { created: olds[index]?.created ?? now, last_modified: now };
-        files.put({ ...file, ...about, ...times, format: "base64" }, file.path);
+        if (file.content === undefined) files.delete(file.path);
+        else files.put({ ...file, ...about, ...times, format: "base64" }, file.path);
       });
       return now;
     }),

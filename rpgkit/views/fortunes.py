@@ -4,6 +4,7 @@ from fractions import Fraction
 
 from rpgkit.language import translate
 from rpgkit.play import Entry, Game
+from rpgkit.play.setting_up import new_name
 from rpgkit.rules import Report
 from rpgkit.views.exports import entries_for
 from rpgkit.views.formats import decimal, in_words
@@ -17,7 +18,7 @@ def luck(game: Game, *, secrets: bool = False) -> Report:
     rolls: dict[str, list[Entry]] = {}
     for entry in entries_for(game, secrets):
         given = entry._line["arguments"]
-        if entry.move == "edit" and (renamed := _new_name(entry)) and given["who"] in rolls:
+        if entry.move == "edit" and (renamed := new_name(entry._line)) and given["who"] in rolls:
             rolls[renamed] = rolls.pop(given["who"])
         elif entry.odds not in (None, 0, 1) and (roller := _roller(entry)):
             rolls.setdefault(roller, []).append(entry)
@@ -42,11 +43,6 @@ def _roller(entry: Entry) -> str | None:
     name = entry._line["arguments"].get("who") or next(iter(entry._line.get("throwers", ())), None)
     present = (sheet["name"] for sheet in entry._before["characters"])
     return name if isinstance(name, str) and name in present else None
-
-
-def _new_name(entry: Entry) -> str | None:
-    renames = (new for path, new in entry._line["changes"] if path[::2] == ["characters", "name"])
-    return next(renames, None)
 
 
 def _verdict(rolls: list[Entry]) -> tuple[str, int, str]:

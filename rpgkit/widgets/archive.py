@@ -4,7 +4,6 @@ from typing import Any
 
 from markupsafe import Markup
 
-from rpgkit import host
 from rpgkit.errors import RpgkitError
 from rpgkit.language import translate
 from rpgkit.play import files
@@ -16,12 +15,13 @@ from rpgkit.views import journal_csv, luck, recap
 from rpgkit.views.describe import describe
 from rpgkit.views.documents import describe_in_full
 from rpgkit.views.html import to_page
+from rpgkit.views.journal import account_of
 from rpgkit.views.recaps import describe_recap
 from rpgkit.views.tables import describe_table, origin_of, table_file
 from rpgkit.widgets.markup import render
 from rpgkit.widgets.surface import Part, Surface, Upload
 
-_MOST_BLOCKS_SHOWN = 150
+_MOST_BLOCKS_SHOWN, _MOST_RUNS_SHOWN = 150, 20
 
 
 class Recap(Part):
@@ -63,36 +63,9 @@ class Files(Part):
     def title(self) -> str:
         return translate("Files")
 
-    def status(self) -> str:
-        """Where the game lives, in a word or two."""
-        path = self.game.path
-        if path and host.is_in_storage(path):
-            return translate("✓ Saved in this browser")
-        if host.IN_BROWSER:
-            return translate("Not saved")
-        return translate("✓ Saved") if path else translate("No file")
-
-    def whereabouts(self) -> str:
-        path = self.game.path
-        if path and host.is_in_storage(path):
-            return translate(
-                "Every move is saved in this browser, as {name}. Clearing the browser's data "
-                "erases it, so download a copy after each session.",
-                name=path.name,
-            )
-        if path and not host.IN_BROWSER:
-            return translate("Every move is saved in {name}.", name=path.name)
-        return translate("This game has no file. Download it to keep it.")
-
-    def on_save_game(self) -> None:
-        path = self.game.path
-        self.surface.download(
-            path.stem if path else f"{self.game.system.id}-game", ".jsonl", self.game._to_bytes()
-        )
-
     def on_open_game(self, file: Upload) -> None:
         with files.about(file.name):
-            self.game._replace_with(file.data)
+            self.game.replace_with(file.data)
 
     def on_screen(self) -> None:
         system = self.game.system
@@ -140,6 +113,10 @@ class Files(Part):
             part=self,
             game=self.game,
             system=system,
+            set_aside=[
+                (run, account_of(run.entries[-1]).title)
+                for run in self.game._journal.set_aside[::-1][:_MOST_RUNS_SHOWN]
+            ],
             has_screen=system.screen_parts is not tuple,
             documents={field: fields_of(system.scene)[field].label for field in system.documents},
             table=table and [origin_of(table), *describe_table(table)[-1:]],

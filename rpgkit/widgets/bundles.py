@@ -17,6 +17,7 @@ from rpgkit.views.blocks import Block, Paragraph, Rolled
 from rpgkit.views.describe import describe, speaking_of
 from rpgkit.views.html import to_html
 from rpgkit.views.text import to_text
+from rpgkit.widgets import cells
 from rpgkit.widgets.alone import LoneForecast, LonePanel, Quiz
 from rpgkit.widgets.lab import DiceLab, dice_lab
 from rpgkit.widgets.notebook import Live
@@ -41,6 +42,7 @@ def bundle(shown: object) -> Bundle:
     if make := live(shown):
         model = Live(make, data["text/html"]).model_id
         data[WIDGET_VIEW] = {"version_major": 2, "version_minor": 0, "model_id": model}
+    cells.remember(data)
     return data
 
 

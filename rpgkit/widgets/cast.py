@@ -9,6 +9,7 @@ from markupsafe import Markup
 from rpgkit.language import fold, translate
 from rpgkit.play import edits, files
 from rpgkit.play.characters import read_character
+from rpgkit.play.party import off_the_table
 from rpgkit.rules import Character, Glance, System, named, names
 from rpgkit.rules.hints import Between
 from rpgkit.rules.kinds import WholeNumber
@@ -65,6 +66,12 @@ class Recruits(Part):
     def on_ready_made(self, name: str) -> None:
         self._join(named(self.game.system.ready_made, name))
 
+    def on_own(self, name: str) -> None:
+        self._join(self.game.system.character.model_validate(self._own()[name]))
+
+    def _own(self) -> dict[str, Any]:
+        return {sheet["name"]: sheet for sheet in off_the_table(self.game._journal)}
+
     def on_open(self, file: Upload) -> None:
         with files.about(file.name):
             self._join(read_character(file.data))
@@ -97,4 +104,4 @@ class Recruits(Part):
         system = self.game.system
         scene = system.scene(characters=tuple(system.opponents))
         lines = {name: card.line for side in cards(system, scene).values() for name, card in side}
-        return render("recruits", part=self, system=system, lines=lines)
+        return render("recruits", part=self, system=system, lines=lines, own=self._own())

@@ -7,7 +7,7 @@ from typing import Any
 from rpgkit.errors import RpgkitError
 from rpgkit.language import translate
 from rpgkit.rules import Rule
-from rpgkit.rules.kinds import Context, Many, Offered, Person, core_of
+from rpgkit.rules.kinds import Context, Many, Offered, Person, Text, core_of
 from rpgkit.rules.records import REQUIRED, Nested, Parameter, plain
 from rpgkit.widgets.controls import Control, Setting, changed, editable, field_control
 
@@ -36,7 +36,7 @@ class Form:
                 parsed[name] = parameter.parse(self.values[name], context)
 
     def _value(self, parameter: Parameter, context: Context, may_restart: bool) -> Any:
-        if isinstance(core_of(parameter.kind), Person | Offered):
+        if _is_a_menu(parameter):
             return self._pick(parameter, context, may_restart)
         start = editable(parameter.start(context))
         chosen = self._read(parameter) if parameter.name in self.chosen else start
@@ -82,10 +82,24 @@ class Form:
             earlier = self.chosen.get(name)
             value = {**(earlier if isinstance(earlier, dict) else {}), inside[0]: value[inside[0]]}
         self.chosen[name] = value
+        self._restart_after(name)
         names = list(self.rule.parameters)
         # Later menus may depend on a choice, so they start afresh where they must.
         is_choice = self.rule.parameters[name].kind.options(self.context) is not None
         self.settle(context, keep=tuple(names[: names.index(name) + 1]) if is_choice else None)
+
+    def _restart_after(self, name: str) -> None:
+        """What was set for one world or one person is not carried over to another."""
+        for later in self.rule.parameters.values():
+            if later.starts and name in later.starts.needs and not _is_a_menu(later):
+                self.chosen.pop(later.name, None)
+
+    def forget_texts(self) -> None:
+        """Words that were typed for one move are not written again by the next."""
+        for name, parameter in self.rule.parameters.items():
+            is_text = isinstance(core_of(parameter.kind), Text)
+            if is_text and name not in self._given and name not in self.rule.example:
+                self.chosen.pop(name, None)
 
     def holds(self, arguments: Mapping[str, Any]) -> bool:
         """Whether it is set as an invitation would set it."""
@@ -98,6 +112,8 @@ class Form:
         again = self.holds(arguments)
         for name, value in editable(arguments).items():
             held = self.values[name]
+            if held != value and _is_a_menu(self.rule.parameters[name]):
+                self._restart_after(name)
             if isinstance(value, list) and isinstance(held, list):
                 value = [item for item in held if item not in value] + ([] if again else value)
             elif isinstance(value, dict) and isinstance(self.chosen.get(name), dict):
@@ -208,6 +224,11 @@ class Form:
     def _upfront(self) -> tuple[str, ...]:
         declared = self.rule.upfront
         return tuple(self.rule.parameters)[:_MOST_UNFOLDED] if declared is None else declared
+
+
+def _is_a_menu(parameter: Parameter) -> bool:
+    """Whether its choices depend on the game."""
+    return isinstance(core_of(parameter.kind), Person | Offered)
 
 
 def _offers_nothing(control: Control) -> bool:

@@ -144,6 +144,9 @@ class Panel(Part):
             self.game.play(move.rule, faces=faces or None, secret=self.secret, **move.arguments)
             if self.table and self.form:
                 self.form.forget_the_rare()
+            if self.form and move.rule.nature is Nature.MOVE:
+                self.form.forget_texts()
+                self.form.settle(self._context(move.rule))
         else:
             facts = " · ".join(map(" ".join, rules.argument_facts(move.rule, move.arguments)))
             self.rolls.append(

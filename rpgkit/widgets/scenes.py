@@ -19,13 +19,13 @@ from rpgkit.widgets.surface import Part, Surface, Upload
 
 
 class Scenes(Part):
-    """`draft` is the scene being written, in plain values. Nothing is kept until it is saved."""
+    """`draft` is the scene being written, in plain values, and `was` the title that it had."""
 
     def __init__(
         self, surface: Surface, started: Callable[[], None], size_up: Callable[[str], None]
     ) -> None:
         super().__init__(surface, "scenes")
-        self._started, self.on_size_up, self._was = started, size_up, ""
+        self._started, self.on_size_up, self.was = started, size_up, ""
         self.draft: dict[str, Any] | None = None
 
     def title(self) -> str:
@@ -37,7 +37,7 @@ class Scenes(Part):
 
     def on_write(self, title: str = "") -> None:
         blank = self.game.system.prepare(controls.free_name(list(self.game.prepared)))
-        self.draft, self._was = plain(self.game.prepared[title] if title else blank), title
+        self.draft, self.was = plain(self.game.prepared[title] if title else blank), title
 
     def on_change(self, change: str, path: list[Any], given: Any = None, *_: object) -> None:
         assert self.draft
@@ -54,7 +54,7 @@ class Scenes(Part):
             self.draft["cast"] = [*self.draft["cast"], plain(who.changed(name=free))]
 
     def on_keep(self) -> None:
-        self._keep(self.game.system._prepared.model_validate(self.draft), self._was)
+        self._keep(self.game.system._prepared.model_validate(self.draft), self.was)
 
     def _keep(self, prepared: PreparedScene, was: str = "") -> None:
         """`was` is the title of the scene that it is an edit of."""

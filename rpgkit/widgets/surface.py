@@ -5,11 +5,13 @@ from __future__ import annotations
 import re
 from base64 import b64decode, b64encode
 from collections.abc import Callable, Mapping, Sequence
+from contextlib import suppress
 from threading import RLock
 from typing import Any, NamedTuple
 
 from markupsafe import Markup
 
+from rpgkit.errors import RpgkitError
 from rpgkit.language import current_language, speaking, translate
 from rpgkit.play import Game
 from rpgkit.rules.tables import tables_of
@@ -70,6 +72,7 @@ class Surface(Part):
         self._effects: Message = {}
         self._jobs: list[Job] = []
         self._last: Message = {}
+        self._drawn_file_state: object = None
         self._acting = False
 
     def connect(self, send: Callable[[Message], None]) -> None:
@@ -99,18 +102,16 @@ class Surface(Part):
 
     def _act(self, message: Mapping[str, Any]) -> bool:
         part: Part = self
-        before = self.followed._journal if self.followed else None
+        self._catch_up_with_file()
         try:
-            if self.followed:
-                self.followed._catch_up()
             if "do" not in message:
                 for job in self._jobs if message.get("work") else ():
                     job.advance()
-                caught_up = self.followed is not None and self.followed._journal is not before
-                return caught_up or not message.get("ping")
+                return not message.get("ping") or self._file_state() != self._drawn_file_state
             name, action, *arguments = message["do"]
             part = self.parts[name]
-            for other in self.parts.values():
+            # What the page says of its own accord must not wipe a refusal that is being read.
+            for other in () if message.get("aside") else self.parts.values():
                 other.error = ""
             if file := message.get("file"):
                 arguments.append(Upload(file["name"], b64decode(file["data"])))
@@ -123,11 +124,22 @@ class Surface(Part):
             part.error = error_text(error)
         return True
 
+    def _catch_up_with_file(self) -> None:
+        # If that fails the game is not saved, which the view says. It must still download.
+        with suppress(RpgkitError):
+            if self.followed:
+                self.followed.catch_up()
+
+    def _file_state(self) -> object:
+        game = self.followed
+        return game and (game._journal, game.path, game.is_saved, game.other_version)
+
     def _answer(self, reply: Message, force: bool = False) -> None:
         with self._lock, self._speaking(), tables_of(self.followed and self.followed.scene):
             self.catch_up()
             # A job that ends while the page is drawn must still be asked after once more.
             self._jobs = [job for job in self._jobs if job.running]
+            self._drawn_file_state = self._file_state()
             state = {"html": str(self.shown()), **self.extras()}
             if force or state != self._last:
                 words = {"offline": translate("Not connected: your moves are not being saved")}

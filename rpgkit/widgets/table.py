@@ -1,5 +1,6 @@
 """The game table: the cast, a sheet and the scene, the panel and the journal, all in view."""
 
+from copy import deepcopy
 from typing import Any
 
 from markupsafe import Markup
@@ -16,6 +17,7 @@ from rpgkit.widgets.journal import Journal
 from rpgkit.widgets.markup import error_text, render
 from rpgkit.widgets.panel import Panel
 from rpgkit.widgets.players import players_html
+from rpgkit.widgets.safety import Safety
 from rpgkit.widgets.scenes import Scenes
 from rpgkit.widgets.search import Search
 from rpgkit.widgets.sheet import Board, Sheet
@@ -29,7 +31,7 @@ class Playing(Surface):
 
     def __init__(self, game: Game, table: bool) -> None:
         super().__init__(game)
-        self.panel = Panel(self, table)
+        self.panel, self.safety = Panel(self, table), Safety(self)
         self._seen = game.scene
 
     def catch_up(self) -> None:
@@ -124,6 +126,8 @@ class GameTable(GameSheet):
         if self.view is self.sizing:
             self.sizing.prepared = ""
             self.sizing.outlook.on_resume()
+        if self.view is self.recap:
+            self.safety.put_off = False  # It is the end of an evening.
         if name:
             self.focus("view")
 
@@ -144,7 +148,7 @@ class GameTable(GameSheet):
 
         self.menu = False
         self.ask(
-            translate("Undo every move? They can be redone, until you make a new one."),
+            translate("Undo all play? Your scenes and your characters stay."),
             (translate("Start over"), start_over),
         )
 
@@ -156,7 +160,33 @@ class GameTable(GameSheet):
         entry = in_play(self.game._journal.done)
         return entry._line["arguments"] if entry else None
 
+    def on_resume(self, desk: dict[str, Any]) -> None:
+        """Put back what was open and half written before the page was reloaded."""
+        if desk["who"] in names(self.game.scene.characters) and desk["who"] != self.sheet.who:
+            self.sheet.choose(desk["who"])
+        self.sheet.editing, self.board.editing, self.journal.searching = map(bool, desk["editing"])
+        self.panel.secret, self.recruits.new_name = bool(desk["secret"]), str(desk["new_name"])
+        self.scenes.draft, self.scenes.was = desk["draft"], str(desk["was"])
+        if desk["view"] in (self.scenes.name, self.recruits.name):
+            self.view = self.parts[desk["view"]]
+
     def extras(self) -> Message:
+        desk = {
+            "who": self.sheet.who,
+            "editing": [self.sheet.editing, self.board.editing, self.journal.searching],
+            "secret": self.panel.secret,
+            "new_name": self.recruits.new_name,
+            "draft": deepcopy(self.scenes.draft),
+            "was": self.scenes.was,
+            "view": self.view.name if self.view else "",
+        }
+        game, safety = self.game, self.safety
+        return self._players() | {
+            "desk": {"of": str(game.path or f"{game.system.id} {id(game)}"), "holds": desk},
+            "stored": safety.in_storage and safety.has_moves,
+        }
+
+    def _players(self) -> Message:
         if not self._players_watch:
             return {}
         try:

@@ -67,7 +67,7 @@ def test_a_game_saved_again_by_an_editor_still_plays(path):
 @pytest.mark.parametrize(
     ("damage", "message"),
     [
-        (lambda data: data.replace(b'"format":2', b'"format":3'), "format 3.*Upgrade"),
+        (lambda data: data.replace(b'"format":3', b'"format":4'), "format 4.*Upgrade"),
         (lambda data: data + b"{oops\n" + data.splitlines(True)[1], "line 3"),
         (lambda data: data + b'{"redo":true}\n', "line 3"),
         (lambda data: data.replace(b'"aura"],3', b'"aura"],"x"'), "aura"),

@@ -1,4 +1,4 @@
-// Runs in JupyterLite's pages: it renews the book's pages, shows progress, and runs the notebook.
+// Runs in JupyterLite's pages: it renews the book's pages, shows progress, and runs the book's own.
 import { LIVE, NEWS, openStorage, readSite, statusLine } from "./site.js";
 
 const GLANCE = 50;
@@ -50,8 +50,8 @@ function saveOnlyEdits(model) {
   settle();
 }
 
-/** @param {ReturnType<typeof statusLine>} status @param {Record<string, string>} words */
-async function goLive(status, words) {
+/** The notebook, once its kernel has started. @param {ReturnType<typeof statusLine>} status */
+async function started(status) {
   const channel = new BroadcastChannel(NEWS);
   channel.onmessage = (event) => status.follow(event.data);
   const panel = await until(() => shown()?.context?.isReady && shown());
@@ -61,7 +61,7 @@ async function goLive(status, words) {
   // An empty request is answered only once Python has started.
   await panel.sessionContext.session.kernel.requestExecute({ code: "", silent: true, store_history: false }).done;
   channel.close();
-  await runCells(panel, (done, total) => status.say(words.running, done, total));
+  return panel;
 }
 
 /** Called before JupyterLite loads. */
@@ -89,14 +89,27 @@ export async function prepare() {
     return;
   }
 
-  goLive(status, words).then(
-    () => {
-      document.body.dataset.live = "ready";
-      if (!edited?.includes(path)) return status.remove();
-      status.stay(words.edited, false);
-      status.offer(words.restore, () => confirm(words.sure) && renew(path).then(() => location.reload()));
+  /** @param {any} panel */
+  async function run(panel) {
+    const progress = statusLine(words);
+    await runCells(panel, (done, total) => progress.say(words.running, done, total));
+    progress.remove();
+    document.body.dataset.live = "ready";
+  }
+
+  // A reader's own code may make moves in a saved game, so it runs only when they say so.
+  started(status)
+    .then((panel) => {
+      const isEdited = edited?.includes(path);
+      if (!isEdited && panel.context.model.getMetadata("rpgkit_shipped")) {
+        status.remove();
+        return run(panel);
+      }
+      status.stay(isEdited ? words.edited : words.own, false);
+      status.offer(words.run, () => (status.remove(), run(panel)));
+      if (isEdited) status.offer(words.restore, () => confirm(words.sure) && renew(path).then(() => location.reload()));
       status.offer(words.close, status.remove);
-    },
-    (error) => status.follow({ failure: String(error) }),
-  );
+      document.body.dataset.live = "waiting";
+    })
+    .catch((error) => status.follow({ failure: String(error) }));
 }

@@ -9,6 +9,8 @@
  * @property {string} [focus] The `data-mark` of an element to bring into view.
  * @property {boolean} [busy] Whether work goes on, which must be asked after.
  * @property {boolean} [watched] Whether the game has a file, which others may write to.
+ * @property {boolean} [stored] Whether the browser's storage holds moves of this game.
+ * @property {{of: string, holds: object}} [desk] What is open or half written, to keep for a reload.
  * @property {{name: string, data: string}} [download]
  */
 /** @typedef {HTMLInputElement | HTMLTextAreaElement | HTMLSelectElement} Field */
@@ -112,6 +114,27 @@ function inBase64(file) {
   });
 }
 
+/** @param {HTMLElement} source */
+const addressOf = ({ dataset }) => dataset.do ?? dataset.once ?? dataset.live ?? dataset.upload ?? "";
+
+/** What this tab has kept under a name. Storage may be refused, or full. @param {string} name */
+function recall(name) {
+  try {
+    return JSON.parse(sessionStorage.getItem(`rpgkit ${name}`) ?? "null");
+  } catch {
+    return null;
+  }
+}
+
+/** @param {string} name @param {unknown} value */
+function remember(name, value) {
+  try {
+    sessionStorage.setItem(`rpgkit ${name}`, JSON.stringify(value));
+  } catch {
+    // The table works all the same.
+  }
+}
+
 /** The players' window, dressed in this page's own rules for the table. */
 function openPlayers() {
   const opened = window.open("", PLAYERS, "popup,width=1280,height=720");
@@ -141,13 +164,50 @@ export function mount(host, post) {
   const holder = document.createElement("div");
   alert.setAttribute("role", "alert");
   host.classList.add("rpg-host");
-  host.dataset.lmSuppressShortcuts = "true";
   host.append(alert, holder);
 
   let [sent, acted, heard, waitingSince] = [0, 0, 0, 0];
   let [offline, watched, polling, typing] = ["", false, 0, 0];
   /** @type {Window | null} */
   let players = null;
+  let [mayResume, askedToKeep, resumedAt] = [true, false, 0];
+  /** @type {Reply["desk"]} */
+  let desk;
+  /** @type {[string, string][]} */
+  let halfTyped = [];
+
+  const fields = () => /** @type {Field[]} */ ([...holder.querySelectorAll(FIELDS)]);
+
+  /** A panel starts afresh on a reload, so its boxes would no longer mean the same. */
+  function keepDesk() {
+    const typed = fields().filter((field) => unsent.has(field) && !field.closest(".panel"));
+    const texts = typed.map((field) => [addressOf(field), field.value]);
+    if (desk && !resumedAt) remember(desk.of, { holds: desk.holds, texts });
+  }
+
+  /** Hand back what was kept, and then type again what Python had not heard of. @param {Reply} reply */
+  function followDesk(reply) {
+    desk = reply.desk;
+    const kept = desk && mayResume && recall(desk.of);
+    mayResume = false;
+    if (kept) {
+      halfTyped = kept.texts;
+      send({ do: ["root", "resume", kept.holds] });
+      resumedAt = sent;
+    } else if (resumedAt && heard >= resumedAt) {
+      resumedAt = 0;
+      for (const [address, text] of halfTyped) {
+        const field = fields().find((found) => addressOf(found) === address);
+        if (field) unsent.add(Object.assign(field, { value: text }));
+      }
+    }
+    keepDesk();
+  }
+
+  async function askToKeepStorage() {
+    askedToKeep = true;
+    send({ do: ["safety", "durable", Boolean(await navigator.storage?.persist?.())], aside: true });
+  }
 
   /** @param {object} message */
   function send(message) {
@@ -159,8 +219,7 @@ export function mount(host, post) {
 
   /** @param {HTMLElement} source @param {object} [more] */
   function act(source, more = {}) {
-    const { do: plain, once, live, upload } = source.dataset;
-    send({ do: JSON.parse(plain ?? once ?? live ?? upload ?? ""), ...more });
+    send({ do: JSON.parse(addressOf(source)), ...more });
   }
 
   /** @param {Field} field */
@@ -197,6 +256,8 @@ export function mount(host, post) {
     if (mine && reply.focus) bringIntoView(reply.focus);
     // What was pressed may be gone, and the keyboard must not fall back to the top of the page.
     else if (had && !holder.contains(document.activeElement)) marked("roll")?.focus({ preventScroll: true });
+    followDesk(reply);
+    if (reply.stored && !askedToKeep) askToKeepStorage();
     host.dataset.answered = String(heard);
     host.setAttribute("aria-busy", String(Boolean(reply.busy) || heard < acted));
     clearTimeout(polling);
@@ -233,6 +294,8 @@ export function mount(host, post) {
       sessionStorage.setItem(PLAYERS, "open");
     }
     host.setAttribute("aria-busy", "true");
+    // What was typed again after a reload has had no change event.
+    for (const field of fields()) if (unsent.has(field)) commit(field);
     act(source);
   });
 
@@ -240,6 +303,7 @@ export function mount(host, post) {
     const field = /** @type {Field} */ (event.target);
     if (!field.matches("input:not([type=radio], [type=checkbox], [type=file]), textarea")) return;
     unsent.add(field);
+    keepDesk();
     host.setAttribute("aria-busy", String("live" in field.dataset));
     clearTimeout(typing);
     if ("live" in field.dataset || field.type === "range") typing = window.setTimeout(() => commit(field), TYPING);
@@ -280,6 +344,13 @@ export function mount(host, post) {
     }
   });
 
+  /** A notebook's shortcuts are off in here, but for the one that saves. @param {KeyboardEvent} event */
+  function letSaveThrough(event) {
+    const saves = (event.ctrlKey || event.metaKey) && event.key.toLowerCase() === "s";
+    host.toggleAttribute("data-lm-suppress-shortcuts", !saves);
+  }
+  window.addEventListener("keydown", letSaveThrough, true);
+
   holder.addEventListener("dragstart", (event) => {
     event.dataTransfer?.setData("text/x-token", around(event, "[data-drag]")?.dataset.drag ?? "");
   });
@@ -304,6 +375,7 @@ export function mount(host, post) {
     receive,
     lost,
     greet() {
+      mayResume = true;
       send({ hello: true });
       // After a reload, the players' window is still there under its name.
       if (document.body.matches(".rpg-page") && sessionStorage.getItem(PLAYERS)) {
@@ -312,6 +384,7 @@ export function mount(host, post) {
       }
     },
     close() {
+      window.removeEventListener("keydown", letSaveThrough, true);
       clearInterval(heartbeat);
       clearTimeout(polling);
       post({ bye: true });
