@@ -26,6 +26,8 @@ if TYPE_CHECKING:
     from rpgkit.views.tables import export_table, save_page
     from rpgkit.widgets import dice_lab
 
+__version__ = "0.2.0"
+
 __all__ = [
     "Chance",
     "Game",

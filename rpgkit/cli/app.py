@@ -7,6 +7,7 @@ from typing import Annotated, Any
 
 import typer
 
+from rpgkit import __version__
 from rpgkit.cli import localised
 from rpgkit.errors import RpgkitError
 
@@ -27,8 +28,19 @@ Browser = Annotated[bool, typer.Option(help="Open a browser.")]
 _TAKES_NOTATION = {"ignore_unknown_options": True}
 
 
+def _print_version(asked: bool) -> None:
+    if asked:
+        print(f"rpgkit {__version__}")
+        raise typer.Exit
+
+
 @app.callback()
-def options(lang: Annotated[str, typer.Option(help="The language: en or fr.")] = "en") -> None:
+def options(
+    lang: Annotated[str, typer.Option(help="The language: en or fr.")] = "en",
+    version: Annotated[
+        bool, typer.Option("--version", callback=_print_version, help="Print rpgkit's version.")
+    ] = False,
+) -> None:
     """Executable rules and exact odds for tabletop role-playing games."""
 
 
