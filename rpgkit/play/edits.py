@@ -27,9 +27,8 @@ def _settled(before: Scene, after: Scene) -> Scene:
 def edit(scene: Scene, who: Character, field: str, value: Any) -> Scene:
     """Change one field of a character's sheet."""
     edited = who._unchecked(parse_fields(type(who), {field: value})).edited(who)
-    renamed = scene.renaming(who.name, edited.name) if edited.name != who.name else scene
-    cast = tuple(edited if other.name == who.name else other for other in renamed.characters)
-    return _settled(scene, renamed._unchecked({"characters": cast}))
+    cast = tuple(edited if other.name == who.name else other for other in scene.characters)
+    return _settled(scene, scene._unchecked({"characters": cast}))
 
 
 @rule

@@ -199,10 +199,6 @@ class Scene(Record):
                 return character
         return kinds.Person(Character).parse(name, Context(self, self.characters))
 
-    def renaming(self, old: str, new: str) -> Self:
-        """The scene once a character is renamed. A field that `Refers` needs no override."""
-        return self
-
     def after_check(self) -> Self:
         """The scene once a check is rolled for the record. Override it if that ends something."""
         return self

@@ -245,11 +245,6 @@ def session_tables(tables: Iterable[Table[Any]]) -> dict[str, Any]:
     return {"tables": kept} if kept else {}
 
 
-def tables_in_force() -> tuple[OwnTable, ...]:
-    kept = _of_game.get()
-    return tuple(_session.values()) if kept is None else kept
-
-
 @contextmanager
 def tables_of(scene: object) -> Iterator[None]:
     """Put a game's own tables in force. With no game, those of the session stay."""
