@@ -1,7 +1,6 @@
 """Several rolls side by side."""
 
 from collections.abc import Mapping
-from contextlib import suppress
 from dataclasses import dataclass
 from fractions import Fraction
 from os import PathLike
@@ -41,11 +40,8 @@ class Comparison(Displayed):
             raise RpgkitError("{reason}", reason=no_order())
 
     def _named(self, name: str) -> Odds[Any]:
-        """A roll by its name, or by notation as it was typed: `d6!` is named `d6!9`."""
-        title = str(name)
-        if title not in self.odds:
-            with suppress(RpgkitError):
-                title = getattr(dice(title), "title", title)
+        """A roll by its name, or by notation as it was typed, whatever its spaces."""
+        title = str(name) if str(name) in self.odds else " ".join(str(name).split())
         if title not in self.odds:
             raise unknown(name, self.odds)
         return self.odds[title]

@@ -6,8 +6,10 @@ from itertools import accumulate
 from typing import Any, TypeVar, overload
 
 from rpgkit.chance.budget import require, whole_number
-from rpgkit.chance.core import Chance, Die, Solver
+from rpgkit.chance.core import Chance, Die, Joined, Solver
 from rpgkit.chance.rolls import Thrower
+from rpgkit.chance.sets import in_steady_order
+from rpgkit.chance.sums import plus
 from rpgkit.chance.weights import Weights, counted
 
 T = TypeVar("T")
@@ -19,7 +21,7 @@ class Faced(Chance[T]):
     """A die with faces of its own, each with its count."""
 
     def __init__(self, faces: Iterable[T] | Mapping[T, int]) -> None:
-        self.counts: dict[T, int] = counted(faces)
+        self.counts: dict[T, int] = counted(in_steady_order(faces))
         self.faces, self.reached = list(self.counts), list(accumulate(self.counts.values()))
 
     def _weigh(self, solver: Solver) -> Weights:
@@ -27,6 +29,18 @@ class Faced(Chance[T]):
 
     def _throw(self, thrower: Thrower) -> T:
         return self.faces[thrower.choose(self.faces, self.reached)]
+
+
+class Digits(Joined):
+    """A six-sided die for each digit, the highest place first: the tens and units of a d66."""
+
+    def __init__(self, digits: int) -> None:
+        higher = [_shared_die(6) * 10**place for place in range(digits - 1, 0, -1)]
+        super().__init__([*higher, _shared_die(6)], [plus] * len(higher))
+
+    def _throw(self, thrower: Thrower) -> Any:
+        thrower.expect_digits(len(self.rest) + 1)
+        return super()._throw(thrower)
 
 
 @overload

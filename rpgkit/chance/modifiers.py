@@ -150,9 +150,16 @@ def _followed(
                 thrower.drop(place, place + 1)
             first, *added = follow(face)._throw(thrower)
             thrower.visit(5 * (1 + len(added)))
-            own = len(thrower.trace) - len(added)
-            laid.append((first, [*places, *range(start, own)]))
-            laid += [(more, [own + number]) for number, more in enumerate(added)]
+            end = len(thrower.trace)
+            if not added:
+                laid.append((first, [*places, *range(start, end)]))
+                continue
+            # Each added die takes as many places as the others: two, for a d66.
+            width = (end - start) // len(added)
+            laid.append((first, places))
+            laid += zip(
+                added, (range(at, at + width) for at in range(start, end, width)), strict=True
+            )
         return laid
 
     return Pool((Whole(hands, lay),))

@@ -1,12 +1,15 @@
 """Dice notation, as players write it."""
 
 import operator
+import re
 from collections.abc import Callable
+from copy import copy
 from fractions import Fraction
 from functools import lru_cache, partial
 from math import ceil, floor
 from typing import Any, NamedTuple
 
+from rpgkit.chance import doubts
 from rpgkit.chance.arithmetic import divide, nonzero
 from rpgkit.chance.budget import Limits, current_limits, require, whole_number
 from rpgkit.chance.core import (
@@ -19,17 +22,18 @@ from rpgkit.chance.core import (
     compared,
     too_deep,
 )
-from rpgkit.chance.faces import die
+from rpgkit.chance.doubts import Group, Target
+from rpgkit.chance.faces import Digits, die
 from rpgkit.chance.members import Like
 from rpgkit.chance.modifiers import Dice
 from rpgkit.chance.pools import Cut, Pool, pool
-from rpgkit.chance.readings import Note
+from rpgkit.chance.readings import Ambiguous, DepthNote, Meaning
 from rpgkit.chance.rolls import FUDGE_LOW
 from rpgkit.chance.scanner import Scanner
 from rpgkit.chance.sums import plus
 from rpgkit.chance.throwing_again import Test
 from rpgkit.errors import RpgkitError, shown
-from rpgkit.language import translate
+from rpgkit.language import current_language, translate
 
 DEFAULT_SIDES = 6
 
@@ -50,6 +54,8 @@ _FUNCTIONS: dict[str, Callable[..., Any]] = {
 }
 _CUTS = "kh", "kl", "dh", "dl", "d"
 _MODIFIERS = *_CUTS, "!", "!!", "e", "r", "ro", "rr", "min", "max"
+_READ_BY_DIGITS = 66, 666, 6666
+_DICE_IN_TEXT = re.compile(r"(?<![^\W\d])d([0-9%{½]|f\b)|[0-9½]d\b", re.IGNORECASE)
 
 Modifier = Callable[[Dice], Dice]
 
@@ -57,10 +63,11 @@ Modifier = Callable[[Dice], Dice]
 def dice(notation: str) -> Chance[Any]:
     """The Chance that dice notation describes. Modifiers apply from left to right.
 
-    Dice: `3d6`, `2D` (six sides), `d%`, `4dF`, `½D` (a d3), `1D½`, `d{1,1,2}` and `(1d4)d6`.
-    `kh`, `kl`, `dh`, `dl` and `d` keep or drop, also among totals as in `{4d6, 3d8}kh1`. `ro1`
-    rerolls once, and `rr<3` until it no longer holds. `1d6!2` explodes twice at most, `!!`
-    compounds, and `e>=9` adds dice on those faces. `min2` and `max15` bound each die.
+    Dice: `3d6`, `2D` (six sides), `d%`, `d66` (tens and units), `4dF`, `½D` (a d3), `1D½`,
+    `d{1,1,2}` and `(1d4)d6`. `kh`, `kl`, `dh`, `dl` and `d` keep or drop, also among totals as in
+    `{4d6, 3d8}kh1`. `ro1` rerolls once, and `rr<3` until it no longer holds. `!` explodes, `!!`
+    compounds, `e>=9` adds dice on those faces, and `lim2` after any of them stops at two
+    explosions. `min2` and `max15` bound each die.
     `cs>=8` counts successes, and `f1` after it takes one away. There are `+ - * x × /`, where `/`
     rounds down, brackets, `floor`, `ceil`, `abs`, `min` and `max`. A comparison tests the total.
     `[labels]` and a `# comment` are kept as text.
@@ -70,70 +77,133 @@ def dice(notation: str) -> Chance[Any]:
     """
     if not isinstance(notation, str):
         raise RpgkitError("Notation is a text such as '2d6+1', not {value}.", value=shown(notation))
-    return Named(*_parse(notation, current_limits()))
+    parsed = _parse(notation, current_limits(), current_language())
+    return Named(parsed.chance, parsed.title, parsed.notes)
+
+
+def typed_dice(notation: str) -> Chance[Any]:
+    """`dice`, for a person who can be asked what they meant. The question is an `Ambiguous`."""
+    chance = dice(notation)
+    if doubt := _parse(notation, current_limits(), current_language()).doubt:
+        raise _question(doubt)
+    return chance
+
+
+class _Parsed(NamedTuple):
+    chance: Chance[Any]
+    title: str
+    notes: tuple[DepthNote, ...]
+    doubt: list[Meaning]
 
 
 @lru_cache(maxsize=64)
-def _parse(notation: str, limits: Limits) -> tuple[Chance[Any], str, tuple[Note, ...]]:
+def _parse(notation: str, limits: Limits, language: str) -> _Parsed:
     require("text", len(notation))
     parser = _Parser(notation)
     try:
-        chance = parser.comparison()
-    except RecursionError:
-        raise too_deep() from None
-    if parser.token:
-        raise parser.refusal(translate("an operator such as + or -, or the end"))
-    # A depth left out is still stated, since the odds depend on it.
-    title = parser.notation
-    for column in reversed(parser.bare_explosions):
-        title = f"{title[:column]}{DEFAULT_DEPTH}{title[column:]}"
-    return chance, " ".join(title.split()), tuple(dict.fromkeys(parser.notes))
+        chance = parser.whole()
+    except Ambiguous as refusal:
+        raise _question(list(refusal.meanings)) from None
+    title = " ".join(parser.notation.split())
+    return _Parsed(chance, title, tuple(dict.fromkeys(parser.notes)), parser.doubt)
 
 
-class _Group(NamedTuple):
-    """The last dice that were read, for what follows them to be judged by. Totals have no `top`."""
+def _question(meanings: list[Meaning]) -> Ambiguous:
+    """Offer the meanings that can be read. If none can, the answer shows the other mistake."""
+    return Ambiguous(
+        [meaning for meaning in meanings if _is_readable(meaning.notation)] or meanings
+    )
 
-    start: int
-    end: int
-    several: bool
-    top: int | None
+
+def _is_readable(notation: str) -> bool:
+    try:
+        _Parser(notation).whole()
+    except RpgkitError as error:
+        return isinstance(error, Ambiguous)  # A doubt further on is asked next.
+    return True
+
+
+class _Modified(NamedTuple):
+    """What modifiers make of dice, how many they leave, and the column of any `cs`."""
+
+    total: Callable[[Dice], Chance[Any]]
+    kept: int | None
+    counted_from: int | None
 
 
 class _Parser(Scanner):
-    """Recursive descent: one method for each level of precedence."""
+    """Recursive descent: one method for each level of precedence.
+
+    A form that has no reading here raises `Ambiguous`. Of those that have one, and another
+    elsewhere, the first is kept as the `doubt`.
+    """
 
     def __init__(self, notation: str) -> None:
         super().__init__(notation)
         self.depth = self.dice = 0
-        self.rounds_down = True
-        self.notes: list[Note] = []
-        self.bare_explosions: list[int] = []
-        self.last: _Group | None = None
+        self.rounds_down, self.has_dice = True, False
+        self.notes: list[DepthNote] = []
+        self.doubt: list[Meaning] = []
+        self.groups: list[Group] = []
+        self.lone_totals: dict[Group, Chance[Any]] = {}
 
-    def just_read(self) -> _Group | None:
-        return self.last if self.last and self.last.end == self.end else None
+    def whole(self) -> Chance[Any]:
+        try:
+            chance = self.comparison()
+        except RecursionError:
+            raise too_deep() from None
+        if self.token:
+            raise self.refusal(translate("an operator such as + or -, or the end"))
+        if not self.has_dice and (hidden := _DICE_IN_TEXT.search(self.notation)):
+            raise self.refusal(
+                translate(
+                    "dice outside the comment or label, which is only text. To roll several "
+                    "times, give each roll apart"
+                ),
+                hidden.start(),
+            )
+        return chance
+
+    def wonder(self, meanings: list[Meaning]) -> None:
+        self.doubt = self.doubt or meanings
+
+    def just_read(self) -> Group | None:
+        return self.groups[-1] if self.groups and self.groups[-1].end == self.end else None
+
+    def target_ahead(self) -> Target | None:
+        """The comparison and the number that come next, if they do. They are not taken."""
+        ahead = copy(self)
+        sign, number = ahead.take(*_COMPARISONS), ahead.signed_number()
+        is_a_count = ahead.token in ("d", "½")
+        return (
+            Target(sign, number, ahead.end)
+            if sign and number is not None and not is_a_count
+            else None
+        )
 
     def comparison(self) -> Chance[Any]:
         start, left = self.column, self.sum()
         group = self.just_read()
+        if group and (target := self.target_ahead()):
+            self.judge_test(start, group, target)
         if not (sign := self.take(*_COMPARISONS)):
             return left
         right = self.sum()
-        if group and group.start == start and isinstance(right, Sure):
-            head, test = self.notation[start : group.end], f"{sign}{right.outcome}"
-            is_a_face = group.top is None or right.outcome <= group.top
-            if self.token == "f":
-                raise self.refusal(translate("cs before the comparison, as in 6d10cs>=8f1"))
-            if is_a_face and head.endswith("!"):
-                self.notes.append(Note("exploded total", self.since(start), f"{head[:-1]}e{test}"))
-            elif is_a_face and group.top and self.since(group.end).startswith("!="):
-                self.notes.append(Note("unequal", self.since(start), f"{head}e{right.outcome}"))
-            elif is_a_face and group.several:
-                self.notes.append(Note("total", self.since(start), f"{head}cs{test}"))
-        elif group and group.start == start and group.several and _starts_on_a_face(right, group):
-            other = f"{self.notation[start : group.end]}cs{self.since(group.end).strip()}"
-            self.notes.append(Note("total", self.since(start), other))
+        if group and self.token == "f":
+            raise self.refusal(translate("cs before the comparison, as in 6d10cs>=8f1"))
         return compared(left, _COMPARISONS[sign], right)
+
+    def judge_test(self, start: int, group: Group, target: Target) -> None:
+        text = self.notation
+        if text.startswith("!=", group.end) and (
+            meanings := doubts.unequal(text, start, group, target)
+        ):
+            raise Ambiguous(meanings)
+        if group in self.lone_totals:
+            inside = [other for other in self.groups if other.start > group.start]
+            self.wonder(doubts.one_total(text, group, self.lone_totals[group], inside, target))
+        else:
+            self.wonder(doubts.total_or_count(text, start, group, target))
 
     def sum(self) -> Chance[Any]:
         terms = [self.product()]
@@ -150,9 +220,8 @@ class _Parser(Scanner):
             if group and (not self.token or self.token in _COMPARISONS):
                 raise self.refusal(translate("a number to multiply by. To explode, write e for x"))
             factors.append(factor := self.signed())
-            if group and isinstance(factor, Sure) and 0 < factor.outcome <= (group.top or 0):
-                other = f"{self.notation[group.start : group.end]}e{factor.outcome}"
-                self.notes.append(Note("times", self.since(group.start), other))
+            if group:
+                self.wonder(doubts.times(self.notation, group, factor))
         return Joined(factors, joins) if joins else factors[0]
 
     def signed(self) -> Chance[Any]:
@@ -166,16 +235,7 @@ class _Parser(Scanner):
         if function := self.take(*_FUNCTIONS):
             return self.call(function)
         if self.take("{"):
-            totals = self.listed("}")
-            among = Dice(
-                len(totals), totals[0], totals[0], mixed=Pool(tuple(Like(1, t) for t in totals))
-            )
-            closed, total = self.end, self.modified(start, len(totals), None)(among)
-            after = self.since(closed).lower()
-            if len(totals) == 1 and after.startswith(("k", "d")):
-                self.notes.append(Note("one total", self.since(start)))
-            self.last = _Group(start, self.end, len(totals) > 1 and not after, None)
-            return total
+            return self.braces(start)
         if self.take("("):
             [inside] = self.listed(")", most=1)
             return self.group(start, inside) if self.take("d") else inside
@@ -191,6 +251,26 @@ class _Parser(Scanner):
         if count is None:
             raise self.refusal(translate("a number, dice such as 2d6, or a bracket"))
         return Sure(count)
+
+    def braces(self, start: int) -> Chance[Any]:
+        totals = self.listed("}")
+        if len(totals) == 1 and self.token in _CUTS:
+            raise self.refusal(
+                translate(
+                    "several totals to choose among, as in {example}, or no braces, as in 4d6kh3",
+                    example="{d6, d6, d8}kh1",
+                )
+            )
+        among = Dice(
+            len(totals), totals[0], totals[0], mixed=Pool(tuple(Like(1, t) for t in totals))
+        )
+        modified = self.modified(start, len(totals), None)
+        counts = modified.counted_from is not None
+        group = Group(start, self.end, modified.total(among), modified.kept, None, counts)
+        self.groups.append(group)
+        if len(totals) == 1 and not counts:
+            self.lone_totals[group] = totals[0]
+        return group.chance
 
     def listed(self, closing: str, most: int | None = None) -> list[Chance[Any]]:
         """The expressions up to a closing bracket."""
@@ -222,6 +302,7 @@ class _Parser(Scanner):
 
     def count_dice(self, count: int) -> None:
         self.dice += count
+        self.has_dice = True
         require("dice", self.dice)
 
     def sides(self) -> tuple[Chance[int], int]:
@@ -240,9 +321,8 @@ class _Parser(Scanner):
         column, sides = self.column, self.number()
         if sides == 0:
             raise self.refusal(translate("a die of one side or more"), column)
-        if sides in (66, 666):
-            tens = "d6*10+d6" if sides == 66 else "d6*100+d6*10+d6"
-            self.notes.append(Note("one die", f"d{sides}", tens))
+        if sides in _READ_BY_DIGITS:
+            return Digits(len(str(sides))), sides
         return die(sides or DEFAULT_SIDES), sides or DEFAULT_SIDES
 
     def face(self) -> int:
@@ -252,9 +332,9 @@ class _Parser(Scanner):
 
     def group(self, start: int, count: int | Chance[Any]) -> Chance[Any]:
         plain, top = self.sides()
-        total = self.modified(start, count if isinstance(count, int) else None, top)
-        counts_successes = "cs" in self.since(start).lower()
-        self.last = _Group(start, self.end, count != 1 and not counts_successes, top)
+        total, kept, counted_from = self.modified(
+            start, count if isinstance(count, int) else None, top
+        )
 
         @lru_cache(maxsize=256)
         def thrown(number: Any) -> Chance[Any]:
@@ -264,63 +344,55 @@ class _Parser(Scanner):
             require("dice", number)
             return total(Dice(number, plain, plain))
 
-        if isinstance(count, int):
-            self.count_dice(count)
-            return thrown(count)
-        return count.then(thrown)
+        self.count_dice(count if isinstance(count, int) else 0)
+        chance = thrown(count) if isinstance(count, int) else count.then(thrown)
+        self.groups.append(Group(start, self.end, chance, kept, top, counted_from is not None))
+        if counted_from is not None:
+            self.wonder(doubts.critical(self.notation, self.groups[-1], counted_from))
+        return chance
 
-    def modified(
-        self, start: int, count: int | None, top: int | None
-    ) -> Callable[[Dice], Chance[Any]]:
+    def modified(self, start: int, count: int | None, top: int | None) -> _Modified:
         """Read the modifiers. `count` is None if it is not fixed, and `top` if they are totals."""
         modifiers: list[Modifier] = []
-        before_explosion = ""
+        explosion: int | None = None
         while self.token in (_CUTS if top is None else _MODIFIERS):
-            head = self.since(start)
+            if explosion is not None:
+                self.wonder(doubts.after_compounding(self.notation, explosion, top or 0))
+            explosion = self.column if self.token == "!" else None
             if self.token in _CUTS:
-                cut = self.cut(count, among_totals=top is None)
+                cut = self.cut(count)
                 if count is None or cut.keeps(count) < count:
                     modifiers.append(partial(Dice.cut, cut=cut))
                 count = None if count is None else cut.keeps(count)
-                if before_explosion:
-                    other = f"{before_explosion}e{top}{self.since(start)[len(head) :]}"
-                    self.notes.append(Note("compounds", self.since(start), other))
-                before_explosion = ""
             else:
-                compounding = self.token == "!"
                 count = None if self.token == "e" else count
                 modifiers.append(self.on_each_die(start, top or 0))
-                if before_explosion:
-                    other = f"{before_explosion}e{top}{self.since(start)[len(head) :]}"
-                    self.notes.append(Note("as one", self.since(start), other))
-                before_explosion = head if compounding else ""
+        counted_from = self.column if self.token == "cs" else None
         worth = self.successes() if self.take("cs") else None
+        # Each die of an explosion is counted, so one die may give several successes.
+        kept = None if worth and explosion is not None else count
 
         def total(dice: Dice) -> Chance[Any]:
             for modify in modifiers:
                 dice = modify(dice)
             return dice.total(worth)
 
-        return total
+        return _Modified(total, kept, counted_from)
 
-    def cut(self, count: int | None, among_totals: bool) -> Cut:
-        apart, word = self.notation[self.column - 1] == " ", self.advance()
+    def cut(self, count: int | None) -> Cut:
+        start, word = self.column, self.advance()
         column, stated = self.column, self.number()
         if stated is None and word == "d":
             raise self.refusal(translate("how many dice to drop, as in 4d6d1"))
         amount = 1 if stated is None else stated
-        if apart and word == "d":
-            if count is not None and amount > count:
-                raise self.refusal(translate("+ between two rolls"), column - 1)
-            self.notes.append(Note("drops", f"d{amount}", f"+ d{amount}"))
-        if among_totals and count == 1 < amount:
-            raise self.refusal(translate("no braces, to choose among dice: 4d6kh3"), column)
+        if word == "d" and self.notation[start - 1] == " ":
+            raise Ambiguous(doubts.drop_apart(self.notation, start))
         if count is not None and amount > count:
             raise self.refusal(translate("{count} dice at most", count=count), column)
         return Cut(amount, high=word in ("kh", "dl", "d"), drops=word[0] == "d")
 
     def on_each_die(self, start: int, top: int) -> Modifier:
-        head, column, word = self.since(start), self.column, self.advance()
+        column, word = self.column, self.advance()
         if word == "r":
             raise self.refusal(
                 translate(
@@ -329,29 +401,44 @@ class _Parser(Scanner):
                 ),
                 column,
             )
+        if word in ("ro", "!!") and (target := self.target_ahead()):
+            # Roll20 has these two words, and its < and > include the number.
+            self.wonder(doubts.strict(self.notation, self.column, target))
         if word in ("ro", "rr"):
             return partial(Dice.reroll, test=self.test(), times=1 if word == "ro" else None)
         if word in ("min", "max"):
             return partial(Dice.clamp, bound=partial(max if word == "min" else min, self.face()))
-        on_top = partial(operator.eq, top)
+        test: Test = partial(operator.eq, top)
         if word == "!":
-            depth = self.number()
-            if depth is None:
-                self.bare_explosions.append(column + 1)
-                self.notes.append(Note("limit", self.since(start), str(DEFAULT_DEPTH)))
-            elif 0 < depth <= top:
-                self.notes.append(Note("depth", self.since(start), f"{head}e{depth}"))
-            require("nesting", depth := DEFAULT_DEPTH if depth is None else depth)
-            return partial(Dice.explode, test=on_top, depth=depth, compounds=True)
-        test = self.test() if self.token in _COMPARISONS or self.token.isdigit() else on_top
-        self.notes.append(Note("limit", self.since(start), str(DEFAULT_DEPTH)))
-        if word == "e":
-            return partial(Dice.explode, test=test, depth=DEFAULT_DEPTH, compounds=False)
-        return lambda dice: dice.explode(test, DEFAULT_DEPTH, compounds=True).settled()
+            self.require_bare_explosion(start, column, top)
+        elif self.token in _COMPARISONS or self.token.isdigit():
+            test = self.test()
+        depth = self.explosions(start)
+        explode = partial(Dice.explode, test=test, depth=depth, compounds=word != "e")
+        return (lambda dice: explode(dice).settled()) if word == "!!" else explode
+
+    def require_bare_explosion(self, start: int, mark: int, top: int) -> None:
+        """Other tools read what follows a `!` as the faces that explode."""
+        text = self.notation
+        if (number := self.number()) is not None:
+            raise Ambiguous(doubts.number_after_explosion(text, mark, self.end, number, top))
+        target = self.target_ahead()
+        if target and target.number <= top and (target.sign != "!=" or text[mark + 1] == "!"):
+            raise Ambiguous(doubts.test_after_explosion(text, start, mark, target))
+
+    def explosions(self, start: int) -> int:
+        """How many times a die explodes at most."""
+        if not self.take("lim"):
+            self.notes.append(DepthNote(self.since(start), DEFAULT_DEPTH))
+            return DEFAULT_DEPTH
+        if (depth := self.number()) is None:
+            raise self.refusal(translate("how many explosions at most, as in 1d6!lim2"))
+        require("nesting", depth)
+        return depth
 
     def test(self, needs_sign: bool = False) -> Test:
         """Which faces: a number, or a comparison and a number."""
-        start, sign = self.column, self.take(*_COMPARISONS)
+        sign = self.take(*_COMPARISONS)
         target = self.signed_number()
         if target is None or (needs_sign and not sign):
             raise self.refusal(
@@ -359,8 +446,6 @@ class _Parser(Scanner):
                 if needs_sign
                 else translate("a face or a comparison, such as 1 or <3")
             )
-        if sign in ("<", ">"):
-            self.notes.append(Note("strict", self.since(start), f"{sign}={target}"))
         return lambda face: _COMPARISONS[sign or "="](face, target)
 
     def successes(self) -> Callable[[Any], int]:
@@ -371,9 +456,3 @@ class _Parser(Scanner):
 
 def _divide_exactly(dividend: Any, divisor: Any) -> Fraction:
     return Fraction(dividend) / nonzero(divisor)  # type: ignore[no-any-return]
-
-
-def _starts_on_a_face(target: Chance[Any], group: _Group) -> bool:
-    """Whether it is like the 8+2 of `10d10>=8+2`, which elsewhere adds 2 to the successes."""
-    first = target.first if isinstance(target, Joined) else None
-    return isinstance(first, Sure) and first.outcome <= (group.top or 0)

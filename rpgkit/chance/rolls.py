@@ -10,6 +10,7 @@ from typing import Any, Generic, NamedTuple, TypeVar
 
 from rpgkit.chance.budget import current_limits, current_watcher, over_limit
 from rpgkit.chance.odds import outcome_text
+from rpgkit.chance.sets import is_unordered
 from rpgkit.display import Displayed
 from rpgkit.errors import RpgkitError, shown
 from rpgkit.language import fold
@@ -151,6 +152,9 @@ class Thrower:
         # random() is the one method whose sequence Python keeps from version to version.
         return low + int(self._random() * sides)
 
+    def expect_digits(self, digits: int) -> None:
+        """The next dice are read as the digits of one number."""
+
     def drop(self, start: int, stop: int) -> None:
         for index in range(start, stop):
             sides, face, _, low = self.trace[index]
@@ -176,7 +180,7 @@ class TableThrower(Thrower):
         self._typed = isinstance(faces, str)
         if isinstance(faces, str):
             faces = faces_in(faces)
-        if not isinstance(faces, Iterable):
+        if not isinstance(faces, Iterable) or is_unordered(faces):
             raise RpgkitError(
                 "Faces come as a list, such as [3, 5], not {value}.", value=shown(faces)
             )
@@ -230,6 +234,13 @@ class TableThrower(Thrower):
             faces=listed,
             value=shown(given),
         )
+
+    def expect_digits(self, digits: int) -> None:
+        # At a table, a 3 and a 5 on a d66 are called out as 35.
+        place = len(self.trace)
+        number = _read_face(self._faces[place]) if place < len(self._faces) else None
+        if number is not None and 10 ** (digits - 1) <= number < 10**digits:
+            self._faces[place : place + 1] = list(str(number))
 
     def _join_words(self, start: int, faces: Sequence[Any]) -> None:
         """A typed text was cut at every space, and a face such as "big hit" has one."""

@@ -8,7 +8,7 @@ from rpgkit.errors import RpgkitError
 _CONTEXT = 30
 _TOKEN = re.compile(
     r"(?P<text>\[[^\]]*\]|\#.*)"
-    r"|[0-9]+|floor|ceil|abs|min|max|kh|kl|dh|dl|cs|ro|rr|!!(?!=)|<=|>=|==|!=|\S",
+    r"|[0-9]+|floor|ceil|abs|min|max|lim|kh|kl|dh|dl|cs|ro|rr|!!(?!=)|<=|>=|==|!=|\S",
     re.IGNORECASE,
 )
 _BLANK = re.compile(r"\s|[\x00-\x1f\x7f-\x9f\u200b\ufeff]")
@@ -24,14 +24,15 @@ class Scanner:
 
     def __init__(self, notation: str) -> None:
         self.notation = _BLANK.sub(" ", notation)
-        self._matches = (match for match in _TOKEN.finditer(self.notation) if not match["text"])
         self.token = self.typed = ""
         self.column = self.end = 0
         self.advance()
 
     def advance(self) -> str:
-        passed, match = self.token, next(self._matches, None)
-        self.end = self.column + len(self.typed)
+        passed, self.end = self.token, self.column + len(self.typed)
+        match = _TOKEN.search(self.notation, self.end)
+        while match and match["text"]:
+            match = _TOKEN.search(self.notation, match.end())
         self.column = match.start() if match else len(self.notation)
         self.typed = match[0].lower() if match else ""
         self.token = _SPELLINGS.get(self.typed, self.typed)

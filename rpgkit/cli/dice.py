@@ -6,7 +6,8 @@ from enum import Enum
 from fractions import Fraction
 from typing import Any
 
-from rpgkit.chance import Chance, Odds, dice
+from rpgkit.chance import Chance, Odds
+from rpgkit.chance.notation import typed_dice
 from rpgkit.chance.odds import fields_of, fraction_text, meter_listing
 from rpgkit.errors import RpgkitError, shown
 from rpgkit.rules import Percent, Rule
@@ -64,7 +65,7 @@ def print_json(data: object) -> None:
 
 def _evaluate(what: list[str]) -> Any:
     if not _RULE_ID.fullmatch(what[0]):
-        return dice(" ".join(what))
+        return typed_dice(" ".join(what))
     rule = find_rule(what[0])
     if rule.nature is Nature.MOVE:
         raise RpgkitError("{rule} is a move, and needs a game. Use rpgkit play.", rule=rule.id)

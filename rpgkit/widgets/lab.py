@@ -1,11 +1,14 @@
 """The dice lab: any dice, one roll a line, on one chart."""
 
 from collections import deque
-from typing import Any
+from collections.abc import Sequence
+from typing import Any, NamedTuple
 
 from markupsafe import Markup
 
 from rpgkit.chance import Chance, compare, dice
+from rpgkit.chance.notation import typed_dice
+from rpgkit.chance.readings import Ambiguous, Meaning
 from rpgkit.errors import RpgkitError, within
 from rpgkit.language import translate
 from rpgkit.rules import rule
@@ -23,6 +26,14 @@ def dice_lab(notation: str = "4d6kh3") -> Chance[Any]:
     return dice(notation)
 
 
+class _Problem(NamedTuple):
+    """A line that is refused, with its meanings if it has several."""
+
+    line: int
+    error: RpgkitError
+    meanings: Sequence[Meaning]
+
+
 class DiceLab(Surface):
     def __init__(self, text: str) -> None:
         super().__init__()
@@ -33,6 +44,14 @@ class DiceLab(Surface):
     def on_type(self, text: str) -> None:
         self.text = text
         self.on_view(self.view)
+
+    def on_mean(self, line: int, notation: str) -> None:
+        lines = self.text.splitlines()
+        # The line may have been typed over since its question was drawn.
+        for problem in _read_each(self.text)[1]:
+            if problem.line == line and notation in (m.notation for m in problem.meanings):
+                lines[line - 1] = notation
+                self.on_type("\n".join(lines))
 
     def on_view(self, view: str) -> None:
         self.on_stop()
@@ -68,13 +87,15 @@ class DiceLab(Surface):
     def html(self) -> Markup:
         text, view = self.text, self.view
         job = self._job = self._job or self.start(Job(lambda: _answer(text, view)))
-        blocks, error = job.result or ([], job.error)
+        blocks, problems = job.result or ([], [])
+        error = job.error or next((p.error for p in problems if not p.meanings), None)
         inside = render(
             "lab",
             part=self,
             job=job,
             blocks=blocks,
             problem=error_text(error) if error else "",
+            questions=[problem for problem in problems if problem.meanings],
             words=translate(dice_lab.summary),
             views=charts.view_labels(),
             rolls=list(reversed(self._rolls)),
@@ -83,32 +104,34 @@ class DiceLab(Surface):
 
 
 def _read(text: str) -> list[Any]:
-    chances, errors = _read_each(text)
-    if errors:
-        raise errors[0]
+    chances, problems = _read_each(text)
+    if problems:
+        raise problems[0].error
     return chances
 
 
-def _read_each(text: str, weighed: bool = False) -> tuple[list[Any], list[RpgkitError]]:
+def _read_each(text: str, weighed: bool = False) -> tuple[list[Any], list[_Problem]]:
     """With `weighed`, a line whose odds are refused is an error too. It could still be rolled."""
-    chances, errors = [], []
+    chances, problems = [], []
     for number, line in enumerate(text.splitlines(), 1):
         if not line.strip() or line.lstrip().startswith("#"):
             continue
         try:
-            chance = dice(line)
+            chance = typed_dice(line)
             if weighed:
                 chance.odds()
             chances.append(chance)
         except RpgkitError as error:
-            errors.append(within(translate("line {number}", number=number), error))
-    return chances, errors
+            meanings = error.meanings if isinstance(error, Ambiguous) else ()
+            placed = within(translate("line {number}", number=number), error)
+            problems.append(_Problem(number, placed, meanings))
+    return chances, problems
 
 
-def _answer(text: str, view: str) -> tuple[list[Block], RpgkitError | None]:
+def _answer(text: str, view: str) -> tuple[list[Block], list[_Problem]]:
     """A line that is half typed leaves the others on the chart."""
-    chances, errors = _read_each(text, weighed=True)
-    return _odds_of(chances, view), next(iter(errors), None)
+    chances, problems = _read_each(text, weighed=True)
+    return _odds_of(chances, view), problems
 
 
 def _odds_of(chances: list[Any], view: str) -> list[Block]:

@@ -1,13 +1,15 @@
 """One box that finds any rule, power or character, and rolls dice."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from contextlib import suppress
 from functools import partial
 from typing import Any, NamedTuple
 
 from markupsafe import Markup
 
-from rpgkit.chance import Chance, dice
+from rpgkit.chance import Chance
+from rpgkit.chance.notation import typed_dice
+from rpgkit.chance.readings import Ambiguous, Meaning
 from rpgkit.errors import RpgkitError
 from rpgkit.language import cast_spellings, cast_words, translate
 from rpgkit.rules import Listed, Rule, rule
@@ -22,7 +24,7 @@ from rpgkit.widgets.surface import Part
 @rule(title="Roll dice")
 def roll_dice(notation: str = "2d6") -> Chance[Any]:
     """Any dice, such as 3d6+2, 2d20kl or 5d6cs>=4."""
-    return dice(notation)
+    return typed_dice(notation)
 
 
 class Found(NamedTuple):
@@ -44,20 +46,35 @@ class Search(Part):
         self.query = query[:200]
 
     def on_open(self, place: int) -> None:
-        found = self._found()
-        if not found:
-            dice(
-                self.query
-            )  # It was meant as dice, perhaps, and this says what is wrong with them.
-            return
-        self.query = ""
-        found[place].open()
+        if self._meanings():
+            self.surface.focus("meaning")  # Enter must not choose for them.
+        elif found := self._found():
+            self.query = ""
+            found[place].open()
+        else:
+            # It was meant as dice, perhaps, and this says what is wrong with them.
+            typed_dice(self.query)
+
+    def on_mean(self, notation: str) -> None:
+        self.query = notation
+        if not self._meanings():
+            self.query = ""
+            self._roll(notation)
+
+    def _meanings(self) -> Sequence[Meaning]:
+        """What the query may mean, if it is dice that are in doubt."""
+        with suppress(RpgkitError):
+            try:
+                typed_dice(self.query)
+            except Ambiguous as question:
+                return question.meanings
+        return ()
 
     def _found(self) -> list[Found]:
         query, system, found = self.query, self.game.system, []
         with suppress(RpgkitError):
             if "d" in query.lower():
-                title = translate("Roll {dice}", dice=getattr(dice(query), "title", query))
+                title = translate("Roll {dice}", dice=getattr(typed_dice(query), "title", query))
                 found.append(Found(-1, title, "", "", partial(self._roll, query)))
         for who in self.game.scene.characters:
             if (fit := rank(query, [who.name])) is not None:
@@ -118,4 +135,6 @@ class Search(Part):
         self.surface.ask(f"{listed.title}. {listed.text}", *(adding if who else ()))
 
     def html(self) -> Markup:
-        return render("search", part=self, found=self._found() if self.query.strip() else None)
+        meanings = self._meanings()
+        found = self._found() if self.query.strip() and not meanings else None
+        return render("search", part=self, found=found, meanings=meanings)

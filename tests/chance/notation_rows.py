@@ -14,10 +14,12 @@ def listed(worth, *sides):
 
 ROWS = [
     ("2d6ro1", Fraction(47, 6)),
-    ("2d6ro<3", Fraction(25, 3)),
+    ("2d6ro<=2", Fraction(25, 3)),
     ("4d6rr1", Fraction(16)),
     ("5d10!!kh3", d(10).explode(depth=9).highest(5, 3).mean()),
     ("1d10e>=9", Fraction(11, 2) * sum(Fraction(1, 5) ** throw for throw in range(10))),
+    ("1d6!lim1", Fraction(7, 2) * Fraction(7, 6)),
+    ("d66", Fraction(77, 2)),
     ("2d6min2", Fraction(22, 3)),
     ("1d20max15", Fraction(39, 4)),
     ("{4d6, 3d8}kh1", icepool.highest(4 @ d(6), 3 @ d(8)).mean()),

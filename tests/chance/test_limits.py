@@ -61,7 +61,7 @@ def test_a_bad_limit_is_refused(changes):
         "*".join(["d100"] * 12),
         "(" * 5000 + "1" + ")" * 5000,
         "(" * 400 + "1" + ")" * 400,
-        "1d6!999999",
+        "1d6!lim999999",
         f"d100000*{2**61 - 1}",
         "d1000000*" + "9" * 900,
     ],
@@ -123,7 +123,7 @@ def test_nesting_past_pythons_stack_is_a_refusal():
     [
         dice("3000d6"),
         dice("200d20kh100"),
-        dice("12d6!3kh6"),
+        dice("12d6!lim3kh6"),
         dice("60d6+60d8"),
         dice("d300*d300"),
         pool(5, 16),

@@ -1,4 +1,4 @@
-"""Notation from other tools: its values, its order of modifiers, and its notes."""
+"""Notation from other tools: its values and its order of modifiers."""
 
 import json
 from collections import Counter
@@ -11,7 +11,7 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from rpgkit import RpgkitError, compare, dice, die, limits
+from rpgkit import RpgkitError, dice, die, limits
 from rpgkit.cli import dice as command
 from tests.chance.notation_rows import ROWS
 from tests.chance.twins import every_roll, fractions
@@ -65,14 +65,14 @@ def compound(depth):
 TWINS = {
     "kh1": lambda hand: {hand[-1:]: 1},
     "kl1": lambda hand: {hand[:1]: 1},
-    "d1": lambda hand: {hand[1:]: 1},
+    "dl1": lambda hand: {hand[1:]: 1},
     "dh1": lambda hand: {hand[:-1]: 1},
     "ro1": each_die(lambda face: either(FACES if face == 1 else [face])),
     "ro>2": each_die(lambda face: either(FACES if face > 2 else [face])),
     "rr<2": each_die(lambda face: either([2, 3] if face < 2 else [face])),
     "min2": each_die(lambda face: either([max(face, 2)])),
     "max2": each_die(lambda face: either([min(face, 2)])),
-    "!1": compound(1),
+    "!lim1": compound(1),
     "!!": compound(DEPTH),
     "e1": each_die(lambda face: chain(face, 1, DEPTH)),
 }
@@ -85,7 +85,7 @@ def test_modifiers_apply_from_left_to_right(words, counts):
     words = [w for place, w in enumerate(words) if w not in DEEP or not DEEP & set(words[:place])]
     count = 2 if DEEP & set(words) else 3
     # After a plain `!`, each die of an explosion counts: the sample of the release covers that.
-    counts = counts and "!1" not in words
+    counts = counts and "!lim1" not in words
     try:
         chance = dice(f"{count}d3 {' '.join(words)}{' cs>=3f1' if counts else ''}")
     except RpgkitError as error:
@@ -126,47 +126,12 @@ def test_real_dice(notation, faces, outcome, dropped):
     assert [place for place, die in enumerate(roll.dice) if die.dropped] == dropped
 
 
-@pytest.mark.parametrize(
-    ("notation", "other"),
-    [
-        ("3d10!kh2", "3d10e10kh2"),
-        ("10d10>=8", "10d10cs>=8"),
-        ("1d10!9", "1d10e9"),
-        ("1d6!>5", "1d6e>5"),
-        ("4d6x6", "4d6e6"),
-        ("d6!=6", "d6e6"),
-        ("{d20,d20}>10", "{d20,d20}cs>10"),
-        ("d66", "d6*10+d6"),
-        ("10d10>=8+2", "10d10cs>=8+2"),
-        ("8d6 d4", "+ d4"),
-        ("2d6!max3", "2d6e6max3"),
-        ("2d6ro<3", "<=3"),
-    ],
-)
-def test_what_other_tools_read_otherwise_says_so_everywhere(notation, other, capsys):
-    chance = dice(notation)
-    for shown in chance, chance.odds(), chance.roll(seed=1), compare(chance, "d6"):
-        assert f"write {other}." in " ".join(shown._repr_mimebundle_()["text/plain"].split())
-    command.odds([notation], as_json=False)
-    assert f"write {other}." in " ".join(capsys.readouterr().out.split())
-    if "d" in other:
-        assert dice(other).odds().mean() > 0
-
-
-def test_a_note_follows_its_dice_into_what_is_made_of_them():
-    tens = dice("d66")
-    for chance in 1 + tens, tens >= 30, tens.map(abs), tens.reroll(1), tens.then(die), tens - tens:
+def test_a_depth_that_is_left_out_is_stated_in_what_is_made_of_the_dice():
+    wild = dice("d6!")
+    for chance in 1 + wild, wild >= 30, wild.map(abs), wild.reroll(1), wild.then(die), wild - wild:
         for shown in chance.odds(), chance.roll(seed=1):
-            assert shown._repr_mimebundle_()["text/plain"].count("d66 has that many sides") == 1
-
-
-def test_keeping_among_one_total_says_so():
-    assert "holds one total" in dice("{4d6+3d8}kh1").odds()._repr_mimebundle_()["text/plain"]
-
-
-@pytest.mark.parametrize("notation", ["3d6 <= 11", "d20>=8", "4d6kh3", "2d6x10", "5d6cs>=4"])
-def test_plain_notation_has_no_note(notation):
-    assert "write" not in dice(notation).odds()._repr_mimebundle_()["text/plain"]
+            assert shown._repr_mimebundle_()["text/plain"].count("explodes 9 times at most") == 1
+    assert "explodes" not in dice("d6!lim9").odds()._repr_mimebundle_()["text/plain"]
 
 
 @pytest.mark.parametrize(
@@ -175,7 +140,9 @@ def test_plain_notation_has_no_note(notation):
         ("2d6r1", "ro to reroll once.*rr to reroll until"),
         ("6d10>=8f1", "cs before the comparison"),
         ("4d6x", "write e for x"),
-        ("2d6 d12", "between two rolls"),
+        ("2d6 d12", r"Write 2d6 \+ d12 to add a die\.$"),
+        ("{4d6+3d8}kh1", "several totals"),
+        ("1d6!lim", "how many explosions"),
         ("{4d6}kh3", "no braces"),
         ("1d6x>4", "write e for x"),
         ("2d6ro", "such as 1 or <3"),
@@ -241,10 +208,10 @@ def test_any_text_gives_a_result_or_a_refusal():
         ("4dFk3dh", "0", "Roll(0, dice: (1) 1 -1 (-1))"),
         ("5d6dh2k", "7/2", "Roll(6, dice: 6 (6) (1) (1) (6))"),
         ("5d2kl2kh", "19/16", "Roll(1, dice: (2) (2) (1) 1 (2))"),
-        ("3d4!2cs>=3", "63/32", "Roll(4, dice: 4 4 1 1 4 3)"),
-        ("3d4!1dl0cs<3", "15/8", "Roll(2, dice: 4 4 1 1)"),
-        ("3d4!1kh2cs>=4", "47/64", "Roll(1, dice: 4 4 1 (1))"),
-        ("2d6!1kh1", "7217/1296", "Roll(12, dice: 6 6 (1))"),
+        ("3d4!lim2cs>=3", "63/32", "Roll(4, dice: 4 4 1 1 4 3)"),
+        ("3d4!lim1dl0cs<3", "15/8", "Roll(2, dice: 4 4 1 1)"),
+        ("3d4!lim1kh2cs>=4", "47/64", "Roll(1, dice: 4 4 1 (1))"),
+        ("2d6!lim1kh1", "7217/1296", "Roll(12, dice: 6 6 (1))"),
         ("d2!!=3", "3/4", "Roll(True, dice: 2 2 1)"),
         ("4d6x6", "84", "Roll(84, dice: 6 6 1 1)"),
         ("d%/7", "679/100", "Roll(13, dice: 96)"),

@@ -21,7 +21,7 @@ def groups(draw, most):
     count, sides = draw(st.integers(1, most)), draw(st.integers(2, most + 1))
     text, one = f"{count}{draw(st.sampled_from('dD'))}{sides}", d(sides)
     if depth := draw(st.integers(0, most // 2)):
-        text, one = f"{text}!{depth}", one.explode(depth=depth)
+        text, one = f"{text}!lim{depth}", one.explode(depth=depth)
     low = draw(st.integers(0, count - 1))
     high = draw(st.integers(0, count - low - 1))
     kept = count - low - high
@@ -77,8 +77,8 @@ def test_enumerated_rolls_give_the_odds(case):
         ("3d6 ≤ 11", 3 @ d(6) <= 11),
         ("1d6!", d(6).explode(depth=9)),
         ("1d1!", icepool.Die([10])),
-        ("1d1000!2", d(1000).explode(depth=2)),
-        ("1d2!1cs>=2", icepool.Die([0, 0, 1, 2])),
+        ("1d1000!lim2", d(1000).explode(depth=2)),
+        ("1d2!lim1cs>=2", icepool.Die([0, 0, 1, 2])),
         ("0d6", icepool.Die([0])),
     ],
 )
@@ -91,7 +91,7 @@ def test_known_figures():
     assert fractions(dice("3dF+1").odds()) == {n: Fraction(w, 27) for n, w in weights}
     assert dice("1D½+1").odds().mean() == Fraction(13, 2)
     assert dice("4d6kh3").odds().mean() == Fraction(15869, 1296)
-    assert fractions(dice("1d6!=3").odds()) == tally(face != 3 for face in range(1, 7))
+    assert fractions(dice("1d6 != 3").odds()) == tally(face != 3 for face in range(1, 7))
 
 
 @pytest.mark.parametrize(
@@ -116,12 +116,19 @@ def test_an_error_points_at_the_place(text, position, expected):
     assert quoted[pointer.index("^") :] == text[position - 1 :]
 
 
-def test_the_title_states_the_depth_of_explosions():
-    assert repr(dice("1d6! = 3")) == "<Chance 1d6!9 = 3>"
-    assert repr(dice("1d6!2 != 3")) == "<Chance 1d6!2 != 3>"
-
-
-PIECES = [*"dD%F½!()+-*/x<>= k0126", "kh", "kl", "dh", "dl", "cs", "d6", "20", "999", "9" * 30]
+PIECES = [
+    *"dD%F½!()+-*/x<>= k0126",
+    "kh",
+    "kl",
+    "dh",
+    "dl",
+    "cs",
+    "lim",
+    "d6",
+    "20",
+    "999",
+    "9" * 30,
+]
 
 
 @settings(quick, max_examples=1000)
