@@ -9,6 +9,7 @@ from dataclasses import dataclass
 from enum import Enum
 from typing import Any, NamedTuple
 
+from rpgkit.chance.sets import in_steady_order
 from rpgkit.chance.symbols import is_symbolic
 from rpgkit.errors import RpgkitError, shown, unknown, within
 from rpgkit.language import cast_spellings, fold, label_of, nearest, translate
@@ -268,7 +269,8 @@ class Many(Kind):
         if isinstance(value, str):
             return self._split(value, context)
         is_record = isinstance(value, Mapping) or hasattr(value, "model_dump")
-        return list(value) if isinstance(value, Iterable) and not is_record else [value]
+        several = isinstance(value, Iterable) and not is_record
+        return list(in_steady_order(value)) if several else [value]
 
     def _split(self, text: str, context: Context) -> list[str]:
         if text in (self.kind.options(context) or ()):

@@ -41,7 +41,7 @@ def test_the_headline_comes_before_the_bars_and_the_fraction():
         assert shown.index("77.3 %") < shown.index("No, and…") < shown.index("99/128")
 
 
-@pytest.mark.parametrize("notation", ["100d6", "d%", "1d6!5", "1d20 * 1d20 - 50"])
+@pytest.mark.parametrize("notation", ["100d6", "d%", "1d6!lim5", "1d20 * 1d20 - 50"])
 def test_many_outcomes_are_grouped_without_loss(notation):
     chart = bars(dice(notation).odds(), "")
     assert len(chart.bars) <= MOST_BARS

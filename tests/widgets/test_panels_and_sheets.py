@@ -79,7 +79,7 @@ def test_real_dice_are_asked_for_by_whose_they_are():
 
 
 def test_a_die_that_depends_on_another_is_asked_for_once_it_is_due():
-    page = Page(dice("1d6!2"))
+    page = Page(dice("1d6!lim2"))
     page.type("or type your 1d6", "6")
     page.press("Roll")
     page.type("or type your 2d6", "6 2")
@@ -155,8 +155,8 @@ def test_the_lab_compares_a_roll_a_line_and_downloads():
     assert "line 4" in page.text() and "Who beats whom" in page.text()
     page.type("Dice", "2d6\nd6/0\nd12")
     assert "line 2" in page.text() and "Who beats whom" in page.text()
-    page.type("Dice", "d66")
-    assert b"d66 has that many sides" in page.download("Download the chart")[1]
+    page.type("Dice", "d6!")
+    assert b"explodes 9 times at most" in page.download("Download the chart")[1]
     page.type("Dice", "2d6\nd12")
     page.press("At least")
     assert "Who beats whom" in page.text() and "50.0 %" in page.text()

@@ -105,8 +105,10 @@ def test_search_opens_a_rule_with_its_words_and_rulings(page, query):
 def test_search_finds_a_character_and_rolls_dice(game, page):
     page.search("orsk")
     assert page.text(".sheet h2") == ORSK
-    page.search("10d10>=8")
-    assert len(game.journal[0].dice) == 10 and "write 10d10cs>=8" in page.text(".panel")
+    page.search("10d10cs>=8")
+    assert (
+        len(game.journal[0].dice) == 10 and page.find("Notation", ".panel")["value"] == "10d10cs>=8"
+    )
 
 
 def test_tokens_move_freely_until_there_is_a_conflict_and_zones_never_overlap(game, page):
