@@ -1,30 +1,30 @@
 """Characters and documents share one kind of file, and one pair of functions."""
 
+import warnings
+from itertools import count
+from os.path import lexists
+from pathlib import Path
 from typing import Any, TypeVar
 
-import tomlkit
-
 from rpgkit.errors import RpgkitError, shown
-from rpgkit.language import fold
-from rpgkit.play import characters, files
+from rpgkit.language import fold, translate
+from rpgkit.play import characters, files, merging
+from rpgkit.play.toml_text import LARGEST_FILE, split_header
 from rpgkit.rules import Character, Document, PreparedScene, find_system
-from rpgkit.rules.kinds import Kind, Many, pick
-from rpgkit.rules.records import Nested, field_named, fields_of
+from rpgkit.rules.kinds import pick
+from rpgkit.rules.records import field_named
 from rpgkit.rules.system import PREPARED, home_of
 
 D = TypeVar("D", bound=Document | PreparedScene)
 
 FORMAT = 1
-LARGEST_FILE = characters.LARGEST_FILE
-
-_FIELDS_ON_A_LINE = 5
 
 
 def load(path: files.AnyPath) -> Any:
     """Read a character or a document, such as a map, from a TOML file, whatever its system."""
     with files.about(path):
         data = files.read_bytes(files.located(path), LARGEST_FILE)
-        header, values = characters.split_header(data)
+        header, values = split_header(data)
         keys = {field_named(kind, key) for key in values for kind in (Character, PreparedScene)}
         if "document" in header or ("title" in keys and "name" not in keys):
             return _read(header, values)
@@ -42,17 +42,41 @@ def save(record: Character | Document | PreparedScene, path: files.AnyPath) -> N
     ...     load(f"{folder}/hero.toml") == hero
     True
     """
+    if not isinstance(record, Character | Document | PreparedScene):
+        raise RpgkitError(
+            "save takes a character, a prepared scene or a document, not {value}.",
+            value=shown(record),
+        )
     file = files.located(path)
     with files.about(path):
         old = files.read_bytes(file, LARGEST_FILE) if file.exists() else b""
-        if isinstance(record, Document | PreparedScene):
-            files.write_whole(file, write_document(record, old))
-        else:
-            files.write_whole(file, characters.write_character(record, old))
+        try:
+            files.write_whole(file, _write(record, old))
+        except merging.LayoutLost:
+            _save_afresh(file, _write(record, b""), old)
+
+
+def _write(record: Character | Document | PreparedScene, old: bytes) -> bytes:
+    if isinstance(record, Character):
+        return characters.write_character(record, old)
+    return write_document(record, old)
+
+
+def _save_afresh(file: Path, data: bytes, old: bytes) -> None:
+    names = (file.with_name(f"{file.name}.old-{number}") for number in count(1))
+    kept = next(name for name in names if not lexists(name))
+    files.write_whole(kept, old)
+    files.write_whole(file, data)
+    news = translate(
+        "{name} is saved in a new layout. The old file, with its comments, is kept as {kept}.",
+        name=file.name,
+        kept=kept.name,
+    )
+    warnings.warn(news, stacklevel=3)
 
 
 def read_document(data: bytes, kind: type[D]) -> D:
-    found = _read(*characters.split_header(data))
+    found = _read(*split_header(data))
     if not isinstance(found, kind):
         name = found.title if isinstance(found, PreparedScene) else found.name
         raise RpgkitError("this file holds {name}, of another system.", name=shown(name))
@@ -61,26 +85,10 @@ def read_document(data: bytes, kind: type[D]) -> D:
 
 def write_document(record: Document | PreparedScene, old: bytes = b"") -> bytes:
     system, field = home_of(record)
-    text = characters._document(old)
-    # Reading the old file refuses one from a newer version, or one that holds something else.
-    before = read_document(old, type(record)) if text else None
-    if before is None:
-        text.update(format=FORMAT, system=system.id, document=field)
-    characters._merge(text, record, before)
-    for name, parameter in fields_of(type(record)).items():
-        if _is_long_list(parameter.kind) and (entries := getattr(record, name)) and before is None:
-            # A section for each entry is easier to edit than one very long line.
-            del text[name]
-            sections = tomlkit.aot()
-            for entry in entries:
-                sections.append(characters._item(Nested(type(entry)), entry, inline=False))
-            text[name] = sections
-    return files.within_size(characters._as_bytes(text), LARGEST_FILE)
-
-
-def _is_long_list(kind: Kind) -> bool:
-    inner = kind.kind if isinstance(kind, Many) else None
-    return isinstance(inner, Nested) and len(fields_of(inner.record)) > _FIELDS_ON_A_LINE
+    header = {"format": FORMAT, "system": system.id, "document": field}
+    return merging.written(
+        record, header, old, lambda data: read_document(data, type(record)), sections=True
+    )
 
 
 def _read(header: dict[str, Any], values: dict[str, Any]) -> Document | PreparedScene:
