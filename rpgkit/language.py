@@ -71,10 +71,13 @@ def add_catalog(package: str, folder: Path) -> None:
 
 @cache
 def read_catalog(path: Path) -> dict[str, str]:
+    """Its finished entries. A fuzzy one is a tool's guess, or the French of an older message."""
     from babel.messages.pofile import read_po
 
     with path.open("rb") as file:
-        return {str(m.id): str(m.string) for m in read_po(file) if m.id and m.string}
+        return {
+            str(m.id): str(m.string) for m in read_po(file) if m.id and m.string and not m.fuzzy
+        }
 
 
 @cache

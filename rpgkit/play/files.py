@@ -1,59 +1,29 @@
 """Reading and writing users' files, so that nothing is lost and every failure is explained."""
 
-import errno
-import os
-import shutil
-import stat
-from collections.abc import Iterator
-from contextlib import contextmanager
-from pathlib import Path
-from secrets import token_hex
+import re
 from typing import Any
 
 from bs4.dammit import UnicodeDammit
 
-from rpgkit import host
-from rpgkit.errors import RpgkitError, shown, within
+from rpgkit.disk import AnyPath, about, located, write_whole
+from rpgkit.errors import RpgkitError, shown
 from rpgkit.rules import Between
 from rpgkit.rules.kinds import WholeNumber
 
-AnyPath = str | os.PathLike[str]
+__all__ = [
+    "AnyPath",
+    "about",
+    "decode",
+    "located",
+    "read_bytes",
+    "require_format",
+    "within_size",
+    "write_whole",
+]
 
 _ENCODINGS = ["utf-8", "cp1252"]
-
-
-@contextmanager
-def about(name: object) -> Iterator[None]:
-    """Name the file in every refusal, and make refusals of the system's errors."""
-    try:
-        yield
-    except OSError as error:
-        raise within(name, _explain(error)) from None
-    except RpgkitError as error:
-        raise within(name, error) from None
-
-
-def _explain(error: OSError) -> RpgkitError:
-    if isinstance(error, host.StorageFull):
-        return RpgkitError(
-            "this browser's storage is full. Nothing was changed. Download your game to keep it."
-        )
-    if isinstance(error, host.StorageRefused):
-        return RpgkitError("this browser refuses to store anything for this site.")
-    if isinstance(error, FileNotFoundError | NotADirectoryError):
-        return RpgkitError("there is no such file or folder.")
-    if isinstance(error, IsADirectoryError):
-        return RpgkitError("this is a folder, not a file.")
-    if isinstance(error, PermissionError) or error.errno == errno.EROFS:
-        return RpgkitError("permission is denied, or the folder is read-only. Nothing was changed.")
-    if error.errno in (errno.ENOSPC, errno.EDQUOT, errno.EFBIG):
-        return RpgkitError("the disk is full. Nothing was changed.")
-    return RpgkitError("the system refused: {problem}.", problem=error.strerror or error)
-
-
-def located(path: AnyPath) -> Path:
-    """A path as a person types it, where ~ is their home folder."""
-    return Path(os.path.expanduser(path))  # noqa: PTH111  (Path.expanduser raises on ~nobody)
+# In Windows-1252, the end of « café » or of CAFÉ… happens to be valid UTF-8.
+_FRENCH_ENDING = re.compile(rb"[\xc7-\xcb\xd4\xd9\xe0\xe7-\xeb][\x85\x92\x94\xa0\xbb]+")
 
 
 def read_bytes(path: AnyPath, most: int) -> bytes:
@@ -73,33 +43,27 @@ def decode(data: bytes) -> str:
         return ""
     # A byte-order mark decides, then the first encoding that fits. A guess could garble a name.
     text = UnicodeDammit(data, user_encodings=_ENCODINGS)
-    if (
-        not (text.original_encoding or "").startswith(("utf-", "cp1252"))
-        or text.contains_replacement_characters
-    ):
+    encoding, markup = text.original_encoding or "", text.unicode_markup or ""
+    is_unicode = encoding.startswith("utf-") and not text.contains_replacement_characters
+    if not is_unicode:
+        _require_no_utf8(data)
+    if "\0" in markup or not (is_unicode or encoding == "cp1252"):
         raise RpgkitError("this is not a text file. Save it as UTF-8.")
-    return text.unicode_markup or ""
+    return markup
 
 
-def write_whole(path: AnyPath, data: bytes) -> None:
-    """Replace a file in one step, so that a failure leaves the old one standing."""
-    target = located(path).resolve()
-    # Replacing a file needs no right to write to it, so its own mark is heeded here.
-    if target.exists() and not (
-        target.stat().st_mode & stat.S_IWUSR and os.access(target, os.W_OK)
-    ):
-        raise RpgkitError("this file is read-only. Nothing was changed.")
-    draft = target.with_name(f".{target.name}.{token_hex(4)}.tmp")
+def _require_no_utf8(data: bytes) -> None:
+    """One bad byte must not turn every accent of a UTF-8 file into two other letters."""
+    if b"\0" in data or _FRENCH_ENDING.sub(b" ", data).decode(errors="ignore").isascii():
+        return
     try:
-        with draft.open("xb") as file:
-            file.write(data)
-            file.flush()
-            os.fsync(file.fileno())
-        if target.exists():
-            shutil.copymode(target, draft)
-        draft.replace(target)
-    finally:
-        draft.unlink(missing_ok=True)
+        data.decode()
+    except UnicodeDecodeError as error:
+        raise RpgkitError(
+            "line {line} has a damaged character: the rest of the file is UTF-8. "
+            "Type it again, and save the file as UTF-8.",
+            line=len(data[: error.start + 1].splitlines()),
+        ) from None
 
 
 def require_format(found: Any, newest: int) -> int:

@@ -3,20 +3,20 @@
 import csv
 import re
 import warnings
-from collections.abc import Mapping, Sequence
+from collections.abc import Mapping
 from contextlib import closing
 from decimal import Decimal
 from io import BytesIO, StringIO
 from itertools import islice
 from pathlib import Path
-from typing import Any
+from typing import Any, Self
 from zipfile import ZipFile
 
 from rpgkit.errors import RpgkitError, shown, within
 from rpgkit.language import fold, spellings_of, translate
 from rpgkit.play import files
 from rpgkit.rules import System, Table, find_system
-from rpgkit.rules.kinds import WholeNumber, pick
+from rpgkit.rules.kinds import Flag, Kind, WholeNumber, pick
 from rpgkit.rules.records import Parameter
 from rpgkit.rules.tables import use_in_session
 
@@ -30,8 +30,25 @@ MOST_SHEETS = 100
 _SNIFFED = 5_000
 _EXPONENT = re.compile(r"[-+]?[0-9]([.,][0-9]{1,20})?[eE][-+]?[0-9]{1,2}")
 _VERSION_LINE = re.compile(r"\W*format[\s:=]*([-+]?\d\S*)?", re.IGNORECASE)
+# As English and French spreadsheets write a failed formula, in a workbook or in CSV.
+_ERROR = re.compile(
+    r"#(N/A|(NAME|NOM)\s?\?|(DIV/0|NULL?|NUM|NOMBRE|REF|VALUE|VALEUR|SPILL|CALC|ERROR)\s?!)"
+    r"|Err\s?:5\d\d"
+)
+_UNIT = re.compile(r'"[^"]*"|\\[^ ()-]|[$€£]')
 
 Grid = list[list[str]]
+
+
+class _Converted(str):
+    """A cell that a workbook does not hold as it shows it. Only columns that it `suits` take it."""
+
+    suits: tuple[type[Kind], ...]
+
+    def __new__(cls, text: str, *suits: type[Kind]) -> Self:
+        cell = super().__new__(cls, text)
+        cell.suits = suits
+        return cell
 
 
 def use_table(table: Table[Any] | str, path: files.AnyPath | None) -> Table[Any]:
@@ -87,8 +104,7 @@ def read_table(table: Table[Any], data: bytes, name: str) -> Table[Any]:
 
     def locate(position: int, column: str) -> str:
         line = numbers[position] if position < len(numbers) else max(numbers, default=top) + 1
-        cell = _cell_name(line, places[column][0])
-        return translate("cell {cell} ({column})", cell=cell, column=table._columns[column].label)
+        return _cell_title(table._columns[column], line, places[column][0])
 
     for column, (_, *others) in places.items():
         if others:
@@ -114,9 +130,24 @@ def _rows(
             continue
         if not row[0] and rows and isinstance(table._covers, Mapping):
             row[0] = rows[-1][0]  # A merged cell, or a name that is given once for its rows.
+        for (name, column), cell in zip(table._columns.items(), row, strict=True):
+            if problem := _misreading(column, cell):
+                raise within(_cell_title(column, number, places[name][0]), problem)
         numbers.append(number)
         rows.append(list(map(_as_typed, table._columns.values(), row)))
     return numbers, rows
+
+
+def _misreading(column: Parameter, cell: str) -> RpgkitError | None:
+    if _ERROR.fullmatch(cell):
+        return RpgkitError("{value} is a spreadsheet's error. Correct the cell.", value=shown(cell))
+    if isinstance(cell, _Converted) and not isinstance(column.kind, cell.suits):
+        return RpgkitError(
+            "the spreadsheet has turned what was typed into {value}. "
+            "Format the cell as text, and type it again.",
+            value=shown(str(cell)),
+        )
+    return None
 
 
 def _as_typed(column: Parameter, cell: str) -> str:
@@ -191,7 +222,7 @@ def _csv(data: bytes) -> Grid:
         )
     except (clevercsv.Error, csv.Error) as error:
         raise RpgkitError("this is not valid CSV: {problem}", problem=error) from None
-    return _tidy(lines)
+    return _tidy([list(map(_one_line, line[:MOST_COLUMNS])) for line in lines])
 
 
 def _sheets(data: bytes) -> dict[str, Grid]:
@@ -219,24 +250,42 @@ def _sheets(data: bytes) -> dict[str, Grid]:
         raise _not_a_workbook() from None
 
 
-def _filled_rows(sheet: Any) -> list[Sequence[Any]]:
+def _filled_rows(sheet: Any) -> Grid:
     """Each row as far as its last cell. Left to itself, openpyxl pads all to the sheet's corner."""
     sheet.reset_dimensions()
-    return list(islice(sheet.iter_rows(values_only=True), MOST_ROWS + 1))
+    rows = islice(sheet.iter_rows(), MOST_ROWS + 1)
+    return [list(map(_text_in, row[:MOST_COLUMNS])) for row in rows]
+
+
+def _text_in(cell: Any) -> str:
+    if cell.value is None:
+        return ""
+    text = _one_line(str(cell.value))
+    style = cell.number_format if cell.data_type == "n" else ""
+    # A typed 10% or 1/2 is kept as 0.1 or 0.5, and 5 € or 5 kg as 5.
+    if cell.data_type in ("d", "e") or re.search(r"%|\?/", _UNIT.sub("", style)):
+        return _Converted(text)
+    if cell.data_type == "b":
+        return _Converted(text, Flag)
+    return _Converted(text, WholeNumber, Flag) if _UNIT.search(style) else text
+
+
+def _one_line(text: str) -> str:
+    return " ".join(text.split())
 
 
 def _not_a_workbook() -> RpgkitError:
     return RpgkitError("this workbook cannot be read. Save it as xlsx or as CSV.")
 
 
-def _tidy(lines: Sequence[Sequence[Any]]) -> Grid:
-    grid = [
-        ["" if cell is None else " ".join(str(cell).split()) for cell in line[:MOST_COLUMNS]]
-        for line in lines
-    ]
+def _tidy(grid: Grid) -> Grid:
     while grid and not any(grid[-1]):
         grid.pop()
     return grid
+
+
+def _cell_title(column: Parameter, line: int, place: int) -> str:
+    return translate("cell {cell} ({column})", cell=_cell_name(line, place), column=column.label)
 
 
 def _cell_name(line: int, column: int) -> str:
