@@ -23,7 +23,8 @@ from rpgkit.errors import RpgkitError, read_language
 if TYPE_CHECKING:
     from rpgkit.play import Game, load, save, use_table
     from rpgkit.rules import System, guess_odds, rule, rule_on, what_now
-    from rpgkit.views.tables import export_table, save_page
+    from rpgkit.views.pages import save_page
+    from rpgkit.views.tables import export_table
     from rpgkit.widgets import dice_lab
 
 __version__ = "0.2.0"
@@ -64,7 +65,7 @@ _LAZY = {
     "save": "play",
     "use_table": "play",
     "export_table": "views.tables",
-    "save_page": "views.tables",
+    "save_page": "views.pages",
     "System": "rules",
     "guess_odds": "rules",
     "rule": "rules",

@@ -5,9 +5,9 @@ import re
 from collections.abc import Sequence
 from io import StringIO
 from os import PathLike
-from pathlib import Path
 from typing import Any
 
+from rpgkit import disk
 from rpgkit.errors import RpgkitError
 from rpgkit.language import current_language
 
@@ -28,10 +28,11 @@ def csv_text(rows: Rows) -> str:
 
 
 def write_csv(rows: Rows, path: str | PathLike[str]) -> None:
-    try:
-        Path(path).expanduser().write_bytes(csv_text(rows).encode())
-    except OSError as error:
-        raise RpgkitError("{place}: {problem}", place=path, problem=error.strerror) from None
+    file = disk.located(path)
+    with disk.about(path):
+        if file.is_file() and file.stat().st_size and file.resolve().suffix.lower() != ".csv":
+            raise RpgkitError("this would replace a file that is not CSV. Choose another name.")
+        disk.write_whole(file, csv_text(rows).encode())
 
 
 def frame(rows: Rows) -> Any:

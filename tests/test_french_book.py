@@ -131,6 +131,23 @@ def test_the_readers_copy_has_no_english_output_and_keeps_their_edits(root):
     assert any("walls.md" in line for line in news)
 
 
+def test_the_edition_names_what_it_leaves_in_english(root, capsys):
+    (root / "book/walls.md").write_text("# Walls\n\nGo on [back](index.ipynb).\n")
+    run(["translate"])
+    capsys.readouterr()
+    run(["translate", "--out", "fr", "book/walls.md"])
+    assert "Go on [back]" in capsys.readouterr().out
+    assert "Revenez" not in (root / "fr/book/walls.md").read_text()
+
+
+def test_the_edition_neither_runs_nor_rewrites_a_page_that_it_did_not_write(root):
+    (root / "mine/book").mkdir(parents=True)
+    write_index(root / "mine", "My own page.")
+    mine = (root / "mine/book/index.ipynb").read_bytes()
+    assert run(["translate", "--out", "mine"]) == 0
+    assert (root / "mine/book/index.ipynb").read_bytes() == mine
+
+
 def test_the_english_is_never_written_over(root):
     with pytest.raises(RpgkitError, match="a folder of its own"):
         run(["translate", "--out", "."])

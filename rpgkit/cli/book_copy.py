@@ -58,6 +58,16 @@ def copy_book(folder: Path, shipped: Path = SHIPPED) -> list[str]:
     return _news(done)
 
 
+def unedited(folder: Path, pages: list[Path]) -> list[Path]:
+    """Those of these pages that are as `copy_book` wrote them in this folder."""
+    record = _read_record(folder)
+    return [
+        page
+        for page in pages
+        if digests(page)[0] in record.get(page.relative_to(folder).as_posix(), [])
+    ]
+
+
 def digests(path: Path) -> list[str]:
     """Running a notebook changes its outputs, and may add an empty cell. Neither is an edit."""
     whole = written = path.read_bytes()

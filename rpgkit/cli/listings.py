@@ -7,13 +7,12 @@ from rpgkit.cli.dice import print_json
 from rpgkit.errors import RpgkitError
 from rpgkit.language import translate
 from rpgkit.play import files, load, save
-from rpgkit.rules import PreparedScene, Report, Rule, find_system
+from rpgkit.rules import Report, Rule, find_system
 from rpgkit.rules.records import REQUIRED, plain
 from rpgkit.rules.system import system_ids
-from rpgkit.views.blocks import Block, Heading
-from rpgkit.views.documents import describe_in_full
-from rpgkit.views.html import to_page
-from rpgkit.views.rules import describe_screen, ruling_text
+from rpgkit.views.blocks import Heading
+from rpgkit.views.pages import in_full, write_page
+from rpgkit.views.rules import ruling_text
 from rpgkit.views.text import harmless, to_text
 
 
@@ -47,7 +46,7 @@ def _record(rule: Rule[..., Any]) -> dict[str, Any]:
 
 def new(system_id: str, file: Path) -> None:
     system = find_system(system_id)
-    if file.exists():
+    if files.located(file).exists():
         raise RpgkitError("{name} already exists. Choose another name.", name=file)
     # A filled-in sheet shows how each kind of entry is written, which a blank one cannot.
     model = system.ready_made[0] if system.ready_made else system.new_character(file.stem)
@@ -56,25 +55,16 @@ def new(system_id: str, file: Path) -> None:
 
 
 def sheet(file: Path, html: Path | None) -> None:
-    character = load(file)
-    if html and html.exists() and html.samefile(file):
-        raise RpgkitError("The page would replace the character. Choose another name.")
-    _show(
-        describe_in_full(character),
-        file.stem if isinstance(character, PreparedScene) else character.name,
-        html,
-    )
+    _show(load(file), html)
 
 
 def screen(system_id: str, html: Path | None) -> None:
-    system = find_system(system_id)
-    _show(describe_screen(system.screen()), system.title, html)
+    _show(find_system(system_id).screen(), html)
 
 
-def _show(blocks: list[Block], title: str, html: Path | None) -> None:
+def _show(shown: object, html: Path | None) -> None:
     if html is None:
-        print(to_text(blocks))
+        print(to_text(in_full(shown)))
         return
-    with files.about(html):
-        files.write_whole(html, to_page(blocks, title).encode())
+    write_page(shown, html)
     print(harmless(translate("Wrote {name}.", name=html)))

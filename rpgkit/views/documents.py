@@ -9,7 +9,8 @@ from rpgkit.views.formats import text_of
 from rpgkit.views.sheets import describe_character
 
 
-def describe_prepared(prepared: PreparedScene) -> list[Block]:
+def describe_prepared(prepared: PreparedScene, *, whole: bool = False) -> list[Block]:
+    """With `whole`, the cast is not folded: paper and terminals cannot open a fold."""
     blocks: list[Block] = [Heading(prepared.title, translate("Prepared scene"))]
     fields = fields_of(type(prepared))
     if prepared.read_aloud:
@@ -24,7 +25,10 @@ def describe_prepared(prepared: PreparedScene) -> list[Block]:
         for name, piece in prepared.pieces.items()
     ]
     blocks += [Facts(pieces)] if pieces else []
-    return blocks + [Fold(text_of(who), describe_character(who)[1:]) for who in prepared.cast]
+    for who in prepared.cast:
+        name, sheet = text_of(who), describe_character(who)[1:]
+        blocks += [Heading(name), *sheet] if whole else [Fold(name, sheet)]
+    return blocks
 
 
 def describe_document(document: Document, *, whole: bool = False) -> list[Block]:
@@ -42,7 +46,7 @@ def describe_document(document: Document, *, whole: bool = False) -> list[Block]
 
 def describe_in_full(record: Character | Document | PreparedScene) -> list[Block]:
     if isinstance(record, PreparedScene):
-        return describe_prepared(record)
+        return describe_prepared(record, whole=True)
     if isinstance(record, Document):
         return describe_document(record, whole=True)
     return describe_character(record)

@@ -105,7 +105,7 @@ def _folded(entries: list[Entry]) -> str:
 
 def _item(told: Rolled) -> str:
     """A sentence for the move, one for its result, and one for each thing that it changed."""
-    behind = [f"`{dice_text(told.dice).replace('`', '')}`"] if told.dice else []
+    behind = [f"`{one_line(dice_text(told.dice)).replace('`', '')}`"] if told.dice else []
     behind += map(_markdown, told.details)
     result = [f"**{_markdown(told.verdict)}**"] if told.verdict else []
     result += [f"({', '.join(behind)})"] if behind else []
@@ -113,7 +113,7 @@ def _item(told: Rolled) -> str:
     sentences = list(filter(None, [_markdown(told.title), " ".join(result), *changes]))
     if sentences[1:]:
         sentences = [text if text[-1] in ".?!…" else f"{text}." for text in sentences]
-    return "- " + " ".join(sentences)
+    return "- " + _opening(" ".join(sentences))
 
 
 def _gathered(changes: Sequence[str]) -> list[str]:
@@ -129,8 +129,15 @@ def _gathered(changes: Sequence[str]) -> list[str]:
 
 
 def _paragraphs(text: str) -> list[str]:
-    return [_markdown(line) for line in text.splitlines() if line.strip()]
+    return [_opening(_markdown(line)) for line in text.splitlines() if line.strip()]
 
 
 def _markdown(text: str) -> str:
-    return re.sub(r"([\\`*_\[\]<>&$#|~!{}])", r"\\\1", one_line(text))
+    """A text whose signs all stand for themselves. An address does not become a link."""
+    signs = r"[\\`*_\[\]<>&$#|~!{}^@]|:(?=//)|(?<=www)\."
+    return re.sub(signs, r"\\\g<0>", one_line(text).strip())
+
+
+def _opening(line: str) -> str:
+    """A line that opens no list, rule or directive, as these signs would at its start."""
+    return re.sub(r"^(\d+(?=[.)](?:\s|$))|(?=[-+=:%]))", r"\1\\", line)

@@ -1,4 +1,4 @@
-"""Tables and documents: as they read, as spreadsheets, and as pages to print."""
+"""Tables, as they read and as spreadsheets."""
 
 from enum import Enum
 from io import BytesIO
@@ -8,12 +8,10 @@ from rpgkit.errors import RpgkitError
 from rpgkit.language import Owned, translate
 from rpgkit.play import files
 from rpgkit.play.table_files import FORMAT, find_table
-from rpgkit.rules import Character, Document, Report, Table
+from rpgkit.rules import Report, Table
 from rpgkit.spreadsheets import csv_text
 from rpgkit.views.blocks import Block, Heading, Paragraph
-from rpgkit.views.documents import describe_in_full
 from rpgkit.views.formats import text_of
-from rpgkit.views.html import to_page
 from rpgkit.views.text import one_line
 
 
@@ -66,7 +64,7 @@ def table_file(table: Table[Any], suffix: str) -> bytes:
         width = max(len(str(cell.value or "")) for cell in column)
         sheet.column_dimensions[column[0].column_letter].width = min(width + 3, 60)
         for cell in column:
-            if cell.data_type == "f":
+            if cell.data_type in ("f", "e"):
                 cell.data_type = "s"  # A text that starts with = is no formula.
     book.save(out)
     return out.getvalue()
@@ -81,20 +79,3 @@ def _cells(table: Table[Any]) -> list[list[Any]]:
     own_words = set(table._own_words().values())
     headings = [column.label for column in table._columns.values()]
     return [headings, *([cell(value) for _, value in row] for row in table.rows)]
-
-
-def save_page(record: Character | Document, path: files.AnyPath) -> None:
-    """Write a character or a document as an HTML page, which prints on A4.
-
-    >>> from tempfile import TemporaryDirectory
-    >>> from rpgkit import System
-    >>> hero = System(id="tale", title="A tale", chapters=[]).new_character("Ada")
-    >>> with TemporaryDirectory() as folder:
-    ...     save_page(hero, f"{folder}/hero.html")
-    """
-    with files.about(path):
-        if files.located(path).suffix.lower() not in (".html", ".htm"):
-            raise RpgkitError("a page is written to a name that ends in .html.")
-        files.write_whole(
-            files.located(path), to_page(describe_in_full(record), record.name).encode()
-        )

@@ -4,7 +4,7 @@ import shutil
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
-from rpgkit.cli.book_copy import SHIPPED, copy_book, for_readers
+from rpgkit.cli.book_copy import SHIPPED, copy_book, for_readers, unedited
 from rpgkit.cli.edition import catalogues
 from rpgkit.cli.edition.catalogues import Catalogues
 from rpgkit.errors import RpgkitError
@@ -62,8 +62,12 @@ def publish(root: Path, paths: list[Path], out: Path) -> None:
     """Write the edition, run it and store its outputs. A wrong figure is never corrected here."""
     from rpgkit.cli import notebooks
 
-    pages = [out / page.relative_to(root.resolve()) for page in pages_under(root, paths)]
-    for line in copy_in_french(out, root):
+    book, sources = Catalogues(root), pages_under(root, paths)
+    # A passage whose French is missing or fuzzy is published in English, but never in silence.
+    started = (page for page in sources if book.path_of(page).exists())
+    left = [problem for page in started for problem in book.problems(page)]
+    for line in [*left, *copy_in_french(out, root)]:
         print(harmless(line))
-    if runnable := [page for page in pages if page.suffix == ".ipynb"]:
+    pages = [out / page.relative_to(book.root) for page in sources if page.suffix == ".ipynb"]
+    if runnable := unedited(out, pages):
         notebooks.refresh(runnable, figures=False)
