@@ -6,10 +6,14 @@ import os
 import secrets
 import signal
 import webbrowser
-from contextlib import suppress
+from collections.abc import Iterator
+from contextlib import contextmanager, nullcontext, suppress
 from html import escape
 from pathlib import Path
+from tempfile import TemporaryDirectory
+from threading import Thread
 from typing import Any
+from urllib.parse import quote
 
 from tornado import httpserver, netutil, web, websocket
 
@@ -24,12 +28,19 @@ LOOPBACK = "127.0.0.1"
 _USUAL_PORT = 8866
 _STATIC = Path(__file__).parents[1] / "widgets" / "static"
 _ONLY_ITS_OWN = "default-src 'self'; style-src 'self' 'unsafe-inline'; img-src 'self' data:"
+_LEADS_ON = """<!doctype html>
+<meta charset="utf-8">
+<meta http-equiv="refresh" content="0;url={address}">
+<title>rpgkit</title>
+<a href="{address}">rpgkit</a>
+"""
 
 
 class _Private(web.RequestHandler):
     def prepare(self) -> None:
-        given = self.get_query_argument("token", "").encode()
-        if not secrets.compare_digest(given, self.settings["token"].encode()):
+        # As bytes: get_query_argument would trim the token, and blank some of its characters.
+        given = self.request.query_arguments.get("token", [b""])[-1]
+        if not secrets.compare_digest(given, self.settings["token"]):
             raise web.HTTPError(403)
 
 
@@ -71,7 +82,7 @@ def play(system_id: str, game_file: Path | None, port: int | None, browser: bool
 
 
 async def _serve(game: Game, port: int | None, browser: bool) -> None:
-    token = os.environ.get("JUPYTER_TOKEN") or secrets.token_hex(24)
+    token = os.fsencode(os.environ.get("JUPYTER_TOKEN") or secrets.token_hex(24))
     application = web.Application(
         [("/", _Page), ("/table", _Window)],
         game=game,
@@ -81,13 +92,26 @@ async def _serve(game: Game, port: int | None, browser: bool) -> None:
     )
     sockets = _listen(port)
     httpserver.HTTPServer(application).add_sockets(sockets)
-    address = f"http://{LOOPBACK}:{sockets[0].getsockname()[1]}/?token={token}"
-    print(translate("The table is at {address}. Ctrl-C stops it.", address=address), flush=True)
-    if browser:
-        webbrowser.open(address)
+    # A terminal would take a final dot for the end of the sentence.
+    quoted = quote(token, safe="").replace(".", "%2E")
+    address = f"http://{LOOPBACK}:{sockets[0].getsockname()[1]}/?token={quoted}"
     stop, loop = asyncio.Event(), asyncio.get_running_loop()
     signal.signal(signal.SIGTERM, lambda *_: loop.call_soon_threadsafe(stop.set))
-    await stop.wait()
+    print(translate("The table is at {address}. Ctrl-C stops it.", address=address), flush=True)
+    with _in_a_browser(address) if browser else nullcontext():
+        await stop.wait()
+
+
+@contextmanager
+def _in_a_browser(address: str) -> Iterator[None]:
+    """Other users can read a command line, so the browser is given a private page that leads on."""
+    with TemporaryDirectory(prefix="rpgkit-") as folder:
+        page = Path(folder, "open.html")
+        page.touch(0o600)
+        page.write_text(_LEADS_ON.format(address=escape(address)), encoding="utf-8")
+        # Some browsers return only once they are closed.
+        Thread(target=webbrowser.open, args=[page.as_uri()], daemon=True).start()
+        yield
 
 
 def _listen(port: int | None) -> list[Any]:
