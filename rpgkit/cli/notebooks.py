@@ -1,4 +1,4 @@
-"""`rpgkit check`: strict nbval and the figures in prose, with failures that an author can read."""
+"""`rpgkit check`: the cells and the figures in prose, with failures that an author can read."""
 
 import os
 from collections import Counter, defaultdict
@@ -6,9 +6,9 @@ from collections.abc import Iterable, Iterator
 from multiprocessing.pool import ThreadPool
 from pathlib import Path
 
-import nbformat
-
+from rpgkit.cli.checking.repeats import confirmed
 from rpgkit.cli.checking.runs import Finding, Run, Verdict, nbval_session
+from rpgkit.cli.checking.stored import Stored
 from rpgkit.errors import RpgkitError
 from rpgkit.language import translate
 from rpgkit.play import files
@@ -20,21 +20,19 @@ _MOST_LINES = 12
 
 def find(paths: Iterable[Path]) -> list[Path]:
     found: list[Path] = []
-    for path in paths:
+    for path in map(files.located, paths):
         if not path.exists():
             raise RpgkitError("{name} does not exist.", name=path)
-        inside = sorted(path.rglob("*.ipynb")) if path.is_dir() else []
+        inside = sorted(filter(Path.is_file, path.rglob("*.ipynb"))) if path.is_dir() else []
         found += [file for file in inside if not _is_hidden(file.relative_to(path))]
         found += [path] * path.is_file()
     if not found:
         raise RpgkitError("There is no notebook here to check.")
-    for path in found:
-        _require_notebook(path)
-    return list(dict.fromkeys(found))
+    return list({path.resolve(): path for path in found}.values())
 
 
 def check(paths: list[Path]) -> bool:
-    findings = [finding for run in _runs(paths) for finding in run.findings]
+    findings = [finding for run in _runs(paths, twice=True) for finding in run.findings]
     for finding in findings:
         if finding.verdict is not Verdict.RIGHT:
             _report(finding)
@@ -53,10 +51,11 @@ def check(paths: list[Path]) -> bool:
 def refresh(paths: list[Path], *, figures: bool = True) -> None:
     """Store fresh outputs and figures, except in a notebook that would still fail the check.
 
-    Without `figures`, a wrong figure in prose is such a failure.
+    Without `figures`, a wrong figure in prose is such a failure. That is for a derived edition,
+    whose outputs are all new and are never checked, so nothing is run twice.
     """
     left = []
-    for run in _runs(paths):
+    for run in _runs(paths, twice=figures):
         broken = [
             finding
             for finding in run.findings
@@ -68,54 +67,51 @@ def refresh(paths: list[Path], *, figures: bool = True) -> None:
             for finding in broken:
                 _report(finding)
             continue
-        with files.about(run.path):
-            files.write_whole(run.path, (nbformat.writes(run.fresh) + "\n").encode())
+        try:
+            run.stored.replace(run.fresh)
+        except RpgkitError as error:
+            left.append(os.path.relpath(run.path))
+            print(harmless(str(error)))
+            continue
         for finding in run.findings:
             corrected = finding.in_prose and finding.verdict is Verdict.STALE
-            if corrected or finding.verdict is Verdict.SKIPPED:
+            if corrected or finding.verdict in (Verdict.SKIPPED, Verdict.UNSTEADY):
                 _report(finding)
         print(harmless(translate("Wrote {name}.", name=run.path)))
     if left:
         raise RpgkitError("Nothing was stored in {names}: see above.", names=", ".join(left))
 
 
-def _runs(paths: list[Path]) -> Iterator[Run]:
+def _runs(paths: list[Path], *, twice: bool) -> Iterator[Run]:
     """Folders run side by side. The notebooks of one run in order, since they may share files."""
     session = nbval_session()
     folders = defaultdict(list)
     for path in paths:
-        folders[path.parent.resolve()].append(Run(path, session))
+        folders[path.parent.resolve()].append(Run(Stored(path), session))
     with ThreadPool(min(len(folders), os.cpu_count() or 1)) as threads:
-        for runs in threads.imap(_execute, folders.values()):
+        for runs in threads.imap(
+            lambda runs: [_execute(run, twice) for run in runs], folders.values()
+        ):
             yield from runs
 
 
-def _execute(runs: list[Run]) -> list[Run]:
-    for run in runs:
-        with files.about(run.path):
-            run.execute()
-    return runs
+def _execute(run: Run, twice: bool) -> Run:
+    with files.about(run.path):
+        run.execute()
+        return confirmed(run) if twice else run
 
 
 def _count(findings: Iterable[Finding]) -> dict[str, int]:
     verdicts = Counter(finding.verdict for finding in findings)
     return {
         "passed": verdicts[Verdict.RIGHT],
-        "failed": verdicts[Verdict.STALE] + verdicts[Verdict.BROKEN],
+        "failed": verdicts[Verdict.STALE] + verdicts[Verdict.UNSTEADY] + verdicts[Verdict.BROKEN],
         "skipped": verdicts[Verdict.SKIPPED],
     }
 
 
 def _report(finding: Finding) -> None:
     print(harmless("\n  ".join([finding.place, *finding.lines[:_MOST_LINES]])), end="\n\n")
-
-
-def _require_notebook(path: Path) -> None:
-    with files.about(path):
-        try:
-            nbformat.validate(nbformat.read(path, as_version=4), relax_add_props=True)
-        except (ValueError, AttributeError, KeyError, TypeError, nbformat.ValidationError):
-            raise RpgkitError("this is not a notebook.") from None
 
 
 def _is_hidden(path: Path) -> bool:

@@ -1,6 +1,7 @@
 """nbval's kernel, made to follow the page, to notice its own death and to evaluate figures."""
 
 import json
+import os
 import subprocess
 from ast import literal_eval
 from contextlib import suppress
@@ -22,6 +23,12 @@ _OPTIONS = [
     # What other programs write arrives in no fixed order. Plain nbval leaves it out too.
     "--IPKernelApp.capture_fd_output=False",
 ]
+_ENVIRONMENT = {
+    # A saved game then stays in memory, so that no check plays in a reader's file.
+    "RPGKIT_CHECKING": "1",
+    # A set then prints in the same order on every run.
+    "PYTHONHASHSEED": "0",
+}
 _UNKNOWN_TO_NBVAL = ("clear_output", "update_display_data")
 
 
@@ -35,6 +42,7 @@ class Kernel(RunningKernel):  # type: ignore[misc]
                 kernel_name=CURRENT_ENV_KERNEL_NAME,
                 extra_arguments=_OPTIONS,
                 cwd=str(folder),
+                env=os.environ | _ENVIRONMENT,
                 stdout=subprocess.DEVNULL,
                 stderr=subprocess.DEVNULL,
             )
@@ -71,6 +79,11 @@ class Kernel(RunningKernel):  # type: ignore[misc]
         if not (answers := literal_eval(result["data"]["text/plain"])):
             raise RpgkitError("The kernel died here.")
         return [_value(answer) for answer in json.loads(answers)]
+
+    def has_imported(self, paths: list[str]) -> bool:
+        call = f"__import__('importlib').import_module({values.__name__!r}).imported({paths})"
+        [count] = self.evaluate([call])
+        return count != 0
 
 
 def _value(answer: dict[str, Any]) -> Fraction | RpgkitError:

@@ -1,5 +1,6 @@
 """A notebook's outputs as its reader sees them, and what changed in them."""
 
+import re
 from collections import defaultdict
 from copy import deepcopy
 from dataclasses import dataclass
@@ -15,6 +16,15 @@ from nbval.plugin import coalesce_streams
 from rpgkit.language import translate
 
 WIDGET_VIEW = "application/vnd.jupyter.widget-view+json"
+_COMPARED = ("name", "text", "data", "ename", "evalue")
+_WARNS = r"(?=:\d+: \w+: )"
+# What tells of the machine or of the process, and nothing of the rules.
+_ACCIDENTS = [
+    (re.compile(r"\r+\n"), "\n"),
+    (re.compile(r"(?<= at )0x[0-9a-fA-F]{6,16}(?=>|&gt;|; to |, file )"), "0x…"),
+    (re.compile(rf"(?m)^(?:.*ipykernel_\d+[/\\]\d+\.py|<ipython-input-[\w-]+>){_WARNS}"), "<cell>"),
+    (re.compile(rf"(?m)^(?:/|[A-Za-z]:\\).*?(?=[^/\\\n]+\.py{_WARNS})"), ""),
+]
 
 
 @dataclass
@@ -78,15 +88,33 @@ class Page:
 def tidy(outputs: list[Any]) -> list[Any]:
     """The outputs in their order, less what varies from one run to the next."""
     tidied = []
-    for printed, run in groupby(deepcopy(outputs), lambda output: output.output_type == "stream"):
+    for printed, run in groupby(deepcopy(outputs), _is_printed):
         if printed:
             tidied += coalesce_streams(sorted(run, key=lambda stream: stream.name == "stderr"))
         else:
             tidied += run
     for output in tidied:
         # With no kernel, a stored widget would show as "model not found".
-        output.get("data", {}).pop(WIDGET_VIEW, None)
+        data = output.get("data", {})
+        data.pop(WIDGET_VIEW, None)
+        data.update({kind: _steady(data[kind]) for kind in data if kind.startswith("text/")})
+        output.update({key: _steady(output[key]) for key in ("text", "evalue") if key in output})
     return tidied
+
+
+def _is_printed(output: Any) -> bool:
+    return output.get("output_type") == "stream" and {"name", "text"} <= output.keys()
+
+
+def _steady(text: object) -> object:
+    for accident, instead in _ACCIDENTS:
+        text = accident.sub(instead, text) if isinstance(text, str) else text
+    return text
+
+
+def seen(outputs: list[Any]) -> list[dict[str, Any]]:
+    """What is compared. nbval would leave images out too, and pay no heed to order."""
+    return [{key: output[key] for key in _COMPARED if key in output} for output in outputs]
 
 
 def differences(stored: list[Any], fresh: list[Any]) -> list[str]:

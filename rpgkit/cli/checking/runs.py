@@ -1,44 +1,44 @@
 """One run of a notebook, in one kernel. It serves both to check the notebook and to refresh it."""
 
 import os
-from collections import Counter
+from collections import Counter, defaultdict
 from copy import deepcopy
 from dataclasses import dataclass
 from enum import Enum, auto
 from fractions import Fraction
-from pathlib import Path
 from typing import Any
 
 import pytest
 from nbformat.v4 import new_code_cell
 from nbval import plugin as nbval
 
+from rpgkit.cli.checking.copies import old_copies
 from rpgkit.cli.checking.figures import Figure, corrected, figures_in
 from rpgkit.cli.checking.kernel import SECONDS_A_CELL, Kernel
-from rpgkit.cli.checking.outputs import differences, side, tidy
+from rpgkit.cli.checking.outputs import differences, seen, side, tidy
+from rpgkit.cli.checking.stored import Stored
 from rpgkit.errors import RpgkitError
 from rpgkit.language import translate
-
-# nbval would leave images out too.
-_NOT_COMPARED = ("metadata", "traceback", "output_type", "execution_count")
 
 
 class Verdict(Enum):
     RIGHT = auto()
     STALE = auto()
+    UNSTEADY = auto()
     BROKEN = auto()
     SKIPPED = auto()
 
 
 @dataclass(frozen=True)
 class Finding:
-    """What became of one code cell, or of one figure in prose."""
+    """What became of one code cell, or of one figure in prose. `now` is what this run gave."""
 
     position: int
     in_prose: bool
     verdict: Verdict
     place: str
     lines: list[str]
+    now: object = None
 
 
 def nbval_session() -> pytest.Session:
@@ -64,33 +64,32 @@ def nbval_session() -> pytest.Session:
 class Run:
     """After `execute`, `findings` says what differs, and `fresh` is the notebook put right."""
 
-    def __init__(self, path: Path, session: pytest.Session) -> None:
-        self.path = path
+    def __init__(self, stored: Stored, session: pytest.Session) -> None:
+        self.stored, self.session, self.path = stored, session, stored.path
         self.findings: list[Finding] = []
-        self._file = nbval.IPyNbFile.from_parent(session, path=path.absolute())
-        self._file.fspath = path
-        self._items = list(self._file.collect())
-        self._stored = self._file.nb.cells
-        self.fresh = deepcopy(self._file.nb)
+        self._file = nbval.IPyNbFile.from_parent(session, path=self.path.absolute())
+        self._stored = stored.notebook.cells
+        self.fresh = deepcopy(stored.notebook)
         self.fresh.metadata.pop("widgets", None)
         self._ran: list[tuple[int, Any, str]] = []
 
     def execute(self) -> None:
-        if not self._items and not any(list(figures_in(cell.source)) for cell in self._stored):
+        if not any(c.cell_type == "code" or list(figures_in(c.source)) for c in self._stored):
             return
         kernel = self._file.kernel = Kernel(self.path.parent)
-        items = iter(self._items)
         try:
             for position, cell in enumerate(self._stored):
                 try:
                     if cell.cell_type == "code":
-                        self._run_cell(position, next(items), kernel)
+                        self._run_cell(position, self._item(position), kernel)
                     else:
                         self._read_prose(position, kernel)
                 except RpgkitError as error:
                     # The cells below would only fail for want of this one.
                     self._note(position, Verdict.BROKEN, [str(error)])
                     break
+            else:
+                self._refuse_old_copies(kernel)
         finally:
             kernel.stop()
         # Only now, since a cell may update what an earlier one displayed.
@@ -98,16 +97,40 @@ class Run:
             self._compare(position, item, kernel.page.outputs(request), count)
         self.findings.sort(key=lambda finding: finding.position)
 
+    def _item(self, position: int) -> Any:
+        """nbval's test of a cell. It would read the file again itself, and less kindly."""
+        cell = self._stored[position]
+        tags = cell.metadata.get("tags")
+        tags = [str(tag) for tag in tags] if isinstance(tags, list) else []
+        options = defaultdict(bool, check=True, skip="skip-execution" in tags)
+        options.update(nbval.find_metadata_tags({"tags": tags}))
+        options.update(nbval.find_comment_markers(cell.source))
+        # With no stored output, nbval runs the cell without comparing anything.
+        unrun = new_code_cell(cell.source)
+        return nbval.IPyNbCell.from_parent(
+            self._file, name=str(position), cell_num=position, cell=unrun, options=options
+        )
+
+    def _refuse_old_copies(self, kernel: Kernel) -> None:
+        for copy in old_copies():
+            if kernel.has_imported(copy.modules):
+                why = translate(
+                    "This ran an installed copy of {name}, which was edited since. "
+                    "Run pip install -e {folder}",
+                    name=copy.edited,
+                    folder=copy.project,
+                )
+                place = os.path.relpath(self.path)
+                self.findings.append(Finding(-1, False, Verdict.BROKEN, place, [why]))
+
     def _run_cell(self, position: int, item: Any, kernel: Kernel) -> None:
-        if item.options["skip"] or "skip-execution" in item.cell.metadata.get("tags", []):
+        if item.options["skip"]:
             self._note(
                 position, Verdict.SKIPPED, [translate("This cell is skipped: it is not run.")]
             )
             cell = self.fresh.cells[position]
             cell.outputs = tidy(cell.outputs)
             return
-        # nbval runs a cell that has no stored output without comparing anything.
-        item.cell = new_code_cell(item.cell.source)
         item.output_timeout = SECONDS_A_CELL
         try:
             item.runtest()
@@ -123,19 +146,13 @@ class Run:
             if output.output_type == "execute_result":
                 output.execution_count = count
         stored = tidy(self._stored[position].outputs)
-        # Its report needs pytest's terminal. Pair by pair, since it pays no heed to order.
-        item.format_output_compare = lambda *_: None
-        same = len(stored) == len(fresh) and all(
-            item.compare_outputs([now], [before], _NOT_COMPARED)
-            for now, before in zip(fresh, stored, strict=True)
-        )
         if not item.options["check"]:
             ignored = translate("This cell is skipped: it is run, but its output is ignored.")
             self._note(position, Verdict.SKIPPED, [ignored])
-        elif same:
-            self._note(position, Verdict.RIGHT, [])
+        elif seen(stored) == seen(fresh):
+            self._note(position, Verdict.RIGHT, [], now=seen(fresh))
         else:
-            self._note(position, Verdict.STALE, differences(stored, fresh))
+            self._note(position, Verdict.STALE, differences(stored, fresh), now=seen(fresh))
 
     def _read_prose(self, position: int, kernel: Kernel) -> None:
         cell = self.fresh.cells[position]
@@ -160,10 +177,13 @@ class Run:
             self._note(position, Verdict.BROKEN, [str(error)], figure.expression or text)
             return text
         verdict = Verdict.RIGHT if right == text else Verdict.STALE
-        self._note(position, verdict, [side(True, text), side(False, right)], figure.expression)
+        lines = [side(True, text), side(False, right)]
+        self._note(position, verdict, lines, figure.expression, now=right)
         return right
 
-    def _note(self, position: int, verdict: Verdict, lines: list[str], code: str = "") -> None:
+    def _note(
+        self, position: int, verdict: Verdict, lines: list[str], code: str = "", now: object = None
+    ) -> None:
         cell = self._stored[position]
         in_prose = cell.cell_type != "code"
         kinds = Counter(above.cell_type != "code" for above in self._stored[: position + 1])
@@ -176,4 +196,4 @@ class Run:
             place = translate("{name}, text cell {number}: {code}", **where)
         else:
             place = translate("{name}, code cell {number}: {code}", **where)
-        self.findings.append(Finding(position, in_prose, verdict, place, lines))
+        self.findings.append(Finding(position, in_prose, verdict, place, lines, now))

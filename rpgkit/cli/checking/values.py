@@ -3,6 +3,7 @@
 import json
 import math
 import os
+import sys
 from contextlib import redirect_stderr, redirect_stdout
 from fractions import Fraction
 from importlib import import_module
@@ -33,6 +34,11 @@ def evaluate(expressions: list[str]) -> str:
         answers = pipe.read()
     os.waitpid(copy, 0)
     return answers
+
+
+def imported(paths: list[str]) -> int:
+    """How many of these files the notebook has imported."""
+    return sum(getattr(module, "__file__", "") in paths for module in list(sys.modules.values()))
 
 
 def _answers(expressions: list[str]) -> str:
