@@ -1,9 +1,10 @@
 """`rpgkit site`: the pages by Sphinx, and `live/` by JupyterLite."""
 
 import json
+import os
 import shutil
 import sys
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from pathlib import Path
 from tempfile import TemporaryDirectory
 from typing import Any
@@ -11,13 +12,16 @@ from typing import Any
 from rpgkit.errors import RpgkitError
 from rpgkit.language import LANGUAGES, speaking, translate
 from rpgkit.play import files
+from rpgkit.site.destination import MANIFEST, Destination
 from rpgkit.site.fetching import PINS, Fetched, run
-from rpgkit.site.lite import write_lite
+from rpgkit.site.guard import TAKEN
+from rpgkit.site.lite import FOLDERS, live_files, write_lite
+from rpgkit.site.private import private_under, remove_private
 from rpgkit.site.runtime import write_runtime
+from rpgkit.views.text import one_line
 
 _HERE = Path(__file__).parent
 _WIDGETS = _HERE.parent / "widgets" / "static"
-_MANIFEST = "live/rpgkit/site.json"
 
 
 def build_site(
@@ -37,17 +41,34 @@ def build_site(
     first, main = next(iter(sources.items()))
     build = main / "book" / "_build"
     out = (out or build / "html").resolve()
-    if (out / "live").exists() and not (out / _MANIFEST).exists():
-        raise RpgkitError("{folder} is not rpgkit's. Build elsewhere.", folder=out / "live")
-    prefixes = {language: "" if language == first else f"{language}/" for language in sources}
     with files.about(out):
+        destination = Destination(out, sources.values())
+    prefixes = {language: "" if language == first else f"{language}/" for language in sources}
+    # Each build starts from nothing, so that no earlier one leaves anything in it.
+    with files.about(out), TemporaryDirectory() as temporary:
+        site = Path(temporary, "site")
         say(translate("Building the live book…"))
-        write_live(out, sources, prefixes, Fetched(build / "fetched"), packages)
-        _remove_pages(out)
+        write_live(site, sources, prefixes, Fetched(build / "fetched"), packages)
+        taken = {path for source in sources.values() for path in live_files(source)}
         for language, source in sources.items():
             say(translate("Building the pages ({language})…", language=language))
-            _write_pages(source / "book", main / "book", out, prefixes[language], language)
+            taken |= write_pages(source / "book", main / "book", site, prefixes[language], language)
+        destination.receive(site)
+        left_out = [
+            path
+            for source in sources.values()
+            for name in FOLDERS
+            for path in private_under(source / name)
+        ]
+    _list(translate("The site publishes these files:"), taken, say)
+    _list(translate("It leaves out these saved games and side files:"), left_out, say)
     return out
+
+
+def _list(title: str, paths: Iterable[Path], say: Callable[[str], None]) -> None:
+    here = Path.cwd()
+    if names := {path.relative_to(here) if path.is_relative_to(here) else path for path in paths}:
+        say("\n  ".join([title, *(one_line(str(name)) for name in sorted(names))]))
 
 
 def write_live(
@@ -67,30 +88,30 @@ def write_live(
             "lite": PINS["tools"][-1].partition("==")[2],
             "words": {language: _words(language) for language in LANGUAGES},
         }
-        (ours / Path(_MANIFEST).name).write_text(json.dumps(manifest), encoding="utf-8")
+        (ours / Path(MANIFEST).name).write_text(json.dumps(manifest), encoding="utf-8")
         editions = {prefixes[language]: source for language, source in sources.items()}
         write_lite(work / "live", editions, fetched, work)
         shutil.move(ours, work / "live")
-        shutil.rmtree(out / "live", ignore_errors=True)
         shutil.copytree(work / "live", out / "live")
     # GitHub Pages would otherwise drop _static.
     (out / ".nojekyll").touch()
 
 
-def _remove_pages(out: Path) -> None:
-    """Sphinx would leave the pages that have left the book. Only those with our buttons go."""
-    for page in list(out.rglob("*.html")):
-        if b'<div class="live-bar">' in page.read_bytes():
-            page.unlink()
-
-
-def _write_pages(book: Path, main: Path, out: Path, prefix: str, language: str) -> None:
+def write_pages(book: Path, main: Path, site: Path, prefix: str, language: str) -> set[Path]:
+    """The result is the author's files that went into them."""
     settings = next(folder for folder in (book, main, _HERE) if (folder / "conf.py").exists())
-    options = ["-W", "--keep-going", "-q", "-c", settings, "-d", book / "_build" / "doctrees"]
-    values = [f"-Dlanguage={language}", f"-Dlive_site={out / _MANIFEST}"]
-    # -a writes every page again, since its buttons depend on the games and the languages.
-    run("Sphinx", sys.executable, "-m", "sphinx", "-a", *options, *values, book, out / prefix)
-    shutil.rmtree((out / prefix).parent / "jupyter_execute", ignore_errors=True)
+    with TemporaryDirectory() as temporary:
+        work = Path(temporary).resolve()
+        options = ["-W", "--keep-going", "-q", "-c", settings, "-d", work / "doctrees"]
+        values = [f"-Dlanguage={language}", f"-Dlive_site={site / MANIFEST}"]
+        run("Sphinx", sys.executable, "-m", "sphinx", *options, *values, book, work / "html")
+        # html_static_path and html_extra_path copy whole folders.
+        remove_private(work / "html")
+        shutil.copytree(work / "html", site / prefix, dirs_exist_ok=True)
+        names = json.loads((work / "doctrees" / TAKEN).read_bytes())
+    taken = {Path(os.path.normpath(name)) for name in names}
+    not_theirs = (work, _HERE, book / "_build" / "fetched")
+    return {path for path in taken if not any(map(path.is_relative_to, not_theirs))}
 
 
 def _words(language: str) -> dict[str, Any]:

@@ -2,7 +2,7 @@
 
 project = html_title = "rpgkit"
 extensions = ["myst_nb", "rpgkit.site.pages"]
-exclude_patterns = ["_build", "jupyter_execute", "**/.ipynb_checkpoints", ".ipynb_checkpoints"]
+exclude_patterns = ["_build", "jupyter_execute", ".*", "**/.*"]
 html_theme = "sphinx_book_theme"
 html_theme_options = {
     "use_download_button": False,

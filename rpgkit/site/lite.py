@@ -4,14 +4,15 @@ import json
 import os
 import shutil
 import sys
-from collections.abc import Mapping
+from collections.abc import Iterator, Mapping
 from hashlib import sha256
 from pathlib import Path
 
 from rpgkit.site.fetching import Fetched, run
+from rpgkit.site.private import private_in
 
 _APPS = ("notebooks", "tree", "edit")
-_FOLDERS = ("book", "notebooks")
+FOLDERS = ("book", "notebooks")
 _BUILDS_THE_BOOK = ("conf.py", "_templates", "_build", "__pycache__", "generated", "locale")
 _KERNEL = "@jupyterlite/pyodide-kernel-extension:kernel"
 _CONFIG = {
@@ -78,13 +79,26 @@ def write_lite(live: Path, editions: Mapping[str, Path], fetched: Fetched, work:
     worker.write_bytes(b"(() => {\n" + store + b"})();\n" + worker.read_bytes())
 
 
+def live_files(source: Path) -> Iterator[Path]:
+    """What the reader's browser gets of an author's folder."""
+    for top in FOLDERS:
+        for folder, inside, names in os.walk(source / top, followlinks=True):
+            inside[:] = filter(_is_for_readers, inside)
+            public = set(filter(_is_for_readers, names)) - private_in(Path(folder))
+            yield from (Path(folder, name) for name in sorted(public))
+
+
+def _is_for_readers(name: str) -> bool:
+    return not name.startswith(".") and name not in _BUILDS_THE_BOOK
+
+
 def _copy_pages(source: Path, drive: Path, prefix: str) -> None:
-    unwanted = shutil.ignore_patterns(".*", *_BUILDS_THE_BOOK)
-    for name in _FOLDERS:
-        if (source / name).is_dir():
-            copy = shutil.copytree(source / name, drive / prefix / name, ignore=unwanted)
-            for notebook in copy.rglob("*.ipynb"):
-                _mark_as_shipped(notebook, notebook.relative_to(drive).as_posix())
+    for path in live_files(source):
+        copy = drive / prefix / path.relative_to(source)
+        copy.parent.mkdir(parents=True, exist_ok=True)
+        shutil.copy2(path, copy)
+        if copy.suffix == ".ipynb":
+            _mark_as_shipped(copy, copy.relative_to(drive).as_posix())
 
 
 def _mark_as_shipped(path: Path, name: str) -> None:

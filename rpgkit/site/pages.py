@@ -19,6 +19,7 @@ _OWN_NAMES = {"en": "English", "fr": "Français"}
 
 
 def setup(app: Sphinx) -> dict[str, Any]:
+    app.setup_extension("rpgkit.site.guard")
     app.add_config_value("contents", {}, "env")
     # The path of the live site's manifest. Without one, the pages have no buttons.
     app.add_config_value("live_site", "", "html")
