@@ -21,6 +21,7 @@ from rpgkit.errors import RpgkitError
 from rpgkit.language import LANGUAGES
 from rpgkit.rules.system import ENTRY_POINT
 from rpgkit.site.fetching import PINS, Fetched, install_for_browsers, run
+from rpgkit.site.private import remove_private
 
 _COMPILED = f".cpython-{PINS['python'].replace('.', '')}.pyc"
 _LEFT_OUT = re.compile(
@@ -69,6 +70,8 @@ def _install_own(folder: Path, packages: Sequence[str]) -> list[str]:
     """This very rpgkit, and the author's packages. The result is the ids of their systems."""
     if packages:
         install_for_browsers(packages, folder)
+        # A wheel takes whatever lies in its package's folder.
+        remove_private(folder)
     if (folder / "rpgkit").exists():
         raise RpgkitError("A site has rpgkit already. Give --package your own packages only.")
     found = map(Distribution.at, folder.glob("*.dist-info"))
