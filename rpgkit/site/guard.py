@@ -51,6 +51,6 @@ def note_what_is_taken(app: Sphinx, env: BuildEnvironment) -> None:
     for name in (*app.config.html_static_path, *app.config.html_extra_path):
         path = Path(app.confdir, name)
         taken |= {file for file in (path, *path.rglob("[!.]*")) if not is_private(file)}
-    names = [str(path) for path in taken if path.is_file()]
+    listed = [str(path) for path in taken if path.is_file()]
     Path(app.doctreedir).mkdir(parents=True, exist_ok=True)
-    Path(app.doctreedir, TAKEN).write_text(json.dumps(names), encoding="utf-8")
+    Path(app.doctreedir, TAKEN).write_text(json.dumps(listed), encoding="utf-8")

@@ -103,7 +103,7 @@ def tidy(outputs: list[Any]) -> list[Any]:
 
 
 def _is_printed(output: Any) -> bool:
-    return output.get("output_type") == "stream" and {"name", "text"} <= output.keys()
+    return bool(output.get("output_type") == "stream" and {"name", "text"} <= output.keys())
 
 
 def _steady(text: object) -> object:
