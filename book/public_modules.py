@@ -1,4 +1,4 @@
-"""What the reference documents, and a release promises."""
+"""What the reference documents."""
 
 MODULES = (
     "rpgkit",

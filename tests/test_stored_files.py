@@ -86,7 +86,7 @@ def test_a_game_of_format_1_is_migrated_by_its_next_move_and_kept(system, tmp_pa
     assert path.read_bytes() == data
     game.note("A new evening.")
     assert (tmp_path / "game.jsonl.format-1").read_bytes() == data
-    assert json.loads(path.read_bytes().splitlines()[0])["format"] == 2
+    assert json.loads(path.read_bytes().splitlines()[0])["format"] == 3
     assert not re.search(rb'"@": ?"[A-Z]\w+\.', path.read_bytes())
     assert [text(entry) for entry in Game.open(path).journal[:-1]] == story
 

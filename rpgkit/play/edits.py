@@ -8,7 +8,7 @@ from rpgkit.language import numbered
 from rpgkit.rules import Between, Character, Prose, Scene, names, rule, step
 from rpgkit.rules.kinds import core_of
 from rpgkit.rules.records import fields_of, parse_fields
-from rpgkit.rules.references import dangling, mended
+from rpgkit.rules.references import dangling, mended, without_strays
 
 MOST_COPIES = 50
 
@@ -21,6 +21,10 @@ def _settled(before: Scene, after: Scene) -> Scene:
         if not any(who is unchanged for unchanged in before.characters):
             who.check()
     return after.changed(characters=after.characters)
+
+
+def _joined_by(scene: Scene, newcomers: list[Any]) -> Scene:
+    return without_strays(scene, scene.changed(characters=[*scene.characters, *newcomers]))
 
 
 @rule
@@ -40,7 +44,7 @@ def override(scene: Scene, field: str, value: Any) -> Scene:
 @rule
 def add_character(scene: Scene, character: Any) -> Scene:
     """Bring a character into the game."""
-    return scene.changed(characters=[*scene.characters, character])
+    return _joined_by(scene, [character])
 
 
 @rule(title="Add numbered copies")
@@ -48,14 +52,14 @@ def add_copies(
     scene: Scene, character: Any, count: Annotated[int, Between(1, MOST_COPIES)]
 ) -> Scene:
     """Bring in several of one character, each with a number."""
-    return scene.changed(characters=[*scene.characters, *copies(character, count, scene)])
+    return _joined_by(scene, copies(character, count, scene))
 
 
 @rule(title="Replace a character")
 def replace_character(scene: Scene, who: Character, character: Any) -> Scene:
     """Put another sheet in the place of a character's."""
     cast = [character if other is who else other for other in scene.characters]
-    return _settled(scene, scene.changed(characters=cast))
+    return without_strays(scene, _settled(scene, scene.changed(characters=cast)))
 
 
 @rule

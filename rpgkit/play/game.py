@@ -36,6 +36,7 @@ from rpgkit.rules import (
 )
 from rpgkit.rules.kinds import pick
 from rpgkit.rules.records import plain, replacing
+from rpgkit.rules.references import without_strays
 from rpgkit.rules.signatures import Nature
 from rpgkit.rules.tables import InForce, session_tables
 
@@ -68,6 +69,7 @@ class Game(KeptGame, Displayed):
             **session_tables(found.tables),
         )
         require_reopens(None, scene)
+        scene = without_strays(None, scene)
         self._begin(Journal(found, plain(scene)), scene, None if path is None else GameFile(path))
         if self._file:
             self._file.create(self._journal)

@@ -58,6 +58,17 @@ def dangling(scene: Record) -> list[str]:
     return found
 
 
+def without_strays(before: R | None, after: R) -> R:
+    """`after`, less the references that newcomers bring to what stayed in another game."""
+    known = set(dangling(before)) if before else set()
+
+    def fix(address: Address, refers: Refers, name: str) -> str | None:
+        return name if name in known or name in _names_at(after, address, refers.key) else None
+
+    scene: R = _rewritten(after, (), (), fix)
+    return scene
+
+
 def candidates(refers: Refers, scope: Sequence[Record]) -> list[str] | None:
     """What a field may name, given the records around it, the scene first."""
     path = tuple(refers.to.split("."))

@@ -127,6 +127,8 @@ def _words(language: str) -> dict[str, Any]:
                 "Download what you want to keep."
             ),
             "edited": translate("This is your edited copy of the page."),
+            "own": translate("This notebook is yours, so it runs only when you say."),
+            "run": translate("Run the cells"),
             "restore": translate("Drop my edits"),
             "sure": translate("Drop your edits, and open the book's own page?"),
             "close": translate("Close"),

@@ -121,11 +121,6 @@ def _describe(shown: object) -> list[Block]:
     return describe_formula(shown) if isinstance(shown, Formula) else rules.describe_result(shown)
 
 
-def last_moves(game: Game, count: int = LAST_MOVES) -> list[Block]:
-    entries = game._journal.done[-count:]
-    return list(journal.latest_first([journal.describe_entry(entry) for entry in entries]))
-
-
 def _describe_game(system: System, scene: Any, entries: Sequence[Entry], aside: str) -> list[Block]:
     moves = journal.latest_first([journal.describe_entry(entry) for entry in entries])
     return [
