@@ -109,7 +109,10 @@ def _builds_the_site(path: Path) -> bool:
         return path.suffix not in _PICTURES
     is_script = path.parent == Path("book") and path.suffix == ".py"
     is_made = path.parts[1] == "locale" or path.parent == Path("book/reference/generated")
-    return is_script or is_made or any(part.startswith((".", "_")) for part in path.parts)
+    is_played = ".jsonl" in path.suffixes
+    return (
+        is_script or is_made or is_played or any(part.startswith((".", "_")) for part in path.parts)
+    )
 
 
 def _news(done: dict[str, list[str]]) -> list[str]:

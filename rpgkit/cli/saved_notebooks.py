@@ -103,10 +103,10 @@ class _Opening(ContentsHandler):
     async def get(self, path: str = "") -> None:
         if self.get_query_argument("content", "1") != "0":
             self._shown = await self._ask_kernel(path.strip("/"))
-        await super().get(path)
+        await super().get(path)  # type: ignore[misc]
 
     async def _ask_kernel(self, path: str) -> Any:
-        sessions = await self.session_manager.list_sessions()
+        sessions = await self.session_manager.list_sessions()  # type: ignore[no-untyped-call]
         kernel = next((found["kernel"] for found in sessions if found["path"] == path), None)
         if not kernel:
             return {}

@@ -24,6 +24,7 @@ from rpgkit.play.soundness import require_reopens
 from rpgkit.play.table_files import find_table, load_table
 from rpgkit.rules import (
     Character,
+    Invitation,
     PreparedScene,
     Rule,
     Scene,
@@ -143,7 +144,7 @@ class Game(KeptGame, Displayed):
 
     def play(
         self,
-        move: Rule[..., Any] | str,
+        move: Rule[..., Any] | Invitation | str,
         /,
         *,
         seed: Seed | None = None,
@@ -152,6 +153,8 @@ class Game(KeptGame, Displayed):
         **arguments: Any,
     ) -> Entry:
         """Make a move, or roll a check for the record. A refused move changes nothing."""
+        if isinstance(move, Invitation):
+            move, arguments = move.rule, {**move.arguments, **arguments}
         with self._lock, self._speaking():
             rule = self._rule(move)
             if rule.nature is Nature.CALCULATION:
@@ -283,7 +286,7 @@ class Game(KeptGame, Displayed):
     @property
     def set_aside(self) -> tuple[int, ...]:
         """The length of each run of undone moves that a new move ended, oldest first."""
-        return tuple(aside.count for aside in self._journal.set_aside)
+        return tuple(aside.moves for aside in self._journal.set_aside)
 
     def get_back(self, run: int = -1) -> None:
         """Go on from moves that were `set_aside`. Those made since are set aside in their turn."""
@@ -317,8 +320,10 @@ class Game(KeptGame, Displayed):
         """One character's live sheet, to display. Its edits and rolls are moves of this game."""
         return GameSheet(self, self[name].name)
 
-    def panel(self, move: Rule[..., Any] | str, /, **arguments: Any) -> GamePanel:
+    def panel(self, move: Rule[..., Any] | Invitation | str, /, **arguments: Any) -> GamePanel:
         """One rule's live panel, to display. Its rolls are moves of this game."""
+        if isinstance(move, Invitation):
+            move, arguments = move.rule, {**move.arguments, **arguments}
         return GamePanel(self, self._rule(move), arguments)
 
     def players_view(self) -> PlayersView:

@@ -78,10 +78,10 @@ class Entry(Displayed):
 
 
 class SetAside(NamedTuple):
-    """The game as it stood before line `ended_by` of the log ended `count` of its moves."""
+    """The game as it stood before line `ended_by` of the log ended so many `moves`."""
 
     entries: tuple[Entry, ...]
-    count: int
+    moves: int
     ended_by: int
 
 

@@ -113,3 +113,10 @@ def test_a_patch_turns_one_state_into_the_other(before, after):
     untouched = json.dumps(before)
     assert patched(before, json.loads(json.dumps(list(diff(before, after))))) == after
     assert json.dumps(before) == untouched
+
+
+def test_an_invitation_is_played_or_opened_as_it_stands():
+    game, offer = Game(fucube), fucube.lose_aura.invite(who="Maëlle")
+    assert game.panel(offer).arguments == {"who": "Maëlle"}
+    game.play(offer)
+    assert game["Maëlle"].aura == 3
