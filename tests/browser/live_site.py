@@ -107,5 +107,5 @@ def write_note(page, text):
 def download_game(page):
     page.locator(".saved").click()
     with page.expect_download() as download:
-        press(page, "files", "save_game")
+        press(page, "safety", "download")
     return download.value.path()
