@@ -7,7 +7,7 @@ import nbformat
 import pytest
 from nbformat.v4 import new_markdown_cell, new_output
 
-from rpgkit import RpgkitError
+from rpgkit import Game, RpgkitError
 from rpgkit.cli.checking.outputs import tidy
 from rpgkit.cli.checking.stored import Stored
 from tests.cli.test_check import check, page, shown, span
@@ -140,3 +140,15 @@ def test_an_installed_copy_fails_once_its_rules_are_edited(tmp_path, monkeypatch
     status, said = check(tmp_path)
     assert (status, f"pip install -e {tmp_path}" in said) == (1, True)
     assert "other.ipynb" not in said
+
+
+def test_a_check_leaves_no_copy_of_a_readers_game_behind(tmp_path):
+    saved = Game("fucube", path=tmp_path / "game.jsonl").path.read_bytes()
+    path = page(
+        tmp_path / "a.ipynb",
+        "import pathlib, rpgkit\ngame = rpgkit.Game.open('game.jsonl')\ngame.note('Checked')\n"
+        "pathlib.Path('copy').write_text(str(game.path));",
+    )
+    assert check(tmp_path, path.name)[0] == 0
+    assert not os.path.lexists((tmp_path / "copy").read_text())
+    assert (tmp_path / "game.jsonl").read_bytes() == saved

@@ -8,6 +8,7 @@ from contextlib import suppress
 from fractions import Fraction
 from pathlib import Path
 from queue import Empty
+from tempfile import TemporaryDirectory
 from time import monotonic
 from typing import Any
 
@@ -24,7 +25,7 @@ _OPTIONS = [
     "--IPKernelApp.capture_fd_output=False",
 ]
 _ENVIRONMENT = {
-    # A saved game then stays in memory, so that no check plays in a reader's file.
+    # A check then plays in no reader's file.
     "RPGKIT_CHECKING": "1",
     # A set then prints in the same order on every run.
     "PYTHONHASHSEED": "0",
@@ -36,18 +37,24 @@ class Kernel(RunningKernel):  # type: ignore[misc]
     def __init__(self, folder: Path) -> None:
         self.page = Page()
         self.request = ""
+        # The kernel is killed, so it cannot clear away its copies of the reader's games.
+        self._scratch = TemporaryDirectory(prefix="rpgkit-", ignore_cleanup_errors=True)
         try:
             self.km, self.kc = start_new_kernel(
                 startup_timeout=SECONDS_A_CELL,
                 kernel_name=CURRENT_ENV_KERNEL_NAME,
                 extra_arguments=_OPTIONS,
                 cwd=str(folder),
-                env=os.environ | _ENVIRONMENT,
+                env=os.environ | _ENVIRONMENT | {"TMPDIR": self._scratch.name},
                 stdout=subprocess.DEVNULL,
                 stderr=subprocess.DEVNULL,
             )
         except RuntimeError as error:
             raise RpgkitError("The kernel did not start: {problem}", problem=error) from None
+
+    def stop(self) -> None:
+        with self._scratch:
+            super().stop()
 
     def execute_cell_input(self, cell_input: str, allow_stdin: bool = False) -> str:
         # nbval keeps no history, without which IPython ignores a final semicolon.
