@@ -50,3 +50,13 @@ def test_a_scene_that_is_being_typed_survives_a_reload(page, tmp_path):
         expect(page.locator(".prepared")).to_have_count(1)
     scene = Game.open(tmp_path / "fucube-game.jsonl").prepared["The ford"]
     assert scene.read_aloud == "The water is high"
+
+
+def test_the_table_does_not_show_through_its_notices(page, tmp_path):
+    with serving(tmp_path, "play", "fucube") as server:
+        open_table(page, server)
+        (tmp_path / "fucube-game.jsonl").write_bytes(b"")
+        click(page, "Go on with this one")
+        note = page.locator(".notices .note")
+        expect(note).to_contain_text("The other version is kept")
+        assert note.bounding_box() == page.locator(".notices").bounding_box()
