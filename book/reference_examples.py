@@ -16,8 +16,8 @@ from page_words import say
 from rpgkit import Game, RpgkitError
 from rpgkit.play import Entry
 from rpgkit.rules import Rule, System, step
+from rpgkit.rules.running import Running
 from rpgkit.rules.signatures import Nature
-from rpgkit.rules.tables import tables_of
 from rpgkit.testing import play_at_random
 from rpgkit.views.blocks import Block, Facts, Heading
 from rpgkit.views.journal import describe_entry, describe_roll
@@ -47,7 +47,7 @@ def examples_of(system: System, lessons: Path) -> dict[str, list[Block]]:
 
 
 def _shown(rule: Rule[..., Any], scene: Any, given: dict[str, Any], aside: str) -> list[Block]:
-    with tables_of(scene):
+    with Running(scene):
         made = step(scene, rule, **given)
         facts = argument_facts(rule, made.arguments, in_full=True)
         heading = Heading(say("Example"), aside, minor=True)
@@ -55,7 +55,7 @@ def _shown(rule: Rule[..., Any], scene: Any, given: dict[str, Any], aside: str) 
 
 
 def _of_call(rule: Rule[..., Any]) -> list[Block]:
-    given = rule._starting(None, {})
+    given = rule.starting(None, {})
     blocks = _shown(rule, None, given, "")
     if rule.nature is Nature.CHECK:
         roll = describe_roll(rule(**given).roll(seed=_SEED), say("One roll"))
@@ -77,7 +77,7 @@ def _played(system: System, lessons: Path) -> dict[str, Played]:
         lead_up = say("after: {moves}", moves=", ".join(earlier)) if earlier else ""
         for name in [name for name in moves if name not in found]:
             with suppress(RpgkitError):
-                game, given = Game._from(system, scene), moves[name]._starting(scene, {})
+                game, given = Game.at(system, scene), moves[name].starting(scene, {})
                 found[name] = Played(scene, given, game.play(name, seed=_SEED, **given), lead_up)
                 scenes.append((game.scene, (*earlier, moves[name].title)))
     # The rest need a wound, a purse or a word that no panel starts with.

@@ -54,7 +54,10 @@ def system_page(system: System, folder: Path) -> Iterator[str]:
     links = {page: link(title_of(page), page, folder) for page in set(lessons.values())}
     for chapter in system.chapters:
         own = [
-            r for section in chapter.sections for r in section.rules if r.section == section.title
+            r
+            for section in chapter.sections
+            for r in section.rules
+            if r.system.sections[r.name] == section.title
         ]
         if own:
             yield f"## {translate(chapter.title)}"
@@ -62,7 +65,7 @@ def system_page(system: System, folder: Path) -> Iterator[str]:
             lesson = links[lessons[rule.name]] if rule.name in lessons else ""
             example = to_html(examples.get(rule.name, []))
             yield from rule_entry(rule, example, lesson)
-    package = import_module(system._package)
+    package = import_module(system.package)
     yield "## " + say("Other names")
     for name in package.__all__:
         if name not in system.rules and name != "SYSTEM":

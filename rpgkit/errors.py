@@ -2,8 +2,9 @@
 
 import reprlib
 from collections.abc import Iterable
+from typing import cast
 
-from rpgkit.language import LANGUAGES, fold, nearest, translate
+from rpgkit.language import LANGUAGES, Said, fold, nearest, translate
 
 _LISTED_NAMES = 12
 _brief = reprlib.Repr()
@@ -13,14 +14,18 @@ _brief.maxstring = _brief.maxother = 60
 class RpgkitError(Exception):
     """A refusal. It names the value, the cause and what would be accepted.
 
-    The message is translated, then its {placeholders} are filled in.
+    It keeps its template and its values, and is translated when it is shown.
 
     >>> str(RpgkitError("{name} has no Aura left.", name="Teich"))
     'Teich has no Aura left.'
     """
 
     def __init__(self, message: str, /, **values: object) -> None:
-        super().__init__(translate(message, **values))
+        self.said = cast("Said", translate(message, **values))
+        super().__init__(str(self.said))
+
+    def __str__(self) -> str:
+        return self.said.again()
 
     def _render_traceback_(self) -> list[str]:
         # IPython shows this in place of a traceback, which would tell a game master nothing.
@@ -50,7 +55,8 @@ def unknown(value: object, names: Iterable[str]) -> RpgkitError:
     elif len(known) <= _LISTED_NAMES or not close:
         listed = ", ".join(known[:_LISTED_NAMES]) + ("…" if len(known) > _LISTED_NAMES else "")
         parts.append(translate("Choose from: {names}.", names=listed))
-    return RpgkitError(" ".join(parts))
+    numbered = {f"part{number}": part for number, part in enumerate(parts)}
+    return RpgkitError(" ".join(f"{{{name}}}" for name in numbered), **numbered)
 
 
 def read_language(name: object) -> str:

@@ -4,30 +4,25 @@ import re
 import unicodedata
 from collections import ChainMap
 from collections.abc import Callable, Container, Iterable, Iterator, Mapping
-from contextlib import contextmanager
-from contextvars import ContextVar
 from difflib import get_close_matches
 from functools import cache, lru_cache
 from itertools import count
 from pathlib import Path
 from typing import Self
 
+from rpgkit.context import InForce, Putting, in_force, putting
+
 LANGUAGES = ("en", "fr")
 
 _KERNEL = "rpgkit"
 _folders = {_KERNEL: Path(__file__).with_name("locale")}
 _default = "en"
-_spoken: ContextVar[str | None] = ContextVar("language", default=None)
-# The module of the game at hand, whose catalog is read first.
-vocabulary: ContextVar[str] = ContextVar("vocabulary", default="")
-# Gives the texts that the user wrote in the game at hand.
-_own: ContextVar[Callable[[], Container[str]]] = ContextVar("own texts", default=tuple)
 # What stands between the texts of a line such as "◆ Sabre" or "Embers · Flare (3)".
 _BETWEEN = re.compile(r"(, | [·×→] |^\W | (?=[+−]\d)| \(|\)$)")
 
 
 def current_language() -> str:
-    return _spoken.get() or _default
+    return in_force().language or _default
 
 
 def choose_language(code: str) -> None:
@@ -35,19 +30,37 @@ def choose_language(code: str) -> None:
     _default = code
 
 
-@contextmanager
 def speaking(
     code: str | None = None, package: str = "", own: Callable[[], Container[str]] | None = None
-) -> Iterator[None]:
+) -> Putting:
     """Speak one language, in one game's words, for a block. What is left out stays as it is."""
-    kept = _own.set(own or _own.get())
-    spoken, words = _spoken.set(code or _spoken.get()), vocabulary.set(package or vocabulary.get())
-    try:
-        yield
-    finally:
-        _spoken.reset(spoken)
-        vocabulary.reset(words)
-        _own.reset(kept)
+    now = in_force()
+    return putting(
+        language=code or now.language,
+        package=package or now.package,
+        own_texts=own or now.own_texts,
+    )
+
+
+class Said(str):
+    """A translated message that keeps its template and its values, to be said again."""
+
+    template: str
+    values: Mapping[str, object]
+    context: InForce
+    code: str
+
+    def again(self) -> str:
+        """The same message in the language of whoever reads it now."""
+        code = in_force().language or self.context.language or _default
+        if code == self.code:
+            return str(self)
+        with Putting(self.context._replace(language=code)):
+            values = {k: v.again() if isinstance(v, Said) else v for k, v in self.values.items()}
+            return str(translate(self.template, **values))
+
+    def __reduce__(self) -> tuple[type[str], tuple[str]]:
+        return str, (str(self),)
 
 
 class Owned(str):
@@ -115,14 +128,14 @@ def unnumbered(name: str) -> str:
 def cast_words(text: str) -> str:
     """A stored text as it reads. Those of ready-made characters are stored in English, and read
     in the current language. Those that the user wrote read as they are."""
-    code, module = current_language(), vocabulary.get()
-    if code == "en" or not module or type(text) is not str:
+    code, module = current_language(), in_force().package
+    if code == "en" or not module or type(text) not in (str, Said):
         return text
     catalog = _cast_catalog(code, module)
 
     def read(part: str) -> str:
         model = unnumbered(part)
-        if model not in catalog or any(said in _own.get()() for said in (part, text)):
+        if model not in catalog or any(said in in_force().own_texts() for said in (part, text)):
             return part
         return catalog[model] + part.removeprefix(model)
 
@@ -132,7 +145,7 @@ def cast_words(text: str) -> str:
 def cast_spellings(text: str) -> list[str]:
     """A ready-made character's text in the other languages, for reading what people type."""
     model = unnumbered(text)
-    catalogs = (_cast_catalog(code, vocabulary.get()) for code in LANGUAGES)
+    catalogs = (_cast_catalog(code, in_force().package) for code in LANGUAGES)
     return [words[model] + text.removeprefix(model) for words in catalogs if model in words]
 
 
@@ -151,11 +164,15 @@ def translate(message: str, /, **values: object) -> str:
     >>> translate("{count} dice", count=3)
     '3 dice'
     """
-    code = current_language()
-    text = in_language(code, message, getattr(message, "module", "") or vocabulary.get())
+    now = in_force()
+    code = now.language or _default
+    text = in_language(code, message, getattr(message, "module", "") or now.package)
+    read = values
     if code != "en":
-        values = {key: cast_words(v) if isinstance(v, str) else v for key, v in values.items()}
-    return text.format_map(values) if values else text
+        read = {key: cast_words(v) if isinstance(v, str) else v for key, v in values.items()}
+    said = Said(text.format_map(read) if values else text)
+    said.__dict__ = {"template": message, "values": values, "context": now, "code": code}
+    return said
 
 
 def label_of(identifier: str) -> str:

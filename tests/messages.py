@@ -55,7 +55,7 @@ def outcome_labels(annotation):
 
 def rule_messages(rule):
     yield from (rule.english, rule.summary, rule.steps, rule.account)
-    yield from outcome_labels(rule._signature.hints.get("return"))
+    yield from outcome_labels(rule.signature.hints.get("return"))
     for parameter in rule.parameters.values():
         yield parameter.english
         yield from labels(parameter.kind)
@@ -84,7 +84,7 @@ def unowned_messages(system):
         yield from (item.label for item in group.items if isinstance(item, Derived))
     for tactic in system.combat.tactics if system.combat else ():
         yield from (tactic.title or label_of(tactic.name), tactic.summary, tactic.leaves_out)
-    for ruling in system._rulings():
+    for ruling in system.rules_by_ruling():
         yield ruling.text
         if isinstance(ruling, Erratum):
             yield from (ruling.printed, ruling.exact)
@@ -106,7 +106,7 @@ def all_messages():
     for system in SYSTEMS:
         found[catalog_of(system)] += [*unowned_messages(system), *labels(Nested(system.scene))]
         for table in system.tables:
-            words = [table.english, *table._own_words().values(), *labels(Nested(table._row))]
+            words = [table.english, *table.own_words().values(), *labels(Nested(table._row))]
             found[catalog_of(system)] += words
         for rule in system.rules.values():
             shared = rule.__module__.startswith("rpgkit.rules")

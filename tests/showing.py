@@ -85,13 +85,18 @@ class Page:
 
     def search(self, query):
         self.send({"do": ["search", "find"], "value": query})
-        self.send({"do": ["search", "open", 0]})
+        self.send({"do": ["search", "open"]})
 
     def _act(self, control, patient=True, **more):
         address = next(
             filter(None, (control.get(f"data-{way}") for way in ("do", "once", "live", "upload")))
         )
-        self.send({"do": json.loads(address), **more}, patient)
+        seen = (
+            control
+            if control.has_attr("data-saw")
+            else control.find_parent(attrs={"data-saw": True})
+        )
+        self.send({"do": json.loads(address), "saw": seen and seen["data-saw"], **more}, patient)
 
 
 def words(element):

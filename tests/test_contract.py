@@ -18,7 +18,7 @@ each_system = pytest.mark.parametrize("system", SYSTEMS, ids=lambda system: syst
 
 
 def example(rule):
-    return rule._starting(None, {})
+    return rule.starting(None, {})
 
 
 @pytest.mark.parametrize("name", CLAUSES)
@@ -57,7 +57,7 @@ def test_the_book_runs_every_rule(system):
 
 @each_system
 def test_its_package_exports_its_rules(system):
-    package = __import__(system._package, fromlist=["SYSTEM"])
+    package = __import__(system.package, fromlist=["SYSTEM"])
     assert set(system.rules) <= set(package.__all__)
     assert all(getattr(package, name) is rule for name, rule in system.rules.items())
 

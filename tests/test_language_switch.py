@@ -17,8 +17,8 @@ def everything_shown(system):
     shown += [game.panel(rule) for rule in system.rules.values()]
     texts = [to_text(describe(item)) for item in shown]
     for rule in system.rules.values():
-        context = rule._context(game.scene)
-        context = Context(game.scene, context.people, rule._starting(game.scene, {}))
+        context = rule.context(game.scene)
+        context = Context(game.scene, context.people, rule.starting(game.scene, {}))
         kinds = (parameter.kind for parameter in rule.parameters.values())
         texts += [str(kind.options(context)) for kind in kinds if isinstance(kind, Offered)]
     return texts
@@ -26,7 +26,7 @@ def everything_shown(system):
 
 def empty_the_caches(system):
     for name, module in list(sys.modules.items()):
-        if name.startswith((system._package, "rpgkit.views")):
+        if name.startswith((system.package, "rpgkit.views")):
             for value in vars(module).values():
                 getattr(value, "cache_clear", lambda: None)()
 

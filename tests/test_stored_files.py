@@ -72,7 +72,7 @@ def test_a_game_opens_whole_and_undoes_to_its_start(system, folder, tmp_path):
     assert any(entry.dice for entry in game.journal)
     assert all(map(text, game.journal))
     while game.can_undo:
-        assert holds(plain(game.scene), game._journal.state)
+        assert holds(plain(game.scene), game.history.state)
         game.undo()
     assert holds(plain(game.scene), json.loads(data.splitlines()[0])["start"])
 
@@ -162,7 +162,9 @@ def test_a_long_game_undoes_to_its_start_and_redoes_all_that_was_undone(system, 
     start = json.loads(played.path.read_bytes().splitlines()[0])["start"]
     while played.can_undo:
         played.undo()
-    assert holds(plain(played.scene), start) and not played.hidden
+    # What made the party before play began is not undone.
+    assert all(not entry.dice for entry in played.journal) and not played.hidden
+    assert holds(played.journal[0].before if played.journal else plain(played.scene), start)
 
     game = Game.open(played.path)
     while len(game.journal) < expected["moves"]:

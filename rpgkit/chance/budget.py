@@ -2,10 +2,10 @@
 
 from collections.abc import Callable, Collection, Iterable, Iterator
 from contextlib import contextmanager
-from contextvars import ContextVar
 from itertools import chain, islice
-from typing import NamedTuple, TypeVar
+from typing import TypeVar
 
+from rpgkit.context import Limits, in_force, putting
 from rpgkit.errors import RpgkitError, shown, unknown
 
 T = TypeVar("T")
@@ -22,25 +22,12 @@ _STATES_PER_ALLOWANCE = 5_000
 _BITS_PER_ENTRY = 800
 
 
-class Limits(NamedTuple):
-    dice: int = 10_000
-    sides: int = 1_000_000
-    outcomes: int = 1_000_000
-    states: int = 100_000
-    depth: int = 10_000
-    throws: int = 200_000
-    nesting: int = 50
-    text: int = 1_000
-    work: int = 12_000_000
-    megabytes: int = 200
+def current_limits() -> Limits:
+    return in_force().limits
 
 
-_DEFAULTS = Limits()
-_limits: ContextVar[Limits] = ContextVar("limits", default=_DEFAULTS)
-_watcher: ContextVar[Callable[[int], None] | None] = ContextVar("watcher", default=None)
-
-current_limits = _limits.get
-current_watcher = _watcher.get
+def current_watcher() -> Callable[[int], None] | None:
+    return in_force().watcher
 
 
 @contextmanager
@@ -59,11 +46,8 @@ def limits(**changes: int) -> Iterator[None]:
         if name not in Limits._fields:
             raise unknown(name, Limits._fields)
         changes[name] = whole_number(value, name, least=1)
-    token = _limits.set(_limits.get()._replace(**changes))
-    try:
+    with putting(limits=current_limits()._replace(**changes)):
         yield
-    finally:
-        _limits.reset(token)
 
 
 class LimitError(RpgkitError):
@@ -76,12 +60,12 @@ def over_limit(name: str, needed: int) -> LimitError:
         "Ask for less, or raise the limit: with rpgkit.limits({name}=...).",
         name=name,
         needed=shown(needed),
-        limit=getattr(_limits.get(), name),
+        limit=getattr(in_force().limits, name),
     )
 
 
 def require(name: str, needed: int) -> None:
-    if needed > getattr(_limits.get(), name):
+    if needed > getattr(in_force().limits, name):
         raise over_limit(name, needed)
 
 
@@ -101,11 +85,8 @@ def whole_number(value: object, name: str, least: int) -> int:
 @contextmanager
 def watching(watcher: Callable[[int], None]) -> Iterator[None]:
     """Report the work done so far, now and then. The watcher may raise to stop the work."""
-    token = _watcher.set(watcher)
-    try:
+    with putting(watcher=watcher):
         yield
-    finally:
-        _watcher.reset(token)
 
 
 class Meter:
@@ -115,7 +96,7 @@ class Meter:
 
     def __init__(self) -> None:
         self._spent = 0
-        self._allowed = _limits.get().work
+        self._allowed = in_force().limits.work
         self._credit = self._allowed // _STATES_PER_ALLOWANCE
         self._next_check = min(_UNITS_BETWEEN_REPORTS, self._allowed)
         # Long work may be made of many small questions.
@@ -164,12 +145,12 @@ class Meter:
         return chain.from_iterable(map(batch, range(0, len(items), _ITEMS_BETWEEN_REPORTS)))
 
     def report(self) -> None:
-        if watcher := _watcher.get():
+        if watcher := in_force().watcher:
             watcher(self._spent)
 
     def hold(self, outcomes: int, bits: int) -> None:
         """Refuse a result that would not fit."""
-        allowed = _limits.get()
+        allowed = in_force().limits
         if outcomes > allowed.outcomes:
             raise over_limit("outcomes", outcomes)
         if (megabytes := bits_held(outcomes, bits) // 8_000_000) > allowed.megabytes:

@@ -13,7 +13,7 @@ from rpgkit.chance.odds import Odds, exact
 from rpgkit.chance.weights import in_order
 from rpgkit.display import Displayed
 from rpgkit.errors import RpgkitError, unknown
-from rpgkit.language import translate
+from rpgkit.language import Said, translate
 
 if TYPE_CHECKING:
     from sympy import Rational
@@ -33,7 +33,7 @@ class Comparison(Displayed):
 
     @property
     def _has_order(self) -> bool:
-        return not any(type(o) is str for odds in self.odds.values() for o in odds._counts)
+        return not any(type(o) in (str, Said) for odds in self.odds.values() for o in odds._counts)
 
     def _require_order(self) -> None:
         if not self._has_order:

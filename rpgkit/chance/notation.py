@@ -11,7 +11,7 @@ from typing import Any, NamedTuple
 
 from rpgkit.chance import doubts
 from rpgkit.chance.arithmetic import divide, nonzero
-from rpgkit.chance.budget import Limits, current_limits, require, whole_number
+from rpgkit.chance.budget import current_limits, require, whole_number
 from rpgkit.chance.core import (
     DEFAULT_DEPTH,
     Chance,
@@ -32,6 +32,7 @@ from rpgkit.chance.rolls import FUDGE_LOW
 from rpgkit.chance.scanner import Scanner
 from rpgkit.chance.sums import plus
 from rpgkit.chance.throwing_again import Test
+from rpgkit.context import Limits
 from rpgkit.errors import RpgkitError, shown
 from rpgkit.language import current_language, translate
 

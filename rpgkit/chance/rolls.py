@@ -170,6 +170,22 @@ class Thrower:
         return tuple(self.roles.get(index, "") for index in range(start, len(self.trace)))
 
 
+class ResumingThrower(Thrower):
+    """Takes faces that were thrown earlier, as far as they fit, and then throws."""
+
+    __slots__ = ("_earlier",)
+
+    def __init__(self, earlier: Sequence[int], seed: Seed | None = None) -> None:
+        super().__init__(seed)
+        self._earlier = earlier
+
+    def _face(self, sides: int, low: int) -> int:
+        place = len(self.trace)
+        if place < len(self._earlier) and self._earlier[place] in range(low, low + sides):
+            return self._earlier[place]
+        return super()._face(sides, low)
+
+
 class TableThrower(Thrower):
     """Takes the faces that were thrown at a real table, in the order they are asked for."""
 

@@ -4,6 +4,8 @@ from collections.abc import Callable
 from functools import lru_cache, wraps
 from typing import Any, TypeVar, cast
 
+from rpgkit.context import in_force
+
 N = TypeVar("N")
 F = TypeVar("F", bound=Callable[..., Any])
 
@@ -34,18 +36,22 @@ def remembered(function: F) -> F:
     """`lru_cache`, for a function that a rule with a formula calls.
 
     To a formula, a cache looks like a table that the rule branches on, so symbols go round it.
+    Games with different settings share nothing through it.
 
     >>> remembered(abs)(-3)
     3
     """
-    cached = lru_cache(maxsize=512)(function)
+
+    @lru_cache(maxsize=512)
+    def cached(settings: object, /, *values: Any, **named: Any) -> Any:
+        return function(*values, **named)
 
     @wraps(function)
     def call(*values: Any, **named: Any) -> Any:
         for value in (*values, *named.values()) if named else values:
             if type(value) is not int and is_symbolic(value):
                 return function(*values, **named)
-        return cached(*values, **named)
+        return cached(in_force().settings, *values, **named)
 
     return cast("F", call)
 

@@ -35,7 +35,7 @@ def forecast(
         for side in (party, foes)
     ]
     found = game.forecast(sides[0], sides[1], **options)
-    with game._speaking():
+    with game.speaking():
         more = {"what_if": found.what_if()} if what_if else {}
         if how_many:
             more["how_many"] = game.how_many(sides[0], game[sides[1][0]], **options)

@@ -101,7 +101,7 @@ def _read(header: dict[str, Any], values: dict[str, Any]) -> Document | Prepared
         )
     system = find_system(header["system"])
     if fold(str(header["document"])) == PREPARED:
-        return system._read_prepared(values)
+        return system.read_prepared(values)
     field = field_named(system.scene, str(header["document"]))
     kind = system.documents[pick(field, {name: name for name in system.documents})]
     return kind.model_validate(values)

@@ -1,16 +1,22 @@
 """The moves that every game has: edits and overrides, which can be undone like any other."""
 
+from functools import partial
 from itertools import islice
 from typing import Annotated, Any
 
 from rpgkit.errors import RpgkitError, shown
 from rpgkit.language import numbered
-from rpgkit.rules import Between, Character, Prose, Scene, names, rule, step
+from rpgkit.rules import Between, Character, EvenIfOut, Prose, Scene, names, replacing, rule, step
 from rpgkit.rules.kinds import core_of
 from rpgkit.rules.records import fields_of, parse_fields
 from rpgkit.rules.references import dangling, mended, without_strays
+from rpgkit.rules.settings import HouseRule
 
 MOST_COPIES = 50
+
+Anyone = Annotated[Character, EvenIfOut()]
+# An edit is nobody's move, and takes nobody's time.
+_edit = partial(rule, actor="", downtime=True)
 
 
 def _settled(before: Scene, after: Scene) -> Scene:
@@ -27,27 +33,27 @@ def _joined_by(scene: Scene, newcomers: list[Any]) -> Scene:
     return without_strays(scene, scene.changed(characters=[*scene.characters, *newcomers]))
 
 
-@rule
-def edit(scene: Scene, who: Character, field: str, value: Any) -> Scene:
+@_edit()
+def edit(scene: Scene, who: Anyone, field: str, value: Any) -> Scene:
     """Change one field of a character's sheet."""
-    edited = who._unchecked(parse_fields(type(who), {field: value})).edited(who)
+    edited = who.unchecked(parse_fields(type(who), {field: value})).edited(who)
     cast = tuple(edited if other.name == who.name else other for other in scene.characters)
-    return _settled(scene, scene._unchecked({"characters": cast}))
+    return _settled(scene, scene.unchecked({"characters": cast}))
 
 
-@rule
+@_edit()
 def override(scene: Scene, field: str, value: Any) -> Scene:
     """Change one thing on the table, whatever the rules say."""
-    return _settled(scene, scene._unchecked(parse_fields(type(scene), {field: value})))
+    return _settled(scene, scene.unchecked(parse_fields(type(scene), {field: value})))
 
 
-@rule
+@_edit()
 def add_character(scene: Scene, character: Any) -> Scene:
     """Bring a character into the game."""
     return _joined_by(scene, [character])
 
 
-@rule(title="Add numbered copies")
+@_edit(title="Add numbered copies")
 def add_copies(
     scene: Scene, character: Any, count: Annotated[int, Between(1, MOST_COPIES)]
 ) -> Scene:
@@ -55,44 +61,63 @@ def add_copies(
     return _joined_by(scene, copies(character, count, scene))
 
 
-@rule(title="Replace a character")
-def replace_character(scene: Scene, who: Character, character: Any) -> Scene:
+@_edit(title="Replace a character")
+def replace_character(scene: Scene, who: Anyone, character: Any) -> Scene:
     """Put another sheet in the place of a character's."""
     cast = [character if other is who else other for other in scene.characters]
     return without_strays(scene, _settled(scene, scene.changed(characters=cast)))
 
 
-@rule
-def remove_character(scene: Scene, who: Character) -> Scene:
+@_edit()
+def remove_character(scene: Scene, who: Anyone) -> Scene:
     """Take a character out of the game."""
     return scene.changed(characters=[c for c in scene.characters if c is not who])
 
 
-@rule
+@_edit()
 def note(scene: Scene, text: Annotated[str, Prose()]) -> Scene:
     """Write a few words in the journal."""
     return scene
 
 
-@rule(account="{who} appears")
-def reveal(scene: Scene, who: Character | None = None) -> Scene:
-    """Show the players a character, or else all that secret moves have changed."""
+@_edit(account="{who} appears")
+def reveal(scene: Scene, who: Anyone | None = None, part: Any = ()) -> Scene:
+    """Show the players a character, or else what secret moves have changed."""
     return scene
 
 
-@rule
-def hide(scene: Scene, who: Character) -> Scene:
+@_edit()
+def hide(scene: Scene, who: Anyone) -> Scene:
     """Take a character off the players' screen."""
     return scene
 
 
-@rule(title="Prepare a scene")
+@_edit(title="Send to the bench", account="{who} sits this one out")
+def bench(scene: Scene, who: Anyone) -> Scene:
+    """Keep a character with the game, where no rule counts them."""
+    return scene.changed(characters=[c for c in scene.characters if c is not who])
+
+
+@_edit(title="Back from the bench")
+def unbench(scene: Scene, character: Any) -> Scene:
+    """Bring a character back from the bench."""
+    return _joined_by(scene, [character])
+
+
+@_edit(title="Change a setting", account="House rule: {name} is {value}")
+def house_rule(scene: Scene, name: str, value: int | None) -> Scene:
+    """Change one of the game's settings, or with None go back to the rulebook's."""
+    kept = None if value is None else HouseRule(name=name, value=value)
+    return scene.changed(house_rules=replacing(getattr(scene, "house_rules", ()), name, kept))
+
+
+@_edit(title="Prepare a scene")
 def prepare_scene(scene: Scene, title: str, prepared: Any) -> Scene:
     """Keep a prepared scene with the game, or with None put it away."""
     return scene
 
 
-@rule(title="Start a scene")
+@rule(title="Start a scene", actor="")
 def start_scene(
     scene: Scene,
     title: str,
@@ -136,6 +161,6 @@ def copies(character: Any, count: int, scene: Scene) -> list[Character]:
 
 _MOVES = (
     *(edit, override, add_character, add_copies, replace_character, remove_character),
-    *(note, reveal, hide, prepare_scene, start_scene),
+    *(note, reveal, hide, prepare_scene, start_scene, bench, unbench, house_rule),
 )
 EDITS = {move.id: move for move in _MOVES}

@@ -84,14 +84,14 @@ class Forecast(Displayed):
     """
 
     def __init__(self, question: Question, new_game: Callable[[System, Any], Any]) -> None:
-        self._question, self._new_game = question, new_game
+        self.question, self._new_game = question, new_game
         self._fight = question.fight()
-        self._latest: Figures | None = None
-        self._done, self._lock = False, RLock()
+        self.latest: Figures | None = None
+        self.done, self._lock = False, RLock()
         self._work: Iterator[Figures] | None = None
 
     def _progress(self) -> Iterator[Figures]:
-        question = self._question
+        question = self.question
         sampled = estimates(self._fight, question.seed, _ROUGH if question.quick else PRECISION)
         if question.exact or self._fight.start.over:
             yield solved(self._fight, MOST_SCENES)
@@ -107,28 +107,28 @@ class Forecast(Displayed):
                 return
         yield from sampled
 
-    def _advance(self) -> bool:
+    def advance(self) -> bool:
         """Do a little more of the work. The result says whether there is any left."""
         with self._lock:
-            if not self._done:
+            if not self.done:
                 work, self._work = self._work or self._progress(), None
                 # Work that is interrupted here starts again, and reaches the same figures.
                 figures = next(work, None)
-                self._work, self._latest = work, figures or self._latest
-                self._done = figures is None or not figures.fights
-            return not self._done
+                self._work, self.latest = work, figures or self.latest
+                self.done = figures is None or not figures.fights
+            return not self.done
 
-    def _sketch(self) -> None:
+    def sketch(self) -> None:
         """Work for about a second, or to the end if the fight is small."""
-        for _ in range(0 if self._latest else _FIRST_REPORTS):
-            self._advance()
+        for _ in range(0 if self.latest else _FIRST_REPORTS):
+            self.advance()
 
     @property
     def _figures(self) -> Figures:
-        while self._advance():
+        while self.advance():
             pass
-        assert self._latest
-        return self._latest
+        assert self.latest
+        return self.latest
 
     @property
     def exact(self) -> bool:
@@ -165,11 +165,11 @@ class Forecast(Displayed):
 
     def play(self, seed: Seed | None = None) -> PlayedFight:
         """One such fight, on a copy: whether the party `won`, and the `game` with its journal."""
-        return play_out(self._fight, self._new_game(self._question.system, self._fight.scene), seed)
+        return play_out(self._fight, self._new_game(self.question.system, self._fight.scene), seed)
 
     def what_if(self) -> Forecasts:
         """What one change buys: a foe fewer, the other side first, or another tactic."""
-        asked = self._question._replace(quick=True)
+        asked = self.question._replace(quick=True)
         mine, theirs = asked.tactics
         changes, standing = [], [name for name in asked.foes if name not in self._fight.start.down]
         if standing[1:]:
@@ -196,7 +196,7 @@ class Forecast(Displayed):
         )
 
     def __repr__(self) -> str:
-        return f"<Forecast: {self._question.party} against {self._question.foes}>"
+        return f"<Forecast: {self.question.party} against {self.question.foes}>"
 
 
 class Forecasts(Displayed):
@@ -205,11 +205,11 @@ class Forecasts(Displayed):
     def __init__(
         self, title: str, rows: Iterator[tuple[str, Forecast]], wanted: Any = None
     ) -> None:
-        self._title, self._coming, self._wanted = title, rows, wanted
-        self._rows: dict[str, Forecast] = {}
+        self.title, self._coming, self.wanted = title, rows, wanted
+        self.so_far: dict[str, Forecast] = {}
 
     @classmethod
-    def _against_more(
+    def against_more(
         cls,
         game: Any,
         party: Sequence[str],
@@ -225,13 +225,13 @@ class Forecasts(Displayed):
             game.add(model, count=1)
             foes = names(game.scene.characters[present:])
             forecast = game.forecast(party, foes, **options)
-            forecast._question = forecast._question._replace(quick=True, surely_large=surely_large)
+            forecast.question = forecast.question._replace(quick=True, surely_large=surely_large)
             return f"{len(foes)} × {unnumbered(model.name)}", forecast
 
         def rows(row: tuple[str, Forecast]) -> Iterator[tuple[str, Forecast]]:
             while True:
                 yield row
-                asked = row[1]._question
+                asked = row[1].question
                 far_enough = row[1].wins < goal and len(asked.foes) >= 3
                 if far_enough or len(asked.party + asked.foes) == MOST_FIGHTERS:
                     return
@@ -241,18 +241,18 @@ class Forecasts(Displayed):
             translate("How many for a fair fight?"), rows(with_one_more(surely_large=False)), goal
         )
 
-    def _advance(self) -> bool:
-        if any(forecast._advance() for forecast in self._rows.values()):
+    def advance(self) -> bool:
+        if any(forecast.advance() for forecast in self.so_far.values()):
             return True
         row = next(self._coming, None)
-        self._rows.update([row] if row else [])
+        self.so_far.update([row] if row else [])
         return row is not None
 
     @property
     def rows(self) -> Mapping[str, Forecast]:
-        while self._advance():
+        while self.advance():
             pass
-        return self._rows
+        return self.so_far
 
     @property
     def count(self) -> int | None:
@@ -260,9 +260,9 @@ class Forecasts(Displayed):
 
         If no number is enough, it is the most that a forecast takes.
         """
-        if self._wanted is None:
+        if self.wanted is None:
             return None
-        gaps = [float(forecast.wins) - float(self._wanted) for forecast in self.rows.values()]
+        gaps = [float(forecast.wins) - float(self.wanted) for forecast in self.rows.values()]
         return len(gaps) if min(gaps) > 0 else gaps.index(min(gaps, key=abs)) + 1
 
 
@@ -279,7 +279,7 @@ def _model(foe: Character | str, game: Any) -> Character:
 
 
 def tactic_title(tactic: Tactic, system: System) -> str:
-    return translate(Owned(tactic.title or label_of(tactic.name), system._package))
+    return translate(Owned(tactic.title or label_of(tactic.name), system.package))
 
 
 def _tactic(given: Tactic | str | None, system: System) -> Tactic:
@@ -303,5 +303,5 @@ def play_out(fight: Fight, game: Any, seed: Seed | None) -> PlayedFight:
     end = fight.start
     for before, roll, end in Referee(fight).moves(seed):  # noqa: B007
         if before.move:
-            game.play(before.move.rule, faces=roll.faces, **before.move.arguments)
+            game.play(before.move, faces=roll.faces, secret=False)
     return PlayedFight(end.winner == PARTY, game, stalemate=not end.over)

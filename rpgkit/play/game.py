@@ -2,49 +2,48 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterable, Mapping, Sequence
-from dataclasses import dataclass
+from collections.abc import Iterable, Sequence
 from types import ModuleType
 from typing import Any
 
-from rpgkit.chance.rolls import Faces, Seed
+from rpgkit.chance.rolls import Seed
 from rpgkit.display import Displayed
-from rpgkit.errors import RpgkitError, read_language, shown
-from rpgkit.play import edits, files, party, scenes, setting_up
+from rpgkit.errors import RpgkitError, read_language
+from rpgkit.language import fold
+from rpgkit.play import edits, files, party, scenes, staging
+from rpgkit.play.changes import Change
+from rpgkit.play.entries import Entry
 from rpgkit.play.forecasts import Forecast, Forecasts, Question
-from rpgkit.play.game_files import as_reread
-from rpgkit.play.journal import REDO, Entry, Journal, Line
-from rpgkit.play.kept import KeptGame
-from rpgkit.play.lines import line_of
-from rpgkit.play.patches import diff, plain_since
+from rpgkit.play.journal import Journal
+from rpgkit.play.playing import AnyMove, PlayableGame
+from rpgkit.play.proposals import Proposal
 from rpgkit.play.saving import GameFile
-from rpgkit.play.secrecy import hidden_in
-from rpgkit.play.showable import require_showable
+from rpgkit.play.seats import Seat
+from rpgkit.play.shown import PanelView, PlayersView, SheetView
 from rpgkit.play.soundness import require_reopens
 from rpgkit.play.table_files import find_table, load_table
 from rpgkit.rules import (
     Character,
-    Invitation,
     PreparedScene,
-    Rule,
     Scene,
-    Step,
+    Side,
     System,
     Table,
     Tactic,
     find_system,
+    named,
     names,
+    replacing,
 )
-from rpgkit.rules.kinds import pick
-from rpgkit.rules.records import plain, replacing
+from rpgkit.rules.kinds import WholeNumber, pick
+from rpgkit.rules.records import plain
 from rpgkit.rules.references import without_strays
-from rpgkit.rules.signatures import Nature
-from rpgkit.rules.tables import InForce, session_tables
+from rpgkit.rules.tables import session_tables
 
 AnySystem = System | ModuleType | str
 
 
-class Game(KeptGame, Displayed):
+class Game(PlayableGame, Displayed):
     """A game in progress. It displays as the game table.
 
     With a `path`, every move is on the disk before it counts. Without `characters`, the game
@@ -73,7 +72,7 @@ class Game(KeptGame, Displayed):
         scene = without_strays(None, scene)
         self._begin(Journal(found, plain(scene)), scene, None if path is None else GameFile(path))
         if self._file:
-            self._file.create(self._journal)
+            self._file.create(self.history)
 
     @classmethod
     def open(cls, path: files.AnyPath, system: AnySystem | None = None) -> Game:
@@ -91,20 +90,15 @@ class Game(KeptGame, Displayed):
         return game
 
     @classmethod
-    def _from(cls, system: System, scene: Scene) -> Game:
+    def at(cls, system: System, scene: Scene) -> Game:
         game = cls.__new__(cls)
         game._begin(Journal(system, plain(scene)), scene, None)
         return game
 
     @property
-    def scene(self) -> Any:
-        """The present state: a frozen Scene of the system's own kind."""
-        return self._scene
-
-    @property
     def journal(self) -> tuple[Entry, ...]:
         """The moves that stand, oldest first."""
-        return tuple(self._journal.done)
+        return tuple(self.history.done)
 
     @property
     def language(self) -> str | None:
@@ -113,73 +107,72 @@ class Game(KeptGame, Displayed):
 
     @language.setter
     def language(self, code: str | None) -> None:
-        with self._lock:
+        with self.lock:
             self._language = None if code is None else read_language(code)
             self._notify()
 
     @property
     def hidden(self) -> tuple[str, ...]:
         """The names of those whom the players do not know of."""
-        with self._lock:
-            return tuple(hidden_in(self._journal.state, self._journal.seen))
+        return tuple(self.history.backstage.hidden)
+
+    @property
+    def withheld(self) -> list[Change]:
+        """What secret moves have changed, and the players have yet to see."""
+        with self.lock:
+            return staging.withheld_changes(self.history)
+
+    @property
+    def benched(self) -> tuple[Character, ...]:
+        return tuple(map(self.system.character.model_validate, self.history.backstage.bench))
+
+    @property
+    def proposals(self) -> tuple[Proposal, ...]:
+        """The moves that are proposed, and neither played nor refused."""
+        asked = self.history.proposals.items()
+        return tuple(Proposal(self, number) for number, line in asked if line["refused"] is None)
 
     @property
     def prepared(self) -> dict[str, PreparedScene]:
         """The prepared scenes, by title."""
-        return scenes.prepared_in(self._journal)
-
-    @property
-    def can_undo(self) -> bool:
-        return self._journal.undoing() is not None
-
-    @property
-    def can_redo(self) -> bool:
-        return bool(self._journal.undone)
+        return scenes.prepared_in(self.history)
 
     def __getitem__(self, name: str) -> Any:
-        return self._scene[name]
+        on_the_bench = (who for who in self.benched if fold(who.name) == fold(str(name)))
+        return next(on_the_bench, None) or self._scene[name]
 
     def __repr__(self) -> str:
-        return f"<Game of {self.system.id}, {len(self._journal.done)} moves>"
+        return f"<Game of {self.system.id}, {len(self.history.done)} moves>"
 
-    def play(
-        self,
-        move: Rule[..., Any] | Invitation | str,
-        /,
-        *,
-        seed: Seed | None = None,
-        faces: Faces | None = None,
-        secret: bool = False,
-        **arguments: Any,
-    ) -> Entry:
-        """Make a move, or roll a check for the record. A refused move changes nothing."""
-        if isinstance(move, Invitation):
-            move, arguments = move.rule, {**move.arguments, **arguments}
-        with self._lock, self._speaking():
-            rule = self._rule(move)
-            if rule.nature is Nature.CALCULATION:
-                raise RpgkitError("{rule} is a calculation. Call it directly.", rule=rule.id)
-            step = Step(self._scene, rule, arguments)
-            with InForce(rule.__module__, self._scene):
-                roll = step.turn.chance.roll(seed=seed, faces=faces)
-            scene, line = step.after(roll), line_of(step, roll, secret)
-            require_reopens(self._scene, scene)
-            if rule.id in edits.EDITS:
-                require_showable(self.system, self._scene, scene)
-            if rule is edits.start_scene:
-                line["hides"] = names(scene.characters[len(self._scene.characters) :])
-            stored = plain_since(self._scene, self._stored, scene)
-            line["changes"] = list(diff(self._journal.state, stored))
-            self._record(as_reread(line), scene, stored)
-            return self._journal.done[-1]
-
-    def edit(self, who: Character | str, field: str, value: Any) -> Entry:
+    def edit(self, who: Character | str, field: str, value: Any, secret: bool = False) -> Entry:
         """Change one field of a sheet, as a move."""
-        return self.play(edits.edit, who=who, field=field, value=value)
+        return self.play(edits.edit, who=who, field=field, value=value, secret=secret)
 
-    def override(self, field: str, value: Any) -> Entry:
+    def override(self, field: str, value: Any, secret: bool = False) -> Entry:
         """Change one field of the scene, as a move."""
-        return self.play(edits.override, field=field, value=value)
+        return self.play(edits.override, field=field, value=value, secret=secret)
+
+    def house_rule(self, name: str, value: int) -> Entry:
+        """Change one of the system's settings, as a move."""
+        with self.speaking():
+            settings = {setting.name: setting for setting in self.system.adjustable}
+            setting = settings[pick(name, {known: known for known in settings})]
+            with files.about(setting.name):
+                value = WholeNumber(setting.span).parse(value)
+        ours = None if value == setting.by_the_book else value
+        return self.play(edits.house_rule, name=setting.name, value=ours)
+
+    def bench(self, who: Character | str) -> Entry:
+        """Keep a character with the game, where no rule counts them, as a move."""
+        return self.play(edits.bench, who=who)
+
+    def unbench(self, name: str) -> Entry:
+        with self.lock, self.speaking():
+            return self.play(edits.unbench, character=named(self.benched, name))
+
+    def seat(self, name: str) -> Seat:
+        """Whoever answers for a character: they propose its moves, and give its choices."""
+        return Seat(self, self._scene[name].name)
 
     def add(self, character: Character, secret: bool = False, count: int | None = None) -> Entry:
         """Bring a character into the game, as a move. With a `count`, that many, numbered.
@@ -192,13 +185,13 @@ class Game(KeptGame, Displayed):
 
     def copy(self, who: str, count: int = 1) -> Entry:
         """Add numbered copies of a character, hidden if they are."""
-        with self._lock:
+        with self.lock:
             return self.add(self[who], self[who].name in self.hidden, count)
 
-    def reveal(self, who: Character | str | None = None) -> Entry:
-        """Show the players a character as they now are. With no name, show them all that secret
-        moves have changed, but for those who are hidden."""
-        return self.play(edits.reveal, who=who)
+    def reveal(self, who: Character | str | None = None, part: Change | None = None) -> Entry:
+        """Show the players a character as they now are, or one `part` of what is `withheld`. With
+        neither, show them all that is withheld. The hidden stay so."""
+        return self.play(edits.reveal, who=who, part=part["at"] if part else ())
 
     def hide(self, who: Character | str) -> Entry:
         """Take a character off the players' screen, until `reveal`."""
@@ -212,9 +205,9 @@ class Game(KeptGame, Displayed):
 
     def start_scene(self, prepared: PreparedScene | str) -> Entry:
         """Start a prepared scene, given whole or by title. Its cast comes in hidden."""
-        with self._lock:
+        with self.lock:
             return self.play(
-                edits.start_scene, **scenes.opening(prepared, self._journal, self._scene)
+                edits.start_scene, **scenes.opening(prepared, self.history, self._scene)
             )
 
     def forecast(
@@ -232,10 +225,10 @@ class Game(KeptGame, Displayed):
         Each side follows one of the system's tactics, by name, or one of yours. It is exact if the
         fight is small, unless `exact` says which way to go.
         """
-        with self._speaking():
+        with self.speaking():
             question = Question.read(self.system, self._scene, party, foes, (tactic, foes_tactic))
             return Forecast(
-                question._replace(seed=seed, foes_first=foes_first, exact=exact), Game._from
+                question._replace(seed=seed, foes_first=foes_first, exact=exact), Game.at
             )
 
     def how_many(
@@ -243,17 +236,17 @@ class Game(KeptGame, Displayed):
     ) -> Forecasts:
         """The forecast against one, two, three… of a foe, and the number that comes nearest to the
         party's winning as often as wanted. `options` are those of `forecast`."""
-        with self._speaking():
-            return Forecasts._against_more(
-                Game._from(self.system, self._scene), party, foe, wanted, options
+        with self.speaking():
+            return Forecasts.against_more(
+                Game.at(self.system, self._scene), party, foe, wanted, options
             )
 
-    def remove(self, who: Character | str) -> Entry:
+    def remove(self, who: Character | str, secret: bool = False) -> Entry:
         """Take a character out of the game, as a move."""
-        return self.play(edits.remove_character, who=who)
+        return self.play(edits.remove_character, who=who, secret=secret)
 
-    def note(self, text: str, secret: bool = False) -> Entry:
-        """Write in the journal."""
+    def note(self, text: str, secret: bool = True) -> Entry:
+        """Write in the journal. It is the game master's own, unless `secret` is False."""
         return self.play(edits.note, text=text, secret=secret)
 
     def use_table(self, table: Table[Any] | str, path: files.AnyPath | None) -> Entry:
@@ -261,103 +254,38 @@ class Game(KeptGame, Displayed):
 
         It is a move, so the game's file remembers the table.
         """
-        return self._keep_table(load_table(find_table(table, self.system), path))
+        return self.keep_table(load_table(find_table(table, self.system), path))
 
-    def _keep_table(self, table: Table[Any]) -> Entry:
-        kept = None if table is table._original else table._kept()
-        return self.override("tables", replacing(self.scene.tables, table.name, kept))
-
-    def undo(self) -> None:
-        """Take the last move back. Prepared scenes stay, and so does the setting up of the game."""
-        with self._lock, self._speaking():
-            if (line := self._journal.undoing()) is None:
-                raise RpgkitError("There is no move to undo.")
-            self._undo(line)
-
-    def _undo(self, line: Line) -> None:
-        self._go_to(line, self._journal.done[-1 - line.get("past", 0)]._before)
-
-    def redo(self) -> None:
-        with self._lock, self._speaking():
-            if not self.can_redo:
-                raise RpgkitError("There is no move to redo.")
-            self._go_to(REDO, self._journal.undone[-1]._after)
-
-    @property
-    def set_aside(self) -> tuple[int, ...]:
-        """The length of each run of undone moves that a new move ended, oldest first."""
-        return tuple(aside.moves for aside in self._journal.set_aside)
-
-    def get_back(self, run: int = -1) -> None:
-        """Go on from moves that were `set_aside`. Those made since are set aside in their turn."""
-        with self._lock, self._speaking():
-            runs = self._journal.set_aside
-            if run not in range(-len(runs), len(runs)):
-                raise RpgkitError("There are no such moves to get back.")
-            self._go_to({"back": run % len(runs)}, runs[run].entries[-1]._after)
-
-    def _go_to(self, line: Line, state: dict[str, Any]) -> None:
-        self._record(line, self.system.scene.model_validate(state))
+    def keep_table(self, table: Table[Any]) -> Entry:
+        kept = None if table is table.original else table.kept()
+        return self.override("tables", replacing(dict(self.scene)["tables"], table.name, kept))
 
     def start_over(self) -> None:
         """Undo all play. Prepared scenes stay, and so do the characters that you made."""
-        with self._lock, self._speaking():
-            journal = self._journal
-            made = party.made_since_set_up(journal)
-            ready = setting_up.length(self.system, (entry._line for entry in journal.done))
-            while (line := journal.undoing(starting_over=True)) and (
-                len(journal.done) - line.get("past", 0) > ready
-            ):
-                self._undo(line)
+        with self.lock, self.speaking():
+            made, hidden = party.made_since_set_up(self.history), self.hidden
+            self._undo_all_play()
             present = names(self._scene.characters)
             for sheet in map(self.system.character.model_validate, made):
+                secret = sheet.name in hidden
+                if self.system.side_of(sheet) is Side.FOE:
+                    continue
                 if sheet.name not in present:
-                    self.add(sheet)
+                    self.add(sheet, secret)
                 elif self[sheet.name] != sheet:
                     self.play(edits.replace_character, who=sheet.name, character=sheet)
 
-    def sheet(self, name: str) -> GameSheet:
+    def sheet(self, name: str) -> SheetView:
         """One character's live sheet, to display. Its edits and rolls are moves of this game."""
-        return GameSheet(self, self[name].name)
+        return SheetView(self, self._scene[name].name)
 
-    def panel(self, move: Rule[..., Any] | Invitation | str, /, **arguments: Any) -> GamePanel:
+    def panel(self, move: AnyMove, /, **arguments: Any) -> PanelView:
         """One rule's live panel, to display. Its rolls are moves of this game."""
-        if isinstance(move, Invitation):
-            move, arguments = move.rule, {**move.arguments, **arguments}
-        return GamePanel(self, self._rule(move), arguments)
+        return PanelView(self, *self.read(move, arguments))
 
     def players_view(self) -> PlayersView:
         """What the players may see, to display. It is read-only, and follows the game."""
         return PlayersView(self)
-
-    def _rule(self, move: Rule[..., Any] | str) -> Rule[..., Any]:
-        if isinstance(move, str):
-            rules = self.system.rules | edits.EDITS
-            name = move.removeprefix(f"{self.system.id}.")
-            return rules[pick(name, {known: known for known in rules})]
-        if not isinstance(move, Rule) or (move.system or self.system).id != self.system.id:
-            raise RpgkitError(
-                "{value} is not a rule of {game}.", value=shown(move), game=self.system.title
-            )
-        return move
-
-
-@dataclass(frozen=True)
-class PlayersView(Displayed):
-    game: Game
-
-
-@dataclass(frozen=True)
-class GameSheet(Displayed):
-    game: Game
-    name: str
-
-
-@dataclass(frozen=True)
-class GamePanel(Displayed):
-    game: Game
-    rule: Rule[..., Any]
-    arguments: Mapping[str, Any]
 
 
 def _system(given: AnySystem) -> System:

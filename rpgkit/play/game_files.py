@@ -10,17 +10,19 @@ from rpgkit.errors import RpgkitError, within
 from rpgkit.language import translate
 from rpgkit.play import files
 from rpgkit.play.journal import Journal
-from rpgkit.play.migrations import GAME_FORMAT, upgraded
+from rpgkit.play.lines import Line
+from rpgkit.play.migrations import GAME_FORMAT, Migration
+from rpgkit.play.soundness import DAMAGE
 from rpgkit.rules import find_system
 
 LARGEST_FILE = 100_000_000
 
 
-def encode(line: dict[str, Any]) -> bytes:
+def encode(line: Line) -> bytes:
     return json.dumps(line, ensure_ascii=False, separators=(",", ":")).encode() + b"\n"
 
 
-def as_reread(line: dict[str, Any]) -> dict[str, Any]:
+def as_reread(line: Line) -> dict[str, Any]:
     """A line as its file would give it back, so that a game is the same before and after."""
     try:
         return dict(json.loads(encode(line)))
@@ -51,17 +53,29 @@ def read_journal(data: bytes) -> Reading:
     found = files.require_format(header.get("format", GAME_FORMAT), GAME_FORMAT)
     if header.keys() != {"format", "system", "start"} or not isinstance(header["start"], dict):
         raise RpgkitError("this is not a game saved by rpgkit.")
-    journal = Journal(find_system(header["system"]), header["start"])
+    system, start = find_system(header["system"]), header["start"]
+    try:
+        migration = Migration(system, start, found) if found < GAME_FORMAT else None
+    except DAMAGE:
+        raise RpgkitError("this is not a game saved by rpgkit.") from None
+    journal = Journal(system, migration.start if migration else start)
     torn = lines.pop() if lines and _parse(lines[-1]) is None else b""
     states = {1: journal.start}
     for number, line in enumerate(lines, 2):
         if line.strip():
             try:
-                journal.take(upgraded(_parse(line) or {}, found, journal.system))
+                journal.take(_upgraded(_parse(line) or {}, migration))
             except (RpgkitError, RecursionError) as error:
                 raise within(translate("line {number}", number=number), error) from None
             states[number] = journal.state
     return Reading(journal, _last_scene(journal, states), torn, found)
+
+
+def _upgraded(line: dict[str, Any], migration: Migration | None) -> Line:
+    try:
+        return migration.line(line) if migration else line
+    except DAMAGE:
+        raise RpgkitError("this is not a move that follows from the lines before it.") from None
 
 
 def _last_scene(journal: Journal, states: dict[int, Any]) -> Any:

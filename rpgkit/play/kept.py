@@ -13,7 +13,8 @@ from rpgkit.errors import RpgkitError
 from rpgkit.language import translate
 from rpgkit.play import files, setting_up
 from rpgkit.play.game_files import Reading, read_journal, write_journal
-from rpgkit.play.journal import READY, Journal, Line
+from rpgkit.play.journal import READY, Journal
+from rpgkit.play.lines import Line
 from rpgkit.play.saving import ChangedElsewhere, GameFile
 from rpgkit.rules import Scene, System
 from rpgkit.rules.records import plain
@@ -23,7 +24,7 @@ class KeptGame:
     """Every line is on the disk before it counts. `notices` are what the user should be told."""
 
     def _begin(self, journal: Journal, scene: Scene, file: GameFile | None) -> None:
-        self._journal, self._file, self._lock = journal, file, RLock()
+        self.history, self._file, self.lock = journal, file, RLock()
         self._scene, self._stored = scene, plain(scene)
         self._observers: list[Callable[[], None]] = []
         self._language: str | None = None
@@ -31,7 +32,12 @@ class KeptGame:
 
     @property
     def system(self) -> System:
-        return self._journal.system
+        return self.history.system
+
+    @property
+    def scene(self) -> Scene:
+        """The present state: a frozen Scene of the system's own kind."""
+        return self._scene
 
     @property
     def path(self) -> Path | None:
@@ -51,9 +57,9 @@ class KeptGame:
     def save(self, path: files.AnyPath) -> None:
         """Write the game to a new file, and keep every later move there."""
         file = GameFile(path)
-        with self._lock, self._speaking():
+        with self.lock, self.speaking():
             if file.path != self.path or not file.path.exists():
-                file.create(self._journal)
+                file.create(self.history)
                 self._file = file
                 self._notify()
 
@@ -64,11 +70,11 @@ class KeptGame:
         table ready, end on `game.keep(…)`, and be run again and again. While a notebook is being
         checked, this does nothing.
         """
-        with self._lock, self._speaking():
+        with self.lock, self.speaking():
             if host.CHECKING:
                 return self
-            if self._journal.done and self._file is None:
-                self._journal.take(READY)
+            if self.history.done and self._file is None:
+                self.history.take(READY)
             try:
                 self._keep(GameFile(path))
             except RpgkitError as problem:
@@ -80,7 +86,7 @@ class KeptGame:
         if self._file and self._file.home == file.home:
             return
         try:
-            file.create(self._journal)
+            file.create(self.history)
         except RpgkitError:
             if not file.path.exists():
                 raise
@@ -90,7 +96,7 @@ class KeptGame:
 
     def _resume(self, file: GameFile) -> None:
         reading, notices = file.open()
-        ours, saved = self._journal, reading.journal
+        ours, saved = self.history, reading.journal
         with files.about(file.home.name):
             self._require_same_system(saved)
             if _was_played(ours) and not saved.extends(ours):
@@ -111,27 +117,27 @@ class KeptGame:
 
     def choose_version(self, other: bool) -> None:
         """Go on with this version of the game, or with the `other`. The one left is kept."""
-        with self._lock, self._speaking():
+        with self.lock, self.speaking():
             if self._file is None:
                 raise RpgkitError("There is only one version of this game.")
             self.catch_up()
-            theirs, kept = self._file.settle(self._journal, other)
+            theirs, kept = self._file.settle(self.history, other)
             notices = [translate("The other version is kept in {name}.", name=kept.name)]
             self._adopt(theirs, notices) if theirs else self._become(self._scene, notices)
 
     def catch_up(self) -> None:
         """Take in the moves that another program has added to the file, if any."""
-        with self._lock:
+        with self.lock:
             if self._file:
                 path = self._file.path
-                if reading := self._file.follow(self._journal):
+                if reading := self._file.follow(self.history):
                     self._adopt(reading, ())
                 elif self._file.path != path:
                     self._notify()
 
     def to_bytes(self) -> bytes:
         """The game, as its file holds it."""
-        return write_journal(self._journal)
+        return write_journal(self.history)
 
     def replace_with(self, data: bytes) -> None:
         """Go on from an uploaded game. A game that had a file keeps its old moves beside it."""
@@ -139,14 +145,14 @@ class KeptGame:
         self._require_same_system(reading.journal)
         if reading.torn.strip():
             notices.append(translate("The last move was only half written, so it does not count."))
-        with self._lock:
+        with self.lock:
             if self._file:
                 self.catch_up()
-                kept = self._file.replace(self._journal, reading.journal)
+                kept = self._file.replace(self.history, reading.journal)
                 notices.append(
                     translate("The game that was open is kept in {name}.", name=kept.name)
                 )
-            elif self._journal.log:
+            elif self.history.log:
                 raise RpgkitError(
                     "opening it would lose the moves of this game, which has no file. "
                     "Save this one first."
@@ -158,27 +164,27 @@ class KeptGame:
         self._observers.append(observer)
         return lambda: self._observers.remove(observer) if observer in self._observers else None
 
-    def _speaking(self) -> AbstractContextManager[None]:
-        return self.system._speaking(lambda: self._scene, self._language)
+    def speaking(self) -> AbstractContextManager[None]:
+        return self.system.speaking(lambda: self._scene, self._language)
 
     def _require_same_system(self, journal: Journal) -> None:
         if journal.system.id != self.system.id:
             raise RpgkitError("this is a game of {game}.", game=journal.system.title)
 
     def _record(self, line: Line, scene: Scene, stored: Any = None) -> None:
-        self._journal.take(line, lambda: self._append(line))
+        self.history.take(line, lambda: self._append(line))
         self._become(scene, (), stored)
 
     def _append(self, line: Line) -> None:
         if self._file is None:
             return
         try:
-            self._file.append(self._journal, line)
+            self._file.append(self.history, line)
             return
         except ChangedElsewhere:
-            journal, path = self._journal, self._file.path
+            journal, path = self.history, self._file.path
         self.catch_up()
-        if self._journal is not journal:
+        if self.history is not journal:
             raise RpgkitError(
                 "This game was changed in another window, and has now caught up. "
                 "Your move was not made: look at the table, and make it again."
@@ -193,7 +199,7 @@ class KeptGame:
         self._append(line)  # The file was only touched.
 
     def _adopt(self, reading: Reading, notices: Sequence[str]) -> None:
-        self._journal = reading.journal
+        self.history = reading.journal
         self._become(reading.scene, notices)
 
     def _become(self, scene: Scene, notices: Sequence[str], stored: Any = None) -> None:

@@ -3,7 +3,8 @@
 from typing import Any
 
 from rpgkit.play import edits, setting_up
-from rpgkit.play.journal import Entry, Journal
+from rpgkit.play.entries import Entry
+from rpgkit.play.journal import Journal
 
 Sheet = dict[str, Any]
 
@@ -12,7 +13,8 @@ def made_since_set_up(journal: Journal) -> list[Sheet]:
     """Those who joined later and are still here, each as they were before they first played."""
     made, _ = _follow(journal, journal.done[journal.set_up :])
     present = _cast(journal.state)
-    return [sheet for name, sheet in made.items() if name in present]
+    known = {*present, *(sheet["name"] for sheet in journal.backstage.bench)}
+    return [sheet for name, sheet in made.items() if name in known]
 
 
 def off_the_table(journal: Journal) -> list[Sheet]:
@@ -31,7 +33,7 @@ def _follow(journal: Journal, entries: list[Entry]) -> tuple[dict[str, Sheet], d
     latest: dict[str, Sheet] = {}
     unplayed: set[str] = set()
     for entry in entries:
-        line = entry._line
+        line = entry.line
         if name := setting_up.newcomer(journal.system, line):
             unplayed.add(name)
             made[name] = {}
@@ -43,7 +45,7 @@ def _follow(journal: Journal, entries: list[Entry]) -> tuple[dict[str, Sheet], d
         elif setting_up.is_play(line):
             unplayed -= {who for who in line["arguments"].values() if isinstance(who, str)}
         if made:
-            cast = _cast(entry._after)
+            cast = _cast(entry.after)
             latest |= {name: cast[name] for name in made if name in cast}
             made |= {name: cast[name] for name in unplayed if name in cast and name in made}
     return made, latest

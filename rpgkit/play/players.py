@@ -1,58 +1,50 @@
-"""The players' copy of a game, built from what they have seen and from nothing else."""
+"""The players' copy of a game. All that goes out to them comes through here."""
 
-from contextlib import suppress
-from typing import Any
+from collections.abc import Iterator
+from functools import partial
+from itertools import islice
 
-from rpgkit.errors import RpgkitError
-from rpgkit.play.edits import EDITS
-from rpgkit.play.journal import Entry, Journal
-from rpgkit.play.patches import diff
-from rpgkit.play.secrecy import Redactor
-from rpgkit.rules.records import Nested
+from rpgkit.play import edits
+from rpgkit.play.backstage import Backstage
+from rpgkit.play.entries import PlayersEntry
+from rpgkit.play.journal import Journal
+from rpgkit.play.lines import MoveLine, Told
+from rpgkit.rules import Scene
 
-_SPOKEN = ("who", "text", "title", "read_aloud")
-_TOLD_FOR_THEMSELVES = ("note", "start_scene")
-
-
-def players_scene(journal: Journal) -> Any:
-    """The scene as they know it. If secrets have left that in two minds, as they last knew it."""
-    redact, kind = Redactor(), Nested(journal.system.scene)
-    for entry in reversed(journal.done):
-        with suppress(RpgkitError):
-            return journal.system.scene.model_validate(redact(kind, entry._seen))
-    return journal.system.scene.model_validate(redact(kind, journal.start))
+_OF_THE_ROLL = ("dice", "outcome", "odds", "succeeded", "throwers", "actor")
+_OWN = ("move", "arguments", "actor", "throwers", "events")
 
 
-def players_journal(journal: Journal, last: int | None = None) -> list[Entry]:
-    """The public moves, each with the changes that the players saw. `last` keeps the latest."""
-    redact, kind = Redactor(), Nested(journal.system.scene)
-    told: list[Entry] = []
-    for index in reversed(range(len(journal.done))):
-        entry = journal.done[index]
-        if len(told) == last:
-            break
-        if entry.secret:
+def players_scene(journal: Journal) -> Scene:
+    return journal.projector.scene(journal.state, journal.backstage)
+
+
+def players_journal(journal: Journal, last: int | None = None) -> list[PlayersEntry]:
+    """What they were told, oldest first. `last` keeps only so many of the latest."""
+    return list(islice(_latest_first(journal), last))[::-1]
+
+
+def _latest_first(journal: Journal) -> Iterator[PlayersEntry]:
+    for place in reversed(range(len(journal.done))):
+        entry = journal.done[place]
+        if (told := entry.line.get("players")) is None:
             continue
-        before = redact(kind, journal.done[index - 1]._seen if index else journal.start)
-        after = redact(kind, entry._seen)
-        line = entry._line | {
-            "arguments": _arguments(entry, redact),
-            "changes": list(diff(before, after)),
-        }
-        if line["changes"] or entry.move not in EDITS or entry.move in _TOLD_FOR_THEMSELVES:
-            line.pop("hides", None)
-            told.append(Entry(journal.system, line, before, after, False, after))
-    return told[::-1]
+        earlier = journal.done[place - 1].backstage if place else Backstage()
+        knew = partial(journal.projector.scene, entry.before, earlier)
+        lines = [_as_told(entry.line, told)] if told.get("move") != "" else []
+        if "released" in told:
+            lines.append(_bare(edits.reveal.id, Told(changes=told["released"])))
+        for line in lines:
+            yield PlayersEntry(journal.system, line, {}, {}, Backstage(), knew)
 
 
-def _arguments(entry: Entry, redact: Redactor) -> dict[str, Any]:
-    given = entry._line["arguments"]
-    if entry.move in EDITS:
-        return {name: given[name] for name in _SPOKEN if name in given}
-    rule = entry.system.rules.get(entry.move.rpartition(".")[2])
-    declared = rule.parameters if rule else {}
-    return {
-        name: redact(declared[name].kind, value) if name in declared else value
-        for name, value in given.items()
-        if not (name in declared and declared[name].private)
-    }
+def _bare(move: str, told: Told) -> MoveLine:
+    return MoveLine(move=move, arguments={}, dice=[], outcome=None, changes=[], players=told)
+
+
+def _as_told(line: MoveLine, told: Told) -> MoveLine:
+    shown = _bare(line["move"], Told(changes=told["changes"]))
+    shown["arguments"] = line["arguments"]
+    for source, keys in ((line, () if told.get("unseen") else _OF_THE_ROLL), (told, _OWN)):
+        shown.update({key: value for key, value in source.items() if key in keys})  # type: ignore[typeddict-item]
+    return shown

@@ -39,7 +39,7 @@ class Figures(NamedTuple):
 
 def solved(fight: Fight, scenes: int) -> Figures:
     """Exact figures. It raises a LimitError if they need more scenes than this."""
-    start = fight._settled()
+    start = fight.settled()
     stuck = _hopeless(fight, start, scenes)
     process = repeat(
         start, lambda now: Stretch(now, "rounds"), lambda now: now.over or now in stuck
@@ -57,11 +57,11 @@ def solved(fight: Fight, scenes: int) -> Figures:
 
 def _hopeless(fight: Fight, start: Moment, scenes: int) -> set[Moment]:
     """Of the moments that can follow, those from which no roll leads to an end."""
-    fight._scenes_left = scenes
+    fight.scenes_left = scenes
     sources: dict[Moment, list[Moment]] = {start: []}
     queue = [start]
     for now in queue:
-        for after in () if now.over else fight._row(now, "rounds", Solver()).counts:
+        for after in () if now.over else fight.row(now, "rounds", Solver()).counts:
             if after not in sources:
                 queue.append(after)
             sources.setdefault(after, []).append(now)
@@ -83,7 +83,7 @@ class Referee:
 
     def moves(self, seed: Seed | None) -> Iterator[tuple[Moment, Any, Moment]]:
         fight, last, still = self._fight, None, 0
-        for made, (before, roll, now) in enumerate(fight._played(fight.start, Thrower(seed))):
+        for made, (before, roll, now) in enumerate(fight.played(fight.start, Thrower(seed))):
             yield before, roll, now
             if now.opens and now.clock.rounds > _STILL_ROUNDS:
                 still, last = still + 1 if now == last else 0, now

@@ -12,7 +12,8 @@ from rpgkit.errors import RpgkitError
 from rpgkit.language import translate
 from rpgkit.play import files
 from rpgkit.play.game_files import LARGEST_FILE, Reading, encode, read_journal, write_journal
-from rpgkit.play.journal import Journal, Line
+from rpgkit.play.journal import Journal
+from rpgkit.play.lines import Line
 from rpgkit.play.migrations import GAME_FORMAT
 
 _SECONDS_TO_WAIT = 5

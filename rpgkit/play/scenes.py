@@ -5,16 +5,17 @@ from typing import Any
 from rpgkit.errors import RpgkitError, shown
 from rpgkit.language import numbered
 from rpgkit.play import edits
-from rpgkit.play.journal import Entry, Journal
+from rpgkit.play.entries import Entry
+from rpgkit.play.journal import Journal
 from rpgkit.rules import Character, PreparedScene, Scene, System, names
 from rpgkit.rules.kinds import pick
 
 
 def prepared_in(journal: Journal) -> dict[str, PreparedScene]:
-    lines = (entry._line for entry in journal.done if entry._line["move"] == edits.prepare_scene.id)
+    lines = (entry.line for entry in journal.done if entry.line["move"] == edits.prepare_scene.id)
     latest = {line["arguments"]["title"]: line["arguments"]["prepared"] for line in lines}
     return {
-        title: journal.system._prepared.model_validate(data)
+        title: journal.system.prepared_class.model_validate(data)
         for title, data in latest.items()
         if data
     }
@@ -22,11 +23,11 @@ def prepared_in(journal: Journal) -> dict[str, PreparedScene]:
 
 def in_play(entries: list[Entry]) -> Entry | None:
     """The move that started the present scene."""
-    return next((e for e in reversed(entries) if e._line["move"] == edits.start_scene.id), None)
+    return next((e for e in reversed(entries) if e.line["move"] == edits.start_scene.id), None)
 
 
 def checked(prepared: object, system: System) -> PreparedScene:
-    if not isinstance(prepared, system._prepared):
+    if not isinstance(prepared, system.prepared_class):
         raise RpgkitError(
             "{value} is not a prepared scene of {game}.", value=shown(prepared), game=system.title
         )
@@ -64,7 +65,7 @@ def _cast(prepared: PreparedScene, scene: Scene, journal: Journal) -> list[Any]:
 
 def _has_been(who: Character, journal: Journal) -> bool:
     """Whether the character of this name has had this very sheet, at any time in the game."""
-    states = [journal.start, *(entry._after for entry in journal.done)]
+    states = [journal.start, *(entry.after for entry in journal.done)]
     sheets = {id(s): s for state in states for s in state["characters"] if s["name"] == who.name}
     return any(type(who).model_validate(sheet) == who for sheet in sheets.values())
 
@@ -75,6 +76,6 @@ def _needs_closing(journal: Journal) -> bool:
     for entry in reversed(journal.done):
         if closing is None or entry.move == closing.id:
             return False
-        if entry.move == edits.start_scene.id or entry._line["dice"]:
+        if entry.move == edits.start_scene.id or entry.line["dice"]:
             return True
     return False

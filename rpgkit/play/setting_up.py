@@ -1,17 +1,20 @@
 """What makes a game ready, as against playing it. Undoing play takes none of it away."""
 
 from collections.abc import Iterable
-from typing import Any
 
 from rpgkit.language import unnumbered
 from rpgkit.play import edits
+from rpgkit.play.lines import Line
 from rpgkit.rules import System, names
-
-Line = dict[str, Any]
 
 
 def prepares(line: Line) -> bool:
     return bool(line["move"] == edits.prepare_scene.id)
+
+
+def keeps_a_scene(line: Line) -> bool:
+    """Whether it writes a prepared scene, as against removing one."""
+    return prepares(line) and bool(line["arguments"]["prepared"])
 
 
 def is_play(line: Line) -> bool:
@@ -19,8 +22,8 @@ def is_play(line: Line) -> bool:
 
 
 def newcomer(system: System, line: Line) -> str:
-    """The name of the character of one's own whom a move brings in openly, if it brings one."""
-    if line["move"] not in (edits.add_character.id, edits.replace_character.id) or line["secret"]:
+    """The name of the character of one's own whom a move brings in, if it brings one."""
+    if line["move"] not in (edits.add_character.id, edits.replace_character.id):
         return ""
     given = line["arguments"]["character"]
     name = str(given.get("name", "") if isinstance(given, dict) else given)

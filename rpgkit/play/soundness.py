@@ -8,12 +8,23 @@ from pydantic_core import to_jsonable_python
 
 from rpgkit.chance.rolls import OWN_FACES
 from rpgkit.errors import RpgkitError, shown
+from rpgkit.play.lines import Line
 from rpgkit.play.stored import FRACTION, TERM
 from rpgkit.rules import Record, System, kinds
 from rpgkit.rules.records import Nested, fields_of
 
-_SHAPE = {"move": str, "arguments": dict, "dice": list, "secret": bool, "changes": list}
-_OPTIONAL = {"odds": list, "succeeded": bool, "hides": list, "throwers": list}
+# What Python raises of its own accord, when it is given a damaged line.
+DAMAGE = LookupError, TypeError, ValueError, AttributeError, RecursionError, ArithmeticError
+
+_SHAPE = {"move": str, "arguments": dict, "dice": list, "changes": list}
+_OPTIONAL = {
+    **dict.fromkeys(("odds", "throwers", "events", "reasons"), list),
+    **{"succeeded": bool, "actor": str, "answers": int, "players": dict, "backstage": dict},
+}
+_PROPOSAL = {
+    **dict.fromkeys(("move", "by", "against"), str),
+    **{"number": int, "arguments": dict, "answered": list, "thrown": list},
+}
 _STORED_AS = {
     kinds.WholeNumber: int,
     kinds.Flag: bool,
@@ -23,7 +34,7 @@ _STORED_AS = {
 }
 
 
-def require_sound(line: dict[str, Any], system: System) -> None:
+def require_sound(line: Line, system: System) -> None:
     """Raise, often with one of Python's own errors, if the line is damaged."""
     _require(all(type(line[key]) is kind for key, kind in _SHAPE.items()))
     _require(all(type(line[key]) is kind for key, kind in _OPTIONAL.items() if key in line))
@@ -33,6 +44,12 @@ def require_sound(line: dict[str, Any], system: System) -> None:
     _require(0 <= Fraction(*line.get("odds", ())) <= 1)
     _require(all(type(name) is str for name in line.get("throwers", ())))
     _require_restorable([line["arguments"], line["outcome"]])
+    if "players" in line:
+        _require_changes([*line["players"]["changes"], *line["players"].get("released", ())])
+    if backstage := line.get("backstage"):
+        _require_changes(backstage.get("withheld", []))
+        people = [*backstage.get("hidden", ()), *(s["name"] for s in backstage.get("bench", ()))]
+        _require(all(type(name) is str for name in people))
     for path, value in line["changes"]:
         kind: kinds.Kind = Nested(system.scene)
         for key in path:
@@ -43,6 +60,16 @@ def require_sound(line: dict[str, Any], system: System) -> None:
             raise RpgkitError(
                 "{name} cannot hold {value}.", name=".".join(map(str, path)), value=shown(value)
             ) from None
+
+
+def _require_changes(changes: Any) -> None:
+    for made in changes:
+        _require(type(made["at"]) is list and {*map(type, made["at"])} == {str})
+
+
+def require_sound_proposal(asked: Any) -> None:
+    _require(all(type(asked[key]) is kind for key, kind in _PROPOSAL.items()))
+    _require(isinstance(asked["refused"], str | None))
 
 
 def require_reopens(before: Record | None, after: Record) -> None:

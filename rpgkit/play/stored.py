@@ -8,10 +8,14 @@ from numbers import Rational
 from typing import Any
 
 from rpgkit.chance.odds import fields_of
-from rpgkit.rules import Character, PreparedScene, Record, Rule, Term
+from rpgkit.language import Said
+from rpgkit.rules import Character, FollowUp, PreparedScene, Record, Rule, Term
+from rpgkit.rules.kinds import name_of
 from rpgkit.rules.records import plain
+from rpgkit.rules.sides import Unseen
 
 TERM, _AMONG, FRACTION = "@", "among", "/"
+UNSEEN = {TERM: Unseen.SOMEONE.value}
 
 
 def store(value: Any) -> Any:
@@ -23,8 +27,8 @@ def store(value: Any) -> Any:
         return plain(value)
     if isinstance(value, Enum):
         return store(value.value)
-    if isinstance(value, Character):
-        return value.name
+    if isinstance(value, Character | FollowUp):
+        return name_of(value)
     if isinstance(value, Record):
         return {name: store(part) for name, part in value}
     if names := fields_of(value):
@@ -38,6 +42,13 @@ def store(value: Any) -> Any:
     return value if isinstance(value, int | str | None) else str(value)
 
 
+def store_words(text: Any) -> Any:
+    """A translated text as its template and its values, so that it reads in either language."""
+    if not isinstance(text, Said):
+        return store(text)
+    return [str(text.template), {name: store_words(value) for name, value in text.values.items()}]
+
+
 def restore(data: Any, package: str) -> Any:
     """The stored value, with records as named tuples. A term that is gone stays as its id."""
     if isinstance(data, list):
@@ -46,6 +57,8 @@ def restore(data: Any, package: str) -> Any:
         return data
     if FRACTION in data:
         return Fraction(*data[FRACTION])
+    if data == UNSEEN:
+        return Unseen.SOMEONE
     if TERM in data:
         return _term(data[TERM], data.get(_AMONG), package)
     return _record(tuple(data), package)(*(restore(part, package) for part in data.values()))

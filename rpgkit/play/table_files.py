@@ -92,8 +92,8 @@ def read_table(table: Table[Any], data: bytes, name: str) -> Table[Any]:
     if grid[MOST_ROWS:]:
         raise RpgkitError("this table is too long: the limit is {most} rows.", most=MOST_ROWS)
     top, places = _headings(table, grid)
-    _require_known_format(grid if len(places) < len(table._columns) else grid[:top])
-    if absent := [c.label for key, c in table._columns.items() if key not in places]:
+    _require_known_format(grid if len(places) < len(table.columns) else grid[:top])
+    if absent := [c.label for key, c in table.columns.items() if key not in places]:
         raise RpgkitError(
             "{table} needs a row of headings, and these are missing: {names}. "
             "Export the table to see its layout.",
@@ -104,15 +104,15 @@ def read_table(table: Table[Any], data: bytes, name: str) -> Table[Any]:
 
     def locate(position: int, column: str) -> str:
         line = numbers[position] if position < len(numbers) else max(numbers, default=top) + 1
-        return _cell_title(table._columns[column], line, places[column][0])
+        return _cell_title(table.columns[column], line, places[column][0])
 
     for column, (_, *others) in places.items():
         if others:
             twice = RpgkitError(
-                "the heading {name} stands twice.", name=table._columns[column].label
+                "the heading {name} stands twice.", name=table.columns[column].label
             )
             raise within(_cell_name(top, others[0]), twice)
-    return table._filled(rows, locate, name.encode(errors="replace").decode()[:200])
+    return table.filled(rows, locate, name.encode(errors="replace").decode()[:200])
 
 
 def _rows(
@@ -122,19 +122,19 @@ def _rows(
     numbers: list[int] = []
     rows: Grid = []
     for number, line in enumerate(grid[top + 1 :], top + 1):
-        row = [next(iter(line[places[name][0] :]), "") for name in table._columns]
+        row = [next(iter(line[places[name][0] :]), "") for name in table.columns]
         # A lone cell is a subtitle or a note. Were it a row, the hole that it leaves is refused.
         if sum(map(bool, row)) < 2 and not _is_key(table, row[0]):
             continue
         if line == grid[top] or fold(row[0]) in ("total", "totaux"):
             continue
-        if not row[0] and rows and isinstance(table._covers, Mapping):
+        if not row[0] and rows and isinstance(table.covers, Mapping):
             row[0] = rows[-1][0]  # A merged cell, or a name that is given once for its rows.
-        for (name, column), cell in zip(table._columns.items(), row, strict=True):
+        for (name, column), cell in zip(table.columns.items(), row, strict=True):
             if problem := _misreading(column, cell):
                 raise within(_cell_title(column, number, places[name][0]), problem)
         numbers.append(number)
-        rows.append(list(map(_as_typed, table._columns.values(), row)))
+        rows.append(list(map(_as_typed, table.columns.values(), row)))
     return numbers, rows
 
 
@@ -159,7 +159,7 @@ def _as_typed(column: Parameter, cell: str) -> str:
 
 def _is_key(table: Table[Any], cell: str) -> bool:
     try:
-        next(iter(table._columns.values())).kind.parse(cell)
+        next(iter(table.columns.values())).kind.parse(cell)
     except RpgkitError:
         return False
     return True
@@ -169,7 +169,7 @@ def _headings(table: Table[Any], grid: Grid) -> tuple[int, dict[str, list[int]]]
     """The line that holds the most headings, in either language, and where each one stands."""
     spellings = {
         fold(text): name
-        for name, column in table._columns.items()
+        for name, column in table.columns.items()
         for text in (name, *spellings_of(column.english, column.english.module))
     }
     best: tuple[int, dict[str, list[int]]] = 0, {}
@@ -180,7 +180,7 @@ def _headings(table: Table[Any], grid: Grid) -> tuple[int, dict[str, list[int]]]
                 places.setdefault(name, []).append(index)
         if len(places) > len(best[1]):
             best = number, places
-        if len(places) == len(table._columns):
+        if len(places) == len(table.columns):
             break
     return best
 
@@ -195,7 +195,7 @@ def _require_known_format(lines: Grid) -> None:
 def _choose(table: Table[Any], sheets: Mapping[str, Grid]) -> Grid:
     """The one sheet of a workbook that holds this table."""
     counts = {title: len(_headings(table, grid)[1]) for title, grid in sheets.items()}
-    fitting = [title for title, count in counts.items() if count == len(table._columns)]
+    fitting = [title for title, count in counts.items() if count == len(table.columns)]
     if not fitting[1:]:
         return sheets[max(counts, key=counts.__getitem__)] if sheets else []
     titles = table.name, table.id, *spellings_of(table.english, table.english.module)

@@ -3,62 +3,93 @@
 from rpgkit.errors import RpgkitError
 from rpgkit.language import translate
 from rpgkit.rules.chapters import Chapter, Section
+from rpgkit.rules.clocks import DAY, HOUR, MINUTE, WEEK, SceneWithClock
 from rpgkit.rules.definitions import Rule, rule
 from rpgkit.rules.diagrams import Diagram, Place, Token
 from rpgkit.rules.documents import Document
 from rpgkit.rules.fights import Fight, Moment
+from rpgkit.rules.follow_ups import FollowUp, Made
 from rpgkit.rules.hints import (
+    GAME_MASTER,
     Among,
     Between,
+    Bought,
+    ChosenBy,
+    Default,
+    EvenIfOut,
     Guide,
+    Helping,
     Label,
+    Opposed,
     Private,
     Prose,
+    Public,
     Refers,
-    Starts,
     Suggest,
+    TimeSpan,
     Unless,
     Unlisted,
 )
+from rpgkit.rules.naming import named, names, oneself, replacing
 from rpgkit.rules.prepared import PreparedScene
-from rpgkit.rules.records import Character, Record, Scene, named, names, oneself, replacing
+from rpgkit.rules.records import Character, Record
 from rpgkit.rules.reports import Percent, Report, signed
 from rpgkit.rules.rulings import Erratum, Ruling, StandIn
+from rpgkit.rules.scenes import Scene, SceneWithOpponents
+from rpgkit.rules.settings import SceneWithSettings, Setting
 from rpgkit.rules.sheets import Brief, Derived, Field, Gauge, Glance, Group, Listed, Tag
+from rpgkit.rules.sides import Side
 from rpgkit.rules.steps import Step, step, thrown
 from rpgkit.rules.system import System, find_system
 from rpgkit.rules.tables import SceneWithTables, Table
 from rpgkit.rules.tactics import Combat, Situation, Tactic, average
 from rpgkit.rules.teaching import difficulty_picker, guess_odds, odds_table, rule_on, what_now
+from rpgkit.rules.telling import Event, Reason
 from rpgkit.rules.terms import Term
 from rpgkit.rules.turns import Invitation, Reminder, Turn
 
 __all__ = [
+    "DAY",
+    "GAME_MASTER",
+    "HOUR",
+    "MINUTE",
+    "WEEK",
     "Among",
     "Between",
+    "Bought",
     "Brief",
     "Chapter",
     "Character",
+    "ChosenBy",
     "Combat",
+    "Default",
     "Derived",
     "Diagram",
     "Document",
     "Erratum",
+    "EvenIfOut",
+    "Event",
     "Field",
     "Fight",
+    "FollowUp",
     "Gauge",
     "Glance",
     "Group",
     "Guide",
+    "Helping",
     "Invitation",
     "Label",
     "Listed",
+    "Made",
     "Moment",
+    "Opposed",
     "Percent",
     "Place",
     "PreparedScene",
     "Private",
     "Prose",
+    "Public",
+    "Reason",
     "Record",
     "Refers",
     "Reminder",
@@ -67,11 +98,15 @@ __all__ = [
     "Rule",
     "Ruling",
     "Scene",
+    "SceneWithClock",
+    "SceneWithOpponents",
+    "SceneWithSettings",
     "SceneWithTables",
     "Section",
+    "Setting",
+    "Side",
     "Situation",
     "StandIn",
-    "Starts",
     "Step",
     "Suggest",
     "System",
@@ -79,6 +114,7 @@ __all__ = [
     "Tactic",
     "Tag",
     "Term",
+    "TimeSpan",
     "Token",
     "Turn",
     "Unless",

@@ -8,7 +8,7 @@ from rpgkit.chance.core import Named
 from rpgkit.errors import RpgkitError
 from rpgkit.rules.tables import HouseOdds, rests_on_house_table
 
-Event = tuple[str | None, object]
+Headlined = tuple[str | None, object]
 
 
 class Applied(Named[Any]):
@@ -30,10 +30,10 @@ class Applied(Named[Any]):
         return f"<Chance {self.rule.id}>"
 
 
-def event_of(chance: Chance[Any]) -> Event | None:
+def event_of(chance: Chance[Any]) -> Headlined | None:
     """The field and value that a Chance leads with, if it has a yes-or-no question."""
     outcome = next(iter(chance.odds()._counts))
-    event: Event | None = chance.rule.headline if isinstance(chance, Applied) else None
+    event: Headlined | None = chance.rule.headline if isinstance(chance, Applied) else None
     if event is None:
         return (None, True) if set(map(type, chance.odds()._counts)) == {bool} else None
     # A headline that names a number alone asks how many, not whether.
@@ -48,6 +48,6 @@ def headline_of(chance: Chance[Any]) -> Fraction:
     return share_of(chance, event)
 
 
-def share_of(chance: Chance[Any], event: Event) -> Fraction:
+def share_of(chance: Chance[Any], event: Headlined) -> Fraction:
     odds = chance.odds(event[0])
     return Fraction(odds._counts.get(event[1], 0), odds._total)

@@ -6,7 +6,7 @@ import inspect
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import replace
 from enum import Enum
-from functools import lru_cache, partial, update_wrapper
+from functools import cached_property, lru_cache, partial, update_wrapper
 from string import Formatter
 from typing import TYPE_CHECKING, Any, Generic, ParamSpec, TypeVar, cast, overload
 
@@ -14,14 +14,18 @@ from rpgkit.chance.core import Chance, Sure, expect_chance
 from rpgkit.display import Displayed
 from rpgkit.errors import RpgkitError, shown, within
 from rpgkit.language import Owned, label_of, translate
+from rpgkit.rules import homes
 from rpgkit.rules.checks import Applied
+from rpgkit.rules.clocks import SceneWithClock
 from rpgkit.rules.comparisons import Curves, compare, curves
-from rpgkit.rules.kinds import Choice, Context, WholeNumber
-from rpgkit.rules.records import REQUIRED, Parameter, Scene
+from rpgkit.rules.kinds import Choice, Context, Open, Person, WholeNumber
+from rpgkit.rules.records import REQUIRED, Parameter
 from rpgkit.rules.reports import Report
 from rpgkit.rules.rulings import Ruling, StandIn
+from rpgkit.rules.running import Running
+from rpgkit.rules.scenes import Scene
 from rpgkit.rules.signatures import Nature, Signature, require_known
-from rpgkit.rules.tables import InForce, marked
+from rpgkit.rules.tables import marked
 from rpgkit.rules.turns import NO_DICE, Invitation, Turn
 
 if TYPE_CHECKING:
@@ -49,9 +53,12 @@ class Rule(Displayed, Generic[P, R]):
         upfront: Sequence[str] | None = None,
         follows: Sequence[str] = (),
         account: str = "",
+        actor: str | None = None,
+        downtime: bool = False,
+        secret: bool = False,
     ) -> None:
         update_wrapper(self, body)
-        self._body, self._signature = body, Signature(body)
+        self._body, self.signature = body, Signature(body)
         self.name = body.__name__
         owned = partial(Owned, module=body.__module__)
         self.english = owned(title or label_of(self.name))
@@ -66,19 +73,19 @@ class Rule(Displayed, Generic[P, R]):
         self.upfront = None if upfront is None else tuple(upfront)
         self.follows = tuple(follows)
         self.account = owned(account)
-        self._in_account = [name for _, name, *_ in Formatter().parse(account) if name is not None]
-        self.system: Any = None  # The System that lists it, whose own module imports this one.
-        self.section = ""
+        self.in_account = [name for _, name, *_ in Formatter().parse(account) if name is not None]
+        self._actor, self.downtime, self.secret = actor, downtime, secret
         self._refuse_misspellings()
 
     def _refuse_misspellings(self) -> None:
-        parameters = self._signature.declared
-        fields = self._signature.outcome_fields() if self.headline or self.chart else None
+        parameters = self.signature.declared
+        fields = self.signature.outcome_fields() if self.headline or self.chart else None
         options = [
             ("example", self.example, parameters),
             ("symbols", self.symbols, parameters),
             ("upfront", [path.partition(".")[0] for path in self.upfront or ()], parameters),
-            ("account", self._in_account, parameters),
+            ("actor", [self._actor] if self._actor else (), parameters),
+            ("account", self.in_account, parameters),
             ("headline", self.headline[:1] if self.headline else (), fields),
             ("chart", [self.chart] if self.chart else (), fields),
         ]
@@ -93,6 +100,38 @@ class Rule(Displayed, Generic[P, R]):
                 raise within(f"{self.name}, {option}", error) from None
 
     @property
+    def system(self) -> Any:
+        """The System that it comes from, if one lists it."""
+        return homes.system_of(self)
+
+    @cached_property
+    def follow_up(self) -> str:
+        """The parameter that takes a follow-up, if there is one."""
+        return next((p.name for p in self.parameters.values() if isinstance(p.kind, Open)), "")
+
+    @cached_property
+    def opposed(self) -> str:
+        """The parameter that names the one person whom it is made against, if there is one."""
+        people = ((p.name, p.kind) for p in self.parameters.values())
+        return next(
+            (name for name, kind in people if isinstance(kind, Person) and kind.opposed), ""
+        )
+
+    @cached_property
+    def subject(self) -> str:
+        """The parameter that names whom it is told of, whether they act or not."""
+        return self._actor or ("who" if "who" in self.parameters else self.follow_up)
+
+    @cached_property
+    def actor(self) -> str:
+        """The parameter that says who acts. A move of the game master's has none."""
+        return self.subject if self._actor is None else self._actor
+
+    @property
+    def follows_on(self) -> bool:
+        return bool(self.follows or self.follow_up)
+
+    @property
     def id(self) -> str:
         return f"{self.system.id}.{self.name}" if self.system else self.name
 
@@ -102,11 +141,11 @@ class Rule(Displayed, Generic[P, R]):
 
     @property
     def nature(self) -> Nature:
-        return self._signature.nature
+        return self.signature.nature
 
     @property
     def parameters(self) -> dict[str, Parameter]:
-        return self._signature.parameters
+        return self.signature.parameters
 
     def __call__(self, *values: P.args, **given: P.kwargs) -> R:
         scene = None
@@ -114,7 +153,7 @@ class Rule(Displayed, Generic[P, R]):
         if self.nature is Nature.MOVE:
             if not values or not isinstance(values[0], Scene):
                 raise self._needs_a_game()
-            scene, positional = values[0], values[1:]
+            scene, positional = self.finds(values[0]), values[1:]
         named = dict(zip(self.parameters, positional, strict=False))
         if len(positional) > len(named) or named.keys() & given.keys():
             raise RpgkitError(
@@ -133,7 +172,7 @@ class Rule(Displayed, Generic[P, R]):
 
     def panel(self, /, **arguments: Any) -> Invitation:
         """This rule's live panel, to display, with its controls set to some arguments."""
-        self._signature.bind(arguments, self._context(None), leave=self.parameters)
+        self.signature.bind(arguments, self.context(None), leave=self.parameters)
         return self.invite(**arguments)
 
     def compare(self, /, **arguments: Any) -> Report:
@@ -150,7 +189,7 @@ class Rule(Displayed, Generic[P, R]):
         """
         if self.nature is Nature.MOVE:
             raise self._needs_a_game()
-        return compare(self.title, self._signature, self._context(None), self, arguments)
+        return compare(self.title, self.signature, self.context(None), self, arguments)
 
     def formula(self, field: str | None = None, equals: object = True, /, **given: Any) -> Formula:
         """The probability that a field of the outcome is true, or equals a value.
@@ -169,8 +208,8 @@ class Rule(Displayed, Generic[P, R]):
             and parameter.default is REQUIRED
             and isinstance(parameter.kind, WholeNumber)
         }
-        fixed = self._signature.bind(given, self._context(None), leave=spans)
-        usual = self._starting(None, given)
+        fixed = self.signature.bind(given, self.context(None), leave=spans)
+        usual = self.starting(None, given)
         from rpgkit.chance.proofs import derive  # It loads sympy.
 
         def build(**symbols: Any) -> Any:
@@ -185,9 +224,9 @@ class Rule(Displayed, Generic[P, R]):
 
         Any other such argument gives a curve for each of its values.
         """
-        return curves(self.compare(**arguments), self._signature, arguments)
+        return curves(self.compare(**arguments), self.signature, arguments)
 
-    def _open_symbols(self) -> tuple[str, ...]:
+    def open_symbols(self) -> tuple[str, ...]:
         """The parameters that the formula beside it leaves open."""
         numbers = (p for p in self.parameters.values() if isinstance(p.kind, WholeNumber))
         return self.symbols or tuple(p.name for p in numbers if p.default is REQUIRED)
@@ -195,23 +234,33 @@ class Rule(Displayed, Generic[P, R]):
     def _needs_a_game(self) -> RpgkitError:
         return RpgkitError("{rule} is a move. Use game.play({rule}, ...).", rule=self.id)
 
-    def _starting(self, scene: Scene | None, given: Mapping[str, Any]) -> dict[str, Any]:
+    def starting(self, scene: Scene | None, given: Mapping[str, Any]) -> dict[str, Any]:
         """What a panel's controls show at first."""
-        with InForce(self.__module__, scene):
-            return self._signature.starting(self.example | dict(given), self._context(scene))
+        with Running(scene, self.__module__):
+            return self.signature.starting(self.example | dict(given), self.context(scene))
 
-    def _context(self, scene: Scene | None) -> Context:
+    def finds(self, scene: Any) -> Any:
+        """The scene as this move finds it: unless it is downtime, nobody is behind the clock."""
+        is_late = isinstance(scene, SceneWithClock) and scene.clock.behind
+        if not is_late or self.downtime or self.nature is not Nature.MOVE:
+            return scene
+        with Running(scene, self.__module__):
+            return scene.caught_up()
+
+    def context(self, scene: Scene | None) -> Context:
+        """What its arguments are read against."""
+        scene = self.finds(scene)
         people = scene.characters if scene else self.system.ready_made if self.system else ()
-        return Context(scene if self.nature is Nature.MOVE else None, people)
+        return Context(scene if self.nature is Nature.MOVE else None, people, {}, self.actor)
 
     def _apply(self, scene: Scene | None, given: Mapping[str, Any]) -> tuple[dict[str, Any], Any]:
         """The arguments as read, and a calculation's value, a check's Chance or a move's Turn."""
         body: Callable[..., Any] = self._body
-        nature = self._signature.nature
-        with InForce(self.__module__, scene) as read:
-            arguments = self._signature.bind(given, self._context(scene))
+        nature = self.signature.nature
+        with (running := Running(scene, self.__module__)):
+            arguments = self.signature.bind(given, self.context(scene))
             result = body(scene, **arguments) if nature is Nature.MOVE else body(**arguments)
-        house = bool(read.house_tables)
+        house = bool(running.stand_ins)
         if nature is Nature.MOVE:
             turn = self._as_turn(result)
             if house and not isinstance(turn.chance, Sure | Applied):
@@ -265,18 +314,32 @@ def rule(
     upfront: Sequence[str] | None = ...,
     follows: Sequence[str] = ...,
     account: str = ...,
+    actor: str = ...,
+    downtime: bool = ...,
+    secret: bool = ...,
 ) -> Callable[[Callable[P, R]], Rule[P, R]]: ...
 def rule(body: Callable[..., Any] | None = None, /, **options: Any) -> Any:
     """Make a rule of a function. Its docstring's first paragraph is the rule in a few words.
 
     It is a move if its first parameter is a Scene, a check if it returns a Chance, and otherwise
-    a calculation. `headline` is the event that a panel leads with: a yes-or-no field, or a
-    (field, value) pair. `chart` is the field that it draws, `symbols` are the parameters that its
-    formula leaves open, `steps` names the steps of a process, and `example` gives the arguments
-    that it starts from. `upfront` names the few parameters that a panel shows, as "effort.skill"
-    does a record's field: the rest are rare, and folded away. `follows` names the fields of the
-    scene through which a move follows from an earlier one, whose secrecy it then shares.
-    `account` is how the journal and the recap tell a move, such as "{who} punches {target}".
+    a calculation.
+
+    - `title`: its name for people, where the function's would not do.
+    - `headline`: the event that a panel leads with: a yes-or-no field, or a (field, value) pair.
+    - `chart`: the field that a panel draws.
+    - `symbols`: the parameters that its formula leaves open.
+    - `steps`: what the steps of a process are called.
+    - `rulings`: what was decided where the rulebook is silent.
+    - `example`: the arguments that its panel starts from.
+    - `upfront`: the few parameters that a panel shows, as "effort.skill" does a record's field.
+      The rest are rare, and folded away.
+    - `account`: how the journal tells a move, such as "{who} punches {target}".
+    - `actor`: the parameter that says who acts, if it is not `who` or a follow-up. With "", the
+      move is the game master's, as when someone takes damage.
+    - `follows`: fields of the scene, other than follow-ups, through which it follows from an
+      earlier move, whose secrecy it then shares.
+    - `downtime`: its time runs beside that of the others. See `SceneWithClock`.
+    - `secret`: the rulebook keeps it from the players, so it is secret unless one says otherwise.
 
     >>> from rpgkit import Chance, die
     >>> @rule

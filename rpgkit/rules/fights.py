@@ -111,18 +111,19 @@ class Fight:
         self.combat, self.tactics, self.most_rounds = combat, tactics, most_rounds
         self.sides = tuple(party), tuple(foes)
         self._first = self.sides[first]
-        self._in_order = self.sides[first] + self.sides[1 - first]
+        self._in_order = [*sorted(self.sides[first]), *sorted(self.sides[1 - first])]
         self._side_of = {name: side for side in (PARTY, FOES) for name in self.sides[side]}
-        fighters = [who for who in scene.characters if who.name in self._side_of]
+        # By name, so that no fight depends on the order of the cast.
+        fighters = [scene[name] for side in self.sides for name in sorted(side)]
         scene = mended(scene, scene.changed(characters=fighters))
         self.scene = combat.enlist(scene, *self.sides) if combat.enlist else scene
         self._rows: dict[tuple[str, Hashable], Weights] = {}
-        self._scenes_left = MOST_SCENES
+        self.scenes_left = MOST_SCENES
         self._last_lineup = Lineup((), (), ((), ()), ((), ()), frozenset())
         self.start = self._moment(self.scene, Clock(), reacting=False)
 
     def chance(self, steps: Literal["rounds", "turns"] = "rounds") -> Chance[Moment]:
-        return repeat(self._settled(), lambda now: Stretch(now, steps), lambda now: now.over)
+        return repeat(self.settled(), lambda now: Stretch(now, steps), lambda now: now.over)
 
     def _moment(self, scene: Any, clock: Clock, reacting: bool = True) -> Moment:
         """Work out what comes next: a reaction, the end, some bookkeeping or someone's turn."""
@@ -213,7 +214,7 @@ class Fight:
         except RpgkitError as error:
             raise within(move.rule.id, error) from None
 
-    def _settled(self) -> Moment:
+    def settled(self) -> Moment:
         """The start, once any opening moves that need no dice are made."""
         now = self.start
         for _ in range(_LONGEST_TURN):
@@ -225,7 +226,7 @@ class Fight:
             now = self._moment(step.after(Unthrown(chance.outcome, ())), now.clock)
         return now
 
-    def _played(
+    def played(
         self, now: Moment, thrower: Thrower
     ) -> Iterator[tuple[Moment, Roll[Any] | None, Moment]]:
         """Each move from here to the end: the moment before it, its roll, and the moment after."""
@@ -243,7 +244,7 @@ class Fight:
                 now.came_by = step.turn.chance
             yield before, roll, now
 
-    def _row(self, now: Moment, steps: str, solver: Solver, depth: int = 0) -> Weights:
+    def row(self, now: Moment, steps: str, solver: Solver, depth: int = 0) -> Weights:
         """The weights of the next moment that begins a step. Each move is run once for each key."""
         if row := self._rows.get((steps, now.key)):
             return row
@@ -253,8 +254,8 @@ class Fight:
         if now.move:
             step = self._step(now, now.move)
             scenes, counts, total = step._scenes(solver, lambda got: self._matters(now.scene, got))
-        self._scenes_left -= len(scenes)
-        if self._scenes_left < 0:
+        self.scenes_left -= len(scenes)
+        if self.scenes_left < 0:
             raise LimitError(
                 "This fight is too large for exact odds. Without exact=True, it is estimated."
             )
@@ -262,7 +263,7 @@ class Fight:
         branches = [
             (
                 count,
-                Weights({m: 1}, 1) if _stops(m, steps) else self._row(m, steps, solver, depth + 1),
+                Weights({m: 1}, 1) if _stops(m, steps) else self.row(m, steps, solver, depth + 1),
             )
             for m, count in after.counts.items()
         ]
@@ -283,10 +284,10 @@ class Stretch(Chance[Moment]):
         self.now, self.steps = now, steps
 
     def _weigh(self, solver: Solver) -> Weights:
-        return self.now._fight._row(self.now, self.steps, solver)
+        return self.now._fight.row(self.now, self.steps, solver)
 
     def _throw(self, thrower: Thrower) -> Moment:
-        moments = (after for _, _, after in self.now._fight._played(self.now, thrower))
+        moments = (after for _, _, after in self.now._fight.played(self.now, thrower))
         return next(moment for moment in moments if _stops(moment, self.steps))
 
 

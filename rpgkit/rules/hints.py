@@ -46,7 +46,8 @@ class Unless(_Asks):
     """Any character will do, unless there is an objection. It gives the menu and the refusal.
 
     The function returns the reason, or "" if there is none. It names what it needs: `person` for
-    the one in question, `scene`, or any earlier parameter. On a `str`, the move gets the name.
+    the one in question, `scene`, or any earlier parameter. On a `str`, the move gets the name. On a
+    follow-up, the one in question is `follow_up`.
 
     >>> Unless(lambda person: "Asleep." if person.asleep else "").needs
     ('person',)
@@ -56,16 +57,61 @@ class Unless(_Asks):
 
 
 @dataclass(frozen=True)
-class Starts(_Asks):
-    """What a panel's control shows until the user sets it. Calls keep the parameter's default.
+class Default(_Asks):
+    """How an argument that is left out is worked out: for a call, a panel and a tactic alike.
 
-    The function names what it needs: `scene`, or any earlier parameter of the move.
+    The function names what it needs: `scene`, any earlier parameter or, for a record of which only
+    some fields were given, `given`. If it gives None for a person, the move asks who.
 
-    >>> Starts(lambda who: who.weapon).needs
+    >>> Default(lambda who: who.weapon).needs
     ('who',)
     """
 
     value: Callable[..., Any]
+
+
+@dataclass(frozen=True)
+class Opposed:
+    """The person whom a move is made against. Left out, it is the actor's standing opponent, or
+    the only one of the other side who fits. Otherwise the move asks."""
+
+
+@dataclass(frozen=True)
+class Helping:
+    """Those who help the actor. In a proposal, each is asked whether they do."""
+
+
+@dataclass(frozen=True)
+class EvenIfOut:
+    """Someone who is out of the action may take this part, as a patient may."""
+
+
+GAME_MASTER = "game master"
+
+
+@dataclass(frozen=True)
+class ChosenBy:
+    """Who chooses an argument, if not the actor: the parameter that names them, or `GAME_MASTER`.
+
+    A `sealed` choice is shown to nobody until the move is made.
+
+    >>> ChosenBy("target", sealed=True).owner
+    'target'
+    """
+
+    owner: str
+    sealed: bool = False
+
+
+@dataclass(frozen=True)
+class Bought:
+    """An argument, or a field of one, that is paid for. It is chosen once the game master's terms
+    are known and, for the actor, once the other side's dice are thrown."""
+
+
+@dataclass(frozen=True)
+class TimeSpan:
+    """The whole number that says how long a move takes, in any unit."""
 
 
 @dataclass(frozen=True)
@@ -124,7 +170,13 @@ class Prose:
 
 @dataclass(frozen=True)
 class Private:
-    """A field that the players are never shown."""
+    """A field or an argument that is the game master's: the players are never shown it."""
+
+
+@dataclass(frozen=True)
+class Public:
+    """A field of a sheet that anyone can see, such as a wound. The others are their owner's, so
+    the players are told of them only for the party."""
 
 
 @dataclass(frozen=True)

@@ -19,8 +19,10 @@ from rpgkit.rules.terms import Term
 LONGEST_LINE = 500
 LONGEST_PROSE = 20_000
 LONGEST_LIST = 5_000
+_MOST_LISTED = 12
 ANY_NUMBER = Between(-(10**12), 10**12)
 
+_IN_QUESTION = frozenset({"person", "follow_up", "given"})
 _WHOLE = re.compile(r"([+-]?[0-9]{1,30})(?:[.,]0{1,2})?%?")
 _FLAGS = {
     **dict.fromkeys(("true", "yes", "oui", "vrai", "on", "1"), True),
@@ -34,13 +36,19 @@ class Context(NamedTuple):
     scene: Any = None
     people: Sequence[Any] = ()
     arguments: Mapping[str, Any] = {}
+    # The parameter that says who acts.
+    actor: str = ""
 
-    def supply(self, needs: Sequence[str], person: Any = None) -> list[Any] | None:
+    @property
+    def actors_name(self) -> str:
+        return name_of(self.arguments.get(self.actor))
+
+    def supply(self, needs: Sequence[str], in_question: Any = None) -> list[Any] | None:
         """What a hint's function needs, or None if some of it is not at hand."""
         values = []
         for name in needs:
-            if name == "person" and person is not None:
-                value = person
+            if in_question is not None and name in _IN_QUESTION:
+                value = in_question
             else:
                 value = self.scene if name == "scene" else self.arguments.get(name)
             if value is None:
@@ -52,8 +60,19 @@ class Context(NamedTuple):
 NOWHERE = Context()
 
 
+def name_of(person: Any) -> str:
+    """Whom an argument names: as a name, a sheet, or a follow-up that is theirs."""
+    if person is None or isinstance(person, str):
+        return person or ""
+    return str(getattr(person, "name", None) or getattr(person, "who", ""))
+
+
 class Objection(RpgkitError):
     """Why a character cannot take part. It is a whole sentence, and needs no parameter's name."""
+
+
+class Unanswered(Objection):
+    """Several people would do, and none is guessed."""
 
 
 class Kind:
@@ -69,6 +88,14 @@ class Kind:
     def blank(self, context: Context) -> Any:
         """A value for a form to start from."""
         return next(iter(self.options(context) or ()), None)
+
+    def evident(self, context: Context) -> Any:
+        """The value that the scene leaves no doubt of, or None."""
+        return None
+
+    def ask(self, label: str, context: Context) -> RpgkitError | None:
+        """The refusal of a move that lacks this argument, if the scene has anything to say."""
+        return None
 
     def describe(self) -> str:
         return translate("any value")
@@ -196,6 +223,9 @@ class Person(Kind):
     sheet: type
     unless: Sequence[Unless] = ()
     as_name: bool = False
+    even_if_out: bool = True
+    opposed: bool = False
+    helping: bool = False
 
     def parse(self, value: Any, context: Context = NOWHERE) -> Any:
         person = self._find(value, context)
@@ -215,17 +245,90 @@ class Person(Kind):
         return people[pick(value, {person.name: person.name for person in context.people})]
 
     def objection(self, person: Any, context: Context) -> str:
-        for unless in self.unless:
-            needed = context.supply(unless.needs, person)
-            if needed is not None and (reason := unless.objection(*needed)):
-                return reason
-        return ""
+        if not self.even_if_out and context.scene and (reason := context.scene.why_out(person)):
+            return str(reason)
+        return _objection(self.unless, person, context)
+
+    def evident(self, context: Context) -> str | None:
+        if context.scene is None:
+            return None
+        fitting = [p for p in context.people if not self.objection(p, context)]
+        if self.opposed:
+            if not (actor := context.actors_name):
+                return None
+            opponents = context.scene.opponents_of(context.scene[actor])
+            fitting = [person for person in fitting if any(person is o for o in opponents)]
+            if (faced := context.scene.faced_by(actor)) in [person.name for person in fitting]:
+                return str(faced)
+        return str(fitting[0].name) if len(fitting) == 1 else None
+
+    def ask(self, label: str, context: Context) -> RpgkitError | None:
+        if context.scene is None:
+            return None
+        if fitting := sorted(self.options(context)):
+            listed = ", ".join(fitting[:_MOST_LISTED]) + ("…" if fitting[_MOST_LISTED:] else "")
+            return Unanswered("{label}: choose among {names}.", label=label, names=listed)
+        others = (p for p in context.people if p.name != context.actors_name)
+        reasons = sorted(self.objection(person, context) for person in others)
+        return RpgkitError(
+            "{label}: there is no one to choose just now. {reason}",
+            label=label,
+            reason=reasons[0] if reasons else translate("First add a character."),
+        )
 
     def options(self, context: Context) -> dict[Any, str]:
         return {p.name: p.name for p in context.people if not self.objection(p, context)}
 
     def describe(self) -> str:
         return translate("a character")
+
+
+@dataclass(frozen=True)
+class Open(Kind):
+    """A follow-up that is still open, given whole or by its owner's name."""
+
+    follow_up: Any
+    unless: Sequence[Unless] = ()
+    even_if_out: bool = False
+
+    def parse(self, value: Any, context: Context = NOWHERE) -> Any:
+        found = {item.who: item for item in self._open(context)}
+        if not found:
+            raise Objection("{reason}", reason=self.follow_up.none_open())
+        item = found[pick(name_of(value), {name: name for name in found})]
+        if reason := self.objection(item, context):
+            raise Objection("{reason}", reason=reason)
+        return item
+
+    def _open(self, context: Context) -> Sequence[Any]:
+        return self.follow_up.open_in(context.scene) if context.scene else ()
+
+    def objection(self, item: Any, context: Context) -> str:
+        out = "" if self.even_if_out else context.scene.why_out(context.scene[item.who])
+        return str(out) or _objection(self.unless, item, context)
+
+    def options(self, context: Context) -> dict[Any, str]:
+        latest_first = reversed(self._open(context))
+        return {item.who: item.who for item in latest_first if not self.objection(item, context)}
+
+    def evident(self, context: Context) -> str | None:
+        return next(iter(self.options(context)), None)
+
+    def ask(self, label: str, context: Context) -> RpgkitError:
+        latest = self._open(context)[-1:]
+        reason = self.objection(latest[0], context) if latest else self.follow_up.none_open()
+        return Objection("{reason}", reason=reason)
+
+    def describe(self) -> str:
+        return translate("whose roll it follows")
+
+
+def _objection(hints: Sequence[Unless], in_question: Any, context: Context) -> str:
+    for unless in hints:
+        needed = context.supply(unless.needs, in_question)
+        if needed is not None and (reason := unless.objection(*needed)):
+            return reason
+    return ""
 
 
 @dataclass(frozen=True)

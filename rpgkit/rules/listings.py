@@ -7,9 +7,10 @@ from rpgkit.language import Owned, fold, in_language, translate
 from rpgkit.rules.chapters import Chapter, Section
 from rpgkit.rules.definitions import Rule
 from rpgkit.rules.kinds import Choice, Kind, Many, Maybe
-from rpgkit.rules.records import Nested, Scene, fields_of
+from rpgkit.rules.records import Nested, fields_of
 from rpgkit.rules.reports import Report
 from rpgkit.rules.rulings import Erratum, Ruling
+from rpgkit.rules.scenes import Scene
 from rpgkit.rules.terms import Term
 
 Rulings = Mapping[Ruling, Sequence[Rule[..., Any]]]

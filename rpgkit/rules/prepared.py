@@ -6,7 +6,8 @@ from typing import Annotated, Any
 from rpgkit.display import Displayed
 from rpgkit.errors import RpgkitError
 from rpgkit.rules.hints import Prose
-from rpgkit.rules.records import Character, Record, Scene, fields_of
+from rpgkit.rules.records import Character, Record, fields_of
+from rpgkit.rules.scenes import Scene
 
 
 class PreparedScene(Displayed, Record):

@@ -1,8 +1,9 @@
-"""Frozen records (characters, scenes and their parts), and the parameters that describe them."""
+"""Frozen records, such as characters and their parts, and the parameters that describe them."""
 
 from __future__ import annotations
 
-from collections.abc import Generator, Iterable, Mapping, Sequence
+from collections.abc import Generator, Mapping, Sequence
+from contextlib import suppress
 from dataclasses import dataclass
 from enum import Enum
 from functools import cache
@@ -18,22 +19,26 @@ from rpgkit.rules import kinds
 from rpgkit.rules.hints import (
     Among,
     Between,
+    Default,
+    EvenIfOut,
     Guide,
+    Helping,
     Label,
+    Opposed,
     Private,
     Prose,
     Refers,
-    Starts,
     Suggest,
     Unless,
     Unlisted,
 )
 from rpgkit.rules.kinds import NOWHERE, Context, Kind
+from rpgkit.rules.sides import Side
 
 H = TypeVar("H")
-R = TypeVar("R", bound="Record")
 REQUIRED: Any = object()
-# Moves copy records by the thousand. These fill a copy in a sixth of the time of model_copy.
+# Moves copy records by the thousand. These fill a copy in a sixth of the time of model_copy,
+# through slots that pydantic does not promise. So pyproject.toml bounds its version.
 _set_fields, _set_given, _set_extra, _set_private = (
     vars(BaseModel)[slot].__set__
     for slot in (
@@ -55,8 +60,9 @@ class Parameter:
     english: Owned
     unlisted: bool = False
     guide: Guide | None = None
-    starts: Starts | None = None
+    worked_out: Default | None = None
     private: bool = False
+    hints: tuple[object, ...] = ()
 
     @classmethod
     def read(
@@ -74,7 +80,8 @@ class Parameter:
             english,
             unlisted=bool(_hint(hints, Unlisted)),
             guide=_hint(hints, Guide),
-            starts=_hint(hints, Starts),
+            worked_out=_hint(hints, Default),
+            hints=hints,
             private=bool(_hint(hints, Private) or _hint(hints, Prose)),
         )
 
@@ -90,11 +97,42 @@ class Parameter:
         except RpgkitError as error:
             raise within(self.name, error) from None
 
+    def hint(self, wanted: type[H]) -> H | None:
+        return _hint(self.hints, wanted)
+
+    def read_in(self, given: Any, context: Context) -> Any:
+        """A move's argument. The fields that a record leaves out are those of its default."""
+        if type(given) is dict and isinstance(base := self._default(context, given), Record):
+            try:
+                return base.changed(**given)
+            except RpgkitError as error:
+                raise within(self.name, error) from None
+        return self.parse(given, context)
+
+    def left_out(self, context: Context) -> Any:
+        """The value of an argument that is not given, or REQUIRED if it has to be."""
+        if self.worked_out is None and self.default is not REQUIRED:
+            return self.default
+        value = self._default(context, {})
+        if value is REQUIRED and (value := self.kind.evident(context)) is None:
+            return REQUIRED
+        return value if value is self.default else self.parse(value, context)
+
+    def _default(self, context: Context, given: Mapping[str, Any]) -> Any:
+        if self.worked_out is None or context.scene is None:
+            return self.default
+        needed = context.supply(self.worked_out.needs, given)
+        value = None if needed is None else self.worked_out.value(*needed)
+        may_be_none = needed is not None and isinstance(self.kind, kinds.Maybe)
+        return self.default if value is None and not may_be_none else value
+
     def start(self, context: Context = NOWHERE) -> Any:
-        """What a form shows at first."""
-        if self.starts and (needed := context.supply(self.starts.needs)) is not None:
-            return plain(self.starts.value(*needed))
-        return self.kind.blank(context) if self.default is REQUIRED else plain(self.default)
+        """What a form shows at first: what a call would take, or a blank. It guesses nobody."""
+        with suppress(RpgkitError):
+            if (value := self.left_out(context)) is not REQUIRED:
+                return as_given(value)
+        is_person = context.scene is not None and isinstance(self.kind, kinds.Person)
+        return None if is_person else self.kind.blank(context)
 
 
 class Record(BaseModel):
@@ -126,6 +164,10 @@ class Record(BaseModel):
                 self.__dict__[name] = value
         self.check()
 
+    @classmethod
+    def _as_argument(cls, hints: Sequence[object]) -> Kind:
+        return Nested(cls)
+
     def starting_values(self) -> Mapping[str, Any]:
         """Defaults that follow from other fields, such as full hit points."""
         return {}
@@ -135,11 +177,11 @@ class Record(BaseModel):
 
     def changed(self, **changes: Any) -> Self:
         """A copy with other values, checked as a new record is."""
-        copy = self._unchecked(parse_fields(type(self), changes))
+        copy = self.unchecked(parse_fields(type(self), changes))
         copy.check()
         return copy
 
-    def _unchecked(self, values: Mapping[str, Any]) -> Self:
+    def unchecked(self, values: Mapping[str, Any]) -> Self:
         """A copy with values that are already parsed. It forgets any cached property."""
         kind, held, given = type(self), self.__dict__.copy(), self.__pydantic_fields_set__
         fields = len(fields_of(kind))
@@ -153,15 +195,29 @@ class Record(BaseModel):
         _set_private(copy, self.__pydantic_private__)
         return copy
 
+    @classmethod
+    def as_stored(cls, data: Mapping[str, Any]) -> Self:
+        """A record whose fields are each read, but not checked against one another."""
+        values = {
+            name: field.parse(data[name]) if name in data else field.default
+            for name, field in fields_of(cls).items()
+        }
+        record = object.__new__(cls)
+        for fill, held in ((_set_fields, values), (_set_given, set(values))):
+            fill(record, held)
+        _set_extra(record, None)
+        _set_private(record, None)
+        return record
+
     # Pydantic's own copies and pickles keep cached properties, which an update would make wrong.
     def __copy__(self) -> Self:
-        return BaseModel.__copy__(self._unchecked({}))
+        return BaseModel.__copy__(self.unchecked({}))
 
     def __deepcopy__(self, memo: dict[int, Any] | None = None) -> Self:
-        return BaseModel.__deepcopy__(self._unchecked({}), memo)
+        return BaseModel.__deepcopy__(self.unchecked({}), memo)
 
     def __getstate__(self) -> dict[Any, Any]:
-        return BaseModel.__getstate__(self._unchecked({}))
+        return BaseModel.__getstate__(self.unchecked({}))
 
     def __iter__(self) -> Generator[tuple[str, Any], None, None]:
         return ((name, self.__dict__[name]) for name in fields_of(type(self)))
@@ -179,6 +235,15 @@ class Character(Displayed, Record):
         if not self.name:
             raise RpgkitError("A character needs a name.")
 
+    @classmethod
+    def _as_argument(cls, hints: Sequence[object]) -> Kind:
+        return _person(cls, hints, as_name=False)
+
+    @property
+    def allegiance(self) -> Side:
+        """Whose side they are on. Override it, to read that from the sheet."""
+        return Side.NEITHER
+
     def edited(self, before: Self) -> Self:
         """The sheet once one field is edited by hand. Override it if other fields should follow."""
         return self
@@ -186,35 +251,6 @@ class Character(Displayed, Record):
     def advice(self) -> Sequence[str]:
         """The creation rules that this sheet breaks. It is kept all the same."""
         return ()
-
-
-class Scene(Record):
-    """The state of a game: its characters, and whatever a system adds."""
-
-    characters: tuple[Character, ...] = ()
-
-    def __getitem__(self, name: str) -> Any:
-        for character in self.characters:
-            if character.name == name:
-                return character
-        return kinds.Person(Character).parse(name, Context(self, self.characters))
-
-    def after_check(self) -> Self:
-        """The scene once a check is rolled for the record. Override it if that ends something."""
-        return self
-
-    def having(self, *updated: Character) -> Self:
-        """The scene with these characters in place of those of the same names."""
-        cast, alike = list(self.characters), True
-        by_name = {character.name: character for character in updated}
-        for place, old in enumerate(self.characters):
-            if (new := by_name.get(old.name, old)) is not old:
-                cast[place], alike = new, alike and isinstance(new, type(old))
-        if not alike:
-            return self.changed(characters=cast)
-        scene = self._unchecked({"characters": tuple(cast)})
-        scene.check()
-        return scene
 
 
 @dataclass(frozen=True)
@@ -269,43 +305,19 @@ def plain(value: Any) -> Any:
     return [plain(item) for item in value] if isinstance(value, tuple | list) else value
 
 
+def as_given(value: Any) -> Any:
+    """An argument as a person or a control gives it: plain, with people by name."""
+    if isinstance(value, tuple | list):
+        return [as_given(item) for item in value]
+    if isinstance(value, Mapping):
+        return {key: as_given(part) for key, part in value.items()}
+    goes_by_name = isinstance(value, Record) and not isinstance(value._as_argument(()), Nested)
+    return kinds.name_of(value) if goes_by_name else plain(value)
+
+
 def missing(parameter: Parameter) -> RpgkitError:
     return RpgkitError(
         "{name} is missing: give {kind}.", name=parameter.name, kind=parameter.kind.describe()
-    )
-
-
-def named(entries: Iterable[R], name: str) -> R:
-    """The entry of a list that has this name.
-
-    >>> named([Character(name="Sygil")], "sygil").name
-    'Sygil'
-    """
-    by_name = {entry.name: entry for entry in entries}  # type: ignore[attr-defined]
-    return by_name[kinds.pick(name, {known: known for known in by_name})]
-
-
-def names(entries: Iterable[Any]) -> list[str]:
-    """The name of each entry of a list."""
-    return [entry.name for entry in entries]
-
-
-def replacing(entries: Iterable[R], name: str, new: R | None) -> tuple[R, ...]:
-    """The list with the entry of this name replaced, added at the end, or removed by None."""
-    by_name = {entry.name: entry for entry in entries} | {name: new}  # type: ignore[attr-defined]
-    return tuple(entry for entry in by_name.values() if entry is not None)
-
-
-def oneself(who: Character, person: Character) -> str:
-    """The objection of a move that needs someone other than `who`, for `Unless`.
-
-    >>> oneself(Character(name="Ada"), Character(name="Ada"))
-    'Choose someone other than Ada.'
-    """
-    return (
-        translate("Choose someone other than {name}.", name=who.name)
-        if person.name == who.name
-        else ""
     )
 
 
@@ -340,13 +352,24 @@ def parse_fields(record: type[Record], given: Mapping[str, Any]) -> dict[str, An
             _require_distinct([name, name])
         values[name] = parsed = fields[name].parse(value)
         # Moves pick entries by name, so a name must pick only one.
-        if type(parsed) is tuple and len(parsed) > 1 and hasattr(parsed[0], "_unchecked"):
+        if type(parsed) is tuple and len(parsed) > 1 and isinstance(parsed[0], Record):
             _require_distinct([entry.name for entry in parsed if entry.__dict__.get("name")])
     return values
 
 
 def _hint(hints: Sequence[object], wanted: type[H]) -> H | None:
     return next((hint for hint in reversed(hints) if isinstance(hint, wanted)), None)
+
+
+def _person(sheet: type[Character], hints: Sequence[object], as_name: bool) -> kinds.Person:
+    return kinds.Person(
+        sheet,
+        tuple(hint for hint in hints if isinstance(hint, Unless)),
+        as_name,
+        even_if_out=EvenIfOut() in hints,
+        opposed=Opposed() in hints,
+        helping=Helping() in hints,
+    )
 
 
 def _kind_of(annotation: Any, by_name: bool, hints: Sequence[object] = ()) -> Kind:
@@ -363,16 +386,14 @@ def _kind_of(annotation: Any, by_name: bool, hints: Sequence[object] = ()) -> Ki
         return kinds.Flag()
     if annotation is int:
         return kinds.WholeNumber(_hint(hints, Between) or kinds.ANY_NUMBER)
-    unless = tuple(hint for hint in hints if isinstance(hint, Unless))
-    if annotation is str and unless:
-        return kinds.Person(Character, unless, as_name=True)
+    if annotation is str and any(isinstance(hint, Unless | Opposed | Helping) for hint in hints):
+        return _person(Character, hints, as_name=True)
     if annotation is str:
         return kinds.Text(bool(_hint(hints, Prose)), _hint(hints, Suggest), _hint(hints, Refers))
     if isinstance(annotation, type) and issubclass(annotation, Enum):
         return kinds.Choice(annotation)
     if isinstance(annotation, type) and issubclass(annotation, Record):
-        person = by_name and issubclass(annotation, Character)
-        return kinds.Person(annotation, unless) if person else Nested(annotation)
+        return annotation._as_argument(hints) if by_name else Nested(annotation)
     if annotation is Any:
         return Kind()
     raise RpgkitError(

@@ -205,7 +205,7 @@ def _rewritten(record: Record, at: Address, around: Scope, fix: Fix) -> Any:
         if around and vital and (len(kept) < len(fixed)) and (refers or not isinstance(old, tuple)):
             return _GONE
         changes[field.name] = kept if isinstance(old, tuple) else kept[0] if kept else field.default
-    return record._unchecked(changes) if changes else record
+    return record.unchecked(changes) if changes else record
 
 
 def _fixed(name: str, refers: Refers, scope: Scope, changes: dict[str, Any], fix: Fix) -> Any:

@@ -8,8 +8,9 @@ from typing import Any, get_args, get_origin, get_type_hints
 
 from rpgkit.chance import Chance
 from rpgkit.errors import RpgkitError, unknown
-from rpgkit.rules.kinds import Context
-from rpgkit.rules.records import REQUIRED, Parameter, Scene, missing
+from rpgkit.rules.kinds import Context, Open, Person
+from rpgkit.rules.records import REQUIRED, Nested, Parameter, Record, fields_of, missing
+from rpgkit.rules.scenes import Scene
 from rpgkit.rules.terms import Term
 
 _RESERVED = ("seed", "faces", "secret")  # Game.play takes these for itself.
@@ -67,39 +68,55 @@ class Signature:
         derived = [name for name in dir(outcome) if isinstance(getattr(outcome, name, 0), property)]
         return dict.fromkeys(derived) | fields if fields else None
 
+    def gathered(self, given: Mapping[str, Any]) -> Mapping[str, Any]:
+        """The arguments, where a loose one that is a field of just one record goes into it."""
+        if given.keys() <= self.parameters.keys():
+            return given
+        records = {n: p.kind for n, p in self.parameters.items() if isinstance(p.kind, Nested)}
+        gathered = dict(given)
+        for loose in given.keys() - self.parameters.keys():
+            holders = [name for name, kind in records.items() if loose in fields_of(kind.record)]
+            held = gathered.get(holders[0], {}) if len(holders) == 1 else None
+            if isinstance(held, Record | Mapping):
+                gathered[holders[0]] = dict(held) | {loose: gathered.pop(loose)}
+        return gathered
+
     def bind(
         self, given: Mapping[str, Any], context: Context, leave: Collection[str] = ()
     ) -> dict[str, Any]:
         """Every argument, read and checked. Those in `leave` may be missing."""
         parameters = self.parameters
+        given = self.gathered(given)
         require_known(given, parameters)
         arguments: dict[str, Any] = {}
-        context = Context(context.scene, context.people, arguments)
+        context = Context(context.scene, context.people, arguments, context.actor)
         for name, parameter in parameters.items():
             if name in given:
-                arguments[name] = parameter.parse(given[name], context)
-            elif parameter.default is not REQUIRED:
-                arguments[name] = parameter.default
+                arguments[name] = parameter.read_in(given[name], context)
+            elif (value := parameter.left_out(context)) is not REQUIRED:
+                arguments[name] = value
             elif name not in leave:
-                raise missing(parameter)
+                raise parameter.kind.ask(parameter.label, context) or missing(parameter)
         return arguments
 
     def starting(self, given: Mapping[str, Any], context: Context) -> dict[str, Any]:
         """What a panel's controls show: the given values, and a start for each of the others.
 
-        Some fields of a record may be given, and the rest start as they would.
+        A person whom the move would ask for is left out.
         """
+        given = self.gathered(given)
         values: dict[str, Any] = {}
         parsed: dict[str, Any] = {}
-        context = Context(context.scene, context.people, parsed)
+        context = context._replace(arguments=parsed)
         for name, parameter in self.parameters.items():
             value = given[name] if name in given else parameter.start(context)
-            if name in given and isinstance(value, Mapping):
+            if name in given and isinstance(value, Mapping) and parameter.default is REQUIRED:
                 start = parameter.start(context)
                 value = start | dict(value) if isinstance(start, dict) else value
-            values[name] = value
-            with suppress(RpgkitError):
-                parsed[name] = parameter.parse(value, context)
+            if value is not None or not isinstance(parameter.kind, Person | Open):
+                values[name] = value
+                with suppress(RpgkitError):
+                    parsed[name] = parameter.read_in(value, context)
         return values | parsed
 
 

@@ -10,11 +10,15 @@ from rpgkit.chance.rolls import Thrower
 from rpgkit.chance.weights import Weights, gather
 from rpgkit.errors import RpgkitError
 from rpgkit.rules.checks import Applied
+from rpgkit.rules.clocks import SceneWithClock
 from rpgkit.rules.definitions import Rule
-from rpgkit.rules.records import Scene, fields_of
+from rpgkit.rules.follow_ups import Made, follow_up_fields, without_lapsed
+from rpgkit.rules.kinds import name_of
+from rpgkit.rules.records import fields_of
 from rpgkit.rules.references import mended
+from rpgkit.rules.running import Running
+from rpgkit.rules.scenes import Scene, SceneWithOpponents
 from rpgkit.rules.signatures import Nature
-from rpgkit.rules.tables import InForce
 from rpgkit.rules.turns import NO_DICE, Turn
 
 _UNITS_A_SCENE = 40
@@ -71,16 +75,17 @@ class Step(Chance[Any]):
     def __init__(self, scene: Any, rule: Rule[..., Any], given: Mapping[str, Any]) -> None:
         if scene is None and rule.nature is Nature.MOVE:
             raise rule._needs_a_game()
-        self.scene, self.rule = scene, rule
+        self.scene = scene = rule.finds(scene)
+        self.rule = rule
         self.arguments, self.result = rule._apply(scene, given)
         self.turn: Turn[Any] = self.result
         if rule.nature is Nature.CHECK:
-            self.turn = Turn(self.result, lambda _: scene and scene.after_check())
+            self.turn = Turn(self.result, lambda _: scene)
         elif rule.nature is Nature.CALCULATION:
             self.turn = Turn(NO_DICE, lambda _: scene)
 
     @property
-    def _to_show(self) -> Any:
+    def to_show(self) -> Any:
         """The result. A move's dice lead with its own headline, unless they are a check's."""
         turn = self.turn
         if (
@@ -95,19 +100,38 @@ class Step(Chance[Any]):
 
     def after(self, roll: Roll[Any]) -> Any:
         """The scene that follows from one roll of `turn.chance`."""
-        with InForce(self.rule.__module__, self.scene):
+        with Running(self.scene, self.rule.__module__):
             scene = self.turn.apply(roll)
-        if scene is self.scene:
-            return scene
+            if self.scene is None or self.rule.nature is not Nature.MOVE:
+                return scene
+            if scene is not self.scene:
+                scene = mended(self.scene, self._of_the_same_kind(scene))
+            return self._noting_who_acted(scene)
+
+    @property
+    def actor(self) -> str:
+        """The name of whoever acts, or "" for the game master."""
+        return name_of(self.arguments.get(self.rule.actor))
+
+    def _of_the_same_kind(self, scene: Any) -> Any:
         kind = self.scene.__class__
-        if type(scene) is not kind:
-            if (
-                not isinstance(scene, Scene)
-                or fields_of(type(scene)).keys() != fields_of(kind).keys()
-            ):
-                raise self.rule._no_scene(scene)
-            scene = kind.model_validate(dict(scene))
-        return mended(self.scene, scene)
+        if type(scene) is kind:
+            return scene
+        if not isinstance(scene, Scene) or fields_of(type(scene)).keys() != fields_of(kind).keys():
+            raise self.rule._no_scene(scene)
+        return kind.model_validate(dict(scene))
+
+    def _noting_who_acted(self, scene: Any) -> Any:
+        """What the kernel keeps for every game: who faces whom, and which follow-ups are open."""
+        rule = self.rule
+        if rule.opposed and isinstance(scene, SceneWithOpponents):
+            pair = self.actor, name_of(self.arguments[rule.opposed])
+            if sum(who.name in pair for who in scene.characters) == len(pair):
+                scene = scene.confronting(*pair)
+        if not follow_up_fields(scene.__class__):
+            return scene
+        took_time = isinstance(scene, SceneWithClock) and scene.clock != self.scene.clock
+        return without_lapsed(self.scene, scene, Made(rule, self.actor, rule.follows_on, took_time))
 
     def merged(self, key: Callable[[Any], Hashable]) -> Chance[Merged]:
         """The same Chance, in which scenes that agree on a key are one. Each has its `scene`."""

@@ -15,26 +15,22 @@ from typing import Any
 from rpgkit.display import Displayed
 from rpgkit.errors import RpgkitError, shown, within
 from rpgkit.language import add_catalog, speaking, translate, unnumbered
-from rpgkit.rules import listings
+from rpgkit.rules import homes, listings
 from rpgkit.rules.chapters import Chapter
 from rpgkit.rules.definitions import Rule
 from rpgkit.rules.documents import Document
+from rpgkit.rules.follow_ups import follow_up_fields
 from rpgkit.rules.kinds import core_of, pick
+from rpgkit.rules.naming import named, names
 from rpgkit.rules.own_texts import own_texts, texts_in
 from rpgkit.rules.prepared import PreparedScene, prepared_kind
-from rpgkit.rules.records import (
-    REQUIRED,
-    Character,
-    Nested,
-    Record,
-    Scene,
-    field_named,
-    fields_of,
-    named,
-)
+from rpgkit.rules.records import REQUIRED, Character, Nested, Record, field_named, fields_of
 from rpgkit.rules.reports import Report
 from rpgkit.rules.rulings import Ruling
+from rpgkit.rules.scenes import Scene
+from rpgkit.rules.settings import Setting
 from rpgkit.rules.sheets import Derived, Field, Glance, Group, Listed
+from rpgkit.rules.sides import Side
 from rpgkit.rules.signatures import require_known
 from rpgkit.rules.tables import Table
 from rpgkit.rules.tactics import Combat, Tactic
@@ -50,21 +46,36 @@ _defined: dict[str, System] = {}
 class System(Displayed):
     """Everything that rpgkit needs to know of a game.
 
-    `sheet` lays out a `character`, and `board` the rest of a `scene`; by default each lists its
-    fields. `opening` is the move that the table shows first, `prompts(scene)` are the moves that
-    it suggests next, `screen_parts()` fill the game master's screen, and
-    `locale` is a folder that holds `fr.po`, and `fr-cast.po` for the texts of the ready-made
-    characters. `tables` are those that users
-    may replace, and `documents` the fields of the scene that have files of their own.
+    The game:
 
-    At the table, `glance(scene, who)` is a character's card, `actions(scene, who)` are the moves
-    on their sheet, `scene_actions(scene)` those on the scene's card,
-    and `moment(scene)` says where play stands, such as the round.
-    `reminders(scene)` are what is left to the game master just now, and `catalogue()` is what a
-    search can add to a sheet, in the same order in each language.
-    For preparing, `combat` describes fights, `opponents` are ready to
-    use, and `pieces` are the fields of the scene that a prepared scene may set. `closing` is the
-    move that ends a scene, if the rules have one.
+    - `id`, `title`, `credit`: its name in files, its name for people, and who wrote it.
+    - `chapters`: its rules, in the rulebook's order.
+    - `character`, `scene`: what a sheet holds, and what the table holds.
+    - `ready_made`, `opponents`: the default cast, and the catalogue of foes.
+    - `tables`, `adjustable`: the tables that users may replace, and its settings.
+    - `documents`: the fields of the scene that have files of their own.
+    - `locale`: a folder with `fr.po`, and `fr-cast.po` for the texts of the ready-made characters.
+    - `upgrade(state)`: a scene as a game of format 1 or 2 stored it, as it is stored today.
+    - `playtests()`: scenes from which `check_system` can reach the moves that random play cannot.
+
+    The table:
+
+    - `sheet`, `board`: how a character and the rest of a scene are laid out. By default, each
+      lists its fields.
+    - `glance(scene, who)`: a character's card.
+    - `opening`: the move that the table shows first.
+    - `actions(scene, who)`, `scene_actions(scene)`: the moves on a sheet, and on the scene's card.
+    - `prompts(scene)`: the moves that it suggests next.
+    - `reminders(scene)`: what is left to the game master just now.
+    - `moment(scene)`: where play stands, such as the round.
+    - `catalogue()`: what a search can add to a sheet, in the same order in each language.
+    - `screen_parts()`: the game master's screen.
+
+    Preparing:
+
+    - `combat`: how its fights are played with no one at the table.
+    - `pieces`: the fields of the scene that a prepared scene may set.
+    - `closing`: the move that ends a scene, if the rules have one.
     """
 
     id: str
@@ -92,15 +103,16 @@ class System(Displayed):
     pieces: Sequence[str] = ()
     closing: Rule[..., Any] | None = None
     scene_actions: Callable[[Any], Sequence[Invitation]] | None = None
+    adjustable: Sequence[Setting] = ()
+    playtests: Callable[[], Sequence[Any]] = tuple
+    upgrade: Callable[[dict[str, Any]], dict[str, Any]] = lambda state: state
 
     def __post_init__(self) -> None:
-        self.rules: dict[str, Rule[..., Any]] = {}
-        for chapter in self.chapters:
-            for section in chapter.sections:
-                for rule in section.rules:
-                    if rule.system is None or rule.system.id == self.id:
-                        rule.system, rule.section = self, rule.section or section.title
-                    self.rules[rule.name] = rule
+        listed = [(r, s.title) for c in self.chapters for s in c.sections for r in s.rules]
+        self.rules: dict[str, Rule[..., Any]] = {rule.name: rule for rule, _ in listed}
+        # The title of the first section that lists each rule.
+        self.sections = {rule.name: title for rule, title in reversed(listed)}
+        homes.register(self, [*self.rules.values(), *self.tables])
         cast = core_of(fields_of(self.scene)["characters"].kind)
         if self.scene is Scene or not (
             isinstance(cast, Nested) and issubclass(cast.record, self.character)
@@ -116,12 +128,15 @@ class System(Displayed):
         followed = [name for rule in self.rules.values() for name in rule.follows]
         require_known([*self.pieces, *followed], fields_of(self.scene))
         self.sheet = self.sheet or [Group("Character", *map(Field, fields_of(self.character)))]
-        shared = [Field(name) for name in fields_of(self.scene) if name != "characters"]
+        kept_by_us = {"facing", "clock", *follow_up_fields(self.scene)}
+        shared = [
+            Field(name)
+            for name, held in fields_of(self.scene).items()
+            if name != "characters" and not (name in kept_by_us and held.unlisted)
+        ]
         self.board = self.board or ([Group("Table", *shared)] if shared else [])
-        for table in self.tables:
-            table.id = f"{self.id}.{table.name}"
         if self.locale:
-            add_catalog(self._package, self.locale)
+            add_catalog(self.package, self.locale)
         self._warn_if_taken()
         _defined[self.id] = self
 
@@ -141,6 +156,21 @@ class System(Displayed):
     def __repr__(self) -> str:
         return f"<System {self.id}>"
 
+    @property
+    def settings(self) -> dict[str, int]:
+        """The rulebook's value of each setting."""
+        return {setting.name: setting.by_the_book for setting in self.adjustable}
+
+    @property
+    def knows_sides(self) -> bool:
+        return self.character.allegiance is not Character.allegiance
+
+    def side_of(self, who: Character) -> Side:
+        """Where a game does not say, its opponents are foes, and all the others the party."""
+        if self.knows_sides:
+            return who.allegiance
+        return Side.FOE if unnumbered(who.name) in names(self.opponents) else Side.PARTY
+
     def new_character(self, name: str) -> Character:
         """A character with this name, and every other field at its default."""
         required = [
@@ -153,29 +183,29 @@ class System(Displayed):
 
         In the cast, a name stands for a ready-made opponent or character, and may end in a number.
         """
-        return self._read_prepared({"title": title, **parts})
+        return self.read_prepared({"title": title, **parts})
 
-    def _read_prepared(self, given: Mapping[str, Any]) -> PreparedScene:
+    def read_prepared(self, given: Mapping[str, Any]) -> PreparedScene:
         def member(who: Any) -> Any:
             if not isinstance(who, str):
                 return who
             stem = unnumbered(who.strip())
-            with speaking(package=self._package):
+            with speaking(package=self.package):
                 model = named([*self.opponents, *self.ready_made], stem)
             return model.changed(name=model.name + who.strip().removeprefix(stem))
 
         parts = dict(given)
         for key, cast in given.items():
-            if field_named(self._prepared, key) == "cast":
+            if field_named(self.prepared_class, key) == "cast":
                 listed = [cast] if isinstance(cast, str) else cast
                 parts[key] = list(map(member, listed)) if isinstance(listed, list | tuple) else cast
-        return self._prepared.model_validate(parts)
+        return self.prepared_class.model_validate(parts)
 
     @cached_property
-    def _prepared(self) -> type[PreparedScene]:
+    def prepared_class(self) -> type[PreparedScene]:
         return prepared_kind(self.character, self.scene, self.pieces)
 
-    def _rehearse(self, scene: Scene, people: Sequence[Character]) -> None:
+    def work_out_table(self, scene: Scene, people: Sequence[Character]) -> None:
         """Work out all that a table shows of a scene and of some sheets, or raise."""
         self.prompts(scene)
         for ask in filter(None, (self.moment, self.reminders, self.scene_actions)):
@@ -187,7 +217,7 @@ class System(Displayed):
         for who in people if self.glance else ():
             self.glance(scene, who)  # type: ignore[misc]
 
-    def _speaking(
+    def speaking(
         self, at_hand: Callable[[], Record], code: str | None = None
     ) -> AbstractContextManager[None]:
         """Speak in this game's words, of the sheet or the scene that `at_hand` gives."""
@@ -198,7 +228,7 @@ class System(Displayed):
                 last[:] = record, own_texts(record, self._cast_texts) - self._table_texts
             return last[1]
 
-        return speaking(code, self._package, own)
+        return speaking(code, self.package, own)
 
     @cached_property
     def _cast_texts(self) -> dict[str, set[str]]:
@@ -211,7 +241,7 @@ class System(Displayed):
 
     def screen(self) -> Screen:
         """The game master's screen: one page, worked out from the rules."""
-        with speaking(package=self._package):
+        with speaking(package=self.package):
             return Screen(self.title, tuple(self.screen_parts()))
 
     def coverage(self) -> Report:
@@ -220,17 +250,17 @@ class System(Displayed):
 
     def errata(self) -> Report:
         """Each figure that the rulebook gets wrong, beside the right one."""
-        return listings.errata(self.title, self._rulings())
+        return listings.errata(self.title, self.rules_by_ruling())
 
     def rulings(self) -> Report:
         """What was decided where the rulebook is silent, and what stands in for what it lacks."""
-        return listings.rulings(self.title, self._rulings())
+        return listings.rulings(self.title, self.rules_by_ruling())
 
     def glossary(self) -> Report:
         """The words of the sheet and the board, in French and in English."""
         return listings.glossary(self.title, self.scene)
 
-    def _rulings(self) -> dict[Ruling, list[Rule[..., Any]]]:
+    def rules_by_ruling(self) -> dict[Ruling, list[Rule[..., Any]]]:
         found: dict[Ruling, list[Rule[..., Any]]] = {}
         for rule in self.rules.values():
             for ruling in rule.rulings:
@@ -238,7 +268,7 @@ class System(Displayed):
         return found
 
     @cached_property
-    def _package(self) -> str:
+    def package(self) -> str:
         """The Python package that defines the system."""
         modules = [self.character.__module__, *(rule.__module__ for rule in self.rules.values())]
         own = next((name for name in modules if not name.startswith("rpgkit.rules")), self.id)
@@ -287,7 +317,7 @@ def find_rule(rule_id: str) -> Rule[..., Any]:
 def home_of(document: Document | PreparedScene) -> tuple[System, str]:
     """A document's system, and the field of the scene that holds it."""
     for system in reversed(_defined.values()):
-        if isinstance(document, PreparedScene) and type(document) is system._prepared:
+        if isinstance(document, PreparedScene) and type(document) is system.prepared_class:
             return system, PREPARED
         for name, kind in system.documents.items():
             if type(document) is kind:
@@ -301,7 +331,9 @@ def systems_with(tactic: Tactic) -> list[System]:
 
 
 def system_of(character: Character) -> System:
-    for system in reversed(_defined.values()):
+    """The first that has such sheets: another that borrows them takes over no file."""
+    newest_first = type(character) is Character
+    for system in reversed(_defined.values()) if newest_first else _defined.values():
         if type(character) is system.character:
             return system
     raise RpgkitError("{value} is not a character of any system.", value=shown(character))

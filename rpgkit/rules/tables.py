@@ -2,22 +2,23 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
-from contextlib import contextmanager
-from contextvars import ContextVar
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from copy import copy
 from enum import Enum
-from functools import cache, cached_property, lru_cache
+from functools import cached_property, lru_cache
 from typing import Annotated, Any, Generic, TypeVar
 
 from rpgkit.chance import Odds
+from rpgkit.context import in_force
 from rpgkit.display import Displayed
 from rpgkit.errors import RpgkitError, shown, within
-from rpgkit.language import Owned, fold, spellings_of, translate, vocabulary
+from rpgkit.language import Owned, fold, spellings_of, translate
+from rpgkit.rules import homes
 from rpgkit.rules.hints import Label, Unlisted
 from rpgkit.rules.kinds import Text
-from rpgkit.rules.records import Parameter, Record, Scene, fields_of, plain
+from rpgkit.rules.records import Parameter, Record, fields_of, plain
 from rpgkit.rules.rulings import StandIn
+from rpgkit.rules.scenes import Scene
 
 R = TypeVar("R", bound=Record)
 Locate = Callable[[int, str], str]
@@ -44,8 +45,6 @@ class HouseOdds(Odds[Any]):
 
 
 _session: dict[Table[Any], OwnTable] = {}
-_of_game: ContextVar[tuple[OwnTable, ...] | None] = ContextVar("tables", default=None)
-_read: ContextVar[list[Table[Any]] | None] = ContextVar("read", default=None)
 
 
 class Table(Displayed, Generic[R]):
@@ -77,10 +76,15 @@ class Table(Displayed, Generic[R]):
         covers: range | type[Enum] | Mapping[Any, range],
         note: str,
     ) -> None:
-        self.id, self.name, self.stand_in = name, name, StandIn(note)
+        self.name, self.stand_in = name, StandIn(note)
         self.english = Owned(title, row.__module__)
-        self._row, self._covers, self._given = row, covers, list(rows)
-        self._original, self._file = self, ""
+        self._row, self.covers, self._given = row, covers, list(rows)
+        self.original, self.file = self, ""
+
+    @property
+    def id(self) -> str:
+        system = homes.system_of(self.original)
+        return f"{system.id}.{self.name}" if system else self.name
 
     @property
     def title(self) -> str:
@@ -93,17 +97,17 @@ class Table(Displayed, Generic[R]):
     @cached_property
     def house(self) -> bool:
         """Whether these are the stand-in's own figures, even if they came from a file."""
-        return self is self._original or self._index == self._original._index
+        return self is self.original or self._index == self.original._index
 
     def current(self) -> Table[R]:
         """The user's version of this table if one is in force, or else the stand-in."""
-        original, kept = self._original, _of_game.get()
+        original, kept = self.original, in_force().tables
         if kept is None:
             own = _session.get(original)
         else:
             own = next((own for own in kept if own.name == self.name), None)
         table = _restore(original, own) if own else original
-        if (read := _read.get()) is not None and table.house:
+        if (read := in_force().stand_ins_read) is not None and table.house:
             read.append(table)
         return table
 
@@ -117,28 +121,28 @@ class Table(Displayed, Generic[R]):
         return f"<Table {self.id}>"
 
     @property
-    def _columns(self) -> dict[str, Parameter]:
+    def columns(self) -> dict[str, Parameter]:
         return fields_of(self._row)
 
     @cached_property
     def _index(self) -> dict[tuple[Any, ...], R]:
         return self._check(self.rows, _by_position)
 
-    def _filled(self, cells: Sequence[Sequence[Any]], locate: Locate, file: str) -> Table[R]:
+    def filled(self, cells: Sequence[Sequence[Any]], locate: Locate, file: str) -> Table[R]:
         """This table with a user's rows. `locate(row, column)` names a cell in a refusal."""
-        table = copy(self._original)
+        table = copy(self.original)
         vars(table).pop("house", None)
-        table.rows, table._file = self._parse(cells, locate, self._own_words()), file
+        table.rows, table.file = self._parse(cells, locate, self.own_words()), file
         table._index = self._check(table.rows, locate)
         return table
 
-    def _kept(self) -> OwnTable:
+    def kept(self) -> OwnTable:
         rows = [[str(plain(value)) for _, value in row] for row in self.rows]
-        return OwnTable.model_validate({"name": self.name, "file": self._file, "rows": rows})
+        return OwnTable.model_validate({"name": self.name, "file": self.file, "rows": rows})
 
-    def _own_words(self) -> dict[str, str]:
+    def own_words(self) -> dict[str, str]:
         """The stand-in's own words, by either spelling, so that both languages read alike."""
-        texts = [cell for row in self._original.rows for _, cell in row if _is_words(cell)]
+        texts = [cell for row in self.original.rows for _, cell in row if _is_words(cell)]
         module = self.english.module
         return {fold(said): text for text in texts for said in spellings_of(text, module)}
 
@@ -148,7 +152,7 @@ class Table(Displayed, Generic[R]):
         rows = []
         for position, row in enumerate(cells):
             values = {}
-            for index, (name, column) in enumerate(self._columns.items()):
+            for index, (name, column) in enumerate(self.columns.items()):
                 cell = row[index] if index < len(row) else ""
                 try:
                     if cell == "":
@@ -163,8 +167,8 @@ class Table(Displayed, Generic[R]):
 
     def _check(self, rows: Sequence[R], locate: Locate) -> dict[tuple[Any, ...], R]:
         """Each key's row. A key that no row covers is refused, as is one that two rows cover."""
-        wanted, first = dict.fromkeys(self._wanted()), next(iter(self._columns))
-        lead, end = ("low", "high") if "low" in self._columns else (first, first)
+        wanted, first = dict.fromkeys(self._wanted()), next(iter(self.columns))
+        lead, end = ("low", "high") if "low" in self.columns else (first, first)
         found: dict[tuple[Any, ...], int] = {}
         for position, row in enumerate(rows):
             keys = self._keys(row)
@@ -191,21 +195,21 @@ class Table(Displayed, Generic[R]):
 
     def _beside(self, key: tuple[Any, ...], found: Mapping[Any, int], locate: Locate) -> str:
         """The cell at the edge of a hole."""
-        if "low" in self._columns:
+        if "low" in self.columns:
             if (before := (*key[:-1], key[-1] - 1)) in found:
                 return locate(found[before], "high")
             if later := [other for other in found if other[:-1] == key[:-1]]:
                 return locate(found[min(later)], "low")
-        return locate(max(found.values(), default=-1) + 1, next(iter(self._columns)))
+        return locate(max(found.values(), default=-1) + 1, next(iter(self.columns)))
 
     def _wanted(self) -> list[tuple[Any, ...]]:
-        if isinstance(self._covers, Mapping):
-            return [(name, number) for name, span in self._covers.items() for number in span]
-        return [(key,) for key in self._covers]
+        if isinstance(self.covers, Mapping):
+            return [(name, number) for name, span in self.covers.items() for number in span]
+        return [(key,) for key in self.covers]
 
     def _keys(self, row: Any) -> list[tuple[Any, ...]]:
-        name = () if isinstance(self._covers, range) else (next(iter(row))[1],)
-        if "low" not in self._columns:
+        name = () if isinstance(self.covers, range) else (next(iter(row))[1],)
+        if "low" not in self.columns:
             return [name]
         # A row longer than the whole table is wrong, and need not be listed to its end.
         return [(*name, n) for n in range(row.low, row.high + 1)[: len(self._wanted()) + 1]]
@@ -213,7 +217,7 @@ class Table(Displayed, Generic[R]):
     def _told(self, key: tuple[Any, ...]) -> str:
         if len(key) == 1:
             return str(key[0])
-        return f"{key[1]} ({next(iter(self._columns.values())).label.lower()} {key[0]})"
+        return f"{key[1]} ({next(iter(self.columns.values())).label.lower()} {key[0]})"
 
 
 def _is_words(cell: object) -> bool:
@@ -227,61 +231,22 @@ def _by_position(position: int, column: str) -> str:
 @lru_cache(maxsize=64)
 def _restore(original: Table[R], own: OwnTable) -> Table[R]:
     try:
-        return original._filled(own.rows, _by_position, own.file)
+        return original.filled(own.rows, _by_position, own.file)
     except RpgkitError as error:
         raise within(original.id, error) from None
 
 
 def use_in_session(table: Table[Any]) -> None:
-    if table is table._original:
+    if table is table.original:
         _session.pop(table, None)
     else:
-        _session[table._original] = table._kept()
+        _session[table.original] = table.kept()
 
 
 def session_tables(tables: Iterable[Table[Any]]) -> dict[str, Any]:
     """The fields with which a new game takes over the tables of the session."""
     kept = [_session[table] for table in tables if table in _session]
     return {"tables": kept} if kept else {}
-
-
-@contextmanager
-def tables_of(scene: object) -> Iterator[None]:
-    """Put a game's own tables in force. With no game, those of the session stay."""
-    token = _of_game.set(scene.tables if isinstance(scene, SceneWithTables) else _of_game.get())
-    try:
-        yield
-    finally:
-        _of_game.reset(token)
-
-
-class InForce:
-    """While a rule runs: its game's words and tables, and a note of the stand-ins that it reads."""
-
-    __slots__ = ("_module", "_notes", "_scene", "_tables", "_words", "house_tables")
-
-    def __init__(self, module: str, scene: Any) -> None:
-        self._module, self._scene = module, scene
-        self.house_tables: list[Table[Any]] = []
-
-    def __enter__(self) -> InForce:
-        has_tables = _has_tables(self._scene.__class__)
-        self._tables = _of_game.set(self._scene.tables) if has_tables else None
-        self._words, self._notes = vocabulary.set(self._module), _read.set(self.house_tables)
-        return self
-
-    def __exit__(self, kind: object, error: object, trace: object) -> None:
-        vocabulary.reset(self._words)
-        _read.reset(self._notes)
-        if self._tables:
-            _of_game.reset(self._tables)
-        if self.house_tables and (outer := _read.get()) is not None:
-            outer.extend(self.house_tables)
-
-
-@cache
-def _has_tables(kind: type) -> bool:
-    return issubclass(kind, SceneWithTables)
 
 
 def marked(outcome: Any) -> Any:

@@ -8,8 +8,9 @@ from typing import Any, Generic, TypeVar
 
 from rpgkit.chance import Chance, Roll, sure
 from rpgkit.display import Displayed
-from rpgkit.rules.records import Scene
 from rpgkit.rules.reports import Report
+from rpgkit.rules.scenes import Scene
+from rpgkit.rules.telling import Event, Reason
 
 NO_DICE = sure(None)
 S = TypeVar("S", bound=Scene)
@@ -17,15 +18,20 @@ S = TypeVar("S", bound=Scene)
 
 @dataclass(frozen=True)
 class Turn(Generic[S]):
-    """A move that rolls: its dice, and the scene that follows from their roll.
+    """A move that rolls: its dice, and the scene that follows from their roll. The two stay apart
+    so that a panel can show the odds without building a scene for each outcome.
 
-    The two stay apart so that a panel can show the odds without building a scene for each
-    outcome. `note` says what the move will cost, and `advice` is worked out only when asked for.
-    `tell` words the outcome for the journal, where the check's own would say too little.
-    `shows` is what the player looks at while choosing, such as the card of a place.
-    `reminders` are what the move leaves to the game master. `throwers` gives the name behind each
-    role of `Chance.thrown_by`; unmarked dice are those of the move's `who`, or of the role "".
-    `confirm` is a question that a panel asks before it makes the move.
+    - `note`: what the move will cost.
+    - `advice()`: a Report, worked out only when asked for.
+    - `tell(outcome)`: the outcome for the journal, where the check's own would say too little.
+    - `shows`: what the player looks at while choosing, such as the card of a place.
+    - `reminders`: what the move leaves to the game master.
+    - `throwers`: the name behind each role of `Chance.thrown_by`. Other dice are the actor's.
+    - `confirm`: a question that a panel asks before it makes the move.
+    - `theirs`, `knowing(outcome)`: where the other side throws first, their dice, and the Chance of
+      the move's outcome once those are seen. They are the first dice of `chance`.
+    - `secret_if(outcome)`: whether the rulebook keeps this result from the players.
+    - `events(outcome)`: what came of it. `reasons`: the numbers that it rests on.
     """
 
     chance: Chance[Any]
@@ -37,6 +43,15 @@ class Turn(Generic[S]):
     reminders: Sequence[Reminder] = ()
     throwers: Mapping[str, str] = field(default_factory=dict)
     confirm: str = ""
+    theirs: Chance[Any] | None = None
+    knowing: Callable[[Any], Chance[Any]] | None = None
+    secret_if: Callable[[Any], bool] | None = None
+    events: Callable[[Any], Sequence[Event]] | None = None
+    reasons: Sequence[Reason] = ()
+
+    @property
+    def has_theirs(self) -> bool:
+        return self.theirs is not None
 
 
 @dataclass(frozen=True)

@@ -11,7 +11,8 @@ from rpgkit.rules import Field, Rule, System, step
 from rpgkit.rules.kinds import core_of
 from rpgkit.rules.records import Nested, fields_of
 from rpgkit.rules.signatures import Nature
-from rpgkit.testing import dice, games
+from rpgkit.testing import dice, games, secrets
+from rpgkit.testing.laws import laws_binding
 from rpgkit.views.describe import describe
 from rpgkit.views.html import to_html
 
@@ -22,7 +23,8 @@ def check_system(system: System) -> None:
     """Run the contract that rpgkit's own games pass. An AssertionError lists every breach.
 
     Each check's rolls, odds and formula must agree, and each rule must show. Under random play, a
-    game must undo, reopen, keep its secrets, and leave no name dangling.
+    game must undo, reopen, keep its secrets, and leave no name dangling. The laws of the table bind
+    a system that declares sides, defaults, follow-ups, a clock, or who is out of the action.
 
     >>> from rpgkit import Chance, die, rule
     >>> from rpgkit.rules import Chapter, Section
@@ -53,8 +55,9 @@ def clauses(system: System) -> Iterator[tuple[str, Callable[[], object]]]:
         its_characters_are_legal_and_save,
         games.random_play_undoes_and_reopens,
         games.renaming_and_removing_leave_nothing_dangling,
-        games.secrets_stay_out_of_the_players_copies,
+        secrets.secrets_stay_out_of_the_players_copies,
         games.every_tactic_can_fight,
+        *laws_binding(system),
     ):
         yield f"{system.id}, {of_system.__name__}", partial(of_system, system)
 
@@ -68,7 +71,7 @@ def it_shows(rule: Rule[..., Any]) -> None:
         to_html(describe(Game(rule.system).panel(rule)))
     else:
         # This raises if the rule refuses the arguments that its panel starts from.
-        step(None, rule, **rule._starting(None, {}))
+        step(None, rule, **rule.starting(None, {}))
         to_html(describe(rule))
     for name, _, field in (path.partition(".") for path in rule.upfront or ()):
         kind = core_of(rule.parameters[name].kind)
@@ -81,7 +84,7 @@ def it_is_described_whole(system: System) -> None:
     sections = [section for chapter in system.chapters for section in chapter.sections]
     gaps = [s.title for s in sections if not (s.rules or s.note or s.gm_call)]
     assert not gaps, f"these sections have no rule and no note: {gaps}."
-    for ruling, rules in system._rulings().items():
+    for ruling, rules in system.rules_by_ruling().items():
         has_switch = not ruling.switch or any(ruling.switch in rule.parameters for rule in rules)
         assert has_switch, f"no rule has the switch {ruling.switch}."
     shown = {item.name for group in system.sheet for item in group.items if isinstance(item, Field)}

@@ -59,7 +59,7 @@ def enumerated(chance: Chance[Any]) -> dict[Any, Fraction] | None:
 
 
 def rolls_give_its_odds(rule: Rule[..., Any]) -> None:
-    chance = rule(**rule._starting(None, {}))
+    chance = rule(**rule.starting(None, {}))
     exact = chance.odds()
     odds = {outcome: Fraction(count, exact._total) for outcome, count in exact._counts.items()}
     assert sum(odds.values()) == 1, "its odds do not add up to 1."
@@ -81,8 +81,8 @@ def rolls_give_its_odds(rule: Rule[..., Any]) -> None:
 
 def formula_gives_its_odds(rule: Rule[..., Any]) -> int:
     """The result is how many points were compared: 0 if the rule has no formula in symbols."""
-    given = rule._starting(None, {})
-    event, left_open = event_of(rule(**given)), rule._open_symbols()
+    given = rule.starting(None, {})
+    event, left_open = event_of(rule(**given)), rule.open_symbols()
     if event is None or not left_open:
         return 0
     try:

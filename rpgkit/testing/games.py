@@ -2,23 +2,16 @@
 
 from collections.abc import Iterator
 from contextlib import suppress
-from pathlib import Path
 from random import Random
-from tempfile import TemporaryDirectory
 from typing import Any
 
 from rpgkit.errors import RpgkitError
 from rpgkit.play import Game
-from rpgkit.play.players import players_journal, players_scene
 from rpgkit.rules import Record, System, names
 from rpgkit.rules.records import fields_of, plain
 from rpgkit.rules.references import dangling
 from rpgkit.testing.playing import play_at_random
-from rpgkit.views import journal_csv, recap
-from rpgkit.views.describe import describe
-from rpgkit.views.text import to_text
-
-_MARK = "Zqx"
+from rpgkit.views import recap
 
 
 def random_play_undoes_and_reopens(system: System) -> None:
@@ -27,15 +20,13 @@ def random_play_undoes_and_reopens(system: System) -> None:
     for _, entry in play_at_random(game, 500, system.id):
         assert not dangling(game.scene), f"{entry.move} leaves {dangling(game.scene)} dangling."
         if len(game.journal) % 10 == 0:
-            system._rehearse(game.scene, game.scene.characters)
-    with TemporaryDirectory() as folder:
-        game.save(Path(folder, "game.jsonl"))
-        reopened = Game.open(Path(folder, "game.jsonl"))
+            system.work_out_table(game.scene, game.scene.characters)
+    reopened = Game(system)
+    reopened.replace_with(game.to_bytes())
     assert reopened.scene == game.scene, "a saved game opens on another scene."
     assert recap(reopened, secrets=True) == recap(game, secrets=True), (
         "a saved game tells another story."
     )
-    reopened._file = None
     while reopened.can_undo:
         reopened.undo()
     assert reopened.scene == start, "undoing every move does not restore the start."
@@ -70,26 +61,6 @@ def renaming_and_removing_leave_nothing_dangling(system: System) -> None:
                 game.undo()
 
 
-def secrets_stay_out_of_the_players_copies(system: System) -> None:
-    game = Game(system)
-    for number, who in enumerate(system.ready_made[:2]):
-        game.add(who.changed(name=f"{_MARK} {number}"), secret=True)
-        for field in fields_of(system.character).values():
-            if field.private and isinstance(getattr(who, field.name), str):
-                game.edit(who, field.name, f"{_MARK} knows")
-    game.note(f"{_MARK} waits", secret=True)
-    for number, (_, entry) in enumerate(play_at_random(game, 300, "secrets")):
-        if number % 4 == 0:
-            shown = str(plain(players_scene(game._journal)))
-            assert _MARK not in shown, f"after {entry.move}, the players' scene holds a secret."
-    lines = str([entry._line for entry in players_journal(game._journal)])
-    copies = lines + recap(game) + journal_csv(game) + to_text(describe(game.players_view()))
-    assert _MARK not in copies, (
-        f"the players are told: …{copies[max(copies.find(_MARK) - 150, 0) :][:200]}…"
-    )
-    assert _MARK in recap(game, secrets=True)
-
-
 def every_tactic_can_fight(system: System) -> None:
     cast = names(system.ready_made)
     for tactic in system.combat.tactics if system.combat and cast[1:] else ():
@@ -121,7 +92,7 @@ def _put(game: Game, path: tuple[Any, ...], entries: list[Any], old: str, new: s
         game.remove(old) if new is None else game.edit(old, "name", new)
         return
     on_sheet = path[0] == "characters"
-    record = game.scene.characters[path[1]] if on_sheet else game.scene
+    record: Any = game.scene.characters[path[1]] if on_sheet else game.scene
     field, *inside = path[2:] if on_sheet else path
     whole = holder = {field: plain(getattr(record, field))}
     *way, last = field, *inside

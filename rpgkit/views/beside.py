@@ -10,7 +10,7 @@ from rpgkit.chance.proofs import holds_at
 from rpgkit.chance.workings import Worth, working
 from rpgkit.errors import RpgkitError
 from rpgkit.language import translate
-from rpgkit.rules.checks import Applied, Event, event_of, share_of
+from rpgkit.rules.checks import Applied, Headlined, event_of, share_of
 from rpgkit.views.blocks import Block, Heading, Paragraph
 from rpgkit.views.formats import field_label
 from rpgkit.views.formulas import describe_formula
@@ -48,7 +48,7 @@ def formula_beside(chance: Chance[Any], known: Known | None = None) -> list[Bloc
     return [Paragraph(translate("No short formula fits here. The fraction is exact."), "muted")]
 
 
-def _likeliest(chance: Chance[Any], field: str | None) -> Event | None:
+def _likeliest(chance: Chance[Any], field: str | None) -> Headlined | None:
     """What the odds lead with when there is no headline, unless that is an average."""
     odds = chance.odds(field)
     kinds = set(map(type, odds._counts))
@@ -57,12 +57,12 @@ def _likeliest(chance: Chance[Any], field: str | None) -> Event | None:
     return field, True if kinds == {bool} else max(odds, key=odds._counts.__getitem__)
 
 
-def _closed_form(chance: Chance[Any], event: Event, known: Known) -> Formula | None:
+def _closed_form(chance: Chance[Any], event: Headlined, known: Known) -> Formula | None:
     """With as many parameters left open as the rule allows, and true at the point on show."""
     if not isinstance(chance, Applied):
         return None
     rule, share = chance.rule, share_of(chance, event)
-    for left_open in dict.fromkeys([rule._open_symbols(), ()]):
+    for left_open in dict.fromkeys([rule.open_symbols(), ()]):
         given = {name: value for name, value in chance.arguments.items() if name not in left_open}
         key = rule, event, tuple(given.items())
         for is_fresh in (False, True) if key in known else (True,):

@@ -9,14 +9,16 @@ from rpgkit.chance import Chance, Comparison, Odds, Roll
 from rpgkit.chance.core import Named
 from rpgkit.language import translate
 from rpgkit.play import Entry, Forecast, Forecasts, Game
+from rpgkit.play.entries import Why
 from rpgkit.play.forecasts import PlayedFight
-from rpgkit.play.game import GamePanel, GameSheet, PlayersView
 from rpgkit.play.players import players_journal, players_scene
+from rpgkit.play.seats import Seat
+from rpgkit.play.shown import PanelView, PlayersView, SheetView
 from rpgkit.rules import Character, Invitation, PreparedScene, Rule, Scene, Step, System, Table
 from rpgkit.rules.checks import Applied
 from rpgkit.rules.comparisons import Curves
+from rpgkit.rules.running import Running
 from rpgkit.rules.system import Screen, home_of, system_of
-from rpgkit.rules.tables import tables_of
 from rpgkit.rules.teaching import Dilemma, Exercise
 from rpgkit.views import charts, exercises, forecasts, journal, odds, rules, sheets, tables
 from rpgkit.views.blocks import Block, Facts, Heading
@@ -36,25 +38,27 @@ def speaking_of(shown: object) -> AbstractContextManager[None]:
     """Speak in the words of the game that an object comes from."""
     match shown:
         case Game() as game:
-            return game._speaking()
+            return game.speaking()
         case object(game=Game() as game):
-            return game._speaking()
+            return game.speaking()
         case Character():
-            return system_of(shown)._speaking(lambda: shown)
+            return system_of(shown).speaking(lambda: shown)
         case PreparedScene():
-            return home_of(shown)[0]._speaking(lambda: shown)
+            return home_of(shown)[0].speaking(lambda: shown)
         case Entry():
-            return shown.system._speaking(cache(lambda: shown.system.scene(**shown._after)))
+            return shown.system.speaking(cache(lambda: shown.system.scene(**shown.after)))
+        case Why(entry):
+            return speaking_of(entry)
         case Forecast():
-            return shown._question.system._speaking(lambda: shown._question.scene)
-        case Forecasts() if shown._rows:
-            return speaking_of(next(iter(shown._rows.values())))
+            return shown.question.system.speaking(lambda: shown.question.scene)
+        case Forecasts() if shown.so_far:
+            return speaking_of(next(iter(shown.so_far.values())))
         case Applied() | Step() | Invitation() if shown.rule.system:
             system: System = shown.rule.system
             given = {v.name: v for v in shown.arguments.values() if isinstance(v, Character)}
-            return system._speaking(cache(lambda: Scene(characters=tuple(given.values()))))
+            return system.speaking(cache(lambda: Scene(characters=tuple(given.values()))))
         case Rule(system=System() as owner):
-            return owner._speaking(Scene)
+            return owner.speaking(Scene)
     return nullcontext()
 
 
@@ -77,7 +81,7 @@ def _describe(shown: object) -> list[Block]:
         case Curves():
             return charts.describe_curves(shown)
         case Forecast():
-            shown._sketch()
+            shown.sketch()
             return [Heading(translate("Is this fight fair?")), *forecasts.describe_forecast(shown)]
         case Forecasts():
             return forecasts.describe_forecasts(shown) if shown.rows else []
@@ -85,6 +89,8 @@ def _describe(shown: object) -> list[Block]:
             return forecasts.describe_fight(shown)
         case Entry():
             return [journal.describe_entry(shown)]
+        case Why(entry):
+            return journal.describe_why(entry)
         case Rule():
             return rules.describe_rule(shown, {})
         case Invitation(rule, arguments):
@@ -99,19 +105,19 @@ def _describe(shown: object) -> list[Block]:
             return tables.describe_table(shown)
         case Character():
             return sheets.describe_character(shown)
-        case GameSheet(game, name):
+        case SheetView(game, name):
             return sheets.describe_character(game[name])
-        case GamePanel(game, rule, arguments):
-            with tables_of(game.scene):
+        case PanelView(game, rule, arguments):
+            with Running(game.scene):
                 return rules.describe_rule(rule, arguments, game.scene)
         case Game():
             return _describe_game(
                 shown.system, shown.scene, shown.journal[-LAST_MOVES:], translate("Game table")
             )
-        case PlayersView(game):
-            told = players_journal(game._journal, LAST_MOVES)
+        case PlayersView(game) | Seat(game):
+            told = players_journal(game.history, LAST_MOVES)
             return _describe_game(
-                game.system, players_scene(game._journal), told, translate("Players' screen")
+                game.system, players_scene(game.history), told, translate("Players' screen")
             )
         case PreparedScene():
             return describe_prepared(shown)

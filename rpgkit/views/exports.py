@@ -9,13 +9,13 @@ from rpgkit.views.text import dice_text, one_line
 
 
 def entries_for(game: Game, secrets: bool) -> list[Entry]:
-    with game._lock:
-        return list(game.journal) if secrets else players_journal(game._journal)
+    with game.lock:
+        return list(game.journal) if secrets else [*players_journal(game.history)]
 
 
 def journal_csv(game: Game, *, secrets: bool = False) -> str:
     """The journal as CSV, a move a row. It is the players' copy unless `secrets` is true."""
-    with game._speaking():
+    with game.speaking():
         columns = translate("Move"), translate("Dice"), translate("Result"), translate("Details")
         rows = [["#", "id", *columns]]
         for position, entry in enumerate(entries_for(game, secrets), 1):

@@ -62,18 +62,18 @@ def _stalemate(figures: Figures) -> str:
 
 def describe_forecast(forecast: Forecast) -> list[Block]:
     """What is known so far."""
-    asked, figures = forecast._question, forecast._latest
+    asked, figures = forecast.question, forecast.latest
     if figures is None:
         return [Paragraph(translate("Playing the first fights…"), "muted")]
     gloss = translate("an estimate") if figures.fights else in_words(as_fraction(figures.wins))
     blocks: list[Block] = [
         Headline(translate("The party wins"), share_text(figures.wins, figures), gloss),
-        Paragraph(_basis(figures, forecast._done), "muted"),
+        Paragraph(_basis(figures, forecast.done), "muted"),
     ]
     if figures.stalemate:
         blocks.append(Paragraph(_stalemate(figures), "warning"))
     sides = translate("The party"), translate("The foes")
-    with asked.system._speaking(lambda: asked.scene):
+    with asked.system.speaking(lambda: asked.scene):
         rows = [
             (cast_words(name), side, share_text(figures.falls[name], figures))
             for side, fighters in zip(sides, (asked.party, asked.foes), strict=True)
@@ -87,7 +87,7 @@ def describe_forecast(forecast: Forecast) -> list[Block]:
         [translate("Both sides")] if both else sides, asked.tactics, strict=False
     ):
         told = (
-            translate(Owned(text, asked.system._package))
+            translate(Owned(text, asked.system.package))
             for text in (tactic.summary, tactic.leaves_out)
         )
         blocks.append(
@@ -101,7 +101,7 @@ def describe_forecast(forecast: Forecast) -> list[Block]:
 
 def describe_forecasts(many: Forecasts, done: bool = True) -> list[Block]:
     known = {
-        label: forecast._latest for label, forecast in list(many._rows.items()) if forecast._latest
+        label: forecast.latest for label, forecast in list(many.so_far.items()) if forecast.latest
     }
     stuck = any(figures.stalemate for figures in known.values())
     rows = [
@@ -117,14 +117,14 @@ def describe_forecasts(many: Forecasts, done: bool = True) -> list[Block]:
     columns = ["", translate("The party wins"), translate("95 % interval"), translate("Rounds")]
     columns += [translate("Stalemate")] if stuck else []
     best = many.count if done else None
-    notes = [translate("No other foe takes part.")] if many._wanted is not None else []
+    notes = [translate("No other foe takes part.")] if many.wanted is not None else []
     notes += [translate("≈ marks an estimate.")] if any(f.fights for f in known.values()) else []
-    blocks: list[Block] = [Heading(many._title, minor=True)]
+    blocks: list[Block] = [Heading(many.title, minor=True)]
     if best:
         wins = {"": [float(figures.wins) for figures in known.values()]}
-        wanted = _against_the_goal(wins[""], Fraction(many._wanted))
+        wanted = _against_the_goal(wins[""], Fraction(many.wanted))
         chart = chart_svg(range(1, len(known) + 1), wins, translate("Number of foes"), shares=True)
-        blocks += [Headline(wanted, rows[best - 1][0]), Picture(chart, many._title)]
+        blocks += [Headline(wanted, rows[best - 1][0]), Picture(chart, many.title)]
     return [*blocks, Report("", columns, rows, " ".join(notes), best=best - 1 if best else None)]
 
 

@@ -4,7 +4,7 @@ from fractions import Fraction
 
 from rpgkit.language import translate
 from rpgkit.play import Entry, Game
-from rpgkit.play.setting_up import new_name
+from rpgkit.play.changes import new_names
 from rpgkit.rules import Report
 from rpgkit.views.exports import entries_for
 from rpgkit.views.formats import decimal, in_words
@@ -17,12 +17,11 @@ def luck(game: Game, *, secrets: bool = False) -> Report:
     rolls promised, those that they got, and how unusual that is."""
     rolls: dict[str, list[Entry]] = {}
     for entry in entries_for(game, secrets):
-        given = entry._line["arguments"]
-        if entry.move == "edit" and (renamed := new_name(entry._line)) and given["who"] in rolls:
-            rolls[renamed] = rolls.pop(given["who"])
-        elif entry.odds not in (None, 0, 1) and (roller := _roller(entry)):
+        for old, new in new_names(entry.changes).items() if entry.move == "edit" else ():
+            rolls |= {new: rolls.pop(old)} if old in rolls else {}
+        if entry.odds not in (None, 0, 1) and (roller := _roller(entry)):
             rolls.setdefault(roller, []).append(entry)
-    with game._speaking():
+    with game.speaking():
         rows = [(name, len(made), *_verdict(made)) for name, made in rolls.items()]
         columns = (
             translate("Character"),
@@ -39,10 +38,9 @@ def luck(game: Game, *, secrets: bool = False) -> Report:
 
 
 def _roller(entry: Entry) -> str | None:
-    """Who made a roll. A move that follows another, such as a retry, names them by their dice."""
-    name = entry._line["arguments"].get("who") or next(iter(entry._line.get("throwers", ())), None)
-    present = (sheet["name"] for sheet in entry._before["characters"])
-    return name if isinstance(name, str) and name in present else None
+    """Who made a roll or, if it is the game master's move, whom it was made for."""
+    name = entry.line.get("actor") or entry.line["arguments"].get("who")
+    return name if isinstance(name, str) else None
 
 
 def _verdict(rolls: list[Entry]) -> tuple[str, int, str]:

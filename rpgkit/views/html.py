@@ -9,7 +9,7 @@ from typing import Any
 from jinja2 import Environment, PackageLoader, StrictUndefined
 from markupsafe import Markup, escape
 
-from rpgkit.language import current_language, translate
+from rpgkit.language import Said, current_language, translate
 from rpgkit.rules import Percent, Report
 from rpgkit.views import drawings
 from rpgkit.views.blocks import Block
@@ -30,7 +30,7 @@ def to_page(blocks: Sequence[Block], title: str) -> str:
 
 def _as_text(value: Any) -> Any:
     """MathJax reads $…$ and \\(…\\) anywhere, but never across elements."""
-    if type(value) is not str or not ("$" in value or "\\" in value):
+    if type(value) not in (str, Said) or not ("$" in value or "\\" in value):
         return value
     return Markup(re.sub(r"[$\\]", r"<span>\g<0></span>", str(escape(value))))
 

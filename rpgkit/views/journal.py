@@ -1,6 +1,7 @@
 """Rolls and moves: what was done, what came of it, and what it changed."""
 
-from collections.abc import Iterator, Sequence
+import re
+from collections.abc import Sequence
 from contextlib import suppress
 from typing import Any
 
@@ -9,17 +10,19 @@ from rpgkit.chance.odds import fields_of as outcome_fields
 from rpgkit.errors import RpgkitError
 from rpgkit.language import translate
 from rpgkit.play import Entry
+from rpgkit.play.audience import UNSEEN_MOVE
 from rpgkit.play.edits import EDITS
-from rpgkit.rules import Rule, Term
-from rpgkit.rules.kinds import Kind, Many, Maybe, Offered, Text
-from rpgkit.rules.records import REQUIRED, Nested, fields_of
-from rpgkit.views.blocks import Rolled
+from rpgkit.play.stored import restore
+from rpgkit.rules import Rule, Term, signed
+from rpgkit.rules.kinds import Offered
+from rpgkit.rules.records import REQUIRED
+from rpgkit.rules.sides import Unseen
+from rpgkit.views.blocks import Block, Facts, Rolled
+from rpgkit.views.changes import changes_of
 from rpgkit.views.formats import facts_of, field_label, in_words, labelled, text_of, told
 from rpgkit.views.rules import argument_facts
 
 _IMPLIED = ("yes", "success")
-_MOST_CHANGES = 8
-_LONGEST_CHANGE = 120
 
 
 def verdict_of(outcome: Any) -> tuple[str, list[str]]:
@@ -42,30 +45,33 @@ def describe_roll(roll: Roll[Any], title: str = "") -> Rolled:
     return Rolled(title, roll.dice, *verdict_of(roll.outcome))
 
 
-def rule_of(entry: Entry) -> Rule[..., Any] | None:
-    return EDITS.get(entry.move) or entry.system.rules.get(entry.move.rpartition(".")[2])
-
-
 def follows_on(entry: Entry) -> bool:
     """Whether a move follows from the roll before it."""
-    return bool((rule := rule_of(entry)) and rule.follows)
+    return bool((rule := entry.rule) and rule.follows_on)
 
 
 def _chosen(entry: Entry) -> dict[str, Any]:
     """A move's arguments, as its panel would show them."""
-    rule, arguments = rule_of(entry), entry.arguments
+    rule, arguments = entry.rule, entry.arguments
     if rule is None or entry.move in EDITS:
         return arguments
+    arguments = dict(rule.signature.gathered({k: _unpacked(v) for k, v in arguments.items()}))
     for key in arguments.keys() & rule.parameters.keys() - {"who"}:
         with suppress(RpgkitError):
-            arguments[key] = rule.parameters[key].parse(_unpacked(arguments[key]))
+            arguments[key] = rule.parameters[key].parse(arguments[key])
     return arguments | _menu_labels(entry, rule)
 
 
 def _words(entry: Entry, chosen: dict[str, Any]) -> tuple[str, str, dict[str, str]]:
     """A move's title, who made it, and what was chosen, by parameter."""
-    rule, actor = rule_of(entry), text_of(chosen.get("who") or "")
-    chosen = {key: value for key, value in chosen.items() if key != "who"}
+    rule = entry.rule
+    subject = (rule.subject if rule else "") or "who"
+    actor = _capitalised(chosen.get(subject) or "")
+    # A move that follows a roll stands just under it, so it need not say whose that was.
+    said = (subject, rule.follow_up if rule else "")
+    chosen = {key: value for key, value in chosen.items() if key not in said}
+    if entry.move == UNSEEN_MOVE:
+        return translate("Something happens, unseen"), "", {}
     if rule is None:
         facts = {key: told(field_label(key), text_of(value)) for key, value in chosen.items()}
         return field_label(entry.move.rpartition(".")[2]), actor, facts
@@ -74,6 +80,11 @@ def _words(entry: Entry, chosen: dict[str, Any]) -> tuple[str, str, dict[str, st
         return rule.title, actor, {k: chosen[k] for k in ("text", "title") if k in chosen}
     unusual = {key: argument_facts(rule, {key: value}) for key, value in chosen.items()}
     return rule.title, actor, {key: told(*facts[0]) for key, facts in unusual.items() if facts}
+
+
+def _capitalised(person: Any) -> str:
+    text = text_of(person)
+    return text[:1].upper() + text[1:] if person is Unseen.SOMEONE else text
 
 
 def _unpacked(value: Any) -> Any:
@@ -91,7 +102,7 @@ def entry_title(entry: Entry) -> str:
 
 def account_of(entry: Entry) -> Rolled:
     """A move as one would tell it: who tried what, with the choices that matter, at what odds."""
-    rule, chosen = rule_of(entry), _chosen(entry)
+    rule, chosen = entry.rule, _chosen(entry)
     title, actor, facts = _words(entry, chosen)
     if entry.move == "note":
         title, facts = facts["text"], {}
@@ -103,8 +114,10 @@ def account_of(entry: Entry) -> Rolled:
         )
         facts = {name: facts[name] for name in shown if name in facts}
     text, changes = labelled(actor, title) if actor else title, changes_of(entry)
-    if rule and rule.account and all(chosen.get(name) is not None for name in rule._in_account):
-        parts = {name: text_of(chosen[name]) for name in rule._in_account}
+    if rule and rule.account and all(chosen.get(name) is not None for name in rule.in_account):
+        parts = {name: text_of(chosen[name]) for name in rule.in_account}
+        if rule.account.startswith(f"{{{rule.subject}}}"):
+            parts[rule.subject] = actor
         text = translate(rule.account, **parts)
         facts = {name: fact for name, fact in facts.items() if name not in parts}
         changes = [] if entry.move == "reveal" else changes
@@ -112,7 +125,35 @@ def account_of(entry: Entry) -> Rolled:
     if entry.odds is not None:
         text = translate("{move}. Odds: {odds}", move=text, odds=in_words(entry.odds))
     text += f" · {translate('secret')}" if entry.secret else ""
-    return Rolled(text, entry.dice, *verdict_of(entry.outcome), changes)
+    return Rolled(text, entry.dice, *_result_of(entry), changes)
+
+
+def _result_of(entry: Entry) -> tuple[str, list[str]]:
+    verdict, details = verdict_of(entry.outcome)
+    return verdict, details + [_read_words(entry, text) for text, _ in entry.line.get("events", ())]
+
+
+def _read_words(entry: Entry, stored: Any) -> str:
+    """A stored text, in the reader's language. A template from a file is only text."""
+    if not isinstance(stored, list):
+        return text_of(restore(stored, entry.system.package))
+    template, values = stored
+    return re.sub(
+        r"\{(\w+)\}",
+        lambda found: _read_words(entry, values.get(found[1], found[0])),
+        translate(template),
+    )
+
+
+def describe_why(entry: Entry) -> list[Block]:
+    sums = [
+        (
+            f"{_read_words(entry, title)} {text_of(sum(value for _, value in terms))}",
+            ", ".join(f"{_read_words(entry, label)} {signed(value)}" for label, value in terms),
+        )
+        for title, terms in entry.line.get("reasons", ())
+    ]
+    return [account_of(entry), *([Facts(sums)] if sums else [])]
 
 
 def _menu_labels(entry: Entry, rule: Rule[..., Any]) -> dict[str, str]:
@@ -129,8 +170,9 @@ def _menu_labels(entry: Entry, rule: Rule[..., Any]) -> dict[str, str]:
     if not menus:
         return {}
     try:
-        context = rule._context(entry.system.scene.model_validate(entry._before))
-        context = context._replace(arguments=rule._signature.bind(arguments, context))
+        context = rule.context(entry.scene_before())
+        given = {name: _unpacked(value) for name, value in arguments.items()}
+        context = context._replace(arguments=rule.signature.bind(given, context))
     except RpgkitError:
         # A later version may refuse what an earlier one played.
         return {}
@@ -138,64 +180,9 @@ def _menu_labels(entry: Entry, rule: Rule[..., Any]) -> dict[str, str]:
 
 
 def describe_entry(entry: Entry) -> Rolled:
-    verdict, details = verdict_of(entry.outcome)
+    verdict, details = _result_of(entry)
     return Rolled(entry_title(entry), entry.dice, verdict, details, changes_of(entry))
 
 
 def latest_first(rolls: Sequence[Rolled]) -> list[Rolled]:
     return [roll._replace(latest=not age) for age, roll in enumerate(reversed(rolls))]
-
-
-def changes_of(entry: Entry) -> list[str]:
-    changes = [
-        text if len(text) <= _LONGEST_CHANGE else text[:_LONGEST_CHANGE] + "…"
-        for path, value in entry._line["changes"]
-        for text in _describe_change(entry, path, value)
-    ]
-    return changes[:_MOST_CHANGES] + (["…"] if changes[_MOST_CHANGES:] else [])
-
-
-def _describe_change(entry: Entry, path: Sequence[Any], new: Any) -> Iterator[str]:
-    kind: Kind = Nested(entry.system.scene)
-    old: Any = entry._before
-    labels: list[str] = []
-    for key in path:
-        kind = kind.kind if isinstance(kind, Maybe) else kind
-        if isinstance(kind, Many):
-            if key >= len(old):
-                yield labelled(" › ".join(labels), f"+ {_read(kind.kind, new)}")
-                return
-            kind, old = kind.kind, old[key]
-            # An entry's own name says more than the name of its list.
-            if isinstance(old, dict) and "name" in old:
-                borrowed = isinstance(kind, Nested) and _names_another(kind)
-                labels[-1:] = [*(labels[-1:] if borrowed else ()), text_of(old["name"])]
-        elif isinstance(kind, Nested) and (field := fields_of(kind.record).get(key)):
-            if field.unlisted:
-                return
-            kind, old = field.kind, old.get(key)
-            labels.append(field.label)
-        else:
-            return
-    place = " › ".join(labels)
-    if isinstance(kind, Many) and isinstance(old, list):
-        gone = [f"− {_read(kind.kind, item)}" for item in old if item not in new]
-        come = [f"+ {_read(kind.kind, item)}" for item in new if item not in old]
-        yield labelled(place, ", ".join(gone + come) or f"{len(old)} → {len(new)}")
-    elif isinstance(old or new, dict) and None in (old, new):
-        yield f"{'−' if new is None else '+'} {place}"
-    else:
-        yield labelled(place, f"{_read(kind, old)} → {_read(kind, new)}")
-
-
-def _names_another(entry: Nested) -> bool:
-    """Whether an entry goes by the name of something else, as a debt does by its debtor's."""
-    name = fields_of(entry.record).get("name")
-    return bool(name and isinstance(name.kind, Text) and name.kind.refers)
-
-
-def _read(kind: Kind, stored: Any) -> str:
-    try:
-        return text_of(kind.parse(stored)) or "–"
-    except RpgkitError:
-        return text_of(stored)

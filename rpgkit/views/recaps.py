@@ -8,11 +8,12 @@ from rpgkit.language import translate
 from rpgkit.play import Entry, Game
 from rpgkit.play.edits import EDITS
 from rpgkit.views.blocks import Block, Fold, Heading, Paragraph, Rolled
+from rpgkit.views.changes import changes_of
 from rpgkit.views.exports import entries_for
 from rpgkit.views.formats import labelled
 from rpgkit.views.fortunes import luck
 from rpgkit.views.html import to_page
-from rpgkit.views.journal import account_of, changes_of, describe_entry, follows_on, rule_of
+from rpgkit.views.journal import account_of, describe_entry, follows_on
 from rpgkit.views.text import dice_text, one_line
 
 
@@ -32,7 +33,7 @@ def recap(game: Game, *, secrets: bool = False, html: bool = False) -> str:
     It ends on their `luck`. It is in Markdown, or with `html` a page. It is the players' copy
     unless `secrets` is true.
     """
-    with game._speaking():
+    with game.speaking():
         dice = luck(game, secrets=secrets)
         if html:
             blocks = describe_recap(game, secrets) + ([dice] if dice.rows else [])
@@ -94,8 +95,8 @@ def _parts(game: Game, secrets: bool, last: int = 0) -> Iterator[Part]:
 def _is_story(entry: Entry) -> bool:
     """Edits are bookkeeping, and so is a move that only keeps count of the turns."""
     if entry.move in EDITS:
-        return entry.move in ("note", "reveal")
-    rule = rule_of(entry)
+        return entry.move in ("note", "reveal", "house_rule")
+    rule = entry.rule
     return bool(entry.dice or entry.arguments or (rule and rule.account) or changes_of(entry))
 
 

@@ -120,7 +120,7 @@ def describe_rule(rule: Rule[..., Any], given: Mapping[str, Any], scene: Any = N
     if scene is None and rule.nature is Nature.MOVE:
         return [*introduce(rule), parameter_table(rule), *rulings_beside(rule)]
     try:
-        made = step(scene, rule, **rule._starting(scene, given))
+        made = step(scene, rule, **rule.starting(scene, given))
         return describe_applied(rule, made.arguments, made.result)
     except RpgkitError as error:
         return [*introduce(rule), Paragraph(str(error), "warning"), *rulings_beside(rule)]

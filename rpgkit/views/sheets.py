@@ -6,15 +6,15 @@ from typing import Any
 from rpgkit.language import cast_words, translate
 from rpgkit.rules import Character, Derived, Diagram, Field, Group, Record, Report
 from rpgkit.rules.records import fields_of
+from rpgkit.rules.running import Running
 from rpgkit.rules.system import system_of
-from rpgkit.rules.tables import InForce
 from rpgkit.views.blocks import Block, Columns, Facts, Heading, Paragraph
 from rpgkit.views.formats import text_of
 
 
 def describe_character(character: Character) -> list[Block]:
     system = system_of(character)
-    with system._speaking(lambda: character):
+    with system.speaking(lambda: character):
         groups = describe_groups(system.sheet, character)
         return [Heading(text_of(character), system.title), *groups, *describe_advice(character)]
 
@@ -41,7 +41,7 @@ def describe_groups(groups: Sequence[Group], record: Record) -> list[Block]:
 
 
 def describe_derived(item: Derived, record: Record) -> list[Block]:
-    with InForce(type(record).__module__, record):
+    with Running(record, type(record).__module__):
         value = item.value(record)
     if value is None:
         return []

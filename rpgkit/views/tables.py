@@ -19,7 +19,7 @@ def origin_of(table: Table[Any]) -> Paragraph:
     if table.house:
         note = translate(table.stand_in.text)
         return Paragraph(translate("House table. {note}", note=note), "marked")
-    return Paragraph(translate("Your own table, from {name}.", name=table._file), "muted")
+    return Paragraph(translate("Your own table, from {name}.", name=table.file), "muted")
 
 
 def describe_table(table: Table[Any]) -> list[Block]:
@@ -76,6 +76,6 @@ def _cells(table: Table[Any]) -> list[list[Any]]:
             return text_of(value)
         return translate(Owned(value, table.english.module)) if value in own_words else value
 
-    own_words = set(table._own_words().values())
-    headings = [column.label for column in table._columns.values()]
+    own_words = set(table.own_words().values())
+    headings = [column.label for column in table.columns.values()]
     return [headings, *([cell(value) for _, value in row] for row in table.rows)]

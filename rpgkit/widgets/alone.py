@@ -13,6 +13,7 @@ from rpgkit.rules.teaching import Dilemma, Exercise
 from rpgkit.views.blocks import Block, Paragraph
 from rpgkit.views.exercises import explanation, question
 from rpgkit.views.formats import text_of
+from rpgkit.widgets.commands import command
 from rpgkit.widgets.forecast import Outlook
 from rpgkit.widgets.markup import render
 from rpgkit.widgets.panel import Panel
@@ -59,13 +60,16 @@ class Quiz(Surface):
             else list(exercise.kind.options(NOWHERE) or ())
         )
 
+    @command
     def on_type(self, reply: str) -> None:
         self.reply = reply
 
+    @command
     def on_choose(self, place: int) -> None:
         self.chosen = place
         self._mark(self._choices()[place])
 
+    @command
     def on_check(self) -> None:
         self._mark(self.reply)
 

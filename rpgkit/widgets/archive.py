@@ -18,6 +18,7 @@ from rpgkit.views.html import to_page
 from rpgkit.views.journal import account_of
 from rpgkit.views.recaps import describe_recap
 from rpgkit.views.tables import describe_table, origin_of, table_file
+from rpgkit.widgets.commands import command
 from rpgkit.widgets.markup import render
 from rpgkit.widgets.surface import Part, Surface, Upload
 
@@ -32,9 +33,11 @@ class Recap(Part):
     def title(self) -> str:
         return translate("Recap and luck")
 
+    @command
     def on_secrets(self, secrets: bool) -> None:
         self.secrets = secrets
 
+    @command
     def on_save(self, suffix: str) -> None:
         game, secrets = self.game, self.secrets
         text = (
@@ -51,7 +54,7 @@ class Recap(Part):
             part=self,
             luck=luck(self.game, secrets=self.secrets),
             story=story,
-            cut=len(self.game._journal.done) > _MOST_BLOCKS_SHOWN,
+            cut=len(self.game.history.done) > _MOST_BLOCKS_SHOWN,
         )
 
 
@@ -63,16 +66,19 @@ class Files(Part):
     def title(self) -> str:
         return translate("Files")
 
+    @command
     def on_open_game(self, file: Upload) -> None:
         with files.about(file.name):
             self.game.replace_with(file.data)
 
+    @command
     def on_screen(self) -> None:
         system = self.game.system
         self.surface.download(
             f"{system.id}-screen", ".html", to_page(describe(system.screen()), system.title)
         )
 
+    @command
     def on_save_document(self, field: str, suffix: str) -> None:
         if (document := getattr(self.game.scene, field)) is None:
             raise RpgkitError("There is none in this game yet.")
@@ -83,22 +89,27 @@ class Files(Part):
         )
         self.surface.download(document.name, suffix, data)
 
+    @command
     def on_open_document(self, field: str, file: Upload) -> None:
         with files.about(file.name):
             document = read_document(file.data, self.game.system.documents[field])
         self.game.override(field, document)
 
+    @command
     def on_table(self, table_id: str) -> None:
         self.table_id = table_id
 
+    @command
     def on_save_table(self, suffix: str) -> None:
         self.surface.download(self.table_id, suffix, table_file(self._table().current(), suffix))
 
+    @command
     def on_open_table(self, file: Upload) -> None:
         with files.about(file.name):
             table = read_table(self._table(), file.data, file.name)
-        self.game._keep_table(table)
+        self.game.keep_table(table)
 
+    @command
     def on_house_table(self) -> None:
         self.game.use_table(self._table(), None)
 
@@ -115,10 +126,10 @@ class Files(Part):
             system=system,
             set_aside=[
                 (run, account_of(run.entries[-1]).title)
-                for run in self.game._journal.set_aside[::-1][:_MOST_RUNS_SHOWN]
+                for run in self.game.history.set_aside[::-1][:_MOST_RUNS_SHOWN]
             ],
             has_screen=system.screen_parts is not tuple,
             documents={field: fields_of(system.scene)[field].label for field in system.documents},
             table=table and [origin_of(table), *describe_table(table)[-1:]],
-            is_own=table is not None and table is not table._original,
+            is_own=table is not None and table is not table.original,
         )

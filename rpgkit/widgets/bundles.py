@@ -3,11 +3,14 @@
 from collections.abc import Callable
 from contextlib import nullcontext
 from functools import partial
+from typing import cast
 
 from rpgkit.chance import Chance
 from rpgkit.display import Bundle
 from rpgkit.errors import RpgkitError
-from rpgkit.play import Forecast, Game, game
+from rpgkit.play import Forecast, Game
+from rpgkit.play.seats import Seat
+from rpgkit.play.shown import PanelView, PlayersView, SheetView
 from rpgkit.rules import Character, Document, Invitation, Rule, Step
 from rpgkit.rules.checks import Applied
 from rpgkit.rules.signatures import Nature
@@ -24,7 +27,7 @@ from rpgkit.widgets.notebook import Live
 from rpgkit.widgets.panel import bare_rule
 from rpgkit.widgets.players import PlayersScreen
 from rpgkit.widgets.surface import Surface
-from rpgkit.widgets.table import GamePanel, GameSheet, GameTable
+from rpgkit.widgets.table import GameTable, InlinePanel, InlineSheet
 
 WIDGET_VIEW = "application/vnd.jupyter.widget-view+json"
 
@@ -74,17 +77,17 @@ def live(shown: object) -> Callable[[], Surface] | None:
         case Invitation(rule) if rule.nature is not Nature.MOVE:
             return partial(LonePanel, shown)
         case Invitation(rule) if rule.system:
-            return lambda: GamePanel(Game(rule.system), shown)
+            return lambda: InlinePanel(Game(rule.system), shown)
         case Character():
-            return lambda: GameSheet(Game(system_of(shown), [shown]), shown.name)
+            return lambda: InlineSheet(Game(system_of(shown), [shown]), shown.name)
         case Document():
             return partial(_table_with, shown)
-        case game.GameSheet():
-            return partial(GameSheet, shown.game, shown.name)
-        case game.GamePanel():
-            return partial(GamePanel, shown.game, shown.rule.invite(**shown.arguments))
-        case game.PlayersView():
-            return partial(PlayersScreen, shown.game)
+        case SheetView():
+            return partial(InlineSheet, shown.game, shown.name)
+        case PanelView():
+            return partial(InlinePanel, shown.game, shown.rule.invite(**shown.arguments))
+        case PlayersView() | Seat():
+            return partial(PlayersScreen, cast("Game", shown.game))
         case Game():
             return partial(GameTable, shown)
         case Forecast():

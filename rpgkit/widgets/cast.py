@@ -10,10 +10,11 @@ from rpgkit.language import fold, translate
 from rpgkit.play import edits, files
 from rpgkit.play.characters import read_character
 from rpgkit.play.party import off_the_table
-from rpgkit.rules import Character, Glance, System, named, names
+from rpgkit.rules import Character, Glance, Side, System, named, names
 from rpgkit.rules.hints import Between
 from rpgkit.rules.kinds import WholeNumber
 from rpgkit.rules.records import fields_of
+from rpgkit.widgets.commands import command
 from rpgkit.widgets.controls import free_name
 from rpgkit.widgets.markup import render
 from rpgkit.widgets.surface import Part, Surface, Upload
@@ -43,55 +44,71 @@ class Recruits(Part):
     def title(self) -> str:
         return translate("Add characters")
 
+    @command
     def on_count(self, count: str) -> None:
         self.count = WholeNumber(Between(1, edits.MOST_COPIES)).parse(count)
 
+    @command
     def on_secret(self, secret: bool) -> None:
         self.secret = secret
 
+    @command
     def on_name(self, name: str) -> None:
         self.new_name = name
 
+    @command
     def on_create(self) -> None:
         name = self.new_name.strip() or free_name(names(self.game.scene.characters))
         self.new_name = ""
-        self._join(self.game.system.new_character(name), editing=True)
+        self._join(self.game.system.new_character(name), self.secret, editing=True)
 
+    @command
     def on_opponent(self, name: str) -> None:
+        self._add_opponent(name, self.secret, self.count)
+
+    def add_one_hidden(self, name: str) -> None:
+        self._add_opponent(name, True, 1)
+
+    def _add_opponent(self, name: str, hidden: bool, count: int) -> None:
         foe = named(self.game.system.opponents, name)
-        alone = self.count == 1 and self._namesake(foe) is None
-        self.game.add(foe, self.secret, None if alone else self.count)
+        alone = count == 1 and self._namesake(foe, hidden) is None
+        self.game.add(foe, hidden, None if alone else count)
         self._show(self.game.scene.characters[-1].name, False)
 
+    @command
     def on_ready_made(self, name: str) -> None:
-        self._join(named(self.game.system.ready_made, name))
+        self._join_as_they_are(named(self.game.system.ready_made, name))
 
+    @command
     def on_own(self, name: str) -> None:
-        self._join(self.game.system.character.model_validate(self._own()[name]))
+        self._join_as_they_are(self.game.system.character.model_validate(self._own()[name]))
+
+    def _join_as_they_are(self, who: Character) -> None:
+        self._join(who, self.secret and self.game.system.side_of(who) is not Side.PARTY)
 
     def _own(self) -> dict[str, Any]:
-        return {sheet["name"]: sheet for sheet in off_the_table(self.game._journal)}
+        return {sheet["name"]: sheet for sheet in off_the_table(self.game.history)}
 
+    @command
     def on_open(self, file: Upload) -> None:
         with files.about(file.name):
-            self._join(read_character(file.data))
+            self._join(read_character(file.data), self.secret)
 
-    def _namesake(self, who: Character) -> str | None:
-        return next(
-            (name for name in names(self.game.scene.characters) if fold(name) == fold(who.name)),
-            None,
-        )
+    def _namesake(self, who: Character, hidden: bool) -> str | None:
+        """Someone hidden gives way to a newcomer who is not."""
+        present = set(names(self.game.scene.characters)) - set(() if hidden else self.game.hidden)
+        return next((name for name in present if fold(name) == fold(who.name)), None)
 
-    def _join(self, who: Character, editing: bool = False) -> None:
+    def _join(self, who: Character, hidden: bool, editing: bool = False) -> None:
         def add(count: int | None) -> None:
-            self.game.add(who, count=count)
+            self.game.add(who, hidden, count)
             self._show(self.game.scene.characters[-1].name, editing)
 
         def replace(old: str) -> None:
             self.game.play(edits.replace_character, who=old, character=who)
             self._show(who.name, editing)
 
-        if (old := self._namesake(who)) is None:
+        if (old := self._namesake(who, hidden)) is None:
             add(None)
         else:
             self.surface.ask(

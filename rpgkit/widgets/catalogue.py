@@ -60,9 +60,14 @@ def find_listed(system: System, query: str, addable: bool = False) -> list[tuple
     return sorted(found, key=lambda hit: hit[:2])[:MOST_FOUND]
 
 
-def add_listed(game: Game, who: str, place: int) -> str:
+def add_listed(game: Game, who: str, place: int, secret: bool) -> str:
     """Put an entry of the catalogue on a sheet. The result is the field that it joined."""
     listed = _listed(game.system)[current_language()][place]
     held = getattr(game[who], listed.field)
-    game.edit(who, listed.field, [*held, listed.entry] if isinstance(held, tuple) else listed.entry)
+    game.edit(
+        who,
+        listed.field,
+        [*held, listed.entry] if isinstance(held, tuple) else listed.entry,
+        secret,
+    )
     return listed.field

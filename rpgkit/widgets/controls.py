@@ -7,9 +7,9 @@ from typing import Any, NamedTuple
 
 from rpgkit.errors import RpgkitError
 from rpgkit.language import translate
-from rpgkit.rules import Between, Character, Record, kinds
+from rpgkit.rules import Between, Record, kinds
 from rpgkit.rules.kinds import NOWHERE, Context, Kind
-from rpgkit.rules.records import Nested, Parameter, fields_of, plain
+from rpgkit.rules.records import Nested, Parameter, as_given, fields_of, plain
 from rpgkit.rules.references import candidates
 from rpgkit.views.formats import number
 
@@ -28,9 +28,10 @@ class Control(NamedTuple):
     options: Sequence[tuple[Any, str]] = ()
     parts: Sequence["Control"] = ()
     span: tuple[int, int] | None = None
+    revision: str = ""
 
 
-class Setting(NamedTuple):
+class Surroundings(NamedTuple):
     """What a control's choices are read against: the game, and the records around it."""
 
     context: Context = NOWHERE
@@ -38,16 +39,9 @@ class Setting(NamedTuple):
     sliders: bool = False
 
 
-def editable(value: Any) -> Any:
-    """A value as controls hold it: plain, with characters by name."""
-    if isinstance(value, tuple | list):
-        return [editable(item) for item in value]
-    if isinstance(value, Mapping):
-        return {key: editable(part) for key, part in value.items()}
-    return value.name if isinstance(value, Character) else plain(value)
-
-
-def field_control(field: Parameter, path: Path, value: Any, setting: Setting) -> Control | None:
+def field_control(
+    field: Parameter, path: Path, value: Any, setting: Surroundings
+) -> Control | None:
     """None if the field's guide hides it."""
     guide = field.guide
     label = _ask(guide.label, setting.context, True) if guide else True
@@ -64,7 +58,7 @@ def control(
     label: str,
     path: Path,
     value: Any,
-    setting: Setting,
+    setting: Surroundings,
     offered: Mapping[Any, str] | None = None,
 ) -> Control:
     inner = kind.kind if isinstance(kind, kinds.Many | kinds.Maybe) else kind
@@ -145,12 +139,12 @@ def _number(label: str, path: Path, value: Any, span: Between, sliders: bool) ->
     return Control("number", label, path, value, span=usual)
 
 
-def _fields(kind: Nested, path: Path, value: Any, setting: Setting) -> list[Control]:
+def _fields(kind: Nested, path: Path, value: Any, setting: Surroundings) -> list[Control]:
     with suppress(RpgkitError):
         record = kind.parse(value)
         known = {**setting.context.arguments, kind.record.__name__.lower(): record}
         scope = (*setting.scope, record) if setting.scope else ()
-        setting = Setting(setting.context._replace(arguments=known), scope, setting.sliders)
+        setting = Surroundings(setting.context._replace(arguments=known), scope, setting.sliders)
     made = (
         field_control(f, (*path, name), value.get(name, f.start()), setting)
         for name, f in fields_of(kind.record).items()
@@ -198,7 +192,7 @@ def changed(kind: Kind, value: Any, path: Sequence[Any], change: str, given: Any
 
 def new_item(kind: Kind, others: list[Any]) -> Any:
     """A blank entry. If it needs a name, it gets one that is free."""
-    blank = editable(kind.blank(NOWHERE))
+    blank = as_given(kind.blank(NOWHERE))
     if (
         isinstance(kind, Nested)
         and blank.get("name") == ""

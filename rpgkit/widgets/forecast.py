@@ -8,9 +8,9 @@ from rpgkit.errors import RpgkitError
 from rpgkit.language import translate, unnumbered
 from rpgkit.play import Forecast, Forecasts, Game, edits, scenes
 from rpgkit.play.forecasts import PlayedFight, tactic_title
-from rpgkit.rules import PreparedScene, names
+from rpgkit.rules import PreparedScene, Side, names
 from rpgkit.views import forecasts
-from rpgkit.widgets.cast import cards
+from rpgkit.widgets.commands import command
 from rpgkit.widgets.markup import error_text, render
 from rpgkit.widgets.surface import Part, Surface
 from rpgkit.widgets.work import Job
@@ -32,32 +32,37 @@ class Outlook(Part):
         self.on_stop()
         self.forecast, self.job, self._more, self._fight = forecast, None, None, None
 
+    @command
     def on_stop(self) -> None:
         if self.job:
             self.job.stop()
 
+    @command
     def on_resume(self) -> None:
         self.job = None
 
+    @command
     def on_play(self) -> None:
         assert self.forecast
         self._fight = self.forecast.play()
 
+    @command
     def on_what_if(self) -> None:
         assert self.forecast
         self._ask(self.forecast.what_if())
 
+    @command
     def on_how_many(self, foe: str) -> None:
         """`foe` is one of the fight's foes, or else one of the catalogue."""
         assert self.forecast
-        asked = self.forecast._question
+        asked = self.forecast.question
         options: dict[str, Any] = {
             "tactic": asked.tactics[0],
             "foes_tactic": asked.tactics[1],
             "foes_first": asked.foes_first,
         }
         game, model = (
-            Game._from(asked.system, asked.scene),
+            Game.at(asked.system, asked.scene),
             asked.scene[foe] if foe in asked.foes else foe,
         )
         self._ask(game.how_many(asked.party, model, **options))
@@ -70,7 +75,7 @@ class Outlook(Part):
         forecast, more = self.forecast, self._more
         if forecast and self.job is None:
             self.job = self.surface.start(
-                Job(lambda: forecast._advance() or bool(more and more._advance()), sliced=True)
+                Job(lambda: forecast.advance() or bool(more and more.advance()), sliced=True)
             )
 
     def html(self) -> Markup:
@@ -78,13 +83,13 @@ class Outlook(Part):
         if not (self.forecast and self.job):
             return Markup()
         done = not (self.job.running or self.job.stopped or self.job.error)
-        kinds = {unnumbered(name): name for name in self.forecast._question.foes}
+        kinds = {unnumbered(name): name for name in self.forecast.question.foes}
         return render(
             "outlook",
             part=self,
             job=self.job,
             kinds=kinds,
-            others=[n for n in names(self.forecast._question.system.opponents) if n not in kinds],
+            others=[n for n in names(self.forecast.question.system.opponents) if n not in kinds],
             problem=error_text(self.job.error) if self.job.error else "",
             blocks=forecasts.describe_forecast(self.forecast),
             more=forecasts.describe_forecasts(self._more, done) if self._more else [],
@@ -112,34 +117,40 @@ class Sizing(Part):
     def _started(self, prepared: PreparedScene) -> Game:
         """A copy of the game, on which the scene has started."""
         game = self.game
-        copy = Game._from(game.system, game.scene)
-        copy.play(edits.start_scene, **scenes.opening(prepared, game._journal, game.scene))
+        copy = Game.at(game.system, game.scene)
+        copy.play(edits.start_scene, **scenes.opening(prepared, game.history, game.scene))
         return copy
 
+    @command
     def on_side(self, name: str, side: str) -> None:
         self.sides[name] = side
 
+    @command
     def on_option(self, name: str, value: Any) -> None:
         self.options[name] = value
 
     def _line_up(self, game: Game) -> dict[str, str]:
-        """Until the user says, the first side of the cast is the party. If it has only one, the
-        foes are the hidden and those who come from the catalogue."""
-        by_side = list(cards(game.system, game.scene).values())
-        catalogue, hidden = names(game.system.opponents), {*self.game.hidden, *game.hidden}
-        usual = {}
-        for place, side in enumerate(by_side):
-            for name, _ in side:
-                listed = name in hidden or unnumbered(name) in catalogue
-                usual[name] = "foes" if (place if by_side[1:] else listed) else "party"
-        return {name: self.sides.get(name, side) for name, side in usual.items()}
+        """Until the user says, each is on their own side. A prepared scene has its own foes."""
+        usual = {Side.PARTY: "party", Side.FOE: "foes", Side.NEITHER: "out"}
+        prepared = self.game.prepared.get(self.prepared) if self.prepared else None
+        earlier = set(names(self.game.scene.characters)) - set(
+            names(prepared.cast if prepared else ())
+        )
+        line_up = {}
+        for who in game.scene.characters:
+            side = game.system.side_of(who)
+            if not game.system.knows_sides and who.name in (*self.game.hidden, *game.hidden):
+                side = Side.FOE
+            elsewhere = prepared is not None and side is Side.FOE and who.name in earlier
+            line_up[who.name] = self.sides.get(who.name, "out" if elsewhere else usual[side])
+        return line_up
 
     def summary(self) -> str:
         """The last figure, for the card under the cast."""
         forecast = self.outlook.forecast
         if (
-            not (forecast and (figures := forecast._latest))
-            or forecast._question.scene is not self.game.scene
+            not (forecast and (figures := forecast.latest))
+            or forecast.question.scene is not self.game.scene
         ):
             return ""
         told = translate(

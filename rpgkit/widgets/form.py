@@ -5,11 +5,10 @@ from contextlib import suppress
 from typing import Any
 
 from rpgkit.errors import RpgkitError
-from rpgkit.language import translate
 from rpgkit.rules import Rule
-from rpgkit.rules.kinds import Context, Many, Offered, Person, Text, core_of
-from rpgkit.rules.records import REQUIRED, Nested, Parameter, plain
-from rpgkit.widgets.controls import Control, Setting, changed, editable, field_control
+from rpgkit.rules.kinds import Context, Many, Offered, Open, Person, Text, core_of
+from rpgkit.rules.records import REQUIRED, Nested, Parameter, as_given, plain
+from rpgkit.widgets.controls import Control, Surroundings, changed, field_control
 
 _MOST_UNFOLDED = 5
 
@@ -18,8 +17,8 @@ class Form:
     """`chosen` is what the user or an invitation set, and `values` adds a start for the rest."""
 
     def __init__(self, rule: Rule[..., Any], context: Context, given: Mapping[str, Any]) -> None:
-        self.rule, self._given = rule, editable(given)
-        self.chosen: dict[str, Any] = editable(rule.example) | self._given
+        self.rule, self._given = rule, as_given(rule.signature.gathered(given))
+        self.chosen: dict[str, Any] = as_given(rule.example) | self._given
         self.values: dict[str, Any] = {}
         self.settle(context, keep=("who",) if "who" in given else ())
 
@@ -38,8 +37,11 @@ class Form:
     def _value(self, parameter: Parameter, context: Context, may_restart: bool) -> Any:
         if _is_a_menu(parameter):
             return self._pick(parameter, context, may_restart)
-        start = editable(parameter.start(context))
+        start = parameter.start(context)
         chosen = self._read(parameter) if parameter.name in self.chosen else start
+        if chosen is not start and isinstance(chosen, dict):
+            with suppress(RpgkitError):
+                return as_given(parameter.read_in(chosen, context))
         return start | chosen if isinstance(start, dict) and isinstance(chosen, dict) else chosen
 
     def _pick(self, parameter: Parameter, context: Context, may_restart: bool) -> Any:
@@ -49,27 +51,30 @@ class Form:
         offered = [plain(option) for option in menu.options(context) or ()]
         if isinstance(kind, Many):
             wanted = (
-                self.chosen[name] if name in self.chosen else editable(parameter.start(context))
+                self.chosen[name] if name in self.chosen else as_given(parameter.start(context))
             )
             # Someone who was chosen is never dropped in silence.
             stay = isinstance(kind.kind, Person) and not may_restart
             return [item for item in wanted if stay or item in offered]
         if name in self.chosen:
             with suppress(RpgkitError):
-                return editable(parameter.parse(self.chosen[name], context))
+                return as_given(parameter.parse(self.chosen[name], context))
             if not may_restart:
                 return self.chosen[name]
             del self.chosen[name]
-        if self.values.get(name) is not None and not may_restart:
+        start = parameter.start(context)
+        if not isinstance(core_of(kind), Offered) and context.scene is not None:
+            return start
+        is_arbitrary = parameter.default is REQUIRED and not parameter.worked_out
+        if is_arbitrary and self.values.get(name) is not None and not may_restart:
             return self.values[name]
-        start = editable(parameter.start(context))
         return start if start in offered else next(iter(offered), None)
 
     def _read(self, parameter: Parameter) -> Any:
         """What was chosen, as a control holds it. Part of a record stays a part."""
         value = self.chosen[parameter.name]
         try:
-            whole = editable(parameter.parse(value))
+            whole = as_given(parameter.parse(value))
         except RpgkitError:
             return value
         is_part = isinstance(value, dict) and value.keys() <= whole.keys()
@@ -91,7 +96,7 @@ class Form:
     def _restart_after(self, name: str) -> None:
         """What was set for one world or one person is not carried over to another."""
         for later in self.rule.parameters.values():
-            if later.starts and name in later.starts.needs and not _is_a_menu(later):
+            if later.worked_out and name in later.worked_out.needs and not _is_a_menu(later):
                 self.chosen.pop(later.name, None)
 
     def forget_texts(self) -> None:
@@ -103,22 +108,28 @@ class Form:
 
     def holds(self, arguments: Mapping[str, Any]) -> bool:
         """Whether it is set as an invitation would set it."""
+        arguments = self.rule.signature.gathered(arguments)
         return all(
-            _within(editable(value), self.values.get(name)) for name, value in arguments.items()
+            _within(as_given(value), self.values.get(name)) for name, value in arguments.items()
         )
 
     def take(self, arguments: Mapping[str, Any], context: Context) -> None:
         """Add what a tap on a sheet brings. A second tap takes a switch or a trait off again."""
-        again = self.holds(arguments)
-        for name, value in editable(arguments).items():
-            held = self.values[name]
+        again, arguments = self.holds(arguments), self.rule.signature.gathered(arguments)
+
+        def taken(value: Any, held: Any) -> Any:
+            if isinstance(value, list) and isinstance(held, list):
+                return [item for item in held if item not in value] + ([] if again else value)
+            return not again if value is True else value
+
+        for name, value in as_given(arguments).items():
+            held, earlier = self.values[name], self.chosen.get(name)
             if held != value and _is_a_menu(self.rule.parameters[name]):
                 self._restart_after(name)
-            if isinstance(value, list) and isinstance(held, list):
-                value = [item for item in held if item not in value] + ([] if again else value)
-            elif isinstance(value, dict) and isinstance(self.chosen.get(name), dict):
-                value = self.chosen[name] | value
-            self.chosen[name] = not again if value is True else value
+            if isinstance(value, dict) and isinstance(held, dict):
+                lists = {k: taken(v, held.get(k)) for k, v in value.items() if isinstance(v, list)}
+                value = (earlier if isinstance(earlier, dict) else {}) | value | lists
+            self.chosen[name] = taken(value, held)
         self.settle(context, keep=(*arguments, "who"))
 
     def rename(self, names: Mapping[str, str]) -> None:
@@ -157,32 +168,41 @@ class Form:
                     if not offered
                     else _choose_again(parameter, value)
                 )
+            if value is None and (asking := kind.ask(parameter.label, context)):
+                raise asking
             if isinstance(kind, Person) and value not in [person.name for person in context.people]:
-                raise (
-                    _no_one(parameter, kind, context)
-                    if value is None
-                    else _choose_again(parameter, value)
-                )
+                raise _choose_again(parameter, value)
             try:
                 bound[name] = kind.parse(value, context)
             except RpgkitError as error:
-                if isinstance(core_of(kind), Person):
+                if isinstance(core_of(kind), Person | Open):
                     raise
                 raise RpgkitError(
                     "{place}: {problem}", place=parameter.label, problem=error
                 ) from None
         return bound
 
+    def is_possible(self) -> bool:
+        """Whether the actor may act, and no menu that it needs is empty."""
+        for name, parameter in self.rule.parameters.items():
+            needed = _is_a_menu(parameter) and parameter.default is REQUIRED
+            if needed and name not in self.context.arguments:
+                # Where the move will ask who, the menus after that cannot be known yet.
+                return self.values[name] is None and bool(parameter.kind.options(self.context))
+        return True
+
     def controls(self, at_table: bool) -> tuple[list[Control], list[Control]]:
         """Those that matter, and those that are folded away. At a table, the title names the
         actor."""
         upfront = {*self._upfront(), "who", *(() if at_table else self._given)}
-        setting = Setting(self.context, sliders=True)
+        setting = Surroundings(self.context, sliders=True)
         shown: list[Control] = []
         folded: list[Control] = []
         for name, parameter in self.rule.parameters.items():
             made = field_control(parameter, (name,), self.values[name], setting)
             if made is None or _offers_nothing(made):
+                continue
+            if name == self.rule.follow_up and len(made.options) < 2:
                 continue
             if name == "who" and at_table and name in self.context.arguments:
                 folded.append(made._replace(shape="menu") if made.options else made)
@@ -215,7 +235,7 @@ class Form:
                     for p in made.parts
                     if p.value is True or (p.value and p.path[-1] in set_by_hand)
                 ]
-            elif self.values[parameter.name] != editable(parameter.default) and (
+            elif self.values[parameter.name] != as_given(parameter.default) and (
                 chosen is not None or made.shape in ("flag", "several", "scale", "number")
             ):
                 labels.append(made.label)
@@ -228,7 +248,7 @@ class Form:
 
 def _is_a_menu(parameter: Parameter) -> bool:
     """Whether its choices depend on the game."""
-    return isinstance(core_of(parameter.kind), Person | Offered)
+    return isinstance(core_of(parameter.kind), Person | Offered | Open)
 
 
 def _offers_nothing(control: Control) -> bool:
@@ -269,16 +289,4 @@ def _nothing_to_choose(parameter: Parameter, kind: Offered) -> RpgkitError:
         "{label}: this character has none to offer. First add one with Edit on their sheet, "
         "or choose someone else.",
         label=parameter.label,
-    )
-
-
-def _no_one(parameter: Parameter, kind: Person, context: Context) -> RpgkitError:
-    reasons = [
-        kind.objection(person, context)
-        for person in context.people
-        if person is not context.arguments.get("who")
-    ]
-    why = reasons[0] if reasons else translate("First add a character.")
-    return RpgkitError(
-        "{label}: there is no one to choose just now. {reason}", label=parameter.label, reason=why
     )

@@ -11,7 +11,8 @@ from rpgkit.language import current_language, fold
 from rpgkit.play import Entry
 from rpgkit.rules import Invitation, Reminder
 from rpgkit.views.blocks import Rolled
-from rpgkit.views.journal import account_of, follows_on, rule_of
+from rpgkit.views.journal import account_of, follows_on
+from rpgkit.widgets.commands import command, digest, id_of, the_one
 from rpgkit.widgets.markup import render
 from rpgkit.widgets.panel import Panel
 from rpgkit.widgets.surface import Part
@@ -31,11 +32,11 @@ class Told(NamedTuple):
 
 def tell(entry: Entry) -> Told:
     account = account_of(entry)
-    owners = entry._line.get("throwers") or [""] * len(account.dice)
+    owners = entry.line.get("throwers") or [""] * len(account.dice)
     runs = groupby(zip(owners, account.dice, strict=False), lambda die: die[0])
     hands = [(owner, [die for _, die in run]) for owner, run in runs]
     said = [account.title, account.verdict, *account.details, *account.changes]
-    words = fold(" ".join([*said, rule.title if (rule := rule_of(entry)) else ""]))
+    words = fold(" ".join([*said, rule.title if (rule := entry.rule) else ""]))
     return Told(account, hands, follows_on(entry), entry.succeeded, words)
 
 
@@ -47,37 +48,54 @@ def threads(told: Sequence[Told]) -> list[list[Told]]:
     return groups[::-1]
 
 
-class Journal(Part):
+class JournalPart(Part):
     """`length` is how many moves a page shows."""
 
     def __init__(self, panel: Panel, length: int = PAGE) -> None:
         super().__init__(panel.surface, "journal")
         self._panel, self._length = panel, length
-        self.query, self.page, self.searching = "", 0, False
+        self.query, self.page, self.searching, self.sharing = "", 0, False, False
         self._told: dict[tuple[int, str], tuple[Entry, Told]] = {}
 
+    @command
     def on_tools(self) -> None:
         self.searching, self.query, self.page = not self.searching, "", 0
         self.surface.focus("journal-search")
 
+    @command
     def on_find(self, query: str) -> None:
         self.query, self.page = query, 0
 
+    @command
     def on_page(self, page: int) -> None:
         self.page = page
 
+    @command
+    def on_share(self, shared: bool) -> None:
+        self.sharing = shared
+
+    @command
     def on_note(self, text: str) -> None:
         if text.strip():
-            self.game.note(text, secret=self._panel.secret)
+            self.game.note(text, secret=not self.sharing)
+            self.sharing = False
 
-    def on_offer(self, place: int, moves: int) -> None:
-        """`moves` is the journal's length when it was offered: a stale offer does nothing."""
-        if moves == len(self.game._journal.done):
-            self._panel.offer(self._offers()[place])
+    @command
+    def on_offer(self, wanted: str) -> None:
+        self._panel.offer(the_one(wanted, self._offers(), self.id_of))
 
-    def on_remind(self, place: int, moves: int) -> None:
-        if moves == len(self.game._journal.done) and (offer := self._reminders()[place].offer):
-            self._panel.offer(offer, at_once=True)
+    @command
+    def on_remind(self, wanted: str) -> None:
+        offers = (reminder.offer for reminder in self._reminders() if reminder.offer)
+        self._panel.offer(the_one(wanted, offers, self.id_of), at_once=True)
+
+    def id_of(self, offer: Invitation) -> str:
+        """An offer that follows a roll is no longer the same one once that roll has changed."""
+        rule, scene = offer.rule, self.game.scene
+        followed = [getattr(scene, field) for field in rule.follows]
+        if rule.follow_up:
+            followed.append(rule.starting(scene, offer.arguments).get(rule.follow_up))
+        return digest(id_of(offer), followed)
 
     def _offers(self) -> Sequence[Invitation]:
         system, scene = self.game.system, self.game.scene
@@ -96,7 +114,7 @@ class Journal(Part):
         return self._told[key][1]
 
     def html(self) -> Markup:
-        entries: list[Any] = self.game._journal.done
+        entries: list[Any] = self.game.history.done
         if words := [fold(word) for word in self.query.split()]:
             entries = [
                 entry for entry in entries if all(word in self._tell(entry).words for word in words)
@@ -115,6 +133,6 @@ class Journal(Part):
             now=now,
             offers=self._offers() if now else (),
             reminders=self._reminders() if now else (),
-            moves=len(self.game._journal.done),
+            moves=len(self.game.history.done),
             table=self._panel.table,
         )

@@ -15,6 +15,7 @@ from rpgkit.rules import rule
 from rpgkit.spreadsheets import csv_text
 from rpgkit.views import charts, journal, rules
 from rpgkit.views.blocks import Block, Fold, Rolled
+from rpgkit.widgets.commands import command
 from rpgkit.widgets.markup import error_text, render
 from rpgkit.widgets.surface import Surface
 from rpgkit.widgets.work import Job
@@ -41,10 +42,12 @@ class DiceLab(Surface):
         self._rolls: deque[Rolled] = deque(maxlen=8)
         self._job: Job | None = None
 
+    @command
     def on_type(self, text: str) -> None:
         self.text = text
         self.on_view(self.view)
 
+    @command
     def on_mean(self, line: int, notation: str) -> None:
         lines = self.text.splitlines()
         # The line may have been typed over since its question was drawn.
@@ -53,17 +56,21 @@ class DiceLab(Surface):
                 lines[line - 1] = notation
                 self.on_type("\n".join(lines))
 
+    @command
     def on_view(self, view: str) -> None:
         self.on_stop()
         self.view, self._job = view, None
 
+    @command
     def on_stop(self) -> None:
         if self._job:
             self._job.stop()
 
+    @command
     def on_faces(self, faces: str) -> None:
         self.faces = faces
 
+    @command
     def on_roll(self) -> None:
         chances = _read(self.text)
         if self.faces.strip() and chances[1:]:
@@ -74,6 +81,7 @@ class DiceLab(Surface):
         self._rolls.extend(journal.describe_roll(roll, title) for title, roll in reversed(rolls))
         self.faces = ""
 
+    @command
     def on_save(self, suffix: str) -> None:
         comparison = compare(*_read(self.text), view=self.view)
         self.download(

@@ -5,21 +5,34 @@ from typing import Any
 
 from markupsafe import Markup
 
-from rpgkit.rules import Diagram, Token
+from rpgkit.rules import Diagram, Place, Token
 from rpgkit.views.drawings import diagram_svg, is_roomy, spread_out
+from rpgkit.widgets.commands import digest, id_of
 from rpgkit.widgets.markup import address, render
 
 
-def tokens_of(diagram: Diagram) -> list[Token]:
-    return [*(token for place in diagram.places for token in place.tokens), *diagram.outside]
+def tokens_of(diagram: Diagram) -> dict[str, Token]:
+    """By id. A token that has moved has another, so a move from where it was is refused."""
+    found: dict[str, Token] = {}
+    placed = [(place.label, token) for place in diagram.places for token in place.tokens]
+    for where, token in [*placed, *(("", token) for token in diagram.outside)]:
+        known = digest(where, token.label, token.moves and id_of(token.moves("")))
+        found[digest(known, len(found)) if known in found else known] = token
+    return found
 
 
-def map_html(diagram: Diagram, part: str = "", key: Any = None, held: int | None = None) -> Markup:
+def place_id(place: Place) -> str:
+    return digest(place.label, place.column, place.row)
+
+
+def map_html(diagram: Diagram, part: str = "", key: Any = None, held: str | None = None) -> Markup:
     """`part` takes the clicks, for the map that it knows by `key`. With none, it is only shown."""
     if not is_roomy(diagram):
 
         def action(place: re.Match[str]) -> str:
-            return f'data-do="{address(part, "place", key, int(place[1]))}"'
+            return (
+                f'data-do="{address(part, "place", key, place_id(diagram.places[int(place[1])]))}"'
+            )
 
         svg = diagram_svg(diagram)
         svg = (
@@ -30,7 +43,7 @@ def map_html(diagram: Diagram, part: str = "", key: Any = None, held: int | None
         return render("map", diagram=diagram, svg=Markup(svg), part=part)
     cells = spread_out(diagram.places)
     columns, rows = (max((cell[axis] for cell in cells), default=0) + 1 for axis in (0, 1))
-    numbers = {id(token): number for number, token in enumerate(tokens_of(diagram))}
+    numbers = {id(token): known for known, token in tokens_of(diagram).items()}
     return render(
         "map",
         diagram=diagram,
@@ -41,5 +54,6 @@ def map_html(diagram: Diagram, part: str = "", key: Any = None, held: int | None
         cells=cells,
         columns=columns,
         rows=rows,
+        place_id=place_id,
         number=lambda token: numbers[id(token)],
     )

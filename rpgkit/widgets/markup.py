@@ -14,6 +14,7 @@ from rpgkit.language import cast_words, current_language, translate
 from rpgkit.views.blocks import Block
 from rpgkit.views.formats import percent, text_of
 from rpgkit.views.html import to_html
+from rpgkit.widgets.commands import id_of
 
 
 def render(template: str, **values: Any) -> Markup:
@@ -76,6 +77,7 @@ def _environment() -> Environment:
         mathml=_mathml,
         kind=lambda block: type(block).__name__,
         as_json=json.dumps,
+        id_of=id_of,
         # `do` acts on a click or a change, `once` ignores the second click of a double one,
         # `live` acts on each key, and `upload` sends a file.
         **{name: _attribute(name) for name in ("do", "once", "live", "upload")},

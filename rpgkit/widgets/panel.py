@@ -2,21 +2,27 @@
 
 from collections import deque
 from collections.abc import Callable, Mapping, Sequence
+from contextlib import suppress
+from dataclasses import replace
 from typing import Any, NamedTuple
 
 from markupsafe import Markup
 
-from rpgkit.chance import Chance
+from rpgkit.chance import Chance, Roll
 from rpgkit.chance.core import Sure
 from rpgkit.chance.rolls import faces_in
 from rpgkit.errors import RpgkitError
 from rpgkit.language import current_language, speaking, translate
+from rpgkit.play.playing import Manner
+from rpgkit.play.proposals import Proposal, thrown_for
 from rpgkit.rules import Character, Invitation, Rule, Step, step
-from rpgkit.rules.kinds import Context
+from rpgkit.rules.kinds import Context, name_of
 from rpgkit.rules.signatures import Nature
 from rpgkit.views import journal, rules
 from rpgkit.views.blocks import Bars, Block, Fold, Rolled
+from rpgkit.views.changes import change_text
 from rpgkit.views.describe import LAST_MOVES
+from rpgkit.widgets.commands import command, digest, the_one
 from rpgkit.widgets.form import Form
 from rpgkit.widgets.markup import error_text, render
 from rpgkit.widgets.real_dice import Hand, hands_wanted
@@ -35,7 +41,10 @@ class Panel(Part):
 
     def __init__(self, surface: Surface, table: bool = False) -> None:
         super().__init__(surface, "panel")
-        self.table, self.secret = table, False
+        # `secret` lasts from move to move. `openly` overrules the rules, for this move alone.
+        self.table, self.secret, self.openly = table, False, False
+        # It grows when someone else's move changes what this panel would do.
+        self.revision = 0
         self.unfolded: set[str] = set() if table else {"formula"}
         self.reading = not table
         self.form: Form | None = None
@@ -51,7 +60,7 @@ class Panel(Part):
         given = invitation.arguments
         # A character who was passed in stays on offer, before a ready-made one of the same name.
         self._guests = [value for value in given.values() if isinstance(value, Character)]
-        self._typed, self._formulas, self.error = {}, {}, ""
+        self._typed, self._formulas, self.error, self.openly = {}, {}, "", False
         self.unfolded.discard("more")
         self.reading = not self.table
         with speaking(package=invitation.rule.__module__):
@@ -76,11 +85,27 @@ class Panel(Part):
                 move = step(self.game.scene, rule, **form.arguments())
             except RpgkitError:
                 move = None
-            if move is not None and isinstance(move.turn.chance, Sure) and not move.turn.confirm:
-                self.game.play(rule, secret=self.secret, **move.arguments)
+            if (
+                move is not None
+                and isinstance(move.turn.chance, Sure)
+                and not self._must_be_read(move)
+            ):
+                self.game.make(
+                    rule, move.arguments, Manner(secret=self.secret or None, at_the_table=True)
+                )
                 return
         self.open(invitation)
         self.surface.focus("roll")
+
+    def _must_be_read(self, move: Step) -> bool:
+        is_open = not (self.secret or self.game.keeps_secret(move))
+        return bool(move.turn.confirm or (is_open and self.game.may_release(move)))
+
+    def shows(self) -> str:
+        """A mark of the move that Roll would make."""
+        if not (form := self.form):
+            return ""
+        return digest(form.values, form.context.arguments.get(form.rule.follow_up))
 
     def follow(self, renamed: Mapping[str, str]) -> None:
         if self.form:
@@ -94,44 +119,62 @@ class Panel(Part):
             and self.form.holds(invitation.arguments)
         )
 
+    @command
     def on_change(self, change: str, path: list[Any], given: Any = None, *_: object) -> None:
         if self.form:
             with speaking(package=self.form.rule.__module__):
                 self.form.change(path, change, given, self._context(self.form.rule))
 
+    @command
     def on_fold(self, name: str) -> None:
         self.unfolded ^= {name}
 
+    @command
     def on_read(self) -> None:
         self.reading = not self.reading
 
+    @command
     def on_secret(self, secret: bool) -> None:
-        self.secret = secret
+        by_rule = self._is_secret_by_rule()
+        self.secret, self.openly = secret and not by_rule, by_rule and not secret
 
+    def _is_secret_by_rule(self) -> bool:
+        with suppress(RpgkitError):
+            return bool(self.surface.followed) and self.game.keeps_secret(self._step())
+        return bool(self.form and self.form.rule.secret)
+
+    @command
     def on_faces(self, hand: int, text: str) -> None:
         self._typed[hand] = text
 
+    @command
     def on_stop(self) -> None:
         for job in self.jobs.values():
             job.stop()
 
-    def on_remind(self, position: int) -> None:
-        if offer := self._step().turn.reminders[position].offer:
-            self.offer(offer, at_once=True)
+    @command
+    def on_remind(self, wanted: str) -> None:
+        offers = (reminder.offer for reminder in self._step().turn.reminders if reminder.offer)
+        self.offer(the_one(wanted, offers), at_once=True)
 
+    @command
     def on_roll(self) -> None:
-        move = self._step()
-        faces = self._faces()
-        if faces:
-            hands = hands_wanted(move, faces)
-            for number, hand in enumerate(hands):
-                if len(faces_in(self._typed.get(number, ""))) < len(hand.dice):
-                    self.surface.focus(f"faces-{number}")
-                    if self._typed.get(number):
-                        raise RpgkitError(
-                            "More dice are wanted here: {dice} in all.", dice=len(hand.dice)
-                        )
-                    return
+        self.require_seen(self.revision)
+        move, faces = self._step(), self._faces()
+        hands = self._hands(move) if faces else []
+        if self._throws_theirs_first(move) and not all(
+            map(self._typed.get, range(len(hands) or 1))
+        ):
+            self._throw_theirs(move, faces)
+            return
+        for number, hand in enumerate(hands):
+            if len(faces_in(self._typed.get(number, ""))) < len(hand.dice):
+                self.surface.focus(f"faces-{number}")
+                if self._typed.get(number):
+                    raise RpgkitError(
+                        "More dice are wanted here: {dice} in all.", dice=len(hand.dice)
+                    )
+                return
         if move.turn.confirm and self.surface.followed:
             self.surface.ask(
                 move.turn.confirm, (translate("Go ahead"), lambda: self._make(move, faces))
@@ -139,9 +182,36 @@ class Panel(Part):
         else:
             self._make(move, faces)
 
+    def _their_roll(self, move: Step) -> Roll[Any] | None:
+        """The other side's dice, if they are on the table already."""
+        asked = thrown_for(self.game, move) if self.surface.followed else None
+        return asked.their_roll(move) if asked and asked.covers(move) else None
+
+    def _throws_theirs_first(self, move: Step) -> bool:
+        return bool(self.surface.followed and move.turn.has_theirs) and not self._their_roll(move)
+
+    def _throw_theirs(self, move: Step, faces: str) -> None:
+        if faces and move.turn.theirs is not None and not thrown_for(self.game, move):
+            move.turn.theirs.roll(faces=faces)  # Faces that are refused must leave no proposal.
+        asked = Proposal.of(self.game, move, move.arguments)
+        asked.throw_theirs(faces=faces or None)
+        self._typed = {}
+
+    def _hands(self, move: Step) -> list[Hand]:
+        """The dice that may be typed: all of them, or those that are still to be thrown."""
+        theirs = self._their_roll(move)
+        thrown = theirs.faces if theirs else ()
+        typed = " ".join([*map(str, thrown), self._faces()])
+        return hands_wanted(move, typed, len(thrown))
+
     def _make(self, move: Step, faces: str) -> None:
         if self.surface.followed:
-            self.game.play(move.rule, faces=faces or None, secret=self.secret, **move.arguments)
+            secret = self.secret or (False if self.openly else None)
+            manner, self.openly = Manner(None, faces or None, secret, at_the_table=True), False
+            if asked := thrown_for(self.game, move):
+                asked.play(move, manner)
+            else:
+                self.game.make(move.rule, move.arguments, manner)
             if self.table and self.form:
                 self.form.forget_the_rare()
             if self.form and move.rule.nature is Nature.MOVE:
@@ -159,7 +229,7 @@ class Panel(Part):
 
     def _context(self, rule: Rule[..., Any]) -> Context:
         game = self.surface.followed
-        context = rule._context(game.scene if game else None)
+        context = rule.context(game.scene if game else None)
         return context if game else context._replace(people=[*self._guests, *context.people])
 
     def _step(self) -> Step:
@@ -176,7 +246,8 @@ class Panel(Part):
         """The work on the odds. Any change drops the last, so stale work never queues."""
         game = self.surface.followed
         scene = game.scene if game else None
-        asked = form, repr(form.values), current_language(), scene
+        proposals = list(game.history.proposals.values()) if game else []
+        asked = form, repr([form.values, proposals]), current_language(), scene
         if self._asked is None or self._asked[:3] != asked[:3] or self._asked[3] is not scene:
             self.on_stop()
             self._asked, self.jobs = asked, {}
@@ -189,7 +260,10 @@ class Panel(Part):
             if refusal:
                 raise refusal
             move = step(scene, form.rule, **arguments)
-            return Answer(move, rules.describe_result(move._to_show, reminders=False))
+            shown = move.to_show
+            if (theirs := self._their_roll(move)) and move.turn.knowing:
+                shown = replace(move.turn, chance=move.turn.knowing(theirs.outcome))
+            return Answer(move, rules.describe_result(shown, reminders=False))
 
         return self._job("odds", answer)
 
@@ -210,9 +284,7 @@ class Panel(Part):
             move = answer.move if answer else None
             acts = form.rule.nature is not Nature.CALCULATION
             throws = acts if move is None else not isinstance(move.turn.chance, Sure)
-            hands: list[Hand] = (
-                hands_wanted(move, self._faces()) if move is not None and throws else []
-            )
+            hands = self._hands(move) if move is not None and throws else []
             shown, folded = form.controls(self.table)
             odds = list(answer.odds) if answer else []
             fraction = [b for b in odds if self.table and throws and _is_fraction(b, odds)]
@@ -223,7 +295,8 @@ class Panel(Part):
                 job=job,
                 turn=move.turn if move is not None else None,
                 title=form.rule.title if self.title is None else self.title,
-                actor=form.values.get("who") if self.table else "",
+                actor=form.values.get(form.rule.subject) if self.table else "",
+                **self._at_the_table(move),
                 words=translate(form.rule.summary),
                 rulings=[rules.ruling_text(ruling) for ruling in form.rule.rulings],
                 shown=shown,
@@ -242,6 +315,23 @@ class Panel(Part):
                 error_text=error_text,
                 rolls=journal.latest_first(self.rolls),
             )
+
+    def _at_the_table(self, move: Step | None) -> dict[str, Any]:
+        """What only a panel in a game says: of secrets, and of the other side's dice."""
+        secret, releases, theirs, first = self.secret, [], None, False
+        if self.surface.followed and move is not None:
+            secret = secret or (self.game.keeps_secret(move) and not self.openly)
+            at_risk = [] if secret else self.game.may_release(move)
+            releases = [change_text(self.game.system, made) for made in at_risk]
+            theirs, first = self._their_roll(move), self._throws_theirs_first(move)
+        against = name_of(move.arguments.get(move.rule.opposed)) if move is not None else ""
+        return {
+            "secret": secret,
+            "releases": releases,
+            "theirs": theirs,
+            "theirs_first": first,
+            "against": against,
+        }
 
 
 def _is_fraction(block: Block, odds: Sequence[Block]) -> bool:

@@ -20,7 +20,7 @@ _LATEST = 8
 
 
 def players_html(game: Game) -> Markup:
-    system, scene = game.system, players_scene(game._journal)
+    system, scene = game.system, players_scene(game.history)
     groups = []
     for group in system.board:
         items: list[Item] = []
@@ -42,16 +42,16 @@ def players_html(game: Game) -> Markup:
                         )
                     )
         groups += [(translate(group.title), items)] if items else []
-    opening = in_play(game._journal.done)
+    opening = in_play(game.history.done)
     return render(
         "players",
         system=system,
         sides=cards(system, scene),
         labels=gauge_labels(system),
         groups=groups,
-        scene=opening._line["arguments"] if opening and not opening.secret else None,
+        scene=opening.line["arguments"] if opening and not opening.secret else None,
         moment=system.moment(scene) if system.moment else "",
-        threads=threads([tell(entry) for entry in players_journal(game._journal, _LATEST)]),
+        threads=threads([tell(entry) for entry in players_journal(game.history, _LATEST)]),
     )
 
 

@@ -7,16 +7,18 @@ from typing import Any, NamedTuple
 from rpgkit.rules import Field, Invitation, Record, kinds
 from rpgkit.rules.records import fields_of
 from rpgkit.views.formats import text_of
+from rpgkit.widgets.commands import id_of
 
 
 class Item(NamedTuple):
-    """`shape` is how it is drawn. If it can be tapped, `tap` is its field and its key there."""
+    """`shape` is how it is drawn. If it can be tapped, `tap` is its field, its key there,
+    and the id of what it opens."""
 
     shape: str
     label: str
     value: Any = ""
     detail: str = ""
-    tap: tuple[str, Any] | None = None
+    tap: tuple[str, Any, str] | None = None
     chosen: bool = False
     most: int | None = None
     warnings: Sequence[str] = ()
@@ -37,7 +39,11 @@ def items_of(
 
     def tappable(item: Item, key: Any) -> Item:
         opens = opened_by(field, record, key)
-        return item._replace(tap=(field.name, key), chosen=is_open(opens)) if opens else item
+        return (
+            item._replace(tap=(field.name, key, id_of(opens)), chosen=is_open(opens))
+            if opens
+            else item
+        )
 
     if field.edit_only:
         return

@@ -58,8 +58,11 @@ class _Probe(TableThrower):
         return (TableThrower if typed else Thrower)._position(self, faces, reached)
 
 
-def hands_wanted(move: Step, typed: str) -> list[Hand]:
-    """The dice that are sure to be thrown, given the faces so far. More may follow from them."""
+def hands_wanted(move: Step, typed: str, thrown: int = 0) -> list[Hand]:
+    """The dice that are sure to be thrown, given the faces so far. More may follow from them.
+
+    The first so many are `thrown` already, and are left out.
+    """
     ways, most = [], _MOST_DICE
     if is_process(move.turn.chance):
         most = min(len(faces_in(typed)) + _DICE_AHEAD_IN_A_PROCESS, most)
@@ -69,7 +72,8 @@ def hands_wanted(move: Step, typed: str) -> list[Hand]:
             move.turn.chance._throw(probe)
         except (_Enough, RpgkitError):
             if len(probe.trace) < len(probe._faces):
-                return hands_wanted(move, " ".join(map(str, probe._faces[: len(probe.trace)])))
+                fitting = " ".join(map(str, probe._faces[: len(probe.trace)]))
+                return hands_wanted(move, fitting, thrown)
         roll = Roll(None, tuple(probe.trace), probe.roles_from(0))
         ways.append(
             [
@@ -78,7 +82,7 @@ def hands_wanted(move: Step, typed: str) -> list[Hand]:
             ]
         )
     parting = (place for place, both in enumerate(zip(*ways, strict=False)) if both[0] != both[1])
-    sure = ways[0][: next(parting, min(map(len, ways)))]
+    sure = ways[0][thrown : next(parting, min(map(len, ways)))]
     return [
         Hand(owner, [die for _, die in run]) for owner, run in groupby(sure, lambda die: die[0])
     ]

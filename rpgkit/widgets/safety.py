@@ -8,6 +8,7 @@ from rpgkit import host
 from rpgkit.language import translate
 from rpgkit.play import files
 from rpgkit.play.saving import free_name
+from rpgkit.widgets.commands import command
 from rpgkit.widgets.markup import render
 from rpgkit.widgets.surface import Part, Surface
 
@@ -26,11 +27,11 @@ class Safety(Part):
 
     @property
     def has_moves(self) -> bool:
-        return bool(self.game._journal.log)
+        return bool(self.game.history.log)
 
     @property
     def wants_download(self) -> bool:
-        return self.may_be_erased and self._downloaded_at != len(self.game._journal.log)
+        return self.may_be_erased and self._downloaded_at != len(self.game.history.log)
 
     def status(self) -> str:
         """Where the game lives, in a word or two."""
@@ -49,6 +50,7 @@ class Safety(Part):
             )
         return translate("Every move is saved in {name}.", name=self.game.path.name)
 
+    @command
     def on_save(self) -> None:
         game = self.game
         if game.path:
@@ -67,28 +69,33 @@ class Safety(Part):
             ),
         )
 
+    @command
     def on_download(self) -> None:
         game = self.game
         stem = game.path.stem if game.path else f"{game.system.id}-game"
         self.surface.download(stem, ".jsonl", game.to_bytes())
-        self._downloaded_at = len(game._journal.log)
+        self._downloaded_at = len(game.history.log)
 
+    @command
     def on_version(self, other: bool) -> None:
         self.game.choose_version(other)
 
+    @command
     def on_get_back(self, ended_by: int) -> None:
-        runs = [aside.ended_by for aside in self.game._journal.set_aside]
+        runs = [aside.ended_by for aside in self.game.history.set_aside]
         if ended_by in runs:
             self.game.get_back(runs.index(ended_by))
 
+    @command
     def on_durable(self, durable: bool) -> None:
         self.may_be_erased = not durable
 
+    @command
     def on_later(self) -> None:
         self.put_off = True
 
     def html(self) -> Markup:
-        journal = self.game._journal
+        journal = self.game.history
         just_ended = [run for run in journal.set_aside[-1:] if run.ended_by == len(journal.log) - 1]
         return render("safety", part=self, game=self.game, just_ended=just_ended)
 

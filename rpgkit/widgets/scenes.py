@@ -14,6 +14,7 @@ from rpgkit.rules import PreparedScene, named, names
 from rpgkit.rules.records import fields_of, plain
 from rpgkit.views.documents import describe_prepared
 from rpgkit.widgets import controls
+from rpgkit.widgets.commands import command
 from rpgkit.widgets.markup import render
 from rpgkit.widgets.surface import Part, Surface, Upload
 
@@ -25,26 +26,34 @@ class Scenes(Part):
         self, surface: Surface, started: Callable[[], None], size_up: Callable[[str], None]
     ) -> None:
         super().__init__(surface, "scenes")
-        self._started, self.on_size_up, self.was = started, size_up, ""
+        self._started, self._size_up, self.was = started, size_up, ""
         self.draft: dict[str, Any] | None = None
 
     def title(self) -> str:
         return translate("Scenes")
 
+    @command
     def on_start(self, title: str) -> None:
         self.game.start_scene(title)
         self._started()
 
+    @command
+    def on_size_up(self, title: str) -> None:
+        self._size_up(title)
+
+    @command
     def on_write(self, title: str = "") -> None:
         blank = self.game.system.prepare(controls.free_name(list(self.game.prepared)))
         self.draft, self.was = plain(self.game.prepared[title] if title else blank), title
 
+    @command
     def on_change(self, change: str, path: list[Any], given: Any = None, *_: object) -> None:
         assert self.draft
         field, *inside = path
-        kind = fields_of(self.game.system._prepared)[field].kind
+        kind = fields_of(self.game.system.prepared_class)[field].kind
         self.draft[field] = controls.changed(kind, self.draft[field], inside, change, given)
 
+    @command
     def on_cast(self, name: str) -> None:
         assert self.draft
         if name:
@@ -53,8 +62,9 @@ class Scenes(Part):
             free = next(numbered(name, taken)) if name in taken else name
             self.draft["cast"] = [*self.draft["cast"], plain(who.changed(name=free))]
 
+    @command
     def on_keep(self) -> None:
-        self._keep(self.game.system._prepared.model_validate(self.draft), self.was)
+        self._keep(self.game.system.prepared_class.model_validate(self.draft), self.was)
 
     def _keep(self, prepared: PreparedScene, was: str = "") -> None:
         """`was` is the title of the scene that it is an edit of."""
@@ -71,18 +81,22 @@ class Scenes(Part):
         else:
             keep()
 
+    @command
     def on_cancel(self) -> None:
         self.draft = None
 
+    @command
     def on_remove(self, title: str) -> None:
         self.game.play(edits.prepare_scene, title=title, prepared=None, secret=True)
 
+    @command
     def on_save(self, title: str) -> None:
         self.surface.download(title, ".toml", write_document(self.game.prepared[title]))
 
+    @command
     def on_open(self, file: Upload) -> None:
         with files.about(file.name):
-            self._keep(read_document(file.data, self.game.system._prepared))
+            self._keep(read_document(file.data, self.game.system.prepared_class))
 
     def _candidates(self) -> list[Any]:
         return [*self.game.scene.characters, *self.game.system.opponents]
@@ -93,12 +107,16 @@ class Scenes(Part):
                 title: describe_prepared(scene)[1:] for title, scene in self.game.prepared.items()
             }
             return render("scenes", part=self, listed=listed)
-        fields = (f for name, f in fields_of(self.game.system._prepared).items() if name != "cast")
+        fields = (
+            f for name, f in fields_of(self.game.system.prepared_class).items() if name != "cast"
+        )
         # A field that names a zone or a world offers those that the scene would have.
         table = self.game.scene
         with suppress(RpgkitError):
-            table = table._unchecked(self.game.system._prepared.model_validate(self.draft).pieces)
-        setting = controls.Setting(scope=[table])
+            table = table.unchecked(
+                self.game.system.prepared_class.model_validate(self.draft).pieces
+            )
+        setting = controls.Surroundings(scope=[table])
         made = (controls.field_control(f, (f.name,), self.draft[f.name], setting) for f in fields)
         return render(
             "scenes",

@@ -12,10 +12,11 @@ from rpgkit.chance.notation import typed_dice
 from rpgkit.chance.readings import Ambiguous, Meaning
 from rpgkit.errors import RpgkitError
 from rpgkit.language import cast_spellings, cast_words, translate
-from rpgkit.rules import Listed, Rule, rule
+from rpgkit.rules import Listed, Rule, names, rule
 from rpgkit.rules.kinds import Person
 from rpgkit.rules.signatures import Nature
 from rpgkit.widgets.catalogue import MOST_FOUND, add_listed, find_listed, in_every_language, rank
+from rpgkit.widgets.commands import command, digest, the_one
 from rpgkit.widgets.markup import render
 from rpgkit.widgets.sheet import Sheet
 from rpgkit.widgets.surface import Part
@@ -34,6 +35,9 @@ class Found(NamedTuple):
     text: str
     open: Callable[[], object]
 
+    def id(self) -> str:
+        return digest(self.title, self.kind, self.text)
+
 
 class Search(Part):
     def __init__(
@@ -42,19 +46,23 @@ class Search(Part):
         super().__init__(sheet.surface, "search")
         self._sheet, self._show, self._add, self.query = sheet, show, add, ""
 
+    @command
     def on_find(self, query: str) -> None:
         self.query = query[:200]
 
-    def on_open(self, place: int) -> None:
+    @command
+    def on_open(self, wanted: str = "") -> None:
         if self._meanings():
             self.surface.focus("meaning")  # Enter must not choose for them.
         elif found := self._found():
+            hit = the_one(wanted, found, Found.id) if wanted else found[0]
             self.query = ""
-            found[place].open()
+            hit.open()
         else:
             # It was meant as dice, perhaps, and this says what is wrong with them.
             typed_dice(self.query)
 
+    @command
     def on_mean(self, notation: str) -> None:
         self.query = notation
         if not self._meanings():
@@ -76,18 +84,18 @@ class Search(Part):
             if "d" in query.lower():
                 title = translate("Roll {dice}", dice=getattr(typed_dice(query), "title", query))
                 found.append(Found(-1, title, "", "", partial(self._roll, query)))
-        for who in self.game.scene.characters:
-            if (fit := rank(query, [who.name])) is not None:
+        for name in names(self.game.scene.characters):
+            if (fit := rank(query, [name])) is not None:
                 found.append(
-                    Found(fit, who.name, translate("Character"), "", partial(self._show, who.name))
+                    Found(fit, name, translate("Character"), "", partial(self._show, name))
                 )
         rules = sorted(system.rules.values(), key=lambda known: known.nature is not Nature.MOVE)
         for known in rules:
-            names = [known.name, *in_every_language(partial(translate, known.english))]
+            titles = [known.name, *in_every_language(partial(translate, known.english))]
             texts = in_every_language(partial(translate, known.summary)) + in_every_language(
-                partial(translate, known.section)
+                partial(translate, system.sections[known.name])
             )
-            if (fit := rank(query, names, texts)) is not None:
+            if (fit := rank(query, titles, texts)) is not None:
                 found.append(
                     Found(
                         fit,
@@ -119,7 +127,7 @@ class Search(Part):
     def _roll(self, notation: str) -> None:
         panel = self._sheet.panel
         panel.open(roll_dice.invite(notation=notation))
-        self.game.play(roll_dice, notation=notation, secret=panel.secret)
+        self.game.play(roll_dice, notation=notation, secret=panel.secret or None)
 
     def _read(self, known: Rule[..., Any]) -> None:
         actor = known.parameters.get("who")
@@ -130,7 +138,10 @@ class Search(Part):
 
     def _take(self, listed: Listed, place: int, who: str) -> None:
         adding = [
-            (translate("Add to {name}", name=who), partial(add_listed, self.game, who, place))
+            (
+                translate("Add to {name}", name=who),
+                partial(add_listed, self.game, who, place, self._sheet.panel.secret),
+            )
         ]
         self.surface.ask(f"{listed.title}. {listed.text}", *(adding if who else ()))
 

@@ -7,24 +7,32 @@ from markupsafe import Markup
 
 from rpgkit.errors import RpgkitError
 from rpgkit.language import current_language, fold, translate
+from rpgkit.play.changes import by_key
 from rpgkit.play.characters import write_character
-from rpgkit.rules import Derived, Diagram, Field, Glance, Group, Invitation, Record, Report
-from rpgkit.rules.kinds import Context, Many, Offered, Person
-from rpgkit.rules.records import REQUIRED, Nested, fields_of, plain
+from rpgkit.rules import Derived, Diagram, Field, Glance, Group, Invitation, Record, Report, Side
+from rpgkit.rules.kinds import Context, Many, Person
+from rpgkit.rules.records import Nested, fields_of, plain
 from rpgkit.rules.signatures import Nature
 from rpgkit.views.blocks import Block, Facts
 from rpgkit.views.html import to_page
 from rpgkit.views.sheets import describe_character, describe_derived
 from rpgkit.widgets import controls
 from rpgkit.widgets.catalogue import add_listed, find_listed
+from rpgkit.widgets.commands import command, digest, stale, the_one
 from rpgkit.widgets.form import Form
-from rpgkit.widgets.maps import map_html, tokens_of
+from rpgkit.widgets.maps import map_html, place_id, tokens_of
 from rpgkit.widgets.markup import draw, render
 from rpgkit.widgets.panel import Panel
 from rpgkit.widgets.reading import Item, items_of, opened_by
 from rpgkit.widgets.surface import Part, Surface
 
 _MOST_ACTIONS = 10
+
+
+def _outline(data: Any) -> Any:
+    """What the entries of all the lists in a value are called."""
+    parts = by_key(data) or {}
+    return [(key, _outline(part)) for key, part in parts.items()]
 
 
 class Groups(Part):
@@ -35,7 +43,9 @@ class Groups(Part):
         self.panel, self.groups, self.editing = panel, groups, False
         self._items = [item for group in groups for item in group.items]
         self.unfolded: tuple[str, int] | None = None
-        self._held: tuple[int, int] | None = None
+        self._held: tuple[int, str] | None = None
+        # The revisions of a field before and after this window last set a value in it.
+        self._retyped = "", ""
         self._derived: tuple[Any, str, dict[int, list[Block]]] = None, "", {}
 
     @property
@@ -45,46 +55,60 @@ class Groups(Part):
     def commit(self, field: str, value: Any) -> None:
         raise NotImplementedError
 
+    @command
     def on_edit(self) -> None:
         self.editing, self.unfolded = not self.editing, None
 
+    @command
     def on_unfold(self, field: str, place: int) -> None:
         self.unfolded = None if self.unfolded == (field, place) else (field, place)
 
+    @command
     def on_change(self, change: str, path: list[Any], given: Any = None, *_: object) -> None:
         field, *inside = path
         value = plain(getattr(self.record, field))
+        revision = self._revision(field)
+        # A name that is typed is sent with the very click that follows it.
+        self.require_seen(revision, *self._retyped[: self._retyped[1] == revision])
         new = controls.changed(
             fields_of(self.record.__class__)[field].kind, value, inside, change, given
         )
         if new != value:
             self.commit(field, new)
+            self.surface.catch_up()
+            self._retyped = (revision, self._revision(field)) if change == "set" else ("", "")
         if change in ("add", "remove") and not inside:
             self.unfolded = (field, len(value)) if change == "add" else None
 
+    def _revision(self, field: str) -> str:
+        """It changes when another entry comes to stand at some place in a field's lists."""
+        return digest(_outline(plain(getattr(self.record, field))))
+
+    @command
     def on_count(self, field: str, change: int) -> None:
+        self.require_seen(getattr(self.record, field))
         self.commit(field, getattr(self.record, field) + change)
 
-    def on_tap(self, name: str, key: Any) -> None:
+    @command
+    def on_tap(self, name: str, key: Any, wanted: str) -> None:
         field = next(item for item in self._items if isinstance(item, Field) and item.name == name)
-        if invitation := opened_by(field, self.record, key):
-            self.panel.tap(invitation)
+        keys = range(len(held)) if isinstance(held := getattr(self.record, name), tuple) else [key]
+        offers = filter(None, (opened_by(field, self.record, known) for known in keys))
+        self.panel.tap(the_one(wanted, offers))
 
-    def on_token(self, key: int, token: int) -> None:
+    @command
+    def on_token(self, key: int, token: str) -> None:
         self._held = None if self._held == (key, token) else (key, token)
 
-    def on_place(self, key: int, place: int, dropped: int | None = None) -> None:
-        diagram = self.derived(key)[0]
-        assert isinstance(diagram, Diagram)
-        token = (
-            dropped
-            if dropped is not None
-            else self._held[1]
-            if self._held and self._held[0] == key
-            else None
-        )
-        self._held, there = None, diagram.places[place]
-        if token is not None and (moves := tokens_of(diagram)[token].moves):
+    @command
+    def on_place(self, key: int, place: str, dropped: str | None = None) -> None:
+        diagram = next(iter(self.derived(key)), None)
+        token = dropped or (self._held[1] if self._held and self._held[0] == key else None)
+        self._held = None
+        if not isinstance(diagram, Diagram) or (token and token not in tokens_of(diagram)):
+            raise stale()
+        there = the_one(place, diagram.places, place_id)
+        if token and (moves := tokens_of(diagram)[token].moves):
             self.panel.offer(moves(there.label), at_once=True)
         elif there.opens:
             self.panel.tap(there.opens)
@@ -139,7 +163,7 @@ class Groups(Part):
         """Each group's controls. A list with briefs shows them, and has controls for one entry."""
         scene, record = self.game.scene, self.record
         context = Context(scene, scene.characters, {"who": who} if who else {})
-        setting = controls.Setting(context, (scene, who) if who else (scene,))
+        setting = controls.Surroundings(context, (scene, who) if who else (scene,))
         fields, groups = fields_of(record.__class__), []
         for group in self.groups:
             made = []
@@ -159,13 +183,18 @@ class Groups(Part):
                     made.append(
                         (
                             controls.Control(
-                                "briefs", field.label, (item.name,), value, parts=parts
+                                "briefs",
+                                field.label,
+                                (item.name,),
+                                value,
+                                parts=parts,
+                                revision=self._revision(item.name),
                             ),
                             briefs,
                         )
                     )
                 elif found := controls.field_control(field, (item.name,), value, setting):
-                    made.append((found, []))
+                    made.append((found._replace(revision=self._revision(item.name)), []))
             groups += [(translate(group.title), made)] if made else []
         return groups
 
@@ -181,7 +210,7 @@ class Board(Groups):
         return self.game.scene
 
     def commit(self, field: str, value: Any) -> None:
-        self.game.override(field, value)
+        self.game.override(field, value, self.panel.secret)
 
     def pools(self) -> list[Item]:
         return [
@@ -201,11 +230,12 @@ class Board(Groups):
         system = self.game.system
         if system.scene_actions:
             return system.scene_actions(self.game.scene)
-        moves = (r for r in system.rules.values() if r.nature is Nature.MOVE and not r.follows)
+        moves = (r for r in system.rules.values() if r.nature is Nature.MOVE and not r.follows_on)
         return [move.invite() for move in moves if not move.parameters][:_MOST_ACTIONS]
 
-    def on_act(self, place: int) -> None:
-        self.panel.offer(self._actions()[place])
+    @command
+    def on_act(self, wanted: str) -> None:
+        self.panel.offer(the_one(wanted, self._actions()))
 
 
 class Sheet(Groups):
@@ -220,10 +250,12 @@ class Sheet(Groups):
         return next((who for who in self.game.scene.characters if who.name == self.who), None)
 
     def commit(self, field: str, value: Any) -> None:
-        others = [fold(who.name) for who in self.game.scene.characters if who.name != self.who]
+        # Someone hidden gives way to someone who is not.
+        apart = {self.who, *(() if self.who in self.game.hidden else self.game.hidden)}
+        others = [fold(who.name) for who in self.game.scene.characters if who.name not in apart]
         if field == "name" and fold(str(value)) in others:
             raise RpgkitError("{name} stands twice. Give each its own name.", name=value)
-        self.game.edit(self.who, field, value)
+        self.game.edit(self.who, field, value, self.panel.secret)
 
     def choose(self, name: str) -> None:
         """Show someone's sheet, and their ordinary test in the panel."""
@@ -248,43 +280,54 @@ class Sheet(Groups):
         moves = (rule for rule in system.rules.values() if rule.nature is Nature.MOVE)
         return [rule.invite(who=who) for rule in moves if "who" in rule.parameters][:_MOST_ACTIONS]
 
-    def can_do(self) -> list[tuple[int, Invitation]]:
-        """The moves that the rules allow now: the actor may act, and no needed menu is empty."""
-        allowed = []
-        for place, offer in enumerate(self._invitations()):
-            form = Form(offer.rule, offer.rule._context(self.game.scene), offer.arguments)
-            needed = (
-                p for p in offer.rule.parameters.values() if isinstance(p.kind, Person | Offered)
-            )
-            if all(p.name in form.context.arguments for p in needed if p.default is REQUIRED):
-                allowed.append((place, offer))
-        return allowed
+    def can_do(self) -> list[Invitation]:
+        """The moves that the rules allow now."""
+        return [
+            offer
+            for offer in self._invitations()
+            if Form(offer.rule, offer.rule.context(self.game.scene), offer.arguments).is_possible()
+        ]
 
-    def on_act(self, place: int) -> None:
-        self.panel.offer(self._invitations()[place])
+    @command
+    def on_act(self, wanted: str) -> None:
+        self.panel.offer(the_one(wanted, self._invitations()))
 
+    @command
     def on_find(self, query: str) -> None:
         self.query = query
 
+    @command
     def on_take(self, place: int) -> None:
-        field = add_listed(self.game, self.who, place)
+        field = add_listed(self.game, self.who, place, self.panel.secret)
         self.query, self.unfolded = "", (field, len(getattr(self.record, field)) - 1)
 
+    @command
     def on_reveal(self) -> None:
         self.game.reveal(self.who)
 
+    @command
     def on_hide(self) -> None:
         self.game.hide(self.who)
 
+    @command
     def on_copy(self) -> None:
-        self.game.copy(self.who)
+        is_stranger = self.game.system.side_of(self.record) is not Side.PARTY
+        hidden = is_stranger or self.panel.secret or self.who in self.game.hidden
+        self.game.add(self.record, hidden, count=1)
 
+    @command
+    def on_bench(self) -> None:
+        self.game.bench(self.who)
+
+    @command
     def on_remove(self) -> None:
-        self.game.remove(self.who)
+        self.game.remove(self.who, self.panel.secret)
 
+    @command
     def on_save(self) -> None:
         self.surface.download(self.who, ".toml", write_character(self.record))
 
+    @command
     def on_print(self) -> None:
         self.surface.download(self.who, ".html", to_page(describe_character(self.record), self.who))
 

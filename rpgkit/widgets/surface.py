@@ -7,14 +7,15 @@ from base64 import b64decode, b64encode
 from collections.abc import Callable, Mapping, Sequence
 from contextlib import suppress
 from threading import RLock
-from typing import Any, NamedTuple
+from typing import Any, ClassVar, NamedTuple
 
 from markupsafe import Markup
 
-from rpgkit.errors import RpgkitError
+from rpgkit.errors import RpgkitError, unknown
 from rpgkit.language import current_language, speaking, translate
 from rpgkit.play import Game
-from rpgkit.rules.tables import tables_of
+from rpgkit.rules.running import Running
+from rpgkit.widgets.commands import command, commands_of, stale
 from rpgkit.widgets.markup import error_text, render
 from rpgkit.widgets.work import Job
 
@@ -26,7 +27,7 @@ class Upload(NamedTuple):
     data: bytes
 
 
-class Question(NamedTuple):
+class Prompt(NamedTuple):
     """Something to settle before going on, with what each answer does."""
 
     text: str
@@ -34,9 +35,13 @@ class Question(NamedTuple):
 
 
 class Part:
-    """A piece of a view. The page calls its `on_…` methods, and `error` holds their refusal."""
+    """A piece of a view. The page calls its commands, and `error` holds their refusal."""
 
     error = ""
+    commands: ClassVar[dict[str, Callable[..., None]]] = {}
+
+    def __init_subclass__(cls) -> None:
+        cls.commands = commands_of(cls)
 
     def __init__(self, surface: Surface, name: str) -> None:
         self.surface, self.name = surface, name
@@ -46,6 +51,11 @@ class Part:
     def game(self) -> Game:
         assert self.surface.followed
         return self.surface.followed
+
+    def require_seen(self, *revisions: object) -> None:
+        """Refuse a command if the page saw another revision of what it acts on."""
+        if self.surface.saw is not None and self.surface.saw not in map(str, revisions):
+            raise stale()
 
     def html(self) -> Markup:
         raise NotImplementedError
@@ -65,8 +75,8 @@ class Surface(Part):
         self.parts: dict[str, Part] = {}
         super().__init__(self, "root")
         self.followed = game
-        self.question: Question | None = None
-        self._language, self._lock = current_language(), game._lock if game else RLock()
+        self.question: Prompt | None = None
+        self._language, self.lock = current_language(), game.lock if game else RLock()
         self._send: Callable[[Message], None] = lambda message: None
         self._unsubscribe: Callable[[], None] = lambda: None
         self._effects: Message = {}
@@ -74,14 +84,22 @@ class Surface(Part):
         self._last: Message = {}
         self._drawn_file_state: object = None
         self._acting = False
+        # The revision that came with the command at hand.
+        self.saw: str | None = None
+        # How many times the game has changed by someone else's doing.
+        self.changes_elsewhere = 0
 
     def connect(self, send: Callable[[Message], None]) -> None:
         self._unsubscribe()
         self._send = send
         if self.followed:
-            self._unsubscribe = self.followed.subscribe(
-                lambda: None if self._acting else self._answer({})
-            )
+            self._unsubscribe = self.followed.subscribe(self._game_changed)
+
+    def _game_changed(self) -> None:
+        if not self._acting:
+            self.changes_elsewhere += 1
+            self.catch_up(elsewhere=True)
+            self._answer({})
 
     def close(self) -> None:
         self._unsubscribe()
@@ -91,9 +109,10 @@ class Surface(Part):
 
     def receive(self, message: Mapping[str, Any]) -> None:
         """A message with no action is a greeting, a sign of life, or a call for more work."""
-        with self._lock, self._speaking():
+        with self.lock, self._speaking():
             self._acting = True
             try:
+                self._catch_up_with_file()
                 changed = self._act(message)
             finally:
                 self._acting = False
@@ -102,7 +121,6 @@ class Surface(Part):
 
     def _act(self, message: Mapping[str, Any]) -> bool:
         part: Part = self
-        self._catch_up_with_file()
         try:
             if "do" not in message:
                 for job in self._jobs if message.get("work") else ():
@@ -117,9 +135,12 @@ class Surface(Part):
                 arguments.append(Upload(file["name"], b64decode(file["data"])))
             elif "value" in message:
                 arguments.append(message["value"])
+            if action not in part.commands:
+                raise unknown(action, ())
             self.catch_up()
-            with tables_of(self.followed and self.followed.scene):
-                getattr(part, f"on_{action}")(*arguments)
+            self.saw = message.get("saw")
+            with Running(self.followed and self.followed.scene):
+                part.commands[action](part, *arguments)
         except Exception as error:  # A handler has nowhere else to raise.
             part.error = error_text(error)
         return True
@@ -127,15 +148,19 @@ class Surface(Part):
     def _catch_up_with_file(self) -> None:
         # If that fails the game is not saved, which the view says. It must still download.
         with suppress(RpgkitError):
-            if self.followed:
-                self.followed.catch_up()
+            if game := self.followed:
+                known = game.history
+                game.catch_up()
+                if game.history is not known:
+                    self.changes_elsewhere += 1
+                    self.catch_up(elsewhere=True)
 
     def _file_state(self) -> object:
         game = self.followed
-        return game and (game._journal, game.path, game.is_saved, game.other_version)
+        return game and (game.history, game.path, game.is_saved, game.other_version)
 
     def _answer(self, reply: Message, force: bool = False) -> None:
-        with self._lock, self._speaking(), tables_of(self.followed and self.followed.scene):
+        with self.lock, self._speaking(), Running(self.followed and self.followed.scene):
             self.catch_up()
             # A job that ends while the page is drawn must still be asked after once more.
             self._jobs = [job for job in self._jobs if job.running]
@@ -155,11 +180,11 @@ class Surface(Part):
 
     def _speaking(self) -> Any:
         if game := self.followed:
-            return game.system._speaking(lambda: game.scene, game.language or self._language)
+            return game.system.speaking(lambda: game.scene, game.language or self._language)
         return speaking(self._language)
 
-    def catch_up(self) -> None:
-        """Follow whatever has changed in the game since the last look."""
+    def catch_up(self, elsewhere: bool = False) -> None:
+        """Follow whatever has changed in the game since the last look, here or `elsewhere`."""
 
     def extras(self) -> Message:
         return {}
@@ -178,9 +203,10 @@ class Surface(Part):
         self._effects["download"] = {"name": name, "data": b64encode(content).decode()}
 
     def ask(self, text: str, *answers: tuple[str, Callable[[], object]]) -> None:
-        self.question = Question(text, answers)
+        self.question = Prompt(text, answers)
         self.focus("answer")
 
+    @command
     def on_answer(self, position: int | None) -> None:
         question, self.question = self.question, None
         if question and position is not None:

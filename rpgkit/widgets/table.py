@@ -12,8 +12,9 @@ from rpgkit.rules import Invitation, names
 from rpgkit.rules.references import renamings
 from rpgkit.widgets.archive import Files, Recap
 from rpgkit.widgets.cast import Recruits, cards, gauge_labels
+from rpgkit.widgets.commands import command, stale
 from rpgkit.widgets.forecast import Sizing
-from rpgkit.widgets.journal import Journal
+from rpgkit.widgets.journal import JournalPart
 from rpgkit.widgets.markup import error_text, render
 from rpgkit.widgets.panel import Panel
 from rpgkit.widgets.players import players_html
@@ -22,6 +23,7 @@ from rpgkit.widgets.scenes import Scenes
 from rpgkit.widgets.search import Search
 from rpgkit.widgets.sheet import Board, Sheet
 from rpgkit.widgets.surface import Message, Part, Surface
+from rpgkit.widgets.withheld import Withheld
 
 _MOVES_INLINE = 4
 
@@ -34,40 +36,46 @@ class Playing(Surface):
         self.panel, self.safety = Panel(self, table), Safety(self)
         self._seen = game.scene
 
-    def catch_up(self) -> None:
+    def catch_up(self, elsewhere: bool = False) -> None:
         before, self._seen = self._seen, self.game.scene
         if before is not self._seen:
+            shown = self.panel.shows()
             self.follow(renamings(before, self._seen))
+            self.panel.revision += elsewhere and self.panel.shows() != shown
 
     def follow(self, renamed: dict[str, str]) -> None:
         self.panel.follow(renamed)
 
+    @command
     def on_undo(self) -> None:
+        self.require_seen(self.changes_elsewhere)
         self.game.undo()
 
+    @command
     def on_redo(self) -> None:
+        self.require_seen(self.changes_elsewhere)
         self.game.redo()
 
 
-class GamePanel(Playing):
+class InlinePanel(Playing):
     """One move, with what came of it."""
 
     def __init__(self, game: Game, invitation: Invitation) -> None:
         super().__init__(game, table=False)
-        self.journal = Journal(self.panel, _MOVES_INLINE)
+        self.journal = JournalPart(self.panel, _MOVES_INLINE)
         self.panel.open(invitation)
 
     def html(self) -> Markup:
         return render("inline", root=self, sheet=None)
 
 
-class GameSheet(Playing):
+class InlineSheet(Playing):
     """One character's sheet, with the panel that it opens."""
 
     def __init__(self, game: Game, who: str, alone: bool = True) -> None:
         super().__init__(game, table=True)
         self.sheet, self.board = Sheet(self, self.panel, who, alone), Board(self, self.panel)
-        self.journal = Journal(self.panel, _MOVES_INLINE) if alone else Journal(self.panel)
+        self.journal = JournalPart(self.panel, _MOVES_INLINE) if alone else JournalPart(self.panel)
         self.sheet.choose(who)
 
     def follow(self, renamed: dict[str, str]) -> None:
@@ -78,7 +86,7 @@ class GameSheet(Playing):
         return render("inline", root=self, sheet=self.sheet)
 
 
-class GameTable(GameSheet):
+class GameTable(InlineSheet):
     """`view` is the part that stands in the place of the sheet and the scene, if any does."""
 
     def __init__(self, game: Game) -> None:
@@ -89,9 +97,10 @@ class GameTable(GameSheet):
             Recap(self),
             Files(self),
         )
-        self.search = Search(self.sheet, self.on_choose, self.recruits.on_opponent)
+        self.withheld = Withheld(self)
+        self.search = Search(self.sheet, self.on_choose, self.recruits.add_one_hidden)
         self.view: Part | None = (
-            self.scenes if game.prepared and not in_play(game._journal.done) else None
+            self.scenes if game.prepared and not in_play(game.history.done) else None
         )
         self.menu = self._players_watch = False
 
@@ -107,18 +116,26 @@ class GameTable(GameSheet):
         self.on_view()
         self.sheet.editing = editing
 
+    @command
     def on_choose(self, name: str) -> None:
         self._show(name)
         self.focus("sheet")
 
-    def on_reveal(self, name: str | None = None) -> None:
-        self.menu = False
+    @command
+    def on_reveal(self, name: str) -> None:
+        if name not in self.game.hidden:
+            raise stale()
         self.game.reveal(name)
+
+    @command
+    def on_unbench(self, name: str) -> None:
+        self.game.unbench(name)
 
     def _size_up(self, title: str) -> None:
         self.on_view(self.sizing.name)
         self.sizing.prepared = title
 
+    @command
     def on_view(self, name: str = "") -> None:
         if self.view is self.sizing and name != self.sizing.name:
             self.sizing.outlook.on_stop()
@@ -131,15 +148,19 @@ class GameTable(GameSheet):
         if name:
             self.focus("view")
 
+    @command
     def on_menu(self) -> None:
         self.menu = not self.menu
 
+    @command
     def on_escape(self) -> None:
         self.menu, self.question, self.search.query = False, None, ""
 
+    @command
     def on_language(self, code: str) -> None:
         self.game.language, self.menu = code, False
 
+    @command
     def on_start_over(self) -> None:
         def start_over() -> None:
             self.game.start_over()
@@ -152,14 +173,16 @@ class GameTable(GameSheet):
             (translate("Start over"), start_over),
         )
 
+    @command
     def on_players(self, watching: bool = True) -> None:
         self._players_watch = watching
 
     def opening(self) -> dict[str, Any] | None:
         """The prepared scene that is in play, as it was started."""
-        entry = in_play(self.game._journal.done)
-        return entry._line["arguments"] if entry else None
+        entry = in_play(self.game.history.done)
+        return entry.line["arguments"] if entry else None
 
+    @command
     def on_resume(self, desk: dict[str, Any]) -> None:
         """Put back what was open and half written before the page was reloaded."""
         if desk["who"] in names(self.game.scene.characters) and desk["who"] != self.sheet.who:
@@ -209,5 +232,6 @@ class GameTable(GameSheet):
             labels=gauge_labels(system),
             hidden=game.hidden,
             other_language=("en", "English") if current_language() == "fr" else ("fr", "Français"),
-            behind=game._journal.seen is not game._journal.state,
+            withheld=len(game.withheld),
+            benched=[sheet["name"] for sheet in game.history.backstage.bench],
         )

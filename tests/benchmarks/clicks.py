@@ -30,7 +30,7 @@ def long_game(system, path):
         game.add(who, count=1)
     for seed, who in zip(range(1980), cycle(game.scene.characters)):
         test = game.system.actions(game.scene, game[who.name])[0]
-        game.play(test.rule, seed=seed, **test.rule._starting(game.scene, test.arguments))
+        game.play(test.rule, seed=seed, **test.rule.starting(game.scene, test.arguments))
     game.save(path)
 
 

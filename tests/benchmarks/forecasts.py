@@ -41,7 +41,7 @@ def four_against_six(system, foes):
 
 def forecast(system, foes):
     found, started = four_against_six(system, foes), process_time()
-    found._advance()
+    found.advance()
     first = process_time() - started
     assert found.high - found.low <= 0.1
     return json.dumps([first, float(found.wins), found._figures.fights])

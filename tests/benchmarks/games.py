@@ -23,7 +23,7 @@ print(len(game.journal), seconds, int(peak.split()[1]) / 1000)
 
 
 def one_move(game):
-    turn = len(game._journal.done)
+    turn = len(game.history.done)
     started = process_time()
     if turn % 10 == 9:
         game.play(dune.end_scene)

@@ -27,7 +27,7 @@ def within_sampling_error(count, tries, share):
 
 def wins_at_the_table(system, fight, fights):
     """How many seeded fights the party wins, with every move made through Game.play."""
-    return sum(play_out(fight, Game._from(system, fight.scene), seed).won for seed in range(fights))
+    return sum(play_out(fight, Game.at(system, fight.scene), seed).won for seed in range(fights))
 
 
 def forecast_agrees(game, party, foes, fights=300, **options):

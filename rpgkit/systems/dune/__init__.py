@@ -43,7 +43,7 @@ from rpgkit.systems.dune.resolution import (
     skill_test,
     task_points,
 )
-from rpgkit.systems.dune.scene import Scene
+from rpgkit.systems.dune.scene import Scene, upgrade
 from rpgkit.systems.dune.screen import pick_difficulty, screen_parts
 from rpgkit.systems.dune.tactics import COMBAT, duel
 from rpgkit.systems.dune.turns import end_conflict, keep_initiative, pass_turn, start_conflict
@@ -71,6 +71,7 @@ SYSTEM = System(
     opponents=OPPONENTS,
     pieces=("zones", "traits", "tasks"),
     closing=end_scene,
+    upgrade=upgrade,
     chapters=[
         Chapter(
             "Tests",

@@ -2,7 +2,18 @@
 
 from typing import Annotated, Any
 
-from rpgkit.rules import Among, Ruling, Starts, Turn, named, replacing, rule
+from rpgkit.rules import (
+    GAME_MASTER,
+    Among,
+    Bought,
+    ChosenBy,
+    Default,
+    Ruling,
+    Turn,
+    named,
+    replacing,
+    rule,
+)
 from rpgkit.systems.dune.character import Drive, Skill
 from rpgkit.systems.dune.resolution import (
     DETERMINATION,
@@ -10,7 +21,6 @@ from rpgkit.systems.dune.resolution import (
     SCORING,
     TIES,
     Assists,
-    Difficulty,
     ExtraDice,
     Quality,
     Requirement,
@@ -18,30 +28,21 @@ from rpgkit.systems.dune.resolution import (
     task_points,
 )
 from rpgkit.systems.dune.rolling import (
+    NO_CIRCUMSTANCES,
     PLAIN_EFFORT,
     SAME_SKILL,
     Added,
-    Aides,
+    Around,
     BestEffort,
     Effort,
-    HelpedBy,
-    HinderedBy,
-    Steps,
-    circumstances,
+    Hardness,
+    Resistance,
+    TiesWin,
     noting,
     rolling,
 )
 from rpgkit.systems.dune.scene import InThreat, Scene, Task, require_name
-from rpgkit.systems.dune.turns import Actor, Helpers, Opponent, first_enemy
-
-Rival = Annotated[Opponent, Starts(first_enemy)]
-# It starts with no focus, since the game master may well choose another skill.
-Resistance = Annotated[
-    Effort,
-    Starts(
-        lambda scene, target, effort: Effort(skill=effort.skill, drive=scene[target].best_drive)
-    ),
-]
+from rpgkit.systems.dune.turns import Actor, Helpers, Opponent
 
 
 @rule(
@@ -53,19 +54,16 @@ Resistance = Annotated[
 def attempt(
     scene: Scene,
     who: Actor,
-    skill: Annotated[Skill, Starts(lambda who: who.best_skill)] = Skill.BATTLE,
-    drive: Annotated[Drive, Starts(lambda who: who.best_drive)] = Drive.DUTY,
-    difficulty: Difficulty = 1,
-    extra_dice: ExtraDice = 0,
-    in_threat: InThreat = 0,
-    raised: Steps = 0,
+    skill: Annotated[Skill, Default(lambda who: who.best_skill)] = Skill.BATTLE,
+    drive: Annotated[Drive, Default(lambda who: who.best_drive)] = Drive.DUTY,
+    difficulty: Hardness = 1,
+    extra_dice: Annotated[ExtraDice, Bought()] = 0,
+    in_threat: Annotated[InThreat, Bought()] = 0,
     focus: bool = False,
-    determination: bool = False,
-    helped_by: HelpedBy = (),
-    hindered_by: HinderedBy = (),
+    determination: Annotated[bool, Bought()] = False,
+    around: Around = NO_CIRCUMSTANCES,
     helpers: Helpers = (),
     assists: Assists = (),
-    aides: Aides = (),
 ) -> Turn[Scene]:
     """A character's skill test. Extra dice are paid for in Momentum, or by adding Threat. Each
     trait that applies moves the difficulty by one, and the game master can raise it for
@@ -78,8 +76,7 @@ def attempt(
         focus=focus,
         determination=determination,
     )
-    around = circumstances(scene, effort, helped_by, hindered_by, raised, aides, helpers)
-    return rolling(scene, who, effort, difficulty, around, assists=assists)
+    return rolling(scene, who, effort, difficulty, around, helpers, assists=assists)
 
 
 @rule(
@@ -94,21 +91,19 @@ def attempt(
 def oppose(
     scene: Scene,
     who: Actor,
-    target: Rival,
+    target: Opponent,
     effort: BestEffort = PLAIN_EFFORT,
     defence: Resistance = PLAIN_EFFORT,
     modifier: Added = 0,
-    ties_win: bool = True,
+    ties_win: TiesWin = True,
     helpers: Helpers = (),
-    helped_by: HelpedBy = (),
-    hindered_by: HinderedBy = (),
-    raised: Steps = 0,
-    aides: Aides = (),
+    around: Around = NO_CIRCUMSTANCES,
 ) -> Turn[Scene]:
     """A contest between two characters, each paying for their own dice."""
-    around = circumstances(scene, effort, helped_by, hindered_by, raised, aides, helpers)
     against = scene[target], defence
-    return rolling(scene, who, effort, modifier, around, against=against, ties_win=ties_win)
+    return rolling(
+        scene, who, effort, modifier, around, helpers, against=against, ties_win=ties_win
+    )
 
 
 @rule(title="Start a task", example={"name": "Open the vault"})
@@ -143,14 +138,11 @@ def work_on_task(
     who: Actor,
     task: Annotated[str, Among(open_tasks)],
     effort: BestEffort = PLAIN_EFFORT,
-    difficulty: Difficulty = 1,
+    difficulty: Hardness = 1,
     quality: Quality = 0,
-    any_success_scores: bool = False,
+    any_success_scores: Annotated[bool, ChosenBy(GAME_MASTER)] = False,
     helpers: Helpers = (),
-    helped_by: HelpedBy = (),
-    hindered_by: HinderedBy = (),
-    raised: Steps = 0,
-    aides: Aides = (),
+    around: Around = NO_CIRCUMSTANCES,
 ) -> Turn[Scene]:
     """One test towards an extended task. A pass scores two points."""
 
@@ -159,5 +151,4 @@ def work_on_task(
             return scene
         return noting(advancing(scene, task, task_points(quality)), task=task)
 
-    around = circumstances(scene, effort, helped_by, hindered_by, raised, aides, helpers)
-    return rolling(scene, who, effort, difficulty, around, score)
+    return rolling(scene, who, effort, difficulty, around, helpers, score)

@@ -11,6 +11,7 @@ from rpgkit.rules import (
     Between,
     Label,
     Prose,
+    Public,
     Record,
     Refers,
     Report,
@@ -145,22 +146,26 @@ class Character(rules.Character):
     6
     """
 
-    side: Side = Side.PLAYERS
+    side: Annotated[Side, Public()] = Side.PLAYERS
     stature: Stature = Stature.MAJOR
     skills: Skills = Skills()
     drives: Drives = Drives()
     statements: tuple[Statement, ...] = ()
     focuses: tuple[Annotated[str, Suggest(_focus_names)], ...] = ()
-    traits: tuple[str, ...] = ()
+    traits: Annotated[tuple[str, ...], Public()] = ()
     assets: tuple[Asset, ...] = ()
-    complications: tuple[str, ...] = ()
-    determination: Annotated[int, Between(0, MOST_DETERMINATION)] = 1
-    zone: InZone = ""
-    harm: Annotated[int, Between(0, 1000)] = 0
-    defeated: bool = False
-    survived: Annotated[bool, Label("Has survived a defeat")] = False
+    complications: Annotated[tuple[str, ...], Public()] = ()
+    determination: Annotated[int, Between(0, MOST_DETERMINATION), Public()] = 1
+    zone: Annotated[InZone, Public()] = ""
+    harm: Annotated[int, Between(0, 1000), Public()] = 0
+    defeated: Annotated[bool, Public()] = False
+    survived: Annotated[bool, Label("Has survived a defeat"), Public()] = False
     notes: Annotated[str, Prose()] = ""
-    defends_with: Annotated[Skill, Label("Harm counts against")] = Skill.BATTLE
+    defends_with: Annotated[Skill, Label("Harm counts against"), Public()] = Skill.BATTLE
+
+    @property
+    def allegiance(self) -> rules.Side:
+        return rules.Side.PARTY if self.side is Side.PLAYERS else rules.Side.FOE
 
     def rating(self, name: str) -> int:
         """The value of a skill or of a drive."""

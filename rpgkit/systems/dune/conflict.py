@@ -4,11 +4,14 @@ from typing import Annotated, Any
 
 from rpgkit.chance import remembered
 from rpgkit.rules import (
+    GAME_MASTER,
     Among,
+    ChosenBy,
+    Default,
+    EvenIfOut,
     Label,
     RpgkitError,
     Ruling,
-    Starts,
     Turn,
     Unless,
     named,
@@ -17,34 +20,31 @@ from rpgkit.rules import (
     rule,
     translate,
 )
-from rpgkit.systems.dune.actions import Rival, advancing, open_tasks
+from rpgkit.systems.dune.actions import advancing, open_tasks
 from rpgkit.systems.dune.character import Character, Skill, Stature
 from rpgkit.systems.dune.defeat import FULL_TRACK, REQUIREMENT, defeat_requirement
 from rpgkit.systems.dune.economy import Amount
-from rpgkit.systems.dune.resolution import TIES, Difficulty, task_points
+from rpgkit.systems.dune.resolution import TIES, task_points
 from rpgkit.systems.dune.rolling import (
+    NO_CIRCUMSTANCES,
     PLAIN_EFFORT,
     Added,
-    Aides,
+    Around,
     BattleEffort,
     BestEffort,
     Defence,
     Effort,
-    HelpedBy,
-    HinderedBy,
-    Steps,
-    circumstances,
+    Hardness,
+    TiesWin,
     noting,
     rolling,
 )
-from rpgkit.systems.dune.scene import InThreat, LastTest, Scene, zone_of
+from rpgkit.systems.dune.scene import AT_ONCE, Defeat, InThreat, LastTest, Scene, zone_of
 from rpgkit.systems.dune.turns import (
     Actor,
     Ally,
     Helpers,
-    Other,
-    defeated,
-    first_enemy,
+    Opponent,
     no_ally,
     out_of_reach,
     taking_turn,
@@ -100,7 +100,11 @@ def _useless_defences(scene: Scene, target: str, effort: Effort) -> list[str]:
 
 
 Bypassed = Annotated[
-    tuple[str, ...], Among(_defences), Starts(_useless_defences), Label("Defences left out")
+    tuple[str, ...],
+    Among(_defences),
+    Default(_useless_defences),
+    Label("Defences left out"),
+    ChosenBy(GAME_MASTER),
 ]
 
 
@@ -108,11 +112,8 @@ def _harming(scene: Scene, name: str, points: int, requirement: int) -> Scene:
     """The scene with points scored against someone, who is defeated at the requirement."""
     victim: Character = scene[name]
     harm = victim.harm + points
-    if name in scene.fallen_earlier:
-        scene = scene.changed(
-            fallen_earlier=[other for other in scene.fallen_earlier if other != name]
-        )
-    return scene.having(victim.changed(harm=harm, defeated=harm >= requirement))
+    scene = scene.having(victim.changed(harm=harm, defeated=harm >= requirement))
+    return Defeat(who=name).opened_in(scene) if harm >= requirement else scene
 
 
 def _require_reach(who: Character, asset: str | None, zone: str) -> None:
@@ -138,18 +139,15 @@ FITTING = Ruling(
 def strike(
     scene: Scene,
     who: Actor,
-    target: Annotated[Rival, Unless(out_of_reach)],
-    asset: Annotated[OwnAsset, Starts(_weapon_in_reach)] = None,
+    target: Annotated[Opponent, Unless(out_of_reach)],
+    asset: Annotated[OwnAsset, Default(_weapon_in_reach)] = None,
     effort: BattleEffort = PLAIN_EFFORT,
     defence: Defence = PLAIN_EFFORT,
     modifier: Added = 0,
-    ties_win: bool = True,
+    ties_win: TiesWin = True,
     helpers: Helpers = (),
-    helped_by: HelpedBy = (),
-    hindered_by: HinderedBy = (),
-    raised: Steps = 0,
-    aides: Aides = (),
-    parried_with: Annotated[str | None, Among(_parrying_assets)] = None,
+    around: Around = NO_CIRCUMSTANCES,
+    parried_with: Annotated[str | None, Among(_parrying_assets), ChosenBy("target")] = None,
     bypassed: Bypassed = (),
 ) -> Turn[Scene]:
     """A contest, harder by one for each defensive asset in the target's zone, and by one if they
@@ -169,9 +167,8 @@ def strike(
         return noting(harmed, victim=target, victim_limit=requirement)
 
     added = modifier + scene.defences_of(foe, bypassed) + (1 if parried_with else 0)
-    around = circumstances(scene, effort, helped_by, hindered_by, raised, aides, helpers)
     return rolling(
-        scene, who, effort, added, around, hit, against=(foe, defence), ties_win=ties_win
+        scene, who, effort, added, around, helpers, hit, against=(foe, defence), ties_win=ties_win
     )
 
 
@@ -187,10 +184,9 @@ def can_press(scene: Scene, last: LastTest) -> bool:
     return last.task in open_tasks(scene) or last.victim in standing
 
 
-@rule(title="Press the advantage", follows=["last_test"])
-def press(scene: Scene, points: Amount = 1) -> Scene:
+@rule(title="Press the advantage")
+def press(scene: Scene, last: LastTest, points: Amount = 1) -> Scene:
     """After scoring on a task or on a foe, each Momentum adds a point."""
-    last = scene.require_last_test()
     if not last.task and not last.victim:
         raise RpgkitError("The last test scored on no task and no foe.")
     if not can_press(scene, last):
@@ -202,8 +198,8 @@ def press(scene: Scene, points: Amount = 1) -> Scene:
 
 
 def cannot_survive(scene: Scene, person: Character) -> str:
-    if person.defeated and person.name in scene.fallen_earlier:
-        return translate("{name} was defeated in an earlier scene.", name=person.name)
+    if person.defeated and Defeat(who=person.name) not in scene.defeats:
+        return translate("It is too late for {name} to survive that defeat.", name=person.name)
     if person.defeated and not person.survived and person.stature is not Stature.MINOR:
         return ""
     return translate(
@@ -216,23 +212,25 @@ def cannot_survive(scene: Scene, person: Character) -> str:
 @rule(
     title="Survive a defeat",
     account="{who} stays in the fight",
-    rulings=[FULL_TRACK, Ruling("Its complication can be bought off, like one that was rolled.")],
+    rulings=[
+        FULL_TRACK,
+        AT_ONCE,
+        Ruling("Its complication can be bought off, like one that was rolled."),
+    ],
     upfront=["in_threat"],
 )
 def survive_defeat(
     scene: Scene,
-    who: Annotated[Character, Unless(cannot_survive)],
-    in_threat: Annotated[
-        InThreat, Starts(lambda scene, who: scene.shortfall(who.side, SURVIVAL_PRICE))
-    ] = 0,
+    who: Annotated[Character, EvenIfOut(), Unless(cannot_survive)],
+    in_threat: InThreat = 0,
 ) -> Scene:
     """Once a scene, anyone but a minor character can stay in the fight, for 1 Momentum or Threat
     and a complication."""
     paid = scene.paying(who.side, SURVIVAL_PRICE, in_threat).with_setbacks(who.name, 1)
     if paid.last_test:
         # The blow that was survived cannot be pressed into a second defeat.
-        paid = paid.changed(last_test=paid.last_test.changed(victim=""))
-    return paid.having(who.changed(defeated=False, survived=True))
+        paid = noting(paid, victim="")
+    return Defeat(who=who.name).closed_in(paid).having(who.changed(defeated=False, survived=True))
 
 
 @rule(
@@ -251,19 +249,16 @@ def survive_defeat(
 def target_asset(
     scene: Scene,
     who: Actor,
-    target: Annotated[Other, Starts(first_enemy)],
+    target: Annotated[Opponent, EvenIfOut()],
     asset: Annotated[str, Among(lambda scene, target: names(scene[target].usable_assets))],
-    wielded: Annotated[bool, Starts(_in_hand)] = False,
+    wielded: Annotated[bool, Default(_in_hand), ChosenBy(GAME_MASTER)] = False,
     effort: BattleEffort = PLAIN_EFFORT,
     defence: Defence = PLAIN_EFFORT,
     using: OwnAsset = None,
     modifier: Added = 0,
-    ties_win: bool = True,
+    ties_win: TiesWin = True,
     helpers: Helpers = (),
-    helped_by: HelpedBy = (),
-    hindered_by: HinderedBy = (),
-    raised: Steps = 0,
-    aides: Aides = (),
+    around: Around = NO_CIRCUMSTANCES,
     bypassed: Bypassed = (),
 ) -> Turn[Scene]:
     """A test of difficulty 2, or a contest if the asset is wielded. An intangible asset is
@@ -275,14 +270,21 @@ def target_asset(
     def strike(scene: Scene, outcome: Any) -> Scene:
         return scene.having(scene[target].losing(aimed)) if outcome.success else scene
 
-    around = circumstances(scene, effort, helped_by, hindered_by, raised, aides, helpers)
     if not wielded:
-        return rolling(scene, who, effort, ASSET_DIFFICULTY + modifier, around, strike)
-    if reason := defeated(foe):
+        return rolling(scene, who, effort, ASSET_DIFFICULTY + modifier, around, helpers, strike)
+    if reason := scene.why_out(foe):
         raise RpgkitError("{reason} Their assets are not wielded.", reason=reason)
     added = modifier + scene.defences_of(foe, bypassed)
     return rolling(
-        scene, who, effort, added, around, strike, against=(foe, defence), ties_win=ties_win
+        scene,
+        who,
+        effort,
+        added,
+        around,
+        helpers,
+        strike,
+        against=(foe, defence),
+        ties_win=ties_win,
     )
 
 
@@ -294,7 +296,7 @@ def recover_asset(
 ) -> Scene:
     """Picking up an asset that was set aside takes an action."""
     assets = replacing(who.assets, asset, named(who.assets, asset).changed(set_aside=False))
-    return taking_turn(scene, who).having(who.changed(assets=assets)).changed(last_test=None)
+    return taking_turn(scene, who).having(who.changed(assets=assets))
 
 
 def _beyond_aid(who: Character, person: Character) -> str:
@@ -304,8 +306,8 @@ def _beyond_aid(who: Character, person: Character) -> str:
 
 def _ally_in_need(scene: Scene, who: Character) -> str | None:
     allies = [c for c in scene.characters if not no_ally(who, c) and not _beyond_aid(who, c)]
-    allies.sort(key=lambda ally: not (ally.defeated or ally.complications))
-    return allies[0].name if allies else None
+    in_need = [ally.name for ally in allies if ally.defeated or ally.complications]
+    return in_need[0] if len(in_need) == 1 else None
 
 
 @rule(
@@ -317,24 +319,21 @@ def _ally_in_need(scene: Scene, who: Character) -> str | None:
 def aid_ally(
     scene: Scene,
     who: Actor,
-    ally: Annotated[Ally, Unless(_beyond_aid), Starts(_ally_in_need)],
+    ally: Annotated[Ally, EvenIfOut(), Unless(_beyond_aid), Default(_ally_in_need)],
     complication: Annotated[
         str | None,
         Among(lambda scene, ally: scene[ally].complications),
         Label("Complication to lift"),
-        Starts(
+        Default(
             lambda scene, ally: (
                 None if scene[ally].defeated else next(iter(scene[ally].complications), None)
             )
         ),
     ] = None,
     effort: BestEffort = PLAIN_EFFORT,
-    difficulty: Difficulty = 2,
+    difficulty: Hardness = 2,
     helpers: Helpers = (),
-    helped_by: HelpedBy = (),
-    hindered_by: HinderedBy = (),
-    raised: Steps = 0,
-    aides: Aides = (),
+    around: Around = NO_CIRCUMSTANCES,
 ) -> Turn[Scene]:
     """A test that lifts an ally's complication, or else gets a defeated ally back on their feet."""
     friend: Character = scene[ally]
@@ -348,5 +347,4 @@ def aid_ally(
     def aid(after: Scene, test: Any) -> Scene:
         return after.having(aided) if test.success else after
 
-    around = circumstances(scene, effort, helped_by, hindered_by, raised, aides, helpers)
-    return rolling(scene, who, effort, difficulty, around, aid)
+    return rolling(scene, who, effort, difficulty, around, helpers, aid)

@@ -6,11 +6,11 @@ from rpgkit.chance import sure
 from rpgkit.rules import (
     Among,
     Between,
+    EvenIfOut,
     Label,
     Reminder,
     RpgkitError,
     Ruling,
-    Starts,
     Term,
     Turn,
     Unless,
@@ -24,7 +24,6 @@ from rpgkit.systems.dune.actions import open_tasks
 from rpgkit.systems.dune.character import MOST_DETERMINATION, Asset, Character, Side, Skill, Stature
 from rpgkit.systems.dune.rolling import THREAT_A_STEP
 from rpgkit.systems.dune.scene import MOST_MOMENTUM, Scene, require_name
-from rpgkit.systems.dune.turns import Standing
 
 THREAT_A_PLAYER = 2
 TRAIT_PRICE = ASSET_PRICE = PERMANENCE_PRICE = BUY_OFF_PRICE = 2
@@ -40,7 +39,8 @@ def _owes_nothing(scene: Scene, person: Character) -> str:
     return translate("{name} has no complication to settle.", name=person.name)
 
 
-Unsettled = Annotated[str, Unless(_owes_nothing)]
+Unsettled = Annotated[str, EvenIfOut(), Unless(_owes_nothing)]
+Anyone = Annotated[Character, EvenIfOut()]
 
 
 class Peril(Term):
@@ -64,7 +64,7 @@ def start_session(
     heroes = [c for c in scene.characters if c.side is Side.PLAYERS and c.stature is Stature.MAJOR]
     scene = scene.having(*(c.changed(determination=max(c.determination, 1)) for c in heroes))
     threat = THREAT_A_PLAYER * (players or len(heroes))
-    return scene.changed(threat=threat, momentum=0, fresh_momentum=0, last_test=None)
+    return scene.changed(threat=threat, momentum=0, fresh_momentum=0, tests=())
 
 
 @rule(title="Bank Momentum", follows=["fresh_momentum"])
@@ -84,6 +84,7 @@ def gain_momentum(scene: Scene, amount: Amount = 1) -> Scene:
 
 @rule(
     title="Gain Determination",
+    actor="",
     account="{who} gains Determination",
     rulings=[
         Ruling(
@@ -92,7 +93,7 @@ def gain_momentum(scene: Scene, amount: Amount = 1) -> Scene:
         )
     ],
 )
-def gain_determination(scene: Scene, who: Character) -> Scene:
+def gain_determination(scene: Scene, who: Anyone) -> Scene:
     """A character gains a point of Determination, and can hold three."""
     if who.determination == MOST_DETERMINATION:
         raise RpgkitError("{name} already holds 3 Determination.", name=who.name)
@@ -154,6 +155,7 @@ def _swapping(traits: tuple[str, ...], old: str | None, new: str) -> list[str]:
 
 @rule(
     title="Inflict or remove a complication",
+    actor="",
     rulings=[
         IN_THREAT,
         Ruling("A trait that harms a character is written among their complications."),
@@ -161,12 +163,11 @@ def _swapping(traits: tuple[str, ...], old: str | None, new: str) -> list[str]:
 )
 def change_complication(
     scene: Scene,
-    who: Character,
+    who: Anyone,
     old: Annotated[
         str | None,
         Among(lambda who: who.complications),
         Label("Complication to lift"),
-        Starts(lambda who: next(iter(who.complications), None)),
     ] = None,
     new: Annotated[str, Label("Complication to inflict")] = "",
     side: Annotated[Side | None, Label("Paid by, if not the side that gains")] = None,
@@ -188,7 +189,7 @@ def change_complication(
 )
 def create_asset(
     scene: Scene,
-    who: Standing,
+    who: Character,
     name: str = "",
     tangible: bool = True,
     defensive: bool = False,
@@ -316,6 +317,7 @@ def end_scene(scene: Scene) -> Scene:
         setbacks=(),
         zones=(),
         conflict=None,
-        fallen_earlier=[who.name for who in scene.characters if who.defeated],
-        last_test=None,
+        defeats=(),
+        facing=(),
+        tests=(),
     )

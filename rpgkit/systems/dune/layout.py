@@ -167,8 +167,8 @@ def _follow_ups(scene: Scene, last: LastTest) -> Iterator[Invitation]:
         yield from _priced(scene, side, last.keep_price, turns.keep_initiative.invite())
     if (last.moved or last.walked) and not scene.shortfall(side, zones.FURTHER_PRICE):
         yield zones.move_further.invite()
-    if movers := [who for who in scene.characters if not zones.cannot_be_shifted(scene, who)]:
-        yield zones.shift_asset.invite(who=movers[0])
+    if any(not zones.cannot_be_shifted(scene, who) for who in scene.characters):
+        yield zones.shift_asset.invite()
 
 
 def prompts(scene: Scene) -> list[Invitation]:

@@ -2,20 +2,26 @@
 
 from typing import Annotated, Any
 
-from rpgkit.rules import Label, RpgkitError, Ruling, Starts, Term, Turn, rule
+from rpgkit.rules import (
+    Label,
+    RpgkitError,
+    Ruling,
+    Term,
+    Turn,
+    rule,
+)
 from rpgkit.systems.dune.character import Asset, Character
 from rpgkit.systems.dune.economy import FIXED_DEFENCE
-from rpgkit.systems.dune.resolution import Difficulty
 from rpgkit.systems.dune.rolling import (
     NO_CIRCUMSTANCES,
     PLAIN_EFFORT,
+    Around,
     BestEffort,
-    Circumstances,
-    require_traits,
+    Hardness,
     rolling,
 )
 from rpgkit.systems.dune.scene import Scene, require_name
-from rpgkit.systems.dune.turns import Actor, Ally
+from rpgkit.systems.dune.turns import Actor, Ally, Helpers
 
 
 class Creation(Term):
@@ -45,15 +51,13 @@ def improvise(
     creation: Annotated[Creation, Label("What it is")] = Creation.TANGIBLE,
     ally: Annotated[Ally | None, Label("For an ally")] = None,
     effort: BestEffort = PLAIN_EFFORT,
-    difficulty: Difficulty = 2,
-    circumstances: Annotated[
-        Circumstances, Starts(lambda who: Circumstances(hindered_by=who.complications))
-    ] = NO_CIRCUMSTANCES,
+    difficulty: Hardness = 2,
+    helpers: Helpers = (),
+    circumstances: Around = NO_CIRCUMSTANCES,
 ) -> Turn[Scene]:
     """A test that creates a trait of the scene, or an asset for the character or an ally. It
     lasts until the scene ends."""
     require_name(name)
-    require_traits(scene, who, circumstances)
 
     def created(scene: Scene) -> Scene:
         if creation is Creation.TRAIT:
@@ -73,4 +77,4 @@ def improvise(
         return created(after) if test.success else after
 
     created(scene)  # A name that is taken is refused before any die is thrown.
-    return rolling(scene, who, effort, difficulty, circumstances, create)
+    return rolling(scene, who, effort, difficulty, circumstances, helpers, create)

@@ -168,16 +168,20 @@ def contest(
         opponent_skill, opponent_drive, opponent_focus, opponent_extra_dice, opponent_determination
     )
 
-    def settle(opposing: Tally, own: Tally) -> ContestOutcome:
-        to_beat = opposing.successes if ties_win else opposing.successes + 1
-        difficulty = max(to_beat + defensive_assets + modifier, 0)
-        success, successes, momentum, complications = judge(own, difficulty)
-        return ContestOutcome(
-            success, successes, difficulty, momentum, complications, opposing.complications
-        )
-
+    added = defensive_assets + modifier
     mine = throw(skill, drive, focus, extra_dice, determination, assists)
-    return together(theirs.thrown_by(translate("Opponent")), mine).map(lambda both: settle(*both))
+    return together(theirs.thrown_by(translate("Opponent")), mine).map(
+        lambda both: judge_contest(*both, added, ties_win)
+    )
+
+
+def judge_contest(opposing: Tally, own: Tally, added: int, ties_win: bool) -> ContestOutcome:
+    to_beat = opposing.successes if ties_win else opposing.successes + 1
+    difficulty = max(to_beat + added, 0)
+    success, successes, momentum, complications = judge(own, difficulty)
+    return ContestOutcome(
+        success, successes, difficulty, momentum, complications, opposing.complications
+    )
 
 
 @rule(rulings=[Ruling("The rulebook adds quality to attacks only. Here any task may use it.")])

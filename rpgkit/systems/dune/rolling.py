@@ -1,19 +1,23 @@
 """What every test at the table has in common: effort, circumstances, payment and the roll."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Mapping
+from dataclasses import replace
 from functools import lru_cache
 from typing import Annotated, Any
 
 from rpgkit.chance import Chance, Roll, remembered
 from rpgkit.rules import (
-    Among,
+    GAME_MASTER,
     Between,
+    Bought,
+    ChosenBy,
+    Default,
     Guide,
     Label,
     Record,
+    Refers,
     RpgkitError,
     Ruling,
-    Starts,
     Turn,
     names,
     signed,
@@ -23,12 +27,15 @@ from rpgkit.systems.dune.advice import options
 from rpgkit.systems.dune.character import Character, Drive, Side, Skill
 from rpgkit.systems.dune.resolution import (
     Assists,
+    Difficulty,
     ExtraDice,
     Helper,
     contest,
     dice_price,
     helper_role,
+    judge_contest,
     skill_test,
+    throw,
 )
 from rpgkit.systems.dune.scene import InThreat, LastTest, Scene
 from rpgkit.systems.dune.turns import KEEP_PRICE, added_difficulty, cannot_help, taking_turn
@@ -65,16 +72,16 @@ class Effort(Record):
 
     skill: Skill = Skill.BATTLE
     drive: Drive = Drive.DUTY
-    extra_dice: ExtraDice = 0
-    in_threat: InThreat = 0
+    extra_dice: Annotated[ExtraDice, Bought()] = 0
+    in_threat: Annotated[InThreat, Bought()] = 0
     focus: bool = False
-    determination: bool = False
+    determination: Annotated[bool, Bought()] = False
 
 
 class Aide(Record):
     """A helper who chooses their own way to help."""
 
-    name: Annotated[str, Guide(choices=_possible_aides)]
+    name: Annotated[str, Refers("characters"), Guide(choices=_possible_aides)]
     skill: Skill = Skill.BATTLE
     drive: Drive = Drive.DUTY
     focus: bool = False
@@ -93,7 +100,7 @@ class Circumstances(Record):
     hindered_by: Annotated[
         tuple[str, ...], Guide(choices=lambda scene, who: {t: t for t in snags(scene, who)})
     ] = ()
-    raised: Steps = 0
+    raised: Annotated[Steps, ChosenBy(GAME_MASTER)] = 0
     aides: Aides = ()
 
 
@@ -105,41 +112,44 @@ def best_effort(who: Character, skill: Skill = Skill.BATTLE) -> Effort:
 _effort = lru_cache(maxsize=64)(Effort)
 PLAIN_EFFORT, NO_CIRCUMSTANCES = Effort(), Circumstances()
 
-Added = Annotated[int, Between(-10, 10, usual=(-2, 3)), Label("Added difficulty")]
-HelpedBy = Annotated[tuple[str, ...], Among(edges)]
-HinderedBy = Annotated[tuple[str, ...], Among(snags), Starts(lambda who: who.complications)]
-BestEffort = Annotated[
-    Effort, Starts(lambda who: Effort(skill=who.best_skill, drive=who.best_drive))
+
+def _effort_for(who: Character, skill: Skill, given: Mapping[str, Any]) -> Effort:
+    return best_effort(who, Effort.model_validate({"skill": skill, **given}).skill)
+
+
+def _plain_effort(who: Character, skill: Skill) -> Effort:
+    """With no focus, since the game master may well choose another skill."""
+    return Effort(skill=skill, drive=who.best_drive)
+
+
+Added = Annotated[
+    int, Between(-10, 10, usual=(-2, 3)), Label("Added difficulty"), ChosenBy(GAME_MASTER)
 ]
-BattleEffort = Annotated[Effort, Starts(lambda who: best_effort(who))]
+Hardness = Annotated[Difficulty, ChosenBy(GAME_MASTER)]
+TiesWin = Annotated[bool, ChosenBy(GAME_MASTER)]
+Around = Annotated[
+    Circumstances,
+    Label("Circumstances"),
+    Default(
+        lambda who: Circumstances(hindered_by=who.complications) if who.complications else None
+    ),
+]
+BestEffort = Annotated[Effort, Default(lambda who: _plain_effort(who, who.best_skill))]
+BattleEffort = Annotated[Effort, Default(lambda who, given: _effort_for(who, Skill.BATTLE, given))]
 Defence = Annotated[
-    Effort, Starts(lambda scene, target, effort: best_effort(scene[target], effort.skill))
+    Effort,
+    ChosenBy("target"),
+    Default(lambda scene, target, effort, given: _effort_for(scene[target], effort.skill, given)),
+]
+Resistance = Annotated[
+    Effort,
+    ChosenBy("target"),
+    Default(lambda scene, target, effort: _plain_effort(scene[target], effort.skill)),
 ]
 Follow = Callable[[Scene, Any], Scene]
 
 
-def circumstances(
-    scene: Scene,
-    effort: Effort,
-    helped_by: tuple[str, ...],
-    hindered_by: tuple[str, ...],
-    raised: int,
-    aides: tuple[Aide, ...],
-    helpers: tuple[str, ...] = (),
-) -> Circumstances:
-    """A move's loose arguments, gathered. Helpers given by name join the aides."""
-    if not (helped_by or hindered_by or raised or aides or helpers):
-        return NO_CIRCUMSTANCES
-    named = [
-        Aide(name=name, skill=effort.skill, drive=scene[name].best_drive)
-        for name in dict.fromkeys(helpers)
-    ]
-    return Circumstances(
-        helped_by=helped_by, hindered_by=hindered_by, raised=raised, aides=(*named, *aides)
-    )
-
-
-def require_traits(scene: Scene, who: Character, around: Circumstances) -> None:
+def _require_traits(scene: Scene, who: Character, around: Circumstances) -> None:
     """Refuse a trait that is nowhere on the table."""
     for chosen, known in (around.helped_by, edges), (around.hindered_by, snags):
         for trait in chosen:
@@ -153,6 +163,7 @@ def rolling(
     effort: Effort,
     difficulty: int,
     around: Circumstances,
+    helpers: tuple[str, ...],
     follow: Follow = lambda scene, outcome: scene,
     *,
     assists: Assists = (),
@@ -160,11 +171,16 @@ def rolling(
     ties_win: bool = True,
 ) -> Turn[Scene]:
     """Take the turn, pay, and roll. Against someone, the difficulty adds to their successes."""
+    _require_traits(scene, who, around)
     before = scene = scene.banked()
-    crew = [_aide(scene, who, aide) for aide in around.aides]
+    named = (
+        Aide(name=n, skill=effort.skill, drive=scene[n].best_drive) for n in dict.fromkeys(helpers)
+    )
+    aides = [*named, *around.aides]
+    crew = [_aide(scene, who, aide) for aide in aides]
     helpers = tuple(names(crew))
     throwers = {helper_role(n): name for n, name in enumerate(helpers, len(assists) + 1)}
-    assists += tuple(map(_one_die, crew, around.aides))
+    assists += tuple(map(_one_die, crew, aides))
     difficulty += added_difficulty(scene, who) + around.raised
     difficulty += len(set(around.hindered_by)) - len(set(around.helped_by))
     scene = _raising(taking_turn(scene, who, crew), who, around.raised)
@@ -178,20 +194,36 @@ def rolling(
     def apply(roll: Roll[Any]) -> Scene:
         outcome = roll.outcome
         last = LastTest(who=who.name, keep_price=KEEP_PRICE if outcome.success else None)
-        after = scene.changed(fresh_momentum=outcome.momentum, fresh_side=who.side, last_test=last)
+        after = last.opened_in(scene.changed(fresh_momentum=outcome.momentum, fresh_side=who.side))
         after = after.with_setbacks(who.name, outcome.complications, helpers)
         if against:
             after = after.with_setbacks(against[0].name, outcome.opponent_complications)
         return follow(after, outcome)
 
     chance = _dice(skill, drive, effort, difficulty, assists, against, ties_win)
-    advice = None if against else lambda: options(skill, drive, max(difficulty, 0), effort.focus)
-    return Turn(chance, apply, _note(before, scene, skill + drive), advice, throwers=throwers)
+    turn = Turn(chance, apply, _note(before, scene, skill + drive), throwers=throwers)
+    if not against:
+        return replace(turn, advice=lambda: options(skill, drive, max(difficulty, 0), effort.focus))
+
+    def knowing(theirs: Any) -> Chance[Any]:
+        mine = _throw(who, effort, assists)
+        return mine.map(lambda own: judge_contest(theirs, own, difficulty, ties_win).success)
+
+    return replace(turn, theirs=_throw(*against), knowing=knowing)
+
+
+def _throw(who: Character, effort: Effort, assists: Assists = ()) -> Chance[Any]:
+    return _dice_of(who.rating(effort.skill), who.rating(effort.drive), effort, assists)
+
+
+@remembered
+def _dice_of(skill: int, drive: int, effort: Effort, assists: Assists) -> Chance[Any]:
+    return throw(skill, drive, effort.focus, effort.extra_dice, effort.determination, assists)
 
 
 def noting(scene: Scene, **changes: object) -> Scene:
     """The scene with more that its last test allows."""
-    return scene.changed(last_test=scene.require_last_test().changed(**changes))
+    return scene.tests[-1].changed(**changes).opened_in(scene)
 
 
 # A forecast asks for the same few contests thousands of times.

@@ -1,9 +1,20 @@
 """What lies on a Dune table: the two pools, the scene's traits, tasks, turns and zones."""
 
-from typing import Annotated, Self
+from typing import Annotated, Any, ClassVar, Self
 
 from rpgkit import rules
-from rpgkit.rules import Between, Label, Record, Refers, RpgkitError, Unlisted
+from rpgkit.rules import (
+    Between,
+    FollowUp,
+    Label,
+    Made,
+    Record,
+    Refers,
+    RpgkitError,
+    Ruling,
+    Unlisted,
+    translate,
+)
 from rpgkit.systems.dune.character import Asset, Character, InZone, Side
 from rpgkit.systems.dune.resolution import Requirement
 
@@ -59,10 +70,27 @@ class Setback(Record):
         return (known + [self.helpers] * self.count)[: self.count]
 
 
-class LastTest(Record):
+AT_ONCE = Ruling(
+    "What follows from a test, and surviving a defeat, are chosen before anyone acts again."
+)
+# These are paid for, and take no turn.
+_FREE_ACTIONS = frozenset({"create_asset", "keep_asset", "survive_defeat"})
+
+
+class Fleeting(FollowUp):
+    ended_by_others: ClassVar = AT_ONCE
+
+    def lapses(self, move: Made, scene: Any) -> bool:
+        return bool(move.actor) and not move.follows_on and move.rule.name not in _FREE_ACTIONS
+
+
+class Defeat(Fleeting):
+    """A defeat that may still be survived."""
+
+
+class LastTest(Fleeting):
     """What the last test still allows. It has `moved` an asset of `who`, or `walked` them."""
 
-    who: Someone
     task: Annotated[str, Refers("tasks")] = ""
     victim: Someone = ""
     victim_limit: Count = 0
@@ -71,8 +99,12 @@ class LastTest(Record):
     shift_side: Side | None = None
     walked: bool = False
 
+    @classmethod
+    def none_open(cls) -> str:
+        return translate("This follows a test, and there is none on the table.")
 
-class Scene(rules.Scene):
+
+class Scene(rules.SceneWithOpponents):
     """`fresh_momentum` is the last test's surplus. It is spent first, and may pass the cap."""
 
     characters: tuple[Character, ...] = ()
@@ -86,8 +118,17 @@ class Scene(rules.Scene):
     setbacks: Annotated[tuple[Setback, ...], Label("Complications to settle")] = ()
     conflict: Conflict | None = None
     zones: tuple[Zone, ...] = ()
-    fallen_earlier: Annotated[tuple[Someone, ...], Unlisted()] = ()
-    last_test: Annotated[LastTest | None, Unlisted()] = None
+    defeats: Annotated[tuple[Defeat, ...], Unlisted()] = ()
+    tests: Annotated[tuple[LastTest, ...], Unlisted()] = ()
+
+    @property
+    def last_test(self) -> LastTest | None:
+        return self.tests[-1] if self.tests else None
+
+    def why_out(self, person: Character) -> str:
+        if not person.defeated:
+            return ""
+        return translate("{name} is defeated, and cannot act.", name=person.name)
 
     def banked(self) -> Self:
         """The players' surplus joins their pool, up to its cap. The opposition's becomes Threat."""
@@ -161,11 +202,6 @@ class Scene(rules.Scene):
             setback = Setback(name=name, count=len(owed), helpers=owed[0], later=later)
         return self.changed(setbacks=rules.replacing(self.setbacks, name, setback))
 
-    def require_last_test(self) -> LastTest:
-        if not self.last_test or self.last_test.who not in rules.names(self.characters):
-            raise RpgkitError("This follows a test, and there is none on the table.")
-        return self.last_test
-
     def defences_of(self, target: Character, bypassed: tuple[str, ...] = ()) -> int:
         """How much harder it is to attack someone: one for each defence that applies."""
         return sum(asset.name not in bypassed for asset in self.covering(target))
@@ -180,6 +216,15 @@ class Scene(rules.Scene):
             if asset.defensive and zone_of(owner, asset) == target.zone
             if asset.zone or not owner.defeated  # What the defeated carry protects no one.
         ]
+
+
+def upgrade(state: dict[str, Any]) -> dict[str, Any]:
+    """Formats 1 and 2 kept one test for the whole table, and who had fallen in earlier scenes."""
+    now = dict(state)
+    test, earlier = now.pop("last_test", None), now.pop("fallen_earlier", ())
+    fallen = (who["name"] for who in state["characters"] if who.get("defeated"))
+    defeats = [{"who": name} for name in fallen if name not in earlier]
+    return now | {"tests": [test] if test else [], "defeats": defeats}
 
 
 def require_name(name: str) -> str:

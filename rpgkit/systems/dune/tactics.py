@@ -29,7 +29,7 @@ from rpgkit.systems.dune.conflict import (
 )
 from rpgkit.systems.dune.defeat import FULL_TRACK, REQUIREMENT, defeat_requirement
 from rpgkit.systems.dune.resolution import TIES, ContestOutcome
-from rpgkit.systems.dune.rolling import best_effort
+from rpgkit.systems.dune.rolling import NO_CIRCUMSTANCES, best_effort
 from rpgkit.systems.dune.scene import Scene
 from rpgkit.systems.dune.turns import next_to_act, start_conflict
 
@@ -66,6 +66,8 @@ def _attack(
         effort=effort,
         defence=best_effort(foe),
         ties_win=ties_win,
+        around=NO_CIRCUMSTANCES,
+        bypassed=(),
     )
 
 

@@ -3,19 +3,22 @@
 from collections.abc import Sequence
 from typing import Annotated
 
-from rpgkit.rules import Label, RpgkitError, Ruling, Starts, Unless, oneself, rule, translate
+from rpgkit.rules import (
+    EvenIfOut,
+    Helping,
+    Label,
+    Opposed,
+    RpgkitError,
+    Ruling,
+    Unless,
+    oneself,
+    rule,
+    translate,
+)
 from rpgkit.systems.dune.character import Asset, Character, Side
-from rpgkit.systems.dune.scene import Conflict, InThreat, Scene, zone_of
+from rpgkit.systems.dune.scene import Conflict, InThreat, LastTest, Scene, zone_of
 
 KEEP_PRICE = 2
-
-
-def defeated(person: Character) -> str:
-    return (
-        translate("{name} is defeated, and cannot act.", name=person.name)
-        if person.defeated
-        else ""
-    )
 
 
 def not_their_turn(scene: Scene, person: Character) -> str:
@@ -27,7 +30,7 @@ def cannot_help(scene: Scene, who: Character, person: Character) -> str:
     """A helper is an ally who can act and, in a conflict, has a turn to give up."""
     now = next_to_act(scene)
     spent = _out_of_turn(person, now[1]) if now and person.name in now[0].acted else ""
-    return no_ally(who, person) or defeated(person) or spent
+    return no_ally(who, person) or scene.why_out(person) or spent
 
 
 def no_ally(who: Character, person: Character) -> str:
@@ -67,25 +70,16 @@ def _out_of_turn(person: Character, ready: Sequence[str]) -> str:
     )
 
 
-def first_enemy(scene: Scene, who: Character) -> str | None:
-    """Whom a panel aims at to begin with: an enemy who stands, within reach if there is one."""
-    others = [other for other in scene.characters if other is not who and not other.defeated]
-    others.sort(key=lambda other: (other.side is who.side, bool(out_of_reach(who, other))))
-    return others[0].name if others else None
-
-
-Standing = Annotated[Character, Unless(defeated)]
-Actor = Annotated[Standing, Unless(not_their_turn)]
-Other = Annotated[str, Unless(oneself)]
-Opponent = Annotated[Other, Unless(defeated)]
+Actor = Annotated[Character, Unless(not_their_turn)]
+Opponent = Annotated[str, Opposed(), Unless(oneself)]
 Ally = Annotated[str, Unless(no_ally)]
-Helpers = Annotated[tuple[str, ...], Unless(cannot_help)]
+Helpers = Annotated[tuple[str, ...], Helping(), Unless(cannot_help)]
 
 
 def waiting(scene: Scene, side: Side, acted: Sequence[str]) -> list[str]:
     """Those of a side who have yet to act."""
     standing = (who for who in scene.characters if who.side is side and not who.defeated)
-    return [who.name for who in standing if who.name not in acted]
+    return sorted(who.name for who in standing if who.name not in acted)
 
 
 def next_to_act(scene: Scene) -> tuple[Conflict, list[str]] | None:
@@ -127,7 +121,7 @@ def start_conflict(
     scene: Scene, first: Annotated[Side, Label("First to act")] = Side.PLAYERS
 ) -> Scene:
     """From now on the two sides alternate, and each character acts once a round."""
-    return scene.changed(conflict=Conflict(turn=first), last_test=None)
+    return scene.changed(conflict=Conflict(turn=first), tests=())
 
 
 @rule(title="End the conflict", account="The conflict ends")
@@ -141,29 +135,23 @@ def end_conflict(scene: Scene) -> Scene:
 @rule(title="Pass a turn", account="{who} passes")
 def pass_turn(scene: Scene, who: Actor) -> Scene:
     """A character lets their turn go by."""
-    return taking_turn(scene, who).changed(last_test=None)
-
-
-def lacking_to_keep(scene: Scene) -> int:
-    """What the side of the last test lacks to keep the initiative."""
-    last = scene.last_test
-    return scene.shortfall(scene[last.who].side, last.keep_price or 0) if last else 0
+    return taking_turn(scene, who)
 
 
 @rule(
     title="Keep the initiative",
     rulings=[Ruling("Any passed test of a turn allows it, not only an attack.")],
-    follows=["last_test"],
     upfront=["again", "in_threat"],
 )
 def keep_initiative(
     scene: Scene,
+    last: Annotated[LastTest, EvenIfOut()],
     again: Annotated[bool, Label("The same character acts again")] = True,
-    in_threat: Annotated[InThreat, Starts(lacking_to_keep)] = 0,
+    in_threat: InThreat = 0,
 ) -> Scene:
     """After a success, pay 2 to act again at +1 difficulty, or to let an ally act next. It is free
     after a subtle move. A side cannot do it twice before an enemy has acted."""
-    last, fight = scene.require_last_test(), scene.conflict
+    fight = scene.conflict
     side: Side = scene[last.who].side
     if not fight:
         raise RpgkitError("There is no conflict. Start one first.")
@@ -171,7 +159,7 @@ def keep_initiative(
         raise RpgkitError("Only a success can keep the initiative.")
     if fight.kept_by is side:
         raise RpgkitError("This side has just kept the initiative. An enemy must act first.")
-    if again and (reason := defeated(scene[last.who])):
+    if again and (reason := scene.why_out(scene[last.who])):
         raise RpgkitError("{reason}", reason=reason)
     if not again and not waiting(scene, side, fight.acted):
         raise RpgkitError("Every ally has already acted this round.")

@@ -6,13 +6,14 @@ from typing import Annotated, Any
 
 from rpgkit.rules import (
     Among,
+    Default,
     Diagram,
+    EvenIfOut,
     Invitation,
     Label,
     Place,
     RpgkitError,
     Ruling,
-    Starts,
     Term,
     Token,
     Turn,
@@ -26,18 +27,15 @@ from rpgkit.rules import (
 from rpgkit.systems.dune.character import Asset, Character, Skill
 from rpgkit.systems.dune.conflict import OwnAsset
 from rpgkit.systems.dune.rolling import (
+    NO_CIRCUMSTANCES,
     Added,
-    Aides,
+    Around,
     Effort,
-    HelpedBy,
-    HinderedBy,
-    Steps,
-    circumstances,
     noting,
     rolling,
 )
-from rpgkit.systems.dune.scene import Scene, Zone, require_name, zone_of
-from rpgkit.systems.dune.turns import Actor, Helpers, defeated
+from rpgkit.systems.dune.scene import LastTest, Scene, Zone, require_name, zone_of
+from rpgkit.systems.dune.turns import Actor, Helpers
 
 MOVE_DIFFICULTY = 2
 FURTHER_PRICE = 2
@@ -72,10 +70,8 @@ def _next_zone(scene: Scene, who: Character) -> str | None:
     return _one_step_from(scene, who.zone)
 
 
-def _zone_beyond(scene: Scene) -> str | None:
+def _zone_beyond(scene: Scene, last: LastTest) -> str | None:
     """A zone next to whatever has just moved."""
-    if not (last := scene.last_test):
-        return None
     who: Character = scene[last.who]
     return _one_step_from(scene, zone_of(who, _piece(who, last.moved)))
 
@@ -124,8 +120,10 @@ def add_zone(
     return scene.changed(zones=(*scene.zones, zone))
 
 
-@rule(title="Place on the map")
-def place(scene: Scene, who: Character, zone: AnyZone, asset: Piece = None) -> Scene:
+@rule(title="Place on the map", actor="")
+def place(
+    scene: Scene, who: Annotated[Character, EvenIfOut()], zone: AnyZone, asset: Piece = None
+) -> Scene:
     """The game master sets a character or an asset in a zone, with no test."""
     return _placing(scene, who.name, asset, zone)
 
@@ -139,18 +137,15 @@ def place(scene: Scene, who: Character, zone: AnyZone, asset: Piece = None) -> S
 def move_asset(
     scene: Scene,
     who: Actor,
-    zone: Annotated[AnyZone, Starts(_next_zone)],
+    zone: Annotated[AnyZone, Default(_next_zone)],
     asset: Piece = None,
     manner: Manner = Manner.SUBTLE,
     effort: Annotated[
-        Effort, Starts(lambda who: Effort(skill=Skill.MOVE, drive=who.best_drive))
+        Effort, Default(lambda who: Effort(skill=Skill.MOVE, drive=who.best_drive))
     ] = MOVING,
     modifier: Added = 0,
     helpers: Helpers = (),
-    helped_by: HelpedBy = (),
-    hindered_by: HinderedBy = (),
-    raised: Steps = 0,
-    aides: Aides = (),
+    around: Around = NO_CIRCUMSTANCES,
 ) -> Turn[Scene]:
     """A test of difficulty 2 moves an asset to the next zone. A subtle move then keeps the
     initiative for free, and a bold one also moves an enemy's asset. On a failure, an enemy may
@@ -165,14 +160,14 @@ def move_asset(
             _placing(scene, who.name, asset, zone), moved=asset, walked=not asset, **reward
         )
 
-    around = circumstances(scene, effort, helped_by, hindered_by, raised, aides, helpers)
-    return rolling(scene, who, effort, MOVE_DIFFICULTY + modifier, around, arrive)
+    return rolling(scene, who, effort, MOVE_DIFFICULTY + modifier, around, helpers, arrive)
 
 
-@rule(title="Move one zone further", follows=["last_test"])
-def move_further(scene: Scene, zone: Annotated[AnyZone, Starts(_zone_beyond)]) -> Scene:
+@rule(title="Move one zone further")
+def move_further(
+    scene: Scene, last: LastTest, zone: Annotated[AnyZone, Default(_zone_beyond)]
+) -> Scene:
     """After a successful move, 2 Momentum carry the same asset one zone further."""
-    last = scene.require_last_test()
     if not last.moved and not last.walked:
         raise RpgkitError("This follows a successful move.")
     who: Character = scene[last.who]
@@ -184,15 +179,15 @@ def move_further(scene: Scene, zone: Annotated[AnyZone, Starts(_zone_beyond)]) -
 
 def cannot_be_shifted(scene: Scene, person: Character) -> str:
     if scene.last_test and scene.last_test.shift_side is person.side:
-        return defeated(person)
+        return scene.why_out(person)
     return translate("The last test does not let {name} be moved.", name=person.name)
 
 
-@rule(title="Move the other side's asset", follows=["last_test"])
+@rule(title="Move the other side's asset", follows=["tests"], actor="")
 def shift_asset(
     scene: Scene,
     who: Annotated[Character, Unless(cannot_be_shifted)],
-    zone: Annotated[AnyZone, Starts(_next_zone)],
+    zone: Annotated[AnyZone, Default(_next_zone)],
     asset: Piece = None,
 ) -> Scene:
     """After a bold move or a failed one, one asset of the other side moves one zone."""

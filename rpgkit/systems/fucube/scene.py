@@ -8,10 +8,10 @@ from rpgkit import rules
 from rpgkit.rules import (
     Among,
     Between,
+    Default,
     Record,
     Refers,
     RpgkitError,
-    Starts,
     Term,
     Unlisted,
     named,
@@ -176,7 +176,9 @@ def hindering(who: Character) -> list[str]:
 
 
 Assets = Annotated[tuple[str, ...], Among(helpful)]
-Hindrances = Annotated[tuple[str, ...], Among(hindering), Starts(lambda who: names(who.conditions))]
+Hindrances = Annotated[
+    tuple[str, ...], Among(hindering), Default(lambda who: names(who.conditions))
+]
 
 
 def help_from(who: Character, assets: tuple[str, ...]) -> int:

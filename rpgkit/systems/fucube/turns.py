@@ -2,7 +2,7 @@
 
 from typing import Annotated
 
-from rpgkit.rules import Ruling, Starts, Unless, oneself, translate
+from rpgkit.rules import Default, Ruling, Unless, oneself, translate
 from rpgkit.systems.fucube.character import Character
 from rpgkit.systems.fucube.scene import LastRoll, Purpose, Scene
 
@@ -59,6 +59,6 @@ def _first_target(scene: Scene, who: Character) -> str | None:
 
 
 Actor = Annotated[Character, Unless(fallen)]
-Target = Annotated[str, Unless(oneself), Unless(fallen), Starts(_first_target)]
+Target = Annotated[str, Unless(oneself), Unless(fallen), Default(_first_target)]
 Allies = Annotated[tuple[str, ...], Unless(oneself), Unless(fallen)]
-Foes = Annotated[Allies, Unless(an_ally), Starts(likeliest_targets)]
+Foes = Annotated[Allies, Unless(an_ally), Default(likeliest_targets)]

@@ -5,11 +5,11 @@ from functools import partial
 from typing import Annotated
 
 from rpgkit.rules import (
+    Default,
     Invitation,
     Label,
     Reminder,
     Ruling,
-    Starts,
     Turn,
     Unless,
     rule,
@@ -109,7 +109,7 @@ def use_characteristic(
     who: Awake,
     characteristic: Characteristic = Characteristic.STRENGTH,
     modifier: Modifier = 0,
-    moving: Annotated[Moving, Starts(lambda characteristic: characteristic in PHYSICAL)] = False,
+    moving: Annotated[Moving, Default(lambda characteristic: characteristic in PHYSICAL)] = False,
 ) -> Turn[Scene]:
     """Roll two dice under a characteristic of the sheet."""
     test = characteristic_roll(scene.score(who, characteristic), modifier + _burden(who, moving))

@@ -2,7 +2,7 @@
 
 from typing import Annotated
 
-from rpgkit.rules import Ruling, Starts, Unless, oneself, translate
+from rpgkit.rules import Default, Ruling, Unless, oneself, translate
 from rpgkit.systems.galactique.character import (
     ARMS,
     LEGS,
@@ -124,7 +124,7 @@ Ready = Annotated[Character, Unless(unready)]
 Handy = Annotated[Ready, Unless(one_armed)]
 Trader = Annotated[Awake, Unless(in_prison)]
 Other = Annotated[str, Unless(oneself), Unless(dead)]
-Target = Annotated[Other, Starts(first_enemy)]
+Target = Annotated[Other, Default(first_enemy)]
 Near = Annotated[Target, Unless(too_far)]
 Distant = Annotated[Target, Unless(at_close_quarters)]
 Listener = Annotated[Target, Unless(unconscious)]

@@ -5,12 +5,12 @@ from typing import Annotated, Any
 from rpgkit.chance import Roll
 from rpgkit.rules import (
     Among,
+    Default,
     Invitation,
     Label,
     Reminder,
     RpgkitError,
     Ruling,
-    Starts,
     Turn,
     names,
     replacing,
@@ -265,9 +265,9 @@ def oppose(
     scene: Scene,
     who: Standing,
     skill: AnySkill,
-    target: Annotated[Opponent, Starts(first_rival)],
+    target: Annotated[Opponent, Default(first_rival)],
     target_skill: Annotated[
-        str, Among(lambda scene, target: skill_names(scene[target])), Starts(_answering)
+        str, Among(lambda scene, target: skill_names(scene[target])), Default(_answering)
     ],
     long: Annotated[bool, Label("A long contest")] = False,
     important: Important = True,

@@ -5,11 +5,11 @@ from typing import Annotated
 from rpgkit.chance import Roll
 from rpgkit.rules import (
     Among,
+    Default,
     Label,
     Reminder,
     RpgkitError,
     Ruling,
-    Starts,
     Turn,
     rule,
     translate,
@@ -164,8 +164,8 @@ def _worst_hurt(scene: Scene) -> str | None:
 def give_first_aid(
     scene: Scene,
     who: Standing,
-    skill: Annotated[AnySkill, Starts(lambda who: skill_called(who, FIRST_AID_SKILL))],
-    patient: Annotated[Alive, Starts(_worst_hurt)],
+    skill: Annotated[AnySkill, Default(lambda who: skill_called(who, FIRST_AID_SKILL))],
+    patient: Annotated[Alive, Default(_worst_hurt)],
     important: Important = True,
     circumstance: Circumstance = Circumstance.NORMAL,
     critical_on_01: CriticalOn01 = True,
@@ -217,7 +217,7 @@ def heal(scene: Scene, who: Alive, points: Damage = 1) -> Scene:
 def last_dream(
     scene: Scene,
     who: Departed,
-    skill: Annotated[AnySkill, Starts(lambda who: skill_called(who, DREAM_SKILL))],
+    skill: Annotated[AnySkill, Default(lambda who: skill_called(who, DREAM_SKILL))],
     critical_on_01: CriticalOn01 = True,
 ) -> Turn[Scene]:
     """A character who has just died rolls under their Dream skill."""
@@ -312,7 +312,7 @@ def endure(
 def treat(
     scene: Scene,
     who: Annotated[Standing, Label("Healer")],
-    skill: Annotated[AnySkill, Starts(lambda who: skill_called(who, HERBS_SKILL))],
+    skill: Annotated[AnySkill, Default(lambda who: skill_called(who, HERBS_SKILL))],
     patient: Ill,
     disease: Annotated[Disease, Among(lambda patient: _diseases(patient))],
     penalty: Penalty = Hardship.NONE,

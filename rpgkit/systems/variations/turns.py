@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from typing import Annotated
 
 from rpgkit.chance import sure
-from rpgkit.rules import Reminder, RpgkitError, Starts, Turn, Unless, oneself, translate
+from rpgkit.rules import Default, Reminder, RpgkitError, Turn, Unless, oneself, translate
 from rpgkit.systems.variations.character import Character
 from rpgkit.systems.variations.creation.values import values
 from rpgkit.systems.variations.scene import Scene
@@ -76,5 +76,5 @@ Standing = Annotated[Character, Unless(down)]
 Actor = Annotated[Standing, Unless(no_action)]
 Mover = Annotated[Actor, Unless(paralysed)]
 Attacker = Annotated[Actor, Unless(out_of_the_combat)]
-Anyone = Annotated[str, Unless(dead), Starts(first_target)]
+Anyone = Annotated[str, Unless(dead), Default(first_target)]
 Other = Annotated[Anyone, Unless(oneself)]

@@ -219,7 +219,8 @@ export function mount(host, post) {
 
   /** @param {HTMLElement} source @param {object} [more] */
   function act(source, more = {}) {
-    send({ do: JSON.parse(addressOf(source)), ...more });
+    const saw = source.closest("[data-saw]")?.getAttribute("data-saw");
+    send({ do: JSON.parse(addressOf(source)), saw, ...more });
   }
 
   /** @param {Field} field */
@@ -357,7 +358,7 @@ export function mount(host, post) {
   holder.addEventListener("dragover", (event) => around(event, "[data-drop]") && event.preventDefault());
   holder.addEventListener("drop", (event) => {
     const [place, token] = [around(event, "[data-drop]"), event.dataTransfer?.getData("text/x-token")];
-    if (place && token) send({ do: JSON.parse(place.dataset.drop ?? ""), value: Number(token) });
+    if (place && token) send({ do: JSON.parse(place.dataset.drop ?? ""), value: token });
   });
 
   const heartbeat = setInterval(() => {

@@ -11,7 +11,7 @@ from tests.systems.playing import offers, refused
 
 def starts(game, move, **given):
     """What a move's panel holds before any control is touched."""
-    return move._starting(game.scene, given)
+    return move.starting(game.scene, given)
 
 
 def test_players_with_no_momentum_are_offered_to_pay_in_threat():

@@ -113,7 +113,7 @@ def test_a_shot_within_five_metres_is_close_combat(game):
 
 def test_the_panel_of_a_shot_starts_from_the_weapon_in_hand(game):
     game.edit("Ann", "weapon", "laser")
-    assert g.shoot._starting(game.scene, PAIR)["weapon"] == "laser"
+    assert g.shoot.starting(game.scene, PAIR)["weapon"] == "laser"
 
 
 def test_the_better_shot_fires_first_and_a_swordsman_closes_in(game):

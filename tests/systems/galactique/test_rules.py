@@ -197,7 +197,7 @@ def test_every_click_on_a_sheet_opens_a_rule_that_accepts_it():
     )
     for line in expert.skills:
         offer = field.opens(expert, line)
-        arguments = offer.rule._starting(game.scene, offer.arguments)
+        arguments = offer.rule.starting(game.scene, offer.arguments)
         assert game.play(offer.rule, seed=1, **arguments).dice, line
         game.undo()
 

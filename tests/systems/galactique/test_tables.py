@@ -86,7 +86,7 @@ def test_a_result_is_marked_when_it_rests_on_a_house_table(rule, monkeypatch):
     game, read = ready_for(rule), set()
     scene = game.scene if rule.nature is Nature.MOVE else None
     chosen = CHOSEN.get(rule.name, {})
-    arguments = rule._starting(scene, chosen)
+    arguments = rule.starting(scene, chosen)
     real = Table.current
     monkeypatch.setattr(Table, "current", lambda table: read.add(table) or real(table))
     if scene:

@@ -128,8 +128,8 @@ def test_a_spirit_is_driven_out_in_one_click():
 
 def test_panels_start_from_the_right_skill_and_the_other_side():
     scene = Game(holobar, [*holobar.SYSTEM.ready_made, holobar.SYSTEM.opponents[2]]).scene
-    assert holobar.give_first_aid._starting(scene, {"who": "Nasira"})["skill"] == "First aid"
-    contest = holobar.oppose._starting(scene, {"who": "Nasira", "skill": "Spear"})
+    assert holobar.give_first_aid.starting(scene, {"who": "Nasira"})["skill"] == "First aid"
+    contest = holobar.oppose.starting(scene, {"who": "Nasira", "skill": "Spear"})
     assert (contest["target"], contest["target_skill"]) == ("Savannah tracker", "Spear")
 
 

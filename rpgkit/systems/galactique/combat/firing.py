@@ -7,10 +7,10 @@ from typing import Annotated, NamedTuple
 from rpgkit.chance import Chance, Roll, sure, together
 from rpgkit.rules import (
     Between,
+    Default,
     Reminder,
     RpgkitError,
     Ruling,
-    Starts,
     Turn,
     Unless,
     rule,
@@ -108,9 +108,9 @@ def _quicker(scene: Scene, who: Character, foe: Character, metres: int) -> bool:
     return better and not unready(foe) and CLOSE_METRES < metres <= reach_of(scene, foe)
 
 
-Gun = Annotated[Weapon, Starts(lambda who: who.weapon if is_ranged(who.weapon) else Weapon.PISTOL)]
+Gun = Annotated[Weapon, Default(lambda who: who.weapon if is_ranged(who.weapon) else Weapon.PISTOL)]
 Metres = Annotated[
-    Count, Starts(lambda scene, who, target: metres_between(who, scene[target]) or 10)
+    Count, Default(lambda scene, who, target: metres_between(who, scene[target]) or 10)
 ]
 
 

@@ -3,7 +3,7 @@
 from typing import Annotated
 
 from rpgkit.chance import sure
-from rpgkit.rules import Label, Reminder, Starts, Turn, Unless, rule, translate
+from rpgkit.rules import Default, Label, Reminder, Turn, Unless, rule, translate
 from rpgkit.systems.galactique.character import Character, is_down
 from rpgkit.systems.galactique.combat.wounds import convalescence, infection
 from rpgkit.systems.galactique.scene import Scene
@@ -30,7 +30,7 @@ def risk_infection(scene: Scene, who: Living) -> Turn[Scene]:
 def convalesce(
     scene: Scene,
     who: Living,
-    doctor: Annotated[Character | None, Unless(unconscious), Starts(_best_doctor)] = None,
+    doctor: Annotated[Character | None, Unless(unconscious), Default(_best_doctor)] = None,
     medibloc: bool = False,
     logimec: Annotated[bool, Label("Medical logimec")] = False,
 ) -> Turn[Scene]:

@@ -7,11 +7,11 @@ from rpgkit.chance import Roll
 from rpgkit.rules import (
     Among,
     Between,
+    Default,
     Label,
     Reminder,
     RpgkitError,
     Ruling,
-    Starts,
     Turn,
     Unless,
     named,
@@ -59,7 +59,7 @@ LOGIMEC_MENDS = range(3, 6)
 ListedPrice = Annotated[
     Credits,
     Label("The item's price"),
-    Starts(lambda who, item: named(who.items, item).price or 2000),
+    Default(lambda who, item: named(who.items, item).price or 2000),
 ]
 
 
@@ -127,7 +127,7 @@ def mend(
     from_spares: Annotated[
         bool,
         Label("Use the spare parts on the sheet"),
-        Starts(lambda who, item: named(who.items, item).spares > 0),
+        Default(lambda who, item: named(who.items, item).spares > 0),
     ] = False,
     logimec: Logimec = False,
 ) -> Turn[Scene]:

@@ -6,10 +6,10 @@ from rpgkit.chance import Chance, Roll, sure
 from rpgkit.rules import (
     Among,
     Between,
+    Default,
     Reminder,
     RpgkitError,
     Ruling,
-    Starts,
     Turn,
     Unless,
     oneself,
@@ -129,7 +129,7 @@ def use_psi(
     power: Power = 1,
     minutes: Annotated[int, Between(1, 100, usual=(1, 8))] = 1,
     characteristic: Characteristic = Characteristic.WILL,
-    target: Annotated[str | None, Unless(oneself), Unless(dead), Starts(_first_mind)] = None,
+    target: Annotated[str | None, Unless(oneself), Unless(dead), Default(_first_mind)] = None,
 ) -> Turn[Scene]:
     """Use a power of the sheet. Telekinesis and telepathy cost a point of Will a minute."""
     level, tiring = min(who.level(discipline), HIGHEST), discipline != Discipline.AWARENESS

@@ -3,7 +3,7 @@
 from typing import Annotated
 
 from rpgkit.chance import sure
-from rpgkit.rules import Between, Label, Private, Reminder, Starts, Turn, Unless, rule, translate
+from rpgkit.rules import Between, Default, Label, Private, Reminder, Turn, Unless, rule, translate
 from rpgkit.systems.galactique.character import Character
 from rpgkit.systems.galactique.combat.bouts import (
     Bout,
@@ -77,7 +77,7 @@ def argue(
     target: Annotated[Listener, Unless(won_over)],
     approach: Approach = Approach.SEDUCTION,
     precision: Precision = Precision.VAGUE,
-    relation: Annotated[Relation, Starts(_local_attitude)] = Attitude.NEUTRAL,
+    relation: Annotated[Relation, Default(_local_attitude)] = Attitude.NEUTRAL,
     eloquent: Eloquent = False,
     their_approach: Annotated[Approach | None, Label("Their stance, or else a secret one")] = None,
     their_precision: Precision = Precision.VAGUE,

@@ -3,7 +3,7 @@
 from typing import Annotated
 
 from rpgkit.chance import Roll, sure
-from rpgkit.rules import Among, Reminder, RpgkitError, Ruling, Starts, Turn, names, rule, translate
+from rpgkit.rules import Among, Default, Reminder, RpgkitError, Ruling, Turn, names, rule, translate
 from rpgkit.systems.variations.basics.resolution import Adjustment, Result, nearest, roll_under
 from rpgkit.systems.variations.basics.terms import Characteristic
 from rpgkit.systems.variations.character import Character
@@ -51,7 +51,7 @@ def _hold_to_resist(scene: Scene, who: Character) -> Condition | None:
 def resist(
     scene: Scene,
     who: Living,
-    maintained: Annotated[effects.Maintained, Starts(_kept_on)] = False,
+    maintained: Annotated[effects.Maintained, Default(_kept_on)] = False,
     modifier: Adjustment = 0,
 ) -> Turn[Scene]:
     """At each step of time the victim rolls to end a psychic hold on them, the oldest first. It

@@ -7,10 +7,10 @@ from rpgkit.chance import Roll, sure
 from rpgkit.rules import (
     Among,
     Between,
+    Default,
     Reminder,
     RpgkitError,
     Ruling,
-    Starts,
     Turn,
     Unless,
     names,
@@ -145,7 +145,7 @@ def wait(scene: Scene, seconds: Annotated[int, Between(1, 10**9)] = 60) -> Turn[
 
 @rule(title="Touch someone", account="{who} touches {target}")
 def touch(
-    scene: Scene, who: Living, target: Annotated[str, Unless(oneself), Starts(first_target)]
+    scene: Scene, who: Living, target: Annotated[str, Unless(oneself), Default(first_target)]
 ) -> Scene:
     """A lethal field or a contagious effect passes at a touch, either way, with no roll to hit.
     Do it again on each action of a field's owner while the contact lasts."""

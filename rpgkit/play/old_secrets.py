@@ -1,19 +1,31 @@
-"""What the players have seen: a state of their own, to which only public moves are carried.
+"""How formats 1 and 2 knew what the players had seen: by matching words.
 
-All of it works on stored states, so it runs no rule, and holds for a game of any age.
+They did not store it, so their migration works it out with this. It is frozen: any change here
+could reveal what an old campaign kept secret.
 """
 
 import re
-from collections.abc import Collection, Iterator, Mapping
+from collections.abc import Collection, Iterator
+from functools import cache
 from typing import Any
 
 from rpgkit.play.stored import TERM
 from rpgkit.rules import System
-from rpgkit.rules.kinds import Kind, core_of
-from rpgkit.rules.records import REQUIRED, Nested, fields_of
 
 State = dict[str, Any]
 _UNSEEN: Any = object()
+# Each field through which a move followed from another in those formats, with the moves that did.
+_FOLLOWED = {
+    "last_test": ["press", "keep_initiative", "move_further", "shift_asset"],
+    "fresh_momentum": ["bank_momentum"],
+    "setbacks": ["suffer_complication", "buy_off"],
+    "last_roll": ["take_consequence", "pay_reroll", "spend_combat_point", "write_spell"],
+    "explosion": ["catch_blast"],
+    "deal": ["bargain", "close_deal", "walk_away"],
+    "last_attempt": ["retry"],
+    "last_blow": ["knock_back"],
+    "due": ["resolve_due"],
+}
 
 
 def hidden_in(state: State, seen: State) -> list[str]:
@@ -36,22 +48,32 @@ def follow(
     if seen is not before:
         unseen = set(_differing_words(before, seen))
         unseen -= set(_words(seen)) if unseen else set()
-        rule = system.rules.get(move.rpartition(".")[2])
-        stems = rule is not None and any(
-            seen.get(name) != before.get(name) for name in rule.follows
+        followed = _followed(system)
+        stems = any(
+            seen.get(field) != before.get(field)
+            for field, moves in followed.items()
+            if move.rpartition(".")[2] in moves
         )
         if stems or (move not in ("hide", "start_scene") and _tells(line, unseen, before, seen)):
             return True, seen
         # What a later move may follow from is replaced whole, or its secrecy would never lift.
-        whole = {name for rule in system.rules.values() for name in rule.follows}
         now = _carried(seen, before, after, unseen) | {
             name: after[name]
-            for name in whole
+            for name in followed
             if after.get(name) != before.get(name) and not isinstance(after[name], list)
         }
     if hides:
         now = now | {"characters": [who for who in now["characters"] if who["name"] not in hides]}
     return move == "hide", after if now == after else now
+
+
+@cache
+def _followed(system: System) -> dict[str, list[str]]:
+    if system.package.startswith("rpgkit."):
+        return _FOLLOWED
+    rules = system.rules.values()
+    fields = {field for rule in rules for field in rule.follows}
+    return {field: [rule.name for rule in rules if field in rule.follows] for field in fields}
 
 
 def _revealing(name: str | None, state: State, seen: State) -> State:
@@ -168,32 +190,3 @@ def _without(data: Any, unseen: Collection[str]) -> Any:
             for key, part in parts.items()
         }
     return _UNSEEN if isinstance(data, str) and data in unseen else data
-
-
-class Redactor:
-    """Blanks the private fields of stored values. States share their parts, and so does its
-    work."""
-
-    def __init__(self) -> None:
-        self._done: dict[int, tuple[Any, Any]] = {}
-
-    def __call__(self, kind: Kind, data: Any) -> Any:
-        inner = core_of(kind)
-        if not isinstance(inner, Nested) or not isinstance(data, Mapping | list):
-            return data
-        if id(data) not in self._done:
-            self._done[id(data)] = data, self._blanked(inner, data)
-        return self._done[id(data)][1]
-
-    def _blanked(self, kind: Nested, data: Any) -> Any:
-        if isinstance(data, list):
-            return [self(kind, item) for item in data]
-        fields = fields_of(kind.record)
-        shown = {
-            k: self(fields[k].kind, v)
-            for k, v in data.items()
-            if k in fields and not fields[k].private
-        }
-        return shown | {
-            f.name: f.start() for f in fields.values() if f.private and f.default is REQUIRED
-        }

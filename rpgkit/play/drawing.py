@@ -4,10 +4,10 @@ from collections.abc import Sequence
 
 from rpgkit.errors import RpgkitError
 from rpgkit.rules import Character, Scene, System
-from rpgkit.rules.tables import InForce
+from rpgkit.rules.running import Running
 
 
-def require_showable(system: System, before: Scene, after: Scene) -> None:
+def require_drawable(system: System, before: Scene, after: Scene) -> None:
     """Refuse an edit after which the table could not be drawn, unless that was so before."""
     if after is before:
         return
@@ -22,8 +22,8 @@ def require_showable(system: System, before: Scene, after: Scene) -> None:
 
 def _fault(system: System, scene: Scene, people: Sequence[Character]) -> Exception | None:
     try:
-        with InForce(system._package, scene):
-            system._rehearse(scene, people)
+        with Running(scene, system.package):
+            system.work_out_table(scene, people)
     except Exception as error:  # A system's own code may fail in any way.
         return error
     return None

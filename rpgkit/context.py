@@ -1,0 +1,62 @@
+"""What is in force while a rule runs or a page is drawn. There is one such context."""
+
+from collections.abc import Callable, Container
+from contextvars import ContextVar, Token
+from typing import Any, NamedTuple
+
+
+class Limits(NamedTuple):
+    dice: int = 10_000
+    sides: int = 1_000_000
+    outcomes: int = 1_000_000
+    states: int = 100_000
+    depth: int = 10_000
+    throws: int = 200_000
+    nesting: int = 50
+    text: int = 1_000
+    work: int = 12_000_000
+    megabytes: int = 200
+
+
+class InForce(NamedTuple):
+    # The module of the game at hand, whose catalogue is read first.
+    package: str = ""
+    # The game's own tables. With None, they are those of the session.
+    tables: tuple[Any, ...] | None = None
+    # The settings that the game has changed, as pairs of a name and a value.
+    settings: tuple[tuple[str, int], ...] = ()
+    # Where a rule notes each stand-in table that it reads.
+    stand_ins_read: list[Any] | None = None
+    # With None, `set_language` decides.
+    language: str | None = None
+    # Gives the texts that the user wrote in the game at hand, which are never translated.
+    own_texts: Callable[[], Container[str]] = tuple
+    limits: Limits = Limits()
+    # It is told of the work done so far, and may raise to stop it.
+    watcher: Callable[[int], None] | None = None
+
+
+_NOTHING = InForce()
+_current = ContextVar("rpgkit", default=_NOTHING)
+in_force = _current.get
+
+
+class Putting:
+    """Puts a context in force for a `with` block."""
+
+    __slots__ = ("_context", "_token")
+    _token: Token[InForce]
+
+    def __init__(self, context: InForce) -> None:
+        self._context = context
+
+    def __enter__(self) -> None:
+        self._token = _current.set(self._context)
+
+    def __exit__(self, kind: object, error: object, trace: object) -> None:
+        _current.reset(self._token)
+
+
+def putting(**changes: Any) -> Putting:
+    """Change some of what is in force, for a `with` block."""
+    return Putting(in_force()._replace(**changes))
