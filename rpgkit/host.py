@@ -34,6 +34,8 @@ _COPIES = Path("/browser")
 _STORE = os.environ.get("RPGKIT_STORE") if IN_BROWSER else None
 # The stored version of each working copy.
 _seen: dict[str, str] = {}
+# Where each game is played, while a notebook is being checked.
+_checked: dict[Path, Path] = {}
 
 
 class StorageFull(OSError):
@@ -44,11 +46,11 @@ class StorageRefused(OSError):
     """The browser stores nothing for this site."""
 
 
-def working_copy(path: Path) -> Path:
+def working_copy(path: Path, resumes: bool = False) -> Path:
     """Where to read and write a game's file: in its own place, except on a site's drive, or
     while a notebook is being checked."""
     if CHECKING:
-        return _copy_to_check(path)
+        return _copy_to_check(path, resumes)
     if _STORE and path.is_relative_to(DRIVE):
         copy = _COPIES / path.relative_to(DRIVE)
         if path.parent == DRIVE or path.parent.is_dir():
@@ -66,12 +68,16 @@ def _scratch() -> TemporaryDirectory[str]:
     return TemporaryDirectory(prefix="rpgkit-check-")
 
 
-@cache
-def _copy_to_check(path: Path) -> Path:
+def _copy_to_check(path: Path, resumes: bool) -> Path:
     """A game that was there before the check is the reader's, so the check plays on a copy."""
-    if not path.is_file() or path.is_relative_to(Path(_scratch().name).resolve()):
-        return path
-    return Path(shutil.copyfile(path, Path(mkdtemp(dir=_scratch().name), path.name))).resolve()
+    if path not in _checked:
+        _checked[path] = path
+        if resumes or path.is_file():
+            copy = Path(mkdtemp(dir=_scratch().name), path.name).resolve()
+            _checked[path] = _checked[copy] = copy
+            if path.is_file():
+                shutil.copyfile(path, copy)
+    return _checked[path]
 
 
 def is_in_storage(path: Path) -> bool:

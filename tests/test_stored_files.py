@@ -37,6 +37,11 @@ def holds(opened, stored):
     return opened == stored
 
 
+def start_of(game):
+    """What made the party before play began is not undone."""
+    return game.journal[0].before if game.journal else plain(game.scene)
+
+
 @each_system
 @pytest.mark.parametrize("folder", [FORMAT_1, PLAYED], ids=lambda folder: folder.name)
 def test_a_character_opens_whole(system, folder):
@@ -74,7 +79,7 @@ def test_a_game_opens_whole_and_undoes_to_its_start(system, folder, tmp_path):
     while game.can_undo:
         assert holds(plain(game.scene), game.history.state)
         game.undo()
-    assert holds(plain(game.scene), json.loads(data.splitlines()[0])["start"])
+    assert holds(start_of(game), system.upgrade(json.loads(data.splitlines()[0])["start"]))
 
 
 @each_system
@@ -143,7 +148,7 @@ def assert_secrets_are_kept(game):
 def test_a_long_game_opens_whole(system, played):
     expected = expected_of(system)
     assert len(played.journal) == expected["moves"]
-    assert holds(plain(played.scene), expected["scene"])
+    assert holds(plain(played.scene), system.upgrade(expected["scene"]))
     assert list(played.prepared) == expected["prepared"]
     assert played.prepared["The drowned vault"] == load(PLAYED / f"{system.id}-scene.toml")
     assert all(map(text, played.journal)) and text(played)
@@ -162,9 +167,8 @@ def test_a_long_game_undoes_to_its_start_and_redoes_all_that_was_undone(system, 
     start = json.loads(played.path.read_bytes().splitlines()[0])["start"]
     while played.can_undo:
         played.undo()
-    # What made the party before play began is not undone.
     assert all(not entry.dice for entry in played.journal) and not played.hidden
-    assert holds(played.journal[0].before if played.journal else plain(played.scene), start)
+    assert holds(start_of(played), system.upgrade(start))
 
     game = Game.open(played.path)
     while len(game.journal) < expected["moves"]:

@@ -77,8 +77,8 @@ class Game(PlayableGame, Displayed):
     @classmethod
     def open(cls, path: files.AnyPath, system: AnySystem | None = None) -> Game:
         """Resume a saved game. Given a system, start one there if the file does not exist."""
-        file = GameFile(path)
-        if system is not None and not file.path.exists():
+        file = GameFile(path, resumes=True)
+        if system is not None and not file.exists():
             return cls(system, path=path)
         reading, notices = file.open()
         with files.about(file.path.name):

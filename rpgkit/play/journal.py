@@ -58,6 +58,12 @@ class Journal:
     def backstage(self) -> Backstage:
         return self.done[-1].backstage if self.done else Backstage()
 
+    def copy(self) -> Journal:
+        other = Journal(self.system, self.start)
+        for line in self.log:
+            other.take(line)
+        return other
+
     def extends(self, other: Journal) -> bool:
         """Whether it is the same game, at the same point or further on."""
         same = (self.system.id, self.start) == (other.system.id, other.start)
@@ -112,12 +118,11 @@ class Journal:
         if not setting_up.prepares(entry.line):
             if len(self.undone) > FEW:
                 self._put_aside(len(self.undone))
-            elif any(setting_up.newcomer(self.system, e.line) for e in self.undone):
+            elif any(setting_up.newcomers(self.system, e) for e in self.undone):
                 self.cut_short.append(self.undone[::-1])
             self.undone.clear()
         if setting_up.is_play(entry.line):
-            lines = (earlier.line for earlier in self.done)
-            self.set_up = max(self.set_up, setting_up.length(self.system, lines))
+            self.set_up = max(self.set_up, setting_up.length(self.system, self.done))
         self.done.append(entry)
         if self.proposals:
             self._settle_proposals(entry.line)

@@ -12,6 +12,7 @@ from rpgkit import host
 from rpgkit.errors import RpgkitError
 from rpgkit.language import translate
 from rpgkit.play import files, setting_up
+from rpgkit.play.entries import Entry
 from rpgkit.play.game_files import Reading, read_journal, write_journal
 from rpgkit.play.journal import READY, Journal
 from rpgkit.play.lines import Line
@@ -28,6 +29,7 @@ class KeptGame:
         self._scene, self._stored = scene, plain(scene)
         self._observers: list[Callable[[], None]] = []
         self._language: str | None = None
+        self._page: tuple[Scene, tuple[Entry, ...]] | None = None
         self.notices: tuple[str, ...] = ()
 
     @property
@@ -54,11 +56,18 @@ class KeptGame:
         """A file that holds another version of this game, until `choose_version` settles it."""
         return self._file.rival if self._file else None
 
+    @property
+    def other_versions_moves(self) -> int | None:
+        """How many moves the other version holds, or None if it cannot be read."""
+        return self._file.rivals_moves() if self._file else None
+
     def save(self, path: files.AnyPath) -> None:
         """Write the game to a new file, and keep every later move there."""
         file = GameFile(path)
         with self.lock, self.speaking():
-            if file.path != self.path or not file.path.exists():
+            if self._file and file.home == self._file.home and file.exists():
+                self.catch_up()
+            else:
                 file.create(self.history)
                 self._file = file
                 self._notify()
@@ -71,10 +80,9 @@ class KeptGame:
         checked, this does nothing.
         """
         with self.lock, self.speaking():
+            self._page = self._page or (self._scene, tuple(self.history.done))
             if host.CHECKING:
                 return self
-            if self.history.done and self._file is None:
-                self.history.take(READY)
             try:
                 self._keep(GameFile(path))
             except RpgkitError as problem:
@@ -85,26 +93,32 @@ class KeptGame:
     def _keep(self, file: GameFile) -> None:
         if self._file and self._file.home == file.home:
             return
-        try:
-            file.create(self.history)
-        except RpgkitError:
-            if not file.path.exists():
-                raise
-            self._resume(file)
-        else:
-            self._file = file
+        ours = self.history.copy()
+        if ours.done and self._file is None:
+            ours.take(READY)
+        if not file.exists():
+            try:
+                file.create(ours)
+            except RpgkitError:
+                if not file.exists():  # Or else another window has just made it.
+                    raise
+            else:
+                self.history, self._file = ours, file
+                return
+        self._resume(file, ours)
 
-    def _resume(self, file: GameFile) -> None:
+    def _resume(self, file: GameFile, ours: Journal) -> None:
         reading, notices = file.open()
-        ours, saved = self.history, reading.journal
+        saved = reading.journal
         with files.about(file.home.name):
             self._require_same_system(saved)
-            if _was_played(ours) and not saved.extends(ours):
+            if _was_played(ours) and not (saved.extends(ours) or READY in saved.log):
                 raise RpgkitError("this file holds another game. Choose another name.")
-        if ours.log and not saved.extends(ours):
-            if saved.log[-1:] == [READY] and not _was_played(saved):
+        is_plain = not ours.log and self._scene.characters == tuple(self.system.ready_made)
+        if not (is_plain or saved.extends(ours)):
+            if saved.log[-1:] in ([], [READY]) and not _was_played(saved):
                 file.replace(saved, ours)  # The page has changed, and nobody has played it yet.
-                self._file = file
+                self.history, self._file = ours, file
                 return
             changed = translate(
                 "This page has changed since the game in {name} began. That game goes on as it "
@@ -114,6 +128,11 @@ class KeptGame:
             notices.append(changed)
         self._file = file
         self._adopt(reading, notices)
+
+    @property
+    def as_the_page_made_it(self) -> tuple[Scene, tuple[Entry, ...]] | None:
+        """Its scene and its moves when `keep` was called, if it was."""
+        return self._page
 
     def choose_version(self, other: bool) -> None:
         """Go on with this version of the game, or with the `other`. The one left is kept."""

@@ -23,7 +23,7 @@ def off_the_table(journal: Journal) -> list[Sheet]:
     for entries in (*(aside.entries for aside in journal.set_aside), *journal.cut_short):
         sheets |= _follow(journal, list(entries))[1]
     sheets |= _follow(journal, [*journal.done, *reversed(journal.undone)])[1]
-    present = _cast(journal.state)
+    present = {*_cast(journal.state), *(sheet["name"] for sheet in journal.backstage.bench)}
     return [sheet for name, sheet in sheets.items() if name not in present]
 
 
@@ -33,15 +33,15 @@ def _follow(journal: Journal, entries: list[Entry]) -> tuple[dict[str, Sheet], d
     latest: dict[str, Sheet] = {}
     unplayed: set[str] = set()
     for entry in entries:
-        line = entry.line
-        if name := setting_up.newcomer(journal.system, line):
-            unplayed.add(name)
-            made[name] = {}
-        elif line["move"] == edits.edit.id and (name := setting_up.new_name(line)):
-            if (old := line["arguments"]["who"]) in made:
-                made[name] = made.pop(old) | {"name": name}
-                latest.pop(old, None)
-                unplayed |= {name} if old in unplayed else set()
+        line, new = entry.line, setting_up.newcomers(journal.system, entry)
+        was = line["arguments"]["who"] if new and entry.move == edits.edit.id else None
+        if was in made:
+            made[new[0]] = made.pop(was) | {"name": new[0]}
+            latest.pop(was, None)
+            unplayed |= {*new} if was in unplayed else set()
+        elif new:
+            unplayed.update(new)
+            made |= {name: {} for name in new}
         elif setting_up.is_play(line):
             unplayed -= {who for who in line["arguments"].values() if isinstance(who, str)}
         if made:

@@ -3,6 +3,7 @@
 import os
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
+from functools import lru_cache
 from glob import escape
 from itertools import count
 from pathlib import Path
@@ -31,9 +32,10 @@ class GameFile:
     something else has taken `home`: the game is then rescued beside it, until the user chooses.
     """
 
-    def __init__(self, path: files.AnyPath) -> None:
+    def __init__(self, path: files.AnyPath, resumes: bool = False) -> None:
+        """A file that `resumes` is a reader's game, even before it exists."""
         with files.about(files.located(path).name):
-            self.home = self.path = host.working_copy(files.located(path).resolve())
+            self.home = self.path = host.working_copy(files.located(path).resolve(), resumes)
         self._format = GAME_FORMAT
         self._seen: tuple[int, ...] = ()
         self._torn = b""
@@ -43,8 +45,18 @@ class GameFile:
     def rival(self) -> Path | None:
         """Another version of this game, between which and ours the user has yet to choose."""
         if self.path != self.home:
-            return self.home if self.home.exists() else None
+            return self.home
         return next(iter(self._rescued()), None)
+
+    def exists(self) -> bool:
+        return self.home.exists() or bool(self._rescued())
+
+    def rivals_moves(self) -> int | None:
+        with suppress(OSError):
+            if rival := self.rival:
+                status = rival.stat()
+                return _moves_in(rival, status.st_size, status.st_mtime_ns)
+        return None
 
     @property
     def is_current(self) -> bool:
@@ -62,13 +74,21 @@ class GameFile:
 
     def open(self) -> tuple[Reading, list[str]]:
         """The game, and what its reader should be told. Opening changes nothing on the disk."""
-        try:
-            reading = self._read()
-        except RpgkitError:
-            if (rescued := self.rival) is None:
-                raise
-            self.path = rescued
-            reading = self._read()
+        readings: dict[Path, Reading] = {}
+        for version in (versions := [self.home, *self._rescued()]):
+            self.path = version
+            try:
+                readings[version] = self._read()
+            except RpgkitError:
+                if not readings and version == versions[-1]:
+                    self.path = self.home
+                    self._read()
+        # A rescued game that goes further than the one at home is the one that was being played.
+        first = next(iter(readings.values())).journal
+        further = [path for path, read in readings.items() if read.journal.extends(first)]
+        best = max(further, key=lambda path: len(readings[path].journal.log))
+        self.path, is_read = best, best == self.path
+        reading = readings[best] if is_read else self._read()
         notice = translate(
             "The last move was only half written, so it does not count. "
             "The next move sets it aside in {name}.",
@@ -91,7 +111,13 @@ class GameFile:
                 with suppress(RpgkitError):
                     if (reading := self._read()).journal.extends(journal):
                         return reading if len(reading.journal.log) > len(journal.log) else None
-            self.path, self._seen = self.home, ()
+            self.path = self.home
+            # Another window has put this very game aside, to go on with another.
+            if self._is_kept_beside(journal):
+                with suppress(RpgkitError):
+                    if (reading := self._read()).journal.system.id == journal.system.id:
+                        return reading
+            self._seen = ()
             self._write(journal, free_name(self.home, _RESCUED))
         return None
 
@@ -100,7 +126,8 @@ class GameFile:
         with self._locked():
             if (rival := self.rival) is None:
                 raise RpgkitError("There is only one version of this game.")
-            data, kept = files.read_bytes(rival, LARGEST_FILE), free_name(self.home)
+            data = files.read_bytes(rival, LARGEST_FILE) if rival.exists() else b""
+            kept = free_name(self.home)
             theirs = read_journal(data) if take_theirs else None
             if theirs and theirs.journal.system.id != ours.system.id:
                 raise RpgkitError("this is a game of {game}.", game=theirs.journal.system.title)
@@ -166,6 +193,15 @@ class GameFile:
             files.write_whole(free_name(older) if taken else older, data)
         self._write(journal)
 
+    def _is_kept_beside(self, journal: Journal) -> bool:
+        data, stem, suffix = (
+            write_journal(journal),
+            escape(self.home.stem),
+            escape(self.home.suffix),
+        )
+        kept = self.home.parent.glob(f"{stem}-[0-9]*{suffix}")
+        return any(path.stat().st_size == len(data) and path.read_bytes() == data for path in kept)
+
     def _rescued(self) -> list[Path]:
         pattern = f"{escape(self.home.stem)}{_RESCUED}[0-9]*{escape(self.home.suffix)}"
         return sorted(self.home.parent.glob(pattern))
@@ -186,6 +222,14 @@ class GameFile:
                     yield
             except TimeoutError:
                 raise RpgkitError("another program is writing this game. Try again.") from None
+
+
+@lru_cache(maxsize=8)
+def _moves_in(path: Path, *version: int) -> int | None:
+    try:
+        return len(read_journal(files.read_bytes(path, LARGEST_FILE)).journal.done)
+    except RpgkitError:
+        return None
 
 
 def free_name(path: Path, mark: str = "-") -> Path:

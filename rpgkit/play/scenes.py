@@ -4,7 +4,7 @@ from typing import Any
 
 from rpgkit.errors import RpgkitError, shown
 from rpgkit.language import numbered
-from rpgkit.play import edits
+from rpgkit.play import edits, setting_up
 from rpgkit.play.entries import Entry
 from rpgkit.play.journal import Journal
 from rpgkit.rules import Character, PreparedScene, Scene, System, names
@@ -18,6 +18,18 @@ def prepared_in(journal: Journal) -> dict[str, PreparedScene]:
         title: journal.system.prepared_class.model_validate(data)
         for title, data in latest.items()
         if data
+    }
+
+
+def earlier_versions(journal: Journal) -> dict[str, PreparedScene]:
+    """What each prepared scene was before it was last written over, by title."""
+    versions: dict[str, list[Any]] = {}
+    for line in (entry.line for entry in journal.done if setting_up.keeps_a_scene(entry.line)):
+        versions.setdefault(line["arguments"]["title"], []).append(line["arguments"]["prepared"])
+    return {
+        title: journal.system.prepared_class.model_validate(written[-2])
+        for title, written in versions.items()
+        if written[1:] and written[-2] != written[-1]
     }
 
 

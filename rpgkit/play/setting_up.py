@@ -4,8 +4,13 @@ from collections.abc import Iterable
 
 from rpgkit.language import unnumbered
 from rpgkit.play import edits
+from rpgkit.play.entries import Entry
 from rpgkit.play.lines import Line
 from rpgkit.rules import System, names
+
+_MAKING = {
+    move.id for move in (edits.add_character, edits.add_copies, edits.replace_character, edits.edit)
+}
 
 
 def prepares(line: Line) -> bool:
@@ -21,32 +26,30 @@ def is_play(line: Line) -> bool:
     return line["move"] not in edits.EDITS or line["move"] == edits.start_scene.id
 
 
-def newcomer(system: System, line: Line) -> str:
-    """The name of the character of one's own whom a move brings in, if it brings one."""
-    if line["move"] not in (edits.add_character.id, edits.replace_character.id):
-        return ""
-    given = line["arguments"]["character"]
-    name = str(given.get("name", "") if isinstance(given, dict) else given)
-    return "" if unnumbered(name) in names(system.opponents) else name
+def newcomers(system: System, entry: Entry) -> list[str]:
+    """The names of the characters of one's own whom a move brings in, or makes by a renaming."""
+    if entry.move not in _MAKING:
+        return []
+    before = {sheet["name"] for sheet in entry.before["characters"]}
+    cast = [sheet["name"] for sheet in entry.after["characters"]]
+    replaced = (
+        entry.line["arguments"]["character"] if entry.move == edits.replace_character.id else ""
+    )
+    catalogue = names(system.opponents)
+    new = (name for name in cast if name not in before or name == replaced)
+    return [name for name in new if unnumbered(name) not in catalogue]
 
 
-def length(system: System, lines: Iterable[Line]) -> int:
+def length(system: System, entries: Iterable[Entry]) -> int:
     """How many of the first moves made the party or prepared scenes. It is 0 once play began."""
-    made, last = set(), 0
-    for count, line in enumerate(lines, 1):
-        if is_play(line):
+    made: set[str] = set()
+    last = 0
+    for count, entry in enumerate(entries, 1):
+        if is_play(entry.line):
             return 0
-        if name := newcomer(system, line):
-            made.add(name)
-        elif line["move"] == edits.edit.id and line["arguments"]["who"] in made:
-            made.add(new_name(line))
-        elif not prepares(line):
-            continue
-        last = count
+        made.update(new := newcomers(system, entry))
+        who = entry.line["arguments"].get("who")
+        leaves = entry.move == edits.remove_character.id and who in names(system.ready_made)
+        if new or leaves or prepares(entry.line) or (entry.move == edits.edit.id and who in made):
+            last = count
     return last
-
-
-def new_name(line: Line) -> str:
-    """The name that an edit gave to its character, if it gave one."""
-    renames = (new for path, new in line["changes"] if path[::2] == ["characters", "name"])
-    return str(next(renames, ""))

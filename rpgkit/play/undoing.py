@@ -35,7 +35,7 @@ class UndoableGame(KeptGame):
 
     def _undo_all_play(self) -> None:
         journal = self.history
-        ready = setting_up.length(self.system, (entry.line for entry in journal.done))
+        ready = setting_up.length(self.system, journal.done)
         while (line := journal.undoing(starting_over=True)) and (
             len(journal.done) - line.get("past", 0) > ready
         ):

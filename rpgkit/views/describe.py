@@ -111,9 +111,7 @@ def _describe(shown: object) -> list[Block]:
             with Running(game.scene):
                 return rules.describe_rule(rule, arguments, game.scene)
         case Game():
-            return _describe_game(
-                shown.system, shown.scene, shown.journal[-LAST_MOVES:], translate("Game table")
-            )
+            return _describe_game(shown.system, *_for_a_notebook(shown), translate("Game table"))
         case PlayersView(game) | Seat(game):
             told = players_journal(game.history, LAST_MOVES)
             return _describe_game(
@@ -125,6 +123,15 @@ def _describe(shown: object) -> list[Block]:
     from rpgkit.views.formulas import describe_formula
 
     return describe_formula(shown) if isinstance(shown, Formula) else rules.describe_result(shown)
+
+
+def _for_a_notebook(game: Game) -> tuple[Scene, Sequence[Entry]]:
+    """A notebook stores what it shows, and may be published. So a saved game's secrets stay out."""
+    if page := game.as_the_page_made_it:
+        return page[0], page[1][-LAST_MOVES:]
+    if game.path:
+        return players_scene(game.history), players_journal(game.history, LAST_MOVES)
+    return game.scene, game.journal[-LAST_MOVES:]
 
 
 def _describe_game(system: System, scene: Any, entries: Sequence[Entry], aside: str) -> list[Block]:

@@ -10,6 +10,7 @@ from rpgkit.errors import RpgkitError
 from rpgkit.language import numbered, translate
 from rpgkit.play import edits, files
 from rpgkit.play.documents import read_document, write_document
+from rpgkit.play.scenes import earlier_versions
 from rpgkit.rules import PreparedScene, named, names
 from rpgkit.rules.records import fields_of, plain
 from rpgkit.views.documents import describe_prepared
@@ -82,6 +83,10 @@ class Scenes(Part):
             keep()
 
     @command
+    def on_earlier(self, title: str) -> None:
+        self.game.prepare(earlier_versions(self.game.history)[title])
+
+    @command
     def on_cancel(self) -> None:
         self.draft = None
 
@@ -106,7 +111,9 @@ class Scenes(Part):
             listed = {
                 title: describe_prepared(scene)[1:] for title, scene in self.game.prepared.items()
             }
-            return render("scenes", part=self, listed=listed)
+            return render(
+                "scenes", part=self, listed=listed, rewritten=earlier_versions(self.game.history)
+            )
         fields = (
             f for name, f in fields_of(self.game.system.prepared_class).items() if name != "cast"
         )

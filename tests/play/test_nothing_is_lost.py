@@ -13,6 +13,7 @@ from rpgkit.rules import names
 from rpgkit.systems import dune, fucube
 from tests.messages import SYSTEMS
 from tests.outside import BRAWL, Brawler, punch
+from tests.showing import text
 
 each_system = pytest.mark.parametrize("system", SYSTEMS, ids=lambda system: system.id)
 MISHAPS = {
@@ -65,12 +66,25 @@ def test_both_versions_are_kept_until_the_user_chooses(path, mishap):
     assert (game.path, game.other_version, Game.open(path).other_version) == (path, None, None)
 
 
-def test_the_choice_is_still_there_the_next_day(path):
-    after("older", path)[0].catch_up()
-    game = Game.open(path)
-    assert notes(game) == []
-    game.choose_version(other=True)
-    assert notes(game) == notes(Game.open(path)) == ["The whole evening"]
+@pytest.mark.parametrize("deleted", [False, True])
+def test_the_next_day_opens_the_evening_and_still_offers_the_choice(path, deleted):
+    after("older", path)[0].save(path)
+    path.unlink() if deleted else None
+    for game in (Game(BRAWL).keep(path), Game.open(path, BRAWL)):
+        assert (notes(game), game.other_version) == (["The whole evening"], path)
+        assert game.other_versions_moves == (None if deleted else 0)
+    game.choose_version(other=False)
+    assert notes(Game.open(path)) == ["The whole evening"] and game.other_version is None
+
+
+def test_a_window_follows_a_game_that_another_has_uploaded(path):
+    first, uploaded = Game(BRAWL, path=path), Game(BRAWL)
+    first.note("Old")
+    uploaded.note("New")
+    second = Game.open(path)
+    first.replace_with(uploaded.to_bytes())
+    second.catch_up()
+    assert (notes(second), second.other_version) == (["New"], None)
 
 
 def test_choosing_the_file_keeps_the_evening_beside_it(path):
@@ -157,11 +171,24 @@ def test_a_changed_page_counts_only_until_it_is_played(path):
 
 
 def test_keep_never_drops_moves_for_another_game(path):
-    page(path)
+    Game(BRAWL, path=path).note("Another evening")
     game = Game(BRAWL)
     brawl(game)
     assert "holds another game" in game.keep(path).notices[0]
-    assert (game.path, game.scene.noise) == (None, 1)
+    assert (game.path, game.scene.noise, game.can_undo) == (None, 1, True)
+
+
+def test_keep_follows_a_changed_cast_until_the_game_is_played(path):
+    Game(BRAWL, [Brawler(name="Ada")]).keep(path)
+    assert names(Game(BRAWL, [Brawler(name="Eve")]).keep(path).scene.characters) == ["Eve"]
+
+
+def test_a_notebook_stores_none_of_a_saved_games_secrets(path):
+    fresh, game = text(page(path)), page(path)
+    game.add(Brawler(name="Lurker"), secret=True)
+    game.note("The landlord lies")
+    assert text(page(path)) == fresh
+    assert not {"Lurker", "landlord"} & set(text(Game.open(path)).replace(",", " ").split())
 
 
 def test_a_check_never_touches_a_readers_game(path, monkeypatch):
@@ -171,6 +198,8 @@ def test_a_check_never_touches_a_readers_game(path, monkeypatch):
     assert page(path).scene.noise == 2
     brawl(Game.open(path, BRAWL))
     assert (Game.open(path).scene.noise, path.read_bytes()) == (4, data)
+    brawl(Game.open(path.with_name("new.jsonl"), BRAWL))
+    assert not path.with_name("new.jsonl").exists()
 
 
 @each_system
@@ -187,6 +216,18 @@ def test_starting_over_keeps_the_scenes_and_the_party(system, path):
     for now in (game, Game.open(path)):
         assert names(now.scene.characters) == [*names(system.ready_made), "Ada", "Eve"]
         assert list(now.prepared) == ["One", "Two"]
+
+
+def test_starting_over_keeps_the_party_however_it_was_made():
+    game = Game(BRAWL)
+    game.edit("Weasel", "name", "Ferret")
+    game.add(Brawler(name="Spy"), secret=True)
+    game.add(Brawler(name="Twin"), count=2)
+    game.remove("Ox")
+    game.play(punch, who="Ferret", target="Twin 1", faces=[1])
+    game.start_over()
+    assert names(game.scene.characters) == ["Ferret", "Spy", "Twin 1", "Twin 2"]
+    assert (game.hidden, game["Twin 1"].health) == (("Spy",), 1)
 
 
 def test_undo_stops_short_of_the_party_once_it_has_played():

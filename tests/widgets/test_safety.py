@@ -89,6 +89,14 @@ def test_a_draft_goes_to_the_page_and_comes_back():
     assert list(game.prepared) == ["The ford"]
 
 
+def test_a_scene_that_was_written_over_has_its_earlier_version(game):
+    game.prepare(BRAWL.prepare("The bar", notes="An hour of writing"))
+    game.prepare(BRAWL.prepare("The bar"))
+    page = Page(game)
+    page.press("Earlier version")
+    assert game.prepared["The bar"].notes == "An hour of writing"
+
+
 def test_a_browser_that_may_erase_the_game_offers_it_again_with_the_recap(game):
     page = Page(game)
     page.send({"do": ["safety", "durable", False]})
