@@ -129,13 +129,24 @@ def players_view_of(scene, system, folder):
     return Game.open(path).players_view()
 
 
+def without(hidden, stored):
+    """That release left the hidden in the turn order."""
+    if isinstance(stored, dict):
+        return {key: without(hidden, part) for key, part in stored.items()}
+    if isinstance(stored, list):
+        return [without(hidden, part) for part in stored if part not in hidden]
+    return stored
+
+
 def assert_secrets_are_kept(game):
     expected = expected_of(game.system)
     old_moves = game.journal[: expected["moves"]]
     assert [n for n, entry in enumerate(old_moves) if entry.secret] == expected["secret"]
     assert list(game.hidden) == expected["hidden"]
     view = game.players_view()
-    seen = players_view_of(expected["players_scene"], game.system, game.path.parent)
+    seen = players_view_of(
+        without(expected["hidden"], expected["players_scene"]), game.system, game.path.parent
+    )
     assert text(view).startswith(text(seen)) and "Zoé Marchetti" in text(seen)
     assert Page(view).text(".cast") == Page(seen).text(".cast")
     told = recap(game) + journal_csv(game) + text(view)

@@ -10,7 +10,7 @@ from rpgkit.rules.records import Nested, Parameter, as_given, field_named, field
 Path = tuple[str, ...]
 
 
-class Choice(NamedTuple):
+class Decision(NamedTuple):
     """One argument, or one field of a record that is an argument."""
 
     owner: str
@@ -18,17 +18,17 @@ class Choice(NamedTuple):
     sealed: bool
 
 
-def choices_of(rule: Rule[..., Any], arguments: Mapping[str, Any]) -> dict[Path, Choice]:
+def choices_of(rule: Rule[..., Any], arguments: Mapping[str, Any]) -> dict[Path, Decision]:
     """Each choice of a move. Its owner is a name, `GAME_MASTER`, or "" if there is nobody."""
 
-    def choice(*declared: Parameter) -> Choice:
+    def choice(*declared: Parameter) -> Decision:
         chooser = next(filter(None, (part.hint(ChosenBy) for part in reversed(declared))), None)
         role = chooser.owner if chooser else rule.actor or GAME_MASTER
         owner = role if role == GAME_MASTER else name_of(arguments.get(role))
         bought = any(part.hint(Bought) for part in declared)
-        return Choice(owner, bought, bool(chooser and chooser.sealed))
+        return Decision(owner, bought, bool(chooser and chooser.sealed))
 
-    choices: dict[Path, Choice] = {}
+    choices: dict[Path, Decision] = {}
     for name, parameter in rule.parameters.items():
         if isinstance(parameter.kind, Nested):
             for field in fields_of(parameter.kind.record).values():

@@ -11,7 +11,7 @@ from rpgkit.errors import RpgkitError
 from rpgkit.play.entries import Entry
 from rpgkit.play.lines import ProposalLine
 from rpgkit.play.owners import (
-    Choice,
+    Decision,
     Path,
     arguments_from,
     choices_of,
@@ -217,7 +217,7 @@ class Proposal:
     def _paths(self) -> dict[Path, Any]:
         return self._read(self.line["arguments"])
 
-    def _choices(self) -> dict[Path, Choice]:
+    def _choices(self) -> dict[Path, Decision]:
         return choices_of(self.rule, self.line["arguments"])
 
     def _helpers(self) -> list[str]:
@@ -238,7 +238,7 @@ def read_choices(rule: Rule[..., Any], given: Mapping[str, Any]) -> dict[Path, A
     return paths
 
 
-def require_owner(name: str, given: Mapping[Path, Any], choices: Mapping[Path, Choice]) -> None:
+def require_owner(name: str, given: Mapping[Path, Any], choices: Mapping[Path, Decision]) -> None:
     for path in given:
         if choices[path].owner != name:
             raise RpgkitError(

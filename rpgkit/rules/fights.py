@@ -23,7 +23,7 @@ MOST_SCENES = 60_000
 _LONGEST_TURN = 250
 
 
-class Clock(NamedTuple):
+class Turns(NamedTuple):
     """Where the rounds stand. `counted` is the scene's number for the last round that began."""
 
     waiting: tuple[str, ...] = ()
@@ -65,7 +65,7 @@ class Moment:
         "winner",
     )
 
-    def __init__(self, fight: Fight, scene: Any, clock: Clock, down: frozenset[str]) -> None:
+    def __init__(self, fight: Fight, scene: Any, clock: Turns, down: frozenset[str]) -> None:
         self._fight, self.scene, self.clock, self.down = fight, scene, clock, down
         self._key: Hashable = None
         self.winner: int | None = None
@@ -120,12 +120,12 @@ class Fight:
         self._rows: dict[tuple[str, Hashable], Weights] = {}
         self.scenes_left = MOST_SCENES
         self._last_lineup = Lineup((), (), ((), ()), ((), ()), frozenset())
-        self.start = self._moment(self.scene, Clock(), reacting=False)
+        self.start = self._moment(self.scene, Turns(), reacting=False)
 
     def chance(self, steps: Literal["rounds", "turns"] = "rounds") -> Chance[Moment]:
         return repeat(self.settled(), lambda now: Stretch(now, steps), lambda now: now.over)
 
-    def _moment(self, scene: Any, clock: Clock, reacting: bool = True) -> Moment:
+    def _moment(self, scene: Any, clock: Turns, reacting: bool = True) -> Moment:
         """Work out what comes next: a reaction, the end, some bookkeeping or someone's turn."""
         lineup = self._lineup(scene.characters)
         now, up = Moment(self, scene, clock, lineup.down), lineup.up
@@ -185,14 +185,14 @@ class Fight:
             actor = combat.next_up(now.scene, self._first)
             number = combat.round(now.scene) if combat.round else 0
             if isinstance(actor, str) and number != counted:
-                now.opens, now.clock = True, Clock((), rounds + 1, number)
+                now.opens, now.clock = True, Turns((), rounds + 1, number)
             return actor
         ready = [name for name in waiting if name not in now.down]
         if not ready:
             ready = [name for name in self._in_order if name not in now.down]
             ready = list(combat.order(now.scene, ready)) if combat.order else ready
             now.opens = True
-        now.clock = Clock(tuple(ready[1:]), rounds + now.opens)
+        now.clock = Turns(tuple(ready[1:]), rounds + now.opens)
         return ready[0]
 
     def _key_of(self, now: Moment) -> Hashable:

@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Iterator, Mapping
 from contextlib import suppress
+from itertools import product
 from random import Random
 from typing import Any
 
@@ -16,7 +17,7 @@ from rpgkit.rules.kinds import core_of
 from rpgkit.rules.records import REQUIRED, as_given, plain
 from rpgkit.rules.running import Running
 from rpgkit.testing import secrets
-from rpgkit.testing.playing import Sample, moves_of, samples_of
+from rpgkit.testing.playing import Sample, any_move, moves_of, samples_of
 from rpgkit.widgets.form import Form
 
 _SPANS = (1, MINUTE - 1), (7, 50), (20 * MINUTE, 50 * MINUTE), (5 * HOUR, 20 * HOUR), (DAY, 9 * DAY)
@@ -92,7 +93,7 @@ def no_favourite(system: System) -> None:
 
 def bystanders(system: System) -> None:
     """Nobody's move closes another's follow-up. The bench is out of every rule's sight already."""
-    for sample in samples_of(system):
+    for sample in _while_follow_ups_are_open(system):
         step, roll, after = sample.played()
         involved = {step.actor, *_people(step, roll)}
         for kind in follow_up_fields(system.scene).values() if step.actor else ():
@@ -101,6 +102,20 @@ def bystanders(system: System) -> None:
             assert not closed or kind.ended_by_others, (
                 f"{sample.rule.id}, by {step.actor}, ends the {kind.__name__} of {min(closed)}."
             )
+
+
+def _while_follow_ups_are_open(system: System) -> Iterator[Sample]:
+    """Each play, and each move tried again just after a few that left something to follow up."""
+    samples, random = samples_of(system), Random(system.id)
+    yield from samples
+    for kind in follow_up_fields(system.scene).values():
+        scenes = [after for sample in samples if kind.open_in(after := sample.played()[2])]
+        for move, scene in product(moves_of(system), scenes[:: len(scenes) // 6 + 1]):
+            try:
+                (sample := any_move(system, scene, random, move)).played()
+            except RpgkitError:
+                continue
+            yield sample
 
 
 def time_adds_up(system: System) -> None:

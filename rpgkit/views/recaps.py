@@ -17,7 +17,7 @@ from rpgkit.views.journal import account_of, describe_entry, follows_on
 from rpgkit.views.text import dice_text, one_line
 
 
-class Part(NamedTuple):
+class PlayedScene(NamedTuple):
     """One scene of the evening."""
 
     title: str
@@ -74,8 +74,8 @@ def describe_recap(game: Game, secrets: bool, last: int = 0) -> list[Block]:
     return blocks
 
 
-def _parts(game: Game, secrets: bool, last: int = 0) -> Iterator[Part]:
-    closing, parts = game.system.closing, [Part("", "", "", [], [])]
+def _parts(game: Game, secrets: bool, last: int = 0) -> Iterator[PlayedScene]:
+    closing, parts = game.system.closing, [PlayedScene("", "", "", [], [])]
     for entry in entries_for(game, secrets)[-last:]:
         if entry.move == "start_scene":
             given = entry.arguments
@@ -83,10 +83,10 @@ def _parts(game: Game, secrets: bool, last: int = 0) -> Iterator[Part]:
             notes = notes and labelled(translate("Notes"), notes)
             # What was only made ready belongs to the scene that it led to.
             ready = [] if parts[-1].story or parts[-1].title else parts.pop().bookkeeping
-            parts.append(Part(given["title"], given["read_aloud"], notes, [], ready))
+            parts.append(PlayedScene(given["title"], given["read_aloud"], notes, [], ready))
         (parts[-1].story if _is_story(entry) else parts[-1].bookkeeping).append(entry)
         if closing and entry.move == closing.id:
-            parts.append(Part("", "", "", [], []))
+            parts.append(PlayedScene("", "", "", [], []))
     played = (part for part in parts if part.story or part.bookkeeping)
     for number, part in enumerate(played, 1):
         yield part._replace(title=part.title or translate("Scene {number}", number=number))

@@ -20,7 +20,7 @@ from rpgkit.widgets.surface import Part
 PAGE = 20
 
 
-class Told(NamedTuple):
+class Account(NamedTuple):
     """A move in words, with its dice by whose they are."""
 
     account: Rolled
@@ -30,19 +30,19 @@ class Told(NamedTuple):
     words: str
 
 
-def tell(entry: Entry) -> Told:
+def tell(entry: Entry) -> Account:
     account = account_of(entry)
     owners = entry.line.get("throwers") or [""] * len(account.dice)
     runs = groupby(zip(owners, account.dice, strict=False), lambda die: die[0])
     hands = [(owner, [die for _, die in run]) for owner, run in runs]
     said = [account.title, account.verdict, *account.details, *account.changes]
     words = fold(" ".join([*said, rule.title if (rule := entry.rule) else ""]))
-    return Told(account, hands, follows_on(entry), entry.succeeded, words)
+    return Account(account, hands, follows_on(entry), entry.succeeded, words)
 
 
-def threads(told: Sequence[Told]) -> list[list[Told]]:
+def threads(told: Sequence[Account]) -> list[list[Account]]:
     """Each roll with the moves that follow from it, the latest first."""
-    groups: list[list[Told]] = []
+    groups: list[list[Account]] = []
     for move in told:
         groups[-1].append(move) if move.follows and groups else groups.append([move])
     return groups[::-1]
@@ -55,7 +55,7 @@ class JournalPart(Part):
         super().__init__(panel.surface, "journal")
         self._panel, self._length = panel, length
         self.query, self.page, self.searching, self.sharing = "", 0, False, False
-        self._told: dict[tuple[int, str], tuple[Entry, Told]] = {}
+        self._told: dict[tuple[int, str], tuple[Entry, Account]] = {}
 
     @command
     def on_tools(self) -> None:
@@ -107,7 +107,7 @@ class JournalPart(Part):
     def _reminders(self) -> Sequence[Reminder]:
         return ask(self.game.scene) if (ask := self.game.system.reminders) else ()
 
-    def _tell(self, entry: Entry) -> Told:
+    def _tell(self, entry: Entry) -> Account:
         key = id(entry), current_language()
         if key not in self._told:
             self._told[key] = entry, tell(entry)

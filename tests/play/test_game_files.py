@@ -150,7 +150,7 @@ def test_a_tilde_is_the_home_folder(tmp_path, monkeypatch):
     assert load("~/idris.toml") == load(tmp_path / "idris.toml")
 
 
-@pytest.mark.parametrize("key", ["move", "arguments", "dice", "changes", "secret"])
+@pytest.mark.parametrize("key", ["move", "arguments", "dice", "changes", "players"])
 @pytest.mark.parametrize("damage", [[6, 5], 7, None])
 def test_a_damaged_line_is_refused_by_its_number(path, key, damage):
     Game.open(path).play(fucube.attempt, who="Maëlle", seed=1)

@@ -59,7 +59,7 @@ def test_one_objection_gives_the_menu_and_the_refusal(game):
     for who, target, reason in (("Sot", "Ox", "on the floor"), ("Ox", "Ox", "other than Ox")):
         with pytest.raises(RpgkitError, match=reason):
             game.play(punch, who=who, target=target)
-    offered = Page(game.panel(punch)).part().select("input[type=radio]")
+    offered = Page(game.panel(punch, who="Ox")).part().select("input[type=radio]")
     assert [choice["value"] for choice in offered] == ['"Ox"', '"Weasel"', '"Weasel"']
 
 
