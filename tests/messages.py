@@ -13,7 +13,7 @@ import typer
 from babel.messages.extract import extract_from_file
 
 import rpgkit
-from rpgkit.chance.odds import fields_of as outcome_fields
+from rpgkit.chance.results.odds import fields_of as outcome_fields
 from rpgkit.cli.app import app
 from rpgkit.language import label_of, read_catalog
 from rpgkit.play.edits import EDITS

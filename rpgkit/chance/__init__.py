@@ -2,13 +2,14 @@
 
 from rpgkit.chance.budget import limits
 from rpgkit.chance.comparing import Comparison, compare
-from rpgkit.chance.core import Chance, sure, together
-from rpgkit.chance.faces import die
-from rpgkit.chance.notation import dice
-from rpgkit.chance.odds import Odds
-from rpgkit.chance.pools import Deck, Pool, deck, pool
-from rpgkit.chance.processes import repeat
-from rpgkit.chance.rolls import Roll
+from rpgkit.chance.nodes.core import Chance, sure, together
+from rpgkit.chance.nodes.faces import die
+from rpgkit.chance.nodes.processes import repeat
+from rpgkit.chance.notation.parser import dice
+from rpgkit.chance.pools.decks import Deck, deck
+from rpgkit.chance.pools.pool import Pool, pool
+from rpgkit.chance.results.odds import Odds
+from rpgkit.chance.results.rolls import Roll
 from rpgkit.chance.symbols import largest, remembered, smallest
 
 __all__ = [

@@ -7,10 +7,10 @@ from os import PathLike
 from typing import TYPE_CHECKING, Any
 
 from rpgkit import spreadsheets
-from rpgkit.chance.core import Chance, expect_chance
-from rpgkit.chance.notation import dice
-from rpgkit.chance.odds import Odds, exact
-from rpgkit.chance.weights import in_order
+from rpgkit.chance.nodes.core import Chance, expect_chance
+from rpgkit.chance.notation.parser import dice
+from rpgkit.chance.results.odds import Odds, exact
+from rpgkit.chance.weighing.weights import in_order
 from rpgkit.display import Displayed
 from rpgkit.errors import RpgkitError, unknown
 from rpgkit.language import Said, translate

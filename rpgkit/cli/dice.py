@@ -7,8 +7,8 @@ from fractions import Fraction
 from typing import Any
 
 from rpgkit.chance import Chance, Odds
-from rpgkit.chance.notation import typed_dice
-from rpgkit.chance.odds import fields_of, fraction_text, meter_listing
+from rpgkit.chance.notation.parser import typed_dice
+from rpgkit.chance.results.odds import fields_of, fraction_text, meter_listing
 from rpgkit.errors import RpgkitError, shown
 from rpgkit.rules import Percent, Rule
 from rpgkit.rules.kinds import Person

@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 from typing import Any
 
-from rpgkit.chance.odds import fraction_text
+from rpgkit.chance.results.odds import fraction_text
 from rpgkit.cli.dice import print_json
 from rpgkit.errors import RpgkitError
 from rpgkit.play import Forecast, Game, load

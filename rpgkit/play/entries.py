@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from fractions import Fraction
 from typing import Any
 
-from rpgkit.chance.rolls import Throw
+from rpgkit.chance.results.rolls import Throw
 from rpgkit.display import Displayed
 from rpgkit.play.backstage import Backstage
 from rpgkit.play.changes import Change, State, changes_between

@@ -9,7 +9,7 @@ from itertools import chain
 from threading import RLock
 from typing import Any, NamedTuple
 
-from rpgkit.chance.rolls import Seed
+from rpgkit.chance.results.rolls import Seed
 from rpgkit.display import Displayed
 from rpgkit.errors import RpgkitError
 from rpgkit.language import Owned, fold, label_of, translate, unnumbered

@@ -6,7 +6,7 @@ from collections.abc import Iterable, Sequence
 from types import ModuleType
 from typing import Any
 
-from rpgkit.chance.rolls import Seed
+from rpgkit.chance.results.rolls import Seed
 from rpgkit.display import Displayed
 from rpgkit.errors import RpgkitError, read_language
 from rpgkit.language import fold

@@ -4,7 +4,7 @@ from collections.abc import Mapping
 from itertools import islice
 from typing import Any, NamedTuple
 
-from rpgkit.chance.rolls import Faces, Seed
+from rpgkit.chance.results.rolls import Faces, Seed
 from rpgkit.errors import RpgkitError, shown
 from rpgkit.language import fold, numbered, unnumbered
 from rpgkit.play import edits, staging

@@ -6,7 +6,7 @@ from collections.abc import Mapping
 from typing import Any
 
 from rpgkit.chance import Roll
-from rpgkit.chance.rolls import Faces, ResumingThrower, Seed, faces_in
+from rpgkit.chance.results.rolls import Faces, ResumingThrower, Seed, faces_in
 from rpgkit.errors import RpgkitError
 from rpgkit.play.entries import Entry
 from rpgkit.play.lines import ProposalLine

@@ -5,8 +5,8 @@ from itertools import count
 from typing import Any, NamedTuple
 
 from rpgkit.chance import repeat
-from rpgkit.chance.core import Solver
-from rpgkit.chance.rolls import Seed, Thrower
+from rpgkit.chance.nodes.solver import Solver
+from rpgkit.chance.results.rolls import Seed, Thrower
 from rpgkit.errors import RpgkitError
 from rpgkit.play.stakes import Stakes
 from rpgkit.play.tallies import LUCKS, Luck, Tally

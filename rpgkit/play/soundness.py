@@ -6,7 +6,7 @@ from typing import Any
 
 from pydantic_core import to_jsonable_python
 
-from rpgkit.chance.rolls import OWN_FACES
+from rpgkit.chance.results.rolls import OWN_FACES
 from rpgkit.errors import RpgkitError, shown
 from rpgkit.play.lines import Line
 from rpgkit.play.stored import FRACTION, TERM

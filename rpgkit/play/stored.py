@@ -7,7 +7,7 @@ from functools import lru_cache
 from numbers import Rational
 from typing import Any
 
-from rpgkit.chance.odds import fields_of
+from rpgkit.chance.results.odds import fields_of
 from rpgkit.language import Said
 from rpgkit.rules import Character, FollowUp, PreparedScene, Record, Rule, Term
 from rpgkit.rules.kinds import name_of

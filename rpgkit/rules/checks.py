@@ -4,7 +4,7 @@ from fractions import Fraction
 from typing import Any
 
 from rpgkit.chance import Chance, Odds
-from rpgkit.chance.core import Named
+from rpgkit.chance.nodes.named import Named
 from rpgkit.errors import RpgkitError
 from rpgkit.rules.tables import HouseOdds, rests_on_house_table
 

@@ -8,7 +8,7 @@ from numbers import Rational
 from typing import Any
 
 from rpgkit.chance import Chance
-from rpgkit.chance.odds import fields_of
+from rpgkit.chance.results.odds import fields_of
 from rpgkit.display import Displayed
 from rpgkit.errors import RpgkitError
 from rpgkit.language import Owned, label_of, translate

@@ -10,7 +10,7 @@ from functools import cached_property, lru_cache, partial, update_wrapper
 from string import Formatter
 from typing import TYPE_CHECKING, Any, Generic, ParamSpec, TypeVar, cast, overload
 
-from rpgkit.chance.core import Chance, Sure, expect_chance
+from rpgkit.chance.nodes.core import Chance, Sure, expect_chance
 from rpgkit.display import Displayed
 from rpgkit.errors import RpgkitError, shown, within
 from rpgkit.language import Owned, label_of, translate
@@ -29,7 +29,7 @@ from rpgkit.rules.tables import marked
 from rpgkit.rules.turns import NO_DICE, Invitation, Turn
 
 if TYPE_CHECKING:
-    from rpgkit.chance.formulas import Formula
+    from rpgkit.chance.formulas.deriving import Formula
 
 P = ParamSpec("P")
 R = TypeVar("R")
@@ -210,7 +210,7 @@ class Rule(Displayed, Generic[P, R]):
         }
         fixed = self.signature.bind(given, self.context(None), leave=spans)
         usual = self.starting(None, given)
-        from rpgkit.chance.proofs import derive  # It loads sympy.
+        from rpgkit.chance.formulas.proofs import derive  # It loads sympy.
 
         def build(**symbols: Any) -> Any:
             body: Callable[..., Any] = self._body

@@ -8,9 +8,10 @@ from typing import Any, Literal, NamedTuple
 
 from rpgkit.chance import Chance, Roll, repeat
 from rpgkit.chance.budget import LimitError
-from rpgkit.chance.core import Solver, Sure
-from rpgkit.chance.rolls import Thrower
-from rpgkit.chance.weights import Weights, gather, mix
+from rpgkit.chance.nodes.core import Sure
+from rpgkit.chance.nodes.solver import Solver
+from rpgkit.chance.results.rolls import Thrower
+from rpgkit.chance.weighing.weights import Weights, gather, mix
 from rpgkit.errors import RpgkitError, within
 from rpgkit.rules.references import mended
 from rpgkit.rules.steps import Step, Unthrown

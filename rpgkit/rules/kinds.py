@@ -9,7 +9,7 @@ from dataclasses import dataclass
 from enum import Enum
 from typing import Any, NamedTuple
 
-from rpgkit.chance.sets import in_steady_order
+from rpgkit.chance.results.sets import in_steady_order
 from rpgkit.chance.symbols import is_symbolic
 from rpgkit.errors import RpgkitError, shown, unknown, within
 from rpgkit.language import cast_spellings, fold, label_of, nearest, translate

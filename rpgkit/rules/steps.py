@@ -5,9 +5,10 @@ from dataclasses import replace
 from typing import Any, NoReturn
 
 from rpgkit.chance import Chance, Roll
-from rpgkit.chance.core import Solver, Sure
-from rpgkit.chance.rolls import Thrower
-from rpgkit.chance.weights import Weights, gather
+from rpgkit.chance.nodes.core import Sure
+from rpgkit.chance.nodes.solver import Solver
+from rpgkit.chance.results.rolls import Thrower
+from rpgkit.chance.weighing.weights import Weights, gather
 from rpgkit.errors import RpgkitError
 from rpgkit.rules.checks import Applied
 from rpgkit.rules.clocks import SceneWithClock

@@ -7,7 +7,7 @@ from typing import Annotated, Any
 from zlib import crc32
 
 from rpgkit.chance import Chance, Roll
-from rpgkit.chance.rolls import Faces
+from rpgkit.chance.results.rolls import Faces
 from rpgkit.display import Displayed
 from rpgkit.errors import RpgkitError
 from rpgkit.language import translate

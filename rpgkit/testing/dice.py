@@ -7,7 +7,7 @@ from random import Random
 from typing import Any
 
 from rpgkit.chance import Chance
-from rpgkit.chance.rolls import Thrower
+from rpgkit.chance.results.rolls import Thrower
 from rpgkit.errors import RpgkitError
 from rpgkit.rules import Rule
 from rpgkit.rules.checks import event_of

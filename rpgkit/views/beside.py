@@ -5,9 +5,9 @@ from operator import attrgetter
 from typing import Any
 
 from rpgkit.chance import Chance, limits
-from rpgkit.chance.formulas import Formula
-from rpgkit.chance.proofs import holds_at
-from rpgkit.chance.workings import Worth, working
+from rpgkit.chance.formulas.deriving import Formula
+from rpgkit.chance.formulas.proofs import holds_at
+from rpgkit.chance.formulas.workings import Worth, working
 from rpgkit.errors import RpgkitError
 from rpgkit.language import translate
 from rpgkit.rules.checks import Applied, Headlined, event_of, share_of

@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from fractions import Fraction
 from typing import Literal, NamedTuple
 
-from rpgkit.chance.rolls import Throw
+from rpgkit.chance.results.rolls import Throw
 from rpgkit.rules import Diagram, Report
 
 

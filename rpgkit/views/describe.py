@@ -6,7 +6,7 @@ from functools import cache
 from typing import Any
 
 from rpgkit.chance import Chance, Comparison, Odds, Roll
-from rpgkit.chance.core import Named
+from rpgkit.chance.nodes.named import Named
 from rpgkit.language import translate
 from rpgkit.play import Entry, Forecast, Forecasts, Game
 from rpgkit.play.entries import Why
@@ -119,7 +119,7 @@ def _describe(shown: object) -> list[Block]:
             )
         case PreparedScene():
             return describe_prepared(shown)
-    from rpgkit.chance.formulas import Formula
+    from rpgkit.chance.formulas.deriving import Formula
     from rpgkit.views.formulas import describe_formula
 
     return describe_formula(shown) if isinstance(shown, Formula) else rules.describe_result(shown)

@@ -8,7 +8,7 @@ from textwrap import shorten
 
 from jinja2 import Environment, PackageLoader, StrictUndefined, Template
 
-from rpgkit.chance.rolls import FUDGE_LOW, Throw
+from rpgkit.chance.results.rolls import FUDGE_LOW, Throw
 from rpgkit.rules import Diagram, Place
 from rpgkit.views.formats import text_of
 from rpgkit.views.text import one_line

@@ -7,7 +7,7 @@ from fractions import Fraction
 from numbers import Rational
 from typing import Any
 
-from rpgkit.chance.odds import fields_of
+from rpgkit.chance.results.odds import fields_of
 from rpgkit.language import Owned, cast_words, current_language, label_of, translate
 from rpgkit.rules import Character, Percent, Record, records
 from rpgkit.rules.kinds import label_for

@@ -9,8 +9,8 @@ import sympy
 from sympy.printing.latex import LatexPrinter
 from sympy.printing.str import StrPrinter
 
-from rpgkit.chance.formulas import Formula, NamedWeight
-from rpgkit.chance.ranges import rounded_down
+from rpgkit.chance.formulas.deriving import Formula, NamedWeight
+from rpgkit.chance.formulas.ranges import rounded_down
 from rpgkit.language import translate
 from rpgkit.views.blocks import Block, Heading, Math, Paragraph
 from rpgkit.views.formats import as_fraction, field_label, number

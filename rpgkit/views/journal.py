@@ -6,7 +6,7 @@ from contextlib import suppress
 from typing import Any
 
 from rpgkit.chance import Roll
-from rpgkit.chance.odds import fields_of as outcome_fields
+from rpgkit.chance.results.odds import fields_of as outcome_fields
 from rpgkit.errors import RpgkitError
 from rpgkit.language import translate
 from rpgkit.play import Entry

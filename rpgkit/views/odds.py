@@ -7,7 +7,7 @@ from itertools import accumulate, pairwise
 from typing import Any
 
 from rpgkit.chance import Chance, Odds
-from rpgkit.chance.odds import fields_of, fraction_text
+from rpgkit.chance.results.odds import fields_of, fraction_text
 from rpgkit.errors import RpgkitError
 from rpgkit.language import translate
 from rpgkit.rules.checks import Applied, event_of

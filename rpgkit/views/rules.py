@@ -4,8 +4,8 @@ from collections.abc import Mapping
 from typing import Any
 
 from rpgkit.chance import Chance
-from rpgkit.chance.core import Sure
-from rpgkit.chance.odds import fields_of
+from rpgkit.chance.nodes.core import Sure
+from rpgkit.chance.results.odds import fields_of
 from rpgkit.errors import RpgkitError
 from rpgkit.language import translate
 from rpgkit.rules import (

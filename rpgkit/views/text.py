@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterable, Iterator, Sequence
 from textwrap import wrap
 
-from rpgkit.chance.rolls import Throw
+from rpgkit.chance.results.rolls import Throw
 from rpgkit.language import cast_words, translate
 from rpgkit.rules import Diagram, Report
 from rpgkit.views import blocks as b

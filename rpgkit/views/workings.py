@@ -6,8 +6,8 @@ from fractions import Fraction
 from itertools import groupby
 from typing import Any
 
-from rpgkit.chance.weights import Weights
-from rpgkit.chance.workings import Case, Cases, Generating, Kept, Recurrence, Working
+from rpgkit.chance.formulas.workings import Case, Cases, Generating, Kept, Recurrence, Working
+from rpgkit.chance.weighing.weights import Weights
 from rpgkit.language import translate
 from rpgkit.rules import Percent, Report
 from rpgkit.views.blocks import Block, Fold, Math, Paragraph

@@ -6,7 +6,7 @@ from typing import Any, NamedTuple
 
 from markupsafe import Markup
 
-from rpgkit.chance.rolls import Throw
+from rpgkit.chance.results.rolls import Throw
 from rpgkit.language import current_language, fold
 from rpgkit.play import Entry
 from rpgkit.rules import Invitation, Reminder

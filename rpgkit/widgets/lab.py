@@ -7,8 +7,8 @@ from typing import Any, NamedTuple
 from markupsafe import Markup
 
 from rpgkit.chance import Chance, compare, dice
-from rpgkit.chance.notation import typed_dice
-from rpgkit.chance.readings import Ambiguous, Meaning
+from rpgkit.chance.notation.parser import typed_dice
+from rpgkit.chance.notation.readings import Ambiguous, Meaning
 from rpgkit.errors import RpgkitError, within
 from rpgkit.language import translate
 from rpgkit.rules import rule

@@ -9,8 +9,8 @@ from typing import Any, NamedTuple
 from markupsafe import Markup
 
 from rpgkit.chance import Chance, Roll
-from rpgkit.chance.core import Sure
-from rpgkit.chance.rolls import faces_in
+from rpgkit.chance.nodes.core import Sure
+from rpgkit.chance.results.rolls import faces_in
 from rpgkit.errors import RpgkitError
 from rpgkit.language import current_language, speaking, translate
 from rpgkit.play.playing import Manner

@@ -6,7 +6,7 @@ from itertools import groupby
 from typing import Any, NamedTuple
 
 from rpgkit.chance import Roll
-from rpgkit.chance.rolls import TableThrower, Thrower, die_name, faces_in
+from rpgkit.chance.results.rolls import TableThrower, Thrower, die_name, faces_in
 from rpgkit.errors import RpgkitError
 from rpgkit.language import translate
 from rpgkit.play.lines import throwers

@@ -8,8 +8,8 @@ from typing import Any, NamedTuple
 from markupsafe import Markup
 
 from rpgkit.chance import Chance
-from rpgkit.chance.notation import typed_dice
-from rpgkit.chance.readings import Ambiguous, Meaning
+from rpgkit.chance.notation.parser import typed_dice
+from rpgkit.chance.notation.readings import Ambiguous, Meaning
 from rpgkit.errors import RpgkitError
 from rpgkit.language import cast_spellings, cast_words, translate
 from rpgkit.rules import Listed, Rule, names, rule

@@ -7,7 +7,7 @@ import re
 from fractions import Fraction
 from itertools import count
 
-import rpgkit.chance.rationals  # noqa: F401  (imports come before the clock starts)
+import rpgkit.chance.results.rationals  # noqa: F401  (imports come before the clock starts)
 from rpgkit import RpgkitError, deck, dice, die, pool, repeat, sure, together
 from rpgkit.cli import dice as command
 from rpgkit.widgets import bundles

@@ -6,7 +6,7 @@ from functools import partial, reduce
 from operator import or_
 from pathlib import Path
 
-import rpgkit.chance.rationals  # noqa: F401  (sympy is imported before the clock starts)
+import rpgkit.chance.results.rationals  # noqa: F401  (sympy is imported before the clock starts)
 from rpgkit import deck, dice, die, pool, repeat, sure, together
 from tests.benchmarks import workloads as w
 

@@ -9,8 +9,8 @@ from hypothesis import strategies as st
 from icepool import d
 
 from rpgkit import Game, RpgkitError, dice, dice_lab, die
-from rpgkit.chance.notation import typed_dice
-from rpgkit.chance.readings import Ambiguous
+from rpgkit.chance.notation.parser import typed_dice
+from rpgkit.chance.notation.readings import Ambiguous
 from rpgkit.cli import dice as command
 from rpgkit.language import speaking
 from rpgkit.systems import dune

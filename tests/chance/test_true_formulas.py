@@ -13,7 +13,7 @@ import sympy
 
 from rpgkit import Chance, RpgkitError, dice, die, pool, repeat, rule, sure
 from rpgkit.chance import largest, smallest
-from rpgkit.chance.workings import Cases, Recurrence, working
+from rpgkit.chance.formulas.workings import Cases, Recurrence, working
 from rpgkit.rules import Between
 from rpgkit.rules.signatures import Nature
 from rpgkit.views.beside import formula_beside

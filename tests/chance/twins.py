@@ -6,7 +6,7 @@ from fractions import Fraction
 from hypothesis import settings
 
 from rpgkit import die
-from rpgkit.chance.rolls import Thrower
+from rpgkit.chance.results.rolls import Thrower
 
 quick = settings(max_examples=70, deadline=None, derandomize=True, database=None)
 

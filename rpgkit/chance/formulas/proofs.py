@@ -12,11 +12,11 @@ from sympy import Expr, Symbol
 from sympy.core.relational import Relational
 
 from rpgkit.chance.budget import LimitError
-from rpgkit.chance.core import Chance
-from rpgkit.chance.formulas import Formula, NoClosedForm, branch_formula
-from rpgkit.chance.ranges import Domain
-from rpgkit.chance.ranges import span as span_of
-from rpgkit.chance.tracing import Trace, holds
+from rpgkit.chance.formulas.deriving import Formula, NoClosedForm, branch_formula
+from rpgkit.chance.formulas.ranges import Domain
+from rpgkit.chance.formulas.ranges import span as span_of
+from rpgkit.chance.formulas.tracing import Trace, holds
+from rpgkit.chance.nodes.core import Chance
 from rpgkit.errors import RpgkitError
 
 Build = Callable[..., Chance[Any]]

@@ -8,9 +8,9 @@ import re
 from collections.abc import Sequence
 from typing import Any, NamedTuple
 
-from rpgkit.chance.core import Chance, Joined, Sure
-from rpgkit.chance.readings import Meaning
-from rpgkit.chance.sums import plus
+from rpgkit.chance.nodes.core import Chance, Joined, Sure
+from rpgkit.chance.notation.readings import Meaning
+from rpgkit.chance.weighing.sums import plus
 from rpgkit.language import translate
 
 _STRICT = "<", ">"

@@ -4,8 +4,8 @@ from collections.abc import Callable
 from enum import Enum
 from typing import Any
 
-from rpgkit.chance.sums import plus
-from rpgkit.chance.weights import not_numbers, rank
+from rpgkit.chance.weighing.sums import plus
+from rpgkit.chance.weighing.weights import not_numbers, rank
 from rpgkit.errors import RpgkitError
 
 

@@ -14,7 +14,7 @@ import sympy
 from sympy import Expr
 from sympy.core.relational import Relational
 
-from rpgkit.chance.ranges import Domain, rounded_down, span
+from rpgkit.chance.formulas.ranges import Domain, rounded_down, span
 
 _MOST_DECISIONS = 6
 _COMPARED = {

@@ -7,7 +7,7 @@ from operator import add, mul
 from typing import Any
 
 from rpgkit.chance.budget import Meter
-from rpgkit.chance.polynomials import bits_of_power, is_flat, multiply
+from rpgkit.chance.weighing.polynomials import bits_of_power, is_flat, multiply
 
 # Up to this many, a table of binomials beats working each term out from the last.
 _SHORT_BINOMIALS = 100

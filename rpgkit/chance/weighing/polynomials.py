@@ -8,7 +8,7 @@ from struct import unpack
 from typing import NamedTuple
 
 from rpgkit.chance.budget import Meter
-from rpgkit.chance.weights import HASHED_BITS, Weights
+from rpgkit.chance.weighing.weights import HASHED_BITS, Weights
 
 # Past this many empty slots an outcome, a dictionary beats a list.
 _SPARSENESS = 30

@@ -8,13 +8,14 @@ from functools import cache
 from math import gcd
 from typing import TYPE_CHECKING, Any, TypeVar
 
-from rpgkit.chance import chains
 from rpgkit.chance.budget import current_limits, over_limit, require, whole_number
-from rpgkit.chance.core import Chance, Solver, expect_chance, too_deep
-from rpgkit.chance.footprints import footprint, is_due
-from rpgkit.chance.odds import exact
-from rpgkit.chance.rolls import Thrower
-from rpgkit.chance.weights import Weights, mix, unhashable
+from rpgkit.chance.nodes.core import Chance, expect_chance, too_deep
+from rpgkit.chance.nodes.solver import Solver
+from rpgkit.chance.results.odds import exact
+from rpgkit.chance.results.rolls import Thrower
+from rpgkit.chance.weighing import chains
+from rpgkit.chance.weighing.footprints import footprint, is_due
+from rpgkit.chance.weighing.weights import Weights, mix, unhashable
 from rpgkit.errors import RpgkitError, shown
 
 if TYPE_CHECKING:

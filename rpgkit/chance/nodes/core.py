@@ -1,21 +1,21 @@
-"""Chance, and the nodes that every rule is made of."""
+"""Chance, and the nodes that its methods make. Each is a Chance in turn, so they share a file."""
 
 from __future__ import annotations
 
 import operator
-from abc import ABC, abstractmethod
 from collections.abc import Callable, Iterable, Sequence
 from functools import partial
-from typing import TYPE_CHECKING, Any, Generic, NoReturn, TypeVar, overload
+from typing import TYPE_CHECKING, Any, NoReturn, TypeVar, overload
 
-from rpgkit.chance.arithmetic import added, divide, negate, passes, size
-from rpgkit.chance.budget import Meter, bits_held, require, whole_number
-from rpgkit.chance.odds import Odds, select
-from rpgkit.chance.rolls import Faces, Roll, Seed, TableThrower, Thrower, die_name
-from rpgkit.chance.sums import add_weights, plus
+from rpgkit.chance.budget import require, whole_number
+from rpgkit.chance.nodes.solver import Node, Solver
+from rpgkit.chance.results.odds import Odds, select
+from rpgkit.chance.results.rolls import Faces, Roll, Seed, TableThrower, Thrower, die_name
 from rpgkit.chance.symbols import is_symbolic
-from rpgkit.chance.throwing_again import Test, as_test, exploded, rerolled
-from rpgkit.chance.weights import (
+from rpgkit.chance.weighing.arithmetic import added, divide, negate, passes, size
+from rpgkit.chance.weighing.sums import add_weights, plus
+from rpgkit.chance.weighing.throwing_again import Test, as_test, exploded, rerolled
+from rpgkit.chance.weighing.weights import (
     Ascending,
     Weights,
     band_widths,
@@ -37,8 +37,6 @@ T_co = TypeVar("T_co", covariant=True)
 T = TypeVar("T")
 U = TypeVar("U")
 
-# Shared nodes live in caches, so each remembers its weights only up to about a megabyte.
-_REMEMBERED_BITS = 8_000_000
 # A sum built one term at a time is flattened past this depth, to spare Python's stack.
 _DEEPEST_JOIN = 20
 DEFAULT_DEPTH = 9
@@ -48,21 +46,7 @@ _SIDES_TRIED_AT_ONCE = 1_000
 _outcome_of = operator.attrgetter("outcome")
 
 
-class Solver(Meter):
-    """Finds the exact weights of nodes. The solver of formulas overrides its methods."""
-
-    __slots__ = ()
-
-    def weigh(self, chance: Chance[Any]) -> Weights:
-        weights = chance._known
-        if weights is None:
-            weights = chance._weigh(self)
-            if bits_held(len(weights.counts), weights.total.bit_length()) < _REMEMBERED_BITS:
-                chance._known = weights
-        return weights
-
-
-class Chance(Displayed, ABC, Generic[T_co]):
+class Chance(Displayed, Node[T_co]):
     """Dice not yet thrown. Using one twice means two rolls.
 
     >>> from rpgkit import die
@@ -71,15 +55,8 @@ class Chance(Displayed, ABC, Generic[T_co]):
     (1/2, True)
     """
 
-    _known: Weights | None = None
     # How any notation in it was read. These go with its odds and its rolls.
     _notes: tuple[Any, ...] = ()
-
-    @abstractmethod
-    def _weigh(self, solver: Solver) -> Weights: ...
-
-    @abstractmethod
-    def _throw(self, thrower: Thrower) -> T_co: ...
 
     @overload
     def odds(self, field: None = None) -> Odds[T_co]: ...
@@ -466,31 +443,6 @@ class ThrownBy(Chance[T]):
         for index in range(start, len(thrower.trace)):
             thrower.roles.setdefault(index, self.role)
         return outcome
-
-
-class Named(Chance[T]):
-    """A Chance with a title, such as the notation that it came from."""
-
-    def __init__(self, source: Chance[T], title: str, notes: tuple[Any, ...] = ()) -> None:
-        self.source, self.title, self._notes = source, title, notes
-
-    def _weigh(self, solver: Solver) -> Weights:
-        return solver.weigh(self.source)
-
-    def _throw(self, thrower: Thrower) -> T:
-        return self.source._throw(thrower)
-
-    def _process(self) -> Chance[Any]:
-        return self.source._process()
-
-    def _is_shared(self) -> bool:
-        return False
-
-    def _like_dice(self) -> tuple[int, Die] | None:
-        return self.source._like_dice()
-
-    def __repr__(self) -> str:
-        return f"<Chance {self.title}>"
 
 
 def sure(outcome: T) -> Chance[T]:

@@ -17,16 +17,17 @@ import sympy
 from sympy import Expr, Max, Min, Rational, Symbol
 from sympy.polys.rings import ring
 
-from rpgkit.chance.arranging import arranged
-from rpgkit.chance.core import Bands, Chance, Die, Mapped, Solver, Then
-from rpgkit.chance.odds import exact, fields_of, select
-from rpgkit.chance.processes import Process
-from rpgkit.chance.ranges import Domain, extreme, rounded_down, span
-from rpgkit.chance.rolls import die_name
-from rpgkit.chance.substitution import Linear, Powers, substitute
+from rpgkit.chance.formulas.arranging import arranged
+from rpgkit.chance.formulas.ranges import Domain, extreme, rounded_down, span
+from rpgkit.chance.formulas.substitution import Linear, Powers, substitute
+from rpgkit.chance.formulas.tracing import Trace, Traced, bare
+from rpgkit.chance.nodes.core import Bands, Chance, Die, Mapped, Then
+from rpgkit.chance.nodes.processes import Process
+from rpgkit.chance.nodes.solver import Solver
+from rpgkit.chance.results.odds import exact, fields_of, select
+from rpgkit.chance.results.rolls import die_name
 from rpgkit.chance.symbols import is_symbolic
-from rpgkit.chance.tracing import Trace, Traced, bare
-from rpgkit.chance.weights import Weights
+from rpgkit.chance.weighing.weights import Weights
 from rpgkit.display import Displayed
 from rpgkit.errors import RpgkitError
 

@@ -9,8 +9,8 @@ from random import Random
 from typing import Any, Generic, NamedTuple, TypeVar
 
 from rpgkit.chance.budget import current_limits, current_watcher, over_limit
-from rpgkit.chance.odds import outcome_text
-from rpgkit.chance.sets import is_unordered
+from rpgkit.chance.results.odds import outcome_text
+from rpgkit.chance.results.sets import is_unordered
 from rpgkit.display import Displayed
 from rpgkit.errors import RpgkitError, shown
 from rpgkit.language import fold

@@ -5,11 +5,12 @@ from dataclasses import dataclass
 from itertools import accumulate
 from typing import Any
 
-from rpgkit.chance.core import Chance, Solver
-from rpgkit.chance.faces import Faced
-from rpgkit.chance.rolls import Thrower
-from rpgkit.chance.walking import Supply
-from rpgkit.chance.weights import Weights, are_their_own_rank, incomparable, rank
+from rpgkit.chance.nodes.core import Chance
+from rpgkit.chance.nodes.faces import Faced
+from rpgkit.chance.nodes.solver import Solver
+from rpgkit.chance.results.rolls import Thrower
+from rpgkit.chance.weighing.walking import Supply
+from rpgkit.chance.weighing.weights import Weights, are_their_own_rank, incomparable, rank
 
 # An outcome on the table, with the places of its dice in the trace.
 Laid = tuple[Any, Sequence[int]]

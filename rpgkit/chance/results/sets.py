@@ -6,7 +6,7 @@ from numbers import Real
 from typing import Any
 
 from rpgkit.chance.budget import require
-from rpgkit.chance.odds import fields_of
+from rpgkit.chance.results.odds import fields_of
 from rpgkit.errors import RpgkitError, shown
 
 

@@ -9,8 +9,8 @@ from operator import add
 from typing import Any, NamedTuple
 
 from rpgkit.chance.budget import Meter, bits_held
-from rpgkit.chance.polynomials import Dense, as_weights, power
-from rpgkit.chance.weights import Weights, gather
+from rpgkit.chance.weighing.polynomials import Dense, as_weights, power
+from rpgkit.chance.weighing.weights import Weights, gather
 
 # The states before a step and after it are in memory together.
 _COPIES_HELD = 2

@@ -3,10 +3,10 @@
 from collections.abc import Callable, Iterable
 from typing import Any
 
-from rpgkit.chance.arithmetic import added
 from rpgkit.chance.budget import Meter
-from rpgkit.chance.sums import add_weights
-from rpgkit.chance.weights import Weights, counted, gather, mix
+from rpgkit.chance.weighing.arithmetic import added
+from rpgkit.chance.weighing.sums import add_weights
+from rpgkit.chance.weighing.weights import Weights, counted, gather, mix
 from rpgkit.errors import RpgkitError, shown
 
 Test = Callable[[Any], object]

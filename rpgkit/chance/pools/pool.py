@@ -2,46 +2,30 @@
 
 from __future__ import annotations
 
-from collections import Counter
-from collections.abc import Callable, Iterable, Mapping
-from enum import Enum
+from collections.abc import Callable, Iterable
 from functools import lru_cache, reduce
-from math import comb
-from typing import Any, NamedTuple, NoReturn, TypeVar, cast, overload
+from typing import Any, NoReturn, TypeVar, cast, overload
 
-from rpgkit.chance import walking
-from rpgkit.chance.arithmetic import added
 from rpgkit.chance.budget import require, whole_number
-from rpgkit.chance.core import DEFAULT_DEPTH, Chance, Die, Solver
-from rpgkit.chance.faces import Faced, die
-from rpgkit.chance.keeping import kept_hands
-from rpgkit.chance.members import Dealt, Laid, Like, Members, Whole, ranked, ranking
-from rpgkit.chance.polynomials import as_dense
-from rpgkit.chance.rolls import Thrower
-from rpgkit.chance.sums import add_copies, add_kept, add_weights, plus
-from rpgkit.chance.throwing_again import as_test
-from rpgkit.chance.walking import Reading
-from rpgkit.chance.weights import Weights, combine, not_numbers, regroup
+from rpgkit.chance.nodes.core import DEFAULT_DEPTH, Chance, Die
+from rpgkit.chance.nodes.faces import die
+from rpgkit.chance.nodes.solver import Solver
+from rpgkit.chance.pools.cuts import Cut
+from rpgkit.chance.pools.hands import add_up, read_hand, run_on
+from rpgkit.chance.pools.like_dice import weigh_like
+from rpgkit.chance.pools.members import Laid, Like, Members, Whole, ranked, ranking
+from rpgkit.chance.results.rolls import Thrower
+from rpgkit.chance.weighing import walking
+from rpgkit.chance.weighing.arithmetic import added
+from rpgkit.chance.weighing.polynomials import as_dense
+from rpgkit.chance.weighing.sums import add_copies, add_kept, add_weights
+from rpgkit.chance.weighing.throwing_again import as_test
+from rpgkit.chance.weighing.walking import Reading
+from rpgkit.chance.weighing.weights import Weights, combine, regroup
 from rpgkit.errors import RpgkitError, shown
 
 T = TypeVar("T")
 U = TypeVar("U")
-
-
-class Cut(NamedTuple):
-    """Keep the `amount` highest or lowest. With `drops`, keep all but that many of the others."""
-
-    amount: int
-    high: bool
-    drops: bool = False
-
-    def keeps(self, size: int) -> int:
-        return max(size - self.amount, 0) if self.drops else min(self.amount, size)
-
-    def of(self, hand: Any) -> Any:
-        """What it leaves of a hand or a range, which goes from the highest down."""
-        kept = self.keeps(len(hand))
-        return hand[:kept] if self.high else hand[len(hand) - kept :]
 
 
 class Pool(Chance[tuple[T, ...]]):
@@ -115,7 +99,7 @@ class Pool(Chance[tuple[T, ...]]):
         >>> pool(5, 6).longest_run().roll(faces=[3, 6, 2, 4, 2]).outcome
         3
         """
-        reading = Reading((0, 0, None), _run_on, lambda state: state[0])
+        reading = Reading((0, 0, None), run_on, lambda state: state[0])
         return Read(self, reading, walking.longest_run_of_fair)
 
     def reroll(self, which: Any, times: int | None = 1) -> Pool[T]:
@@ -220,7 +204,7 @@ class Pool(Chance[tuple[T, ...]]):
         if not places:
             return Weights({(): 1}, 1)
         if self._like and (places.start == 0 or places.stop == self._size):
-            return _weigh_like(self._like, len(places), places.start == 0, solver)
+            return weigh_like(self._like, len(places), places.start == 0, solver)
         return self._read(
             Reading((), lambda hand, face, count: hand + (face,) * count, ranked), solver
         )
@@ -255,13 +239,13 @@ class Pool(Chance[tuple[T, ...]]):
 
     def _read(self, reading: Reading, solver: Solver) -> Weights:
         if not self._places:
-            return regroup(solver.weigh(self), lambda hand: _read_hand(reading, hand), solver)
+            return regroup(solver.weigh(self), lambda hand: read_hand(reading, hand), solver)
         return walking.read_hands(*self._walk(solver), reading, solver)
 
     def _weigh_sum(self, solver: Solver) -> Weights:
         places, like = self._places, self._like
         if not places:
-            return regroup(solver.weigh(self), _add_up, solver)
+            return regroup(solver.weigh(self), add_up, solver)
         if like and not self._cuts:
             return add_copies(solver.weigh(like.member), like.count, solver)
         likes = [group for group in self._groups if isinstance(group, Like)]
@@ -271,7 +255,7 @@ class Pool(Chance[tuple[T, ...]]):
         if like and (places.start == 0 or places.stop == like.count):
             member = solver.weigh(like.member)
             fast = add_kept(member, like.count, len(places), places.start == 0, solver)
-            return fast or regroup(solver.weigh(self), _add_up, solver)
+            return fast or regroup(solver.weigh(self), add_up, solver)
         if like and type(like.member) is Die and places == range(1, like.count - 1):
             return walking.middle_of_fair(like.count, like.member.sides, like.member.low, solver)
         supplies, faces, kept = self._walk(solver)
@@ -282,23 +266,6 @@ class Pool(Chance[tuple[T, ...]]):
             return walking.sum_hands(supplies, faces, kept, solver)
         adding = Reading(0, lambda total, face, count: reduce(added, (face,) * count, total))
         return walking.read_hands(supplies, faces, kept, adding, solver)
-
-
-def _weigh_like(like: Like, kept: int, high: bool, solver: Solver) -> Weights:
-    member = solver.weigh(like.member)
-    faces = list(member.counts)
-    hands = _hands_or_more(len(faces), kept)
-    bits = like.count * member.total.bit_length()
-    solver.hold(hands, bits + 64 * kept)
-    solver.spend(len(faces) * 20)
-    solver.spend(len(faces), bits, bits // 2)
-    solver.spend(hands * (14 + kept // 4), bits, kept * bits // like.count // 8)
-    counts = kept_hands(
-        {face: member.counts[face] for face in ranked(faces, high)}, like.count, kept, solver
-    )
-    if not high:
-        counts = {hand[::-1]: count for hand, count in counts.items()}
-    return Weights(counts, member.total**like.count)
 
 
 class PoolSum(Chance[Any]):
@@ -316,7 +283,7 @@ class PoolSum(Chance[Any]):
         if self._plain:
             count, one = self._plain
             return sum(thrower.throw_and_keep(count, one.sides, one.low, count, True))
-        return _add_up(self.source._throw(thrower))
+        return add_up(self.source._throw(thrower))
 
     def _like_dice(self) -> tuple[int, Die] | None:
         return self._plain
@@ -334,38 +301,7 @@ class Read(Chance[Any]):
         return self.source._read(self.reading, solver)
 
     def _throw(self, thrower: Thrower) -> Any:
-        return _read_hand(self.reading, self.source._throw(thrower))
-
-
-def _read_hand(reading: Reading, hand: tuple[Any, ...]) -> Any:
-    state = reading.start
-    for face, count in Counter(hand).items():
-        state = reading.step(state, face, count)
-    return reading.end(state)
-
-
-def _run_on(state: tuple[int, int, Any], face: Any, count: int) -> tuple[int, int, Any]:
-    """The longest run so far, the run that ends on the last face, and that face."""
-    longest, run, last = state
-    number = getattr(face, "rank", face) if isinstance(face, Enum) else face
-    if not isinstance(number, int):
-        raise RpgkitError("A run needs whole numbers, and {value} is not one.", value=shown(face))
-    if not count:
-        return longest, 0, None
-    run = run + 1 if last is not None and abs(number - last) == 1 else 1
-    return max(longest, run), run, number
-
-
-def _add_up(hand: tuple[Any, ...]) -> Any:
-    try:
-        return reduce(plus, hand) if hand and isinstance(hand[0], tuple) else sum(hand)
-    except TypeError:
-        raise not_numbers(hand[0], hand[-1]) from None
-
-
-def _hands_or_more(faces: int, kept: int) -> int:
-    """How many hands there are. Past any sensible limit, a lower bound is quicker to find."""
-    return comb(faces + kept - 1, min(kept, faces - 1, 100))
+        return read_hand(self.reading, self.source._throw(thrower))
 
 
 @lru_cache(maxsize=64)
@@ -392,32 +328,3 @@ def pool(count: int, sides: int | Chance[Any]) -> Pool[Any]:
     if isinstance(sides, Chance):
         return Pool((Like(count, sides),))
     return _shared_pool(count, die(sides))
-
-
-class Deck(Faced[T]):
-    """Cards. As a Chance, it is one card. `deck` makes one."""
-
-    def deal(self, count: int) -> Pool[T]:
-        """A hand, drawn without putting back. It is a pool. Each deal is from a full deck."""
-        require("dice", count := whole_number(count, "count", least=0))
-        if count > self.reached[-1]:
-            raise RpgkitError(
-                "This deck has {held} cards, and cannot deal {count}.",
-                held=self.reached[-1],
-                count=count,
-            )
-        return Pool((Dealt(count, self),))
-
-
-def deck(cards: Iterable[T] | Mapping[T, int]) -> Deck[T]:
-    """A deck, from a list of cards, or from each card and its count.
-
-    >>> deck({1: 4, 2: 4, 3: 4}).deal(4).largest_set().odds()[4]
-    1/165
-    """
-    if isinstance(cards, str) or not isinstance(cards, Iterable):
-        raise RpgkitError(
-            "A deck is a list of cards, or each card with its count, not {value}.",
-            value=shown(cards),
-        )
-    return Deck(cards)

@@ -7,24 +7,15 @@ from math import comb
 from typing import Any, NamedTuple
 
 from rpgkit.chance.budget import LimitError, Meter, limits
-from rpgkit.chance.core import (
-    Chance,
-    Compared,
-    Die,
-    Joined,
-    Mapped,
-    Named,
-    Solver,
-    Sure,
-    Then,
-    ThrownBy,
-)
-from rpgkit.chance.members import Like
-from rpgkit.chance.pools import Pool, PoolSum, Read
-from rpgkit.chance.processes import Process
-from rpgkit.chance.rolls import die_name
-from rpgkit.chance.sums import plus
-from rpgkit.chance.weights import Weights, in_order
+from rpgkit.chance.nodes.core import Chance, Compared, Die, Joined, Mapped, Sure, Then, ThrownBy
+from rpgkit.chance.nodes.named import Named
+from rpgkit.chance.nodes.processes import Process
+from rpgkit.chance.nodes.solver import Solver
+from rpgkit.chance.pools.members import Like
+from rpgkit.chance.pools.pool import Pool, PoolSum, Read
+from rpgkit.chance.results.rolls import die_name
+from rpgkit.chance.weighing.sums import plus
+from rpgkit.chance.weighing.weights import Weights, in_order
 
 # What an outcome counts for: 1 or 0 for a probability, and its own value for a mean.
 Worth = Callable[[Any], Any]

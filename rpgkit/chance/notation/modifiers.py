@@ -6,12 +6,14 @@ from collections.abc import Callable
 from dataclasses import dataclass, replace
 from typing import Any
 
-from rpgkit.chance.core import DEFAULT_DEPTH, Chance, Exploded, Solver, Sure
-from rpgkit.chance.members import Laid, Like, Whole, ranked
-from rpgkit.chance.pools import Cut, Pool
-from rpgkit.chance.rolls import Thrower
-from rpgkit.chance.throwing_again import Test
-from rpgkit.chance.weights import Weights, combine, mix
+from rpgkit.chance.nodes.core import DEFAULT_DEPTH, Chance, Exploded, Sure
+from rpgkit.chance.nodes.solver import Solver
+from rpgkit.chance.pools.cuts import Cut
+from rpgkit.chance.pools.members import Laid, Like, Whole, ranked
+from rpgkit.chance.pools.pool import Pool
+from rpgkit.chance.results.rolls import Thrower
+from rpgkit.chance.weighing.throwing_again import Test
+from rpgkit.chance.weighing.weights import Weights, combine, mix
 
 
 @dataclass(frozen=True)

@@ -9,29 +9,22 @@ from functools import lru_cache, partial
 from math import ceil, floor
 from typing import Any, NamedTuple
 
-from rpgkit.chance import doubts
-from rpgkit.chance.arithmetic import divide, nonzero
 from rpgkit.chance.budget import current_limits, require, whole_number
-from rpgkit.chance.core import (
-    DEFAULT_DEPTH,
-    Chance,
-    Die,
-    Joined,
-    Named,
-    Sure,
-    compared,
-    too_deep,
-)
-from rpgkit.chance.doubts import Group, Target
-from rpgkit.chance.faces import Digits, die
-from rpgkit.chance.members import Like
-from rpgkit.chance.modifiers import Dice
-from rpgkit.chance.pools import Cut, Pool, pool
-from rpgkit.chance.readings import Ambiguous, DepthNote, Meaning
-from rpgkit.chance.rolls import FUDGE_LOW
-from rpgkit.chance.scanner import Scanner
-from rpgkit.chance.sums import plus
-from rpgkit.chance.throwing_again import Test
+from rpgkit.chance.nodes.core import DEFAULT_DEPTH, Chance, Die, Joined, Sure, compared, too_deep
+from rpgkit.chance.nodes.faces import Digits, die
+from rpgkit.chance.nodes.named import Named
+from rpgkit.chance.notation import doubts
+from rpgkit.chance.notation.doubts import Group, Target
+from rpgkit.chance.notation.modifiers import Dice
+from rpgkit.chance.notation.readings import Ambiguous, DepthNote, Meaning
+from rpgkit.chance.notation.scanner import Scanner
+from rpgkit.chance.pools.cuts import Cut
+from rpgkit.chance.pools.members import Like
+from rpgkit.chance.pools.pool import Pool, pool
+from rpgkit.chance.results.rolls import FUDGE_LOW
+from rpgkit.chance.weighing.arithmetic import divide, nonzero
+from rpgkit.chance.weighing.sums import plus
+from rpgkit.chance.weighing.throwing_again import Test
 from rpgkit.context import Limits
 from rpgkit.errors import RpgkitError, shown
 from rpgkit.language import current_language, translate

@@ -6,11 +6,12 @@ from itertools import accumulate
 from typing import Any, TypeVar, overload
 
 from rpgkit.chance.budget import require, whole_number
-from rpgkit.chance.core import Chance, Die, Joined, Solver
-from rpgkit.chance.rolls import Thrower
-from rpgkit.chance.sets import in_steady_order
-from rpgkit.chance.sums import plus
-from rpgkit.chance.weights import Weights, counted
+from rpgkit.chance.nodes.core import Chance, Die, Joined
+from rpgkit.chance.nodes.solver import Solver
+from rpgkit.chance.results.rolls import Thrower
+from rpgkit.chance.results.sets import in_steady_order
+from rpgkit.chance.weighing.sums import plus
+from rpgkit.chance.weighing.weights import Weights, counted
 
 T = TypeVar("T")
 

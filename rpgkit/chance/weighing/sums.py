@@ -6,11 +6,17 @@ from math import gcd
 from operator import add
 from typing import Any, NamedTuple
 
-from rpgkit.chance import polynomials
 from rpgkit.chance.budget import Meter
-from rpgkit.chance.keeping import sum_of_highest
-from rpgkit.chance.polynomials import WORD_BITS, Dense, as_dense, as_weights, power_in_words
-from rpgkit.chance.weights import Ascending, Weights, combine, not_numbers
+from rpgkit.chance.weighing import polynomials
+from rpgkit.chance.weighing.keeping import sum_of_highest
+from rpgkit.chance.weighing.polynomials import (
+    WORD_BITS,
+    Dense,
+    as_dense,
+    as_weights,
+    power_in_words,
+)
+from rpgkit.chance.weighing.weights import Ascending, Weights, combine, not_numbers
 
 # Below this many pairs, setting up lists costs more than it saves.
 _FEW_PAIRS = 100

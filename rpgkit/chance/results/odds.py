@@ -14,7 +14,7 @@ from typing import TYPE_CHECKING, Any, TypeVar
 
 from rpgkit import spreadsheets
 from rpgkit.chance.budget import Meter
-from rpgkit.chance.weights import Ascending, Weights, in_order, incomparable, rank, regroup
+from rpgkit.chance.weighing.weights import Ascending, Weights, in_order, incomparable, rank, regroup
 from rpgkit.display import Displayed
 from rpgkit.errors import RpgkitError, shown, unknown
 
@@ -27,7 +27,7 @@ _UNITS_A_LISTED_OUTCOME = 200
 
 
 def exact(value: Fraction) -> Rational:
-    from rpgkit.chance.rationals import rational
+    from rpgkit.chance.results.rationals import rational
 
     return rational(value.numerator, value.denominator)
 
@@ -79,7 +79,7 @@ def select(weights: Weights, field: str | None, meter: Meter) -> Weights:
 @cache
 def _over() -> Callable[[int], Callable[[int], Rational]]:
     """Imported on first use, since it loads sympy."""
-    from rpgkit.chance.rationals import over
+    from rpgkit.chance.results.rationals import over
 
     return over
 

@@ -1,0 +1,43 @@
+"""What every node can do, and the solver that asks it for its weights."""
+
+from __future__ import annotations
+
+from abc import ABC, abstractmethod
+from typing import Any, Generic, TypeVar
+
+from rpgkit.chance.budget import Meter, bits_held
+from rpgkit.chance.results.rolls import Thrower
+from rpgkit.chance.weighing.weights import (
+    Weights,
+)
+
+T_co = TypeVar("T_co", covariant=True)
+
+# Shared nodes live in caches, so each remembers its weights only up to about a megabyte.
+_REMEMBERED_BITS = 8_000_000
+
+
+class Node(ABC, Generic[T_co]):
+    """It can be weighed and thrown, and the two must agree."""
+
+    _known: Weights | None = None
+
+    @abstractmethod
+    def _weigh(self, solver: Solver) -> Weights: ...
+
+    @abstractmethod
+    def _throw(self, thrower: Thrower) -> T_co: ...
+
+
+class Solver(Meter):
+    """Finds the exact weights of nodes. The solver of formulas overrides its methods."""
+
+    __slots__ = ()
+
+    def weigh(self, chance: Node[Any]) -> Weights:
+        weights = chance._known
+        if weights is None:
+            weights = chance._weigh(self)
+            if bits_held(len(weights.counts), weights.total.bit_length()) < _REMEMBERED_BITS:
+                chance._known = weights
+        return weights

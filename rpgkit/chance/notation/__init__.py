@@ -1,0 +1,1 @@
+"""Dice notation: from what a player types to a Chance."""

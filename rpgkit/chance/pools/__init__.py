@@ -1,0 +1,1 @@
+"""Several dice or cards, of which some may be dropped."""

@@ -1,0 +1,1 @@
+"""What a Chance answers with: its odds, or a roll."""
