@@ -21,3 +21,11 @@ HANDED_OUT = (
     "Roll",
     "Step",
 )
+# rpgkit's packages call these on each other's objects. They are no promise to its users.
+INTERNAL = {
+    "Chance": ("as_process",),
+    "Comparison": ("has_order", "outcomes", "table_rows"),
+    "Odds": ("moment", "table_rows"),
+    "Pool": ("throw_with", "weigh_with"),
+    "Step": ("throw_with", "weigh_with"),
+}

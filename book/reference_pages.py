@@ -10,7 +10,7 @@ from typing import Any
 
 from navigation import link, title_of
 from page_words import say
-from public_modules import HANDED_OUT, MODULES
+from public_modules import HANDED_OUT, INTERNAL, MODULES
 from reference_examples import examples_of
 
 from rpgkit.language import translate
@@ -112,6 +112,8 @@ def members(kind: type) -> Iterator[str]:
         names = ", ".join(f"`{name}`" for name in fields if name[0] != "_")
         yield "- " + say("Fields: {names}", names=names)
     for name, member in list(vars(kind).items()):
+        if name in INTERNAL.get(kind.__name__, ()):
+            continue
         method = getattr(member, "__func__", member)
         built_by_users = name == "__init__" and kind.__name__ not in HANDED_OUT
         if inspect.isfunction(method) and (not name.startswith(("_", "model_")) or built_by_users):

@@ -32,11 +32,11 @@ class Comparison(Displayed):
     view: str = "exactly"
 
     @property
-    def _has_order(self) -> bool:
-        return not any(type(o) in (str, Said) for odds in self.odds.values() for o in odds._counts)
+    def has_order(self) -> bool:
+        return not any(type(o) in (str, Said) for odds in self.odds.values() for o in odds.counts)
 
     def _require_order(self) -> None:
-        if not self._has_order:
+        if not self.has_order:
             raise RpgkitError("{reason}", reason=no_order())
 
     def _named(self, name: str) -> Odds[Any]:
@@ -51,31 +51,31 @@ class Comparison(Displayed):
         mine, theirs = self._named(first), self._named(second)
         self._require_order()
         wins = below = 0
-        for outcome in in_order(mine._counts | theirs._counts):
-            wins += mine._counts.get(outcome, 0) * below
-            below += theirs._counts.get(outcome, 0)
-        return exact(Fraction(wins, mine._total * theirs._total))
+        for outcome in in_order(mine.counts | theirs.counts):
+            wins += mine.counts.get(outcome, 0) * below
+            below += theirs.counts.get(outcome, 0)
+        return exact(Fraction(wins, mine.total * theirs.total))
 
     def to_frame(self) -> Any:
         """A pandas DataFrame, with a row for each outcome and a column for each roll."""
-        return spreadsheets.frame(self._rows())
+        return spreadsheets.frame(self.table_rows())
 
     def to_csv(self, path: str | PathLike[str]) -> None:
         """Write the table of `to_frame` to a CSV file."""
-        spreadsheets.write_csv(self._rows(), path)
+        spreadsheets.write_csv(self.table_rows(), path)
 
-    def _outcomes(self) -> list[Any]:
+    def outcomes(self) -> list[Any]:
         """Those that any of the rolls can give, lowest first."""
-        return in_order({outcome: 1 for odds in self.odds.values() for outcome in odds._counts})
+        return in_order({outcome: 1 for odds in self.odds.values() for outcome in odds.counts})
 
-    def _rows(self) -> list[list[Any]]:
-        outcomes, columns = self._outcomes(), []
+    def table_rows(self) -> list[list[Any]]:
+        outcomes, columns = self.outcomes(), []
         for odds in self.odds.values():
             column, below = [], 0
             for outcome in outcomes:
-                ways = odds._counts.get(outcome, 0)
-                shown = ways, odds._total - below, below + ways
-                column.append(shown[VIEWS.index(self.view)] / odds._total)
+                ways = odds.counts.get(outcome, 0)
+                shown = ways, odds.total - below, below + ways
+                column.append(shown[VIEWS.index(self.view)] / odds.total)
                 below += ways
             columns.append(column)
         return [["outcome", *self.odds], *map(list, zip(outcomes, *columns, strict=True))]

@@ -56,7 +56,7 @@ def odds(what: list[str], as_json: bool) -> None:
 
 
 def _notes(shown: Any) -> dict[str, Any]:
-    return {"read_as": [note.text for note in shown._notes]} if shown._notes else {}
+    return {"read_as": [note.text for note in shown.notation_notes]} if shown.notation_notes else {}
 
 
 def print_json(data: object) -> None:

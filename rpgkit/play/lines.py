@@ -97,7 +97,7 @@ def line_of(move: Step, roll: Roll[Any], changes: list[Any]) -> MoveLine:
         ]
     if move.actor:
         line["actor"] = move.actor
-    if roll._roles or (roll.dice and "" in turn.throwers):
+    if roll.roles or (roll.dice and "" in turn.throwers):
         line["throwers"] = throwers(move, roll)
     return line
 
@@ -109,7 +109,7 @@ def outcome_told(move: Step, roll: Roll[Any]) -> Any:
 def throwers(move: Step, roll: Roll[Any]) -> list[str]:
     """Whose each die is: a name if the move gives one, or else its role."""
     named = {"": name_of(move.arguments.get(move.rule.subject)), **move.turn.throwers}
-    return [named.get(role, role) for role in roll._roles or [""] * len(roll.dice)]
+    return [named.get(role, role) for role in roll.roles or [""] * len(roll.dice)]
 
 
 def _odds(chance: Chance[Any], outcome: Any) -> tuple[list[int], bool] | None:

@@ -257,4 +257,4 @@ def thrown_for(game: PlayableGame, move: Step) -> Proposal | None:
 
 def _resumed(chance: Any, faces: Any, seed: Seed | None) -> Roll[Any]:
     thrower = ResumingThrower(faces, seed)
-    return Roll(chance._throw(thrower), thrower.finish())
+    return Roll(chance.throw_with(thrower), thrower.finish())

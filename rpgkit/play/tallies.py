@@ -35,7 +35,7 @@ class Luck:
 
     def _averages(self, chance: Chance[Any]) -> list[float]:
         try:
-            counts, total = chance.odds()._weights
+            counts, total = chance.odds().weights
         except LimitError:
             return []
         weighed = ([count * value for value in self._measures(o)] for o, count in counts.items())

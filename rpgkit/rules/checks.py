@@ -16,14 +16,14 @@ class Applied(Named[Any]):
 
     def __init__(self, source: Chance[Any], rule: Any, arguments: dict[str, Any], house: bool):
         self.source, self.rule, self.arguments, self.house = source, rule, arguments, house
-        self._notes = source._notes
+        self.notation_notes = source.notation_notes
 
     def odds(self, field: str | None = None) -> Odds[Any]:
         odds = super().odds(field)
         if self.house or (
             field and self.rule._reads_tables and rests_on_house_table(super().odds())
         ):
-            return HouseOdds(odds._weights, field)
+            return HouseOdds(odds.weights, field)
         return odds
 
     def __repr__(self) -> str:
@@ -32,10 +32,10 @@ class Applied(Named[Any]):
 
 def event_of(chance: Chance[Any]) -> Headlined | None:
     """The field and value that a Chance leads with, if it has a yes-or-no question."""
-    outcome = next(iter(chance.odds()._counts))
+    outcome = next(iter(chance.odds().counts))
     event: Headlined | None = chance.rule.headline if isinstance(chance, Applied) else None
     if event is None:
-        return (None, True) if set(map(type, chance.odds()._counts)) == {bool} else None
+        return (None, True) if set(map(type, chance.odds().counts)) == {bool} else None
     # A headline that names a number alone asks how many, not whether.
     counts = event[1] is True and type(getattr(outcome, event[0] or "", None)) is int
     return None if counts else event
@@ -50,4 +50,4 @@ def headline_of(chance: Chance[Any]) -> Fraction:
 
 def share_of(chance: Chance[Any], event: Headlined) -> Fraction:
     odds = chance.odds(event[0])
-    return Fraction(odds._counts.get(event[1], 0), odds._total)
+    return Fraction(odds.counts.get(event[1], 0), odds.total)

@@ -284,10 +284,10 @@ class Stretch(Chance[Moment]):
     def __init__(self, now: Moment, steps: str) -> None:
         self.now, self.steps = now, steps
 
-    def _weigh(self, solver: Solver) -> Weights:
+    def weigh_with(self, solver: Solver) -> Weights:
         return self.now._fight.row(self.now, self.steps, solver)
 
-    def _throw(self, thrower: Thrower) -> Moment:
+    def throw_with(self, thrower: Thrower) -> Moment:
         moments = (after for _, _, after in self.now._fight.played(self.now, thrower))
         return next(moment for moment in moments if _stops(moment, self.steps))
 

@@ -151,14 +151,14 @@ class Step(Chance[Any]):
         scenes = [self.after(Unthrown(outcome, ())) for outcome, _ in groups.values()]
         return scenes, [count for _, count in groups.values()], total
 
-    def _weigh(self, solver: Solver) -> Weights:
+    def weigh_with(self, solver: Solver) -> Weights:
         return gather(*self._scenes(solver))
 
     def _roll(self, thrower: Thrower) -> Roll[Any]:
         start = len(thrower.trace)
-        return Roll(self.turn.chance._throw(thrower), tuple(thrower.trace[start:]))
+        return Roll(self.turn.chance.throw_with(thrower), tuple(thrower.trace[start:]))
 
-    def _throw(self, thrower: Thrower) -> Any:
+    def throw_with(self, thrower: Thrower) -> Any:
         return self.after(self._roll(thrower))
 
 

@@ -256,7 +256,7 @@ def marked(outcome: Any) -> Any:
 
 
 def rests_on_house_table(odds: Odds[Any]) -> bool:
-    return isinstance(odds, HouseOdds) or getattr(next(iter(odds._counts)), MARK, False) is True
+    return isinstance(odds, HouseOdds) or getattr(next(iter(odds.counts)), MARK, False) is True
 
 
 def house_note() -> str:

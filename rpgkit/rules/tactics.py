@@ -89,4 +89,4 @@ def average(chance: Chance[int]) -> Fraction:
     >>> average(die(6))
     Fraction(7, 2)
     """
-    return chance.odds()._moment(1)
+    return chance.odds().moment(1)

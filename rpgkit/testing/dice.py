@@ -27,7 +27,7 @@ class _Scripted(Thrower):
         self.script = script
         self.thrown: list[tuple[int, int]] = []
 
-    def _face(self, sides: int, low: int) -> int:
+    def next_face(self, sides: int, low: int) -> int:
         position = len(self.trace)
         if position > _LONGEST_PATH:
             raise OverflowError
@@ -42,7 +42,7 @@ def enumerated(chance: Chance[Any]) -> dict[Any, Fraction] | None:
     for _ in range(_MOST_PATHS):
         thrower = _Scripted(script)
         try:
-            outcome = chance._throw(thrower)
+            outcome = chance.throw_with(thrower)
         except OverflowError:
             return None
         cases = prod(sides for sides, _ in thrower.thrown)
@@ -61,7 +61,7 @@ def enumerated(chance: Chance[Any]) -> dict[Any, Fraction] | None:
 def rolls_give_its_odds(rule: Rule[..., Any]) -> None:
     chance = rule(**rule.starting(None, {}))
     exact = chance.odds()
-    odds = {outcome: Fraction(count, exact._total) for outcome, count in exact._counts.items()}
+    odds = {outcome: Fraction(count, exact.total) for outcome, count in exact.counts.items()}
     assert sum(odds.values()) == 1, "its odds do not add up to 1."
     first = chance.roll(seed=1)
     assert chance.roll(faces=first.faces) == first, "a roll does not replay from its faces."

@@ -51,10 +51,10 @@ def formula_beside(chance: Chance[Any], known: Known | None = None) -> list[Bloc
 def _likeliest(chance: Chance[Any], field: str | None) -> Headlined | None:
     """What the odds lead with when there is no headline, unless that is an average."""
     odds = chance.odds(field)
-    kinds = set(map(type, odds._counts))
+    kinds = set(map(type, odds.counts))
     if kinds == {int}:
         return None
-    return field, True if kinds == {bool} else max(odds, key=odds._counts.__getitem__)
+    return field, True if kinds == {bool} else max(odds, key=odds.counts.__getitem__)
 
 
 def _closed_form(chance: Chance[Any], event: Headlined, known: Known) -> Formula | None:
@@ -73,7 +73,7 @@ def _closed_form(chance: Chance[Any], event: Headlined, known: Known) -> Formula
             if (formula := known[key]) is None or not formula.closed:
                 break
             if holds_at(formula, {name: chance.arguments[name] for name in formula.domain}, share):
-                sizes = [len(piece._terms) for _, piece in formula.pieces or [(None, formula)]]
+                sizes = [len(piece.terms) for _, piece in formula.pieces or [(None, formula)]]
                 if sum(sizes) <= _MOST_TERMS and len(sizes) <= _MOST_PIECES:
                     return formula
                 break

@@ -127,11 +127,13 @@ def _window(comparison: Comparison) -> tuple[int, int] | None:
 
 def comparison_svg(comparison: Comparison, alone: bool = False) -> str:
     """A chart that stands `alone` carries the notes on how its dice were read."""
-    (_, *names), *rows = comparison._rows()
+    (_, *names), *rows = comparison.table_rows()
     if window := _window(comparison):
         rows = [row for row in rows if window[0] <= row[0] <= window[1]]
     lines = {name: [row[column] for row in rows] for column, name in enumerate(names, 1)}
-    notes = [note.text for odds in comparison.odds.values() for note in odds._notes if alone]
+    notes = [
+        note.text for odds in comparison.odds.values() for note in odds.notation_notes if alone
+    ]
     across, axis = [row[0] for row in rows], view_labels()[comparison.view]
     return chart_svg(across, lines, axis, shares=True, notes=notes)
 
@@ -139,7 +141,7 @@ def comparison_svg(comparison: Comparison, alone: bool = False) -> str:
 def describe_comparison(comparison: Comparison) -> list[Block]:
     names = list(comparison.odds)
     blocks: list[Block] = [Picture(comparison_svg(comparison), ", ".join(names))]
-    if not comparison._has_order:
+    if not comparison.has_order:
         return [*blocks, _shares_table(comparison), Paragraph(no_order(), "muted")]
     columns = (
         translate("Roll"),
@@ -168,8 +170,8 @@ def describe_comparison(comparison: Comparison) -> list[Block]:
 
 def _shares_table(comparison: Comparison) -> Report:
     """The likeliest outcomes have a row each, and the rest share one."""
-    every, outcomes = comparison.odds.values(), comparison._outcomes()
-    by_chance = sorted(outcomes, key=lambda o: -max(x._counts.get(o, 0) / x._total for x in every))
+    every, outcomes = comparison.odds.values(), comparison.outcomes()
+    by_chance = sorted(outcomes, key=lambda o: -max(x.counts.get(o, 0) / x.total for x in every))
     listed = set(by_chance[:MOST_BARS])
     rows = [(text_of(o), *(Percent(x.of(o)) for x in every)) for o in outcomes if o in listed]
     if rest := set(outcomes) - listed:

@@ -72,7 +72,7 @@ def _describe(shown: object) -> list[Block]:
             title = [Heading(shown.title)] if isinstance(shown, Named) else []
             return [*title, *rules.side_by_side(shown)]
         case Odds():
-            bars = odds.describe_odds(shown, field_label(shown._field or ""))
+            bars = odds.describe_odds(shown, field_label(shown.field or ""))
             return bars + odds.house_mark(shown) + odds.notes_of(shown)
         case Roll():
             return [journal.describe_roll(shown), *odds.notes_of(shown)]

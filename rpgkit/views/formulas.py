@@ -112,10 +112,10 @@ def _line(pieces: Sequence[str], text: str) -> Math:
 def _weight_lines(weight: NamedWeight, words: Mapping[str, str], alone: bool) -> list[Math]:
     """A bound gets a letter of its own if it is long, or if every term of a sum repeats it."""
     unwieldy = weight.value.has(sympy.binomial) or _terms(weight.bound) > _MOST_TERMS_IN_A_BOUND
-    if weight.bound.is_Atom or not unwieldy or not weight._in_terms_of:
+    if weight.bound.is_Atom or not unwieldy or not weight.in_terms_of:
         return [_weight_line(weight, words, alone)]
     letter, bound = sympy.Symbol("N" if alone else f"N_{weight.symbol}"), rounded_down(weight.bound)
-    named = replace(weight, bound=letter, value=weight._in_terms_of(letter))
+    named = replace(weight, bound=letter, value=weight.in_terms_of(letter))
     latex, text = _Latex(words).doprint, _Text(words).doprint
     meaning = _line([f"{latex(letter)} = {latex(bound)}"], f"{letter} = {text(bound)}")
     return [_weight_line(named, words, alone), meaning]

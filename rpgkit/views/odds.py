@@ -52,7 +52,7 @@ def house_mark(odds: Odds[Any]) -> list[Block]:
 
 def is_process(chance: Chance[Any]) -> bool:
     try:
-        chance._process()
+        chance.as_process()
     except RpgkitError:
         return False
     return True
@@ -67,13 +67,13 @@ def charted_field(chance: Chance[Any]) -> str | None:
     first."""
     rule = chance.rule if isinstance(chance, Applied) else None
     counted = rule.headline[0] if rule and rule.headline and not event_of(chance) else None
-    first = next(iter(fields_of(next(iter(chance.odds()._counts)))), None)
+    first = next(iter(fields_of(next(iter(chance.odds().counts)))), None)
     return (rule.chart if rule else None) or counted or first
 
 
 def notes_of(shown: Any) -> list[Block]:
     """How some notation was read, beside its odds or its roll."""
-    return [Paragraph(note.text, "muted") for note in shown._notes]
+    return [Paragraph(note.text, "muted") for note in shown.notation_notes]
 
 
 def describe_chance(chance: Chance[Any]) -> list[Block]:
@@ -82,7 +82,7 @@ def describe_chance(chance: Chance[Any]) -> list[Block]:
     event = rule.headline if rule and event_of(chance) else None
     if event:
         name, value = event
-        winners = {o for o in odds._counts if getattr(o, name) == value}
+        winners = {o for o in odds.counts if getattr(o, name) == value}
         share = as_fraction(odds.of(winners.__contains__))
         wanted = {getattr(outcome, field or name) for outcome in winners}
         chart = bars(chance.odds(field), field_label(field or name, rule), wanted.__contains__)
@@ -96,13 +96,13 @@ def describe_chance(chance: Chance[Any]) -> list[Block]:
 
 
 def describe_odds(odds: Odds[Any], title: str = "") -> list[Block]:
-    kinds = set(map(type, odds._counts))
+    kinds = set(map(type, odds.counts))
     if kinds == {bool}:
         share = as_fraction(odds.of(True))
         lead = headline(title or event_label(None, True), share)
         return [lead, bars(odds, title, bool), exactly(share)]
     if kinds != {int}:
-        likeliest = max(odds, key=odds._counts.__getitem__)
+        likeliest = max(odds, key=odds.counts.__getitem__)
         share = as_fraction(odds[likeliest])
         label = translate("Most likely ({outcome})", outcome=text_of(likeliest))
         return [headline(label, share), bars(odds, title), exactly(share)]
@@ -113,7 +113,7 @@ def describe_odds(odds: Odds[Any], title: str = "") -> list[Block]:
 
 
 def bars(odds: Odds[Any], title: str, wanted: Callable[[Any], bool] = lambda _: True) -> Bars:
-    counts, total = odds._counts, odds._total
+    counts, total = odds.counts, odds.total
     if set(map(type, counts)) == {int}:
         groups = _ranges(odds)
         sums = [sum(map(counts.__getitem__, group)) for group in groups]

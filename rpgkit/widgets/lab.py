@@ -87,7 +87,7 @@ class DiceLab(Surface):
         self.download(
             "dice",
             suffix,
-            csv_text(comparison._rows())
+            csv_text(comparison.table_rows())
             if suffix == ".csv"
             else charts.comparison_svg(comparison, alone=True),
         )

@@ -46,16 +46,16 @@ class _Probe(TableThrower):
         super().__init__(faces)
         self._high, self._most = high, most
 
-    def _face(self, sides: int, low: int) -> int:
+    def next_face(self, sides: int, low: int) -> int:
         if len(self.trace) >= self._most:
             raise _Enough
-        if len(self.trace) < len(self._faces):
-            return super()._face(sides, low)
+        if len(self.trace) < len(self.given_faces):
+            return super().next_face(sides, low)
         return low + sides - 1 if self._high else low
 
-    def _position(self, faces: Sequence[Any], reached: Sequence[int]) -> int:
-        typed = len(self.trace) < len(self._faces)
-        return (TableThrower if typed else Thrower)._position(self, faces, reached)
+    def next_position(self, faces: Sequence[Any], reached: Sequence[int]) -> int:
+        typed = len(self.trace) < len(self.given_faces)
+        return (TableThrower if typed else Thrower).next_position(self, faces, reached)
 
 
 def hands_wanted(move: Step, typed: str, thrown: int = 0) -> list[Hand]:
@@ -69,10 +69,10 @@ def hands_wanted(move: Step, typed: str, thrown: int = 0) -> list[Hand]:
     for high in (False, True):
         probe = _Probe(typed, high, most)
         try:
-            move.turn.chance._throw(probe)
+            move.turn.chance.throw_with(probe)
         except (_Enough, RpgkitError):
-            if len(probe.trace) < len(probe._faces):
-                fitting = " ".join(map(str, probe._faces[: len(probe.trace)]))
+            if len(probe.trace) < len(probe.given_faces):
+                fitting = " ".join(map(str, probe.given_faces[: len(probe.trace)]))
                 return hands_wanted(move, fitting, thrown)
         roll = Roll(None, tuple(probe.trace), probe.roles_from(0))
         ways.append(

@@ -31,7 +31,7 @@ def test_a_comparison_matches_a_listing(first, second, view):
     both = compare({"a": die(first), "b": die(second)}, view=view)
     wins = sum(a > b for a, b in product(first, second))
     assert both.beats("a", "b") == Fraction(wins, len(first) * len(second))
-    assert both._rows()[1:] == [
+    assert both.table_rows()[1:] == [
         [n, *(sum(VIEWS[view](f, n) for f in faces) / len(faces) for faces in (first, second))]
         for n in sorted({*first, *second})
     ]

@@ -194,7 +194,7 @@ def test_any_text_gives_a_result_or_a_refusal():
             roll = dice(text).roll(seed=1)
         with limits(work=20_000), suppress(RpgkitError):
             odds = dice(text).odds()
-            assert sum(odds._counts.values()) == odds._total, text
+            assert sum(odds.counts.values()) == odds.total, text
             assert roll is None or roll.outcome in odds, text
             answered += 1
     assert answered > 300

@@ -93,7 +93,7 @@ def test_misuse_is_named(ask, message):
 def test_items_are_the_fractions_that_sympy_would_make(counts, copies):
     odds = pool(copies, die(dict(enumerate(counts)))).sum().odds()
     for outcome, share in odds.items():
-        right = sympy.Rational(odds._counts[outcome], odds._total)
+        right = sympy.Rational(odds.counts[outcome], odds.total)
         assert (share, type(share), hash(share), share + 1) == (
             right,
             type(right),

@@ -41,7 +41,7 @@ class _Script(Thrower):
         super().__init__()
         self.faces = iter(faces)
 
-    def _face(self, sides, low):
+    def next_face(self, sides, low):
         return next(self.faces, low)
 
 
@@ -50,7 +50,7 @@ def every_roll(chance):
     found, faces = defaultdict(Fraction), []
     while True:
         script = _Script(faces)
-        outcome = chance._throw(script)
+        outcome = chance.throw_with(script)
         thrown, ways = script.trace, 1
         for throw in thrown:
             ways *= throw.sides

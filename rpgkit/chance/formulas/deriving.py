@@ -23,7 +23,7 @@ from rpgkit.chance.formulas.substitution import Linear, Powers, substitute
 from rpgkit.chance.formulas.tracing import Trace, Traced, bare
 from rpgkit.chance.nodes.core import Bands, Chance, Die, Mapped, Then
 from rpgkit.chance.nodes.processes import Process
-from rpgkit.chance.nodes.solver import Solver
+from rpgkit.chance.nodes.solver import Node, Solver
 from rpgkit.chance.results.odds import exact, fields_of, select
 from rpgkit.chance.results.rolls import die_name
 from rpgkit.chance.symbols import is_symbolic
@@ -51,7 +51,7 @@ class NamedWeight:
     dice: str
     bound: Expr
     above: bool = False
-    _in_terms_of: Callable[[Symbol], Expr] | None = None
+    in_terms_of: Callable[[Symbol], Expr] | None = None
 
 
 @dataclass(frozen=True, eq=False)
@@ -66,7 +66,7 @@ class Formula(Displayed):
 
     field: str | None
     equals: object
-    _terms: Mapping[Powers, Fraction]
+    terms: Mapping[Powers, Fraction]
     weights: tuple[NamedWeight, ...]
     domain: Mapping[str, range]
     closed: bool = True
@@ -77,9 +77,9 @@ class Formula(Displayed):
         if self.pieces:
             return self.expr
         if not self.weights:
-            return exact(self._terms.get((), Fraction()))
+            return exact(self.terms.get((), Fraction()))
         letters = _ring(tuple(weight.symbol for weight in self.weights), sympy.QQ)
-        return arranged(letters(dict(self._terms)))
+        return arranged(letters(dict(self.terms)))
 
     @cached_property
     def expr(self) -> Expr:
@@ -137,26 +137,26 @@ class _SymbolicSolver(Solver):
         self.ring = _ring(tuple(f"w{i}" for i in range(variables)), sympy.ZZ)
         self.free = list(self.ring.gens)
         self.tables: dict[_Table, list[Any]] = {}
-        self.seen: dict[Chance[Any], Weights] = {}
+        self.seen: dict[Node[Any], Weights] = {}
 
     def spend(self, operations: int, bits: int = 0, times: int = 0) -> None:
         super().spend(operations * _DEARNESS, bits, times)
 
-    def weigh(self, chance: Chance[Any]) -> Weights:
+    def weigh(self, chance: Node[Any]) -> Weights:
         if isinstance(chance, Process):
             raise NoClosedForm("A long process has no closed form. Ask for its odds instead.")
         if chance not in self.seen:
             self.seen[chance] = self._weigh_watched(chance)
         return self.seen[chance]
 
-    def _weigh_watched(self, chance: Chance[Any]) -> Weights:
+    def _weigh_watched(self, chance: Node[Any]) -> Weights:
         if isinstance(chance, Bands) and (like := chance.source._like_dice()):
             return self._bands(chance, *like)
         if isinstance(chance, Mapped):
             chance = Mapped(chance.source, self.trace.watching(chance.change))
         elif isinstance(chance, Then):
             chance = Then(chance.source, self.trace.watching(chance.follow))
-        return chance._weigh(self)
+        return chance.weigh_with(self)
 
     def _bands(self, bands: Bands[Any], count: int, die: Die) -> Weights:
         bounds: list[Expr] = []
@@ -278,7 +278,7 @@ def _name_weights(solver: _SymbolicSolver) -> tuple[list[NamedWeight], list[Line
                 continue
             if (place := places.setdefault((dice, bound), len(named))) == len(named):
                 renamed = partial(_at_most_named, table, bound, solver.domain)
-                named.append(NamedWeight(sympy.Dummy(), value, dice, bound, _in_terms_of=renamed))
+                named.append(NamedWeight(sympy.Dummy(), value, dice, bound, in_terms_of=renamed))
             reached.append({None: Fraction(0), place: Fraction(1)})
         reached.append({None: Fraction(1)})
         for below, up_to in pairwise(reached):

@@ -175,7 +175,7 @@ def _agrees(formula: Formula, build: Build, point: Point) -> bool | None:
         odds = build(**point).odds(formula.field)
     except (RpgkitError, LookupError, ArithmeticError):
         return None
-    return holds_at(formula, point, Fraction(odds._counts.get(formula.equals, 0), odds._total))
+    return holds_at(formula, point, Fraction(odds.counts.get(formula.equals, 0), odds.total))
 
 
 def _value(expr: Any, values: Mapping[Symbol, Any]) -> Any:
@@ -194,7 +194,7 @@ def _value(expr: Any, values: Mapping[Symbol, Any]) -> Any:
 
 def _bare_fraction(chance: Chance[Any], field: str | None, value: object) -> Formula:
     odds = chance.odds(field)
-    share = Fraction(odds._counts.get(value, 0), odds._total)
+    share = Fraction(odds.counts.get(value, 0), odds.total)
     return Formula(field, value, {(): share}, (), {}, closed=False)
 
 

@@ -56,7 +56,7 @@ class Chance(Displayed, Node[T_co]):
     """
 
     # How any notation in it was read. These go with its odds and its rolls.
-    _notes: tuple[Any, ...] = ()
+    notation_notes: tuple[Any, ...] = ()
 
     @overload
     def odds(self, field: None = None) -> Odds[T_co]: ...
@@ -75,7 +75,7 @@ class Chance(Displayed, Node[T_co]):
         if self._known is None and not self._is_shared():
             self._known = weights
         odds: Odds[Any] = Odds(select(weights, field, solver), field)
-        odds._notes = self._notes
+        odds.notation_notes = self.notation_notes
         return odds
 
     def roll(self, seed: Seed | None = None, faces: Faces | None = None) -> Roll[T_co]:
@@ -84,13 +84,13 @@ class Chance(Displayed, Node[T_co]):
             raise RpgkitError("Give a seed or faces, not both.")
         thrower = Thrower(seed) if faces is None else TableThrower(faces)
         try:
-            outcome = self._throw(thrower)
+            outcome = self.throw_with(thrower)
         except RecursionError:
             raise too_deep() from None
         if type(outcome) is not int:
             _require_outcomes([type(outcome)])
         roll = Roll(outcome, thrower.finish(), thrower.roles_from(0))
-        roll._notes = self._notes
+        roll.notation_notes = self.notation_notes
         return roll
 
     def map(self, change: Callable[[T_co], U]) -> Chance[U]:
@@ -154,13 +154,13 @@ class Chance(Displayed, Node[T_co]):
 
     def mean_steps(self, cost: Callable[[Any], int] | None = None) -> Rational:
         """How many steps a process takes on average. `cost(state)` weighs each, as in minutes."""
-        return self._process().mean_steps(cost)
+        return self.as_process().mean_steps(cost)
 
     def ended_by(self, steps: int) -> Rational:
         """The probability that a process is over after this many steps."""
-        return self._process().ended_by(steps)
+        return self.as_process().ended_by(steps)
 
-    def _process(self) -> Chance[Any]:
+    def as_process(self) -> Chance[Any]:
         raise RpgkitError("Only a process, made with repeat(), has steps.")
 
     def _is_shared(self) -> bool:
@@ -231,13 +231,13 @@ class Sure(Chance[T]):
     def __init__(self, outcome: T) -> None:
         self.outcome = outcome
 
-    def _weigh(self, solver: Solver) -> Weights:
+    def weigh_with(self, solver: Solver) -> Weights:
         try:
             return Weights({self.outcome: 1}, 1)
         except TypeError:
             raise unhashable(self.outcome) from None
 
-    def _throw(self, thrower: Thrower) -> T:
+    def throw_with(self, thrower: Thrower) -> T:
         return self.outcome
 
 
@@ -245,12 +245,12 @@ class Die(Chance[int]):
     def __init__(self, sides: int, low: int = 1) -> None:
         self.sides, self.low = sides, low
 
-    def _weigh(self, solver: Solver) -> Weights:
+    def weigh_with(self, solver: Solver) -> Weights:
         solver.hold(self.sides, 0)
         solver.spend(3 * self.sides)
         return Weights(dict.fromkeys(range(self.low, self.low + self.sides), 1), self.sides)
 
-    def _throw(self, thrower: Thrower) -> int:
+    def throw_with(self, thrower: Thrower) -> int:
         return thrower.throw(self.sides, self.low)
 
     def _like_dice(self) -> tuple[int, Die]:
@@ -264,30 +264,30 @@ class Mapped(Chance[U]):
     def __init__(self, source: Chance[T], change: Callable[[T], U]) -> None:
         self.source: Chance[Any] = source
         self.change: Callable[[Any], U] = change
-        self._notes = source._notes
+        self.notation_notes = source.notation_notes
 
-    def _weigh(self, solver: Solver) -> Weights:
+    def weigh_with(self, solver: Solver) -> Weights:
         return regroup(solver.weigh(self.source), self.change, solver)
 
-    def _throw(self, thrower: Thrower) -> U:
-        return self.change(self.source._throw(thrower))
+    def throw_with(self, thrower: Thrower) -> U:
+        return self.change(self.source.throw_with(thrower))
 
-    def _process(self) -> Chance[Any]:
-        return self.source._process()
+    def as_process(self) -> Chance[Any]:
+        return self.source.as_process()
 
 
 class Bands(Mapped[U]):
     def __init__(self, source: Chance[Any], rows: Sequence[tuple[Any, Any]], otherwise: Any):
         self.source, self.rows, self.otherwise = source, rows, otherwise
-        self._notes = source._notes
+        self.notation_notes = source.notation_notes
 
-    def _weigh(self, solver: Solver) -> Weights:
+    def weigh_with(self, solver: Solver) -> Weights:
         die = self.source
         if type(die) is Die and type(self) is Bands:
             solver.spend(4 * len(self.rows) + 20)
             if widths := band_widths(die.sides, die.low, self.rows, self.otherwise):
                 return widths
-        return super()._weigh(solver)
+        return super().weigh_with(solver)
 
     def change(self, number: Any) -> Any:
         for bound, outcome in self.rows:  # noqa: B007
@@ -303,7 +303,10 @@ class Compared(Bands[bool]):
 
     def __init__(self, source: Chance[Any], test: Callable[[Any, Any], bool], number: Any) -> None:
         self.source, self.test, self.number = source, test, number
-        self.otherwise, self._notes = test in (operator.gt, operator.ge), source._notes
+        self.otherwise, self.notation_notes = (
+            test in (operator.gt, operator.ge),
+            source.notation_notes,
+        )
 
     @property
     def rows(self) -> Sequence[tuple[Any, Any]]:  # type: ignore[override]
@@ -316,18 +319,23 @@ class Compared(Bands[bool]):
 
 class Rerolled(Chance[T]):
     def __init__(self, source: Chance[T], again: Test, times: int | None) -> None:
-        self.source, self.again, self.times, self._notes = source, again, times, source._notes
+        self.source, self.again, self.times, self.notation_notes = (
+            source,
+            again,
+            times,
+            source.notation_notes,
+        )
         if times is None and isinstance(source, Die) and source.sides <= _SIDES_TRIED_AT_ONCE:
             Solver().weigh(self)  # This refuses at once a reroll that can never end.
 
-    def _weigh(self, solver: Solver) -> Weights:
+    def weigh_with(self, solver: Solver) -> Weights:
         return rerolled(solver.weigh(self.source), self.again, self.times, solver)
 
-    def _throw(self, thrower: Thrower) -> T:
+    def throw_with(self, thrower: Thrower) -> T:
         done = 0
         while True:
             thrower.visit(1)
-            start, outcome = len(thrower.trace), self.source._throw(thrower)
+            start, outcome = len(thrower.trace), self.source.throw_with(thrower)
             if done == self.times or not self.again(outcome):
                 return outcome
             thrower.drop(start, len(thrower.trace))
@@ -347,19 +355,19 @@ class Exploded(Chance[Any]):
         score: Callable[[Any], Any] = lambda o: o,
     ):
         self.source, self.again, self.depth, self.score = source, again, depth, score
-        self._notes = source._notes
+        self.notation_notes = source.notation_notes
 
-    def _weigh(self, solver: Solver) -> Weights:
+    def weigh_with(self, solver: Solver) -> Weights:
         return exploded(solver.weigh(self.source), self.again, self.depth, self.score, solver)
 
-    def _throw(self, thrower: Thrower) -> Any:
-        outcome = self.source._throw(thrower)
+    def throw_with(self, thrower: Thrower) -> Any:
+        outcome = self.source.throw_with(thrower)
         total = added(0, self.score(outcome))
         for _ in range(self.depth):
             if not self.again(outcome):
                 break
             thrower.visit(1)
-            outcome = self.source._throw(thrower)
+            outcome = self.source.throw_with(thrower)
             total = added(total, self.score(outcome))
         return total
 
@@ -368,9 +376,9 @@ class Then(Chance[U]):
     def __init__(self, source: Chance[T], follow: Callable[[T], Chance[U]]) -> None:
         self.source: Chance[Any] = source
         self.follow: Callable[[Any], Chance[U]] = follow
-        self._notes = source._notes
+        self.notation_notes = source.notation_notes
 
-    def _weigh(self, solver: Solver) -> Weights:
+    def weigh_with(self, solver: Solver) -> Weights:
         counts, total = solver.weigh(self.source)
         solver.spend(10 * len(counts) + 30)
         following = list(map(self.follow, solver.paced(counts)))
@@ -385,9 +393,9 @@ class Then(Chance[U]):
             [(count, solver.weigh(branch)) for branch, count in shares.items()], total, solver
         )
 
-    def _throw(self, thrower: Thrower) -> U:
+    def throw_with(self, thrower: Thrower) -> U:
         thrower.visit(1)
-        return expect_chance(self.follow(self.source._throw(thrower)))._throw(thrower)
+        return expect_chance(self.follow(self.source.throw_with(thrower))).throw_with(thrower)
 
 
 class Joined(Chance[Any]):
@@ -400,14 +408,16 @@ class Joined(Chance[Any]):
         self.rest: tuple[Any, ...] = tuple(zip(joins, parts[1:], strict=True))
         self.depth: int = 0
         for part in parts:
-            if part._notes:
-                self._notes = tuple(dict.fromkeys(self._notes + part._notes))
+            if part.notation_notes:
+                self.notation_notes = tuple(
+                    dict.fromkeys(self.notation_notes + part.notation_notes)
+                )
         if isinstance(inner := self.first, Joined):
             self.depth = min(inner.depth + 1, _DEEPEST_JOIN)
             if inner.depth == _DEEPEST_JOIN:
                 self.first, self.rest = inner.first, inner.rest + self.rest
 
-    def _weigh(self, solver: Solver) -> Weights:
+    def weigh_with(self, solver: Solver) -> Weights:
         weights = solver.weigh(self.first)
         for join, part in self.rest:
             if join is plus:
@@ -418,11 +428,11 @@ class Joined(Chance[Any]):
                 weights = combine(weights, solver.weigh(part), join, solver)
         return weights
 
-    def _throw(self, thrower: Thrower) -> Any:
+    def throw_with(self, thrower: Thrower) -> Any:
         thrower.visit(len(self.rest))
-        outcome = self.first._throw(thrower)
+        outcome = self.first.throw_with(thrower)
         for join, part in self.rest:
-            other = part._throw(thrower)
+            other = part.throw_with(thrower)
             try:
                 outcome = join(outcome, other)
             except TypeError:
@@ -432,14 +442,14 @@ class Joined(Chance[Any]):
 
 class ThrownBy(Chance[T]):
     def __init__(self, source: Chance[T], role: str) -> None:
-        self.source, self.role, self._notes = source, role, source._notes
+        self.source, self.role, self.notation_notes = source, role, source.notation_notes
 
-    def _weigh(self, solver: Solver) -> Weights:
+    def weigh_with(self, solver: Solver) -> Weights:
         return solver.weigh(self.source)
 
-    def _throw(self, thrower: Thrower) -> T:
+    def throw_with(self, thrower: Thrower) -> T:
         start = len(thrower.trace)
-        outcome = self.source._throw(thrower)
+        outcome = self.source.throw_with(thrower)
         for index in range(start, len(thrower.trace)):
             thrower.roles.setdefault(index, self.role)
         return outcome
@@ -469,7 +479,7 @@ def _append(outcomes: tuple[Any, ...], outcome: object) -> tuple[Any, ...]:
 
 
 def expect_chance(value: Chance[T]) -> Chance[T]:
-    if not hasattr(value, "_weigh"):
+    if not hasattr(value, "weigh_with"):
         raise RpgkitError(
             "A Chance is needed here, not {value}. For an outcome with no dice, use sure().",
             value=shown(value),
@@ -499,7 +509,7 @@ def _is_bonus(part: Chance[Any]) -> bool:
 
 def _require_outcomes(kinds: Iterable[type]) -> None:
     for kind in kinds:
-        if kind is not tuple and hasattr(kind, "_weigh"):
+        if kind is not tuple and hasattr(kind, "weigh_with"):
             raise RpgkitError("An outcome here is itself a Chance. Use .then() in place of .map().")
 
 

@@ -25,10 +25,10 @@ class Faced(Chance[T]):
         self.counts: dict[T, int] = counted(in_steady_order(faces))
         self.faces, self.reached = list(self.counts), list(accumulate(self.counts.values()))
 
-    def _weigh(self, solver: Solver) -> Weights:
+    def weigh_with(self, solver: Solver) -> Weights:
         return Weights(self.counts, self.reached[-1])
 
-    def _throw(self, thrower: Thrower) -> T:
+    def throw_with(self, thrower: Thrower) -> T:
         return self.faces[thrower.choose(self.faces, self.reached)]
 
 
@@ -39,9 +39,9 @@ class Digits(Joined):
         higher = [_shared_die(6) * 10**place for place in range(digits - 1, 0, -1)]
         super().__init__([*higher, _shared_die(6)], [plus] * len(higher))
 
-    def _throw(self, thrower: Thrower) -> Any:
+    def throw_with(self, thrower: Thrower) -> Any:
         thrower.expect_digits(len(self.rest) + 1)
-        return super()._throw(thrower)
+        return super().throw_with(thrower)
 
 
 @overload

@@ -18,16 +18,16 @@ class Named(Chance[T]):
     """A Chance with a title, such as the notation that it came from."""
 
     def __init__(self, source: Chance[T], title: str, notes: tuple[Any, ...] = ()) -> None:
-        self.source, self.title, self._notes = source, title, notes
+        self.source, self.title, self.notation_notes = source, title, notes
 
-    def _weigh(self, solver: Solver) -> Weights:
+    def weigh_with(self, solver: Solver) -> Weights:
         return solver.weigh(self.source)
 
-    def _throw(self, thrower: Thrower) -> T:
-        return self.source._throw(thrower)
+    def throw_with(self, thrower: Thrower) -> T:
+        return self.source.throw_with(thrower)
 
-    def _process(self) -> Chance[Any]:
-        return self.source._process()
+    def as_process(self) -> Chance[Any]:
+        return self.source.as_process()
 
     def _is_shared(self) -> bool:
         return False

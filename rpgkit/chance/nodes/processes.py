@@ -78,10 +78,10 @@ class Process(Chance[S]):
         self._endings: Weights | None = None
         self._steps: _Ratio | None = None
 
-    def _process(self) -> Chance[Any]:
+    def as_process(self) -> Chance[Any]:
         return self
 
-    def _throw(self, thrower: Thrower) -> S:
+    def throw_with(self, thrower: Thrower) -> S:
         state = self.start
         meter = Solver()
         for steps in range(current_limits().throws):
@@ -89,10 +89,10 @@ class Process(Chance[S]):
                 return state
             if steps and is_due(steps):
                 meter.spend(footprint(state) // 4)
-            state = expect_chance(self.step(state))._throw(thrower)
+            state = expect_chance(self.step(state)).throw_with(thrower)
         raise over_limit("throws", current_limits().throws + 1)
 
-    def _weigh(self, solver: Solver) -> Weights:
+    def weigh_with(self, solver: Solver) -> Weights:
         return self._endings or self._solve(solver, None)[0]
 
     def mean_steps(self, cost: Callable[[Any], int] | None = None) -> Rational:

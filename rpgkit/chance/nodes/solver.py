@@ -23,10 +23,10 @@ class Node(ABC, Generic[T_co]):
     _known: Weights | None = None
 
     @abstractmethod
-    def _weigh(self, solver: Solver) -> Weights: ...
+    def weigh_with(self, solver: Solver) -> Weights: ...
 
     @abstractmethod
-    def _throw(self, thrower: Thrower) -> T_co: ...
+    def throw_with(self, thrower: Thrower) -> T_co: ...
 
 
 class Solver(Meter):
@@ -37,7 +37,7 @@ class Solver(Meter):
     def weigh(self, chance: Node[Any]) -> Weights:
         weights = chance._known
         if weights is None:
-            weights = chance._weigh(self)
+            weights = chance.weigh_with(self)
             if bits_held(len(weights.counts), weights.total.bit_length()) < _REMEMBERED_BITS:
                 chance._known = weights
         return weights

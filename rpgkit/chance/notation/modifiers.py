@@ -112,14 +112,14 @@ class _Replaced(Chance[Any]):
     def __init__(self, source: Chance[Any], follow: Callable[[Any], Chance[Any]], drops: Test):
         self.source, self.follow, self.drops = source, follow, drops
 
-    def _weigh(self, solver: Solver) -> Weights:
+    def weigh_with(self, solver: Solver) -> Weights:
         return solver.weigh(self.source.then(self.follow))
 
-    def _throw(self, thrower: Thrower) -> Any:
-        start, face = len(thrower.trace), self.source._throw(thrower)
+    def throw_with(self, thrower: Thrower) -> Any:
+        start, face = len(thrower.trace), self.source.throw_with(thrower)
         if self.drops(face):
             thrower.drop(start, len(thrower.trace))
-        return self.follow(face)._throw(thrower)
+        return self.follow(face).throw_with(thrower)
 
 
 def _followed(
@@ -150,7 +150,7 @@ def _followed(
             start = len(thrower.trace)
             for place in places if drops(face) else ():
                 thrower.drop(place, place + 1)
-            first, *added = follow(face)._throw(thrower)
+            first, *added = follow(face).throw_with(thrower)
             thrower.visit(5 * (1 + len(added)))
             end = len(thrower.trace)
             if not added:

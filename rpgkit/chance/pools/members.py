@@ -26,7 +26,7 @@ class Like:
         trace, laid = thrower.trace, list[Laid]()
         for _ in range(self.count):
             start = len(trace)
-            laid.append((self.member._throw(thrower), range(start, len(trace))))
+            laid.append((self.member.throw_with(thrower), range(start, len(trace))))
         return laid
 
     def supply(self, solver: Solver) -> Supply:

@@ -174,7 +174,7 @@ class Pool(Chance[tuple[T, ...]]):
             return self._groups
         return (Whole(lambda solver: solver.weigh(self), self._lay),)
 
-    def _throw(self, thrower: Thrower) -> tuple[T, ...]:
+    def throw_with(self, thrower: Thrower) -> tuple[T, ...]:
         like, places = self._like, self._places
         if like and places is not None and type(like.member) is Die and not self._cuts[1:]:
             high, member = not self._cuts or self._cuts[0].high, like.member
@@ -197,7 +197,7 @@ class Pool(Chance[tuple[T, ...]]):
                 thrower.drop(place, place + 1)
         return [laid[position] for position in sorted(kept)]
 
-    def _weigh(self, solver: Solver) -> Weights:
+    def weigh_with(self, solver: Solver) -> Weights:
         places = self._places
         if places is None:
             return self._weigh_whole_hands(solver)
@@ -276,14 +276,14 @@ class PoolSum(Chance[Any]):
         if like and like.count and type(like.member) is Die and source._keeps_all:
             self._plain = like.count, like.member
 
-    def _weigh(self, solver: Solver) -> Weights:
+    def weigh_with(self, solver: Solver) -> Weights:
         return self.source._weigh_sum(solver)
 
-    def _throw(self, thrower: Thrower) -> Any:
+    def throw_with(self, thrower: Thrower) -> Any:
         if self._plain:
             count, one = self._plain
             return sum(thrower.throw_and_keep(count, one.sides, one.low, count, True))
-        return add_up(self.source._throw(thrower))
+        return add_up(self.source.throw_with(thrower))
 
     def _like_dice(self) -> tuple[int, Die] | None:
         return self._plain
@@ -295,13 +295,13 @@ class Read(Chance[Any]):
     def __init__(self, source: Pool[Any], reading: Reading, of_fair: Any = None) -> None:
         self.source, self.reading, self.of_fair = source, reading, of_fair
 
-    def _weigh(self, solver: Solver) -> Weights:
+    def weigh_with(self, solver: Solver) -> Weights:
         if self.of_fair and (like := self.source.sum()._like_dice()):
             return self.of_fair(like[0], like[1].sides, solver)  # type: ignore[no-any-return]
         return self.source._read(self.reading, solver)
 
-    def _throw(self, thrower: Thrower) -> Any:
-        return read_hand(self.reading, self.source._throw(thrower))
+    def throw_with(self, thrower: Thrower) -> Any:
+        return read_hand(self.reading, self.source.throw_with(thrower))
 
 
 @lru_cache(maxsize=64)

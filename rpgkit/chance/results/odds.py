@@ -45,7 +45,7 @@ def fraction_text(value: Fraction) -> str:
 
 def meter_listing(odds: Odds[Any]) -> None:
     """Refuse to write out every fraction, if that is too much work."""
-    meter, bits = Meter(), odds._total.bit_length()
+    meter, bits = Meter(), odds.total.bit_length()
     meter.spend(_UNITS_A_LISTED_OUTCOME * len(odds))
     meter.spend(4 * len(odds), bits, bits)
 
@@ -90,7 +90,7 @@ class _Items(ItemsView[T, "Rational"]):
     _mapping: Odds[T]
 
     def __iter__(self) -> Iterator[tuple[T, Rational]]:
-        counts, total = self._mapping._weights
+        counts, total = self._mapping.weights
         if type(counts) is not Ascending:
             counts = {outcome: counts[outcome] for outcome in self._mapping}
         return zip(counts, map(_over()(total), counts.values()), strict=True)
@@ -106,49 +106,49 @@ class Odds(Displayed, Mapping[T, "Rational"]):
     """
 
     def __init__(self, weights: Weights, field: str | None = None) -> None:
-        self._field = field
-        self._notes: Sequence[Any] = ()
-        self._counts, self._total = self._weights = weights
+        self.field = field
+        self.notation_notes: Sequence[Any] = ()
+        self.counts, self.total = self.weights = weights
 
     def __reduce__(self) -> tuple[Any, ...]:
-        return Odds, (self._weights,)
+        return Odds, (self.weights,)
 
     @cached_property
     def _share(self) -> Callable[[int], Rational]:
-        return _over()(self._total)
+        return _over()(self.total)
 
     @cached_property
-    def _outcomes(self) -> list[T]:
-        return in_order(self._counts)
+    def outcomes(self) -> list[T]:
+        return in_order(self.counts)
 
     def __getitem__(self, outcome: T) -> Rational:
-        return self._share(self._counts[outcome])
+        return self._share(self.counts[outcome])
 
     def __contains__(self, outcome: object) -> bool:
-        return outcome in self._counts
+        return outcome in self.counts
 
     def __iter__(self) -> Iterator[T]:
-        return iter(self._outcomes)
+        return iter(self.outcomes)
 
     def __len__(self) -> int:
-        return len(self._counts)
+        return len(self.counts)
 
     def items(self) -> ItemsView[T, Rational]:
         return _Items(self)
 
     def __repr__(self) -> str:
         listed = [
-            f"{outcome_text(o)}: {fraction_text(Fraction(self._counts[o], self._total))}"
-            for o in self._outcomes[:_LISTED_IN_REPR]
+            f"{outcome_text(o)}: {fraction_text(Fraction(self.counts[o], self.total))}"
+            for o in self.outcomes[:_LISTED_IN_REPR]
         ]
         return "Odds({" + ", ".join(listed) + (", …" if len(self) > len(listed) else "") + "})"
 
     def of(self, event: T | Callable[[T], object]) -> Rational:
         """The probability of an outcome (0 if it is impossible), or of those that pass a test."""
         if callable(event):
-            count = sum(count for outcome, count in self._counts.items() if event(outcome))
+            count = sum(count for outcome, count in self.counts.items() if event(outcome))
         else:
-            count = self._counts.get(event, 0)
+            count = self.counts.get(event, 0)
         return self._share(count)
 
     def at_least(self, bound: T) -> Rational:
@@ -162,10 +162,10 @@ class Odds(Displayed, Mapping[T, "Rational"]):
         return self.of(lambda outcome: rank(outcome) <= most)
 
     def mean(self) -> Rational:
-        return exact(self._moment(1))
+        return exact(self.moment(1))
 
     def variance(self) -> Rational:
-        return exact(self._moment(2) - self._moment(1) ** 2)
+        return exact(self.moment(2) - self.moment(1) ** 2)
 
     def quantile(self, share: float | Fraction | Rational) -> T:
         """The lowest outcome that is reached or undercut at least this share of the time."""
@@ -174,10 +174,10 @@ class Odds(Displayed, Mapping[T, "Rational"]):
         # Through its text, 0.1 is a tenth, not the float just above it.
         if isinstance(share, float):
             share = Fraction(str(share))
-        wanted = ceil(Fraction(int(share.numerator), int(share.denominator)) * self._total)
+        wanted = ceil(Fraction(int(share.numerator), int(share.denominator)) * self.total)
         reached = 0
-        for outcome in self._outcomes:
-            reached += self._counts[outcome]
+        for outcome in self.outcomes:
+            reached += self.counts[outcome]
             if reached >= wanted:
                 break
         return outcome
@@ -188,20 +188,20 @@ class Odds(Displayed, Mapping[T, "Rational"]):
 
     def to_frame(self) -> Any:
         """A pandas DataFrame, with each outcome's probability, exact fraction, and running sums."""
-        return spreadsheets.frame(self._rows())
+        return spreadsheets.frame(self.table_rows())
 
     def to_csv(self, path: str | PathLike[str]) -> None:
         """Write the table of `to_frame` to a CSV file. It needs no pandas."""
-        spreadsheets.write_csv(self._rows(), path)
+        spreadsheets.write_csv(self.table_rows(), path)
 
-    def _rows(self) -> list[list[Any]]:
+    def table_rows(self) -> list[list[Any]]:
         meter_listing(self)
-        total, below = self._total, 0
+        total, below = self.total, 0
         rows: list[list[Any]] = [
-            [self._field or "outcome", "probability", "exact", "at_least", "at_most"]
+            [self.field or "outcome", "probability", "exact", "at_least", "at_most"]
         ]
-        for outcome in self._outcomes:
-            ways = self._counts[outcome]
+        for outcome in self.outcomes:
+            ways = self.counts[outcome]
             digits = fraction_text(Fraction(ways, total))
             rows.append(
                 [outcome, ways / total, digits, (total - below) / total, (below + ways) / total]
@@ -210,7 +210,7 @@ class Odds(Displayed, Mapping[T, "Rational"]):
         return rows
 
     def _rank_of(self, bound: object) -> Any:
-        example = self._outcomes[-1]
+        example = self.outcomes[-1]
         if isinstance(example, str) and isinstance(bound, str):
             try:
                 bound = type(example)(bound)
@@ -220,13 +220,13 @@ class Odds(Displayed, Mapping[T, "Rational"]):
             raise incomparable(bound, example)
         return rank(bound)
 
-    def _moment(self, power: int) -> Fraction:
-        for outcome in dict(zip(map(type, self._counts), self._counts, strict=True)).values():
+    def moment(self, power: int) -> Fraction:
+        for outcome in dict(zip(map(type, self.counts), self.counts, strict=True)).values():
             if not isinstance(outcome, AnyRational):
                 raise RpgkitError(
                     "A mean needs numbers, and {value} is not one. Ask for the odds of one field.",
-                    value=shown(next(o for o in self._counts if type(o) is type(outcome))),
+                    value=shown(next(o for o in self.counts if type(o) is type(outcome))),
                 )
-        powers = self._counts if power == 1 else (outcome**power for outcome in self._counts)
-        moment = sum(map(mul, powers, self._counts.values()))
-        return Fraction(int(moment.numerator), int(moment.denominator) * self._total)
+        powers = self.counts if power == 1 else (outcome**power for outcome in self.counts)
+        moment = sum(map(mul, powers, self.counts.values()))
+        return Fraction(int(moment.numerator), int(moment.denominator) * self.total)

@@ -51,13 +51,13 @@ class Roll(Displayed, Generic[T_co]):
     (15, (6, 5, 2, 2), [False, False, False, True])
     """
 
-    __slots__ = ("_dice", "_notes", "_outcome", "_roles")
+    __slots__ = ("_dice", "_outcome", "notation_notes", "roles")
 
     def __init__(self, outcome: T_co, dice: tuple[Throw, ...], roles: tuple[str, ...] = ()) -> None:
         self._outcome = outcome
         self._dice = dice
-        self._roles = roles
-        self._notes: Sequence[Any] = ()
+        self.roles = roles
+        self.notation_notes: Sequence[Any] = ()
 
     @property
     def outcome(self) -> T_co:
@@ -112,7 +112,7 @@ class Thrower:
     def throw(self, sides: int, low: int) -> int:
         if len(self.trace) >= self._allowed:
             raise over_limit("throws", len(self.trace) + 1)
-        face = self._face(sides, low)
+        face = self.next_face(sides, low)
         self.trace.append(tuple.__new__(Throw, (sides, face, False, low)))
         return face
 
@@ -125,12 +125,12 @@ class Thrower:
         """The position of one face. `reached` is the running total of the faces' counts."""
         if len(self.trace) >= self._allowed:
             raise over_limit("throws", len(self.trace) + 1)
-        position = self._position(faces, reached)
+        position = self.next_position(faces, reached)
         self.trace.append(Throw(reached[-1], faces[position], False, OWN_FACES))
         return position
 
-    def _position(self, faces: Sequence[Any], reached: Sequence[int]) -> int:
-        return bisect_left(reached, self._face(reached[-1], 1))
+    def next_position(self, faces: Sequence[Any], reached: Sequence[int]) -> int:
+        return bisect_left(reached, self.next_face(reached[-1], 1))
 
     def throw_and_keep(self, count: int, sides: int, low: int, kept: int, high: bool) -> list[int]:
         """The best faces of several like dice, best first. Of equal dice, the first is kept."""
@@ -140,7 +140,7 @@ class Thrower:
             raise over_limit("throws", start + count)
         faces = []
         for _ in range(count):
-            faces.append(face := self._face(sides, low))
+            faces.append(face := self.next_face(sides, low))
             trace.append(tuple.__new__(Throw, (sides, face, False, low)))
         if kept < count:
             for index in sorted(range(count), key=faces.__getitem__, reverse=high)[kept:]:
@@ -148,7 +148,7 @@ class Thrower:
         faces.sort(reverse=high)
         return faces[:kept]
 
-    def _face(self, sides: int, low: int) -> int:
+    def next_face(self, sides: int, low: int) -> int:
         # random() is the one method whose sequence Python keeps from version to version.
         return low + int(self._random() * sides)
 
@@ -179,17 +179,17 @@ class ResumingThrower(Thrower):
         super().__init__(seed)
         self._earlier = earlier
 
-    def _face(self, sides: int, low: int) -> int:
+    def next_face(self, sides: int, low: int) -> int:
         place = len(self.trace)
         if place < len(self._earlier) and self._earlier[place] in range(low, low + sides):
             return self._earlier[place]
-        return super()._face(sides, low)
+        return super().next_face(sides, low)
 
 
 class TableThrower(Thrower):
     """Takes the faces that were thrown at a real table, in the order they are asked for."""
 
-    __slots__ = ("_faces", "_typed")
+    __slots__ = ("_typed", "given_faces")
 
     def __init__(self, faces: Faces) -> None:
         super().__init__()
@@ -200,17 +200,17 @@ class TableThrower(Thrower):
             raise RpgkitError(
                 "Faces come as a list, such as [3, 5], not {value}.", value=shown(faces)
             )
-        self._faces = list(islice(faces, self._allowed + 1))
+        self.given_faces = list(islice(faces, self._allowed + 1))
 
-    def _face(self, sides: int, low: int) -> int:
+    def next_face(self, sides: int, low: int) -> int:
         position = len(self.trace) + 1
         high = low + sides - 1
         wanted = {"position": position, "die": die_name(sides, low), "low": low, "high": high}
-        if position > len(self._faces):
+        if position > len(self.given_faces):
             raise RpgkitError(
                 "Too few faces: die {position} is wanted, a {die} ({low} to {high}).", **wanted
             )
-        given = self._faces[position - 1]
+        given = self.given_faces[position - 1]
         face = _read_face(given)
         if face == 0 and sides in (10, 100):
             face = sides  # These dice print their highest face as 0 or 00.
@@ -222,13 +222,13 @@ class TableThrower(Thrower):
             )
         return face
 
-    def _position(self, faces: Sequence[Any], reached: Sequence[int]) -> int:
+    def next_position(self, faces: Sequence[Any], reached: Sequence[int]) -> int:
         number = len(self.trace) + 1
         left = [i for i in range(len(faces)) if reached[i] > (reached[i - 1] if i else 0)]
-        if number <= len(self._faces):
+        if number <= len(self.given_faces):
             if self._typed:
                 self._join_words(number - 1, faces)
-            given = self._faces[number - 1]
+            given = self.given_faces[number - 1]
             tests = (
                 lambda face: face == given,
                 lambda face: str(face) == str(given).replace("−", "-"),
@@ -238,7 +238,7 @@ class TableThrower(Thrower):
                 if found := [position for position in left if matches(faces[position])]:
                     return found[0]
         listed = ", ".join(shown(faces[position]) for position in left[:20])
-        if number > len(self._faces):
+        if number > len(self.given_faces):
             raise RpgkitError(
                 "Too few faces: die {position} is wanted, one of {faces}.",
                 position=number,
@@ -254,24 +254,24 @@ class TableThrower(Thrower):
     def expect_digits(self, digits: int) -> None:
         # At a table, a 3 and a 5 on a d66 are called out as 35.
         place = len(self.trace)
-        number = _read_face(self._faces[place]) if place < len(self._faces) else None
+        number = _read_face(self.given_faces[place]) if place < len(self.given_faces) else None
         if number is not None and 10 ** (digits - 1) <= number < 10**digits:
-            self._faces[place : place + 1] = list(str(number))
+            self.given_faces[place : place + 1] = list(str(number))
 
     def _join_words(self, start: int, faces: Sequence[Any]) -> None:
         """A typed text was cut at every space, and a face such as "big hit" has one."""
         cut = {face: faces_in(face) for face in faces if isinstance(face, str)}
         for face, words in sorted(cut.items(), key=lambda item: -len(item[1])):
-            given = self._faces[start : start + len(words)]
+            given = self.given_faces[start : start + len(words)]
             if words[1:] and [fold(str(word)) for word in given] == list(map(fold, words)):
-                self._faces[start : start + len(words)] = [face]
+                self.given_faces[start : start + len(words)] = [face]
                 return
 
     def finish(self) -> tuple[Throw, ...]:
-        if len(self._faces) > len(self.trace):
+        if len(self.given_faces) > len(self.trace):
             raise RpgkitError(
                 "Too many faces: {given} were given, and this roll wants {used} ({dice}).",
-                given=len(self._faces),
+                given=len(self.given_faces),
                 used=len(self.trace),
                 dice=", ".join(die_name(die.sides, die.low) for die in self.trace[:20]) or "–",
             )

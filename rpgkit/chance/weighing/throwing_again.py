@@ -19,7 +19,7 @@ def as_test(which: Any) -> Test:
     if isinstance(which, Iterable) and not isinstance(which, str):
         chosen = which if isinstance(which, range) else counted(which, least=0)
         return lambda outcome: outcome in chosen
-    if which is None or hasattr(which, "_weigh"):
+    if which is None or hasattr(which, "weigh_with"):
         raise RpgkitError(
             "Say which results: a set such as {example}, or a test.", example=shown({1, 2})
         )
