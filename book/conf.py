@@ -8,21 +8,13 @@ from sphinx.application import Sphinx
 BOOK = Path(__file__).parent
 sys.path.insert(0, str(BOOK))
 
+from book_order import CONTENTS, GAMES  # noqa: E402
 from page_words import FRENCH, say  # noqa: E402
 from reference_pages import write_reference  # noqa: E402
 
 from rpgkit import set_language  # noqa: E402
-from rpgkit.rules import find_system  # noqa: E402
 from rpgkit.site import conf  # noqa: E402
 from rpgkit.site.conf import *  # noqa: E402, F403
-
-GAMES = ["fucube", "dune", "holobar", "galactique", "variations"]
-CONTENTS = {
-    "Learn": ["course/*", "dice", "recipes", "five-games"],
-    **{find_system(game).title: [f"{game}/*"] for game in GAMES},
-    "For authors": ["authors/*"],
-    "Reference": ["reference/*", "reference/generated/*"],
-}
 
 contents = CONTENTS
 author = "The rpgkit contributors"

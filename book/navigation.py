@@ -12,6 +12,7 @@ from collections.abc import Iterable, Iterator, Sequence
 from pathlib import Path
 
 import nbformat
+from book_order import CONTENTS, GAMES
 from nbformat import NotebookNode
 
 from rpgkit.language import fold
@@ -126,9 +127,7 @@ def _glossary(book: Path, game: str) -> Iterator[str]:
 
 
 if __name__ == "__main__":
-    from conf import BOOK, CONTENTS, GAMES
-
     contents = [pattern for part in CONTENTS.values() for pattern in part]
-    for path, content in stale_pages(BOOK, contents, GAMES).items():
+    for path, content in stale_pages(Path(__file__).parent, contents, GAMES).items():
         path.write_text(content, encoding="utf-8")
         print(f"Updated {os.path.relpath(path)}")

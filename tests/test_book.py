@@ -8,7 +8,7 @@ from pathlib import Path
 
 import pytest
 
-from rpgkit.cli.checking.figures import figures_in
+from rpgkit.checking.figures import figures_in
 
 ROOT = Path(__file__).parent.parent
 NOTEBOOKS = [

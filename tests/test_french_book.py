@@ -8,10 +8,10 @@ import pytest
 from nbformat.v4 import new_code_cell, new_markdown_cell, new_notebook, new_output
 
 from rpgkit.cli.app import run
-from rpgkit.cli.edition import catalogues
-from rpgkit.cli.edition.catalogues import FOLDER, SHARED, Catalogues
-from rpgkit.cli.edition.commands import copy_in_french, pages_under
+from rpgkit.cli.translation import copy_in_french, pages_under
 from rpgkit.errors import RpgkitError
+from rpgkit.translating import catalogues
+from rpgkit.translating.catalogues import FOLDER, SHARED, Catalogues
 
 ROOT = Path(__file__).resolve().parent.parent
 BOOK = Catalogues(ROOT)

@@ -11,7 +11,7 @@ from nbformat.v4 import new_code_cell, new_markdown_cell, new_notebook
 BOOK = Path(__file__).parent.parent / "book"
 sys.path.insert(0, str(BOOK))
 
-from conf import CONTENTS, GAMES  # noqa: E402
+from book_order import CONTENTS, GAMES  # noqa: E402
 from navigation import pages_in_order, stale_pages, terms_of  # noqa: E402
 from page_words import FRENCH  # noqa: E402
 from reference_pages import lessons_of  # noqa: E402

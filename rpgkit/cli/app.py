@@ -192,9 +192,10 @@ def check(
     ] = False,
 ) -> None:
     """Run notebooks, and fail if an output or a figure in their prose is out of date."""
+    from rpgkit.checking.notebooks import find
     from rpgkit.cli import notebooks
 
-    found = notebooks.find(paths or [Path()])
+    found = find(paths or [Path()])
     if refresh:
         notebooks.refresh(found)
     elif not notebooks.check(found):
@@ -228,11 +229,11 @@ def translate_book(
     ] = None,
 ) -> None:
     """Bring the French catalogues of the book in this folder up to date."""
-    from rpgkit.cli.edition import commands
+    from rpgkit.cli import translation
 
     if out:
-        commands.publish(Path(), paths or [], out.expanduser())
-    elif not commands.update(Path(), paths or []):
+        translation.publish(Path(), paths or [], out.expanduser())
+    elif not translation.update(Path(), paths or []):
         raise typer.Exit(1)
 
 

@@ -7,7 +7,7 @@ import sys
 from pathlib import Path
 
 from rpgkit.cli.book_copy import copy_book
-from rpgkit.cli.edition.commands import copy_in_french
+from rpgkit.cli.translation import copy_in_french
 from rpgkit.language import current_language
 from rpgkit.views.text import harmless
 

@@ -1,38 +1,21 @@
 """`rpgkit check`: the cells and the figures in prose, with failures that an author can read."""
 
 import os
-from collections import Counter, defaultdict
-from collections.abc import Iterable, Iterator
-from multiprocessing.pool import ThreadPool
+from collections import Counter
+from collections.abc import Iterable
 from pathlib import Path
 
-from rpgkit.cli.checking.repeats import confirmed
-from rpgkit.cli.checking.runs import Finding, Run, Verdict, nbval_session
-from rpgkit.cli.checking.stored import Stored
+from rpgkit.checking.notebooks import run_all
+from rpgkit.checking.runs import Finding, Verdict
 from rpgkit.errors import RpgkitError
 from rpgkit.language import translate
-from rpgkit.play import files
 from rpgkit.views.text import harmless
 
-_SKIPPED_FOLDERS = {"_build", "node_modules", "site-packages"}
 _MOST_LINES = 12
 
 
-def find(paths: Iterable[Path]) -> list[Path]:
-    found: list[Path] = []
-    for path in map(files.located, paths):
-        if not path.exists():
-            raise RpgkitError("{name} does not exist.", name=path)
-        inside = sorted(filter(Path.is_file, path.rglob("*.ipynb"))) if path.is_dir() else []
-        found += [file for file in inside if not _is_hidden(file.relative_to(path))]
-        found += [path] * path.is_file()
-    if not found:
-        raise RpgkitError("There is no notebook here to check.")
-    return list({path.resolve(): path for path in found}.values())
-
-
 def check(paths: list[Path]) -> bool:
-    findings = [finding for run in _runs(paths, twice=True) for finding in run.findings]
+    findings = [finding for run in run_all(paths, twice=True) for finding in run.findings]
     for finding in findings:
         if finding.verdict is not Verdict.RIGHT:
             _report(finding)
@@ -55,7 +38,7 @@ def refresh(paths: list[Path], *, figures: bool = True) -> None:
     whose outputs are all new and are never checked, so nothing is run twice.
     """
     left = []
-    for run in _runs(paths, twice=figures):
+    for run in run_all(paths, twice=figures):
         broken = [
             finding
             for finding in run.findings
@@ -82,25 +65,6 @@ def refresh(paths: list[Path], *, figures: bool = True) -> None:
         raise RpgkitError("Nothing was stored in {names}: see above.", names=", ".join(left))
 
 
-def _runs(paths: list[Path], *, twice: bool) -> Iterator[Run]:
-    """Folders run side by side. The notebooks of one run in order, since they may share files."""
-    session = nbval_session()
-    folders = defaultdict(list)
-    for path in paths:
-        folders[path.parent.resolve()].append(Run(Stored(path), session))
-    with ThreadPool(min(len(folders), os.cpu_count() or 1)) as threads:
-        for runs in threads.imap(
-            lambda runs: [_execute(run, twice) for run in runs], folders.values()
-        ):
-            yield from runs
-
-
-def _execute(run: Run, twice: bool) -> Run:
-    with files.about(run.path):
-        run.execute()
-        return confirmed(run) if twice else run
-
-
 def _count(findings: Iterable[Finding]) -> dict[str, int]:
     verdicts = Counter(finding.verdict for finding in findings)
     return {
@@ -112,7 +76,3 @@ def _count(findings: Iterable[Finding]) -> dict[str, int]:
 
 def _report(finding: Finding) -> None:
     print(harmless("\n  ".join([finding.place, *finding.lines[:_MOST_LINES]])), end="\n\n")
-
-
-def _is_hidden(path: Path) -> bool:
-    return any(part.startswith(".") or part in _SKIPPED_FOLDERS for part in path.parts)

@@ -48,7 +48,7 @@ def write_runtime(
     report = work / "report"
     report.mkdir()
     mounts = json.dumps({name: str(path) for name, path in {**roots, "report": report}.items()})
-    run("Pyodide", "node", Path(__file__).with_name("rehearse.mjs"), pyodide, mounts)
+    run("Pyodide", "node", Path(__file__).with_name("warm_up.mjs"), pyodide, mounts)
     games = json.loads((report / "games.json").read_bytes())
 
     for name in ("pyodide.mjs", "pyodide.asm.mjs"):
@@ -76,7 +76,8 @@ def _install_own(folder: Path, packages: Sequence[str]) -> list[str]:
         raise RpgkitError("A site has rpgkit already. Give --package your own packages only.")
     found = map(Distribution.at, folder.glob("*.dist-info"))
     theirs = [point.name for one in found for point in one.entry_points.select(group=ENTRY_POINT)]
-    unwanted = shutil.ignore_patterns("__pycache__", "book", "notebooks", "cli")
+    commands = "cli", "checking", "translating"
+    unwanted = shutil.ignore_patterns("__pycache__", "book", "notebooks", *commands)
     shutil.copytree(Path(rpgkit.__file__).parent, folder / "rpgkit", ignore=unwanted)
     installed = distribution("rpgkit")
     about = folder / f"rpgkit-{installed.version}.dist-info"

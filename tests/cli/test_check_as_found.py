@@ -8,8 +8,8 @@ import pytest
 from nbformat.v4 import new_markdown_cell, new_output
 
 from rpgkit import Game, RpgkitError
-from rpgkit.cli.checking.outputs import tidy
-from rpgkit.cli.checking.stored import Stored
+from rpgkit.checking.outputs import tidy
+from rpgkit.checking.stored import Stored
 from tests.cli.test_check import check, page, shown, span
 
 PROSE = "Maëlle’s café"

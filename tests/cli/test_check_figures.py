@@ -7,7 +7,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from rpgkit import RpgkitError
-from rpgkit.cli.checking.figures import corrected, figures_in
+from rpgkit.checking.figures import corrected, figures_in
 
 RIGHT = {
     "1/6": ["16.7 %", "17%", "16,67\u202f%", "0.167", "0,167", "1/6", "6/36", "1 in 6", "1 sur 6"],

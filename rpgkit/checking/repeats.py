@@ -2,7 +2,7 @@
 
 from dataclasses import replace
 
-from rpgkit.cli.checking.runs import Finding, Run, Verdict
+from rpgkit.checking.runs import Finding, Run, Verdict
 from rpgkit.language import translate
 
 

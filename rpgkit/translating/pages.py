@@ -8,8 +8,8 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
 
-from rpgkit.cli.checking.figures import figures_in
-from rpgkit.cli.edition.code import reworded
+from rpgkit.checking.figures import figures_in
+from rpgkit.translating.code import reworded
 
 PLACEHOLDER = re.compile(r"\{#(\d+)\}")
 LINK = re.compile(r"\[(?P<text>[^\[\]]*)\]\((?P<target>[^()\s]+)\)")

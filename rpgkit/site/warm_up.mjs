@@ -1,4 +1,4 @@
-// Runs `rehearsal.py` in Pyodide, with the folders where a browser will have them.
+// Runs `warm_up.py` in Pyodide, with the folders where a browser will have them.
 import process from "node:process";
 import { pathToFileURL } from "node:url";
 
@@ -13,8 +13,8 @@ try {
 import sys
 sys.path += ["/site/own", "/site/libraries", "/site/kernel", "/site/lite"]
 sys.dont_write_bytecode = False
-from rpgkit.site.rehearsal import rehearse
-rehearse("/site/own", "/site/report")
+from rpgkit.site.warm_up import warm_up
+warm_up("/site/own", "/site/report")
 `);
 } catch (error) {
   console.error(error.message);

@@ -14,8 +14,8 @@ from typing import Any
 
 from nbval.kernel import CURRENT_ENV_KERNEL_NAME, RunningKernel, start_new_kernel
 
-from rpgkit.cli.checking import values
-from rpgkit.cli.checking.outputs import Page
+from rpgkit.checking import values
+from rpgkit.checking.outputs import Page
 from rpgkit.errors import RpgkitError
 
 SECONDS_A_CELL = 600

@@ -12,11 +12,11 @@ import pytest
 from nbformat.v4 import new_code_cell
 from nbval import plugin as nbval
 
-from rpgkit.cli.checking.copies import old_copies
-from rpgkit.cli.checking.figures import Figure, corrected, figures_in
-from rpgkit.cli.checking.kernel import SECONDS_A_CELL, Kernel
-from rpgkit.cli.checking.outputs import differences, seen, side, tidy
-from rpgkit.cli.checking.stored import Stored
+from rpgkit.checking.copies import old_copies
+from rpgkit.checking.figures import Figure, corrected, figures_in
+from rpgkit.checking.kernel import SECONDS_A_CELL, Kernel
+from rpgkit.checking.outputs import differences, seen, side, tidy
+from rpgkit.checking.stored import Stored
 from rpgkit.errors import RpgkitError
 from rpgkit.language import translate
 

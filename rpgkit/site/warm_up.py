@@ -20,7 +20,7 @@ from rpgkit.widgets.table import GameTable
 _UNCHECKED = MAGIC_NUMBER + (1).to_bytes(4, "little") + bytes(8)
 
 
-def rehearse(own: str, report: str) -> None:
+def warm_up(own: str, report: str) -> None:
     # First, so that nothing is compiled twice.
     mode = PycInvalidationMode.UNCHECKED_HASH
     compileall.compile_dir(own, force=True, quiet=2, invalidation_mode=mode)

@@ -8,10 +8,10 @@ from pathlib import Path
 from babel.messages.catalog import Catalog
 from babel.messages.pofile import PoFileError, read_po, write_po
 
-from rpgkit.cli.edition.pages import LINK, PLACEHOLDER, Page, Passage, passages_of, title_of
 from rpgkit.errors import RpgkitError
 from rpgkit.language import translate
 from rpgkit.play import files
+from rpgkit.translating.pages import LINK, PLACEHOLDER, Page, Passage, passages_of, title_of
 
 FOLDER = Path("book/locale/fr")
 SHARED = "every-page.po"

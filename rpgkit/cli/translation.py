@@ -5,11 +5,11 @@ from pathlib import Path
 from tempfile import TemporaryDirectory
 
 from rpgkit.cli.book_copy import SHIPPED, copy_book, for_readers, unedited
-from rpgkit.cli.edition import catalogues
-from rpgkit.cli.edition.catalogues import Catalogues
 from rpgkit.errors import RpgkitError
 from rpgkit.language import translate
 from rpgkit.play import files
+from rpgkit.translating import catalogues
+from rpgkit.translating.catalogues import Catalogues
 from rpgkit.views.text import harmless
 
 _PAGES = (".ipynb", ".md")
