@@ -36,8 +36,8 @@ def bound_in(body):
 
 
 def members(kind):
-    stored = (n for n in ast.walk(kind) if isinstance(getattr(n, "ctx", None), ast.Store))
-    return {*bound_in(kind.body), *(n.attr for n in stored if is_own(getattr(n, "value", None)))}
+    own = (n for n in ast.walk(kind) if isinstance(n, ast.Attribute) and is_own(n.value))
+    return {*bound_in(kind.body), *(n.attr for n in own if isinstance(n.ctx, ast.Store))}
 
 
 def named_in(tree):
