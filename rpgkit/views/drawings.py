@@ -1,7 +1,7 @@
 """Dice and maps as SVG, in colours that read on a light page and on a dark one."""
 
 from base64 import b64encode
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from functools import cache, lru_cache
 from itertools import count
 from textwrap import shorten
@@ -68,14 +68,24 @@ def spread_out(places: Sequence[Place]) -> list[tuple[int, int]]:
 
 
 def diagram_svg(diagram: Diagram) -> str:
-    """A few places are drawn as boxes that hold their tokens; many, as dots on a grid."""
+    """The map on one line, for an image."""
+    numbers = [{"data-place": str(number)} for number in range(len(diagram.places))]
+    return " ".join(drawn_diagram(diagram, numbers).split())
+
+
+def drawn_diagram(diagram: Diagram, buttons: Sequence[Mapping[str, str]]) -> str:
+    """A few places are drawn as boxes that hold their tokens; many, as dots on a grid.
+
+    `buttons` has the attributes of each place, should it open. With none, no place is a button.
+    """
     cells, roomy = spread_out(diagram.places), is_roomy(diagram)
     columns = max([diagram.grid[0], *(column + 1 for column, _ in cells)])
     rows = max([diagram.grid[1], *(row + 1 for _, row in cells)])
     most_tokens = max((len(place.tokens) for place in diagram.places), default=0)
     width, height = (170, 62 + 24 * most_tokens) if roomy else (64, 56)
     centres = [((column + 0.5) * width, (row + 0.5) * height) for column, row in cells]
-    svg = template("diagram.svg").render(
+    return template("diagram.svg").render(
+        buttons=buttons,
         diagram=diagram,
         roomy=roomy,
         columns=columns,
@@ -87,7 +97,6 @@ def diagram_svg(diagram: Diagram) -> str:
         clip=clip,
         text_of=text_of,
     )
-    return " ".join(svg.split())
 
 
 def clip(text: str, room: int) -> str:

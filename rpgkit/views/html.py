@@ -2,14 +2,14 @@
 
 import re
 from collections.abc import Sequence
-from functools import cache
+from functools import cache, lru_cache
 from numbers import Rational
 from typing import Any
 
 from jinja2 import Environment, PackageLoader, StrictUndefined
 from markupsafe import Markup, escape
 
-from rpgkit.language import Said, current_language, translate
+from rpgkit.language import Said, cast_words, current_language, translate
 from rpgkit.rules import Percent, Report
 from rpgkit.views import drawings
 from rpgkit.views.blocks import Block
@@ -20,12 +20,12 @@ _MOST_DICE = 60
 
 
 def to_html(blocks: Sequence[Block], *, framed: bool = False) -> str:
-    return str(_macros().Card(blocks, framed)) if blocks else ""
+    return str(block_macros(live=False).Card(blocks, framed)) if blocks else ""
 
 
 def to_page(blocks: Sequence[Block], title: str) -> str:
     """A page of its own, which prints on A4."""
-    return str(_macros().Page(blocks, title, current_language()))
+    return str(block_macros(live=False).Page(blocks, title, current_language()))
 
 
 def _as_text(value: Any) -> Any:
@@ -53,18 +53,32 @@ def _heat_text(cell: object) -> str:
     return decimal(cell.fraction * 100, 0) if isinstance(cell, Percent) else text_of(cell)
 
 
+@lru_cache(maxsize=1024)
+def _mathml(latex: str) -> Markup:
+    from latex2mathml.converter import convert
+
+    plain = re.sub(r"\\vphantom\{\\Bigg\|\}|\\!|\\displaystyle", "", latex)
+    # The converter leaves what stands in \text as it is, and that may be an author's own words.
+    safe = re.sub(r"\\text\{[^}]*\}", lambda text: re.sub("[<>&]", " ", text[0]), plain)
+    return Markup(convert(rf"\displaystyle {safe}"))
+
+
 @cache
-def _macros() -> Any:
+def block_macros(*, live: bool) -> Any:
+    """The macros of blocks.html, as they draw in a live view or on a still page."""
     environment = Environment(
         loader=PackageLoader("rpgkit.views"),
         autoescape=True,
-        finalize=_as_text,
+        finalize=None if live else _as_text,
         undefined=StrictUndefined,
         trim_blocks=True,
     )
+    environment.filters.update(read=cast_words, as_text=_as_text)
     macros: dict[str, Any] = {}
     environment.globals.update(
         macros=macros,
+        live=live,
+        mathml=_mathml,
         kind=lambda block: type(block).__name__,
         most_dice=_MOST_DICE,
         alignments=_alignments,

@@ -1,12 +1,11 @@
 """A map to play on: places to open, and tokens to move by click, by drag or from the keyboard."""
 
-import re
 from typing import Any
 
 from markupsafe import Markup
 
 from rpgkit.rules import Diagram, Place, Token
-from rpgkit.views.drawings import diagram_svg, is_roomy, spread_out
+from rpgkit.views.drawings import drawn_diagram, is_roomy, spread_out
 from rpgkit.widgets.commands import digest, id_of
 from rpgkit.widgets.markup import address, render
 
@@ -28,18 +27,8 @@ def place_id(place: Place) -> str:
 def map_html(diagram: Diagram, part: str = "", key: Any = None, held: str | None = None) -> Markup:
     """`part` takes the clicks, for the map that it knows by `key`. With none, it is only shown."""
     if not is_roomy(diagram):
-
-        def action(place: re.Match[str]) -> str:
-            return (
-                f'data-do="{address(part, "place", key, place_id(diagram.places[int(place[1])]))}"'
-            )
-
-        svg = diagram_svg(diagram)
-        svg = (
-            re.sub(r'data-place="(\d+)"', action, svg)
-            if part
-            else re.sub(r' data-place="\d+"[^>]*', "", svg)
-        )
+        clicks = [{"data-do": address(part, "place", key, place_id(p))} for p in diagram.places]
+        svg = drawn_diagram(diagram, clicks if part else ())
         return render("map", diagram=diagram, svg=Markup(svg), part=part)
     cells = spread_out(diagram.places)
     columns, rows = (max((cell[axis] for cell in cells), default=0) + 1 for axis in (0, 1))

@@ -1,9 +1,8 @@
-"""The templates of the live views, and blocks as they are drawn there."""
+"""The templates of the live views."""
 
 import json
-import re
 from collections.abc import Sequence
-from functools import cache, lru_cache
+from functools import cache
 from typing import Any
 
 from jinja2 import Environment, PackageLoader, StrictUndefined
@@ -13,7 +12,7 @@ from rpgkit.errors import RpgkitError
 from rpgkit.language import cast_words, current_language, translate
 from rpgkit.views.blocks import Block
 from rpgkit.views.formats import percent, text_of
-from rpgkit.views.html import to_html
+from rpgkit.views.html import block_macros
 from rpgkit.widgets.commands import id_of
 
 
@@ -34,26 +33,8 @@ def _attribute(name: str) -> Any:
     return lambda *parts: Markup(f'data-{name}="{address(*parts)}"')
 
 
-def _still(block: Block) -> Markup:
-    """A block that is the same as on a printed page. What scrolls must take the keyboard too."""
-    html = to_html([block]).replace(
-        '<div style="overflow-x:auto">', '<div tabindex="0" style="overflow-x:auto">'
-    )
-    return Markup(html)
-
-
-@lru_cache(maxsize=1024)
-def _mathml(latex: str) -> Markup:
-    from latex2mathml.converter import convert
-
-    plain = re.sub(r"\\vphantom\{\\Bigg\|\}|\\!|\\displaystyle", "", latex)
-    # The converter leaves what stands in \text as it is, and that may be an author's own words.
-    safe = re.sub(r"\\text\{[^}]*\}", lambda text: re.sub("[<>&]", " ", text[0]), plain)
-    return Markup(convert(rf"\displaystyle {safe}"))
-
-
 def draw(blocks: Sequence[Block]) -> Markup:
-    return Markup(_environment().get_template("blocks.html").module.draw(blocks))  # type: ignore[attr-defined]
+    return Markup(block_macros(live=True).draw(blocks))
 
 
 @cache
@@ -73,8 +54,7 @@ def _environment() -> Environment:
         percent=percent,
         text_of=text_of,
         draw=draw,
-        still=_still,
-        mathml=_mathml,
+        live_blocks=block_macros(live=True),
         kind=lambda block: type(block).__name__,
         as_json=json.dumps,
         id_of=id_of,
