@@ -65,7 +65,7 @@ def _data(found: Forecast) -> dict[str, Any]:
         "exact": found.exact,
         **{name: figure(getattr(found, name)) for name in shares},
         "falls": {name: figure(share) for name, share in found.falls.items()},
-        "fights": found._figures.fights,
+        "fights": found.latest.fights if not found.exact and found.latest else 0,
     }
 
 
