@@ -8,8 +8,10 @@ from pathlib import Path
 import pytest
 
 from rpgkit.rules import Report
+from rpgkit.systems import dune
 from rpgkit.testing.contract import clauses
 from tests.messages import SYSTEMS
+from tests.references import rules_run_by
 
 BOOK = Path(__file__).parent.parent / "book"
 CLAUSES = dict(clause for system in SYSTEMS for clause in clauses(system))
@@ -27,10 +29,33 @@ def test_the_shipped_contract_holds(name):
 
 
 @each_system
-def test_every_rule_is_named_in_a_test_of_its_own_game(system):
-    tests = (Path(__file__).parent / "systems" / system.id).rglob("*.py")
-    words = set(re.findall(r"\w+", " ".join(path.read_text(encoding="utf-8") for path in tests)))
-    assert [name for name in system.rules if name not in words] == []
+def test_every_rule_is_run_by_a_test_of_its_own_game(system):
+    files = (Path(__file__).parent / "systems" / system.id).rglob("*.py")
+    run = rules_run_by(path.read_text(encoding="utf-8") for path in files)
+    assert [name for name, rule in system.rules.items() if rule not in run] == []
+
+
+@pytest.mark.parametrize(
+    ("body", "counts"),
+    [
+        ("dune.strike(who)", True),
+        ("game.play(blow, seed=1)", True),
+        ("blow.formula()", True),
+        ("helper()", True),
+        ("pass  # dune.strike(who)", False),
+        ("print('strike', 'dune.strike')", False),
+        ("strike = other.strike(); strike()", False),
+        ("assert dune.strike.title", False),
+    ],
+)
+def test_a_rule_counts_as_run_only_if_a_test_calls_it_or_hands_it_to_a_call(body, counts):
+    source = (
+        "from rpgkit.systems import dune\n"
+        "from rpgkit.systems.dune import strike as blow\n"
+        "def helper(): blow()\n"
+        f"def test_it(): {body}"
+    )
+    assert rules_run_by([source]) == ({dune.strike} if counts else set())
 
 
 @each_system

@@ -6,10 +6,11 @@ import rpgkit
 from rpgkit import Chance, Game, dice, dice_lab, die, guess_odds, rule_on, together, what_now
 from rpgkit.rules.signatures import Nature
 from rpgkit.systems import dune, fucube, holobar
+from rpgkit.testing.playing import moves_of, samples_of
 from rpgkit.widgets.bundles import WIDGET_VIEW
 from tests.chance.notation_rows import ROWS
 from tests.messages import SYSTEMS
-from tests.showing import Page
+from tests.showing import Page, words
 
 
 def test_one_bundle_holds_the_figure_three_times():
@@ -19,17 +20,35 @@ def test_one_bundle_holds_the_figure_three_times():
     assert WIDGET_VIEW in bundle and "77.3 %" in Page(shown).text()
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("system", SYSTEMS, ids=lambda system: system.id)
 def test_every_rule_has_a_panel_that_works(system):
-    page = Page(Game(system))
+    samples = {sample.rule: sample for sample in samples_of(system)}
+    table = Page(Game(system))
     for rule in system.rules.values():
-        page.surface.panel.open(rule.invite())
-        page.send({"do": ["panel", "fold", "more"]})
-        assert rule.title in page.text(".panel"), page.text(".side")
-        assert "Error" not in page.text() and "None is" not in page.text(), rule.id
-        error = page.surface.panel.jobs["odds"].error
-        needs_more = rule.nature is Nature.MOVE or any("who" in name for name in rule.parameters)
-        assert error is None or needs_more, (rule.id, error)
+        if rule.nature is not Nature.MOVE:
+            cast = iter(system.ready_made)
+            people = {name: next(cast).name for name in rule.parameters if "who" in name}
+            open_panel(table, rule, people)
+    for rule, sample in samples.items():
+        game = Game.at(system, sample.scene)
+        page = Page(game)
+        open_panel(page, rule, sample.given)
+        [button] = page.part(".panel").select('[data-mark="roll"]')
+        page.press(words(button), ".panel", -1)
+        if page.part(".question"):
+            page.press("Go ahead")
+        assert not page.surface.panel.error, rule.id
+        assert game.journal or game.proposals, rule.id
+    assert [move.id for move in moves_of(system) if move not in samples] == []
+
+
+def open_panel(page, rule, arguments):
+    page.surface.panel.open(rule.invite(**arguments))
+    page.send({"do": ["panel", "fold", "more"]})
+    assert rule.title in page.text(".panel"), page.text(".side")
+    assert "Error" not in page.text() and "None is" not in page.text(), rule.id
+    assert page.surface.panel.jobs["odds"].error is None, (rule.id, arguments)
 
 
 def test_a_typed_number_is_taken_or_refused_by_its_range():
