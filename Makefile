@@ -2,10 +2,18 @@ PYTHON ?= python3
 BIN := .venv/bin
 READY := .venv/ready
 
-.PHONY: lab test test-installing test-site lint book site refresh bench
+.PHONY: lab quick test test-installing test-site lint book site refresh bench
 
 lab: $(READY)
 	$(BIN)/rpgkit lab
+
+# What needs no browser, no book and no notebook kernel, and is not marked slow.
+NOT_QUICK := tests/browser tests/cli/test_check.py tests/cli/test_check_as_found.py \
+	tests/cli/test_play_browser.py tests/cli/test_site_files.py tests/test_book.py \
+	tests/test_french_book.py tests/test_navigation.py tests/test_released_book.py
+
+quick: $(READY)
+	$(BIN)/python -m pytest --numprocesses=2 --dist=worksteal -m "not slow" $(NOT_QUICK:%=--ignore=%)
 
 test: $(READY)
 	$(BIN)/python -m pytest --numprocesses=2 --dist=worksteal

@@ -170,5 +170,5 @@ def test_a_hundred_checks_of_the_five_games_show_a_formula():
         for check in import_module(f"rpgkit.systems.{name}").SYSTEM.rules.values()
         if check.nature is Nature.CHECK
     ]
-    bare = [check.id for check in checks if not lines(check(**check._starting(None, {})))]
+    bare = [check.id for check in checks if not lines(check(**check.starting(None, {})))]
     assert len(checks) - len(bare) >= 100, bare
