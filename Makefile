@@ -7,10 +7,11 @@ READY := .venv/ready
 lab: $(READY)
 	$(BIN)/rpgkit lab
 
-# What needs no browser, no book and no notebook kernel, and is not marked slow.
+# What needs no browser, no book and no notebook kernel, less the games' fights and what is marked slow.
 NOT_QUICK := tests/browser tests/cli/test_check.py tests/cli/test_check_as_found.py \
 	tests/cli/test_play_browser.py tests/cli/test_site_files.py tests/test_book.py \
-	tests/test_french_book.py tests/test_navigation.py tests/test_released_book.py
+	tests/test_french_book.py tests/test_navigation.py tests/test_released_book.py \
+	$(wildcard tests/systems/*/test_fights.py)
 
 quick: $(READY)
 	$(BIN)/python -m pytest --numprocesses=2 --dist=worksteal -m "not slow" $(NOT_QUICK:%=--ignore=%)

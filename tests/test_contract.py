@@ -23,6 +23,7 @@ def example(rule):
     return rule.starting(None, {})
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("name", CLAUSES)
 def test_the_shipped_contract_holds(name):
     CLAUSES[name]()
