@@ -6,15 +6,9 @@ from rpgkit.rules import Chapter, Section, System
 from rpgkit.systems.dune import layout
 from rpgkit.systems.dune.actions import attempt, oppose, start_task, work_on_task
 from rpgkit.systems.dune.advice import options
+from rpgkit.systems.dune.aftermath import aid_ally, press, survive_defeat
 from rpgkit.systems.dune.character import Character, focuses
-from rpgkit.systems.dune.conflict import (
-    aid_ally,
-    press,
-    recover_asset,
-    strike,
-    survive_defeat,
-    target_asset,
-)
+from rpgkit.systems.dune.conflict import recover_asset, strike, target_asset
 from rpgkit.systems.dune.defeat import defeat_requirement
 from rpgkit.systems.dune.economy import (
     add_threat,
@@ -35,6 +29,7 @@ from rpgkit.systems.dune.economy import (
 )
 from rpgkit.systems.dune.making import improvise
 from rpgkit.systems.dune.opponents import OPPONENTS
+from rpgkit.systems.dune.playtests import playtests
 from rpgkit.systems.dune.ready_made import READY_MADE
 from rpgkit.systems.dune.resolution import (
     contest,
@@ -47,7 +42,13 @@ from rpgkit.systems.dune.scene import Scene, upgrade
 from rpgkit.systems.dune.screen import pick_difficulty, screen_parts
 from rpgkit.systems.dune.tactics import COMBAT, duel
 from rpgkit.systems.dune.turns import end_conflict, keep_initiative, pass_turn, start_conflict
-from rpgkit.systems.dune.zones import add_zone, move_asset, move_further, place, shift_asset
+from rpgkit.systems.dune.zones import (
+    add_zone,
+    move_asset,
+    move_further,
+    place,
+    shift_asset,
+)
 
 SYSTEM = System(
     id="dune",
@@ -72,6 +73,7 @@ SYSTEM = System(
     pieces=("zones", "traits", "tasks"),
     closing=end_scene,
     upgrade=upgrade,
+    playtests=playtests,
     chapters=[
         Chapter(
             "Tests",

@@ -15,68 +15,67 @@ from rpgkit.rules import (
     rule,
 )
 from rpgkit.systems.dune.character import Drive, Skill
+from rpgkit.systems.dune.circumstances import (
+    NO_CIRCUMSTANCES,
+    OWN_COMPLICATIONS,
+    SAME_SKILL,
+    AddedDifficulty,
+    SetDifficulty,
+    UsualCircumstances,
+)
+from rpgkit.systems.dune.efforts import (
+    EVERYDAY,
+    NO_SPENDING,
+    PLAIN_EFFORT,
+    BestEffort,
+    Effort,
+    Resistance,
+    Spending,
+)
 from rpgkit.systems.dune.resolution import (
     DETERMINATION,
     HELPERS,
     SCORING,
     TIES,
-    Assists,
-    ExtraDice,
     Quality,
     Requirement,
     scores,
     task_points,
 )
-from rpgkit.systems.dune.rolling import (
-    NO_CIRCUMSTANCES,
-    PLAIN_EFFORT,
-    SAME_SKILL,
-    Added,
-    Around,
-    BestEffort,
-    Effort,
-    Hardness,
-    Resistance,
-    TiesWin,
-    noting,
-    rolling,
-)
-from rpgkit.systems.dune.scene import InThreat, Scene, Task, require_name
-from rpgkit.systems.dune.turns import Actor, Helpers, Opponent
+from rpgkit.systems.dune.rolling import BOTH_HELPED, Against, noting, rolling
+from rpgkit.systems.dune.scene import Scene, Task, require_name
+from rpgkit.systems.dune.turns import Actor, Helpers, HelpersOfBoth, Opponent
 
 
 @rule(
     title="Attempt a test",
     account="{who} tests {skill} with {drive}",
-    rulings=[DETERMINATION, HELPERS, SAME_SKILL],
-    upfront=["skill", "drive", "difficulty", "extra_dice"],
+    rulings=[DETERMINATION, HELPERS, SAME_SKILL, OWN_COMPLICATIONS],
+    upfront=[
+        "skill",
+        "drive",
+        "difficulty",
+        "spending.extra_dice",
+        "spending.in_threat",
+        "helpers",
+    ],
 )
 def attempt(
     scene: Scene,
     who: Actor,
     skill: Annotated[Skill, Default(lambda who: who.best_skill)] = Skill.BATTLE,
     drive: Annotated[Drive, Default(lambda who: who.best_drive)] = Drive.DUTY,
-    difficulty: Hardness = 1,
-    extra_dice: Annotated[ExtraDice, Bought()] = 0,
-    in_threat: Annotated[InThreat, Bought()] = 0,
+    difficulty: SetDifficulty = 1,
     focus: bool = False,
-    determination: Annotated[bool, Bought()] = False,
-    around: Around = NO_CIRCUMSTANCES,
+    spending: Annotated[Spending, Bought()] = NO_SPENDING,
     helpers: Helpers = (),
-    assists: Assists = (),
+    circumstances: UsualCircumstances = NO_CIRCUMSTANCES,
 ) -> Turn[Scene]:
     """A character's skill test. Extra dice are paid for in Momentum, or by adding Threat. Each
     trait that applies moves the difficulty by one, and the game master can raise it for
     2 Threat."""
-    effort = Effort(
-        skill=skill,
-        drive=drive,
-        extra_dice=extra_dice,
-        in_threat=in_threat,
-        focus=focus,
-        determination=determination,
-    )
-    return rolling(scene, who, effort, difficulty, around, helpers, assists=assists)
+    effort = Effort(skill=skill, drive=drive, focus=focus, **dict(spending))
+    return rolling(scene, who, effort, difficulty, circumstances, helpers)
 
 
 @rule(
@@ -84,9 +83,10 @@ def attempt(
     account="{who} opposes {target}",
     rulings=[
         TIES,
+        BOTH_HELPED,
         Ruling("Outside an attack, count any asset that defends in the added difficulty."),
     ],
-    upfront=["target", "effort.skill", "defence.skill"],
+    upfront=["target", "effort.skill", "defence.skill", *EVERYDAY],
 )
 def oppose(
     scene: Scene,
@@ -94,16 +94,15 @@ def oppose(
     target: Opponent,
     effort: BestEffort = PLAIN_EFFORT,
     defence: Resistance = PLAIN_EFFORT,
-    modifier: Added = 0,
-    ties_win: TiesWin = True,
-    helpers: Helpers = (),
-    around: Around = NO_CIRCUMSTANCES,
+    modifier: AddedDifficulty = 0,
+    ties_win: Annotated[bool, ChosenBy(GAME_MASTER)] = True,
+    helpers: HelpersOfBoth = (),
+    circumstances: UsualCircumstances = NO_CIRCUMSTANCES,
 ) -> Turn[Scene]:
-    """A contest between two characters, each paying for their own dice."""
-    against = scene[target], defence
-    return rolling(
-        scene, who, effort, modifier, around, helpers, against=against, ties_win=ties_win
-    )
+    """A contest. The target rolls first, and their successes are the difficulty. The active
+    character then decides what to buy."""
+    against = Against(scene[target], defence, ties_win)
+    return rolling(scene, who, effort, modifier, circumstances, helpers, against=against)
 
 
 @rule(title="Start a task", example={"name": "Open the vault"})
@@ -131,18 +130,18 @@ def advancing(scene: Scene, name: str, points: int) -> Scene:
     title="Work on a task",
     account="{who} works on “{task}”",
     rulings=[SCORING],
-    upfront=["task", "effort.skill", "difficulty"],
+    upfront=["task", "effort.skill", "difficulty", *EVERYDAY],
 )
 def work_on_task(
     scene: Scene,
     who: Actor,
     task: Annotated[str, Among(open_tasks)],
     effort: BestEffort = PLAIN_EFFORT,
-    difficulty: Hardness = 1,
+    difficulty: SetDifficulty = 1,
     quality: Quality = 0,
     any_success_scores: Annotated[bool, ChosenBy(GAME_MASTER)] = False,
     helpers: Helpers = (),
-    around: Around = NO_CIRCUMSTANCES,
+    circumstances: UsualCircumstances = NO_CIRCUMSTANCES,
 ) -> Turn[Scene]:
     """One test towards an extended task. A pass scores two points."""
 
@@ -151,4 +150,4 @@ def work_on_task(
             return scene
         return noting(advancing(scene, task, task_points(quality)), task=task)
 
-    return rolling(scene, who, effort, difficulty, around, helpers, score)
+    return rolling(scene, who, effort, difficulty, circumstances, helpers, score)

@@ -49,13 +49,15 @@ class Drive(Term):
 _SKILLS = frozenset(Skill)
 
 
-class Side(Term):
+class Camp(Term):
+    """Whom someone fights for: the sheet's `side`."""
+
     PLAYERS = "players", "Joueurs"
     OPPOSITION = "opposition", "Adversaires"
 
     @property
-    def other(self) -> "Side":
-        return Side.OPPOSITION if self is Side.PLAYERS else Side.PLAYERS
+    def other(self) -> "Camp":
+        return Camp.OPPOSITION if self is Camp.PLAYERS else Camp.PLAYERS
 
 
 class Stature(Term):
@@ -140,13 +142,13 @@ class Asset(Record):
 
 class Character(rules.Character):
     """A Dune character. `harm` counts the points scored against them in this scene, and
-    `defends_with` is the skill that the last hit was scored against.
+    `defends_with` is the skill that they count against.
 
     >>> Character(name="Guard", skills={"battle": 6}, side="opposition").rating("battle")
     6
     """
 
-    side: Annotated[Side, Public()] = Side.PLAYERS
+    side: Annotated[Camp, Public()] = Camp.PLAYERS
     stature: Stature = Stature.MAJOR
     skills: Skills = Skills()
     drives: Drives = Drives()
@@ -165,7 +167,7 @@ class Character(rules.Character):
 
     @property
     def allegiance(self) -> rules.Side:
-        return rules.Side.PARTY if self.side is Side.PLAYERS else rules.Side.FOE
+        return rules.Side.PARTY if self.side is Camp.PLAYERS else rules.Side.FOE
 
     def rating(self, name: str) -> int:
         """The value of a skill or of a drive."""
@@ -182,6 +184,12 @@ class Character(rules.Character):
     @property
     def usable_assets(self) -> list[Asset]:
         return [asset for asset in self.assets if not asset.set_aside]
+
+    def resisting_with(self, skill: Skill) -> Skill:
+        """The skill that their harm counts against, once they are hit while resisting with one."""
+        limit = self.rating(self.defends_with)
+        stays = self.harm >= limit or (self.harm > 0 and limit >= self.rating(skill))
+        return self.defends_with if stays else skill
 
     def has_focus_in(self, skill: Skill) -> bool:
         """Whether one of their focuses is among those that the rulebook lists under a skill."""

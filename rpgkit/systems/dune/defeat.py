@@ -1,12 +1,18 @@
 """How much it takes to defeat someone."""
 
+from rpgkit.chance import remembered
 from rpgkit.rules import Ruling, rule
-from rpgkit.systems.dune.character import Stature
+from rpgkit.systems.dune.character import Character, Stature
 from rpgkit.systems.dune.resolution import Rating
+from rpgkit.systems.dune.scene import Defeat, Scene
 
 REQUIREMENT = Ruling(
     "Defeating a foe takes points equal to the skill that they defend with. "
     "Twice the skill is for extended tasks outside a conflict."
+)
+ONE_TRACK = Ruling(
+    "Defeating someone is one task, so hits of every kind add up. They count against the highest "
+    "skill that was resisted with, until the first defeat."
 )
 FULL_TRACK = Ruling("Surviving a defeat does not erase the points.")
 
@@ -15,3 +21,20 @@ FULL_TRACK = Ruling("Surviving a defeat does not erase the points.")
 def defeat_requirement(skill: Rating, stature: Stature = Stature.MAJOR) -> int:
     """Any hit defeats a minor foe. Others take as many points as their skill."""
     return 1 if stature is Stature.MINOR else skill
+
+
+_requirement = remembered(defeat_requirement)
+
+
+def harm_limit(who: Character) -> int:
+    """The harm at which someone is defeated, as things stand."""
+    return _requirement(who.rating(who.defends_with), who.stature)
+
+
+def harming(scene: Scene, name: str, points: int) -> Scene:
+    """The scene with points scored against someone. Every harm goes through here."""
+    victim: Character = scene[name]
+    harm = victim.harm + points
+    falls = harm >= harm_limit(victim)
+    scene = scene.having(victim.changed(harm=harm, defeated=falls))
+    return Defeat(who=name).opened_in(scene) if falls else scene

@@ -13,7 +13,6 @@ from rpgkit.rules import (
     Ruling,
     Term,
     Turn,
-    Unless,
     named,
     names,
     replacing,
@@ -21,9 +20,9 @@ from rpgkit.rules import (
     translate,
 )
 from rpgkit.systems.dune.actions import open_tasks
-from rpgkit.systems.dune.character import MOST_DETERMINATION, Asset, Character, Side, Skill, Stature
+from rpgkit.systems.dune.character import MOST_DETERMINATION, Asset, Camp, Character, Skill, Stature
 from rpgkit.systems.dune.rolling import THREAT_A_STEP
-from rpgkit.systems.dune.scene import MOST_MOMENTUM, Scene, require_name
+from rpgkit.systems.dune.scene import MOST_MOMENTUM, Scene, Setback, require_name
 
 THREAT_A_PLAYER = 2
 TRAIT_PRICE = ASSET_PRICE = PERMANENCE_PRICE = BUY_OFF_PRICE = 2
@@ -33,13 +32,7 @@ IN_THREAT = Ruling("The opposition has no pool of Momentum, and pays every such 
 FIXED_DEFENCE = Ruling("On a map, a defence made in play stays in the zone where it is set up.")
 
 
-def _owes_nothing(scene: Scene, person: Character) -> str:
-    if person.name in names(scene.setbacks):
-        return ""
-    return translate("{name} has no complication to settle.", name=person.name)
-
-
-Unsettled = Annotated[str, EvenIfOut(), Unless(_owes_nothing)]
+Unsettled = Annotated[Setback, EvenIfOut()]
 Anyone = Annotated[Character, EvenIfOut()]
 
 
@@ -61,7 +54,7 @@ def start_session(
     players: Annotated[int | None, Between(1, 20), Label("Players, if not all")] = None,
 ) -> Scene:
     """The game master starts with 2 Threat for each player, and each hero with 1 Determination."""
-    heroes = [c for c in scene.characters if c.side is Side.PLAYERS and c.stature is Stature.MAJOR]
+    heroes = [c for c in scene.characters if c.side is Camp.PLAYERS and c.stature is Stature.MAJOR]
     scene = scene.having(*(c.changed(determination=max(c.determination, 1)) for c in heroes))
     threat = THREAT_A_PLAYER * (players or len(heroes))
     return scene.changed(threat=threat, momentum=0, fresh_momentum=0, tests=())
@@ -101,15 +94,17 @@ def gain_determination(scene: Scene, who: Anyone) -> Scene:
 
 
 @rule(title="Ask questions")
-def ask(scene: Scene, questions: Amount = 1) -> Scene:
+def ask(scene: Scene, questions: Amount = 1) -> Turn[Scene]:
     """Each Momentum buys an honest answer from the game master."""
-    return scene.paying(Side.PLAYERS, questions)
+    paid = scene.paying(Camp.PLAYERS, questions)
+    call = translate("For each question that has no answer, give the Momentum back.")
+    return Turn(sure(None), lambda _: paid, reminders=[Reminder(call, gain_momentum.invite())])
 
 
 @rule(title="Create, change or remove a trait", rulings=[IN_THREAT])
 def change_trait(
     scene: Scene,
-    side: Side = Side.PLAYERS,
+    side: Camp = Camp.PLAYERS,
     old: Annotated[str | None, Among(lambda scene: scene.traits), Label("Trait to remove")] = None,
     new: Annotated[str, Label("Trait to add")] = "",
     permanent: bool = False,
@@ -131,7 +126,7 @@ def _passing_traits(scene: Scene) -> list[str]:
 
 @rule(title="Make a trait permanent")
 def keep_trait(
-    scene: Scene, trait: Annotated[str, Among(_passing_traits)], side: Side = Side.PLAYERS
+    scene: Scene, trait: Annotated[str, Among(_passing_traits)], side: Camp = Camp.PLAYERS
 ) -> Scene:
     """For 2, a trait of this scene outlasts it."""
     paid = scene.paying(side, PERMANENCE_PRICE)
@@ -170,7 +165,7 @@ def change_complication(
         Label("Complication to lift"),
     ] = None,
     new: Annotated[str, Label("Complication to inflict")] = "",
-    side: Annotated[Side | None, Label("Paid by, if not the side that gains")] = None,
+    side: Annotated[Camp | None, Label("Paid by, if not the side that gains")] = None,
 ) -> Scene:
     """For 2 Momentum or 2 Threat, a character loses a complication, suffers one, or has one
     changed into another."""
@@ -214,21 +209,18 @@ def keep_asset(
     return scene.paying(who.side, PERMANENCE_PRICE).having(who.changed(assets=kept))
 
 
-@rule(
-    title="Buy off a complication", account="{who} is spared a complication", follows=["setbacks"]
-)
+@rule(title="Buy off a complication", account="{who} is spared a complication")
 def buy_off(scene: Scene, who: Unsettled) -> Scene:
     """Ignore a complication that was just rolled. The players add 2 Threat, and the game master
     spends 2 for an enemy."""
-    paid = scene.paying(scene[who].side, BUY_OFF_PRICE, in_threat=BUY_OFF_PRICE)
-    return paid.settling(who)
+    paid = scene.paying(scene[who.who].side, BUY_OFF_PRICE, in_threat=BUY_OFF_PRICE)
+    return paid.settling(who.who)
 
 
 @rule(
     title="Suffer a complication",
     account="{who} suffers a complication",
     rulings=[Ruling("An asset lost to a complication goes as if it had been targeted.")],
-    follows=["setbacks"],
 )
 def suffer_complication(
     scene: Scene,
@@ -237,7 +229,7 @@ def suffer_complication(
     task: Annotated[str | None, Among(open_tasks), Label("Or lengthen a task")] = None,
     asset: Annotated[
         str | None,
-        Among(lambda scene, who: names(scene[who].usable_assets)),
+        Among(lambda scene, who: names(scene[who.who].usable_assets)),
         Label("Or lose an asset"),
     ] = None,
 ) -> Scene:
@@ -245,15 +237,16 @@ def suffer_complication(
     instead add a point to a task's requirement, or take an asset away."""
     if asset and (name or task):
         raise RpgkitError("One complication does one thing. Choose the asset, or the rest.")
-    involved = who, *named(scene.setbacks, who).helpers
-    scene = scene.settling(who)
+    sufferer: Character = scene[who.who]
+    involved = sufferer.name, *who.helpers
+    scene = scene.settling(sufferer.name)
     if asset:
-        return scene.having(scene[who].losing(named(scene[who].assets, asset)))
+        return scene.having(sufferer.losing(named(sufferer.assets, asset)))
     if task:
         old = named(scene.tasks, task)
         longer = old.changed(requirement=old.requirement + 1)
         return scene.changed(tasks=replacing(scene.tasks, task, longer))
-    _require_new(scene[who], require_name(name))
+    _require_new(sufferer, require_name(name))
     victims = (c for c in scene.characters if c.name in involved and name not in c.complications)
     return scene.having(*(c.changed(complications=(*c.complications, name)) for c in victims))
 

@@ -13,20 +13,19 @@ from rpgkit.rules import (
     Reminder,
     Rule,
     Tag,
-    names,
     translate,
 )
-from rpgkit.systems.dune import actions, conflict, economy, making, turns, zones
+from rpgkit.systems.dune import actions, aftermath, conflict, economy, making, turns, zones
 from rpgkit.systems.dune.character import (
     MOST_DETERMINATION,
     Asset,
+    Camp,
     Character,
-    Side,
     Skill,
     Stature,
     listed_under,
 )
-from rpgkit.systems.dune.defeat import defeat_requirement
+from rpgkit.systems.dune.defeat import harm_limit
 from rpgkit.systems.dune.scene import MOST_MOMENTUM, LastTest, Scene
 
 
@@ -117,11 +116,10 @@ def glance(scene: Scene, who: Character) -> Glance:
         tags.append(Tag(translate("Has acted")))
     gauges = []
     if who.stature is not Stature.MINOR:
-        most = defeat_requirement(who.rating(who.defends_with), who.stature)
-        gauges.append(Gauge("harm", who.harm, most))
+        gauges.append(Gauge("harm", who.harm, harm_limit(who)))
         if who.defends_with is not Skill.BATTLE and not who.defeated:
             tags.append(Tag(translate("Resists with {skill}", skill=who.defends_with.label)))
-    if who.side is Side.PLAYERS or who.determination:
+    if who.side is Camp.PLAYERS or who.determination:
         gauges.append(Gauge("determination", who.determination, MOST_DETERMINATION, "good"))
     return Glance(
         side=who.side.label,
@@ -138,58 +136,61 @@ def sheet_actions(scene: Scene, who: Character) -> list[Invitation]:
     moves: list[Rule[..., Any]] = [
         *(actions.attempt, conflict.strike, actions.oppose, actions.work_on_task),
         *(zones.move_asset, conflict.target_asset, making.improvise, conflict.recover_asset),
-        conflict.survive_defeat,
     ]
     if any(
         c.side is who.side and c is not who and (c.defeated or c.complications)
         for c in scene.characters
     ):
-        moves.append(conflict.aid_ally)
+        moves.append(aftermath.aid_ally)
     if scene.conflict:
         moves.append(turns.pass_turn)
-    return [move.invite(who=who) for move in moves]
+    return [*(move.invite(who=who) for move in moves), *_survival(scene, who)]
 
 
-def _priced(scene: Scene, side: Side, price: int, offer: Invitation) -> Iterator[Invitation]:
+def _priced(scene: Scene, side: Camp, price: int, offer: Invitation) -> Iterator[Invitation]:
     """An offer that players may pay for in Threat, if they must. Enemies need the price in hand."""
     lacking = scene.shortfall(side, price)
     if not lacking:
         yield offer
-    elif side is Side.PLAYERS:
+    elif side is Camp.PLAYERS:
         yield offer.rule.invite(**offer.arguments, in_threat=lacking)
+
+
+def _survival(scene: Scene, who: Character) -> Iterator[Invitation]:
+    if not aftermath.cannot_survive(scene, who):
+        offer = aftermath.survive_defeat.invite(who=who)
+        yield from _priced(scene, who.side, aftermath.SURVIVAL_PRICE, offer)
 
 
 def _follow_ups(scene: Scene, last: LastTest) -> Iterator[Invitation]:
     side, fight = scene[last.who].side, scene.conflict
-    if conflict.can_press(scene, last) and not scene.shortfall(side, 1):
-        yield conflict.press.invite()
+    if aftermath.can_press(scene, last) and not scene.shortfall(side, 1):
+        yield aftermath.press.invite()
     if fight and last.keep_price is not None and fight.kept_by is not side:
         yield from _priced(scene, side, last.keep_price, turns.keep_initiative.invite())
     if (last.moved or last.walked) and not scene.shortfall(side, zones.FURTHER_PRICE):
         yield zones.move_further.invite()
-    if any(not zones.cannot_be_shifted(scene, who) for who in scene.characters):
+    if any(not zones.cannot_be_shifted(scene, last, who) for who in scene.characters):
         yield zones.shift_asset.invite()
 
 
 def prompts(scene: Scene) -> list[Invitation]:
     offers = [economy.bank_momentum.invite()] if scene.fresh_momentum else []
-    if owing := [name for name in names(scene.setbacks) if name in names(scene.characters)]:
-        offers.append(economy.suffer_complication.invite(who=owing[0]))
-        side = scene[owing[0]].side
-        if side is Side.PLAYERS or not scene.shortfall(side, economy.BUY_OFF_PRICE):
-            offers.append(economy.buy_off.invite(who=owing[0]))
-    if scene.last_test and scene.last_test.who in names(scene.characters):
+    for owed in scene.setbacks:
+        offers.append(economy.suffer_complication.invite(who=owed.who))
+        side = scene[owed.who].side
+        if side is Camp.PLAYERS or not scene.shortfall(side, economy.BUY_OFF_PRICE):
+            offers.append(economy.buy_off.invite(who=owed.who))
+    if scene.last_test:
         offers += _follow_ups(scene, scene.last_test)
     for who in scene.characters:
-        if not conflict.cannot_survive(scene, who):
-            survival = conflict.survive_defeat.invite(who=who)
-            offers += _priced(scene, who.side, conflict.SURVIVAL_PRICE, survival)
+        offers += _survival(scene, who)
     return offers
 
 
 def reminders(scene: Scene) -> list[Reminder]:
     standing = {who.side for who in scene.characters if not who.defeated}
-    if scene.conflict and len(standing) < len(Side):
+    if scene.conflict and len(standing) < len(Camp):
         return [
             Reminder(translate("One side has no one left standing."), turns.end_conflict.invite())
         ]

@@ -11,15 +11,18 @@ from rpgkit.rules import (
     rule,
 )
 from rpgkit.systems.dune.character import Asset, Character
-from rpgkit.systems.dune.economy import FIXED_DEFENCE
-from rpgkit.systems.dune.rolling import (
+from rpgkit.systems.dune.circumstances import (
     NO_CIRCUMSTANCES,
-    PLAIN_EFFORT,
-    Around,
-    BestEffort,
-    Hardness,
-    rolling,
+    SetDifficulty,
+    UsualCircumstances,
 )
+from rpgkit.systems.dune.economy import FIXED_DEFENCE
+from rpgkit.systems.dune.efforts import (
+    EVERYDAY,
+    PLAIN_EFFORT,
+    BestEffort,
+)
+from rpgkit.systems.dune.rolling import rolling
 from rpgkit.systems.dune.scene import Scene, require_name
 from rpgkit.systems.dune.turns import Actor, Ally, Helpers
 
@@ -42,7 +45,7 @@ class Creation(Term):
         FIXED_DEFENCE,
     ],
     example={"name": "Overturned table"},
-    upfront=["name", "creation", "effort.skill"],
+    upfront=["name", "creation", "effort.skill", *EVERYDAY],
 )
 def improvise(
     scene: Scene,
@@ -51,9 +54,9 @@ def improvise(
     creation: Annotated[Creation, Label("What it is")] = Creation.TANGIBLE,
     ally: Annotated[Ally | None, Label("For an ally")] = None,
     effort: BestEffort = PLAIN_EFFORT,
-    difficulty: Hardness = 2,
+    difficulty: SetDifficulty = 2,
     helpers: Helpers = (),
-    circumstances: Around = NO_CIRCUMSTANCES,
+    circumstances: UsualCircumstances = NO_CIRCUMSTANCES,
 ) -> Turn[Scene]:
     """A test that creates a trait of the scene, or an asset for the character or an ally. It
     lasts until the scene ends."""

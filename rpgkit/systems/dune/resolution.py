@@ -86,6 +86,7 @@ def throw(
     extra_dice: int,
     determination: bool = False,
     assists: Assists = (),
+    resisting: bool = False,
 ) -> Chance[Tally]:
     """One side's dice: the leader's pool, then a die for each helper."""
     one_die = d20(skill + drive, skill if focus else 1)
@@ -95,13 +96,15 @@ def throw(
     if not assists:
         return own
     first, *others = (
-        d20(helper.target, max(helper.focus_skill, 1)).thrown_by(helper_role(number))
+        d20(helper.target, max(helper.focus_skill, 1)).thrown_by(helper_role(number, resisting))
         for number, helper in enumerate(assists, 1)
     )
     return together(own, sum(others, first)).map(lambda both: _helped(*both))
 
 
-def helper_role(number: int) -> str:
+def helper_role(number: int, resisting: bool = False) -> str:
+    if resisting:
+        return translate("Opponent's helper {number}", number=number)
     return translate("Helper {number}", number=number)
 
 
@@ -161,13 +164,19 @@ def contest(
     modifier: Annotated[int, Between(-30, 30), Label("Added difficulty")] = 0,
     ties_win: bool = True,
     assists: Assists = (),
+    opponent_assists: Assists = (),
 ) -> Chance[ContestOutcome]:
     """The opponent rolls first, and their successes are the difficulty of the active character's
     test."""
     theirs = throw(
-        opponent_skill, opponent_drive, opponent_focus, opponent_extra_dice, opponent_determination
+        opponent_skill,
+        opponent_drive,
+        opponent_focus,
+        opponent_extra_dice,
+        opponent_determination,
+        opponent_assists,
+        resisting=True,
     )
-
     added = defensive_assets + modifier
     mine = throw(skill, drive, focus, extra_dice, determination, assists)
     return together(theirs.thrown_by(translate("Opponent")), mine).map(
@@ -175,9 +184,13 @@ def contest(
     )
 
 
-def judge_contest(opposing: Tally, own: Tally, added: int, ties_win: bool) -> ContestOutcome:
+def difficulty_set_by(opposing: Tally, added: int, ties_win: bool) -> int:
     to_beat = opposing.successes if ties_win else opposing.successes + 1
-    difficulty = max(to_beat + added, 0)
+    return max(to_beat + added, 0)
+
+
+def judge_contest(opposing: Tally, own: Tally, added: int, ties_win: bool) -> ContestOutcome:
+    difficulty = difficulty_set_by(opposing, added, ties_win)
     success, successes, momentum, complications = judge(own, difficulty)
     return ContestOutcome(
         success, successes, difficulty, momentum, complications, opposing.complications

@@ -5,6 +5,7 @@ from typing import Annotated, Any, ClassVar, Self
 from rpgkit import rules
 from rpgkit.rules import (
     Between,
+    Bought,
     FollowUp,
     Label,
     Made,
@@ -15,14 +16,14 @@ from rpgkit.rules import (
     Unlisted,
     translate,
 )
-from rpgkit.systems.dune.character import Asset, Character, InZone, Side
+from rpgkit.systems.dune.character import Asset, Camp, Character, InZone
 from rpgkit.systems.dune.resolution import Requirement
 
 MOST_MOMENTUM = 6
 
 Count = Annotated[int, Between(0, 1000)]
 Someone = Annotated[str, Refers("characters")]
-InThreat = Annotated[int, Between(0, 100), Label("Paid in Threat")]
+InThreat = Annotated[int, Between(0, 100), Label("Paid in Threat"), Bought()]
 
 
 class Task(Record):
@@ -40,9 +41,9 @@ class Zone(Record):
 
 class Conflict(Record):
     round: Annotated[int, Between(1, 10_000)] = 1
-    turn: Annotated[Side, Unlisted()] = Side.PLAYERS
+    turn: Annotated[Camp, Unlisted()] = Camp.PLAYERS
     acted: Annotated[tuple[Someone, ...], Label("Have acted"), Unlisted()] = ()
-    kept_by: Annotated[Side | None, Label("Initiative kept by")] = None
+    kept_by: Annotated[Camp | None, Label("Initiative kept by")] = None
     again: Annotated[Someone, Label("Acts again")] = ""
 
 
@@ -52,16 +53,23 @@ class Shared(Record):
     helpers: tuple[Someone, ...] = ()
 
 
-class Setback(Record):
+class Setback(FollowUp):
     """A character's complications that are rolled, and not yet named or bought off.
 
     `helpers` share the oldest, and `later` says who shares each of the others.
     """
 
-    name: Someone
     count: Count = 1
     helpers: Annotated[tuple[Someone, ...], Label("Shared with")] = ()
     later: Annotated[tuple[Shared, ...], Unlisted()] = ()
+
+    def lapses(self, move: Made, scene: Any) -> bool:
+        """It is a debt, and stays until it is settled or the scene ends."""
+        return False
+
+    @classmethod
+    def none_open(cls) -> str:
+        return translate("There is no complication to settle.")
 
     @property
     def sharers(self) -> list[tuple[str, ...]]:
@@ -89,15 +97,16 @@ class Defeat(Fleeting):
 
 
 class LastTest(Fleeting):
-    """What the last test still allows. It has `moved` an asset of `who`, or `walked` them."""
+    """What the last test still allows. It has `moved` an asset of `who`, or `walked` them, out
+    of the zone that it has `left`."""
 
     task: Annotated[str, Refers("tasks")] = ""
     victim: Someone = ""
-    victim_limit: Count = 0
     keep_price: Count | None = None
     moved: Annotated[str | None, Refers("assets", of="who")] = None
-    shift_side: Side | None = None
+    shift_side: Camp | None = None
     walked: bool = False
+    left: Annotated[InZone, Label("Zone left")] = ""
 
     @classmethod
     def none_open(cls) -> str:
@@ -111,7 +120,7 @@ class Scene(rules.SceneWithOpponents):
     momentum: Annotated[int, Between(0, MOST_MOMENTUM)] = 0
     threat: Count = 0
     fresh_momentum: Count = 0
-    fresh_side: Annotated[Side, Unlisted()] = Side.PLAYERS
+    fresh_side: Annotated[Camp, Unlisted()] = Camp.PLAYERS
     traits: Annotated[tuple[str, ...], Label("Scene traits")] = ()
     lasting_traits: Annotated[tuple[Annotated[str, Refers("traits")], ...], Unlisted()] = ()
     tasks: tuple[Task, ...] = ()
@@ -130,38 +139,55 @@ class Scene(rules.SceneWithOpponents):
             return ""
         return translate("{name} is defeated, and cannot act.", name=person.name)
 
+    def edited(self, before: Character, after: Character) -> Self:
+        """A defeat that the game master declares can be survived like any other."""
+        if after.defeated == before.defeated:
+            return self
+        defeat = Defeat(who=after.name)
+        return defeat.opened_in(self) if after.defeated else defeat.closed_in(self)
+
     def banked(self) -> Self:
         """The players' surplus joins their pool, up to its cap. The opposition's becomes Threat."""
         if not self.fresh_momentum:
             return self
-        if self.fresh_side is Side.OPPOSITION:
+        if self.fresh_side is Camp.OPPOSITION:
             return self.changed(threat=self.threat + self.fresh_momentum, fresh_momentum=0)
         pool = min(self.momentum + self.fresh_momentum, MOST_MOMENTUM)
         return self.changed(momentum=pool, fresh_momentum=0)
 
-    def shortfall(self, side: Side, price: int) -> int:
+    def shortfall(self, side: Camp, price: int) -> int:
         """How much of a price a side cannot find in its fresh Momentum and its pool."""
         fresh = self.fresh_momentum if self.fresh_side is side else 0
-        pool = self.momentum if side is Side.PLAYERS else self.threat
+        pool = self.momentum if side is Camp.PLAYERS else self.threat
         return max(price - fresh - pool, 0)
 
-    def paying(self, side: Side, price: int, in_threat: int = 0) -> Self:
-        """Players pay in Momentum, or by adding Threat. The opposition always spends Threat."""
+    def paying(self, side: Camp, price: int, in_threat: int | None = None) -> Self:
+        """Players pay in Momentum or, where the rules allow it, `in_threat` by adding Threat. The
+        opposition always spends Threat."""
         if not price and not in_threat:
             return self
         fresh = self.fresh_momentum if self.fresh_side is side else 0
-        if side is Side.OPPOSITION:
+        if side is Camp.OPPOSITION:
             used = min(fresh, price)
             return self.spending_threat(price - used).changed(
                 fresh_momentum=self.fresh_momentum - used
             )
-        if in_threat > price:
+        added = in_threat or 0
+        if added > price:
             raise RpgkitError(
                 "This costs {price}, so {threat} cannot be paid in Threat.",
                 price=price,
-                threat=in_threat,
+                threat=added,
             )
-        owed = price - in_threat
+        owed = price - added
+        if owed > fresh + self.momentum and in_threat is not None:
+            raise RpgkitError(
+                "This needs {owed} Momentum, and the players have {held}. "
+                "Set “Paid in Threat” to {threat}, or more.",
+                owed=owed,
+                held=fresh + self.momentum,
+                threat=self.shortfall(side, price),
+            )
         if owed > fresh + self.momentum:
             raise RpgkitError(
                 "This needs {owed} Momentum, and the players have {held}.",
@@ -172,7 +198,7 @@ class Scene(rules.SceneWithOpponents):
         return self.changed(
             fresh_momentum=self.fresh_momentum - used,
             momentum=self.momentum - (owed - used),
-            threat=self.threat + in_threat,
+            threat=self.threat + added,
         )
 
     def spending_threat(self, price: int) -> Self:
@@ -193,14 +219,13 @@ class Scene(rules.SceneWithOpponents):
         return self._owing(name, self._owed(name)[1:])
 
     def _owed(self, name: str) -> list[tuple[str, ...]]:
-        return next((setback.sharers for setback in self.setbacks if setback.name == name), [])
+        return next((setback.sharers for setback in self.setbacks if setback.who == name), [])
 
     def _owing(self, name: str, owed: list[tuple[str, ...]]) -> Self:
-        setback = None
-        if owed:
-            later = tuple(Shared(helpers=helpers) for helpers in owed[1:])
-            setback = Setback(name=name, count=len(owed), helpers=owed[0], later=later)
-        return self.changed(setbacks=rules.replacing(self.setbacks, name, setback))
+        if not owed:
+            return Setback(who=name).closed_in(self)
+        later = tuple(Shared(helpers=helpers) for helpers in owed[1:])
+        return Setback(who=name, count=len(owed), helpers=owed[0], later=later).opened_in(self)
 
     def defences_of(self, target: Character, bypassed: tuple[str, ...] = ()) -> int:
         """How much harder it is to attack someone: one for each defence that applies."""
@@ -222,9 +247,14 @@ def upgrade(state: dict[str, Any]) -> dict[str, Any]:
     """Formats 1 and 2 kept one test for the whole table, and who had fallen in earlier scenes."""
     now = dict(state)
     test, earlier = now.pop("last_test", None), now.pop("fallen_earlier", ())
+    test = test and {key: value for key, value in test.items() if key != "victim_limit"}
     fallen = (who["name"] for who in state["characters"] if who.get("defeated"))
     defeats = [{"who": name} for name in fallen if name not in earlier]
-    return now | {"tests": [test] if test else [], "defeats": defeats}
+    setbacks = [
+        {"who" if key == "name" else key: value for key, value in setback.items()}
+        for setback in state.get("setbacks", ())
+    ]
+    return now | {"tests": [test] if test else [], "defeats": defeats, "setbacks": setbacks}
 
 
 def require_name(name: str) -> str:

@@ -4,7 +4,7 @@ from typing import Any
 
 from rpgkit.chance import Chance
 from rpgkit.rules import Report, Rule, difficulty_picker, odds_table, translate
-from rpgkit.systems.dune import conflict, economy, turns, zones
+from rpgkit.systems.dune import aftermath, conflict, economy, turns, zones
 from rpgkit.systems.dune.character import Character, Skill
 from rpgkit.systems.dune.resolution import Outcome, dice_price, extended_task, skill_test
 
@@ -38,7 +38,7 @@ def screen_parts() -> list[Report | Rule[..., Any]]:
         economy.buy_off,
         extended_task,
         conflict.strike,
-        conflict.survive_defeat,
+        aftermath.survive_defeat,
         turns.keep_initiative,
         zones.move_asset,
         economy.add_threat,

@@ -5,7 +5,7 @@ from dataclasses import replace
 from functools import partial
 from typing import NamedTuple
 
-from rpgkit.chance import Chance, remembered
+from rpgkit.chance import Chance
 from rpgkit.rules import (
     Combat,
     Fight,
@@ -18,56 +18,49 @@ from rpgkit.rules import (
     Term,
     rule,
 )
-from rpgkit.systems.dune.character import Character, Side, Stature
-from rpgkit.systems.dune.conflict import (
-    best_weapon,
-    can_press,
-    cannot_survive,
-    press,
-    strike,
-    survive_defeat,
-)
-from rpgkit.systems.dune.defeat import FULL_TRACK, REQUIREMENT, defeat_requirement
+from rpgkit.systems.dune.aftermath import can_press, cannot_survive, press, survive_defeat
+from rpgkit.systems.dune.character import Camp, Character, Stature
+from rpgkit.systems.dune.conflict import strike, weapon_for
+from rpgkit.systems.dune.defeat import FULL_TRACK, REQUIREMENT, harm_limit
+from rpgkit.systems.dune.defences import PLAIN_ATTACK, Defence
+from rpgkit.systems.dune.efforts import Effort, best_effort
 from rpgkit.systems.dune.resolution import TIES, ContestOutcome
-from rpgkit.systems.dune.rolling import NO_CIRCUMSTANCES, best_effort
 from rpgkit.systems.dune.scene import Scene
 from rpgkit.systems.dune.turns import next_to_act, start_conflict
 
 _PLENTY_OF_THREAT = 500
-_requirement = remembered(defeat_requirement)
+_TIES_LOSE = PLAIN_ATTACK.changed(ties_win=False)
 
 
 def _points_left(who: Character) -> int:
-    return _requirement(who.skills.battle, who.stature) - who.harm
+    return harm_limit(who) - who.harm
 
 
-def _purse(scene: Scene, side: Side) -> int:
+def _purse(scene: Scene, side: Camp) -> int:
     """What a side has to spend, fresh Momentum included."""
     banked = scene.banked()
-    return banked.momentum if side is Side.PLAYERS else banked.threat
+    return banked.momentum if side is Camp.PLAYERS else banked.threat
 
 
 def _attack(
     seen: Situation, who: Character, spends: bool = False, ties_win: bool = True
 ) -> Invitation:
     """Strike whoever is nearest to defeat."""
-    foe, effort = min(seen.enemies, key=_points_left), best_effort(who)
+    foe, effort = min(seen.enemies, key=_points_left), best_effort(Effort, who)
     if spends:
         can_pay = _purse(seen.scene, who.side) > 0
         effort = effort.changed(
             determination=who.determination > 0,
-            extra_dice=1 if can_pay or who.side is Side.PLAYERS else 0,
-            in_threat=0 if can_pay or who.side is Side.OPPOSITION else 1,
+            extra_dice=1 if can_pay or who.side is Camp.PLAYERS else 0,
+            in_threat=0 if can_pay or who.side is Camp.OPPOSITION else 1,
         )
     return strike.invite(
         who=who.name,
         target=foe.name,
-        asset=best_weapon(who),
+        asset=weapon_for(who, effort.skill),
         effort=effort,
-        defence=best_effort(foe),
-        ties_win=ties_win,
-        around=NO_CIRCUMSTANCES,
-        bypassed=(),
+        defence=best_effort(Defence, foe),
+        circumstances=PLAIN_ATTACK if ties_win else _TIES_LOSE,
     )
 
 
@@ -76,7 +69,7 @@ def _survive(seen: Situation) -> Invitation | None:
     for who in seen.fallen:
         if cannot_survive(seen.scene, who):
             continue
-        if who.side is Side.PLAYERS:
+        if who.side is Camp.PLAYERS:
             return survive_defeat.invite(who=who.name, in_threat=1)
         if _purse(seen.scene, who.side):
             return survive_defeat.invite(who=who.name)
@@ -88,16 +81,16 @@ def _press_or_survive(seen: Situation) -> Invitation | None:
     scene, last = seen.scene, seen.scene.last_test
     ours = last and last.victim and any(last.who == friend.name for friend in seen.friends)
     if ours and scene.fresh_momentum and can_press(scene, last):
-        needed = max(last.victim_limit - scene[last.victim].harm, 1)
+        needed = max(_points_left(scene[last.victim]), 1)
         return press.invite(points=min(scene.fresh_momentum, needed))
     return _survive(seen)
 
 
 def _threat_lacking(scene: Scene) -> int:
     """How much more Threat the opposition could use to survive defeats. More changes nothing."""
-    enemies = (who for who in scene.characters if who.side is Side.OPPOSITION)
+    enemies = (who for who in scene.characters if who.side is Camp.OPPOSITION)
     could_survive = sum(who.stature is not Stature.MINOR and not who.survived for who in enemies)
-    return max(could_survive - _purse(scene, Side.OPPOSITION), 0)
+    return max(could_survive - _purse(scene, Camp.OPPOSITION), 0)
 
 
 def _determination(scene: Scene) -> Hashable:
@@ -145,7 +138,7 @@ def _enlist(scene: Scene, party: Sequence[str], foes: Sequence[str]) -> Scene:
     """The party is the players' side, and everyone is within reach."""
     fighters = [
         who.changed(
-            side=Side.PLAYERS if who.name in party else Side.OPPOSITION,
+            side=Camp.PLAYERS if who.name in party else Camp.OPPOSITION,
             zone="",
             assets=[asset.changed(zone="") for asset in who.assets],
         )

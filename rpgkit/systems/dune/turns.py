@@ -15,7 +15,7 @@ from rpgkit.rules import (
     rule,
     translate,
 )
-from rpgkit.systems.dune.character import Asset, Character, Side
+from rpgkit.systems.dune.character import Asset, Camp, Character
 from rpgkit.systems.dune.scene import Conflict, InThreat, LastTest, Scene, zone_of
 
 KEEP_PRICE = 2
@@ -28,9 +28,19 @@ def not_their_turn(scene: Scene, person: Character) -> str:
 
 def cannot_help(scene: Scene, who: Character, person: Character) -> str:
     """A helper is an ally who can act and, in a conflict, has a turn to give up."""
+    return no_ally(who, person) or _has_acted(scene, person)
+
+
+def cannot_take_sides(scene: Scene, who: Character, target: str, person: Character) -> str:
+    """In a contest, the target's allies may help too."""
+    if person.name == target:
+        return translate("{name} is the target, and cannot also help.", name=target)
+    return cannot_help(scene, who if person.side is who.side else scene[target], person)
+
+
+def _has_acted(scene: Scene, person: Character) -> str:
     now = next_to_act(scene)
-    spent = _out_of_turn(person, now[1]) if now and person.name in now[0].acted else ""
-    return no_ally(who, person) or scene.why_out(person) or spent
+    return _out_of_turn(person, now[1]) if now and person.name in now[0].acted else ""
 
 
 def no_ally(who: Character, person: Character) -> str:
@@ -74,9 +84,12 @@ Actor = Annotated[Character, Unless(not_their_turn)]
 Opponent = Annotated[str, Opposed(), Unless(oneself)]
 Ally = Annotated[str, Unless(no_ally)]
 Helpers = Annotated[tuple[str, ...], Helping(), Unless(cannot_help)]
+HelpersOfBoth = Annotated[
+    tuple[str, ...], Helping(), Unless(cannot_take_sides), Label("Helpers, on either side")
+]
 
 
-def waiting(scene: Scene, side: Side, acted: Sequence[str]) -> list[str]:
+def waiting(scene: Scene, side: Camp, acted: Sequence[str]) -> list[str]:
     """Those of a side who have yet to act."""
     standing = (who for who in scene.characters if who.side is side and not who.defeated)
     return sorted(who.name for who in standing if who.name not in acted)
@@ -118,7 +131,7 @@ def taking_turn(scene: Scene, who: Character, helpers: Sequence[Character] = ())
 
 @rule(title="Start a conflict", account="A conflict begins")
 def start_conflict(
-    scene: Scene, first: Annotated[Side, Label("First to act")] = Side.PLAYERS
+    scene: Scene, first: Annotated[Camp, Label("First to act")] = Camp.PLAYERS
 ) -> Scene:
     """From now on the two sides alternate, and each character acts once a round."""
     return scene.changed(conflict=Conflict(turn=first), tests=())
@@ -152,7 +165,7 @@ def keep_initiative(
     """After a success, pay 2 to act again at +1 difficulty, or to let an ally act next. It is free
     after a subtle move. A side cannot do it twice before an enemy has acted."""
     fight = scene.conflict
-    side: Side = scene[last.who].side
+    side: Camp = scene[last.who].side
     if not fight:
         raise RpgkitError("There is no conflict. Start one first.")
     if last.keep_price is None:

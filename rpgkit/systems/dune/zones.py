@@ -25,15 +25,18 @@ from rpgkit.rules import (
     translate,
 )
 from rpgkit.systems.dune.character import Asset, Character, Skill
-from rpgkit.systems.dune.conflict import OwnAsset
-from rpgkit.systems.dune.rolling import (
+from rpgkit.systems.dune.circumstances import (
     NO_CIRCUMSTANCES,
-    Added,
-    Around,
-    Effort,
-    noting,
-    rolling,
+    AddedDifficulty,
+    UsualCircumstances,
 )
+from rpgkit.systems.dune.conflict import OwnAsset
+from rpgkit.systems.dune.efforts import (
+    EVERYDAY,
+    Effort,
+    plain_effort,
+)
+from rpgkit.systems.dune.rolling import noting, rolling
 from rpgkit.systems.dune.scene import LastTest, Scene, Zone, require_name, zone_of
 from rpgkit.systems.dune.turns import Actor, Helpers
 
@@ -60,10 +63,10 @@ def are_adjacent(scene: Scene, first: str, second: str) -> bool:
     return (first, second) in pairs or (second, first) in pairs
 
 
-def _one_step_from(scene: Scene, here: str) -> str | None:
-    return next(
-        (z.name for z in scene.zones if not here or are_adjacent(scene, here, z.name)), None
-    )
+def _one_step_from(scene: Scene, here: str, left: str = "") -> str | None:
+    """A zone next to this one: the one that was just left only if there is no other."""
+    near = [z.name for z in scene.zones if not here or are_adjacent(scene, here, z.name)]
+    return min(near, key=lambda zone: zone == left, default=None)
 
 
 def _next_zone(scene: Scene, who: Character) -> str | None:
@@ -73,7 +76,7 @@ def _next_zone(scene: Scene, who: Character) -> str | None:
 def _zone_beyond(scene: Scene, last: LastTest) -> str | None:
     """A zone next to whatever has just moved."""
     who: Character = scene[last.who]
-    return _one_step_from(scene, zone_of(who, _piece(who, last.moved)))
+    return _one_step_from(scene, zone_of(who, _piece(who, last.moved)), last.left)
 
 
 def _piece(who: Character, asset: str | None) -> Asset | None:
@@ -132,7 +135,7 @@ def place(
     title="Move an asset",
     account="{who} makes a move towards {zone}",
     rulings=[ON_FOOT],
-    upfront=["zone", "asset", "manner"],
+    upfront=["zone", "asset", "manner", *EVERYDAY],
 )
 def move_asset(
     scene: Scene,
@@ -140,12 +143,10 @@ def move_asset(
     zone: Annotated[AnyZone, Default(_next_zone)],
     asset: Piece = None,
     manner: Manner = Manner.SUBTLE,
-    effort: Annotated[
-        Effort, Default(lambda who: Effort(skill=Skill.MOVE, drive=who.best_drive))
-    ] = MOVING,
-    modifier: Added = 0,
+    effort: Annotated[Effort, Default(lambda who: plain_effort(who, Skill.MOVE))] = MOVING,
+    modifier: AddedDifficulty = 0,
     helpers: Helpers = (),
-    around: Around = NO_CIRCUMSTANCES,
+    circumstances: UsualCircumstances = NO_CIRCUMSTANCES,
 ) -> Turn[Scene]:
     """A test of difficulty 2 moves an asset to the next zone. A subtle move then keeps the
     initiative for free, and a bold one also moves an enemy's asset. On a failure, an enemy may
@@ -156,11 +157,10 @@ def move_asset(
         if not outcome.success:
             return noting(scene, shift_side=who.side.other)
         reward = {"keep_price": 0} if manner is Manner.SUBTLE else {"shift_side": who.side.other}
-        return noting(
-            _placing(scene, who.name, asset, zone), moved=asset, walked=not asset, **reward
-        )
+        arrived, left = _placing(scene, who.name, asset, zone), zone_of(who, _piece(who, asset))
+        return noting(arrived, moved=asset, walked=not asset, left=left, **reward)
 
-    return rolling(scene, who, effort, MOVE_DIFFICULTY + modifier, around, helpers, arrive)
+    return rolling(scene, who, effort, MOVE_DIFFICULTY + modifier, circumstances, helpers, arrive)
 
 
 @rule(title="Move one zone further")
@@ -177,15 +177,16 @@ def move_further(
     return noting(_placing(paid, who.name, asset, zone), moved=None, walked=False)
 
 
-def cannot_be_shifted(scene: Scene, person: Character) -> str:
-    if scene.last_test and scene.last_test.shift_side is person.side:
+def cannot_be_shifted(scene: Scene, last: LastTest, person: Character) -> str:
+    if last.shift_side is person.side:
         return scene.why_out(person)
     return translate("The last test does not let {name} be moved.", name=person.name)
 
 
-@rule(title="Move the other side's asset", follows=["tests"], actor="")
+@rule(title="Move the other side's asset", actor="")
 def shift_asset(
     scene: Scene,
+    last: Annotated[LastTest, EvenIfOut()],
     who: Annotated[Character, Unless(cannot_be_shifted)],
     zone: Annotated[AnyZone, Default(_next_zone)],
     asset: Piece = None,

@@ -144,7 +144,7 @@ def test_the_end_of_a_scene():
     game.play(dune.keep_asset, who="Bo", asset="Lamp")
     assert pools(game) == (0, 0, 0)
     game.edit("Xan", "harm", 3)
-    game.play(dune.target_asset, who="Ana", target="Xan", asset="Sabre", faces=FOUR)
+    game.play(dune.target_asset, who="Ana", target="Xan", asset="Sabre", wielded=False, faces=FOUR)
     game.play(dune.end_scene)
     assert (pools(game), game.scene.conflict, game.scene.zones) == ((0, 1, 0), None, ())
     assert ([asset.name for asset in game["Bo"].assets], game["Xan"]) == (["Lamp"], table()["Xan"])

@@ -27,7 +27,13 @@ def test_an_evening():
     aide = {"name": LIO, "skill": "communicate", "drive": "power"}
     search = {"who": SABETH, "skill": "understand", "drive": "truth", "focus": True}
     game.play(
-        dune.attempt, **search, difficulty=1, helped_by=["Mentat"], aides=[aide], faces=[4, 15, 20]
+        dune.attempt,
+        **search,
+        difficulty=1,
+        helped_by=["Mentat"],
+        helpers=[LIO],
+        ways_of_helping=[aide],
+        faces=[4, 15, 20],
     )
     assert pools(game) == (0, 3, 6)
     game.play(dune.suffer_complication, who=SABETH, name="Noticed")
@@ -50,8 +56,9 @@ def test_an_evening():
         dune.improvise, who=BLADE, name="Crate", creation="defensive", ally=ORSK, faces=[2, 9]
     )
     assert named(game[ORSK].assets, "Crate").temporary
-    # He rolls none, so two defences and a parry make 3.
-    hit = game.play(dune.strike, who=LIO, target=ORSK, parried_with="Sabre", faces=[18, 19, 1, 9])
+    # He rolls none, so two defences and a parry make 3. Lio's Noticed is left out.
+    parry = {"parried_with": "Sabre", "hindered_by": []}
+    hit = game.play(dune.strike, who=LIO, target=ORSK, **parry, faces=[18, 19, 1, 9])
     assert hit.outcome.difficulty == 3 and game[ORSK].defeated
     game.play(dune.survive_defeat, who=ORSK)
     assert (game[ORSK].defeated, pools(game)) == (False, (0, 0, 1))
@@ -71,15 +78,22 @@ def test_a_complication_is_shared_by_the_helpers_of_its_own_test():
 
 def test_every_test_takes_its_circumstances():
     tests = [rule for rule in dune.SYSTEM.rules.values() if "effort" in rule.parameters]
-    lacking = [r.name for r in tests if not {"raised", "circumstances"} & r.parameters.keys()]
+    lacking = [r.name for r in tests if "circumstances" not in r.parameters]
     assert len(tests) == 7 and lacking == []
     game = Game(dune)
     game.override("threat", 2)
     aim = {"who": IDRIS, "target": BLADE, "asset": "Knife"}
-    assert not game.play(dune.target_asset, **aim, raised=1, faces=[5, 5]).outcome.success
-    tie = {"wielded": True, "faces": [5, 19, 5, 19]}
+    assert not game.play(
+        dune.target_asset, **aim, wielded=False, raised=1, faces=[9, 9]
+    ).outcome.success
+    tie = {"wielded": True, "faces": [9, 19, 9, 19]}
     assert not game.play(dune.target_asset, **aim, ties_win=False, **tie).outcome.success
     assert game.play(dune.target_asset, **aim, **tie).outcome.success
+
+
+def test_no_move_takes_more_than_eight_arguments():
+    moves = [rule for rule in dune.SYSTEM.rules.values() if rule.nature == "move"]
+    assert moves and [move.name for move in moves if len(move.parameters) > 8] == []
 
 
 def test_the_map_holds_attackers_and_fixed_defences():
@@ -123,7 +137,7 @@ def test_random_play_pays_for_all_and_lets_no_one_defeated_roll():
             continue
         rolls += 1
         assert not before[given["who"]].defeated
-        effort = given.get("effort") or type("Effort", (), given)
+        effort = given.get("effort") or given["spending"]
         spent = before[given["who"]].determination - game[given["who"]].determination
         assert spent == effort.determination
         if before[given["who"]].side == "players" and "defence" not in given:

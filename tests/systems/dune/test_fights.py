@@ -29,6 +29,17 @@ def test_fights_at_the_table_agree_with_the_duel(second, policies, fights):
     assert within_sampling_error(won, fights, exact)
 
 
+def test_a_forecast_does_not_stab_with_an_informer():
+    def wins(quality):
+        informer = {"name": "Informer", "tangible": False, "quality": quality}
+        game = Game(dune, [SABETH.changed(assets=["Knife", informer]), ORSK])
+        return game.forecast(
+            [SABETH.name], [ORSK.name], tactic="plain", foes_tactic="plain", exact=True
+        ).wins
+
+    assert wins(2) == wins(0)
+
+
 def test_the_defeated_win_no_duel():
     assert dune.duel(IDRIS.changed(defeated=True), ORSK).odds("winner").of("first") == 0
 

@@ -33,7 +33,7 @@ def card(game):
 )
 def test_a_panel_leaves_a_shield_out_unless_the_attack_is_bodily(skill, left_out):
     given = WORDS | {"effort": {"skill": skill}}
-    assert list(starts(court(), dune.strike, **given)["bypassed"]) == left_out
+    assert list(starts(court(), dune.strike, **given)["circumstances"].bypassed) == left_out
 
 
 @pytest.mark.parametrize(
@@ -62,11 +62,38 @@ def test_the_gauge_fills_exactly_at_the_skill_that_is_attacked():
     assert card(game) == (4, 4, ["Defeated"])
 
 
+def test_a_plain_argument_takes_no_blade_and_is_not_resisted_with_battle():
+    game = court()
+    game.play(dune.strike, **WORDS, faces=NONE + TWO)
+    assert (game["Xan"].harm, game["Xan"].defends_with) == (2, "communicate")
+    game.edit("Ana", "assets", [("Blade", 3), {"name": "Letter", "tangible": False, "quality": 1}])
+    assert game.play(dune.strike, **WORDS, faces=NONE + TWO).arguments["asset"] == "Letter"
+    assert game["Xan"].harm == 5
+
+
+@pytest.mark.parametrize("order", [1, -1])
+def test_one_cut_and_one_insult_count_against_the_higher_skill(order):
+    game = court()
+    for hit in [WORDS | NERVE, {"who": "Ana", "target": "Xan"}][::order]:
+        game.play(dune.strike, **hit, faces=NONE + TWO)
+    assert card(game) == (5, 7, [])
+
+
+def test_after_a_survived_defeat_any_hit_defeats_again():
+    game = court()
+    game.override("threat", 1)
+    game.edit("Xan", "skills", [7, 6, 2, 6, 6])
+    game.play(dune.strike, **WORDS, **NERVE, faces=NONE + TWO)
+    game.play(dune.survive_defeat, who="Xan")
+    game.play(dune.strike, who="Bo", target="Xan", faces=NONE + TWO)
+    assert (game["Xan"].harm, game["Xan"].defeated) == (4, True)
+
+
 def test_the_gauge_returns_to_battle_with_a_blow_or_a_new_scene():
     game = court()
     game.play(dune.strike, **WORDS, **NERVE, faces=NONE + TWO)
     game.play(dune.strike, who="Ana", target="Xan", faces=NONE + TWO)
-    assert card(game) == (4, 7, [])
+    assert card(game) == (5, 7, [])
     game.undo()
     game.play(dune.end_scene)
     assert card(game) == (0, 7, [])

@@ -42,13 +42,29 @@ def test_no_momentum_is_taken_for_a_finished_task_or_a_fallen_foe():
     refused(game, "Yul needs no more", dune.press)
 
 
+def test_a_defeat_cannot_be_survived_once_someone_has_acted():
+    game = table(threat=1)
+    game.edit("Xan", "harm", 5)
+    game.play(dune.strike, who="Ana", target="Xan", faces=NONE + ONE)
+    assert "survive_defeat" in offers(game)
+    game.play(dune.attempt, who="Bo", faces=NONE)
+    refused(game, "too late", dune.survive_defeat, who="Xan")
+
+
+def test_a_plain_test_is_hindered_by_ones_complications():
+    game = table()
+    game.edit("Ana", "complications", ["Lame"])
+    assert not game.play(dune.attempt, who="Ana", faces=ONE).outcome.success
+    assert game.play(dune.attempt, who="Ana", hindered_by=[], faces=ONE).outcome.success
+
+
 def test_a_defeat_cannot_be_survived_in_a_later_scene():
     game = table(threat=5)
     game.edit("Xan", "defeated", True)
     assert "survive_defeat" in offers(game)
     game.play(dune.end_scene)
     assert offers(game) == {}
-    refused(game, "earlier scene", dune.survive_defeat, who="Xan")
+    refused(game, "too late", dune.survive_defeat, who="Xan")
     game.edit("Xan", "defeated", False)
     for _ in range(2):
         game.play(dune.strike, who="Ana", target="Xan", asset="Blade", faces=NONE + NONE)
@@ -142,7 +158,7 @@ def test_a_foe_falls_at_their_skill_and_survives_once():
     game.play(dune.press)
     refused(game, "defeated, and cannot act", dune.attempt, who="Xan")
     game.play(dune.survive_defeat, who="Xan")
-    assert (pools(game), game.scene.setbacks[0].name, game["Xan"].defeated) == (
+    assert (pools(game), game.scene.setbacks[0].who, game["Xan"].defeated) == (
         (0, 0, 0),
         "Xan",
         False,
@@ -233,4 +249,6 @@ def test_moving_and_targeting_can_be_made_harder_or_easier():
     assert not game.play(
         dune.target_asset, wielded=True, modifier=1, faces=ONE + ONE, **aim
     ).outcome.success
-    assert game.play(dune.target_asset, modifier=-1, faces=ONE, **aim).outcome.success
+    assert game.play(
+        dune.target_asset, wielded=False, modifier=-1, faces=ONE, **aim
+    ).outcome.success

@@ -17,10 +17,13 @@ def starts(game, move, **given):
 def test_players_with_no_momentum_are_offered_to_pay_in_threat():
     game = table(momentum=1, conflict={})
     game.play(dune.attempt, who="Ana", faces=ONE)
-    assert starts(game, dune.keep_initiative)["in_threat"] == 1
+    assert offers(game)["keep_initiative"] == {"in_threat": 1}
+    refused(game, "Set “Paid in Threat” to 1", dune.keep_initiative)
     game.play(dune.keep_initiative, **offers(game)["keep_initiative"])
     game.edit("Bo", "defeated", True)
-    assert starts(game, dune.survive_defeat, who="Bo")["in_threat"] == 1
+    assert offers(game)["survive_defeat"]["in_threat"] == 1
+    on_sheet = dune.SYSTEM.actions(game.scene, game["Bo"])[-1]
+    assert on_sheet.arguments == offers(game)["survive_defeat"]
     game.play(dune.survive_defeat, **offers(game)["survive_defeat"])
     assert (pools(game), game["Bo"].defeated) == ((0, 0, 2), False)
 
@@ -94,7 +97,7 @@ def test_the_defeated_shield_no_one_and_move_nothing():
     game.edit("Xan", "defeated", True)
     assert game.scene.defences_of(game["Yul"]) == 1
     game.play(dune.move_asset, who="Ana", zone="Yard", faces=NONE)
-    assert offers(game)["shift_asset"]["who"] == game["Yul"]
+    assert starts(game, dune.shift_asset, **offers(game)["shift_asset"])["who"] == game["Yul"]
     refused(game, "defeated", dune.shift_asset, who="Xan", zone="Yard")
 
 
@@ -120,20 +123,51 @@ def test_moving_further_starts_from_the_next_zone():
     game.play(dune.place, who="Ana", zone="Vault")
     game.play(dune.move_asset, who="Ana", zone="Hall", faces=THREE)
     assert starts(game, dune.move_further)["zone"] == "Yard"
+    game.play(dune.place, who="Ana", zone="Gate")
+    game.play(dune.move_asset, who="Ana", zone="Yard", faces=THREE)
+    assert starts(game, dune.move_further)["zone"] == "Hall", "onwards, and not back"
+
+
+def test_everyone_who_owes_a_complication_is_offered_to_settle_it():
+    game = table()
+    game.play(dune.oppose, who="Ana", target="Xan", faces=[20, 15, 20, 15])
+    owing = dune.SYSTEM.prompts(game.scene)
+    assert {o.arguments["who"] for o in owing if o.rule is dune.suffer_complication} == {
+        "Ana",
+        "Xan",
+    }
+
+
+def test_a_secret_complication_does_not_make_anothers_secret():
+    game = table()
+    game.play(dune.attempt, who="Ana", faces=[20, 15])
+    game.play(dune.attempt, who="Bo", faces=[20, 15], secret=True)
+    assert not game.play(dune.suffer_complication, who="Ana", name="Seen").secret
+    assert game.play(dune.suffer_complication, who="Bo", name="Heard").secret
+
+
+def test_a_question_with_no_answer_is_refunded_in_one_click():
+    game = table(momentum=2)
+    (reminder,) = dune.ask(game.scene).reminders
+    game.play(dune.ask)
+    game.play(reminder.offer.rule, **reminder.offer.arguments)
+    assert pools(game) == (0, 2, 0)
 
 
 def test_an_attack_starts_with_a_weapon_that_reaches():
     game = palace()
     game.edit("Ana", "assets", [("Blade", 2), {"name": "Dart", "zone": "Hall"}])
-    assert starts(game, dune.strike, who="Ana")["asset"] == "Dart"
+    assert starts(game, dune.strike, who="Ana", target="Xan")["asset"] == "Dart"
     game = Game(dune)
-    assert starts(game, dune.strike, who="Sabeth Okoro")["asset"] is None
+    assert starts(game, dune.strike, who="Sabeth Okoro", target="Hired blade")["asset"] is None
 
 
 def test_a_held_asset_starts_as_wielded_and_a_worn_one_does_not():
     game, aim = Game(dune), {"who": "Captain Orsk", "target": "Idris Varn"}
-    assert starts(game, dune.target_asset, **aim, asset="Kindjal")["wielded"]
-    assert not starts(game, dune.target_asset, **aim, asset="Personal shield")["wielded"]
+    assert starts(game, dune.target_asset, **aim, asset="Kindjal")["circumstances"].wielded
+    assert not starts(game, dune.target_asset, **aim, asset="Personal shield")[
+        "circumstances"
+    ].wielded
 
 
 def test_an_argument_is_not_resisted_with_dirty_fighting():
