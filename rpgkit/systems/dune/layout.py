@@ -174,13 +174,19 @@ def _follow_ups(scene: Scene, last: LastTest) -> Iterator[Invitation]:
         yield zones.shift_asset.invite()
 
 
+def _settlements(scene: Scene, who: Character) -> Iterator[Invitation]:
+    """Each says whose complication it settles, if several people owe one."""
+    can_pay = who.side is Camp.PLAYERS or not scene.shortfall(who.side, economy.BUY_OFF_PRICE)
+    moves: list[Rule[..., Any]] = [economy.suffer_complication, economy.buy_off]
+    for move in moves if can_pay else moves[:1]:
+        label = f"{move.title} · {who.name}" if scene.setbacks[1:] else ""
+        yield move.invite(label, who=who.name)
+
+
 def prompts(scene: Scene) -> list[Invitation]:
     offers = [economy.bank_momentum.invite()] if scene.fresh_momentum else []
     for owed in scene.setbacks:
-        offers.append(economy.suffer_complication.invite(who=owed.who))
-        side = scene[owed.who].side
-        if side is Camp.PLAYERS or not scene.shortfall(side, economy.BUY_OFF_PRICE):
-            offers.append(economy.buy_off.invite(who=owed.who))
+        offers += _settlements(scene, scene[owed.who])
     if scene.last_test:
         offers += _follow_ups(scene, scene.last_test)
     for who in scene.characters:

@@ -180,7 +180,7 @@ def contest(
     added = defensive_assets + modifier
     mine = throw(skill, drive, focus, extra_dice, determination, assists)
     return together(theirs.thrown_by(translate("Opponent")), mine).map(
-        lambda both: judge_contest(*both, added, ties_win)
+        lambda both: judge_contest(both[0], both[1], added, ties_win)
     )
 
 

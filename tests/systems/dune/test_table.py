@@ -132,6 +132,7 @@ def test_everyone_who_owes_a_complication_is_offered_to_settle_it():
     game = table()
     game.play(dune.oppose, who="Ana", target="Xan", faces=[20, 15, 20, 15])
     owing = dune.SYSTEM.prompts(game.scene)
+    assert "Buy off a complication · Ana" in [offer.label for offer in owing]
     assert {o.arguments["who"] for o in owing if o.rule is dune.suffer_complication} == {
         "Ana",
         "Xan",
