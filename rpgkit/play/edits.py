@@ -38,7 +38,7 @@ def edit(scene: Scene, who: Anyone, field: str, value: Any) -> Scene:
     """Change one field of a character's sheet."""
     edited = who.unchecked(parse_fields(type(who), {field: value})).edited(who)
     cast = tuple(edited if other.name == who.name else other for other in scene.characters)
-    return _settled(scene, scene.unchecked({"characters": cast}))
+    return _settled(scene, scene.unchecked({"characters": cast})).edited(who, edited)
 
 
 @_edit()

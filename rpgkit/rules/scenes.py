@@ -27,6 +27,10 @@ class Scene(Record):
         then neither make, receive nor help a move, unless it says `EvenIfOut`."""
         return ""
 
+    def edited(self, before: Any, after: Any) -> Self:
+        """The scene once a sheet is edited by hand. Override it if the table should follow."""
+        return self
+
     def opponents_of(self, who: Character) -> list[Any]:
         """Those of the other side who stand, by name. For someone of no side, all the others."""
         side = who.allegiance

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Callable, Mapping, Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from typing import Any, Generic, TypeVar
 
 from rpgkit.chance import Chance, Roll, sure
@@ -29,7 +29,8 @@ class Turn(Generic[S]):
     - `throwers`: the name behind each role of `Chance.thrown_by`. Other dice are the actor's.
     - `confirm`: a question that a panel asks before it makes the move.
     - `theirs`, `knowing(outcome)`: where the other side throws first, their dice, and the Chance of
-      the move's outcome once those are seen. They are the first dice of `chance`.
+      the move's outcome once those are seen. They are the first dice of `chance`. To change its
+      note or its advice too, `knowing` gives a Turn, which is only shown.
     - `secret_if(outcome)`: whether the rulebook keeps this result from the players.
     - `events(outcome)`: what came of it. `reasons`: the numbers that it rests on.
     """
@@ -44,7 +45,7 @@ class Turn(Generic[S]):
     throwers: Mapping[str, str] = field(default_factory=dict)
     confirm: str = ""
     theirs: Chance[Any] | None = None
-    knowing: Callable[[Any], Chance[Any]] | None = None
+    knowing: Callable[[Any], Chance[Any] | Turn[S]] | None = None
     secret_if: Callable[[Any], bool] | None = None
     events: Callable[[Any], Sequence[Event]] | None = None
     reasons: Sequence[Reason] = ()
@@ -52,6 +53,11 @@ class Turn(Generic[S]):
     @property
     def has_theirs(self) -> bool:
         return self.theirs is not None
+
+    def once_seen(self, theirs: Any) -> Turn[S]:
+        """What to show the actor, who has seen this outcome of the other side's dice."""
+        known = self.knowing(theirs) if self.knowing else self
+        return known if isinstance(known, Turn) else replace(self, chance=known)
 
 
 @dataclass(frozen=True)

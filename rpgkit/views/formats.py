@@ -133,4 +133,6 @@ def _brief(record: Record) -> str:
         for field in others
         if (value := getattr(record, field.name)) != field.default and not field.unlisted
     ]
+    if details and getattr(record, first.name) == ():
+        return ", ".join(details)
     return text_of(getattr(record, first.name)) + (f" ({', '.join(details)})" if details else "")

@@ -5,9 +5,9 @@ from contextlib import suppress
 from typing import Any
 
 from rpgkit.errors import RpgkitError
-from rpgkit.rules import Rule
+from rpgkit.rules import Bought, Helping, Rule
 from rpgkit.rules.kinds import Context, Many, Offered, Open, Person, Text, core_of
-from rpgkit.rules.records import REQUIRED, Nested, Parameter, as_given, plain
+from rpgkit.rules.records import REQUIRED, Nested, Parameter, as_given, fields_of, plain
 from rpgkit.widgets.controls import Control, Surroundings, changed, field_control
 
 _MOST_UNFOLDED = 5
@@ -86,8 +86,9 @@ class Form:
         if inside and isinstance(self.rule.parameters[name].kind, Nested):
             earlier = self.chosen.get(name)
             value = {**(earlier if isinstance(earlier, dict) else {}), inside[0]: value[inside[0]]}
+        else:
+            self._restart_after(name)
         self.chosen[name] = value
-        self._restart_after(name)
         names = list(self.rule.parameters)
         # Later menus may depend on a choice, so they start afresh where they must.
         is_choice = self.rule.parameters[name].kind.options(self.context) is not None
@@ -138,20 +139,26 @@ class Form:
         )
 
     def forget_the_rare(self) -> None:
-        """After a move, what was folded away does not carry over unseen. A ruling's switch does."""
-        lasting = {*self._upfront(), *(ruling.switch for ruling in self.rule.rulings)}
+        """After a move, what was folded away does not carry over unseen, and nothing is bought
+        again unasked. A ruling's switch stays."""
+        switches = {ruling.switch for ruling in self.rule.rulings}
+        lasting = {*self._upfront(), *switches}
         kept = {}
         for name, value in self.chosen.items():
-            if (
-                name in lasting
-                or name in self.rule.example
-                or self.rule.parameters[name].default is REQUIRED
-            ):
-                kept[name] = value
-            elif isinstance(value, dict):
+            parameter = self.rule.parameters[name]
+            if parameter.hint(Bought) or parameter.hint(Helping):
+                continue
+            stays = name in lasting or name in self.rule.example or parameter.default is REQUIRED
+            if isinstance(value, dict) and isinstance(parameter.kind, Nested):
+                fields = fields_of(parameter.kind.record)
                 kept[name] = {
-                    key: part for key, part in value.items() if f"{name}.{key}" in lasting
+                    key: part
+                    for key, part in value.items()
+                    if stays or key in switches or f"{name}.{key}" in lasting
+                    if not (key in fields and fields[key].hint(Bought))
                 }
+            elif stays:
+                kept[name] = value
         self.chosen = self._given | kept
 
     def arguments(self) -> dict[str, Any]:
@@ -234,6 +241,7 @@ class Form:
                     p.label
                     for p in made.parts
                     if p.value is True or (p.value and p.path[-1] in set_by_hand)
+                    if p.value is not getattr(parameter.default, str(p.path[-1]), None)
                 ]
             elif self.values[parameter.name] != as_given(parameter.default) and (
                 chosen is not None or made.shape in ("flag", "several", "scale", "number")

@@ -3,7 +3,6 @@
 from collections import deque
 from collections.abc import Callable, Mapping, Sequence
 from contextlib import suppress
-from dataclasses import replace
 from typing import Any, NamedTuple
 
 from markupsafe import Markup
@@ -262,7 +261,7 @@ class Panel(Part):
             move = step(scene, form.rule, **arguments)
             shown = move.to_show
             if (theirs := self._their_roll(move)) and move.turn.knowing:
-                shown = replace(move.turn, chance=move.turn.knowing(theirs.outcome))
+                shown = move.turn.once_seen(theirs.outcome)
             return Answer(move, rules.describe_result(shown, reminders=False))
 
         return self._job("odds", answer)
@@ -271,7 +270,8 @@ class Panel(Part):
         work: dict[str, Callable[[], Any]] = {
             "formula": lambda: rules.describe_working(move.result, self._formulas)
         }
-        if advice := move.turn.advice:
+        theirs = self._their_roll(move)
+        if advice := (move.turn.once_seen(theirs.outcome) if theirs else move.turn).advice:
             work["advice"] = lambda: [advice()]
         return {name: self._job(name, job) for name, job in work.items() if name in self.unfolded}
 

@@ -77,14 +77,31 @@ def test_a_real_face_may_have_several_words():
     assert "Die 2 shows one of" in page.text()
 
 
+def test_buying_once_the_opponent_has_rolled_keeps_their_choices_and_is_not_repeated():
+    game = Game(dune)
+    game.override("momentum", 2)
+    page = Page(game)
+    page.press("Attack", ".actions")
+    page.press("Captain Orsk", ".panel")
+    page.press("Sabre", ".panel")
+    page.type("or type Captain Orsk's 2d20", "9 19")
+    page.press("Roll for Captain Orsk")
+    page.press("1", ".panel")
+    assert "The difficulty is 3." in page.text(".panel")
+    page.type("or type Idris Varn's 3d20", "19 19 19")
+    page.press("Roll")
+    assert (game.journal[-1].outcome.difficulty, game.scene.momentum) == (3, 1)
+    assert page.find("or type Idris Varn's 2d20", ".panel")
+
+
 def test_real_dice_are_asked_for_by_whose_they_are():
     game = Game(dune)
     page = Page(
         game.panel(dune.strike, who="Idris Varn", target="Captain Orsk", helpers=["Lio Tessaly"])
     )
     page.type("or type Captain Orsk's 2d20", "19 19")
-    page.press("Roll")
-    assert not game.journal and page.reply["focus"] == "faces-1"
+    page.press("Roll for Captain Orsk")
+    assert not game.journal and "The difficulty is 1." in page.text()
     page.type("or type Idris Varn's 2d20", "12")
     page.press("Roll")
     assert "2 in all" in page.text() and not game.journal

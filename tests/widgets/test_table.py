@@ -32,16 +32,21 @@ def test_taps_on_a_sheet_add_up_and_do_not_outlast_the_roll(game, page):
     page.press("Roll")
     page.press("Roll")
     first, second = (entry.arguments for entry in game.journal)
-    assert (first["skill"], first["drive"], first["helped_by"]) == (
+    assert (first["skill"], first["drive"], first["circumstances"].helped_by) == (
         "move",
         "justice",
         ("Swordmaster",),
     )
-    assert (second["drive"], second["helped_by"], second["focus"]) == ("justice", (), False)
+    assert (second["drive"], second["circumstances"].helped_by, second["focus"]) == (
+        "justice",
+        (),
+        False,
+    )
 
 
 def test_a_panel_follows_a_renaming_and_asks_after_a_removal_or_a_defeat(game, page):
     page.press("Attack", ".actions")
+    page.press(ORSK, ".panel")
     game.edit(ORSK, "name", "Colonel Orsk")
     assert page.find("Colonel Orsk", ".panel").has_attr("checked")
     for change, told in (
