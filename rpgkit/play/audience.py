@@ -19,7 +19,7 @@ from rpgkit.rules.references import reference_in
 
 # The move that players are told of, when all that they see of it is what it changed.
 UNSEEN_MOVE = "unseen"
-_SPOKEN = ("who", "text", "title", "read_aloud")
+SPOKEN = ("who", "text", "title", "read_aloud")
 _TOLD_FOR_THEMSELVES = (edits.note.id, edits.start_scene.id)
 
 
@@ -136,7 +136,9 @@ def players_copy(
     if rule.id in edits.EDITS:
         if not (changes or rule.id in _TOLD_FOR_THEMSELVES):
             return None
-        arguments = {name: given[name] for name in _SPOKEN if name in given}
+        arguments = {name: given[name] for name in SPOKEN if name in given}
+        if "who" in arguments:
+            arguments["who"] = backstage.known_as(arguments["who"])
     else:
         arguments = {
             name: _argument(rule.parameters[name], value, projector, backstage)

@@ -7,6 +7,7 @@ from rpgkit.play.changes import (
     ABSENT,
     Change,
     State,
+    by_key,
     change,
     is_within,
     new_names,
@@ -44,13 +45,12 @@ class Backstage(NamedTuple):
         hidden = [renamed.get(name, name) for name in self.hidden]
         return self._replace(hidden=hidden, withheld=withheld)
 
-    def withholding(self, changes: Sequence[Change]) -> "Backstage":
-        """After a secret move. What happens to the hidden needs no withholding."""
+    def withholding(self, changes: Sequence[Change], before: State) -> "Backstage":
+        """After a secret move from the state `before`."""
         withheld = list(self.withheld)
+        earlier = taken_back(before, [kept for kept in withheld if kept["at"][-1] != "name"])
         for made in changes:
             at = made["at"]
-            if at[0] == "characters" and at[1:] and at[1] in self.hidden:
-                continue
             inner = [kept for kept in withheld if is_within(kept["at"], at)]
             if not inner and any(overlap(kept, made) for kept in withheld):
                 continue
@@ -59,7 +59,11 @@ class Backstage(NamedTuple):
                 below = [{**kept, "at": ["", *kept["at"][len(at) :]]} for kept in inner]
                 known = taken_back({"": known}, below).get("", ABSENT)  # type: ignore[arg-type]
             withheld = [kept for kept in withheld if kept not in inner]
-            withheld += [] if known == made.get("now", ABSENT) else [change(at, known, ABSENT)]
+            if known != made.get("now", ABSENT):
+                withheld.append(change(at, known, ABSENT))
+                keys = list(by_key(value_at(earlier, at[:-1])) or ())
+                if "now" not in made and at[-1] in keys:
+                    withheld[-1]["behind"] = keys[: keys.index(at[-1])]
         return self._replace(withheld=withheld)
 
     def touched_by(self, changes: Sequence[Change], after: State) -> tuple[list[Change], ...]:
@@ -80,7 +84,19 @@ class Backstage(NamedTuple):
     def withholds(self, at: Sequence[str]) -> bool:
         return any(overlap(kept, Change(at=list(at))) for kept in self.withheld)
 
+    @property
+    def aliases(self) -> dict[str, str]:
+        """The name that the players still know, for each who was renamed in secret."""
+        return {
+            kept["at"][1]: str(kept["was"])
+            for kept in self.withheld
+            if kept["at"][0] == "characters" and kept["at"][2:] == ["name"]
+        }
+
     def known_as(self, name: str) -> str:
-        """The name that the players know someone by."""
-        at = ["characters", name, "name"]
-        return next((str(kept["was"]) for kept in self.withheld if kept["at"] == at), name)
+        return self.aliases.get(name, name)
+
+    def names_in_use(self) -> set[str]:
+        """Those that the players know, of people who were renamed or removed in secret."""
+        people = (kept for kept in self.withheld if kept["at"][:-1] == ["characters"])
+        return {*self.aliases.values(), *(kept["was"]["name"] for kept in people if "was" in kept)}

@@ -9,11 +9,13 @@ ABSENT: Any = object()
 
 class Change(TypedDict):
     """`at` leads to a value by fields and names, as ["characters", "Ada", "harm"] does. An entry
-    that came has no `was`, and one that went has no `now`."""
+    that came has no `was`, and one that went has no `now`. If its going is withheld, it is put
+    back `behind` the entries that stood before it."""
 
     at: list[str]
     was: NotRequired[Any]
     now: NotRequired[Any]
+    behind: NotRequired[list[str]]
 
 
 def change(at: Sequence[str], was: Any, now: Any) -> Change:
@@ -84,17 +86,20 @@ def taken_back(state: State, changes: Iterable[Change]) -> State:
     """The state with each of these values as it was."""
     # The others find their way by the new names, so those go last.
     for made in sorted(changes, key=lambda made: (made["at"][-1] == "name", -len(made["at"]))):
-        state = _with(state, made["at"], made.get("was", ABSENT))
+        state = _with(state, made["at"], made.get("was", ABSENT), made.get("behind"))
     return state
 
 
-def _with(data: Any, at: Sequence[str], value: Any) -> Any:
+def _with(data: Any, at: Sequence[str], value: Any, behind: list[str] | None) -> Any:
     if not at:
         return value
     parts = by_key(data)
     if parts is None or (at[1:] and at[0] not in parts):
         return data
-    parts = parts | {at[0]: _with(parts.get(at[0]), at[1:], value)}
+    if behind is not None and at[0] not in parts:
+        place = max((n for n, key in enumerate(parts, 1) if key in behind), default=0)
+        parts = dict.fromkeys([*list(parts)[:place], at[0]]) | parts
+    parts = parts | {at[0]: _with(parts.get(at[0]), at[1:], value, behind)}
     kept = {key: part for key, part in parts.items() if part is not ABSENT}
     return kept if isinstance(data, dict) else list(kept.values())
 

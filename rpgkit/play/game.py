@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from types import ModuleType
 from typing import Any
 
@@ -15,8 +15,8 @@ from rpgkit.play.changes import Change
 from rpgkit.play.entries import Entry
 from rpgkit.play.forecasts import Forecast, Forecasts, Question
 from rpgkit.play.journal import Journal
-from rpgkit.play.playing import AnyMove, PlayableGame
-from rpgkit.play.proposals import Proposal
+from rpgkit.play.playing import AnyMove, Manner, PlayableGame
+from rpgkit.play.proposals import Proposal, thrown_for
 from rpgkit.play.saving import GameFile
 from rpgkit.play.seats import Seat
 from rpgkit.play.shown import PanelView, PlayersView, SheetView
@@ -25,8 +25,10 @@ from rpgkit.play.table_files import find_table, load_table
 from rpgkit.rules import (
     Character,
     PreparedScene,
+    Rule,
     Scene,
     Side,
+    Step,
     System,
     Table,
     Tactic,
@@ -143,6 +145,15 @@ class Game(PlayableGame, Displayed):
 
     def __repr__(self) -> str:
         return f"<Game of {self.system.id}, {len(self.history.done)} moves>"
+
+    def make(self, rule: Rule[..., Any], arguments: Mapping[str, Any], manner: Manner) -> Entry:
+        """Unless all its faces are given, a move begins with any dice that are thrown for it."""
+        with self.lock, self.speaking():
+            if self.history.proposals and rule.actor and manner.faces is manner.answers is None:
+                move = Step(self._scene, rule, arguments)
+                if asked := thrown_for(self, move):
+                    return asked.play(move, manner)
+            return super().make(rule, arguments, manner)
 
     def edit(self, who: Character | str, field: str, value: Any, secret: bool = False) -> Entry:
         """Change one field of a sheet, as a move."""

@@ -9,9 +9,10 @@ from typing import NamedTuple, cast
 from rpgkit.errors import RpgkitError
 from rpgkit.play import setting_up
 from rpgkit.play.backstage import Backstage
-from rpgkit.play.changes import State
+from rpgkit.play.changes import State, changes_between, new_names
 from rpgkit.play.entries import Entry
 from rpgkit.play.lines import Line, MoveLine, ProposalLine
+from rpgkit.play.owners import renamed_in
 from rpgkit.play.patches import patched
 from rpgkit.play.projection import Projector
 from rpgkit.play.soundness import DAMAGE, require_sound, require_sound_proposal
@@ -87,7 +88,10 @@ class Journal:
         except DAMAGE:
             raise RpgkitError("this is not a move that follows from the lines before it.") from None
         save()
+        before = self.state
         change()
+        if self.proposals and not ("move" in line and setting_up.is_play(line)):
+            self._rename_in_proposals(new_names(changes_between(before, self.state, renaming=True)))
         self.log.append(line)
 
     def _change(self, line: Line) -> Callable[[], None]:
@@ -105,7 +109,7 @@ class Journal:
             return lambda: self._get_back(wanted)
         if line.keys() == {"proposal"}:
             require_sound_proposal(asked := line["proposal"])
-            return lambda: self.proposals.update({asked["number"]: asked})
+            return lambda: self._propose(asked)
         require_sound(line, self.system)
         after = patched(self.state, line["changes"])
         backstage = self.backstage
@@ -127,15 +131,34 @@ class Journal:
         if self.proposals:
             self._settle_proposals(entry.line)
 
+    def _propose(self, asked: ProposalLine) -> None:
+        """Dice that are thrown stand for every proposal between the same two people."""
+        self.proposals[asked["number"]] = asked
+        for number, other in self.proposals.items():
+            if asked["thrown"] and _pair(other) == _pair(asked):
+                self.proposals[number] = {**other, "thrown": asked["thrown"]}
+
+    def _rename_in_proposals(self, new: dict[str, str]) -> None:
+        for number, asked in self.proposals.items():
+            if new and (rule := self.system.rules.get(asked["move"])):
+                self.proposals[number] = {
+                    **asked,
+                    "by": new.get(asked["by"], asked["by"]),
+                    "against": new.get(asked["against"], asked["against"]),
+                    "answered": [new.get(name, name) for name in asked["answered"]],
+                    "arguments": renamed_in(rule, asked["arguments"], new),
+                }
+
     def _settle_proposals(self, line: MoveLine) -> None:
-        """Dice that were thrown for a move are kept until its actor makes one."""
+        """Dice that were thrown for a move are kept until its actor rolls: a move without dice may
+        cost nothing, and would buy a reroll."""
         self.proposals = {
             number: asked
             for number, asked in self.proposals.items()
             if number != line.get("answers")
             and not (
                 asked["by"] == line.get("actor")
-                and (asked["thrown"] or asked["refused"] is not None)
+                and (line["dice"] if asked["thrown"] else asked["refused"] is not None)
             )
         }
 
@@ -166,3 +189,7 @@ class Journal:
         self.set_up = sum(shared)
         self.done, self.undone = list(entries), []
         self._carry([e for e in preparations if e.line["arguments"]["prepared"]])
+
+
+def _pair(asked: ProposalLine) -> tuple[str, str]:
+    return asked["by"], asked["against"]

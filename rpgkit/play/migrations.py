@@ -6,7 +6,7 @@ Characters, documents and tables are still in their first format.
 from typing import Any, NamedTuple
 
 from rpgkit.play import edits, old_secrets
-from rpgkit.play.audience import seen_changes
+from rpgkit.play.audience import SPOKEN, seen_changes
 from rpgkit.play.backstage import Backstage
 from rpgkit.play.changes import ABSENT, State, change, changes_between
 from rpgkit.play.journal import REDO, UNDO
@@ -20,8 +20,6 @@ from rpgkit.rules import Side, System
 
 GAME_FORMAT = 3
 Line = dict[str, Any]
-
-_SPOKEN = ("who", "text", "title", "read_aloud")
 
 
 def _terms_by_id(line: Line, system: System) -> Line:
@@ -118,7 +116,7 @@ class Migration:
         strangers = [s["name"] for s in end["characters"] if not self._of_the_party(s)]
         told = Told(changes=seen_changes(system, start, end, strangers, renaming=is_edit))
         if is_edit:
-            arguments = {name: given[name] for name in _SPOKEN if name in given}
+            arguments = {name: given[name] for name in SPOKEN if name in given}
             if not (told["changes"] or line["move"] in (edits.note.id, edits.start_scene.id)):
                 told["move"] = ""
         else:

@@ -4,7 +4,7 @@ from collections.abc import Iterator, Mapping
 from typing import Any, NamedTuple
 
 from rpgkit.rules import GAME_MASTER, Bought, ChosenBy, Rule
-from rpgkit.rules.kinds import Person, core_of, name_of
+from rpgkit.rules.kinds import Open, Person, core_of, name_of
 from rpgkit.rules.records import Nested, Parameter, as_given, field_named, fields_of
 
 Path = tuple[str, ...]
@@ -55,6 +55,20 @@ def arguments_from(paths: Mapping[Path, Any]) -> dict[str, Any]:
     for (name, *field), value in paths.items():
         arguments[name] = arguments.get(name, {}) | {field[0]: value} if field else value
     return arguments
+
+
+def renamed_in(
+    rule: Rule[..., Any], arguments: Mapping[str, Any], new: Mapping[str, str]
+) -> dict[str, Any]:
+    """Plain arguments, in which some people go by `new` names."""
+
+    def renamed(value: Any) -> Any:
+        if isinstance(value, list | tuple):
+            return list(map(renamed, value))
+        return new.get(value, value) if isinstance(value, str) else value
+
+    people = [n for n, p in rule.parameters.items() if isinstance(core_of(p.kind), Person | Open)]
+    return {name: renamed(value) if name in people else value for name, value in arguments.items()}
 
 
 def helping_parameters(rule: Rule[..., Any]) -> list[str]:

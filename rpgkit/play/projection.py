@@ -1,6 +1,6 @@
 """The scene as the players know it: the true one, less what its declarations keep from them."""
 
-from collections.abc import Collection
+from collections.abc import Collection, Mapping
 from functools import cache
 from typing import Any
 
@@ -19,20 +19,22 @@ _MOST_REMEMBERED = 20_000
 class Projector:
     """States share their parts from one move to the next, and so does its work."""
 
-    def __init__(self, system: System, keeps_private: bool = False) -> None:
-        self._system, self._keeps_private = system, keeps_private
+    def __init__(
+        self, system: System, keeps_private: bool = False, aliases: Mapping[str, str] | None = None
+    ) -> None:
+        self._system, self._keeps_private, self._aliases = system, keeps_private, aliases or {}
         self._hidden: frozenset[str] = frozenset()
         # By the id of a stored part: that part, which keeps the id its own, and what came of it.
         self._shown: dict[int, tuple[Any, Any]] = {}
         self._sheets: dict[int, tuple[Any, Any]] = {}
 
     def state(self, state: State, backstage: Backstage) -> State:
-        known = taken_back(state, backstage.withheld)
-        if backstage.hidden:
-            hidden = set(backstage.hidden)
-            cast = [sheet for sheet in known["characters"] if sheet["name"] not in hidden]
-            known = known | {"characters": cast}
-        shown: State = self.shown(Nested(self._system.scene), known, backstage.hidden)
+        hidden = set(backstage.hidden)
+        if backstage.aliases:
+            state = veiled(self._system, state, backstage)
+            hidden.update(map(backstage.known_as, backstage.hidden))
+        state = taken_back(_without(state, hidden), backstage.withheld)
+        shown: State = self.shown(Nested(self._system.scene), _without(state, hidden), hidden)
         return shown
 
     def scene(self, state: State, backstage: Backstage) -> Scene:
@@ -58,10 +60,9 @@ class Projector:
         if isinstance(kind, Maybe):
             return None if (shown := self._value(kind.kind, data)) is GONE else shown
         if isinstance(kind, Text):
-            names_someone = kind.refers and kind.refers.to == "characters"
-            return (
-                GONE if names_someone and isinstance(data, str) and data in self._hidden else data
-            )
+            if kind.refers and kind.refers.to == "characters" and isinstance(data, str):
+                return GONE if data in self._hidden else self._aliases.get(data, data)
+            return data
         if id(data) in self._shown:
             return self._shown[id(data)][1]
         if isinstance(kind, Many) and isinstance(data, list):
@@ -89,6 +90,23 @@ class Projector:
                     return GONE
                 shown[field.name] = plain(field.default)
         return shown
+
+
+def veiled(system: System, state: State, backstage: Backstage) -> State:
+    """The true state, less the hidden, and referring to people as the players know them.
+
+    What is withheld is a difference from this, so it never holds a name that they must not learn.
+    """
+    if not (backstage.hidden or backstage.aliases):
+        return state
+    projector = Projector(system, keeps_private=True, aliases=backstage.aliases)
+    return projector.state(state, Backstage(backstage.hidden))
+
+
+def _without(state: State, hidden: Collection[str]) -> State:
+    if not hidden:
+        return state
+    return state | {"characters": [s for s in state["characters"] if s["name"] not in hidden]}
 
 
 @cache

@@ -17,6 +17,7 @@ from rpgkit.play.owners import (
     choices_of,
     helping_parameters,
     paths_in,
+    renamed_in,
 )
 from rpgkit.play.playing import Manner, PlayableGame
 from rpgkit.rules import GAME_MASTER, Rule, Step
@@ -41,7 +42,9 @@ class Proposal:
             for name, parameter in rule.parameters.items()
             if isinstance(parameter.kind, Person | Open)
         }
-        against, earlier = name_of(move.arguments.get(rule.opposed)), thrown_for(game, move)
+        # A seat names people as the players know them.
+        true = {alias: name for name, alias in journal.backstage.aliases.items()}
+        (by, against), earlier = _pair(game, move), thrown_for(game, move)
         choices = choices_of(rule, move.arguments).values()
         buys_later = move.turn.has_theirs and any(
             c.bought and c.owner == move.actor for c in choices
@@ -49,10 +52,10 @@ class Proposal:
         asked = ProposalLine(
             number=len(journal.log),
             move=rule.name,
-            by=move.actor,
+            by=by,
             against=against,
-            arguments=as_given({**rule.signature.gathered(given), **people}),
-            answered=[] if buys_later else [move.actor],
+            arguments=renamed_in(rule, as_given({**rule.signature.gathered(given), **people}), true),
+            answered=[] if buys_later else [by],
             thrown=earlier.line["thrown"] if earlier else [],
             refused=None,
         )
@@ -248,11 +251,18 @@ def require_owner(name: str, given: Mapping[Path, Any], choices: Mapping[Path, D
 
 def thrown_for(game: PlayableGame, move: Step) -> Proposal | None:
     """The proposal that holds dice already thrown between the same two people, if one does."""
-    pair = move.actor, name_of(move.arguments.get(move.rule.opposed))
+    pair = _pair(game, move)
     for asked in reversed(game.history.proposals.values()):
         if move.turn.has_theirs and asked["thrown"] and (asked["by"], asked["against"]) == pair:
             return Proposal(game, asked["number"])
     return None
+
+
+def _pair(game: PlayableGame, move: Step) -> tuple[str, str]:
+    """The true names of whoever acts, and of whom they oppose."""
+    true = {alias: name for name, alias in game.history.backstage.aliases.items()}
+    against = name_of(move.arguments.get(move.rule.opposed))
+    return true.get(move.actor, move.actor), true.get(against, against)
 
 
 def _resumed(chance: Any, faces: Any, seed: Seed | None) -> Roll[Any]:

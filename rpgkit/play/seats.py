@@ -32,11 +32,13 @@ class Seat(Displayed):
             if not rule.actor or rule.id in EDITS:
                 raise RpgkitError("{move} is the game master's move.", move=rule.title)
             chosen = read_choices(rule, given)
-            given = {rule.actor: self.name} | given
-            if name_of(given[rule.actor]) != self.name:
-                raise RpgkitError("This seat answers only for {name}.", name=self.name)
+            aliases = game.history.backstage.aliases
+            name = aliases.get(self.name, self.name)
+            given = {rule.actor: name} | given
+            if name_of(given[rule.actor]) != name:
+                raise RpgkitError("This seat answers only for {name}.", name=name)
             step = Step(players_scene(game.history), rule, given)
-            require_owner(self.name, chosen, choices_of(rule, step.arguments))
+            require_owner(name, chosen, choices_of(rule, step.arguments))
             return Proposal.of(game, step, given)
 
     def answer(self, asked: Proposal, /, *, helps: bool = True, **arguments: Any) -> None:

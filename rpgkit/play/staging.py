@@ -5,6 +5,7 @@ from functools import cache
 from typing import Any
 
 from rpgkit.chance import Roll
+from rpgkit.errors import RpgkitError
 from rpgkit.play import edits
 from rpgkit.play.audience import named_in, players_copy, seen_changes
 from rpgkit.play.backstage import Backstage
@@ -12,6 +13,7 @@ from rpgkit.play.changes import Change, State, changes_between, new_names, overl
 from rpgkit.play.journal import Journal
 from rpgkit.play.lines import MoveLine, Told, outcome_told
 from rpgkit.play.patches import patched
+from rpgkit.play.projection import veiled
 from rpgkit.rules import Scene, Side, Step, System, names
 from rpgkit.rules.follow_ups import follow_up_fields
 from rpgkit.rules.records import plain
@@ -24,8 +26,9 @@ def is_secret(move: Step, backstage: Backstage) -> bool:
     followed = [[field] for field in rule.follows]
     if rule.follow_up:
         follow_up = move.arguments[rule.follow_up]
+        who = backstage.known_as(follow_up.who)
         lists = follow_up_fields(move.scene.__class__).items()
-        followed += [[field, follow_up.who] for field, kind in lists if kind is type(follow_up)]
+        followed += [[field, who] for field, kind in lists if kind is type(follow_up)]
     return rule.secret or any(map(backstage.withholds, followed))
 
 
@@ -45,7 +48,7 @@ def with_its_audience(
     )
     renaming = move.rule.id in edits.EDITS
     changes = changes_between(before, after, renaming=renaming, whole=followed_fields(system))
-    strangers = {who.name for who in scene.characters if system.side_of(who) is not Side.PARTY}
+    strangers = _strangers(system, scene)
     unannounced = secret or move.rule is edits.start_scene
     old_names = {*names(move.scene.characters), *new_names(changes).values()}
     newcomers = [
@@ -54,17 +57,36 @@ def with_its_audience(
         if name not in old_names and (unannounced or (strangers_come_hidden and name in strangers))
     ]
     backstage = earlier.following(changes)
-    backstage = _directed(move, backstage._replace(hidden=[*backstage.hidden, *newcomers]))
+    backstage = backstage._replace(hidden=[*backstage.hidden, *newcomers])
+    shown_before, shown_after = before, after
+    if secret or earlier.withheld:
+        renamed = [made for made in changes if new_names([made])] if secret else []
+        shown_before = veiled(system, before, earlier)
+        shown_after = veiled(system, after, backstage.withholding(renamed, before))
+        changes = changes_between(
+            shown_before, shown_after, renaming=renaming, whole=followed_fields(system)
+        )
+    backstage = _directed(move, backstage)
     told: Told | None = None
     if secret:
-        backstage = backstage.withholding(changes)
+        backstage = backstage.withholding(changes, shown_before)
     else:
-        released, moot = backstage.touched_by(changes, after)
+        if move.rule in (edits.bench, edits.unbench):
+            # What is withheld of their sheet goes to the bench with them, and comes back.
+            whole = [kept for kept in backstage.withheld if kept["at"][:-1] == ["characters"]]
+            changes = [
+                made
+                for made in changes
+                if made["at"][:-1] != ["characters"] or any(overlap(made, k) for k in whole)
+            ]
+        released, moot = backstage.touched_by(changes, shown_after)
         # The line comes after what it releases, so it starts from there.
-        known = earlier.releasing(earlier.touched_by(changes, after)[0])
+        known = earlier.releasing(earlier.touched_by(changes, shown_after)[0])
         backstage = backstage.releasing(released + moot)
+        if backstage.withheld:  # A traitor is still of the party, for all that they know.
+            strangers = _strangers(system, projector.scene(after, backstage))
         # In a game that knows no sides, every sheet is the players' own.
-        strangers = set(map(backstage.known_as, strangers)) if system.knows_sides else set()
+        strangers = strangers if system.knows_sides else set()
         start = projector.state(before, known)
         seen = seen_changes(system, start, projector.state(after, backstage), strangers, renaming)
         with Running(move.scene, move.rule.__module__):
@@ -78,6 +100,12 @@ def with_its_audience(
             lit = seen_changes(system, projector.state(before, earlier), start, strangers)
             told = {**(told or Told(changes=[], move="")), "released": lit} if lit else told
     present = {*names(scene.characters), *(sheet["name"] for sheet in backstage.bench)}
+    if taken := backstage.names_in_use().intersection(names(scene.characters)):
+        raise RpgkitError(
+            "The players still know someone else as {name}. Reveal that change first, or choose "
+            "another name.",
+            name=min(taken),
+        )
     hidden = [name for name in dict.fromkeys(backstage.hidden) if name in present]
     line = line.copy()
     if differs := backstage._replace(hidden=hidden).since(earlier):
@@ -85,6 +113,10 @@ def with_its_audience(
     if told is not None:
         line["players"] = told
     return line
+
+
+def _strangers(system: System, scene: Scene) -> set[str]:
+    return {who.name for who in scene.characters if system.side_of(who) is not Side.PARTY}
 
 
 def _directed(move: Step, backstage: Backstage) -> Backstage:
@@ -117,7 +149,7 @@ def withheld_changes(journal: Journal) -> list[Change]:
     if not backstage.withheld:
         return []
     known = project(journal.state, backstage)
-    true = project(journal.state, backstage._replace(withheld=()))
+    true = project(veiled(journal.system, journal.state, backstage), Backstage())
     renaming = any(kept["at"][-1] == "name" for kept in backstage.withheld)
     return seen_changes(journal.system, known, true, (), renaming)
 
@@ -125,12 +157,11 @@ def withheld_changes(journal: Journal) -> list[Change]:
 def at_risk(journal: Journal, afters: Sequence[State]) -> list[Change]:
     """The withheld changes that a public move brings to light, if it leads to any of these."""
     backstage, whole = journal.backstage, followed_fields(journal.system)
+    before, *afters = (veiled(journal.system, s, backstage) for s in (journal.state, *afters))
     touched = [
         kept
         for after in afters
-        for kept in backstage.touched_by(changes_between(journal.state, after, whole=whole), after)[
-            0
-        ]
+        for kept in backstage.touched_by(changes_between(before, after, whole=whole), after)[0]
     ]
     at = Backstage(withheld=touched)
     return [made for made in withheld_changes(journal) if at.withholds(made["at"])]

@@ -5,6 +5,7 @@ from fractions import Fraction
 from rpgkit.language import translate
 from rpgkit.play import Entry, Game
 from rpgkit.play.changes import new_names
+from rpgkit.play.edits import EDITS
 from rpgkit.rules import Report
 from rpgkit.views.exports import entries_for
 from rpgkit.views.formats import decimal, in_words
@@ -17,7 +18,7 @@ def luck(game: Game, *, secrets: bool = False) -> Report:
     rolls promised, those that they got, and how unusual that is."""
     rolls: dict[str, list[Entry]] = {}
     for entry in entries_for(game, secrets):
-        for old, new in new_names(entry.changes).items() if entry.move == "edit" else ():
+        for old, new in new_names(entry.changes).items() if entry.move in EDITS else ():
             rolls |= {new: rolls.pop(old)} if old in rolls else {}
         if entry.odds not in (None, 0, 1) and (roller := _roller(entry)):
             rolls.setdefault(roller, []).append(entry)

@@ -1,15 +1,16 @@
 """What the players see is the true scene, less what is hidden, withheld or private."""
 
 import json
+from random import Random
 
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from rpgkit import Game
+from rpgkit import Game, RpgkitError
 from rpgkit.play.players import players_scene
 from rpgkit.rules import names
-from rpgkit.views import journal_csv, recap
+from rpgkit.views import journal_csv, luck, recap
 from tests.outside_table import ADA, BANDIT, CHIEF, EVE, RAID, climb, sneak, strike, try_again
 from tests.showing import Page, text
 
@@ -158,3 +159,107 @@ def test_the_players_know_the_last_value_that_was_set_openly(edits):
         assert {(w, f): getattr(seen(game)[w], f) for w, f in known} == known
     game.reveal()
     assert seen(game) == game.scene
+
+
+@pytest.mark.parametrize("secret", [True, False])
+def test_no_trace_is_left_of_someone_hidden_who_is_renamed_or_removed(game, secret):
+    before = seen(game)
+    game.add(CHIEF, secret=True)
+    game.play(climb, who="Chief", faces=[1], secret=secret)
+    game.edit("Chief", "name", "King", secret=True)
+    assert (seen(game), game.withheld) == (before, [])
+    game.remove("King", secret=True)
+    assert (seen(game), game.withheld) == (before, [])
+
+
+def test_a_secret_name_comes_out_by_no_open_move(game):
+    game.edit("Ada", "name", "Princess", secret=True)
+    game.edit("Princess", "health", 1)
+    game.play(climb, who="Princess", faces=[1])
+    game.bench("Princess")
+    game.unbench("Princess")
+    assert "Princess" not in told(game) + str(seen(game))
+    game.hide("Princess")
+    assert names(seen(game).characters) == ["Eve", "Bandit"]
+
+
+def test_what_is_withheld_goes_to_the_bench_and_comes_back(game):
+    game.edit("Ada", "tricks", ["Spy"], secret=True)
+    game.bench("Ada")
+    game.unbench("Ada")
+    assert seen(game)["Ada"].tricks == () and len(game.withheld) == 1
+
+
+def test_what_goes_in_secret_keeps_its_place(game):
+    game.edit("Eve", "tricks", ["a", "b", "c"])
+    before = seen(game)
+    game.edit("Eve", "tricks", ["c"], secret=True)
+    game.remove("Eve", secret=True)
+    game.remove("Ada", secret=True)
+    assert seen(game) == before
+
+
+def test_nobody_takes_a_name_that_the_players_still_give_to_another(game):
+    game.edit("Bandit", "name", "Prince", secret=True)
+    game.remove("Eve", secret=True)
+    for who, secret in [(BANDIT, True), (BANDIT, False), (EVE, True)]:
+        with pytest.raises(RpgkitError, match=f"still know someone else as {who.name}"):
+            game.add(who, secret)
+
+
+def test_a_traitors_sheet_stays_the_players_own(game):
+    game.edit("Eve", "bandit", True, secret=True)
+    game.edit("Eve", "luck", 1)
+    assert "Eve › Luck: 3 → 1" in recap(game)
+
+
+def test_luck_follows_a_name_that_is_revealed(game):
+    game.play(climb, who="Ada", faces=[6])
+    game.edit("Ada", "name", "Zed", secret=True)
+    game.reveal()
+    game.play(climb, who="Zed", faces=[6])
+    assert [row[:2] for row in luck(game).rows] == [("Zed", 2)]
+
+
+@pytest.mark.parametrize("seed", range(12))
+def test_a_twin_game_without_the_secrets_tells_the_players_the_same(seed, tmp_path):
+    """The open moves read none of the values that the secret ones change."""
+    random = Random(seed)
+    game, twin = Game(RAID, [ADA, EVE, BANDIT], tmp_path / "game.jsonl"), Game(RAID, [ADA, EVE, BANDIT])
+    true = {name: name for name in ("Ada", "Eve", "Bandit")}
+    for turn in range(30):
+        who, other = random.sample(sorted(true), 2)
+        hidden, face = game.hidden[:1], random.randint(1, 6)
+        match random.randrange(10):
+            case 0:
+                game.edit(true[who], "name", f"Alias {turn}", secret=True)
+                true[who] = f"Alias {turn}"
+            case 1:
+                game.edit(true[who], "tricks", random.sample("abc", 2), secret=True)
+            case 2:
+                game.add(CHIEF, secret=True, count=1)
+                game.play(climb, who=game.hidden[-1], faces=[1], secret=face > 3)
+            case 3 if hidden:
+                game.edit(hidden[0], "name", f"Lurker {turn}", secret=face > 3)
+            case 4 if hidden:
+                game.remove(hidden[0], secret=face > 3)
+            case 5:
+                game.play(sneak, who=true[who], faces=[1])
+                game.undo()
+                game.redo()
+                game = Game.open(game.path)
+            case 6:
+                for one, name in ((game, true[who]), (twin, who)):
+                    one.bench(name)
+                    one.unbench(name)
+            case 7:
+                game.edit(true[who], "health", face)
+                twin.edit(who, "health", face)
+            case 8:
+                game.play(strike, who=true[who], target=true[other], faces=MISS)
+                twin.play(strike, who=who, target=other, faces=MISS)
+            case _:
+                game.play(climb, who=true[who], faces=[face])
+                twin.play(climb, who=who, faces=[face])
+        assert seen(game) == twin.scene
+    assert journal_csv(game) == journal_csv(twin) and recap(game) == recap(twin)

@@ -88,3 +88,29 @@ def test_at_the_table_they_throw_first_and_the_odds_follow(game):
     page = Page(Game.open(game.path).panel(strike, who="Ada"))
     page.press("Roll")
     assert Game.open(game.path).journal[-1].faces[0] == 6
+
+
+@pytest.mark.parametrize("road", ["spare proposal", "call", "rest", "renaming", "undone renaming"])
+def test_dice_that_are_thrown_stand_by_every_road(game, road):
+    asked, spare = (game.seat("Ada").propose(strike) for _ in range(2))
+    asked.throw_theirs(faces=[6])
+    if road == "rest":
+        game.play("rest", who="Ada")
+    if "renaming" in road:
+        game.edit("Ada", "name", "Zed")
+        game.edit("Bandit", "name", "Prince")
+    if road == "undone renaming":
+        game.undo(2)
+    game = Game.open(game.path)
+    assert game.proposals[0].waiting_for == [game.scene.characters[-1].name]
+    if road == "spare proposal":
+        entry = game.proposals[1].approve(seed=1)
+    else:
+        entry = game.play(strike, who=game.scene.characters[0].name, seed=1)
+    assert (entry.faces[0], game.proposals) == (6, ()) and spare != asked
+
+
+def test_a_seat_proposes_against_someone_by_the_name_that_it_knows(game):
+    game.edit("Bandit", "name", "Prince", secret=True)
+    asked = game.seat("Ada").propose(strike, target="Bandit")
+    assert asked.approve(seed=1).arguments["target"] == "Prince"
