@@ -3,9 +3,15 @@
 from pathlib import Path
 
 from rpgkit.rules import Chapter, Section, System
-from rpgkit.systems.fucube import layout
-from rpgkit.systems.fucube.actions import attempt, pay_reroll, race_round, resist, start_race
+from rpgkit.systems.fucube import layout, offers
+from rpgkit.systems.fucube.actions import attempt, race_round, resist, start_race
 from rpgkit.systems.fucube.advice import aura_timing, reroll_advice
+from rpgkit.systems.fucube.aftermath import (
+    forgo_points,
+    pay_reroll,
+    spend_combat_point,
+    take_consequence,
+)
 from rpgkit.systems.fucube.attacks import brawl, shoot, strike
 from rpgkit.systems.fucube.aura import (
     add_minion,
@@ -16,10 +22,8 @@ from rpgkit.systems.fucube.aura import (
     lose_aura,
     recover,
     recovery_time,
-    spend_combat_point,
     start_session,
     suffer,
-    take_consequence,
 )
 from rpgkit.systems.fucube.character import Character, starting_assets, starting_aura
 from rpgkit.systems.fucube.combat import (
@@ -33,6 +37,7 @@ from rpgkit.systems.fucube.combat import (
     weapon_bonus,
     weapon_power,
 )
+from rpgkit.systems.fucube.effort import get_ready
 from rpgkit.systems.fucube.experience import (
     award_experience,
     ease_weakness,
@@ -46,8 +51,8 @@ from rpgkit.systems.fucube.experience import (
     take_weakness,
 )
 from rpgkit.systems.fucube.magic import cast_spell, prepare_spell, release_spell, write_spell
-from rpgkit.systems.fucube.opponents import OPPONENTS
-from rpgkit.systems.fucube.ready_made import READY_MADE
+from rpgkit.systems.fucube.playtests import playtests
+from rpgkit.systems.fucube.ready_made import OPPONENTS, READY_MADE
 from rpgkit.systems.fucube.resolution import (
     action,
     hazard,
@@ -56,7 +61,7 @@ from rpgkit.systems.fucube.resolution import (
     oracle,
     reroll,
 )
-from rpgkit.systems.fucube.scene import Scene
+from rpgkit.systems.fucube.scene import Scene, upgrade
 from rpgkit.systems.fucube.screen import pick_difficulty, screen_parts
 from rpgkit.systems.fucube.spells import (
     casting,
@@ -77,17 +82,19 @@ SYSTEM = System(
     board=layout.BOARD,
     ready_made=READY_MADE,
     opening=attempt,
-    prompts=layout.prompts,
+    prompts=offers.prompts,
     screen_parts=screen_parts,
     locale=Path(__file__).parent,
     glance=layout.glance,
     actions=layout.sheet_actions,
     scene_actions=layout.scene_actions,
-    reminders=layout.reminders,
+    reminders=offers.reminders,
     catalogue=layout.catalogue,
     combat=COMBAT,
     opponents=OPPONENTS,
     pieces=("race",),
+    playtests=playtests,
+    upgrade=upgrade,
     chapters=[
         Chapter(
             "Characters",
@@ -118,6 +125,7 @@ SYSTEM = System(
                 "Modifiers",
                 net_modifier,
                 help_bonus,
+                get_ready,
                 pick_difficulty,
                 gm_call="Which descriptors apply, and what the situation is worth.",
             ),
@@ -135,7 +143,7 @@ SYSTEM = System(
                 gm_call="Who acts when. The table ranks the cast by concept.",
             ),
             Section("Weapons and armour", weapon_power, weapon_bonus, armour),
-            Section("Resolution and scale", strike, spend_combat_point, attack),
+            Section("Resolution and scale", strike, spend_combat_point, forgo_points, attack),
             Section("Ranged combat", shoot, ranged_attack),
             Section("Minions, and the Aura of objects", add_minion),
             Section("Group combat", brawl, group_fight),
@@ -193,7 +201,9 @@ __all__ = [
     "ease_weakness",
     "experience_price",
     "force_fate",
+    "forgo_points",
     "gain_aura",
+    "get_ready",
     "group_fight",
     "hazard",
     "help_bonus",

@@ -1,50 +1,48 @@
 """The moves of a fight: hand to hand, at a distance, and group against group."""
 
-from typing import Annotated
+from typing import Annotated, Any
 
 from rpgkit.chance import remembered
 from rpgkit.rules import (
-    Among,
     Between,
+    Bought,
+    ChosenBy,
+    Default,
+    Guide,
+    Helping,
     Label,
+    Opposed,
+    Record,
     Reminder,
     RpgkitError,
     Ruling,
     Turn,
+    Unless,
     named,
     names,
+    oneself,
     rule,
     translate,
 )
-from rpgkit.systems.fucube.actions import (
-    Actions,
-    AuraDice,
-    Helpers,
-    Situation,
-    Unfamiliar,
-    extra_assets,
-    throwing,
-)
+from rpgkit.systems.fucube.actions import throwing
 from rpgkit.systems.fucube.character import Character
 from rpgkit.systems.fucube.combat import Hindrance, weapon_bonus
-from rpgkit.systems.fucube.resolution import Scale, help_bonus, net_modifier
-from rpgkit.systems.fucube.scene import (
+from rpgkit.systems.fucube.effort import (
+    HELP,
+    THE_GAME_MASTERS,
+    Actions,
     Assets,
-    LastRoll,
-    Purpose,
-    Scene,
-    help_from,
+    AuraDice,
+    Circumstances,
+    Drawbacks,
+    Efforts,
+    HelpedBy,
+    Situation,
+    chosen_from,
     helpful,
-    hindering,
-    hindrance_from,
-    paying,
 )
-from rpgkit.systems.fucube.turns import Actor, Allies, Foes, Target
-
-TargetAsset = Annotated[str | None, Among(lambda scene, target: helpful(scene[target]))]
-TargetAura = Annotated[int, Between(0, 30, usual=(0, 3)), Label("Aura that the target spends")]
-OwnWeapon = Annotated[str | None, Among(lambda who: names(who.weapons))]
-Drawbacks = Annotated[tuple[str, ...], Among(hindering)]
+from rpgkit.systems.fucube.resolution import Scale
+from rpgkit.systems.fucube.scene import LastRoll, Purpose, Scene
 
 CONDITIONS = Ruling("Every condition hinders in a fight. Use the situation to set one aside.")
 
@@ -60,63 +58,127 @@ def weapon_dice(who: Character, *, attacking: bool) -> int:
     return _weapon_bonus(powers, who.ambidexterity)
 
 
-def fighting_dice(who: Character, assets: tuple[str, ...], *, attacking: bool) -> int:
-    """Concept, assets, weapon and armour, less conditions."""
+def fighting_dice(who: Character, *, attacking: bool = True) -> int:
+    """Concept, weapon and armour, less conditions."""
     gear = weapon_dice(who, attacking=attacking) + (0 if who.minion else who.protection)
-    return who.concept_value + help_from(who, assets) + gear - who.handicap
+    return who.concept_value + gear - who.handicap
 
 
-def _circumstances(
-    who: Character,
-    helpers: tuple[int, ...],
-    hindrances: tuple[str, ...],
-    actions: int,
-    unfamiliar: bool,
-) -> int:
-    """What changes an attack as it does any action. Conditions are counted already."""
-    dice = -hindrance_from(who, tuple(set(hindrances) - set(names(who.conditions))))
-    if helpers:
-        dice += help_bonus(helpers)
-    if unfamiliar or actions > 1:
-        dice += net_modifier(who.concept_value, actions=actions, unfamiliar=unfamiliar)
-        dice -= who.concept_value
-    return dice
+def _shooting_dice(who: Character, weapon: str | None = None) -> int:
+    power = named(who.weapons, weapon).power if weapon else weapon_dice(who, attacking=True)
+    return who.concept_value + power - who.handicap
+
+
+def _on_both_sides(person: Character, side: tuple[str, ...]) -> str:
+    if person.name in side:
+        return translate("{name} cannot fight on both sides.", name=person.name)
+    return ""
+
+
+def _only_opponent(scene: Scene, who: Character) -> list[str]:
+    opponents = names(scene.opponents_of(who))
+    return [] if opponents[1:] else opponents
+
+
+def _or_none(choices: dict[str, str]) -> dict[str | None, str]:
+    return {None: "–", **choices}  # type: ignore[dict-item]
+
+
+Target = Annotated[str, Opposed(), Unless(oneself)]
+Backers = Annotated[HelpedBy, Unless(lambda person, target: _on_both_sides(person, (target,)))]
+Allies = Annotated[tuple[str, ...], Helping(), Unless(oneself)]
+Foes = Annotated[
+    tuple[str, ...],
+    Unless(oneself),
+    Unless(lambda person, allies: _on_both_sides(person, allies)),
+    Default(_only_opponent),
+]
+TargetAsset = Annotated[
+    str | None, Guide(choices=lambda scene, target: _or_none(helpful(scene[target])))
+]
+TargetAura = Annotated[
+    int, Between(0, 30, usual=(0, 3)), Label("Aura that the target spends"), Bought()
+]
+OwnWeapon = Annotated[
+    str | None, Guide(choices=lambda who: _or_none({name: name for name in names(who.weapons)}))
+]
+
+
+class Defence(Record):
+    """The choices of whoever is struck at."""
+
+    target_asset: TargetAsset = None
+    second_asset: Annotated[TargetAsset, Label("Second asset, for 1 Aura"), Bought()] = None
+    target_aura: TargetAura = 0
+    target_actions: Annotated[Actions, Label("The target's actions")] = 1
+
+
+class Exchange(Circumstances):
+    hindrances: Drawbacks = ()
+    scale: Annotated[Scale, THE_GAME_MASTERS] = 0
+
+    def dice(self, who: Character) -> int:
+        """Conditions are counted in a fighter's dice already."""
+        if not self.hindrances:
+            return super().dice(who)
+        chosen = chosen_from((*who.assets, *who.weaknesses, *who.conditions), self.hindrances)
+        lasting = (value for name, value in chosen.items() if name not in names(who.conditions))
+        return super().dice(who) - sum(lasting)
+
+
+class Melee(Exchange):
+    ambush: Annotated[bool, Label("Ambush: no need of armour"), THE_GAME_MASTERS] = False
+
+
+class Shot(Exchange):
+    weapon: OwnWeapon = None
+    distance: Annotated[Hindrance, THE_GAME_MASTERS] = 0
+    speed: Annotated[Hindrance, THE_GAME_MASTERS] = 0
+    cover: Annotated[Hindrance, THE_GAME_MASTERS] = 0
+
+
+PLAIN_DEFENCE, PLAIN_EXCHANGE, PLAIN_MELEE, PLAIN_SHOT = Defence(), Exchange(), Melee(), Shot()
+
+
+def _attack(who: Character, net: int, exchange: Exchange, **people: Any) -> LastRoll:
+    modifier = net + exchange.dice(who)
+    return LastRoll(
+        who=who.name, purpose=Purpose.ATTACK, modifier=modifier, scale=exchange.scale, **people
+    )
 
 
 @rule(
     account="{who} strikes at {target}",
-    rulings=[Ruling("Bare hands cost a die only in attack, as in the alley fight."), CONDITIONS],
+    rulings=[
+        Ruling("Bare hands cost a die only in attack, as in the alley fight."),
+        CONDITIONS,
+        HELP,
+    ],
     upfront=["target", "assets", "modifier"],
 )
 def strike(
     scene: Scene,
-    who: Actor,
+    who: Character,
     target: Target,
-    target_asset: TargetAsset = None,
     assets: Assets = (),
     modifier: Situation = 0,
     aura: AuraDice = 0,
-    scale: Scale = 0,
-    helpers: Helpers = (),
-    hindrances: Drawbacks = (),
-    actions: Actions = 1,
-    unfamiliar: Unfamiliar = False,
-    target_aura: TargetAura = 0,
+    helped_by: Backers = (),
+    defence: Annotated[Defence, ChosenBy("target")] = PLAIN_DEFENCE,
+    melee: Annotated[Melee, Label("Circumstances")] = PLAIN_MELEE,
 ) -> Turn[Scene]:
     """Attack another character. Both sheets give their concept, weapons, armour and conditions.
     Put surprise, numbers and position in the situation."""
     foe: Character = scene[target]
-    mine = fighting_dice(who, assets, attacking=True) + aura + modifier
-    mine += _circumstances(who, helpers, hindrances, actions, unfamiliar)
-    theirs = (
-        fighting_dice(foe, (target_asset,) if target_asset else (), attacking=False) + target_aura
-    )
-    pending = LastRoll(
-        who=who.name, purpose=Purpose.ATTACK, modifier=mine - theirs, scale=scale, target=target
-    )
-    if target_aura:
-        scene = scene.having(paying(foe, target_aura))
-    return throwing(scene, who, aura + extra_assets(assets), pending)
+    efforts = Efforts(scene)
+    mine = fighting_dice(who) + sum(efforts.of(who, assets, aura)) + modifier
+    mine += efforts.help(helped_by, fighting_dice)
+    if melee.ambush and not who.minion:
+        mine -= who.protection
+    guards = [name for name in (defence.target_asset, defence.second_asset) if name]
+    theirs = fighting_dice(foe, attacking=False) + sum(efforts.of(foe, guards, defence.target_aura))
+    theirs -= defence.target_actions - 1
+    return throwing(efforts, _attack(who, mine - theirs, melee, target=target, helpers=helped_by))
 
 
 @rule(
@@ -124,69 +186,67 @@ def strike(
     rulings=[
         Ruling("Only the target's armour resists a shot, or a minion's whole number."),
         CONDITIONS,
+        HELP,
     ],
-    upfront=["target", "weapon", "distance"],
+    upfront=["target", "shot.weapon", "shot.distance"],
 )
 def shoot(
     scene: Scene,
-    who: Actor,
+    who: Character,
     target: Target,
-    distance: Hindrance = 0,
-    speed: Hindrance = 0,
-    cover: Hindrance = 0,
+    shot: Annotated[Shot, Label("Circumstances")] = PLAIN_SHOT,
     assets: Assets = (),
     modifier: Situation = 0,
     aura: AuraDice = 0,
-    target_aura: TargetAura = 0,
-    scale: Scale = 0,
-    weapon: OwnWeapon = None,
-    helpers: Helpers = (),
-    hindrances: Drawbacks = (),
-    actions: Actions = 1,
-    unfamiliar: Unfamiliar = False,
+    helped_by: Backers = (),
+    target_aura: Annotated[TargetAura, ChosenBy("target")] = 0,
 ) -> Turn[Scene]:
     """Shoot with the concept, an asset and the weapon in hand. Distance, speed, cover and the
     target's armour each take dice off."""
     foe: Character = scene[target]
-    power = named(who.weapons, weapon).power if weapon else weapon_dice(who, attacking=True)
-    mine = who.concept_value + help_from(who, assets) + power - who.handicap + aura + modifier
-    mine += _circumstances(who, helpers, hindrances, actions, unfamiliar)
-    theirs = distance + speed + cover + target_aura - foe.handicap
+    efforts = Efforts(scene)
+    mine = _shooting_dice(who, shot.weapon) + sum(efforts.of(who, assets, aura)) + modifier
+    mine += efforts.help(helped_by, _shooting_dice)
+    theirs = shot.distance + shot.speed + shot.cover - foe.handicap
     theirs += foe.concept_value if foe.minion else foe.protection
-    pending = LastRoll(
-        who=who.name, purpose=Purpose.ATTACK, modifier=mine - theirs, scale=scale, target=target
-    )
-    return throwing(
-        scene.having(paying(foe, target_aura)), who, aura + extra_assets(assets), pending
-    )
+    theirs += sum(efforts.of(foe, aura=target_aura, with_assets=False))
+    return throwing(efforts, _attack(who, mine - theirs, shot, target=target, helpers=helped_by))
 
 
 @rule(
     title="Fight as a group",
     account="{who} leads a group fight",
-    rulings=[CONDITIONS],
-    upfront=["allies", "foes", "modifier"],
+    rulings=[
+        CONDITIONS,
+        Ruling("In a group, each fighter has one free asset, and may buy more or dice as usual."),
+    ],
+    upfront=["allies", "foes", "assets", "modifier"],
 )
 def brawl(
     scene: Scene,
-    who: Actor,
+    who: Character,
     allies: Allies = (),
     foes: Foes = (),
+    assets: Assets = (),
     modifier: Situation = 0,
     aura: AuraDice = 0,
-    scale: Scale = 0,
+    exchange: Annotated[Exchange, Label("Circumstances")] = PLAIN_EXCHANGE,
 ) -> Turn[Scene]:
-    """Add up each side's concepts, weapons and armour, and settle the fight with one roll."""
+    """Add up each side's concepts, weapons and armour, and settle the fight with one roll. The
+    others add the assets and the Aura that they have made ready."""
     if not foes:
         raise RpgkitError("Choose at least one foe.")
     allies, foes = tuple(dict.fromkeys(allies)), tuple(dict.fromkeys(foes))
+    efforts = Efforts(scene)
 
     def force(side: tuple[str, ...]) -> int:
-        return sum(fighting_dice(scene[name], (), attacking=True) for name in side)
+        return sum(fighting_dice(scene[name]) + sum(efforts.of(scene[name])) for name in side)
 
-    net = force((who.name, *allies)) - force(foes) + modifier + aura
-    pending = LastRoll(
-        who=who.name, purpose=Purpose.ATTACK, modifier=net, scale=scale, allies=allies, foes=foes
+    net = fighting_dice(who) + sum(efforts.of(who, assets, aura)) + modifier
+    net += force(allies) - force(foes)
+    call = translate(
+        "For an asset or Aura, the others first get ready. Numbers go in the situation."
     )
-    call = translate("Put each side's fitting assets, and any edge in numbers, in the situation.")
-    return throwing(scene, who, aura, pending, [Reminder(call)])
+    return throwing(
+        efforts, _attack(who, net, exchange, allies=allies, foes=foes), [Reminder(call)]
+    )

@@ -2,23 +2,29 @@
 
 from typing import Annotated
 
+from rpgkit.chance import sure
 from rpgkit.rules import (
     Among,
     Between,
+    EvenIfOut,
     Label,
     RpgkitError,
     Ruling,
+    Side,
     Term,
+    Turn,
     Unless,
-    named,
     names,
     replacing,
     rule,
+    translate,
 )
+from rpgkit.systems.fucube.actions import before_dropping
 from rpgkit.systems.fucube.character import Character, Descriptor
-from rpgkit.systems.fucube.scene import Scene, paying
-from rpgkit.systems.fucube.turns import Actor, already_created
+from rpgkit.systems.fucube.effort import THE_GAME_MASTERS, paying
+from rpgkit.systems.fucube.scene import Scene
 
+Anyone = Annotated[Character, EvenIfOut()]
 Amount = Annotated[int, Between(1, 30, usual=(1, 3))]
 
 
@@ -26,12 +32,6 @@ class Boost(Term):
     PROGRESS = "progress", "Progrès vers l'objectif"
     REST = "rest", "Scène de repos"
     SHOWMANSHIP = "showmanship", "Faire le spectacle"
-
-
-class Loss(Term):
-    AURA = "aura", "Perdre 1 PA", "Lose 1 Aura"
-    CONDITION = "condition", "Subir une Condition", "Suffer a condition"
-    RELIEF = "relief", "Réduire une Condition", "Ease a condition"
 
 
 class Recovery(Term):
@@ -58,6 +58,10 @@ def shifted(descriptors: tuple[Descriptor, ...], name: str, by: int) -> tuple[De
     return replacing(descriptors, old.name, old.changed(value=value) if value > 0 else None)
 
 
+def already_created(person: Character) -> str:
+    return translate("{name} is already created.", name=person.name) if person.created else ""
+
+
 SEALED = Ruling(
     "Negative Aura does not come back by itself: the character must first take a weakness."
 )
@@ -74,13 +78,14 @@ def create_character(scene: Scene, who: Annotated[Character, Unless(already_crea
 
 
 @rule(rulings=[SEALED])
-def start_session(scene: Scene) -> Scene:
+def start_session(scene: Scene) -> Turn[Scene]:
     """Everyone gets all their Aura back."""
     rested = (who.changed(aura=who.full_aura) for who in scene.characters if who.aura >= 0)
-    return scene.having(*rested).changed(last_roll=None)
+    after = scene.having(*rested).changed(rolls=(), ready=(), facing=())
+    return Turn(sure(None), lambda _: after, confirm=before_dropping(scene, scene.rolls))
 
 
-@rule(title="Gain Aura", account="{who} gains Aura", rulings=[SEALED])
+@rule(title="Gain Aura", account="{who} gains Aura", actor="", rulings=[SEALED])
 def gain_aura(scene: Scene, who: Character, reason: Boost = Boost.PROGRESS) -> Scene:
     """Real progress, a quiet rest or a memorable feat gives back a point, up to the maximum."""
     require_unsealed(who)
@@ -89,14 +94,16 @@ def gain_aura(scene: Scene, who: Character, reason: Boost = Boost.PROGRESS) -> S
     return scene.having(who.changed(aura=who.aura + 1))
 
 
-@rule(title="Lose Aura", account="{who} loses Aura")
-def lose_aura(scene: Scene, who: Character) -> Scene:
+@rule(title="Lose Aura", account="{who} loses Aura", actor="")
+def lose_aura(scene: Scene, who: Anyone) -> Scene:
     """Failing at something that truly matters costs a point, even below 0."""
     return scene.having(who.changed(aura=who.aura - 1))
 
 
 @rule(account="{who} forces fate")
-def force_fate(scene: Scene, who: Actor, event: str = "", cost: Amount = 1) -> Scene:
+def force_fate(
+    scene: Scene, who: Character, event: str = "", cost: Annotated[Amount, THE_GAME_MASTERS] = 1
+) -> Scene:
     """Spend Aura to make a small thing true. The greater the favour, the higher the price."""
     return scene.having(paying(who, cost))
 
@@ -105,15 +112,15 @@ def force_fate(scene: Scene, who: Actor, event: str = "", cost: Amount = 1) -> S
     account="{who} cheats fate",
     rulings=[Ruling("A character who takes the weakness comes back to 0 Aura.")],
 )
-def cheat_fate(scene: Scene, who: Character, weakness: str = "") -> Scene:
+def cheat_fate(scene: Scene, who: Anyone, weakness: str = "") -> Scene:
     """A character with negative Aura leaves the story, unless they take or deepen a weakness."""
     if who.aura >= 0:
         raise RpgkitError("{name}'s Aura is not negative.", name=who.name)
     return scene.having(who.changed(aura=0, weaknesses=shifted(who.weaknesses, weakness, 1)))
 
 
-@rule(title="Suffer a condition", account="{who} suffers a condition")
-def suffer(scene: Scene, who: Character, condition: str = "", intensity: Amount = 1) -> Scene:
+@rule(title="Suffer a condition", account="{who} suffers a condition", actor="")
+def suffer(scene: Scene, who: Anyone, condition: str = "", intensity: Amount = 1) -> Scene:
     """Take a passing handicap, or make one worse."""
     return scene.having(who.changed(conditions=shifted(who.conditions, condition, intensity)))
 
@@ -124,10 +131,14 @@ def recovery_time(intensity: Annotated[int, Between(1, 3, usual=(1, 3))] = 1) ->
     return list(Recovery)[intensity - 1]
 
 
-@rule(account="{who} recovers from “{condition}”")
+@rule(
+    account="{who} recovers from “{condition}”",
+    actor="",
+    rulings=[Ruling("No clock runs: the game master says when a condition's time has passed.")],
+)
 def recover(
     scene: Scene,
-    who: Character,
+    who: Anyone,
     condition: Annotated[str, Among(lambda who: names(who.conditions))],
     scar: Annotated[str, Label("Weakness that it leaves")] = "",
 ) -> Scene:
@@ -137,54 +148,16 @@ def recover(
     return scene.having(who.changed(conditions=conditions, weaknesses=weaknesses))
 
 
-@rule(title="Take the consequence", follows=["last_roll"])
-def take_consequence(scene: Scene, condition: str = "") -> Scene:
-    """A no that truly matters costs the roller a point of Aura, or the condition that you name.
-    A spell cast with a “Yes, but” can cost only a condition."""
-    last = scene.require_last_roll()
-    if not last.has_consequence:
-        raise RpgkitError("The last roll has no consequence left to take.")
-    who: Character = scene[last.who]
-    if condition or last.result.yes:
-        who = who.changed(conditions=shifted(who.conditions, condition, 1))
-    else:
-        who = who.changed(aura=who.aura - 1)
-    return scene.having(who).changed(last_roll=last.changed(points_spent=1))
-
-
-@rule(
-    title="Spend a combat point",
-    account="A combat point is spent on {who}",
-    follows=["last_roll"],
-    upfront=["loss", "condition"],
-)
-def spend_combat_point(
-    scene: Scene, who: Character, loss: Loss = Loss.AURA, condition: str = ""
-) -> Scene:
-    """One combat point of the last roll takes a point of Aura from someone, gives or worsens a
-    condition, or eases one."""
-    last = scene.require_last_roll()
-    if last.points_left < 1:
-        raise RpgkitError("The last roll has no combat point left.")
-    if loss is Loss.AURA:
-        who = who.changed(aura=who.aura - 1)
-    elif loss is Loss.CONDITION:
-        who = who.changed(conditions=shifted(who.conditions, condition, 1))
-    else:
-        eased = named(who.conditions, condition).name
-        who = who.changed(conditions=shifted(who.conditions, eased, -1))
-    return scene.having(who).changed(last_roll=last.changed(points_spent=last.points_spent + 1))
-
-
 @rule(title="Add a minion or an object", example={"name": "Guard"})
 def add_minion(
     scene: Scene,
     name: str,
     dice: Annotated[int, Between(0, 30, usual=(1, 8))] = 2,
     aura: Annotated[int, Between(0, 30, usual=(0, 5))] = 0,
+    side: Side = Side.FOE,
 ) -> Scene:
     """One number stands for a minion's skill and gear: 2 for a poor soldier, 5 for a fine blade.
     It falls, as a bridge or a cart does, when its Aura goes below 0."""
-    minion = Character(name=name, concept_value=dice, aura=aura, minion=True)
+    minion = Character(name=name, concept_value=dice, aura=aura, minion=True, side=side)
     minion = minion.changed(aura_not_bought=minion.essence - aura)
     return scene.changed(characters=(*scene.characters, minion))

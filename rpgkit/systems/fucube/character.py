@@ -5,7 +5,8 @@ from functools import cached_property
 from typing import Annotated, Any, Self
 
 from rpgkit import rules
-from rpgkit.rules import Between, Label, Prose, Record, Term, rule, translate
+from rpgkit.rules import Between, Label, Prose, Public, Record, Side, Term, rule, translate
+from rpgkit.systems.fucube.opponents import CATALOGUE
 from rpgkit.systems.fucube.spells import Difficulty, Spell
 
 FREE_ASSETS = 2
@@ -98,25 +99,34 @@ class Character(rules.Character):
     3
     """
 
-    concept: str = ""
+    concept: Annotated[str, Public()] = ""
     concept_value: Annotated[Value, Label("Concept's value")] = 1
     assets: tuple[Asset, ...] = ()
     weaknesses: tuple[Descriptor, ...] = ()
-    conditions: tuple[Descriptor, ...] = ()
-    aura: Annotated[int, Between(-99, 999)] = 1
+    conditions: Annotated[tuple[Descriptor, ...], Public()] = ()
+    aura: Annotated[int, Between(-99, 999), Public()] = 1
     # Below 0 for an object or a minion with more Aura than dice.
     aura_not_bought: Annotated[int, Between(-99, 999)] = 0
     experience: Annotated[int, Between(0, 100_000)] = 0
-    minion: bool = False
+    minion: Annotated[bool, Public()] = False
     veteran: bool = False
-    weapons: tuple[Weapon, ...] = ()
-    armour: tuple[Armour, ...] = ()
+    weapons: Annotated[tuple[Weapon, ...], Public()] = ()
+    armour: Annotated[tuple[Armour, ...], Public()] = ()
     magic: Magic = Magic()
     grimoire: tuple[WrittenSpell, ...] = ()
     prepared_spells: tuple[PreparedSpell, ...] = ()
     components: tuple[Component, ...] = ()
     notes: Annotated[str, Prose()] = ""
     created: Annotated[bool, Label("Creation is finished")] = True
+    side: Annotated[Side | None, Public()] = None
+
+    @property
+    def allegiance(self) -> Side:
+        """Unless the sheet says, minions and the catalogue's opponents are foes."""
+        if self.side:
+            return self.side
+        is_foe = self.minion or self.name.rstrip("0123456789 ") in CATALOGUE
+        return Side.FOE if is_foe else Side.PARTY
 
     def starting_values(self) -> Mapping[str, Any]:
         """A sheet that comes with its assets or its Aura is a finished one."""
@@ -125,6 +135,9 @@ class Character(rules.Character):
 
     def edited(self, before: Self) -> Self:
         """After creation, a descriptor that is granted raises only the ceiling on Aura."""
+        if self.side is before.side is None and before.allegiance.opposes(self.allegiance):
+            # A foe who is given a name or a full sheet does not join the party by it.
+            return self if self.minion else self.changed(side=before.allegiance)
         gained = self.essence - before.essence
         if not self.created or not gained:
             return self
@@ -135,6 +148,11 @@ class Character(rules.Character):
     def schools(self) -> tuple[Descriptor, ...]:
         """The schools of magic that the character knows, as the assets that they are."""
         return tuple(Descriptor(name=school, value=level) for school, level in self.magic if level)
+
+    @property
+    def helps(self) -> tuple[Descriptor, ...]:
+        """A school of magic is an asset. A weakness can help too, as a scar does in a threat."""
+        return *self.schools, *self.assets, *self.weaknesses
 
     @property
     def protection(self) -> int:

@@ -2,7 +2,18 @@
 
 from typing import Annotated
 
-from rpgkit.rules import Among, Between, RpgkitError, Ruling, Term, named, names, replacing, rule
+from rpgkit.rules import (
+    Among,
+    Between,
+    RpgkitError,
+    Ruling,
+    Side,
+    Term,
+    named,
+    names,
+    replacing,
+    rule,
+)
 from rpgkit.systems.fucube.aura import Amount, require_unsealed, shifted
 from rpgkit.systems.fucube.character import Asset, Character
 from rpgkit.systems.fucube.scene import Scene
@@ -58,8 +69,8 @@ AURA_IS_BOUGHT = Ruling(
 def award_experience(
     scene: Scene, points: Annotated[int, Between(1, 3, usual=(1, 3))] = 2
 ) -> Scene:
-    """At the end of a session, each character earns from one to three points."""
-    heroes = (who for who in scene.characters if not who.minion)
+    """At the end of a session, each character of the party earns from one to three points."""
+    heroes = (who for who in scene.characters if who.allegiance is Side.PARTY and not who.minion)
     return scene.having(*(who.changed(experience=who.experience + points) for who in heroes))
 
 

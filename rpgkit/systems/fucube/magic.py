@@ -1,34 +1,44 @@
 """Magic at the table: casting, preparing and writing spells."""
 
 from collections.abc import Sequence
+from itertools import zip_longest
 from typing import Annotated
 
 from rpgkit.chance import sure
 from rpgkit.rules import (
     Among,
+    Default,
+    Guide,
     Label,
+    Record,
     Reminder,
     RpgkitError,
     Ruling,
     Turn,
+    Unless,
     named,
     names,
+    oneself,
     replacing,
     rule,
     translate,
 )
-from rpgkit.systems.fucube.actions import AuraDice, Helpers, Situation, throwing
+from rpgkit.systems.fucube.actions import throwing
 from rpgkit.systems.fucube.character import Aspect, Character, PreparedSpell, WrittenSpell
-from rpgkit.systems.fucube.resolution import Answer, help_bonus
-from rpgkit.systems.fucube.scene import (
-    Assets,
-    Hindrances,
-    LastRoll,
-    Purpose,
-    Scene,
-    help_from,
+from rpgkit.systems.fucube.effort import (
+    HELP,
+    THE_GAME_MASTERS,
+    AuraDice,
+    Circumstances,
+    Drawbacks,
+    Efforts,
+    HelpedBy,
+    Situation,
+    helpful,
     hindrance_from,
 )
+from rpgkit.systems.fucube.resolution import Answer
+from rpgkit.systems.fucube.scene import LastRoll, Purpose, Scene
 from rpgkit.systems.fucube.spells import (
     PREPARATION,
     Slower,
@@ -38,7 +48,6 @@ from rpgkit.systems.fucube.spells import (
     spell_difficulty,
     spell_resistance,
 )
-from rpgkit.systems.fucube.turns import Actor
 
 Components = Annotated[tuple[str, ...], Among(lambda who: names(who.components))]
 ANY_SPELL = Spell()
@@ -47,6 +56,38 @@ A_MAGE = Ruling("A point in a school of magic is taken to mean that the concept 
 WRITTEN = Ruling("A written spell gives no die to a spell of the same design under another name.")
 SHARED = Ruling("A spell's combat points are shared out among its victims, not dealt to each.")
 COMPONENTS = Ruling("A component cannot take more off than its aspect of the spell adds.")
+RESISTANCE = Ruling("The dice that a victim buys with Aura come on top of their one die at least.")
+
+
+class Weaving(Record):
+    slower: Slower = 0
+    components: Annotated[
+        tuple[str, ...], Guide(choices=lambda who: {name: name for name in names(who.components)})
+    ] = ()
+
+
+class Conjuring(Circumstances):
+    """`victims` has the dice that protect each: first those who are named, then any others."""
+
+    victims: Annotated[Victims, THE_GAME_MASTERS] = ()
+    hindrances: Drawbacks = ()
+    assets: Annotated[tuple[str, ...], Guide(choices=helpful)] = ()
+
+
+def _no_helper(person: Character, targets: tuple[str, ...]) -> str:
+    if person.name in targets:
+        return translate("{name} cannot fight on both sides.", name=person.name)
+    return "" if person.schools else translate("{name} is no mage.", name=person.name)
+
+
+Targets = Annotated[tuple[str, ...], Unless(oneself), Label("Unwilling victims")]
+Mages = Annotated[HelpedBy, Unless(_no_helper)]
+Details = Annotated[
+    Conjuring,
+    Label("Circumstances"),
+    Default(lambda who: Conjuring(hindrances=names(who.conditions))),
+]
+PLAIN_WEAVING, PLAIN_CONJURING = Weaving(), Conjuring()
 
 
 def design_of(spell: Spell) -> dict[str, object]:
@@ -69,7 +110,8 @@ def _weave(
             name=who.name,
             school=spell.school.label,
         )
-    used = [component for component in who.components if component.name in components]
+    chosen = {named(who.components, name).name for name in components}
+    used = [component for component in who.components if component.name in chosen]
     saved = sum(
         min(sum(c.value for c in used if c.aspect is aspect), _added_by(spell, aspect))
         for aspect in Aspect
@@ -99,53 +141,64 @@ def _cast(
     spell: Spell,
     dice: int,
     aura: int,
-    assets: tuple[str, ...],
-    victims: tuple[int, ...],
+    people: tuple[tuple[str, ...], tuple[str, ...]],
+    details: Conjuring,
     reminders: Sequence[Reminder] = (),
 ) -> Turn[Scene]:
     """The spell's school is the free asset, so each other one costs a point of Aura."""
-    others = tuple(set(assets) - {spell.school.value})
-    written = max((known.bonus for known in who.grimoire if known.works_like(spell)), default=0)
-    net = who.concept_value + getattr(who.magic, spell.school) + help_from(who, others)
-    net += written + dice + aura
-    design = Spell.model_validate(design_of(spell))
+    targets, helpers = (tuple(dict.fromkeys(some)) for some in people)
+    efforts, school = Efforts(scene.having(who)), [spell.school.value]
+
+    def school_of(mage: Character) -> list[str]:
+        return school if getattr(mage.magic, spell.school) else []
+
+    net = who.concept_value + sum(efforts.of(who, [*school_of(who), *details.assets], aura))
+    net += max((known.bonus for known in who.grimoire if known.works_like(spell)), default=0)
+    net += dice + details.dice(who) - hindrance_from(who, details.hindrances)
+    net += efforts.help(helpers, assets=school_of)
+    for name, protection in zip_longest(targets, details.victims):
+        assets, bought = efforts.of(scene[name]) if name else (0, 0)
+        net -= spell_resistance(((protection or 0) + assets,)) + bought
     pending = LastRoll(
-        who=who.name, purpose=Purpose.SPELL, modifier=net, spell=design, resisted=bool(victims)
+        who=who.name,
+        purpose=Purpose.SPELL,
+        modifier=net,
+        spell=Spell.model_validate(design_of(spell)),
+        foes=targets,
+        helpers=helpers,
+        resisted=bool(targets or details.victims),
     )
-    return throwing(scene, who, aura + len(others), pending, reminders)
+    return throwing(efforts, pending, reminders)
 
 
 @rule(
     title="Cast a spell",
     account="{who} casts a spell",
-    rulings=[A_MAGE, COMPONENTS, WRITTEN, SHARED],
-    upfront=["spell.school", "spell.effect", "slower"],
+    rulings=[A_MAGE, COMPONENTS, WRITTEN, SHARED, RESISTANCE, HELP],
+    upfront=["spell.school", "spell.effect", "weaving.slower", "targets"],
 )
 def cast_spell(
     scene: Scene,
-    who: Actor,
+    who: Character,
     spell: Spell = ANY_SPELL,
-    slower: Slower = 0,
-    components: Components = (),
+    weaving: Weaving = PLAIN_WEAVING,
+    targets: Targets = (),
     modifier: Situation = 0,
     aura: AuraDice = 0,
-    victims: Victims = (),
-    helpers: Helpers = (),
-    hindrances: Hindrances = (),
-    assets: Assets = (),
+    helped_by: Mages = (),
+    conjuring: Details = PLAIN_CONJURING,
 ) -> Turn[Scene]:
     """Weave a spell and cast it, with the mage's concept and school, and the grimoire's bonus if
     the spell is written there. Components are used up."""
-    who, difficulty = _weave(who, spell, slower, components)
-    dice = modifier + help_bonus(helpers) - difficulty - spell_resistance(victims)
-    dice -= hindrance_from(who, hindrances)
-    return _cast(scene, who, spell, dice, aura, assets, victims, _weaving_time(difficulty, slower))
+    who, difficulty = _weave(who, spell, weaving.slower, weaving.components)
+    time, people = _weaving_time(difficulty, weaving.slower), (targets, helped_by)
+    return _cast(scene, who, spell, modifier - difficulty, aura, people, conjuring, time)
 
 
 @rule(title="Prepare a spell", account="{who} prepares a spell", rulings=[A_MAGE, COMPONENTS])
 def prepare_spell(
     scene: Scene,
-    who: Actor,
+    who: Character,
     spell: Spell = ANY_SPELL,
     slower: Slower = 0,
     components: Components = (),
@@ -167,18 +220,18 @@ def prepare_spell(
 @rule(
     title="Release a prepared spell",
     account="{who} releases {spell}",
-    upfront=["spell", "modifier", "aura"],
+    rulings=[SHARED, RESISTANCE, HELP],
+    upfront=["spell", "targets", "modifier", "aura"],
 )
 def release_spell(
     scene: Scene,
-    who: Actor,
+    who: Character,
     spell: Annotated[str, Among(lambda who: names(who.prepared_spells))],
+    targets: Targets = (),
     modifier: Situation = 0,
     aura: AuraDice = 0,
-    victims: Victims = (),
-    helpers: Helpers = (),
-    hindrances: Hindrances = (),
-    assets: Assets = (),
+    helped_by: Mages = (),
+    conjuring: Details = PLAIN_CONJURING,
 ) -> Turn[Scene]:
     """Cast a prepared spell with a gesture. It leaves the mage's memory."""
     held = named(who.prepared_spells, spell)
@@ -187,30 +240,32 @@ def release_spell(
         # Copies in memory are numbered, and one that was never named goes by its effect.
         name = held.name.rstrip("0123456789").strip()
         held = held.changed(name="" if name == held.effect.label else name)
-    dice = modifier + help_bonus(helpers) - held.difficulty - spell_resistance(victims)
-    return _cast(scene, who, held, dice - hindrance_from(who, hindrances), aura, assets, victims)
+    people = targets, helped_by
+    return _cast(scene, who, held, modifier - held.difficulty, aura, people, conjuring)
 
 
-def can_write(scene: Scene) -> bool:
-    last = scene.on_table
-    if not last or not last.spell or last.result.answer.rank < Answer.YES.rank:
-        return False
-    grimoire = scene[last.who].grimoire
-    return not last.written and not any(known.works_like(last.spell) for known in grimoire)
+def why_not_written(scene: Scene, follow_up: LastRoll) -> str:
+    roll, spell = follow_up, follow_up.spell
+    if spell and roll.is_whole and roll.result.answer.rank >= Answer.YES.rank:
+        is_known = any(known.works_like(spell) for known in scene[roll.who].grimoire)
+        if not (roll.written or is_known):
+            return ""
+    return translate("The last roll must be a new spell, cast with a plain yes or better.")
 
 
 @rule(
     title="Write a spell down",
-    follows=["last_roll"],
     rulings=[Ruling("The roll that lets a mage write a spell down is a casting of that spell.")],
 )
-def write_spell(scene: Scene, name: Annotated[str, Label("Name of the spell")] = "") -> Scene:
+def write_spell(
+    scene: Scene,
+    roll: Annotated[LastRoll, Unless(why_not_written), Label("Whose roll")],
+    name: Annotated[str, Label("Name of the spell")] = "",
+) -> Scene:
     """A spell just cast with a plain yes or better may go in the grimoire, for a bonus die."""
-    last = scene.require_last_roll()
-    if not last.spell or not can_write(scene):
-        raise RpgkitError("The last roll must be a new spell, cast with a plain yes or better.")
-    who: Character = scene[last.who]
-    title = name or last.spell.name or last.spell.effect.label
-    written = WrittenSpell.model_validate(design_of(last.spell) | {"name": title})
+    who: Character = scene[roll.who]
+    assert roll.spell
+    title = name or roll.spell.name or roll.spell.effect.label
+    written = WrittenSpell.model_validate(design_of(roll.spell) | {"name": title})
     scene = scene.having(who.changed(grimoire=(*who.grimoire, written)))
-    return scene.changed(last_roll=last.changed(written=True))
+    return roll.changed(written=True).opened_in(scene)

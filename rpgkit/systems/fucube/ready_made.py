@@ -1,6 +1,14 @@
-"""Characters to start playing with."""
+"""Characters to start playing with, and the sheets of their opponents."""
 
 from rpgkit.systems.fucube.character import Character
+from rpgkit.systems.fucube.opponents import CATALOGUE
+
+OPPONENTS = tuple(
+    Character(
+        name=name, concept=concept, concept_value=dice, aura_not_bought=dice - aura, minion=True
+    )
+    for name, (concept, dice, aura) in CATALOGUE.items()
+)
 
 READY_MADE = tuple(
     map(

@@ -1,24 +1,21 @@
-"""What lies on a FuCube table: the characters, the last roll, and a race if there is one."""
+"""What lies on a FuCube table: the characters, each one's last roll, and a race."""
 
-from collections.abc import Iterable
 from functools import cached_property
-from typing import Annotated, Self
+from typing import Annotated, Any, Self
 
-from rpgkit import rules
 from rpgkit.rules import (
-    Among,
     Between,
-    Default,
+    FollowUp,
+    Made,
     Record,
     Refers,
-    RpgkitError,
+    SceneWithOpponents,
     Term,
     Unlisted,
-    named,
     names,
     translate,
 )
-from rpgkit.systems.fucube.character import Character, Descriptor
+from rpgkit.systems.fucube.character import Character
 from rpgkit.systems.fucube.combat import Goal, Score, read_blow
 from rpgkit.systems.fucube.resolution import (
     KEPT_DICE,
@@ -30,7 +27,7 @@ from rpgkit.systems.fucube.resolution import (
     dice_for,
     read_table,
 )
-from rpgkit.systems.fucube.spells import School, Spell, read_casting
+from rpgkit.systems.fucube.spells import Spell, read_casting
 
 Points = Annotated[int, Between(0, 100)]
 Someone = Annotated[str, Refers("characters")]
@@ -54,28 +51,64 @@ class Race(Record):
         return Score(self.roller_points, self.opponent_points)
 
 
-class LastRoll(Record):
-    """The dice that are still on the table, and may be rerolled."""
+def _moves_on(who: str, move: Made) -> bool:
+    return (move.actor == who and not move.follows_on) or move.rule.name == "start_scene"
 
-    who: Someone
+
+class Ready(FollowUp):
+    """What someone will put into the next roll that they have a part in."""
+
+    assets: tuple[str, ...] = ()
+    aura: Points = 0
+
+    @property
+    def cost(self) -> int:
+        return self.aura + max(len(self.assets) - 1, 0)
+
+    def lapses(self, move: Made, scene: "Scene") -> bool:
+        if _moves_on(self.who, move) or self.who not in names(scene.characters):
+            return True
+        who = scene[self.who]
+        can_pay = self.cost <= max(who.aura, 0) and not scene.why_out(who)
+        return not (can_pay and set(self.assets) <= set(names(who.helps)))
+
+
+class LastRoll(FollowUp):
+    """Someone's dice that are still on the table: to reroll, or to draw the consequences of."""
+
     purpose: Purpose = Purpose.ACTION
     modifier: Modifier = 0
     scale: Scale = 0
     thrown: Thrown = ()
-    target: Someone = ""
+    target: Annotated[str, Refers("characters", essential=True)] = ""
     spell: Spell | None = None
     race_before: Race | None = None
     points_spent: Points = 0
     written: bool = False
-    # In a group fight, those who stand with the roller, and those against.
+    # Those who fight beside the roller, and those against, in a group or as a spell's victims.
     allies: tuple[Someone, ...] = ()
     foes: tuple[Someone, ...] = ()
+    helpers: tuple[Someone, ...] = ()
     # While exact odds are worked out, a roll has an answer and no dice.
     answer: Answer | None = None
     extra_ands: Points = 0
+    # Whether it is too late for a reroll.
     closed: bool = False
     # Whether a spell has unwilling victims.
     resisted: bool = False
+
+    def lapses(self, move: Made, scene: "Scene") -> bool:
+        """Combat points wait to be spent, until their roller throws again."""
+        return _moves_on(self.who, move) and not scene.points_at_stake(self)
+
+    @classmethod
+    def none_open(cls) -> str:
+        return translate("There is no roll on the table yet.")
+
+    @property
+    def is_whole(self) -> bool:
+        """An edit may leave a roll without its dice."""
+        return self.has_dice or self.answer is not None
 
     @property
     def has_dice(self) -> bool:
@@ -103,6 +136,21 @@ class LastRoll(Record):
         return self.defenders if self.result.yes else (self.who, *self.allies)
 
     @property
+    def winners(self) -> tuple[str, ...]:
+        """A spell that fails hurts its mage, and is no gain to its victims."""
+        if self.result.yes:
+            return self.who, *self.allies
+        return self.defenders if self.purpose is Purpose.ATTACK else ()
+
+    @property
+    def people(self) -> tuple[str, ...]:
+        return self.who, *self.allies, *self.helpers, *self.defenders
+
+    @property
+    def loser_chooses(self) -> bool:
+        return self.result.answer in (Answer.YES_BUT, Answer.NO_BUT) or not self.winners
+
+    @property
     def has_consequence(self) -> bool:
         """Whether the game master may still make the roller pay for this answer."""
         if self.points_spent:
@@ -115,95 +163,68 @@ class LastRoll(Record):
     def points_left(self) -> int:
         if self.purpose is Purpose.SPELL:
             cast = read_casting(self.result)
-            return cast.points_inflicted + cast.points_suffered - self.points_spent
+            inflicted = cast.points_inflicted if self.resisted else 0
+            return inflicted + cast.points_suffered - self.points_spent
         won = read_blow(self.result).combat_points if self.purpose is Purpose.ATTACK else 0
         return won - self.points_spent
 
 
-class Scene(rules.Scene):
+class Scene(SceneWithOpponents):
     characters: tuple[Character, ...] = ()
     race: Race | None = None
-    last_roll: Annotated[LastRoll | None, Unlisted()] = None
+    rolls: Annotated[tuple[LastRoll, ...], Unlisted()] = ()
+    ready: Annotated[tuple[Ready, ...], Unlisted()] = ()
+
+    def why_out(self, person: Character) -> str:
+        if person.minion and person.aura < 0:
+            return translate("{name} has fallen, and cannot act.", name=person.name)
+        return ""
 
     @property
-    def on_table(self) -> LastRoll | None:
-        """The last roll, unless an edit has left it without its dice or its roller."""
-        last = self.last_roll
-        if last and (last.has_dice or last.answer) and last.who in names(self.characters):
-            return last
-        return None
+    def last_roll(self) -> LastRoll | None:
+        """The latest roll on the table, whoever made it."""
+        return next((roll for roll in reversed(self.rolls) if roll.is_whole), None)
 
-    def require_last_roll(self) -> LastRoll:
-        if not (last := self.on_table):
-            raise RpgkitError("There is no roll on the table yet.")
-        return last
+    def standing_losers(self, roll: LastRoll) -> list[str]:
+        """Who may take a roll's combat points. Unnamed victims are among the mage's opponents."""
+        if roll.resisted and not roll.losers:
+            mage = self[roll.who]
+            others = (who for who in self.characters if who is not mage and not self.why_out(who))
+            return sorted(who.name for who in others if who.allegiance is not mage.allegiance)
+        return sorted(name for name in roll.losers if not self.why_out(self[name]))
 
-    def after_check(self) -> Self:
-        """Once other dice are thrown, it is too late for a reroll."""
-        if not self.last_roll:
-            return self
-        return self.changed(last_roll=self.last_roll.changed(closed=True))
+    def points_at_stake(self, roll: LastRoll) -> int:
+        """A roll's combat points that are unspent, and that someone is there to take."""
+        is_owed = roll.is_whole and roll.points_left > 0 and self.standing_losers(roll)
+        return roll.points_left if is_owed else 0
 
-    @property
-    def race_has_moved_on(self) -> bool:
-        """Whether the last roll scored in a race that an edit or a new scene has since replaced."""
-        last = self.on_table
-        return last is not None and self.settled(last).race != self.race
+    def race_after(self, roll: LastRoll) -> Race | None:
+        if before := roll.race_before:
+            return before.changed(**before.score.after(roll.result.answer)._asdict())
+        return self.race
 
     def settled(self, roll: LastRoll) -> Self:
         """The scene with these dice on the table. A reroll replaces a race's last points."""
-        race = self.race
-        if before := roll.race_before:
-            race = before.changed(**before.score.after(roll.result.answer)._asdict())
-        return self.changed(last_roll=roll, race=race)
-
-
-def helping(who: Character) -> tuple[Descriptor, ...]:
-    """A school of magic is an asset. A weakness can help too, as a scar does in a threat."""
-    return *who.schools, *who.assets, *who.weaknesses
-
-
-def helpful(who: Character) -> dict[str, str]:
-    """The menu of what can help, by name."""
-    own = {name: name for name in names((*who.assets, *who.weaknesses))}
-    return own | {
-        name: translate("Magic: {school}", school=School(name).label) for name in names(who.schools)
-    }
-
-
-def hindering(who: Character) -> list[str]:
-    return names((*who.conditions, *who.weaknesses, *who.assets))
-
-
-Assets = Annotated[tuple[str, ...], Among(helpful)]
-Hindrances = Annotated[
-    tuple[str, ...], Among(hindering), Default(lambda who: names(who.conditions))
-]
-
-
-def help_from(who: Character, assets: tuple[str, ...]) -> int:
-    return worth(helping(who), assets) if assets else 0
-
-
-def hindrance_from(who: Character, hindrances: tuple[str, ...]) -> int:
-    return worth((*who.assets, *who.weaknesses, *who.conditions), hindrances)
-
-
-def worth(descriptors: Iterable[Descriptor], chosen: Iterable[str]) -> int:
-    """The total value of the descriptors that are chosen, each counted once."""
-    listed = list(descriptors)
-    return sum(named(listed, name).value for name in set(chosen))
-
-
-def paying(who: Character, aura: int) -> Character:
-    """The character once they have spent this much Aura."""
-    if not aura:
-        return who
-    if aura > max(who.aura, 0):
-        raise RpgkitError(
-            "This costs {cost} Aura, and {name} has {aura}.",
-            cost=aura,
-            name=who.name,
-            aura=who.aura,
+        return roll.opened_in(
+            self.changed(race=self.race_after(roll)) if roll.race_before else self
         )
-    return who.changed(aura=who.aura - aura)
+
+    def past_the_rolls_of(self, people: tuple[str, ...]) -> Self:
+        """Once some people have moved on, only the combat points of their rolls are left."""
+        left = tuple(
+            roll.unchecked({"closed": True}) if roll.who in people else roll
+            for roll in self.rolls
+            if roll.who not in people or self.points_at_stake(roll)
+        )
+        return self.unchecked({"rolls": left})
+
+
+def upgrade(state: dict[str, Any]) -> dict[str, Any]:
+    """Formats 1 and 2 kept one roll for the whole table."""
+    now = dict(state)
+    last = now.pop("last_roll", None)
+    if not last:
+        return now | {"rolls": []}
+    present = {"", *(who["name"] for who in state["characters"])}
+    people = last["who"], last.get("target", ""), *last.get("allies", ()), *last.get("foes", ())
+    return now | {"rolls": [last] if present.issuperset(people) else []}

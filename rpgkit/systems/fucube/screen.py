@@ -3,11 +3,10 @@
 from typing import Any
 
 from rpgkit.chance import Chance
-from rpgkit.rules import Percent, Report, Rule, difficulty_picker, names, signed, translate
-from rpgkit.systems.fucube import actions, aura, combat, experience, spells
+from rpgkit.rules import Percent, Report, Rule, difficulty_picker, named, names, signed, translate
+from rpgkit.systems.fucube import actions, aftermath, combat, experience, spells
 from rpgkit.systems.fucube.character import Character
 from rpgkit.systems.fucube.resolution import MOST_EXTRA_DICE, Answer, Result, action, hazard
-from rpgkit.systems.fucube.scene import help_from
 
 
 def _assets(who: Character) -> list[str]:
@@ -17,7 +16,7 @@ def _assets(who: Character) -> list[str]:
 def _settings(who: Character, trait: str) -> dict[str, Chance[Result]]:
     own = who.concept_value - who.handicap
     if trait in _assets(who):
-        own += help_from(who, (trait,))
+        own += named(who.helps, trait).value
     return {
         translate("Situation {dice}", dice=signed(net - own)): action(net)
         for net in range(MOST_EXTRA_DICE, -MOST_EXTRA_DICE - 1, -1)
@@ -54,7 +53,7 @@ def screen_parts() -> list[Report | Rule[..., Any]]:
         action,
         actions.attempt,
         combat.attack,
-        aura.spend_combat_point,
+        aftermath.spend_combat_point,
         combat.weapon_power,
         combat.armour,
         spells.preparation,

@@ -1,23 +1,26 @@
 """How each side fights when no one is at the table, for a forecast."""
 
 from collections.abc import Hashable, Sequence
-from functools import partial
+from functools import lru_cache, partial
 
 from rpgkit.rules import Combat, Invitation, Situation, Tactic, names, step
-from rpgkit.systems.fucube.attacks import strike
-from rpgkit.systems.fucube.aura import Loss, spend_combat_point
+from rpgkit.systems.fucube.aftermath import Loss, spend_combat_point
+from rpgkit.systems.fucube.attacks import Defence, strike
 from rpgkit.systems.fucube.character import Character
 from rpgkit.systems.fucube.combat import initiative
-from rpgkit.systems.fucube.resolution import Answer, Result
+from rpgkit.systems.fucube.resolution import Result
 from rpgkit.systems.fucube.scene import Scene
-from rpgkit.systems.fucube.turns import points_at_stake, standing_losers
 
 WORST_CONDITION = 3
-_BUTS = Answer.YES_BUT, Answer.NO_BUT
 
 
 def _best_asset(who: Character) -> str | None:
     return max(who.assets, key=lambda asset: asset.value).name if who.assets else None
+
+
+@lru_cache(maxsize=64)
+def _defence(asset: str | None) -> Defence:
+    return Defence(target_asset=asset)
 
 
 def _attack(seen: Situation, who: Character, spends: bool = False) -> Invitation:
@@ -26,7 +29,7 @@ def _attack(seen: Situation, who: Character, spends: bool = False) -> Invitation
     return strike.invite(
         who=who.name,
         target=foe.name,
-        target_asset=_best_asset(foe),
+        defence=_defence(_best_asset(foe)),
         assets=[asset] if asset else [],
         aura=1 if spends and who.aura > 1 else 0,
     )
@@ -34,10 +37,10 @@ def _attack(seen: Situation, who: Character, spends: bool = False) -> Invitation
 
 def _owed(scene: Scene) -> tuple[str, int, bool] | None:
     """Who still has combat points to take, how many, and whether the loss is theirs to choose."""
-    last = scene.last_roll
+    last = scene.rolls[-1] if scene.rolls else None
     if not last or (points := last.points_left) < 1 or scene[last.losers[0]].aura < 0:
         return None
-    return last.losers[0], points, last.result.answer in _BUTS
+    return last.losers[0], points, last.loser_chooses
 
 
 def _take_points(seen: Situation, stubborn: bool = False) -> Invitation | None:
@@ -47,9 +50,10 @@ def _take_points(seen: Situation, stubborn: bool = False) -> Invitation | None:
         return None
     name, _, chooses = owed
     who: Character = seen.scene[name]
+    point = {"roll": seen.scene.rolls[-1].who, "who": name}
     if stubborn and chooses and who.aura == 0 and who.handicap < WORST_CONDITION:
-        return spend_combat_point.invite(who=name, loss=Loss.CONDITION, condition="Battered")
-    return spend_combat_point.invite(who=name)
+        return spend_combat_point.invite(**point, loss=Loss.CONDITION, condition="Battered")
+    return spend_combat_point.invite(**point)
 
 
 _LEFT_OUT = (
@@ -86,10 +90,10 @@ def _by_initiative(scene: Scene, fighters: Sequence[str]) -> list[str]:
 
 def _enlist(scene: Scene, party: Sequence[str], foes: Sequence[str]) -> Scene:
     """Combat points that were won before the forecast take their Aura first."""
-    while points_at_stake(scene) and (last := scene.on_table) and last.losers:
-        spending = step(scene, spend_combat_point, who=standing_losers(scene, last)[0])
-        scene = spending.roll().outcome
-    return scene.changed(last_roll=None)
+    while owed := [roll for roll in scene.rolls if scene.points_at_stake(roll) and roll.losers]:
+        loser = scene.standing_losers(owed[0])[0]
+        scene = step(scene, spend_combat_point, roll=owed[0].who, who=loser).roll().outcome
+    return scene.changed(rolls=(), ready=())
 
 
 def _key(scene: Scene) -> Hashable:

@@ -20,6 +20,7 @@ ASSASSIN = fucube.Character(
     assets=["Knife work"],
     weapons=[("Dagger", 0)],
     armour=[("Clothes", 0)],
+    side="foe",
 )
 MAGE = fucube.Character(name="Joniss", concept="Mage", magic={"neutral": 1})
 # With this mage's two dice, a spell of difficulty 2 throws five dice.

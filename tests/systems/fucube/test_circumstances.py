@@ -51,12 +51,13 @@ def test_a_race_says_that_the_sheet_is_not_counted():
     assert "in the modifier" in call.text
 
 
-def test_a_reroll_does_not_reach_back_past_a_later_roll():
+def test_a_reroll_does_not_reach_back_past_a_later_roll_of_the_same_person():
     game = alley()
     game.play(fucube.attempt, who="Teich", faces=[1, 1, 1, 2, 2, 3])
-    game.play(fucube.hazard, kind="fall", intensity=1, faces=[6, 6, 5, 2, 2, 1])
-    assert "pay_reroll" not in offers(game)
-    refused(game, "too late", fucube.pay_reroll, dice=[1])
+    game.play(fucube.strike, who="Assassin", target="Teich", seed=1)
+    refused(game, "Teich", fucube.pay_reroll, roll="Teich", dice=[1])
+    game.play(fucube.strike, who="Teich", target="Assassin", seed=1)
+    refused(game, "too late", fucube.pay_reroll, roll="Assassin", dice=[1])
 
 
 def test_a_reroll_does_not_bring_back_the_race_of_an_earlier_scene():
@@ -65,7 +66,10 @@ def test_a_reroll_does_not_bring_back_the_race_of_an_earlier_scene():
     game.play(fucube.race_round, who="Teich", faces=YES)
     game.start_scene(fucube.SYSTEM.prepare("The siege", race={"goal": 5}))
     assert "pay_reroll" not in offers(game)
-    refused(game, "race has changed", fucube.pay_reroll, dice=[1])
+    refused(game, "no roll on the table", fucube.pay_reroll, dice=[1])
+    game.play(fucube.race_round, who="Teich", faces=YES)
+    game.play(fucube.race_round, who="Assassin", faces=YES)
+    refused(game, "race has changed", fucube.pay_reroll, roll="Teich", dice=[1])
 
 
 def test_a_consequence_that_is_taken_ends_the_roll():

@@ -62,7 +62,7 @@ def test_random_play_keeps_the_invariants():
     game.add(fucube.SYSTEM.opponents[1], count=2)
     start, rolls = game.scene, 0
     for before, entry in play_at_random(game, 500):
-        last = game.scene.on_table
+        last = game.scene.last_roll
         if not last:
             continue
         assert last.points_left >= 0 or last.points_spent == 1
@@ -110,11 +110,11 @@ def test_a_granted_asset_gives_no_aura():
 def test_magic_takes_conditions_and_assets_and_a_school_is_an_asset():
     game = tower(conditions=[("Fever", 2)], assets=["Learned"])
     game.play(fucube.attempt, who="Joniss", assets=["neutral"], seed=1)
-    assert net(game) == 2
+    assert net(game) == 1 + 1 - 2
     more = {"hindrances": ["Fever"], "assets": ["Learned"]}
     game.play(fucube.cast_spell, who="Joniss", spell=SPELL, seed=1, **more)
     assert (net(game), game["Joniss"].aura) == (-1, 1)
-    game.play(fucube.cast_spell, who="Joniss", spell=SPELL, faces=YES_BUT)
+    game.play(fucube.cast_spell, who="Joniss", spell=SPELL, hindrances=[], faces=YES_BUT)
     take_the_call(game)
     assert game["Joniss"].handicap == 3
 
@@ -138,6 +138,6 @@ def test_a_reroll_is_as_secret_as_its_roll_and_keeps_five_dice_afresh():
 
 def test_a_half_filled_last_roll_is_no_roll():
     game = alley()
-    game.override("last_roll", {"who": "Teich"})
+    game.override("rolls", [{"who": "Teich"}])
     assert (offers(game), game.system.reminders(game.scene)) == ({}, [])
     refused(game, "no roll on the table", fucube.spend_combat_point, who="Teich")

@@ -18,7 +18,7 @@ def attacked(faces, **teich):
     return game
 
 
-def question(game, who="Teich"):
+def question(game, who="Assassin"):
     return step(game.scene, fucube.attempt, who=who).turn.confirm
 
 
@@ -26,9 +26,7 @@ def test_a_new_roll_asks_until_both_points_of_a_yes_and_are_spent():
     game = attacked(YES_AND)
     assert "spend: 2." in question(game)
     game.play(fucube.spend_combat_point, who="Teich")
-    assert (
-        "spend: 1." in step(game.scene, fucube.strike, who="Teich", target="Assassin").turn.confirm
-    )
+    assert "spend: 1." in question(game) and not question(game, "Teich")
     game.play(fucube.spend_combat_point, who="Teich")
     assert not question(game)
 
@@ -37,7 +35,7 @@ def test_a_program_may_still_roll_on_and_a_reroll_does_not_ask():
     game = attacked(NO)
     assert "spend: 1." in question(game)
     assert not step(game.scene, fucube.pay_reroll, dice=[1]).turn.confirm
-    game.play(fucube.attempt, who="Teich", modifier=-1, faces=YES)
+    game.play(fucube.attempt, who="Assassin", modifier=-1, faces=YES)
     assert not question(game)
 
 
@@ -67,11 +65,11 @@ def test_starting_a_race_leaves_the_points_to_spend():
 def test_a_defender_pays_one_aura_to_turn_a_hit_into_a_miss():
     game = attacked(YES)
     offer = offers(game)["pay_reroll"]
-    assert offer == {"dice": [2, 3, 4, 5], "paid_by": "Teich"}
+    assert offer == {"roll": "Assassin", "dice": [2, 3, 4, 5], "paid_by": "Teich"}
     entry = game.play(fucube.pay_reroll, **offer, faces=[1, 2, 3, 6])
     assert (entry.outcome.answer, entry.outcome.won_by) == ("no", "opponent")
     assert (game["Teich"].aura, game["Assassin"].aura) == (3, 2)
-    assert offers(game)["pay_reroll"].keys() == {"dice"}
+    assert offers(game)["pay_reroll"].keys() == {"roll", "dice"}
 
 
 def test_a_defender_needs_aura_and_a_bystander_cannot_pay():

@@ -29,7 +29,7 @@ def test_a_component_saves_no_more_than_its_aspect_adds():
 
 def test_a_roll_that_wrote_a_spell_down_cannot_be_rerolled():
     game = tower()
-    game.play(fucube.cast_spell, who="Joniss", spell=SPELL, faces=YES)
+    game.play(fucube.cast_spell, who="Joniss", spell=SPELL, victims=[1], modifier=1, faces=YES)
     assert {"write_spell", "pay_reroll"} <= offers(game).keys()
     game.play(fucube.write_spell)
     assert offers(game).keys() == {"spend_combat_point"}
@@ -38,10 +38,10 @@ def test_a_roll_that_wrote_a_spell_down_cannot_be_rerolled():
 
 def test_the_points_of_a_good_spell_are_not_offered_against_its_mage():
     game = tower()
-    game.play(fucube.cast_spell, who="Joniss", spell=SPELL, faces=YES)
-    assert offers(game)["spend_combat_point"] == {"who": "Assassin"}
+    game.play(fucube.cast_spell, who="Joniss", spell=SPELL, victims=[1], modifier=1, faces=YES)
+    assert offers(game)["spend_combat_point"] == {"roll": "Joniss", "who": "Assassin"}
     game.play(fucube.cast_spell, who="Joniss", spell=SPELL, faces=[1, 2, 2, 3, 6])
-    assert offers(game)["spend_combat_point"] == {"who": "Joniss"}
+    assert offers(game)["spend_combat_point"] == {"roll": "Joniss", "who": "Joniss"}
 
 
 def test_a_new_session_refills_aura_and_clears_the_dice():
@@ -101,7 +101,7 @@ def test_the_alley_fight():
         modifier=-1,
         faces=[1, 2, 2, 5, 6],
     )
-    assert (net(game), offers(game)["pay_reroll"]) == (0, {"dice": [1, 2, 3]})
+    assert (net(game), offers(game)["pay_reroll"]) == (0, {"roll": "Teich", "dice": [1, 2, 3]})
     entry = game.play(fucube.pay_reroll, dice=[1, 2, 3], faces=[4, 6, 1])
     assert (entry.outcome.answer, game["Teich"].aura) == ("yes", 2)
     game.play(fucube.spend_combat_point, who="Assassin", loss="condition", condition="In rags")
@@ -140,6 +140,7 @@ def test_aura_is_never_spent_on_credit():
     game.play(fucube.attempt, who="Teich", seed=1)
     refused(game, "at least one die", fucube.pay_reroll)
     game.play(fucube.force_fate, who="Teich")
+    game.play(fucube.attempt, who="Teich", seed=1)
     refused(game, "costs 1 Aura, and Teich has 0", fucube.pay_reroll, dice=[1])
     for _ in range(4):
         game.play(fucube.gain_aura, who="Teich")

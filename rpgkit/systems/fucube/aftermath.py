@@ -1,0 +1,222 @@
+"""What follows from a roll: a reroll, a consequence, and combat points."""
+
+from collections.abc import Sequence
+from typing import Annotated, Any
+
+from rpgkit.chance import Roll
+from rpgkit.rules import (
+    Among,
+    ChosenBy,
+    Default,
+    EvenIfOut,
+    Label,
+    RpgkitError,
+    Ruling,
+    Term,
+    Turn,
+    Unless,
+    named,
+    rule,
+    translate,
+)
+from rpgkit.systems.fucube.actions import READINGS
+from rpgkit.systems.fucube.advice import defence_advice, reroll_advice
+from rpgkit.systems.fucube.aura import shifted
+from rpgkit.systems.fucube.character import Character
+from rpgkit.systems.fucube.effort import NO_CREDIT, THE_GAME_MASTERS, paying
+from rpgkit.systems.fucube.resolution import reroll
+from rpgkit.systems.fucube.scene import LastRoll, Purpose, Scene
+
+WHOSE = Label("Whose roll")
+
+EITHER_SIDE = Ruling(
+    "One roll settles an attack for both sides, so anyone who fights in it may pay for a reroll."
+)
+UNTIL_THEY_MOVE_ON = Ruling(
+    "A roll can be rerolled until its roller does something else, or has a part in another roll. "
+    "Its combat points wait until the roller throws again."
+)
+
+
+class Loss(Term):
+    AURA = "aura", "Perdre 1 PA", "Lose 1 Aura"
+    CONDITION = "condition", "Subir une Condition", "Suffer a condition"
+    RELIEF = "relief", "Réduire une Condition du vainqueur", "Ease a winner's condition"
+
+
+def why_no_reroll(scene: Scene, follow_up: LastRoll) -> str:
+    roll = follow_up
+    if not roll.has_dice:
+        return roll.none_open()
+    if roll.points_spent and roll.purpose in (Purpose.ATTACK, Purpose.SPELL):
+        return translate("This roll's combat points are already spent. Undo that first.")
+    if roll.points_spent:
+        return translate("This roll's consequence is already taken. Undo that first.")
+    if roll.closed or (roll.defenders and all(scene.why_out(scene[n]) for n in roll.defenders)):
+        return translate("Other dice have been thrown since. It is too late for a reroll.")
+    if scene.race_after(roll) != scene.race:
+        return translate("The race has changed since. It is too late for a reroll.")
+    if roll.written:
+        return translate("This roll's spell is already written down. Undo that first.")
+    return ""
+
+
+def _dice_of(roll: LastRoll) -> dict[int, str]:
+    return {place: f"{'⚀⚁⚂⚃⚄⚅'[face - 1]} {face}" for place, face in enumerate(roll.thrown, 1)}
+
+
+def _a_bystander(roll: LastRoll, person: Character) -> str:
+    if person.name in roll.people:
+        return ""
+    return translate("{name} has no part in this roll.", name=person.name)
+
+
+def _latest(scene: Scene) -> str | None:
+    """If it is too late for the latest roll, an earlier one is never rerolled in its place."""
+    return scene.rolls[-1].who if scene.rolls else None
+
+
+@rule(
+    title="Pay for a reroll",
+    rulings=[NO_CREDIT, EITHER_SIDE, UNTIL_THEY_MOVE_ON],
+    actor="paid_by",
+)
+def pay_reroll(
+    scene: Scene,
+    roll: Annotated[LastRoll, Unless(why_no_reroll), Default(_latest), WHOSE],
+    dice: Annotated[tuple[int, ...], Among(_dice_of), Label("Dice to throw again")] = (),
+    paid_by: Annotated[str, Unless(_a_bystander), Default(lambda roll: roll.who)] = "",
+) -> Turn[Scene]:
+    """Spend a point of Aura to throw some of the last roll's dice again, chosen by their place."""
+    places = sorted(set(dice))
+    paid = scene.having(paying(scene[paid_by], 1))
+    if not places:
+        raise RpgkitError("Choose at least one die to throw again.")
+
+    def apply(again: Roll[Any]) -> Scene:
+        fresh = dict(zip(places, again.faces, strict=True))
+        faces = [fresh.get(place, face) for place, face in enumerate(roll.thrown, 1)]
+        return paid.settled(roll.changed(thrown=faces))
+
+    picked = tuple(roll.thrown[place - 1] for place in places)
+    advice = defence_advice if paid_by in roll.defenders else reroll_advice
+    return Turn(
+        reroll(roll.thrown, picked, roll.modifier, roll.scale),
+        apply,
+        translate("{name} spends 1 Aura.", name=paid_by),
+        lambda: advice(roll.thrown, roll.modifier, roll.scale),
+        READINGS.get(roll.purpose),
+        throwers={"": roll.who},
+    )
+
+
+def _no_consequence(follow_up: LastRoll) -> str:
+    if follow_up.is_whole and follow_up.has_consequence:
+        return ""
+    return translate("The last roll has no consequence left to take.")
+
+
+@rule(title="Take the consequence", actor="")
+def take_consequence(
+    scene: Scene,
+    roll: Annotated[LastRoll, Unless(_no_consequence), Default(_latest), EvenIfOut(), WHOSE],
+    condition: str = "",
+) -> Scene:
+    """A no that truly matters costs the roller a point of Aura, or the condition that you name.
+    A spell cast with a “Yes, but” can cost only a condition."""
+    loss = Loss.CONDITION if condition or roll.result.yes else Loss.AURA
+    after = scene.having(_after(scene[roll.who], loss, condition))
+    return roll.changed(points_spent=1).opened_in(after)
+
+
+def _after(who: Character, loss: Loss, condition: str) -> Character:
+    if loss is Loss.AURA:
+        return who.changed(aura=who.aura - 1)
+    if loss is Loss.CONDITION:
+        return who.changed(conditions=shifted(who.conditions, condition, 1))
+    eased = named(who.conditions, condition).name
+    return who.changed(conditions=shifted(who.conditions, eased, -1))
+
+
+def _no_points(follow_up: LastRoll) -> str:
+    if not follow_up.is_whole:
+        return follow_up.none_open()
+    return "" if follow_up.points_left > 0 else translate("The last roll has no combat point left.")
+
+
+def _has_lost(roll: LastRoll, name: str) -> bool:
+    """A spell whose victims are not named may have struck anyone but its mage."""
+    return name in roll.losers if roll.losers else roll.resisted and name != roll.who
+
+
+def _untouched(roll: LastRoll, person: Character) -> str:
+    if _has_lost(roll, person.name) or (person.name in roll.winners and person.conditions):
+        return ""
+    return translate("{name} did not lose this roll.", name=person.name)
+
+
+def _only_loser(scene: Scene, roll: LastRoll) -> str | None:
+    losers = scene.standing_losers(roll)
+    return losers[0] if len(losers) == 1 else None
+
+
+def _speaking_for(side: Sequence[str], *by_choice: str) -> str:
+    return next((name for name in by_choice if name in side), None) or min(side)
+
+
+def _choosing_side(roll: LastRoll) -> tuple[str, ...]:
+    return (roll.losers if roll.loser_chooses else roll.winners) or (roll.who,)
+
+
+def _has_no_say(roll: LastRoll, person: Character) -> str:
+    if person.name in _choosing_side(roll):
+        return ""
+    return translate("{name} does not choose what this point does.", name=person.name)
+
+
+Owing = Annotated[LastRoll, Unless(_no_points), EvenIfOut(), WHOSE]
+Chooser = Annotated[
+    str,
+    Unless(_has_no_say),
+    EvenIfOut(),
+    Default(lambda roll, who: _speaking_for(_choosing_side(roll), who.name, roll.who)),
+    Label("Who chooses"),
+    THE_GAME_MASTERS,
+]
+
+
+@rule(
+    title="Spend a combat point",
+    account="A combat point is spent on {who}",
+    upfront=["loss", "condition"],
+    rulings=[
+        UNTIL_THEY_MOVE_ON,
+        Ruling("A spell with no unwilling victim wins no combat point."),
+        Ruling("A mage chooses what the points of their own failed spell take."),
+    ],
+)
+def spend_combat_point(
+    scene: Scene,
+    roll: Owing,
+    # The move is the loser's, so that no seat spends a point before they can pay for a reroll.
+    who: Annotated[Character, Unless(_untouched), Default(_only_loser)],
+    chooser: Chooser = "",
+    loss: Annotated[Loss, ChosenBy("chooser")] = Loss.AURA,
+    condition: Annotated[str, ChosenBy("chooser")] = "",
+) -> Scene:
+    """One combat point takes a point of Aura from a loser, gives them a condition or worsens one,
+    or eases a condition of a winner."""
+    if loss is Loss.RELIEF:
+        if not roll.winners:
+            raise RpgkitError("Nobody won this roll, so it eases no condition.")
+        who = scene[_speaking_for(roll.winners, who.name, chooser, roll.who)]
+    elif not _has_lost(roll, who.name):
+        raise RpgkitError("{name} did not lose this roll.", name=who.name)
+    after = scene.having(_after(who, loss, condition))
+    return roll.changed(points_spent=roll.points_spent + 1).opened_in(after)
+
+
+@rule(title="Forgo the combat points", account="The combat points are given up", actor="")
+def forgo_points(scene: Scene, roll: Owing) -> Scene:
+    """Give up a roll's combat points for something else: a better spell, or a turn of the story."""
+    return roll.changed(points_spent=roll.points_spent + roll.points_left).opened_in(scene)

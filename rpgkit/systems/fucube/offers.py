@@ -1,0 +1,108 @@
+"""What the table suggests next, and what it leaves to the game master."""
+
+from collections.abc import Iterator
+
+from rpgkit.rules import Invitation, Reminder, translate
+from rpgkit.systems.fucube import aftermath, aura, magic
+from rpgkit.systems.fucube.advice import best_reroll, standing, turned_over
+from rpgkit.systems.fucube.resolution import Answer, read_table
+from rpgkit.systems.fucube.scene import LastRoll, Purpose, Scene
+from rpgkit.systems.fucube.spells import spell_duration
+
+
+def _latest_first(scene: Scene) -> list[LastRoll]:
+    return [roll for roll in reversed(scene.rolls) if roll.is_whole]
+
+
+def _best_places(thrown: tuple[int, ...], modifier: int, scale: int) -> list[int]:
+    """The dice to reroll for a yes or, given one, for the next better answer."""
+    goal = max(standing(read_table(thrown, modifier, scale)) + 1, Answer.YES_BUT.rank)
+    again = list(best_reroll(thrown, modifier, scale, goal)[2])
+    places = []
+    for place, face in enumerate(thrown, 1):
+        if face in again:
+            again.remove(face)
+            places.append(place)
+    return places
+
+
+def _rerolls(scene: Scene, roll: LastRoll) -> Iterator[Invitation]:
+    """The reroll of the roller or else of a friend and, after a yes, that of a defender."""
+    thrown, modifier, scale = roll.thrown, roll.modifier, roll.scale
+    able = [name for name in roll.people if scene[name].aura > 0]
+    able.sort(key=lambda name: (name != roll.who, -scene[name].aura, name))
+    ours = [name for name in able if name not in roll.defenders]
+    theirs = [name for name in able if name in roll.defenders and roll.result.yes]
+    for payers, seen in (
+        (ours, (thrown, modifier, scale)),
+        (theirs, (turned_over(thrown), -modifier, -scale)),
+    ):
+        if not payers or not (places := _best_places(*seen)):
+            continue
+        payer, is_latest = payers[0], roll is scene.last_roll
+        if payer == roll.who:
+            label = "" if is_latest else translate("{name} pays for a reroll", name=payer)
+            yield aftermath.pay_reroll.invite(label, roll=payer, dice=places)
+        elif is_latest:
+            label = translate("{name} pays for a reroll", name=payer)
+            yield aftermath.pay_reroll.invite(label, roll=roll.who, dice=places, paid_by=payer)
+
+
+def prompts(scene: Scene) -> list[Invitation]:
+    offers = [
+        aura.cheat_fate.invite(translate("Save {name}", name=who.name), who=who)
+        for who in scene.characters
+        if who.aura < 0 and not who.minion
+    ]
+    for roll in _latest_first(scene):
+        stands = not scene.why_out(scene[roll.who])
+        if stands and not aftermath.why_no_reroll(scene, roll):
+            offers += _rerolls(scene, roll)
+        if scene.points_at_stake(roll):
+            offers += [
+                aftermath.spend_combat_point.invite(
+                    translate("A combat point on {name}", name=name), roll=roll.who, who=name
+                )
+                for name in scene.standing_losers(roll)
+            ]
+        if stands and not magic.why_not_written(scene, roll):
+            offers.append(magic.write_spell.invite(roll=roll.who))
+    return offers
+
+
+def _calls(scene: Scene, roll: LastRoll) -> Iterator[Reminder]:
+    """What an answer leaves to the game master."""
+    pay, name = aftermath.take_consequence, roll.who
+    if roll.purpose is Purpose.ATTACK and roll.loser_chooses and scene.points_at_stake(roll):
+        yield Reminder(translate("On a “but”, the loser chooses what the combat point takes."))
+    if roll.has_consequence and roll.purpose is Purpose.ACTION:
+        text = translate("If much was at stake, {name} loses 1 Aura.", name=name)
+        yield Reminder(text, pay.invite(roll=name))
+    elif roll.has_consequence and roll.purpose is Purpose.HAZARD:
+        text = translate("The hazard may leave {name} with a condition.", name=name)
+        yield Reminder(text, pay.invite(roll=name, condition=translate("Hurt")))
+    elif roll.has_consequence:
+        text = translate("The spell is one step weaker, or its mage takes a condition.")
+        yield Reminder(text, pay.invite(roll=name, condition=translate("Drained")))
+    if not roll.spell or roll is not scene.last_roll:
+        return
+    if roll.result.answer is Answer.YES_AND and not roll.points_spent:
+        offer = aftermath.forgo_points.invite(roll=name) if scene.points_at_stake(roll) else None
+        yield Reminder(
+            translate("The spell may be one step better, in place of its points."), offer
+        )
+    if roll.result.yes and not roll.closed:
+        offer = spell_duration.invite(duration=roll.spell.duration)
+        yield Reminder(translate("If the spell lasts, a die says how long."), offer)
+
+
+def reminders(scene: Scene) -> list[Reminder]:
+    unfinished = [
+        Reminder(
+            translate("Once {name} has a concept and assets, set their Aura.", name=who.name),
+            aura.create_character.invite(who=who),
+        )
+        for who in scene.characters
+        if not who.created
+    ]
+    return [*unfinished, *(call for roll in _latest_first(scene) for call in _calls(scene, roll))]
