@@ -85,7 +85,7 @@ def throwing(
         if thrown(roll):
             return paid.settled(pending.changed(thrown=roll.faces))
         answer, _, extra_ands = roll.outcome
-        return paid.settled(pending.changed(answer=answer, extra_ands=extra_ands))
+        return paid.settled(pending.unchecked({"answer": answer, "extra_ands": extra_ands}))
 
     return Turn(
         _action(pending.modifier, pending.scale),

@@ -213,7 +213,7 @@ def spend_combat_point(
     elif not _has_lost(roll, who.name):
         raise RpgkitError("{name} did not lose this roll.", name=who.name)
     after = scene.having(_after(who, loss, condition))
-    return roll.changed(points_spent=roll.points_spent + 1).opened_in(after)
+    return roll.unchecked({"points_spent": roll.points_spent + 1}).opened_in(after)
 
 
 @rule(title="Forgo the combat points", account="The combat points are given up", actor="")

@@ -1,5 +1,6 @@
 """Combat: gear, blows, groups, and races to a goal."""
 
+from functools import cache
 from typing import Annotated, NamedTuple
 
 from rpgkit.chance import Chance, repeat
@@ -93,6 +94,7 @@ class Blow(NamedTuple):
     chosen_by: Side
 
 
+@cache
 def read_blow(result: Result) -> Blow:
     if result.yes:
         winner, loser = Side.ROLLER, Side.OPPONENT

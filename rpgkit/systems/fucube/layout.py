@@ -2,6 +2,7 @@
 
 from typing import Any
 
+from rpgkit import rules
 from rpgkit.rules import (
     Derived,
     Field,
@@ -58,6 +59,7 @@ SHEET = (
         "Gear",
         Field("weapons", opens=lambda who, _: attacks.strike.invite(who=who)),
         Field("armour"),
+        Derived("Fight dice", attacks.fighting_dice),
         Derived("Squares a round", lambda who: movement(0, sum(a.burden for a in who.armour))),
     ),
     Group(
@@ -97,9 +99,16 @@ def _kept_dice(scene: Scene) -> str | None:
     return " ".join(map(str, last.kept)) if last else None
 
 
+def _figures_of(who: Character) -> tuple[int | None, int | None]:
+    """The players see the board, so a stranger's figures stay on their sheet."""
+    if who.allegiance is not rules.Side.PARTY:
+        return None, None
+    return initiative(who.concept_value), attacks.fighting_dice(who)
+
+
 def _fighters(scene: Scene) -> Report:
     ranked = sorted(scene.characters, key=lambda who: (-initiative(who.concept_value), who.name))
-    rows = [(c.name, c.aura, initiative(c.concept_value), attacks.fighting_dice(c)) for c in ranked]
+    rows = [(who.name, who.aura, *_figures_of(who)) for who in ranked]
     columns = translate("Name"), translate("Aura"), translate("Initiative"), translate("Fight dice")
     return Report("", columns, rows, translate("Before any asset or situation."))
 

@@ -10,7 +10,6 @@ from rpgkit.rules import (
     Default,
     Guide,
     Label,
-    Record,
     Reminder,
     RpgkitError,
     Ruling,
@@ -59,19 +58,18 @@ COMPONENTS = Ruling("A component cannot take more off than its aspect of the spe
 RESISTANCE = Ruling("The dice that a victim buys with Aura come on top of their one die at least.")
 
 
-class Weaving(Record):
-    slower: Slower = 0
-    components: Annotated[
-        tuple[str, ...], Guide(choices=lambda who: {name: name for name in names(who.components)})
-    ] = ()
-
-
 class Conjuring(Circumstances):
     """`victims` has the dice that protect each: first those who are named, then any others."""
 
     victims: Annotated[Victims, THE_GAME_MASTERS] = ()
     hindrances: Drawbacks = ()
     assets: Annotated[tuple[str, ...], Guide(choices=helpful)] = ()
+
+
+class Weaving(Conjuring):
+    components: Annotated[
+        tuple[str, ...], Guide(choices=lambda who: {name: name for name in names(who.components)})
+    ] = ()
 
 
 def _no_helper(person: Character, targets: tuple[str, ...]) -> str:
@@ -86,6 +84,9 @@ Details = Annotated[
     Conjuring,
     Label("Circumstances"),
     Default(lambda who: Conjuring(hindrances=names(who.conditions))),
+]
+WeavingDetails = Annotated[
+    Weaving, Label("Circumstances"), Default(lambda who: Weaving(hindrances=names(who.conditions)))
 ]
 PLAIN_WEAVING, PLAIN_CONJURING = Weaving(), Conjuring()
 
@@ -175,24 +176,24 @@ def _cast(
     title="Cast a spell",
     account="{who} casts a spell",
     rulings=[A_MAGE, COMPONENTS, WRITTEN, SHARED, RESISTANCE, HELP],
-    upfront=["spell.school", "spell.effect", "weaving.slower", "targets"],
+    upfront=["spell.school", "spell.effect", "slower", "targets"],
 )
 def cast_spell(
     scene: Scene,
     who: Character,
     spell: Spell = ANY_SPELL,
-    weaving: Weaving = PLAIN_WEAVING,
+    slower: Slower = 0,
     targets: Targets = (),
     modifier: Situation = 0,
     aura: AuraDice = 0,
     helped_by: Mages = (),
-    conjuring: Details = PLAIN_CONJURING,
+    weaving: WeavingDetails = PLAIN_WEAVING,
 ) -> Turn[Scene]:
     """Weave a spell and cast it, with the mage's concept and school, and the grimoire's bonus if
     the spell is written there. Components are used up."""
-    who, difficulty = _weave(who, spell, weaving.slower, weaving.components)
-    time, people = _weaving_time(difficulty, weaving.slower), (targets, helped_by)
-    return _cast(scene, who, spell, modifier - difficulty, aura, people, conjuring, time)
+    who, difficulty = _weave(who, spell, slower, weaving.components)
+    time, people = _weaving_time(difficulty, slower), (targets, helped_by)
+    return _cast(scene, who, spell, modifier - difficulty, aura, people, weaving, time)
 
 
 @rule(title="Prepare a spell", account="{who} prepares a spell", rulings=[A_MAGE, COMPONENTS])

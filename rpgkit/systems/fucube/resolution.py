@@ -38,6 +38,7 @@ class Answer(Term):
 
 
 ANSWERS = tuple(Answer)
+_YESES = Answer.YES_BUT, Answer.YES, Answer.YES_AND
 
 
 class Face(NamedTuple):
@@ -52,7 +53,7 @@ class Result(NamedTuple):
 
     @property
     def yes(self) -> bool:
-        return self.answer in (Answer.YES_BUT, Answer.YES, Answer.YES_AND)
+        return self.answer in _YESES
 
 
 D6: Chance[Face] = die(6).bands(

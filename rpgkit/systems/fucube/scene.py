@@ -31,6 +31,7 @@ from rpgkit.systems.fucube.spells import Spell, read_casting
 
 Points = Annotated[int, Between(0, 100)]
 Someone = Annotated[str, Refers("characters")]
+_BUTS = Answer.YES_BUT, Answer.NO_BUT
 
 
 class Purpose(Term):
@@ -148,7 +149,7 @@ class LastRoll(FollowUp):
 
     @property
     def loser_chooses(self) -> bool:
-        return self.result.answer in (Answer.YES_BUT, Answer.NO_BUT) or not self.winners
+        return self.result.answer in _BUTS or not self.winners
 
     @property
     def has_consequence(self) -> bool:
@@ -211,6 +212,8 @@ class Scene(SceneWithOpponents):
 
     def past_the_rolls_of(self, people: tuple[str, ...]) -> Self:
         """Once some people have moved on, only the combat points of their rolls are left."""
+        if not self.rolls:
+            return self
         left = tuple(
             roll.unchecked({"closed": True}) if roll.who in people else roll
             for roll in self.rolls

@@ -37,10 +37,10 @@ def _attack(seen: Situation, who: Character, spends: bool = False) -> Invitation
 
 def _owed(scene: Scene) -> tuple[str, int, bool] | None:
     """Who still has combat points to take, how many, and whether the loss is theirs to choose."""
-    last = scene.rolls[-1] if scene.rolls else None
-    if not last or (points := last.points_left) < 1 or scene[last.losers[0]].aura < 0:
+    if not scene.rolls or (last := scene.rolls[-1]).points_left < 1:
         return None
-    return last.losers[0], points, last.loser_chooses
+    loser = last.losers[0]
+    return None if scene[loser].aura < 0 else (loser, last.points_left, last.loser_chooses)
 
 
 def _take_points(seen: Situation, stubborn: bool = False) -> Invitation | None:

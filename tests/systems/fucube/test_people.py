@@ -80,6 +80,16 @@ def test_the_players_see_a_foes_wounds_and_not_their_sheet():
     assert "Winded" in recap(game) and "Poisoner" not in recap(game)
 
 
+def test_the_board_ranks_a_foe_and_keeps_their_dice_back():
+    game = alley()
+    game.edit("Assassin", "concept_value", 3)
+    [fighters] = fucube.SYSTEM.board[1].items
+    assert list(fighters.value(game.scene).rows) == [
+        ("Assassin", 2, None, None),
+        ("Teich", 4, 1, 1),
+    ]
+
+
 def test_a_target_is_the_standing_opponent_and_is_never_guessed():
     game = hit(YES)
     game.play(fucube.add_minion, name="Another")
