@@ -128,11 +128,14 @@ def facts_of(outcome: Any) -> list[tuple[str, str]]:
 def _brief(record: Record) -> str:
     """A record's first field, with those that differ from their defaults in brackets."""
     first, *others = records.fields_of(type(record)).values()
+    head = getattr(record, first.name)
+    # A bare yes or no, or an empty list, would name nothing.
+    is_headless = isinstance(head, bool) or head == ()
     details = [
         field.label.lower() if value is True else f"{field.label.lower()} {text_of(value)}"
-        for field in others
+        for field in ([first, *others] if is_headless else others)
         if (value := getattr(record, field.name)) != field.default and not field.unlisted
     ]
-    if details and getattr(record, first.name) == ():
-        return ", ".join(details)
-    return text_of(getattr(record, first.name)) + (f" ({', '.join(details)})" if details else "")
+    if is_headless:
+        return ", ".join(details) or "–"
+    return text_of(head) + (f" ({', '.join(details)})" if details else "")

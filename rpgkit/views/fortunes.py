@@ -41,6 +41,8 @@ def luck(game: Game, *, secrets: bool = False) -> Report:
 def _roller(entry: Entry) -> str | None:
     """Who made a roll or, if it is the game master's move, whom it was made for."""
     name = entry.line.get("actor") or entry.line["arguments"].get("who")
+    if entry.rule and entry.rule.follows_on and len(set(entry.line.get("throwers", ()))) == 1:
+        name = entry.line["throwers"][0]  # Whoever pays for a reroll, the dice stay the roller's.
     return name if isinstance(name, str) else None
 
 

@@ -202,3 +202,15 @@ def test_a_moves_headline_gives_the_odds_that_are_kept():
     game = Game(variations, [variations.Character(name=name) for name in ("Ada", "Bo")])
     blow = game.play(variations.strike, who="Ada", target="Bo", weapon="bare_hands", faces=[6, 5])
     assert (blow.odds, blow.succeeded) == (Fraction(15, 36), False) and "**Miss**" in recap(game)
+
+
+def test_luck_counts_a_defenders_reroll_for_the_attacker_whose_dice_they_are():
+    game = Game(fucube)
+    game.play(fucube.strike, who="Maëlle", target="Brannoc", modifier=2, faces=[1, 4, 4, 5, 6])
+    game.play(fucube.pay_reroll, paid_by="Brannoc", dice=[2, 3], faces=[1, 1])
+    assert [(row[0], row[1], row[3]) for row in luck(game).rows] == [("Maëlle", 2, 1)]
+
+
+def test_a_record_that_begins_with_a_switch_is_told_by_what_is_set():
+    entry = Game(fucube).play(fucube.attempt, who="Maëlle", actions=2, seed=1)
+    assert "Circumstances: actions 2" in entry._repr_mimebundle_()["text/plain"]

@@ -18,7 +18,7 @@ from rpgkit.rules import (
     signed,
     translate,
 )
-from rpgkit.systems.fucube import actions, attacks, aura, effort, experience, magic
+from rpgkit.systems.fucube import actions, aftermath, attacks, aura, effort, experience, magic
 from rpgkit.systems.fucube.character import Armour, Character, Descriptor, Weapon
 from rpgkit.systems.fucube.combat import (
     ArmourKind,
@@ -158,6 +158,8 @@ def scene_actions(scene: Scene) -> list[Invitation]:
     moves: list[Rule[..., Any]] = [oracle, aura.add_minion]
     if not scene.race or _race_winner(scene):
         moves.append(actions.start_race)
+    if any(map(scene.points_at_stake, scene.rolls)):
+        moves.append(aftermath.forgo_points)
     return [move.invite() for move in (*moves, aura.start_session, experience.award_experience)]
 
 

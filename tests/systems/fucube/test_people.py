@@ -293,6 +293,7 @@ def test_a_spells_points_go_to_its_victims_or_to_a_better_spell():
     assert offers(game)["spend_combat_point"]["who"] == "Assassin"
     refused(game, "did not lose", fucube.spend_combat_point, who="Blop")
     assert fucube.SYSTEM.reminders(game.scene)[0].offer.rule is fucube.forgo_points
+    assert fucube.forgo_points in [offer.rule for offer in fucube.SYSTEM.scene_actions(game.scene)]
     game.play(fucube.forgo_points)
     refused(game, "no combat point left", fucube.spend_combat_point)
 
