@@ -3,21 +3,8 @@
 from pathlib import Path
 
 from rpgkit.rules import Chapter, Section, System
-from rpgkit.systems.holobar import layout
+from rpgkit.systems.holobar import layout, offers
 from rpgkit.systems.holobar.actions import oppose, overcome, retry, use_characteristic, use_skill
-from rpgkit.systems.holobar.care import (
-    drive_out,
-    end_round,
-    endure,
-    expose,
-    get_up,
-    give_first_aid,
-    heal,
-    last_dream,
-    possess,
-    treat,
-    wound,
-)
 from rpgkit.systems.holobar.character import Character
 from rpgkit.systems.holobar.diseases import (
     contagion,
@@ -28,7 +15,9 @@ from rpgkit.systems.holobar.diseases import (
     spirit_virulence,
     treatment,
 )
+from rpgkit.systems.holobar.downtime import end_round, pass_time, rest
 from rpgkit.systems.holobar.experience import (
+    award_party,
     award_points,
     buy_magic_die,
     characteristic_price,
@@ -40,6 +29,7 @@ from rpgkit.systems.holobar.experience import (
     spirit_price,
     take_up_skill,
 )
+from rpgkit.systems.holobar.injuries import get_up, give_first_aid, heal, last_dream, wound
 from rpgkit.systems.holobar.movement import journey, tactical_movement, weight
 from rpgkit.systems.holobar.opponents import OPPONENTS
 from rpgkit.systems.holobar.ready_made import READY_MADE
@@ -55,8 +45,9 @@ from rpgkit.systems.holobar.resolution import (
     supported_roll,
 )
 from rpgkit.systems.holobar.retries import keep_trying, retry_advice, retry_price
-from rpgkit.systems.holobar.scene import Scene
+from rpgkit.systems.holobar.scene import Scene, upgrade
 from rpgkit.systems.holobar.screen import pick_difficulty, screen_parts
+from rpgkit.systems.holobar.sickness import drive_out, endure, expose, possess, treat
 from rpgkit.systems.holobar.studies import (
     papyrus,
     read_papyrus,
@@ -75,6 +66,13 @@ from rpgkit.systems.holobar.wounds import (
     starting_hit_points,
 )
 
+
+def playtests() -> list[Scene]:
+    """A party with points to spend and a papyrus to read."""
+    nasira, temba, khepri = (who.changed(free_points=30) for who in READY_MADE)
+    return [Scene(characters=(nasira, temba, khepri.changed(papyri=[("Red scroll", "Fire")])))]
+
+
 SYSTEM = System(
     id="holobar",
     title="Holobar",
@@ -85,16 +83,18 @@ SYSTEM = System(
     board=layout.BOARD,
     ready_made=READY_MADE,
     opening=use_skill,
-    prompts=layout.prompts,
+    prompts=offers.prompts,
     screen_parts=screen_parts,
     locale=Path(__file__).parent,
     glance=layout.glance,
-    actions=layout.sheet_actions,
-    scene_actions=layout.scene_actions,
+    actions=offers.sheet_actions,
+    scene_actions=offers.scene_actions,
     moment=layout.moment,
-    reminders=layout.reminders,
+    reminders=offers.reminders,
     catalogue=layout.catalogue,
     opponents=OPPONENTS,
+    upgrade=upgrade,
+    playtests=playtests,
     chapters=[
         Chapter(
             "Rolls",
@@ -120,7 +120,7 @@ SYSTEM = System(
         Chapter(
             "Experience and study",
             Section("3 Ticks", use_skill, erase_ticks),
-            Section("3.1 Adventure points", award_points),
+            Section("3.1 Adventure points", award_party, award_points),
             Section(
                 "3.2 Spending points",
                 raise_skill,
@@ -143,7 +143,7 @@ SYSTEM = System(
                 weight,
                 gm_call="How much too heavy a load hinders. The panel of a skill offers −10 %.",
             ),
-            Section("5.2 Journeys", journey),
+            Section("5.2 Journeys", journey, pass_time),
         ),
         Chapter(
             "Diseases",
@@ -154,7 +154,7 @@ SYSTEM = System(
                 illness_interval,
                 illness_roll,
                 illness,
-                gm_call="When an interval has passed, and whether rest and hygiene are poor.",
+                gm_call="Whether rest and hygiene are poor.",
             ),
             Section(
                 "6 Spirits of disease",
@@ -172,8 +172,9 @@ SYSTEM = System(
             Section(
                 "7.2 Unconsciousness",
                 heal,
+                rest,
                 health,
-                gm_call="How many hit points care or rest gives back.",
+                gm_call="How many hit points care gives back.",
             ),
             Section("7.3 Coma", end_round, give_first_aid, first_aid, rescue),
             Section("7.4 Death", last_dream, dream_roll),
@@ -199,6 +200,7 @@ SYSTEM = System(
 __all__ = [
     "SYSTEM",
     "Character",
+    "award_party",
     "award_points",
     "buy_magic_die",
     "characteristic_price",
@@ -228,6 +230,7 @@ __all__ = [
     "oppose",
     "overcome",
     "papyrus",
+    "pass_time",
     "pick_difficulty",
     "possess",
     "prognosis",
@@ -237,6 +240,7 @@ __all__ = [
     "rescue",
     "resistance",
     "resistance_table",
+    "rest",
     "retry",
     "retry_advice",
     "retry_price",

@@ -5,24 +5,24 @@ from typing import Annotated, Any
 from rpgkit.chance import Roll
 from rpgkit.rules import (
     Among,
+    ChosenBy,
     Default,
     Invitation,
     Label,
+    Opposed,
+    Record,
     Reminder,
     RpgkitError,
     Ruling,
     Turn,
+    Unless,
     names,
+    oneself,
     replacing,
     rule,
     translate,
 )
-from rpgkit.systems.holobar.character import (
-    AnySkill,
-    Character,
-    Characteristic,
-    skill_names,
-)
+from rpgkit.systems.holobar.character import AnySkill, Character, Characteristic, skill_names
 from rpgkit.systems.holobar.resolution import (
     ADVANTAGE,
     CRITICALS,
@@ -31,9 +31,7 @@ from rpgkit.systems.holobar.resolution import (
     HIGHEST_SKILL,
     HIGHEST_SUCCESS,
     Circumstance,
-    CriticalOn01,
     Degree,
-    Modifier,
     Multiplier,
     Result,
     Score,
@@ -44,31 +42,35 @@ from rpgkit.systems.holobar.resolution import (
     roll_under,
     skill_contest,
     skill_roll,
-    supported_roll,
-    teaches,
 )
 from rpgkit.systems.holobar.retries import PENALTIES, Failures, Pace, retry_advice, retry_price
-from rpgkit.systems.holobar.scene import Attempt, Scene
-from rpgkit.systems.holobar.turns import Opponent, Standing, cannot_stand, first_rival
-
-Important = Annotated[bool, Label("An important moment")]
-OtherSkill = Annotated[str, Among(lambda who, skill: [n for n in skill_names(who) if n != skill])]
-
-TICKS = Ruling(
-    "A supporting roll ticks nothing. A contest has no criticals, so it ticks only below 75 %."
+from rpgkit.systems.holobar.rolling import (
+    RULED,
+    SUPPORT,
+    TICKS,
+    CriticalRule,
+    Helper,
+    Important,
+    Situation,
+    Support,
+    SupportingSkill,
+    Terms,
+    nearest_skill,
+    ticking,
 )
+from rpgkit.systems.holobar.scene import AT_ONCE, STILL_OPEN, Attempt, Fumble, Scene
 
 
-def ticking(scene: Scene, who: Character, skill: str, result: Result) -> Scene:
-    """The scene with the skill ticked, if the roll teaches. Magical skills have no box."""
-    now: Character = scene[who.name]
-    line = next((line for line in now.skills if line.name == skill), None)
-    if not line or not teaches(line.value, result):
-        return scene
-    return scene.having(now.changed(skills=replacing(now.skills, skill, line.changed(ticked=True))))
+class Contest(Record):
+    long: Annotated[bool, Label("A long contest")] = False
+    withdraws: Annotated[bool, Label("The opponent cuts it short"), ChosenBy("target")] = False
+    important: Important = True
 
 
-def _burden(who: Character, harder: Invitation) -> list[Reminder]:
+USUAL_TERMS, ONE_ROLL = Terms(), Contest()
+
+
+def _burden(who: Character, harder: Invitation | None) -> list[Reminder]:
     """The rulebook says that a load hinders, but not by how much."""
     if not who.overloaded:
         return []
@@ -76,8 +78,16 @@ def _burden(who: Character, harder: Invitation) -> list[Reminder]:
     return [Reminder(text, harder)]
 
 
+def _one_step_harder(move: Any, circumstance: Circumstance, **given: Any) -> Invitation | None:
+    if circumstance is Circumstance.VERY_HARD:
+        return None
+    harder = list(Circumstance)[circumstance.rank - 1]
+    offer: Invitation = move.invite(translate("Roll at −10 %"), circumstance=harder, **given)
+    return offer
+
+
 def _marking_fumble(scene: Scene, attempt: Attempt, *, fumbled: bool) -> Scene:
-    """A fumble is kept on the sheet, so that it outlasts the rolls of others."""
+    """A fumble is kept on the sheet, so that it outlasts other rolls."""
     who: Character = scene[attempt.who]
     line = who.line(attempt.rolled)
     if line.fumbled == fumbled:
@@ -88,19 +98,16 @@ def _marking_fumble(scene: Scene, attempt: Attempt, *, fumbled: bool) -> Scene:
 
 
 def _attempted(scene: Scene, attempt: Attempt, result: Result) -> Scene:
-    """The scene after a skill roll: a failure is remembered, and a success may tick the skill."""
+    """The scene after a skill roll: a failure may be retried, and a success may tick the skill."""
     fumbled = result.degree is Degree.FUMBLE
-    scene = _marking_fumble(scene, attempt, fumbled=fumbled)
+    scene = _marking_fumble(attempt.closed_in(scene), attempt, fumbled=fumbled)
+    if fumbled:
+        return Fumble(who=attempt.who).opened_in(scene)
     if not result.success:
-        return scene.changed(last_attempt=attempt.changed(fumbled=fumbled))
-    if attempt.important:
-        scene = ticking(scene, scene[attempt.who], attempt.rolled, result)
-    return scene.changed(last_attempt=None) if scene.last_attempt else scene
-
-
-def _refuse_after_fumble(who: Character, skill: str) -> None:
-    if who.line(skill).fumbled:
-        raise RpgkitError("{name} fumbled, and cannot try this again.", name=who.name)
+        return attempt.changed(made_at=scene.clock.now).opened_in(scene)
+    return (
+        ticking(scene, scene[attempt.who], attempt.rolled, result) if attempt.important else scene
+    )
 
 
 def _old_fumble(who: Character, skill: str) -> list[Reminder]:
@@ -120,25 +127,24 @@ def _needed(target: int) -> str:
 @rule(
     title="Use a skill",
     account="{who} uses {skill}",
-    rulings=[FUMBLES, CRITICALS, TICKS],
+    rulings=[FUMBLES, CRITICALS, TICKS, SUPPORT, AT_ONCE],
     upfront=["skill", "circumstance"],
 )
 def use_skill(
     scene: Scene,
-    who: Standing,
+    who: Character,
     skill: AnySkill,
-    circumstance: Circumstance = Circumstance.NORMAL,
-    support: Annotated[OtherSkill | None, Label("Supporting skill")] = None,
-    modifier: Modifier = 0,
+    circumstance: Situation = Circumstance.NORMAL,
+    helper: Helper = None,
+    support: SupportingSkill = None,
     failures: Annotated[Failures, Label("Hasty retries")] = 0,
-    important: Important = True,
-    critical_on_01: CriticalOn01 = True,
+    terms: Terms = USUAL_TERMS,
 ) -> Turn[Scene]:
     """Roll under a skill of the sheet. At an important moment a success ticks the skill for
     experience; from 75 %, only a critical does."""
-    if failures:
-        _refuse_after_fumble(who, skill)
-    value, bonus = who.skill(skill), modifier + circumstance_bonus(circumstance)
+    if failures and who.line(skill).fumbled:
+        raise RpgkitError("{name} fumbled, and cannot try this again.", name=who.name)
+    value, bonus = who.skill(skill), terms.modifier + circumstance_bonus(circumstance)
     total = bonus + retry_price(failures).modifier
     magical = skill in names(who.magic_skills)
     attempt = Attempt(
@@ -147,72 +153,65 @@ def use_skill(
         magic_skill=skill if magical else "",
         modifier=bonus,
         hasty=failures,
-        important=important,
-        critical_on_01=critical_on_01,
+        important=terms.important,
+        critical_on_01=terms.critical_on_01,
     )
+    note = _needed(value + total)
     if support:
-        chance = supported_roll(value, who.skill(support), total, critical_on_01)
         note = translate(
             "Roll the supporting skill first. It moves the target of {target} by +10, +25 or −25, "
             "unless it simply fails.",
             target=value + total,
         )
-    else:
-        chance = skill_roll(value, total, critical_on_01)
-        note = _needed(value + total)
     harder = use_skill.invite(
         translate("Roll at −10 %"),
         who=who.name,
         skill=skill,
         circumstance=circumstance,
+        helper=helper,
         support=support,
-        modifier=modifier - 10,
         failures=failures,
-        important=important,
-        critical_on_01=critical_on_01,
+        terms=dict(terms) | {"modifier": terms.modifier - 10},
     )
+    backing, on_01 = Support(scene, who, helper, support), terms.critical_on_01
     return Turn(
-        chance,
+        backing.before(lambda more: skill_roll(value, total + more, on_01), on_01),
         lambda roll: _attempted(scene, attempt, roll.outcome),
         note,
         lambda: retry_advice(min(max(value + bonus, 0), HIGHEST_SKILL)),
         reminders=_old_fumble(who, skill) + _burden(who, harder),
+        throwers=backing.throwers,
     )
 
 
 @rule(
     title="Try again",
+    account="{attempt} tries again",
     rulings=[
         PENALTIES,
+        STILL_OPEN,
         Ruling("A retry keeps its circumstances, but not the help of a supporting roll."),
     ],
-    follows=["last_attempt"],
-    upfront=["pace"],
+    upfront=["pace", "attempt"],
 )
-def retry(scene: Scene, pace: Pace = Pace.SLOW) -> Turn[Scene]:
-    """Try the skill roll that just failed again, in twice the time or at a growing penalty."""
-    last = scene.last_attempt
-    if not last:
-        raise RpgkitError("No skill roll has just failed.")
-    who: Character = scene[last.who]
-    _refuse_after_fumble(who, last.rolled)
-    if reason := cannot_stand(who):
-        raise RpgkitError("{reason}", reason=reason)
-    target = who.skill(last.rolled) + last.modifier
+def retry(
+    scene: Scene, pace: Pace = Pace.SLOW, *, attempt: Annotated[Attempt, Label("Who")]
+) -> Turn[Scene]:
+    """Try a skill roll that just failed again, in twice the time or at a growing penalty."""
+    target = scene[attempt.who].skill(attempt.rolled) + attempt.modifier
     if pace is Pace.SLOW:
-        attempt = last.changed(slow=last.slow + 1)
-        time = retry_price(attempt.slow, pace).time
+        again = attempt.changed(slow=attempt.slow + 1)
+        time = retry_price(again.slow, pace).time
         price = translate("It takes {time} times as long as the first attempt.", time=time)
     else:
-        attempt = last.changed(hasty=last.hasty + 1)
-        penalty = retry_price(attempt.hasty, pace).modifier
+        again = attempt.changed(hasty=attempt.hasty + 1)
+        penalty = retry_price(again.hasty, pace).modifier
         target += penalty
         price = translate("Haste costs {penalty} %.", penalty=-penalty)
     return Turn(
-        roll_under(target, last.critical_on_01),
-        lambda roll: _attempted(scene, attempt, roll.outcome),
+        roll_under(target, attempt.critical_on_01),
+        lambda roll: _attempted(scene, again, roll.outcome),
         f"{_needed(target)} {price}",
-        throwers={"": who.name},
     )
 
 
@@ -221,15 +220,26 @@ def retry(scene: Scene, pace: Pace = Pace.SLOW) -> Turn[Scene]:
 )
 def use_characteristic(
     scene: Scene,
-    who: Standing,
+    who: Character,
     characteristic: Characteristic = Characteristic.STRENGTH,
-    multiplier: Multiplier = 3,
-    critical_on_01: CriticalOn01 = True,
+    multiplier: Annotated[Multiplier, RULED] = 3,
+    critical_on_01: CriticalRule = True,
 ) -> Turn[Scene]:
     """Roll under a characteristic of the sheet, times a multiplier."""
     score = who.score(characteristic)
-    chance = characteristic_roll(score, multiplier, critical_on_01)
-    return Turn(chance, lambda _: scene, _needed(score * multiplier))
+    harder = use_characteristic.invite(
+        translate("Lower the multiplier"),
+        who=who.name,
+        characteristic=characteristic,
+        multiplier=multiplier - 1,
+        critical_on_01=critical_on_01,
+    )
+    return Turn(
+        characteristic_roll(score, multiplier, critical_on_01),
+        lambda _: scene,
+        _needed(score * multiplier),
+        reminders=_burden(who, harder if multiplier > 1 else None),
+    )
 
 
 @rule(
@@ -239,51 +249,71 @@ def use_characteristic(
 )
 def overcome(
     scene: Scene,
-    who: Standing,
+    who: Character,
     characteristic: Characteristic = Characteristic.STRENGTH,
-    passive: Score = 10,
-    circumstance: Circumstance = Circumstance.NORMAL,
+    passive: Annotated[Score, RULED] = 10,
+    circumstance: Situation = Circumstance.NORMAL,
 ) -> Turn[Scene]:
     """Set a characteristic of the sheet against whatever resists it."""
     chance = resistance(who.score(characteristic), passive, circumstance_bonus(circumstance))
-    return Turn(chance, lambda _: scene)
-
-
-def _answering(scene: Scene, target: str, skill: str) -> str | None:
-    """The skill that an opponent starts with: the same one if they have it."""
-    known = skill_names(scene[target])
-    return skill if skill in known else next(iter(known), None)
+    harder = _one_step_harder(
+        overcome, circumstance, who=who.name, characteristic=characteristic, passive=passive
+    )
+    return Turn(chance, lambda _: scene, reminders=_burden(who, harder))
 
 
 @rule(
     title="Oppose someone",
     account="{who} sets {skill} against {target}'s {target_skill}",
-    rulings=[FIFTHS, TICKS, ADVANTAGE],
-    upfront=["skill", "target", "target_skill", "long"],
+    rulings=[
+        FIFTHS,
+        TICKS,
+        ADVANTAGE,
+        SUPPORT,
+        Ruling("A long contest takes two. If the opponent cuts it short, one roll settles it."),
+    ],
+    upfront=["skill", "target", "target_skill", "contest.long"],
 )
 def oppose(
     scene: Scene,
-    who: Standing,
+    who: Character,
     skill: AnySkill,
-    target: Annotated[Opponent, Default(first_rival)],
+    target: Annotated[str, Opposed(), Unless(oneself)],
     target_skill: Annotated[
-        str, Among(lambda scene, target: skill_names(scene[target])), Default(_answering)
+        str,
+        Among(lambda scene, target: skill_names(scene[target])),
+        Default(lambda scene, target, skill: nearest_skill(scene[target], skill)),
+        ChosenBy("target"),
     ],
-    long: Annotated[bool, Label("A long contest")] = False,
-    important: Important = True,
-    circumstance: Circumstance = Circumstance.NORMAL,
+    circumstance: Situation = Circumstance.NORMAL,
+    helper: Helper = None,
+    support: SupportingSkill = None,
+    contest: Contest = ONE_ROLL,
 ) -> Turn[Scene]:
     """Set one character's skill against another's, in one roll or in a long contest."""
+    if support and helper == target:
+        raise RpgkitError("Choose someone other than {name}.", name=target)
     other: Character = scene[target]
-    contest = long_contest if long else skill_contest
-    chance = contest(who.skill(skill), other.skill(target_skill), circumstance_bonus(circumstance))
+    long = contest.long and not contest.withdraws
+    check = long_contest if long else skill_contest
+    mine, theirs = who.skill(skill), other.skill(target_skill)
+    backing, bonus = Support(scene, who, helper, support), circumstance_bonus(circumstance)
 
     def apply(roll: Roll[Any]) -> Scene:
         won = roll.outcome.won if long else roll.outcome.success
         # In a single roll, the passive side throws no die, and so learns nothing.
-        if not important or not (won or long):
+        if not contest.important or not (won or long):
             return scene
         winner, used = (who, skill) if won else (other, target_skill)
         return ticking(scene, winner, used, Result(Degree.SUCCESS))
 
-    return Turn(chance, apply, throwers={translate("Opponent"): target})
+    sides = {"who": who.name, "skill": skill, "target": target, "target_skill": target_skill}
+    harder = _one_step_harder(
+        oppose, circumstance, **sides, helper=helper, support=support, contest=dict(contest)
+    )
+    return Turn(
+        backing.before(lambda more: check(mine, theirs, bonus + more), critical_on_01=True),
+        apply,
+        reminders=_burden(who, harder),
+        throwers={translate("Opponent"): target} | backing.throwers,
+    )

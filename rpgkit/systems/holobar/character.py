@@ -1,6 +1,7 @@
 """The sheet: characteristics, the user's own skills, points, load and illnesses."""
 
 from collections.abc import Mapping
+from functools import cached_property
 from typing import Annotated, Any, Self
 
 from rpgkit import rules
@@ -10,13 +11,16 @@ from rpgkit.rules import (
     Label,
     Private,
     Prose,
+    Public,
     Record,
     Refers,
+    Side,
     Term,
+    Unlisted,
     names,
     translate,
 )
-from rpgkit.systems.holobar.diseases import Disease, Lost, Virulence
+from rpgkit.systems.holobar.diseases import Disease, Lost, Virulence, interval_seconds
 from rpgkit.systems.holobar.movement import COINS_A_POINT, HUMAN_METRES, Cargo, Quantity, weight
 from rpgkit.systems.holobar.resolution import Multiplier, Score, Skill
 from rpgkit.systems.holobar.wounds import Health, HitPoints, health, starting_hit_points
@@ -24,6 +28,7 @@ from rpgkit.systems.holobar.wounds import Health, HitPoints, health, starting_hi
 USUAL_MAXIMUM = 18
 
 Points = Annotated[int, Between(0, 10_000)]
+Seconds = Annotated[int, Between(0, 10**12), Unlisted()]
 
 
 class Characteristic(Term):
@@ -81,8 +86,8 @@ class SkillLine(Record):
     value: Skill = 25
     ticked: bool = False
     untrained: bool = False
-    raised: Annotated[bool, rules.Unlisted()] = False
-    fumbled: Annotated[bool, rules.Unlisted()] = False
+    raised: Annotated[bool, Unlisted()] = False
+    fumbled: Annotated[bool, Unlisted()] = False
 
 
 class MagicSkill(Record):
@@ -91,14 +96,14 @@ class MagicSkill(Record):
     name: str
     value: Skill = 25
     failed_weeks: Points = 0
-    fumbled: Annotated[bool, rules.Unlisted()] = False
+    fumbled: Annotated[bool, Unlisted()] = False
 
 
 class Papyrus(Record):
     """A book of spells, which teaches one magical skill until a failed reading ruins it."""
 
     name: str
-    skill: Annotated[str, Refers("magic_skills")] = ""
+    skill: Annotated[str, Refers("magic_skills"), Private()] = ""
     coefficient: Annotated[Multiplier, Label("Learning coefficient"), Private()] = 3
     ruined: bool = False
 
@@ -110,12 +115,20 @@ class Item(Record):
 
 
 class Illness(Record):
+    """`seconds` have gone by since its last roll came due, or since it was caught."""
+
     disease: Disease
     virulence: Virulence = 5
     lost: Lost = 0
     spirit: Annotated[bool, Label("Caused by a spirit")] = False
     treated: Annotated[bool, Label("Treated in this interval")] = False
     fresh: Annotated[bool, Label("Before its first interval")] = False
+    seconds: Seconds = 0
+
+    @property
+    def time_left(self) -> int:
+        """The seconds until its next roll. Below 0, that roll is overdue."""
+        return interval_seconds(self.virulence) - self.seconds
 
 
 class Character(rules.Character):
@@ -125,17 +138,17 @@ class Character(rules.Character):
     13
     """
 
-    calling: Calling = Calling.LAYPERSON
+    calling: Annotated[Calling, Public()] = Calling.LAYPERSON
     characteristics: Characteristics = Characteristics()
     racial_maximum: Score = USUAL_MAXIMUM
-    hit_points: HitPoints = 10
+    hit_points: Annotated[HitPoints, Public()] = 10
     own_maximum: Annotated[int | None, Between(1, 1000), Label("Full hit points, if special")] = (
         None
     )
-    magic_points: HitPoints = 10
-    collapsed: bool = False
-    stabilised: bool = False
-    illnesses: tuple[Illness, ...] = ()
+    magic_points: Annotated[HitPoints, Public()] = 10
+    collapsed: Annotated[bool, Public()] = False
+    stabilised: Annotated[bool, Public()] = False
+    illnesses: Annotated[tuple[Illness, ...], Public()] = ()
     skills: tuple[SkillLine, ...] = ()
     magic_skills: tuple[MagicSkill, ...] = ()
     magic_dice: Points = 0
@@ -147,9 +160,17 @@ class Character(rules.Character):
     maxima: Annotated[Maxima, Label("Maxima, if special")] = Maxima()
     papyri: tuple[Papyrus, ...] = ()
     metres: Annotated[int, Between(0, 1000), Label("Metres a round")] = HUMAN_METRES
-    afterlife: Afterlife | None = None
-    rival: bool = False
-    spending: Annotated[bool, Label("Spending an award"), rules.Unlisted()] = False
+    afterlife: Annotated[Afterlife | None, Public()] = None
+    rival: Annotated[bool, Public()] = False
+    spending: Annotated[bool, Label("Spending an award"), Unlisted()] = False
+    bystander: Annotated[bool, Label("On neither side"), Public()] = False
+    tried_this_round: Annotated[bool, Unlisted()] = False
+    seconds_rested: Seconds = 0
+    seconds_down: Seconds = 0
+
+    @property
+    def allegiance(self) -> Side:
+        return Side.FOE if self.rival else Side.NEITHER if self.bystander else Side.PARTY
 
     def edited(self, before: Self) -> Self:
         """Hit points and magic points that were full follow their maximum."""
@@ -165,12 +186,17 @@ class Character(rules.Character):
         scores = self.characteristics
         return self.own_maximum or starting_hit_points(scores.constitution, scores.size)
 
-    @property
+    @cached_property
     def health(self) -> Health:
         lowest = min(score for _, score in self.characteristics)
         return health(
             self.hit_points, self.full_hit_points, self.magic_points, lowest, self.collapsed
         )
+
+    @property
+    def dying(self) -> bool:
+        """Whether they lose a hit point each round."""
+        return self.health is Health.COMA and not self.stabilised
 
     @property
     def load(self) -> int:

@@ -3,7 +3,21 @@
 from typing import Annotated, NamedTuple
 
 from rpgkit.chance import Chance, die, remembered, repeat, sure
-from rpgkit.rules import Between, Label, Percent, Report, RpgkitError, Ruling, Term, rule, translate
+from rpgkit.rules import (
+    DAY,
+    HOUR,
+    MINUTE,
+    WEEK,
+    Between,
+    Label,
+    Percent,
+    Report,
+    RpgkitError,
+    Ruling,
+    Term,
+    rule,
+    translate,
+)
 from rpgkit.systems.holobar.resolution import (
     CRITICALS,
     HIGHEST_SUCCESS,
@@ -20,7 +34,6 @@ from rpgkit.systems.holobar.resolution import (
 STEP = 5
 HEALER_CEILING = 40
 PENALTY_A_POINT = 5
-MINUTES_A_DAY = 24 * 60
 
 Virulence = Annotated[int, Between(0, 1000, usual=(5, 20))]
 Living = Annotated[int, Between(1, 60, usual=(3, 18))]
@@ -34,6 +47,9 @@ COURSE = Ruling(
 HEALER = Ruling(
     "The healer rolls after the patient. A healer's fumble does not raise virulence past 40, "
     "which keeps the odds finite."
+)
+ONE_LOSS = Ruling(
+    "For the healer's penalty, a point lost in STR and CON together counts once: −5, not −10."
 )
 
 
@@ -72,7 +88,7 @@ class Interval(Term):
 
 
 _PACES = (20, Interval.MINUTE), (15, Interval.HOUR), (10, Interval.DAY), (1, Interval.WEEK)
-_MINUTES = dict(zip(Interval, (0, 7 * MINUTES_A_DAY, MINUTES_A_DAY, 60, 1), strict=True))
+_SECONDS = dict(zip(Interval, (0, WEEK, DAY, HOUR, MINUTE), strict=True))
 
 
 class Change(Term):
@@ -132,6 +148,10 @@ def illness_interval(virulence: Virulence = 5) -> Interval:
     return Interval.NONE
 
 
+def interval_seconds(virulence: int) -> int:
+    return _SECONDS[illness_interval(virulence)]
+
+
 @rule(title="Virulence of a spirit")
 def spirit_virulence(spirit_power: Score, victim_power: Score) -> int:
     """5 for a spirit with under half its victim's power, 10 from half, 15 from equal power and 20
@@ -187,7 +207,7 @@ def _hardship(case: Case, penalty: Hardship) -> int:
     title="Potions and herbs",
     headline="success",
     chart="degree",
-    rulings=[HEALER, CRITICALS],
+    rulings=[HEALER, ONE_LOSS, CRITICALS],
     upfront=["virulence", "penalty"],
 )
 def treatment(
@@ -280,8 +300,8 @@ def prognosis(
             penalty,
             critical_on_01=critical_on_01,
         )
-        minutes = course.mean_steps(lambda case: _MINUTES[illness_interval(case.virulence)])
+        seconds = course.mean_steps(lambda case: interval_seconds(case.virulence))
         lost = course.odds("points_lost").mean()
-        rows.append((name, Percent(course.odds("cured").of(True)), minutes / MINUTES_A_DAY, lost))
+        rows.append((name, Percent(course.odds("cured").of(True)), seconds / DAY, lost))
     columns = "", translate("Survives"), translate("Days"), translate("Points lost")
     return Report(disease.label, columns, rows, translate("Days and points are averages."))

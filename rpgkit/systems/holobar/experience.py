@@ -2,27 +2,33 @@
 
 from typing import Annotated
 
+from rpgkit.chance import sure
 from rpgkit.rules import (
     Among,
     Between,
+    EvenIfOut,
     Label,
     RpgkitError,
     Ruling,
+    Side,
     StandIn,
     Term,
+    Turn,
+    Unless,
     named,
     names,
     replacing,
     rule,
+    translate,
 )
 from rpgkit.systems.holobar.character import (
     Calling,
     Character,
     Characteristic,
 )
+from rpgkit.systems.holobar.people import Alive, Anyone, Mage, Shaman, dead
 from rpgkit.systems.holobar.resolution import Score
 from rpgkit.systems.holobar.scene import Scene
-from rpgkit.systems.holobar.turns import Alive, Mage, Shaman
 
 BEGINNER_SKILL = 30
 BEGINNER_PRICE = 2
@@ -30,6 +36,8 @@ MAGIC_DIE_PRICE = 12
 USUAL_AWARD = 5
 
 OwnSkill = Annotated[str, Among(lambda who: names(who.skills))]
+Shared = Annotated[int, Between(1, 10, usual=(1, USUAL_AWARD)), Label("For the adventure")]
+Acting = Annotated[int, Between(1, 3, usual=(1, 3)), Label("For the acting")]
 
 HALVES = Ruling(
     "Half of each award, rounded up, can go only to ticked skills. Points of both kinds keep "
@@ -94,36 +102,69 @@ def _paying(who: Character, price: int, *, ticked: bool = False, **changes: obje
     return who.changed(**left, **changes)
 
 
-@rule(title="Award adventure points", rulings=[HALVES])
-def award_points(
-    scene: Scene,
-    who: Alive,
-    shared: Annotated[int, Between(1, 10, usual=(1, USUAL_AWARD)), Label("For the adventure")] = 3,
-    acting: Annotated[int, Between(1, 3, usual=(1, 3)), Label("For the acting")] = 1,
-) -> Scene:
-    """Everyone earns the same 1 to 5 points, or up to 10 after an epic, and each 1 to 3 more for
-    how they played."""
-    free = (shared + acting) // 2
-    return scene.having(
-        who.changed(
-            tied_points=who.tied_points + shared + acting - free,
-            free_points=who.free_points + free,
-            skills=[line.changed(raised=False) for line in who.skills],
-            spending=True,
-        )
+def _buying(scene: Scene, who: Character, richer: Character) -> Turn[Scene]:
+    """A purchase, with its price in sight before it is made."""
+    held = who.tied_points + who.free_points
+    price = held - richer.tied_points - richer.free_points
+    note = translate("Price in adventure points: {price}, out of {held}.", price=price, held=held)
+    return Turn(sure(None), lambda _: scene.having(richer), note)
+
+
+def _awarded(who: Character, points: int) -> Character:
+    free = points // 2
+    return who.changed(
+        tied_points=who.tied_points + points - free,
+        free_points=who.free_points + free,
+        skills=[line.changed(raised=False) for line in who.skills],
+        spending=True,
     )
 
 
+def _outsider(person: Character) -> str:
+    if person.allegiance is Side.PARTY:
+        return ""
+    return translate("{name} is not of the party.", name=person.name)
+
+
+Members = Annotated[tuple[str, ...], EvenIfOut(), Unless(dead), Unless(_outsider)]
+
+
+@rule(
+    title="Reward the party",
+    account="The party earns adventure points",
+    rulings=[HALVES],
+    actor="",
+)
+def award_party(
+    scene: Scene,
+    shared: Shared = 3,
+    played_well: Annotated[Members, Label("2 for their acting")] = (),
+    played_best: Annotated[Members, Label("3 for their acting")] = (),
+) -> Scene:
+    """The experience of an adventure: all the party earn the same 1 to 5 points, or up to 10 after
+    an epic, and each 1 more for how they played, or else 2 or 3."""
+    if not (party := scene.living_party):
+        raise RpgkitError("Nobody of the party is here to earn them.")
+    merits = dict.fromkeys(played_well, 2) | dict.fromkeys(played_best, 3)
+    return scene.having(*(_awarded(who, shared + merits.get(who.name, 1)) for who in party))
+
+
+@rule(title="Award adventure points", rulings=[HALVES], actor="")
+def award_points(scene: Scene, who: Alive, shared: Shared = 3, acting: Acting = 1) -> Scene:
+    """One character's share of an award, as for a player who was away when it was given."""
+    return scene.having(_awarded(who, shared + acting))
+
+
 @rule(title="Raise a skill", account="{who} raises {skill}", rulings=[HALVES, ONCE])
-def raise_skill(scene: Scene, who: Alive, skill: OwnSkill, gain: Gain = Gain.FIVE) -> Scene:
-    """Spend adventure points on a skill. Magical skills rise only by study."""
+def raise_skill(scene: Scene, who: Alive, skill: OwnSkill, gain: Gain = Gain.FIVE) -> Turn[Scene]:
+    """Spend experience, in adventure points, on a skill. Magical skills rise only by study."""
     line = named(who.skills, skill)
     if line.raised:
         raise RpgkitError("{name} was already raised with this award.", name=skill)
     better = line.changed(value=line.value + int(gain), raised=True, untrained=False)
     skills = replacing(who.skills, skill, better)
-    return scene.having(
-        _paying(who, skill_price(gain, line.ticked), ticked=line.ticked, skills=skills)
+    return _buying(
+        scene, who, _paying(who, skill_price(gain, line.ticked), ticked=line.ticked, skills=skills)
     )
 
 
@@ -135,13 +176,13 @@ def take_up_skill(
         str,
         Among(lambda who: [s.name for s in who.skills if s.untrained and s.value < BEGINNER_SKILL]),
     ],
-) -> Scene:
+) -> Turn[Scene]:
     """For 2 points, a skill on which nothing was ever spent rises to 30 %."""
     line = named(who.skills, skill)
     skills = replacing(
         who.skills, skill, line.changed(value=BEGINNER_SKILL, raised=True, untrained=False)
     )
-    return scene.having(_paying(who, BEGINNER_PRICE, ticked=line.ticked, skills=skills))
+    return _buying(scene, who, _paying(who, BEGINNER_PRICE, ticked=line.ticked, skills=skills))
 
 
 @rule(
@@ -151,7 +192,7 @@ def take_up_skill(
 )
 def raise_characteristic(
     scene: Scene, who: Alive, characteristic: Characteristic = Characteristic.STRENGTH
-) -> Scene:
+) -> Turn[Scene]:
     """Buy a point of a characteristic, within the racial maximum."""
     value = who.score(characteristic)
     price = characteristic_price(characteristic, value, who.calling is Calling.SHAMAN)
@@ -163,28 +204,28 @@ def raise_characteristic(
     if value >= most:
         raise RpgkitError("The racial maximum is {most}.", most=most)
     scores = who.characteristics.changed(**{characteristic.value: value + 1})
-    return scene.having(_paying(who, price, characteristics=scores).edited(who))
+    return _buying(scene, who, _paying(who, price, characteristics=scores).edited(who))
 
 
 @rule(title="Learn a spirit's name", account="{who} learns a spirit's name")
 def learn_spirit(
     scene: Scene, who: Shaman, name: str = "", category: SpiritCategory = SpiritCategory.B
-) -> Scene:
+) -> Turn[Scene]:
     """A shaman buys the name of a spirit."""
     spirit = f"{name} ({category.label})"
     if not name or spirit in who.spirits:
         raise RpgkitError("Give the name of a spirit that {name} does not know yet.", name=who.name)
-    return scene.having(_paying(who, spirit_price(category), spirits=(*who.spirits, spirit)))
+    return _buying(scene, who, _paying(who, spirit_price(category), spirits=(*who.spirits, spirit)))
 
 
 @rule(title="Buy a magic die", account="{who} gains a magic die")
-def buy_magic_die(scene: Scene, who: Mage) -> Scene:
+def buy_magic_die(scene: Scene, who: Mage) -> Turn[Scene]:
     """For 12 points, an initiate or a magician uses one more magic die."""
-    return scene.having(_paying(who, MAGIC_DIE_PRICE, magic_dice=who.magic_dice + 1))
+    return _buying(scene, who, _paying(who, MAGIC_DIE_PRICE, magic_dice=who.magic_dice + 1))
 
 
-@rule(title="Erase the ticks")
-def erase_ticks(scene: Scene, who: Character) -> Scene:
+@rule(title="Erase the ticks", actor="")
+def erase_ticks(scene: Scene, who: Anyone) -> Scene:
     """Once the points are spent, the ticks are rubbed out."""
     skills = [line.changed(ticked=False) for line in who.skills]
     return scene.having(who.changed(skills=skills, spending=False))

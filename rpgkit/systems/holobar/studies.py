@@ -2,11 +2,13 @@
 
 from typing import Annotated, NamedTuple
 
-from rpgkit.chance import Chance, Roll, repeat
+from rpgkit.chance import Chance, Roll, repeat, sure
 from rpgkit.rules import (
+    WEEK,
     Among,
     Between,
     Label,
+    Private,
     Reminder,
     RpgkitError,
     Ruling,
@@ -18,7 +20,8 @@ from rpgkit.rules import (
     rule,
     translate,
 )
-from rpgkit.systems.holobar.character import Character, MagicSkill, Points
+from rpgkit.systems.holobar.character import Character, MagicSkill, Papyrus, Points
+from rpgkit.systems.holobar.downtime import warning
 from rpgkit.systems.holobar.resolution import (
     CRITICAL_SHARE,
     CRITICALS,
@@ -31,8 +34,8 @@ from rpgkit.systems.holobar.resolution import (
     roll_under,
     teaches,
 )
+from rpgkit.systems.holobar.rolling import RULED, CriticalRule
 from rpgkit.systems.holobar.scene import Scene
-from rpgkit.systems.holobar.turns import Standing
 
 WEEKLY_BONUS = 10
 GAIN = 5
@@ -42,6 +45,9 @@ Coefficient = Annotated[Multiplier, Label("Learning coefficient")]
 
 ANY_MISS = Ruling(
     "Any week that teaches nothing adds its bonus, even a success that was no critical."
+)
+LESSON_LEARNT = Ruling(
+    "A gain from a papyrus ends the bonus of the failed weeks, as any gain does."
 )
 
 
@@ -117,77 +123,103 @@ def papyrus(
     return roll.map(lambda result: Reading(teaches(skill, result), not result.success))
 
 
-def _with(scene: Scene, who: Character, line: MagicSkill) -> Scene:
-    return scene.having(who.changed(magic_skills=replacing(who.magic_skills, line.name, line)))
+def _with(later: Scene, name: str, line: MagicSkill) -> Scene:
+    who: Character = later[name]
+    return later.having(who.changed(magic_skills=replacing(who.magic_skills, line.name, line)))
+
+
+def _wiser(line: MagicSkill) -> MagicSkill:
+    return line.changed(value=line.value + GAIN, failed_weeks=0)
 
 
 @rule(
     title="Study for a week",
     account="{who} studies {skill} for a week",
     rulings=[ANY_MISS, CRITICALS],
+    downtime=True,
 )
 def spend_week(
     scene: Scene,
-    who: Standing,
+    who: Character,
     skill: Studied,
     method: Method = Method.MASTER,
-    critical_on_01: CriticalOn01 = True,
+    critical_on_01: CriticalRule = True,
 ) -> Turn[Scene]:
     """A character studies a magical skill for a week. The sheet remembers the failed weeks."""
-    line = named(who.magic_skills, skill)
-
-    def apply(roll: Roll[Lesson]) -> Scene:
-        if roll.outcome.learned:
-            return _with(scene, who, line.changed(value=line.value + GAIN, failed_weeks=0))
-        return _with(scene, who, line.changed(failed_weeks=line.failed_weeks + 1))
-
+    line, later = named(who.magic_skills, skill), scene.spending(who.name, WEEK)
+    missed = line.changed(failed_weeks=line.failed_weeks + 1)
     intelligence = who.characteristics.intelligence
     return Turn(
-        study_week(intelligence, line.value, method, line.failed_weeks, critical_on_01), apply
+        study_week(intelligence, line.value, method, line.failed_weeks, critical_on_01),
+        lambda roll: _with(later, who.name, _wiser(line) if roll.outcome.learned else missed),
+        confirm=warning(scene, later),
     )
 
 
-def _secrecy() -> Reminder:
-    return Reminder(translate("Roll in secret, or the odds give the coefficient away."))
+def _reading(
+    scene: Scene, who: Character, scroll: Papyrus, critical_on_01: bool, *reminders: Reminder
+) -> Turn[Scene]:
+    """A week on a papyrus. If it is on the sheet, its ruin is marked there."""
+    line, later = named(who.magic_skills, scroll.skill), scene.spending(who.name, WEEK)
+
+    def apply(roll: Roll[Reading]) -> Scene:
+        if roll.outcome.papyrus_ruined and any(scroll is held for held in who.papyri):
+            left = replacing(who.papyri, scroll.name, scroll.changed(ruined=True))
+            return later.having(later[who.name].changed(papyri=left))
+        return _with(later, who.name, _wiser(line)) if roll.outcome.learned else later
+
+    intelligence = who.characteristics.intelligence
+    chance = papyrus(intelligence, line.value, scroll.coefficient, critical_on_01)
+    return Turn(chance, apply, reminders=reminders, confirm=warning(scene, later))
 
 
-@rule(title="Read a papyrus", account="{who} reads a papyrus", rulings=[CRITICALS])
+def _unknown_lesson(scroll: str) -> Turn[Scene]:
+    """The players' copy of a sheet lacks a papyrus's skill. They may still ask to study it."""
+
+    def refuse(_: Roll[None]) -> Scene:
+        raise RpgkitError("Say on the sheet which magical skill {name} teaches.", name=scroll)
+
+    note = translate("The game master decides what {name} teaches.", name=scroll)
+    return Turn(sure(None), refuse, note)
+
+
+@rule(
+    title="Read a papyrus",
+    account="{who} reads a papyrus",
+    rulings=[CRITICALS, LESSON_LEARNT],
+    downtime=True,
+    secret=True,
+)
 def read_papyrus(
     scene: Scene,
-    who: Standing,
+    who: Character,
     skill: Studied,
-    coefficient: Coefficient = 3,
-    critical_on_01: CriticalOn01 = True,
+    coefficient: Annotated[Coefficient, RULED, Private()] = 3,
+    critical_on_01: CriticalRule = True,
 ) -> Turn[Scene]:
-    """A character spends a week on a papyrus. Make the roll secret to hide its coefficient."""
-    line = named(who.magic_skills, skill)
-    wiser = _with(scene, who, line.changed(value=line.value + GAIN))
-    chance = papyrus(who.characteristics.intelligence, line.value, coefficient, critical_on_01)
+    """A character spends a week on a papyrus. The roll is secret, to hide its coefficient."""
     ruin = translate("A failure ruins this papyrus. It is on no sheet, so note that yourself.")
-    return Turn(
-        chance,
-        lambda roll: wiser if roll.outcome.learned else scene,
-        reminders=[Reminder(ruin), _secrecy()],
-    )
+    scroll = Papyrus(name=skill, skill=skill, coefficient=coefficient)
+    return _reading(scene, who, scroll, critical_on_01, Reminder(ruin))
 
 
-@rule(title="Study a papyrus of the sheet", account="{who} studies a papyrus", rulings=[CRITICALS])
+@rule(
+    title="Study a papyrus of the sheet",
+    account="{who} studies a papyrus",
+    rulings=[CRITICALS, LESSON_LEARNT],
+    downtime=True,
+    secret=True,
+)
 def study_papyrus(
     scene: Scene,
-    who: Standing,
+    who: Character,
     scroll: Annotated[str, Among(lambda who: names(who.papyri)), Label("Papyrus")],
-    critical_on_01: CriticalOn01 = True,
+    critical_on_01: CriticalRule = True,
 ) -> Turn[Scene]:
     """A character spends a week on a papyrus that they carry. A failure ruins it for good."""
     held = named(who.papyri, scroll)
     if held.ruined:
         raise RpgkitError("{name} is ruined, and can no longer be read.", name=scroll)
     if held.skill not in names(who.magic_skills):
-        raise RpgkitError("Say on the sheet which magical skill {name} teaches.", name=scroll)
-    reading = read_papyrus(scene, who, held.skill, held.coefficient, critical_on_01)
-    ruined = who.changed(papyri=replacing(who.papyri, scroll, held.changed(ruined=True)))
-    return Turn(
-        reading.chance,
-        lambda roll: scene.having(ruined) if roll.outcome.papyrus_ruined else reading.apply(roll),
-        reminders=[_secrecy()],
-    )
+        return _unknown_lesson(scroll)
+    return _reading(scene, who, held, critical_on_01)

@@ -41,7 +41,7 @@ def test_a_retry_follows_its_roll_through_secrecy_renaming_and_removal():
     game.edit("Ana", "name", "Anna")
     assert percent(holobar.retry(game.scene).chance) == 70
     game.edit("Anna", "magic_skills", [])
-    assert game.scene.last_attempt is None
+    assert not game.scene.attempts
 
 
 def test_circumstances_reach_the_resistance_table():

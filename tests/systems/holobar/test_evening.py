@@ -37,9 +37,10 @@ def test_an_evening():
     assert not game.play(
         holobar.give_first_aid, **aid, circumstance="hard", faces=[31]
     ).outcome.success
-    game.play(holobar.give_first_aid, **aid, circumstance="hard", faces=[30])
     game.play(holobar.end_round)
-    assert game[NASIRA].hit_points == -3
+    game.play(holobar.give_first_aid, **aid, circumstance="hard", faces=[25])
+    game.play(holobar.end_round)
+    assert game[NASIRA].hit_points == -4
     (waking,) = game.system.reminders(game.scene)
     game.play(waking.offer.rule, **waking.offer.arguments)
     assert (game[NASIRA].hit_points, game[NASIRA].health) == (2, "down")

@@ -21,8 +21,10 @@ def test_a_collapsed_character_can_only_get_up():
         holobar.read_papyrus: {"skill": "Fire"},
     }.items():
         refused(game, "can only crawl", move, who="Ana", **arguments)
+    game.play(holobar.end_round)
     game.play(holobar.get_up, who="Ana", faces=[26])
     assert game["Ana"].health == "down"
+    game.play(holobar.end_round)
     game.play(holobar.get_up, who="Ana", faces=[25])
     assert game["Ana"].health == "wounded"
     refused(game, "has not collapsed", holobar.get_up, who="Ana")

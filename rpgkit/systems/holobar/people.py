@@ -1,10 +1,9 @@
-"""Who may act, and on whom. The game master can always overrule it by an edit."""
+"""Who may take each part in a move, beyond the rule that they must stand."""
 
 from typing import Annotated
 
-from rpgkit.rules import Unless, oneself, translate
+from rpgkit.rules import EvenIfOut, Unless, translate
 from rpgkit.systems.holobar.character import Calling, Character
-from rpgkit.systems.holobar.scene import Scene
 from rpgkit.systems.holobar.wounds import Health
 
 
@@ -29,8 +28,20 @@ def on_their_feet(person: Character) -> str:
     return "" if person.collapsed else translate("{name} has not collapsed.", name=person.name)
 
 
+def has_tried(person: Character) -> str:
+    if not person.tried_this_round:
+        return ""
+    return translate("{name} has no try left in this round. End it first.", name=person.name)
+
+
 def no_disease(person: Character) -> str:
     return "" if person.illnesses else translate("{name} has no disease.", name=person.name)
+
+
+def no_spirit(person: Character) -> str:
+    if any(illness.spirit for illness in person.illnesses):
+        return ""
+    return translate("No spirit holds {name}.", name=person.name)
 
 
 def no_last_dream(person: Character) -> str:
@@ -53,18 +64,11 @@ def no_mage(person: Character) -> str:
     return translate("Only an initiate or a magician can buy a magic die.")
 
 
-def first_rival(scene: Scene, who: Character) -> str | None:
-    """Whom a contest's panel starts with: someone on their feet, from the other side if any."""
-    others = [c for c in scene.characters if c.name != who.name and not cannot_stand(c)]
-    others.sort(key=lambda other: other.rival == who.rival)
-    return others[0].name if others else None
-
-
-Alive = Annotated[Character, Unless(dead)]
-Standing = Annotated[Character, Unless(cannot_stand)]
-Collapsed = Annotated[Character, Unless(senseless), Unless(on_their_feet)]
+Anyone = Annotated[Character, EvenIfOut()]
+Alive = Annotated[Anyone, Unless(dead)]
+Collapsed = Annotated[Anyone, Unless(senseless), Unless(on_their_feet), Unless(has_tried)]
 Ill = Annotated[Alive, Unless(no_disease)]
-Departed = Annotated[Character, Unless(no_last_dream)]
+Possessed = Annotated[Alive, Unless(no_spirit)]
+Departed = Annotated[Anyone, Unless(no_last_dream)]
 Shaman = Annotated[Alive, Unless(no_shaman)]
 Mage = Annotated[Alive, Unless(no_mage)]
-Opponent = Annotated[str, Unless(oneself), Unless(cannot_stand)]

@@ -1,0 +1,137 @@
+"""What every roll of a skill at the table shares: its terms, its support and its tick."""
+
+from collections.abc import Callable
+from typing import Annotated, Any, NamedTuple
+
+from rpgkit.chance import Chance, sure
+from rpgkit.rules import (
+    GAME_MASTER,
+    Among,
+    ChosenBy,
+    Default,
+    Helping,
+    Label,
+    Record,
+    RpgkitError,
+    Ruling,
+    Term,
+    Turn,
+    replacing,
+    translate,
+)
+from rpgkit.systems.holobar.character import AnySkill, Character, skill_names
+from rpgkit.systems.holobar.people import senseless
+from rpgkit.systems.holobar.resolution import (
+    Circumstance,
+    CriticalOn01,
+    Modifier,
+    Result,
+    roll_under,
+    support_bonus,
+    teaches,
+)
+from rpgkit.systems.holobar.scene import Scene
+
+TICKS = Ruling(
+    "A supporting roll ticks nothing. A contest has no criticals, so it ticks only below 75 %."
+)
+SUPPORT = Ruling(
+    "A roll has one supporting roll at most: under another skill of one's own, or under any skill "
+    "of a helper's."
+)
+CONSENT = Ruling("A patient who is awake may decline care.")
+
+RULED = ChosenBy(GAME_MASTER)
+Situation = Annotated[Circumstance, RULED]
+Important = Annotated[bool, Label("An important moment"), RULED]
+CriticalRule = Annotated[CriticalOn01, RULED]
+
+
+class Terms(Record):
+    """The game master's rarer choices for a skill roll."""
+
+    modifier: Annotated[Modifier, RULED] = 0
+    important: Important = True
+    critical_on_01: CriticalRule = True
+
+
+class CareTerms(Terms):
+    consents: Annotated[bool, Label("The patient agrees"), ChosenBy("patient")] = True
+
+
+class Answer(Term):
+    DECLINED = "declined", "Soins refusés", "Care declined"
+
+
+def declined(scene: Scene, patient: Character, terms: CareTerms) -> Turn[Scene] | None:
+    """The move, if the patient will have none of it."""
+    if terms.consents or senseless(patient):
+        return None
+    return Turn(sure(Answer.DECLINED), lambda _: scene)
+
+
+def nearest_skill(who: Character, skill: str) -> str | None:
+    """What someone answers or supports a skill with: the same one, or else their best."""
+    known = skill_names(who)
+    return skill if skill in known else max(known, key=who.skill, default=None)
+
+
+def _supporting_skills(scene: Scene, who: Character, skill: str, helper: str) -> list[str]:
+    return [name for name in skill_names(scene[helper]) if (helper, name) != (who.name, skill)]
+
+
+def _usual_support(scene: Scene, who: Character, skill: str, helper: str) -> str | None:
+    return None if helper == who.name else nearest_skill(scene[helper], skill)
+
+
+Helper = Annotated[
+    str | None, Helping(), Default(lambda who: who.name), Label("Supporting roll by")
+]
+SupportingSkill = Annotated[
+    str | None,
+    Among(_supporting_skills),
+    Default(_usual_support),
+    ChosenBy("helper"),
+    Label("Supporting skill"),
+]
+# One of the skills that the rules name. It is None if the sheet has none of that spelling.
+NamedSkill = AnySkill | None
+
+
+def require_skill(who: Character, skill: str | None) -> str:
+    if not skill:
+        raise RpgkitError("Choose the skill that {name} uses for this.", name=who.name)
+    return skill
+
+
+class Support(NamedTuple):
+    """The supporting roll that comes before a main one, if there is a `skill` for it."""
+
+    scene: Scene
+    who: Character
+    helper: str | None
+    skill: str | None
+
+    def before(self, main: Callable[[int], Chance[Any]], critical_on_01: bool) -> Chance[Any]:
+        """The main roll, which is given its bonus."""
+        if not (self.helper and self.skill):
+            return main(0)
+        first = roll_under(self.scene[self.helper].skill(self.skill), critical_on_01)
+        for role in self.throwers:
+            first = first.thrown_by(role)
+        return first.then(lambda result: main(support_bonus(result.degree)))
+
+    @property
+    def throwers(self) -> dict[str, str]:
+        if self.helper and self.skill and self.helper != self.who.name:
+            return {translate("Helper"): self.helper}
+        return {}
+
+
+def ticking(scene: Scene, who: Character, skill: str, result: Result) -> Scene:
+    """The scene with the skill ticked, if the roll teaches. Magical skills have no box."""
+    now: Character = scene[who.name]
+    line = next((line for line in now.skills if line.name == skill), None)
+    if not line or not teaches(line.value, result):
+        return scene
+    return scene.having(now.changed(skills=replacing(now.skills, skill, line.changed(ticked=True))))

@@ -1,0 +1,289 @@
+"""Diseases at the table."""
+
+from typing import Annotated, Any, NamedTuple
+
+from rpgkit.chance import Roll
+from rpgkit.rules import (
+    Among,
+    Default,
+    Label,
+    Reminder,
+    RpgkitError,
+    Ruling,
+    Term,
+    Turn,
+    rule,
+    translate,
+)
+from rpgkit.systems.holobar.advice import outlook
+from rpgkit.systems.holobar.character import HERBS_SKILL, Character, Illness, skill_called
+from rpgkit.systems.holobar.diseases import (
+    COURSE,
+    HEALER,
+    ONE_LOSS,
+    PROFILES,
+    Case,
+    Change,
+    Contagion,
+    Disease,
+    Hardship,
+    Penalty,
+    contagion,
+    illness_interval,
+    illness_roll,
+    interval_seconds,
+    spirit_virulence,
+    treatment,
+)
+from rpgkit.systems.holobar.downtime import in_words, warning
+from rpgkit.systems.holobar.people import Alive, Ill, Possessed, dead
+from rpgkit.systems.holobar.resolution import (
+    CRITICALS,
+    Circumstance,
+    Modifier,
+    Multiplier,
+    Result,
+    Score,
+    circumstance_bonus,
+)
+from rpgkit.systems.holobar.rolling import (
+    CONSENT,
+    RULED,
+    SUPPORT,
+    CareTerms,
+    Helper,
+    NamedSkill,
+    Situation,
+    Support,
+    SupportingSkill,
+    declined,
+    require_skill,
+    ticking,
+)
+from rpgkit.systems.holobar.scene import Scene
+
+IN_ORDER = Ruling(
+    "The rolls against diseases are made in the order in which they come due, and before any "
+    "herbs. When a healer's fumble quickens a disease, its new interval starts then."
+)
+
+
+class HerbTerms(CareTerms):
+    penalty: Annotated[Penalty, RULED] = Hardship.NONE
+
+
+USUAL_HERBS = HerbTerms()
+
+
+class Ending(Term):
+    CURED = "cured", "Guérison"
+
+
+def _diseases(who: Character) -> list[Disease]:
+    return [illness.disease for illness in who.illnesses]
+
+
+def _spirits(who: Character) -> list[Disease]:
+    return [illness.disease for illness in who.illnesses if illness.spirit]
+
+
+def _illness(who: Character, disease: str) -> Illness:
+    return next(illness for illness in who.illnesses if illness.disease == disease)
+
+
+def soonest(who: Character) -> Illness:
+    """The illness whose roll comes first."""
+    return min(who.illnesses, key=lambda illness: illness.time_left)
+
+
+def _with_case(who: Character, old: Illness, case: Case, **changes: Any) -> Character:
+    """The patient once the disease has moved on. Virulence 0 is a cure."""
+    wasted = {
+        name: max(who.score(name) - (case.lost - old.lost), 0)
+        for name in PROFILES[old.disease].wastes
+    }
+    new = old.changed(**case._asdict(), **changes, fresh=False)
+    illnesses = [new if illness is old else illness for illness in who.illnesses]
+    return who.changed(
+        characteristics=who.characteristics.changed(**wasted),
+        illnesses=[illness for illness in illnesses if illness.virulence],
+    )
+
+
+def _infected(who: Character, illness: Illness) -> Character:
+    if illness.disease in _diseases(who):
+        raise RpgkitError("{name} already has this disease.", name=who.name)
+    return who.changed(illnesses=(*who.illnesses, illness))
+
+
+class Exposure(NamedTuple):
+    spared: bool
+
+    @property
+    def caught(self) -> bool:
+        return not self.spared
+
+
+@rule(
+    title="Expose to a disease",
+    account="{who} is exposed to {disease}",
+    headline="spared",
+    actor="",
+)
+def expose(scene: Scene, who: Alive, disease: Disease = Disease.CHOLERA) -> Turn[Scene]:
+    """Roll to see whether a character catches a natural disease."""
+    sick = scene.having(_infected(who, Illness(disease=disease, fresh=True)))
+
+    def apply(roll: Roll[Exposure]) -> Scene:
+        return sick if roll.outcome.caught else scene
+
+    # To be spared is the success, as the journal and the count of luck see it.
+    chance = contagion(disease).map(lambda roll: Exposure(not roll.caught))
+    return Turn(chance, apply, tell=lambda exposure: Contagion(exposure.caught))
+
+
+@rule(title="Possession by a spirit", account="A spirit of disease takes hold of {who}", actor="")
+def possess(
+    scene: Scene, who: Alive, disease: Disease = Disease.CHOLERA, spirit_power: Score = 10
+) -> Scene:
+    """A spirit of disease takes hold, with a virulence set by its power and its victim's."""
+    virulence = spirit_virulence(spirit_power, who.characteristics.power)
+    return scene.having(_infected(who, Illness(disease=disease, virulence=virulence, spirit=True)))
+
+
+@rule(title="Drive out a spirit", account="A spirit of disease leaves {who}", actor="")
+def drive_out(
+    scene: Scene,
+    who: Possessed,
+    disease: Annotated[Disease, Among(_spirits), Default(lambda who: _spirits(who)[0])],
+) -> Scene:
+    """When the game master rules that a spirit is beaten, its disease ends."""
+    return scene.having(who.changed(illnesses=[i for i in who.illnesses if i.disease != disease]))
+
+
+@rule(
+    title="Endure a disease",
+    account="{who} fights against {disease}",
+    rulings=[
+        COURSE,
+        IN_ORDER,
+        Ruling(
+            "Lost points stay lost after a cure. Lost CON lowers the full hit points, not the "
+            "present ones."
+        ),
+    ],
+    downtime=True,
+)
+def endure(
+    scene: Scene,
+    who: Ill,
+    disease: Annotated[Disease, Among(_diseases), Default(lambda who: soonest(who).disease)],
+    multiplier: Annotated[Multiplier, RULED] = 5,
+    modifier: Annotated[Modifier, RULED] = 0,
+) -> Turn[Scene]:
+    """Roll one interval of a character's disease, and mark what it does on the sheet. If the roll
+    is not due yet, the rest of the interval goes by first."""
+    wait, first = _illness(who, disease).time_left, soonest(who)
+    if first.time_left < wait:
+        raise RpgkitError("The roll against {disease} comes first.", disease=first.disease.label)
+    later = scene.spending(who.name, wait) if wait > 0 else scene
+    patient: Character = later[who.name]
+    if dead(patient):
+        raise RpgkitError("Without first aid, {name} will not live that long.", name=who.name)
+    illness = _illness(patient, disease)
+    case = Case(illness.virulence, illness.lost)
+
+    def apply(roll: Roll[Change]) -> Scene:
+        after = case.after(roll.outcome)
+        return later.having(
+            _with_case(patient, illness, after, treated=False, seconds=-illness.time_left)
+        )
+
+    harder = endure.invite(
+        translate("Roll under CON × 3"),
+        who=who.name,
+        disease=disease,
+        multiplier=3,
+        modifier=modifier,
+    )
+    note = illness_interval(illness.virulence).label
+    if ahead := scene.until_roll(who, _illness(who, disease)):
+        note = translate(
+            "{pace}. The clock first moves on by {time}.", pace=note, time=in_words(ahead)
+        )
+    return Turn(
+        illness_roll(who.characteristics.constitution, multiplier, modifier),
+        apply,
+        note,
+        lambda: outlook(who, illness, multiplier=multiplier, modifier=modifier),
+        tell=lambda change: change if case.after(change).virulence else Ending.CURED,
+        reminders=[Reminder(translate("Poor rest or hygiene makes this roll harder."), harder)]
+        if multiplier > 3
+        else [],
+        confirm=warning(scene, later),
+    )
+
+
+def why_no_herbs(scene: Scene, patient: Character, illness: Illness) -> str:
+    if illness.spirit:
+        return translate("Herbs do nothing against a spirit. It must be driven out.")
+    if illness.fresh:
+        return translate(
+            "Herbs come after an interval. {name} must endure the first one.", name=patient.name
+        )
+    if illness.treated:
+        return translate(
+            "Herbs were already tried in this interval. {name} must endure the next one first.",
+            name=patient.name,
+        )
+    if not scene.until_roll(patient, illness):
+        return translate("{name} must first make the roll that is due.", name=patient.name)
+    return ""
+
+
+def _treatable(scene: Scene, patient: Character) -> Disease:
+    return min(patient.illnesses, key=lambda i: bool(why_no_herbs(scene, patient, i))).disease
+
+
+@rule(
+    title="Treat a disease",
+    account="{who} treats {patient} for {disease}",
+    rulings=[HEALER, ONE_LOSS, IN_ORDER, CRITICALS, SUPPORT, CONSENT],
+    upfront=["patient", "disease", "circumstance"],
+)
+def treat(
+    scene: Scene,
+    who: Annotated[Character, Label("Healer")],
+    skill: Annotated[NamedSkill, Default(lambda who: skill_called(who, HERBS_SKILL))],
+    patient: Ill,
+    disease: Annotated[Disease, Among(lambda patient: _diseases(patient)), Default(_treatable)],
+    circumstance: Situation = Circumstance.NORMAL,
+    helper: Helper = None,
+    support: SupportingSkill = None,
+    terms: HerbTerms = USUAL_HERBS,
+) -> Turn[Scene]:
+    """Roll Potions and herbs against a patient's natural disease."""
+    illness, used = _illness(patient, disease), require_skill(who, skill)
+    if reason := why_no_herbs(scene, patient, illness):
+        raise RpgkitError("{reason}", reason=reason)
+    if refusal := declined(scene, patient, terms):
+        return refusal
+    case, value = Case(illness.virulence, illness.lost), who.skill(used)
+
+    def apply(roll: Roll[Result]) -> Scene:
+        now = case.treated(roll.outcome)
+        quickens = interval_seconds(now.virulence) < interval_seconds(case.virulence)
+        seconds = 0 if quickens else illness.seconds
+        after = scene.having(_with_case(patient, illness, now, treated=True, seconds=seconds))
+        return ticking(after, who, used, roll.outcome) if terms.important else after
+
+    bonus, on_01 = terms.modifier + circumstance_bonus(circumstance), terms.critical_on_01
+    backing, penalty = Support(scene, who, helper, support), terms.penalty
+    return Turn(
+        backing.before(lambda more: treatment(value, *case, penalty, bonus + more, on_01), on_01),
+        apply,
+        advice=lambda: outlook(
+            patient, illness, value + bonus, penalty=penalty, critical_on_01=on_01
+        ),
+        throwers=backing.throwers,
+    )
