@@ -13,7 +13,7 @@ from rpgkit.play import Entry
 from rpgkit.play.audience import UNSEEN_MOVE
 from rpgkit.play.edits import EDITS
 from rpgkit.play.stored import restore
-from rpgkit.rules import Rule, Term, signed
+from rpgkit.rules import Helping, Rule, Term, signed
 from rpgkit.rules.kinds import Offered
 from rpgkit.rules.records import REQUIRED
 from rpgkit.rules.sides import Unseen
@@ -78,6 +78,10 @@ def _words(entry: Entry, chosen: dict[str, Any]) -> tuple[str, str, dict[str, st
     if entry.move in EDITS:
         # What an edit did is told by its changes.
         return rule.title, actor, {k: chosen[k] for k in ("text", "title") if k in chosen}
+    # Whoever stands as their own helper has none.
+    helping = (p.name for p in rule.parameters.values() if p.hint(Helping))
+    alone = [key for key in helping if chosen.get(key) == actor]
+    chosen = {key: value for key, value in chosen.items() if key not in alone}
     unusual = {key: argument_facts(rule, {key: value}) for key, value in chosen.items()}
     return rule.title, actor, {key: told(*facts[0]) for key, facts in unusual.items() if facts}
 

@@ -237,11 +237,13 @@ class Form:
             chosen = self.chosen.get(parameter.name)
             if made.shape == "record":
                 set_by_hand = chosen if isinstance(chosen, dict) else {}
+                usual = as_given(parameter.default)
+                ticked = [k for k, v in usual.items() if v is True] if type(usual) is dict else []
                 labels += [
                     p.label
                     for p in made.parts
-                    if p.value is True or (p.value and p.path[-1] in set_by_hand)
-                    if p.value is not getattr(parameter.default, str(p.path[-1]), None)
+                    if (p.value is True) != (p.path[-1] in ticked)
+                    or (p.value and p.value is not True and p.path[-1] in set_by_hand)
                 ]
             elif self.values[parameter.name] != as_given(parameter.default) and (
                 chosen is not None or made.shape in ("flag", "several", "scale", "number")

@@ -33,17 +33,17 @@ def healed(who: Character, points: int) -> Character:
 
 def fallen(who: Character) -> Character:
     """They may try to get up in a later round."""
-    return who.changed(collapsed=True, tried_this_round=True, seconds_down=0)
+    return who.changed(collapsed=True, just_fell=True, seconds_down=0)
 
 
 def risen(who: Character) -> Character:
-    return who.changed(collapsed=False, seconds_down=0)
+    return who.changed(collapsed=False, just_fell=False, seconds_down=0)
 
 
 def aged(who: Character, since: int, seconds: int, *, resting: bool) -> Character:
     """Someone once time has passed, from the moment `since` on the clock."""
-    if who.tried_this_round:
-        who = who.changed(tried_this_round=False)
+    if who.tried_this_round or who.just_fell:
+        who = who.changed(tried_this_round=False, just_fell=False)
     if who.health is Health.DEAD:
         return who
     if who.dying:

@@ -165,6 +165,7 @@ class Character(rules.Character):
     spending: Annotated[bool, Label("Spending an award"), Unlisted()] = False
     bystander: Annotated[bool, Label("On neither side"), Public()] = False
     tried_this_round: Annotated[bool, Unlisted()] = False
+    just_fell: Annotated[bool, Unlisted()] = False
     seconds_rested: Seconds = 0
     seconds_down: Seconds = 0
 
@@ -198,7 +199,7 @@ class Character(rules.Character):
         """Whether they lose a hit point each round."""
         return self.health is Health.COMA and not self.stabilised
 
-    @property
+    @cached_property
     def load(self) -> int:
         coins = sum(item.amount for item in self.items if item.cargo is Cargo.COINS)
         gear = [item for item in self.items if item.cargo is not Cargo.COINS]

@@ -12,6 +12,7 @@ from rpgkit.systems.holobar.character import (
     Character,
     skill_called,
 )
+from rpgkit.systems.holobar.downtime import warning
 from rpgkit.systems.holobar.people import (
     Alive,
     Anyone,
@@ -88,10 +89,14 @@ def wound(scene: Scene, who: Anyone, damage: Damage = 1) -> Scene | Turn[Scene]:
 def get_up(scene: Scene, who: Collapsed) -> Turn[Scene]:
     """A collapsed character can only crawl, until a shock roll succeeds. They have one try in
     each later round."""
-    up, still_down = body.risen(who), who.changed(tried_this_round=True)
+    later = scene.passing(body.ROUND) if who.just_fell else scene
+    now: Character = later[who.name]
+    up, still_down = body.risen(now), now.changed(tried_this_round=True)
     return Turn(
         shock_roll(who.hit_points),
-        lambda roll: scene.having(up if roll.outcome.success else still_down),
+        lambda roll: later.having(up if roll.outcome.success else still_down),
+        translate("The round of the fall ends first.") if who.just_fell else "",
+        confirm=warning(scene, later),
     )
 
 

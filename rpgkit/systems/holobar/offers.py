@@ -75,7 +75,7 @@ def _care_for(scene: Scene, who: Character) -> Iterator[Invitation]:
     if who.dying and (carer := _best_at(scene, FIRST_AID_SKILL, who)):
         label = translate("First aid for {name}", name=who.name)
         yield injuries.give_first_aid.invite(label, **carer, patient=who)
-    if who.health is Health.DOWN and not who.tried_this_round:
+    if who.health is Health.DOWN and not (who.tried_this_round or who.just_fell):
         yield injuries.get_up.invite(translate("{name} gets up", name=who.name), who=who)
     if not people.no_last_dream(who) and (dream := skill_called(who, DREAM_SKILL)):
         yield injuries.last_dream.invite(who=who, skill=dream)

@@ -102,7 +102,7 @@ class Scene(SceneWithOpponents, SceneWithClock):
                 "coma": who.health is Health.COMA,
                 "unconscious": who.health is Health.UNCONSCIOUS and who.full_hit_points > 1,
                 "down": who.health is Health.DOWN,
-                "tried": who.tried_this_round,
+                "tried": who.tried_this_round or who.just_fell,
             }.items()
             if holds
         ]

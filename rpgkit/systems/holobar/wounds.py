@@ -80,7 +80,7 @@ def major_wound(damage: Damage, full_hit_points: HitPoints = 12) -> bool:
 @rule(headline="success", chart="degree", example={"hit_points": 6})
 def shock_roll(hit_points: HitPoints) -> Chance[Result]:
     """After a major wound, roll under five times the hit points that are left, or collapse. The
-    same roll gets a character up again."""
+    same roll gets a character up again, once in each later round."""
     return roll_under(5 * hit_points)
 
 

@@ -95,11 +95,14 @@ def test_time_asks_before_it_lets_someone_bleed_to_death():
 def test_one_try_to_get_up_in_each_later_round():
     game = table()
     game.play(holobar.wound, who="Ana", damage=5, faces=[26])
-    for face in 26, 25:
-        assert list(offers(game)) == ["end_round"]
-        refused(game, "no try left", holobar.get_up, who="Ana")
-        game.play(holobar.end_round)
-        game.play(holobar.get_up, **offers(game)["get_up"], faces=[face])
+    game.edit("Bo", "hit_points", -1)
+    assert list(offers(game)) == ["end_round"]
+    game.play(holobar.get_up, who="Ana", faces=[26])
+    assert game["Bo"].hit_points == -2, "the round of the fall ended first"
+    refused(game, "no try left", holobar.get_up, who="Ana")
+    game.play(holobar.end_round)
+    game.play(holobar.get_up, **offers(game)["get_up"], faces=[25])
+    assert game["Bo"].hit_points == -3
     assert game["Ana"].health == "wounded"
 
 
