@@ -3,7 +3,7 @@
 from pathlib import Path
 
 from rpgkit.rules import System
-from rpgkit.systems.galactique import layout
+from rpgkit.systems.galactique import layout, offers
 from rpgkit.systems.galactique.actions import (
     break_control,
     end_scene,
@@ -14,7 +14,7 @@ from rpgkit.systems.galactique.actions import (
 from rpgkit.systems.galactique.advice import approach_mix, best_dice, stance_mix
 from rpgkit.systems.galactique.chapters import CHAPTERS
 from rpgkit.systems.galactique.character import Character
-from rpgkit.systems.galactique.combat.blows import fight, pass_sequences, strike
+from rpgkit.systems.galactique.combat.blows import fight, strike
 from rpgkit.systems.galactique.combat.close import (
     ambush,
     blow,
@@ -28,10 +28,19 @@ from rpgkit.systems.galactique.combat.close import (
     outnumbered,
     strangling,
 )
-from rpgkit.systems.galactique.combat.firing import close_in, exchange_fire, shoot, stand_apart
+from rpgkit.systems.galactique.combat.firing import exchange_fire, shoot
 from rpgkit.systems.galactique.combat.hazards import catch_blast, take_fall, throw_grenade, wound
-from rpgkit.systems.galactique.combat.healing import convalesce, risk_infection
+from rpgkit.systems.galactique.combat.healing import convalesce, pass_hours, risk_infection, sleep
 from rpgkit.systems.galactique.combat.holds import grab, let_go, strangle, struggle
+from rpgkit.systems.galactique.combat.manoeuvres import (
+    back_off,
+    close_in,
+    draw_weapon,
+    give_up,
+    pass_sequences,
+    pass_turn,
+    stand_apart,
+)
 from rpgkit.systems.galactique.combat.shooting import (
     blast,
     blast_radius,
@@ -69,11 +78,14 @@ from rpgkit.systems.galactique.equipment.repairs import (
     damage_item,
     hire_workshop,
     mend,
+    salvage,
 )
 from rpgkit.systems.galactique.exploring import change_world, chart_sector, describe_world
 from rpgkit.systems.galactique.gear import armour_modifier, breakdown, prosthesis
 from rpgkit.systems.galactique.house_tables import TABLES
+from rpgkit.systems.galactique.newcomers import add_alien, add_animal, add_quick_character
 from rpgkit.systems.galactique.opponents import OPPONENTS
+from rpgkit.systems.galactique.playtests import playtests
 from rpgkit.systems.galactique.psi.powers import (
     concentration,
     mental_assault,
@@ -82,7 +94,7 @@ from rpgkit.systems.galactique.psi.powers import (
     psi_training,
     resist_psi,
 )
-from rpgkit.systems.galactique.psi.priests import sleep, train_psi, use_psi
+from rpgkit.systems.galactique.psi.priests import train_psi, use_psi
 from rpgkit.systems.galactique.ready_made import READY_MADE
 from rpgkit.systems.galactique.resolution import (
     characteristic_roll,
@@ -96,7 +108,7 @@ from rpgkit.systems.galactique.resolution import (
     skill_test,
 )
 from rpgkit.systems.galactique.running import map_scale, meeting, story_minutes
-from rpgkit.systems.galactique.scene import Scene
+from rpgkit.systems.galactique.scene import Scene, upgrade
 from rpgkit.systems.galactique.screen import pick_difficulty, screen_parts
 from rpgkit.systems.galactique.tactics import COMBAT, duel, verbal_duel
 from rpgkit.systems.galactique.talents import (
@@ -175,21 +187,23 @@ SYSTEM = System(
     board=layout.BOARD,
     ready_made=READY_MADE,
     opening=use_skill,
-    prompts=layout.prompts,
+    prompts=offers.prompts,
     screen_parts=screen_parts,
     locale=Path(__file__).parent,
     tables=TABLES,
     documents={"sector": Sector},
     glance=layout.glance,
-    actions=layout.sheet_actions,
+    actions=offers.sheet_actions,
     moment=layout.moment,
-    reminders=layout.reminders,
+    reminders=offers.reminders,
     catalogue=layout.catalogue,
     combat=COMBAT,
     opponents=OPPONENTS,
     pieces=("sector", "visit"),
     closing=end_scene,
-    scene_actions=layout.scene_actions,
+    scene_actions=offers.scene_actions,
+    playtests=playtests,
+    upgrade=upgrade,
     chapters=CHAPTERS,
 )
 
@@ -197,6 +211,9 @@ __all__ = [
     "SYSTEM",
     "Character",
     "Sector",
+    "add_alien",
+    "add_animal",
+    "add_quick_character",
     "administration",
     "air",
     "alien_characteristics",
@@ -209,6 +226,7 @@ __all__ = [
     "armour_modifier",
     "ask_computer",
     "ask_price",
+    "back_off",
     "bargain",
     "best_dice",
     "blast",
@@ -241,6 +259,7 @@ __all__ = [
     "demand",
     "describe_world",
     "disguise",
+    "draw_weapon",
     "drive",
     "duel",
     "emancipation",
@@ -260,6 +279,7 @@ __all__ = [
     "formec_damage",
     "formec_test",
     "give_order",
+    "give_up",
     "grab",
     "grenade",
     "haggle",
@@ -292,7 +312,9 @@ __all__ = [
     "offer_bribe",
     "offer_lot",
     "outnumbered",
+    "pass_hours",
     "pass_sequences",
+    "pass_turn",
     "petition",
     "physique",
     "pick_difficulty",
@@ -316,6 +338,7 @@ __all__ = [
     "risk_infection",
     "sabotage",
     "sale",
+    "salvage",
     "sector",
     "set_resolve",
     "shoot",

@@ -15,15 +15,14 @@ from rpgkit.rules import (
     rule,
     translate,
 )
-from rpgkit.systems.galactique.character import AnySkill, Character
-from rpgkit.systems.galactique.combat.harming import released
+from rpgkit.systems.galactique.character import AnySkill, Character, freed
 from rpgkit.systems.galactique.gear import ARMOUR_MODIFIERS, armour_modifier
+from rpgkit.systems.galactique.owners import GAME_MASTERS, Bonus, SetCharacteristic, SetDifficulty
 from rpgkit.systems.galactique.resolution import (
     INEXPERIENCE,
     Characteristic,
     Difficulty,
     ExtraDice,
-    Modifier,
     Precision,
     characteristic_roll,
     dice_for,
@@ -32,15 +31,20 @@ from rpgkit.systems.galactique.resolution import (
 )
 from rpgkit.systems.galactique.scene import Scene
 from rpgkit.systems.galactique.terms import Skill
-from rpgkit.systems.galactique.turns import Awake, obeys_nobody
+from rpgkit.systems.galactique.turns import Anyone, obeys_nobody
 
+DRIVING = frozenset(skill for skill in Skill if skill.startswith("driving"))
 PHYSICAL = Characteristic.STRENGTH, Characteristic.DEXTERITY, Characteristic.ENDURANCE
 
-Moving = Annotated[bool, Label("Moving or carrying: armour counts")]
+Moving = Annotated[bool, Label("Moving or carrying: armour counts"), GAME_MASTERS]
 GRAVITY = Ruling(
     "On a world, gravity divides Strength in every test, blows included, and leaves resistance "
     "and evasion alone."
 )
+
+
+def _is_secret(skill: str) -> bool:
+    return skill in (Skill.TACTICS, Skill.DISGUISE) or skill in DRIVING
 
 
 def _burden(who: Character, moving: bool) -> int:
@@ -66,13 +70,13 @@ def _handicaps(who: Character, harder: Callable[[], Invitation] | None = None) -
 )
 def use_skill(
     scene: Scene,
-    who: Awake,
+    who: Character,
     skill: AnySkill,
-    characteristic: Characteristic = Characteristic.DEXTERITY,
-    difficulty: Difficulty = Difficulty.MEDIUM,
+    characteristic: SetCharacteristic = Characteristic.DEXTERITY,
+    difficulty: SetDifficulty = Difficulty.MEDIUM,
     precision: Precision = Precision.NORMAL,
-    modifier: Modifier = 0,
-    extra_dice: ExtraDice = 0,
+    modifier: Bonus = 0,
+    extra_dice: Annotated[ExtraDice, GAME_MASTERS] = 0,
     moving: Moving = False,
 ) -> Turn[Scene]:
     """Test a skill of the sheet. The game master picks the characteristic and the difficulty, and
@@ -95,7 +99,9 @@ def use_skill(
         )
         note = f"{lacks} {note}"
     test = skill_test(score, level, difficulty, precision, modifier, extra_dice)
-    return Turn(test, lambda _: scene, note, reminders=reminders)
+    return Turn(
+        test, lambda _: scene, note, reminders=reminders, secret_if=lambda _: _is_secret(skill)
+    )
 
 
 @rule(
@@ -106,9 +112,9 @@ def use_skill(
 )
 def use_characteristic(
     scene: Scene,
-    who: Awake,
-    characteristic: Characteristic = Characteristic.STRENGTH,
-    modifier: Modifier = 0,
+    who: Character,
+    characteristic: SetCharacteristic = Characteristic.STRENGTH,
+    modifier: Bonus = 0,
     moving: Annotated[Moving, Default(lambda characteristic: characteristic in PHYSICAL)] = False,
 ) -> Turn[Scene]:
     """Roll two dice under a characteristic of the sheet."""
@@ -117,7 +123,7 @@ def use_characteristic(
 
 
 @rule(account="{who} tries to evade")
-def evade(scene: Scene, who: Awake, mental: bool = False, modifier: Modifier = 0) -> Turn[Scene]:
+def evade(scene: Scene, who: Character, mental: bool = False, modifier: Bonus = 0) -> Turn[Scene]:
     """Roll three dice under the sheet's physical or mental evasion."""
     evasion = who.mental_evasion if mental else who.physical_evasion
     return Turn(evasion_roll(evasion, modifier), lambda _: scene)
@@ -126,14 +132,10 @@ def evade(scene: Scene, who: Awake, mental: bool = False, modifier: Modifier = 0
 @rule(title="End the scene", account="The scene ends")
 def end_scene(scene: Scene) -> Scene:
     """Holds, trances, orders and mind control end, and an open deal lapses. Wounds stay."""
-    calm = (
-        released(who).changed(boosted=(), obeys="", position=0, missed_against="")
-        for who in scene.characters
-    )
-    return scene.having(*calm).changed(deal=None, explosion=None, placed=False)
+    return scene.calmed()
 
 
-@rule(title="Stop obeying", account="{who} stops obeying")
-def break_control(scene: Scene, who: Annotated[Character, Unless(obeys_nobody)]) -> Scene:
-    """The minutes of an order, a suggestion or a mind control have run out."""
-    return scene.having(who.changed(obeys=""))
+@rule(title="Stop obeying", account="{who} stops obeying", actor="")
+def break_control(scene: Scene, who: Annotated[Anyone, Unless(obeys_nobody)]) -> Scene:
+    """End an order, a suggestion or a mind control before its minutes have run out."""
+    return scene.having(freed(who))

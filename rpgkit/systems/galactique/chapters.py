@@ -6,6 +6,7 @@ from rpgkit.systems.galactique import (
     advice,
     exploring,
     gear,
+    newcomers,
     resolution,
     running,
     screen,
@@ -19,6 +20,7 @@ from rpgkit.systems.galactique.combat import (
     hazards,
     healing,
     holds,
+    manoeuvres,
     shooting,
     wounds,
 )
@@ -43,6 +45,7 @@ CHAPTERS = [
             resolution.quick_qualities,
             resolution.quick_difficulty,
             resolution.mixed_quality,
+            newcomers.add_quick_character,
         ),
         Section("Automatic actions", note="No dice are rolled."),
         Section("Characteristic rolls", actions.use_characteristic, resolution.characteristic_roll),
@@ -52,7 +55,13 @@ CHAPTERS = [
     Chapter(
         "Running the game",
         Section("The game master's role, powers and advice", note="Narrative only."),
-        Section("Time and space", running.story_minutes, running.map_scale, actions.end_scene),
+        Section(
+            "Time and space",
+            running.story_minutes,
+            running.map_scale,
+            healing.pass_hours,
+            actions.end_scene,
+        ),
         Section("Meetings", running.meeting),
         Section(
             "Allies and informers",
@@ -84,7 +93,7 @@ CHAPTERS = [
             creatures.animal,
             creatures.physique,
             creatures.creature_endurance,
-            gm_call="An animal that fights needs a sheet, with its Strength and natural armour.",
+            newcomers.add_animal,
         ),
         Section(
             "Animal encounters and behaviour",
@@ -93,7 +102,9 @@ CHAPTERS = [
             creatures.territory,
         ),
         Section("Tech level", civilisations.technology),
-        Section("Alien species", creatures.species, creatures.alien_characteristics),
+        Section(
+            "Alien species", creatures.species, creatures.alien_characteristics, newcomers.add_alien
+        ),
         Section("Population", civilisations.population),
         Section(
             "Culture, attitude and regime",
@@ -120,12 +131,16 @@ CHAPTERS = [
         ),
         Section(
             "Position and sequences",
-            blows.pass_sequences,
-            firing.stand_apart,
-            firing.close_in,
+            manoeuvres.pass_sequences,
+            manoeuvres.stand_apart,
+            manoeuvres.close_in,
+            manoeuvres.back_off,
+            manoeuvres.draw_weapon,
+            manoeuvres.pass_turn,
+            manoeuvres.give_up,
             close.engagement,
             note="The game master places the figures.",
-            gm_call="Drawing, reloading, and the 2 metres that fists and long weapons depend on.",
+            gm_call="Cover, ammunition, and whether mercy is granted.",
         ),
         Section(
             "Initiative and ambush",
@@ -152,7 +167,7 @@ CHAPTERS = [
             close.most_attackers,
             close.outnumbered,
             note="A melee is split into duels.",
-            gm_call="How many foes can reach one person.",
+            gm_call="Whether walls let fewer than four foes reach one person.",
         ),
         Section(
             "Holds and strangling",
@@ -216,7 +231,7 @@ CHAPTERS = [
             actions.break_control,
             talents.command,
             talents.takes_orders,
-            gm_call="When the minutes run out, and how the person takes it.",
+            gm_call="How the person takes it when the minutes run out.",
         ),
         Section(
             "Alien languages",
@@ -241,7 +256,7 @@ CHAPTERS = [
             powers.mental_assault,
             gm_call="What a mind gives away, and what is moved. The panel says so.",
         ),
-        Section("Concentration", powers.concentration, priests.sleep),
+        Section("Concentration", powers.concentration, healing.sleep),
         Section("Training", priests.train_psi, powers.psi_training),
         Section("Victims of psi", powers.resist_psi),
     ),
@@ -265,6 +280,7 @@ CHAPTERS = [
             dealing.walk_away,
             prices.purchase,
             prices.sale,
+            gm_call="Gear that no list holds is priced as one unit of the nearest goods.",
         ),
         Section(
             "Taxes",
@@ -312,6 +328,7 @@ CHAPTERS = [
             "Repairs",
             repairs.mend,
             repairs.buy_spares,
+            repairs.salvage,
             repairs.hire_workshop,
             machines.repair,
             machines.spare_parts,

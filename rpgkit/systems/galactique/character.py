@@ -5,14 +5,17 @@ from typing import Annotated, Self
 
 from rpgkit import rules
 from rpgkit.rules import (
+    MINUTE,
     Among,
     Between,
     Label,
     Private,
     Prose,
+    Public,
     Record,
     Refers,
     RpgkitError,
+    Side,
     Unlisted,
     translate,
 )
@@ -42,6 +45,13 @@ from rpgkit.systems.galactique.terms import (
 Someone = Annotated[str, Refers("characters")]
 ARMS = {Location.SHOULDER, Location.ARM, Location.HAND}
 LEGS = {Location.LEG, Location.KNEE}
+ARMS_LENGTH, CLOSE_METRES, FARTHEST = 2, 5, 10_000
+BARE = Weapon.FISTS, Weapon.FEET
+LONG = Weapon.BOW, Weapon.RIFLE, Weapon.LASER, Weapon.PARALYSER, Weapon.ANTIGRAV
+ADJUSTABLE = Weapon.STUNNER, Weapon.PARALYSER, Weapon.ANTIGRAV
+
+Seconds = Annotated[int, Between(0, 10**12)]
+Position = Annotated[int, Between(-FARTHEST, FARTHEST), Label("Position, in metres")]
 
 
 class Characteristics(Record):
@@ -63,6 +73,17 @@ class OtherSkill(Record):
     level: Level = 1
 
 
+class Timers(Record):
+    """What is left of an order, and how far each slow recovery has got. See `ageing`."""
+
+    order: Seconds = 0
+    rested: Seconds = 0
+    served: Seconds = 0
+    worst: Count = 0
+    healing: Seconds = 0
+    thinking: Seconds = 0
+
+
 class Character(rules.Character):
     """An Empire Galactique character. Skills of the players' book go in `other_skills`.
 
@@ -70,41 +91,53 @@ class Character(rules.Character):
     24
     """
 
-    guild: Guild = Guild.NONE
-    grade: Grade = 0
+    guild: Annotated[Guild, Public()] = Guild.NONE
+    grade: Annotated[Grade, Public()] = 0
     characteristics: Characteristics = Characteristics()
     skills: tuple[SkillLine, ...] = ()
     other_skills: tuple[OtherSkill, ...] = ()
-    weapon: Weapon = Weapon.FISTS
-    armour: Armour = Armour.CLOTHES
-    pierced: Annotated[tuple[Height, ...], Label("Ruined parts of the armour")] = ()
-    damage: Count = 0
-    condition: Condition = Condition.FIT
+    weapon: Annotated[Weapon, Public()] = Weapon.FISTS
+    armour: Annotated[Armour, Public()] = Armour.CLOTHES
+    pierced: Annotated[tuple[Height, ...], Label("Ruined parts of the armour"), Public()] = ()
+    damage: Annotated[Count, Public()] = 0
+    condition: Annotated[Condition, Public()] = Condition.FIT
     sequences_out: Count = 0
-    disabled: Annotated[tuple[Location, ...], Label("Disabled until healed")] = ()
-    influence_lost: Count = 0
-    sway: Sway = Sway.FREE
+    disabled: Annotated[tuple[Location, ...], Label("Disabled until healed"), Public()] = ()
+    influence_lost: Annotated[Count, Public()] = 0
+    sway: Annotated[Sway, Public()] = Sway.FREE
     reeling: Annotated[bool, Label("Cannot answer the next argument")] = False
     will_spent: Count = 0
     credits: Credits = 0
     items: tuple[Item, ...] = ()
     notes: Annotated[str, Prose()] = ""
-    hostile: Annotated[bool, Label("On the opposing side")] = False
+    hostile: Annotated[bool, Label("On the opposing side"), Public()] = False
     native: Annotated[bool, Label("Used to the local gravity")] = False
-    position: Annotated[int, Between(-10_000, 10_000), Label("Position, in metres")] = 0
+    position: Annotated[Position, Public()] = 0
     missed_against: Annotated[Someone, Unlisted()] = ""
-    held_by: Someone = ""
+    held_by: Annotated[Someone, Public()] = ""
     strangled_for: Annotated[Count, Label("Sequences of strangling")] = 0
     choked: Annotated[Count, Label("Strangling damage")] = 0
-    fever: bool = False
+    fever: Annotated[bool, Public()] = False
     influence_needed: Annotated[int | None, Between(1, 200), Private()] = None
-    obeys: Someone = ""
+    obeys: Annotated[Someone, Public()] = ""
     screened: Annotated[bool, Label("Mind screen")] = False
-    boosted: Annotated[tuple[Characteristic, ...], Label("Raised by Will")] = ()
+    boosted: Annotated[tuple[Characteristic, ...], Label("Raised by Will"), Public()] = ()
     cargo: tuple[Lot, ...] = ()
     debt: Credits = 0
-    days_in_prison: Count = 0
+    days_in_prison: Annotated[Count, Public()] = 0
     natural_armour: Count = 0
+    neutral: Annotated[bool, Label("On neither side"), Public()] = False
+    yielded: Annotated[bool, Label("Has yielded"), Public()] = False
+    weapon_power: Annotated[int | None, Between(1, 1000), Label("Power, if not full")] = None
+    mind_held: Annotated[bool, Unlisted()] = False
+    timers: Annotated[Timers, Unlisted()] = Timers()
+
+    @property
+    def allegiance(self) -> Side:
+        return Side.FOE if self.hostile else Side.NEITHER if self.neutral else Side.PARTY
+
+    def timed(self, **timers: int) -> Self:
+        return self.changed(timers=self.timers.changed(**timers))
 
     def edited(self, before: Self) -> Self:
         """New armour is whole, and the coma follows the damage that is typed in."""
@@ -112,13 +145,20 @@ class Character(rules.Character):
             return self.changed(pierced=())
         if self.held_by != before.held_by:
             return self.changed(strangled_for=0, choked=0)
+        if self.obeys != before.obeys:
+            return self.timed(order=0).changed(mind_held=False)
         if (self.damage, self.resistance) == (before.damage, before.resistance):
             return self
-        if self.damage < self.resistance and self.condition is Condition.COMA:
-            return self.changed(condition=Condition.FIT)
-        return self.changed(condition=condition_of(self))
+        wakes = self.damage < self.resistance and self.condition is Condition.COMA
+        condition = Condition.FIT if wakes else condition_of(self)
+        return self.timed(worst=0, healing=0).changed(condition=condition)
 
-    @property
+    @cached_property
+    def prowess(self) -> int:
+        """Their best threshold in close combat, to rank several who attack one."""
+        return max(self._physical) + self.level(fighting_skill(in_hand(self)))
+
+    @cached_property
     def resistance(self) -> int:
         body = self.characteristics
         return max(body.strength + body.dexterity + body.endurance, 1)
@@ -186,6 +226,8 @@ class Character(rules.Character):
         ]
         if armour_modifier(self.armour) and Skill.SUIT not in listed:
             notes.append(translate("This armour needs the Suit skill."))
+        if self.guild is Guild.PRIEST and self.weapon not in BARE:
+            notes.append(translate("{name} is a priest, and has forsworn weapons.", name=self.name))
         return notes
 
 
@@ -206,6 +248,25 @@ def is_down(who: Character) -> bool:
     return condition_of(who) not in (Condition.FIT, Condition.STUNNED)
 
 
+def is_beaten(who: Character) -> bool:
+    return who.yielded or is_down(who)
+
+
+def released(who: Character) -> Character:
+    """Out of a hold, all that the strangling did fades."""
+    if not (who.held_by or who.strangled_for or who.choked):
+        return who
+    return who.changed(held_by="", strangled_for=0, choked=0)
+
+
+def obeying(who: Character, master: str, minutes: int, by_psi: bool = False) -> Character:
+    return who.timed(order=minutes * MINUTE).changed(obeys=master, mind_held=by_psi)
+
+
+def freed(who: Character) -> Character:
+    return obeying(who, "", 0)
+
+
 def is_won_over(who: Character) -> bool:
     """Whether they have lost the influence that the game master set."""
     return who.influence_needed is not None and who.influence_lost >= who.influence_needed
@@ -215,6 +276,27 @@ def in_hand(who: Character) -> Weapon:
     """What they can fight with. Without the use of the limb, that is the other fist."""
     needed = LEGS if who.weapon is Weapon.FEET else ARMS
     return who.weapon if needed.isdisjoint(who.disabled) else Weapon.FISTS
+
+
+def wielded(who: Character, metres: int) -> Weapon:
+    """What they strike with in close combat. A long weapon that has no room is a staff."""
+    weapon = in_hand(who)
+    return Weapon.STAFF if metres < ARMS_LENGTH and weapon in LONG else weapon
+
+
+def can_reach(who: Character, metres: int) -> bool:
+    """Whether they can strike this far in close combat."""
+    return metres < ARMS_LENGTH or in_hand(who) not in BARE
+
+
+def fighting_skill(weapon: Weapon) -> Skill:
+    return Skill.UNARMED_COMBAT if weapon in BARE else Skill.CLOSE_COMBAT
+
+
+def most_damage(who: Character, weapon: Weapon, at_most: int | None) -> int | None:
+    """What a blow or a shot is pulled to, or the power that its weapon is set to."""
+    power = who.weapon_power if weapon is who.weapon and weapon in ADJUSTABLE else None
+    return at_most if power is None else power if at_most is None else min(power, at_most)
 
 
 def metres_between(one: Character, other: Character) -> int:

@@ -72,7 +72,9 @@ def chart_sector(
     its map opens that world's card."""
     rolled = sector(number, density, name)
     found = Charted(len(rolled.worlds), len(rolled.routes), rolled.house_table)
-    after = scene.changed(sector=rolled, as_charted=_checksum(rolled), visit=None, deal=None)
+    after = scene.changed(
+        sector=rolled, as_charted=_checksum(rolled), visit=None, deals=(), quotes=()
+    )
     question = ""
     if scene.sector and _checksum(scene.sector) != scene.as_charted:
         question = translate(

@@ -5,6 +5,7 @@ from dataclasses import replace
 from typing import Any
 
 from rpgkit.rules import (
+    DAY,
     Brief,
     Derived,
     Diagram,
@@ -14,7 +15,6 @@ from rpgkit.rules import (
     Group,
     Invitation,
     Listed,
-    Reminder,
     Report,
     Rule,
     Tag,
@@ -22,26 +22,31 @@ from rpgkit.rules import (
     translate,
 )
 from rpgkit.systems.galactique import actions, exploring, gear, talents
+from rpgkit.systems.galactique.ageing import SEQUENCE
 from rpgkit.systems.galactique.character import (
     Character,
     SkillLine,
     condition_of,
     in_hand,
-    is_down,
+    is_beaten,
     is_won_over,
 )
-from rpgkit.systems.galactique.combat import blows, close, firing, hazards, healing, holds
+from rpgkit.systems.galactique.combat import (
+    blows,
+    close,
+    firing,
+)
 from rpgkit.systems.galactique.combat.firing import is_ranged
+from rpgkit.systems.galactique.combat.order import has_yet_to_act
 from rpgkit.systems.galactique.combat.stances import Approach
 from rpgkit.systems.galactique.equipment import machines, repairs
 from rpgkit.systems.galactique.gear import Item, Lot
 from rpgkit.systems.galactique.psi import priests
 from rpgkit.systems.galactique.psi.powers import psi_powers
-from rpgkit.systems.galactique.scene import Scene
+from rpgkit.systems.galactique.scene import Deal, Scene
 from rpgkit.systems.galactique.terms import Condition, Discipline, Guild, Skill, Sway
 from rpgkit.systems.galactique.trade import dealing, voyages
-from rpgkit.systems.galactique.trade.dealing import lot_label, surveys_left
-from rpgkit.systems.galactique.turns import dead, too_far
+from rpgkit.systems.galactique.trade.dealing import lot_label
 from rpgkit.systems.galactique.verbal import arguing
 
 # The skills that have a procedure of their own, with the characteristic that its panel starts
@@ -125,8 +130,17 @@ SHEET = (
         Field("other_skills", opens=lambda who, s: actions.use_skill.invite(who=who, skill=s.name)),
     ),
     Group(
+        "Trade",
+        Field("credits"),
+        Field("cargo", opens=_sell, briefs=_cargo),
+        Field("debt"),
+        Field("days_in_prison"),
+    ),
+    Group(
         "Gear",
         Field("weapon", opens=lambda who, _: _attack(who)),
+        Derived("Weapon's tech level", lambda who: who.weapon.tech_level or None),
+        Field("weapon_power"),
         Field("armour"),
         Derived("Movement and load", lambda who: gear.armour_modifier(who.armour) or None),
         Field("pierced"),
@@ -138,7 +152,7 @@ SHEET = (
         Field("damage", maximum=lambda who: who.resistance),
         Field("condition"),
         Derived("Physical evasion", lambda who: who.physical_evasion),
-        *map(Field, ("sequences_out", "disabled", "fever", "position")),
+        *map(Field, ("sequences_out", "disabled", "fever", "position", "yielded")),
         *map(Field, ("held_by", "strangled_for", "choked")),
     ),
     Group(
@@ -149,14 +163,8 @@ SHEET = (
         *map(Field, ("influence_needed", "reeling", "obeys", "will_spent", "screened", "boosted")),
     ),
     Group(
-        "Trade",
-        Field("credits"),
-        Field("cargo", opens=_sell, briefs=_cargo),
-        Field("debt"),
-        Field("days_in_prison"),
-    ),
-    Group(
-        "Character", *map(Field, ("name", "guild", "grade", "hostile", "native", "natural_armour"))
+        "Character",
+        *map(Field, ("name", "guild", "grade", "hostile", "neutral", "native", "natural_armour")),
     ),
     Group("Notes", Field("notes")),
 )
@@ -184,9 +192,7 @@ def _market(scene: Scene) -> Report | None:
     return Report("", (translate("On sale"), translate("In demand")), rows)
 
 
-def _deal(scene: Scene) -> str | None:
-    if not (deal := scene.deal):
-        return None
+def _deal(deal: Deal) -> str:
     what = lot_label(deal.lot) if deal.lot else deal.item.name if deal.item else translate("Bribe")
     terms = {"name": deal.who, "what": what, "credits": deal.credits}
     if deal.selling:
@@ -199,7 +205,7 @@ def _gravity(scene: Scene) -> str | None:
 
 
 BOARD = (
-    Group("Trade", Derived("Deal", _deal)),
+    Group("Trade", Derived("Deal", lambda scene: " · ".join(map(_deal, scene.deals)) or None)),
     Group("World", Derived("Gravity", _gravity)),
     Group("Market", Derived("Market", _market)),
     Group("Galaxy", Derived("Sector", _chart)),
@@ -207,7 +213,14 @@ BOARD = (
 
 
 def moment(scene: Scene) -> str:
-    return translate("On {world}", world=scene.world.name) if scene.world else ""
+    parts = [translate("On {world}", world=scene.world.name)] if scene.world else []
+    if (began := scene.sequence.began) is not None:
+        parts.append(
+            translate("Sequence {number}", number=(scene.clock.now - began) // SEQUENCE + 1)
+        )
+    if scene.clock.now >= DAY:
+        parts.append(translate("Day {number}", number=scene.clock.now // DAY + 1))
+    return " · ".join(parts)
 
 
 def _tags(who: Character) -> Iterator[Tag]:
@@ -217,6 +230,7 @@ def _tags(who: Character) -> Iterator[Tag]:
         yield Tag(who.sway.label, "bad")
     for applies, text in (
         (is_won_over(who), translate("Gives in")),
+        (who.yielded, translate("Has yielded")),
         (who.held_by, translate("Held")),
         (who.obeys, translate("Under orders")),
         (who.fever, translate("Fever")),
@@ -234,79 +248,13 @@ def glance(scene: Scene, who: Character) -> Glance:
         gauges.append(Gauge("influence_lost", who.influence_lost, who.mental_resistance))
     rank = [] if who.guild is Guild.NONE else [f"{who.guild.label} {who.grade}"]
     return Glance(
-        side=translate("Opposition") if who.hostile else translate("Party"),
+        side=translate("Opposition") if who.hostile else who.allegiance.label,
         line=", ".join([*rank, in_hand(who).label]),
         tags=list(_tags(who)),
         gauges=gauges,
-        down=is_down(who),
+        down=is_beaten(who),
+        next=scene.sequence.began is not None and has_yet_to_act(scene, who),
     )
-
-
-def sheet_actions(scene: Scene, who: Character) -> list[Invitation]:
-    """The table leaves out those that the character may not make just now."""
-    moves: list[Rule[..., Any]] = [arguing.argue, actions.evade, priests.use_psi]
-    if who.held_by:
-        moves.append(holds.struggle)
-    elif any(other.held_by == who.name for other in scene.characters):
-        moves += [holds.strangle, holds.let_go]
-    elif any(too_far(who, other) for other in scene.characters):
-        moves += [firing.exchange_fire, firing.close_in]
-    else:
-        moves += [blows.fight if is_ranged(in_hand(who)) else blows.strike, holds.grab]
-    if who.damage:
-        moves.append(healing.convalesce)
-    if surveys_left(scene, who) or (scene.visit and scene.visit.on_sale):
-        moves.append(dealing.survey_market if surveys_left(scene, who) else dealing.ask_price)
-    return [actions.use_skill.invite(who=who), _attack(who), *(m.invite(who=who) for m in moves)]
-
-
-def prompts(scene: Scene) -> list[Invitation]:
-    offers = []
-    if deal := scene.deal:
-        offers += [] if deal.firm else [dealing.bargain.invite()]
-        offers += [dealing.close_deal.invite(), dealing.walk_away.invite()]
-    if (explosion := scene.explosion) and (
-        near := [c for c in scene.characters if c.name not in explosion.caught and not dead(c)]
-    ):
-        offers.append(hazards.catch_blast.invite(who=near[0]))
-    if scene.explosion or any(who.condition in blows.PASSING for who in scene.characters):
-        offers.append(blows.pass_sequences.invite())
-    if any(who.will_spent for who in scene.characters):
-        offers.append(priests.sleep.invite())
-    if scene.sector and scene.sector.worlds and not scene.world:
-        offers.append(voyages.travel.invite())
-    return offers
-
-
-def scene_actions(scene: Scene) -> list[Invitation]:
-    """The moves that belong to nobody's sheet."""
-    moves: list[Rule[..., Any]] = []
-    if not scene.sector:
-        moves.append(exploring.chart_sector)
-    elif any(world is not scene.world for world in scene.sector.worlds):
-        moves.append(voyages.travel)
-    if len({who.hostile for who in scene.characters if not is_down(who)}) > 1:
-        moves.append(firing.stand_apart)
-    moves += [blows.pass_sequences, priests.sleep, actions.end_scene]
-    return [move.invite() for move in moves]
-
-
-def reminders(scene: Scene) -> list[Reminder]:
-    found = []
-    for who in scene.characters:
-        if who.obeys:
-            text = translate(
-                "{name} obeys {other}, for the minutes that were rolled or spent.",
-                name=who.name,
-                other=who.obeys,
-            )
-            found.append(Reminder(text, actions.break_control.invite(who=who.name)))
-        if who.days_in_prison:
-            text = translate(
-                "{name} has {days} days to serve.", name=who.name, days=who.days_in_prison
-            )
-            found.append(Reminder(text, voyages.leave_prison.invite(who=who.name)))
-    return found
 
 
 def catalogue() -> list[Listed]:

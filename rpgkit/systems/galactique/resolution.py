@@ -229,7 +229,7 @@ class Loyalty(NamedTuple):
     loyal: bool
 
 
-@rule(headline="loyal")
+@rule(headline="loyal", secret=True)
 def loyalty(best_mental: Annotated[Score, Label("Best mental characteristic")]) -> Chance[Loyalty]:
     """An ally stays, and an informer tells the truth, on three dice at or under the best mental
     characteristic of whoever deals with them."""

@@ -1,9 +1,42 @@
 """What lies on the table: the characters, the sector, the world they are on and their business."""
 
-from typing import Annotated, Self
+from collections.abc import Collection
+from typing import Annotated, Any, ClassVar, Self
 
-from rpgkit.rules import Between, Label, Private, Record, Refers, SceneWithTables, Unlisted
-from rpgkit.systems.galactique.character import Character, Someone
+from rpgkit.rules import (
+    Between,
+    FollowUp,
+    Label,
+    Made,
+    Private,
+    Record,
+    Refers,
+    SceneWithClock,
+    SceneWithOpponents,
+    SceneWithTables,
+    Unlisted,
+    translate,
+)
+from rpgkit.systems.galactique.ageing import (
+    PASSING,
+    REST,
+    SLEEP,
+    THOUGHT,
+    WORK,
+    Activity,
+    older,
+    running_out,
+)
+from rpgkit.systems.galactique.character import (
+    Character,
+    Position,
+    Seconds,
+    Someone,
+    condition_of,
+    freed,
+    is_down,
+    released,
+)
 from rpgkit.systems.galactique.gear import Credits, Item, Lot
 from rpgkit.systems.galactique.resolution import Characteristic, Count, TechLevel
 from rpgkit.systems.galactique.world_building.planets import strength_under_gravity
@@ -19,10 +52,9 @@ class Visit(Record):
     in_demand: tuple[str, ...] = ()
 
 
-class Deal(Record):
+class Deal(FollowUp):
     """A price that is named and not yet paid: for a lot, for an item or, with neither, a bribe."""
 
-    who: Someone
     price: Credits = 0
     lot: Lot | None = None
     selling: bool = False
@@ -37,6 +69,44 @@ class Deal(Record):
         change = self.per_cent if self.selling else -min(self.per_cent, 100)
         return self.price * (100 + change) // 100
 
+    def lapses(self, move: Made, scene: Any) -> bool:
+        """It stands until its owner gets another price, or the scene ends."""
+        return False
+
+    @classmethod
+    def none_open(cls) -> str:
+        return translate("No price has been named. Ask for one first.")
+
+
+class Quote(Record):
+    """What the market has said of some goods, so that asking again changes nothing."""
+
+    goods: str
+    tech_level: TechLevel = 3
+    selling: bool = False
+    dice: Count = 0
+    each: Credits = 0
+    per_cent: Count = 0
+    retries: Count = 0
+    firm: bool = False
+
+
+class Retreat(FollowUp):
+    """A year in a monastery, in which each other discipline may still be tried."""
+
+    tried: tuple[str, ...] = ()
+
+    def lapses(self, move: Made, scene: Any) -> bool:
+        return move.actor == self.who or (move.took_time and not move.actor)
+
+
+class Sequence(Record):
+    """Six seconds of a fight that `began` on the clock. `dazed` were stunned or felled in them."""
+
+    began: Seconds | None = None
+    acted: tuple[Someone, ...] = ()
+    dazed: tuple[Someone, ...] = ()
+
 
 class Explosion(Record):
     """A grenade that has just gone off. `total` is what its two dice showed."""
@@ -44,22 +114,69 @@ class Explosion(Record):
     tech_level: TechLevel = 4
     total: Annotated[int, Between(2, 12)] = 7
     caught: tuple[Someone, ...] = ()
+    position: Position | None = None
+    squares_wide: Count = 0
 
 
-class Scene(SceneWithTables):
+class Scene(SceneWithOpponents, SceneWithClock, SceneWithTables):
     """`as_charted` is the sector's checksum when it was rolled, to tell if it was edited since.
 
     `placed` says that the positions count even if they are all alike: blows were traded, or the
     game master has set the distance.
     """
 
+    activities: ClassVar = (None, WORK, THOUGHT, REST, SLEEP)
+
     characters: tuple[Character, ...] = ()
     sector: Sector | None = None
     visit: Visit | None = None
-    deal: Deal | None = None
+    deals: Annotated[tuple[Deal, ...], Unlisted()] = ()
+    quotes: Annotated[tuple[Quote, ...], Unlisted(), Private()] = ()
+    retreats: Annotated[tuple[Retreat, ...], Unlisted()] = ()
+    sequence: Annotated[Sequence, Unlisted()] = Sequence()
     explosion: Annotated[Explosion | None, Unlisted()] = None
     as_charted: Annotated[str, Unlisted(), Private()] = ""
-    placed: Annotated[bool, Unlisted(), Private()] = False
+    placed: Annotated[bool, Unlisted()] = False
+
+    @property
+    def deal(self) -> Deal | None:
+        """The price that was named last."""
+        return self.deals[-1] if self.deals else None
+
+    def why_out(self, person: Character) -> str:
+        return cannot_act(person) if is_down(person) else ""
+
+    def opponents_of(self, who: Any) -> list[Any]:
+        return [other for other in super().opponents_of(who) if not other.yielded]
+
+    def aged(self, people: Collection[str], seconds: int, activity: Activity | None) -> Self:
+        """Any time at all ends the sequence, and any activity ends the fight."""
+        now, cast = self.sequence, []
+        for before in self.characters:
+            who = before.unchecked({"missed_against": ""}) if before.missed_against else before
+            if who.name in now.dazed and who.condition in PASSING:
+                # The sequence in which they were struck does not count.
+                who = who.changed(sequences_out=max(who.sequences_out, 1) + 1)
+            if activity and who.held_by in people:
+                who = released(who)
+            if who.name in people and (activity or running_out(who)):
+                who = older(who, self.clock.time_of(who.name), seconds, activity)
+            cast.append(who)
+        ended = now.unchecked({"began": None if activity else now.began, "acted": (), "dazed": ()})
+        return self.unchecked({"characters": tuple(cast), "sequence": ended, "explosion": None})
+
+    def temporary(self) -> list[str]:
+        lasting = [state for who in self.characters for state in running_out(who)]
+        return lasting + ["sequence"] * bool(self.sequence.acted or self.explosion)
+
+    def calmed(self) -> Self:
+        """The scene with nothing left of a fight, an order or an open deal."""
+        calm = (
+            freed(released(who)).changed(boosted=(), position=0, missed_against="", yielded=False)
+            for who in self.characters
+        )
+        fight = {"facing": (), "sequence": Sequence(), "explosion": None, "placed": False}
+        return self.having(*calm).changed(deals=(), **fight)
 
     def in_position(self) -> Self:
         return self if self.placed else self.changed(placed=True)
@@ -76,4 +193,17 @@ class Scene(SceneWithTables):
         score = who.score(characteristic)
         if characteristic != Characteristic.STRENGTH or who.native or not (world := self.world):
             return score
-        return min(strength_under_gravity(score, world.size), 60)
+        own = who.characteristics.strength  # A prosthesis or psi adds the same on any world.
+        return min(strength_under_gravity(own, world.size) + score - own, 60)
+
+
+def cannot_act(person: Character) -> str:
+    state = condition_of(person).label.lower()
+    return translate("{name} cannot act: {state}.", name=person.name, state=state)
+
+
+def upgrade(state: dict[str, Any]) -> dict[str, Any]:
+    """Formats 1 and 2 kept one deal for the whole table."""
+    now = dict(state)
+    deal = now.pop("deal", None)
+    return now | {"deals": [deal] if deal else []}

@@ -20,33 +20,35 @@ from rpgkit.rules import (
     step,
 )
 from rpgkit.systems.galactique.advice import PAIR, SPEAKERS, ChosenDice
+from rpgkit.systems.galactique.ageing import SEQUENCE
 from rpgkit.systems.galactique.character import (
+    CLOSE_METRES,
     Character,
     in_hand,
+    is_beaten,
     is_down,
     is_won_over,
     metres_between,
+    released,
 )
-from rpgkit.systems.galactique.combat.blows import fight, is_overrun, strike
+from rpgkit.systems.galactique.combat.blows import Answer, Manner, fight
 from rpgkit.systems.galactique.combat.bouts import Bout, Policy
-from rpgkit.systems.galactique.combat.close import Side, Standoff, most_attackers
+from rpgkit.systems.galactique.combat.close import Side, Standoff
 from rpgkit.systems.galactique.combat.efforts import (
     FIGHT_RULINGS,
     MIX,
     best_fighting,
     most_telling,
-    strongest,
 )
 from rpgkit.systems.galactique.combat.firing import (
     FIRST_SHOT,
-    PACE,
-    close_in,
+    Volley,
     exchange_fire,
     is_ranged,
     reach_of,
-    shoot,
 )
-from rpgkit.systems.galactique.combat.harming import released
+from rpgkit.systems.galactique.combat.manoeuvres import PACE, pass_sequences, pass_turn
+from rpgkit.systems.galactique.combat.order import first_to_act
 from rpgkit.systems.galactique.combat.sequences import Duel
 from rpgkit.systems.galactique.combat.shooting import is_far
 from rpgkit.systems.galactique.combat.stances import Effort, Stance
@@ -55,12 +57,11 @@ from rpgkit.systems.galactique.house_tables import ARMOUR, DAMAGE, WEAPONS
 from rpgkit.systems.galactique.resolution import INEXPERIENCE, Difficulty, Precision, dice_for
 from rpgkit.systems.galactique.scene import Scene
 from rpgkit.systems.galactique.terms import Attitude, Condition, Height, Skill, Sway
-from rpgkit.systems.galactique.turns import CLOSE_METRES, lame, unready
-from rpgkit.systems.galactique.verbal.arguing import argue, best_talking
+from rpgkit.systems.galactique.turns import surrounded
+from rpgkit.systems.galactique.verbal.arguing import Delivery, Reply, argue, best_talking
 from rpgkit.systems.galactique.verbal.arguments import ARGUMENT_RULINGS, Relation
 
 OPENING_METRES = 20
-MOST_ON_ONE = most_attackers()
 
 
 class Style(NamedTuple):
@@ -88,52 +89,61 @@ def _best_aim(scene: Scene, who: Character, metres: int) -> Precision:
     return aims[most_telling((effort,), tuple(aims))[0].dice]
 
 
-def _manner(scene: Scene, who: Character, foe: Character, style: Style) -> dict[str, Any]:
-    """One side's arguments of an exchange."""
+@cache
+def _manner(policy: Policy, standoff: bool) -> Manner:
+    return Manner(policy=policy, standoff=standoff)
+
+
+@cache
+def _reply(policy: Policy, dice: int) -> Answer:
+    height, precision = _aim(dice)
+    return Answer(their_policy=policy, their_height=height, their_precision=precision)
+
+
+def _exchange(
+    scene: Scene, who: Character, foe: Character, style: Style, standoff: bool = False
+) -> Invitation:
+    pair = {"who": who.name, "target": foe.name}
     if (metres := metres_between(who, foe)) > CLOSE_METRES:
-        return {"precision": _best_aim(scene, who, metres)}
-    height, precision = _aim(best_fighting(scene, who, style.dice)[0].dice)
-    return {"policy": style.policy, "height": height, "precision": precision}
-
-
-def _exchange(scene: Scene, who: Character, foe: Character, style: Style) -> Invitation:
-    move = exchange_fire if metres_between(who, foe) > CLOSE_METRES else fight
-    return move.invite(who=who.name, target=foe.name, **_manner(scene, who, foe, style))
+        return Invitation(exchange_fire, pair | {"precision": _best_aim(scene, who, metres)}, "")
+    height, precision = _aim(best_fighting(scene, who, style.dice, metres)[0].dice)
+    how = {"height": height, "precision": precision, "manner": _manner(style.policy, standoff)}
+    return Invitation(fight, {**pair, **how}, "")
 
 
 def _answer(scene: Scene, attack: Invitation, style: Style) -> dict[str, Any]:
     """The target's arguments of an exchange."""
     if attack.rule not in (fight, exchange_fire):
         return {}
-    who, foe = scene[attack.arguments["target"]], scene[attack.arguments["who"]]
-    return {f"their_{name}": value for name, value in _manner(scene, who, foe, style).items()}
+    who = scene[attack.arguments["target"]]
+    metres = metres_between(who, scene[attack.arguments["who"]])
+    if attack.rule is exchange_fire:
+        return {"their_precision": _best_aim(scene, who, metres)}
+    return {"answer": _reply(style.policy, best_fighting(scene, who, style.dice, metres)[0].dice)}
 
 
-def _pile_on(scene: Scene, who: Character, foe: Character, style: Style) -> Invitation | None:
-    """The move of someone whose foe already has an opponent."""
-    pair, metres = {"who": who.name, "target": foe.name}, metres_between(who, foe)
-    if unready(who) or (metres <= CLOSE_METRES and not is_overrun(foe, who)):
-        return _exchange(scene, who, foe, style)
-    if metres <= CLOSE_METRES:
-        best = strongest(best_fighting(scene, who, style.dice))
-        height, precision = _aim(best.dice)
-        return strike.invite(**pair, stance=best.stance, height=height, precision=precision)
-    if metres <= reach_of(scene, who):
-        aim = _best_aim(scene, who, metres)
-        return shoot.invite(**pair, weapon=who.weapon, metres=metres, precision=aim)
-    return None if lame(who) else close_in.invite(**pair)
+def _least_beset(
+    scene: Scene, who: Character, friends: Sequence[Character], enemies: Sequence[Character]
+) -> Character:
+    """A new foe: one at hand if there is any, and then whoever has the fewest attackers."""
+    faced = [scene.faced_by(friend.name) for friend in friends]
+
+    def rank(foe: Character) -> tuple[bool, int, bool, int, str]:
+        metres, turned = metres_between(who, foe), scene.faced_by(foe.name) == who.name
+        return metres > CLOSE_METRES, faced.count(foe.name), not turned, metres, foe.name
+
+    return min(enemies, key=rank)
 
 
-def _act(seen: Situation, who: Character, style: Style) -> Invitation | None:
-    """The sides pair off in order. Those left over gang up, four on one at most."""
-    rank, place = divmod(names(seen.friends).index(who.name), len(seen.enemies))
-    foe = seen.enemies[place]
-    if rank == 0:
-        # An exchange is the turn of both, so whoever comes second has had it.
-        return _exchange(seen.scene, who, foe, style) if foe.name in seen.waiting else None
-    if rank >= MOST_ON_ONE and metres_between(who, foe) <= CLOSE_METRES:
-        return None
-    return _pile_on(seen.scene, who, foe, style)
+def _act(seen: Situation, who: Character, style: Style) -> Invitation:
+    """Each keeps to the foe whom they face. If that foe has just fallen, the sequence is lost."""
+    scene, faced = seen.scene, seen.scene.faced_by(who.name)
+    foe = next((enemy for enemy in seen.enemies if enemy.name == faced), None)
+    if foe is None and faced not in scene.sequence.dazed:
+        foe = _least_beset(scene, who, seen.friends, seen.enemies)
+    if foe is None or (metres_between(who, foe) <= CLOSE_METRES and surrounded(scene, who, foe)):
+        return pass_turn.invite(who=who.name)
+    return _exchange(scene, who, foe, style)
 
 
 def tactic_of(style: Style, name: str = "duel", summary: str = "") -> Tactic:
@@ -141,9 +151,9 @@ def tactic_of(style: Style, name: str = "duel", summary: str = "") -> Tactic:
         name,
         summary,
         partial(_act, style=style),
-        "It leaves out psi, holds, grenades, cover and changing weapons. Whoever is knocked out "
-        "stays out. If nobody has been placed or come to blows, and someone can shoot, the sides "
-        "start 20 metres apart, or at the weapon's reach.",
+        "It leaves out psi, holds, grenades, cover and changing weapons. It goes on from who "
+        "faces whom and who has acted. If nobody has been placed or come to blows, and someone can "
+        "shoot, the sides start 20 metres apart, or at the weapon's reach.",
         defend=lambda seen, attack: _answer(seen.scene, attack, style),
     )
 
@@ -152,39 +162,60 @@ def _is_marksman(who: Character) -> bool:
     return is_ranged(in_hand(who)) and Skill.RANGED_COMBAT in who.levels
 
 
-def _enlist(
-    scene: Scene, party: Sequence[str], foes: Sequence[str], metres: int | None = None
-) -> Scene:
+def _in_place(scene: Scene, foes: Sequence[str], metres: int | None) -> Scene:
     """Nobody is held. If no distance is set and someone can shoot, the sides start apart."""
-    people = [released(who).changed(missed_against="") for who in scene.characters]
+    people = [
+        released(who).changed(hostile=who.name in foes, neutral=False) for who in scene.characters
+    ]
     if metres is None and (scene.placed or len({who.position for who in people}) > 1):
         return scene.having(*people)
     if metres is None:
         reaches = [reach_of(scene, who) for who in people if _is_marksman(who)]
         metres = min(max(reaches, default=0), OPENING_METRES)
-    return scene.having(*(c.changed(position=metres if c.name in foes else 0) for c in people))
+    return scene.having(*(c.changed(position=metres if c.hostile else 0) for c in people))
+
+
+def _enlist(scene: Scene, party: Sequence[str], foes: Sequence[str]) -> Scene:
+    """Whoever faces nobody yet picks a foe, before any blow falls."""
+    scene = _in_place(scene.caught_up(), foes, None)
+    if scene.sequence.acted and not first_to_act(scene):
+        scene = scene.passing(SEQUENCE)
+    sides = [[scene[n] for n in sorted(side) if not is_beaten(scene[n])] for side in (party, foes)]
+    for friends, enemies in (sides, sides[::-1]):
+        for who in friends if enemies else ():
+            if scene.faced_by(who.name) not in (*names(enemies), *scene.sequence.dazed):
+                scene = scene.confronting(who.name, _least_beset(scene, who, friends, enemies).name)
+    return scene
 
 
 def _state(who: Character) -> Hashable:
-    """What a fight can change about someone, but for their damage."""
+    """What a duel can change about someone, but for their damage."""
     return who.condition, frozenset(who.pierced), who.position
 
 
 def _key(scene: Scene) -> Hashable:
-    # A miss matters only to someone who is outnumbered.
-    crowded = len(scene.characters) > 2
-    return tuple(
-        None if is_down(who) else (who.damage, _state(who), crowded and who.missed_against)
+    if len(scene.characters) == 2:
+        return tuple(
+            None if is_down(who) else (who.damage, _state(who)) for who in scene.characters
+        )
+    # In a larger fight, a miss leaves someone open, and the knocked out may come round.
+    sheets = (
+        who.damage >= who.resistance
+        or (who.damage, _state(who), who.sequences_out, who.disabled, who.missed_against)
         for who in scene.characters
     )
+    faced = ((pair.who, pair.opponent) for pair in scene.facing)
+    return *sheets, *faced, scene.sequence.acted, scene.sequence.dazed
 
 
 def _matters(scene: Scene, outcome: Any) -> Hashable:
-    if not isinstance(outcome, Bout):
+    if not isinstance(outcome, Bout | Volley):
         return outcome  # type: ignore[no-any-return]
     misses = len(scene.characters) > 2 and (outcome.missed, outcome.they_missed)
     return outcome.dealt, outcome.taken, misses
 
+
+NEXT_SEQUENCE = Invitation(pass_sequences, {}, "")
 
 COMBAT = Combat(
     tactics=(
@@ -201,7 +232,9 @@ COMBAT = Combat(
         ),
         tactic_of(Style(Policy.AGGRESSIVE), "reckless", "The same, but each always attacks."),
     ),
-    is_down=is_down,
+    is_down=is_beaten,
+    next_up=lambda scene, first: first_to_act(scene) or NEXT_SEQUENCE,
+    round=lambda scene: scene.clock.now // SEQUENCE,
     key=_key,
     matters=_matters,
     enlist=_enlist,
@@ -235,7 +268,7 @@ def duel_scene(
     late = {Side.FIRST: second, Side.SECOND: first}.get(initiative)
     if late and not is_down(late):
         scene = scene.having(late.changed(condition=Condition.STUNNED))
-    return _enlist(scene, [first.name], [second.name], metres)
+    return _in_place(scene, [second.name], metres)
 
 
 @rule(
@@ -276,10 +309,8 @@ def duel(
 
     def move(scene: Scene) -> Step:
         one, other = scene.characters
-        attack = _exchange(scene, one, other, Style(policy, dice))
+        attack = _exchange(scene, one, other, Style(policy, dice), standoff)
         given = {**attack.arguments, **_answer(scene, attack, Style(second_policy, second_dice))}
-        if attack.rule is fight:
-            given["standoff"] = standoff
         return step(scene, attack.rule, **given)
 
     scene = duel_scene(first, second, initiative, metres)
@@ -322,14 +353,16 @@ def verbal_duel(
     manner = {
         "who": first.name,
         "target": scene.characters[1].name,
-        "policy": policy,
-        "their_policy": second_policy,
         "precision": aims[best_talking(first, relation, precision)[0].dice],
-        "their_precision": aims[best_talking(second, relation, second_precision)[0].dice],
+        "manner": Delivery(policy=policy, standoff=standoff),
+        "answer": Reply(
+            their_policy=second_policy,
+            their_precision=aims[best_talking(second, relation, second_precision)[0].dice],
+        ),
     }
 
     def move(scene: Scene) -> Step:
-        return step(scene, argue, relation=relation, standoff=standoff, **manner)
+        return step(scene, argue, relation=relation, **manner)
 
     talk = Duel(move, _has_given_in, lambda who: who.reeling, lambda who: who.influence_lost)
     return talk.winner(scene).map(DuelOutcome)

@@ -3,8 +3,10 @@
 from typing import Annotated, NamedTuple
 
 from rpgkit.chance import Chance
-from rpgkit.rules import RpgkitError, Ruling, Term, Turn, Unless, rule
+from rpgkit.rules import RpgkitError, Ruling, Side, Term, Turn, Unless, rule
+from rpgkit.systems.galactique.character import Character, obeying
 from rpgkit.systems.galactique.equipment.machines import Logimec, aided
+from rpgkit.systems.galactique.owners import SetCharacteristic, SetDifficulty
 from rpgkit.systems.galactique.resolution import (
     INEXPERIENCE,
     Characteristic,
@@ -19,7 +21,7 @@ from rpgkit.systems.galactique.resolution import (
 )
 from rpgkit.systems.galactique.scene import Scene
 from rpgkit.systems.galactique.terms import Guild, Regime, Skill
-from rpgkit.systems.galactique.turns import Awake, Listener, won_over
+from rpgkit.systems.galactique.turns import Listener, won_over
 from rpgkit.systems.galactique.verbal.arguing import swayed
 from rpgkit.systems.galactique.world_building.civilisations import REGIMES
 
@@ -53,7 +55,7 @@ class Petition(NamedTuple):
     influence: int
 
 
-@rule(headline="success", chart="fools")
+@rule(headline="success", chart="fools", secret=True)
 def disguise(
     characteristic: Score,
     level: Level,
@@ -138,6 +140,10 @@ def administration(
     return then_a_die(test, lambda face: Petition(True, face + grade), Petition(False, 0))
 
 
+def _obeyed(scene: Scene, who: Character, target: str, got: Obeyed) -> Scene:
+    return scene.having(obeying(scene[target], who.name, got.minutes)) if got.success else scene
+
+
 @rule(
     title="Give an order",
     account="{who} gives {target} an order",
@@ -146,10 +152,10 @@ def administration(
 )
 def give_order(
     scene: Scene,
-    who: Awake,
+    who: Character,
     target: Listener,
-    characteristic: Characteristic = Characteristic.STRENGTH,
-    difficulty: Difficulty = Difficulty.MEDIUM,
+    characteristic: SetCharacteristic = Characteristic.STRENGTH,
+    difficulty: SetDifficulty = Difficulty.MEDIUM,
     precision: Precision = Precision.NORMAL,
 ) -> Turn[Scene]:
     """Test the sheet's Command on a soldier, or on a citizen of a totalitarian world."""
@@ -157,10 +163,9 @@ def give_order(
     if not takes_orders(regime, scene[target].guild is Guild.SOLDIER):
         raise RpgkitError("{name} is no soldier, and lives under no iron rule.", name=target)
     skill = scene.score(who, characteristic), who.level(Skill.COMMAND), who.grade_as(Guild.SOLDIER)
-    obedient = scene.having(scene[target].changed(obeys=who.name))
     return Turn(
         command(*skill, difficulty, precision),
-        lambda roll: obedient if roll.outcome.success else scene,
+        lambda roll: _obeyed(scene, who, target, roll.outcome),
     )
 
 
@@ -172,20 +177,22 @@ def give_order(
 )
 def hypnotise(
     scene: Scene,
-    who: Awake,
+    who: Character,
     target: Listener,
-    characteristic: Characteristic = Characteristic.WILL,
-    difficulty: Difficulty = Difficulty.MEDIUM,
+    characteristic: SetCharacteristic = Characteristic.WILL,
+    difficulty: SetDifficulty = Difficulty.MEDIUM,
     precision: Precision = Precision.NORMAL,
     logimec: Logimec = False,
 ) -> Turn[Scene]:
     """Test the sheet's Hypnotism. The target obeys a suggestion, or else turns hostile."""
     grade, subject = who.grade_as(Guild.MERCHANT), scene[target]
     skill = scene.score(who, characteristic), aided(who.level(Skill.HYPNOTISM), logimec), grade
-    asleep, angry = subject.changed(obeys=who.name), subject.changed(hostile=not who.hostile)
+    # A player's character chooses their own side, and so does anyone whom a foe annoys.
+    turns = who.allegiance is Side.PARTY and subject.allegiance is not Side.PARTY
+    angry = scene.having(subject.changed(hostile=True)) if turns else scene
     return Turn(
         hypnotism(*skill, difficulty, precision),
-        lambda roll: scene.having(asleep if roll.outcome.success else angry),
+        lambda roll: _obeyed(scene, who, target, roll.outcome) if roll.outcome.success else angry,
     )
 
 
@@ -197,9 +204,9 @@ def hypnotise(
 )
 def petition(
     scene: Scene,
-    who: Awake,
+    who: Character,
     target: Annotated[Listener, Unless(won_over)],
-    difficulty: Difficulty = Difficulty.MEDIUM,
+    difficulty: SetDifficulty = Difficulty.MEDIUM,
     precision: Precision = Precision.NORMAL,
 ) -> Turn[Scene]:
     """Test the sheet's Administration on Charm, and take the influence off the official."""

@@ -2,30 +2,28 @@
 
 from typing import Annotated
 
-from rpgkit.rules import Default, Ruling, Unless, oneself, translate
+from rpgkit.rules import Default, EvenIfOut, Opposed, Ruling, Unless, oneself, translate
 from rpgkit.systems.galactique.character import (
     ARMS,
+    ARMS_LENGTH,
+    CLOSE_METRES,
     LEGS,
     Character,
+    can_reach,
     condition_of,
-    is_down,
     is_won_over,
     metres_between,
 )
-from rpgkit.systems.galactique.scene import Scene
+from rpgkit.systems.galactique.combat.close import most_attackers
+from rpgkit.systems.galactique.scene import Scene, cannot_act
 from rpgkit.systems.galactique.terms import Condition
 
-CLOSE_METRES = 5
+MOST_ON_ONE = most_attackers()
 
 LIMBS = Ruling(
     "A disabled shoulder, arm or hand is on the weapon's side: it leaves the other fist, and no "
     "shot, throw or hold. A disabled leg or knee neither kicks nor runs."
 )
-
-
-def _cannot_act(person: Character) -> str:
-    state = condition_of(person).label.lower()
-    return translate("{name} cannot act: {state}.", name=person.name, state=state)
 
 
 def dead(person: Character) -> str:
@@ -34,8 +32,12 @@ def dead(person: Character) -> str:
     return ""
 
 
-def unconscious(person: Character) -> str:
-    return _cannot_act(person) if is_down(person) else ""
+def stunned(person: Character) -> str:
+    return cannot_act(person) if person.condition is Condition.STUNNED else ""
+
+
+def has_yielded(person: Character) -> str:
+    return translate("{name} has already yielded.", name=person.name) if person.yielded else ""
 
 
 def held(person: Character) -> str:
@@ -46,7 +48,7 @@ def held(person: Character) -> str:
 
 def unready(person: Character) -> str:
     """Why someone can neither take the initiative nor answer a blow."""
-    return held(person) if condition_of(person) is Condition.FIT else _cannot_act(person)
+    return held(person) if condition_of(person) is Condition.FIT else cannot_act(person)
 
 
 def one_armed(person: Character) -> str:
@@ -61,12 +63,37 @@ def lame(person: Character) -> str:
     return translate("{name} cannot use that leg until it heals.", name=person.name)
 
 
+def _close_in_first(who: Character, person: Character) -> str:
+    metres = metres_between(who, person)
+    return translate("{name} is {metres} m away. Close in first.", name=person.name, metres=metres)
+
+
 def too_far(who: Character, person: Character) -> str:
-    if (metres := metres_between(who, person)) > CLOSE_METRES:
-        return translate(
-            "{name} is {metres} m away. Close in first.", name=person.name, metres=metres
-        )
-    return ""
+    return _close_in_first(who, person) if metres_between(who, person) > CLOSE_METRES else ""
+
+
+def beyond_arms_length(who: Character, person: Character) -> str:
+    return _close_in_first(who, person) if metres_between(who, person) >= ARMS_LENGTH else ""
+
+
+def out_of_reach(who: Character, person: Character) -> str:
+    return "" if can_reach(who, metres_between(who, person)) else _close_in_first(who, person)
+
+
+def at_hand(who: Character, person: Character) -> str:
+    if metres_between(who, person) >= ARMS_LENGTH:
+        return ""
+    return translate("{name} is already at arm's length.", name=person.name)
+
+
+def surrounded(scene: Scene, who: Character, person: Character) -> str:
+    acted = scene.sequence.acted
+    if len(acted) < MOST_ON_ONE or who.name in acted:
+        return ""
+    attackers = (scene[name] for name in acted if scene.faced_by(name) == person.name)
+    if sum(metres_between(other, person) <= CLOSE_METRES for other in attackers) < MOST_ON_ONE:
+        return ""
+    return translate("Four have already attacked {name} in this sequence.", name=person.name)
 
 
 def not_held(person: Character) -> str:
@@ -111,21 +138,21 @@ def out_of_the_blast(scene: Scene, person: Character) -> str:
     return ""
 
 
-def first_enemy(scene: Scene, who: Character) -> str | None:
-    """Whom a panel aims at to begin with: the nearest who stands on the other side."""
-    others = [other for other in scene.characters if other.name != who.name and not dead(other)]
-    others.sort(key=lambda o: (is_down(o), o.hostile == who.hostile, metres_between(who, o)))
-    return others[0].name if others else None
+def _too_far_to_fight(scene: Scene, who: Character) -> str | None:
+    """With no foe at hand, the nearest. They are refused, and so the player is told why."""
+    foes = scene.opponents_of(who)
+    nearest = min(foes, key=lambda foe: metres_between(who, foe), default=None)
+    return nearest.name if nearest and too_far(who, nearest) else None
 
 
-Living = Annotated[Character, Unless(dead)]
-Awake = Annotated[Character, Unless(unconscious)]
+Anyone = Annotated[Character, EvenIfOut()]
+Living = Annotated[Anyone, Unless(dead)]
 Ready = Annotated[Character, Unless(unready)]
 Handy = Annotated[Ready, Unless(one_armed)]
-Trader = Annotated[Awake, Unless(in_prison)]
-Other = Annotated[str, Unless(oneself), Unless(dead)]
-Target = Annotated[Other, Default(first_enemy)]
-Near = Annotated[Target, Unless(too_far)]
+Trader = Annotated[Character, Unless(in_prison)]
+Other = Annotated[str, Unless(oneself), Unless(dead), EvenIfOut()]
+Target = Annotated[Other, Opposed()]
+Near = Annotated[Target, Unless(too_far), Unless(surrounded), Default(_too_far_to_fight)]
 Distant = Annotated[Target, Unless(at_close_quarters)]
-Listener = Annotated[Target, Unless(unconscious)]
+Listener = Annotated[str, Opposed(), Unless(oneself)]
 Captive = Annotated[Other, Unless(not_in_their_grip)]

@@ -3,9 +3,8 @@
 from dataclasses import replace
 from typing import Annotated
 
-from rpgkit.chance import Roll
-from rpgkit.rules import Between, Label, Reminder, Ruling, Turn, rule, translate
-from rpgkit.systems.galactique.character import Character, in_hand, metres_between
+from rpgkit.rules import Label, Record, Reminder, Ruling, Turn, Unless, rule, translate
+from rpgkit.systems.galactique.character import Character, can_reach, metres_between, wielded
 from rpgkit.systems.galactique.combat.bouts import (
     Bout,
     Fighter,
@@ -13,147 +12,153 @@ from rpgkit.systems.galactique.combat.bouts import (
     Policy,
     TheirPolicy,
     bout,
+    players_choice,
 )
 from rpgkit.systems.galactique.combat.close import AtMost, Standoff, hitting
 from rpgkit.systems.galactique.combat.efforts import FIGHT_RULINGS, MIX, fighting
-from rpgkit.systems.galactique.combat.firing import HANDGUNS, SHORTEST_THROW, is_ranged
-from rpgkit.systems.galactique.combat.harming import (
-    HURT_RULINGS,
-    Landed,
-    after_blows,
-    hurt,
-    landing,
-    released,
+from rpgkit.systems.galactique.combat.harming import HURT_RULINGS, Stroke, harmed, landing
+from rpgkit.systems.galactique.combat.manoeuvres import back_off, draw_weapon, running_at
+from rpgkit.systems.galactique.combat.order import (
+    NEW_SEQUENCE,
+    attacking,
+    faces_the_next,
+    is_overrun,
+    joining,
 )
 from rpgkit.systems.galactique.combat.stances import Stance
 from rpgkit.systems.galactique.house_tables import ARMOUR
-from rpgkit.systems.galactique.resolution import INEXPERIENCE, Modifier, Precision, dice_for
+from rpgkit.systems.galactique.owners import GAME_MASTERS, SEALED, THEIRS, THEIRS_SEALED, Bonus
+from rpgkit.systems.galactique.resolution import INEXPERIENCE, Precision, dice_for
 from rpgkit.systems.galactique.scene import Scene
-from rpgkit.systems.galactique.terms import Condition, Height, Weapon
-from rpgkit.systems.galactique.turns import LIMBS, Awake, Near, Ready, unready
+from rpgkit.systems.galactique.terms import Guild, Height, Weapon
+from rpgkit.systems.galactique.turns import LIMBS, Near, Ready, lame, out_of_reach, unready
 
-PASSING = Condition.STUNNED, Condition.KNOCKED_OUT
+MEASURE = Ruling(
+    "In an exchange, bare hands that are 2 metres away or more do not strike: they close in. "
+    "Under 2 metres, a bow or a long gun serves as a staff."
+)
+
+TheirStance = Annotated[Stance | None, Label("Their stance, or else a secret one"), THEIRS_SEALED]
 
 
-def is_overrun(who: Character, by: Character) -> bool:
-    """Whether they have just missed against someone else, and so cannot answer this foe."""
-    return who.missed_against not in ("", by.name)
+class Answer(Record):
+    """How the target strikes back."""
+
+    their_height: Height = Height.MIDDLE
+    their_precision: Precision = Precision.VAGUE
+    their_at_most: Annotated[AtMost, Label("They pull their blow to")] = None
+    their_modifier: Bonus = 0
+    their_policy: TheirPolicy = Policy.EQUILIBRIUM
 
 
-def _out_of_measure(who: Character, foe: Character) -> list[Reminder]:
-    """Fighters shift about within a sequence, so the 2 metres are the game master's to judge."""
-    weapon, close = in_hand(who), metres_between(who, foe) < SHORTEST_THROW
-    if close and is_ranged(weapon) and weapon not in HANDGUNS:
-        text = translate("{name}'s weapon needs 2 metres. Is there room to use it?", name=who.name)
-    elif not close and weapon in (Weapon.FISTS, Weapon.FEET):
-        text = translate("{name} must get within 2 metres to fight bare-handed.", name=who.name)
-    else:
+class Manner(Record):
+    at_most: AtMost = None
+    modifier: Bonus = 0
+    policy: MyPolicy = None
+    standoff: Annotated[Standoff, GAME_MASTERS] = False
+
+
+TheirAnswer = Annotated[Answer, Label("Their answer"), THEIRS]
+USUAL_ANSWER, USUAL_MANNER = Answer(), Manner()
+
+
+def can_answer(scene: Scene, who: Character, attacker: Character) -> bool:
+    return not (unready(who) or who.yielded or is_overrun(scene, who, attacker))
+
+
+def priests_vow(who: Character, weapon: Weapon) -> list[Reminder]:
+    if who.guild is not Guild.PRIEST or weapon in (Weapon.FISTS, Weapon.FEET):
         return []
-    return [Reminder(text)]
+    text = translate("{name} is a priest, and has forsworn weapons.", name=who.name)
+    return [Reminder(text, draw_weapon.invite(who=who.name, weapon=Weapon.FISTS))]
 
 
-def _noting_miss(who: Character, foe: Character, missed: bool) -> Character:
-    against = foe.name if missed else ""
-    return who if who.missed_against == against else who.changed(missed_against=against)
+def _about_the_weapon(who: Character, foe: Character) -> list[Reminder]:
+    weapon = wielded(who, metres_between(who, foe))
+    found = priests_vow(who, weapon)
+    if weapon is Weapon.STAFF and who.weapon is not weapon:
+        text = translate("{name}'s weapon needs 2 metres, and serves as a staff.", name=who.name)
+        found.append(Reminder(text, back_off.invite(who=who.name, target=foe.name)))
+    return found
 
 
 @rule(
     title="Exchange blows",
     account="{who} trades blows with {target}",
     headline="hit",
-    rulings=[MIX, *FIGHT_RULINGS, INEXPERIENCE, LIMBS],
+    rulings=[MIX, *FIGHT_RULINGS, INEXPERIENCE, LIMBS, NEW_SEQUENCE, MEASURE],
     upfront=["stance", "height", "precision"],
 )
 def fight(
     scene: Scene,
-    who: Awake,
+    who: Character,
     target: Near,
-    stance: Stance = Stance.ATTACK,
+    stance: Annotated[Stance, SEALED] = Stance.ATTACK,
     height: Height = Height.MIDDLE,
     precision: Precision = Precision.VAGUE,
-    their_stance: Annotated[Stance | None, Label("Their stance, or else a secret one")] = None,
-    their_height: Height = Height.MIDDLE,
-    their_precision: Precision = Precision.VAGUE,
-    standoff: Standoff = False,
-    modifier: Modifier = 0,
-    their_modifier: Modifier = 0,
-    at_most: AtMost = None,
-    policy: MyPolicy = None,
-    their_policy: TheirPolicy = Policy.EQUILIBRIUM,
+    their_stance: TheirStance = None,
+    answer: TheirAnswer = USUAL_ANSWER,
+    manner: Manner = USUAL_MANNER,
 ) -> Turn[Scene]:
     """One sequence of close combat. Leave the other stance blank, and a d100 picks it from the
     equilibrium mix. The attacker's dice come next, then the target's."""
-    foe: Character = scene[target]
-    mine = fighting(scene, who, dice_for(height, precision), modifier, at_most)
-    theirs = fighting(scene, foe, dice_for(their_height, their_precision), their_modifier)
+    if not faces_the_next(scene, who, scene[target]):
+        scene = attacking(scene, who.name)
+    scene = joining(scene.in_position(), target)
+    who, foe = scene[who.name], scene[target]
+    metres, their_aim = metres_between(who, foe), (answer.their_height, answer.their_precision)
+    mine = fighting(
+        scene, who, dice_for(height, precision), metres, manner.modifier, manner.at_most
+    )
+    theirs = fighting(
+        scene, foe, dice_for(*their_aim), metres, answer.their_modifier, answer.their_at_most
+    )
+    able = not unready(who), can_answer(scene, foe, who)
     sides = (
-        Fighter(mine, policy or stance, not unready(who)),
-        Fighter(theirs, their_stance or their_policy, not unready(foe)),
+        Fighter(mine, manner.policy or stance, able[0] and can_reach(who, metres)),
+        Fighter(theirs, their_stance or answer.their_policy, able[1] and can_reach(foe, metres)),
     )
     ARMOUR.current()  # Armour decides what gets through, so the result rests on its table too.
+    moved = scene
+    for one, other, free, side in zip((who, foe), (foe, who), able, sides, strict=True):
+        if free and not side.able and not lame(one):
+            moved = running_at(moved, one.name, other.name)
 
     def apply(got: Bout) -> Scene:
-        me = _noting_miss(hurt(who, got.taken, their_height, their_precision), foe, got.missed)
-        them = _noting_miss(hurt(foe, got.dealt, height, precision), who, got.they_missed)
-        lost_hold = foe.held_by == who.name and not got.dealt
-        return after_blows(scene.in_position(), me, released(them) if lost_hold else them)
-
-    reminders = _out_of_measure(who, foe) + _out_of_measure(foe, who)
-    if is_overrun(foe, who) and not unready(who):
-        text = translate(
-            "{name} has just missed. In the same sequence, other foes strike unanswered.",
-            name=target,
+        return harmed(
+            moved,
+            Stroke(target, got.dealt, height, precision, who.name if got.missed else ""),
+            Stroke(who.name, got.taken, *their_aim, target if got.they_missed else ""),
         )
-        aim = {"stance": stance, "height": height, "precision": precision}
-        reminders.append(Reminder(text, strike.invite(who=who.name, target=target, **aim)))
-    return bout((who, foe), sides, standoff, apply, reminders)
+
+    reminders = _about_the_weapon(who, foe) + _about_the_weapon(foe, who)
+    if sides[1].able and not their_stance:
+        reminders += players_choice(who, foe)
+    return bout((who, foe), sides, manner.standoff, apply, reminders)
 
 
 @rule(
     title="Strike unanswered",
     account="{who} strikes at {target}, unanswered",
     headline="hit",
-    rulings=HURT_RULINGS,
+    rulings=[*HURT_RULINGS, MEASURE],
     upfront=["stance", "height", "precision"],
 )
 def strike(
     scene: Scene,
     who: Ready,
-    target: Near,
+    target: Annotated[Near, Unless(out_of_reach)],
     stance: Stance = Stance.ATTACK,
     height: Height = Height.MIDDLE,
     precision: Precision = Precision.NORMAL,
     at_most: AtMost = None,
-    modifier: Modifier = 0,
+    modifier: Bonus = 0,
 ) -> Turn[Scene]:
     """A blow with the initiative, from an ambush or a hold, or at a foe who is outnumbered."""
-    effort = fighting(scene, who, dice_for(height, precision), modifier, at_most)[stance.rank]
+    scene, metres = attacking(scene, who.name).in_position(), metres_between(who, scene[target])
+    effort = fighting(scene, who, dice_for(height, precision), metres, modifier, at_most)[
+        stance.rank
+    ]
     blow = hitting(effort.dice, effort.threshold, effort.harm)
-    turn = landing(scene, target, blow, height, precision)
-
-    def apply(roll: Roll[Landed]) -> Scene:
-        after = turn.apply(roll).in_position()
-        lost_hold = after[target].held_by == who.name and not roll.outcome.hit
-        return after.having(released(after[target])) if lost_hold else after
-
-    return replace(turn, apply=apply, reminders=_out_of_measure(who, scene[target]))
-
-
-@rule(
-    title="Let sequences pass",
-    rulings=[Ruling("A stun wears off after one sequence, even if no blow comes.")],
-)
-def pass_sequences(
-    scene: Scene, count: Annotated[int, Between(1, 1000, usual=(1, 6))] = 1
-) -> Scene:
-    """A sequence is six seconds. Those who are knocked out come round when their count runs out."""
-
-    def later(who: Character) -> Character:
-        who = who.changed(missed_against="")
-        if who.condition not in PASSING:
-            return who
-        if who.sequences_out > count:
-            return who.changed(sequences_out=who.sequences_out - count)
-        return who.changed(sequences_out=0, condition=Condition.FIT)
-
-    return scene.having(*map(later, scene.characters)).changed(explosion=None)
+    turn = landing(scene, who.name, target, blow, height, precision)
+    return replace(turn, reminders=_about_the_weapon(who, scene[target]))

@@ -5,11 +5,12 @@ from functools import cache, lru_cache, partial
 from typing import Annotated, NamedTuple
 
 from rpgkit.chance import Chance, die, sure, together
-from rpgkit.rules import Label, Reminder, Term, Turn, translate
+from rpgkit.rules import Label, Reminder, Side, Term, Turn, translate
 from rpgkit.systems.galactique.character import Character
 from rpgkit.systems.galactique.combat.efforts import Efforts, balance, mix_report, strongest
 from rpgkit.systems.galactique.combat.equilibrium import Vector, drawn
 from rpgkit.systems.galactique.combat.stances import Effort, trade
+from rpgkit.systems.galactique.owners import SEALED, THEIRS_SEALED
 from rpgkit.systems.galactique.scene import Scene
 
 
@@ -20,8 +21,8 @@ class Policy(Term):
     RANDOM = "random", "Au hasard", "Any stance at random"
 
 
-MyPolicy = Annotated[Policy | None, Label("Draw the stance by a policy")]
-TheirPolicy = Annotated[Policy, Label("How a secret stance is drawn")]
+MyPolicy = Annotated[Policy | None, Label("Draw the stance by a policy"), SEALED]
+TheirPolicy = Annotated[Policy, Label("How a secret stance is drawn"), THEIRS_SEALED]
 
 
 class Bout(NamedTuple):
@@ -77,12 +78,15 @@ class Fighter(NamedTuple):
 
 @lru_cache(maxsize=2048)
 def _bout(me: Fighter, foe: Fighter, standoff: bool, role: str) -> Chance[Bout]:
+    if not (me.able or foe.able):
+        return sure(Bout(0, 0, None))
     if not foe.able:
-        dealt = me.unanswered().unopposed() if me.able else sure(0)
-        return dealt.map(lambda points: Bout(points, 0, None))
+        blow = me.unanswered()
+        return blow.roll().map(lambda total: Bout(blow.points(total), 0, None, missed=not total))
     if not me.able:
         reply = foe.unanswered()
-        return reply.unopposed().thrown_by(role).map(lambda points: Bout(0, points, reply.stance))
+        rolled = reply.roll().thrown_by(role)
+        return rolled.map(lambda n: Bout(0, reply.points(n), reply.stance, they_missed=not n))
 
     @cache
     def clash(chosen: tuple[Effort, ...]) -> Chance[Bout]:
@@ -96,6 +100,15 @@ def _bout(me: Fighter, foe: Fighter, standoff: bool, role: str) -> Chance[Bout]:
     mixes = partial(balance, me.efforts, foe.efforts, standoff)
     theirs = foe.choose(lambda: mixes().second).thrown_by(role)
     return together(me.choose(lambda: mixes().first), theirs).then(clash)
+
+
+def players_choice(who: Character, foe: Character) -> list[Reminder]:
+    """Dice stand in for the game master's stance, and should not for a player's."""
+    if foe.allegiance is not Side.PARTY or who.allegiance is Side.PARTY:
+        return []
+    return [
+        Reminder(translate("Let {name}'s player choose their stance in secret.", name=foe.name))
+    ]
 
 
 def bout(

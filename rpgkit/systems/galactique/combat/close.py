@@ -144,7 +144,7 @@ def initiative(
     return settled.map(Initiative)
 
 
-@rule(headline="success", chart="noticed")
+@rule(headline="success", chart="noticed", secret=True)
 def ambush(
     characteristic: Score,
     level: Level,

@@ -6,7 +6,12 @@ from functools import lru_cache
 from typing import Any
 
 from rpgkit.rules import Percent, Report, Ruling, average, translate
-from rpgkit.systems.galactique.character import Character, in_hand
+from rpgkit.systems.galactique.character import (
+    Character,
+    fighting_skill,
+    most_damage,
+    wielded,
+)
 from rpgkit.systems.galactique.combat.equilibrium import Equilibrium, solve
 from rpgkit.systems.galactique.combat.stances import (
     BETTER,
@@ -26,7 +31,7 @@ from rpgkit.systems.galactique.combat.wounds import (
 )
 from rpgkit.systems.galactique.house_tables import ARMOUR, DAMAGE, TOTALS, WEAPONS, house_note
 from rpgkit.systems.galactique.scene import Scene
-from rpgkit.systems.galactique.terms import Height, Skill, Weapon
+from rpgkit.systems.galactique.terms import Height
 
 MIX = Ruling(
     "The equilibrium is that of one exchange, in which each side wants the most points dealt less "
@@ -48,13 +53,17 @@ Efforts = tuple[Effort, ...]
 
 
 def fighting(
-    scene: Scene, who: Character, dice: int, modifier: int = 0, at_most: int | None = None
+    scene: Scene,
+    who: Character,
+    dice: int,
+    metres: int,
+    modifier: int = 0,
+    at_most: int | None = None,
 ) -> Efforts:
     """Their attack, feint and parry."""
-    weapon = in_hand(who)
-    bare = weapon in (Weapon.FISTS, Weapon.FEET)
-    level = who.level(Skill.UNARMED_COMBAT if bare else Skill.CLOSE_COMBAT) + modifier
-    harm = harm_of(weapon, at_most)
+    weapon = wielded(who, metres)
+    level = who.level(fighting_skill(weapon)) + modifier
+    harm = harm_of(weapon, most_damage(who, weapon, at_most))
     return tuple(Effort(s, dice, scene.score(who, USES[s]) + level, harm) for s in Stance)
 
 
@@ -76,8 +85,8 @@ def most_telling(efforts: Efforts, counts: tuple[int, ...]) -> Efforts:
     return tuple(effort._replace(dice=dice) for effort in efforts)
 
 
-def best_fighting(scene: Scene, who: Character, dice: int | None) -> Efforts:
-    return most_telling(fighting(scene, who, 1), (dice,) if dice else tuple(TOTALS))
+def best_fighting(scene: Scene, who: Character, dice: int | None, metres: int = 0) -> Efforts:
+    return most_telling(fighting(scene, who, 1, metres), (dice,) if dice else tuple(TOTALS))
 
 
 def _gains(

@@ -1,63 +1,70 @@
-"""The moves of ranged combat, and of closing the distance."""
+"""The moves of ranged combat."""
 
 from collections.abc import Callable
 from dataclasses import replace
-from typing import Annotated, NamedTuple
+from typing import Annotated, Any, NamedTuple
 
 from rpgkit.chance import Chance, Roll, sure, together
 from rpgkit.rules import (
-    Between,
     Default,
+    Label,
+    Record,
     Reminder,
     RpgkitError,
     Ruling,
     Turn,
-    Unless,
     rule,
     translate,
 )
-from rpgkit.systems.galactique.character import Character, in_hand, metres_between
-from rpgkit.systems.galactique.combat.close import Blow
+from rpgkit.systems.galactique.character import (
+    ARMS_LENGTH,
+    CLOSE_METRES,
+    Character,
+    in_hand,
+    metres_between,
+    most_damage,
+)
+from rpgkit.systems.galactique.combat.blows import priests_vow
+from rpgkit.systems.galactique.combat.close import AtMost, Blow
 from rpgkit.systems.galactique.combat.efforts import absorbed
 from rpgkit.systems.galactique.combat.harming import (
     HURT_RULINGS,
-    after_blows,
-    after_moving,
-    hurt,
+    Stroke,
+    harmed,
     landing,
 )
+from rpgkit.systems.galactique.combat.manoeuvres import PACE, draw_weapon, running_at
+from rpgkit.systems.galactique.combat.order import attacking, joining
 from rpgkit.systems.galactique.combat.shooting import METRES, METRES_A_STRENGTH, RANGE, reach, shot
 from rpgkit.systems.galactique.combat.wounds import suffer
-from rpgkit.systems.galactique.gear import armour_modifier
+from rpgkit.systems.galactique.owners import (
+    GAME_MASTERS,
+    THEIRS,
+    Bonus,
+    SetCharacteristic,
+    SetDifficulty,
+)
 from rpgkit.systems.galactique.resolution import (
     Characteristic,
     Count,
     Difficulty,
-    Modifier,
     Precision,
 )
-from rpgkit.systems.galactique.running import Scale, map_scale
 from rpgkit.systems.galactique.scene import Scene
 from rpgkit.systems.galactique.terms import Condition, Height, Skill, Weapon
 from rpgkit.systems.galactique.turns import (
-    CLOSE_METRES,
-    LIMBS,
-    Awake,
     Distant,
     Handy,
-    Ready,
     Target,
     lame,
     unready,
 )
 
-SHORTEST_THROW = 2
 HANDGUNS = Weapon.PISTOL, Weapon.NEEDLER, Weapon.STUNNER
 
 POINT_BLANK = Ruling(
     "Within 5 metres a shot tests Close combat. Only a handgun serves under 2 metres."
 )
-PACE = Ruling("On foot, one covers a square of 5 metres in a sequence, plus the armour's modifier.")
 FIRST_SHOT = Ruling(
     "The second shooter fires only if the first shot leaves them fit. Equal skills fire at once."
 )
@@ -67,10 +74,29 @@ class Volley(NamedTuple):
     dealt: int
     taken: int
     house_table: bool = False
+    missed: bool = False
+    they_missed: bool = False
 
     @property
     def hit(self) -> bool:
         return self.dealt > 0
+
+
+class Fired(NamedTuple):
+    """A volley, as the journal tells it."""
+
+    dealt: int
+    taken: int
+    house_table: bool = False
+
+
+class Aim(Record):
+    characteristic: SetCharacteristic = Characteristic.DEXTERITY
+    modifier: Bonus = 0
+    at_most: Annotated[AtMost, Label("Pull the shot to")] = None
+
+
+USUAL_AIM = Aim()
 
 
 def is_ranged(weapon: Weapon) -> bool:
@@ -90,28 +116,39 @@ def shot_by(
     metres: int,
     difficulty: Difficulty,
     precision: Precision,
-    characteristic: Characteristic = Characteristic.DEXTERITY,
-    modifier: int = 0,
+    aim: Aim = USUAL_AIM,
 ) -> Chance[Blow]:
     """A shot with this sheet's scores."""
-    if metres < SHORTEST_THROW and weapon not in HANDGUNS:
+    if metres < ARMS_LENGTH and weapon not in HANDGUNS:
         raise RpgkitError("{weapon} needs 2 metres at least.", weapon=weapon.label)
     skill = Skill.CLOSE_COMBAT if metres <= CLOSE_METRES else Skill.RANGED_COMBAT
-    aim = scene.score(who, characteristic), who.level(skill)
+    scores = scene.score(who, aim.characteristic), who.level(skill)
     arm = scene.score(who, "strength"), who.level(Skill.WEAPON_PROSTHESIS) > 0
-    return shot(*aim, weapon, metres, difficulty, precision, *arm, modifier)
+    fired = shot(*scores, weapon, metres, difficulty, precision, *arm, aim.modifier)
+    if (most := most_damage(who, weapon, aim.at_most)) is None:
+        return fired
+    return fired.map(lambda got: got._replace(damage=min(got.damage, most)))
+
+
+def _can_fire_back(scene: Scene, who: Character) -> bool:
+    return not (unready(who) or who.yielded or who.name in scene.sequence.acted)
 
 
 def _quicker(scene: Scene, who: Character, foe: Character, metres: int) -> bool:
     """Whether the foe is a shooter who fires before `who`."""
     better = foe.level(Skill.RANGED_COMBAT) > who.level(Skill.RANGED_COMBAT)
-    return better and not unready(foe) and CLOSE_METRES < metres <= reach_of(scene, foe)
+    return better and _can_fire_back(scene, foe) and CLOSE_METRES < metres <= reach_of(scene, foe)
 
 
 Gun = Annotated[Weapon, Default(lambda who: who.weapon if is_ranged(who.weapon) else Weapon.PISTOL)]
-Metres = Annotated[
-    Count, Default(lambda scene, who, target: metres_between(who, scene[target]) or 10)
-]
+
+
+def _distance(scene: Scene, who: Character, target: str) -> int:
+    """If nobody has been placed or come to blows, a shot is from 10 metres."""
+    return metres_between(who, scene[target]) or (0 if scene.placed else 10)
+
+
+Metres = Annotated[Count, Default(_distance), GAME_MASTERS]
 
 
 @rule(
@@ -131,40 +168,26 @@ def shoot(
     target: Target,
     weapon: Gun = Weapon.PISTOL,
     metres: Metres = 10,
-    difficulty: Difficulty = Difficulty.MEDIUM,
+    difficulty: SetDifficulty = Difficulty.MEDIUM,
     precision: Precision = Precision.NORMAL,
     height: Height = Height.MIDDLE,
-    characteristic: Characteristic = Characteristic.DEXTERITY,
-    modifier: Modifier = 0,
+    aim: Aim = USUAL_AIM,
 ) -> Turn[Scene]:
     """Fire at someone with Ranged combat, and take the damage off their sheet."""
-    blow = shot_by(scene, who, weapon, metres, difficulty, precision, characteristic, modifier)
-    turn = landing(scene, target, blow, height, precision)
-    if not _quicker(scene, who, scene[target], metres):
-        return turn
-    text = translate("{name} is the better shot, and fires first unless surprised.", name=target)
-    first = shoot.invite(who=target, target=who.name, weapon=scene[target].weapon, metres=metres)
-    return replace(turn, reminders=[Reminder(text, first)])
-
-
-def _nearer(who: Character, foe: Character) -> Character:
-    """Someone after a sequence of running at a foe."""
-    pace = map_scale(Scale.ON_FOOT) + armour_modifier(who.armour)
-    stride = min(pace, metres_between(who, foe))
-    return who.changed(position=who.position + (stride if foe.position > who.position else -stride))
-
-
-@rule(title="Stand apart")
-def stand_apart(scene: Scene, metres: Annotated[Count, Between(0, 1000)] = 20) -> Scene:
-    """Put the two sides this far from each other. Beyond 5 metres, they shoot or close in."""
-    placed = (who.changed(position=metres if who.hostile else 0) for who in scene.characters)
-    return after_moving(scene.in_position(), *placed)
-
-
-@rule(title="Close in", account="{who} closes in on {target}", rulings=[PACE, LIMBS])
-def close_in(scene: Scene, who: Annotated[Ready, Unless(lame)], target: Distant) -> Scene:
-    """Spend a sequence running at someone."""
-    return after_moving(scene, _nearer(who, scene[target]))
+    scene = attacking(scene, who.name)
+    blow = shot_by(scene, who, weapon, metres, difficulty, precision, aim)
+    reminders = priests_vow(who, weapon)
+    if _quicker(scene, who, scene[target], metres):
+        text = translate(
+            "{name} is the better shot, and fires first unless surprised.", name=target
+        )
+        reminders.append(Reminder(text, shoot.invite(who=target, target=who.name, metres=metres)))
+    if weapon is not who.weapon:
+        text = translate(
+            "{name} has yet to draw that weapon, which takes a sequence.", name=who.name
+        )
+        reminders.append(Reminder(text, draw_weapon.invite(who=who.name, weapon=weapon)))
+    return replace(landing(scene, who.name, target, blow, height, precision), reminders=reminders)
 
 
 @rule(
@@ -176,53 +199,75 @@ def close_in(scene: Scene, who: Annotated[Ready, Unless(lame)], target: Distant)
 )
 def exchange_fire(
     scene: Scene,
-    who: Awake,
+    who: Character,
     target: Distant,
     precision: Precision = Precision.VAGUE,
-    their_precision: Precision = Precision.VAGUE,
-    difficulty: Difficulty = Difficulty.MEDIUM,
+    their_precision: Annotated[Precision, THEIRS] = Precision.VAGUE,
+    difficulty: SetDifficulty = Difficulty.MEDIUM,
+    aim: Aim = USUAL_AIM,
+    answers: Annotated[bool, Label("They fire back, or close in"), THEIRS] = True,
+    their_at_most: Annotated[AtMost, Label("They pull their shot to"), THEIRS] = None,
 ) -> Turn[Scene]:
     """One sequence at a distance. Each fires the weapon in hand at the body, the more skilled
     first. Whoever has nothing that carries so far closes in."""
-    foe: Character = scene[target]
+    scene = attacking(scene, who.name)
+    who, foe = scene[who.name], scene[target]
+    able = not unready(who), answers and _can_fire_back(scene, foe)
+    scene = moved = joining(scene, target) if answers else scene
     metres, role = metres_between(who, foe), translate("Opponent")
-
-    def fire(shooter: Character, aim: Precision) -> Chance[int]:
-        if unready(shooter) or metres > reach_of(scene, shooter):
-            return sure(0)
-        blow = shot_by(scene, shooter, shooter.weapon, metres, difficulty, aim)
-        return blow.map(lambda got: got.damage)
-
-    def answer(shooter: Character, reply: Chance[int]) -> Callable[[int], Chance[tuple[int, int]]]:
-        absorbs = absorbed(shooter, Height.MIDDLE)
-
-        def after(points: int) -> Chance[tuple[int, int]]:
-            wound = suffer(points, shooter.resistance, shooter.damage, absorbs)
-            back = reply if wound.condition is Condition.FIT else sure(0)
-            return back.map(lambda returned: (points, returned))
-
-        return after
-
-    mine, theirs = fire(who, precision), fire(foe, their_precision).thrown_by(role)
+    their_aim = USUAL_AIM if their_at_most is None else Aim(at_most=their_at_most)
+    aims = (precision, aim), (their_precision, their_aim)
+    shots: list[Chance[Blow | None]] = []
+    for one, other, free, how in zip((who, foe), (foe, who), able, aims, strict=True):
+        fires = free and metres <= reach_of(scene, one)
+        fired: Chance[Any] = (
+            shot_by(scene, one, one.weapon, metres, difficulty, *how) if fires else sure(None)
+        )
+        shots.append(fired)
+        if free and not fires and not lame(one):
+            moved = running_at(moved, one.name, other.name)
+    mine, theirs = shots[0], shots[1].thrown_by(role)
     lead = who.level(Skill.RANGED_COMBAT) - foe.level(Skill.RANGED_COMBAT)
     if lead > 0:
-        shots = mine.then(answer(foe, theirs)).map(lambda got: Volley(got[0], got[1]))
+        volley = mine.then(_answered(foe, theirs)).map(lambda got: _volley(*got))
     elif lead < 0:
-        shots = theirs.then(answer(who, mine)).map(lambda got: Volley(got[1], got[0]))
+        volley = theirs.then(_answered(who, mine)).map(lambda got: _volley(got[1], got[0]))
     else:
-        shots = together(mine, theirs).map(lambda got: Volley(got[0], got[1]))
-
-    def moved(runner: Character, other: Character) -> Character:
-        stays = unready(runner) or lame(runner) or metres <= reach_of(scene, runner)
-        return runner if stays else _nearer(runner, other)
+        volley = together(mine, theirs).map(lambda got: _volley(*got))
 
     def apply(roll: Roll[Volley]) -> Scene:
-        me = moved(who, foe)
-        them = moved(foe, me)
-        return after_blows(
-            after_moving(scene, me, them) if me is not who or them is not foe else scene,
-            hurt(me, roll.outcome.taken, Height.MIDDLE, their_precision),
-            hurt(them, roll.outcome.dealt, Height.MIDDLE, precision),
+        got, body = roll.outcome, Height.MIDDLE
+        return harmed(
+            moved,
+            Stroke(target, got.dealt, body, precision, who.name if got.missed else ""),
+            Stroke(who.name, got.taken, body, their_precision, target if got.they_missed else ""),
         )
 
-    return Turn(shots, apply, throwers={role: target})
+    return Turn(
+        volley,
+        apply,
+        tell=lambda got: Fired(*got[:3]),
+        reminders=priests_vow(who, in_hand(who)),
+        throwers={role: target},
+    )
+
+
+def _answered(
+    shooter: Character, reply: Chance[Blow | None]
+) -> Callable[[Blow | None], Chance[tuple[Blow | None, Blow | None]]]:
+    """The second shot, which comes only if the first leaves its shooter fit."""
+    absorbs = absorbed(shooter, Height.MIDDLE)
+
+    def after(first: Blow | None) -> Chance[tuple[Blow | None, Blow | None]]:
+        wound = suffer(first.damage if first else 0, shooter.resistance, shooter.damage, absorbs)
+        if wound.condition is not Condition.FIT:
+            return sure((first, None))
+        return reply.map(lambda second: (first, second))
+
+    return after
+
+
+def _volley(mine: Blow | None, theirs: Blow | None) -> Volley:
+    dealt, taken = (fired.damage if fired else 0 for fired in (mine, theirs))
+    missed, they_missed = (fired is not None and not fired.hit for fired in (mine, theirs))
+    return Volley(dealt, taken, False, missed, they_missed)

@@ -3,15 +3,28 @@
 from typing import Annotated, NamedTuple
 
 from rpgkit.chance import Chance, Roll, sure
-from rpgkit.rules import Label, RpgkitError, Ruling, Turn, Unless, rule, translate
-from rpgkit.systems.galactique.character import Character, is_down
+from rpgkit.rules import (
+    ChosenBy,
+    Default,
+    Label,
+    RpgkitError,
+    Ruling,
+    Turn,
+    Unless,
+    rule,
+    translate,
+)
+from rpgkit.systems.galactique.character import Character, is_down, metres_between
+from rpgkit.systems.galactique.combat.blows import priests_vow
 from rpgkit.systems.galactique.combat.close import Dice, fall
 from rpgkit.systems.galactique.combat.efforts import absorbed
-from rpgkit.systems.galactique.combat.harming import after_blows, hurt
-from rpgkit.systems.galactique.combat.shooting import BLAST, Squares, force_of
+from rpgkit.systems.galactique.combat.harming import Stroke, harmed
+from rpgkit.systems.galactique.combat.order import attacking
+from rpgkit.systems.galactique.combat.shooting import BLAST, Squares, force_of, reach
 from rpgkit.systems.galactique.combat.wounds import COVER, THRESHOLDS
 from rpgkit.systems.galactique.gear import Points
 from rpgkit.systems.galactique.house_tables import ARMOUR
+from rpgkit.systems.galactique.owners import SetDifficulty
 from rpgkit.systems.galactique.resolution import (
     INEXPERIENCE,
     Count,
@@ -24,11 +37,18 @@ from rpgkit.systems.galactique.resolution import (
     skill_test,
     total_of,
 )
+from rpgkit.systems.galactique.running import Scale, map_scale
 from rpgkit.systems.galactique.scene import Explosion, Scene
-from rpgkit.systems.galactique.terms import Condition, Height, Skill
+from rpgkit.systems.galactique.terms import Condition, Height, Skill, Weapon
 from rpgkit.systems.galactique.turns import Handy, Living, Target, out_of_the_blast
 
+SQUARE = map_scale(Scale.ON_FOOT)
+
 BLAST_ARMOUR = Ruling("Against a blast, the armour of the body counts. Against a fall, none does.")
+THROW = Ruling(
+    "A grenade carries as far as a stone, and its range adds no die. Thrown at someone farther, "
+    "it goes off where it falls."
+)
 BLAST_RULINGS = [BLAST, BLAST_ARMOUR, ARMOUR.stand_in]
 
 
@@ -54,6 +74,7 @@ class Caught(NamedTuple):
     account="{who} takes damage",
     rulings=[ARMOUR.stand_in, THRESHOLDS, COVER],
     example={"points": 5},
+    actor="",
 )
 def wound(
     scene: Scene,
@@ -62,22 +83,29 @@ def wound(
     height: Annotated[Height | None, Label("Height, if armour counts")] = None,
 ) -> Turn[Scene]:
     """Damage from a fall, a blast, an animal or anything else."""
-    after = hurt(who, points, height, Precision.NORMAL)
-    return Turn(sure(after.condition).map(Hurt), lambda _: after_blows(scene, after))
+    after = harmed(scene, Stroke(who.name, points, height))
+    return Turn(sure(after[who.name].condition).map(Hurt), lambda _: after)
 
 
-@rule(title="Take a fall", account="{who} takes a fall", rulings=[*fall.rulings, BLAST_ARMOUR])
+@rule(
+    title="Take a fall",
+    account="{who} takes a fall",
+    rulings=[*fall.rulings, BLAST_ARMOUR],
+    actor="",
+)
 def take_fall(scene: Scene, who: Living, metres: Count = 3, dice: Dice = 3) -> Turn[Scene]:
     """Roll a fall, with dice set by the ground, and take it off the sheet."""
     return Turn(
         fall(metres, dice),
-        lambda roll: after_blows(scene, hurt(who, roll.outcome.damage, None, Precision.NORMAL)),
+        lambda roll: harmed(scene, Stroke(who.name, roll.outcome.damage)),
     )
 
 
-def _blasted(scene: Scene, who: Character, points: int, explosion: Explosion) -> Scene:
+def _blasted(
+    scene: Scene, who: Character, points: int, explosion: Explosion, missed_by: str = ""
+) -> Scene:
     counted = scene.changed(explosion=explosion.changed(caught=(*explosion.caught, who.name)))
-    return after_blows(counted, hurt(who, points, Height.MIDDLE, Precision.NORMAL))
+    return harmed(counted, Stroke(who.name, points, Height.MIDDLE, missed_by=missed_by))
 
 
 def _armour_note(who: Character) -> str:
@@ -88,7 +116,7 @@ def _armour_note(who: Character) -> str:
     title="Throw a grenade",
     account="{who} throws a grenade at {target}",
     headline="success",
-    rulings=[*BLAST_RULINGS, INEXPERIENCE],
+    rulings=[*BLAST_RULINGS, THROW, INEXPERIENCE],
     upfront=["tech_level", "difficulty"],
 )
 def throw_grenade(
@@ -96,23 +124,37 @@ def throw_grenade(
     who: Handy,
     target: Target,
     tech_level: TechLevel = 4,
-    difficulty: Difficulty = Difficulty.MEDIUM,
+    difficulty: SetDifficulty = Difficulty.MEDIUM,
     precision: Precision = Precision.NORMAL,
 ) -> Turn[Scene]:
     """On a success the target takes the whole blast, and on a failure it falls just wide of them.
     Then say who else is caught."""
     aim = scene.score(who, "dexterity"), who.level(Skill.RANGED_COMBAT)
+    scene = attacking(scene, who.name)
+    foe: Character = scene[target]
+    short = max(metres_between(who, foe) - reach(Weapon.STONE, scene.score(who, "strength")), 0)
+    lands_at = foe.position + (short if who.position > foe.position else -short)
 
     def explode(test: Tested) -> Chance[Lobbed]:
-        force = force_of(tech_level, 0 if test.success else tech_level)
+        force = force_of(tech_level, -(-short // SQUARE) if test.success else tech_level)
         return total_of(2).map(lambda total: Lobbed(test.success, total, total * force))
 
     def apply(roll: Roll[Lobbed]) -> Scene:
-        explosion = Explosion(tech_level=tech_level, total=roll.outcome.total)
-        return _blasted(scene, scene[target], roll.outcome.damage, explosion)
+        success, total, points, _ = roll.outcome
+        wide = 0 if success else tech_level
+        burst = Explosion(tech_level=tech_level, total=total, position=lands_at, squares_wide=wide)
+        return _blasted(scene, foe, points, burst, "" if success else who.name)
 
     throw = skill_test(*aim, difficulty, precision).then(explode)
-    return Turn(throw, apply, _armour_note(scene[target]))
+    return Turn(throw, apply, _armour_note(foe), reminders=priests_vow(who, Weapon.STONE))
+
+
+def squares_from_the_blast(scene: Scene, who: Character) -> int:
+    """Positions lie along one line, so they put nobody else on the very square."""
+    if not scene.explosion or scene.explosion.position is None:
+        return 1
+    along = -(-abs(who.position - scene.explosion.position) // SQUARE)
+    return min(max(along, scene.explosion.squares_wide, 1), 100)
 
 
 @rule(
@@ -120,12 +162,13 @@ def throw_grenade(
     account="The blast catches {who}",
     rulings=BLAST_RULINGS,
     follows=["explosion"],
+    actor="",
 )
 def catch_blast(
     scene: Scene,
     who: Annotated[Living, Unless(out_of_the_blast)],
-    squares: Squares = 1,
-    evasion: Annotated[bool, Label("Allow an evasion")] = False,
+    squares: Annotated[Squares, Default(squares_from_the_blast)] = 1,
+    evasion: Annotated[bool, Label("They try to evade"), ChosenBy("who")] = False,
 ) -> Turn[Scene]:
     """The last grenade's dice hit someone else, at one tech level less for each square."""
     explosion = scene.explosion or Explosion()

@@ -1,23 +1,63 @@
-"""The moves of getting better."""
+"""The moves of getting better, and of letting time go by."""
 
+from fractions import Fraction
+from math import ceil
 from typing import Annotated
 
 from rpgkit.chance import sure
-from rpgkit.rules import Default, Label, Reminder, Turn, Unless, rule, translate
+from rpgkit.rules import (
+    HOUR,
+    Between,
+    Default,
+    Helping,
+    Label,
+    Reminder,
+    Ruling,
+    TimeSpan,
+    Turn,
+    rule,
+    translate,
+)
+from rpgkit.systems.galactique.ageing import (
+    NIGHT,
+    NIGHTS,
+    REST,
+    SECONDS,
+    SEQUENCE,
+    SLEEP,
+    WORK,
+    effort_a_point,
+    worst_damage,
+)
 from rpgkit.systems.galactique.character import Character, is_down
-from rpgkit.systems.galactique.combat.wounds import convalescence, infection
+from rpgkit.systems.galactique.combat.wounds import AID, Unit, convalescence, infection
+from rpgkit.systems.galactique.owners import GAME_MASTERS
 from rpgkit.systems.galactique.scene import Scene
-from rpgkit.systems.galactique.terms import Condition, Skill
-from rpgkit.systems.galactique.turns import Living, unconscious
+from rpgkit.systems.galactique.terms import Discipline, Skill
+from rpgkit.systems.galactique.turns import Living
+
+Hours = Annotated[int, Between(1, 100_000, usual=(1, 48)), TimeSpan()]
+SomeHours = Annotated[
+    int | None, Between(1, 100_000, usual=(1, 48)), TimeSpan(), Label("Hours, if cut short")
+]
 
 
-def _best_doctor(scene: Scene, who: Character) -> str | None:
-    allies = [c for c in scene.characters if c.hostile == who.hostile and not is_down(c)]
-    best = max(allies, key=lambda ally: ally.level(Skill.MEDICINE), default=None)
-    return best.name if best and best.level(Skill.MEDICINE) > 0 else None
+def lasting(time: Fraction, unit: Unit, hours: int | None) -> int:
+    """The seconds of a rest: the hours that are given, or else all of it, in whole sequences."""
+    return hours * HOUR if hours else max(ceil(time * SECONDS[unit] / SEQUENCE), 1) * SEQUENCE
 
 
-@rule(title="Risk an infection", account="{who} risks an infection", headline="fever")
+def _medicine(doctor: Character | None) -> int:
+    return max(doctor.level(Skill.MEDICINE), 0) if doctor else 0
+
+
+def _best_doctor(scene: Scene, who: Character) -> Character | None:
+    allies = (c for c in scene.characters if c.allegiance is who.allegiance and not is_down(c))
+    best = min(allies, key=lambda ally: (-_medicine(ally), ally.name), default=None)
+    return best if _medicine(best) else None
+
+
+@rule(title="Risk an infection", account="{who} risks an infection", headline="fever", actor="")
 def risk_infection(scene: Scene, who: Living) -> Turn[Scene]:
     """Roll the sheet's evasion for a patient who is badly kept. A fever lasts until they heal."""
     feverish = scene.having(who.changed(fever=True))
@@ -26,21 +66,52 @@ def risk_infection(scene: Scene, who: Living) -> Turn[Scene]:
     )
 
 
-@rule(account="{who} convalesces")
+@rule(
+    account="{who} convalesces",
+    downtime=True,
+    rulings=[
+        Ruling(
+            "A rest that is cut short heals its share, and goes on later in the same hours, days "
+            "or weeks. A coma ends with the first point healed."
+        ),
+        NIGHTS,
+    ],
+)
 def convalesce(
     scene: Scene,
     who: Living,
-    doctor: Annotated[Character | None, Unless(unconscious), Default(_best_doctor)] = None,
-    medibloc: bool = False,
-    logimec: Annotated[bool, Label("Medical logimec")] = False,
+    doctor: Annotated[Character | None, Helping(), Default(_best_doctor)] = None,
+    medibloc: Annotated[bool, GAME_MASTERS] = False,
+    logimec: Annotated[bool, Label("Medical logimec"), GAME_MASTERS] = False,
+    hours: SomeHours = None,
 ) -> Turn[Scene]:
     """Rest until all damage is healed, and see how long that takes."""
-    medicine = max(doctor.level(Skill.MEDICINE), 0) if doctor else 0
-    body = who.damage, who.resistance, max(who.characteristics.endurance, 1)
-    rest = convalescence(*body, medicine, medibloc, logimec, max(who.level("awareness"), 0))
-    healed = who.changed(
-        damage=0, condition=Condition.FIT, sequences_out=0, disabled=(), fever=False
-    )
+    care, worst = _medicine(doctor) + AID * (medibloc + logimec), worst_damage(who)
+    body = worst, who.resistance, max(who.characteristics.endurance, 1)
+    rest = convalescence(*body, care, awareness=max(who.level(Discipline.AWARENESS), 0))
+    if worst:
+        left = who.damage - Fraction(who.timers.healing, effort_a_point(who))
+        time = rest.time * max(left, Fraction(0)) / worst
+        unmovable = max(rest.unmovable_for - (rest.time - time), Fraction(0))
+        rest = rest._replace(time=time, unmovable_for=unmovable)
+    seconds = lasting(rest.time, rest.unit, hours)
+    after = scene.passing(seconds, REST._replace(care=care), only=[who.name])
     text = translate("Effort, cold, damp or hunger during this rest risk an infection.")
     risk = Reminder(text, risk_infection.invite(who=who.name))
-    return Turn(sure(rest), lambda _: scene.having(healed), reminders=[risk] if who.damage else [])
+    return Turn(sure(rest), lambda _: after, reminders=[risk] if who.damage else [])
+
+
+@rule(title="A night's sleep", account="A night passes", rulings=[NIGHTS])
+def sleep(scene: Scene) -> Scene:
+    """Everyone rests for eight hours, and gets back the Will that psi cost them."""
+    cares = {who.name: _medicine(_best_doctor(scene, who)) for who in scene.characters}
+    for care in sorted(set(cares.values())):
+        sleepers = [name for name in cares if cares[name] == care]
+        scene = scene.passing(NIGHT, SLEEP._replace(care=care), only=sleepers)
+    return scene
+
+
+@rule(title="Let hours pass", account="Hours pass: {hours}", rulings=[NIGHTS])
+def pass_hours(scene: Scene, hours: Hours = 1) -> Scene:
+    """Everyone goes about their business. Orders and prison terms run out, but nobody heals."""
+    return scene.passing(hours * HOUR, WORK)

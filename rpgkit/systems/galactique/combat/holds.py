@@ -1,47 +1,115 @@
 """The moves of holding and strangling."""
 
-from typing import Annotated
+from typing import Annotated, NamedTuple
 
-from rpgkit.chance import Roll
-from rpgkit.rules import Ruling, Turn, Unless, rule
-from rpgkit.systems.galactique.character import Character
+from rpgkit.chance import Chance, Roll
+from rpgkit.rules import Label, Reminder, Ruling, Turn, Unless, rule, translate
+from rpgkit.systems.galactique.character import Character, metres_between, released
+from rpgkit.systems.galactique.combat.blows import USUAL_ANSWER, TheirAnswer, can_answer
 from rpgkit.systems.galactique.combat.close import Blow, Dice, break_free, hitting, hold
-from rpgkit.systems.galactique.combat.harming import Landed, after_blows, hurt, released
+from rpgkit.systems.galactique.combat.efforts import fighting
+from rpgkit.systems.galactique.combat.harming import Landed, Stroke, harmed
+from rpgkit.systems.galactique.combat.order import attacking, joining, taking_turn
+from rpgkit.systems.galactique.combat.stances import Effort, Stance, trade
 from rpgkit.systems.galactique.combat.wounds import harm_of
 from rpgkit.systems.galactique.house_tables import DAMAGE
-from rpgkit.systems.galactique.resolution import INEXPERIENCE, Precision
+from rpgkit.systems.galactique.owners import THEIRS_SEALED, Bonus
+from rpgkit.systems.galactique.resolution import INEXPERIENCE, Precision, dice_for
 from rpgkit.systems.galactique.scene import Scene
 from rpgkit.systems.galactique.terms import Height, Skill, WeaponClass
-from rpgkit.systems.galactique.turns import LIMBS, Awake, Captive, Handy, Near, held, not_held
+from rpgkit.systems.galactique.turns import (
+    LIMBS,
+    Captive,
+    Handy,
+    Near,
+    beyond_arms_length,
+    held,
+    not_held,
+    stunned,
+)
 
 GRIP = Ruling(
     "Whoever is held answers no blow. A holder who is stunned or felled lets go, and no single "
     "squeeze stuns."
 )
+ANSWERED = Ruling(
+    "A hold is tried with the initiative, unless the target takes a stance. Then it is an attack "
+    "in an exchange, and is on if it lands. Nobody holds two people."
+)
 
 
-def _wrestling(scene: Scene, who: Character) -> tuple[int, int]:
-    return scene.score(who, "strength"), who.level(Skill.UNARMED_COMBAT)
+class Grappled(NamedTuple):
+    success: bool
+    taken: int = 0
+    missed: bool = False
+    they_missed: bool = False
+    house_table: bool = False
+
+
+class Grabbed(NamedTuple):
+    """A try at a hold, as the journal tells it."""
+
+    success: bool
+    taken: int = 0
+    house_table: bool = False
+
+
+def _wrestling(scene: Scene, who: Character, modifier: int) -> tuple[int, int]:
+    return scene.score(who, "strength"), who.level(Skill.UNARMED_COMBAT) + modifier
 
 
 @rule(
     title="Take hold",
     account="{who} tries to take hold of {target}",
     headline="success",
-    rulings=[GRIP, INEXPERIENCE, LIMBS],
+    rulings=[GRIP, ANSWERED, INEXPERIENCE, LIMBS],
+    upfront=["height", "their_stance"],
 )
 def grab(
     scene: Scene,
     who: Handy,
-    target: Annotated[Near, Unless(held)],
+    target: Annotated[Near, Unless(beyond_arms_length), Unless(held)],
     height: Height = Height.MIDDLE,
+    their_stance: Annotated[Stance | None, Label("Their stance, if any"), THEIRS_SEALED] = None,
+    answer: TheirAnswer = USUAL_ANSWER,
+    modifier: Annotated[Bonus, Label("Modifier")] = 0,
 ) -> Turn[Scene]:
     """A precise bare-handed attack. The holder keeps the initiative until they miss a blow."""
-    scene = scene.in_position()
-    holding = scene.having(released(scene[target]).changed(held_by=who.name))
+    scene = attacking(scene, who.name).in_position()
+    foe, role = scene[target], translate("Opponent")
+    able, their_aim = can_answer(scene, foe, who), (answer.their_height, answer.their_precision)
+    score, level = _wrestling(scene, who, modifier)
+    tried: Chance[Grappled]
+    if their_stance and able:
+        scene, metres = joining(scene, target), metres_between(who, foe)
+        more = answer.their_modifier, answer.their_at_most
+        theirs = fighting(scene, foe, dice_for(*their_aim), metres, *more)[their_stance.rank]
+        dice = dice_for(height, Precision.PRECISE)
+        mine = Effort(Stance.ATTACK, dice, score + level, harm_of(WeaponClass.A))
+        tried = trade(mine, theirs, role=role).map(lambda got: Grappled(got.dealt > 0, *got[1:]))
+    else:
+        test = hold(min(max(score + level, 0), 60), 0, height)
+        tried = test.map(lambda got: Grappled(got.success, missed=not got.success))
+
+    def apply(roll: Roll[Grappled]) -> Scene:
+        got, after = roll.outcome, scene
+        if got.success:
+            others = (released(c) for c in scene.characters if c.held_by == who.name)
+            after = scene.having(*others, scene[target].changed(held_by=who.name))
+        return harmed(
+            after,
+            Stroke(target, 0, missed_by=who.name if got.missed else ""),
+            Stroke(who.name, got.taken, *their_aim, target if got.they_missed else ""),
+        )
+
+    text = translate("Unless surprised, {name} answers with a stance.", name=target)
+    offer = grab.invite(who=who.name, target=target, height=height, their_stance=Stance.ATTACK)
     return Turn(
-        hold(*_wrestling(scene, who), height),
-        lambda roll: holding if roll.outcome.success else scene,
+        tried,
+        apply,
+        tell=lambda got: Grabbed(got.success, got.taken, got.house_table),
+        reminders=[Reminder(text, offer)] if able and not their_stance else [],
+        throwers={role: target},
     )
 
 
@@ -50,31 +118,37 @@ def grab(
     headline="hit",
     rulings=[DAMAGE.stand_in, GRIP, INEXPERIENCE],
 )
-def strangle(scene: Scene, who: Handy, target: Captive, dice: Dice = 2) -> Turn[Scene]:
+def strangle(
+    scene: Scene, who: Handy, target: Captive, dice: Dice = 2, modifier: Bonus = 0
+) -> Turn[Scene]:
     """Squeeze someone who is held. The damage becomes real only if it takes all their resistance,
     and each sequence costs them a point of evasion. A miss ends the hold."""
+    scene = attacking(scene, who.name)
     victim: Character = scene[target]
 
     def apply(roll: Roll[Landed]) -> Scene:
-        choked = victim.choked + roll.outcome.damage
         if not roll.outcome.hit:
-            return scene.having(released(victim))
-        if victim.damage + choked < victim.resistance:
-            return scene.having(
-                victim.changed(choked=choked, strangled_for=victim.strangled_for + 1)
-            )
-        return after_blows(scene, hurt(released(victim), choked, None, Precision.PRECISE))
+            return harmed(scene, Stroke(target, 0, missed_by=who.name))
+        choked = victim.choked + roll.outcome.damage
+        if victim.damage + choked >= victim.resistance:
+            return harmed(scene, Stroke(target, roll.outcome.damage))
+        squeezed = victim.changed(choked=choked, strangled_for=victim.strangled_for + 1)
+        return harmed(scene.having(squeezed), Stroke(target, 0))
 
-    squeeze = hitting(dice, sum(_wrestling(scene, who)), harm_of(WeaponClass.A))
+    squeeze = hitting(dice, sum(_wrestling(scene, who, modifier)), harm_of(WeaponClass.A))
     return Turn(squeeze.map(Landed._make), apply, tell=Blow._make)
 
 
 @rule(account="{who} struggles", headline="success")
-def struggle(scene: Scene, who: Annotated[Awake, Unless(not_held)]) -> Turn[Scene]:
+def struggle(
+    scene: Scene, who: Annotated[Character, Unless(not_held), Unless(stunned)]
+) -> Turn[Scene]:
     """Try to get out of a hold, on the sheet's evasion and the difference in Strength."""
+    scene = taking_turn(scene, who.name)
     strengths = scene.score(who, "strength"), scene.score(scene[who.held_by], "strength")
     test = break_free(who.physical_evasion, *strengths, who.strangled_for)
-    return Turn(test, lambda roll: scene.having(released(who)) if roll.outcome.success else scene)
+    free = scene.having(released(scene[who.name]))
+    return Turn(test, lambda roll: free if roll.outcome.success else scene)
 
 
 @rule(title="Let go", account="{who} lets go of {target}")

@@ -9,11 +9,10 @@ from collections.abc import Callable, Hashable
 
 from rpgkit.chance import Chance, Roll, repeat
 from rpgkit.rules import Step
-from rpgkit.systems.galactique.character import Character, metres_between
+from rpgkit.systems.galactique.character import CLOSE_METRES, Character, metres_between
 from rpgkit.systems.galactique.combat.bouts import Bout
 from rpgkit.systems.galactique.combat.close import Side
 from rpgkit.systems.galactique.scene import Scene
-from rpgkit.systems.galactique.turns import CLOSE_METRES
 
 # A sheet, as its state and the points that it has lost. It is None once out of the fight.
 Body = tuple[Hashable, int] | None

@@ -64,7 +64,16 @@ def aided(level: int, logimec: bool) -> int:
     return min(max(level, 0) + AID, 20) if logimec else level
 
 
-@rule(headline="safe", chart="hours")
+@rule(
+    headline="safe",
+    chart="hours",
+    secret=True,
+    rulings=[
+        Ruling(
+            "A navymec drives with no test. A navyborg who couples to one tests Driving as usual."
+        )
+    ],
+)
 def drive(
     characteristic: Score,
     level: Level,
@@ -78,7 +87,7 @@ def drive(
     return test.then(lambda got: die(6).map(lambda face: Trip(got.success, face + tech_level)))
 
 
-@rule(title="Ask a computer", headline="success", chart="questions")
+@rule(title="Ask a computer", headline="success", chart="questions", secret=True)
 def ask_computer(
     characteristic: Score,
     level: Level,

@@ -3,25 +3,27 @@
 from math import ceil
 from typing import Annotated
 
-from rpgkit.chance import Roll
+from rpgkit.chance import Roll, sure
 from rpgkit.rules import (
     Among,
     Between,
     Default,
+    Helping,
     Label,
-    Reminder,
+    Record,
     RpgkitError,
     Ruling,
     Turn,
-    Unless,
     named,
     names,
     replacing,
     rule,
     translate,
 )
+from rpgkit.systems.galactique.ageing import SECONDS, WORK
 from rpgkit.systems.galactique.character import Character, paying
 from rpgkit.systems.galactique.combat.shooting import Casing, breach
+from rpgkit.systems.galactique.combat.wounds import Unit
 from rpgkit.systems.galactique.equipment.machines import (
     Converted,
     Logimec,
@@ -35,6 +37,7 @@ from rpgkit.systems.galactique.equipment.machines import (
     workshop_price,
 )
 from rpgkit.systems.galactique.gear import Credits, Item, Points, State, breakdown
+from rpgkit.systems.galactique.owners import GAME_MASTERS, SetCharacteristic, SetDifficulty
 from rpgkit.systems.galactique.resolution import (
     INEXPERIENCE,
     Characteristic,
@@ -44,7 +47,7 @@ from rpgkit.systems.galactique.resolution import (
 )
 from rpgkit.systems.galactique.scene import Scene
 from rpgkit.systems.galactique.terms import Guild, Skill, Weapon
-from rpgkit.systems.galactique.turns import Awake, Living, Trader, dead, unconscious
+from rpgkit.systems.galactique.turns import Anyone, Living, Trader, dead
 
 OwnItem = Annotated[str, Among(lambda who: names(who.items))]
 
@@ -57,10 +60,30 @@ REPAIRED_WITH = {4: Skill.REPAIR_4, 5: Skill.COMPUTING, 6: Skill.ROBOTICS}
 LOGIMEC_MENDS = range(3, 6)
 
 ListedPrice = Annotated[
-    Credits,
+    Credits | None,
     Label("The item's price"),
-    Default(lambda who, item: named(who.items, item).price or 2000),
+    Default(lambda who, item: named(who.items, item).price or None),
+    GAME_MASTERS,
 ]
+
+
+class Method(Record):
+    characteristic: SetCharacteristic = Characteristic.DEXTERITY
+    logimec: Logimec = False
+
+
+USUAL_METHOD = Method()
+
+
+def _known(price: int | None, item: str) -> int:
+    if price is None:
+        raise RpgkitError("Give the price of {item} when new: the bill follows from it.", item=item)
+    return price
+
+
+def _billed(scene: Scene, customer: Character, bill: int) -> Turn[Scene]:
+    after = scene.having(paying(customer, bill))
+    return Turn(sure(None), lambda _: after, translate("This costs {price} credits.", price=bill))
 
 
 def repair_level(who: Character, tech_level: int) -> int:
@@ -88,6 +111,7 @@ def _mendable(owner: Character, item: str) -> Item:
     title="Check-up",
     account="{who} checks {item} for wear",
     headline="worn",
+    actor="",
     example=TEKNO,
     rulings=[REPAIR_SKILLS, INEXPERIENCE],
 )
@@ -95,8 +119,8 @@ def check_up(
     scene: Scene,
     who: Living,
     item: OwnItem,
-    characteristic: Characteristic = Characteristic.WILL,
-    difficulty: Difficulty = Difficulty.MEDIUM,
+    characteristic: SetCharacteristic = Characteristic.WILL,
+    difficulty: SetDifficulty = Difficulty.MEDIUM,
 ) -> Turn[Scene]:
     """Test one of a character's machines for wear."""
     machine = named(who.items, item)
@@ -110,53 +134,52 @@ def check_up(
     account="{who} works at mending {item}",
     headline="success",
     example=TEKNO,
-    rulings=[REPAIR_SKILLS, INEXPERIENCE],
+    downtime=True,
+    rulings=[
+        REPAIR_SKILLS,
+        INEXPERIENCE,
+        Ruling("A try takes the mechanic its whole hour, day or week, even if it fails."),
+    ],
     upfront=["workplace", "difficulty", "from_spares"],
 )
 def mend(
     scene: Scene,
-    who: Character,
+    who: Anyone,
     item: OwnItem,
-    mechanic: Annotated[
-        Character | None, Unless(unconscious), Label("Mechanic, if not the owner")
-    ] = None,
-    workplace: Workplace = Workplace.TOOLKIT,
-    characteristic: Characteristic = Characteristic.DEXTERITY,
-    difficulty: Difficulty = Difficulty.MEDIUM,
+    mechanic: Annotated[Character | None, Helping(), Label("Mechanic, if not the owner")] = None,
+    workplace: Annotated[Workplace, GAME_MASTERS] = Workplace.TOOLKIT,
+    difficulty: SetDifficulty = Difficulty.MEDIUM,
     precision: Precision = Precision.NORMAL,
-    from_spares: Annotated[
-        bool,
-        Label("Use the spare parts on the sheet"),
-        Default(lambda who, item: named(who.items, item).spares > 0),
-    ] = False,
-    logimec: Logimec = False,
+    from_spares: Annotated[bool, Label("Use the spare parts on the sheet"), GAME_MASTERS] = True,
+    method: Method = USUAL_METHOD,
 ) -> Turn[Scene]:
     """One spell of repairs on one of a character's machines."""
     machine, mechanic = _mendable(who, item), mechanic or who
-    if reason := unconscious(mechanic):
+    if reason := scene.why_out(mechanic):
         raise RpgkitError("{reason}", reason=reason)
     if from_spares and not machine.spares:
-        raise RpgkitError("There are no spare parts for {item}.", item=item)
+        raise RpgkitError(
+            "There are no spare parts for {item}. Buy or salvage some first.", item=item
+        )
     if workplace is Workplace.BARE_HANDS and mechanic.level(Skill.REPAIR_PROSTHESIS) > 0:
         workplace = Workplace.TOOLKIT
-    if logimec and machine.tech_level not in LOGIMEC_MENDS:
+    if method.logimec and machine.tech_level not in LOGIMEC_MENDS:
         raise RpgkitError("A logimec mends tech levels 3 to 5 only.")
-    level = aided(repair_level(mechanic, machine.tech_level), logimec)
-    skill = scene.score(mechanic, characteristic), level
+    level = aided(repair_level(mechanic, machine.tech_level), method.logimec)
+    skill = scene.score(mechanic, method.characteristic), level
     grade = mechanic.grade_as(Guild.TEKNO)
     test = repair(*skill, grade, machine.tech_level, workplace, difficulty, precision)
+    later = scene.passing(SECONDS[list(Unit)[workplace.rank]], WORK, only=[mechanic.name])
 
     def apply(roll: Roll[Repaired]) -> Scene:
         points = min(roll.outcome.points, machine.damage)
         used = min(points, machine.spares) if from_spares else 0
         damage = machine.damage - (used if from_spares else points)
-        return scene.having(_with(who, machine, damage=damage, spares=machine.spares - used))
+        return later.having(
+            _with(later[who.name], machine, damage=damage, spares=machine.spares - used)
+        )
 
-    if from_spares or not machine.damage:
-        return Turn(test, apply)
-    parts = {"who": who.name, "item": item, "count": machine.damage, "price": machine.price or 2000}
-    text = translate("Each point mended takes a spare part. Where do they come from?")
-    return Turn(test, apply, reminders=[Reminder(text, buy_spares.invite(**parts))])
+    return Turn(test, apply)
 
 
 ROUNDED_UP = Ruling("The bill for parts or repairs rounds up to a whole credit.")
@@ -172,15 +195,42 @@ def buy_spares(
     scene: Scene,
     who: Trader,
     item: OwnItem,
-    price: ListedPrice,
+    price: ListedPrice = None,
     count: Annotated[int, Between(1, 10_000, usual=(1, 6))] = 1,
-) -> Scene:
+) -> Turn[Scene]:
     """Each part costs a hundredth of the machine's price, and mends one point."""
     machine = named(who.items, item)
     if scene.world and scene.world.civilised < machine.tech_level:
         raise RpgkitError("Nobody on {world} sells such parts.", world=scene.world.name)
-    buyer = paying(who, ceil(spare_parts(price, 0, count).credits))
-    return scene.having(_with(buyer, machine, spares=machine.spares + count, price=price))
+    price = _known(price, item)
+    buyer = _with(who, machine, spares=machine.spares + count, price=price)
+    return _billed(scene, buyer, ceil(spare_parts(price, 0, count).credits))
+
+
+@rule(
+    title="Salvage spare parts",
+    account="{who} strips {item} for parts",
+    example=TEKNO,
+    rulings=[Ruling("Salvaged parts mend a machine of the same tech level, or of a lower one.")],
+)
+def salvage(
+    scene: Scene,
+    who: Character,
+    item: OwnItem,
+    for_item: Annotated[
+        str, Among(lambda who, item: [n for n in names(who.items) if n != item]), Label("Parts for")
+    ],
+) -> Scene:
+    """Give up a machine for as many spare parts as its mechanical quality, less its damage."""
+    source, machine = named(who.items, item), named(who.items, for_item)
+    if not (parts := breakdown(source.tech_level, source.quality, source.damage).spare_parts):
+        raise RpgkitError("Nothing is left of {item} to salvage.", item=item)
+    if machine.tech_level > source.tech_level:
+        raise RpgkitError(
+            "Parts of tech level {level} make nothing higher.", level=source.tech_level
+        )
+    owner = _with(who, machine, spares=machine.spares + parts)
+    return scene.having(owner.changed(items=replacing(owner.items, item, None)))
 
 
 @rule(
@@ -189,7 +239,9 @@ def buy_spares(
     example=TEKNO,
     rulings=[ROUNDED_UP],
 )
-def hire_workshop(scene: Scene, who: Trader, item: OwnItem, price: ListedPrice) -> Scene:
+def hire_workshop(
+    scene: Scene, who: Trader, item: OwnItem, price: ListedPrice = None
+) -> Turn[Scene]:
     """A workshop mends all the damage, parts included. It charges double if nobody in the party
     has the repair skill."""
     machine = _mendable(who, item)
@@ -198,17 +250,26 @@ def hire_workshop(scene: Scene, who: Trader, item: OwnItem, price: ListedPrice) 
     if scene.world and scene.world.civilised < machine.tech_level:
         raise RpgkitError("No workshop on {world} is up to this.", world=scene.world.name)
     party = [
-        other for other in scene.characters if other.hostile == who.hostile and not dead(other)
+        other
+        for other in scene.characters
+        if other.allegiance is who.allegiance and not dead(other)
     ]
     skilled = any(repair_level(other, machine.tech_level) >= 0 for other in party)
-    customer = paying(who, ceil(workshop_price(price, machine.damage, skilled)))
-    return scene.having(_with(customer, machine, damage=0, price=price))
+    price = _known(price, item)
+    customer = _with(who, machine, damage=0, price=price)
+    return _billed(scene, customer, ceil(workshop_price(price, machine.damage, skilled)))
 
 
-@rule(title="Damage a machine", example=TEKNO | {"points": 12}, rulings=breach.rulings)
+@rule(
+    title="Damage a machine",
+    example=TEKNO | {"points": 12},
+    rulings=breach.rulings,
+    account="{item} is damaged",
+    actor="",
+)
 def damage_item(
     scene: Scene,
-    who: Character,
+    who: Anyone,
     item: OwnItem,
     points: Points,
     weapon: Weapon = Weapon.LASER,
@@ -228,26 +289,28 @@ def damage_item(
     example=TEKNO | {"name": "Lock pick"},
     rulings=[
         Ruling(
-            "A conversion takes enough parts to stop the old machine, whether it works or not. "
-            "It tests Intelligence."
+            "A conversion takes enough parts to stop the old machine, whether it works or not, "
+            "but never so many that it is scrap. It tests Intelligence."
         ),
         INEXPERIENCE,
     ],
 )
 def convert(
     scene: Scene,
-    who: Awake,
+    who: Character,
     item: OwnItem,
     name: str,
     tech_level: Annotated[TechLevel, Label("Tech level wanted")] = 3,
-    difficulty: Difficulty = Difficulty.MEDIUM,
+    difficulty: SetDifficulty = Difficulty.MEDIUM,
 ) -> Turn[Scene]:
     """Strip one machine to build another, which joins the sheet on a success."""
     require_new_item(who, name)
     source = named(who.items, item)
     if not breakdown(source.tech_level, source.quality, source.damage).spare_parts:
         raise RpgkitError("There are no spare parts for {item}.", item=item)
-    stripped = _with(who, source, damage=max(source.damage, source.tech_level) + 1)
+    stripped = _with(
+        who, source, damage=min(max(source.damage, source.tech_level) + 1, source.quality)
+    )
     skill = who.score("intelligence"), who.level(Skill.CONVERSION), who.grade_as(Guild.TEKNO)
 
     def apply(roll: Roll[Converted]) -> Scene:

@@ -1,23 +1,31 @@
-"""The moves of psi: using a power, training, and sleeping it off."""
+"""The moves of psi: using a power, and training."""
 
 from typing import Annotated, NamedTuple
 
 from rpgkit.chance import Chance, Roll, sure
 from rpgkit.rules import (
+    DAY,
     Among,
     Between,
     Default,
+    EvenIfOut,
+    Label,
+    Record,
     Reminder,
     RpgkitError,
     Ruling,
     Turn,
     Unless,
+    names,
     oneself,
     rule,
     translate,
 )
-from rpgkit.systems.galactique.character import Character, metres_between
+from rpgkit.systems.galactique.ageing import WORK
+from rpgkit.systems.galactique.character import Character, is_down, metres_between, obeying
 from rpgkit.systems.galactique.combat.close import Side
+from rpgkit.systems.galactique.combat.order import FOCUS, taking_turn, unfocused
+from rpgkit.systems.galactique.owners import THEIRS, SetCharacteristic
 from rpgkit.systems.galactique.psi.powers import (
     Power,
     concentration,
@@ -29,9 +37,9 @@ from rpgkit.systems.galactique.psi.powers import (
     telepathy_metres,
 )
 from rpgkit.systems.galactique.resolution import Characteristic, Result
-from rpgkit.systems.galactique.scene import Scene
+from rpgkit.systems.galactique.scene import Retreat, Scene
 from rpgkit.systems.galactique.terms import HIGHEST, Discipline, Guild
-from rpgkit.systems.galactique.turns import Awake, dead, first_enemy
+from rpgkit.systems.galactique.turns import dead, stunned
 
 OwnDiscipline = Annotated[str, Among(lambda who: [d for d in Discipline if who.level(d) > 0])]
 
@@ -40,6 +48,7 @@ PRIEST = {"who": "Sister Maelis"}
 
 SCREEN, EMPATHY, CONTROL, ASSAULT = 1, 2, 5, 6
 SCREENED_UP_TO = 4
+YEAR = 365 * DAY
 LIFTS_A_PERSON = 5
 BOOSTS = {5: Characteristic.ENDURANCE, 6: Characteristic.STRENGTH}
 
@@ -58,18 +67,39 @@ def _acts_on_others(discipline: str, power: int) -> bool:
     return discipline == Discipline.TELEKINESIS and power == LIFTS_A_PERSON
 
 
-def _first_mind(scene: Scene, who: Character, discipline: str, power: int) -> str | None:
-    return first_enemy(scene, who) if _acts_on_others(discipline, power) else None
+class Defence(Record):
+    accepts: Annotated[bool, Label("They let it happen")] = False
+    counters: Annotated[bool, Label("A telepath answers an assault in kind")] = True
+
+
+USUAL_DEFENCE = Defence()
+
+
+def _evident_mind(scene: Scene, who: Character, discipline: str, power: int) -> str | None:
+    """The priest's standing opponent, or the only one."""
+    if discipline != Discipline.TELEPATHY or power == SCREEN:
+        return None
+    foes, faced = names(scene.opponents_of(who)), scene.faced_by(who.name)
+    return faced if faced in foes else foes[0] if len(foes) == 1 else None
 
 
 def _against(
-    who: Character, victim: Character, discipline: str, power: int, score: int, level: int
+    who: Character,
+    victim: Character,
+    defence: Defence,
+    attempt: tuple[str, int],
+    score: int,
+    level: int,
 ) -> Chance[Reached]:
     """The test, then the victim's answer: a screen, an evasion or an assault of their own."""
     role, their_level = translate("Opponent"), min(victim.level(Discipline.TELEPATHY), HIGHEST)
-    if discipline == Discipline.TELEPATHY and victim.screened and level <= SCREENED_UP_TO:
+    discipline, power = attempt
+    screened = discipline == Discipline.TELEPATHY and victim.screened and level <= SCREENED_UP_TO
+    if screened and not defence.accepts:
         return psi_test(score, level, power).map(lambda got: Reached(False, got.success))
-    if power == ASSAULT and their_level > 0:
+    if defence.accepts or is_down(victim):
+        return psi_test(score, level, power).map(lambda got: Reached(got.success))
+    if power == ASSAULT and their_level > 0 and defence.counters:
         return mental_assault(score, victim.score("will"), their_level).map(
             lambda got: Reached(got.winner is Side.FIRST, backfired=got.winner is Side.SECOND)
         )
@@ -119,17 +149,22 @@ def _left_to_tell(victim: Character, discipline: str, power: int) -> Reminder:
             "Superendurance and Superstrength last until the scene ends, and leave resistance "
             "and evasion alone. A screen stops any telepath of level 4 or less."
         ),
+        Ruling("A victim who is unconscious neither evades nor answers an assault."),
+        FOCUS,
     ],
     upfront=["discipline", "power", "target"],
 )
 def use_psi(
     scene: Scene,
-    who: Awake,
+    who: Annotated[Character, Unless(stunned)],
     discipline: OwnDiscipline,
     power: Power = 1,
     minutes: Annotated[int, Between(1, 100, usual=(1, 8))] = 1,
-    characteristic: Characteristic = Characteristic.WILL,
-    target: Annotated[str | None, Unless(oneself), Unless(dead), Default(_first_mind)] = None,
+    characteristic: SetCharacteristic = Characteristic.WILL,
+    target: Annotated[
+        str | None, Unless(oneself), Unless(dead), EvenIfOut(), Default(_evident_mind)
+    ] = None,
+    defence: Annotated[Defence, Label("Their answer"), THEIRS] = USUAL_DEFENCE,
 ) -> Turn[Scene]:
     """Use a power of the sheet. Telekinesis and telepathy cost a point of Will a minute."""
     level, tiring = min(who.level(discipline), HIGHEST), discipline != Discipline.AWARENESS
@@ -140,21 +175,29 @@ def use_psi(
         raise RpgkitError("{name} can keep this up for {most} min.", name=who.name, most=longest)
     if target and not _acts_on_others(discipline, power):
         raise RpgkitError("This power does not act on another person.")
-    score = who.changed(boosted=()).score(characteristic)
+    foes = names(scene.opponents_of(who))
+    if not target and discipline == Discipline.TELEPATHY and power > EMPATHY and foes:
+        raise RpgkitError(
+            "{label}: choose among {names}.", label=translate("Target"), names=", ".join(foes)
+        )
+    fighting = scene.sequence.acted
+    scene = unfocused(taking_turn(scene, who.name) if fighting else scene, who.name)
+    who = scene[who.name]
+    score = scene.score(who.changed(boosted=()), characteristic)
     test = psi_test(score, level, power)
     effects = psi_powers(Discipline(discipline), who.characteristics.strength, who.score("will"))
     note = effects.rows[power - 1][-1]
 
     def tired(worked: bool) -> Character:
         spent = minutes if worked else 1
-        return who.changed(will_spent=who.will_spent + spent) if tiring else who
+        return who.timed(rested=0).changed(will_spent=who.will_spent + spent) if tiring else who
 
     def alone(roll: Roll[Result]) -> Scene:
         worked = roll.outcome.success
         return scene.having(_on_oneself(tired(True), discipline, power) if worked else tired(False))
 
     if not target:
-        return Turn(test, alone, note)
+        return Turn(test, alone, note, secret_if=lambda got: not got.success)
     victim: Character = scene[target]
     metres, limit = metres_between(who, victim), telepathy_metres(power)
     if discipline == Discipline.TELEPATHY and metres > limit:
@@ -168,18 +211,24 @@ def use_psi(
     def apply(roll: Roll[Reached]) -> Scene:
         priest = tired(roll.outcome.success)
         if roll.outcome.backfired:
-            return scene.having(priest.changed(obeys=victim.name))
+            return scene.having(obeying(priest, victim.name, minutes, by_psi=True))
         if roll.outcome.success and discipline == Discipline.TELEPATHY and power >= CONTROL:
-            return scene.having(priest, victim.changed(obeys=who.name))
+            return scene.having(priest, obeying(victim, who.name, minutes, by_psi=True))
         return scene.having(priest)
 
     return Turn(
-        _against(who, victim, discipline, power, score, level),
+        _against(who, victim, defence, (discipline, power), score, level),
         apply,
         note,
         reminders=[_left_to_tell(victim, discipline, power)],
         throwers={translate("Opponent"): target},
+        secret_if=lambda got: not (got.success or got.backfired),
     )
+
+
+def _best_mental(who: Character) -> Characteristic:
+    mental = Characteristic.WILL, Characteristic.INTELLIGENCE, Characteristic.CHARM
+    return max(mental, key=lambda name: getattr(who.characteristics, name))
 
 
 @rule(
@@ -187,25 +236,26 @@ def use_psi(
     account="{who} studies {discipline} in a monastery",
     headline="success",
     example=PRIEST,
+    downtime=True,
+    rulings=[Ruling("Training tests the best mental characteristic, unless another is chosen.")],
 )
 def train_psi(
     scene: Scene,
-    who: Awake,
+    who: Character,
     discipline: OwnDiscipline,
-    characteristic: Characteristic = Characteristic.WILL,
+    characteristic: Annotated[SetCharacteristic, Default(_best_mental)] = Characteristic.WILL,
 ) -> Turn[Scene]:
     """A year's retreat. A success raises the discipline by a level."""
     level = who.level(discipline)
     if level >= HIGHEST:
         raise RpgkitError("{skill} stops at level 6.", skill=Discipline(discipline).label)
     skills = [s.changed(level=level + 1) if s.skill == discipline else s for s in who.skills]
+    tried = next((retreat.tried for retreat in scene.retreats if retreat.who == who.name), ())
+    if not tried or discipline in tried:
+        scene, tried = scene.passing(YEAR, WORK, only=[who.name]), ()
+    scene = Retreat(who=who.name, tried=(*tried, str(discipline))).opened_in(scene)
+    trained = scene.having(scene[who.name].changed(skills=skills))
     return Turn(
         psi_training(getattr(who.characteristics, characteristic), level),
-        lambda roll: scene.having(who.changed(skills=skills)) if roll.outcome.success else scene,
+        lambda roll: trained if roll.outcome.success else scene,
     )
-
-
-@rule(title="A night's sleep", account="A night passes")
-def sleep(scene: Scene) -> Scene:
-    """Everyone gets back the Will that psi cost them."""
-    return scene.having(*(who.changed(will_spent=0, boosted=()) for who in scene.characters))

@@ -1,14 +1,27 @@
 """The moves of a market: finding goods, naming a price, haggling, bribing and paying."""
 
-from collections.abc import Callable
+from dataclasses import replace
 from typing import Annotated, NamedTuple
 
-from rpgkit.chance import Roll, sure, together
-from rpgkit.rules import Among, Between, Label, Reminder, RpgkitError, Ruling, Turn, rule, translate
+from rpgkit.chance import Chance, Roll, sure, together
+from rpgkit.rules import (
+    Among,
+    Between,
+    EvenIfOut,
+    Label,
+    Reminder,
+    RpgkitError,
+    Ruling,
+    Turn,
+    Unless,
+    rule,
+    translate,
+)
 from rpgkit.systems.galactique.character import Character, paying
 from rpgkit.systems.galactique.equipment.repairs import repair_level, require_new_item
 from rpgkit.systems.galactique.gear import Credits, Item, Lot, Quantity
 from rpgkit.systems.galactique.house_tables import RESOURCES
+from rpgkit.systems.galactique.owners import GAME_MASTERS, SetDifficulty
 from rpgkit.systems.galactique.resolution import (
     AVERAGES,
     INEXPERIENCE,
@@ -33,7 +46,8 @@ from rpgkit.systems.galactique.trade.prices import (
     sale,
     supply,
 )
-from rpgkit.systems.galactique.turns import Awake, Trader, unconscious
+from rpgkit.systems.galactique.trade.quotes import SAME_PRICE, as_quoted, forgetting, quoting
+from rpgkit.systems.galactique.turns import Trader
 from rpgkit.systems.galactique.world_building.civilisations import REGIMES
 from rpgkit.systems.galactique.world_building.resources import goods_on_sale
 from rpgkit.systems.galactique.world_building.worlds import World
@@ -75,6 +89,7 @@ def _on_sale(scene: Scene) -> dict[str, str]:
     return {goods: priced[goods] for goods in found if goods in priced}
 
 
+OpenDeal = Annotated[Deal, Label("Who")]
 OwnLot = Annotated[
     int, Among(lambda who: {number: lot_label(lot) for number, lot in enumerate(who.cargo, 1)})
 ]
@@ -124,30 +139,48 @@ def survey_market(scene: Scene, who: Trader) -> Turn[Scene]:
     return Turn(both.map(lambda got: Survey(got[0], got[1])), apply, note)
 
 
-def _quoting(scene: Scene, deal: Deal) -> Callable[[Roll[Price]], Scene]:
-    return lambda roll: scene.changed(deal=deal.changed(price=roll.outcome.credits))
+def _pricing(scene: Scene, deal: Deal, price: Chance[Price]) -> Turn[Scene]:
+    if said := as_quoted(scene, deal):
+        return Turn(sure(said.price).map(Price), lambda _: quoting(scene, said))
+    return Turn(price, lambda roll: quoting(scene, deal.changed(price=roll.outcome.credits)))
+
+
+def _nothing_found(scene: Scene) -> str:
+    if _on_sale(scene):
+        return ""
+    return translate("No goods have been found yet. Land on a world, and look round its market.")
+
+
+def require_listed(lot: Lot) -> None:
+    if lot.goods not in goods_on_sale():
+        raise RpgkitError(
+            "{goods} is not on the table of resources, so it has no price.", goods=lot.goods
+        )
 
 
 @rule(
     title="Ask a price",
     account="{who} asks the price of {goods}",
     example=MERCHANT,
-    rulings=PRICE_RULINGS,
+    rulings=[*PRICE_RULINGS, SAME_PRICE],
 )
 def ask_price(
-    scene: Scene, who: Trader, goods: Annotated[str, Among(_on_sale)], quantity: Quantity = 10
+    scene: Scene,
+    who: Annotated[Trader, Unless(_nothing_found)],
+    goods: Annotated[str, Among(_on_sale)],
+    quantity: Quantity = 10,
 ) -> Turn[Scene]:
     """Roll the price of a lot that is on sale here. Then haggle, or close the deal."""
     level = in_port(scene)[0].tech_level
     lot = Lot(goods=goods, tech_level=level, quantity=quantity)
-    return Turn(purchase(goods, level, quantity), _quoting(scene, Deal(who=who.name, lot=lot)))
+    return _pricing(scene, Deal(who=who.name, lot=lot), purchase(goods, level, quantity))
 
 
 @rule(
     title="Offer a lot",
     account="{who} offers {lot} for sale",
     example=MERCHANT,
-    rulings=sale.rulings,
+    rulings=[*sale.rulings, SAME_PRICE],
 )
 def offer_lot(
     scene: Scene,
@@ -158,6 +191,7 @@ def offer_lot(
     """Roll what this world gives for some of the cargo. Then haggle, or close the deal."""
     (world, visit), carried = in_port(scene), who.cargo[lot - 1]
     offered = carried.changed(quantity=quantity or carried.quantity)
+    require_listed(offered)
     _unloaded(who, offered)
     price = sale(offered.goods, offered.tech_level, world.tech_level, offered.quantity)
     if offered.goods in visit.in_demand:
@@ -165,7 +199,7 @@ def offer_lot(
     else:
         text = translate("These goods are not known to be in demand here. Is there a buyer?")
     deal = Deal(who=who.name, lot=offered, selling=True)
-    return Turn(price, _quoting(scene, deal), reminders=[Reminder(text)])
+    return replace(_pricing(scene, deal, price), reminders=[Reminder(text)])
 
 
 @rule(
@@ -174,14 +208,21 @@ def offer_lot(
     example=MERCHANT | {"name": "Radio", "price": 200},
     rulings=[AVERAGES, INEXPERIENCE],
 )
-def shop(scene: Scene, who: Trader, name: str, price: Credits, tech_level: TechLevel = 4) -> Scene:
+def shop(
+    scene: Scene,
+    who: Trader,
+    name: str,
+    price: Annotated[Credits, GAME_MASTERS],
+    tech_level: TechLevel = 4,
+) -> Scene:
     """Pick out an item for personal use, at its listed price. The buyer's sheet sets its
     mechanical quality. Then haggle, or close the deal."""
     require_new_item(who, name)
     skills = who.level(Skill.VALUATION), repair_level(who, tech_level)
     quality = min(mechanical_quality(who.score("charm"), who.score("will"), *skills), 60)
     item = Item(name=name, tech_level=tech_level, quality=quality, price=price)
-    return scene.changed(deal=Deal(who=who.name, price=price, item=item))
+    deal = Deal(who=who.name, price=price, item=item)
+    return quoting(scene, as_quoted(scene, deal) or deal)
 
 
 @rule(
@@ -193,10 +234,10 @@ def shop(scene: Scene, who: Trader, name: str, price: Credits, tech_level: TechL
 )
 def offer_bribe(
     scene: Scene,
-    who: Awake,
-    their_grade: Grade = 0,
-    days: Annotated[Days, Label("Days saved")] = 1,
-    difficulty: Difficulty = Difficulty.MEDIUM,
+    who: Character,
+    their_grade: Annotated[Grade, GAME_MASTERS] = 0,
+    days: Annotated[Days, Label("Days saved"), GAME_MASTERS] = 1,
+    difficulty: SetDifficulty = Difficulty.MEDIUM,
     precision: Precision = Precision.NORMAL,
 ) -> Turn[Scene]:
     """Test Bribery on Charm. On a success the official names a price, which closing the deal
@@ -207,25 +248,16 @@ def offer_bribe(
 
     def apply(roll: Roll[Bribed]) -> Scene:
         deal = Deal(who=who.name, price=roll.outcome.credits, firm=True)
-        return scene.changed(deal=deal if roll.outcome.success else None)
+        return deal.opened_in(scene) if roll.outcome.success else scene
 
     risk = Reminder(translate("An official who refuses a bribe may bring charges."))
     return Turn(test, apply, reminders=[risk])
 
 
-def _open_deal(scene: Scene) -> tuple[Deal, Character]:
-    if not scene.deal:
-        raise RpgkitError("No price has been named. Ask for one first.")
-    who: Character = scene[scene.deal.who]
-    if reason := unconscious(who):
-        raise RpgkitError("{reason}", reason=reason)
-    return scene.deal, who
-
-
 @rule(
     title="Haggle over the price",
     headline="success",
-    follows=["deal"],
+    account="{deal} haggles",
     rulings=[
         *haggle.rulings,
         Ruling("A new try replaces the last. A failure goes back to the first price, for good."),
@@ -233,11 +265,12 @@ def _open_deal(scene: Scene) -> tuple[Deal, Character]:
 )
 def bargain(
     scene: Scene,
-    difficulty: Difficulty = Difficulty.MEDIUM,
+    deal: OpenDeal,
+    difficulty: SetDifficulty = Difficulty.MEDIUM,
     precision: Precision = Precision.NORMAL,
 ) -> Turn[Scene]:
     """Test the sheet's Haggling on the price that was just named."""
-    deal, who = _open_deal(scene)
+    who: Character = scene[deal.who]
     if deal.firm:
         raise RpgkitError("The price is firm.")
     against = deal.lot.tech_level if deal.lot else deal.item.quality if deal.item else 0
@@ -246,11 +279,10 @@ def bargain(
     def apply(roll: Roll[Haggled]) -> Scene:
         success, per_cent = roll.outcome
         tried = deal.changed(per_cent=per_cent, retries=deal.retries + 1, firm=not success)
-        return scene.changed(deal=tried)
+        return quoting(scene, tried)
 
     test = haggle(*skill, against, deal.retries, difficulty, precision)
-    role = Guild.MERCHANT.label
-    return Turn(test.thrown_by(role), apply, throwers={role: who.name})
+    return Turn(test, apply)
 
 
 def _unloaded(who: Character, sold: Lot) -> list[Lot]:
@@ -263,10 +295,10 @@ def _unloaded(who: Character, sold: Lot) -> list[Lot]:
     raise RpgkitError("{name} does not carry {lot}.", name=who.name, lot=lot_label(sold))
 
 
-@rule(title="Close the deal", account="The deal is closed", follows=["deal"])
-def close_deal(scene: Scene) -> Scene:
+@rule(title="Close the deal", account="{deal} closes the deal")
+def close_deal(scene: Scene, deal: OpenDeal) -> Scene:
     """The credits and the goods change hands. What a sale brings pays off any debt first."""
-    deal, who = _open_deal(scene)
+    who: Character = scene[deal.who]
     if deal.lot and deal.selling:
         repaid = min(who.debt, deal.credits)
         purse = {"credits": who.credits + deal.credits - repaid, "debt": who.debt - repaid}
@@ -277,12 +309,10 @@ def close_deal(scene: Scene) -> Scene:
         who = paying(who, deal.credits).changed(items=(*who.items, deal.item))
     else:
         who = paying(who, deal.credits)
-    return scene.having(who).changed(deal=None)
+    return forgetting(deal.closed_in(scene.having(who)), deal)
 
 
-@rule(title="Walk away", account="The deal is off", follows=["deal"])
-def walk_away(scene: Scene) -> Scene:
+@rule(title="Walk away", account="{deal} walks away")
+def walk_away(scene: Scene, deal: Annotated[OpenDeal, EvenIfOut()]) -> Scene:
     """Leave the price that was named."""
-    if not scene.deal:
-        raise RpgkitError("No price has been named. Ask for one first.")
-    return scene.changed(deal=None)
+    return deal.closed_in(scene)

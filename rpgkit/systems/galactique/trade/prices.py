@@ -87,10 +87,13 @@ def _row_of(goods: str) -> ResourceRow:
     return rows[goods]
 
 
+def price_dice(quantity: int) -> int:
+    return 1 if quantity >= 100 else 2 if quantity >= 10 else 3
+
+
 def _lot(goods: str, factor: int, quantity: int, per_cent: int) -> Chance[Price]:
-    dice = 1 if quantity >= 100 else 2 if quantity >= 10 else 3
     hundredfold = _row_of(goods).base_price * factor * quantity * (100 + per_cent)
-    return total_of(dice).map(lambda total: Price(hundredfold * total // 100))
+    return total_of(price_dice(quantity)).map(lambda total: Price(hundredfold * total // 100))
 
 
 @rule(chart="goods", rulings=[RESOURCES.stand_in])

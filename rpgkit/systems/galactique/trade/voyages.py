@@ -5,26 +5,32 @@ from typing import Annotated, NamedTuple
 
 from rpgkit.chance import Roll, sure
 from rpgkit.rules import (
+    DAY,
     Between,
     Label,
     Reminder,
     RpgkitError,
     Ruling,
+    Side,
+    TimeSpan,
     Turn,
     Unless,
     rule,
     translate,
 )
+from rpgkit.systems.galactique.ageing import WORK, worst_damage
 from rpgkit.systems.galactique.character import Character, paying
+from rpgkit.systems.galactique.combat.healing import risk_infection
 from rpgkit.systems.galactique.exploring import AnyWorld
 from rpgkit.systems.galactique.gear import Duty, Lot
 from rpgkit.systems.galactique.house_tables import ATMOSPHERE, RESOURCES
+from rpgkit.systems.galactique.owners import GAME_MASTERS, SetCharacteristic, SetDifficulty
 from rpgkit.systems.galactique.resolution import INEXPERIENCE, Characteristic, Difficulty, Precision
 from rpgkit.systems.galactique.scene import Scene, Visit
 from rpgkit.systems.galactique.terms import Skill
-from rpgkit.systems.galactique.trade.dealing import MERCHANT, OwnLot
+from rpgkit.systems.galactique.trade.dealing import MERCHANT, OwnLot, require_listed
 from rpgkit.systems.galactique.trade.prices import Customs, export_tax, smuggle
-from rpgkit.systems.galactique.turns import Trader, at_large, dead, in_prison
+from rpgkit.systems.galactique.turns import Anyone, Trader, at_large, dead, in_prison
 from rpgkit.systems.galactique.world_building.civilisations import (
     Port,
     armament,
@@ -32,6 +38,7 @@ from rpgkit.systems.galactique.world_building.civilisations import (
     port,
 )
 from rpgkit.systems.galactique.world_building.planets import air
+from rpgkit.systems.galactique.world_building.resources import goods_on_sale
 from rpgkit.systems.galactique.world_building.worlds import World
 
 WEAPONS_FOR_SALE = "Weapons"
@@ -48,7 +55,20 @@ class Voyage(NamedTuple):
 
 
 def _tax_on(lot: Lot) -> int:
-    return int(export_tax(lot.goods, lot.quantity).credits) if lot.duty is Duty.OWED else 0
+    """Goods that the table does not list have no base price to tax."""
+    taxed = lot.duty is Duty.OWED and lot.goods in goods_on_sale()
+    return int(export_tax(lot.goods, lot.quantity).credits) if taxed else 0
+
+
+def _travellers(scene: Scene) -> list[Character]:
+    party = (who for who in scene.characters if who.allegiance is Side.PARTY and not dead(who))
+    return sorted(party, key=lambda who: who.name)
+
+
+def _unmovable(who: Character) -> bool:
+    worst = worst_damage(who)
+    healed = worst - who.damage
+    return 3 * worst >= 2 * who.resistance and healed < min(who.characteristics.endurance, worst)
 
 
 def _cleared(who: Character, bound_for: World) -> Character:
@@ -71,6 +91,9 @@ def _formalities(scene: Scene, world: World) -> Iterator[Reminder]:
         ends = [{one.name, other.name} for one, other in scene.sector.routes]
         if {scene.world.name, world.name} not in ends:
             yield Reminder(translate("No direct route links these two worlds."))
+        for who in filter(_unmovable, _travellers(scene)):
+            text = translate("{name} has lesions, and should not be moved yet.", name=who.name)
+            yield Reminder(text, risk_infection.invite(who=who.name))
     found = air(world.planet.atmosphere)
     yield Reminder(
         translate("Air: {air}. {precaution}.", air=found.air.lower(), precaution=found.precaution)
@@ -84,7 +107,7 @@ def _formalities(scene: Scene, world: World) -> Iterator[Reminder]:
     if port(world.tech_level) is Port.BY_PERMIT:
         yield Reminder(translate("Landing here takes a permit."))
     legal = armament(world.tech_level, world.attitude).civilians
-    if armed := [c.name for c in scene.characters if not c.hostile and c.weapon.tech_level > legal]:
+    if armed := [c.name for c in _travellers(scene) if c.weapon.tech_level > legal]:
         yield Reminder(
             translate(
                 "Local law forbids the weapons of {names}. The penalty: {penalty}.",
@@ -98,19 +121,24 @@ def _formalities(scene: Scene, world: World) -> Iterator[Reminder]:
     account="The party travels to {world}",
     rulings=[RESOURCES.stand_in, ATMOSPHERE.stand_in, TAXED_ONCE],
 )
-def travel(scene: Scene, world: AnyWorld) -> Turn[Scene]:
+def travel(
+    scene: Scene,
+    world: AnyWorld,
+    days: Annotated[int, Between(0, 10_000, usual=(0, 14)), TimeSpan(), GAME_MASTERS] = 0,
+) -> Turn[Scene]:
     """Take the party to a world of the sector. Each pays the export tax on their cargo as they
     leave, and the new world's gravity and market apply."""
     if not scene.sector or (scene.world and scene.world.name == world):
         raise RpgkitError("The party is already on {world}.", world=world)
     bound_for = scene.sector[world]
-    party = [who for who in scene.characters if scene.world and not who.hostile and not dead(who)]
+    party = _travellers(scene) if scene.world else []
     for who in party:
         if reason := in_prison(who):
             raise RpgkitError("{reason}", reason=reason)
     tax = sum(_tax_on(lot) for who in party for lot in who.cargo)
     after = scene.having(*(_cleared(who, bound_for) for who in party))
-    after = after.changed(visit=Visit(world=world), deal=None, explosion=None)
+    after = (after.calmed() if scene.world else after).passing(days * DAY, WORK)
+    after = after.changed(visit=Visit(world=world), deals=(), quotes=())
     return Turn(sure(tax).map(Voyage), lambda _: after, reminders=[*_formalities(scene, bound_for)])
 
 
@@ -126,14 +154,17 @@ def hide_lot(
     scene: Scene,
     who: Trader,
     lot: OwnLot,
-    characteristic: Characteristic = Characteristic.INTELLIGENCE,
-    difficulty: Difficulty = Difficulty.MEDIUM,
+    characteristic: SetCharacteristic = Characteristic.INTELLIGENCE,
+    difficulty: SetDifficulty = Difficulty.MEDIUM,
     precision: Precision = Precision.NORMAL,
-    materials: Annotated[int, Between(-2, 0, usual=(-2, 0)), Label("Poor materials")] = 0,
+    materials: Annotated[
+        int, Between(-2, 0, usual=(-2, 0)), Label("Poor materials"), GAME_MASTERS
+    ] = 0,
 ) -> Turn[Scene]:
     """Test Disguise before leaving. A hidden lot pays no tax. One that is found pays double, and
     weapons are seized, at a day in prison each."""
     carried = who.cargo[lot - 1]
+    require_listed(carried)
     arms = carried.quantity if carried.goods == WEAPONS_FOR_SALE else 0
     if carried.duty is Duty.HIDDEN or (carried.duty is Duty.PAID and not arms):
         raise RpgkitError("This lot is already through customs.")
@@ -156,7 +187,7 @@ def hide_lot(
     return Turn(test, apply)
 
 
-@rule(title="Leave prison", account="{who} leaves prison")
-def leave_prison(scene: Scene, who: Annotated[Character, Unless(at_large)]) -> Scene:
-    """The days are served, or an official has been paid to forget them."""
-    return scene.having(who.changed(days_in_prison=0))
+@rule(title="Leave prison", account="{who} leaves prison", actor="")
+def leave_prison(scene: Scene, who: Annotated[Anyone, Unless(at_large)]) -> Scene:
+    """An official has been paid to forget the days that are left, or the prisoner escapes."""
+    return scene.having(who.timed(served=0).changed(days_in_prison=0))

@@ -1,0 +1,130 @@
+"""The moves of a fight that strike nobody: running, drawing, waiting and yielding."""
+
+from typing import Annotated
+
+from rpgkit.rules import (
+    Between,
+    Default,
+    Label,
+    RpgkitError,
+    Ruling,
+    TimeSpan,
+    Unless,
+    rule,
+)
+from rpgkit.systems.galactique.ageing import SEQUENCE
+from rpgkit.systems.galactique.character import (
+    ADJUSTABLE,
+    CLOSE_METRES,
+    FARTHEST,
+    Character,
+    metres_between,
+    released,
+)
+from rpgkit.systems.galactique.combat.order import NEW_SEQUENCE, taking_turn
+from rpgkit.systems.galactique.gear import armour_modifier
+from rpgkit.systems.galactique.resolution import Count
+from rpgkit.systems.galactique.running import Scale, map_scale
+from rpgkit.systems.galactique.scene import Scene
+from rpgkit.systems.galactique.terms import Weapon
+from rpgkit.systems.galactique.turns import LIMBS, Ready, Target, at_hand, has_yielded, lame
+
+PACE = Ruling("On foot, one covers a square of 5 metres in a sequence, plus the armour's modifier.")
+
+Runner = Annotated[Ready, Unless(lame)]
+
+
+def _pace(who: Character) -> int:
+    return map_scale(Scale.ON_FOOT) + armour_modifier(who.armour)
+
+
+def _placed(scene: Scene, *people: Character) -> Scene:
+    """The scene with these sheets. No hold reaches beyond close quarters."""
+    scene = scene.having(*people).in_position()
+    holds = ((who, scene[who.held_by]) for who in scene.characters if who.held_by)
+    loose = [released(who) for who, holder in holds if metres_between(who, holder) > CLOSE_METRES]
+    return scene.having(*loose) if loose else scene
+
+
+def running_at(scene: Scene, name: str, target: str) -> Scene:
+    who, foe = scene[name], scene[target]
+    stride = min(_pace(who), metres_between(who, foe))
+    ahead = who.position + (stride if foe.position > who.position else -stride)
+    return _placed(scene, who.changed(position=ahead))
+
+
+@rule(title="Stand apart", account="The two sides stand {metres} m apart")
+def stand_apart(scene: Scene, metres: Annotated[Count, Between(0, 1000)] = 20) -> Scene:
+    """Put the two sides this far from each other. Beyond 5 metres, they shoot or close in."""
+    return _placed(
+        scene, *(c.changed(position=metres if c.hostile else 0) for c in scene.characters)
+    )
+
+
+@rule(title="Close in", account="{who} closes in on {target}", rulings=[PACE, LIMBS, NEW_SEQUENCE])
+def close_in(scene: Scene, who: Runner, target: Annotated[Target, Unless(at_hand)]) -> Scene:
+    """Spend a sequence running at someone."""
+    return running_at(taking_turn(scene, who.name), who.name, target)
+
+
+@rule(title="Back off or flee", account="{who} backs away from {target}", rulings=[PACE, LIMBS])
+def back_off(scene: Scene, who: Runner, target: Target) -> Scene:
+    """Spend a sequence running from someone. Out of their reach, the fight is over."""
+    scene = taking_turn(scene, who.name)
+    who, lead = scene[who.name], who.position - scene[target].position
+    forward = lead > 0 if lead else who.hostile
+    ahead = who.position + (_pace(who) if forward else -_pace(who))
+    return _placed(scene, who.changed(position=max(min(ahead, FARTHEST), -FARTHEST)))
+
+
+@rule(
+    title="Draw a weapon",
+    account="{who} readies a weapon: {weapon}",
+    rulings=[Ruling("The power that a weapon is set to is the most damage that it does.")],
+)
+def draw_weapon(
+    scene: Scene,
+    who: Ready,
+    weapon: Annotated[Weapon, Default(lambda who: who.weapon)] = Weapon.FISTS,
+    power: Annotated[int | None, Between(1, 1000), Label("Power, if not full")] = None,
+) -> Scene:
+    """Spend a sequence drawing or reloading. A stunner, a paralyser or an antigrav is set to a
+    power as it is drawn."""
+    if power and weapon not in ADJUSTABLE:
+        raise RpgkitError("{weapon} has no power to set.", weapon=weapon.label)
+    scene = taking_turn(scene, who.name)
+    return scene.having(scene[who.name].changed(weapon=weapon, weapon_power=power))
+
+
+@rule(title="Pass a turn", account="{who} passes", rulings=[NEW_SEQUENCE])
+def pass_turn(scene: Scene, who: Character) -> Scene:
+    """Spend a sequence waiting, hiding, ducking or getting up."""
+    return taking_turn(scene, who.name)
+
+
+@rule(
+    title="Yield",
+    account="{who} asks for mercy",
+    rulings=[Ruling("Whoever yields answers no blow, until they attack again or the scene ends.")],
+)
+def give_up(scene: Scene, who: Annotated[Character, Unless(has_yielded)]) -> Scene:
+    """Ask for mercy, let go of anyone held, and leave the fight."""
+    loose = (released(other) for other in scene.characters if other.held_by == who.name)
+    return scene.having(who.changed(yielded=True), *loose)
+
+
+@rule(
+    title="Let sequences pass",
+    account="Sequences pass: {count}",
+    rulings=[
+        Ruling(
+            "A stun wears off after one whole sequence, even if no blow comes. A sequence that "
+            "is under way is the first to pass, and does not count for those struck in it."
+        )
+    ],
+)
+def pass_sequences(
+    scene: Scene, count: Annotated[int, Between(1, 1000, usual=(1, 6)), TimeSpan()] = 1
+) -> Scene:
+    """A sequence is six seconds. Those who are knocked out come round when their count runs out."""
+    return scene.passing(count * SEQUENCE)

@@ -1,0 +1,84 @@
+"""Who has acted in a sequence, and who comes next."""
+
+from collections import Counter
+
+from rpgkit.rules import Ruling, Side
+from rpgkit.systems.galactique.ageing import SEQUENCE
+from rpgkit.systems.galactique.character import (
+    CLOSE_METRES,
+    Character,
+    freed,
+    is_beaten,
+    metres_between,
+)
+from rpgkit.systems.galactique.scene import Scene
+
+NEW_SEQUENCE = Ruling(
+    "Each acts once in a sequence, and whoever acts again begins the next. Someone who has acted "
+    "still answers blows until they miss, but neither fires nor runs a second time."
+)
+FOCUS = Ruling(
+    "A telepath's control ends when they are stunned or felled, fight, or use psi again."
+)
+
+
+def unfocused(scene: Scene, *names: str) -> Scene:
+    """The scene once these people control no mind."""
+    loose = [freed(who) for who in scene.characters if who.mind_held and who.obeys in names]
+    return scene.having(*loose) if loose else scene
+
+
+def taking_turn(scene: Scene, name: str) -> Scene:
+    """Every act of a fight begins here. Sheets must be read again from the scene that it gives."""
+    return joining(scene.passing(SEQUENCE) if name in scene.sequence.acted else scene, name)
+
+
+def joining(scene: Scene, name: str) -> Scene:
+    """The scene once someone has a part in this sequence, whether or not it is their first."""
+    now = scene.sequence
+    if name in now.acted:
+        return scene
+    began = scene.clock.now if now.began is None else now.began
+    sequence = now.unchecked({"acted": tuple(sorted((*now.acted, name))), "began": began})
+    return unfocused(scene.unchecked({"sequence": sequence}), name)
+
+
+def attacking(scene: Scene, name: str) -> Scene:
+    """The turn of someone who attacks, and so takes back any plea for mercy."""
+    scene = taking_turn(scene, name)
+    return scene.having(scene[name].changed(yielded=False)) if scene[name].yielded else scene
+
+
+def is_overrun(scene: Scene, who: Character, by: Character) -> bool:
+    """Whether they have missed someone else in this sequence, and so cannot answer this foe."""
+    return who.missed_against not in ("", by.name) and who.name in scene.sequence.acted
+
+
+def faces_the_next(scene: Scene, who: Character, foe: Character) -> bool:
+    """Whether someone who has fought without missing turns to another of their attackers."""
+    acted = scene.sequence.acted
+    if who.name not in acted or who.missed_against or foe.name in acted:
+        return False
+    return scene.faced_by(foe.name) == who.name
+
+
+def has_yet_to_act(scene: Scene, who: Character) -> bool:
+    stands = not is_beaten(who) and who.allegiance is not Side.NEITHER
+    return stands and who.name not in scene.sequence.acted
+
+
+def first_to_act(scene: Scene) -> str:
+    """Of several against one, the best of those at hand goes first, and their foe answers."""
+    ready = [who for who in scene.characters if has_yet_to_act(scene, who)]
+    if len(ready) < 2:
+        return ready[0].name if ready else ""
+    standing = {who.name: who for who in scene.characters if not is_beaten(who)}
+    faced = {pair.who: pair.opponent for pair in scene.facing if pair.who in standing}
+    attackers = Counter(faced.values())
+
+    def place(who: Character) -> tuple[bool, bool, int, str]:
+        foe = standing.get(faced.get(who.name, ""))
+        far = foe is None or metres_between(who, foe) > CLOSE_METRES
+        return attackers[who.name] > 1, far, -who.prowess, who.name
+
+    return min(ready, key=place).name
