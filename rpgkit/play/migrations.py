@@ -113,7 +113,9 @@ class Migration:
             self._projector.state(point.seen_today, Backstage(point.backstage.hidden))
             for point in (before, after)
         )
-        strangers = [s["name"] for s in end["characters"] if not self._of_the_party(s)]
+        # The sheets that the players saw may have had words blanked, and would not read.
+        cast = after.state_today["characters"]
+        strangers = [s["name"] for s in cast if not self._of_the_party(s)]
         told = Told(changes=seen_changes(system, start, end, strangers, renaming=is_edit))
         if is_edit:
             arguments = {name: given[name] for name in SPOKEN if name in given}

@@ -49,6 +49,7 @@ ARMS_LENGTH, CLOSE_METRES, FARTHEST = 2, 5, 10_000
 BARE = Weapon.FISTS, Weapon.FEET
 LONG = Weapon.BOW, Weapon.RIFLE, Weapon.LASER, Weapon.PARALYSER, Weapon.ANTIGRAV
 ADJUSTABLE = Weapon.STUNNER, Weapon.PARALYSER, Weapon.ANTIGRAV
+_DOWN = Condition.KNOCKED_OUT, Condition.COMA, Condition.DEAD
 
 Seconds = Annotated[int, Between(0, 10**12)]
 Position = Annotated[int, Between(-FARTHEST, FARTHEST), Label("Position, in metres")]
@@ -154,9 +155,14 @@ class Character(rules.Character):
         return self.timed(worst=0, healing=0).changed(condition=condition)
 
     @cached_property
+    def body(self) -> tuple[int, ...]:
+        """Strength, Dexterity and Endurance as they stand."""
+        return self.score("strength"), self.score("dexterity"), self.score("endurance")
+
+    @cached_property
     def prowess(self) -> int:
         """Their best threshold in close combat, to rank several who attack one."""
-        return max(self._physical) + self.level(fighting_skill(in_hand(self)))
+        return max(self.body) + self.level(fighting_skill(in_hand(self)))
 
     @cached_property
     def resistance(self) -> int:
@@ -245,11 +251,11 @@ def condition_of(who: Character) -> Condition:
 
 
 def is_down(who: Character) -> bool:
-    return condition_of(who) not in (Condition.FIT, Condition.STUNNED)
+    return who.condition in _DOWN or who.damage >= who.resistance
 
 
 def is_beaten(who: Character) -> bool:
-    return who.yielded or is_down(who)
+    return who.yielded or who.condition in _DOWN or who.damage >= who.resistance
 
 
 def released(who: Character) -> Character:

@@ -54,7 +54,7 @@ _SHEETS: list[dict[str, Any]] = [
         "skills": [("repair_4", 3), ("computing", 2), ("conversion", 2), ("driving_4", 1)],
         "weapon": "staff",
         "credits": 800,
-        "items": [("Skimmer", 4, 9, 2), ("Cutting laser", 4, 8)],
+        "items": [("Skimmer", 4, 9, 2, 2000, 5), ("Cutting laser", 4, 8, 0, 500)],
     },
     {
         "name": "Karia guard",

@@ -161,6 +161,7 @@ def test_a_fight_at_the_table(plain):
     # Stunned, Bob throws no dice, and his leather no longer helps.
     game.play(g.fight, **pair, faces=[1, 1])
     assert (game["Bob"].damage, game["Bob"].condition) == (6 + 4, "fit")
+    game.play(g.pass_sequences)
     game.play(g.wound, who="Bob", points=12)
     game.play(g.pass_sequences, count=11)
     with pytest.raises(RpgkitError, match="knocked out"):

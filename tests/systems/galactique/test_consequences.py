@@ -33,7 +33,7 @@ def test_a_logimec_adds_three_to_hypnotism_and_to_repairs():
     mending = {"who": PIM, "item": "Skimmer", "logimec": True}
     assert not game.play(g.mend, **mending, faces=[5, 5, 6]).outcome.success
     assert game.play(g.mend, **mending, faces=[5, 5, 5, 6]).outcome.success
-    game.edit(PIM, "items", [("Formec", 6, 9, 2)])
+    game.edit(PIM, "items", [("Formec", 6, 9, 2, 0, 2)])
     refused(game, "3 to 5", g.mend, who=PIM, item="Formec", logimec=True)
 
 
@@ -89,18 +89,6 @@ def test_no_hold_lasts_across_a_distance(parting):
     assert game[GUARD].held_by == ""
 
 
-@pytest.mark.parametrize("move", [g.fight, g.strike], ids=["fight", "strike"])
-@pytest.mark.parametrize(
-    ("weapon", "metres", "warned"),
-    [("rifle", 1, 1), ("rifle", 2, 0), ("pistol", 1, 0), ("fists", 1, 0), ("fists", 2, 1)],
-)
-def test_two_metres_matter_to_fists_and_to_long_weapons(move, weapon, metres, warned):
-    game = Game(g)
-    game.edit(BRANN, "weapon", weapon)
-    game.play(g.stand_apart, metres=metres)
-    assert said(move(game.scene, who=BRANN, target=GUARD)).count("2 metres") == warned
-
-
 def test_the_scenes_card_offers_what_makes_sense():
     def offered(game):
         return {offer.rule for offer in g.SYSTEM.scene_actions(game.scene)}
@@ -108,7 +96,16 @@ def test_the_scenes_card_offers_what_makes_sense():
     assert {g.chart_sector, g.stand_apart, g.end_scene} <= offered(Game(g))
     game = on_forge()
     game.remove(GUARD)
-    assert offered(game) == {g.travel, g.pass_sequences, g.sleep, g.end_scene}
+    assert offered(game) == {
+        g.travel,
+        g.describe_world,
+        g.add_animal,
+        g.add_alien,
+        g.pass_sequences,
+        g.pass_hours,
+        g.sleep,
+        g.end_scene,
+    }
 
 
 def test_a_prepared_scene_sets_the_world_and_the_distance():

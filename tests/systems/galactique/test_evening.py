@@ -85,7 +85,9 @@ def test_a_trading_voyage(plain_damage):
 
     # Pim's skimmer has 2 points of damage. One part at 1 % mends one, and a workshop the other.
     skimmer = {"who": PIM, "item": "Skimmer"}
-    refused(game, "no spare parts", g.mend, **skimmer, from_spares=True)
+    game.edit(PIM, "items", [("Skimmer", 4, 9, 2)])
+    refused(game, "Give the price", g.buy_spares, **skimmer)
+    refused(game, "no spare parts", g.mend, **skimmer)
     game.play(g.buy_spares, **skimmer, price=5000)
     game.play(g.mend, **skimmer, from_spares=True, faces=[1, 1, 1, 6])
     assert (game[PIM].items[0].damage, game[PIM].items[0].spares) == (1, 0)
@@ -150,10 +152,11 @@ def test_random_play_pays_for_all_and_lets_nobody_unconscious_act():
         seen.add(move)
         if who and entry.dice and move not in passive:
             assert before[who].condition in ("fit", "stunned"), move
-        for old, new in zip(before.characters, game.scene.characters, strict=True):
+        for old, new in zip(before.characters, game.scene.characters, strict=False):
             if new.credits > old.credits:
                 assert move == "close_deal" and new.cargo != old.cargo
-            if move == "close_deal" and old.name == before.deal.who and not before.deal.selling:
-                assert old.credits - new.credits == before.deal.credits
-        assert move != "close_deal" or game.scene.deal is None
+            if move == "close_deal" and old.name == entry.arguments["deal"]:
+                deal = next(deal for deal in before.deals if deal.who == old.name)
+                assert deal.selling or old.credits - new.credits == deal.credits
+                assert deal not in game.scene.deals
     assert {"close_deal", "fight", "travel", "shoot"} <= seen

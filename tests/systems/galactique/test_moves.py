@@ -144,8 +144,10 @@ def test_a_disabled_arm_wields_nothing(game):
 
 def test_whoever_misses_cannot_answer_the_next_foe(game):
     game.play(g.fight, **PAIR, their_stance="attack", faces=[6, 6, 6, 6])
-    assert not g.fight(game.scene, **PAIR).reminders
-    assert g.fight(game.scene, who="Pim Dorrance", target="Bob").reminders[0].offer.rule is g.strike
+    # Only Pim's dice are asked for. In the next sequence, Bob answers again.
+    pim = {"who": "Pim Dorrance", "target": "Bob", "their_stance": "attack"}
+    assert game.play(g.fight, **pim, faces=[6, 6]).outcome.taken == 0
+    assert game.play(g.fight, **pim, faces=[6, 6, 2, 2]).outcome.taken == 4 // 2 + 3
 
 
 def test_a_hold_and_a_strangling(game):
@@ -187,10 +189,10 @@ def test_a_fall_a_grenade_and_a_fever(game):
 
 def test_armour_weighs_on_movement(game):
     game.edit("Ann", "armour", "plate")
+    assert game.play(g.use_characteristic, who="Ann", faces=[3, 3]).outcome.margin == -1
     assert (
-        game.play(g.use_characteristic, who="Ann", moving=True, faces=[3, 3]).outcome.margin == -1
+        game.play(g.use_characteristic, who="Ann", moving=False, faces=[3, 3]).outcome.margin == 2
     )
-    assert game.play(g.use_characteristic, who="Ann", faces=[3, 3]).outcome.margin == 2
 
 
 def test_an_argument_of_half_leaves_no_answer_and_the_threshold_ends_the_duel(game):
@@ -209,6 +211,7 @@ def test_orders_and_hypnotism(game):
     game.play(g.give_order, who="Brann Kessad", target="Karia guard", faces=[4, 4, 3, 1])
     assert game["Karia guard"].obeys == "Brann Kessad"
     game.play(g.break_control, who="Karia guard")
+    game.edit("Bob", "neutral", True)
     game.play(g.hypnotise, **PAIR, faces=[3, 2, 2])
     assert (game["Karia guard"].obeys, game["Bob"].obeys, game["Bob"].hostile) == ("", "", True)
 

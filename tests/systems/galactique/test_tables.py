@@ -57,7 +57,9 @@ CHOSEN = {
     "wound": {"height": "middle"},
     "rarity": {"culture": "tekno"},
     "travel": {"world": "Hub"},
+    **{name: {"name": "Zed"} for name in ("add_animal", "add_alien", "add_quick_character")},
 }
+OF_THE_GUARD = "struggle", "break_control", "leave_prison"
 # What each move needs to find on the guard's sheet.
 GUARD_NEEDS = {
     "close_in": ("position", 20),
@@ -86,6 +88,8 @@ def test_a_result_is_marked_when_it_rests_on_a_house_table(rule, monkeypatch):
     game, read = ready_for(rule), set()
     scene = game.scene if rule.nature is Nature.MOVE else None
     chosen = CHOSEN.get(rule.name, {})
+    if scene and "who" in rule.parameters and "who" not in rule.example:
+        chosen = {"who": "Karia guard" if rule.name in OF_THE_GUARD else "Brann Kessad"} | chosen
     arguments = rule.starting(scene, chosen)
     real = Table.current
     monkeypatch.setattr(Table, "current", lambda table: read.add(table) or real(table))

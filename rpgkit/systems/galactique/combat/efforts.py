@@ -26,6 +26,7 @@ from rpgkit.systems.galactique.combat.wounds import (
     COVER,
     THRESHOLDS,
     WEAPON_TABLES,
+    Harm,
     absorption,
     harm_of,
 )
@@ -63,8 +64,17 @@ def fighting(
     """Their attack, feint and parry."""
     weapon = wielded(who, metres)
     level = who.level(fighting_skill(weapon)) + modifier
-    harm = harm_of(weapon, most_damage(who, weapon, at_most))
-    return tuple(Effort(s, dice, scene.score(who, USES[s]) + level, harm) for s in Stance)
+    scores = who.body if who.native or not scene.visit else _body_here(scene, who)
+    return _efforts(scores, level, dice, harm_of(weapon, most_damage(who, weapon, at_most)))
+
+
+def _body_here(scene: Scene, who: Character) -> tuple[int, ...]:
+    return tuple(scene.score(who, USES[stance]) for stance in Stance)
+
+
+@lru_cache(maxsize=1024)
+def _efforts(scores: tuple[int, ...], level: int, dice: int, harm: Harm) -> Efforts:
+    return tuple(Effort(s, dice, n + level, harm) for s, n in zip(Stance, scores, strict=True))
 
 
 def strongest(efforts: Sequence[Effort]) -> Effort:

@@ -2,6 +2,7 @@
 
 from collections.abc import Callable
 from dataclasses import replace
+from functools import cache
 from typing import Annotated, Any, NamedTuple
 
 from rpgkit.chance import Chance, Roll, sure, together
@@ -99,6 +100,11 @@ class Aim(Record):
 USUAL_AIM = Aim()
 
 
+@cache
+def _reach(weapon: Weapon, strength: int) -> int:
+    return reach(weapon, strength)
+
+
 def is_ranged(weapon: Weapon) -> bool:
     return weapon in METRES or weapon in METRES_A_STRENGTH
 
@@ -106,7 +112,7 @@ def is_ranged(weapon: Weapon) -> bool:
 def reach_of(scene: Scene, who: Character) -> int:
     """How far the weapon in hand carries: 0 if it is not a ranged one."""
     weapon = in_hand(who)
-    return reach(weapon, scene.score(who, "strength")) if is_ranged(weapon) else 0
+    return _reach(weapon, scene.score(who, "strength")) if is_ranged(weapon) else 0
 
 
 def shot_by(

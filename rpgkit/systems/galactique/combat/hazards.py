@@ -19,6 +19,7 @@ from rpgkit.systems.galactique.combat.blows import priests_vow
 from rpgkit.systems.galactique.combat.close import Dice, fall
 from rpgkit.systems.galactique.combat.efforts import absorbed
 from rpgkit.systems.galactique.combat.harming import Stroke, harmed
+from rpgkit.systems.galactique.combat.manoeuvres import SQUARE
 from rpgkit.systems.galactique.combat.order import attacking
 from rpgkit.systems.galactique.combat.shooting import BLAST, Squares, force_of, reach
 from rpgkit.systems.galactique.combat.wounds import COVER, THRESHOLDS
@@ -37,12 +38,9 @@ from rpgkit.systems.galactique.resolution import (
     skill_test,
     total_of,
 )
-from rpgkit.systems.galactique.running import Scale, map_scale
 from rpgkit.systems.galactique.scene import Explosion, Scene
 from rpgkit.systems.galactique.terms import Condition, Height, Skill, Weapon
 from rpgkit.systems.galactique.turns import Handy, Living, Target, out_of_the_blast
-
-SQUARE = map_scale(Scale.ON_FOOT)
 
 BLAST_ARMOUR = Ruling("Against a blast, the armour of the body counts. Against a fall, none does.")
 THROW = Ruling(

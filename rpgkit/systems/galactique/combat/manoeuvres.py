@@ -22,7 +22,7 @@ from rpgkit.systems.galactique.character import (
     released,
 )
 from rpgkit.systems.galactique.combat.order import NEW_SEQUENCE, taking_turn
-from rpgkit.systems.galactique.gear import armour_modifier
+from rpgkit.systems.galactique.gear import ARMOUR_MODIFIERS
 from rpgkit.systems.galactique.resolution import Count
 from rpgkit.systems.galactique.running import Scale, map_scale
 from rpgkit.systems.galactique.scene import Scene
@@ -31,11 +31,12 @@ from rpgkit.systems.galactique.turns import LIMBS, Ready, Target, at_hand, has_y
 
 PACE = Ruling("On foot, one covers a square of 5 metres in a sequence, plus the armour's modifier.")
 
+SQUARE = map_scale(Scale.ON_FOOT)
 Runner = Annotated[Ready, Unless(lame)]
 
 
 def _pace(who: Character) -> int:
-    return map_scale(Scale.ON_FOOT) + armour_modifier(who.armour)
+    return SQUARE + ARMOUR_MODIFIERS.get(who.armour, 0)
 
 
 def _placed(scene: Scene, *people: Character) -> Scene:

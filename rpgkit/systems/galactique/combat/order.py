@@ -1,7 +1,5 @@
 """Who has acted in a sequence, and who comes next."""
 
-from collections import Counter
-
 from rpgkit.rules import Ruling, Side
 from rpgkit.systems.galactique.ageing import SEQUENCE
 from rpgkit.systems.galactique.character import (
@@ -69,16 +67,16 @@ def has_yet_to_act(scene: Scene, who: Character) -> bool:
 
 def first_to_act(scene: Scene) -> str:
     """Of several against one, the best of those at hand goes first, and their foe answers."""
-    ready = [who for who in scene.characters if has_yet_to_act(scene, who)]
+    standing = {who.name: who for who in scene.characters if not is_beaten(who)}
+    ready = [who for name, who in standing.items() if name not in scene.sequence.acted]
     if len(ready) < 2:
         return ready[0].name if ready else ""
-    standing = {who.name: who for who in scene.characters if not is_beaten(who)}
     faced = {pair.who: pair.opponent for pair in scene.facing if pair.who in standing}
-    attackers = Counter(faced.values())
+    attacked = list(faced.values())
 
     def place(who: Character) -> tuple[bool, bool, int, str]:
         foe = standing.get(faced.get(who.name, ""))
         far = foe is None or metres_between(who, foe) > CLOSE_METRES
-        return attackers[who.name] > 1, far, -who.prowess, who.name
+        return attacked.count(who.name) > 1, far, -who.prowess, who.name
 
     return min(ready, key=place).name
