@@ -29,14 +29,12 @@ from rpgkit.systems.variations.basics.resolution import (
 from rpgkit.systems.variations.chapters import CHAPTERS
 from rpgkit.systems.variations.character import Character
 from rpgkit.systems.variations.combat.actions import (
-    attempt,
-    oppose,
     strike,
     take_action,
 )
 from rpgkit.systems.variations.combat.blows import attack, knockback, strength_contest
 from rpgkit.systems.variations.combat.critical import cling_on, strain
-from rpgkit.systems.variations.combat.first_aid import give_first_aid
+from rpgkit.systems.variations.combat.first_aid import give_first_aid, keep_alive
 from rpgkit.systems.variations.combat.foci import lose_focus, retrieve, seize_focus
 from rpgkit.systems.variations.combat.guards import attack_odds
 from rpgkit.systems.variations.combat.knocks import knock_back
@@ -49,6 +47,7 @@ from rpgkit.systems.variations.combat.ranks import (
     slow_down,
     start_combat,
 )
+from rpgkit.systems.variations.combat.rolls import attempt, oppose
 from rpgkit.systems.variations.combat.ties import break_tie
 from rpgkit.systems.variations.combat.weapons import manoeuvres
 from rpgkit.systems.variations.creation.prices import (
@@ -59,7 +58,7 @@ from rpgkit.systems.variations.creation.prices import (
     usage_price,
 )
 from rpgkit.systems.variations.creation.purchases import power_price
-from rpgkit.systems.variations.health.care import healing_time, rest, wound
+from rpgkit.systems.variations.health.care import healing_time, rest, wait, wound
 from rpgkit.systems.variations.lists.measures import (
     ablative_roll,
     against_the_unseen,
@@ -80,8 +79,9 @@ from rpgkit.systems.variations.lists.measures import (
     tunnelling_speed,
 )
 from rpgkit.systems.variations.opponents import OPPONENTS
+from rpgkit.systems.variations.playtests import playtests
 from rpgkit.systems.variations.powers import building
-from rpgkit.systems.variations.powers.afflictions import use_power
+from rpgkit.systems.variations.powers.aiming import use_power
 from rpgkit.systems.variations.powers.areas import strike_many
 from rpgkit.systems.variations.powers.building import (
     accounts,
@@ -114,14 +114,14 @@ from rpgkit.systems.variations.powers.effects import (
     shake_off,
     transformation,
 )
-from rpgkit.systems.variations.powers.escapes import break_free, release, resist
+from rpgkit.systems.variations.powers.escapes import break_free, let_go, release, resist
 from rpgkit.systems.variations.powers.grants import lend, summon, take_back, take_shape
 from rpgkit.systems.variations.powers.movement import move_mass, travel
 from rpgkit.systems.variations.powers.perception import perceive, see_through
-from rpgkit.systems.variations.powers.switches import switch_power
-from rpgkit.systems.variations.powers.timers import resolve_due, touch, wait
+from rpgkit.systems.variations.powers.switches import limit_power, switch_power
+from rpgkit.systems.variations.powers.timers import resolve_due, touch
 from rpgkit.systems.variations.ready_made import READY_MADE
-from rpgkit.systems.variations.scene import Scene
+from rpgkit.systems.variations.scene import Scene, upgrade
 from rpgkit.systems.variations.screen import pick_difficulty, screen_parts
 from rpgkit.systems.variations.tactics import COMBAT, duel
 
@@ -147,6 +147,8 @@ SYSTEM = System(
     screen_parts=screen_parts,
     locale=Path(__file__).parent,
     chapters=CHAPTERS,
+    playtests=playtests,
+    upgrade=upgrade,
 )
 
 __all__ = [
@@ -200,11 +202,14 @@ __all__ = [
     "hold_action",
     "inquisition_modifier",
     "join_combat",
+    "keep_alive",
     "knock_back",
     "knockback",
     "leap_error",
     "lend",
+    "let_go",
     "lifting",
+    "limit_power",
     "list_handicaps",
     "list_modifiers",
     "list_powers",

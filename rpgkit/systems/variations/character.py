@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 from typing import Any, Self
 
-from rpgkit.rules import names
+from rpgkit.rules import Side, names
 from rpgkit.systems.variations.creation.build import Build
 from rpgkit.systems.variations.creation.entries import Framework, Power
 from rpgkit.systems.variations.creation.faults import broken_rules
@@ -28,6 +28,10 @@ class Character(Build):
     >>> Character(name="Ada", powers=[("flight", 40)]).advice()
     ['The build costs 40 points, and only 15 are available.']
     """
+
+    @property
+    def allegiance(self) -> Side:
+        return Side.FOE if self.hostile else Side.PARTY
 
     def advice(self) -> list[str]:
         return broken_rules(self)

@@ -10,6 +10,7 @@ from rpgkit.rules import (
     Glance,
     Group,
     Invitation,
+    Side,
     Tag,
     signed,
     translate,
@@ -24,7 +25,7 @@ from rpgkit.systems.variations.basics.abilities import (
 )
 from rpgkit.systems.variations.basics.terms import Characteristic, Hazard
 from rpgkit.systems.variations.character import Character
-from rpgkit.systems.variations.combat import actions, foci, ranks, weapons
+from rpgkit.systems.variations.combat import actions, foci, ranks, rolls, weapons
 from rpgkit.systems.variations.creation import faults, ledger, prices, purchases, senses
 from rpgkit.systems.variations.creation.entries import Condition, Power, Skill
 from rpgkit.systems.variations.creation.ledger import Line
@@ -34,6 +35,7 @@ from rpgkit.systems.variations.health import care
 from rpgkit.systems.variations.lists import measures
 from rpgkit.systems.variations.powers import (
     afflictions,
+    aiming,
     escapes,
     grants,
     movement,
@@ -53,6 +55,10 @@ def _state_of(who: Character, item: Bought) -> Iterator[str]:
     yield item.power.framework
     if item in values(who).on:
         yield translate("on")
+    if item.power.held_to is not None:
+        yield translate("held to level {level}", level=item.power.held_to)
+    if item.power.granted_by not in ("", who.name):
+        yield translate("on loan")
     if item.power.jammed:
         yield translate("out of order")
     if item.power.focus_lost or item.power.lent:
@@ -129,14 +135,16 @@ def _use_power(who: Character, power: Power) -> Invitation | None:
     if weapons.deals_damage(item):
         return actions.strike.invite(who=who, weapon=item.key)
     if afflictions.afflicts(item):
-        return afflictions.use_power.invite(who=who, power=item.key)
-    if item.key in switches.switches_of(who):
-        return switches.switch_power.invite(who=who, power=item.key)
+        return aiming.use_power.invite(who=who, power=item.key)
+    switch = switches.switch_power.invite(who=who, power=item.key)
+    can_switch = item.key in switches.switches_of(who)
+    if can_switch and (not item.runs_by_itself or power.stopped):
+        return switch
     if item.key in senses.senses_of(who):
         return perception.perceive.invite(who=who, sense=item.key)
     if power.kind in movement.ways_of(who):
         return movement.travel.invite(who=who, way=power.kind.value)
-    return None
+    return switch if can_switch else None
 
 
 def _shed(who: Character, condition: Condition) -> Invitation:
@@ -144,7 +152,7 @@ def _shed(who: Character, condition: Condition) -> Invitation:
 
 
 def _use_skill(who: Character, skill: Skill) -> Invitation | None:
-    return actions.attempt.invite(who=who, trait=skill.key) if skill.spec.characteristic else None
+    return rolls.attempt.invite(who=who, trait=skill.key) if skill.spec.characteristic else None
 
 
 def state_of(who: Character) -> str:
@@ -217,9 +225,7 @@ _POINTS_LEFT = Derived("Points left", lambda who: ledger.balance(who).points_lef
 SHEET = (
     Group(
         "Characteristics",
-        Field(
-            "characteristics", opens=lambda who, name: actions.attempt.invite(who=who, trait=name)
-        ),
+        Field("characteristics", opens=lambda who, name: rolls.attempt.invite(who=who, trait=name)),
     ),
     Group(
         "Powers in play",
@@ -244,6 +250,7 @@ SHEET = (
         Field("coma"),
         Field("stabilised"),
         Field("treated"),
+        Field("care_rolls"),
         Field("knocked_back"),
         Field("located"),
         Field("gagged"),
@@ -325,10 +332,10 @@ def glance(scene: Scene, who: Character) -> Glance:
     tags = [Tag(state_of(who), "bad")] if now.boxes or who.conditions or not now.standing else []
     if who.knocked_back:
         tags.append(Tag(translate("Knocked back {metres} m", metres=who.knocked_back), "bad"))
-    if combat and who.name in combat.holding:
+    if combat and who.name in combat.holding and now.standing:
         tags.append(Tag(translate("Holding an action")))
     return Glance(
-        side=translate("Opposition") if who.hostile else translate("Party"),
+        side=translate("Opposition") if who.allegiance is Side.FOE else translate("Party"),
         line=translate("Combat {combat}, dodge {dodge}", combat=now.combat(), dodge=now.dodge()),
         tags=tags,
         gauges=[
@@ -336,5 +343,5 @@ def glance(scene: Scene, who: Character) -> Glance:
             Gauge("boxes", who.boxes, FULL_TRACK),
         ],
         down=not now.standing,
-        next=bool(combat and who.name in combat.waiting),
+        next=bool(combat and who.name in combat.waiting and not scene.why_out(who)),
     )

@@ -7,12 +7,22 @@ from rpgkit.rules import Invitation, Reminder, Rule, names, translate
 from rpgkit.systems.variations.basics.abilities import Wound
 from rpgkit.systems.variations.basics.terms import Period
 from rpgkit.systems.variations.character import Character
-from rpgkit.systems.variations.combat import actions, critical, first_aid, knocks, ranks, ties
+from rpgkit.systems.variations.combat import (
+    actions,
+    critical,
+    first_aid,
+    knocks,
+    ranks,
+    rolls,
+    ties,
+)
 from rpgkit.systems.variations.creation.values import values
 from rpgkit.systems.variations.health import care
-from rpgkit.systems.variations.health.passing import pace_of
+from rpgkit.systems.variations.health.marks import pace_of
+from rpgkit.systems.variations.health.passing import is_far_gone, is_sinking
+from rpgkit.systems.variations.holds import holds_on
 from rpgkit.systems.variations.powers import (
-    afflictions,
+    aiming,
     areas,
     escapes,
     movement,
@@ -28,10 +38,14 @@ def sheet_actions(scene: Scene, who: Character) -> list[Invitation]:
     """The table leaves out those that the character may not make just now."""
     now = values(who)
     moves: list[Rule[..., Any]] = [
-        actions.attempt,
+        rolls.attempt,
         escapes.break_free if paralysed(who) else actions.strike,
-        *(afflictions.use_power, areas.strike_many, switches.switch_power, movement.travel),
+        *(aiming.use_power, areas.strike_many, switches.switch_power, movement.travel),
     ]
+    if any(hold.source == who.name for one in scene.characters for hold in holds_on(one)):
+        moves.append(escapes.let_go)
+    if switches.graded(who):
+        moves.append(switches.limit_power)
     if scene.combat:
         moves += [
             ranks.recover,
@@ -40,7 +54,7 @@ def sheet_actions(scene: Scene, who: Character) -> list[Invitation]:
         ]
     else:
         moves += [
-            actions.oppose,
+            rolls.oppose,
             first_aid.give_first_aid if "medicine" in now.rolls else perception.perceive,
             care.rest,
         ]
@@ -50,8 +64,8 @@ def sheet_actions(scene: Scene, who: Character) -> list[Invitation]:
 def scene_actions(scene: Scene) -> list[Invitation]:
     combat = scene.combat
     if not combat:
-        return [ranks.start_combat.invite(), timers.wait.invite(), care.wound.invite()]
-    joining = [ranks.join_combat.invite(who=combat.outside[0])] if combat.outside else []
+        return [ranks.start_combat.invite(), care.wait.invite(), care.wound.invite()]
+    joining = [ranks.join_combat.invite()] if combat.outside else []
     return [ranks.next_rank.invite(), *joining, care.wound.invite(), ranks.end_combat.invite()]
 
 
@@ -68,14 +82,18 @@ def _offers_to(who: Character) -> Iterator[Invitation]:
 
 def _owed(scene: Scene) -> Iterator[Invitation]:
     """The rolls that earlier moves have left to make."""
-    if scene.last_blow:
-        yield knocks.knock_back.invite()
+    for blow in reversed(scene.knocks):
+        label = translate("Knock {name} back", name=blow.who)
+        yield knocks.knock_back.invite(label, blow=blow.who)
     for which, title in timers.ready_now(scene).items():
         yield timers.resolve_due.invite(title, which=which)
     for who in scene.characters:
         name, combat = who.name, scene.combat
         if escapes.rolls_due(scene, who) and not dead(who):
             yield escapes.resist.invite(translate("{name} resists", name=name), who=who)
+        if who.care_rolls and not dead(who):
+            label = translate("Keep {name} alive", name=name)
+            yield first_aid.keep_alive.invite(label, patient=name)
         if combat and values(who).wound.state is Wound.CRITICAL and not who.coma:
             if name in combat.fading:
                 yield critical.cling_on.invite(
@@ -92,7 +110,7 @@ def prompts(scene: Scene) -> list[Invitation]:
     if not combat:
         if any(not due.ready for due in scene.due):
             offers.append(
-                timers.wait.invite(seconds=max(min(d.seconds for d in scene.due if not d.ready), 1))
+                care.wait.invite(seconds=max(min(d.seconds for d in scene.due if not d.ready), 1))
             )
         return [*offers, ranks.start_combat.invite()]
     if ties.tied(scene):
@@ -126,16 +144,21 @@ def reminders(scene: Scene) -> list[Reminder]:
         if now.wound.state is Wound.CRITICAL and not who.coma and not scene.combat:
             text = translate("{name} must roll against a coma on each turn.", name=name)
             found.append(Reminder(text, critical.cling_on.invite(who=name)))
-        if who.coma and not who.stabilised and not now.levels("regeneration"):
+        if who.care_rolls:
+            text = translate(
+                "Until {name} is stable, a failed daily Medicine roll kills.", name=name
+            )
+            found.append(Reminder(text, care.fatal(who)))
+        if is_sinking(who):
             found.append(
                 Reminder(
                     translate(
                         "{name} loses a point of Vitality each turn without first aid.", name=name
                     ),
-                    None if scene.combat else timers.wait.invite(seconds=10),
+                    None if scene.combat else care.wait.invite(seconds=10),
                 )
             )
-        elif not who.coma and pace_of(who) is None:
+        elif is_far_gone(who):
             text = translate("{name} is so far gone that you decide when they recover.", name=name)
             found.append(
                 Reminder(text, None if scene.combat else care.rest.invite(who=name, days=0))

@@ -1,14 +1,31 @@
 """The state of the table."""
 
-from typing import Annotated, Self
+from collections.abc import Sequence
+from typing import Annotated, Any, ClassVar, Self
 
-from rpgkit import rules
-from rpgkit.rules import Between, Label, Private, Record, Refers, Term, Unlisted
+from rpgkit.rules import (
+    Between,
+    FollowUp,
+    Label,
+    Private,
+    Record,
+    Refers,
+    SceneWithClock,
+    SceneWithOpponents,
+    Unlisted,
+    names,
+    translate,
+)
+from rpgkit.systems.variations import holds
 from rpgkit.systems.variations.character import Character
+from rpgkit.systems.variations.creation.entries import Power
+from rpgkit.systems.variations.creation.purchases import bought
+from rpgkit.systems.variations.creation.values import values
+from rpgkit.systems.variations.dues import Due, Number, Someone, counted_down, stands
+from rpgkit.systems.variations.health import passing
+from rpgkit.systems.variations.health.passing import IDLE, Activity
 
-Someone = Annotated[str, Refers("characters")]
 Names = Annotated[tuple[str, ...], Refers("characters")]
-Number = Annotated[int, Between(0, 10**9)]
 
 
 class Pace(Record):
@@ -33,56 +50,115 @@ class Combat(Record):
     dazed: Annotated[Names, Unlisted()] = ()
     together: Annotated[Names, Unlisted()] = ()
     half_spent: Annotated[Names, Label("Half an action spent")] = ()
-
-
-class Coming(Term):
-    AIMED = "aimed", "Doit toucher", "Must hit"
-    SURE = "sure", "Frappe à coup sûr", "Strikes for sure"
-    BACKLASH = "backlash", "Contrecoup"
-    LAPSE = "lapse", "Peut cesser", "May lapse"
-    START = "start", "S'active", "Comes on"
-    END = "end", "S'arrête", "Ends"
-
-
-class Due(Record):
-    """What a power has yet to do, once its seconds or its owner's actions have passed.
-
-    `points` are the size of a backlash, the levels that an explosion has lost, or the shots of a
-    burst. One that `repeats` comes back on each action while the power is on.
-    """
-
-    who: Someone
-    power: Annotated[str, Refers("powers", of="who", key="key")]
-    what: Coming = Coming.AIMED
-    target: Annotated[str, Refers("characters", essential=True)] = ""
-    seconds: Number = 0
-    actions: Number = 0
-    points: Number = 0
-    modifier: Annotated[int, Between(-1000, 1000)] = 0
-    distance: Number = 0
-    depth: Annotated[int, Between(0, 3)] = 0
-    secrecy: Annotated[int, Between(0, 10_000)] = 0
-    repeats: bool = False
+    # Those whose stance comes from the action that they have yet to finish.
+    begun: Annotated[Names, Unlisted()] = ()
 
     @property
-    def ready(self) -> bool:
-        return not self.seconds and not self.actions
+    def seconds(self) -> int:
+        """The time at which this rank begins, if turn 0 began at 0."""
+        return 10 * self.turn + self.rank - 1
 
 
-class LastBlow(Record):
-    """A blow that may still knock its target back."""
+class Knock(FollowUp):
+    """A blow that may still throw `who` back, until they act or time passes."""
 
-    target: Someone
     rolled: Number = 0
     level: Number = 0
     push: Number = 0
 
+    @classmethod
+    def none_open(cls) -> str:
+        return translate("No blow is waiting to knock anyone back.")
 
-class Scene(rules.Scene):
+
+class Scene(SceneWithOpponents, SceneWithClock):
+    activities: ClassVar = (None, Activity(True, True), Activity(True, False))
+
     characters: tuple[Character, ...] = ()
     combat: Annotated[Combat | None, Label("In combat"), Unlisted()] = None
     due: Annotated[tuple[Due, ...], Label("Still to come"), Private()] = ()
-    last_blow: Annotated[LastBlow | None, Unlisted(), Private()] = None
+    knocks: Annotated[tuple[Knock, ...], Unlisted(), Private()] = ()
+
+    def why_out(self, person: Character) -> str:
+        """Someone felled by a blow of the very same instant still lands their own."""
+        now, combat, name = values(person), self.combat, person.name
+        if now.standing or (combat and name in combat.together and name in combat.waiting):
+            return ""
+        if now.dead:
+            return translate("{name} is dead.", name=name)
+        return translate("{name} is down, and cannot act.", name=name)
+
+    def fights(self, name: str) -> bool:
+        return self.combat is not None and name not in self.combat.outside
+
+    def aged(self, people: Sequence[str], seconds: int, activity: Activity | None) -> Self:
+        activity, scene = activity or IDLE, self
+        in_ranks = activity.combat_time is not None
+        for who in self.characters:
+            if (name := who.name) in people:
+                fights, time = in_ranks and self.fights(name), self.clock.time_of(name)
+                later = passing.lived(who, self._dues_of(name), time, seconds, activity, fights)
+                if later[0] is not who or self.due:
+                    scene = scene._with(*later)
+        if self.knocks:
+            scene = scene.unchecked(
+                {"knocks": tuple(k for k in self.knocks if k.who not in people)}
+            )
+        return scene if scene is self else scene.tidied()
+
+    def temporary(self) -> list[str]:
+        lasting = [word for who in self.characters for word in passing.temporary(who)]
+        return lasting + [due.what.value for due in self.due if due.seconds]
+
+    def an_action_later(self, name: str) -> Self:
+        """The scene once one of someone's actions has come, for all that counts them."""
+        who = holds.aged(self[name], actions=1)
+        return self._with(*counted_down(who, self._dues_of(name), 0, 1)).tidied()
+
+    def _dues_of(self, name: str) -> list[Due]:
+        return [due for due in self.due if due.who == name] if self.due else []
+
+    def _with(self, who: Character, dues: Sequence[Due]) -> Self:
+        """Dues stand by the name of their owner, each one's in the order in which they came."""
+        scene = self.having(who)
+        if not self.due:
+            return scene
+        others = [due for due in self.due if due.who != who.name]
+        return scene.unchecked({"due": tuple(sorted([*others, *dues], key=lambda due: due.who))})
 
     def expecting(self, *more: Due) -> Self:
         return self.changed(due=(*self.due, *more)) if more else self
+
+    def holds_good(self, due: Due) -> bool:
+        present = names(self.characters)
+        here = due.who in present and due.target in ("", *present)
+        return here and stands(self[due.who], due)
+
+    def tidied(self) -> Self:
+        """Nothing is left of a power that has stopped: what it had due, or the cover it gave."""
+        scene = self
+        for who in self.characters:
+            if values(who).covered:
+                kept = [p for p in who.powers if not p.cover or self._keeps_up(p)]
+                scene = scene.having(who.changed(powers=kept))
+        if self.due and not all(map(self.holds_good, self.due)):
+            return scene.changed(due=list(filter(self.holds_good, self.due)))
+        return scene
+
+    def _keeps_up(self, cover: Power) -> bool:
+        owners = (who for who in self.characters if who.name == cover.granted_by)
+        return any(
+            item.power.kind == cover.kind and item.is_kept_up and not item.power.focus_lost
+            for owner in owners
+            for item in bought(owner).values()
+            if not item.power.cover and (item.find("area") or item.find("ranged"))
+        )
+
+
+def upgrade(state: dict[str, Any]) -> dict[str, Any]:
+    """Formats 1 and 2 kept one last blow for the whole table."""
+    if "last_blow" not in state:
+        return state
+    now = dict(state)
+    blow = dict(now.pop("last_blow") or {})
+    return now | {"knocks": [{"who": blow.pop("target"), **blow}] if blow else []}

@@ -12,16 +12,16 @@ from rpgkit.systems.variations.basics.resolution import (
     circumstance_bonus,
 )
 from rpgkit.systems.variations.character import Character
-from rpgkit.systems.variations.combat import actions, blows, ranks
+from rpgkit.systems.variations.combat import blows, ranks, rolls
 from rpgkit.systems.variations.lists import measures
 
 
 def _settings(who: Character, trait: str) -> dict[str, Chance[Result]]:
-    target = actions.roll_target(who, trait)
+    target = rolls.roll_target(who, trait)
     return {setting.label: check(target, circumstance_bonus(setting)) for setting in Circumstance}
 
 
-pick_difficulty = difficulty_picker(Character, actions.traits_of, _settings)
+pick_difficulty = difficulty_picker(Character, rolls.traits_of, _settings)
 
 
 def screen_parts() -> list[Report | Rule[..., Any]]:

@@ -25,6 +25,7 @@ from rpgkit.systems.variations.character import Character
 from rpgkit.systems.variations.combat import (
     actions,
     blows,
+    calling,
     ranks,
     solving,
     ties,
@@ -41,7 +42,7 @@ from rpgkit.systems.variations.combat.choices import (
 from rpgkit.systems.variations.combat.solving import Body, End, Health
 from rpgkit.systems.variations.creation.purchases import bought
 from rpgkit.systems.variations.creation.values import values
-from rpgkit.systems.variations.health.passing import pace_of
+from rpgkit.systems.variations.health.marks import pace_of
 from rpgkit.systems.variations.holds import HOLDS
 from rpgkit.systems.variations.powers import escapes, timers
 from rpgkit.systems.variations.scene import Scene
@@ -169,7 +170,7 @@ def _key(scene: Scene) -> Hashable:
             who.boxes,
             who.growth_boxes,
             who.vitality_lost,
-            who.critical_turns,
+            who.boxes >= FULL_TRACK and who.convalescence,
             who.stance,
             tuple((c.kind, c.source) if c.kind in HOLDS else c for c in who.conditions),
             *((p.active, p.used, p.wear, p.jammed) for p in who.powers),
@@ -219,7 +220,8 @@ def duel_fight(
 
     def tactic(who: Character, policy: Policy) -> Tactic:
         old_wounds = 0 if wounds_hinder else values(who).wound.penalty
-        attack = partial(_attack, policy=policy, wounds_hinder=wounds_hinder, modifier=old_wounds)
+        terms = actions.AttackTerms(wounds_hinder=wounds_hinder, modifier=old_wounds)
+        attack = partial(_attack, policy=policy, terms=terms)
 
         def react(seen: Situation) -> Invitation | None:
             combat = seen.scene.combat
@@ -261,7 +263,14 @@ def line_up(
         if is_down(who):
             raise RpgkitError("{name} is down, and cannot act.", name=who.name)
     sheets = [braced(first), braced(second)]
-    ranked = [ranked_attacks(sheets[side], sheets[1 - side], policies[side]) for side in (0, 1)]
+    ranked = [
+        [
+            choice
+            for choice in ranked_attacks(who, foe, policy)
+            if not calling.out_of_sight(who, bought(who).get(choice.weapon), foe)
+        ]
+        for who, foe, policy in zip(sheets, sheets[::-1], policies, strict=True)
+    ]
     return [
         who.changed(stance=weapons.stance_after(bought(who).get(weapon), manoeuvre, to_dodge))
         for who, ((weapon, manoeuvre, to_dodge), *_) in zip(sheets, ranked, strict=True)

@@ -4,7 +4,19 @@ from collections.abc import Sequence
 from typing import Annotated
 
 from rpgkit.chance import sure
-from rpgkit.rules import Default, Reminder, RpgkitError, Turn, Unless, oneself, translate
+from rpgkit.rules import (
+    ChosenBy,
+    EvenIfOut,
+    Label,
+    Opposed,
+    Reminder,
+    RpgkitError,
+    Turn,
+    Unless,
+    names,
+    oneself,
+    translate,
+)
 from rpgkit.systems.variations.character import Character
 from rpgkit.systems.variations.creation.values import values
 from rpgkit.systems.variations.scene import Scene
@@ -14,14 +26,6 @@ def dead(person: Character) -> str:
     if values(person).dead:
         return translate("{name} is dead.", name=person.name)
     return ""
-
-
-def down(scene: Scene, person: Character) -> str:
-    """Someone felled by a blow of the very same instant still lands their own."""
-    combat, name = scene.combat, person.name
-    if values(person).standing or (combat and name in combat.together and name in combat.waiting):
-        return ""
-    return translate("{name} is down, and cannot act.", name=name)
 
 
 def no_action(scene: Scene, person: Character) -> str:
@@ -64,17 +68,18 @@ def undiced(
     return Turn(sure(None), lambda _: after, note, reminders=reminders)
 
 
-def first_target(scene: Scene, who: Character) -> str | None:
-    """Whom a panel aims at to begin with: someone standing, of the other side if possible."""
-    others = [other for other in scene.characters if other.name != who.name and not dead(other)]
-    others.sort(key=lambda other: (not values(other).standing, other.hostile == who.hostile))
-    return others[0].name if others else None
+def opponent_of(scene: Scene, who: Character) -> str | None:
+    """The one whom they face, or the only one of the other side who stands."""
+    standing, faced = names(scene.opponents_of(who)), scene.faced_by(who.name)
+    return faced if faced in standing else standing[0] if len(standing) == 1 else None
 
 
-Living = Annotated[Character, Unless(dead)]
-Standing = Annotated[Character, Unless(down)]
-Actor = Annotated[Standing, Unless(no_action)]
+Anyone = Annotated[Character, EvenIfOut()]
+Living = Annotated[Anyone, Unless(dead)]
+Actor = Annotated[Character, Unless(no_action)]
 Mover = Annotated[Actor, Unless(paralysed)]
 Attacker = Annotated[Actor, Unless(out_of_the_combat)]
-Anyone = Annotated[str, Unless(dead), Default(first_target)]
-Other = Annotated[Anyone, Unless(oneself)]
+Target = Annotated[str, EvenIfOut(), Unless(dead)]
+Other = Annotated[Target, Unless(oneself)]
+Foe = Annotated[Other, Opposed()]
+Refusal = Annotated[bool, Label("The target refuses"), ChosenBy("target")]

@@ -125,7 +125,7 @@ def seen(scene):
         )
         for who in scene.characters
     ]
-    return sheets, scene.combat, scene.due, scene.last_blow
+    return sheets, scene.combat, scene.due, scene.knocks
 
 
 @cache
@@ -262,8 +262,8 @@ def test_a_panel_shows_the_reminder_of_its_power():
 
 
 def test_at_most_a_quarter_are_calls():
-    assert (len(POWERS), len(ROWS)) == (87, 138)
-    assert len(CALLS) <= (87 + 138) / 4
+    assert (len(POWERS), len(ROWS)) == (87, 139)
+    assert len(CALLS) <= (87 + 139) / 4
 
 
 def test_the_catalogue_gives_every_power_ready_to_add():

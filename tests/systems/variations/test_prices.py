@@ -264,7 +264,7 @@ def test_every_modifier_fits_something():
     second = "lent_to_more lent_and_kept lent_at_range jams burns_out fixed_focus bulky_focus"
     second += " term_1_action term_1_turn term_1_minute recoverable custom"
     conception = "chosen_by_the_master slow_to_reshape special_conditions narrow mastered free"
-    assert set(ModifierKind) - offered == {*second.split(), *conception.split()}
+    assert set(ModifierKind) - offered == {"switchable", *second.split(), *conception.split()}
 
 
 any_power = st.fixed_dictionaries(

@@ -7,7 +7,6 @@ from rpgkit.rules import step
 from rpgkit.systems import variations as v
 from rpgkit.systems.variations.basics.terms import Characteristic
 from rpgkit.systems.variations.creation.values import values
-from rpgkit.systems.variations.turns import first_target
 from tests.systems.playing import offers, refused
 from tests.systems.variations.tables import armed, duel, hero, power, table
 
@@ -216,9 +215,8 @@ def test_a_lethal_field_burns_whom_its_owner_punches():
 
 def test_an_area_that_fails_its_roll_jams():
     game = duel(power("ranged_attack", 5, "area", "unreliable_8", "jams"))
-    game.play(v.strike_many, who="Ada", power="ranged_attack", targets=["Bob"])
-    game.play(v.resolve_due, which=1, faces=MISS)
-    assert game["Ada"].powers[0].jammed
+    game.play(v.strike_many, who="Ada", power="ranged_attack", targets=["Bob"], faces=MISS)
+    assert game["Ada"].powers[0].jammed and game.scene.due == ()
 
 
 @pytest.mark.parametrize(
@@ -241,16 +239,20 @@ def test_other_calls_come_with_their_moves():
         hero("Cy", boxes=11, coma=True),
     )
     assert "Barrier" in told(game, v.use_power, **AT_BOB, power="paralysis")
-    assert "8 or less" in told(game, v.move_mass, who="Ada", power="telekinesis")
+    assert "throw" in told(game, v.move_mass, who="Ada", power="telekinesis")
     assert "from behind" in told(game, v.strike, **AT_BOB, weapon="bare_hands", ambush=1)
-    assert "daily Medicine" in told(game, v.rest, who="Cy")
+    game.edit("Cy", "care_rolls", 1)
+    assert "daily Medicine" in game.system.reminders(game.scene)[0].text
 
 
-def test_cards_take_sides_and_an_attack_starts_on_the_other_one():
+def test_cards_take_sides_and_a_plain_attack_answers_the_opponent():
     game = Game(v, [*v.SYSTEM.ready_made[:2], *v.SYSTEM.opponents])
     sides = [v.SYSTEM.glance(game.scene, who).side for who in game.scene.characters]
     assert sides == ["Party"] * 2 + ["Opposition"] * 6
-    assert first_target(game.scene, game["Cinder"]) == "Wharf rat"
+    refused(game, "choose among", v.strike, who="Cinder")
+    game.play(v.strike, who="Wharf rat", target="Cinder", faces=MISS)
+    plain = step(game.scene, v.strike, who="Cinder").arguments
+    assert (plain["target"], plain["weapon"]) == ("Wharf rat", "Spark whip")
 
 
 def test_the_blinded_the_bound_and_the_sought_bring_their_calls():
@@ -262,4 +264,3 @@ def test_the_blinded_the_bound_and_the_sought_bring_their_calls():
     calls = told(game, v.strike, **AT_BOB, weapon="bare_hands")
     assert "Bob is fighting blind" in calls and "passes through the bonds" in calls
     assert "−3 to +3" in told(game, v.use_power, **AT_BOB, power="inquisition")
-    assert "when days pass" in told(game, v.wait, seconds=86_400)

@@ -5,7 +5,18 @@ from functools import lru_cache
 from typing import Annotated, NamedTuple
 
 from rpgkit.chance import Chance, die, largest, pool, remembered, smallest, sure, together
-from rpgkit.rules import Between, Erratum, Label, Report, Ruling, Term, rule, translate
+from rpgkit.rules import (
+    GAME_MASTER,
+    Between,
+    ChosenBy,
+    Erratum,
+    Label,
+    Report,
+    Ruling,
+    Term,
+    rule,
+    translate,
+)
 
 TWO_DICE = pool(2, 6).sum()
 
@@ -13,6 +24,7 @@ Target = Annotated[int, Between(-1000, 1000, usual=(2, 12)), Label("Roll under")
 Combat = Annotated[int, Between(-1000, 1000, usual=(4, 16))]
 Dodge = Annotated[int, Between(-1000, 1000, usual=(0, 10))]
 Adjustment = Annotated[int, Between(-100, 100, usual=(-4, 3))]
+MastersModifier = Annotated[Adjustment, ChosenBy(GAME_MASTER)]
 Level = Annotated[int, Between(0, 40_000, usual=(1, 17)), Label("Damage level")]
 Score = Annotated[int, Between(-20, 1000, usual=(0, 6))]
 Amount = Annotated[int, Between(0, 10_000, usual=(0, 10))]

@@ -1,35 +1,42 @@
-"""Rolls from a sheet, attacks and other actions."""
+"""Attacks, and actions that are not."""
 
 from collections.abc import Iterator, Sequence
 from typing import Annotated
 
 from rpgkit.rules import (
+    GAME_MASTER,
     Among,
+    ChosenBy,
+    Default,
     Label,
     Reminder,
     Ruling,
     Turn,
-    Unless,
     rule,
     translate,
 )
 from rpgkit.systems.variations.basics.resolution import (
-    Adjustment,
     Amount,
-    Circumstance,
-    check,
-    circumstance_bonus,
     dice_text,
     last_rolled,
-    opposed,
 )
 from rpgkit.systems.variations.basics.terms import Manoeuvre
 from rpgkit.systems.variations.character import Character
-from rpgkit.systems.variations.combat import blows, foci, guards, knocks, usage, weapons
+from rpgkit.systems.variations.combat import (
+    blows,
+    calling,
+    choices,
+    foci,
+    guards,
+    knocks,
+    usage,
+    weapons,
+)
 from rpgkit.systems.variations.combat.blows import Attack
-from rpgkit.systems.variations.combat.footings import face_to_face
+from rpgkit.systems.variations.combat.pair_cache import cached_for_pair
 from rpgkit.systems.variations.combat.ranks import acted, require_combat, without
-from rpgkit.systems.variations.combat.weapons import Distance, Hinder, Technique, ToDodge, Weapon
+from rpgkit.systems.variations.combat.rolls import Ranks, Terms, attempt, sharing
+from rpgkit.systems.variations.combat.weapons import Distance, Technique, ToDodge, Weapon
 from rpgkit.systems.variations.creation import senses
 from rpgkit.systems.variations.creation.build import Stance
 from rpgkit.systems.variations.creation.purchases import (
@@ -38,103 +45,9 @@ from rpgkit.systems.variations.creation.purchases import (
     with_power,
 )
 from rpgkit.systems.variations.creation.values import values
-from rpgkit.systems.variations.health import care
+from rpgkit.systems.variations.health import care, marks
 from rpgkit.systems.variations.scene import Scene
-from rpgkit.systems.variations.turns import Attacker, Mover, Other, Standing, down
-
-GENERAL_RANKS = Ruling(
-    "General ranks count on every roll, and the wound penalty on all but damage."
-)
-
-
-def traits_of(who: Character) -> dict[str, str]:
-    return {key: f"{label} ({value})" for key, (label, value) in values(who).rolls.items()}
-
-
-def _ranks_of(who: Character) -> dict[str, tuple[str, int]]:
-    """Each field of Ranks, whole by its name, or in part as "Cliffs +1"."""
-    found = {}
-    for skill in values(who).skills:
-        if skill.kind == "ranks" and (field := skill.speciality):
-            found[field] = field, skill.level
-            found |= {f"{field} +{part}": (field, part) for part in range(1, skill.level)}
-    return found
-
-
-def from_ranks(who: Character, ranks: Sequence[str]) -> int:
-    """A field counts once, however often it is named."""
-    return sum(dict(sorted(_ranks_of(who)[name] for name in ranks)).values()) if ranks else 0
-
-
-def sharing(ranks: Sequence[str]) -> list[Reminder]:
-    if not ranks:
-        return []
-    return [Reminder(translate("Rolls that are made at the same time must share these Ranks."))]
-
-
-def roll_target(who: Character, trait: str) -> int:
-    return values(who).rolls[trait][1] + values(who).general_modifier
-
-
-Trait = Annotated[str, Among(lambda who: traits_of(who))]
-Ranks = Annotated[tuple[str, ...], Among(lambda who: list(_ranks_of(who)))]
-
-
-@rule(
-    title="Attempt something",
-    account="{who} rolls {trait}",
-    rulings=[GENERAL_RANKS, weapons.WOUNDS],
-    upfront=["circumstance"],
-)
-def attempt(
-    scene: Scene,
-    who: Standing,
-    trait: Trait,
-    circumstance: Circumstance = Circumstance.NORMAL,
-    modifier: Adjustment = 0,
-    ranks: Ranks = (),
-    wounds_hinder: Hinder = True,
-) -> Turn[Scene]:
-    """Roll a characteristic, Perception or a skill of the sheet. Without the right skill, roll a
-    characteristic at −2 or worse."""
-    modifier += circumstance_bonus(circumstance) + from_ranks(who, ranks)
-    target = roll_target(who, trait) + modifier + guards.waived(who, wounds_hinder)
-    reminders = sharing(ranks)
-    if trait.startswith(("lore", "technology")):
-        reminders.append(Reminder(translate("A success may give a bonus to a related roll.")))
-    note = translate("Roll {target} or less.", target=target)
-    return Turn(check(target), lambda _: scene, note, reminders=reminders)
-
-
-@rule(
-    title="Oppose someone",
-    account="{who} sets {trait} against {target}'s {target_trait}",
-    upfront=["modifier"],
-)
-def oppose(
-    scene: Scene,
-    who: Standing,
-    trait: Trait,
-    target: Annotated[Other, Unless(down)],
-    target_trait: Annotated[str, Among(lambda scene, target: traits_of(scene[target]))],
-    modifier: Adjustment = 0,
-    target_modifier: Annotated[Adjustment, Label("Opponent's modifier")] = 0,
-    ranks: Ranks = (),
-) -> Turn[Scene]:
-    """Set one character's roll against another's, such as Stealth against Perception. A giant is
-    easier to perceive, and someone tiny is harder."""
-
-    def against(one: Character, roll: str, other: Character) -> int:
-        size = values(other).altered("to_be_noticed") if roll == "perception" else 0
-        return roll_target(one, roll) + size
-
-    chance = opposed(
-        against(who, trait, scene[target]) + modifier + from_ranks(who, ranks),
-        against(scene[target], target_trait, who) + target_modifier,
-    )
-    return Turn(
-        chance, lambda _: scene, reminders=sharing(ranks), throwers={translate("Opponent"): target}
-    )
+from rpgkit.systems.variations.turns import Attacker, Foe, Mover, refuse
 
 
 def _worn(target: Character, item: Bought | None, aggravated: bool, blow: Attack) -> Character:
@@ -148,12 +61,11 @@ def _worn(target: Character, item: Bought | None, aggravated: bool, blow: Attack
         breached = blow.barrier_broken if barrier else blow.consciousness_lost and not absent
         if guard.find("ablative") and breached:
             target = with_power(target, guard.key, wear=guard.power.wear + 1)
-    if blow.damage_to_bonds and (bonds := guards.bonds_on(target, item)):
-        left = bonds.changed(amount=bonds.amount - blow.damage_to_bonds)
-        conditions = [
-            left if c == bonds else c for c in target.conditions if c != bonds or left.amount
-        ]
-        target = target.changed(conditions=conditions)
+    held = guards.bonds_on(target, item) if blow.damage_to_bonds else []
+    left = blows.after_damage(guards.as_layers(held), blow.damage_to_bonds) if held else []
+    for bonds, (_, boxes, _) in zip(held, left, strict=True):
+        hurt = bonds.changed(amount=boxes) if boxes else None
+        target = marks.replacing_condition(target, bonds, hurt)
     return target
 
 
@@ -164,7 +76,7 @@ def landing(
 
     def affect(scene: Scene, blow: Attack, faces: Sequence[int]) -> Scene:
         if not blow.hit:
-            return knocks.noted(scene, name, item, 0, 0)
+            return scene
         worn = _worn(scene[name], item, found.blow.aggravated, blow)
         scene = care.having_hurt(scene, worn, blow.consciousness_lost, blow.boxes)
         rolled = last_rolled(found.blow.level, faces) if faces else 0
@@ -172,10 +84,10 @@ def landing(
         return knocks.noted(scene, name, item, 0 if stopped else rolled, found.blow.level)
 
     to_hit = None if sure_hit else found.to_hit
-    return usage.Landing(blows.resolve(to_hit, found.blow, found.guard, found.works_on), affect)
+    return usage.Landing(affect, blows.resolve(to_hit, found.blow, found.guard), Attack(False))
 
 
-@face_to_face
+@cached_for_pair
 def _blow(
     who: Character,
     victim: Character,
@@ -212,12 +124,12 @@ def _calls(
             if held
             else None,
         )
-    if values(who).suffering("blindness") and not senses.sees(who):
+    if senses.fights_blind(who):
         yield Reminder(translate("{name} is fighting blind. Set a modifier.", name=who.name))
         if values(who).skill_levels("combat_sense"):
             text = translate("An Inspiration roll lets {name} strike back blind.", name=who.name)
             yield Reminder(text, attempt.invite(who=who.name, trait="inspiration"))
-    if values(victim).suffering("blindness") and not senses.sees(victim):
+    if senses.fights_blind(victim):
         yield Reminder(translate("{name} is fighting blind. Set a modifier.", name=victim.name))
     bound = values(victim).suffering("paralysis") and not weapons.is_psychic(item)
     if bound and not guards.bonds_on(victim, item):
@@ -237,6 +149,18 @@ def _surprise(victim: Character) -> Iterator[Reminder]:
         yield Reminder(text, attempt.invite(who=name, trait="inspiration"))
 
 
+class AttackTerms(Terms):
+    ambush: Annotated[Amount, Label("Margin of an Ambush roll")] = 0
+
+
+_USUAL = AttackTerms()
+
+
+def _best_weapon(scene: Scene, who: Character, target: str) -> str:
+    best = choices.best_attack(who, scene[target], choices.Policy.OFFENSIVE, False)
+    return best.weapon if best else weapons.BARE_HANDS
+
+
 @rule(
     title="Attack someone",
     account="{who} attacks {target}",
@@ -253,6 +177,11 @@ def _surprise(victim: Character) -> Iterator[Reminder]:
         weapons.UNSEEN,
         weapons.WOUNDS,
         usage.UNRELIABLE_DEFENCE,
+        usage.LINKED,
+        Ruling(
+            "A blow meets each set of bonds in turn, the oldest first and the ductile ones last. "
+            "It hurts the next only with what is left once it has broken the one before."
+        ),
         Ruling(
             "A defence that rolls against each blow never jams by itself. The game master marks it "
             "on the sheet."
@@ -267,28 +196,26 @@ def _surprise(victim: Character) -> Iterator[Reminder]:
 def strike(
     scene: Scene,
     who: Attacker,
-    target: Other,
-    weapon: Weapon,
+    target: Foe,
+    weapon: Annotated[Weapon, Default(_best_weapon)],
     manoeuvre: Technique = None,
     distance: Distance = 0,
-    modifier: Adjustment = 0,
     to_dodge: ToDodge = 0,
     ranks: Ranks = (),
-    wounds_hinder: Hinder = True,
-    ambush: Annotated[Amount, Label("Margin of an Ambush roll")] = 0,
+    terms: Annotated[AttackTerms, Label("Circumstances"), ChosenBy(GAME_MASTER)] = _USUAL,
 ) -> Turn[Scene] | Scene:
     """Attack with a power or bare hands, and mark Conscience and wounds on the target's sheet.
     Against someone who expects nothing, the margin of an Ambush roll adds to the damage."""
-    item, victim = bought(who).get(weapon), scene[target]
-    usage.require_usable_on_others(item)
-    who = usage.ready(scene, who, item)
-    usage.require_free_to_aim(scene, who, item, target)
-    modifier += from_ranks(who, ranks) + guards.waived(who, wounds_hinder)
+    item, victim, ambush = bought(who).get(weapon), scene[target], terms.ambush
+    scene = calling.called(scene, who, item)
+    who = scene[who.name]
+    calling.require_free_to_aim(who, item, victim)
+    modifier = terms.bonus(who, ranks)
     found, lands, stance = _blow(
         who, victim, weapon, manoeuvre, distance, to_dodge, modifier, ambush
     )
     if distance and target in who.located:
-        who = who.changed(located=without(who.located, target))
+        scene = scene.having(who.changed(located=without(who.located, target)))
     note = translate(
         "Hits on {target} or less, for {dice}.",
         target=found.to_hit,
@@ -298,26 +225,41 @@ def strike(
     if ambush:
         calls += _surprise(victim)
     aim = usage.Aiming(target, distance, modifier)
-    return usage.using(scene, who, item, aim, lands, stance, note, calls)
+    return usage.using(scene, who.name, item, [aim], lands, stance, note, calls)
 
 
 def guards_of(who: Character) -> list[Manoeuvre]:
     return [m for m in weapons.GUARDS if any(m in art.manoeuvres for art in who.martial_arts)]
 
 
+def _best_guard(who: Character) -> str:
+    """The weapon whose bonus helps the dodge most."""
+    keys = [weapons.BARE_HANDS, *(key for key, item in bought(who).items() if item.deals_damage)]
+    return max(keys, key=lambda key: weapons.combat_bonus(who, bought(who).get(key), to_dodge=True))
+
+
 @rule(
     title="Act without attacking",
     account="{who} acts without attacking",
     rulings=[weapons.MISSING_MANOEUVRES],
+    upfront=["manoeuvre", "to_dodge"],
 )
 def take_action(
     scene: Scene,
     who: Mover,
     manoeuvre: Annotated[Manoeuvre | None, Among(lambda who: guards_of(who))] = None,
     flat_out: Annotated[bool, Label("Moving flat out")] = False,
+    weapon: Annotated[Weapon, Label("Weapon in hand"), Default(_best_guard)] = weapons.BARE_HANDS,
+    to_dodge: ToDodge = 0,
 ) -> Scene:
-    """Spend the action on anything else: moving, a skill, or a martial evasion or parry. Moving
-    flat out leaves only the dodge that was bought for it."""
+    """Spend the action on anything else: moving, a skill, or a martial evasion or parry. The
+    combat bonus of the weapon in hand may go to the dodge. Moving flat out leaves only the dodge
+    that was bought for it."""
     require_combat(scene)
-    stance = Stance(flat_out=True) if flat_out else weapons.stance_after(None, manoeuvre)
+    item = bought(who).get(weapon)
+    if item and to_dodge:
+        refuse(calling.barred(scene, who, item))
+    weapons.bonus_left(who, item, manoeuvre is not None, to_dodge)
+    guarded = weapons.stance_after(item, manoeuvre, to_dodge).changed(halved=False, still=False)
+    stance = Stance(flat_out=True) if flat_out else guarded
     return acted(scene, who.name, stance=stance)

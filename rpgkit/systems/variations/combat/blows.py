@@ -1,5 +1,6 @@
 """Attacks. The source lacks its combat chapter, so damage is rebuilt from the other chapters."""
 
+from collections.abc import Sequence
 from functools import lru_cache
 from typing import Annotated, Any, NamedTuple, TypeVar
 
@@ -45,16 +46,31 @@ class Blow(NamedTuple):
     added: int = 0
 
 
+class Bonds(NamedTuple):
+    """One paralysis. It takes a blow in its prisoner's place if it `shields`."""
+
+    defence: int
+    boxes: int
+    shields: bool = True
+
+
+def after_damage(layers: Sequence[Bonds], damage: int) -> list[Bonds]:
+    """Each set of bonds, once some boxes are filled. The first breaks before the next is hurt."""
+    left = []
+    for bonds in layers:
+        left.append(bonds._replace(boxes=max(bonds.boxes - damage, 0)))
+        damage = max(damage - bonds.boxes, 0)
+    return left
+
+
 class Guard(NamedTuple):
-    """`shaky` are the unreliable defences, each with its points and its roll. `bonds` are the
-    defence and the boxes of a paralysis, which stands in the way if it `shields`."""
+    """`shaky` are the unreliable defences, each with its points and its roll."""
 
     vitality: int
     protection: int = 0
     barrier: int = 0
     shaky: tuple[tuple[int, int], ...] = ()
-    bonds: tuple[int, int] = (0, 0)
-    shields: bool = True
+    bonds: tuple[Bonds, ...] = ()
 
 
 class Attack(NamedTuple):
@@ -73,12 +89,12 @@ def least_effect(level: int, relentless: bool) -> int:
 
 def harm(rolled: int, blow: Blow, guard: Guard) -> Attack:
     rolled += blow.added
-    bonds_defence, bonds_boxes = guard.bonds
-    if blow.piercing:
-        bonds_defence = nearest(bonds_defence, 2)
-    to_bonds = 0 if blow.stuns_only else min(max(rolled - bonds_defence, 0), bonds_boxes)
-    if guard.shields:
-        rolled -= bonds_defence + bonds_boxes
+    to_bonds, force = 0, rolled
+    for bonds in guard.bonds:
+        defence = nearest(bonds.defence, 2) if blow.piercing else bonds.defence
+        to_bonds += 0 if blow.stuns_only else min(max(force - defence, 0), bonds.boxes)
+        force -= defence + bonds.boxes
+        rolled -= defence + bonds.boxes if bonds.shields else 0
     protection = guard.protection + guard.barrier
     through = max(rolled - (nearest(protection, 2) if blow.piercing else protection), 0)
     if rolled <= guard.barrier:
@@ -107,10 +123,10 @@ def _volley(shots: int, blow: Blow, guard: Guard) -> Chance[Attack]:
         return _one_shot(blow, guard)
 
     def one_more(so_far: Attack) -> Chance[Attack]:
-        boxes = guard.bonds[1] - so_far.damage_to_bonds
+        layers = after_damage(guard.bonds, so_far.damage_to_bonds)
         left = guard._replace(
             barrier=0 if so_far.barrier_broken else guard.barrier,
-            bonds=(guard.bonds[0], boxes) if boxes else (0, 0),
+            bonds=tuple(bonds for bonds in layers if bonds.boxes),
         )
         return _one_shot(blow, left).map(
             lambda shot: Attack(

@@ -8,9 +8,8 @@ from rpgkit.rules import Term, average
 from rpgkit.systems.variations.basics.abilities import FULL_TRACK
 from rpgkit.systems.variations.basics.terms import Characteristic, FrameworkKind, Manoeuvre
 from rpgkit.systems.variations.character import Character
-from rpgkit.systems.variations.combat import blows, guards, usage, weapons
-from rpgkit.systems.variations.combat.footings import face_to_face
-from rpgkit.systems.variations.creation import senses
+from rpgkit.systems.variations.combat import blows, calling, guards, weapons
+from rpgkit.systems.variations.combat.pair_cache import cached_for_pair
 from rpgkit.systems.variations.creation.purchases import Bought, bought, members, with_power
 from rpgkit.systems.variations.creation.values import values
 from rpgkit.systems.variations.scene import Combat, Scene
@@ -30,6 +29,11 @@ class Choice(NamedTuple):
     to_dodge: int
 
 
+def _comes_on_at_once(who: Character, item: Bought) -> bool:
+    sure = item.rolls_against_blows or weapons.works_on(who, item) is None
+    return sure and not item.find("delayed") and not calling.barred(Scene(), who, item)
+
+
 def braced(who: Character) -> Character:
     """The sheet as a fight starts, with a place in the concentration left for an attack."""
     for key, item in bought(who).items():
@@ -44,7 +48,9 @@ def braced(who: Character) -> Character:
             who = with_power(who, key, active=False)
         elif item.power.kind in ("defence", "barrier") and not any(r.power.active for r in rivals):
             raised = with_power(who, key, active=True)
-            if values(raised).concentration() < values(who).score(Characteristic.DISCERNMENT):
+            if _comes_on_at_once(who, item) and values(raised).concentration() < values(who).score(
+                Characteristic.DISCERNMENT
+            ):
                 who = raised
     return who.changed(stance={})
 
@@ -52,7 +58,7 @@ def braced(who: Character) -> Character:
 def _usable(who: Character, item: Bought) -> bool:
     """Whether it can be aimed at a foe, and lands at once."""
     aimed = not (item.find("self_only") or item.effect("spread")["field"] or item.find("delayed"))
-    return aimed and not usage.barred(Scene(), who, item)
+    return aimed and not calling.barred(Scene(), who, item)
 
 
 def ranked_attacks(who: Character, foe: Character, policy: Policy) -> list[Choice]:
@@ -82,14 +88,14 @@ def _repertoire(who: Character, foe: Character, policy: Policy) -> list[Choice]:
     return known[key]  # type: ignore[no-any-return]
 
 
-@face_to_face
+@cached_for_pair
 def best_attack(who: Character, foe: Character, policy: Policy, thrifty: bool) -> Choice | None:
     """The most harmful of those that are open in a combat. The thrifty use nothing that costs."""
     for choice in _repertoire(who, foe, policy):
         item = bought(who).get(choice.weapon)
         costly = thrifty and item and (item.find("charges") or item.find("tiring"))
-        blind = weapons.is_psychic(item) and not senses.sees(who)
-        barred = item and usage.barred(Scene(combat=Combat()), who, item)
+        blind = calling.out_of_sight(who, item, foe)
+        barred = item and calling.barred(Scene(combat=Combat()), who, item)
         if not (costly or blind or barred or guards.behind_own_barrier(who, item)):
             return choice
     return None

@@ -7,8 +7,9 @@ from rpgkit.systems.variations.basics.resolution import Result, check, damage
 from rpgkit.systems.variations.basics.terms import Characteristic
 from rpgkit.systems.variations.character import Character
 from rpgkit.systems.variations.creation.values import values
-from rpgkit.systems.variations.health import care
+from rpgkit.systems.variations.health import care, marks
 from rpgkit.systems.variations.scene import Scene
+from rpgkit.systems.variations.turns import Living
 
 
 def _dropping(scene: Scene, field: str, name: str) -> Scene:
@@ -27,21 +28,21 @@ def _require_critical(who: Character) -> None:
 
 
 @rule(title="Fight off a coma", account="{who} fights off a coma")
-def cling_on(scene: Scene, who: Character) -> Turn[Scene]:
+def cling_on(scene: Scene, who: Living) -> Turn[Scene]:
     """In a critical state, roll Ego at −4 once a turn, or sink into a coma."""
     _require_critical(who)
     now = values(who)
 
     def apply(roll: Roll[Result]) -> Scene:
-        after = care.harmed(who.changed(coma=not roll.outcome.success), 0)
-        return _dropping(scene.having(after), "fading", who.name)
+        after = marks.settled(who.changed(coma=not roll.outcome.success))
+        return _dropping(scene.having(after).tidied(), "fading", who.name)
 
     return Turn(check(now.rolls[Characteristic.EGO][1] + now.general_modifier), apply)
 
 
 @rule(title="Strain a critical wound", account="{who} strains a critical wound")
-def strain(scene: Scene, who: Character) -> Turn[Scene]:
+def strain(scene: Scene, who: Living) -> Turn[Scene]:
     """In a critical state, each action that is not spent lying still costs 1D2 Conscience."""
     _require_critical(who)
     done = _dropping(scene, "strained", who.name)
-    return Turn(damage(2), lambda roll: done.having(care.harmed(who, roll.outcome)))
+    return Turn(damage(2), lambda roll: care.having_hurt(done, who, roll.outcome, 0))

@@ -2,17 +2,34 @@
 
 from typing import Annotated
 
-from rpgkit.chance import Roll
-from rpgkit.rules import Among, Between, Label, Reminder, RpgkitError, Ruling, Turn, rule, translate
-from rpgkit.systems.variations import clock
+from rpgkit.chance import Roll, sure
+from rpgkit.rules import (
+    Among,
+    Between,
+    ChosenBy,
+    Label,
+    Reminder,
+    RpgkitError,
+    Ruling,
+    Turn,
+    rule,
+    translate,
+)
 from rpgkit.systems.variations.basics.terms import Characteristic
 from rpgkit.systems.variations.character import Character
-from rpgkit.systems.variations.combat import blows, ranks
-from rpgkit.systems.variations.creation.purchases import Bought, bought, members, with_power
+from rpgkit.systems.variations.combat import blows, ranks, usage
+from rpgkit.systems.variations.creation.purchases import (
+    Bought,
+    bought,
+    members,
+    switched_off,
+    with_power,
+)
 from rpgkit.systems.variations.creation.values import values
+from rpgkit.systems.variations.health import marks
 from rpgkit.systems.variations.lists.measures import focus_toughness
 from rpgkit.systems.variations.scene import Scene
-from rpgkit.systems.variations.turns import Mover, Other, Standing
+from rpgkit.systems.variations.turns import Anyone, Foe, Mover
 
 
 def foci_of(who: Character, lost: bool = False) -> dict[str, str]:
@@ -32,7 +49,8 @@ def _carried(who: Character, key: str) -> list[Bought]:
 def _with_focus(who: Character, key: str, lost: bool) -> Character:
     for held in _carried(who, key):
         boxes = held.power.focus_boxes if lost else 0
-        who = with_power(who, held.key, focus_lost=lost, active=False, focus_boxes=boxes)
+        who = switched_off(who, held.key) if held.power.active else who
+        who = with_power(who, held.key, focus_lost=lost, focus_boxes=boxes)
     return who
 
 
@@ -45,13 +63,15 @@ def _struck(who: Character, key: str, damage: int) -> Character:
     for position, item in enumerate(held):
         who = with_power(who, item.key, focus_boxes=boxes)
         if position >= working:
-            who = with_power(who, item.key, focus_lost=True, active=False)
+            who = switched_off(who, item.key) if item.power.active else who
+            who = with_power(who, item.key, focus_lost=True)
     return who
 
 
 @rule(
     title="Lose a focus",
     account="{who} loses the focus of {power}",
+    actor="",
     rulings=[
         Ruling(
             "The game master says when a blow hits a focus. It counts the points of all the powers "
@@ -61,25 +81,26 @@ def _struck(who: Character, key: str, damage: int) -> Character:
 )
 def lose_focus(
     scene: Scene,
-    who: Character,
+    who: Anyone,
     power: Annotated[str, Among(lambda who: foci_of(who))],
     damage: Annotated[int | None, Between(0, 10_000), Label("Or damage rolled against it")] = None,
 ) -> Scene:
     """A focus is dropped or left behind, and its power stops working. If it is struck instead, it
     has half its points as defence and as boxes."""
     after = _with_focus(who, power, lost=True) if damage is None else _struck(who, power, damage)
-    return clock.tidied(scene.having(after))
+    return scene.having(marks.settled(after)).tidied()
 
 
 @rule(title="Snatch a focus", account="{who} snatches at the focus of {target}'s {power}")
 def seize_focus(
     scene: Scene,
     who: Mover,
-    target: Other,
+    target: Foe,
     power: Annotated[str, Among(lambda scene, target: foci_of(scene[target]))],
+    yields: Annotated[bool, Label("The target lets it go"), ChosenBy("target")] = False,
 ) -> Turn[Scene]:
     """Strength against Strength tears a loose focus away, in half an action. A secure one takes a
-    whole turn, so it cannot be taken in combat."""
+    whole turn, so it cannot be taken in combat. Someone who yields, or is down, makes no roll."""
     victim = scene[target]
     gate = bought(victim)[power].effect("gate")
     if scene.combat and not gate["loose"]:
@@ -87,15 +108,18 @@ def seize_focus(
     mine, theirs = (max(values(one).score(Characteristic.STRENGTH), 0) for one in (who, victim))
 
     def apply(roll: Roll[blows.Contest]) -> Scene:
-        after = scene.having(_with_focus(victim, power, lost=True)) if roll.outcome.won else scene
-        return ranks.half_acted(clock.tidied(after), who.name)
+        robbed = marks.settled(_with_focus(victim, power, lost=True))
+        after = scene.having(robbed) if roll.outcome.won else scene
+        after = after.expecting(*usage.touching(scene, who.name, target))
+        return ranks.half_acted(after.tidied(), who.name)
 
+    resists = values(victim).standing and not yields
     hidden = Reminder(translate("This focus is hidden. Has {name} found it out?", name=who.name))
     return Turn(
-        blows.strength_contest(mine, theirs if values(victim).standing else 0),
+        blows.strength_contest(mine, theirs) if resists else sure(blows.Contest(True)),
         apply,
         reminders=[] if gate["obvious"] else [hidden],
-        throwers={translate("Opponent"): target},
+        throwers={translate("Opponent"): target} if resists else {},
     )
 
 
@@ -107,7 +131,7 @@ def mislaid(who: Character) -> dict[str, str]:
 
 @rule(title="Get back a focus or a charge", account="{who} gets {power} back")
 def retrieve(
-    scene: Scene, who: Standing, power: Annotated[str, Among(lambda who: mislaid(who))]
+    scene: Scene, who: Character, power: Annotated[str, Among(lambda who: mislaid(who))]
 ) -> Scene:
     """Pick up a lost focus, or one recoverable charge, such as a thrown knife."""
     old = bought(who)[power].power

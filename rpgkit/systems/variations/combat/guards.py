@@ -9,8 +9,8 @@ from rpgkit.systems.variations.basics.resolution import Adjustment
 from rpgkit.systems.variations.basics.terms import Manoeuvre, WeaponGroup
 from rpgkit.systems.variations.character import Character
 from rpgkit.systems.variations.combat import blows
-from rpgkit.systems.variations.combat.blows import Attack, Blow, Guard
-from rpgkit.systems.variations.combat.footings import face_to_face
+from rpgkit.systems.variations.combat.blows import Attack, Blow, Bonds, Guard
+from rpgkit.systems.variations.combat.pair_cache import cached_for_pair
 from rpgkit.systems.variations.combat.weapons import (
     BARE_HANDS,
     FISTS,
@@ -34,6 +34,7 @@ from rpgkit.systems.variations.combat.weapons import (
 from rpgkit.systems.variations.creation.entries import Condition
 from rpgkit.systems.variations.creation.purchases import Bought, bought
 from rpgkit.systems.variations.creation.values import values
+from rpgkit.systems.variations.health import marks
 
 
 def gets_through(item: Bought | None, open_to: Iterable[str]) -> bool:
@@ -98,17 +99,29 @@ def protections_against(target: Character, item: Bought | None, aggravated: bool
     return list(best.values())
 
 
-def bonds_on(target: Character, item: Bought | None) -> Condition | None:
-    """The paralysis that a blow from outside meets."""
-    held = values(target).suffering("paralysis")
-    return next(
-        (
-            bonds
-            for bonds in held
-            if "fully_permeable" not in bonds.modifiers and not gets_through(item, bonds.open_to)
-        ),
-        None,
+def bonds_on(target: Character, item: Bought | None) -> list[Condition]:
+    """The bonds that a blow from outside meets: the oldest first, and the ductile ones last."""
+    met = (
+        bonds
+        for bonds in values(target).suffering("paralysis")
+        if "fully_permeable" not in bonds.modifiers and not gets_through(item, bonds.open_to)
     )
+    return sorted(met, key=lambda bonds: "ductile" in bonds.modifiers)
+
+
+def slipping_bonds(who: Character) -> Character:
+    """Someone wholly intangible stays held only by the bonds that can touch them."""
+    now = values(who)
+    for bonds in now.suffering("paralysis") if now.intangible else ():
+        weak_to = {word.casefold() for word in now.running("intangibility")[0].power.open_to}
+        words = {*bonds.nature, *bonds.modifiers, "paralysis"}
+        if words.isdisjoint({"coherent", *(weak_to or {"psychic"})}):
+            who = marks.replacing_condition(who, bonds, None)
+    return who
+
+
+def as_layers(held: Iterable[Condition]) -> tuple[Bonds, ...]:
+    return tuple(Bonds(c.defence, c.amount, "ductile" not in c.modifiers) for c in held)
 
 
 def guard_against(target: Character, item: Bought | None, aggravated: bool) -> Guard:
@@ -130,13 +143,8 @@ def guard_against(target: Character, item: Bought | None, aggravated: bool) -> G
             protection += points
         elif points:
             shaky.append((points, roll))
-    bonds = bonds_on(target, item)
-    found = Guard(now.vitality, protection, barrier, tuple(shaky))
-    if not bonds or not usual:
-        return found
-    return found._replace(
-        bonds=(bonds.defence, bonds.amount), shields="ductile" not in bonds.modifiers
-    )
+    bonds = as_layers(bonds_on(target, item)) if usual else ()
+    return Guard(now.vitality, protection, barrier, tuple(shaky), bonds)
 
 
 def waived(who: Character, wounds_hinder: bool) -> int:
@@ -153,7 +161,7 @@ class Exchange(NamedTuple):
     works_on: int | None
 
 
-@face_to_face
+@cached_for_pair
 def exchange(
     who: Character,
     target: Character,

@@ -1,16 +1,24 @@
 """Knockback, on the sheet."""
 
 from functools import lru_cache
-from typing import NamedTuple
+from typing import Annotated, NamedTuple
 
 from rpgkit.chance import Roll
-from rpgkit.rules import Reminder, RpgkitError, Ruling, Turn, names, rule, translate
+from rpgkit.rules import (
+    EvenIfOut,
+    Label,
+    Reminder,
+    Ruling,
+    Turn,
+    rule,
+    translate,
+)
 from rpgkit.systems.variations.combat import blows
 from rpgkit.systems.variations.creation.purchases import Bought
 from rpgkit.systems.variations.creation.values import values
-from rpgkit.systems.variations.scene import LastBlow, Scene
+from rpgkit.systems.variations.scene import Knock, Scene
 
-_last_blow = lru_cache(maxsize=256)(LastBlow)
+_knock = lru_cache(maxsize=256)(Knock)
 
 
 def noted(scene: Scene, name: str, item: Bought | None, rolled: int, level: int) -> Scene:
@@ -20,10 +28,8 @@ def noted(scene: Scene, name: str, item: Bought | None, rolled: int, level: int)
         push = item.effect("blow")["push"] if item else 0
         now = values(scene[name])
         if rolled + push - now.vitality - now.kinetic_defence > 1:
-            return scene.changed(
-                last_blow=_last_blow(target=name, rolled=rolled, level=level, push=push)
-            )
-    return scene.changed(last_blow=None) if scene.last_blow else scene
+            return _knock(who=name, rolled=rolled, level=level, push=push).opened_in(scene)
+    return scene
 
 
 class Knocked(NamedTuple):
@@ -33,7 +39,7 @@ class Knocked(NamedTuple):
 
 @rule(
     title="Knock back",
-    follows=["last_blow"],
+    actor="",
     rulings=[
         Ruling(
             "A burst knocks back once, by its last shot. Shrinking lengthens only a knockback that "
@@ -41,13 +47,10 @@ class Knocked(NamedTuple):
         )
     ],
 )
-def knock_back(scene: Scene) -> Turn[Scene]:
-    """The last blow throws its target: the damage rolled, less a die, Vitality and kinetic
+def knock_back(scene: Scene, blow: Annotated[Knock, EvenIfOut(), Label("Who")]) -> Turn[Scene]:
+    """A blow throws its target: the damage rolled, less a die, Vitality and kinetic
     defence, up to twice the damage level. Someone tiny flies further, but lands no harder."""
-    blow = scene.last_blow
-    if not blow or blow.target not in names(scene.characters):
-        raise RpgkitError("No blow is waiting to knock anyone back.")
-    target = scene[blow.target]
+    target = scene[blow.who]
     now = values(target)
     lightness = 2 * now.levels("shrinking")
     metres = blows.knockback(
@@ -58,9 +61,7 @@ def knock_back(scene: Scene) -> Turn[Scene]:
     )
 
     def apply(roll: Roll[Knocked]) -> Scene:
-        return scene.having(target.changed(knocked_back=roll.outcome.metres)).changed(
-            last_blow=None
-        )
+        return blow.closed_in(scene.having(target.changed(knocked_back=roll.outcome.metres)))
 
     reminders = []
     if now.running("clinging") or now.suffering("paralysis"):

@@ -1,13 +1,14 @@
 """The ten action ranks. The game master can always edit them on the board."""
 
 from collections.abc import Sequence
-from functools import lru_cache
 from typing import Annotated
 
 from rpgkit.chance import sure
 from rpgkit.rules import (
     Between,
+    EvenIfOut,
     Label,
+    Reminder,
     Report,
     RpgkitError,
     Ruling,
@@ -18,28 +19,28 @@ from rpgkit.rules import (
     rule,
     translate,
 )
-from rpgkit.systems.variations import clock
 from rpgkit.systems.variations.basics.abilities import (
     CELERITY_THREE,
     RECOVERY_BANDS,
     Wound,
-    action_ranks,
 )
 from rpgkit.systems.variations.basics.terms import Period
 from rpgkit.systems.variations.character import Character
 from rpgkit.systems.variations.creation.build import AT_EASE, Stance
 from rpgkit.systems.variations.creation.purchases import Bought
 from rpgkit.systems.variations.creation.values import values
-from rpgkit.systems.variations.health import care
-from rpgkit.systems.variations.health.passing import between_turns, less_blind, pace_of
-from rpgkit.systems.variations.scene import Combat, Due, Pace, Scene
+from rpgkit.systems.variations.dues import Due
+from rpgkit.systems.variations.health import care, marks
+from rpgkit.systems.variations.health.marks import pace_of
+from rpgkit.systems.variations.health.passing import Activity, after_an_action, ranks_for
+from rpgkit.systems.variations.scene import Combat, Pace, Scene
 from rpgkit.systems.variations.turns import (
     Attacker,
     Living,
-    Standing,
     dead,
     in_the_combat,
     no_action,
+    undiced,
 )
 
 LAST_RANK = 10
@@ -60,9 +61,6 @@ def without(listed: Sequence[str], name: str) -> list[str]:
     return [other for other in listed if other != name]
 
 
-_ranks = lru_cache(maxsize=32)(action_ranks)
-
-
 def ranks_of(who: Character, combat: Combat) -> tuple[int, ...]:
     """The dazed keep their ranks, to recover on."""
     now = values(who)
@@ -72,22 +70,16 @@ def ranks_of(who: Character, combat: Combat) -> tuple[int, ...]:
     for pace in combat.slowed:
         if pace.name == who.name:
             celerity = min(celerity, pace.celerity)
-    return _ranks(celerity)
+    return ranks_for(celerity)
+
+
+def _order(who: Character) -> tuple[int, str]:
+    return -values(who).initiative, who.name
 
 
 def _due(scene: Scene, combat: Combat) -> list[str]:
     due = [who for who in scene.characters if combat.rank in ranks_of(who, combat)]
-    return names(sorted(due, key=lambda who: -values(who).initiative))
-
-
-def _after_an_action(who: Character, used: Bought | None) -> Character:
-    """A blindness shortens, the knocked back are up again, and powers take their upkeep."""
-    now = values(who)
-    cost = now.upkeep(used)
-    if not (cost or who.conditions or who.knocked_back) and now.standing:
-        return who
-    who = less_blind(who, 1)
-    return care.harmed(who.changed(knocked_back=0) if who.knocked_back else who, cost)
+    return names(sorted(due, key=_order))
 
 
 def _in_stance(who: Character, stance: Stance) -> Character:
@@ -104,18 +96,38 @@ def acted(
 ) -> Scene:
     """The scene once a character has spent an action, and paid for their powers."""
     before, combat = scene[name], scene.combat
-    who = _after_an_action(before, used)
+    who = after_an_action(before, used)
     if not combat or name in combat.outside:
-        return clock.ticked(scene.having(who), actions=1, only=name)
+        return scene.having(who).an_action_later(name)
     changes = {"waiting": without(combat.waiting, name)}
+    if name in combat.begun or name in combat.half_spent:
+        stance, changes["begun"] = before.stance.followed_by(stance), without(combat.begun, name)
     if name in combat.holding or name in combat.half_spent:
         changes["holding"] = without(combat.holding, name)
         changes["half_spent"] = without(combat.half_spent, name)
     if moved and values(who).wound.state is Wound.CRITICAL:
         changes["strained"] = [*combat.strained, name]
     if (who := _in_stance(who, stance)) is not before:
-        scene = scene.having(who)
+        scene = scene.having(who) if values(who).standing else scene.having(who).tidied()
     return scene.changed(combat=combat.changed(**changes))
+
+
+def taking_stance(scene: Scene, name: str, stance: Stance) -> Scene:
+    """A stance that is taken before the action ends, or between two, lasts until the next."""
+    combat, who = scene.combat, scene[name]
+    if not combat or name in combat.outside:
+        return scene
+    opens = name not in combat.begun and (name in combat.waiting or name in combat.holding)
+    if opens:
+        scene = scene.changed(combat=combat.changed(begun=[*combat.begun, name]))
+        return scene.having(who.changed(stance=stance))
+    kept = who.stance.followed_by(stance).changed(
+        mind_dodge=who.stance.mind_dodge,
+        recovering=who.stance.recovering,
+        flat_out=who.stance.flat_out,
+        combat=min(who.stance.combat, stance.combat),
+    )
+    return scene.having(who.changed(stance=kept))
 
 
 def half_acted(scene: Scene, name: str, stance: Stance = AT_EASE) -> Scene:
@@ -123,7 +135,8 @@ def half_acted(scene: Scene, name: str, stance: Stance = AT_EASE) -> Scene:
     combat = scene.combat
     if not combat or name in combat.half_spent or name in combat.outside:
         return acted(scene, name, stance=stance)
-    scene = scene.having(scene[name].changed(stance=stance))
+    scene = taking_stance(scene, name, stance)
+    combat = require_combat(scene)
     return scene.changed(combat=combat.changed(half_spent=[*combat.half_spent, name]))
 
 
@@ -148,19 +161,21 @@ def _opening(scene: Scene, combat: Combat) -> Scene:
         if scene.due or who.conditions:
             # A perpetual power keeps its owner's ranks even when they have fallen.
             now = values(who)
-            if who.name in due or (not now.standing and combat.rank in _ranks(now.celerity)):
-                scene = clock.ticked(scene, actions=1, only=who.name)
+            if who.name in due or (not now.standing and combat.rank in ranks_for(now.celerity)):
+                scene = scene.an_action_later(who.name)
     return scene
 
 
 @rule(title="Start a combat", account="A combat begins", rulings=[CELERITY_THREE])
 def start_combat(
     scene: Scene,
-    cast: Annotated[tuple[str, ...], Unless(dead), Label("Only these (none: everyone)")] = (),
+    cast: Annotated[
+        tuple[str, ...], EvenIfOut(), Unless(dead), Label("Only these (none: everyone)")
+    ] = (),
 ) -> Scene:
     """A combat starts on rank 10, where nearly everyone acts. The highest Celerity goes first."""
     outside = [name for name in names(scene.characters) if cast and name not in cast]
-    return _opening(scene, Combat(outside=tuple(outside)))
+    return _opening(scene, Combat(outside=tuple(sorted(outside))))
 
 
 @rule(
@@ -179,7 +194,7 @@ def end_combat(scene: Scene) -> Scene:
     """Stop counting ranks."""
     require_combat(scene)
     return scene.having(*(who.changed(stance=Stance()) for who in scene.characters)).changed(
-        combat=None, last_blow=None
+        combat=None, knocks=()
     )
 
 
@@ -197,41 +212,51 @@ def _close_rank(scene: Scene) -> Scene:
     for who in scene.characters if combat.waiting or combat.resting else ():
         after = who
         if who.name in combat.waiting:
-            after = _in_stance(_after_an_action(who, None), AT_EASE)
+            after = after_an_action(who)
+            begun = who.name in combat.begun or who.name in combat.half_spent
+            after = _in_stance(after, who.stance.followed_by(AT_EASE) if begun else AT_EASE)
         if who.name in combat.resting and who.name not in combat.hurt:
-            after = care.mended(after, max(values(after).vitality, 0))
+            after = marks.mended(after, max(values(after).vitality, 0))
         scene = scene if after is who else scene.having(after)
     passing = ("waiting", "resting", "hurt", "settled", "together")
     left: dict[str, Sequence[str]] = {field: () for field in passing if getattr(combat, field)}
-    if combat.holding or combat.half_spent:
-        left["holding"] = [name for name in combat.holding if name not in combat.waiting]
-        left["half_spent"] = [name for name in combat.half_spent if name not in combat.waiting]
+    if combat.holding or combat.half_spent or combat.begun:
+        for field in ("holding", "half_spent", "begun"):
+            left[field] = [name for name in getattr(combat, field) if name not in combat.waiting]
     seconds = _seconds_to_go(scene, combat)
+    scene = scene.passing(seconds, Activity(combat_time=combat.seconds))
     combat = combat.changed(rank=combat.rank % LAST_RANK + seconds, **left)
     if combat.rank == 1:
-        scene = scene.having(*(between_turns(who, combat.turn + 1) for who in scene.characters))
         fading = [
             w for w in scene.characters if values(w).wound.state is Wound.CRITICAL and not w.coma
         ]
-        combat = combat.changed(turn=combat.turn + 1, fading=names(fading))
+        combat = combat.changed(turn=combat.turn + 1, fading=sorted(names(fading)))
     for name in combat.holding:
         if name in _due(scene, combat):
             scene = acted(scene.changed(combat=combat), name, moved=False)
             combat = require_combat(scene)
-    return _opening(clock.ticked(scene, seconds), combat)
+    return _opening(scene.tidied() if scene.due else scene, combat)
 
 
 def _ready(scene: Scene) -> list[Due]:
     return [due for due in scene.due if due.ready]
 
 
+def _may_act(scene: Scene, name: str) -> bool:
+    return any(who.name == name and values(who).standing for who in scene.characters)
+
+
+def _hold_it(name: str) -> Reminder:
+    text = translate("{name} has not acted, and loses the action unless they hold it.", name=name)
+    return Reminder(text, hold_action.invite(translate("{name} holds", name=name), who=name))
+
+
 @rule(title="Next rank", rulings=[ANY_ORDER, RECOVERY_BANDS, care.CURRENT_VITALITY])
 def next_rank(scene: Scene) -> Turn[Scene] | Scene:
     """Go on to the next rank on which someone acts. After rank 10, everyone recovers for free,
     adjustments fade by a point, and a coma takes a point of Vitality."""
-    if scene.last_blow:
-        scene = scene.changed(last_blow=None)
     ready, before = len(_ready(scene)), require_combat(scene)
+    unused = [_hold_it(name) for name in before.waiting if _may_act(scene, name)]
     for _ in range(LAST_RANK):
         scene = _close_rank(scene)
         if require_combat(scene).waiting or len(_ready(scene)) > ready:
@@ -242,8 +267,8 @@ def next_rank(scene: Scene) -> Turn[Scene] | Scene:
         question = translate(
             "{name} has not rolled against a coma this turn. Waive the roll?", name=owing[0]
         )
-        return Turn(sure(None), lambda _: scene, confirm=question)
-    return scene
+        return Turn(sure(None), lambda _: scene, reminders=unused, confirm=question)
+    return undiced(scene, reminders=unused)
 
 
 @rule(title="Hold an action", account="{who} holds an action")
@@ -262,7 +287,7 @@ def hold_action(scene: Scene, who: Attacker) -> Scene:
     rulings=[Ruling("The slower pace lasts until it is changed on a rank 10.")],
 )
 def slow_down(
-    scene: Scene, who: Standing, celerity: Annotated[int, Between(1, 10, usual=(1, 10))] = 1
+    scene: Scene, who: Character, celerity: Annotated[int, Between(1, 10, usual=(1, 10))] = 1
 ) -> Scene:
     """On rank 10, a character may choose to act on the ranks of a lower Celerity. They keep their
     place in the order."""
@@ -284,7 +309,7 @@ def recover(scene: Scene, who: Annotated[Living, Unless(no_action)]) -> Scene:
         raise RpgkitError("No one recovers while a tiring power is on.")
     scene = acted(scene, who.name, stance=Stance(recovering=True), moved=False)
     if not scene.combat or who.name in scene.combat.outside:
-        return scene.having(care.mended(scene[who.name], max(values(who).vitality, 0)))
+        return scene.having(marks.mended(scene[who.name], max(values(who).vitality, 0)))
     return scene.changed(combat=scene.combat.changed(resting=[*scene.combat.resting, who.name]))
 
 
@@ -303,7 +328,7 @@ def tracker(scene: Scene) -> Report | None:
     ranks = range(1, LAST_RANK + 1)
     people = sorted(
         (who for who in scene.characters if who.name not in combat.outside),
-        key=lambda who: -values(who).initiative,
+        key=_order,
     )
     return Report(
         translate("Turn {turn}, rank {rank}", turn=combat.turn, rank=combat.rank),

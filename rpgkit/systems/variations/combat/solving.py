@@ -22,7 +22,7 @@ from rpgkit.systems.variations.combat.choices import Choice
 from rpgkit.systems.variations.combat.guards import Exchange
 from rpgkit.systems.variations.creation.purchases import bought, charges_left, with_power
 from rpgkit.systems.variations.creation.values import values
-from rpgkit.systems.variations.health import care
+from rpgkit.systems.variations.health import marks
 
 
 class Body(NamedTuple):
@@ -98,7 +98,7 @@ def events_of(
 
 
 def _hurt(body: Body, health: Health, lost: int, boxes: int = 0, broken: bool = False) -> Health:
-    track, extra = care.filled(health.boxes, health.growth_boxes, boxes, body.growth)
+    track, extra = marks.filled(health.boxes, health.growth_boxes, boxes, body.growth)
     if health.lost + lost >= body.consciousness or track >= FULL_TRACK:
         return DOWN
     return Health(health.lost + lost, track, extra, health.barrier and not broken)
@@ -106,10 +106,10 @@ def _hurt(body: Body, health: Health, lost: int, boxes: int = 0, broken: bool = 
 
 @lru_cache(maxsize=4096)
 def _recovered(body: Body, health: Health, on_the_minute: bool) -> Health:
-    healed = care.regenerated(
+    healed = marks.regenerated(
         health.boxes, body.vitality, body.celerity, body.regeneration, on_the_minute
     )
-    track = care.cleared(health.boxes, health.growth_boxes, healed)
+    track = marks.cleared(health.boxes, health.growth_boxes, healed)
     return Health(max(health.lost - max(body.vitality, 0), 0), *track, health.barrier)
 
 

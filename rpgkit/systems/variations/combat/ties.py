@@ -1,10 +1,10 @@
 """Who goes first, between two of the same Celerity."""
 
 from functools import reduce
-from typing import NamedTuple
+from typing import Annotated, NamedTuple
 
 from rpgkit.chance import Chance, Roll, die, sure
-from rpgkit.rules import RpgkitError, Turn, names, rule, thrown, translate
+from rpgkit.rules import Refers, RpgkitError, Turn, names, rule, thrown, translate
 from rpgkit.systems.variations.combat.ranks import require_combat
 from rpgkit.systems.variations.creation.values import values
 from rpgkit.systems.variations.scene import Scene
@@ -15,6 +15,7 @@ def tied(scene: Scene) -> list[str]:
     if not scene.combat:
         return []
     here = [name for name in scene.combat.waiting if name in names(scene.characters)]
+    here = [name for name in here if values(scene[name]).standing]
     level = [n for n in here if values(scene[n]).initiative == values(scene[here[0]]).initiative]
     return level if level[1:] and level[0] not in scene.combat.settled else []
 
@@ -22,8 +23,8 @@ def tied(scene: Scene) -> list[str]:
 class Order(NamedTuple):
     """It names all who rolled, so that the roll is secret if one of them is hidden."""
 
-    first: str
-    among: tuple[str, ...] = ()
+    first: Annotated[str, Refers("characters")]
+    among: Annotated[tuple[str, ...], Refers("characters")] = ()
 
 
 @rule(title="Roll off a tie")

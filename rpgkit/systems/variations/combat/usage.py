@@ -1,182 +1,113 @@
-"""Calling on a power: what it needs, what it costs, and what it leaves to come."""
+"""The one road of every use of a power: its delay, its roll to work, its effect, its linked powers,
+what it leaves to come, and all that it costs. A move says only what is its own, as a `Landing`."""
 
 from collections.abc import Callable, Iterable, Sequence
+from functools import lru_cache
 from typing import Any, NamedTuple
 
-from rpgkit.chance import Chance, Roll
-from rpgkit.rules import Reminder, RpgkitError, Ruling, Turn, names, thrown, translate
-from rpgkit.systems.variations import clock
-from rpgkit.systems.variations.basics.resolution import check, roll_under
-from rpgkit.systems.variations.basics.terms import Aim, Duration, FrameworkKind, Reach
+from rpgkit.chance import Chance, Roll, sure
+from rpgkit.rules import Reminder, Ruling, Turn, names, thrown, translate
+from rpgkit.systems.variations import dues
+from rpgkit.systems.variations.basics.resolution import Effect, roll_under
+from rpgkit.systems.variations.basics.terms import Aim, Duration, Reach
 from rpgkit.systems.variations.character import Character
-from rpgkit.systems.variations.combat import guards, ranks, weapons
+from rpgkit.systems.variations.combat import calling, guards, ranks, weapons
 from rpgkit.systems.variations.combat.blows import Attack
-from rpgkit.systems.variations.creation import senses
-from rpgkit.systems.variations.creation.build import Stance
-from rpgkit.systems.variations.creation.purchases import (
-    Bought,
-    bought,
-    charges_left,
-    linked_groups,
-    members,
-    with_power,
-)
+from rpgkit.systems.variations.creation.build import AT_EASE, Stance
+from rpgkit.systems.variations.creation.purchases import Bought, bought, with_power
 from rpgkit.systems.variations.creation.values import values
+from rpgkit.systems.variations.dues import Coming, Due
+from rpgkit.systems.variations.health import marks
 from rpgkit.systems.variations.lists import measures
-from rpgkit.systems.variations.scene import Coming, Due, Scene
-from rpgkit.systems.variations.turns import paralysed, refuse
+from rpgkit.systems.variations.scene import Scene
+from rpgkit.systems.variations.turns import undiced
 
 UNRELIABLE_DEFENCE = Ruling(
-    "An unreliable defence rolls against each blow. Any other power rolls when it is used or "
-    "switched on."
+    "An unreliable defence rolls against each blow. Any other power rolls once, when it is used or "
+    "switched on, however many it reaches and however late."
 )
+LINKED = Ruling(
+    "Linked powers start together or not at all. Each spends its own charge, tires, and makes its "
+    "own roll to work."
+)
+# How much of an action a use takes, in halves.
+NO_TIME, HALF_ACTION, WHOLE_ACTION = range(3)
+_DONE = Effect(True)
+_NO_DICE = sure(_DONE)
 
 
 class Landing(NamedTuple):
-    """A power's dice, and what their outcome and their faces do to the scene."""
+    """A power's dice, if it has any, and what their outcome and their faces do to the scene.
+    `miss` is the outcome when the power does not work."""
 
-    chance: Chance[Any]
-    affect: Callable[[Scene, Any, Sequence[int]], Scene]
+    affect: Callable[[Scene, Any, Sequence[int]], Scene] = lambda scene, outcome, faces: scene
+    chance: Chance[Any] | None = None
+    miss: Any = Effect(False)
 
 
 class Aiming(NamedTuple):
-    target: str
+    """What a use is to do, as a `Due` would hold it if it had to wait."""
+
+    target: str = ""
     distance: int = 0
     modifier: int = 0
     depth: int = 0
     secrecy: int = 0
+    points: int = 0
+    what: Coming = Coming.AIMED
 
 
-def barred(scene: Scene, who: Character, item: Bought) -> str:
-    """Why a power cannot be called on just now."""
-    gate, now = item.effect("gate"), values(who)
-    if item.power.jammed:
-        return translate("{name} is out of order.", name=item.title)
-    if item.power.focus_lost:
-        return translate("{name} has lost its focus.", name=item.title)
-    if item.power.lent:
-        return translate("{name} is lent already.", name=item.title)
-    if charges_left(who, item) == 0:
-        return translate("{name} has no charges left.", name=item.title)
-    if gate and gate["hands"] and now.tied:
-        return translate("{name} needs free hands.", name=item.title)
-    if gate and gate["voice"] > 0 and who.gagged:
-        return translate("{name} needs a voice.", name=item.title)
-    if gate and gate["calm"] and scene.combat and who.name not in scene.combat.outside:
-        return translate("{name} cannot be used in combat.", name=item.title)
-    if (other := now.exclusive) and other.key != item.key and other.runs_by_itself:
-        return translate("{name} shuts out every other power.", name=other.title)
-    return ""
+def _due(name: str, item: Bought, aim: Aiming, tested: bool) -> Due:
+    return dues.delayed(item, Due(who=name, power=item.key, tested=tested, **aim._asdict()))
 
 
-def ready(scene: Scene, who: Character, item: Bought | None) -> Character:
-    """The sheet once a power is called on: a charge is spent, and its Alternative turns to it."""
-    if item is None:
-        return who
-    refuse(barred(scene, who, item))
-    now = values(who)
-    alone = item.find("exclusive") or now.exclusive
-    for other in now.on if alone or item.within is FrameworkKind.ALTERNATIVE else ():
-        if other.key != item.key and (alone or other.framework == item.framework):
-            who = with_power(who, other.key, active=False)
-    return with_power(who, item.key, used=item.power.used + 1) if item.find("charges") else who
+def postponed(name: str, item: Bought, aims: Sequence[Aiming]) -> Landing:
+    """The rolls are left for `resolve_due`, once any delay has passed."""
+    return Landing(lambda scene, *_: scene.expecting(*(_due(name, item, a, True) for a in aims)))
 
 
-def partners(who: Character, item: Bought) -> list[Bought]:
-    """The other powers of its linked group."""
-    groups = linked_groups(bought(who).values()) if item.find("linked") else []
-    group = next((g for g in groups if any(other.key == item.key for other in g)), [])
-    return [other for other in group if other.key != item.key]
-
-
-def require_usable_on_others(item: Bought | None) -> None:
-    if item and "self_only" in item.kinds:
-        raise RpgkitError("This power works only on its owner.")
-
-
-def _in_contact(scene: Scene, who: Character, target: str) -> bool:
-    """Whether an Inquisition joins two minds. It works both ways."""
-    pairs = (who, target), (scene[target], who.name)
-    return any(
-        c.source == name for one, name in pairs for c in values(one).suffering("inquisition")
-    )
-
-
-def require_free_to_aim(scene: Scene, who: Character, item: Bought | None, target: str) -> None:
-    if item and item.effect("spread")["field"]:
-        raise RpgkitError("A lethal field is switched on, and cannot be aimed.")
-    if not weapons.is_psychic(item):
-        refuse(paralysed(who))
-    elif (
-        item
-        and item.power.kind != "inquisition"
-        and not (senses.sees(who) or _in_contact(scene, who, target))
-    ):
-        raise RpgkitError("{name} is blinded, and a psychic power needs sight.", name=who.name)
-    if guards.behind_own_barrier(who, item):
-        raise RpgkitError("{name} must switch off their own Barrier first.", name=who.name)
-
-
-def backlash(who: Character, item: Bought, failed: bool) -> list[Due]:
-    """It comes with every use, but for an unreliable power only with a failure."""
+def _backlash(name: str, item: Bought) -> list[Due]:
     size, unreliable = item.effect("cost")["backlash"], bool(item.find("unreliable"))
-    if not size or (unreliable and not failed):
+    if not size:
         return []
     points = measures.backlash_points(min(item.active_points, 10_000), size // 4, unreliable)
-    return [Due(who=who.name, power=item.key, what=Coming.BACKLASH, target=who.name, points=points)]
+    return [Due(who=name, power=item.key, what=Coming.BACKLASH, target=name, points=points)]
 
 
-def turned(scene: Scene, who: Character, item: Bought) -> Scene:
-    """An Inquisition ends when its Alternative turns to another power."""
-    if item.within is not FrameworkKind.ALTERNATIVE or not item.framework:
-        return scene
-    kinds = [other.power.kind for other in members(who, item.framework)]
-    if item.power.kind == "inquisition" or "inquisition" not in kinds:
-        return scene
-    for one in scene.characters:
-        kept = [c for c in one.conditions if (c.kind, c.source) != ("inquisition", who.name)]
-        if len(kept) < len(one.conditions):
-            scene = scene.having(one.changed(conditions=kept))
-    return scene
+def _roll_to_work(who: Character, item: Bought) -> int | None:
+    return None if item.rolls_against_blows else weapons.works_on(who, item)
 
 
-def _with_partners(scene: Scene, name: str, item: Bought, aim: Aiming) -> Scene:
-    """Linked powers start too: attacks go at the same target, and lasting ones come on."""
-    for other in partners(scene[name], item):
-        if other.is_on or barred(scene, scene[name], other):
-            continue
-        scene = scene.having(ready(scene, scene[name], other))
-        if other.power.spec.aim is Aim.TARGET and aim.target:
-            scene = scene.expecting(
-                clock.delayed(other, Due(who=name, power=other.key, **aim._asdict()))
-            )
-        elif other.duration is not Duration.INSTANT:
-            scene = scene.having(with_power(scene[name], other.key, active=True))
-    return scene
+@lru_cache(maxsize=256)
+def _unreliably(works_on: int, chance: Chance[Any], miss: Any) -> Chance[Any]:
+    """With no `miss`, it burns out: it works one last time."""
+    failed = (chance if miss is None else sure(miss)).map(lambda o: o._replace(misfired=True))
+    return roll_under(works_on).then(lambda roll: chance if roll.success else failed)
 
 
-def paid(
-    scene: Scene, name: str, item: Bought | None, aim: Aiming, stance: Stance, failed: bool = False
-) -> Scene:
-    """The scene once a power is paid for: its jam, its backlash, its upkeep and the action."""
-    if item and (item.modifiers or item.within is FrameworkKind.ALTERNATIVE):
-        scene = _with_partners(turned(scene, scene[name], item), name, item, aim)
-        scene = scene.expecting(*backlash(scene[name], item, failed))
-        if failed and item.find("jams"):
-            scene = scene.having(with_power(scene[name], item.key, jammed=True))
-    return ranks.acted(scene, name, item, stance)
+def tested(who: Character, item: Bought | None, landing: Landing) -> Landing:
+    """An unreliable power rolls first. A failure may jam it, and brings its backlash."""
+    if not item or (works_on := _roll_to_work(who, item)) is None:
+        return landing
+    burns_out = "burns_out" in item.kinds
+
+    def affect(scene: Scene, outcome: Any, faces: Sequence[int]) -> Scene:
+        if burns_out or not outcome.misfired:
+            scene = landing.affect(scene, outcome, faces[2:])
+        if not outcome.misfired:
+            return scene
+        if item.find("jams"):
+            scene = scene.having(with_power(scene[who.name], item.key, jammed=True))
+        return scene.expecting(*_backlash(who.name, item)) if item.find("unreliable") else scene
+
+    chance = _NO_DICE if landing.chance is None else landing.chance
+    return Landing(affect, _unreliably(works_on, chance, None if burns_out else landing.miss))
 
 
-def going_on(scene: Scene, name: str, item: Bought | None, aim: Aiming) -> Scene:
-    """After a hit, a continuous power stays on, and strikes on each of its owner's actions."""
-    if not item or not item.effect("timer")["repeats"]:
-        return scene
-    again = Due(
-        who=name, power=item.key, what=Coming.SURE, actions=1, repeats=True, **aim._asdict()
-    )
-    others = [d for d in scene.due if (d.who, d.power, d.target) != (name, item.key, aim.target)]
-    scene = scene.having(with_power(scene[name], item.key, active=True)).changed(due=others)
-    return scene.expecting(again, *clock.running_out(scene[name], item))
+def came_on(scene: Scene, name: str, item: Bought) -> Scene:
+    """The scene with a power on, and the clock running on it. The intangible leave their bonds."""
+    who = with_power(scene[name], item.key, active=not item.runs_by_itself, stopped=False)
+    return scene.having(guards.slipping_bonds(who)).expecting(*dues.running_out(name, item))
 
 
 def on_contact(scene: Scene, owner: Character, toucher: str) -> list[Due]:
@@ -197,60 +128,134 @@ def on_contact(scene: Scene, owner: Character, toucher: str) -> list[Due]:
     ]
 
 
+def touching(scene: Scene, one: str, other: str) -> list[Due]:
+    return [*on_contact(scene, scene[other], one), *on_contact(scene, scene[one], other)]
+
+
 def landed(outcome: Any) -> bool:
-    return bool(outcome.hit if isinstance(outcome, Attack) else outcome.success or outcome.amount)
+    if isinstance(outcome, Attack):
+        return outcome.hit
+    return bool(outcome.success or outcome.amount) if isinstance(outcome, Effect) else True
+
+
+def _by_touch(item: Bought | None, distance: int) -> bool:
+    """An arm touches, however far it is stretched."""
+    if not item:
+        return True
+    thrown_far = distance and "ranged" in item.kinds
+    return item.power.spec.reach is Reach.NONE and not item.is_psychic and not thrown_far
+
+
+def followed(name: str, item: Bought | None, aim: Aiming, landing: Landing) -> Landing:
+    """After a hit, a touch passes fields and contagion, and a continuous power stays on."""
+    aimed = aim.what is Coming.AIMED
+    touches = aimed and aim.target != name and _by_touch(item, aim.distance)
+    repeats = item and item.effect("timer")["repeats"] and (aim.target or aim.what is Coming.ESCAPE)
+    if not (touches or repeats):
+        return landing
+
+    def affect(scene: Scene, outcome: Any, faces: Sequence[int]) -> Scene:
+        after = landing.affect(scene, outcome, faces)
+        if not landed(outcome):
+            return after
+        if item and repeats:
+            again = _due(name, item, aim._replace(what=Coming.SURE) if aimed else aim, True)
+            same = name, item.key, aim.target, True
+            others = [d for d in after.due if (d.who, d.power, d.target, d.repeats) != same]
+            after = after.changed(due=[*others, again.changed(seconds=0, actions=1, repeats=True)])
+            after = after if bought(after[name])[item.key].is_on else came_on(after, name, item)
+        return after.expecting(*touching(scene, name, aim.target)) if touches else after
+
+    return landing._replace(affect=affect)
+
+
+def _linked(scene: Scene, name: str, other: Bought, aims: Sequence[Aiming]) -> Scene:
+    """A linked attack goes at the same targets, and a lasting power comes on."""
+    if other.power.spec.aim is Aim.TARGET and not other.effect("spread")["field"]:
+        escapes = other.deals_damage
+        shared = [
+            a for a in aims if a.what is Coming.AIMED or (a.what is Coming.ESCAPE and escapes)
+        ]
+        falls = other.effect("spread")["falloff"]
+        coming = (a if falls else a._replace(points=0) for a in shared)
+        return scene.expecting(*(_due(name, other, aim, False) for aim in coming))
+    if other.duration is Duration.INSTANT:
+        return scene
+    if other.find("delayed") or _roll_to_work(scene[name], other) is not None:
+        return scene.expecting(_due(name, other, Aiming(what=Coming.START), False))
+    return came_on(scene, name, other)
+
+
+def _paid(scene: Scene, name: str, item: Bought | None, stance: Stance, halves: int) -> Scene:
+    """A power that leaves the action unfinished still tires its user."""
+    if halves == WHOLE_ACTION:
+        return ranks.acted(scene, name, item, stance)
+    now = values(scene[name])
+    scene = scene.having(marks.harmed(scene[name], max(now.upkeep(item) - now.upkeep(), 0)))
+    if halves and scene.combat:
+        return ranks.half_acted(scene, name, stance)
+    return scene if stance == AT_EASE else ranks.taking_stance(scene, name, stance)
 
 
 def reminders_of(item: Bought | None) -> list[Reminder]:
     return [Reminder(text) for text in item.calls] if item else []
 
 
-def roll_first(who: Character, item: Bought | None) -> list[Reminder]:
-    """For an unreliable power, in a move that has no roll of its own for it."""
-    if not item or (target := weapons.works_on(who, item)) is None:
-        return []
-    text = translate("{name} is unreliable: roll {target} or less.", name=item.title, target=target)
-    return [Reminder(text, check.invite(target=target))]
+def played(
+    landing: Landing,
+    scene: Scene,
+    then: Callable[[Scene, Any], Scene],
+    note: str = "",
+    reminders: Sequence[Reminder] = (),
+) -> Turn[Scene] | Scene:
+    """The move that throws a landing's dice, if it has any, applies it, and `then` finishes."""
+    if landing.chance is None:
+        return undiced(then(landing.affect(scene, _DONE, ()), _DONE), note, reminders)
+
+    def apply(roll: Roll[Any]) -> Scene:
+        faces = roll.faces if thrown(roll) else ()
+        return then(landing.affect(scene, roll.outcome, faces), roll.outcome)
+
+    return Turn(landing.chance, apply, note, reminders=reminders)
 
 
 def using(
     scene: Scene,
-    who: Character,
+    name: str,
     item: Bought | None,
-    aim: Aiming,
-    landing: Landing,
-    stance: Stance,
-    note: str,
+    aims: Sequence[Aiming],
+    landing: Landing | None,
+    stance: Stance | None = None,
+    note: str = "",
     calls: Iterable[Reminder] = (),
+    takes: Callable[[Any], int] = lambda outcome: WHOLE_ACTION,
 ) -> Turn[Scene] | Scene:
-    """An action with a power: its effect, then all that it costs."""
-    if item and clock.is_delayed(item):
-        later = clock.delayed(item, Due(who=who.name, power=item.key, **aim._asdict()))
-        return paid(scene.having(who), who.name, item, aim, stance).expecting(later)
-    chance, first_dice = landing.chance, 0
-    if item and "burns_out" in item.kinds and (lasts_on := weapons.works_on(who, item)) is not None:
-        first_dice = 2
-        chance = roll_under(lasts_on).then(
-            lambda r: landing.chance.map(lambda o: o._replace(misfired=not r.success))
-        )
-    close = not aim.distance and not weapons.is_psychic(item) and aim.target != who.name
-    touches = close and (not item or item.power.spec.reach is Reach.NONE)
+    """Use a power that is already `called`, or bare hands. With no `landing`, each of its aims
+    waits for a roll of its own. `takes(outcome)` is how much of the action goes."""
+    who = scene[name]
+    links = calling.starting_with(who, item) if item else []
+    stance = stance or weapons.stance_after(item)
+    for other in links:
+        stance = weapons.stance_after(other).followed_by(stance)
+    if item and (landing is None or item.find("delayed")):
+        landing = postponed(name, item, aims)
+    else:
+        landing = followed(name, item, aims[0], landing or Landing())
 
-    def apply(roll: Roll[Any]) -> Scene:
-        faces = roll.faces[first_dice:] if thrown(roll) else ()
-        after = landing.affect(
-            scene if who is scene[who.name] else scene.having(who), roll.outcome, faces
-        )
-        after = paid(after, who.name, item, aim, stance, roll.outcome.misfired)
-        if not landed(roll.outcome):
-            return after
-        after = going_on(after, who.name, item, aim)
-        if not touches:
-            return after
-        return after.expecting(
-            *on_contact(scene, scene[aim.target], who.name), *on_contact(scene, who, aim.target)
-        )
+    def finish(after: Scene, outcome: Any) -> Scene:
+        for other in links:
+            after = _linked(after, name, other, aims)
+        for one in (item, *links) if item and item.modifiers else ():
+            after = after if one.find("unreliable") else after.expecting(*_backlash(name, one))
+        if not after.due:
+            return _paid(after, name, item, stance, takes(outcome))
+        # What this action leaves to come does not count it.
+        old = [due for due in after.due if any(due is known for known in scene.due)]
+        new = [due for due in after.due if all(due is not known for known in old)]
+        after = _paid(after.changed(due=old), name, item, stance, takes(outcome))
+        return after.expecting(*new).tidied()
 
     if cost := values(who).upkeep(item):
-        note += " " + translate("This action costs {cost} Conscience.", cost=cost)
-    return Turn(chance, apply, note, reminders=[*reminders_of(item), *calls])
+        price = translate("This action costs {cost} Conscience.", cost=cost)
+        note = f"{note} {price}".strip()
+    return played(tested(who, item, landing), scene, finish, note, [*reminders_of(item), *calls])

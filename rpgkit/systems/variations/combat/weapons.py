@@ -143,6 +143,16 @@ def combat_bonus(
     return sum(2 * s.level for s in values(who).skills if s.kind == kind and s.group in groups)
 
 
+def bonus_left(who: Character, item: Bought | None, martial: bool, to_dodge: int) -> int:
+    """What stays on Combat, once part of the bonus has gone to the dodge."""
+    bonus = combat_bonus(who, item, martial)
+    if to_dodge > bonus:
+        raise RpgkitError("The combat bonus with this is only {bonus}.", bonus=bonus)
+    if to_dodge and to_dodge > combat_bonus(who, item, martial, to_dodge=True):
+        raise RpgkitError("A bonus with guns cannot go to the dodge.")
+    return bonus - to_dodge
+
+
 def works_on(who: Character, item: Bought | None) -> int | None:
     """The roll that an unreliable or worn power must pass."""
     worn = measures.ablative_roll(item.power.wear) if item and item.power.wear else None
@@ -208,17 +218,13 @@ def aim(
 ) -> tuple[int, int]:
     """The attacker's Combat and the target's dodge."""
     now, psychic = values(who), is_psychic(item)
-    bonus = combat_bonus(who, item, manoeuvre is not None)
-    if to_dodge > bonus:
-        raise RpgkitError("The combat bonus with this is only {bonus}.", bonus=bonus)
-    if to_dodge and to_dodge > combat_bonus(who, item, manoeuvre is not None, to_dodge=True):
-        raise RpgkitError("A bonus with guns cannot go to the dodge.")
-    combat = now.combat(psychic) + bonus - to_dodge + now.general_modifier
+    bonus = bonus_left(who, item, manoeuvre is not None, to_dodge)
+    combat = now.combat(psychic) + bonus + now.general_modifier
     combat += _range_modifier(who, item, distance) + (
         MANOEUVRES[manoeuvre].combat if manoeuvre else 0
     )
     dodge = values(target).dodge(psychic)
-    if not psychic and (now.alterations or values(target).alterations):
+    if not psychic:
         combat, dodge = _unseen(who, item, target, combat, dodge, distance > 0)
     return combat, min(dodge, AREA_DODGE) if item and item.find("area") else dodge
 
@@ -255,6 +261,11 @@ def stance_after(
     )
 
 
+def shots_of(item: Bought | None) -> int:
+    bursts = item.times("autofire") if item else 0
+    return 5 << (bursts - 1) if bursts else 1
+
+
 def blow_of(who: Character, weapon: str, manoeuvre: Manoeuvre | None = None) -> Blow:
     now, item = values(who), bought(who).get(weapon)
     kinds, strength = item.kinds if item else [], now.score(Characteristic.STRENGTH)
@@ -273,11 +284,10 @@ def blow_of(who: Character, weapon: str, manoeuvre: Manoeuvre | None = None) -> 
     mental = is_psychic(item) or (
         item and (item.power.kind == "impulse" or item.find("out_of_phase"))
     )
-    bursts = item.times("autofire") if item else 0
     return Blow(
         0 if manoeuvre is Manoeuvre.DISARM else level,
         aggravated,
         relentless="relentless" in kinds,
         stuns_only=bool(mental) or "stun_only" in kinds,
-        shots=5 * 2 ** (bursts - 1) if bursts else 1,
+        shots=shots_of(item),
     )

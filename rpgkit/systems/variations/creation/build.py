@@ -4,7 +4,7 @@ from functools import cached_property
 from typing import Annotated, Any, Self
 
 from rpgkit import rules
-from rpgkit.rules import Between, Label, Private, Prose, Record, Refers, Unlisted
+from rpgkit.rules import Between, Label, Private, Prose, Public, Record, Refers, Unlisted
 from rpgkit.systems.variations.basics.abilities import FREE_SCORE, BaseFive, Boxes, HumanMaximum
 from rpgkit.systems.variations.basics.terms import PowerLevel
 from rpgkit.systems.variations.creation.entries import (
@@ -43,14 +43,26 @@ class Stance(Record):
     combat: Annotated[int, Between(-1000, 0)] = 0
     flat_out: bool = False
 
+    def followed_by(self, later: "Stance") -> "Stance":
+        """What two parts of one action leave: the second gives back nothing that the first took."""
+        dodges = self.dodge, later.dodge
+        return later.changed(
+            dodge=min(dodges) if max(dodges) < 0 else sum(dodges),
+            halved=self.halved or later.halved,
+            still=self.still or later.still,
+        )
+
 
 class Convalescence(Record):
-    """The days that count toward the next healing, and how they were spent."""
+    """How far the next healing has come: `progress` out of `WHOLE_STAGE`. `age` is that of a wound
+    that first aid may still help, in seconds. Older sheets hold `days`, and how they were spent."""
 
     days: Annotated[int, Between(0, 10**6)] = 0
     resting: bool = True
     cared_for: bool = True
     stable: bool = False
+    progress: Annotated[int, Between(0, 10**13)] = 0
+    age: Annotated[int, Between(0, 3600)] = 0
 
 
 AT_EASE = Stance()
@@ -82,25 +94,26 @@ class Build(rules.Character):
     frameworks: tuple[Framework, ...] = ()
     powers: Annotated[tuple[Power, ...], Label("Power")] = ()
     handicaps: tuple[Handicap, ...] = ()
-    consciousness_lost: Annotated[int, Between(0, 10**6), Label("Conscience lost")] = 0
-    boxes: Boxes = 0
-    growth_boxes: Count = 0
+    consciousness_lost: Annotated[int, Between(0, 10**6), Label("Conscience lost"), Public()] = 0
+    boxes: Annotated[Boxes, Public()] = 0
+    growth_boxes: Annotated[Count, Public()] = 0
     vitality_lost: Count = 0
-    coma: Annotated[bool, Label("In a coma")] = False
-    stabilised: bool = False
+    coma: Annotated[bool, Label("In a coma"), Public()] = False
+    stabilised: Annotated[bool, Public()] = False
     treated: Annotated[bool, Label("Has had first aid")] = False
-    conditions: Annotated[tuple[Condition, ...], Label("Effects suffered")] = ()
+    conditions: Annotated[tuple[Condition, ...], Label("Effects suffered"), Public()] = ()
     stance: Annotated[Stance, Unlisted()] = Stance()
     notes: Annotated[str, Prose()] = ""
 
-    knocked_back: Annotated[int, Between(0, 10**6), Label("Knocked back (m)")] = 0
+    knocked_back: Annotated[int, Between(0, 10**6), Label("Knocked back (m)"), Public()] = 0
     gagged: Annotated[bool, Label("Cannot speak")] = False
     hands_busy: Annotated[bool, Label("Cannot gesture")] = False
     located: Annotated[tuple[str, ...], Refers("characters"), Label("Has located"), Private()] = ()
     convalescence: Annotated[Convalescence, Unlisted()] = Convalescence()
     critical_turns: Annotated[int, Between(0, 10**6), Unlisted()] = 0
-    hostile: Annotated[bool, Label("Opposition")] = False
+    hostile: Annotated[bool, Label("Opposition"), Public()] = False
     last_wound: Annotated[Boxes, Unlisted()] = 0
+    care_rolls: Annotated[Count, Label("Daily Medicine rolls owed")] = 0
 
     @cached_property
     def worked_out(self) -> dict[str, Any]:

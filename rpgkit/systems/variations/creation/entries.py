@@ -153,7 +153,8 @@ class Power(Record):
     """`subject` is the characteristic, skill, sense or weapon group that the power is about.
 
     `tags` say what it is made of, such as fire. `open_to` are the tags that get through it: the
-    weaknesses of an Intangibility, or what a permeable Barrier or paralysis lets pass.
+    weaknesses of an Intangibility, or what a permeable Barrier or paralysis lets pass. One that
+    runs by itself is on unless it is `stopped`, and any other only while it is `active`.
     """
 
     kind: Annotated[PowerKind, Label("Power"), Guide(choices=lambda: by_label(PowerKind))] = (
@@ -198,6 +199,14 @@ class Power(Record):
     focus_boxes: Annotated[
         Count, Label("Damage to its focus"), Guide(lambda power: power.focus_boxes > 0)
     ] = 0
+    stopped: Annotated[bool, Label("Switched off"), Guide(lambda power: power.stopped)] = False
+    held_to: Annotated[
+        int | None,
+        Between(0, 1000),
+        Label("Held to level"),
+        Guide(lambda power: power.held_to is not None),
+    ] = None
+    cover: Annotated[bool, Label("Kept up by its owner"), Guide(lambda power: power.cover)] = False
 
     @property
     def key(self) -> str:

@@ -8,8 +8,8 @@ from typing import TypeVar
 
 from rpgkit.rules import rule
 from rpgkit.systems.variations.basics.abilities import FREE_SCORE
+from rpgkit.systems.variations.basics.caches import IdentityKey
 from rpgkit.systems.variations.basics.resolution import nearest
-from rpgkit.systems.variations.basics.sameness import Same
 from rpgkit.systems.variations.basics.terms import Duration, Family, FrameworkKind, PowerLevel
 from rpgkit.systems.variations.creation.build import Build, Characteristics
 from rpgkit.systems.variations.creation.entries import Framework, Modifier, Power
@@ -131,7 +131,7 @@ class Bought:
     @cached_property
     def needs_concentration(self) -> bool:
         spec, kinds = self.power.spec, self.kinds
-        if "always_on" in kinds:
+        if "always_on" in kinds or self.power.cover:
             return False
         if "switched" in kinds or "concentration" in kinds or self.within is FrameworkKind.SYNERGY:
             return True
@@ -150,13 +150,21 @@ class Bought:
         """Whether it is on without being switched on."""
         if self.duration is Duration.INSTANT or self.within is FrameworkKind.ALTERNATIVE:
             return False
-        if "always_on" in self.kinds:
+        if "always_on" in self.kinds or self.power.cover:
             return True
         if self.find("charges") or (self.find("unreliable") and not self.rolls_against_blows):
             return False
         if self.duration is Duration.PERMANENT:
-            return self.power.kind == "defence" or "permanent" not in self.kinds
-        return not self.needs_concentration and not self.effect("gate")["switch"]
+            return self.never_stops or "permanent" not in self.kinds
+        return not (
+            self.needs_concentration or self.effect("gate")["switch"] or self.find("tiring")
+        )
+
+    @property
+    def never_stops(self) -> bool:
+        """Whether its owner cannot stop it, once it runs by itself."""
+        armour = self.power.kind == "defence" and "switchable" not in self.kinds
+        return armour or "always_on" in self.kinds or self.power.cover
 
     @cached_property
     def is_on(self) -> bool:
@@ -167,7 +175,14 @@ class Bought:
             or (power.jammed and not (power.active and "burns_out" in self.kinds))
         ):
             return False
-        return self.runs_by_itself or (power.active and self.duration is not Duration.INSTANT)
+        return self.is_kept_up
+
+    @property
+    def is_kept_up(self) -> bool:
+        """Whether it is switched on, wherever it may be."""
+        if self.runs_by_itself:
+            return not self.power.stopped
+        return self.power.active and self.duration is not Duration.INSTANT
 
     @cached_property
     def price(self) -> Price:
@@ -215,7 +230,7 @@ def _bought(
 
 
 @lru_cache(maxsize=256)
-def _bought_once(parts: Same, human_maximum: bool, superhuman: bool) -> dict[str, Bought]:
+def _bought_once(parts: IdentityKey, human_maximum: bool, superhuman: bool) -> dict[str, Bought]:
     powers, frameworks, scores = parts.held
     return _bought(powers, frameworks, human_maximum, scores, superhuman)
 
@@ -224,7 +239,7 @@ def bought(who: Build) -> dict[str, Bought]:
     """Each power by its name, or by its kind if it has none, in the order of the sheet."""
     kept = who.worked_out
     if "bought" not in kept:
-        parts = Same(who.powers, who.frameworks, who.characteristics)
+        parts = IdentityKey(who.powers, who.frameworks, who.characteristics)
         kept["bought"] = _bought_once(parts, who.human_maximum, who.power_level in _SUPERHUMAN)
     return kept["bought"]  # type: ignore[no-any-return]
 
@@ -240,6 +255,22 @@ def linked_groups(items: Iterable[Bought]) -> list[list[Bought]]:
         if link := item.find("linked"):
             groups.setdefault(link.note, []).append(item)
     return list(groups.values())
+
+
+def partners(who: Build, item: Bought) -> list[Bought]:
+    """The other powers of its linked group."""
+    groups = linked_groups(bought(who).values()) if item.find("linked") else []
+    group = next((g for g in groups if any(other.key == item.key for other in g)), [])
+    return [other for other in group if other.key != item.key]
+
+
+def switched_off(who: Sheet, key: str) -> Sheet:
+    """The sheet once a power stops, with all that are linked to it."""
+    item = bought(who)[key]
+    for one in (item, *partners(who, item)):
+        stops = one.runs_by_itself and not one.never_stops
+        who = with_power(who, one.key, active=False, stopped=stops)
+    return who
 
 
 def with_power(who: Sheet, key: str, **changes: object) -> Sheet:

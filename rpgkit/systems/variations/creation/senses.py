@@ -94,14 +94,28 @@ def hides_from(who: Build, sense: Sensed) -> bool:
     return False
 
 
+def sees_clearly(who: Build, target: Build) -> bool:
+    """Whether some kind of sight finds the target, as a psychic power needs."""
+    sights = (sense for sense in senses_of(who).values() if sense.group is Sense.SIGHT)
+    return any(not hides_from(target, sense) for sense in sights)
+
+
+def _best_aim(senses: Iterable[Sensed]) -> int | None:
+    costs = [0 if s.can["aims"] else ROUGH_AIM for s in senses if s.can["aims"] or s.can["roughly"]]
+    return max(costs, default=None)
+
+
+def fights_blind(who: Build) -> bool:
+    return bool(values(who).suffering("blindness")) and _best_aim(senses_of(who).values()) is None
+
+
 def aim_at(who: Build, target: Build) -> int | None:
-    """What the best sense that finds an invisible target costs in Combat, or None if none does."""
+    """What the best sense that finds a target costs in Combat, or None if they are invisible to
+    all. How the blinded fight is the game master's call."""
+    senses = senses_of(who).values()
     if values(target).levels("invisibility") < 2:
-        return 0
-    finding = [sense.can for sense in senses_of(who).values() if not hides_from(target, sense)]
-    if any(can["aims"] for can in finding):
-        return 0
-    return ROUGH_AIM if any(can["roughly"] for can in finding) else None
+        return _best_aim(senses) or 0
+    return _best_aim(sense for sense in senses if not hides_from(target, sense))
 
 
 def shows(item: Bought | None) -> bool:

@@ -1,6 +1,6 @@
 """A character's values just now, with the powers that are on and all that has befallen them."""
 
-from collections.abc import Callable, Iterator
+from collections.abc import Callable
 from fractions import Fraction
 from functools import lru_cache, wraps
 from math import prod
@@ -8,8 +8,8 @@ from typing import Any, TypeVar, cast
 
 from rpgkit.systems.variations.basics import abilities
 from rpgkit.systems.variations.basics.abilities import MULTIPLIERS, Wound
+from rpgkit.systems.variations.basics.caches import IdentityKey, Memory
 from rpgkit.systems.variations.basics.resolution import nearest
-from rpgkit.systems.variations.basics.sameness import Memory, Same
 from rpgkit.systems.variations.basics.terms import (
     Ability,
     Characteristic,
@@ -19,7 +19,7 @@ from rpgkit.systems.variations.basics.terms import (
 )
 from rpgkit.systems.variations.creation.build import Build
 from rpgkit.systems.variations.creation.entries import Condition, Skill
-from rpgkit.systems.variations.creation.purchases import Bought, bought, linked_groups
+from rpgkit.systems.variations.creation.purchases import Bought, bought, linked_groups, partners
 from rpgkit.systems.variations.lists import measures
 from rpgkit.systems.variations.lists.catalogue import SkillKind
 from rpgkit.systems.variations.lists.measures import Alteration
@@ -34,6 +34,12 @@ def _toward_zero(points: int, price: int) -> int:
     return abs(points) // price * (1 if points > 0 else -1)
 
 
+def _held(item: Bought, level: int) -> int:
+    """A level, no higher than its owner holds the power to."""
+    most = item.power.held_to
+    return max(level if most is None else min(level, most), 0)
+
+
 def _lent_skill(item: Bought, level: int) -> Skill:
     skill = Skill(kind=SkillKind(str(item.power.about)), level=min(level, 100))
     group = item.power.framework or WeaponGroup.UNARMED.value
@@ -41,7 +47,7 @@ def _lent_skill(item: Bought, level: int) -> Skill:
 
 
 @lru_cache(maxsize=1024)
-def _lasting(parts: Same, *states: int) -> Memory:
+def _lasting(parts: IdentityKey, *states: int) -> Memory:
     return Memory()
 
 
@@ -94,7 +100,7 @@ class Values:
     def _basics(self) -> tuple[Any, ...]:
         """What nearly every move reads. Each follows from those before it."""
         who = self.who
-        parts = Same(bought(who), who.skills, who.martial_arts, who.conditions)
+        parts = IdentityKey(bought(who), who.skills, who.martial_arts, who.conditions)
         self.lasting = _lasting(parts, who.vitality_lost, who.gagged, who.hands_busy)
         if "basics" not in self.lasting:
             self.on = self._on()
@@ -121,6 +127,14 @@ class Values:
         return bool((gate["keep_hands"] and self.tied) or (gate["keep_voice"] and self.who.gagged))
 
     @property
+    def covered(self) -> bool:
+        """Whether someone else's protection is around them."""
+        kept = self.lasting
+        if "covered" not in kept:
+            kept["covered"] = any(power.cover for power in self.who.powers)
+        return bool(kept["covered"])
+
+    @property
     def tied(self) -> bool:
         return self.who.hands_busy or bool(self.suffering("paralysis"))
 
@@ -139,7 +153,7 @@ class Values:
     def level(self, item: Bought) -> int:
         spec = item.power.spec
         change = _toward_zero(self.adjusted(item.power.kind) * spec.per, spec.points)
-        return max(item.power.level + change, 0)
+        return _held(item, item.power.level + change)
 
     @lasting
     def running(self, kind: str, about: str | None = None) -> list[Bought]:
@@ -291,7 +305,7 @@ class Values:
             return self.level(item)
         total = power.level + power.reinforced
         share = power.reinforced if aggravated else power.level
-        return total and nearest(share * max(total + self.adjusted("defence"), 0), total)
+        return total and nearest(share * _held(item, total + self.adjusted("defence")), total)
 
     def defence(self, aggravated: bool = False) -> int:
         own = sum(self.protection(item, aggravated) for item in self.running("defence"))
@@ -328,9 +342,12 @@ class Values:
         strength = _bounded(self._score(Characteristic.STRENGTH, "no_abilities"))
         return measures.speed(movement, min(self.levels(movement), 1000), strength, doublings)  # type: ignore[arg-type]
 
-    def _in_use(self, used: Bought | None) -> Iterator[Bought]:
-        yield from (item for item in self.on if not used or item.key != used.key)
-        yield from [used] if used else []
+    def _in_use(self, used: Bought | None) -> list[Bought]:
+        """Those that are on, those kept up around someone else, and a power with its links."""
+        items = bought(self.who).values()
+        afar = [i for i in items if i.power.lent and i.is_kept_up and not i.find("lendable")]
+        called = [used, *partners(self.who, used)] if used else []
+        return list({item.key: item for item in (*self.on, *afar, *called)}.values())
 
     def concentration(self, used: Bought | None = None) -> int:
         """How many powers take concentration. A linked group is one, and autofire is two."""

@@ -1,69 +1,188 @@
-"""What the passing of a turn does to a sheet, in combat or out of it."""
+"""All that time does to one sheet, in combat or out of it: by the action, the turn and the day."""
 
+from collections.abc import Iterator, Sequence
 from functools import lru_cache
+from typing import NamedTuple
 
-from rpgkit.systems.variations.basics.abilities import (
-    SECONDS,
-    TURN,
-    TURNS_A_MINUTE,
-    recovery_pace,
-)
+from rpgkit.rules import DAY, HOUR, MINUTE
+from rpgkit.systems.variations import holds
+from rpgkit.systems.variations.basics.abilities import FULL_TRACK, TURN, action_ranks
 from rpgkit.systems.variations.basics.terms import Period
 from rpgkit.systems.variations.character import Character
 from rpgkit.systems.variations.creation.entries import Condition
+from rpgkit.systems.variations.creation.purchases import Bought, bought
 from rpgkit.systems.variations.creation.values import is_adjustment, values
-from rpgkit.systems.variations.health import care
-from rpgkit.systems.variations.turns import dead
+from rpgkit.systems.variations.dues import Coming, Due, counted_down
+from rpgkit.systems.variations.health import healing, marks
 
-_HOUR = SECONDS[Period.HOUR]
-_pace = lru_cache(maxsize=128)(recovery_pace)
+ranks_for = lru_cache(maxsize=32)(action_ranks)
 
 
-def pace_of(who: Character) -> Period | None:
-    """How often a character recovers Conscience, if they do."""
+class Activity(NamedTuple):
+    """How time is spent. A combat has turns of its own, and says how many seconds it has run."""
+
+    resting: bool = False
+    cared_for: bool = False
+    combat_time: int | None = None
+
+
+IDLE = Activity()
+
+
+def after_an_action(who: Character, used: Bought | None = None) -> Character:
+    """A blindness shortens, the knocked back are up again, and powers take their upkeep."""
     now = values(who)
-    if now.standing:
-        return Period.ACTION
-    if who.coma or now.dead:
-        return None
-    return _pace(max(now.consciousness, -100))
-
-
-def less_blind(who: Character, actions: int) -> Character:
-    if not values(who).suffering("blindness"):
+    cost = now.upkeep(used)
+    if not (cost or who.conditions or who.knocked_back) and now.standing:
         return who
-    left = [
-        c.changed(amount=c.amount - actions) if c.kind == "blindness" else c
-        for c in who.conditions
-        if c.kind != "blindness" or c.amount > actions
-    ]
-    return who.changed(conditions=left)
+    for blind in now.suffering("blindness"):
+        left = blind.changed(amount=blind.amount - 1) if blind.amount > 1 else None
+        who = marks.replacing_condition(who, blind, left)
+    out_cold = not used and marks.pace_of(who) is not Period.ACTION
+    who = who.changed(knocked_back=0) if who.knocked_back else who
+    return marks.harmed(who, 0 if out_cold else cost)
 
 
-def _faded(condition: Condition) -> Condition | None:
-    if not is_adjustment(condition):
-        return condition
-    amount = condition.amount - (1 if condition.amount > 0 else -1)
-    return condition.changed(amount=amount) if abs(condition.amount) > 1 else None
+def _faded(adjustment: Condition) -> Condition | None:
+    amount = adjustment.amount - (1 if adjustment.amount > 0 else -1)
+    return adjustment.changed(amount=amount) if abs(adjustment.amount) > 1 else None
 
 
-def between_turns(who: Character, turn: int) -> Character:
+def _needs_care(who: Character) -> bool:
+    return who.coma and healing.in_danger(who) and not values(who).levels("regeneration")
+
+
+def is_sinking(who: Character) -> bool:
+    """Whether a coma takes a point of Vitality on each turn."""
+    return _needs_care(who) and not who.stabilised
+
+
+def is_far_gone(who: Character) -> bool:
+    return not (who.coma or values(who).dead or marks.pace_of(who))
+
+
+def _between_turns(who: Character, on_the_minute: bool) -> Character:
     """The free recovery, Regeneration, the toll of a coma, and the fading of adjustments."""
-    if not (who.consciousness_lost or who.boxes or who.conditions or who.coma) or dead(who):
+    if not (who.consciousness_lost or who.boxes or who.conditions or who.coma) or values(who).dead:
         return who
-    now, pace, on_the_minute = values(who), pace_of(who), turn % TURNS_A_MINUTE == 0
+    pace = marks.pace_of(who)
     if pace and (pace is not Period.MINUTE or on_the_minute):
-        who = care.mended(who, max(now.vitality, 0))
-    who = care.regenerating(who, on_the_minute)
-    if who.coma and not who.stabilised and not now.levels("regeneration"):
+        who = marks.mended(who, max(values(who).vitality, 0))
+    who = marks.regenerating(who, on_the_minute)
+    if is_sinking(who):
         who = who.changed(vitality_lost=who.vitality_lost + 1)
-    if who.conditions:
-        who = who.changed(conditions=list(filter(None, map(_faded, who.conditions))))
+    if who.conditions and not values(who).dead:
+        faded = (_faded(c) if is_adjustment(c) else c for c in who.conditions)
+        who = marks.settled(who.changed(conditions=list(filter(None, faded))))
     return who.changed(last_wound=0) if who.last_wound else who
 
 
-def after_seconds(who: Character, seconds: int) -> Character:
-    """Each whole turn does its work, for an hour at most. By then it is too late for first aid."""
-    for turn in range(1, min(seconds, _HOUR) // TURN + 1):
-        who = less_blind(between_turns(who, turn), max(values(who).celerity, 1))
-    return who.changed(treated=True) if seconds >= _HOUR and who.boxes else who
+def _overnight(who: Character, cared_for: bool) -> Character:
+    """Charges, wear and jams are restored, and a point of Vitality. A coma asks for its roll."""
+    if any(power.used or power.wear or power.jammed for power in who.powers):
+        who = who.changed(powers=[p.changed(used=0, wear=0, jammed=False) for p in who.powers])
+    if cared_for and _needs_care(who):
+        return who.changed(care_rolls=min(who.care_rolls + 1, 1000))
+    if who.vitality_lost and not healing.in_danger(who):
+        return who.changed(vitality_lost=who.vitality_lost - 1)
+    return who
+
+
+def _slow_stage(who: Character, activity: Activity) -> healing.Stage | None:
+    """Regeneration of a minute or quicker works between turns instead."""
+    stage = healing.next_stage(who, activity.resting, activity.cared_for)
+    quick = stage and stage.seconds <= MINUTE and values(who).boxes < FULL_TRACK
+    return None if quick else stage
+
+
+def _waits(who: Character, dues: Sequence[Due], time: int, activity: Activity) -> Iterator[int]:
+    """The seconds until each slow thing that is to befall someone."""
+    yield from (due.seconds for due in dues if due.what is Coming.END and due.seconds)
+    if values(who).dead:
+        return
+    if stage := _slow_stage(who, activity):
+        yield healing.seconds_left(who, stage)
+    if who.boxes and not who.treated:
+        yield HOUR - who.convalescence.age
+    if who.consciousness_lost and is_far_gone(who):
+        yield HOUR - time % HOUR
+    if _overnight(who, activity.cared_for) is not who:
+        yield DAY - time % DAY
+
+
+def _slowly(who: Character, seconds: int, until: int, activity: Activity) -> Character:
+    """What takes hours or days, over a span that ends with the first of those things at most."""
+    if values(who).dead:
+        return who
+    stage = _slow_stage(who, activity)
+    if who.boxes and not who.treated:
+        age = who.convalescence.age + seconds
+        older = who.convalescence.changed(age=age % HOUR)
+        who = who.changed(convalescence=older, treated=age >= HOUR)
+    if seconds and until % HOUR == 0 and is_far_gone(who):
+        who = marks.mended(who, max(values(who).vitality, 0))
+    if seconds and until % DAY == 0:
+        who = _overnight(who, activity.cared_for)
+    return healing.healed(who, stage, seconds) if stage else who
+
+
+def _quick_state(who: Character, dues: Sequence[Due]) -> tuple[object, ...] | None:
+    """All that actions and turns can change, or None if they have nothing to work on."""
+    now = values(who)
+    signs = who.consciousness_lost, who.conditions, who.coma, who.last_wound, who.knocked_back
+    ending = any(due.what is Coming.END and due.actions for due in dues)
+    busy = any(signs) or ending or now.upkeep() or (who.boxes and now.levels("regeneration"))
+    return (*signs, who.boxes, who.vitality_lost, who.powers) if busy and not now.dead else None
+
+
+def _actions(ranks: Sequence[int], time: int) -> int:
+    """How many actions have ended by some time. Rank 1 is the first second of a turn."""
+    turns, rest = divmod(time, TURN)
+    return turns * len(ranks) + sum(rank <= rest for rank in ranks)
+
+
+def lived(
+    who: Character, dues: Sequence[Due], time: int, seconds: int, activity: Activity, fights: bool
+) -> tuple[Character, Sequence[Due]]:
+    """A sheet and its own dues, some seconds after `time`. For someone who `fights`, the ranks
+    count the actions. Minutes that each change nothing pass all at once."""
+    shift = 0 if activity.combat_time is None else activity.combat_time - time
+    end = time + seconds
+    if fights and not (
+        dues or who.conditions or (who.boxes and values(who).levels("regeneration"))
+    ):
+        ends_a_turn = (end + shift) % TURN == 0
+        return _between_turns(who, (end + shift) % MINUTE == 0) if ends_a_turn else who, dues
+    all_actions, a_minute_ago = 0, None
+    while time < end:
+        now, beat = values(who), time + shift
+        ranks = () if fights or now.dead else ranks_for(now.celerity)
+        span, state = min([end - time, *_waits(who, dues, time, activity)]), _quick_state(who, dues)
+        if state and beat % MINUTE == 0:
+            if state == a_minute_ago and span > MINUTE:
+                span, state = (span - 1) // MINUTE * MINUTE, None
+            a_minute_ago = state
+        if state:
+            span = min(span, *((rank - beat - 1) % TURN + 1 for rank in (*ranks, TURN)))
+        actions = _actions(ranks, beat + span) - _actions(ranks, beat)
+        time, all_actions = time + span, all_actions + actions
+        who = _slowly(who, span, time, activity)
+        if state and actions:
+            who = after_an_action(who)
+        if state and span and (beat + span) % TURN == 0:
+            who = _between_turns(who, (beat + span) % MINUTE == 0)
+        who, dues = counted_down(who, dues, span, actions)
+    return holds.aged(who, seconds, all_actions), dues
+
+
+def temporary(who: Character) -> Iterator[str]:
+    """What is still to wear off by itself."""
+    now = values(who)
+    if now.dead:
+        return
+    if who.consciousness_lost and not who.coma and now.vitality > 0 and not now.upkeep():
+        yield "conscience"
+    if now.celerity > 0 and (who.knocked_back or now.suffering("blindness")):
+        yield "actions"
+    yield from (c.kind.value for c in who.conditions if is_adjustment(c))
+    yield from (key for key, item in bought(who).items() if item.power.used or item.power.jammed)

@@ -6,6 +6,7 @@ from typing import Annotated
 from rpgkit.rules import (
     Among,
     Between,
+    Default,
     Label,
     Record,
     Refers,
@@ -16,18 +17,18 @@ from rpgkit.rules import (
     rule,
     translate,
 )
-from rpgkit.systems.variations import clock
 from rpgkit.systems.variations.basics.terms import Aim
 from rpgkit.systems.variations.character import Character
-from rpgkit.systems.variations.combat import usage, weapons
+from rpgkit.systems.variations.combat import calling, usage, weapons
+from rpgkit.systems.variations.combat.rolls import NO_TERMS, MastersTerms, Ranks, sharing
 from rpgkit.systems.variations.combat.usage import Aiming
 from rpgkit.systems.variations.combat.weapons import Distance
 from rpgkit.systems.variations.creation.ledger import power_title
 from rpgkit.systems.variations.creation.purchases import Bought, bought
 from rpgkit.systems.variations.creation.values import values
 from rpgkit.systems.variations.lists import measures
-from rpgkit.systems.variations.scene import Due, Scene
-from rpgkit.systems.variations.turns import Attacker, undiced
+from rpgkit.systems.variations.scene import Scene
+from rpgkit.systems.variations.turns import Attacker, opponent_of
 
 SEVERAL_TARGETS = -2
 
@@ -78,10 +79,15 @@ def _in_area(who: Character, item: Bought, targets: Sequence[Placed], extent: in
 
 def _shots_each(item: Bought, targets: Sequence[Placed]) -> int:
     gaps = max(target.metres for target in targets) - min(target.metres for target in targets)
-    each = (5 * 2 ** (item.effect("spread")["bursts"] - 1) - gaps) // len(targets)
+    each = (weapons.shots_of(item) - gaps) // len(targets)
     if each < 1:
         raise RpgkitError("The burst has too few shots for these targets.")
     return min(each, 80)
+
+
+def _evident_targets(scene: Scene, who: Character) -> list[str]:
+    foe = opponent_of(scene, who)
+    return [foe] if foe else []
 
 
 @rule(
@@ -92,17 +98,21 @@ def _shots_each(item: Bought, targets: Sequence[Placed]) -> int:
         Ruling(
             "Each target of an area or a burst has its own rolls. The shots that a burst does not "
             "lose between its targets are shared evenly among them."
-        )
+        ),
+        Ruling("An explosion loses a damage level for each metre, and not a point of the throw."),
+        usage.UNRELIABLE_DEFENCE,
     ],
 )
 def strike_many(
     scene: Scene,
     who: Attacker,
     power: Annotated[str, Among(lambda who: spreading(who))],
-    targets: tuple[Placed, ...] = (),
+    targets: Annotated[tuple[Placed, ...], Default(_evident_targets)] = (),
     distance: Distance = 0,
     shape: Shape = Shape.CIRCLE,
     size: Annotated[int | None, Between(1, 10**6), Label("Size of a shaped area (m)")] = None,
+    ranks: Ranks = (),
+    terms: MastersTerms = NO_TERMS,
 ) -> Turn[Scene] | Scene:
     """One action and one charge reach everyone in an area, friends too, who dodge at 2. An
     explosion loses a level a metre. A burst takes −2 on several targets, and loses a shot for each
@@ -111,23 +121,20 @@ def strike_many(
         raise RpgkitError("Name at least one target.")
     item = bought(who)[power]
     targets = tuple(target.changed(name=scene[target.name].name) for target in targets)
-    usage.require_usable_on_others(item)
-    who = usage.ready(scene, who, item)
-    usage.require_free_to_aim(scene, who, item, targets[0].name)
-    weapons.aim(who, item, scene[targets[0].name], distance=distance)
-    due, note = clock.delayed(item, Due(who=who.name, power=power, distance=distance)), ""
+    scene = calling.called(scene, who, item)
+    who = scene[who.name]
+    aim, note = Aiming("", distance, terms.bonus(who, ranks)), ""
     if item.find("area"):
         extent = extent_of(who, item, shape, size)
         note = translate("The area reaches {metres} m.", metres=extent)
         falls = item.effect("spread")["falloff"]
         inside = _in_area(who, item, targets, extent)
-        coming = [due.changed(target=t.name, points=t.metres if falls else 0) for t in inside]
+        aims = [aim._replace(target=t.name, points=t.metres if falls else 0) for t in inside]
     else:
-        due = due.changed(
-            points=_shots_each(item, targets), modifier=SEVERAL_TARGETS if targets[1:] else 0
-        )
-        coming = [due.changed(target=target.name) for target in targets]
-    aim = Aiming(targets[0].name, distance)
-    after = usage.paid(scene.having(who), who.name, item, aim, weapons.stance_after(item))
-    burning = usage.roll_first(who, item) if "burns_out" in item.kinds else []
-    return undiced(after.expecting(*coming), note, [*usage.reminders_of(item), *burning])
+        modifier = aim.modifier + (SEVERAL_TARGETS if targets[1:] else 0)
+        aim = aim._replace(points=_shots_each(item, targets), modifier=modifier)
+        aims = [aim._replace(target=target.name) for target in targets]
+    for target in targets:
+        calling.require_free_to_aim(who, item, scene[target.name])
+    weapons.aim(who, item, scene[targets[0].name], distance=distance)
+    return usage.using(scene, who.name, item, aims, None, note=note, calls=sharing(ranks))

@@ -21,7 +21,7 @@ from rpgkit.rules import (
 from rpgkit.systems.variations.basics.resolution import Amount, Result
 from rpgkit.systems.variations.basics.terms import Family, FrameworkKind, Framing, Unit
 from rpgkit.systems.variations.character import Character
-from rpgkit.systems.variations.combat import actions, ranks
+from rpgkit.systems.variations.combat import ranks, rolls
 from rpgkit.systems.variations.creation import ledger, prices, purchases
 from rpgkit.systems.variations.creation.entries import (
     Framework,
@@ -48,17 +48,17 @@ from rpgkit.systems.variations.lists.catalogue import (
 )
 from rpgkit.systems.variations.powers import effects
 from rpgkit.systems.variations.scene import Scene
-from rpgkit.systems.variations.turns import Standing, no_action, refuse, undiced
+from rpgkit.systems.variations.turns import Anyone, no_action, refuse, undiced
 
 
 @rule(title="Add a skill")
-def add_skill(scene: Scene, who: Character, skill: Skill) -> Scene:
+def add_skill(scene: Scene, who: Anyone, skill: Skill) -> Scene:
     """Buy a skill, a language, a gift, ranks or a combat bonus."""
     return scene.having(who.changed(skills=[*who.skills, skill]))
 
 
 @rule(title="Add a power")
-def add_power(scene: Scene, who: Character, power: Power) -> Scene:
+def add_power(scene: Scene, who: Anyone, power: Power) -> Scene:
     """Buy a power. One that breaks a rule or the budget is kept, and flagged on the sheet."""
     frameworks = who.frameworks
     if power.framework and power.framework not in names(frameworks):
@@ -69,7 +69,7 @@ def add_power(scene: Scene, who: Character, power: Power) -> Scene:
 
 
 @rule(title="Add a framework", example={"framework": {"name": "Fire"}})
-def add_framework(scene: Scene, who: Character, framework: Framework) -> Scene:
+def add_framework(scene: Scene, who: Anyone, framework: Framework) -> Scene:
     """A reserve pays for the dearest power. Each power then costs a third in a Synergy, or a tenth
     in an Alternative, where only one works at a time. A Conception costs twice its reserve."""
     others = [other for other in who.frameworks if other != Framework(name=framework.name)]
@@ -91,7 +91,7 @@ OwnPower = Annotated[str, Among(lambda who: _powers_of(who))]
 @rule(title="Add a modifier", rulings=[prices.IMPERCEPTIBLE, prices.LINKED])
 def add_modifier(
     scene: Scene,
-    who: Character,
+    who: Anyone,
     power: OwnPower,
     modifier: Annotated[ModifierKind, Among(_fitting)],
     times: Annotated[int, Between(1, 100)] = 1,
@@ -109,14 +109,14 @@ def _holders(who: Character, power: str) -> list[str]:
 
 @rule(title="Put a power in a framework")
 def frame_power(
-    scene: Scene, who: Character, power: OwnPower, framework: Annotated[str | None, Among(_holders)]
+    scene: Scene, who: Anyone, power: OwnPower, framework: Annotated[str | None, Among(_holders)]
 ) -> Scene:
     """Move a power into a framework that can hold it, or out of any."""
     return scene.having(with_power(who, power, framework=framework or ""))
 
 
 @rule(title="Add a sample handicap")
-def add_handicap(scene: Scene, who: Character, handicap: SampleHandicap) -> Scene:
+def add_handicap(scene: Scene, who: Anyone, handicap: SampleHandicap) -> Scene:
     """Take one of the rulebook's handicaps. Beyond the cap of the power level, it earns nothing."""
     taken = Handicap(name=handicap.label, **dict(HANDICAPS[handicap]))
     return scene.having(who.changed(handicaps=[*who.handicaps, taken]))
@@ -145,7 +145,7 @@ def potential_draw(reserve: Amount, points: Amount) -> Drawn:
 @rule(title="Draw on a Potential")
 def draw_on_potential(
     scene: Scene,
-    who: Character,
+    who: Anyone,
     framework: Annotated[str, Among(lambda who: _of_kind(who, FrameworkKind.POTENTIAL))],
     points: Amount = 1,
 ) -> Scene:
@@ -159,7 +159,7 @@ def draw_on_potential(
 @rule(title="Reshape a Conception", rulings=[prices.CONCEPTION_MODIFIERS])
 def reshape(
     scene: Scene,
-    who: Standing,
+    who: Character,
     framework: Annotated[str, Among(lambda who: _of_kind(who, FrameworkKind.CONCEPTION))],
     powers: Annotated[tuple[Power, ...], Label("Its new powers")] = (),
 ) -> Turn[Scene] | Scene:
@@ -181,6 +181,8 @@ def reshape(
         slow = translate("It takes days, not minutes.") if "slow_to_reshape" in kinds else ""
         return undiced(scene.having(shaped), slow, reminders)
     refuse(no_action(scene, who))
+    if "free" not in kinds:
+        ranks.require_a_whole_action(scene, who)
     if "slow_to_reshape" in kinds or not ("mastered" in kinds or "control" in values(who).rolls):
         raise RpgkitError("This Conception cannot be reshaped in combat.")
 
@@ -195,7 +197,7 @@ def reshape(
         return undiced(done(True), reminders=reminders)
     moved = sum(i.price.points for i in members(shaped, conception) if i.power not in old)
     return Turn(
-        effects.control_roll(actions.roll_target(who, "control"), moved, True),
+        effects.control_roll(rolls.roll_target(who, "control"), moved, True),
         apply,
         reminders=reminders,
     )

@@ -209,9 +209,9 @@ class Struggle(NamedTuple):
     misfired: bool = False
 
 
-def wrench(level: int, boxes: int, defence: int, at_first: int) -> Chance[Struggle]:
+def wrench(level: int, boxes: int, defence: int, at_first: int, least: int = 0) -> Chance[Struggle]:
     def result(rolled: int) -> Struggle:
-        done = max(rolled - defence, 0)
+        done = max(rolled - defence, least)
         if done >= 2 * max(at_first, boxes):
             return Struggle(Effort.NO_TIME, 0, rolled)
         if done >= max(at_first, boxes):

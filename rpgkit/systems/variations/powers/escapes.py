@@ -1,26 +1,45 @@
 """Getting rid of what a power has left: holds, bonds and transformations."""
 
+from collections.abc import Sequence
 from typing import Annotated
 
-from rpgkit.chance import Roll, sure
-from rpgkit.rules import Among, Default, Reminder, RpgkitError, Ruling, Turn, names, rule, translate
-from rpgkit.systems.variations.basics.resolution import Adjustment, Result, nearest, roll_under
+from rpgkit.chance import Roll
+from rpgkit.rules import (
+    GAME_MASTER,
+    Among,
+    ChosenBy,
+    Default,
+    Reminder,
+    RpgkitError,
+    Ruling,
+    Turn,
+    Unless,
+    names,
+    rule,
+    translate,
+)
+from rpgkit.systems.variations.basics.resolution import (
+    MastersModifier,
+    Result,
+    nearest,
+)
 from rpgkit.systems.variations.basics.terms import Characteristic
 from rpgkit.systems.variations.character import Character
-from rpgkit.systems.variations.combat import actions, guards, ranks, usage, weapons
-from rpgkit.systems.variations.combat.blows import harm
+from rpgkit.systems.variations.combat import calling, guards, rolls, usage, weapons
+from rpgkit.systems.variations.combat.blows import harm, least_effect
 from rpgkit.systems.variations.combat.usage import Aiming
 from rpgkit.systems.variations.combat.weapons import Weapon
 from rpgkit.systems.variations.creation.entries import Condition
-from rpgkit.systems.variations.creation.purchases import bought, with_power
+from rpgkit.systems.variations.creation.purchases import Bought, bought, switched_off
 from rpgkit.systems.variations.creation.values import values
+from rpgkit.systems.variations.dues import Coming
 from rpgkit.systems.variations.health import care
-from rpgkit.systems.variations.holds import holds_on, next_step, roll_is_due
+from rpgkit.systems.variations.health.marks import replacing_condition
+from rpgkit.systems.variations.holds import HOLDS, holds_on, next_step, roll_is_due
 from rpgkit.systems.variations.powers import effects
-from rpgkit.systems.variations.powers.afflictions import replacing_condition
 from rpgkit.systems.variations.powers.effects import Effort, Struggle
 from rpgkit.systems.variations.scene import Scene
-from rpgkit.systems.variations.turns import Actor, Living
+from rpgkit.systems.variations.turns import Actor, Living, Other
 
 
 def _kept_on(scene: Scene, who: Character) -> bool:
@@ -32,7 +51,7 @@ def _kept_on(scene: Scene, who: Character) -> bool:
 
 def rolls_due(scene: Scene, who: Character) -> list[Condition]:
     """The holds against which a roll is due."""
-    fighting = bool(scene.combat and who.name not in scene.combat.outside)
+    fighting = scene.fights(who.name)
     return [hold for hold in holds_on(who) if roll_is_due(hold, fighting)]
 
 
@@ -51,8 +70,8 @@ def _hold_to_resist(scene: Scene, who: Character) -> Condition | None:
 def resist(
     scene: Scene,
     who: Living,
-    maintained: Annotated[effects.Maintained, Default(_kept_on)] = False,
-    modifier: Adjustment = 0,
+    maintained: Annotated[effects.Maintained, Default(_kept_on), ChosenBy(GAME_MASTER)] = False,
+    modifier: MastersModifier = 0,
 ) -> Turn[Scene]:
     """At each step of time the victim rolls to end a psychic hold on them, the oldest first. It
     takes no action."""
@@ -63,7 +82,7 @@ def resist(
 
     def apply(roll: Roll[Result]) -> Scene:
         still = None if roll.outcome.success else hold.changed(tries=min(hold.tries + 1, 1000))
-        return scene.having(replacing_condition(who, hold, still))
+        return _unburdened(scene.having(replacing_condition(who, hold, still)), [hold])
 
     reminders = []
     if not rolls_due(scene, who) and (step := next_step(hold)):
@@ -72,49 +91,89 @@ def resist(
     if hold.kind == "compulsion" and who.handicaps:
         text = translate("An order that goes against a handicap allows one more roll, at 0 to +2.")
         reminders.append(Reminder(text))
-    target = actions.roll_target(who, will.value) + modifier
+    target = rolls.roll_target(who, will.value) + modifier
     chance = effects.shake_off(target, max(hold.amount, 0), hold.tries, maintained)
     return Turn(chance, apply, reminders=reminders)
 
 
-@rule(title="Break free of a paralysis", account="{who} tries to break free")
-def break_free(scene: Scene, who: Actor, weapon: Weapon) -> Turn[Scene]:
-    """Strike the oldest bonds, with Strength or with an attack that the game master allows. Bonds
-    that ricochet send back every blow but the last."""
+def landing(who: Character, item: Bought | None) -> usage.Landing:
+    """A blow at one's own oldest bonds, if any are left."""
     bonds = next(iter(values(who).suffering("paralysis")), None)
     if not bonds:
-        raise RpgkitError("{name} is not paralysed.", name=who.name)
-    item, blow = bought(who).get(weapon), weapons.blow_of(who, weapon)
-    if blow.stuns_only:
-        raise RpgkitError("Only an attack that fills boxes can break bonds.")
-    who = usage.ready(scene, who, item)
+        return usage.Landing()
+    blow = weapons.blow_of(who, item.key if item else weapons.BARE_HANDS)
 
-    def apply(roll: Roll[Struggle]) -> Scene:
-        effort, left, rolled, misfired = roll.outcome
-        after = replacing_condition(who, bonds, bonds.changed(amount=left) if left else None)
+    def affect(scene: Scene, struggle: Struggle, faces: Sequence[int]) -> Scene:
+        left = struggle.boxes_left
+        still = bonds.changed(amount=left) if left else None
+        after = replacing_condition(scene[who.name], bonds, still)
         immune = item and item.effect("spread")["spares_owner"]
-        if left and rolled and "ricochet" in bonds.modifiers and not immune:
-            guard = guards.guard_against(who, item, blow.aggravated)._replace(bonds=(0, 0))
-            back = harm(rolled, blow, guard)
-            after = care.harmed(after, back.consciousness_lost, back.boxes)
-        if effort in (Effort.HELD, Effort.WHOLE_ACTION):
-            stance = weapons.stance_after(item)
-            return usage.paid(scene.having(after), who.name, item, Aiming(""), stance, misfired)
-        if misfired and item and item.find("jams"):
-            after = with_power(after, item.key, jammed=True)
-        if effort is Effort.HALF_ACTION and scene.combat:
-            return ranks.half_acted(scene.having(after), who.name)
-        return scene.having(after)
+        if not (left and struggle.rolled and "ricochet" in bonds.modifiers) or immune:
+            return scene.having(after)
+        guard = guards.guard_against(who, item, blow.aggravated)._replace(bonds=())
+        back = harm(struggle.rolled, blow, guard)
+        return care.having_hurt(scene, after, back.consciousness_lost, back.boxes)
 
     defence = nearest(bonds.defence, 2) if guards.pierces(item, []) else bonds.defence
-    chance = effects.wrench(blow.level, bonds.amount, defence, bonds.at_first)
-    if (works_on := weapons.works_on(who, item)) is None:
-        return Turn(chance, apply)
-    failed = (
-        chance if item and "burns_out" in item.kinds else sure(Struggle(Effort.HELD, bonds.amount))
-    )
-    misfired = failed.map(lambda struggle: struggle._replace(misfired=True))
-    return Turn(roll_under(works_on).then(lambda r: chance if r.success else misfired), apply)
+    least = least_effect(blow.level, blow.relentless)
+    chance = effects.wrench(blow.level, bonds.amount, defence, bonds.at_first, least)
+    return usage.Landing(affect, chance, Struggle(Effort.HELD, bonds.amount))
+
+
+def _strongest(scene: Scene, who: Character) -> str:
+    def force(key: str) -> int:
+        item, blow = bought(who).get(key), weapons.blow_of(who, key)
+        return -1 if blow.stuns_only or (item and calling.barred(scene, who, item)) else blow.level
+
+    return max(reversed(weapons.weapons_of(who)), key=force)
+
+
+def _time_taken(outcome: object) -> int:
+    effort = outcome.effort if isinstance(outcome, Struggle) else Effort.WHOLE_ACTION
+    quick = {Effort.NO_TIME: usage.NO_TIME, Effort.HALF_ACTION: usage.HALF_ACTION}
+    return quick.get(effort, usage.WHOLE_ACTION)
+
+
+@rule(title="Break free of a paralysis", account="{who} tries to break free")
+def break_free(
+    scene: Scene, who: Actor, weapon: Annotated[Weapon, Default(_strongest)]
+) -> Turn[Scene] | Scene:
+    """Strike the oldest bonds, with Strength or with an attack that the game master allows. Bonds
+    that ricochet send back every blow but the last."""
+    if not values(who).suffering("paralysis"):
+        raise RpgkitError("{name} is not paralysed.", name=who.name)
+    if weapons.blow_of(who, weapon).stuns_only:
+        raise RpgkitError("Only an attack that fills boxes can break bonds.")
+    item = bought(who).get(weapon)
+    scene = calling.called(scene, who, item)
+    lands, aims = landing(scene[who.name], item), [Aiming(what=Coming.ESCAPE)]
+    return usage.using(scene, who.name, item, aims, lands, takes=_time_taken)
+
+
+def _not_held(who: Character, person: Character) -> str:
+    if any(hold.source == who.name for hold in holds_on(person)):
+        return ""
+    return translate("{name} has no hold on {target}.", name=who.name, target=person.name)
+
+
+@rule(title="Let go of a mind", account="{who} lets go of {target}")
+def let_go(scene: Scene, who: Character, target: Annotated[Other, Unless(_not_held)]) -> Scene:
+    """Whoever has a psychic hold on someone may end it at any time. It takes no action."""
+    victim = scene[target]
+    ended = [hold for hold in holds_on(victim) if hold.source == who.name]
+    for hold in ended:
+        victim = replacing_condition(victim, hold, None)
+    return _unburdened(scene.having(victim), ended)
+
+
+def _unburdened(scene: Scene, ended: Sequence[Condition]) -> Scene:
+    """Nobody goes on concentrating on a psychic force that holds no one."""
+    left = {(hold.source, hold.kind) for one in scene.characters for hold in holds_on(one)}
+    for hold in ended:
+        if hold.source in names(scene.characters) and (hold.source, hold.kind) not in left:
+            for item in values(scene[hold.source]).running(hold.kind) if hold.kind in HOLDS else ():
+                scene = scene.having(switched_off(scene[hold.source], item.key))
+    return scene.tidied()
 
 
 def _endings(who: Character) -> dict[int, str]:
@@ -124,9 +183,10 @@ def _endings(who: Character) -> dict[int, str]:
     }
 
 
-@rule(title="End an effect")
+@rule(title="End an effect", actor="")
 def release(
     scene: Scene, who: Living, effect: Annotated[int, Among(lambda who: _endings(who))]
 ) -> Scene:
-    """An attacker lets go of a mind, or the agreed way to undo a transformation comes about."""
-    return scene.having(replacing_condition(who, who.conditions[effect - 1], None))
+    """End any effect, as when the agreed way to undo a transformation comes about."""
+    ended = who.conditions[effect - 1]
+    return _unburdened(scene.having(replacing_condition(who, ended, None)), [ended])

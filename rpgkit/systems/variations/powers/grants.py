@@ -16,7 +16,7 @@ from rpgkit.rules import (
 )
 from rpgkit.systems.variations.basics.terms import Family
 from rpgkit.systems.variations.character import Character
-from rpgkit.systems.variations.combat import ranks, usage, weapons
+from rpgkit.systems.variations.combat import calling, ranks, usage
 from rpgkit.systems.variations.combat.usage import Aiming
 from rpgkit.systems.variations.combat.weapons import Distance
 from rpgkit.systems.variations.creation import ledger
@@ -29,10 +29,25 @@ from rpgkit.systems.variations.creation.purchases import (
     with_power,
 )
 from rpgkit.systems.variations.creation.values import values
+from rpgkit.systems.variations.dues import Coming
 from rpgkit.systems.variations.lists import measures
 from rpgkit.systems.variations.powers import areas
 from rpgkit.systems.variations.scene import Scene
-from rpgkit.systems.variations.turns import Actor, Attacker, Other, Standing, undiced
+from rpgkit.systems.variations.turns import (
+    Actor,
+    Anyone,
+    Attacker,
+    Other,
+    Refusal,
+    refuse,
+    undiced,
+)
+
+_BEFALLEN = (
+    *("consciousness_lost", "boxes", "growth_boxes", "vitality_lost", "coma", "stabilised"),
+    *("treated", "conditions", "stance", "knocked_back", "located", "convalescence"),
+    *("last_wound", "care_rolls"),
+)
 
 
 def lendable(who: Character) -> dict[str, str]:
@@ -50,10 +65,26 @@ def _covers(item: Bought) -> bool:
     )
 
 
-def _loan(who: Character, item: Bought) -> Power:
+def _loan(who: Character, item: Bought, borrower: Character) -> Power:
+    """A loan is the borrower's to keep up. Under a cover, the owner goes on paying."""
+    cover = not item.effect("grant")["lends"]
     kept = [m for m in item.modifiers if not m.kind.startswith(("lend", "lent"))]
-    name = f"{item.title} ({who.name})"
-    return item.power.changed(name=name, framework="", modifiers=kept, granted_by=who.name)
+    if cover:
+        kept = [m for m in kept if m.points > 0 or m.spec.family in ("unreliable", "ablative")]
+    name, taken = item.power.name, names(borrower.powers)
+    numbered = (f"{name} {number}" for number in range(2, len(taken) + 3))
+    name = next(n for n in numbered if n not in taken) if name and name in taken else name
+    return item.power.changed(
+        name=name, framework="", modifiers=kept, granted_by=who.name, cover=cover, lent=False
+    )
+
+
+def _has_on_loan(person: Character, owner: Character, item: Bought) -> bool:
+    return person.name != owner.name and any(
+        (p.granted_by, p.kind) == (owner.name, item.power.kind)
+        and p.name.startswith(item.power.name)
+        for p in person.powers
+    )
 
 
 @rule(
@@ -61,23 +92,30 @@ def _loan(who: Character, item: Bought) -> Power:
     account="{who} lends {power} to {target}",
     rulings=[
         Ruling(
-            "A loan, or the cover of a protection, lasts until it is taken back. At "
-            "range, it reaches 50 m a point."
+            "A loan lasts until it is taken back, and the cover of a protection until then or "
+            "until its owner stops it. At range, either reaches 50 m a point."
         )
     ],
 )
 def lend(
     scene: Scene,
-    who: Standing,
+    who: Character,
     power: Annotated[str, Among(lambda who: lendable(who))],
     target: Other,
     distance: Distance = 0,
+    refuses: Refusal = False,
 ) -> Turn[Scene] | Scene:
     """Someone willing gets a power, and concentrates on it. Its owner must touch them and goes
     without it, unless its modifiers say otherwise."""
     item, other = bought(who)[power], scene[target]
-    grant, loan = item.effect("grant"), _loan(who, item)
-    borrowers = [one for one in scene.characters if loan.name in names(one.powers)]
+    grant, loan = item.effect("grant"), _loan(who, item, other)
+    if refuses and not loan.cover:
+        return scene
+    if not item.power.lent and not item.is_on:
+        refuse(calling.barred(scene, who, item))
+    if loan.cover and not item.is_kept_up:
+        raise RpgkitError("{name} must be switched on first.", name=item.title)
+    borrowers = [one for one in scene.characters if _has_on_loan(one, who, item)]
     full = len(borrowers) >= 2 ** grant["doublings"] and not item.find("area")
     if full or other in borrowers:
         raise RpgkitError("{name} is lent already.", name=item.title)
@@ -102,7 +140,7 @@ def lend(
 
 
 @rule(title="Take back what was lent", account="{who} takes back what they lent")
-def take_back(scene: Scene, who: Character) -> Scene:
+def take_back(scene: Scene, who: Anyone) -> Scene:
     """Every power that this character has lent comes home."""
 
     def settled(one: Character) -> Character:
@@ -134,12 +172,35 @@ def callers(who: Character) -> dict[str, str]:
     return titles_of(who, "summoning")
 
 
+def arrival(creature: Character, count: int) -> usage.Landing:
+    """Unhurt copies of a sheet join the scene, and lose their first action."""
+    unmarked = {name: field.default for name, field in Character.model_fields.items()}
+    own = [
+        p.changed(used=0, wear=0, jammed=False, lent=False)
+        for p in creature.powers
+        if not p.granted_by
+    ]
+    fresh = creature.changed(powers=own, **{name: unmarked[name] for name in _BEFALLEN})
+
+    def affect(scene: Scene, *_: object) -> Scene:
+        taken = names(scene.characters)
+        numbered = (f"{creature.name} {n}" for n in range(2, len(taken) + count + 2))
+        called = [fresh.changed(name=name) for name in numbered if name not in taken][:count]
+        scene = scene.changed(characters=[*scene.characters, *called])
+        if not scene.combat:
+            return scene
+        dazed = [*scene.combat.dazed, *names(called)]
+        return scene.changed(combat=scene.combat.changed(dazed=dazed))
+
+    return usage.Landing(affect)
+
+
 @rule(title="Summon a creature", account="{who} summons {creature}")
 def summon(
     scene: Scene,
     who: Attacker,
     power: Annotated[str, Among(callers)],
-    creature: Annotated[Character, Label("Sheet to copy")],
+    creature: Annotated[Anyone, Label("Sheet to copy")],
     count: Annotated[int, Between(1, 64, usual=(1, 8))] = 1,
 ) -> Turn[Scene] | Scene:
     """Copies of a sheet join the scene, if it costs no more than 5 points a level. They owe no
@@ -150,19 +211,6 @@ def summon(
         raise RpgkitError("The power gives only {points} points.", points=points)
     if count > most:
         raise RpgkitError("It calls {most} at most.", most=most)
-    after = usage.paid(
-        scene.having(usage.ready(scene, who, item)),
-        who.name,
-        item,
-        Aiming(""),
-        weapons.stance_after(item),
-    )
-    taken = names(scene.characters)
-    numbered = (f"{creature.name} {n}" for n in range(2, len(taken) + count + 2))
-    called = [creature.changed(name=name) for name in numbered if name not in taken][:count]
-    after = after.changed(characters=[*after.characters, *called])
-    if after.combat:
-        after = after.changed(
-            combat=after.combat.changed(dazed=[*after.combat.dazed, *names(called)])
-        )
-    return undiced(after, reminders=[*usage.reminders_of(item), *usage.roll_first(who, item)])
+    aims = [Aiming(creature.name, points=count, what=Coming.EFFECT)]
+    scene = calling.called(scene, who, item)
+    return usage.using(scene, who.name, item, aims, arrival(creature, count))

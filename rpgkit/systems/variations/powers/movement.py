@@ -1,7 +1,7 @@
 """Getting about, and moving other things. There is no map, so distances are given."""
 
 from collections import Counter
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from fractions import Fraction
 from math import ceil
 from typing import Annotated, NamedTuple
@@ -9,9 +9,12 @@ from typing import Annotated, NamedTuple
 from rpgkit.rules import (
     Among,
     Between,
+    EvenIfOut,
+    Helping,
     Label,
     Reminder,
     RpgkitError,
+    Ruling,
     Term,
     Turn,
     Unless,
@@ -19,17 +22,17 @@ from rpgkit.rules import (
     rule,
     translate,
 )
-from rpgkit.systems.variations import clock
 from rpgkit.systems.variations.basics.abilities import lifting
-from rpgkit.systems.variations.basics.resolution import Amount, nearest, roll_under
+from rpgkit.systems.variations.basics.resolution import Amount, Effect, nearest, roll_under
 from rpgkit.systems.variations.basics.terms import Duration
 from rpgkit.systems.variations.character import Character
-from rpgkit.systems.variations.combat import actions, ranks, usage, weapons
+from rpgkit.systems.variations.combat import actions, calling, ranks, rolls, usage, weapons
 from rpgkit.systems.variations.combat.usage import Aiming
 from rpgkit.systems.variations.combat.weapons import Distance
-from rpgkit.systems.variations.creation.build import AT_EASE, Stance
+from rpgkit.systems.variations.creation.build import Stance
 from rpgkit.systems.variations.creation.purchases import Bought, bought, titles_of, with_power
 from rpgkit.systems.variations.creation.values import values
+from rpgkit.systems.variations.dues import Coming
 from rpgkit.systems.variations.lists import measures
 from rpgkit.systems.variations.lists.catalogue import EFFECTS, PowerKind
 from rpgkit.systems.variations.lists.measures import Speed
@@ -63,7 +66,7 @@ def _speed(who: Character, way: str, how: Counter[str], slope: Slope, ground: in
     if how["digs"] and metres:
         digging = measures.tunnelling_speed(min(now.levels(way), 1000), ground)
         metres, flat_out = digging, digging * flat_out // metres
-    if how["slopes"] and slope is Slope.UP:
+    if (how["slopes"] or how["lands"]) and slope is Slope.UP:
         return Speed(nearest(metres, 2), nearest(flat_out, 2))
     if how["slopes"] and slope is Slope.DOWN:
         return Speed(2 * metres, 2 * flat_out)
@@ -86,6 +89,15 @@ def _require_passage(
     dense = max((guard.times("dense") for guard in values(into).on), default=0) if into else 0
     if into and item and dense > item.times("piercing"):
         raise RpgkitError("{name}'s protection is too dense to teleport through.", name=into.name)
+
+
+def _require_room(
+    item: Bought | None, how: Counter[str], load: int, passengers: Sequence[Character]
+) -> None:
+    if how["jumps"] and not (item and item.find("area") and item.find("ranged")):
+        raise RpgkitError("A teleportation needs an Area and Range to take passengers.")
+    if not how["jumps"] and sum(values(one).mass for one in passengers) > load:
+        raise RpgkitError("{load} kg can come along.", load=load)
 
 
 def _note(how: Counter[str], metres: int) -> str:
@@ -134,30 +146,41 @@ def _leaving_foci(who: Character) -> tuple[Character, int]:
     return who, max((item.effect("gate")["bulky"] for item in held), default=0)
 
 
-@rule(title="Move", account="{who} moves", upfront=["way", "metres"])
+@rule(
+    title="Move",
+    account="{who} moves",
+    upfront=["way", "metres"],
+    rulings=[Ruling("Passengers are as disoriented by a teleportation as whoever takes them.")],
+)
 def travel(
     scene: Scene,
     who: Mover,
-    way: Annotated[str, Among(lambda who: ways_of(who))],
+    way: Annotated[str, Among(lambda who: ways_of(who))] = "running",
     metres: Annotated[int, Between(0, 10**7)] = 5,
     slope: Slope = Slope.LEVEL,
     ground: Annotated[Amount, Label("Defence of the ground dug")] = 0,
-    into: Annotated[str | None, Unless(oneself), Label("Teleport inside the protection of")] = None,
+    into: Annotated[
+        str | None, EvenIfOut(), Unless(oneself), Label("Teleport inside the protection of")
+    ] = None,
     unseen: Annotated[bool, Label("To a place out of sight")] = False,
+    passengers: Annotated[tuple[str, ...], Helping(), Unless(oneself)] = (),
 ) -> Turn[Scene] | Scene:
     """Up to half one's speed takes half an action, and more takes all of it. Beyond that speed
     one goes flat out, with no Combat and no dodge. A leap rolls to land, and a teleportation
-    disorients."""
-    item = next((i for i in bought(who).values() if i.power.kind == way), None)
+    disorients. Only a teleportation or a journey through time or the dimensions takes willing
+    passengers."""
+    owned = (
+        i for i in bought(who).values() if i.power.kind == way and i.duration is Duration.INSTANT
+    )
+    item = max(values(who).running(way), key=values(who).level, default=next(owned, None))
     how = item.effect("travel") if item else Counter[str](EFFECTS["travel"][way])
-    reminders = usage.reminders_of(item)
+    reminders, load = usage.reminders_of(item), 50 * 2 ** how["loads"] if how["loads"] else 0
+    if passengers:
+        _require_room(item, how, load, [scene[name] for name in passengers])
     if item and how["elsewhere"]:
-        load = 100 * 2 ** (how["loads"] - 1) if how["loads"] else 0
-        after = usage.paid(
-            scene.having(usage.ready(scene, who, item)), who.name, item, Aiming(""), AT_EASE
-        )
-        reminders += usage.roll_first(who, item)
-        return undiced(after, translate("{load} kg can come along.", load=load), reminders)
+        note = translate("{load} kg can come along.", load=load)
+        scene, aims = calling.called(scene, who, item), [Aiming(what=Coming.EFFECT)]
+        return usage.using(scene, who.name, item, aims, usage.Landing(), note=note)
     if item and how["cruise"] and scene.combat:
         raise RpgkitError("{name} cannot be used in combat.", name=item.title)
     speed, (who, bulk) = _speed(who, way, how, slope, ground), _leaving_foci(who)
@@ -167,12 +190,14 @@ def travel(
     if how["jumps"]:
         _require_passage(item, how, scene[into] if into else None, unseen)
         stance = stance if stance.flat_out or bulk else _disoriented(who, metres)
+        for name in passengers:
+            scene = ranks.taking_stance(scene, name, _disoriented(scene[name], metres))
     reminders += map(Reminder, _conditions(way, metres, speed))
     if how["jumps"] and unseen:
         text = translate("With under five minutes to study the place, roll first.")
         reminders.append(
             Reminder(
-                text, effects.blind_teleport.invite(target=actions.roll_target(who, "discernment"))
+                text, effects.blind_teleport.invite(target=rolls.roll_target(who, "discernment"))
             )
         )
     if 2 * metres <= speed.metres:
@@ -180,7 +205,7 @@ def travel(
     else:
         ranks.require_a_whole_action(scene, who)
         after = ranks.acted(scene.having(who), who.name, stance=stance)
-    after = clock.tidied(after)
+    after = after.tidied()
     if not how["lands"]:
         return undiced(after, _note(how, metres), reminders)
     landing = effects.leap_error(values(who).combat() + values(who).general_modifier)
@@ -191,7 +216,16 @@ class Landed(NamedTuple):
     metres_off: int
 
 
-@rule(title="Move something from afar", account="{who} moves something with {power}")
+@rule(
+    title="Move something from afar",
+    account="{who} moves something with {power}",
+    rulings=[
+        Ruling(
+            "The rule for throwing is in the missing chapter. What Telekinesis throws at someone "
+            "is an attack with that power."
+        )
+    ],
+)
 def move_mass(
     scene: Scene,
     who: Mover,
@@ -209,18 +243,15 @@ def move_mass(
         raise RpgkitError("That is too heavy or too far for {name}.", name=item.title)
     if delicate and not item.effect("travel")["delicate"]:
         raise RpgkitError("Delicate work needs fine control.")
-    after = usage.paid(
-        scene.having(usage.ready(scene, who, item)),
-        who.name,
-        item,
-        Aiming(""),
-        weapons.stance_after(item),
-    )
+    scene = calling.called(scene, who, item)
     note = translate(
         "It moves {metres} m an action.", metres=measures.telekinesis_speed(strength, needed)
     )
-    reminders = [*usage.reminders_of(item), *usage.roll_first(who, item)]
-    if not delicate:
-        return undiced(after, note, reminders)
-    roll = actions.roll_target(who, "discernment") + measures.range_penalty(distance)
-    return Turn(roll_under(roll), lambda _: after, note, reminders=reminders)
+    roll = rolls.roll_target(who, "discernment") + measures.range_penalty(distance)
+    work = roll_under(roll).map(lambda result: Effect(result.success)) if delicate else None
+    throw = Reminder(
+        translate("To throw it at someone, attack with this power instead."),
+        actions.strike.invite(who=who.name, weapon=power),
+    )
+    aims, landing = [Aiming(what=Coming.EFFECT)], usage.Landing(chance=work)
+    return usage.using(scene, who.name, item, aims, landing, note=note, calls=[throw])

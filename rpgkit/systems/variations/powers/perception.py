@@ -3,11 +3,24 @@
 from typing import Annotated
 
 from rpgkit.chance import Roll
-from rpgkit.rules import Among, Label, Reminder, RpgkitError, Ruling, Turn, rule, translate
+from rpgkit.rules import (
+    GAME_MASTER,
+    Among,
+    ChosenBy,
+    Default,
+    Label,
+    Record,
+    Reminder,
+    RpgkitError,
+    Ruling,
+    Turn,
+    rule,
+    translate,
+)
 from rpgkit.systems.variations.basics.resolution import Adjustment, Result, roll_under
 from rpgkit.systems.variations.basics.terms import Light, Sense
 from rpgkit.systems.variations.character import Character
-from rpgkit.systems.variations.combat import actions, usage, weapons
+from rpgkit.systems.variations.combat import rolls, usage, weapons
 from rpgkit.systems.variations.combat.ranks import without
 from rpgkit.systems.variations.combat.weapons import Distance
 from rpgkit.systems.variations.creation import senses
@@ -15,13 +28,30 @@ from rpgkit.systems.variations.creation.purchases import bought
 from rpgkit.systems.variations.creation.values import values
 from rpgkit.systems.variations.powers import effects
 from rpgkit.systems.variations.scene import Scene
-from rpgkit.systems.variations.turns import Other, Standing
+from rpgkit.systems.variations.turns import Other
 
 
 def senses_menu(who: Character) -> dict[str, str]:
     return {
         key: s.item.title if s.item else s.group.label for key, s in senses.senses_of(who).items()
     }
+
+
+class View(Record):
+    light: Light = Light.DAYLIGHT
+    behind: bool = False
+    through_a_wall: bool = False
+    modifier: Adjustment = 0
+
+
+_PLAIN_VIEW = View()
+
+
+def _likeliest_sense(scene: Scene, who: Character, target: str) -> str | None:
+    """The first that the target is not hidden from."""
+    known = senses.senses_of(who)
+    finding = (key for key, sense in known.items() if not senses.hides_from(scene[target], sense))
+    return next(finding, next(iter(known), None))
 
 
 def _failing(sense: senses.Sensed, light: Light, needs: dict[str, bool]) -> bool:
@@ -47,26 +77,23 @@ def _failing(sense: senses.Sensed, light: Light, needs: dict[str, bool]) -> bool
 )
 def perceive(
     scene: Scene,
-    who: Standing,
+    who: Character,
     target: Other,
-    sense: Annotated[str, Among(lambda who: senses_menu(who))],
+    sense: Annotated[str, Among(lambda who: senses_menu(who)), Default(_likeliest_sense)],
     distance: Distance = 0,
-    light: Light = Light.DAYLIGHT,
-    behind: bool = False,
-    through_a_wall: bool = False,
     in_detail: bool = False,
-    modifier: Adjustment = 0,
+    view: Annotated[View, Label("Circumstances"), ChosenBy(GAME_MASTER)] = _PLAIN_VIEW,
 ) -> Turn[Scene]:
     """Roll Perception with one sense, if it can do what is asked of it. Size and distance count.
     A success locates someone invisible, which makes them easier to fight."""
     using, other = senses.senses_of(who)[sense], scene[target]
     needs = {
         "ranged": distance > 0,
-        "all_round": behind,
-        "through": through_a_wall,
+        "all_round": view.behind,
+        "through": view.through_a_wall,
         "analyses": in_detail,
     }
-    if _failing(using, light, needs):
+    if _failing(using, view.light, needs):
         raise RpgkitError("This sense cannot do that.")
     if senses.hides_from(other, using):
         raise RpgkitError("{name} is hidden from this sense.", name=target)
@@ -74,7 +101,7 @@ def perceive(
     if size < 0:
         size = min(size + 3 * using.can["tenfolds"], 0)
     far = distance // 2 ** using.can["halvings"] // 10
-    roll = actions.roll_target(who, "perception") + using.can["bonus"] + size - far + modifier
+    roll = rolls.roll_target(who, "perception") + using.can["bonus"] + size - far + view.modifier
 
     def apply(result: Roll[Result]) -> Scene:
         located = without(who.located, target)
@@ -104,15 +131,15 @@ def _mirages(scene: Scene, target: str) -> dict[str, str]:
 @rule(title="Doubt a mirage", account="{who} doubts {target}'s {power}")
 def see_through(
     scene: Scene,
-    who: Standing,
+    who: Character,
     target: Annotated[Other, Label("Its maker")],
     power: Annotated[str, Among(_mirages)],
-    complexity: effects.Complexity = effects.Complexity.STILL,
+    complexity: Annotated[effects.Complexity, ChosenBy(GAME_MASTER)] = effects.Complexity.STILL,
 ) -> Turn[Scene]:
     """An onlooker rolls Perception against a mirage that is on. A success tells them that
     something is wrong, and the mirage stays."""
     item = bought(scene[target])[power]
     fooled = dict.fromkeys(sense.label for part in senses.veiled(item) for sense in part)
-    roll = actions.roll_target(who, "perception")
+    roll = rolls.roll_target(who, "perception")
     chance = effects.mirage(roll, complexity, item.effect("veil")["convincing"])
     return Turn(chance, lambda _: scene, translate("It fools: {senses}.", senses=", ".join(fooled)))

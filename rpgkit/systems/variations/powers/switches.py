@@ -1,89 +1,100 @@
-"""Switching powers on and off."""
+"""Switching powers on and off, and holding them below their full level."""
 
-from collections.abc import Sequence
 from typing import Annotated
 
-from rpgkit.rules import Among, Ruling, Turn, rule
-from rpgkit.systems.variations import clock
-from rpgkit.systems.variations.basics.resolution import check
-from rpgkit.systems.variations.basics.terms import Duration
+from rpgkit.rules import Among, Between, Label, Ruling, Turn, rule
+from rpgkit.systems.variations.basics.terms import Duration, FrameworkKind, Unit
 from rpgkit.systems.variations.character import Character
-from rpgkit.systems.variations.combat import ranks, usage, weapons
+from rpgkit.systems.variations.combat import calling, guards, usage
 from rpgkit.systems.variations.creation.ledger import power_title
-from rpgkit.systems.variations.creation.purchases import Bought, bought, with_power
-from rpgkit.systems.variations.health import care
-from rpgkit.systems.variations.scene import Coming, Due, Scene
-from rpgkit.systems.variations.turns import down, no_action, refuse, undiced
+from rpgkit.systems.variations.creation.purchases import Bought, bought, switched_off, with_power
+from rpgkit.systems.variations.creation.values import values
+from rpgkit.systems.variations.dues import Coming
+from rpgkit.systems.variations.health import marks
+from rpgkit.systems.variations.scene import Scene
+from rpgkit.systems.variations.turns import Anyone, no_action, refuse
+
+SWITCHING = Ruling(
+    "Switching a power takes no action, but a costume change takes half. In combat, Intangibility "
+    "and the powers of an Alternative come on only while their owner has an action to spend: "
+    "whoever turns solid or drops their armour to attack stays so until their next."
+)
+STATIC = Ruling(
+    "What a Static start or half a move takes from the dodge lasts until the next action, whatever "
+    "is done with the rest of this one."
+)
 
 
 def switches_of(who: Character) -> dict[str, str]:
     return {
         key: power_title(item.power)
         for key, item in bought(who).items()
-        if item.duration is not Duration.INSTANT and not item.runs_by_itself
+        if item.duration is not Duration.INSTANT and not (item.runs_by_itself and item.never_stops)
     }
 
 
-def came_on(scene: Scene, name: str, item: Bought) -> Scene:
-    """The scene with a power on, and with the clock running on it."""
-    scene = scene.having(with_power(scene[name], item.key, active=True))
-    return scene.expecting(*clock.running_out(scene[name], item))
+def starting(name: str, item: Bought) -> usage.Landing:
+    def affect(scene: Scene, *_: object) -> Scene:
+        return usage.came_on(scene, name, item) if values(scene[name]).standing else scene
+
+    return usage.Landing(affect)
 
 
-def _started(scene: Scene, name: str, group: Sequence[Bought]) -> Scene:
-    for item in group:
-        if clock.is_delayed(item):
-            scene = scene.expecting(
-                clock.delayed(item, Due(who=name, power=item.key, what=Coming.START))
-            )
-        else:
-            scene = came_on(scene, name, item)
-        start, stance = weapons.stance_after(item), scene[name].stance
-        if scene.combat and (start.halved or start.still):
-            stance = stance.changed(
-                halved=stance.halved or start.halved, still=stance.still or start.still
-            )
-            scene = scene.having(scene[name].changed(stance=stance))
-    return scene
+def _waits_for_an_action(item: Bought) -> bool:
+    return item.power.kind == "intangibility" or item.within is FrameworkKind.ALTERNATIVE
 
 
-SWITCHING = Ruling(
-    "Switching a power takes no action, but a costume change takes half. In combat, Intangibility "
-    "comes on only while its owner has an action to spend, so whoever turns solid to attack stays "
-    "solid until their next."
+@rule(
+    title="Switch a power on or off",
+    account="{who} switches {power}",
+    rulings=[SWITCHING, STATIC, usage.UNRELIABLE_DEFENCE, usage.LINKED],
 )
-
-
-@rule(title="Switch a power on or off", rulings=[SWITCHING, usage.UNRELIABLE_DEFENCE])
 def switch_power(
-    scene: Scene, who: Character, power: Annotated[str, Among(lambda who: switches_of(who))]
+    scene: Scene, who: Anyone, power: Annotated[str, Among(lambda who: switches_of(who))]
 ) -> Turn[Scene] | Scene:
     """A power that is on changes the sheet and takes concentration. It switches off the others of
-    its Alternative, and takes linked powers with it."""
+    its Alternative, and takes linked powers with it. Even a permanent one can be stopped, unless it
+    is Always on, or a Defence that was not bought to be switched."""
     item = bought(who)[power]
-    lasting = (other for other in usage.partners(who, item) if other.key in switches_of(who))
-    group, name = [item, *lasting], who.name
-    if item.power.active:
-        for linked in group:
-            who = with_power(who, linked.key, active=False)
-        return clock.tidied(scene.having(care.harmed(who, 0)))
-    refuse(down(scene, who))
-    takes_time = scene.combat and item.effect("gate")["half_action"]
-    if takes_time or any(linked.power.kind == "intangibility" for linked in group):
+    if item.is_kept_up:
+        return scene.having(marks.settled(switched_off(who, power))).tidied()
+    refuse(scene.why_out(who))
+    takes = usage.HALF_ACTION if item.effect("gate")["half_action"] else usage.NO_TIME
+    if takes or any(map(_waits_for_an_action, (item, *calling.starting_with(who, item)))):
         refuse(no_action(scene, who))
-    for linked in group:
-        who = usage.ready(scene, who, linked)
-    called = clock.tidied(usage.turned(scene.having(who), who, item))
+    scene, aims = calling.called(scene, who, item), [usage.Aiming(what=Coming.START)]
+    return usage.using(scene, who.name, item, aims, starting(who.name, item), takes=lambda _: takes)
 
-    def result(works: bool) -> Scene:
-        after = _started(called, name, group) if works or "burns_out" in item.kinds else called
-        if not works and item.find("jams"):
-            after = after.having(with_power(after[name], power, jammed=True))
-        owed = (due for linked in group for due in usage.backlash(who, linked, not works))
-        after = after.having(care.harmed(after[name], 0)).expecting(*owed)
-        return ranks.half_acted(after, name, after[name].stance) if takes_time else after
 
-    works_on, reminders = weapons.works_on(who, item), usage.reminders_of(item)
-    if works_on is not None and not item.rolls_against_blows:
-        return Turn(check(works_on), lambda roll: result(roll.outcome.success), reminders=reminders)
-    return undiced(result(True), reminders=reminders)
+def graded(who: Character) -> dict[str, str]:
+    """The powers that have levels to hold back."""
+    return {
+        key: power_title(item.power)
+        for key, item in bought(who).items()
+        if item.power.spec.unit is not Unit.NONE and not (item.runs_by_itself and item.never_stops)
+    }
+
+
+@rule(
+    title="Hold a power back",
+    account="{who} sets the level of {power}",
+    rulings=[
+        Ruling(
+            "Any power may be held below its level until its owner says otherwise, and tires no "
+            "less. In combat, the level changes only while they have an action to spend."
+        )
+    ],
+)
+def limit_power(
+    scene: Scene,
+    who: Character,
+    power: Annotated[str, Among(lambda who: graded(who))],
+    level: Annotated[
+        int | None, Between(1, 1000, usual=(1, 20)), Label("Level (none: full)")
+    ] = None,
+) -> Scene:
+    """Use a power below its full level: a giant at half height, or a blow that is pulled. For a
+    Defence, the level is DF and DR together, which keep their proportions."""
+    refuse(no_action(scene, who))
+    held = guards.slipping_bonds(with_power(who, power, held_to=level))
+    return scene.having(marks.settled(held)).tidied()

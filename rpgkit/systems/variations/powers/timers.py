@@ -3,36 +3,32 @@
 from collections.abc import Sequence
 from typing import Annotated, Any
 
-from rpgkit.chance import Roll, sure
+from rpgkit.chance import sure
 from rpgkit.rules import (
     Among,
-    Between,
     Default,
-    Reminder,
-    RpgkitError,
+    EvenIfOut,
+    Private,
     Ruling,
     Turn,
     Unless,
     names,
     oneself,
     rule,
-    thrown,
     translate,
 )
-from rpgkit.systems.variations import clock
-from rpgkit.systems.variations.basics.abilities import DAY
-from rpgkit.systems.variations.basics.resolution import Effect, check
+from rpgkit.systems.variations.basics.resolution import Effect, Result, check
 from rpgkit.systems.variations.basics.terms import Aim
 from rpgkit.systems.variations.character import Character
-from rpgkit.systems.variations.combat import actions, blows, guards, usage, weapons
+from rpgkit.systems.variations.combat import actions, blows, calling, guards, usage, weapons
 from rpgkit.systems.variations.combat.blows import Attack, Blow
 from rpgkit.systems.variations.combat.usage import Aiming
-from rpgkit.systems.variations.creation.purchases import Bought, bought, with_power
-from rpgkit.systems.variations.creation.values import values
-from rpgkit.systems.variations.health import care, passing
-from rpgkit.systems.variations.powers import afflictions, effects, switches
-from rpgkit.systems.variations.scene import Coming, Due, Scene
-from rpgkit.systems.variations.turns import Living, dead, first_target, undiced
+from rpgkit.systems.variations.creation.purchases import Bought, bought, switched_off
+from rpgkit.systems.variations.dues import Coming, Due
+from rpgkit.systems.variations.health import care, marks
+from rpgkit.systems.variations.powers import afflictions, escapes, grants, switches
+from rpgkit.systems.variations.scene import Scene
+from rpgkit.systems.variations.turns import Living, dead, paralysed
 
 LATER = Ruling(
     "A delayed power is paid for at once, and rolls when its time comes. Each linked attack rolls "
@@ -47,109 +43,131 @@ BACKLASH = Ruling(
 def title_of(scene: Scene, due: Due) -> str:
     item = bought(scene[due.who]).get(due.power) if due.who in names(scene.characters) else None
     text = f"{due.who} · {item.title if item else due.power} · {due.what.label}"
-    return f"{text} → {due.target}" if due.target not in ("", due.who) else text
+    text = f"{text} → {due.target}" if due.target not in ("", due.who) else text
+    return f"{text} × {due.more + 1}" if due.more else text
 
 
 def ready_now(scene: Scene) -> dict[int, str]:
     listed = enumerate(scene.due, 1)
-    return {n: title_of(scene, due) for n, due in listed if due.ready and clock.stands(scene, due)}
+    return {n: title_of(scene, due) for n, due in listed if due.ready and scene.holds_good(due)}
 
 
 def _backlash(who: Character, points: int) -> usage.Landing:
-    guard = guards.guard_against(who, None, aggravated=False)._replace(barrier=0, bonds=(0, 0))
+    guard = guards.guard_against(who, None, aggravated=False)._replace(barrier=0, bonds=())
 
     def affect(scene: Scene, blow: Attack, faces: Sequence[int]) -> Scene:
         return care.having_hurt(scene, scene[who.name], blow.consciousness_lost, blow.boxes)
 
-    return usage.Landing(blows.resolve(None, Blow(min(points, 40_000)), guard), affect)
+    return usage.Landing(affect, blows.resolve(None, Blow(min(points, 40_000)), guard))
 
 
-def _landing(who: Character, item: Bought, victim: Character, due: Due) -> usage.Landing:
+def _lapse(who: Character, item: Bought) -> usage.Landing:
+    def affect(scene: Scene, roll: Result, faces: Sequence[int]) -> Scene:
+        return scene if roll.success else scene.having(marks.settled(switched_off(who, item.key)))
+
+    return usage.Landing(affect, check(item.effect("timer")["lasts_on"]))
+
+
+def _attack(who: Character, item: Bought, victim: Character, aim: Aiming) -> usage.Landing:
+    sure_hit, spread = aim.what is Coming.SURE, item.effect("spread")
+    if not sure_hit and calling.out_of_sight(who, item, victim):
+        return usage.Landing(chance=sure(Effect(False)))
+    reach = aim.distance if item.is_psychic else weapons.reach_of(who, item)
+    distance = 0 if sure_hit else min(aim.distance, reach)
+    if not weapons.deals_damage(item):
+        combat, dodge = weapons.aim(who, item, victim, None, distance)
+        welcome = sure_hit or item.power.kind.endswith("boost")
+        to_hit = None if welcome else combat + aim.modifier - dodge
+        return afflictions.landing(who, item, victim, to_hit, aim)
+    found = guards.exchange(who, victim, item.key, None, distance)
+    lost = aim.points if spread["falloff"] else 0
+    blow = found.blow._replace(level=max(found.blow.level - lost, 0))
+    if spread["bursts"] and aim.points and not lost:
+        blow = blow._replace(shots=aim.points)
+    found = found._replace(to_hit=found.to_hit + aim.modifier, blow=blow)
+    return actions.landing(victim.name, item, found, sure_hit)
+
+
+def _landing(scene: Scene, due: Due) -> usage.Landing:
     """The dice of a power that is already paid for, from the sheets as they stand now."""
-    sure_hit, spread = due.what is Coming.SURE, item.effect("spread")
-    lost = due.points if spread["falloff"] else 0
-    distance = 0 if sure_hit else min(due.distance, weapons.reach_of(who, item))
-    if weapons.deals_damage(item):
-        found = guards.exchange(who, victim, item.key, None, distance)
-        blow = found.blow._replace(level=max(found.blow.level - lost, 0))
-        if spread["bursts"] and due.points and not lost:
-            blow = blow._replace(shots=due.points)
-        found = found._replace(to_hit=found.to_hit + due.modifier, blow=blow)
-        return actions.landing(victim.name, item, found, sure_hit)
-    if victim.name != who.name and guards.out_of_touch(who, item, victim):
-        return usage.Landing(sure(Effect(False)), lambda scene, effect, faces: scene)
-    combat, dodge = weapons.aim(who, item, victim, None, distance)
-    welcome = sure_hit or item.power.kind.endswith("boost")
-    aim = effects.SURE_HIT if welcome else (combat + due.modifier, dodge)
-    how = Aiming(victim.name, distance, due.modifier, due.depth, due.secrecy)
-    return afflictions.landing(who, item, victim, aim, how, max(values(who).level(item) - lost, 0))
+    who = scene[due.who]
+    item, aim = bought(who)[due.power], Aiming(*(getattr(due, name) for name in Aiming._fields))
+    if due.what is Coming.BACKLASH:
+        return _backlash(who, due.points)
+    if due.what is Coming.LAPSE:
+        return _lapse(who, item)
+    landing = usage.Landing()
+    if due.what is Coming.START:
+        landing = switches.starting(who.name, item)
+    elif due.what is Coming.ESCAPE:
+        landing = escapes.landing(who, item)
+    elif due.target and item.power.kind == "summoning":
+        landing = grants.arrival(scene[due.target], min(max(due.points, 1), 64))
+    elif due.target and item.power.spec.aim is Aim.TARGET:
+        landing = _attack(who, item, scene[due.target], aim)
+    if due.what is Coming.SURE or due.repeats:
+        return landing
+    landing = usage.followed(who.name, item, aim, landing)
+    return landing if due.tested else usage.tested(who, item, landing)
 
 
-@rule(title="Roll what is due", follows=["due"], rulings=[LATER, BACKLASH])
-def resolve_due(scene: Scene, which: Annotated[int, Among(ready_now)]) -> Turn[Scene] | Scene:
+def _goes_on(scene: Scene, due: Due) -> bool:
+    if due.what is Coming.ESCAPE:
+        return bool(paralysed(scene[due.who]))
+    return due.what is not Coming.SURE or not dead(scene[due.target])
+
+
+def _first_ready(scene: Scene) -> int | None:
+    return next(iter(ready_now(scene)), None)
+
+
+def _party_to(field: str) -> tuple[Unless, Default]:
+    """The move names those whom a due concerns, so that the players are not told of the hidden."""
+
+    def name(scene: Scene, which: int) -> str:
+        due = scene.due[which - 1]
+        return str(getattr(due, field) or due.who)
+
+    def someone_else(scene: Scene, which: int, person: Character) -> str:
+        if person.name == name(scene, which):
+            return ""
+        return translate("This roll concerns {name}.", name=name(scene, which))
+
+    return Unless(someone_else), Default(name)
+
+
+_OWNER, _TARGET = _party_to("who"), _party_to("target")
+
+
+@rule(
+    title="Roll what is due",
+    account="A power of {who} takes effect on {target}",
+    follows=["due"],
+    rulings=[LATER, BACKLASH],
+    upfront=["which"],
+)
+def resolve_due(
+    scene: Scene,
+    which: Annotated[int, Among(ready_now), Default(_first_ready), Private()],
+    who: Annotated[str, EvenIfOut(), _OWNER[0], _OWNER[1]],
+    target: Annotated[str, EvenIfOut(), _TARGET[0], _TARGET[1]],
+) -> Turn[Scene] | Scene:
     """Roll a delayed, linked or continuous power, one target of an area, a backlash, or whether a
     power of random duration goes on. It takes no action."""
     due = scene.due[which - 1]
-    who, rest = scene[due.who], scene.changed(due=scene.due[: which - 1] + scene.due[which:])
-    item, again = bought(who)[due.power], due.changed(actions=1)
-    note = title_of(scene, due)
-    if due.what is Coming.START:
-        return switches.came_on(rest, who.name, item) if values(who).standing else rest
-    if due.what is Coming.LAPSE:
-        lapsed = clock.tidied(rest.having(with_power(who, item.key, active=False)))
-        goes_on = rest.expecting(again)
-        lasts = check(item.effect("timer")["lasts_on"])
-        return Turn(lasts, lambda roll: goes_on if roll.outcome.success else lapsed, note)
-    if not due.target or (
-        due.what is not Coming.BACKLASH and item.power.spec.aim is not Aim.TARGET
-    ):
-        return rest
-    backlash = due.what is Coming.BACKLASH
-    landing = (
-        _backlash(who, due.points) if backlash else _landing(who, item, scene[due.target], due)
-    )
+    rest = scene.changed(due=scene.due[: which - 1] + scene.due[which:])
 
-    def apply(roll: Roll[Any]) -> Scene:
-        after = landing.affect(rest, roll.outcome, roll.faces if thrown(roll) else ())
-        if roll.outcome.misfired:
-            after = after.expecting(*usage.backlash(who, item, failed=True))
-            if item.find("jams"):
-                after = after.having(with_power(after[who.name], item.key, jammed=True))
-        if due.repeats and not dead(after[due.target]):
+    def finish(after: Scene, outcome: Any) -> Scene:
+        if (due.more or due.recurs) and _goes_on(after, due):
+            again = due.changed(more=due.more - 1) if due.more else due.changed(actions=1)
             after = after.expecting(again)
-        elif due.what is Coming.AIMED and usage.landed(roll.outcome):
-            after = usage.going_on(after, who.name, item, Aiming(due.target, depth=due.depth))
-        return clock.tidied(after)
+        return after.tidied()
 
-    return Turn(landing.chance, apply, note)
-
-
-@rule(title="Let seconds pass")
-def wait(scene: Scene, seconds: Annotated[int, Between(1, 10**9)] = 60) -> Turn[Scene] | Scene:
-    """Out of combat, delays, terms and psychic holds run on. Each whole turn brings its recovery,
-    fades adjustments, and takes Vitality from an untended coma. In combat, the ranks count the
-    seconds."""
-    if scene.combat:
-        raise RpgkitError("End the combat first.")
-    later = scene.having(*(passing.after_seconds(who, seconds) for who in scene.characters))
-    reminders = [
-        Reminder(
-            translate("The wounds of {name} heal only when days pass.", name=who.name),
-            care.rest.invite(who=who.name, days=min(seconds // DAY, 36_500)),
-        )
-        for who in later.characters
-        if seconds >= DAY and who.boxes and not dead(who)
-    ]
-    return undiced(clock.ticked(later, seconds, actions=1), reminders=reminders)
+    return usage.played(_landing(scene, due), rest, finish, title_of(scene, due))
 
 
 @rule(title="Touch someone", account="{who} touches {target}")
-def touch(
-    scene: Scene, who: Living, target: Annotated[str, Unless(oneself), Default(first_target)]
-) -> Scene:
+def touch(scene: Scene, who: Living, target: Annotated[str, EvenIfOut(), Unless(oneself)]) -> Scene:
     """A lethal field or a contagious effect passes at a touch, either way, with no roll to hit.
     Do it again on each action of a field's owner while the contact lasts."""
-    other = scene[target]
-    return scene.expecting(
-        *usage.on_contact(scene, other, who.name), *usage.on_contact(scene, who, target)
-    )
+    return scene.expecting(*usage.touching(scene, who.name, target))

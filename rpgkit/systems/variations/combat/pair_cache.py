@@ -4,29 +4,29 @@ from collections.abc import Callable
 from functools import wraps
 from typing import Any, TypeVar, cast
 
-from rpgkit.systems.variations.basics.sameness import Memory
+from rpgkit.systems.variations.basics.caches import Memory
 from rpgkit.systems.variations.character import Character
 from rpgkit.systems.variations.creation.values import values
 
 Function = TypeVar("Function", bound=Callable[..., Any])
 
 
-def _footing(who: Character) -> Memory:
+def _fighting_state(who: Character) -> Memory:
     """Shared by the sheets that hit and dodge alike: damage counts only through its state."""
     kept = who.__dict__
-    if "footing" not in kept:
+    if "fighting_state" not in kept:
         now, stance = values(who), tuple(who.stance.__dict__.values())
         key = who.name, who.base_five, who.located, now.wound.penalty, now.standing, stance
-        kept["footing"] = now.lasting.setdefault(key, Memory())
-    return kept["footing"]  # type: ignore[no-any-return]
+        kept["fighting_state"] = now.lasting.setdefault(key, Memory())
+    return kept["fighting_state"]  # type: ignore[no-any-return]
 
 
-def face_to_face(function: Function) -> Function:
-    """Marks a function of two sheets that is worked out once for each footing of the two."""
+def cached_for_pair(function: Function) -> Function:
+    """A function of two sheets is worked out once, for as long as both hit and dodge alike."""
 
     @wraps(function)
     def recalled(who: Character, other: Character, *arguments: Any) -> Any:
-        known, key = _footing(who), (function, _footing(other), arguments)
+        known, key = _fighting_state(who), (function, _fighting_state(other), arguments)
         try:
             return known[key]
         except KeyError:

@@ -3,7 +3,7 @@
 from typing import Any
 
 
-class Same:
+class IdentityKey:
     """Equal to a key made of the very same objects, which it keeps alive."""
 
     __slots__ = ("held", "ids")
@@ -15,7 +15,7 @@ class Same:
         return hash(self.ids)
 
     def __eq__(self, other: Any) -> bool:
-        return isinstance(other, Same) and self.ids == other.ids
+        return isinstance(other, IdentityKey) and self.ids == other.ids
 
 
 class Memory(dict[Any, Any]):

@@ -1,0 +1,164 @@
+"""Rolls from a sheet, alone or opposed, and what the game master sets on a roll."""
+
+from collections.abc import Sequence
+from typing import Annotated
+
+from rpgkit.rules import (
+    GAME_MASTER,
+    Among,
+    ChosenBy,
+    Default,
+    Label,
+    Opposed,
+    Record,
+    Reminder,
+    Ruling,
+    Turn,
+    Unless,
+    oneself,
+    rule,
+    translate,
+)
+from rpgkit.systems.variations.basics.resolution import (
+    Adjustment,
+    Circumstance,
+    MastersModifier,
+    check,
+    circumstance_bonus,
+    opposed,
+)
+from rpgkit.systems.variations.character import Character
+from rpgkit.systems.variations.combat import guards, weapons
+from rpgkit.systems.variations.combat.weapons import Hinder
+from rpgkit.systems.variations.creation.values import values
+from rpgkit.systems.variations.scene import Scene
+
+GENERAL_RANKS = Ruling(
+    "General ranks count on every roll, and the wound penalty on all but damage."
+)
+
+
+def traits_of(who: Character) -> dict[str, str]:
+    return {key: f"{label} ({value})" for key, (label, value) in values(who).rolls.items()}
+
+
+def _ranks_of(who: Character) -> dict[str, tuple[str, int]]:
+    """Each field of Ranks, whole by its name, or in part as "Cliffs +1"."""
+    found = {}
+    for skill in values(who).skills:
+        if skill.kind == "ranks" and (field := skill.speciality):
+            found[field] = field, skill.level
+            found |= {f"{field} +{part}": (field, part) for part in range(1, skill.level)}
+    return found
+
+
+def from_ranks(who: Character, ranks: Sequence[str]) -> int:
+    """A field counts once, however often it is named."""
+    return sum(dict(sorted(_ranks_of(who)[name] for name in ranks)).values()) if ranks else 0
+
+
+def sharing(ranks: Sequence[str]) -> list[Reminder]:
+    if not ranks:
+        return []
+    return [Reminder(translate("Rolls that are made at the same time must share these Ranks."))]
+
+
+def roll_target(who: Character, trait: str) -> int:
+    return values(who).rolls[trait][1] + values(who).general_modifier
+
+
+Trait = Annotated[str, Among(lambda who: traits_of(who))]
+Ranks = Annotated[tuple[str, ...], Among(lambda who: list(_ranks_of(who)))]
+
+
+class Terms(Record):
+    """What the game master sets on a roll to hit."""
+
+    modifier: Adjustment = 0
+    wounds_hinder: Hinder = True
+
+    def bonus(self, who: Character, ranks: Sequence[str]) -> int:
+        return self.modifier + from_ranks(who, ranks) + guards.waived(who, self.wounds_hinder)
+
+
+MastersTerms = Annotated[Terms, Label("Circumstances"), ChosenBy(GAME_MASTER)]
+NO_TERMS = Terms()
+
+
+@rule(
+    title="Attempt something",
+    account="{who} rolls {trait}",
+    rulings=[GENERAL_RANKS, weapons.WOUNDS],
+    upfront=["circumstance"],
+)
+def attempt(
+    scene: Scene,
+    who: Character,
+    trait: Trait,
+    circumstance: Annotated[Circumstance, ChosenBy(GAME_MASTER)] = Circumstance.NORMAL,
+    modifier: MastersModifier = 0,
+    ranks: Ranks = (),
+    wounds_hinder: Annotated[Hinder, ChosenBy(GAME_MASTER)] = True,
+) -> Turn[Scene]:
+    """Roll a characteristic, Perception or a skill of the sheet. Without the right skill, roll a
+    characteristic at −2 or worse."""
+    modifier += circumstance_bonus(circumstance) + from_ranks(who, ranks)
+    target = roll_target(who, trait) + modifier + guards.waived(who, wounds_hinder)
+    reminders = sharing(ranks)
+    if trait.startswith(("lore", "technology")):
+        reminders.append(Reminder(translate("A success may give a bonus to a related roll.")))
+    note = translate("Roll {target} or less.", target=target)
+    return Turn(check(target), lambda _: scene, note, reminders=reminders)
+
+
+def _answer(scene: Scene, trait: str, target: str) -> str:
+    """Like meets like, and Perception meets what tries to go unnoticed."""
+    furtive = trait in ("stealth", "pickpocket", "ambush")
+    return trait if trait in values(scene[target]).rolls and not furtive else "perception"
+
+
+@rule(
+    title="Oppose someone",
+    account="{who} sets {trait} against {target}'s {target_trait}",
+    upfront=["modifier"],
+)
+def oppose(
+    scene: Scene,
+    who: Character,
+    trait: Trait,
+    target: Annotated[str, Opposed(), Unless(oneself)],
+    target_trait: Annotated[
+        str,
+        Among(lambda scene, target: traits_of(scene[target])),
+        Default(_answer),
+        ChosenBy("target"),
+    ],
+    modifier: MastersModifier = 0,
+    target_modifier: Annotated[MastersModifier, Label("Opponent's modifier")] = 0,
+    ranks: Ranks = (),
+    target_ranks: Annotated[
+        tuple[str, ...],
+        Among(lambda scene, target: list(_ranks_of(scene[target]))),
+        Label("Opponent's Ranks"),
+        ChosenBy("target"),
+    ] = (),
+) -> Turn[Scene]:
+    """Set one character's roll against another's, such as Stealth against Perception. A giant is
+    easier to perceive, and someone tiny is harder."""
+
+    def against(one: Character, roll: str, other: Character) -> int:
+        size = values(other).altered("to_be_noticed") if roll == "perception" else 0
+        return roll_target(one, roll) + size
+
+    chance = opposed(
+        against(who, trait, scene[target]) + modifier + from_ranks(who, ranks),
+        against(scene[target], target_trait, who)
+        + target_modifier
+        + from_ranks(scene[target], target_ranks),
+    )
+    return Turn(
+        chance,
+        lambda _: scene,
+        reminders=sharing([*ranks, *target_ranks]),
+        throwers={translate("Opponent"): target},
+    )

@@ -1,0 +1,142 @@
+"""Aiming a power that leaves something on its target."""
+
+from collections.abc import Iterator, Sequence
+from typing import Annotated
+
+from rpgkit.rules import (
+    Among,
+    Between,
+    Default,
+    Label,
+    Record,
+    Reminder,
+    RpgkitError,
+    Turn,
+    rule,
+    translate,
+)
+from rpgkit.systems.variations.basics.resolution import Amount, Effect, dice_text
+from rpgkit.systems.variations.basics.terms import Family
+from rpgkit.systems.variations.character import Character
+from rpgkit.systems.variations.combat import calling, usage, weapons
+from rpgkit.systems.variations.combat.rolls import NO_TERMS, MastersTerms, Ranks, sharing
+from rpgkit.systems.variations.combat.weapons import Distance, ToDodge
+from rpgkit.systems.variations.creation.ledger import power_title
+from rpgkit.systems.variations.creation.purchases import Bought, bought
+from rpgkit.systems.variations.creation.values import values
+from rpgkit.systems.variations.holds import HOLDS
+from rpgkit.systems.variations.lists import measures
+from rpgkit.systems.variations.powers import afflictions, effects
+from rpgkit.systems.variations.powers.afflictions import afflicts, earlier_effect
+from rpgkit.systems.variations.powers.effects import Depth
+from rpgkit.systems.variations.scene import Scene
+from rpgkit.systems.variations.turns import Attacker, Refusal, Target, opponent_of, refuse
+
+
+class Intent(Record):
+    """What the user of a power settles before the roll."""
+
+    depth: Annotated[Depth, Label("Depth, for a psychic force")] = Depth.SURFACE
+    secrecy: Annotated[Amount, Label("Added for secrecy")] = 0
+    keep_up: Annotated[bool, Label("Keep concentrating on the hold")] = False
+    minds: Annotated[int, Between(1, 10**12), Label("Minds that an Inquisition searches")] = 1
+    to_dodge: ToDodge = 0
+
+
+_PLAIN = Intent()
+
+
+def _afflictions_of(who: Character) -> dict[str, str]:
+    return {key: power_title(item.power) for key, item in bought(who).items() if afflicts(item)}
+
+
+def _calls(who: Character, item: Bought, victim: Character) -> Iterator[Reminder]:
+    if item.power.kind == "paralysis":
+        if values(victim).running("barrier"):
+            yield Reminder(translate("You decide whether the Barrier stops these bonds."))
+        if values(victim).suffering("paralysis") and not earlier_effect(victim, who, item):
+            yield Reminder(
+                translate("These bonds stay apart from the others, unless they share a tag.")
+            )
+    if item.power.kind == "inquisition":
+        yield Reminder(translate("Set a modifier from −3 to +3 for how well the target is known."))
+        yield Reminder(translate("The first depth allows only talk, the second any psychic force."))
+    if item.power.kind in HOLDS and item.effect("veil")["shows"] >= 0:
+        yield Reminder(
+            translate("If it fails, or once it ends, {name} knows who did it.", name=victim.name)
+        )
+    if item.power.spec.family is Family.TRANSFORMATION:
+        yield Reminder(
+            translate("If it works, edit the sheet, and say what would undo the change.")
+        )
+
+
+def _evident_target(scene: Scene, who: Character, power: str) -> str | None:
+    item = bought(who)[power]
+    if "self_only" in item.kinds:
+        return who.name
+    return None if item.power.kind.endswith("boost") else opponent_of(scene, who)
+
+
+def _kept_up(name: str, item: Bought, landing: usage.Landing) -> usage.Landing:
+    def affect(scene: Scene, effect: Effect, faces: Sequence[int]) -> Scene:
+        scene = landing.affect(scene, effect, faces)
+        return usage.came_on(scene, name, item) if effect.success and not item.is_on else scene
+
+    return landing._replace(affect=affect)
+
+
+@rule(
+    title="Use a power on someone",
+    account="{who} uses {power} on {target}",
+    rulings=[
+        effects.WHOLE_STEPS,
+        afflictions.TWO_WAY,
+        afflictions.SAME_BONDS,
+        afflictions.HEALING,
+        afflictions.BURSTS,
+        weapons.PHASES,
+        weapons.WOUNDS,
+    ],
+    upfront=["intent.depth", "distance"],
+)
+def use_power(
+    scene: Scene,
+    who: Attacker,
+    power: Annotated[str, Among(lambda who: _afflictions_of(who))],
+    target: Annotated[Target, Default(_evident_target)],
+    intent: Intent = _PLAIN,
+    distance: Distance = 0,
+    ranks: Ranks = (),
+    unwilling: Annotated[Refusal, Label("The target refuses a boost")] = False,
+    terms: MastersTerms = NO_TERMS,
+) -> Turn[Scene] | Scene:
+    """Aim an adjustment, a blindness, a psychic force, a paralysis or a transformation, and note
+    what it leaves on the target's sheet."""
+    item, kind = bought(who)[power], bought(who)[power].power.kind
+    if who.name == target and kind != "boost":
+        raise RpgkitError("This power cannot be used on oneself.")
+    if kind == "inquisition" and intent.depth is Depth.SUBCONSCIOUS:
+        raise RpgkitError("Inquisition goes no deeper than Ego + 4.")
+    scene = calling.called(scene, who, item)
+    who, victim = scene[who.name], scene[target]
+    refuse(afflictions.futile(who, item, victim))
+    calling.require_free_to_aim(who, item, victim)
+    modifier = terms.bonus(who, ranks)
+    if kind == "inquisition":
+        modifier += measures.inquisition_modifier(intent.minds)
+    combat, dodge = weapons.aim(who, item, victim, None, distance, intent.to_dodge)
+    helps = kind.endswith("boost")
+    to_hit = None if helps and not unwilling else combat + modifier - dodge
+    how = usage.Aiming(target, distance, modifier, intent.depth.rank, intent.secrecy)
+    landing = afflictions.landing(who, item, victim, to_hit, how)
+    return usage.using(
+        scene if helps else scene.confronting(who.name, target),
+        who.name,
+        item,
+        [how],
+        _kept_up(who.name, item, landing) if intent.keep_up and kind in HOLDS else landing,
+        weapons.stance_after(item, None, intent.to_dodge),
+        translate("Its effect is {dice}.", dice=dice_text(values(who).level(item))),
+        [*_calls(who, item, victim), *sharing(ranks)],
+    )
