@@ -16,12 +16,12 @@ from page_words import say
 from rpgkit import Game, RpgkitError
 from rpgkit.play import Entry
 from rpgkit.rules import Rule, System, step
-from rpgkit.rules.running import Running
-from rpgkit.rules.signatures import Nature
+from rpgkit.rules.calling.signatures import Nature
+from rpgkit.rules.state.running import Running
 from rpgkit.testing import play_at_random
-from rpgkit.views.blocks import Block, Facts, Heading
-from rpgkit.views.journal import describe_entry, describe_roll
-from rpgkit.views.rules import argument_facts, side_by_side
+from rpgkit.views.drawing.blocks import Block, Facts, Heading
+from rpgkit.views.rulebook.rules import argument_facts, side_by_side
+from rpgkit.views.story.journal import describe_entry, describe_roll
 
 _SEED = 1
 _RANDOM_GAMES, _TRIES_A_GAME = 8, 250

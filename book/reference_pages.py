@@ -15,9 +15,9 @@ from reference_examples import examples_of
 
 from rpgkit.language import translate
 from rpgkit.rules import Rule, System, find_system
-from rpgkit.views.blocks import Fold
-from rpgkit.views.html import to_html
-from rpgkit.views.rules import parameter_table, ruling_text
+from rpgkit.views.drawing.blocks import Fold
+from rpgkit.views.drawing.html import to_html
+from rpgkit.views.rulebook.rules import parameter_table, ruling_text
 
 # A rule is taught on a lesson's page, and only used on these.
 NOT_LESSONS = ("look-it-up", "example", "adventure", "exercises", "screen")

@@ -24,7 +24,7 @@ if TYPE_CHECKING:
     from rpgkit.play import Game, load, save, use_table
     from rpgkit.rules import System, guess_odds, rule, rule_on, what_now
     from rpgkit.views.pages import save_page
-    from rpgkit.views.tables import export_table
+    from rpgkit.views.rulebook.tables import export_table
     from rpgkit.widgets import dice_lab
 
 __version__ = "0.2.0"
@@ -64,7 +64,7 @@ _LAZY = {
     "load": "play",
     "save": "play",
     "use_table": "play",
-    "export_table": "views.tables",
+    "export_table": "views.rulebook.tables",
     "save_page": "views.pages",
     "System": "rules",
     "guess_odds": "rules",

@@ -44,14 +44,14 @@ in_force = _current.get
 class Putting:
     """Puts a context in force for a `with` block."""
 
-    __slots__ = ("_context", "_token")
+    __slots__ = ("_token", "context")
     _token: Token[InForce]
 
     def __init__(self, context: InForce) -> None:
-        self._context = context
+        self.context = context
 
     def __enter__(self) -> None:
-        self._token = _current.set(self._context)
+        self._token = _current.set(self.context)
 
     def __exit__(self, kind: object, error: object, trace: object) -> None:
         _current.reset(self._token)

@@ -16,12 +16,12 @@ import rpgkit
 from rpgkit.chance.results.odds import fields_of as outcome_fields
 from rpgkit.cli.app import app
 from rpgkit.language import label_of, read_catalog
-from rpgkit.play.edits import EDITS
+from rpgkit.play.moves.edits import EDITS
 from rpgkit.rules import Derived, Erratum, PreparedScene, find_system
-from rpgkit.rules.kinds import Many, Maybe, WholeNumber
-from rpgkit.rules.records import REQUIRED, Nested, fields_of
-from rpgkit.rules.system import _installed
-from rpgkit.widgets.search import roll_dice
+from rpgkit.rules.rulebook.system import _installed
+from rpgkit.rules.values.kinds import Many, Maybe, WholeNumber
+from rpgkit.rules.values.records import REQUIRED, Nested, fields_of
+from rpgkit.widgets.parts.search import roll_dice
 
 PACKAGE = Path(rpgkit.__file__).parent
 KERNEL = PACKAGE / "locale" / "fr.po"

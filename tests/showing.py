@@ -8,10 +8,10 @@ from base64 import b64decode, b64encode
 from bs4 import BeautifulSoup
 
 from rpgkit.views.describe import describe
-from rpgkit.views.html import to_html
-from rpgkit.views.text import to_text
+from rpgkit.views.drawing.html import to_html
+from rpgkit.views.drawing.text import to_text
 from rpgkit.widgets.bundles import live
-from rpgkit.widgets.surface import Surface
+from rpgkit.widgets.live.surface import Surface
 
 
 def text(shown):

@@ -11,7 +11,7 @@ from rpgkit import Game
 from rpgkit.chance import remembered
 from rpgkit.language import LANGUAGES, speaking, translate
 from rpgkit.rules import Record
-from rpgkit.rules.running import Running
+from rpgkit.rules.state.running import Running
 from rpgkit.testing.playing import samples_of
 from tests.messages import SYSTEMS
 from tests.showing import text

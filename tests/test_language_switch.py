@@ -5,9 +5,9 @@ import sys
 import pytest
 
 import rpgkit
-from rpgkit.rules.kinds import Context, Offered
+from rpgkit.rules.values.kinds import Context, Offered
 from rpgkit.views.describe import describe
-from rpgkit.views.text import to_text
+from rpgkit.views.drawing.text import to_text
 from tests.test_contract import SYSTEMS
 
 

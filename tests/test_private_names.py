@@ -145,11 +145,11 @@ def reaches_from(module, source):
     ],
 )
 def test_each_way_to_reach_is_caught_from_outside_and_allowed_within(source, name):
-    for outsider in ("rpgkit.systems.two", "rpgkit.play.game"):
+    for outsider in ("rpgkit.systems.two", "rpgkit.play.table.game"):
         assert reaches_from(outsider, source) == [(outsider, name)]
     assert reaches_from("rpgkit.systems.one.crates", source) == []
 
 
 def test_a_namesake_of_ones_own_is_no_reach():
     source = "class Jar:\n def _open(self, other): other._open()._replace()"
-    assert reaches_from("rpgkit.play.game", source) == []
+    assert reaches_from("rpgkit.play.table.game", source) == []

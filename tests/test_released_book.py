@@ -24,7 +24,7 @@ import pytest
 
 from rpgkit import set_language, use_table
 from rpgkit.cli import main
-from rpgkit.rules import system as registry
+from rpgkit.rules.rulebook import system as registry
 from tests.messages import SYSTEMS
 
 

@@ -9,7 +9,7 @@ from pathlib import Path
 import pytest
 
 from rpgkit import Game, load
-from rpgkit.rules.records import plain
+from rpgkit.rules.values.records import plain
 from rpgkit.testing import play_at_random
 from rpgkit.views import journal_csv, recap
 from tests.messages import SYSTEMS

@@ -10,7 +10,7 @@ from rpgkit.checking.repeats import confirmed
 from rpgkit.checking.runs import Run, nbval_session
 from rpgkit.checking.stored import Stored
 from rpgkit.errors import RpgkitError
-from rpgkit.play import files
+from rpgkit.play.storage import files
 
 _SKIPPED_FOLDERS = {"_build", "node_modules", "site-packages"}
 

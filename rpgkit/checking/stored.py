@@ -8,7 +8,7 @@ import nbformat
 from nbformat import v4
 
 from rpgkit.errors import RpgkitError
-from rpgkit.play import files
+from rpgkit.play.storage import files
 
 
 class Stored:

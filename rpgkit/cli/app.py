@@ -244,7 +244,7 @@ def main() -> None:
     try:
         sys.exit(run(sys.argv[1:]))
     except RpgkitError as error:
-        from rpgkit.views.text import harmless
+        from rpgkit.views.drawing.text import harmless
 
         print(harmless(str(error)), file=sys.stderr)
         sys.exit(2)

@@ -9,7 +9,7 @@ from pathlib import Path
 
 import rpgkit
 from rpgkit.language import translate
-from rpgkit.play import files
+from rpgkit.play.storage import files
 
 # For each file copied: the digest of what its author wrote, then that of the whole file.
 RECORD = ".rpgkit-book.json"

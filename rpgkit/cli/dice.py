@@ -11,13 +11,13 @@ from rpgkit.chance.notation.parser import typed_dice
 from rpgkit.chance.results.odds import fields_of, fraction_text, meter_listing
 from rpgkit.errors import RpgkitError, shown
 from rpgkit.rules import Percent, Rule
-from rpgkit.rules.kinds import Person
-from rpgkit.rules.signatures import Nature
-from rpgkit.rules.system import find_rule
+from rpgkit.rules.calling.signatures import Nature
+from rpgkit.rules.rulebook.system import find_rule
+from rpgkit.rules.values.kinds import Person
+from rpgkit.views.chances.odds import mean_steps
 from rpgkit.views.describe import describe
-from rpgkit.views.odds import mean_steps
-from rpgkit.views.rules import describe_result
-from rpgkit.views.text import to_text
+from rpgkit.views.drawing.text import to_text
+from rpgkit.views.rulebook.rules import describe_result
 
 _RULE_ID = re.compile(r"[^\W\d]\w+\.\w+")
 

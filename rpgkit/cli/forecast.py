@@ -8,11 +8,11 @@ from rpgkit.cli.dice import print_json
 from rpgkit.errors import RpgkitError
 from rpgkit.play import Forecast, Game, load
 from rpgkit.rules import Character, System, find_system, named, names
-from rpgkit.rules.system import system_of
+from rpgkit.rules.rulebook.system import system_of
+from rpgkit.views.drawing.formats import as_fraction
+from rpgkit.views.drawing.text import to_text
 from rpgkit.views.forecasts import describe_fight, describe_forecast, describe_forecasts
-from rpgkit.views.formats import as_fraction
-from rpgkit.views.journal import account_of
-from rpgkit.views.text import to_text
+from rpgkit.views.story.journal import account_of
 
 
 def forecast(

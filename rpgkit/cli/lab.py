@@ -9,7 +9,7 @@ from pathlib import Path
 from rpgkit.cli.book_copy import copy_book
 from rpgkit.cli.translation import copy_in_french
 from rpgkit.language import current_language
-from rpgkit.views.text import harmless
+from rpgkit.views.drawing.text import harmless
 
 LOOPBACK = "127.0.0.1"
 START_PAGE = "book/index.ipynb"

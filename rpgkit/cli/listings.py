@@ -6,14 +6,15 @@ from typing import Any
 from rpgkit.cli.dice import print_json
 from rpgkit.errors import RpgkitError
 from rpgkit.language import translate
-from rpgkit.play import files, load, save
+from rpgkit.play import load, save
+from rpgkit.play.storage import files
 from rpgkit.rules import Report, Rule, find_system
-from rpgkit.rules.records import REQUIRED, plain
-from rpgkit.rules.system import system_ids
-from rpgkit.views.blocks import Heading
+from rpgkit.rules.rulebook.system import system_ids
+from rpgkit.rules.values.records import REQUIRED, plain
+from rpgkit.views.drawing.blocks import Heading
+from rpgkit.views.drawing.text import harmless, to_text
 from rpgkit.views.pages import in_full, write_page
-from rpgkit.views.rules import ruling_text
-from rpgkit.views.text import harmless, to_text
+from rpgkit.views.rulebook.rules import ruling_text
 
 
 def rules(system_id: str | None, as_json: bool) -> None:

@@ -9,7 +9,7 @@ from rpgkit.checking.notebooks import run_all
 from rpgkit.checking.runs import Finding, Verdict
 from rpgkit.errors import RpgkitError
 from rpgkit.language import translate
-from rpgkit.views.text import harmless
+from rpgkit.views.drawing.text import harmless
 
 _MOST_LINES = 12
 

@@ -20,7 +20,7 @@ from tornado import httpserver, netutil, web, websocket
 from rpgkit.errors import RpgkitError
 from rpgkit.language import current_language, translate
 from rpgkit.play import Game
-from rpgkit.play.game_files import LARGEST_FILE
+from rpgkit.play.keeping.game_files import LARGEST_FILE
 from rpgkit.rules import find_system
 from rpgkit.widgets.table import GameTable
 

@@ -24,7 +24,7 @@ _WIDGET_VIEW = "application/vnd.jupyter.widget-view+json"
 _OURS = '<div class="rpgkit"'
 _HINT_MARK = {"rpgkit": {"hint": True}}
 # It imports nothing, so a kernel that has not used rpgkit only fails to answer.
-_ASK_KERNEL = "__import__('sys').modules['rpgkit.widgets.cells'].as_json()"
+_ASK_KERNEL = "__import__('sys').modules['rpgkit.widgets.live.cells'].as_json()"
 _SECONDS_TO_WAIT = 3
 _IN_FRENCH = re.compile(r"""^[\w.]*set_language\(\s*["']fr""", re.IGNORECASE | re.MULTILINE)
 

@@ -6,7 +6,7 @@ from pathlib import Path
 from rpgkit.errors import RpgkitError, read_language, shown
 from rpgkit.language import current_language, translate
 from rpgkit.site.building import build_site
-from rpgkit.views.text import harmless
+from rpgkit.views.drawing.text import harmless
 
 
 def site(folder: Path, out: Path | None, packages: list[str], translations: list[str]) -> None:

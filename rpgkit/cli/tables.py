@@ -3,11 +3,11 @@
 from pathlib import Path
 
 from rpgkit.language import translate
-from rpgkit.play.table_files import find_table, load_table
+from rpgkit.play.storage.table_files import find_table, load_table
 from rpgkit.rules import Report, find_system
-from rpgkit.rules.system import system_ids
-from rpgkit.views.tables import describe_table, export_table
-from rpgkit.views.text import harmless, to_text
+from rpgkit.rules.rulebook.system import system_ids
+from rpgkit.views.drawing.text import harmless, to_text
+from rpgkit.views.rulebook.tables import describe_table, export_table
 
 
 def table(table_id: str | None, file: Path | None, export: Path | None) -> None:

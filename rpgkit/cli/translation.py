@@ -7,10 +7,10 @@ from tempfile import TemporaryDirectory
 from rpgkit.cli.book_copy import SHIPPED, copy_book, for_readers, unedited
 from rpgkit.errors import RpgkitError
 from rpgkit.language import translate
-from rpgkit.play import files
+from rpgkit.play.storage import files
 from rpgkit.translating import catalogues
 from rpgkit.translating.catalogues import Catalogues
-from rpgkit.views.text import harmless
+from rpgkit.views.drawing.text import harmless
 
 _PAGES = (".ipynb", ".md")
 

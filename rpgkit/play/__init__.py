@@ -1,9 +1,9 @@
 """Games in progress, and their files."""
 
-from rpgkit.play.documents import load, save
-from rpgkit.play.entries import Entry
-from rpgkit.play.forecasts import Forecast, Forecasts
-from rpgkit.play.game import Game
-from rpgkit.play.table_files import use_table
+from rpgkit.play.forecasting.forecasts import Forecast, Forecasts
+from rpgkit.play.history.entries import Entry
+from rpgkit.play.storage.documents import load, save
+from rpgkit.play.storage.table_files import use_table
+from rpgkit.play.table.game import Game
 
 __all__ = ["Entry", "Forecast", "Forecasts", "Game", "load", "save", "use_table"]

@@ -2,14 +2,32 @@
 
 from rpgkit.errors import RpgkitError
 from rpgkit.language import translate
-from rpgkit.rules.chapters import Chapter, Section
-from rpgkit.rules.clocks import DAY, HOUR, MINUTE, WEEK, SceneWithClock
-from rpgkit.rules.definitions import Rule, rule
-from rpgkit.rules.diagrams import Diagram, Place, Token
-from rpgkit.rules.documents import Document
-from rpgkit.rules.fights import Fight, Moment
-from rpgkit.rules.follow_ups import FollowUp, Made
-from rpgkit.rules.hints import (
+from rpgkit.rules.calling.definitions import Rule, rule
+from rpgkit.rules.calling.steps import Step, step, thrown
+from rpgkit.rules.fighting.fights import Fight, Moment
+from rpgkit.rules.fighting.tactics import Combat, Situation, Tactic, average
+from rpgkit.rules.results.diagrams import Diagram, Place, Token
+from rpgkit.rules.results.documents import Document
+from rpgkit.rules.results.reports import Percent, Report, signed
+from rpgkit.rules.results.sheets import Brief, Derived, Field, Gauge, Glance, Group, Listed, Tag
+from rpgkit.rules.results.telling import Event, Reason
+from rpgkit.rules.results.turns import Invitation, Reminder, Turn
+from rpgkit.rules.rulebook.chapters import Chapter, Section
+from rpgkit.rules.rulebook.system import System, find_system
+from rpgkit.rules.rulebook.teaching import (
+    difficulty_picker,
+    guess_odds,
+    odds_table,
+    rule_on,
+    what_now,
+)
+from rpgkit.rules.state.clocks import DAY, HOUR, MINUTE, WEEK, SceneWithClock
+from rpgkit.rules.state.follow_ups import FollowUp, Made
+from rpgkit.rules.state.prepared import PreparedScene
+from rpgkit.rules.state.scenes import Scene, SceneWithOpponents
+from rpgkit.rules.state.settings import SceneWithSettings, Setting
+from rpgkit.rules.state.tables import SceneWithTables, Table
+from rpgkit.rules.values.hints import (
     GAME_MASTER,
     Among,
     Between,
@@ -30,23 +48,11 @@ from rpgkit.rules.hints import (
     Unless,
     Unlisted,
 )
-from rpgkit.rules.naming import named, names, oneself, replacing
-from rpgkit.rules.prepared import PreparedScene
-from rpgkit.rules.records import Character, Record
-from rpgkit.rules.reports import Percent, Report, signed
-from rpgkit.rules.rulings import Erratum, Ruling, StandIn
-from rpgkit.rules.scenes import Scene, SceneWithOpponents
-from rpgkit.rules.settings import SceneWithSettings, Setting
-from rpgkit.rules.sheets import Brief, Derived, Field, Gauge, Glance, Group, Listed, Tag
-from rpgkit.rules.sides import Side
-from rpgkit.rules.steps import Step, step, thrown
-from rpgkit.rules.system import System, find_system
-from rpgkit.rules.tables import SceneWithTables, Table
-from rpgkit.rules.tactics import Combat, Situation, Tactic, average
-from rpgkit.rules.teaching import difficulty_picker, guess_odds, odds_table, rule_on, what_now
-from rpgkit.rules.telling import Event, Reason
-from rpgkit.rules.terms import Term
-from rpgkit.rules.turns import Invitation, Reminder, Turn
+from rpgkit.rules.values.naming import named, names, oneself, replacing
+from rpgkit.rules.values.records import Character, Record
+from rpgkit.rules.values.rulings import Erratum, Ruling, StandIn
+from rpgkit.rules.values.sides import Side
+from rpgkit.rules.values.terms import Term
 
 __all__ = [
     "DAY",

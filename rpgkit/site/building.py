@@ -11,14 +11,14 @@ from typing import Any
 
 from rpgkit.errors import RpgkitError
 from rpgkit.language import LANGUAGES, speaking, translate
-from rpgkit.play import files
+from rpgkit.play.storage import files
 from rpgkit.site.destination import MANIFEST, Destination
 from rpgkit.site.fetching import PINS, Fetched, run
 from rpgkit.site.guard import TAKEN
 from rpgkit.site.lite import FOLDERS, live_files, write_lite
 from rpgkit.site.private import private_under, remove_private
 from rpgkit.site.runtime import write_runtime
-from rpgkit.views.text import one_line
+from rpgkit.views.drawing.text import one_line
 
 _HERE = Path(__file__).parent
 _WIDGETS = _HERE.parent / "widgets" / "static"

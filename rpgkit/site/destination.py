@@ -7,7 +7,7 @@ from contextlib import suppress
 from pathlib import Path
 
 from rpgkit.errors import RpgkitError
-from rpgkit.play import files
+from rpgkit.play.storage import files
 from rpgkit.site.private import is_game, private_under
 
 MANIFEST = "live/rpgkit/site.json"

@@ -19,7 +19,7 @@ from typing import Any
 import rpgkit
 from rpgkit.errors import RpgkitError
 from rpgkit.language import LANGUAGES
-from rpgkit.rules.system import ENTRY_POINT
+from rpgkit.rules.rulebook.system import ENTRY_POINT
 from rpgkit.site.fetching import PINS, Fetched, install_for_browsers, run
 from rpgkit.site.private import remove_private
 

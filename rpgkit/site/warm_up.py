@@ -13,7 +13,7 @@ from zipimport import zipimporter
 from rpgkit import Game, dice, dice_lab
 from rpgkit.language import LANGUAGES, speaking
 from rpgkit.rules import find_system
-from rpgkit.rules.system import system_ids
+from rpgkit.rules.rulebook.system import system_ids
 from rpgkit.widgets.table import GameTable
 
 # The header of bytecode that is never compared with its source.

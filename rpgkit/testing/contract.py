@@ -8,13 +8,13 @@ from typing import Any
 
 from rpgkit.play import Game, load, save
 from rpgkit.rules import Field, Rule, System, step
-from rpgkit.rules.kinds import core_of
-from rpgkit.rules.records import Nested, fields_of
-from rpgkit.rules.signatures import Nature
+from rpgkit.rules.calling.signatures import Nature
+from rpgkit.rules.values.kinds import core_of
+from rpgkit.rules.values.records import Nested, fields_of
 from rpgkit.testing import dice, games, secrets
 from rpgkit.testing.laws import laws_binding
 from rpgkit.views.describe import describe
-from rpgkit.views.html import to_html
+from rpgkit.views.drawing.html import to_html
 
 _MOST_UNFOLDED = 8
 

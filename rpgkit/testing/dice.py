@@ -10,7 +10,7 @@ from rpgkit.chance import Chance
 from rpgkit.chance.results.rolls import Thrower
 from rpgkit.errors import RpgkitError
 from rpgkit.rules import Rule
-from rpgkit.rules.checks import event_of
+from rpgkit.rules.results.checks import event_of
 
 _MOST_PATHS, _LONGEST_PATH = 8_000, 60
 # Samples stop at whichever comes first, so that a long process takes no longer than one die.

@@ -8,8 +8,8 @@ from typing import Any
 from rpgkit.errors import RpgkitError
 from rpgkit.play import Game
 from rpgkit.rules import Record, System, names
-from rpgkit.rules.records import fields_of, plain
-from rpgkit.rules.references import dangling
+from rpgkit.rules.values.records import fields_of, plain
+from rpgkit.rules.values.references import dangling
 from rpgkit.testing.playing import play_at_random
 from rpgkit.views import recap
 

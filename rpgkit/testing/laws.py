@@ -8,17 +8,17 @@ from typing import Any
 
 from rpgkit.errors import RpgkitError
 from rpgkit.play import Game
-from rpgkit.play.audience import people_of
-from rpgkit.play.changes import changes_between
-from rpgkit.play.lines import line_of
+from rpgkit.play.moves.changes import changes_between
+from rpgkit.play.moves.lines import line_of
+from rpgkit.play.secrets.audience import people_of
 from rpgkit.rules import DAY, HOUR, MINUTE, Scene, SceneWithClock, Step, System, TimeSpan, names
-from rpgkit.rules.follow_ups import follow_up_fields
-from rpgkit.rules.kinds import core_of
-from rpgkit.rules.records import REQUIRED, as_given, plain
-from rpgkit.rules.running import Running
+from rpgkit.rules.state.follow_ups import follow_up_fields
+from rpgkit.rules.state.running import Running
+from rpgkit.rules.values.kinds import core_of
+from rpgkit.rules.values.records import REQUIRED, as_given, plain
 from rpgkit.testing import secrets
 from rpgkit.testing.playing import Sample, any_move, moves_of, samples_of
-from rpgkit.widgets.form import Form
+from rpgkit.widgets.panels.form import Form
 
 _SPANS = (1, MINUTE - 1), (7, 50), (20 * MINUTE, 50 * MINUTE), (5 * HOUR, 20 * HOUR), (DAY, 9 * DAY)
 _LONG_ENOUGH = 2_000 * DAY

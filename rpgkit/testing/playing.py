@@ -10,10 +10,10 @@ from rpgkit.chance import Roll
 from rpgkit.errors import RpgkitError
 from rpgkit.play import Entry, Game
 from rpgkit.rules import Rule, Scene, Step, System, names
-from rpgkit.rules.kinds import Context, Flag, Kind, Many, Maybe, Text, WholeNumber
-from rpgkit.rules.records import REQUIRED, Nested, fields_of
-from rpgkit.rules.running import Running
-from rpgkit.rules.signatures import Nature
+from rpgkit.rules.calling.signatures import Nature
+from rpgkit.rules.state.running import Running
+from rpgkit.rules.values.kinds import Context, Flag, Kind, Many, Maybe, Text, WholeNumber
+from rpgkit.rules.values.records import REQUIRED, Nested, fields_of
 
 _WALKS, _TRIES_A_WALK, _SEARCHES, _SAMPLES_A_MOVE = 12, 200, 1_000, 8
 _WORDS = ("Ash", "Birch", "Cedar", "Elm", "Fir", "Oak")

@@ -6,15 +6,15 @@ from typing import Any
 
 from rpgkit.errors import RpgkitError
 from rpgkit.play import Game
-from rpgkit.play.players import players_journal, players_scene
+from rpgkit.play.secrets.players import players_journal, players_scene
 from rpgkit.rules import Public, System
-from rpgkit.rules.records import as_given, fields_of, plain
-from rpgkit.rules.running import Running
+from rpgkit.rules.state.running import Running
+from rpgkit.rules.values.records import as_given, fields_of, plain
 from rpgkit.testing.playing import Sample, play_at_random, samples_of
 from rpgkit.views import journal_csv, recap
 from rpgkit.views.describe import describe
-from rpgkit.views.journal import account_of
-from rpgkit.views.text import to_text
+from rpgkit.views.drawing.text import to_text
+from rpgkit.views.story.journal import account_of
 
 _MARK = "Zqx"
 _PLAYS_A_MOVE = 3

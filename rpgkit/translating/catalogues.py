@@ -10,7 +10,7 @@ from babel.messages.pofile import PoFileError, read_po, write_po
 
 from rpgkit.errors import RpgkitError
 from rpgkit.language import translate
-from rpgkit.play import files
+from rpgkit.play.storage import files
 from rpgkit.translating.pages import LINK, PLACEHOLDER, Page, Passage, passages_of, title_of
 
 FOLDER = Path("book/locale/fr")

@@ -9,21 +9,24 @@ from rpgkit.chance import Chance, Comparison, Odds, Roll
 from rpgkit.chance.nodes.named import Named
 from rpgkit.language import translate
 from rpgkit.play import Entry, Forecast, Forecasts, Game
-from rpgkit.play.entries import Why
-from rpgkit.play.forecasts import PlayedFight
-from rpgkit.play.players import players_journal, players_scene
-from rpgkit.play.seats import Seat
-from rpgkit.play.shown import PanelView, PlayersView, SheetView
+from rpgkit.play.forecasting.forecasts import PlayedFight
+from rpgkit.play.history.entries import Why
+from rpgkit.play.secrets.players import players_journal, players_scene
+from rpgkit.play.table.seats import Seat
+from rpgkit.play.table.shown import PanelView, PlayersView, SheetView
 from rpgkit.rules import Character, Invitation, PreparedScene, Rule, Scene, Step, System, Table
-from rpgkit.rules.checks import Applied
-from rpgkit.rules.comparisons import Curves
-from rpgkit.rules.running import Running
-from rpgkit.rules.system import Screen, home_of, system_of
-from rpgkit.rules.teaching import Dilemma, Exercise
-from rpgkit.views import charts, exercises, forecasts, journal, odds, rules, sheets, tables
-from rpgkit.views.blocks import Block, Facts, Heading
-from rpgkit.views.documents import describe_prepared
-from rpgkit.views.formats import field_label, text_of
+from rpgkit.rules.calling.comparisons import Curves
+from rpgkit.rules.results.checks import Applied
+from rpgkit.rules.rulebook.system import Screen, home_of, system_of
+from rpgkit.rules.rulebook.teaching import Dilemma, Exercise
+from rpgkit.rules.state.running import Running
+from rpgkit.views import exercises, forecasts
+from rpgkit.views.chances import charts, odds
+from rpgkit.views.drawing.blocks import Block, Facts, Heading
+from rpgkit.views.drawing.formats import field_label, text_of
+from rpgkit.views.rulebook import rules, sheets, tables
+from rpgkit.views.rulebook.documents import describe_prepared
+from rpgkit.views.story import journal
 
 LAST_MOVES = 5
 
@@ -120,7 +123,7 @@ def _describe(shown: object) -> list[Block]:
         case PreparedScene():
             return describe_prepared(shown)
     from rpgkit.chance.formulas.deriving import Formula
-    from rpgkit.views.formulas import describe_formula
+    from rpgkit.views.chances.formulas import describe_formula
 
     return describe_formula(shown) if isinstance(shown, Formula) else rules.describe_result(shown)
 

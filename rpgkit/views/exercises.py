@@ -3,10 +3,11 @@
 from string import ascii_uppercase
 
 from rpgkit.language import translate
-from rpgkit.rules.teaching import Dilemma, Exercise
-from rpgkit.views import journal, odds
-from rpgkit.views.blocks import Block, Fold, Heading, Headline, Paragraph, Rolled
-from rpgkit.views.formats import text_of
+from rpgkit.rules.rulebook.teaching import Dilemma, Exercise
+from rpgkit.views.chances import odds
+from rpgkit.views.drawing.blocks import Block, Fold, Heading, Headline, Paragraph, Rolled
+from rpgkit.views.drawing.formats import text_of
+from rpgkit.views.story import journal
 
 
 def question(exercise: Exercise | Dilemma) -> list[Block]:

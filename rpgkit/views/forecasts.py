@@ -5,14 +5,14 @@ from math import ceil, floor
 from typing import Any
 
 from rpgkit.language import Owned, cast_words, translate
-from rpgkit.play.forecasts import Forecast, Forecasts, PlayedFight, tactic_title
-from rpgkit.play.reckoning import Figures
+from rpgkit.play.forecasting.figures import Figures
+from rpgkit.play.forecasting.forecasts import Forecast, Forecasts, PlayedFight, tactic_title
 from rpgkit.rules import Report
-from rpgkit.views import journal
-from rpgkit.views.blocks import Block, Facts, Fold, Heading, Headline, Paragraph, Picture
-from rpgkit.views.charts import chart_svg
-from rpgkit.views.formats import as_fraction, decimal, in_words, labelled, percent
-from rpgkit.views.odds import exactly
+from rpgkit.views.chances.charts import chart_svg
+from rpgkit.views.chances.odds import exactly
+from rpgkit.views.drawing.blocks import Block, Facts, Fold, Heading, Headline, Paragraph, Picture
+from rpgkit.views.drawing.formats import as_fraction, decimal, in_words, labelled, percent
+from rpgkit.views.story import journal
 
 _MOST_MOVES_SHOWN = 150
 _NEAR = 0.1

@@ -1,12 +1,12 @@
 """Whatever displays, as a page of its own on disk."""
 
 from rpgkit.errors import RpgkitError, shown
-from rpgkit.play import files
+from rpgkit.play.storage import files
 from rpgkit.rules import Character, Document, PreparedScene
-from rpgkit.views.blocks import Block, Heading
 from rpgkit.views.describe import describe, speaking_of
-from rpgkit.views.documents import describe_in_full
-from rpgkit.views.html import to_page
+from rpgkit.views.drawing.blocks import Block, Heading
+from rpgkit.views.drawing.html import to_page
+from rpgkit.views.rulebook.documents import describe_in_full
 
 # Every page that rpgkit has ever written has this line near its top.
 _OUR_MARK = b"\n@page { size: A4; margin: 15mm }"

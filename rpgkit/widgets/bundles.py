@@ -9,24 +9,24 @@ from rpgkit.chance import Chance
 from rpgkit.display import Bundle
 from rpgkit.errors import RpgkitError
 from rpgkit.play import Forecast, Game
-from rpgkit.play.seats import Seat
-from rpgkit.play.shown import PanelView, PlayersView, SheetView
+from rpgkit.play.table.seats import Seat
+from rpgkit.play.table.shown import PanelView, PlayersView, SheetView
 from rpgkit.rules import Character, Document, Invitation, Rule, Step
-from rpgkit.rules.checks import Applied
-from rpgkit.rules.signatures import Nature
-from rpgkit.rules.system import home_of, system_of
-from rpgkit.rules.teaching import Dilemma, Exercise
-from rpgkit.views.blocks import Block, Paragraph, Rolled
+from rpgkit.rules.calling.signatures import Nature
+from rpgkit.rules.results.checks import Applied
+from rpgkit.rules.rulebook.system import home_of, system_of
+from rpgkit.rules.rulebook.teaching import Dilemma, Exercise
 from rpgkit.views.describe import describe, speaking_of
-from rpgkit.views.html import to_html
-from rpgkit.views.text import to_text
-from rpgkit.widgets import cells
-from rpgkit.widgets.alone import LoneForecast, LonePanel, Quiz
+from rpgkit.views.drawing.blocks import Block, Paragraph, Rolled
+from rpgkit.views.drawing.html import to_html
+from rpgkit.views.drawing.text import to_text
 from rpgkit.widgets.lab import DiceLab, dice_lab
-from rpgkit.widgets.notebook import Live
-from rpgkit.widgets.panel import bare_rule
-from rpgkit.widgets.players import PlayersScreen
-from rpgkit.widgets.surface import Surface
+from rpgkit.widgets.live import cells
+from rpgkit.widgets.live.notebook import Live
+from rpgkit.widgets.live.surface import Surface
+from rpgkit.widgets.panels.panel import bare_rule
+from rpgkit.widgets.parts.players import PlayersScreen
+from rpgkit.widgets.standalone import LoneForecast, LonePanel, Quiz
 from rpgkit.widgets.table import GameTable, InlinePanel, InlineSheet
 
 WIDGET_VIEW = "application/vnd.jupyter.widget-view+json"

@@ -13,12 +13,14 @@ from rpgkit.errors import RpgkitError, within
 from rpgkit.language import translate
 from rpgkit.rules import rule
 from rpgkit.spreadsheets import csv_text
-from rpgkit.views import charts, journal, rules
-from rpgkit.views.blocks import Block, Fold, Rolled
-from rpgkit.widgets.commands import command
-from rpgkit.widgets.markup import error_text, render
-from rpgkit.widgets.surface import Surface
-from rpgkit.widgets.work import Job
+from rpgkit.views.chances import charts
+from rpgkit.views.drawing.blocks import Block, Fold, Rolled
+from rpgkit.views.rulebook import rules
+from rpgkit.views.story import journal
+from rpgkit.widgets.live.commands import command
+from rpgkit.widgets.live.markup import error_text, render
+from rpgkit.widgets.live.surface import Surface
+from rpgkit.widgets.live.work import Job
 
 
 @rule

@@ -7,23 +7,23 @@ from markupsafe import Markup
 
 from rpgkit.language import current_language, translate
 from rpgkit.play import Game
-from rpgkit.play.scenes import in_play
+from rpgkit.play.table.scenes import in_play
 from rpgkit.rules import Invitation, names
-from rpgkit.rules.references import renamings
-from rpgkit.widgets.archive import Files, Recap
-from rpgkit.widgets.cast import Recruits, cards, gauge_labels
-from rpgkit.widgets.commands import command, stale
-from rpgkit.widgets.forecast import Sizing
-from rpgkit.widgets.journal import JournalPart
-from rpgkit.widgets.markup import error_text, render
-from rpgkit.widgets.panel import Panel
-from rpgkit.widgets.players import players_html
-from rpgkit.widgets.safety import Safety
-from rpgkit.widgets.scenes import Scenes
-from rpgkit.widgets.search import Search
-from rpgkit.widgets.sheet import Board, Sheet
-from rpgkit.widgets.surface import Message, Part, Surface
-from rpgkit.widgets.withheld import Withheld
+from rpgkit.rules.values.references import renamings
+from rpgkit.widgets.live.commands import command, stale
+from rpgkit.widgets.live.markup import error_text, render
+from rpgkit.widgets.live.surface import Message, Part, Surface
+from rpgkit.widgets.panels.panel import Panel
+from rpgkit.widgets.parts.archive import Files, Recap
+from rpgkit.widgets.parts.cast import Recruits, cards, gauge_labels
+from rpgkit.widgets.parts.forecast import Sizing
+from rpgkit.widgets.parts.journal import JournalPart
+from rpgkit.widgets.parts.players import players_html
+from rpgkit.widgets.parts.safety import Safety
+from rpgkit.widgets.parts.scenes import Scenes
+from rpgkit.widgets.parts.search import Search
+from rpgkit.widgets.parts.sheet import Board, Sheet
+from rpgkit.widgets.parts.withheld import Withheld
 
 _MOVES_INLINE = 4
 

@@ -9,7 +9,7 @@ from tempfile import TemporaryDirectory
 from playwright.sync_api import sync_playwright
 
 from rpgkit import Game
-from rpgkit.rules.system import system_ids
+from rpgkit.rules.rulebook.system import system_ids
 from tests.benchmarks.measuring import print_table
 from tests.browser.driving import new_page, open_table, serving
 

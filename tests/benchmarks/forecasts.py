@@ -6,9 +6,9 @@ from statistics import median
 from time import process_time
 
 from rpgkit import Game
-from rpgkit.play.reckoning import Referee
+from rpgkit.play.forecasting.figures import Referee
 from rpgkit.rules import find_system, named, names, step
-from rpgkit.rules.system import system_ids
+from rpgkit.rules.rulebook.system import system_ids
 from tests.benchmarks.measuring import measure, milliseconds, print_table
 
 STEP_MARK, FIRST_MARK, FORECAST_MARK, MEMORY_MARK = 0.0003, 1, 10, 500

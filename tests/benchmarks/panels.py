@@ -5,10 +5,10 @@ import math
 from random import Random
 from time import process_time
 
-import rpgkit.views.beside  # noqa: F401  It loads sympy, which a session does once.
+import rpgkit.views.chances.beside  # noqa: F401  It loads sympy, which a session does once.
 from rpgkit import Game
-from rpgkit.rules.signatures import Nature
-from rpgkit.rules.system import find_rule, find_system, system_ids
+from rpgkit.rules.calling.signatures import Nature
+from rpgkit.rules.rulebook.system import find_rule, find_system, system_ids
 from rpgkit.systems import dune, holobar
 from tests.benchmarks.measuring import ENOUGH_SECONDS, measure, milliseconds, print_table
 from tests.showing import Page

@@ -15,9 +15,9 @@ import pytest
 from playwright.sync_api import expect
 
 from rpgkit import set_language
-from rpgkit.rules.signatures import Nature
+from rpgkit.rules.calling.signatures import Nature
 from rpgkit.views.describe import describe
-from rpgkit.views.html import to_page
+from rpgkit.views.drawing.html import to_page
 from tests.browser.driving import skip_outside_ci
 from tests.messages import SYSTEMS
 

@@ -11,7 +11,7 @@ from rpgkit import RpgkitError, dice, die, pool, repeat, rule, sure, together
 from rpgkit.chance import largest, smallest
 from rpgkit.rules import Between
 from rpgkit.views.describe import describe
-from rpgkit.views.text import to_text
+from rpgkit.views.drawing.text import to_text
 from tests.chance.twins import quick
 
 Skill = Annotated[int, Between(-4, 21)]

@@ -11,7 +11,7 @@ from hypothesis import strategies as st
 from rpgkit import RpgkitError, dice, die, limits, pool, sure
 from rpgkit.chance.results.rationals import over
 from rpgkit.views.describe import describe
-from rpgkit.views.text import to_text
+from rpgkit.views.drawing.text import to_text
 from tests.chance.twins import loaded, quick
 
 

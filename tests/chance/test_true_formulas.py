@@ -15,9 +15,9 @@ from rpgkit import Chance, RpgkitError, dice, die, pool, repeat, rule, sure
 from rpgkit.chance import largest, smallest
 from rpgkit.chance.formulas.workings import Cases, Recurrence, working
 from rpgkit.rules import Between
-from rpgkit.rules.signatures import Nature
-from rpgkit.views.beside import formula_beside
-from rpgkit.views.blocks import Math
+from rpgkit.rules.calling.signatures import Nature
+from rpgkit.views.chances.beside import formula_beside
+from rpgkit.views.drawing.blocks import Math
 
 BOUNDS = [
     "A if skill == K else skill",

@@ -6,7 +6,7 @@ from enum import Enum
 
 from rpgkit import RpgkitError
 from rpgkit.rules import Record
-from rpgkit.rules.records import fields_of
+from rpgkit.rules.values.records import fields_of
 
 TEXTS = ["Rope", "a # b", 'say "x", ]', "l'été = [1]", "two\n[lines]\n# here", "back\\", "\x1b\x7f"]
 

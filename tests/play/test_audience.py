@@ -8,7 +8,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from rpgkit import Game, RpgkitError
-from rpgkit.play.players import players_scene
+from rpgkit.play.secrets.players import players_scene
 from rpgkit.rules import names
 from rpgkit.views import journal_csv, luck, recap
 from tests.outside_table import ADA, BANDIT, CHIEF, EVE, RAID, climb, sneak, strike, try_again
@@ -225,7 +225,10 @@ def test_luck_follows_a_name_that_is_revealed(game):
 def test_a_twin_game_without_the_secrets_tells_the_players_the_same(seed, tmp_path):
     """The open moves read none of the values that the secret ones change."""
     random = Random(seed)
-    game, twin = Game(RAID, [ADA, EVE, BANDIT], tmp_path / "game.jsonl"), Game(RAID, [ADA, EVE, BANDIT])
+    game, twin = (
+        Game(RAID, [ADA, EVE, BANDIT], tmp_path / "game.jsonl"),
+        Game(RAID, [ADA, EVE, BANDIT]),
+    )
     true = {name: name for name in ("Ada", "Eve", "Bandit")}
     for turn in range(30):
         who, other = random.sample(sorted(true), 2)

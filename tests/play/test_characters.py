@@ -9,7 +9,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from rpgkit import RpgkitError, load, save
-from rpgkit.play.characters import read_character, write_character
+from rpgkit.play.storage.characters import read_character, write_character
 from rpgkit.systems import fucube, holobar
 
 TYPED = """\

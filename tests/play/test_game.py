@@ -6,8 +6,8 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from rpgkit import Game, RpgkitError
-from rpgkit.play.patches import diff, patched
-from rpgkit.play.stored import restore, store
+from rpgkit.play.moves.patches import diff, patched
+from rpgkit.play.moves.stored import restore, store
 from rpgkit.systems import dune, fucube, holobar
 from tests.showing import text
 

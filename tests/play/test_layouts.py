@@ -7,9 +7,9 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from rpgkit import RpgkitError, load, save
-from rpgkit.play import merging
-from rpgkit.play.characters import read_character, write_character
-from rpgkit.play.documents import read_document, write_document
+from rpgkit.play.storage import merging
+from rpgkit.play.storage.characters import read_character, write_character
+from rpgkit.play.storage.documents import read_document, write_document
 from rpgkit.systems import dune, galactique
 from rpgkit.systems.dune.character import Asset
 from tests.messages import SYSTEMS

@@ -8,9 +8,9 @@ from openpyxl import load_workbook
 
 from rpgkit import RpgkitError
 from rpgkit.language import read_catalog
-from rpgkit.play.characters import read_character
-from rpgkit.play.table_files import find_table, read_table
-from rpgkit.views.tables import table_file
+from rpgkit.play.storage.characters import read_character
+from rpgkit.play.storage.table_files import find_table, read_table
+from rpgkit.views.rulebook.tables import table_file
 
 PHYSIQUE, ARMOUR = find_table("galactique.physique"), find_table("galactique.armour")
 HEAD = 'format = 1\nsystem = "dune"\nname = "{}"\n'

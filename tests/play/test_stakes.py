@@ -4,8 +4,8 @@ from dataclasses import replace
 
 import pytest
 
-from rpgkit.play.reckoning import estimates, solved
-from rpgkit.play.stakes import Stakes
+from rpgkit.play.forecasting.figures import estimates, solved
+from rpgkit.play.forecasting.stakes import Stakes
 from rpgkit.rules import Fight
 from tests.outside import BRAWL, Brawler, Tavern
 

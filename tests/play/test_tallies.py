@@ -9,7 +9,7 @@ from hypothesis import strategies as st
 from numpy.linalg import lstsq
 
 from rpgkit import die, pool
-from rpgkit.play.tallies import LUCKS, Luck, Tally, interval
+from rpgkit.play.forecasting.tallies import LUCKS, Luck, Tally, interval
 
 TEN_DICE = pool(10, 6).sum()
 

@@ -7,7 +7,8 @@ from typing import Annotated, NamedTuple
 import pytest
 
 from rpgkit import Chance, Game, RpgkitError, System, die, rule
-from rpgkit.rules import Between, Chapter, Character, Scene, Section, Turn, system
+from rpgkit.rules import Between, Chapter, Character, Scene, Section, Turn
+from rpgkit.rules.rulebook import system
 from rpgkit.testing import check_system
 from tests.outside import BRAWL, Brawler, Tavern
 

@@ -3,8 +3,8 @@
 import pytest
 
 from rpgkit import Game, RpgkitError
-from rpgkit.play.forecasts import play_out
-from rpgkit.play.reckoning import estimates
+from rpgkit.play.forecasting.figures import estimates
+from rpgkit.play.forecasting.forecasts import play_out
 
 
 def refused(game, reason, move, /, **arguments):

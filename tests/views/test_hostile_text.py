@@ -11,12 +11,12 @@ from bs4 import BeautifulSoup
 from markdown_it import MarkdownIt
 
 from rpgkit import Game, RpgkitError
-from rpgkit.rules.kinds import Many, Text
-from rpgkit.rules.records import Nested, fields_of
+from rpgkit.rules.values.kinds import Many, Text
+from rpgkit.rules.values.records import Nested, fields_of
 from rpgkit.systems import dune
 from rpgkit.views import journal_csv, recap
 from rpgkit.views.describe import describe
-from rpgkit.views.html import to_page
+from rpgkit.views.drawing.html import to_page
 from tests.messages import SYSTEMS
 from tests.showing import Page, markup, text, without_tags
 

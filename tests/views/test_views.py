@@ -8,8 +8,8 @@ import rpgkit
 from rpgkit import Game, dice
 from rpgkit.systems import fucube
 from rpgkit.views import journal_csv, recap
-from rpgkit.views.formats import in_words, percent
-from rpgkit.views.odds import MOST_BARS, bars
+from rpgkit.views.chances.odds import MOST_BARS, bars
+from rpgkit.views.drawing.formats import in_words, percent
 from tests.showing import markup, text, without_tags
 
 

@@ -4,7 +4,7 @@ import pytest
 
 import rpgkit
 from rpgkit import Chance, Game, dice, dice_lab, die, guess_odds, rule_on, together, what_now
-from rpgkit.rules.signatures import Nature
+from rpgkit.rules.calling.signatures import Nature
 from rpgkit.systems import dune, fucube, holobar
 from rpgkit.testing.playing import moves_of, samples_of
 from rpgkit.widgets.bundles import WIDGET_VIEW

@@ -6,7 +6,7 @@ import re
 import pytest
 
 from rpgkit import Game, load, save, set_language
-from rpgkit.play.characters import write_character
+from rpgkit.play.storage.characters import write_character
 from rpgkit.rules import named
 from rpgkit.systems import dune, galactique, variations
 from tests.messages import SYSTEMS

@@ -11,7 +11,7 @@ from rpgkit import Game, die, host, rule
 from rpgkit.rules import Between
 from rpgkit.systems import dune
 from rpgkit.widgets.bundles import WIDGET_VIEW
-from rpgkit.widgets.work import PATIENCE, Job
+from rpgkit.widgets.live.work import PATIENCE, Job
 from tests.showing import Page
 
 
@@ -85,7 +85,7 @@ def test_a_table_is_one_widget_however_long_it_is_played():
 
 def test_the_jobs_of_one_change_share_its_patience(monkeypatch):
     clock = [0.0]
-    monkeypatch.setattr("rpgkit.widgets.work.monotonic", lambda: clock[0])
+    monkeypatch.setattr("rpgkit.widgets.live.work.monotonic", lambda: clock[0])
     monkeypatch.setattr(host, "HAS_THREADS", False)
 
     def two_thirds_of_it():

@@ -13,9 +13,9 @@ from openpyxl import Workbook, load_workbook
 
 import rpgkit
 from rpgkit import Chance, Game, RpgkitError, export_table, use_table
-from rpgkit.play.table_files import find_table, read_table
+from rpgkit.play.storage.table_files import find_table, read_table
 from rpgkit.rules import Table
-from rpgkit.rules.signatures import Nature
+from rpgkit.rules.calling.signatures import Nature
 from rpgkit.systems import galactique as g
 from tests.showing import text
 from tests.systems.galactique.test_evening import on_forge

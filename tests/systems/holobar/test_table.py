@@ -3,7 +3,7 @@
 import pytest
 
 from rpgkit import Game, RpgkitError
-from rpgkit.play.players import players_scene
+from rpgkit.play.secrets.players import players_scene
 from rpgkit.systems import holobar
 from rpgkit.views import luck, recap
 from tests.systems.holobar.tables import table

@@ -4,7 +4,7 @@ import pytest
 
 from rpgkit import Game
 from rpgkit.rules import step
-from rpgkit.rules.references import dangling
+from rpgkit.rules.values.references import dangling
 from rpgkit.systems import variations as v
 from rpgkit.systems.variations.creation.purchases import bought
 from rpgkit.systems.variations.creation.values import values

@@ -3,7 +3,7 @@
 import pytest
 
 from rpgkit import Game, RpgkitError
-from rpgkit.play.players import players_journal, players_scene
+from rpgkit.play.secrets.players import players_journal, players_scene
 from rpgkit.rules import DAY, step
 from rpgkit.systems import variations as v
 from rpgkit.systems.variations.creation.values import values

@@ -1,0 +1,1 @@
+"""Is this fight fair? Exact answers, and estimates."""

@@ -1,0 +1,195 @@
+"""The journal: every move that stands, and those undone that can be redone."""
+
+from __future__ import annotations
+
+from collections.abc import Callable
+from dataclasses import replace
+from typing import NamedTuple, cast
+
+from rpgkit.errors import RpgkitError
+from rpgkit.play.history import setting_up
+from rpgkit.play.history.backstage import Backstage
+from rpgkit.play.history.entries import Entry
+from rpgkit.play.history.projection import Projector
+from rpgkit.play.moves.changes import State, changes_between, new_names
+from rpgkit.play.moves.lines import Line, MoveLine, ProposalLine
+from rpgkit.play.moves.owners import renamed_in
+from rpgkit.play.moves.patches import patched
+from rpgkit.play.moves.soundness import DAMAGE, require_sound, require_sound_proposal
+from rpgkit.rules import System
+
+UNDO: Line = {"undo": True}
+REDO: Line = {"redo": True}
+READY: Line = {"ready": True}
+# A new move ends the undone ones. More than this many are set aside. Files depend on the figure.
+FEW = 3
+
+
+class SetAside(NamedTuple):
+    """The game as it stood before line `ended_by` of the log ended so many `moves`."""
+
+    entries: tuple[Entry, ...]
+    moves: int
+    ended_by: int
+
+
+class Journal:
+    """Replays stored lines. It runs no rule, so correcting one never changes a past game.
+
+    `log` holds every line that it took, as its file does. The first `set_up` moves made the game
+    ready, and are not undone. `cut_short` are the few ended moves that had brought someone in.
+    """
+
+    def __init__(self, system: System, start: State) -> None:
+        self.system, self.start = system, start
+        self.log: list[Line] = []
+        self.done: list[Entry] = []
+        self.undone: list[Entry] = []
+        self.set_aside: list[SetAside] = []
+        self.cut_short: list[list[Entry]] = []
+        self.set_up = 0
+        self.proposals: dict[int, ProposalLine] = {}
+        self.projector = Projector(system)
+
+    @property
+    def state(self) -> State:
+        return self.done[-1].after if self.done else self.start
+
+    @property
+    def backstage(self) -> Backstage:
+        return self.done[-1].backstage if self.done else Backstage()
+
+    def copy(self) -> Journal:
+        other = Journal(self.system, self.start)
+        for line in self.log:
+            other.take(line)
+        return other
+
+    def extends(self, other: Journal) -> bool:
+        """Whether it is the same game, at the same point or further on."""
+        same = (self.system.id, self.start) == (other.system.id, other.start)
+        return same and self.log[: len(other.log)] == other.log
+
+    def undoing(self, starting_over: bool = False) -> Line | None:
+        """The line that takes the last move back, if one can be. It reaches past preparation."""
+        for past, place in enumerate(reversed(range(self.set_up, len(self.done)))):
+            line = self.done[place].line
+            # Undo brings back a scene that was just removed.
+            if not setting_up.prepares(line) or not (
+                starting_over or line["arguments"]["prepared"]
+            ):
+                return {**UNDO, "past": past} if past else UNDO
+        return None
+
+    def take(self, line: Line, save: Callable[[], None] = lambda: None) -> None:
+        """Add a line. `save` is called once it is known to be sound, and may refuse it."""
+        try:
+            change = self._change(line)
+        except DAMAGE:
+            raise RpgkitError("this is not a move that follows from the lines before it.") from None
+        save()
+        before = self.state
+        change()
+        if self.proposals and not ("move" in line and setting_up.is_play(line)):
+            self._rename_in_proposals(new_names(changes_between(before, self.state, renaming=True)))
+        self.log.append(line)
+
+    def _change(self, line: Line) -> Callable[[], None]:
+        """What a line does. It raises if the line does not fit."""
+        if line == REDO and self.undone:
+            return lambda: self.done.append(self.undone.pop())
+        if line == READY:
+            return lambda: setattr(self, "set_up", len(self.done))
+        if line.keys() - {"past"} == UNDO.keys() and line["undo"] is True:
+            place = range(len(self.done))[::-1][line.get("past", 0)]
+            if all(setting_up.prepares(later.line) for later in self.done[place + 1 :]):
+                return lambda: self._undo(place)
+        if line.keys() == {"back"}:
+            wanted = range(len(self.set_aside))[line["back"]]
+            return lambda: self._get_back(wanted)
+        if line.keys() == {"proposal"}:
+            require_sound_proposal(asked := line["proposal"])
+            return lambda: self._propose(asked)
+        require_sound(line, self.system)
+        after = patched(self.state, line["changes"])
+        backstage = self.backstage
+        if "backstage" in line:
+            backstage = backstage._replace(**line["backstage"])
+        entry = Entry(self.system, cast("MoveLine", line), self.state, after, backstage)
+        return lambda: self._add(entry)
+
+    def _add(self, entry: Entry) -> None:
+        if not setting_up.prepares(entry.line):
+            if len(self.undone) > FEW:
+                self._put_aside(len(self.undone))
+            elif any(setting_up.newcomers(self.system, e) for e in self.undone):
+                self.cut_short.append(self.undone[::-1])
+            self.undone.clear()
+        if setting_up.is_play(entry.line):
+            self.set_up = max(self.set_up, setting_up.length(self.system, self.done))
+        self.done.append(entry)
+        if self.proposals:
+            self._settle_proposals(entry.line)
+
+    def _propose(self, asked: ProposalLine) -> None:
+        """Dice that are thrown stand for every proposal between the same two people."""
+        self.proposals[asked["number"]] = asked
+        for number, other in self.proposals.items():
+            if asked["thrown"] and _pair(other) == _pair(asked):
+                self.proposals[number] = {**other, "thrown": asked["thrown"]}
+
+    def _rename_in_proposals(self, new: dict[str, str]) -> None:
+        for number, asked in self.proposals.items():
+            if new and (rule := self.system.rules.get(asked["move"])):
+                self.proposals[number] = {
+                    **asked,
+                    "by": new.get(asked["by"], asked["by"]),
+                    "against": new.get(asked["against"], asked["against"]),
+                    "answered": [new.get(name, name) for name in asked["answered"]],
+                    "arguments": renamed_in(rule, asked["arguments"], new),
+                }
+
+    def _settle_proposals(self, line: MoveLine) -> None:
+        """Dice that were thrown for a move are kept until its actor rolls: a move without dice may
+        cost nothing, and would buy a reroll."""
+        self.proposals = {
+            number: asked
+            for number, asked in self.proposals.items()
+            if number != line.get("answers")
+            and not (
+                asked["by"] == line.get("actor")
+                and (line["dice"] if asked["thrown"] else asked["refused"] is not None)
+            )
+        }
+
+    def _undo(self, place: int) -> None:
+        entry, *preparations = self.done[place:]
+        del self.done[place:]
+        self.undone.append(entry)
+        self.set_up = min(self.set_up, place)
+        self._carry(preparations)
+
+    def _carry(self, preparations: list[Entry]) -> None:
+        """Put preparations on top of another state. They change nothing in any."""
+        now = {"before": self.state, "after": self.state, "backstage": self.backstage}
+        self.done += [replace(entry, **now) for entry in preparations]  # type: ignore[arg-type]
+
+    def _put_aside(self, count: int) -> None:
+        entries = (*self.done, *reversed(self.undone))
+        self.set_aside.append(SetAside(entries, count, len(self.log)))
+
+    def _get_back(self, place: int) -> None:
+        entries = self.set_aside.pop(place).entries
+        held = {id(entry.line) for entry in entries}
+        others = [e for e in (*self.done, *reversed(self.undone)) if id(e.line) not in held]
+        preparations = [e for e in others if setting_up.prepares(e.line)]
+        if len(others) > len(preparations):
+            self._put_aside(len(others) - len(preparations))
+        shared = (a is b for a, b in zip(self.done[: self.set_up], entries, strict=False))
+        self.set_up = sum(shared)
+        self.done, self.undone = list(entries), []
+        self._carry([e for e in preparations if e.line["arguments"]["prepared"]])
+
+
+def _pair(asked: ProposalLine) -> tuple[str, str]:
+    return asked["by"], asked["against"]

@@ -1,0 +1,1 @@
+"""A game's file: its formats, its migrations, and keeping it safe."""

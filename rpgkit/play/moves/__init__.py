@@ -1,0 +1,1 @@
+"""One move as data: its line, what it changed, and who chose what."""

@@ -1,0 +1,166 @@
+"""The moves that every game has: edits and overrides, which can be undone like any other."""
+
+from functools import partial
+from itertools import islice
+from typing import Annotated, Any
+
+from rpgkit.errors import RpgkitError, shown
+from rpgkit.language import numbered
+from rpgkit.rules import Between, Character, EvenIfOut, Prose, Scene, names, replacing, rule, step
+from rpgkit.rules.state.settings import HouseRule
+from rpgkit.rules.values.kinds import core_of
+from rpgkit.rules.values.records import fields_of, parse_fields
+from rpgkit.rules.values.references import dangling, mended, without_strays
+
+MOST_COPIES = 50
+
+Anyone = Annotated[Character, EvenIfOut()]
+# An edit is nobody's move, and takes nobody's time.
+_edit = partial(rule, actor="", downtime=True)
+
+
+def _settled(before: Scene, after: Scene) -> Scene:
+    """The scene after an edit. It is checked only once its references have followed any
+    renaming."""
+    after = mended(before, after, renaming=True)
+    for who in after.characters:
+        if not any(who is unchanged for unchanged in before.characters):
+            who.check()
+    return after.changed(characters=after.characters)
+
+
+def _joined_by(scene: Scene, newcomers: list[Any]) -> Scene:
+    return without_strays(scene, scene.changed(characters=[*scene.characters, *newcomers]))
+
+
+@_edit()
+def edit(scene: Scene, who: Anyone, field: str, value: Any) -> Scene:
+    """Change one field of a character's sheet."""
+    edited = who.unchecked(parse_fields(type(who), {field: value})).edited(who)
+    cast = tuple(edited if other.name == who.name else other for other in scene.characters)
+    return _settled(scene, scene.unchecked({"characters": cast})).edited(who, edited)
+
+
+@_edit()
+def override(scene: Scene, field: str, value: Any) -> Scene:
+    """Change one thing on the table, whatever the rules say."""
+    return _settled(scene, scene.unchecked(parse_fields(type(scene), {field: value})))
+
+
+@_edit()
+def add_character(scene: Scene, character: Any) -> Scene:
+    """Bring a character into the game."""
+    return _joined_by(scene, [character])
+
+
+@_edit(title="Add numbered copies")
+def add_copies(
+    scene: Scene, character: Any, count: Annotated[int, Between(1, MOST_COPIES)]
+) -> Scene:
+    """Bring in several of one character, each with a number."""
+    return _joined_by(scene, copies(character, count, scene))
+
+
+@_edit(title="Replace a character")
+def replace_character(scene: Scene, who: Anyone, character: Any) -> Scene:
+    """Put another sheet in the place of a character's."""
+    cast = [character if other is who else other for other in scene.characters]
+    return without_strays(scene, _settled(scene, scene.changed(characters=cast)))
+
+
+@_edit()
+def remove_character(scene: Scene, who: Anyone) -> Scene:
+    """Take a character out of the game."""
+    return scene.changed(characters=[c for c in scene.characters if c is not who])
+
+
+@_edit()
+def note(scene: Scene, text: Annotated[str, Prose()]) -> Scene:
+    """Write a few words in the journal."""
+    return scene
+
+
+@_edit(account="{who} appears")
+def reveal(scene: Scene, who: Anyone | None = None, part: Any = ()) -> Scene:
+    """Show the players a character, or else what secret moves have changed."""
+    return scene
+
+
+@_edit()
+def hide(scene: Scene, who: Anyone) -> Scene:
+    """Take a character off the players' screen."""
+    return scene
+
+
+@_edit(title="Send to the bench", account="{who} sits this one out")
+def bench(scene: Scene, who: Anyone) -> Scene:
+    """Keep a character with the game, where no rule counts them."""
+    return scene.changed(characters=[c for c in scene.characters if c is not who])
+
+
+@_edit(title="Back from the bench")
+def unbench(scene: Scene, character: Any) -> Scene:
+    """Bring a character back from the bench."""
+    return _joined_by(scene, [character])
+
+
+@_edit(title="Change a setting", account="House rule: {name} is {value}")
+def house_rule(scene: Scene, name: str, value: int | None) -> Scene:
+    """Change one of the game's settings, or with None go back to the rulebook's."""
+    kept = None if value is None else HouseRule(name=name, value=value)
+    return scene.changed(house_rules=replacing(getattr(scene, "house_rules", ()), name, kept))
+
+
+@_edit(title="Prepare a scene")
+def prepare_scene(scene: Scene, title: str, prepared: Any) -> Scene:
+    """Keep a prepared scene with the game, or with None put it away."""
+    return scene
+
+
+@rule(title="Start a scene", actor="")
+def start_scene(
+    scene: Scene,
+    title: str,
+    read_aloud: Annotated[str, Prose()],
+    prepared: Any,
+    closing: Any = None,
+) -> Scene:
+    """Close the scene in play, and put a prepared one's cast and pieces on the table."""
+    if closing:
+        last = step(scene, closing)
+        scene = last.after(last.turn.chance.roll())
+    pieces = {
+        field: _joined(getattr(scene, field), piece) if isinstance(piece, tuple) else piece
+        for field, piece in prepared.pieces.items()
+    }
+    newcomers = [who for who in prepared.cast if who.name not in names(scene.characters)]
+    after = scene.changed(characters=[*scene.characters, *newcomers], **pieces)
+    if unknown := [name for name in dangling(after) if name not in dangling(scene)]:
+        raise RpgkitError(
+            "This scene names {name}, which is neither in it nor on the table.",
+            name=shown(unknown[0]),
+        )
+    return after
+
+
+def _joined(present: tuple[Any, ...], brought: tuple[Any, ...]) -> list[Any]:
+    """Both lists, where a new entry takes the place of an old one of the same name."""
+    return list(
+        {getattr(entry, "name", None) or entry: entry for entry in present + brought}.values()
+    )
+
+
+def copies(character: Any, count: int, scene: Scene) -> list[Character]:
+    """Copies under the first numbers that are free: "Guard 1", "Guard 2"."""
+    model = core_of(fields_of(type(scene))["characters"].kind).parse(character)
+    return [
+        model.changed(name=name)
+        for name in islice(numbered(model.name, names(scene.characters)), count)
+    ]
+
+
+_MOVES = (
+    *(edit, override, add_character, add_copies, replace_character, remove_character),
+    *(note, reveal, hide, prepare_scene, start_scene, bench, unbench, house_rule),
+)
+EDITS = {move.id: move for move in _MOVES}

@@ -1,0 +1,128 @@
+"""What the journal keeps of one move."""
+
+from collections.abc import Mapping
+from fractions import Fraction
+from typing import Any, NotRequired, TypedDict
+
+from rpgkit.chance import Chance, Roll, limits
+from rpgkit.errors import RpgkitError
+from rpgkit.play.moves.changes import Change
+from rpgkit.play.moves.stored import store, store_words
+from rpgkit.rules import Step
+from rpgkit.rules.results.checks import Headlined, event_of, share_of
+from rpgkit.rules.state.running import Running
+from rpgkit.rules.values.kinds import name_of
+
+# Any line of a game's file after the first: a move, an undo, a proposal…
+Line = Mapping[str, Any]
+
+
+class Told(TypedDict):
+    """The players' copy of a move: what they saw change, and whatever differs from its line.
+
+    `released` are the withheld changes that it brought to light. If someone `unseen` had a part in
+    it, they are told nothing of its dice.
+    """
+
+    changes: list[Change]
+    released: NotRequired[list[Change]]
+    unseen: NotRequired[bool]
+    move: NotRequired[str]
+    actor: NotRequired[str]
+    arguments: NotRequired[dict[str, Any]]
+    throwers: NotRequired[list[str]]
+    events: NotRequired[list[Any]]
+
+
+class MoveLine(TypedDict):
+    """`formats.md` says what each key holds. A move with no `players` is secret."""
+
+    move: str
+    arguments: dict[str, Any]
+    dice: list[list[Any]]
+    outcome: Any
+    changes: list[Any]
+    actor: NotRequired[str]
+    throwers: NotRequired[list[str]]
+    odds: NotRequired[list[int]]
+    succeeded: NotRequired[bool]
+    events: NotRequired[list[Any]]
+    reasons: NotRequired[list[Any]]
+    players: NotRequired[Told]
+    backstage: NotRequired[dict[str, Any]]
+    answers: NotRequired[int]
+
+
+class ProposalLine(TypedDict):
+    """A move that is being gathered. `thrown` are the faces of the other side's dice so far."""
+
+    number: int
+    move: str
+    by: str
+    against: str
+    arguments: dict[str, Any]
+    answered: list[str]
+    thrown: list[int]
+    refused: str | None
+
+
+# A move does not wait for odds dearer than this: about a tenth of a second.
+_WORK_FOR_ODDS = 1_000_000
+_FINEST = 10**30
+
+
+def line_of(move: Step, roll: Roll[Any], changes: list[Any]) -> MoveLine:
+    """A move's line, but for its audience."""
+    turn = move.turn
+    with Running(move.scene, move.rule.__module__):
+        line = MoveLine(
+            move=move.rule.id,
+            arguments={name: store(value) for name, value in move.arguments.items()},
+            dice=[
+                [d.sides, d.face if type(d.face) is int else str(d.face), *d[2:]] for d in roll.dice
+            ],
+            outcome=store(outcome_told(move, roll)),
+            changes=changes,
+        )
+        if roll.dice and (
+            odds := _odds(getattr(move.to_show, "chance", turn.chance), roll.outcome)
+        ):
+            line["odds"], line["succeeded"] = odds
+        if events := turn.events(roll.outcome) if turn.events else ():
+            line["events"] = [[store_words(event.text), list(event.about)] for event in events]
+    if turn.reasons:
+        line["reasons"] = [
+            [store_words(reason.title), [[store_words(label), n] for label, n in reason.terms]]
+            for reason in turn.reasons
+        ]
+    if move.actor:
+        line["actor"] = move.actor
+    if roll.roles or (roll.dice and "" in turn.throwers):
+        line["throwers"] = throwers(move, roll)
+    return line
+
+
+def outcome_told(move: Step, roll: Roll[Any]) -> Any:
+    return move.turn.tell(roll.outcome) if move.turn.tell else roll.outcome
+
+
+def throwers(move: Step, roll: Roll[Any]) -> list[str]:
+    """Whose each die is: a name if the move gives one, or else its role."""
+    named = {"": name_of(move.arguments.get(move.rule.subject)), **move.turn.throwers}
+    return [named.get(role, role) for role in roll.roles or [""] * len(roll.dice)]
+
+
+def _odds(chance: Chance[Any], outcome: Any) -> tuple[list[int], bool] | None:
+    try:
+        with limits(work=_WORK_FOR_ODDS):
+            event: Headlined | None = event_of(chance)
+            if event is None and type(getattr(outcome, "success", None)) is bool:
+                event = "success", True
+            if event is None:
+                return None
+            share: Fraction = share_of(chance, event).limit_denominator(_FINEST)
+    except RpgkitError:
+        return None
+    field, wanted = event
+    got = getattr(outcome, field) if field else outcome
+    return [share.numerator, share.denominator], bool(got == wanted)

@@ -1,0 +1,76 @@
+"""Who chooses each argument of a move."""
+
+from collections.abc import Iterator, Mapping
+from typing import Any, NamedTuple
+
+from rpgkit.rules import GAME_MASTER, Bought, ChosenBy, Rule
+from rpgkit.rules.values.kinds import Open, Person, core_of, name_of
+from rpgkit.rules.values.records import Nested, Parameter, as_given, field_named, fields_of
+
+Path = tuple[str, ...]
+
+
+class Decision(NamedTuple):
+    """One argument, or one field of a record that is an argument."""
+
+    owner: str
+    bought: bool
+    sealed: bool
+
+
+def choices_of(rule: Rule[..., Any], arguments: Mapping[str, Any]) -> dict[Path, Decision]:
+    """Each choice of a move. Its owner is a name, `GAME_MASTER`, or "" if there is nobody."""
+
+    def choice(*declared: Parameter) -> Decision:
+        chooser = next(filter(None, (part.hint(ChosenBy) for part in reversed(declared))), None)
+        role = chooser.owner if chooser else rule.actor or GAME_MASTER
+        owner = role if role == GAME_MASTER else name_of(arguments.get(role))
+        bought = any(part.hint(Bought) for part in declared)
+        return Decision(owner, bought, bool(chooser and chooser.sealed))
+
+    choices: dict[Path, Decision] = {}
+    for name, parameter in rule.parameters.items():
+        if isinstance(parameter.kind, Nested):
+            for field in fields_of(parameter.kind.record).values():
+                choices[name, field.name] = choice(parameter, field)
+        else:
+            choices[name,] = choice(parameter)
+    return choices
+
+
+def paths_in(rule: Rule[..., Any], given: Mapping[str, Any]) -> Iterator[tuple[Path, Any]]:
+    """Plain arguments, choice by choice."""
+    for name, value in given.items():
+        kind = rule.parameters[name].kind
+        if isinstance(kind, Nested) and isinstance(value, Mapping):
+            yield from (((name, field_named(kind.record, k)), part) for k, part in value.items())
+        elif isinstance(kind, Nested):
+            yield from paths_in(rule, {name: as_given(kind.parse(value))})
+        else:
+            yield (name,), value
+
+
+def arguments_from(paths: Mapping[Path, Any]) -> dict[str, Any]:
+    arguments: dict[str, Any] = {}
+    for (name, *field), value in paths.items():
+        arguments[name] = arguments.get(name, {}) | {field[0]: value} if field else value
+    return arguments
+
+
+def renamed_in(
+    rule: Rule[..., Any], arguments: Mapping[str, Any], new: Mapping[str, str]
+) -> dict[str, Any]:
+    """Plain arguments, in which some people go by `new` names."""
+
+    def renamed(value: Any) -> Any:
+        if isinstance(value, list | tuple):
+            return list(map(renamed, value))
+        return new.get(value, value) if isinstance(value, str) else value
+
+    people = [n for n, p in rule.parameters.items() if isinstance(core_of(p.kind), Person | Open)]
+    return {name: renamed(value) if name in people else value for name, value in arguments.items()}
+
+
+def helping_parameters(rule: Rule[..., Any]) -> list[str]:
+    kinds = {name: core_of(parameter.kind) for name, parameter in rule.parameters.items()}
+    return [name for name, kind in kinds.items() if isinstance(kind, Person) and kind.helping]

@@ -1,0 +1,1 @@
+"""Who may read each move, and the players' copy of a game."""

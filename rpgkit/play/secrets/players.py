@@ -1,0 +1,50 @@
+"""The players' copy of a game. All that goes out to them comes through here."""
+
+from collections.abc import Iterator
+from functools import partial
+from itertools import islice
+
+from rpgkit.play.history.backstage import Backstage
+from rpgkit.play.history.entries import PlayersEntry
+from rpgkit.play.history.journal import Journal
+from rpgkit.play.moves import edits
+from rpgkit.play.moves.lines import MoveLine, Told
+from rpgkit.rules import Scene
+
+_OF_THE_ROLL = ("dice", "outcome", "odds", "succeeded", "throwers", "actor")
+_OWN = ("move", "arguments", "actor", "throwers", "events")
+
+
+def players_scene(journal: Journal) -> Scene:
+    return journal.projector.scene(journal.state, journal.backstage)
+
+
+def players_journal(journal: Journal, last: int | None = None) -> list[PlayersEntry]:
+    """What they were told, oldest first. `last` keeps only so many of the latest."""
+    return list(islice(_latest_first(journal), last))[::-1]
+
+
+def _latest_first(journal: Journal) -> Iterator[PlayersEntry]:
+    for place in reversed(range(len(journal.done))):
+        entry = journal.done[place]
+        if (told := entry.line.get("players")) is None:
+            continue
+        earlier = journal.done[place - 1].backstage if place else Backstage()
+        knew = partial(journal.projector.scene, entry.before, earlier)
+        lines = [_as_told(entry.line, told)] if told.get("move") != "" else []
+        if "released" in told:
+            lines.append(_bare(edits.reveal.id, Told(changes=told["released"])))
+        for line in lines:
+            yield PlayersEntry(journal.system, line, {}, {}, Backstage(), knew)
+
+
+def _bare(move: str, told: Told) -> MoveLine:
+    return MoveLine(move=move, arguments={}, dice=[], outcome=None, changes=[], players=told)
+
+
+def _as_told(line: MoveLine, told: Told) -> MoveLine:
+    shown = _bare(line["move"], Told(changes=told["changes"]))
+    shown["arguments"] = line["arguments"]
+    for source, keys in ((line, () if told.get("unseen") else _OF_THE_ROLL), (told, _OWN)):
+        shown.update({key: value for key, value in source.items() if key in keys})  # type: ignore[typeddict-item]
+    return shown

@@ -1,0 +1,167 @@
+"""What a move does backstage: who it hides, what it withholds, and what it brings to light."""
+
+from collections.abc import Sequence
+from functools import cache
+from typing import Any
+
+from rpgkit.chance import Roll
+from rpgkit.errors import RpgkitError
+from rpgkit.play.history.backstage import Backstage
+from rpgkit.play.history.journal import Journal
+from rpgkit.play.history.projection import veiled
+from rpgkit.play.moves import edits
+from rpgkit.play.moves.changes import Change, State, changes_between, new_names, overlap
+from rpgkit.play.moves.lines import MoveLine, Told, outcome_told
+from rpgkit.play.moves.patches import patched
+from rpgkit.play.secrets.audience import named_in, players_copy, seen_changes
+from rpgkit.rules import Scene, Side, Step, System, names
+from rpgkit.rules.state.follow_ups import follow_up_fields
+from rpgkit.rules.state.running import Running
+from rpgkit.rules.values.records import plain
+
+
+def is_secret(move: Step, backstage: Backstage) -> bool:
+    """Whether a move is secret, unless one says otherwise: by its rule, or by what it follows."""
+    rule = move.rule
+    followed = [[field] for field in rule.follows]
+    if rule.follow_up:
+        follow_up = move.arguments[rule.follow_up]
+        who = backstage.known_as(follow_up.who)
+        lists = follow_up_fields(move.scene.__class__).items()
+        followed += [[field, who] for field, kind in lists if kind is type(follow_up)]
+    return rule.secret or any(map(backstage.withholds, followed))
+
+
+def with_its_audience(
+    journal: Journal,
+    line: MoveLine,
+    made: tuple[Step, Roll[Any], Scene],
+    secret: bool,
+    strangers_come_hidden: bool,
+) -> MoveLine:
+    """A move's line, with what it does backstage and what the players are told of it."""
+    (move, roll, scene), system, projector = made, journal.system, journal.projector
+    before, after, earlier = (
+        journal.state,
+        patched(journal.state, line["changes"]),
+        journal.backstage,
+    )
+    renaming = move.rule.id in edits.EDITS
+    changes = changes_between(before, after, renaming=renaming, whole=followed_fields(system))
+    strangers = _strangers(system, scene)
+    unannounced = secret or move.rule is edits.start_scene
+    old_names = {*names(move.scene.characters), *new_names(changes).values()}
+    newcomers = [
+        name
+        for name in names(scene.characters)
+        if name not in old_names and (unannounced or (strangers_come_hidden and name in strangers))
+    ]
+    backstage = earlier.following(changes)
+    backstage = backstage._replace(hidden=[*backstage.hidden, *newcomers])
+    shown_before, shown_after = before, after
+    if secret or earlier.withheld:
+        renamed = [made for made in changes if new_names([made])] if secret else []
+        shown_before = veiled(system, before, earlier)
+        shown_after = veiled(system, after, backstage.withholding(renamed, before))
+        changes = changes_between(
+            shown_before, shown_after, renaming=renaming, whole=followed_fields(system)
+        )
+    backstage = _directed(move, backstage)
+    told: Told | None = None
+    if secret:
+        backstage = backstage.withholding(changes, shown_before)
+    else:
+        if move.rule in (edits.bench, edits.unbench):
+            # What is withheld of their sheet goes to the bench with them, and comes back.
+            whole = [kept for kept in backstage.withheld if kept["at"][:-1] == ["characters"]]
+            changes = [
+                made
+                for made in changes
+                if made["at"][:-1] != ["characters"] or any(overlap(made, k) for k in whole)
+            ]
+        released, moot = backstage.touched_by(changes, shown_after)
+        # The line comes after what it releases, so it starts from there.
+        known = earlier.releasing(earlier.touched_by(changes, shown_after)[0])
+        backstage = backstage.releasing(released + moot)
+        if backstage.withheld:  # A traitor is still of the party, for all that they know.
+            strangers = _strangers(system, projector.scene(after, backstage))
+        # In a game that knows no sides, every sheet is the players' own.
+        strangers = strangers if system.knows_sides else set()
+        start = projector.state(before, known)
+        seen = seen_changes(system, start, projector.state(after, backstage), strangers, renaming)
+        with Running(move.scene, move.rule.__module__):
+            named = [*named_in(outcome_told(move, roll)), *(() if renaming else newcomers)]
+            # Whoever is revealed is no longer unseen, and a newcomer was never seen.
+            hidden = newcomers + ([] if move.rule is edits.reveal else list(known.hidden))
+            told = players_copy(
+                move, line, named, seen, (projector, before, known._replace(hidden=hidden))
+            )
+        if released:
+            lit = seen_changes(system, projector.state(before, earlier), start, strangers)
+            told = {**(told or Told(changes=[], move="")), "released": lit} if lit else told
+    present = {*names(scene.characters), *(sheet["name"] for sheet in backstage.bench)}
+    if taken := backstage.names_in_use().intersection(names(scene.characters)):
+        raise RpgkitError(
+            "The players still know someone else as {name}. Reveal that change first, or choose "
+            "another name.",
+            name=min(taken),
+        )
+    hidden = [name for name in dict.fromkeys(backstage.hidden) if name in present]
+    line = line.copy()
+    if differs := backstage._replace(hidden=hidden).since(earlier):
+        line["backstage"] = differs
+    if told is not None:
+        line["players"] = told
+    return line
+
+
+def _strangers(system: System, scene: Scene) -> set[str]:
+    return {who.name for who in scene.characters if system.side_of(who) is not Side.PARTY}
+
+
+def _directed(move: Step, backstage: Backstage) -> Backstage:
+    """The game master's own moves, which do nothing but change what is backstage."""
+    rule, who = move.rule, move.arguments.get("who")
+    if rule is edits.hide:
+        return backstage._replace(hidden=[*backstage.hidden, move.arguments["who"].name])
+    if rule is edits.bench:
+        return backstage._replace(bench=[*backstage.bench, plain(who)])
+    if rule is edits.unbench:
+        name = move.arguments["character"].name
+        return backstage._replace(bench=[s for s in backstage.bench if s["name"] != name])
+    if rule is not edits.reveal:
+        return backstage
+    part = Change(at=["characters", who.name] if who else list(move.arguments["part"]))
+    backstage = backstage.releasing([kept for kept in backstage.withheld if overlap(kept, part)])
+    return backstage._replace(hidden=[n for n in backstage.hidden if not (who and n == who.name)])
+
+
+@cache
+def followed_fields(system: System) -> set[str]:
+    """A roll is withheld whole, or what follows from the next would stay secret with it."""
+    followed = {name for rule in system.rules.values() for name in rule.follows}
+    return followed | follow_up_fields(system.scene).keys()
+
+
+def withheld_changes(journal: Journal) -> list[Change]:
+    """What the players would see change, if all that is withheld were revealed."""
+    backstage, project = journal.backstage, journal.projector.state
+    if not backstage.withheld:
+        return []
+    known = project(journal.state, backstage)
+    true = project(veiled(journal.system, journal.state, backstage), Backstage())
+    renaming = any(kept["at"][-1] == "name" for kept in backstage.withheld)
+    return seen_changes(journal.system, known, true, (), renaming)
+
+
+def at_risk(journal: Journal, afters: Sequence[State]) -> list[Change]:
+    """The withheld changes that a public move brings to light, if it leads to any of these."""
+    backstage, whole = journal.backstage, followed_fields(journal.system)
+    before, *afters = (veiled(journal.system, s, backstage) for s in (journal.state, *afters))
+    touched = [
+        kept
+        for after in afters
+        for kept in backstage.touched_by(changes_between(before, after, whole=whole), after)[0]
+    ]
+    at = Backstage(withheld=touched)
+    return [made for made in withheld_changes(journal) if at.withholds(made["at"])]

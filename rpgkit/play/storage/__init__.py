@@ -1,0 +1,1 @@
+"""Users' own files: characters, documents and tables."""

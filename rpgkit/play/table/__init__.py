@@ -1,0 +1,1 @@
+"""Game, layer by layer: kept, undone, played, and proposed from a seat."""

@@ -1,0 +1,307 @@
+"""Game: the one thing in rpgkit that changes."""
+
+from __future__ import annotations
+
+from collections.abc import Iterable, Mapping, Sequence
+from types import ModuleType
+from typing import Any
+
+from rpgkit.chance.results.rolls import Seed
+from rpgkit.display import Displayed
+from rpgkit.errors import RpgkitError, read_language
+from rpgkit.language import fold
+from rpgkit.play.forecasting.forecasts import Forecast, Forecasts, Question
+from rpgkit.play.history.entries import Entry
+from rpgkit.play.history.journal import Journal
+from rpgkit.play.keeping.saving import GameFile
+from rpgkit.play.moves import edits
+from rpgkit.play.moves.changes import Change
+from rpgkit.play.moves.soundness import require_reopens
+from rpgkit.play.secrets import staging
+from rpgkit.play.storage import files
+from rpgkit.play.storage.table_files import find_table, load_table
+from rpgkit.play.table import party, scenes
+from rpgkit.play.table.playing import AnyMove, Manner, PlayableGame
+from rpgkit.play.table.proposals import Proposal, thrown_for
+from rpgkit.play.table.seats import Seat
+from rpgkit.play.table.shown import PanelView, PlayersView, SheetView
+from rpgkit.rules import (
+    Character,
+    PreparedScene,
+    Rule,
+    Scene,
+    Side,
+    Step,
+    System,
+    Table,
+    Tactic,
+    find_system,
+    named,
+    names,
+    replacing,
+)
+from rpgkit.rules.state.tables import session_tables
+from rpgkit.rules.values.kinds import WholeNumber, pick
+from rpgkit.rules.values.records import plain
+from rpgkit.rules.values.references import without_strays
+
+AnySystem = System | ModuleType | str
+
+
+class Game(PlayableGame, Displayed):
+    """A game in progress. It displays as the game table.
+
+    With a `path`, every move is on the disk before it counts. Without `characters`, the game
+    starts with the system's ready-made ones. Its moves may come from several threads.
+
+    >>> game = Game(System(id="tale", title="A tale", chapters=[]), [Character(name="Ada")])
+    >>> game.edit("Ada", "name", "Eve").move, game.scene.characters
+    ('edit', (Character(name='Eve'),))
+    >>> game.undo()
+    >>> game["ada"]
+    Character(name='Ada')
+    """
+
+    def __init__(
+        self,
+        system: AnySystem,
+        characters: Iterable[Character] | None = None,
+        path: files.AnyPath | None = None,
+    ) -> None:
+        found = _system(system)
+        scene = found.scene(
+            characters=tuple(found.ready_made if characters is None else characters),
+            **session_tables(found.tables),
+        )
+        require_reopens(None, scene)
+        scene = without_strays(None, scene)
+        self._begin(Journal(found, plain(scene)), scene, None if path is None else GameFile(path))
+        if self._file:
+            self._file.create(self.history)
+
+    @classmethod
+    def open(cls, path: files.AnyPath, system: AnySystem | None = None) -> Game:
+        """Resume a saved game. Given a system, start one there if the file does not exist."""
+        file = GameFile(path, resumes=True)
+        if system is not None and not file.exists():
+            return cls(system, path=path)
+        reading, notices = file.open()
+        with files.about(file.path.name):
+            if system is not None and reading.journal.system.id != _system(system).id:
+                raise RpgkitError("this is a game of {game}.", game=reading.journal.system.title)
+        game = cls.__new__(cls)
+        game._begin(reading.journal, reading.scene, file)
+        game.notices = tuple(notices)
+        return game
+
+    @classmethod
+    def at(cls, system: System, scene: Scene) -> Game:
+        game = cls.__new__(cls)
+        game._begin(Journal(system, plain(scene)), scene, None)
+        return game
+
+    @property
+    def journal(self) -> tuple[Entry, ...]:
+        """The moves that stand, oldest first."""
+        return tuple(self.history.done)
+
+    @property
+    def language(self) -> str | None:
+        """This game's own language, "en" or "fr". While it is None, `set_language` decides."""
+        return self._language
+
+    @language.setter
+    def language(self, code: str | None) -> None:
+        with self.lock:
+            self._language = None if code is None else read_language(code)
+            self._notify()
+
+    @property
+    def hidden(self) -> tuple[str, ...]:
+        """The names of those whom the players do not know of."""
+        return tuple(self.history.backstage.hidden)
+
+    @property
+    def withheld(self) -> list[Change]:
+        """What secret moves have changed, and the players have yet to see."""
+        with self.lock:
+            return staging.withheld_changes(self.history)
+
+    @property
+    def benched(self) -> tuple[Character, ...]:
+        return tuple(map(self.system.character.model_validate, self.history.backstage.bench))
+
+    @property
+    def proposals(self) -> tuple[Proposal, ...]:
+        """The moves that are proposed, and neither played nor refused."""
+        asked = self.history.proposals.items()
+        return tuple(Proposal(self, number) for number, line in asked if line["refused"] is None)
+
+    @property
+    def prepared(self) -> dict[str, PreparedScene]:
+        """The prepared scenes, by title."""
+        return scenes.prepared_in(self.history)
+
+    def __getitem__(self, name: str) -> Any:
+        on_the_bench = (who for who in self.benched if fold(who.name) == fold(str(name)))
+        return next(on_the_bench, None) or self._scene[name]
+
+    def __repr__(self) -> str:
+        return f"<Game of {self.system.id}, {len(self.history.done)} moves>"
+
+    def make(self, rule: Rule[..., Any], arguments: Mapping[str, Any], manner: Manner) -> Entry:
+        """Unless all its faces are given, a move begins with any dice that are thrown for it."""
+        with self.lock, self.speaking():
+            if self.history.proposals and rule.actor and manner.faces is manner.answers is None:
+                move = Step(self._scene, rule, arguments)
+                if asked := thrown_for(self, move):
+                    return asked.play(move, manner)
+            return super().make(rule, arguments, manner)
+
+    def edit(self, who: Character | str, field: str, value: Any, secret: bool = False) -> Entry:
+        """Change one field of a sheet, as a move."""
+        return self.play(edits.edit, who=who, field=field, value=value, secret=secret)
+
+    def override(self, field: str, value: Any, secret: bool = False) -> Entry:
+        """Change one field of the scene, as a move."""
+        return self.play(edits.override, field=field, value=value, secret=secret)
+
+    def house_rule(self, name: str, value: int) -> Entry:
+        """Change one of the system's settings, as a move."""
+        with self.speaking():
+            settings = {setting.name: setting for setting in self.system.adjustable}
+            setting = settings[pick(name, {known: known for known in settings})]
+            with files.about(setting.name):
+                value = WholeNumber(setting.span).parse(value)
+        ours = None if value == setting.by_the_book else value
+        return self.play(edits.house_rule, name=setting.name, value=ours)
+
+    def bench(self, who: Character | str) -> Entry:
+        """Keep a character with the game, where no rule counts them, as a move."""
+        return self.play(edits.bench, who=who)
+
+    def unbench(self, name: str) -> Entry:
+        with self.lock, self.speaking():
+            return self.play(edits.unbench, character=named(self.benched, name))
+
+    def seat(self, name: str) -> Seat:
+        """Whoever answers for a character: they propose its moves, and give its choices."""
+        return Seat(self, self._scene[name].name)
+
+    def add(self, character: Character, secret: bool = False, count: int | None = None) -> Entry:
+        """Bring a character into the game, as a move. With a `count`, that many, numbered.
+
+        With `secret`, the players know nothing of them until `reveal`.
+        """
+        if count is None:
+            return self.play(edits.add_character, character=character, secret=secret)
+        return self.play(edits.add_copies, character=character, count=count, secret=secret)
+
+    def copy(self, who: str, count: int = 1) -> Entry:
+        """Add numbered copies of a character, hidden if they are."""
+        with self.lock:
+            return self.add(self[who], self[who].name in self.hidden, count)
+
+    def reveal(self, who: Character | str | None = None, part: Change | None = None) -> Entry:
+        """Show the players a character as they now are, or one `part` of what is `withheld`. With
+        neither, show them all that is withheld. The hidden stay so."""
+        return self.play(edits.reveal, who=who, part=part["at"] if part else ())
+
+    def hide(self, who: Character | str) -> Entry:
+        """Take a character off the players' screen, until `reveal`."""
+        return self.play(edits.hide, who=who, secret=True)
+
+    def prepare(self, prepared: PreparedScene) -> Entry:
+        """Keep a scene with the game, in place of any of the same title."""
+        prepared = scenes.checked(prepared, self.system)
+        require_reopens(None, prepared)
+        return self.play(edits.prepare_scene, title=prepared.title, prepared=prepared, secret=True)
+
+    def start_scene(self, prepared: PreparedScene | str) -> Entry:
+        """Start a prepared scene, given whole or by title. Its cast comes in hidden."""
+        with self.lock:
+            return self.play(
+                edits.start_scene, **scenes.opening(prepared, self.history, self._scene)
+            )
+
+    def forecast(
+        self,
+        party: Sequence[str],
+        foes: Sequence[str],
+        seed: Seed = 1,
+        tactic: Tactic | str | None = None,
+        foes_tactic: Tactic | str | None = None,
+        foes_first: bool = False,
+        exact: bool | None = None,
+    ) -> Forecast:
+        """How a fight would go, with the sheets as they stand. It changes nothing.
+
+        Each side follows one of the system's tactics, by name, or one of yours. It is exact if the
+        fight is small, unless `exact` says which way to go.
+        """
+        with self.speaking():
+            question = Question.read(self.system, self._scene, party, foes, (tactic, foes_tactic))
+            return Forecast(
+                question._replace(seed=seed, foes_first=foes_first, exact=exact), Game.at
+            )
+
+    def how_many(
+        self, party: Sequence[str], foe: Character | str, wanted: str = "3 in 4", **options: Any
+    ) -> Forecasts:
+        """The forecast against one, two, three… of a foe, and the number that comes nearest to the
+        party's winning as often as wanted. `options` are those of `forecast`."""
+        with self.speaking():
+            return Forecasts.against_more(
+                Game.at(self.system, self._scene), party, foe, wanted, options
+            )
+
+    def remove(self, who: Character | str, secret: bool = False) -> Entry:
+        """Take a character out of the game, as a move."""
+        return self.play(edits.remove_character, who=who, secret=secret)
+
+    def note(self, text: str, secret: bool = True) -> Entry:
+        """Write in the journal. It is the game master's own, unless `secret` is False."""
+        return self.play(edits.note, text=text, secret=secret)
+
+    def use_table(self, table: Table[Any] | str, path: files.AnyPath | None) -> Entry:
+        """Roll on your own CSV or xlsx version of a table, or with None on the stand-in again.
+
+        It is a move, so the game's file remembers the table.
+        """
+        return self.keep_table(load_table(find_table(table, self.system), path))
+
+    def keep_table(self, table: Table[Any]) -> Entry:
+        kept = None if table is table.original else table.kept()
+        return self.override("tables", replacing(dict(self.scene)["tables"], table.name, kept))
+
+    def start_over(self) -> None:
+        """Undo all play. Prepared scenes stay, and so do the characters that you made."""
+        with self.lock, self.speaking():
+            made, hidden = party.made_since_set_up(self.history), self.hidden
+            self._undo_all_play()
+            present = names(self._scene.characters)
+            for sheet in map(self.system.character.model_validate, made):
+                secret = sheet.name in hidden
+                if self.system.side_of(sheet) is Side.FOE:
+                    continue
+                if sheet.name not in present:
+                    self.add(sheet, secret)
+                elif self[sheet.name] != sheet:
+                    self.play(edits.replace_character, who=sheet.name, character=sheet)
+
+    def sheet(self, name: str) -> SheetView:
+        """One character's live sheet, to display. Its edits and rolls are moves of this game."""
+        return SheetView(self, self._scene[name].name)
+
+    def panel(self, move: AnyMove, /, **arguments: Any) -> PanelView:
+        """One rule's live panel, to display. Its rolls are moves of this game."""
+        return PanelView(self, *self.read(move, arguments))
+
+    def players_view(self) -> PlayersView:
+        """What the players may see, to display. It is read-only, and follows the game."""
+        return PlayersView(self)
+
+
+def _system(given: AnySystem) -> System:
+    found = getattr(given, "SYSTEM", given)
+    return found if isinstance(found, System) else find_system(found)  # type: ignore[arg-type]

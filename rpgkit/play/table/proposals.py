@@ -1,0 +1,272 @@
+"""A move whose choices belong to several people. They are gathered, and then it is played."""
+
+from __future__ import annotations
+
+from collections.abc import Mapping
+from typing import Any
+
+from rpgkit.chance import Roll
+from rpgkit.chance.results.rolls import Faces, ResumingThrower, Seed, faces_in
+from rpgkit.errors import RpgkitError
+from rpgkit.play.history.entries import Entry
+from rpgkit.play.moves.lines import ProposalLine
+from rpgkit.play.moves.owners import (
+    Decision,
+    Path,
+    arguments_from,
+    choices_of,
+    helping_parameters,
+    paths_in,
+    renamed_in,
+)
+from rpgkit.play.table.playing import Manner, PlayableGame
+from rpgkit.rules import GAME_MASTER, Rule, Step
+from rpgkit.rules.calling.signatures import require_known
+from rpgkit.rules.state.running import Running
+from rpgkit.rules.values.kinds import Open, Person, Text, name_of
+from rpgkit.rules.values.records import as_given
+
+
+class Proposal:
+    """It is kept in the game's file at each change, and so are any dice that are thrown for it."""
+
+    def __init__(self, game: PlayableGame, number: int) -> None:
+        self.game, self.number = game, number
+
+    @classmethod
+    def of(cls, game: PlayableGame, move: Step, given: Mapping[str, Any]) -> Proposal:
+        """Propose a move. The people in it are settled now, and its other defaults at the end."""
+        rule, journal = move.rule, game.history
+        people = {
+            name: move.arguments[name]
+            for name, parameter in rule.parameters.items()
+            if isinstance(parameter.kind, Person | Open)
+        }
+        # A seat names people as the players know them.
+        true = {alias: name for name, alias in journal.backstage.aliases.items()}
+        (by, against), earlier = _pair(game, move), thrown_for(game, move)
+        choices = choices_of(rule, move.arguments).values()
+        buys_later = move.turn.has_theirs and any(
+            c.bought and c.owner == move.actor for c in choices
+        )
+        asked = ProposalLine(
+            number=len(journal.log),
+            move=rule.name,
+            by=by,
+            against=against,
+            arguments=renamed_in(
+                rule, as_given({**rule.signature.gathered(given), **people}), true
+            ),
+            answered=[] if buys_later else [by],
+            thrown=earlier.line["thrown"] if earlier else [],
+            refused=None,
+        )
+        game.record_proposal(asked)
+        return cls(game, asked["number"])
+
+    def __eq__(self, other: object) -> bool:
+        return isinstance(other, Proposal) and (self.game, self.number) == (
+            other.game,
+            other.number,
+        )
+
+    def __hash__(self) -> int:
+        return self.number
+
+    def __repr__(self) -> str:
+        asked = self.game.history.proposals.get(self.number)
+        return f"<Proposal: {asked['by']}, {asked['move']}>" if asked else "<Proposal: played>"
+
+    @property
+    def line(self) -> ProposalLine:
+        if self.number not in self.game.history.proposals:
+            raise RpgkitError("This proposal is settled already.")
+        return self.game.history.proposals[self.number]
+
+    @property
+    def rule(self) -> Rule[..., Any]:
+        return self.game.read(self.line["move"], {})[0]
+
+    @property
+    def refusal(self) -> str | None:
+        """The game master's word, if they refused it."""
+        return self.line["refused"]
+
+    @property
+    def waiting_for(self) -> list[str]:
+        """Who has yet to answer. The actor buys last, once the others have."""
+        asked = self.game.history.proposals.get(self.number)
+        if asked is None or asked["refused"] is not None:
+            return []
+        owners = (choice.owner for choice in self._choices().values())
+        people = dict.fromkeys([*owners, *self._helpers()])
+        others = [name for name in people if name not in ("", GAME_MASTER, asked["by"])]
+        waiting = [name for name in others if name not in asked["answered"]]
+        return waiting or ([] if asked["by"] in asked["answered"] else [asked["by"]])
+
+    def step(self, **given: Any) -> Step:
+        """The move as it stands, on the true scene."""
+        return Step(self.game.scene, self.rule, arguments_from(self._paths() | self._read(given)))
+
+    def their_roll(self, move: Step | None = None, seed: Seed | None = None) -> Roll[Any] | None:
+        """The other side's dice, if they are thrown. Any more that they now need are thrown too."""
+        theirs = (self.step() if move is None else move).turn.theirs
+        if theirs is None or not self.line["thrown"]:
+            return None
+        return _resumed(theirs, self.line["thrown"], seed)
+
+    def covers(self, move: Step) -> bool:
+        """Whether the dice that are thrown are all that the other side throws in this move."""
+        roll = self.their_roll(move, seed=0)
+        return roll is not None and len(roll.faces) <= len(self.line["thrown"])
+
+    def answer(self, name: str, given: Mapping[str, Any], helps: bool = True) -> None:
+        """One person's part: only the choices that are theirs, or whether they help."""
+        with self.game.lock, self.game.speaking():
+            asked, theirs, choices = self._still_open(), self._read(given), self._choices()
+            if name not in self.waiting_for:
+                raise RpgkitError("Nothing is asked of {name} just now.", name=name)
+            require_owner(name, theirs, choices)
+            if name == asked["by"] and (early := [p for p in theirs if not choices[p].bought]):
+                raise RpgkitError("It is too late to change {name}.", name=".".join(early[0]))
+            paths = self._paths() | theirs
+            for helping in () if helps else helping_parameters(self.rule):
+                listed = paths.get((helping,))
+                kept = [who for who in listed if who != name] if isinstance(listed, list) else None
+                paths[helping,] = listed if isinstance(listed, str) and listed != name else kept
+            self._change(paths, answered=[*asked["answered"], name])
+            if self.waiting_for == [asked["by"]] and self.step().turn.has_theirs:
+                self.throw_theirs()
+
+    def set_terms(self, **terms: Any) -> list[str]:
+        """Change any argument, as the game master. If their own terms change, whoever had bought
+        something is asked again. The result names those."""
+        with self.game.lock, self.game.speaking():
+            asked, new, choices = self._still_open(), self._read(terms), self._choices()
+            bound = dict(paths_in(self.rule, as_given(self.step().arguments)))
+            now = dict(paths_in(self.rule, as_given(self.step(**terms).arguments)))
+            changed = any(choices[p].owner == GAME_MASTER and now[p] != bound[p] for p in new)
+            # Whoever has thrown their dice cannot take back what they bought for them.
+            void = [
+                path
+                for path, value in self._paths().items()
+                if changed and value and choices[path].bought and path not in new
+                if not (asked["thrown"] and choices[path].owner != asked["by"])
+            ]
+            again = list(dict.fromkeys(choices[path].owner for path in void))
+            paths = {path: value for path, value in self._paths().items() if path not in void}
+            self._change(paths | new, answered=[n for n in asked["answered"] if n not in again])
+            return again
+
+    def throw_theirs(self, seed: Seed | None = None, faces: Faces | None = None) -> Roll[Any]:
+        """Throw the other side's dice, which are stored at once and never thrown again."""
+        with self.game.lock, self.game.speaking():
+            earlier, move = self._still_open()["thrown"], self.step()
+            if (theirs := move.turn.theirs) is None:
+                raise RpgkitError("In this move, nobody else throws first.")
+            with Running(move.scene, move.rule.__module__):
+                typed = faces is not None and not earlier
+                roll = theirs.roll(faces=faces) if typed else _resumed(theirs, earlier, seed)
+            if len(roll.faces) > len(earlier):
+                self.game.record_proposal({**self.line, "thrown": list(roll.faces)})
+            return roll
+
+    def approve(
+        self,
+        *,
+        seed: Seed | None = None,
+        faces: Faces | None = None,
+        secret: bool | None = None,
+        **terms: Any,
+    ) -> Entry:
+        """Play it, as one ordinary move. Whatever is not answered takes its default.
+
+        `faces` are those of the dice that are still to be thrown.
+        """
+        with self.game.lock, self.game.speaking():
+            self._still_open()
+            if terms and (again := self.set_terms(**terms)):
+                raise RpgkitError(
+                    "The terms have changed, so {names} may buy again.", names=", ".join(again)
+                )
+            return self.play(self.step(), Manner(seed, faces, secret))
+
+    def play(self, move: Step, manner: Manner) -> Entry:
+        """Settle it with this move, which begins with the dice that are thrown already."""
+        faces = manner.faces
+        if (theirs := self.their_roll(move, manner.seed)) is not None:
+            typed = faces_in(faces) if isinstance(faces, str) else faces
+            with Running(move.scene, move.rule.__module__):
+                faces = (
+                    _resumed(move.turn.chance, theirs.faces, manner.seed).faces
+                    if typed is None
+                    else [*theirs.faces, *typed]
+                )
+            manner = manner._replace(seed=None)
+        manner = manner._replace(faces=faces, answers=self.number)
+        return self.game.make(move.rule, move.arguments, manner)
+
+    def refuse(self, why: str = "") -> None:
+        """Any dice that were thrown for it still stand, if its actor tries again."""
+        with self.game.lock, self.game.speaking():
+            self.game.record_proposal({**self._still_open(), "refused": Text().parse(why)})
+
+    def _still_open(self) -> ProposalLine:
+        if self.line["refused"] is not None:
+            raise RpgkitError("This proposal is settled already.")
+        return self.line
+
+    def _read(self, given: Mapping[str, Any]) -> dict[Path, Any]:
+        return read_choices(self.rule, given)
+
+    def _paths(self) -> dict[Path, Any]:
+        return self._read(self.line["arguments"])
+
+    def _choices(self) -> dict[Path, Decision]:
+        return choices_of(self.rule, self.line["arguments"])
+
+    def _helpers(self) -> list[str]:
+        listed = (self.line["arguments"].get(name) for name in helping_parameters(self.rule))
+        return [name for some in listed if some for name in ([some] if type(some) is str else some)]
+
+    def _change(self, paths: Mapping[Path, Any], answered: list[str]) -> None:
+        arguments = arguments_from(paths)
+        Step(self.game.scene, self.rule, arguments)
+        self.game.record_proposal({**self.line, "arguments": arguments, "answered": answered})
+
+
+def read_choices(rule: Rule[..., Any], given: Mapping[str, Any]) -> dict[Path, Any]:
+    gathered = rule.signature.gathered(given)
+    require_known(gathered, rule.parameters)
+    paths = dict(paths_in(rule, as_given(gathered)))
+    require_known([".".join(path) for path in paths], [".".join(p) for p in choices_of(rule, {})])
+    return paths
+
+
+def require_owner(name: str, given: Mapping[Path, Any], choices: Mapping[Path, Decision]) -> None:
+    for path in given:
+        if choices[path].owner != name:
+            raise RpgkitError(
+                "{choice} is not for {name} to choose.", choice=".".join(path), name=name
+            )
+
+
+def thrown_for(game: PlayableGame, move: Step) -> Proposal | None:
+    """The proposal that holds dice already thrown between the same two people, if one does."""
+    pair = _pair(game, move)
+    for asked in reversed(game.history.proposals.values()):
+        if move.turn.has_theirs and asked["thrown"] and (asked["by"], asked["against"]) == pair:
+            return Proposal(game, asked["number"])
+    return None
+
+
+def _pair(game: PlayableGame, move: Step) -> tuple[str, str]:
+    """The true names of whoever acts, and of whom they oppose."""
+    true = {alias: name for name, alias in game.history.backstage.aliases.items()}
+    against = name_of(move.arguments.get(move.rule.opposed))
+    return true.get(move.actor, move.actor), true.get(against, against)
+
+
+def _resumed(chance: Any, faces: Any, seed: Seed | None) -> Roll[Any]:
+    thrower = ResumingThrower(faces, seed)
+    return Roll(chance.throw_with(thrower), thrower.finish())

@@ -1,0 +1,1 @@
+"""From a function to a Rule, and from its arguments to one step of play."""

@@ -1,0 +1,1 @@
+"""Fights that play themselves: tactics, and the moves that they lead to."""

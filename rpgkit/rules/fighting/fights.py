@@ -1,0 +1,300 @@
+"""A fight: two tactics, played through a system's real moves until one side is down."""
+
+from __future__ import annotations
+
+from collections.abc import Hashable, Iterator, Sequence
+from itertools import zip_longest
+from typing import Any, Literal, NamedTuple
+
+from rpgkit.chance import Chance, Roll, repeat
+from rpgkit.chance.budget import LimitError
+from rpgkit.chance.nodes.core import Sure
+from rpgkit.chance.nodes.solver import Solver
+from rpgkit.chance.results.rolls import Thrower
+from rpgkit.chance.weighing.weights import Weights, gather, mix
+from rpgkit.errors import RpgkitError, within
+from rpgkit.rules.calling.steps import Step, Unthrown
+from rpgkit.rules.fighting.tactics import Combat, Situation, Tactic
+from rpgkit.rules.results.turns import NO_DICE, Invitation
+from rpgkit.rules.values.references import mended
+
+PARTY, FOES = 0, 1
+# Exact odds that need more scenes than this are refused.
+MOST_SCENES = 60_000
+_LONGEST_TURN = 250
+
+
+class Turns(NamedTuple):
+    """Where the rounds stand. `counted` is the scene's number for the last round that began."""
+
+    waiting: tuple[str, ...] = ()
+    rounds: int = 0
+    counted: int | None = None
+
+
+class Lineup(NamedTuple):
+    """Who of a cast is down, and each side's sheets. Most moves leave it as it is."""
+
+    cast: Sequence[Any]
+    is_down: Sequence[bool]
+    up: Sequence[Sequence[Any]]
+    fallen: Sequence[Sequence[Any]]
+    down: frozenset[str]
+
+    def seen_by(self, side: int, scene: Any, waiting: Sequence[str]) -> Situation:
+        return Situation(scene, self.up[side], self.up[1 - side], self.fallen[side], waiting)
+
+
+class Moment:
+    """A fight between two moves. Moments that agree on what matters are equal.
+
+    Once it is `over`, `winner` is 0 for the party, 1 for the foes, or None.
+    """
+
+    __slots__ = (
+        "_fight",
+        "_key",
+        "acts",
+        "came_by",
+        "clock",
+        "down",
+        "move",
+        "opens",
+        "over",
+        "scene",
+        "side",
+        "winner",
+    )
+
+    def __init__(self, fight: Fight, scene: Any, clock: Turns, down: frozenset[str]) -> None:
+        self._fight, self.scene, self.clock, self.down = fight, scene, clock, down
+        self._key: Hashable = None
+        self.winner: int | None = None
+        self.move: Invitation | None = None
+        self.side = PARTY  # Whose move it is.
+        self.came_by: Chance[Any] = NO_DICE  # The dice of the move before it.
+        # Whether the move is a fighter's turn, and whether that turn begins a round.
+        self.over = self.acts = self.opens = False
+
+    @property
+    def key(self) -> Hashable:
+        if self._key is None:
+            self._key = self._fight._key_of(self)
+        return self._key
+
+    def __eq__(self, other: object) -> bool:
+        return isinstance(other, Moment) and self.key == other.key
+
+    def __hash__(self) -> int:
+        return hash(self.key)
+
+    def __repr__(self) -> str:
+        return f"<Fight, down: {', '.join(sorted(self.down)) or '–'}>"
+
+
+class Fight:
+    """Two sides of a scene, each under a tactic. `first` is 0 if the party begins, else 1.
+
+    `chance()` is its last Moment, as a process whose steps are its rounds or its turns. With
+    `most_rounds`, it may end with no winner.
+    """
+
+    def __init__(
+        self,
+        combat: Combat,
+        scene: Any,
+        party: Sequence[str],
+        foes: Sequence[str],
+        tactics: tuple[Tactic, Tactic],
+        first: int = PARTY,
+        most_rounds: int | None = None,
+    ) -> None:
+        self.combat, self.tactics, self.most_rounds = combat, tactics, most_rounds
+        self.sides = tuple(party), tuple(foes)
+        self._first = self.sides[first]
+        self._in_order = [*sorted(self.sides[first]), *sorted(self.sides[1 - first])]
+        self._side_of = {name: side for side in (PARTY, FOES) for name in self.sides[side]}
+        # By name, so that no fight depends on the order of the cast.
+        fighters = [scene[name] for side in self.sides for name in sorted(side)]
+        scene = mended(scene, scene.changed(characters=fighters))
+        self.scene = combat.enlist(scene, *self.sides) if combat.enlist else scene
+        self._rows: dict[tuple[str, Hashable], Weights] = {}
+        self.scenes_left = MOST_SCENES
+        self._last_lineup = Lineup((), (), ((), ()), ((), ()), frozenset())
+        self.start = self._moment(self.scene, Turns(), reacting=False)
+
+    def chance(self, steps: Literal["rounds", "turns"] = "rounds") -> Chance[Moment]:
+        return repeat(self.settled(), lambda now: Stretch(now, steps), lambda now: now.over)
+
+    def _moment(self, scene: Any, clock: Turns, reacting: bool = True) -> Moment:
+        """Work out what comes next: a reaction, the end, some bookkeeping or someone's turn."""
+        lineup = self._lineup(scene.characters)
+        now, up = Moment(self, scene, clock, lineup.down), lineup.up
+        views = (
+            lineup.seen_by(PARTY, scene, clock.waiting),
+            lineup.seen_by(FOES, scene, clock.waiting),
+        )
+        for side in (PARTY, FOES) if reacting else ():
+            if (react := self.tactics[side].react) and (move := react(views[side])):
+                now.move, now.side = move, side
+                return now
+        if not (up[PARTY] and up[FOES]):
+            now.over, now.winner = True, PARTY if up[PARTY] else FOES if up[FOES] else None
+            return now
+        actor = self._next_up(now)
+        if now.opens and self.most_rounds is not None and clock.rounds >= self.most_rounds:
+            now.over, now.opens, now.clock = True, False, clock
+        elif isinstance(actor, str):
+            now.side = side = self._side_of[actor]
+            view = (
+                views[side]
+                if now.clock is clock
+                else lineup.seen_by(side, scene, now.clock.waiting)
+            )
+            now.acts, now.move = True, self.tactics[side].act(view, scene[actor])
+            defend = self.tactics[1 - side].defend
+            if now.move and defend and (more := defend(views[1 - side], now.move)):
+                now.move = Invitation(now.move.rule, {**now.move.arguments, **more}, "")
+        else:
+            now.move = actor
+        return now
+
+    def _lineup(self, cast: Sequence[Any]) -> Lineup:
+        """Only the sheets that have changed since the last time are read again."""
+        last = self._last_lineup
+        if cast is last.cast:
+            return last
+        up: tuple[list[Any], list[Any]] = [], []
+        fallen: tuple[list[Any], list[Any]] = [], []
+        is_down, down = [], []
+        for who, before, was_down in zip_longest(
+            cast, last.cast[: len(cast)], last.is_down[: len(cast)]
+        ):
+            side = self._side_of.get(name := who.name)
+            out = side is not None and (was_down if who is before else self.combat.is_down(who))
+            is_down.append(out)
+            if side is not None:
+                (fallen if out else up)[side].append(who)
+                down += [name] if out else []
+        self._last_lineup = lineup = Lineup(cast, is_down, up, fallen, frozenset(down))
+        return lineup
+
+    def _next_up(self, now: Moment) -> str | Invitation:
+        """Who acts, with the moment's clock set as it will stand after their turn."""
+        combat, (waiting, rounds, counted) = self.combat, now.clock
+        if combat.next_up:
+            actor = combat.next_up(now.scene, self._first)
+            number = combat.round(now.scene) if combat.round else 0
+            if isinstance(actor, str) and number != counted:
+                now.opens, now.clock = True, Turns((), rounds + 1, number)
+            return actor
+        ready = [name for name in waiting if name not in now.down]
+        if not ready:
+            ready = [name for name in self._in_order if name not in now.down]
+            ready = list(combat.order(now.scene, ready)) if combat.order else ready
+            now.opens = True
+        now.clock = Turns(tuple(ready[1:]), rounds + now.opens)
+        return ready[0]
+
+    def _key_of(self, now: Moment) -> Hashable:
+        combat, scene, clock = self.combat, now.scene, now.clock
+        in_counted_round = combat.round is not None and combat.round(scene) == clock.counted
+        return (
+            combat.key(scene) if combat.key else scene,
+            *(tactic.key(scene) for tactic in self.tactics if tactic.key),
+            now.over or (clock.waiting, now.opens, in_counted_round, now.move and now.move.rule),
+            now.down,
+            None if self.most_rounds is None else clock.rounds,
+        )
+
+    def _step(self, now: Moment, move: Invitation) -> Step:
+        try:
+            return Step(now.scene, move.rule, move.arguments)
+        except LimitError:
+            raise
+        except RpgkitError as error:
+            raise within(move.rule.id, error) from None
+
+    def settled(self) -> Moment:
+        """The start, once any opening moves that need no dice are made."""
+        now = self.start
+        for _ in range(_LONGEST_TURN):
+            if now.acts or not now.move:
+                break
+            step = self._step(now, now.move)
+            if not isinstance(chance := step.turn.chance, Sure):
+                break
+            now = self._moment(step.after(Unthrown(chance.outcome, ())), now.clock)
+        return now
+
+    def played(
+        self, now: Moment, thrower: Thrower
+    ) -> Iterator[tuple[Moment, Roll[Any] | None, Moment]]:
+        """Each move from here to the end: the moment before it, its roll, and the moment after."""
+        idle = 0
+        while not now.over:
+            scene, roll = now.scene, None
+            if now.move:
+                step = self._step(now, now.move)
+                scene = step.after(roll := step._roll(thrower))
+            idle = 0 if now.acts else idle + 1
+            if idle > _LONGEST_TURN:
+                raise _endless_turn()
+            before, now = now, self._moment(scene, now.clock)
+            if roll:
+                now.came_by = step.turn.chance
+            yield before, roll, now
+
+    def row(self, now: Moment, steps: str, solver: Solver, depth: int = 0) -> Weights:
+        """The weights of the next moment that begins a step. Each move is run once for each key."""
+        if row := self._rows.get((steps, now.key)):
+            return row
+        if depth > _LONGEST_TURN:
+            raise _endless_turn()
+        scenes, counts, total = [now.scene], [1], 1
+        if now.move:
+            step = self._step(now, now.move)
+            scenes, counts, total = step._scenes(solver, lambda got: self._matters(now.scene, got))
+        self.scenes_left -= len(scenes)
+        if self.scenes_left < 0:
+            raise LimitError(
+                "This fight is too large for exact odds. Without exact=True, it is estimated."
+            )
+        after = gather([self._moment(scene, now.clock) for scene in scenes], counts, total)
+        branches = [
+            (
+                count,
+                Weights({m: 1}, 1) if _stops(m, steps) else self.row(m, steps, solver, depth + 1),
+            )
+            for m, count in after.counts.items()
+        ]
+        row = self._rows[steps, now.key] = mix(branches, total, solver)
+        return row
+
+    def _matters(self, scene: Any, outcome: Any) -> Hashable:
+        if self.combat.matters is None:
+            return outcome  # type: ignore[no-any-return]
+        more = (tactic.matters(scene, outcome) for tactic in self.tactics if tactic.matters)
+        return self.combat.matters(scene, outcome), *more
+
+
+class Stretch(Chance[Moment]):
+    """The moves of one round or one turn."""
+
+    def __init__(self, now: Moment, steps: str) -> None:
+        self.now, self.steps = now, steps
+
+    def weigh_with(self, solver: Solver) -> Weights:
+        return self.now._fight.row(self.now, self.steps, solver)
+
+    def throw_with(self, thrower: Thrower) -> Moment:
+        moments = (after for _, _, after in self.now._fight.played(self.now, thrower))
+        return next(moment for moment in moments if _stops(moment, self.steps))
+
+
+def _stops(now: Moment, steps: str) -> bool:
+    return now.over or (now.opens if steps == "rounds" else now.acts)
+
+
+def _endless_turn() -> RpgkitError:
+    return RpgkitError("A tactic keeps reacting, so the turn never ends. Its react must give None.")

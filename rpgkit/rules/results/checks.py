@@ -1,0 +1,53 @@
+"""The Chance that a check gives, and its headline."""
+
+from fractions import Fraction
+from typing import Any
+
+from rpgkit.chance import Chance, Odds
+from rpgkit.chance.nodes.named import Named
+from rpgkit.errors import RpgkitError
+from rpgkit.rules.state.tables import HouseOdds, rests_on_house_table
+
+Headlined = tuple[str | None, object]
+
+
+class Applied(Named[Any]):
+    """The Chance of a check, which remembers its rule and arguments."""
+
+    def __init__(self, source: Chance[Any], rule: Any, arguments: dict[str, Any], house: bool):
+        self.source, self.rule, self.arguments, self.house = source, rule, arguments, house
+        self.notation_notes = source.notation_notes
+
+    def odds(self, field: str | None = None) -> Odds[Any]:
+        odds = super().odds(field)
+        if self.house or (
+            field and self.rule._reads_tables and rests_on_house_table(super().odds())
+        ):
+            return HouseOdds(odds.weights, field)
+        return odds
+
+    def __repr__(self) -> str:
+        return f"<Chance {self.rule.id}>"
+
+
+def event_of(chance: Chance[Any]) -> Headlined | None:
+    """The field and value that a Chance leads with, if it has a yes-or-no question."""
+    outcome = next(iter(chance.odds().counts))
+    event: Headlined | None = chance.rule.headline if isinstance(chance, Applied) else None
+    if event is None:
+        return (None, True) if set(map(type, chance.odds().counts)) == {bool} else None
+    # A headline that names a number alone asks how many, not whether.
+    counts = event[1] is True and type(getattr(outcome, event[0] or "", None)) is int
+    return None if counts else event
+
+
+def headline_of(chance: Chance[Any]) -> Fraction:
+    """The probability of a check's headline, or of a plain Chance being true."""
+    if (event := event_of(chance)) is None:
+        raise RpgkitError("This Chance has no headline. Map its outcome to True or False.")
+    return share_of(chance, event)
+
+
+def share_of(chance: Chance[Any], event: Headlined) -> Fraction:
+    odds = chance.odds(event[0])
+    return Fraction(odds.counts.get(event[1], 0), odds.total)

@@ -1,0 +1,1 @@
+"""A whole system: its chapters, its listings and what it teaches."""

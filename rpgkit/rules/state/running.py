@@ -1,0 +1,39 @@
+"""What a rule finds in force as it runs: its game's words, tables and settings."""
+
+from functools import cache
+from typing import Any
+
+from rpgkit.context import InForce, Putting, in_force
+from rpgkit.rules.state.settings import SceneWithSettings
+from rpgkit.rules.state.tables import SceneWithTables
+
+
+class Running(Putting):
+    """The context of a step or a rendering. With no scene, what is in force stays.
+
+    `stand_ins` are the house tables that were read meanwhile.
+    """
+
+    __slots__ = ("_outer", "stand_ins")
+
+    def __init__(self, scene: Any, package: str = "") -> None:
+        now, (has_tables, has_settings) = in_force(), _holds(scene.__class__)
+        self._outer = now.stand_ins_read
+        self.stand_ins: list[Any] = []
+        settings = now.settings
+        if has_settings:
+            settings = tuple((rule.name, rule.value) for rule in scene.house_rules)
+        tables = scene.tables if has_tables else now.tables
+        own = package or now.package, tables, settings, self.stand_ins
+        # Every step comes through here, and this is four times as quick as _replace.
+        self.context = tuple.__new__(InForce, own + now[4:])
+
+    def __exit__(self, kind: object, error: object, trace: object) -> None:
+        super().__exit__(kind, error, trace)
+        if self.stand_ins and self._outer is not None:
+            self._outer.extend(self.stand_ins)
+
+
+@cache
+def _holds(scene: type) -> tuple[bool, bool]:
+    return issubclass(scene, SceneWithTables), issubclass(scene, SceneWithSettings)

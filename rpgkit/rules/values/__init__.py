@@ -1,0 +1,1 @@
+"""What arguments and sheets are made of: kinds of value, hints, terms and records."""

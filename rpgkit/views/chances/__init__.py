@@ -1,0 +1,1 @@
+"""Odds, charts, formulas and workings."""

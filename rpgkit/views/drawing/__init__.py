@@ -1,0 +1,1 @@
+"""Blocks, and how they are drawn as text, HTML and SVG."""

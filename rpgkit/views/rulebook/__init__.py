@@ -1,0 +1,1 @@
+"""Rules, sheets, documents and tables."""

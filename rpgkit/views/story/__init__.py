@@ -1,0 +1,1 @@
+"""What was played: the journal, the recap and the evening's luck."""

@@ -1,0 +1,1 @@
+"""A rule's panel: its controls, its form and its real dice."""

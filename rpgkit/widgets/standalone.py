@@ -1,0 +1,100 @@
+"""Live views that belong to no game: a panel, a forecast, and an exercise."""
+
+from typing import Any
+
+from markupsafe import Markup
+
+from rpgkit.errors import RpgkitError
+from rpgkit.language import translate
+from rpgkit.play import Forecast
+from rpgkit.rules import Invitation
+from rpgkit.rules.rulebook.teaching import Dilemma, Exercise
+from rpgkit.rules.values.kinds import NOWHERE, Flag
+from rpgkit.views.drawing.blocks import Block, Paragraph
+from rpgkit.views.drawing.formats import text_of
+from rpgkit.views.exercises import explanation, question
+from rpgkit.widgets.live.commands import command
+from rpgkit.widgets.live.markup import render
+from rpgkit.widgets.live.surface import Surface
+from rpgkit.widgets.panels.panel import Panel
+from rpgkit.widgets.parts.forecast import Outlook
+
+
+class LonePanel(Surface):
+    def __init__(self, invitation: Invitation, title: str | None = None) -> None:
+        super().__init__()
+        self.panel = Panel(self)
+        self.panel.open(invitation)
+        self.panel.title = title
+
+    def html(self) -> Markup:
+        return render("alone", title="", inside=self.panel.shown())
+
+
+class LoneForecast(Surface):
+    def __init__(self, forecast: Forecast) -> None:
+        super().__init__()
+        self.outlook = Outlook(self, forecast)
+
+    def html(self) -> Markup:
+        return render("alone", title=translate("Is this fight fair?"), inside=self.outlook.shown())
+
+
+class Quiz(Surface):
+    """An exercise that marks the reader's answer, and says why."""
+
+    def __init__(self, exercise: Exercise | Dilemma) -> None:
+        super().__init__()
+        self._exercise, self.reply, self.chosen = exercise, "", -1
+        self._verdict: list[Block] = []
+
+    def _choices(self) -> list[Any]:
+        exercise = self._exercise
+        if isinstance(exercise, Dilemma):
+            return exercise.choices
+        if exercise.roll is None:
+            return []
+        return (
+            [True, False]
+            if isinstance(exercise.kind, Flag)
+            else list(exercise.kind.options(NOWHERE) or ())
+        )
+
+    @command
+    def on_type(self, reply: str) -> None:
+        self.reply = reply
+
+    @command
+    def on_choose(self, place: int) -> None:
+        self.chosen = place
+        self._mark(self._choices()[place])
+
+    @command
+    def on_check(self) -> None:
+        self._mark(self.reply)
+
+    def _mark(self, reply: Any) -> None:
+        exercise = self._exercise
+        try:
+            right = exercise.is_right(reply)
+        except RpgkitError as hint:
+            self._verdict = [Paragraph(translate("Hint: {hint}", hint=hint), "warning")]
+            return
+        verdict = translate("Right.") if right else translate("Not quite.")
+        why = exercise.reasons[reply] if isinstance(exercise, Dilemma) else ""
+        told = Paragraph(f"{verdict} {why}".strip(), "good" if right else "error")
+        self._verdict = [told, *([] if isinstance(exercise, Dilemma) else explanation(exercise))]
+
+    def html(self) -> Markup:
+        exercise = self._exercise
+        guessing = isinstance(exercise, Exercise) and exercise.roll is None
+        inside = render(
+            "quiz",
+            part=self,
+            asked=question(exercise),
+            verdict=self._verdict,
+            choices=list(map(text_of, self._choices())),
+            long=isinstance(exercise, Dilemma),
+            example=translate("such as 2 in 3, or 65 %") if guessing else "",
+        )
+        return render("alone", title="", inside=inside)
