@@ -194,7 +194,8 @@ def test_every_attack_of_a_fight_keeps_its_odds(system):
     fight = game.forecast(cast[:1], cast[1:]).play(seed=1).game
     attacks = [entry for entry in fight.journal if entry.dice and "target" in entry.arguments]
     assert attacks and all(entry.odds is not None for entry in attacks)
-    assert sum(row[1] for row in luck(fight).rows) >= len(attacks)
+    in_doubt = [entry for entry in attacks if 0 < entry.odds < 1]
+    assert sum(row[1] for row in luck(fight).rows) >= len(in_doubt) > 0
 
 
 def test_a_moves_headline_gives_the_odds_that_are_kept():

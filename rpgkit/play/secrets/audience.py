@@ -13,6 +13,7 @@ from rpgkit.play.moves.changes import ABSENT, Change, State, change, changes_bet
 from rpgkit.play.moves.lines import MoveLine, Told
 from rpgkit.play.moves.stored import UNSEEN
 from rpgkit.rules import Character, Public, Refers, Rule, Step, System
+from rpgkit.rules.state.follow_ups import follow_up_fields
 from rpgkit.rules.values.kinds import Kind, Many, Maybe, Offered, Open, Person, core_of
 from rpgkit.rules.values.records import Nested, Parameter, fields_of, plain
 from rpgkit.rules.values.references import reference_in
@@ -50,7 +51,9 @@ def _is_public(field: Parameter | None) -> bool:
 
 
 def is_listed(system: System, at: Sequence[str]) -> bool:
-    """Whether a journal lists the changes of a value. Bookkeeping is not listed."""
+    """Whether a journal lists the changes of a value. Bookkeeping is not, nor are follow-ups."""
+    if at[0] in follow_up_fields(system.scene):
+        return False
     return all(not field.unlisted for field in fields_along(system, at))
 
 

@@ -14,7 +14,7 @@ from rpgkit.play.moves.changes import Change, State, changes_between, new_names,
 from rpgkit.play.moves.lines import MoveLine, Told, outcome_told
 from rpgkit.play.moves.patches import patched
 from rpgkit.play.secrets.audience import named_in, players_copy, seen_changes
-from rpgkit.rules import Scene, Side, Step, System, names
+from rpgkit.rules import FollowUp, Scene, Side, Step, System, names
 from rpgkit.rules.state.follow_ups import follow_up_fields
 from rpgkit.rules.state.running import Running
 from rpgkit.rules.values.records import plain
@@ -79,6 +79,7 @@ def with_its_audience(
                 for made in changes
                 if made["at"][:-1] != ["characters"] or any(overlap(made, k) for k in whole)
             ]
+        changes += _lapsed_for_them(move, scene, backstage)
         released, moot = backstage.touched_by(changes, shown_after)
         # The line comes after what it releases, so it starts from there.
         known = earlier.releasing(earlier.touched_by(changes, shown_after)[0])
@@ -113,6 +114,26 @@ def with_its_audience(
     if told is not None:
         line["players"] = told
     return line
+
+
+def _lapsed_for_them(move: Step, after: Scene, backstage: Backstage) -> list[Change]:
+    """The follow-ups that ended in secret, and that this move would have ended anyway."""
+    kinds = follow_up_fields(type(after))
+    made = move.made(after)._replace(actor=backstage.known_as(move.actor))
+    present = set(map(backstage.known_as, names(after.characters)))
+
+    def ends(held: FollowUp) -> bool:
+        if held.who not in present:
+            return True
+        with Running(after, move.rule.__module__):
+            return move.rule.id not in edits.EDITS and held.lapses(made, after)
+
+    return [
+        kept
+        for kept in backstage.withheld
+        if kept["at"][0] in kinds and len(kept["at"]) == 2 and "was" in kept
+        if ends(kinds[kept["at"][0]].as_stored(kept["was"]))
+    ]
 
 
 def _strangers(system: System, scene: Scene) -> set[str]:

@@ -131,8 +131,12 @@ class Step(Chance[Any]):
                 scene = scene.confronting(*pair)
         if not follow_up_fields(scene.__class__):
             return scene
-        took_time = isinstance(scene, SceneWithClock) and scene.clock != self.scene.clock
-        return without_lapsed(self.scene, scene, Made(rule, self.actor, rule.follows_on, took_time))
+        return without_lapsed(self.scene, scene, self.made(scene))
+
+    def made(self, after: Any) -> Made:
+        """This move as a follow-up judges it, given the scene that it led to."""
+        took_time = isinstance(after, SceneWithClock) and after.clock != self.scene.clock
+        return Made(self.rule, self.actor, self.rule.follows_on, took_time)
 
     def merged(self, key: Callable[[Any], Hashable]) -> Chance[Merged]:
         """The same Chance, in which scenes that agree on a key are one. Each has its `scene`."""

@@ -84,5 +84,5 @@ class SceneWithOpponents(Scene):
             faced[opponent] = name
         if faced == before:
             return self
-        pairs = (Facing(who=who, opponent=faced[who]) for who in sorted(faced))
+        pairs = (Facing(who=who, opponent=faced[who]) for who in faced)
         return self.unchecked({"facing": tuple(pairs)})

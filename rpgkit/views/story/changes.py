@@ -5,6 +5,7 @@ from typing import Any
 from rpgkit.errors import RpgkitError
 from rpgkit.play import Entry
 from rpgkit.play.moves.changes import Change
+from rpgkit.play.secrets.audience import is_listed
 from rpgkit.rules import Character, System
 from rpgkit.rules.values.kinds import Kind, Many, Maybe
 from rpgkit.rules.values.records import REQUIRED, Nested, fields_of, plain
@@ -22,7 +23,7 @@ def changes_of(entry: Entry) -> list[str]:
 
 def change_text(system: System, made: Change) -> str:
     """It is "" for bookkeeping, and for a field that today's sheets no longer have."""
-    text = _in_full(system, made)
+    text = _in_full(system, made) if is_listed(system, made["at"]) else ""
     return text if len(text) <= _LONGEST_CHANGE else text[:_LONGEST_CHANGE] + "…"
 
 
@@ -44,8 +45,6 @@ def _in_full(system: System, made: Change) -> str:
                 own = [text_of(known_as)] if is_named else [_first_of(kind, key)]
                 labels[-1:] = [*(labels[-1:] if reference_in(name) else ()), *own]
         elif isinstance(kind, Nested) and (field := fields_of(kind.record).get(key)):
-            if field.unlisted:
-                return ""
             kind = field.kind
             labels.append(field.label)
             if is_last and "was" not in made:  # An older game lacks the fields added since.
