@@ -53,13 +53,6 @@ from rpgkit.systems.galactique.combat.shooting import (
     sabotage,
     shot,
 )
-from rpgkit.systems.galactique.combat.wounds import (
-    convalescence,
-    infection,
-    location,
-    protection,
-    wound_effect,
-)
 from rpgkit.systems.galactique.equipment.machines import (
     ask_computer,
     conversion,
@@ -110,6 +103,7 @@ from rpgkit.systems.galactique.resolution import (
 from rpgkit.systems.galactique.running import map_scale, meeting, story_minutes
 from rpgkit.systems.galactique.scene import Scene, upgrade
 from rpgkit.systems.galactique.screen import pick_difficulty, screen_parts
+from rpgkit.systems.galactique.sway import emancipation, influence
 from rpgkit.systems.galactique.tactics import COMBAT, duel, verbal_duel
 from rpgkit.systems.galactique.talents import (
     administration,
@@ -147,7 +141,7 @@ from rpgkit.systems.galactique.trade.prices import (
 )
 from rpgkit.systems.galactique.trade.voyages import hide_lot, leave_prison, travel
 from rpgkit.systems.galactique.verbal.arguing import argue, reflect, set_resolve
-from rpgkit.systems.galactique.verbal.arguments import argument, crowd, emancipation, influence
+from rpgkit.systems.galactique.verbal.arguments import argument, crowd
 from rpgkit.systems.galactique.world_building.civilisations import (
     armament,
     civilisation,
@@ -176,6 +170,13 @@ from rpgkit.systems.galactique.world_building.planets import (
 )
 from rpgkit.systems.galactique.world_building.sectors import Sector, sector
 from rpgkit.systems.galactique.world_building.worlds import rarity
+from rpgkit.systems.galactique.wounds import (
+    convalescence,
+    infection,
+    location,
+    protection,
+    wound_effect,
+)
 
 SYSTEM = System(
     id="galactique",

@@ -7,13 +7,13 @@ from rpgkit.systems.galactique.character import Character
 from rpgkit.systems.galactique.combat.close import Standoff, Threshold, hitting
 from rpgkit.systems.galactique.combat.efforts import MIX, best_fighting, mix_report
 from rpgkit.systems.galactique.combat.stances import LONE_SUCCESS
-from rpgkit.systems.galactique.combat.wounds import WEAPON_TABLES, Resistance, harm_of, suffer
 from rpgkit.systems.galactique.house_tables import DAMAGE, TOTALS, WEAPONS, house_note
 from rpgkit.systems.galactique.resolution import Precision
 from rpgkit.systems.galactique.scene import Scene
 from rpgkit.systems.galactique.terms import Attitude, Condition, Weapon
 from rpgkit.systems.galactique.verbal.arguing import best_talking
 from rpgkit.systems.galactique.verbal.arguments import ARGUMENT_RULINGS, Relation
+from rpgkit.systems.galactique.wounds import WEAPON_TABLES, Resistance, harm_of, suffer
 
 ChosenDice = Annotated[int | None, Between(1, 5)]
 PAIR = {"first": "Brann Kessad", "second": "Karia guard"}

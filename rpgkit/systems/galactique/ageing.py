@@ -4,9 +4,9 @@ from typing import NamedTuple
 
 from rpgkit.rules import DAY, HOUR, WEEK, Ruling
 from rpgkit.systems.galactique.character import Character, freed, released
-from rpgkit.systems.galactique.combat.wounds import Unit, convalescence
+from rpgkit.systems.galactique.sway import emancipation
 from rpgkit.systems.galactique.terms import Condition, Discipline, Sway
-from rpgkit.systems.galactique.verbal.arguments import emancipation
+from rpgkit.systems.galactique.wounds import Unit, convalescence
 
 SEQUENCE, NIGHT = 6, 8 * HOUR
 SECONDS = {Unit.HOURS: HOUR, Unit.DAYS: DAY, Unit.WEEKS: WEEK}
@@ -16,6 +16,7 @@ NIGHTS = Ruling(
     "A night is eight hours of rest, and any whole day holds one. Sleep and rest also count as "
     "time to think, and end any hold or trance."
 )
+LEISURE = Ruling("The days of a voyage, and a year in a monastery, count as rest.")
 
 
 class Activity(NamedTuple):

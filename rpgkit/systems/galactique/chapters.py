@@ -10,8 +10,10 @@ from rpgkit.systems.galactique import (
     resolution,
     running,
     screen,
+    sway,
     tactics,
     talents,
+    wounds,
 )
 from rpgkit.systems.galactique.combat import (
     blows,
@@ -22,7 +24,6 @@ from rpgkit.systems.galactique.combat import (
     holds,
     manoeuvres,
     shooting,
-    wounds,
 )
 from rpgkit.systems.galactique.equipment import machines, repairs
 from rpgkit.systems.galactique.psi import powers, priests
@@ -167,7 +168,7 @@ CHAPTERS = [
             close.most_attackers,
             close.outnumbered,
             note="A melee is split into duels.",
-            gm_call="Whether walls let fewer than four foes reach one person.",
+            gm_call="Who has a wall, a corner or a corridor. Set their footing on the sheet.",
         ),
         Section(
             "Holds and strangling",
@@ -212,10 +213,10 @@ CHAPTERS = [
         Section(
             "Influence",
             arguing.set_resolve,
-            arguments.influence,
+            sway.influence,
             gm_call="The influence needed. An argument's panel asks for it.",
         ),
-        Section("Emancipation", arguing.reflect, arguments.emancipation),
+        Section("Emancipation", arguing.reflect, sway.emancipation),
         Section("Crowds", arguments.crowd, gm_call="Which sheet stands for the group."),
     ),
     Chapter(
@@ -316,7 +317,12 @@ CHAPTERS = [
             machines.formec_test,
             gm_call="Who owns one. Healing, hypnotism and repairs have a switch for a logimec.",
         ),
-        Section("Navymecs and the laws of robotics", note="Narrative only."),
+        Section(
+            "Navymecs",
+            machines.drive,
+            gm_call="A navymec needs no test, unless a navyborg couples to it.",
+        ),
+        Section("The laws of robotics", note="Narrative only."),
         Section(
             "Wear and breakdowns",
             repairs.check_up,

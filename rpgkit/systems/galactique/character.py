@@ -34,6 +34,7 @@ from rpgkit.systems.galactique.terms import (
     Armour,
     Condition,
     Discipline,
+    Footing,
     Guild,
     Height,
     Location,
@@ -130,6 +131,7 @@ class Character(rules.Character):
     neutral: Annotated[bool, Label("On neither side"), Public()] = False
     yielded: Annotated[bool, Label("Has yielded"), Public()] = False
     weapon_power: Annotated[int | None, Between(1, 1000), Label("Power, if not full")] = None
+    footing: Annotated[Footing, Public()] = Footing.OPEN
     mind_held: Annotated[bool, Unlisted()] = False
     timers: Annotated[Timers, Unlisted()] = Timers()
 

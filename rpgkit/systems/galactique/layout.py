@@ -152,7 +152,7 @@ SHEET = (
         Field("damage", maximum=lambda who: who.resistance),
         Field("condition"),
         Derived("Physical evasion", lambda who: who.physical_evasion),
-        *map(Field, ("sequences_out", "disabled", "fever", "position", "yielded")),
+        *map(Field, ("sequences_out", "disabled", "fever", "position", "footing", "yielded")),
         *map(Field, ("held_by", "strangled_for", "choked")),
     ),
     Group(

@@ -2,19 +2,60 @@
 
 from typing import Annotated, Any
 
-from rpgkit.rules import Label, RpgkitError, Ruling, Turn, names, rule
+from rpgkit.rules import Among, Default, Label, RpgkitError, Ruling, Turn, names, rule
 from rpgkit.systems.galactique.character import Character
 from rpgkit.systems.galactique.house_tables import PHYSIQUE
 from rpgkit.systems.galactique.resolution import Count, Score
 from rpgkit.systems.galactique.scene import Scene
-from rpgkit.systems.galactique.terms import Skill, Weapon
+from rpgkit.systems.galactique.terms import Attitude, Skill, Weapon
 from rpgkit.systems.galactique.world_building.creatures import (
     AlienTech,
+    Beast,
     Build,
     Mind,
     alien_characteristics,
+    beast,
     creature_endurance,
 )
+from rpgkit.systems.galactique.world_building.planets import Life
+from rpgkit.systems.galactique.world_building.worlds import Animal, World
+
+
+def _fauna(scene: Scene) -> dict[int, Beast]:
+    """The animals on the card of the party's world."""
+    world = scene.world
+    found = world.animals if world and world.life is not Life.NONE else ()
+    return {number: _beast(animal) for number, animal in enumerate(found, 1)}
+
+
+def _beast(animal: Animal) -> Beast:
+    return beast(animal.diet_die, animal.movement, animal.strength, animal.build, animal.appearance)
+
+
+def _kinds(scene: Scene) -> dict[int, str]:
+    return {
+        number: f"{number} · {found.diet.label}, {found.appearance.label.lower()}"
+        for number, found in _fauna(scene).items()
+    }
+
+
+def _of_its_kind(trait: str) -> Default:
+    usual = _beast(Animal())
+    return Default(lambda scene, kind: getattr(_fauna(scene).get(kind, usual), trait))
+
+
+def _locals(scene: Scene) -> World:
+    """The card that an alien is read from: that of the party's world, if it has aliens."""
+    return scene.world if scene.world and scene.world.has_aliens else _ANY_WORLD
+
+
+_ANY_WORLD = World(name="?", column=1, row=1, tech_level=3)
+Kind = Annotated[
+    int | None,
+    Among(_kinds),
+    Default(lambda scene: min(_fauna(scene), default=None)),
+    Label("Animal of this world"),
+]
 
 
 def _with(scene: Scene, **sheet: Any) -> Scene:
@@ -43,13 +84,15 @@ def _creature(scene: Scene, build: int, scores: dict[str, int], **sheet: Any) ->
             "with no penalty."
         ),
     ],
+    upfront=["kind", "weapon"],
 )
 def add_animal(
     scene: Scene,
     name: str,
-    strength: Score = 10,
-    build: Build = 7,
-    natural_armour: Count = 6,
+    kind: Kind = None,
+    strength: Annotated[Score, _of_its_kind("strength")] = 7,
+    build: Annotated[Build, _of_its_kind("build")] = 7,
+    natural_armour: Annotated[Count, _of_its_kind("armour")] = 8,
     weapon: Annotated[Weapon, Label("It hurts like")] = Weapon.STAFF,
 ) -> Turn[Scene]:
     """Make a foe of an animal that was rolled. Its build gives the dice of its Endurance."""
@@ -68,10 +111,14 @@ def add_animal(
 def add_alien(
     scene: Scene,
     name: str,
-    tech_level: AlienTech = 3,
-    mind: Mind = 5,
-    build: Build = 7,
-    hostile: Annotated[bool, Label("On the opposing side")] = False,
+    tech_level: Annotated[AlienTech, Default(lambda scene: _locals(scene).tech_level)] = 3,
+    mind: Annotated[Mind, Default(lambda scene: _locals(scene).mind)] = 5,
+    build: Annotated[Build, Default(lambda scene: _locals(scene).build)] = 7,
+    hostile: Annotated[
+        bool,
+        Default(lambda scene: _locals(scene).attitude is Attitude.HOSTILE),
+        Label("On the opposing side"),
+    ] = False,
 ) -> Turn[Scene]:
     """Make a sheet for one of a species that was rolled. Its build gives the dice of its
     Endurance."""

@@ -39,6 +39,7 @@ from rpgkit.systems.galactique.character import (
 )
 from rpgkit.systems.galactique.gear import Credits, Item, Lot
 from rpgkit.systems.galactique.resolution import Characteristic, Count, TechLevel
+from rpgkit.systems.galactique.terms import Condition, Footing
 from rpgkit.systems.galactique.world_building.planets import strength_under_gravity
 from rpgkit.systems.galactique.world_building.sectors import Sector
 from rpgkit.systems.galactique.world_building.worlds import World
@@ -146,6 +147,21 @@ class Scene(SceneWithOpponents, SceneWithClock, SceneWithTables):
     def why_out(self, person: Character) -> str:
         return cannot_act(person) if is_down(person) else ""
 
+    def edited(self, before: Character, after: Character) -> Self:
+        """A stun or a coma that is typed in loosens a grip, as one from a blow does."""
+        if condition_of(after) in (Condition.FIT, condition_of(before)):
+            return self
+        return self.without_holds_of(after.name).unfocused(after.name)
+
+    def without_holds_of(self, *names: str) -> Self:
+        loose = [released(who) for who in self.characters if who.held_by in names]
+        return self.having(*loose) if loose else self
+
+    def unfocused(self, *names: str) -> Self:
+        """The scene once these people control no mind."""
+        loose = [freed(who) for who in self.characters if who.mind_held and who.obeys in names]
+        return self.having(*loose) if loose else self
+
     def opponents_of(self, who: Any) -> list[Any]:
         return [other for other in super().opponents_of(who) if not other.yielded]
 
@@ -171,10 +187,13 @@ class Scene(SceneWithOpponents, SceneWithClock, SceneWithTables):
 
     def calmed(self) -> Self:
         """The scene with nothing left of a fight, an order or an open deal."""
-        calm = (
-            freed(released(who)).changed(boosted=(), position=0, missed_against="", yielded=False)
-            for who in self.characters
-        )
+        stood_down = {
+            "position": 0,
+            "footing": Footing.OPEN,
+            "missed_against": "",
+            "yielded": False,
+        }
+        calm = (freed(released(who)).changed(boosted=(), **stood_down) for who in self.characters)
         fight = {"facing": (), "sequence": Sequence(), "explosion": None, "placed": False}
         return self.having(*calm).changed(deals=(), **fight)
 

@@ -6,9 +6,8 @@ from typing import Any
 
 from rpgkit.chance import Chance
 from rpgkit.rules import Report, Rule, Term, difficulty_picker, odds_table, signed, translate
-from rpgkit.systems.galactique import resolution
+from rpgkit.systems.galactique import resolution, sway, wounds
 from rpgkit.systems.galactique.character import Character
-from rpgkit.systems.galactique.combat import wounds
 from rpgkit.systems.galactique.combat.stances import Approach, Stance, clash_of
 from rpgkit.systems.galactique.resolution import (
     FAILURES,
@@ -19,7 +18,6 @@ from rpgkit.systems.galactique.resolution import (
     dice_for,
 )
 from rpgkit.systems.galactique.terms import Height
-from rpgkit.systems.galactique.verbal import arguments
 
 
 def _settings(who: Character, trait: str) -> dict[str, Chance[Any]]:
@@ -82,7 +80,7 @@ def screen_parts() -> list[Report | Rule[..., Any]]:
         _grid(Stance, clash_of, Stance, both),
         _grid(Approach, clash_of, Approach, both),
         wounds.wound_effect,
-        arguments.influence,
+        sway.influence,
         resolution.quick_test,
         resolution.evasion_roll,
     ]

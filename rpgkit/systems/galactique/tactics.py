@@ -33,7 +33,7 @@ from rpgkit.systems.galactique.character import (
 )
 from rpgkit.systems.galactique.combat.blows import Answer, Manner, fight
 from rpgkit.systems.galactique.combat.bouts import Bout, Policy
-from rpgkit.systems.galactique.combat.close import Side, Standoff
+from rpgkit.systems.galactique.combat.close import Standoff, Winner
 from rpgkit.systems.galactique.combat.efforts import (
     FIGHT_RULINGS,
     MIX,
@@ -52,7 +52,6 @@ from rpgkit.systems.galactique.combat.order import first_to_act
 from rpgkit.systems.galactique.combat.sequences import Duel
 from rpgkit.systems.galactique.combat.shooting import is_far
 from rpgkit.systems.galactique.combat.stances import Effort, Stance
-from rpgkit.systems.galactique.combat.wounds import harm_of
 from rpgkit.systems.galactique.house_tables import ARMOUR, DAMAGE, WEAPONS
 from rpgkit.systems.galactique.resolution import INEXPERIENCE, Difficulty, Precision, dice_for
 from rpgkit.systems.galactique.scene import Scene
@@ -60,6 +59,7 @@ from rpgkit.systems.galactique.terms import Attitude, Condition, Height, Skill, 
 from rpgkit.systems.galactique.turns import surrounded
 from rpgkit.systems.galactique.verbal.arguing import Delivery, Reply, argue, best_talking
 from rpgkit.systems.galactique.verbal.arguments import ARGUMENT_RULINGS, Relation
+from rpgkit.systems.galactique.wounds import harm_of
 
 OPENING_METRES = 20
 
@@ -243,7 +243,7 @@ COMBAT = Combat(
 
 
 class DuelOutcome(NamedTuple):
-    winner: Side
+    winner: Winner
     house_table: bool = False
 
 
@@ -260,19 +260,22 @@ def _face_to_face(first: Character, second: Character, *tables: Table[Any]) -> S
 
 
 def duel_scene(
-    first: Character, second: Character, initiative: Side = Side.NEITHER, metres: int | None = None
+    first: Character,
+    second: Character,
+    initiative: Winner = Winner.NEITHER,
+    metres: int | None = None,
 ) -> Scene:
     """Whoever lacks the initiative takes the first blow unanswered, as if stunned."""
     scene = _face_to_face(first, second, DAMAGE, WEAPONS, ARMOUR)
     first, second = scene.characters
-    late = {Side.FIRST: second, Side.SECOND: first}.get(initiative)
+    late = {Winner.FIRST: second, Winner.SECOND: first}.get(initiative)
     if late and not is_down(late):
         scene = scene.having(late.changed(condition=Condition.STUNNED))
     return _in_place(scene, [second.name], metres)
 
 
 @rule(
-    headline=("winner", Side.FIRST),
+    headline=("winner", Winner.FIRST),
     steps="Sequences",
     example=PAIR,
     rulings=[
@@ -300,7 +303,7 @@ def duel(
     second_policy: Policy = Policy.EQUILIBRIUM,
     dice: ChosenDice = None,
     second_dice: ChosenDice = None,
-    initiative: Side = Side.NEITHER,
+    initiative: Winner = Winner.NEITHER,
     standoff: Standoff = False,
     metres: Annotated[int | None, Between(0, 100), Label("Opening distance, in metres")] = None,
 ) -> Chance[DuelOutcome]:
@@ -323,7 +326,7 @@ def _has_given_in(who: Character) -> bool:
 
 
 @rule(
-    headline=("winner", Side.FIRST),
+    headline=("winner", Winner.FIRST),
     steps="Sequences",
     example=SPEAKERS,
     rulings=[

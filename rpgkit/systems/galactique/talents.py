@@ -21,7 +21,7 @@ from rpgkit.systems.galactique.resolution import (
 )
 from rpgkit.systems.galactique.scene import Scene
 from rpgkit.systems.galactique.terms import Guild, Regime, Skill
-from rpgkit.systems.galactique.turns import Listener, won_over
+from rpgkit.systems.galactique.turns import Alert, Listener, won_over
 from rpgkit.systems.galactique.verbal.arguing import swayed
 from rpgkit.systems.galactique.world_building.civilisations import REGIMES
 
@@ -152,7 +152,7 @@ def _obeyed(scene: Scene, who: Character, target: str, got: Obeyed) -> Scene:
 )
 def give_order(
     scene: Scene,
-    who: Character,
+    who: Alert,
     target: Listener,
     characteristic: SetCharacteristic = Characteristic.STRENGTH,
     difficulty: SetDifficulty = Difficulty.MEDIUM,
@@ -177,7 +177,7 @@ def give_order(
 )
 def hypnotise(
     scene: Scene,
-    who: Character,
+    who: Alert,
     target: Listener,
     characteristic: SetCharacteristic = Characteristic.WILL,
     difficulty: SetDifficulty = Difficulty.MEDIUM,

@@ -52,6 +52,19 @@ class Height(Term):
     HIGH = "high", "Haut"
 
 
+class Footing(Term):
+    """In order of the foes that it lets in, from 1."""
+
+    CORRIDOR = "corridor", "Couloir"
+    CORNER = "corner", "Coin"
+    WALL = "wall", "Dos au mur", "Back to the wall"
+    OPEN = "open", "Terrain découvert", "In the open"
+
+    @property
+    def openings(self) -> int:
+        return self.rank + 1
+
+
 class Diet(Term):
     OMNIVORE = "omnivore", "Omnivore"
     CARNIVORE = "carnivore", "Carnivore"

@@ -14,11 +14,8 @@ from rpgkit.systems.galactique.character import (
     is_won_over,
     metres_between,
 )
-from rpgkit.systems.galactique.combat.close import most_attackers
 from rpgkit.systems.galactique.scene import Scene, cannot_act
 from rpgkit.systems.galactique.terms import Condition
-
-MOST_ON_ONE = most_attackers()
 
 LIMBS = Ruling(
     "A disabled shoulder, arm or hand is on the weapon's side: it leaves the other fist, and no "
@@ -87,13 +84,13 @@ def at_hand(who: Character, person: Character) -> str:
 
 
 def surrounded(scene: Scene, who: Character, person: Character) -> str:
-    acted = scene.sequence.acted
-    if len(acted) < MOST_ON_ONE or who.name in acted:
+    acted, most = scene.sequence.acted, person.footing.openings
+    if len(acted) < most or who.name in acted:
         return ""
     attackers = (scene[name] for name in acted if scene.faced_by(name) == person.name)
-    if sum(metres_between(other, person) <= CLOSE_METRES for other in attackers) < MOST_ON_ONE:
+    if sum(metres_between(other, person) <= CLOSE_METRES for other in attackers) < most:
         return ""
-    return translate("Four have already attacked {name} in this sequence.", name=person.name)
+    return translate("Nobody else has room to attack {name} in this sequence.", name=person.name)
 
 
 def not_held(person: Character) -> str:
@@ -147,6 +144,7 @@ def _too_far_to_fight(scene: Scene, who: Character) -> str | None:
 
 Anyone = Annotated[Character, EvenIfOut()]
 Living = Annotated[Anyone, Unless(dead)]
+Alert = Annotated[Character, Unless(stunned)]
 Ready = Annotated[Character, Unless(unready)]
 Handy = Annotated[Ready, Unless(one_armed)]
 Trader = Annotated[Character, Unless(in_prison)]

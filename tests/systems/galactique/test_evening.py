@@ -146,6 +146,9 @@ def test_charting_again_asks_only_if_the_sector_was_edited():
 
 def test_random_play_pays_for_all_and_lets_nobody_unconscious_act():
     game, seen = on_forge(), set()
+    # Random play seldom comes to an open deal that someone can pay for.
+    for who in game.scene.characters:
+        game.play(g.shop, who=who, name="Radio", price=0)
     passive = {"wound", "take_fall", "catch_blast", "risk_infection", "check_up", "mend"}
     for before, entry in play_at_random(game, 900, seed=1):
         move, who = entry.move.removeprefix("galactique."), entry.arguments.get("who")

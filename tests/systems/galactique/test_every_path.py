@@ -88,7 +88,8 @@ def test_any_harm_makes_a_strangling_real_once_they_add_up(name):
     if name == "grab":
         # Not applying: a hold does no harm, and nobody is held twice.
         game.edit("B", "held_by", "C")
-        return refused(game, "is held", g.grab, **AB)
+        refused(game, "is held", g.grab, **AB)
+        return
     game.edit("B", "held_by", game["B"].held_by or "C")
     game.edit("C", "position", game["B"].position)
     game.edit("B", "choked", 20)
@@ -110,7 +111,7 @@ def test_any_attack_is_a_turn_and_ends_a_plea_and_a_mind_control(name):
 
 @pytest.mark.parametrize("name", ["fight", "strike", "shoot", "exchange_fire"])
 def test_a_blow_or_a_shot_is_pulled_by_choice_or_by_its_weapons_power(name):
-    move, metres, arguments, faces, _ = STRIKES[name]
+    move, metres, arguments, *_ = STRIKES[name]
     for weapon, pulled in [
         ({"weapon": "pistol"}, {"at_most": 1}),
         ({"weapon": "stunner", "power": 1}, {}),
@@ -207,7 +208,7 @@ def test_the_table_keeps_who_has_acted_and_whom_they_face():
     ]
     for name in "CDE":
         game.play(g.fight, who=name, **idle)
-    refused(game, "Four have", g.fight, who="F", target="A")
+    refused(game, "room to attack", g.fight, who="F", target="A")
     game.play(g.pass_turn, who="F")
     assert g.SYSTEM.moment(game.scene) == "Sequence 1"
     game.play(g.fight, who="A", **idle)
@@ -215,6 +216,36 @@ def test_the_table_keeps_who_has_acted_and_whom_they_face():
     # A has not missed, and may turn to the next who attacks.
     game.play(g.fight, who="A", target="C", **idle)
     assert game.scene.sequence.acted == ("A", "B", "C")
+
+
+@pytest.mark.parametrize(("footing", "most"), [("corridor", 1), ("corner", 2), ("wall", 3)])
+@pytest.mark.parametrize("move", [g.fight, g.strike, g.grab])
+def test_walls_keep_attackers_off(footing, most, move):  # 990-994
+    game = Game(g, [person("A", footing=footing), *(person(n, hostile=True) for n in "BCDE")])
+    for name in "BCD"[:most]:
+        game.play(g.strike, who=name, faces=[6] * 3)
+    refused(game, "room to attack", move, who="E", target="A")
+    game.play(g.end_scene)
+    assert game["A"].footing == "open"
+
+
+def test_psi_takes_a_turn_of_a_fight_even_as_its_first():
+    game = pair(skills={"telepathy": 1})
+    game.play(g.pass_turn, who="B")
+    game.play(g.pass_sequences)
+    game.play(g.use_psi, who="A", discipline="telepathy")
+    assert game.scene.sequence.acted == ("A",)
+
+
+@pytest.mark.parametrize("typed", [("condition", "stunned"), ("damage", 21)])
+def test_a_state_that_is_typed_in_ends_holds_and_commands(typed):
+    game = pair(
+        b={"guild": "soldier", "held_by": "A", "choked": 4, "obeys": "A", "mind_held": True}
+    )
+    game.edit("A", *typed)
+    assert (game["B"].held_by, game["B"].choked, game["B"].obeys) == ("", 0, "")
+    for move in (g.give_order, g.hypnotise):
+        refused(game, "cannot act", move, **AB)
 
 
 def test_nobody_fires_twice_in_a_sequence():
@@ -292,8 +323,58 @@ def test_no_passing_state_outlasts_a_move_that_takes_time(name):
     assert (a.condition, a.obeys, a.will_spent, c.condition) == ("fit", "", 0, "fit")
     assert c.days_in_prison == (name == "sleep")
     # Only rest heals: 7 points a day. A patient's rest does not part two others.
-    assert a.damage == {"sleep": 11 - 7 // 3, "convalesce": 11 - 7}.get(name, 11)
+    assert a.damage == {"sleep": 11 - 7 // 3, "convalesce": 11 - 7, "travel": 11 - 7}.get(name, 11)
     assert bool(c.held_by) == (name == "convalesce")
+
+
+# What each move does to someone who spends the time: whether they rest, and whether they think.
+SPENT = {
+    "sleep": (True, True),
+    "pass_hours": (False, False),
+    "convalesce": (True, True),
+    "reflect": (False, True),
+    "travel": (True, True),
+    "mend": (False, False),
+    "train_psi": (True, True),
+}
+
+
+@pytest.mark.parametrize("name", TIME)
+def test_each_lasting_state_of_whoever_spends_the_time(name):
+    body = {"damage": 6, "fever": True, "disabled": ["leg"], "held_by": "C", "choked": 2}
+    mind = {"influence_lost": 7, "sway": "shaken", "reeling": True, "boosted": ["strength"]}
+    lasting = {"pierced": ["low"], "screened": True, "debt": 5}
+    tools = {"skills": {"telepathy": 1}, "items": [("M", 4, 9, 2, 0, 2)]}
+    b = person("B", yielded=True, obeys="C", will_spent=2, **body, **mind, **lasting, **tools)
+    game, (move, arguments) = landed(Game(g, [b, person("C", hostile=True)])), TIME[name]
+    game.play(move, **arguments | ({"who": "B"} if "who" in arguments else {}))
+    b, (rests, thinks) = game["B"], SPENT[name]
+    assert (b.held_by, b.choked, b.obeys, b.will_spent) == ("", 0, "", 0)
+    assert not (b.yielded or b.reeling or b.boosted)
+    assert (b.pierced, b.screened, b.debt) == (("low",), True, 5)
+    # Shock and a shaking each go at 7 points an hour [974, 1316].
+    assert (b.damage, b.fever, b.disabled) == ((0, False, ()) if rests else (6, True, ("leg",)))
+    assert (b.influence_lost, b.sway) == ((0, "free") if thinks else (7, "shaken"))
+
+
+@pytest.mark.parametrize("name", TIME)
+def test_a_coma_ends_only_with_rest_and_death_never(name):
+    b = person("B", {"telepathy": 1}, items=[("M", 4, 9, 2, 0, 2)])
+    dead = person("C", damage=21, condition="dead")
+    game = landed(Game(g, [person("A"), b, dead]))
+    game.play(g.wound, who="A", points=21)
+    game.play(TIME[name][0], **TIME[name][1])
+    # Lesions heal 7 points a week [978], so the first takes a whole day.
+    assert game["A"].condition == ("fit" if name in ("convalesce", "travel") else "coma")
+    assert (game["C"].condition, game["C"].damage) == ("dead", 21)
+
+
+def test_a_prison_term_runs_out_with_the_hours():
+    game = pair(days_in_prison=2)
+    game.play(g.pass_hours, hours=47)
+    assert game["A"].days_in_prison == 1
+    game.play(g.pass_hours)
+    assert game["A"].days_in_prison == 0
 
 
 def test_an_order_runs_out_with_its_minutes():
@@ -356,7 +437,7 @@ def test_the_stance_is_the_targets_to_choose(move, choice):
     assert asked.waiting_for == ["B"]
     game.seat("B").answer(asked, **choice, their_precision="normal")
     played = asked.approve(seed=1, modifier=1).arguments
-    assert choice.items() <= played.items() and played["answer"]["their_precision"] == "normal"
+    assert choice.items() <= played.items() and played["answer"].their_precision == "normal"
 
 
 def test_circumstances_bear_on_an_argument_and_a_player_may_refuse_one():
@@ -432,6 +513,20 @@ def test_a_failed_conversion_leaves_a_machine_that_can_be_mended():
     game = pair(skills={"conversion": 1}, items=[("M", 5, 5)])
     game.play(g.convert, who="A", item="M", name="N", faces=[6, 6, 6])
     assert (game["A"].items[0].damage, game["A"].items[0].state) == (5, "working")
+
+
+def test_animals_and_aliens_are_read_from_the_worlds_card_and_come_in_hidden():
+    animals = [{"diet_die": 1, "strength": 5}, {"diet_die": 6, "strength": 13}]
+    game = landed(pair(), animals=animals, mind=6, build=6, attitude="hostile")
+    game.play(g.add_animal, name="Stoat")
+    game.play(g.add_animal, name="Aurochs", kind=2)
+    # Armour is twice the diet die [398]. Intelligence is the tech level plus its die [482].
+    found = [(game[n].score("strength"), game[n].natural_armour) for n in ("Stoat", "Aurochs")]
+    assert found == [(5, 2), (13, 12)]
+    game.play(g.add_alien, name="Ikka")
+    assert (game["Ikka"].score("intelligence"), game["Ikka"].hostile) == (4 + 6, True)
+    screen = game.players_view()._repr_mimebundle_()["text/plain"]
+    assert not [name for name in ("Stoat", "Aurochs", "Ikka") if name in screen]
 
 
 def test_sheets_from_an_animal_an_alien_and_two_qualities():

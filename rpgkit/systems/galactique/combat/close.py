@@ -13,7 +13,6 @@ from rpgkit.systems.galactique.combat.stances import (
     Stance,
     trade,
 )
-from rpgkit.systems.galactique.combat.wounds import WEAPON_TABLES, Harm, Resistance, harm_of
 from rpgkit.systems.galactique.house_tables import DAMAGE
 from rpgkit.systems.galactique.resolution import (
     Count,
@@ -28,7 +27,8 @@ from rpgkit.systems.galactique.resolution import (
     skill_test,
     total_of,
 )
-from rpgkit.systems.galactique.terms import Height, Weapon, WeaponClass
+from rpgkit.systems.galactique.terms import Footing, Height, Weapon, WeaponClass
+from rpgkit.systems.galactique.wounds import WEAPON_TABLES, Harm, Resistance, harm_of
 
 Threshold = Annotated[int, Between(-10, 80, usual=(2, 18))]
 Dice = Annotated[int, Between(1, 5, usual=(1, 5))]
@@ -36,13 +36,13 @@ AtMost = Annotated[int | None, Between(0, 1000), Label("Pull the blow to")]
 Standoff = Annotated[bool, Label("Idle pairs of stances roll no dice")]
 
 
-class Side(Term):
+class Winner(Term):
     FIRST = "first", "Le premier"
     SECOND = "second", "Le second"
     NEITHER = "neither", "Aucun"
 
     @classmethod
-    def leading(cls, lead: Fraction | int) -> "Side":
+    def leading(cls, lead: Fraction | int) -> "Winner":
         return cls.FIRST if lead > 0 else cls.SECOND if lead < 0 else cls.NEITHER
 
 
@@ -53,17 +53,8 @@ class Inkling(Term):
     EVERYTHING = "everything", "Toute l'embuscade", "The whole ambush"
 
 
-class Footing(Term):
-    """In order of the foes that it lets in, from 1."""
-
-    CORRIDOR = "corridor", "Couloir"
-    CORNER = "corner", "Coin"
-    WALL = "wall", "Dos au mur", "Back to the wall"
-    OPEN = "open", "Terrain découvert", "In the open"
-
-
 class Initiative(NamedTuple):
-    winner: Side
+    winner: Winner
 
 
 class Scouted(NamedTuple):
@@ -119,7 +110,7 @@ def hitting(dice: int, threshold: int, harm: Harm) -> Chance[Blow]:
 
 
 @rule(
-    headline=("winner", Side.FIRST),
+    headline=("winner", Winner.FIRST),
     steps="Tie-breaks",
     example={"first": (8, 9, 7), "second": (8, 8)},
     rulings=[
@@ -139,8 +130,8 @@ def initiative(
     if not (first and second):
         raise RpgkitError("Each side needs at least one Dexterity.")
     lead = Fraction(sum(first), len(first)) + modifier - Fraction(sum(second), len(second))
-    tie_break = (total_of(2) - total_of(2)).map(Side.leading)
-    settled = repeat(Side.leading(lead), lambda _: tie_break, until=lambda s: s != Side.NEITHER)
+    tie_break = (total_of(2) - total_of(2)).map(Winner.leading)
+    settled = repeat(Winner.leading(lead), lambda _: tie_break, until=lambda s: s != Winner.NEITHER)
     return settled.map(Initiative)
 
 
@@ -217,7 +208,7 @@ def exchange(
 def most_attackers(footing: Footing = Footing.OPEN) -> int:
     """Four foes can reach someone in the open, three against a wall, two in a corner and one in a
     narrow corridor."""
-    return footing.rank + 1
+    return footing.openings
 
 
 @rule(headline="answers_all", chart="free_blows")

@@ -22,7 +22,10 @@ from rpgkit.systems.galactique.combat.stances import (
     Stance,
     trade,
 )
-from rpgkit.systems.galactique.combat.wounds import (
+from rpgkit.systems.galactique.house_tables import ARMOUR, DAMAGE, TOTALS, WEAPONS, house_note
+from rpgkit.systems.galactique.scene import Scene
+from rpgkit.systems.galactique.terms import Height
+from rpgkit.systems.galactique.wounds import (
     COVER,
     THRESHOLDS,
     WEAPON_TABLES,
@@ -30,9 +33,6 @@ from rpgkit.systems.galactique.combat.wounds import (
     absorption,
     harm_of,
 )
-from rpgkit.systems.galactique.house_tables import ARMOUR, DAMAGE, TOTALS, WEAPONS, house_note
-from rpgkit.systems.galactique.scene import Scene
-from rpgkit.systems.galactique.terms import Height
 
 MIX = Ruling(
     "The equilibrium is that of one exchange, in which each side wants the most points dealt less "

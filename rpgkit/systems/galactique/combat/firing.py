@@ -37,7 +37,6 @@ from rpgkit.systems.galactique.combat.harming import (
 from rpgkit.systems.galactique.combat.manoeuvres import PACE, draw_weapon, running_at
 from rpgkit.systems.galactique.combat.order import attacking, joining
 from rpgkit.systems.galactique.combat.shooting import METRES, METRES_A_STRENGTH, RANGE, reach, shot
-from rpgkit.systems.galactique.combat.wounds import suffer
 from rpgkit.systems.galactique.owners import (
     GAME_MASTERS,
     THEIRS,
@@ -60,6 +59,7 @@ from rpgkit.systems.galactique.turns import (
     lame,
     unready,
 )
+from rpgkit.systems.galactique.wounds import suffer
 
 HANDGUNS = Weapon.PISTOL, Weapon.NEEDLER, Weapon.STUNNER
 

@@ -7,19 +7,19 @@ from rpgkit.rules import Turn, translate
 from rpgkit.systems.galactique.character import CLOSE_METRES, Character, metres_between, released
 from rpgkit.systems.galactique.combat.close import Blow
 from rpgkit.systems.galactique.combat.efforts import absorbed
-from rpgkit.systems.galactique.combat.order import NEW_SEQUENCE, unfocused
-from rpgkit.systems.galactique.combat.wounds import (
+from rpgkit.systems.galactique.combat.order import NEW_SEQUENCE
+from rpgkit.systems.galactique.house_tables import ARMOUR
+from rpgkit.systems.galactique.resolution import INEXPERIENCE, Precision
+from rpgkit.systems.galactique.scene import Scene
+from rpgkit.systems.galactique.terms import Condition, Height
+from rpgkit.systems.galactique.turns import LIMBS
+from rpgkit.systems.galactique.wounds import (
     COVER,
     THRESHOLDS,
     WEAPON_TABLES,
     location,
     suffer,
 )
-from rpgkit.systems.galactique.house_tables import ARMOUR
-from rpgkit.systems.galactique.resolution import INEXPERIENCE, Precision
-from rpgkit.systems.galactique.scene import Scene
-from rpgkit.systems.galactique.terms import Condition, Height
-from rpgkit.systems.galactique.turns import LIMBS
 
 HURT_RULINGS = [
     *WEAPON_TABLES,
@@ -84,15 +84,13 @@ def harmed(scene: Scene, *strokes: Stroke) -> Scene:
             who = sheets.get(name) or scene[name]
             if metres_between(who, sheets[stroke.on]) <= CLOSE_METRES:
                 sheets[name] = who.unchecked({"missed_against": stroke.on})
-    scene = scene.having(*sheets.values())
-    if loose := [released(who) for who in scene.characters if who.held_by in letting_go]:
-        scene = scene.having(*loose)
+    scene = scene.having(*sheets.values()).without_holds_of(*letting_go)
     if not dazed:
         return scene
     if (now := scene.sequence).acted:
         struck = tuple(sorted({*now.dazed, *dazed}))
         scene = scene.unchecked({"sequence": now.unchecked({"dazed": struck})})
-    return unfocused(scene, *dazed)
+    return scene.unfocused(*dazed)
 
 
 class Landed(NamedTuple):

@@ -22,7 +22,6 @@ from rpgkit.systems.galactique.combat.harming import Stroke, harmed
 from rpgkit.systems.galactique.combat.manoeuvres import SQUARE
 from rpgkit.systems.galactique.combat.order import attacking
 from rpgkit.systems.galactique.combat.shooting import BLAST, Squares, force_of, reach
-from rpgkit.systems.galactique.combat.wounds import COVER, THRESHOLDS
 from rpgkit.systems.galactique.gear import Points
 from rpgkit.systems.galactique.house_tables import ARMOUR
 from rpgkit.systems.galactique.owners import SetDifficulty
@@ -41,6 +40,7 @@ from rpgkit.systems.galactique.resolution import (
 from rpgkit.systems.galactique.scene import Explosion, Scene
 from rpgkit.systems.galactique.terms import Condition, Height, Skill, Weapon
 from rpgkit.systems.galactique.turns import Handy, Living, Target, out_of_the_blast
+from rpgkit.systems.galactique.wounds import COVER, THRESHOLDS
 
 BLAST_ARMOUR = Ruling("Against a blast, the armour of the body counts. Against a fall, none does.")
 THROW = Ruling(

@@ -26,15 +26,16 @@ from rpgkit.systems.galactique.ageing import (
     SEQUENCE,
     SLEEP,
     WORK,
+    Activity,
     effort_a_point,
     worst_damage,
 )
 from rpgkit.systems.galactique.character import Character, is_down
-from rpgkit.systems.galactique.combat.wounds import AID, Unit, convalescence, infection
 from rpgkit.systems.galactique.owners import GAME_MASTERS
 from rpgkit.systems.galactique.scene import Scene
 from rpgkit.systems.galactique.terms import Discipline, Skill
 from rpgkit.systems.galactique.turns import Living
+from rpgkit.systems.galactique.wounds import AID, Unit, convalescence, infection
 
 Hours = Annotated[int, Between(1, 100_000, usual=(1, 48)), TimeSpan()]
 SomeHours = Annotated[
@@ -55,6 +56,15 @@ def _best_doctor(scene: Scene, who: Character) -> Character | None:
     allies = (c for c in scene.characters if c.allegiance is who.allegiance and not is_down(c))
     best = min(allies, key=lambda ally: (-_medicine(ally), ally.name), default=None)
     return best if _medicine(best) else None
+
+
+def all_resting(scene: Scene, seconds: int, rest: Activity = REST) -> Scene:
+    """The scene once everyone has rested, each under the best doctor of their side."""
+    cares = {who.name: _medicine(_best_doctor(scene, who)) for who in scene.characters}
+    for care in sorted(set(cares.values())):
+        patients = [name for name in cares if cares[name] == care]
+        scene = scene.passing(seconds, rest._replace(care=care), only=patients)
+    return scene
 
 
 @rule(title="Risk an infection", account="{who} risks an infection", headline="fever", actor="")
@@ -104,11 +114,7 @@ def convalesce(
 @rule(title="A night's sleep", account="A night passes", rulings=[NIGHTS])
 def sleep(scene: Scene) -> Scene:
     """Everyone rests for eight hours, and gets back the Will that psi cost them."""
-    cares = {who.name: _medicine(_best_doctor(scene, who)) for who in scene.characters}
-    for care in sorted(set(cares.values())):
-        sleepers = [name for name in cares if cares[name] == care]
-        scene = scene.passing(NIGHT, SLEEP._replace(care=care), only=sleepers)
-    return scene
+    return all_resting(scene, NIGHT, SLEEP)
 
 
 @rule(title="Let hours pass", account="Hours pass: {hours}", rulings=[NIGHTS])

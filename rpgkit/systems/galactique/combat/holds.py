@@ -11,7 +11,6 @@ from rpgkit.systems.galactique.combat.efforts import fighting
 from rpgkit.systems.galactique.combat.harming import Landed, Stroke, harmed
 from rpgkit.systems.galactique.combat.order import attacking, joining, taking_turn
 from rpgkit.systems.galactique.combat.stances import Effort, Stance, trade
-from rpgkit.systems.galactique.combat.wounds import harm_of
 from rpgkit.systems.galactique.house_tables import DAMAGE
 from rpgkit.systems.galactique.owners import THEIRS_SEALED, Bonus
 from rpgkit.systems.galactique.resolution import INEXPERIENCE, Precision, dice_for
@@ -27,6 +26,7 @@ from rpgkit.systems.galactique.turns import (
     not_held,
     stunned,
 )
+from rpgkit.systems.galactique.wounds import harm_of
 
 GRIP = Ruling(
     "Whoever is held answers no blow. A holder who is stunned or felled lets go, and no single "
@@ -94,8 +94,7 @@ def grab(
     def apply(roll: Roll[Grappled]) -> Scene:
         got, after = roll.outcome, scene
         if got.success:
-            others = (released(c) for c in scene.characters if c.held_by == who.name)
-            after = scene.having(*others, scene[target].changed(held_by=who.name))
+            after = scene.without_holds_of(who.name).having(scene[target].changed(held_by=who.name))
         return harmed(
             after,
             Stroke(target, 0, missed_by=who.name if got.missed else ""),

@@ -110,8 +110,7 @@ def pass_turn(scene: Scene, who: Character) -> Scene:
 )
 def give_up(scene: Scene, who: Annotated[Character, Unless(has_yielded)]) -> Scene:
     """Ask for mercy, let go of anyone held, and leave the fight."""
-    loose = (released(other) for other in scene.characters if other.held_by == who.name)
-    return scene.having(who.changed(yielded=True), *loose)
+    return scene.having(who.changed(yielded=True)).without_holds_of(who.name)
 
 
 @rule(

@@ -5,7 +5,6 @@ from rpgkit.systems.galactique.ageing import SEQUENCE
 from rpgkit.systems.galactique.character import (
     CLOSE_METRES,
     Character,
-    freed,
     is_beaten,
     metres_between,
 )
@@ -20,12 +19,6 @@ FOCUS = Ruling(
 )
 
 
-def unfocused(scene: Scene, *names: str) -> Scene:
-    """The scene once these people control no mind."""
-    loose = [freed(who) for who in scene.characters if who.mind_held and who.obeys in names]
-    return scene.having(*loose) if loose else scene
-
-
 def taking_turn(scene: Scene, name: str) -> Scene:
     """Every act of a fight begins here. Sheets must be read again from the scene that it gives."""
     return joining(scene.passing(SEQUENCE) if name in scene.sequence.acted else scene, name)
@@ -38,7 +31,7 @@ def joining(scene: Scene, name: str) -> Scene:
         return scene
     began = scene.clock.now if now.began is None else now.began
     sequence = now.unchecked({"acted": tuple(sorted((*now.acted, name))), "began": began})
-    return unfocused(scene.unchecked({"sequence": sequence}), name)
+    return scene.unchecked({"sequence": sequence}).unfocused(name)
 
 
 def attacking(scene: Scene, name: str) -> Scene:

@@ -11,7 +11,7 @@ from rpgkit.chance import Chance, Roll, repeat
 from rpgkit.rules import Step
 from rpgkit.systems.galactique.character import CLOSE_METRES, Character, metres_between
 from rpgkit.systems.galactique.combat.bouts import Bout
-from rpgkit.systems.galactique.combat.close import Side
+from rpgkit.systems.galactique.combat.close import Winner
 from rpgkit.systems.galactique.scene import Scene
 
 # A sheet, as its state and the points that it has lost. It is None once out of the fight.
@@ -39,11 +39,11 @@ class Duel:
         self._stuck: dict[Hashable, bool] = {}
         self._scene = Scene()
 
-    def winner(self, scene: Scene) -> Chance[Side]:
+    def winner(self, scene: Scene) -> Chance[Winner]:
         self._scene = scene
         start = self._body(0, scene), self._body(1, scene)
         ended = repeat(start, self._sequence, until=self._is_over)
-        return ended.map(lambda end: Side.leading((end[1] is None) - (end[0] is None)))
+        return ended.map(lambda end: Winner.leading((end[1] is None) - (end[0] is None)))
 
     def _body(self, side: int, scene: Scene) -> Body:
         who = scene.characters[side]

@@ -5,7 +5,6 @@ from typing import Annotated, NamedTuple
 from rpgkit.chance import Chance, largest, sure
 from rpgkit.rules import Between, Label, RpgkitError, Ruling, Term, rule
 from rpgkit.systems.galactique.combat.close import Blow, hitting
-from rpgkit.systems.galactique.combat.wounds import WEAPON_TABLES, harm_of
 from rpgkit.systems.galactique.gear import Points, Quality
 from rpgkit.systems.galactique.resolution import (
     Count,
@@ -22,6 +21,7 @@ from rpgkit.systems.galactique.resolution import (
 )
 from rpgkit.systems.galactique.running import Scale, map_scale
 from rpgkit.systems.galactique.terms import Weapon
+from rpgkit.systems.galactique.wounds import WEAPON_TABLES, harm_of
 
 FORMEC_TECH = 6
 METRES = {

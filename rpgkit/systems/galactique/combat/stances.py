@@ -5,8 +5,8 @@ from typing import NamedTuple
 
 from rpgkit.chance import Chance, sure, together
 from rpgkit.rules import Ruling, Term
-from rpgkit.systems.galactique.combat.wounds import Harm
 from rpgkit.systems.galactique.resolution import Characteristic, total_of
+from rpgkit.systems.galactique.wounds import Harm
 
 BETTER = Ruling(
     "When both succeed, the better result is the higher total. Equal totals do nothing."

@@ -5,7 +5,6 @@ from typing import Annotated, NamedTuple
 
 from rpgkit.chance import Chance, die
 from rpgkit.rules import Between, Label, RpgkitError, Ruling, Term, rule
-from rpgkit.systems.galactique.combat.wounds import AID, Unit
 from rpgkit.systems.galactique.gear import Credits, Quality
 from rpgkit.systems.galactique.resolution import (
     Count,
@@ -19,6 +18,7 @@ from rpgkit.systems.galactique.resolution import (
     skill_test,
     then_a_die,
 )
+from rpgkit.systems.galactique.wounds import AID, Unit
 
 Logimec = Annotated[bool, Label("A logimec helps: +3")]
 

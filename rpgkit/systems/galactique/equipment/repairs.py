@@ -23,7 +23,6 @@ from rpgkit.rules import (
 from rpgkit.systems.galactique.ageing import SECONDS, WORK
 from rpgkit.systems.galactique.character import Character, paying
 from rpgkit.systems.galactique.combat.shooting import Casing, breach
-from rpgkit.systems.galactique.combat.wounds import Unit
 from rpgkit.systems.galactique.equipment.machines import (
     Converted,
     Logimec,
@@ -48,6 +47,7 @@ from rpgkit.systems.galactique.resolution import (
 from rpgkit.systems.galactique.scene import Scene
 from rpgkit.systems.galactique.terms import Guild, Skill, Weapon
 from rpgkit.systems.galactique.turns import Anyone, Living, Trader, dead
+from rpgkit.systems.galactique.wounds import Unit
 
 OwnItem = Annotated[str, Among(lambda who: names(who.items))]
 
@@ -102,6 +102,8 @@ def _with(owner: Character, item: Item, **changes: int) -> Character:
 
 def _mendable(owner: Character, item: str) -> Item:
     machine = named(owner.items, item)
+    if not machine.damage:
+        raise RpgkitError("{item} needs no repair.", item=item)
     if machine.state is State.SCRAP:
         raise RpgkitError("{item} is scrap, and cannot be mended.", item=item)
     return machine
@@ -245,8 +247,6 @@ def hire_workshop(
     """A workshop mends all the damage, parts included. It charges double if nobody in the party
     has the repair skill."""
     machine = _mendable(who, item)
-    if not machine.damage:
-        raise RpgkitError("{item} needs no repair.", item=item)
     if scene.world and scene.world.civilised < machine.tech_level:
         raise RpgkitError("No workshop on {world} is up to this.", world=scene.world.name)
     party = [

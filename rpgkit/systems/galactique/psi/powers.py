@@ -4,7 +4,7 @@ from typing import Annotated, NamedTuple
 
 from rpgkit.chance import Chance, sure, together
 from rpgkit.rules import Between, Label, Report, RpgkitError, Ruling, rule, translate
-from rpgkit.systems.galactique.combat.close import Side
+from rpgkit.systems.galactique.combat.close import Winner
 from rpgkit.systems.galactique.resolution import (
     Grade,
     Result,
@@ -20,7 +20,7 @@ Power = Annotated[PsiLevel, Label("Level of the power")]
 
 
 class Assault(NamedTuple):
-    winner: Side
+    winner: Winner
 
 
 def dice_of(level: int) -> int:
@@ -101,7 +101,7 @@ def resist_psi(
 
 
 @rule(
-    headline=("winner", Side.FIRST),
+    headline=("winner", Winner.FIRST),
     rulings=[Ruling("Both roll five dice. A failed roll counts as 0, and a tie controls nobody.")],
 )
 def mental_assault(
@@ -114,7 +114,7 @@ def mental_assault(
         return total_of(dice_of(HIGHEST)).bands((threshold, lambda total: total), otherwise=0)
 
     both = together(result(characteristic + HIGHEST), result(their_characteristic + their_level))
-    return both.map(lambda got: Assault(Side.leading(got[0] - got[1])))
+    return both.map(lambda got: Assault(Winner.leading(got[0] - got[1])))
 
 
 @rule(title="Psi training", headline="success")

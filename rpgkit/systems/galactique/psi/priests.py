@@ -21,10 +21,10 @@ from rpgkit.rules import (
     rule,
     translate,
 )
-from rpgkit.systems.galactique.ageing import WORK
+from rpgkit.systems.galactique.ageing import LEISURE, REST
 from rpgkit.systems.galactique.character import Character, is_down, metres_between, obeying
-from rpgkit.systems.galactique.combat.close import Side
-from rpgkit.systems.galactique.combat.order import FOCUS, taking_turn, unfocused
+from rpgkit.systems.galactique.combat.close import Winner
+from rpgkit.systems.galactique.combat.order import FOCUS, taking_turn
 from rpgkit.systems.galactique.owners import THEIRS, SetCharacteristic
 from rpgkit.systems.galactique.psi.powers import (
     Power,
@@ -39,7 +39,7 @@ from rpgkit.systems.galactique.psi.powers import (
 from rpgkit.systems.galactique.resolution import Characteristic, Result
 from rpgkit.systems.galactique.scene import Retreat, Scene
 from rpgkit.systems.galactique.terms import HIGHEST, Discipline, Guild
-from rpgkit.systems.galactique.turns import dead, stunned
+from rpgkit.systems.galactique.turns import Alert, dead
 
 OwnDiscipline = Annotated[str, Among(lambda who: [d for d in Discipline if who.level(d) > 0])]
 
@@ -101,7 +101,7 @@ def _against(
         return psi_test(score, level, power).map(lambda got: Reached(got.success))
     if power == ASSAULT and their_level > 0 and defence.counters:
         return mental_assault(score, victim.score("will"), their_level).map(
-            lambda got: Reached(got.winner is Side.FIRST, backfired=got.winner is Side.SECOND)
+            lambda got: Reached(got.winner is Winner.FIRST, backfired=got.winner is Winner.SECOND)
         )
     escape = resist_psi(victim.mental_evasion, victim.score("will"), who.score("will"))
     answer = escape.thrown_by(role).map(lambda got: Reached(not got.success, got.success))
@@ -156,7 +156,7 @@ def _left_to_tell(victim: Character, discipline: str, power: int) -> Reminder:
 )
 def use_psi(
     scene: Scene,
-    who: Annotated[Character, Unless(stunned)],
+    who: Alert,
     discipline: OwnDiscipline,
     power: Power = 1,
     minutes: Annotated[int, Between(1, 100, usual=(1, 8))] = 1,
@@ -180,8 +180,8 @@ def use_psi(
         raise RpgkitError(
             "{label}: choose among {names}.", label=translate("Target"), names=", ".join(foes)
         )
-    fighting = scene.sequence.acted
-    scene = unfocused(taking_turn(scene, who.name) if fighting else scene, who.name)
+    fighting = scene.sequence.began is not None
+    scene = (taking_turn(scene, who.name) if fighting else scene).unfocused(who.name)
     who = scene[who.name]
     score = scene.score(who.changed(boosted=()), characteristic)
     test = psi_test(score, level, power)
@@ -237,7 +237,10 @@ def _best_mental(who: Character) -> Characteristic:
     headline="success",
     example=PRIEST,
     downtime=True,
-    rulings=[Ruling("Training tests the best mental characteristic, unless another is chosen.")],
+    rulings=[
+        Ruling("Training tests the best mental characteristic, unless another is chosen."),
+        LEISURE,
+    ],
 )
 def train_psi(
     scene: Scene,
@@ -252,7 +255,7 @@ def train_psi(
     skills = [s.changed(level=level + 1) if s.skill == discipline else s for s in who.skills]
     tried = next((retreat.tried for retreat in scene.retreats if retreat.who == who.name), ())
     if not tried or discipline in tried:
-        scene, tried = scene.passing(YEAR, WORK, only=[who.name]), ()
+        scene, tried = scene.passing(YEAR, REST, only=[who.name]), ()
     scene = Retreat(who=who.name, tried=(*tried, str(discipline))).opened_in(scene)
     trained = scene.having(scene[who.name].changed(skills=skills))
     return Turn(

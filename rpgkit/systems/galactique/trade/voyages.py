@@ -18,9 +18,9 @@ from rpgkit.rules import (
     rule,
     translate,
 )
-from rpgkit.systems.galactique.ageing import WORK, worst_damage
+from rpgkit.systems.galactique.ageing import LEISURE, worst_damage
 from rpgkit.systems.galactique.character import Character, paying
-from rpgkit.systems.galactique.combat.healing import risk_infection
+from rpgkit.systems.galactique.combat.healing import all_resting, risk_infection
 from rpgkit.systems.galactique.exploring import AnyWorld
 from rpgkit.systems.galactique.gear import Duty, Lot
 from rpgkit.systems.galactique.house_tables import ATMOSPHERE, RESOURCES
@@ -119,7 +119,7 @@ def _formalities(scene: Scene, world: World) -> Iterator[Reminder]:
 
 @rule(
     account="The party travels to {world}",
-    rulings=[RESOURCES.stand_in, ATMOSPHERE.stand_in, TAXED_ONCE],
+    rulings=[RESOURCES.stand_in, ATMOSPHERE.stand_in, TAXED_ONCE, LEISURE],
 )
 def travel(
     scene: Scene,
@@ -137,7 +137,7 @@ def travel(
             raise RpgkitError("{reason}", reason=reason)
     tax = sum(_tax_on(lot) for who in party for lot in who.cargo)
     after = scene.having(*(_cleared(who, bound_for) for who in party))
-    after = (after.calmed() if scene.world else after).passing(days * DAY, WORK)
+    after = all_resting(after.calmed() if scene.world else after, days * DAY)
     after = after.changed(visit=Visit(world=world), deals=(), quotes=())
     return Turn(sure(tax).map(Voyage), lambda _: after, reminders=[*_formalities(scene, bound_for)])
 

@@ -37,14 +37,13 @@ from rpgkit.systems.galactique.combat.stances import USES, Approach
 from rpgkit.systems.galactique.owners import GAME_MASTERS, SEALED, THEIRS, THEIRS_SEALED, Bonus
 from rpgkit.systems.galactique.resolution import INEXPERIENCE, Precision, dice_for
 from rpgkit.systems.galactique.scene import Scene
+from rpgkit.systems.galactique.sway import emancipation, influence
 from rpgkit.systems.galactique.terms import Attitude, Sway
 from rpgkit.systems.galactique.turns import Listener, Living, won_over
 from rpgkit.systems.galactique.verbal.arguments import (
     ARGUMENT_RULINGS,
     Eloquent,
     Relation,
-    emancipation,
-    influence,
     speech,
 )
 

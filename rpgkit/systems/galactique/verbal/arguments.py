@@ -1,17 +1,15 @@
-"""Verbal duels: influence, its wearing off, and crowds."""
+"""Verbal duels: one exchange, and crowds."""
 
-from fractions import Fraction
 from typing import Annotated, NamedTuple
 
 from rpgkit.chance import Chance
 from rpgkit.rules import Between, Label, Ruling, Term, rule
 from rpgkit.systems.galactique.combat.close import Exchange, Standoff, Threshold
 from rpgkit.systems.galactique.combat.stances import BETTER, LONE_SUCCESS, Approach, Effort, trade
-from rpgkit.systems.galactique.combat.wounds import Resistance, Unit, Vigour, harm_of, suffer
-from rpgkit.systems.galactique.gear import Points
 from rpgkit.systems.galactique.house_tables import DAMAGE
 from rpgkit.systems.galactique.resolution import Precision, dice_for
 from rpgkit.systems.galactique.terms import Attitude, Sway, WeaponClass
+from rpgkit.systems.galactique.wounds import harm_of
 
 Eloquent = Annotated[bool, Label("The player really was convincing")]
 Relation = Annotated[Attitude, Label("Relation")]
@@ -20,28 +18,17 @@ RELATION = Ruling(
     "Both speakers roll, although one passage has only the players act. They take their dice from "
     "the same relation, and eloquence leaves one die at least."
 )
-FULL_MIND = Ruling("A third and a half are those of the full mental resistance.")
 ARGUMENT_RULINGS = [DAMAGE.stand_in, RELATION, BETTER, LONE_SUCCESS]
 
 
-class Audience(Term):
+class Hearers(Term):
     EACH = "each", "Chacun, un par un", "Each in turn"
     LEADER = "leader", "Le meneur", "The one with most Will"
     AVERAGE = "average", "La moyenne de la foule", "The crowd's average"
 
 
-class Influence(NamedTuple):
-    sway: Sway
-    influence_lost: int
-
-
-class Reflection(NamedTuple):
-    time: Fraction
-    unit: Unit
-
-
 class Crowd(NamedTuple):
-    audience: Audience
+    audience: Hearers
     sway: Sway
 
 
@@ -69,28 +56,9 @@ def argument(
     return trade(mine, theirs, standoff).map(lambda got: Exchange(got.dealt, got.taken))
 
 
-@rule(title="Effect of an argument", rulings=[FULL_MIND], example={"points": 8, "resistance": 24})
-def influence(
-    points: Points,
-    resistance: Annotated[Resistance, Label("Mental resistance")],
-    influence_lost: Points = 0,
-) -> Influence:
-    """An argument of a third of mental resistance shakes, so that the next goes unanswered. One
-    of half convinces. With no resistance left, the listener obeys blindly."""
-    wound = suffer(points, resistance, influence_lost, 0)
-    return Influence(list(Sway)[min(wound.condition.rank, Sway.SUBJUGATED.rank)], wound.damage)
-
-
-@rule(rulings=[Ruling("Influence that never shook anyone also wears off in hours.")])
-def emancipation(influence_lost: Points, will: Vigour, sway: Sway = Sway.CONVINCED) -> Reflection:
-    """Away from the speaker, influence wears off at Will points an hour if shaken, a day if
-    convinced, and a week if subjugated."""
-    return Reflection(Fraction(influence_lost, will), list(Unit)[max(sway.rank - 1, 0)])
-
-
 @rule
 def crowd(people: Annotated[int, Between(1, 1_000_000, usual=(1, 20))] = 7) -> Crowd:
     """Under five people, shake each one. From five to ten, convince the leader. Past ten,
     subjugate the crowd as if it were one average person."""
     step = (people >= 5) + (people > 10)
-    return Crowd(list(Audience)[step], list(Sway)[step + 1])
+    return Crowd(list(Hearers)[step], list(Sway)[step + 1])
