@@ -22,6 +22,7 @@ from rpgkit.systems.fucube.combat import RACE, Goal, read_blow, require_running
 from rpgkit.systems.fucube.effort import (
     HELP,
     NO_CREDIT,
+    ONE_NAME,
     THE_GAME_MASTERS,
     Assets,
     AuraDice,
@@ -101,9 +102,14 @@ def throwing(
 class Task(Circumstances):
     physical: Annotated[bool, Label("Armour hinders"), THE_GAME_MASTERS] = False
 
+    def burden(self, who: Character) -> int:
+        return who.burden if self.physical else 0
+
     def dice(self, who: Character) -> int:
-        burden = sum(piece.burden for piece in who.armour) if self.physical else 0
-        return super().dice(who) - burden
+        return super().dice(who) - self.burden(who)
+
+    def helping_dice(self, helper: Character) -> int:
+        return helper.concept_value - helper.handicap - self.burden(helper)
 
 
 Details = Annotated[Task, Label("Circumstances")]
@@ -113,7 +119,7 @@ USUAL_TASK = Task()
 @rule(
     title="Act",
     account="{who} acts",
-    rulings=[CAPPED, EXTRA_ANDS, NO_CREDIT, LAST_STAND, HELP],
+    rulings=[CAPPED, EXTRA_ANDS, NO_CREDIT, LAST_STAND, HELP, ONE_NAME],
     upfront=["assets", "modifier", "aura"],
 )
 def attempt(
@@ -129,9 +135,11 @@ def attempt(
     """Roll for a character. The concept and one asset are free. Each further asset, and each
     extra die, costs a point of Aura."""
     efforts = Efforts(scene)
-    net = who.concept_value + sum(efforts.of(who, assets, aura)) + efforts.help(helped_by)
+    net = who.concept_value + sum(efforts.of(who, assets, aura))
+    net += efforts.help(helped_by, task.helping_dice)
     net += modifier + task.dice(who) - hindrance_from(who, hindrances)
-    return throwing(efforts, LastRoll(who=who.name, modifier=net, helpers=helped_by))
+    pending = LastRoll(who=who.name, modifier=net, scale=task.scale, helpers=helped_by)
+    return throwing(efforts, pending)
 
 
 @rule(
@@ -154,7 +162,8 @@ def resist(
     efforts = Efforts(scene)
     net = who.concept_value + sum(efforts.of(who, assets, aura)) - intensity
     net += modifier + task.dice(who) - hindrance_from(who, hindrances)
-    return throwing(efforts, LastRoll(who=who.name, purpose=Purpose.HAZARD, modifier=net))
+    pending = LastRoll(who=who.name, purpose=Purpose.HAZARD, modifier=net, scale=task.scale)
+    return throwing(efforts, pending)
 
 
 @rule
@@ -171,7 +180,7 @@ def race_round(
     modifier: Annotated[Modifier, THE_GAME_MASTERS] = 0,
     aura: AuraDice = 0,
 ) -> Turn[Scene]:
-    """Roll one round of the race for the players' side, and score it."""
+    """Roll one round of the race, and score it. A foe's yes scores for the foes."""
     if not scene.race:
         raise RpgkitError("There is no race yet. Start one first.")
     require_running(scene.race.score, scene.race.goal)

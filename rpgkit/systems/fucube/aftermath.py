@@ -123,10 +123,10 @@ def take_consequence(
     condition: str = "",
 ) -> Scene:
     """A no that truly matters costs the roller a point of Aura, or the condition that you name.
-    A spell cast with a “Yes, but” can cost only a condition."""
+    A “Yes, but” can cost only a condition."""
     loss = Loss.CONDITION if condition or roll.result.yes else Loss.AURA
     after = scene.having(_after(scene[roll.who], loss, condition))
-    return roll.changed(points_spent=1).opened_in(after)
+    return after.noting(roll.changed(points_spent=1))
 
 
 def _after(who: Character, loss: Loss, condition: str) -> Character:
@@ -213,10 +213,10 @@ def spend_combat_point(
     elif not _has_lost(roll, who.name):
         raise RpgkitError("{name} did not lose this roll.", name=who.name)
     after = scene.having(_after(who, loss, condition))
-    return roll.unchecked({"points_spent": roll.points_spent + 1}).opened_in(after)
+    return after.noting(roll.unchecked({"points_spent": roll.points_spent + 1}))
 
 
 @rule(title="Forgo the combat points", account="The combat points are given up", actor="")
 def forgo_points(scene: Scene, roll: Owing) -> Scene:
     """Give up a roll's combat points for something else: a better spell, or a turn of the story."""
-    return roll.changed(points_spent=roll.points_spent + roll.points_left).opened_in(scene)
+    return scene.noting(roll.changed(points_spent=roll.points_spent + roll.points_left))

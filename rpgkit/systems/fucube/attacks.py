@@ -21,6 +21,7 @@ from rpgkit.rules import (
     named,
     names,
     oneself,
+    replacing,
     rule,
     translate,
 )
@@ -41,10 +42,13 @@ from rpgkit.systems.fucube.effort import (
     chosen_from,
     helpful,
 )
-from rpgkit.systems.fucube.resolution import Scale
 from rpgkit.systems.fucube.scene import LastRoll, Purpose, Scene
 
 CONDITIONS = Ruling("Every condition hinders in a fight. Use the situation to set one aside.")
+IN_HAND = Ruling(
+    "An attack uses the best weapon in hand, unless it names one. "
+    "Drawing that one is a second action, and it stays drawn whatever the answer."
+)
 
 
 _weapon_bonus = remembered(weapon_bonus)
@@ -64,9 +68,8 @@ def fighting_dice(who: Character, *, attacking: bool = True) -> int:
     return who.concept_value + gear - who.handicap
 
 
-def _shooting_dice(who: Character, weapon: str | None = None) -> int:
-    power = named(who.weapons, weapon).power if weapon else weapon_dice(who, attacking=True)
-    return who.concept_value + power - who.handicap
+def _shooting_dice(who: Character) -> int:
+    return who.concept_value + weapon_dice(who, attacking=True) - who.handicap
 
 
 def _on_both_sides(person: Character, side: tuple[str, ...]) -> str:
@@ -115,15 +118,31 @@ class Defence(Record):
 
 class Exchange(Circumstances):
     hindrances: Drawbacks = ()
-    scale: Annotated[Scale, THE_GAME_MASTERS] = 0
+    weapon: OwnWeapon = None
 
     def dice(self, who: Character) -> int:
+        return super().dice(who) + self._change_of_weapon(who) - self._drawbacks(who)
+
+    def drawn_in(self, scene: Scene, who: Character) -> Scene:
+        """The scene once the weapon that is named is in hand."""
+        if not self.weapon:
+            return scene
+        drawn = named(who.weapons, self.weapon).changed(drawn=True)
+        return scene.having(who.changed(weapons=replacing(who.weapons, drawn.name, drawn)))
+
+    def _change_of_weapon(self, who: Character) -> int:
+        if not self.weapon:
+            return 0
+        chosen = named(who.weapons, self.weapon)
+        gained = 0 if who.minion else chosen.power - weapon_dice(who, attacking=True)
+        return gained if chosen.drawn else gained - 1
+
+    def _drawbacks(self, who: Character) -> int:
         """Conditions are counted in a fighter's dice already."""
         if not self.hindrances:
-            return super().dice(who)
+            return 0
         chosen = chosen_from((*who.assets, *who.weaknesses, *who.conditions), self.hindrances)
-        lasting = (value for name, value in chosen.items() if name not in names(who.conditions))
-        return super().dice(who) - sum(lasting)
+        return sum(value for name, value in chosen.items() if name not in names(who.conditions))
 
 
 class Melee(Exchange):
@@ -131,7 +150,6 @@ class Melee(Exchange):
 
 
 class Shot(Exchange):
-    weapon: OwnWeapon = None
     distance: Annotated[Hindrance, THE_GAME_MASTERS] = 0
     speed: Annotated[Hindrance, THE_GAME_MASTERS] = 0
     cover: Annotated[Hindrance, THE_GAME_MASTERS] = 0
@@ -151,6 +169,7 @@ def _attack(who: Character, net: int, exchange: Exchange, **people: Any) -> Last
     account="{who} strikes at {target}",
     rulings=[
         Ruling("Bare hands cost a die only in attack, as in the alley fight."),
+        IN_HAND,
         CONDITIONS,
         HELP,
     ],
@@ -170,7 +189,7 @@ def strike(
     """Attack another character. Both sheets give their concept, weapons, armour and conditions.
     Put surprise, numbers and position in the situation."""
     foe: Character = scene[target]
-    efforts = Efforts(scene)
+    efforts = Efforts(melee.drawn_in(scene, who))
     mine = fighting_dice(who) + sum(efforts.of(who, assets, aura)) + modifier
     mine += efforts.help(helped_by, fighting_dice)
     if melee.ambush and not who.minion:
@@ -185,6 +204,7 @@ def strike(
     account="{who} shoots at {target}",
     rulings=[
         Ruling("Only the target's armour resists a shot, or a minion's whole number."),
+        IN_HAND,
         CONDITIONS,
         HELP,
     ],
@@ -204,8 +224,8 @@ def shoot(
     """Shoot with the concept, an asset and the weapon in hand. Distance, speed, cover and the
     target's armour each take dice off."""
     foe: Character = scene[target]
-    efforts = Efforts(scene)
-    mine = _shooting_dice(who, shot.weapon) + sum(efforts.of(who, assets, aura)) + modifier
+    efforts = Efforts(shot.drawn_in(scene, who))
+    mine = _shooting_dice(who) + sum(efforts.of(who, assets, aura)) + modifier
     mine += efforts.help(helped_by, _shooting_dice)
     theirs = shot.distance + shot.speed + shot.cover - foe.handicap
     theirs += foe.concept_value if foe.minion else foe.protection
@@ -217,6 +237,7 @@ def shoot(
     title="Fight as a group",
     account="{who} leads a group fight",
     rulings=[
+        IN_HAND,
         CONDITIONS,
         Ruling("In a group, each fighter has one free asset, and may buy more or dice as usual."),
     ],
@@ -237,7 +258,7 @@ def brawl(
     if not foes:
         raise RpgkitError("Choose at least one foe.")
     allies, foes = tuple(dict.fromkeys(allies)), tuple(dict.fromkeys(foes))
-    efforts = Efforts(scene)
+    efforts = Efforts(exchange.drawn_in(scene, who))
 
     def force(side: tuple[str, ...]) -> int:
         return sum(fighting_dice(scene[name]) + sum(efforts.of(scene[name])) for name in side)

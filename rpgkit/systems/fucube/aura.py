@@ -51,7 +51,8 @@ def shifted(descriptors: tuple[Descriptor, ...], name: str, by: int) -> tuple[De
     """The list with one descriptor raised or lowered. At 0 it is gone."""
     if not name:
         raise RpgkitError("Give it a name, such as “Limping”.")
-    old = next((d for d in descriptors if d.name.casefold() == name.casefold()), None)
+    alike = (d for d in descriptors if d.name.casefold() == name.casefold())
+    old = min(alike, key=lambda descriptor: descriptor.name != name, default=None)
     if not old:
         return (*descriptors, Descriptor(name=name, value=by)) if by > 0 else descriptors
     value = old.value + by

@@ -162,6 +162,11 @@ class Character(rules.Character):
         return (sum(worn) if worn else BARE) + shields
 
     @property
+    def burden(self) -> int:
+        """The dice that armour costs in a physical action."""
+        return sum(piece.burden for piece in self.armour)
+
+    @property
     def handicap(self) -> int:
         """The dice that all the conditions cost."""
         return sum(condition.value for condition in self.conditions)

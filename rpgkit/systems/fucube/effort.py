@@ -24,7 +24,7 @@ from rpgkit.rules import (
     translate,
 )
 from rpgkit.systems.fucube.character import Character, Descriptor
-from rpgkit.systems.fucube.resolution import Dice, help_bonus
+from rpgkit.systems.fucube.resolution import Dice, Scale, help_bonus
 from rpgkit.systems.fucube.scene import Ready, Scene
 from rpgkit.systems.fucube.spells import School
 
@@ -61,6 +61,7 @@ HELP = Ruling(
     "A helper gives half of their concept and assets, less their conditions. "
     "Dice that they buy with Aura count in full."
 )
+ONE_NAME = Ruling("A condition that bears a weakness's name stands for both while it lasts.")
 
 
 class Circumstances(Record):
@@ -69,6 +70,7 @@ class Circumstances(Record):
     unfamiliar: Annotated[bool, Label("Outside the concept"), THE_GAME_MASTERS] = False
     actions: Actions = 1
     helpers: Helpers = ()
+    scale: Annotated[Scale, THE_GAME_MASTERS] = 0
 
     def dice(self, who: Character) -> int:
         """What they add to a total that counts the concept."""

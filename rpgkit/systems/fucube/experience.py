@@ -82,7 +82,16 @@ def note_asset(scene: Scene, who: Character, asset: str = "") -> Scene:
     return scene.having(who.changed(assets=(*who.assets, Asset(name=asset, value=0))))
 
 
-@rule(title="Raise an asset", account="{who} raises {asset}", rulings=[AURA_IS_BOUGHT])
+@rule(
+    title="Raise an asset",
+    account="{who} raises {asset}",
+    rulings=[
+        AURA_IS_BOUGHT,
+        Ruling(
+            "The game master says who is no ordinary human, and may go past 3. The sheet warns."
+        ),
+    ],
+)
 def raise_asset(
     scene: Scene, who: Character, asset: Annotated[str, Among(lambda who: names(who.assets))]
 ) -> Scene:

@@ -60,7 +60,7 @@ SHEET = (
         Field("weapons", opens=lambda who, _: attacks.strike.invite(who=who)),
         Field("armour"),
         Derived("Fight dice", attacks.fighting_dice),
-        Derived("Squares a round", lambda who: movement(0, sum(a.burden for a in who.armour))),
+        Derived("Squares a round", lambda who: movement(0, who.burden)),
     ),
     Group(
         "Magic",
@@ -86,8 +86,11 @@ SHEET = (
 )
 
 
-def _race_winner(scene: Scene) -> Side | None:
-    return scene.race.score.winner(scene.race.goal) if scene.race else None
+def _race_winner(scene: Scene) -> Side | rules.Side | None:
+    """Whoever threw the dice, a race's first score is the party's."""
+    winner = scene.race.score.winner(scene.race.goal) if scene.race else None
+    sides = {Side.ROLLER: rules.Side.PARTY, Side.OPPONENT: rules.Side.FOE}
+    return winner and sides.get(winner, winner)
 
 
 def _race_score(scene: Scene) -> str | None:

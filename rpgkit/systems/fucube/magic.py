@@ -1,8 +1,8 @@
 """Magic at the table: casting, preparing and writing spells."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from itertools import zip_longest
-from typing import Annotated
+from typing import Annotated, Any
 
 from rpgkit.chance import sure
 from rpgkit.rules import (
@@ -40,6 +40,9 @@ from rpgkit.systems.fucube.resolution import Answer
 from rpgkit.systems.fucube.scene import LastRoll, Purpose, Scene
 from rpgkit.systems.fucube.spells import (
     PREPARATION,
+    Area,
+    Effect,
+    School,
     Slower,
     Spell,
     Victims,
@@ -50,12 +53,18 @@ from rpgkit.systems.fucube.spells import (
 
 Components = Annotated[tuple[str, ...], Among(lambda who: names(who.components))]
 ANY_SPELL = Spell()
+MOST_VICTIMS = {Area.PERSON: 1, Area.ROOM: 10}
 
 A_MAGE = Ruling("A point in a school of magic is taken to mean that the concept is a magical one.")
 WRITTEN = Ruling("A written spell gives no die to a spell of the same design under another name.")
 SHARED = Ruling("A spell's combat points are shared out among its victims, not dealt to each.")
 COMPONENTS = Ruling("A component cannot take more off than its aspect of the spell adds.")
-RESISTANCE = Ruling("The dice that a victim buys with Aura come on top of their one die at least.")
+SCHOOL = Ruling("The game master says which school an effect belongs to.")
+RESISTANCE = Ruling(
+    "Unless the game master gives a figure, a victim resists with their concept, less conditions, "
+    "and with their armour against a negative spell that destroys. "
+    "Dice that they buy with Aura come on top of their one die at least."
+)
 
 
 class Conjuring(Circumstances):
@@ -93,6 +102,39 @@ PLAIN_WEAVING, PLAIN_CONJURING = Weaving(), Conjuring()
 
 def design_of(spell: Spell) -> dict[str, object]:
     return {name: getattr(spell, name) for name in Spell.model_fields}
+
+
+def _usual_design(who: Character, given: Mapping[str, Any]) -> Spell:
+    """The written spell of that name or else, for any other, the mage's best school."""
+    name = str(given.get("name", "")).casefold()
+    if written := next((s for s in who.grimoire if s.name.casefold() == name), None):
+        return Spell.model_validate(design_of(written))
+    schools = School.NEUTRAL, School.POSITIVE, School.NEGATIVE
+    return Spell(school=max(schools, key=lambda school: getattr(who.magic, school)))
+
+
+OwnSpell = Annotated[Spell, Default(_usual_design)]
+
+
+def _numbered(name: str, taken: Sequence[str]) -> str:
+    candidates = name, *(f"{name} {number + 2}" for number in range(len(taken)))
+    return next(free for free in candidates if free not in taken)
+
+
+def _protection(victim: Character, spell: Spell) -> int:
+    """A minion's one number already holds its armour."""
+    destroys = spell.school is School.NEGATIVE and spell.effect is Effect.ALTER
+    armour = victim.protection if destroys and not victim.minion else 0
+    return victim.concept_value + armour - victim.handicap
+
+
+def _require_room(spell: Spell, victims: int) -> None:
+    if victims > MOST_VICTIMS.get(spell.area, victims):
+        raise RpgkitError(
+            "This area is too small for {count} victims: {area}. The spell needs a wider one.",
+            count=victims,
+            area=spell.area.label,
+        )
 
 
 def _added_by(spell: Spell, aspect: Aspect) -> int:
@@ -148,6 +190,7 @@ def _cast(
 ) -> Turn[Scene]:
     """The spell's school is the free asset, so each other one costs a point of Aura."""
     targets, helpers = (tuple(dict.fromkeys(some)) for some in people)
+    _require_room(spell, max(len(targets), len(details.victims)))
     efforts, school = Efforts(scene.having(who)), [spell.school.value]
 
     def school_of(mage: Character) -> list[str]:
@@ -157,13 +200,15 @@ def _cast(
     net += max((known.bonus for known in who.grimoire if known.works_like(spell)), default=0)
     net += dice + details.dice(who) - hindrance_from(who, details.hindrances)
     net += efforts.help(helpers, assets=school_of)
-    for name, protection in zip_longest(targets, details.victims):
+    for name, figure in zip_longest(targets, details.victims):
+        protection = _protection(scene[name], spell) if figure is None else figure
         assets, bought = efforts.of(scene[name]) if name else (0, 0)
-        net -= spell_resistance(((protection or 0) + assets,)) + bought
+        net -= spell_resistance((max(protection + assets, 0),)) + bought
     pending = LastRoll(
         who=who.name,
         purpose=Purpose.SPELL,
         modifier=net,
+        scale=details.scale,
         spell=Spell.model_validate(design_of(spell)),
         foes=targets,
         helpers=helpers,
@@ -175,13 +220,13 @@ def _cast(
 @rule(
     title="Cast a spell",
     account="{who} casts a spell",
-    rulings=[A_MAGE, COMPONENTS, WRITTEN, SHARED, RESISTANCE, HELP],
+    rulings=[A_MAGE, SCHOOL, COMPONENTS, WRITTEN, SHARED, RESISTANCE, HELP],
     upfront=["spell.school", "spell.effect", "slower", "targets"],
 )
 def cast_spell(
     scene: Scene,
     who: Character,
-    spell: Spell = ANY_SPELL,
+    spell: OwnSpell = ANY_SPELL,
     slower: Slower = 0,
     targets: Targets = (),
     modifier: Situation = 0,
@@ -196,11 +241,13 @@ def cast_spell(
     return _cast(scene, who, spell, modifier - difficulty, aura, people, weaving, time)
 
 
-@rule(title="Prepare a spell", account="{who} prepares a spell", rulings=[A_MAGE, COMPONENTS])
+@rule(
+    title="Prepare a spell", account="{who} prepares a spell", rulings=[A_MAGE, SCHOOL, COMPONENTS]
+)
 def prepare_spell(
     scene: Scene,
     who: Character,
-    spell: Spell = ANY_SPELL,
+    spell: OwnSpell = ANY_SPELL,
     slower: Slower = 0,
     components: Components = (),
 ) -> Turn[Scene]:
@@ -209,10 +256,7 @@ def prepare_spell(
     if len(who.prepared_spells) >= who.essence:
         raise RpgkitError("A mage can hold {most} prepared spells.", most=who.essence)
     who, difficulty = _weave(who, spell, slower, components)
-    base, taken = spell.name or spell.effect.label, names(who.prepared_spells)
-    name = next(
-        n for n in (base, *(f"{base} {i + 2}" for i in range(len(taken)))) if n not in taken
-    )
+    name = _numbered(spell.name or spell.effect.label, names(who.prepared_spells))
     held = PreparedSpell.model_validate(design_of(spell) | {"name": name, "difficulty": difficulty})
     after = scene.having(who.changed(prepared_spells=(*who.prepared_spells, held)))
     return Turn(sure(None), lambda _: after, reminders=_weaving_time(difficulty, slower))
@@ -237,10 +281,12 @@ def release_spell(
     """Cast a prepared spell with a gesture. It leaves the mage's memory."""
     held = named(who.prepared_spells, spell)
     who = who.changed(prepared_spells=replacing(who.prepared_spells, spell, None))
-    if held.name not in names(who.grimoire):
-        # Copies in memory are numbered, and one that was never named goes by its effect.
-        name = held.name.rstrip("0123456789").strip()
-        held = held.changed(name="" if name == held.effect.label else name)
+    # Copies in memory are numbered, and one that was never named goes by its effect.
+    name = held.name.rstrip("0123456789").strip()
+    if name == held.effect.label:
+        held = held.changed(name="")
+    elif held.name not in names(who.grimoire):
+        held = held.changed(name=name)
     people = targets, helped_by
     return _cast(scene, who, held, modifier - held.difficulty, aura, people, conjuring)
 
@@ -266,7 +312,7 @@ def write_spell(
     """A spell just cast with a plain yes or better may go in the grimoire, for a bonus die."""
     who: Character = scene[roll.who]
     assert roll.spell
-    title = name or roll.spell.name or roll.spell.effect.label
+    title = name or roll.spell.name or _numbered(roll.spell.effect.label, names(who.grimoire))
     written = WrittenSpell.model_validate(design_of(roll.spell) | {"name": title})
     scene = scene.having(who.changed(grimoire=(*who.grimoire, written)))
-    return roll.changed(written=True).opened_in(scene)
+    return scene.noting(roll.changed(written=True))

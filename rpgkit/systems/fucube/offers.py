@@ -43,7 +43,7 @@ def _rerolls(scene: Scene, roll: LastRoll) -> Iterator[Invitation]:
         if payer == roll.who:
             label = "" if is_latest else translate("{name} pays for a reroll", name=payer)
             yield aftermath.pay_reroll.invite(label, roll=payer, dice=places)
-        elif is_latest:
+        elif roll is next(part for part in _latest_first(scene) if payer in part.people):
             label = translate("{name} pays for a reroll", name=payer)
             yield aftermath.pay_reroll.invite(label, roll=roll.who, dice=places, paid_by=payer)
 
@@ -75,7 +75,10 @@ def _calls(scene: Scene, roll: LastRoll) -> Iterator[Reminder]:
     pay, name = aftermath.take_consequence, roll.who
     if roll.purpose is Purpose.ATTACK and roll.loser_chooses and scene.points_at_stake(roll):
         yield Reminder(translate("On a “but”, the loser chooses what the combat point takes."))
-    if roll.has_consequence and roll.purpose is Purpose.ACTION:
+    if roll.has_consequence and roll.result.yes and roll.purpose is not Purpose.SPELL:
+        text = translate("The “but” has a cost for {name}, which may be a condition.", name=name)
+        yield Reminder(text, pay.invite(roll=name, condition=translate("Shaken")))
+    elif roll.has_consequence and roll.purpose is Purpose.ACTION:
         text = translate("If much was at stake, {name} loses 1 Aura.", name=name)
         yield Reminder(text, pay.invite(roll=name))
     elif roll.has_consequence and roll.purpose is Purpose.HAZARD:

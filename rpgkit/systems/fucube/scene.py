@@ -6,10 +6,12 @@ from typing import Annotated, Any, Self
 from rpgkit.rules import (
     Between,
     FollowUp,
+    Label,
     Made,
     Record,
     Refers,
     SceneWithOpponents,
+    Side,
     Term,
     Unlisted,
     names,
@@ -44,12 +46,19 @@ class Purpose(Term):
 
 class Race(Record):
     goal: Goal = 3
-    roller_points: Points = 0
-    opponent_points: Points = 0
+    roller_points: Annotated[Points, Label("The party's points")] = 0
+    opponent_points: Annotated[Points, Label("The foes' points")] = 0
 
     @property
     def score(self) -> Score:
         return Score(self.roller_points, self.opponent_points)
+
+    def after(self, answer: Answer, rolled_by: Side) -> Self:
+        if rolled_by is Side.FOE:
+            foes, party = Score(self.opponent_points, self.roller_points).after(answer)
+        else:
+            party, foes = self.score.after(answer)
+        return self.changed(roller_points=party, opponent_points=foes)
 
 
 def _moves_on(who: str, move: Made) -> bool:
@@ -156,9 +165,11 @@ class LastRoll(FollowUp):
         """Whether the game master may still make the roller pay for this answer."""
         if self.points_spent:
             return False
-        if self.purpose is Purpose.SPELL:
+        if self.purpose in (Purpose.ATTACK, Purpose.RACE):
+            return False
+        if self.result.yes:
             return self.result.answer is Answer.YES_BUT
-        return self.purpose in (Purpose.ACTION, Purpose.HAZARD) and not self.result.yes
+        return self.purpose is not Purpose.SPELL
 
     @cached_property
     def points_left(self) -> int:
@@ -201,7 +212,7 @@ class Scene(SceneWithOpponents):
 
     def race_after(self, roll: LastRoll) -> Race | None:
         if before := roll.race_before:
-            return before.changed(**before.score.after(roll.result.answer)._asdict())
+            return before.after(roll.result.answer, self[roll.who].allegiance)
         return self.race
 
     def settled(self, roll: LastRoll) -> Self:
@@ -209,6 +220,11 @@ class Scene(SceneWithOpponents):
         return roll.opened_in(
             self.changed(race=self.race_after(roll)) if roll.race_before else self
         )
+
+    def noting(self, roll: LastRoll) -> Self:
+        """The scene with what has come of a roll. That does not make it the latest."""
+        rolls = tuple(roll if old.who == roll.who else old for old in self.rolls)
+        return self.unchecked({"rolls": rolls})
 
     def past_the_rolls_of(self, people: tuple[str, ...]) -> Self:
         """Once some people have moved on, only the combat points of their rolls are left."""

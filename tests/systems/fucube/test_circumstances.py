@@ -68,7 +68,7 @@ def test_a_reroll_does_not_bring_back_the_race_of_an_earlier_scene():
     assert "pay_reroll" not in offers(game)
     refused(game, "no roll on the table", fucube.pay_reroll, dice=[1])
     game.play(fucube.race_round, who="Teich", faces=YES)
-    game.play(fucube.race_round, who="Assassin", faces=YES)
+    game.play(fucube.race_round, who="Assassin", faces=NO)
     refused(game, "race has changed", fucube.pay_reroll, roll="Teich", dice=[1])
 
 

@@ -195,8 +195,8 @@ def test_only_a_plain_yes_writes_a_spell_and_writing_gives_a_die():
     game.play(fucube.cast_spell, who="Joniss", spell=SPELL, seed=1)
     assert net(game) == 1
     game.play(fucube.improve_spell, who="Joniss", spell="Wall")
-    game.play(fucube.cast_spell, who="Joniss", spell=SPELL, victims=[0, 3], helpers=[2], seed=1)
-    assert (net(game), game["Joniss"].experience) == (2 - 4 + 1, 0)
+    game.play(fucube.cast_spell, who="Joniss", spell=SPELL, victims=[3], helpers=[2], seed=1)
+    assert (net(game), game["Joniss"].experience) == (2 - 3 + 1, 0)
 
 
 def test_a_mage_holds_as_many_spells_as_concept_and_assets():

@@ -223,8 +223,8 @@ PARTS = [
     (fucube.shoot, {"who": "Assassin", "target": "Blop"}, -1, 1),
     (fucube.brawl, {"who": "Teich", "allies": ["Blop"]}, 4, 2),
     (fucube.brawl, {"who": "Assassin", "foes": ["Blop"]}, -4, 2),
-    (fucube.cast_spell, {"who": "Joniss", "targets": ["Blop"]}, -(3 - 1) - 1, 2),
-    (fucube.release_spell, {"who": "Joniss", "spell": "Wall", "targets": ["Blop"]}, -3, 2),
+    (fucube.cast_spell, {"who": "Joniss", "targets": ["Blop"]}, -4, 2),
+    (fucube.release_spell, {"who": "Joniss", "spell": "Wall", "targets": ["Blop"]}, -4, 2),
 ]
 
 

@@ -1,0 +1,143 @@
+"""Plain calls read the sheets, and one move leaves the next its due. Numbers are rulebook lines."""
+
+import pytest
+
+from rpgkit.rules import Side
+from rpgkit.systems import fucube
+from tests.systems.fucube.tables import NO, SPELL, YES, YES_AND, YES_BUT, alley, tower
+from tests.systems.fucube.test_people import hit, net, street
+from tests.systems.playing import refused
+
+BLAST = {"school": "negative"}
+
+
+@pytest.mark.parametrize(
+    ("victim", "spell", "figures", "resistance"),
+    [
+        ({}, BLAST, [], 1),
+        ({"armour": [("Plate", 2)]}, BLAST, [], 1 + 2),
+        ({"armour": [("Plate", 2)]}, {}, [], 1),
+        ({"armour": [], "conditions": [("Dazed", 2)]}, BLAST, [], 1),
+        ({"minion": True, "concept_value": 5, "conditions": ["Dazed"]}, BLAST, [], 5 - 1),
+        ({"minion": True, "concept_value": 5}, BLAST, [0], 1),
+    ],
+)
+def test_a_victim_resists_from_their_sheet(victim, spell, figures, resistance):  # 476, 624-630
+    game = tower(magic={"neutral": 1, "negative": 1})
+    game.add(game["Assassin"].changed(name="Victim", **victim))
+    against = {"targets": ["Victim"], "victims": figures}
+    game.play(fucube.cast_spell, who="Joniss", spell=spell, **against)
+    cast = net(game)
+    game.play(fucube.prepare_spell, who="Joniss", spell=spell | {"name": "Held"})
+    game.play(fucube.release_spell, who="Joniss", spell="Held", **against)
+    assert cast == net(game) == 2 - resistance
+
+
+def test_a_spells_area_limits_its_victims():  # 546-547
+    game, room = street(), {"area": "room"}
+    refused(game, "too small for 2", fucube.cast_spell, who="Joniss", targets=["Teich", "Blop"])
+    refused(game, "too small for 11", fucube.cast_spell, who="Joniss", spell=room, victims=[1] * 11)
+    game.play(fucube.prepare_spell, who="Joniss", spell=SPELL)
+    refused(game, "too small", fucube.release_spell, who="Joniss", spell="Wall", victims=[1, 1])
+    game.play(fucube.cast_spell, who="Joniss", spell=room, victims=[1] * 10)
+    assert net(game) == 2 - 1 - 10
+
+
+def test_a_spell_starts_from_the_mages_own_school():  # 121, 514
+    game = tower(magic={"positive": 1})
+    game.play(fucube.cast_spell, who="Joniss")
+    assert (net(game), game.scene.last_roll.spell.school) == (2, "positive")
+
+
+@pytest.mark.parametrize("spell", [{"name": "Wall"}, {"name": "wall"}])
+def test_a_written_spell_is_cast_or_prepared_by_its_name(spell):  # 652-654
+    game = tower(grimoire=[SPELL])
+    game.play(fucube.prepare_spell, who="Joniss", spell=spell)
+    game.play(fucube.cast_spell, who="Joniss", spell=spell)
+    assert (net(game), game["Joniss"].prepared_spells[0].difficulty) == (2 - 2 + 1, 2)
+
+
+def test_two_nameless_spells_of_one_effect_each_get_their_die():  # 654
+    game = tower()
+    for spell in ({"duration": "hours"}, {"reach": "throw"}):
+        game.play(fucube.cast_spell, who="Joniss", spell=spell, faces=YES)
+        game.play(fucube.write_spell)
+    game.play(fucube.prepare_spell, who="Joniss", spell=spell)
+    game.play(fucube.release_spell, who="Joniss", spell=game["Joniss"].prepared_spells[0].name)
+    assert net(game) == 2 - 2 + 1
+
+
+@pytest.mark.parametrize(
+    ("move", "dice"), [(fucube.strike, 3 - 1), (fucube.brawl, 3 - 1), (fucube.shoot, 2)]
+)
+def test_drawing_a_weapon_costs_a_die_once(move, dice):  # 268, 452
+    game = alley()
+    game.play(move, who="Teich", weapon="Sword", aura=1)
+    assert (net(game), game["Teich"].aura) == (dice - 1 + 1, 3)
+    game.play(move, who="Teich")
+    assert net(game) == dice
+
+
+def test_armour_hinders_a_helper_too():  # 258, 390
+    game = street()
+    game.edit("Blop", "concept_value", 2)
+    game.play(fucube.attempt, who="Teich", helped_by=["Blop"], physical=True)
+    assert net(game) == 1 - 1 + (2 - 1) // 2
+
+
+def test_a_race_scores_for_the_side_that_rolls():  # 506
+    game = alley()
+    game.play(fucube.start_race, goal=2)
+    game.play(fucube.race_round, who="Teich", faces=YES)
+    game.play(fucube.race_round, who="Assassin", faces=YES)
+    assert game.scene.race.score == (1, 1)
+    game.play(fucube.pay_reroll, dice=[1], faces=[6])
+    _, winner = fucube.SYSTEM.board[2].items
+    assert (game.scene.race.score, winner.value(game.scene)) == ((1, 2), Side.FOE)
+
+
+@pytest.mark.parametrize(
+    ("move", "arguments"),
+    [
+        (fucube.attempt, {"modifier": -1}),
+        (fucube.resist, {}),
+        (fucube.strike, {"modifier": 2}),
+        (fucube.cast_spell, {"spell": SPELL}),
+    ],
+)
+def test_scale_moves_any_answer(move, arguments):  # 510
+    entry = tower().play(move, who="Joniss", scale=-1, faces=YES, **arguments)
+    assert entry.outcome.answer == "yes_but"
+
+
+def test_the_cost_of_a_yes_but_is_a_condition_and_never_aura():  # 210, 227, 365
+    game = alley()
+    game.play(fucube.attempt, who="Teich", modifier=-1, faces=YES_BUT)
+    refused(game, "Give it a name", fucube.take_consequence)
+    [call] = game.system.reminders(game.scene)
+    game.play(call.offer.rule, **call.offer.arguments)
+    assert (game["Teich"].handicap, game["Teich"].aura) == (1, 4)
+
+
+@pytest.mark.parametrize("move", [fucube.spend_combat_point, fucube.forgo_points])
+def test_settling_an_earlier_roll_leaves_the_latest_in_its_place(move):
+    game = hit(YES_AND)
+    game.play(fucube.attempt, who="Blop", modifier=-1, faces=NO)
+    game.play(move)
+    game.play(fucube.take_consequence)
+    assert game["Blop"].aura == 3
+
+
+def test_a_defender_is_still_offered_their_reroll_after_a_strangers_roll():  # 183, 478
+    game = hit(YES)
+    game.play(fucube.attempt, who="Blop")
+    assert "Assassin" in [
+        offer.arguments.get("paid_by") for offer in game.system.prompts(game.scene)
+    ]
+
+
+def test_the_asset_that_is_paid_for_is_the_one_raised():  # 682
+    game = alley(experience=10)
+    game.play(fucube.note_asset, who="Teich", asset="strong")
+    game.play(fucube.raise_asset, who="Teich", asset="strong")
+    assert [asset.value for asset in game["Teich"].assets] == [1, 1, 1, 1]
