@@ -4,7 +4,14 @@ from pathlib import Path
 
 from rpgkit.rules import Chapter, Section, System
 from rpgkit.systems.holobar import layout, offers
-from rpgkit.systems.holobar.actions import oppose, overcome, retry, use_characteristic, use_skill
+from rpgkit.systems.holobar.actions import (
+    duel,
+    oppose,
+    overcome,
+    retry,
+    use_characteristic,
+    use_skill,
+)
 from rpgkit.systems.holobar.character import Character
 from rpgkit.systems.holobar.diseases import (
     contagion,
@@ -105,7 +112,7 @@ SYSTEM = System(
                 gm_call="What a fumble or a critical brings about.",
             ),
             Section("1.1 Characteristic rolls", use_characteristic, characteristic_roll),
-            Section("1.2 The resistance table", overcome, resistance, resistance_table),
+            Section("1.2 The resistance table", overcome, duel, resistance, resistance_table),
             Section(
                 "2.2 Skill against skill",
                 oppose,
@@ -209,6 +216,7 @@ __all__ = [
     "contagion",
     "dream_roll",
     "drive_out",
+    "duel",
     "end_round",
     "endure",
     "erase_ticks",

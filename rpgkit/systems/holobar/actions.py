@@ -16,13 +16,12 @@ from rpgkit.rules import (
     Ruling,
     Turn,
     Unless,
-    names,
     oneself,
-    replacing,
     rule,
     translate,
 )
 from rpgkit.systems.holobar.character import AnySkill, Character, Characteristic, skill_names
+from rpgkit.systems.holobar.people import UpToDate, roll_due
 from rpgkit.systems.holobar.resolution import (
     ADVANTAGE,
     CRITICALS,
@@ -55,7 +54,10 @@ from rpgkit.systems.holobar.rolling import (
     Support,
     SupportingSkill,
     Terms,
+    attempt_at,
+    attempted,
     nearest_skill,
+    old_fumble,
     ticking,
 )
 from rpgkit.systems.holobar.scene import AT_ONCE, STILL_OPEN, Attempt, Fumble, Scene
@@ -86,38 +88,6 @@ def _one_step_harder(move: Any, circumstance: Circumstance, **given: Any) -> Inv
     return offer
 
 
-def _marking_fumble(scene: Scene, attempt: Attempt, *, fumbled: bool) -> Scene:
-    """A fumble is kept on the sheet, so that it outlasts other rolls."""
-    who: Character = scene[attempt.who]
-    line = who.line(attempt.rolled)
-    if line.fumbled == fumbled:
-        return scene
-    field = "magic_skills" if attempt.magic_skill else "skills"
-    lines = replacing(getattr(who, field), line.name, line.changed(fumbled=fumbled))
-    return scene.having(who.changed(**{field: lines}))
-
-
-def _attempted(scene: Scene, attempt: Attempt, result: Result) -> Scene:
-    """The scene after a skill roll: a failure may be retried, and a success may tick the skill."""
-    fumbled = result.degree is Degree.FUMBLE
-    scene = _marking_fumble(attempt.closed_in(scene), attempt, fumbled=fumbled)
-    if fumbled:
-        return Fumble(who=attempt.who).opened_in(scene)
-    if not result.success:
-        return attempt.changed(made_at=scene.clock.now).opened_in(scene)
-    return (
-        ticking(scene, scene[attempt.who], attempt.rolled, result) if attempt.important else scene
-    )
-
-
-def _old_fumble(who: Character, skill: str) -> list[Reminder]:
-    """Only the game master knows whether a fresh roll is for the task that was fumbled."""
-    if not who.line(skill).fumbled:
-        return []
-    text = translate("{name} last fumbled this skill: roll only for another task.", name=who.name)
-    return [Reminder(text)]
-
-
 def _needed(target: int) -> str:
     if target <= 0:
         return translate("This cannot succeed.")
@@ -146,16 +116,7 @@ def use_skill(
         raise RpgkitError("{name} fumbled, and cannot try this again.", name=who.name)
     value, bonus = who.skill(skill), terms.modifier + circumstance_bonus(circumstance)
     total = bonus + retry_price(failures).modifier
-    magical = skill in names(who.magic_skills)
-    attempt = Attempt(
-        who=who.name,
-        skill="" if magical else skill,
-        magic_skill=skill if magical else "",
-        modifier=bonus,
-        hasty=failures,
-        important=terms.important,
-        critical_on_01=terms.critical_on_01,
-    )
+    attempt = attempt_at(who, skill, bonus, terms).changed(hasty=failures)
     note = _needed(value + total)
     if support:
         note = translate(
@@ -176,10 +137,10 @@ def use_skill(
     backing, on_01 = Support(scene, who, helper, support), terms.critical_on_01
     return Turn(
         backing.before(lambda more: skill_roll(value, total + more, on_01), on_01),
-        lambda roll: _attempted(scene, attempt, roll.outcome),
+        lambda roll: attempted(scene, attempt, roll.outcome),
         note,
         lambda: retry_advice(min(max(value + bonus, 0), HIGHEST_SKILL)),
-        reminders=_old_fumble(who, skill) + _burden(who, harder),
+        reminders=old_fumble(who, skill) + _burden(who, harder),
         throwers=backing.throwers,
     )
 
@@ -191,6 +152,11 @@ def use_skill(
         PENALTIES,
         STILL_OPEN,
         Ruling("A retry keeps its circumstances, but not the help of a supporting roll."),
+        Ruling("Each pace keeps its own count: a slow retry pays no penalty for earlier haste."),
+        Ruling(
+            "The prices of a retry are for skill rolls. Whether a contest or a roll under a "
+            "characteristic may be made again is for the game master to say."
+        ),
     ],
     upfront=["pace", "attempt"],
 )
@@ -210,7 +176,7 @@ def retry(
         price = translate("Haste costs {penalty} %.", penalty=-penalty)
     return Turn(
         roll_under(target, attempt.critical_on_01),
-        lambda roll: _attempted(scene, again, roll.outcome),
+        lambda roll: attempted(scene, again, roll.outcome),
         f"{_needed(target)} {price}",
     )
 
@@ -220,13 +186,13 @@ def retry(
 )
 def use_characteristic(
     scene: Scene,
-    who: Character,
+    who: UpToDate,
     characteristic: Characteristic = Characteristic.STRENGTH,
     multiplier: Annotated[Multiplier, RULED] = 3,
     critical_on_01: CriticalRule = True,
 ) -> Turn[Scene]:
     """Roll under a characteristic of the sheet, times a multiplier."""
-    score = who.score(characteristic)
+    score, fumbled = who.score(characteristic), Fumble(who=who.name).opened_in(scene)
     harder = use_characteristic.invite(
         translate("Lower the multiplier"),
         who=who.name,
@@ -236,7 +202,7 @@ def use_characteristic(
     )
     return Turn(
         characteristic_roll(score, multiplier, critical_on_01),
-        lambda _: scene,
+        lambda roll: fumbled if roll.outcome.degree is Degree.FUMBLE else scene,
         _needed(score * multiplier),
         reminders=_burden(who, harder if multiplier > 1 else None),
     )
@@ -249,7 +215,7 @@ def use_characteristic(
 )
 def overcome(
     scene: Scene,
-    who: Character,
+    who: UpToDate,
     characteristic: Characteristic = Characteristic.STRENGTH,
     passive: Annotated[Score, RULED] = 10,
     circumstance: Situation = Circumstance.NORMAL,
@@ -259,6 +225,37 @@ def overcome(
     harder = _one_step_harder(
         overcome, circumstance, who=who.name, characteristic=characteristic, passive=passive
     )
+    return Turn(chance, lambda _: scene, reminders=_burden(who, harder))
+
+
+@rule(
+    title="Duel of characteristics",
+    account="{who} sets {characteristic} against {target}'s {target_characteristic}",
+    rulings=[ADVANTAGE],
+    upfront=["characteristic", "target", "target_characteristic"],
+)
+def duel(
+    scene: Scene,
+    who: UpToDate,
+    characteristic: Characteristic = Characteristic.STRENGTH,
+    *,
+    target: Annotated[str, Opposed(), Unless(oneself), Unless(roll_due)],
+    target_characteristic: Annotated[
+        Characteristic, Default(lambda characteristic: characteristic), RULED
+    ],
+    circumstance: Situation = Circumstance.NORMAL,
+) -> Turn[Scene]:
+    """Set one character's characteristic against another's, such as strength against strength."""
+    mine, theirs = who.score(characteristic), scene[target].score(target_characteristic)
+    harder = _one_step_harder(
+        duel,
+        circumstance,
+        who=who.name,
+        characteristic=characteristic,
+        target=target,
+        target_characteristic=target_characteristic,
+    )
+    chance = resistance(mine, theirs, circumstance_bonus(circumstance))
     return Turn(chance, lambda _: scene, reminders=_burden(who, harder))
 
 

@@ -36,7 +36,7 @@ HEALER_CEILING = 40
 PENALTY_A_POINT = 5
 
 Virulence = Annotated[int, Between(0, 1000, usual=(5, 20))]
-Living = Annotated[int, Between(1, 60, usual=(3, 18))]
+Living = Annotated[int, Between(1, 100, usual=(3, 18))]
 Lost = Annotated[int, Between(0, 100), Label("Points lost")]
 
 COURSE = Ruling(
@@ -228,7 +228,7 @@ class Recovery(NamedTuple):
     points_lost: int
 
 
-Other = Annotated[int | None, Between(1, 60), Label("Other characteristic hit, if not as CON")]
+Other = Annotated[int | None, Between(1, 100), Label("Other characteristic hit, if not as CON")]
 
 
 @rule(

@@ -26,7 +26,7 @@ from rpgkit.systems.holobar.character import (
     Character,
     Characteristic,
 )
-from rpgkit.systems.holobar.people import Alive, Anyone, Mage, Shaman, dead
+from rpgkit.systems.holobar.people import Alive, Anyone, Mage, Shaman, dead, roll_due
 from rpgkit.systems.holobar.resolution import Score
 from rpgkit.systems.holobar.scene import Scene
 
@@ -191,7 +191,9 @@ def take_up_skill(
     rulings=[HALVES, MAXIMA],
 )
 def raise_characteristic(
-    scene: Scene, who: Alive, characteristic: Characteristic = Characteristic.STRENGTH
+    scene: Scene,
+    who: Annotated[Alive, Unless(roll_due)],
+    characteristic: Characteristic = Characteristic.STRENGTH,
 ) -> Turn[Scene]:
     """Buy a point of a characteristic, within the racial maximum."""
     value = who.score(characteristic)

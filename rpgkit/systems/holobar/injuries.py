@@ -22,7 +22,13 @@ from rpgkit.systems.holobar.people import (
     dead,
     has_tried,
 )
-from rpgkit.systems.holobar.resolution import CRITICALS, Circumstance, Result, circumstance_bonus
+from rpgkit.systems.holobar.resolution import (
+    CRITICALS,
+    Circumstance,
+    Degree,
+    Result,
+    circumstance_bonus,
+)
 from rpgkit.systems.holobar.rolling import (
     CONSENT,
     SUPPORT,
@@ -33,17 +39,21 @@ from rpgkit.systems.holobar.rolling import (
     Situation,
     Support,
     SupportingSkill,
+    attempt_at,
+    attempted,
     declined,
+    old_fumble,
     require_skill,
     ticking,
 )
-from rpgkit.systems.holobar.scene import Scene
+from rpgkit.systems.holobar.scene import Fumble, Scene
 from rpgkit.systems.holobar.wounds import (
     AT_ZERO,
     EACH_ROUND,
     FIRST_AID,
     FULL_HIT_POINTS,
     Damage,
+    coma_modifier,
     dream_roll,
     first_aid,
     major_wound,
@@ -124,21 +134,26 @@ def give_first_aid(
     terms: CareTerms = USUAL_CARE,
 ) -> Turn[Scene]:
     """Roll first aid, at −5 % for each of the patient's hit points below 0. On the dying, each
-    carer has one try a round."""
+    carer has one try a round. On anyone else, a retry has its usual price."""
     used = require_skill(who, skill)
     if refusal := declined(scene, patient, terms):
         return refusal
     if patient.dying and (reason := has_tried(who)):
         raise RpgkitError("{reason}", reason=reason)
-    tried = scene.having(who.changed(tried_this_round=True)) if patient.dying else scene
-    stable = tried.having(patient.changed(stabilised=patient.hit_points < 0))
-
-    def apply(roll: Roll[Result]) -> Scene:
-        after = stable if roll.outcome.success else tried
-        return ticking(after, who, used, roll.outcome) if terms.important else after
-
     bonus, on_01 = terms.modifier + circumstance_bonus(circumstance), terms.critical_on_01
     backing, value = Support(scene, who, helper, support), who.skill(used)
+
+    def apply(roll: Roll[Result]) -> Scene:
+        if not patient.dying:
+            attempt = attempt_at(who, used, bonus + coma_modifier(patient.hit_points), terms)
+            return attempted(scene, attempt, roll.outcome)
+        after = scene.having(
+            who.changed(tried_this_round=True), patient.changed(stabilised=roll.outcome.success)
+        )
+        if roll.outcome.degree is Degree.FUMBLE:
+            return Fumble(who=who.name, final=False).opened_in(after)
+        return ticking(after, who, used, roll.outcome) if terms.important else after
+
     return Turn(
         backing.before(
             lambda more: first_aid(value, patient.hit_points, bonus + more, on_01), on_01
@@ -149,7 +164,8 @@ def give_first_aid(
             Reminder(
                 translate("After a success, give back the hit points that you see fit."),
                 heal.invite(who=patient.name, points=1),
-            )
+            ),
+            *([] if patient.dying else old_fumble(who, used)),
         ],
         throwers=backing.throwers,
     )

@@ -23,7 +23,7 @@ from rpgkit.systems.holobar.character import (
 )
 from rpgkit.systems.holobar.movement import journey
 from rpgkit.systems.holobar.retries import Pace
-from rpgkit.systems.holobar.scene import Scene
+from rpgkit.systems.holobar.scene import Fumble, Scene
 from rpgkit.systems.holobar.wounds import Health
 
 MOST_ACTIONS = 9
@@ -45,6 +45,7 @@ def sheet_actions(scene: Scene, who: Character) -> list[Invitation]:
         injuries.give_first_aid: skill_called(who, FIRST_AID_SKILL),
         studies.spend_week: who.magic_skills,
         experience.award_points: not who.spending and who.allegiance is Side.PARTY,
+        actions.duel: scene.opponents_of(who),
     }
     return [move.invite(who=who) for move, fits in fitting.items() if fits][:MOST_ACTIONS]
 
@@ -118,11 +119,14 @@ def prompts(scene: Scene) -> list[Invitation]:
     ]
 
 
+def _mishap(fumble: Fumble) -> str:
+    if fumble.final:
+        return translate("{name} fumbled: say what goes wrong. There is no retry.", name=fumble.who)
+    return translate("{name} fumbled: say what goes wrong.", name=fumble.who)
+
+
 def reminders(scene: Scene) -> list[Reminder]:
-    found = [
-        Reminder(translate("{name} fumbled: say what goes wrong. There is no retry.", name=f.who))
-        for f in scene.fumbles
-    ]
+    found = [Reminder(_mishap(fumble)) for fumble in scene.fumbles]
     for who in scene.by_name:
         if people.dead(who):
             continue
@@ -135,5 +139,6 @@ def reminders(scene: Scene) -> list[Reminder]:
             found.append(Reminder(text, experience.erase_ticks.invite(who=who)))
         for disease in (illness.disease for illness in who.illnesses if illness.spirit):
             text = translate("A spirit holds {name} until it is beaten.", name=who.name)
-            found.append(Reminder(text, sickness.drive_out.invite(who=who, disease=disease)))
+            freeing = sickness.drive_out.invite(who=who, disease=disease)
+            found.append(Reminder(text, None if people.roll_due(who) else freeing))
     return found

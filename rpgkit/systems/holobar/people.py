@@ -38,6 +38,13 @@ def no_disease(person: Character) -> str:
     return "" if person.illnesses else translate("{name} has no disease.", name=person.name)
 
 
+def roll_due(person: Character) -> str:
+    """A roll against a disease may waste a characteristic, so it cannot be put off or wiped out."""
+    if all(illness.time_left > 0 for illness in person.illnesses):
+        return ""
+    return translate("{name} must first make the roll that is due.", name=person.name)
+
+
 def no_spirit(person: Character) -> str:
     if any(illness.spirit for illness in person.illnesses):
         return ""
@@ -64,11 +71,12 @@ def no_mage(person: Character) -> str:
     return translate("Only an initiate or a magician can buy a magic die.")
 
 
+UpToDate = Annotated[Character, Unless(roll_due)]
 Anyone = Annotated[Character, EvenIfOut()]
 Alive = Annotated[Anyone, Unless(dead)]
 Collapsed = Annotated[Anyone, Unless(senseless), Unless(on_their_feet), Unless(has_tried)]
 Ill = Annotated[Alive, Unless(no_disease)]
-Possessed = Annotated[Alive, Unless(no_spirit)]
+Possessed = Annotated[Alive, Unless(no_spirit), Unless(roll_due)]
 Departed = Annotated[Anyone, Unless(no_last_dream)]
 Shaman = Annotated[Alive, Unless(no_shaman)]
 Mage = Annotated[Alive, Unless(no_mage)]

@@ -1,4 +1,4 @@
-"""What every roll of a skill at the table shares: its terms, its support and its tick."""
+"""What every roll of a skill at the table shares: its terms, support, tick and retry."""
 
 from collections.abc import Callable
 from typing import Annotated, Any, NamedTuple
@@ -12,10 +12,12 @@ from rpgkit.rules import (
     Helping,
     Label,
     Record,
+    Reminder,
     RpgkitError,
     Ruling,
     Term,
     Turn,
+    names,
     replacing,
     translate,
 )
@@ -24,13 +26,14 @@ from rpgkit.systems.holobar.people import senseless
 from rpgkit.systems.holobar.resolution import (
     Circumstance,
     CriticalOn01,
+    Degree,
     Modifier,
     Result,
     roll_under,
     support_bonus,
     teaches,
 )
-from rpgkit.systems.holobar.scene import Scene
+from rpgkit.systems.holobar.scene import Attempt, Fumble, Scene
 
 TICKS = Ruling(
     "A supporting roll ticks nothing. A contest has no criticals, so it ticks only below 75 %."
@@ -135,3 +138,47 @@ def ticking(scene: Scene, who: Character, skill: str, result: Result) -> Scene:
     if not line or not teaches(line.value, result):
         return scene
     return scene.having(now.changed(skills=replacing(now.skills, skill, line.changed(ticked=True))))
+
+
+def attempt_at(who: Character, skill: str, modifier: int, terms: Terms) -> Attempt:
+    magical = skill in names(who.magic_skills)
+    return Attempt(
+        who=who.name,
+        skill="" if magical else skill,
+        magic_skill=skill if magical else "",
+        modifier=modifier,
+        important=terms.important,
+        critical_on_01=terms.critical_on_01,
+    )
+
+
+def _marking_fumble(scene: Scene, attempt: Attempt, *, fumbled: bool) -> Scene:
+    """A fumble is kept on the sheet, so that it outlasts other rolls."""
+    who: Character = scene[attempt.who]
+    line = who.line(attempt.rolled)
+    if line.fumbled == fumbled:
+        return scene
+    field = "magic_skills" if attempt.magic_skill else "skills"
+    lines = replacing(getattr(who, field), line.name, line.changed(fumbled=fumbled))
+    return scene.having(who.changed(**{field: lines}))
+
+
+def attempted(scene: Scene, attempt: Attempt, result: Result) -> Scene:
+    """The scene after a skill roll: a failure may be retried, and a success may tick the skill."""
+    fumbled = result.degree is Degree.FUMBLE
+    scene = _marking_fumble(attempt.closed_in(scene), attempt, fumbled=fumbled)
+    if fumbled:
+        return Fumble(who=attempt.who).opened_in(scene)
+    if not result.success:
+        return attempt.changed(made_at=scene.clock.now).opened_in(scene)
+    return (
+        ticking(scene, scene[attempt.who], attempt.rolled, result) if attempt.important else scene
+    )
+
+
+def old_fumble(who: Character, skill: str) -> list[Reminder]:
+    """Only the game master knows whether a fresh roll is for the task that was fumbled."""
+    if not who.line(skill).fumbled:
+        return []
+    text = translate("{name} last fumbled this skill: roll only for another task.", name=who.name)
+    return [Reminder(text)]

@@ -62,6 +62,8 @@ class Fumble(FollowUp):
 
     ended_by_others: ClassVar = AT_ONCE
 
+    final: Annotated[bool, Label("No retry")] = True
+
     def lapses(self, move: Made, scene: Any) -> bool:
         return True
 

@@ -63,8 +63,9 @@ from rpgkit.systems.holobar.rolling import (
 from rpgkit.systems.holobar.scene import Scene
 
 IN_ORDER = Ruling(
-    "The rolls against diseases are made in the order in which they come due, and before any "
-    "herbs. When a healer's fumble quickens a disease, its new interval starts then."
+    "The rolls against diseases are made in the order in which they come due. One that is due "
+    "comes before herbs, before a spirit is driven out, and before any use of a characteristic. "
+    "When a healer's fumble quickens a disease, its new interval starts then."
 )
 
 
@@ -151,7 +152,12 @@ def possess(
     return scene.having(_infected(who, Illness(disease=disease, virulence=virulence, spirit=True)))
 
 
-@rule(title="Drive out a spirit", account="A spirit of disease leaves {who}", actor="")
+@rule(
+    title="Drive out a spirit",
+    account="A spirit of disease leaves {who}",
+    rulings=[IN_ORDER],
+    actor="",
+)
 def drive_out(
     scene: Scene,
     who: Possessed,
@@ -236,7 +242,7 @@ def why_no_herbs(scene: Scene, patient: Character, illness: Illness) -> str:
             "Herbs were already tried in this interval. {name} must endure the next one first.",
             name=patient.name,
         )
-    if not scene.until_roll(patient, illness):
+    if not scene.until_roll(patient, soonest(patient)):
         return translate("{name} must first make the roll that is due.", name=patient.name)
     return ""
 

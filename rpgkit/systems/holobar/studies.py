@@ -22,6 +22,7 @@ from rpgkit.rules import (
 )
 from rpgkit.systems.holobar.character import Character, MagicSkill, Papyrus, Points
 from rpgkit.systems.holobar.downtime import warning
+from rpgkit.systems.holobar.people import UpToDate
 from rpgkit.systems.holobar.resolution import (
     CRITICAL_SHARE,
     CRITICALS,
@@ -46,6 +47,7 @@ Coefficient = Annotated[Multiplier, Label("Learning coefficient")]
 ANY_MISS = Ruling(
     "Any week that teaches nothing adds its bonus, even a success that was no critical."
 )
+SICK_WEEK = Ruling("A sick student rolls under the INT with which they began the week.")
 LESSON_LEARNT = Ruling(
     "A gain from a papyrus ends the bonus of the failed weeks, as any gain does."
 )
@@ -135,12 +137,12 @@ def _wiser(line: MagicSkill) -> MagicSkill:
 @rule(
     title="Study for a week",
     account="{who} studies {skill} for a week",
-    rulings=[ANY_MISS, CRITICALS],
+    rulings=[ANY_MISS, CRITICALS, SICK_WEEK],
     downtime=True,
 )
 def spend_week(
     scene: Scene,
-    who: Character,
+    who: UpToDate,
     skill: Studied,
     method: Method = Method.MASTER,
     critical_on_01: CriticalRule = True,
@@ -186,13 +188,13 @@ def _unknown_lesson(scroll: str) -> Turn[Scene]:
 @rule(
     title="Read a papyrus",
     account="{who} reads a papyrus",
-    rulings=[CRITICALS, LESSON_LEARNT],
+    rulings=[CRITICALS, LESSON_LEARNT, SICK_WEEK],
     downtime=True,
     secret=True,
 )
 def read_papyrus(
     scene: Scene,
-    who: Character,
+    who: UpToDate,
     skill: Studied,
     coefficient: Annotated[Coefficient, RULED, Private()] = 3,
     critical_on_01: CriticalRule = True,
@@ -206,13 +208,13 @@ def read_papyrus(
 @rule(
     title="Study a papyrus of the sheet",
     account="{who} studies a papyrus",
-    rulings=[CRITICALS, LESSON_LEARNT],
+    rulings=[CRITICALS, LESSON_LEARNT, SICK_WEEK],
     downtime=True,
     secret=True,
 )
 def study_papyrus(
     scene: Scene,
-    who: Character,
+    who: UpToDate,
     scroll: Annotated[str, Among(lambda who: names(who.papyri)), Label("Papyrus")],
     critical_on_01: CriticalRule = True,
 ) -> Turn[Scene]:

@@ -32,8 +32,8 @@ FIRST_AID = StandIn(
     "each round, and the game master gives back what they see fit."
 )
 EACH_ROUND = Ruling(
-    "Each round's first aid is a new task, since the patient has changed: it pays no price for a "
-    "retry, and a fumble does not forbid the next."
+    "On the dying, each round's first aid is a new task, since the patient has changed: it pays "
+    "no price for a retry, and a fumble does not forbid the next."
 )
 
 
@@ -84,6 +84,10 @@ def shock_roll(hit_points: HitPoints) -> Chance[Result]:
     return roll_under(5 * hit_points)
 
 
+def coma_modifier(hit_points: int) -> int:
+    return 5 * min(hit_points, 0)
+
+
 @rule(
     headline="success", chart="degree", example={"hit_points": -3}, rulings=[FIRST_AID, CRITICALS]
 )
@@ -94,7 +98,7 @@ def first_aid(
     critical_on_01: CriticalOn01 = True,
 ) -> Chance[Result]:
     """First aid is 5 % harder for each hit point below 0."""
-    return roll_under(skill + 5 * min(hit_points, 0) + modifier, critical_on_01)
+    return roll_under(skill + coma_modifier(hit_points) + modifier, critical_on_01)
 
 
 class Rescue(NamedTuple):
