@@ -164,7 +164,7 @@ def spirit_virulence(spirit_power: Score, victim_power: Score) -> int:
 
 
 @remembered
-def _struggle(constitution: int, multiplier: int, modifier: int) -> Chance[Change]:
+def struggle(constitution: int, multiplier: int, modifier: int) -> Chance[Change]:
     holds = min(constitution * multiplier + modifier, HIGHEST_SUCCESS)
     return die(100).bands(
         (min(constitution, holds), Change.EASES),
@@ -185,11 +185,13 @@ def _struggle(constitution: int, multiplier: int, modifier: int) -> Chance[Chang
     ],
 )
 def illness_roll(
-    constitution: Living, multiplier: Multiplier = 5, modifier: Modifier = 0
+    constitution: Annotated[int, Between(1, 60, usual=(3, 18))],
+    multiplier: Multiplier = 5,
+    modifier: Modifier = 0,
 ) -> Chance[Change]:
     """Roll under CON × 5 to lose nothing, and under CON to make the disease ease. Poor rest or
     hygiene lowers the multiplier."""
-    return _struggle(constitution, multiplier, modifier)
+    return struggle(constitution, multiplier, modifier)
 
 
 def _hardship(case: Case, penalty: Hardship) -> int:
@@ -268,7 +270,7 @@ def illness(
 
     def interval(case: Case) -> Chance[Case]:
         present = constitution - case.lost * ("constitution" in wastes)
-        return _struggle(present, multiplier, modifier).map(case.after).then(tend)
+        return struggle(present, multiplier, modifier).map(case.after).then(tend)
 
     course = repeat(Case(virulence, 0), interval, until=over)
     return course.map(lambda case: Recovery(case.lost < fatal, case.lost))

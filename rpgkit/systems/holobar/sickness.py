@@ -30,9 +30,9 @@ from rpgkit.systems.holobar.diseases import (
     Penalty,
     contagion,
     illness_interval,
-    illness_roll,
     interval_seconds,
     spirit_virulence,
+    struggle,
     treatment,
 )
 from rpgkit.systems.holobar.downtime import in_words, warning
@@ -218,7 +218,7 @@ def endure(
             "{pace}. The clock first moves on by {time}.", pace=note, time=in_words(ahead)
         )
     return Turn(
-        illness_roll(who.characteristics.constitution, multiplier, modifier),
+        struggle(who.characteristics.constitution, multiplier, modifier),
         apply,
         note,
         lambda: outlook(who, illness, multiplier=multiplier, modifier=modifier),
