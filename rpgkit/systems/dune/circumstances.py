@@ -21,8 +21,8 @@ from rpgkit.systems.dune.resolution import Difficulty
 from rpgkit.systems.dune.scene import Scene
 
 SAME_SKILL = Ruling(
-    "A helper uses the skill of whoever they help, and their own best drive, unless the "
-    "circumstances say how they would help."
+    "A helper uses the skill of whoever they help, and their own best drive, unless they "
+    "choose otherwise."
 )
 OWN_COMPLICATIONS = Ruling(
     "A character's own complications hinder each of their tests, unless you leave them out. "
@@ -58,8 +58,8 @@ class WayOfHelping(Record):
     """The skill, drive and focus that someone uses, if they are among the helpers."""
 
     name: Annotated[str, Refers("characters"), Guide(choices=lambda helpers: menu_of(helpers))]
-    skill: Skill = Skill.BATTLE
-    drive: Drive = Drive.DUTY
+    skill: Skill | None = None
+    drive: Drive | None = None
     focus: bool = False
 
 
@@ -76,6 +76,7 @@ class Circumstances(Record):
     ways_of_helping: Annotated[
         tuple[WayOfHelping, ...],
         Label("How a helper would help"),
+        ChosenBy("helpers"),
         Guide(label=lambda helpers: bool(helpers)),
     ] = ()
 

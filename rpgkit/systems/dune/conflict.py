@@ -55,10 +55,28 @@ ASSET_DIFFICULTY = 2
 _points = remembered(task_points)
 
 OwnAsset = Annotated[str | None, Among(lambda who: names(who.usable_assets))]
+
+
+def _reaching(who: Character, zone: str) -> list[str | None]:
+    """What can act on a zone: first the character, as None, and then their assets."""
+    pieces = (None, *(asset for asset in who.usable_assets if not asset.defensive))
+    return [piece.name if piece else None for piece in pieces if not too_far(who, piece, zone)]
+
+
+def _asset_in_reach(scene: Scene, who: Character, target: str) -> str | None:
+    """If none is in reach, any will do: the move then says how far it is."""
+    foe: Character = scene[target]
+    near = [asset for asset in foe.usable_assets if _reaching(who, zone_of(foe, asset))]
+    return next(iter(names(near or foe.usable_assets)), None)
+
+
+def _means(scene: Scene, who: Character, target: str, asset: str) -> str | None:
+    foe: Character = scene[target]
+    return next(iter(_reaching(who, zone_of(foe, named(foe.assets, asset)))), None)
+
+
 TheirAsset = Annotated[
-    str,
-    Among(lambda scene, target: names(scene[target].usable_assets)),
-    Default(lambda scene, target: next(iter(names(scene[target].usable_assets)), None)),
+    str, Among(lambda scene, target: names(scene[target].usable_assets)), Default(_asset_in_reach)
 ]
 
 
@@ -144,7 +162,7 @@ def target_asset(
     target: Annotated[Opponent, EvenIfOut()],
     asset: TheirAsset,
     effort: BattleEffort = PLAIN_EFFORT,
-    using: OwnAsset = None,
+    using: Annotated[OwnAsset, Default(_means)] = None,
     defence: BestDefence = PLAIN_DEFENCE,
     helpers: HelpersOfBoth = (),
     circumstances: UsualAim = PLAIN_AIM,

@@ -4,8 +4,11 @@ from typing import Annotated
 
 from rpgkit.chance import sure
 from rpgkit.rules import (
+    GAME_MASTER,
     Among,
     Between,
+    ChosenBy,
+    Default,
     EvenIfOut,
     Label,
     Reminder,
@@ -13,6 +16,7 @@ from rpgkit.rules import (
     Ruling,
     Term,
     Turn,
+    Unless,
     named,
     names,
     replacing,
@@ -22,7 +26,7 @@ from rpgkit.rules import (
 from rpgkit.systems.dune.actions import open_tasks
 from rpgkit.systems.dune.character import MOST_DETERMINATION, Asset, Camp, Character, Skill, Stature
 from rpgkit.systems.dune.rolling import THREAT_A_STEP
-from rpgkit.systems.dune.scene import MOST_MOMENTUM, Scene, Setback, require_name
+from rpgkit.systems.dune.scene import MOST_MOMENTUM, Decider, Scene, Setback, require_name
 
 THREAT_A_PLAYER = 2
 TRAIT_PRICE = ASSET_PRICE = PERMANENCE_PRICE = BUY_OFF_PRICE = 2
@@ -34,6 +38,7 @@ FIXED_DEFENCE = Ruling("On a map, a defence made in play stays in the zone where
 
 Unsettled = Annotated[Setback, EvenIfOut()]
 Anyone = Annotated[Character, EvenIfOut()]
+Payer = Annotated[Camp, ChosenBy(GAME_MASTER), Default(lambda by: by and by.side)]
 
 
 class Peril(Term):
@@ -93,18 +98,24 @@ def gain_determination(scene: Scene, who: Anyone) -> Scene:
     return scene.having(who.changed(determination=who.determination + 1))
 
 
-@rule(title="Ask questions")
-def ask(scene: Scene, questions: Amount = 1) -> Turn[Scene]:
+@rule(title="Ask questions", actor="by")
+def ask(scene: Scene, questions: Amount = 1, by: Decider = None) -> Turn[Scene]:
     """Each Momentum buys an honest answer from the game master."""
-    paid = scene.paying(Camp.PLAYERS, questions)
+    paid = scene.paying(by.side if by else Camp.PLAYERS, questions)
     call = translate("For each question that has no answer, give the Momentum back.")
     return Turn(sure(None), lambda _: paid, reminders=[Reminder(call, gain_momentum.invite())])
 
 
-@rule(title="Create, change or remove a trait", rulings=[IN_THREAT])
+@rule(
+    title="Create, change or remove a trait",
+    actor="by",
+    rulings=[IN_THREAT],
+    upfront=["side", "old", "new", "permanent"],
+)
 def change_trait(
     scene: Scene,
-    side: Camp = Camp.PLAYERS,
+    by: Decider = None,
+    side: Payer = Camp.PLAYERS,
     old: Annotated[str | None, Among(lambda scene: scene.traits), Label("Trait to remove")] = None,
     new: Annotated[str, Label("Trait to add")] = "",
     permanent: bool = False,
@@ -124,9 +135,12 @@ def _passing_traits(scene: Scene) -> list[str]:
     return [trait for trait in scene.traits if trait not in scene.lasting_traits]
 
 
-@rule(title="Make a trait permanent")
+@rule(title="Make a trait permanent", actor="by", upfront=["trait", "side"])
 def keep_trait(
-    scene: Scene, trait: Annotated[str, Among(_passing_traits)], side: Camp = Camp.PLAYERS
+    scene: Scene,
+    trait: Annotated[str, Among(_passing_traits)],
+    by: Decider = None,
+    side: Payer = Camp.PLAYERS,
 ) -> Scene:
     """For 2, a trait of this scene outlasts it."""
     paid = scene.paying(side, PERMANENCE_PRICE)
@@ -150,7 +164,8 @@ def _swapping(traits: tuple[str, ...], old: str | None, new: str) -> list[str]:
 
 @rule(
     title="Inflict or remove a complication",
-    actor="",
+    actor="by",
+    upfront=["who", "old", "new", "side"],
     rulings=[
         IN_THREAT,
         Ruling("A trait that harms a character is written among their complications."),
@@ -165,13 +180,17 @@ def change_complication(
         Label("Complication to lift"),
     ] = None,
     new: Annotated[str, Label("Complication to inflict")] = "",
-    side: Annotated[Camp | None, Label("Paid by, if not the side that gains")] = None,
+    side: Annotated[
+        Camp | None, Label("Paid by, if not the side that gains"), ChosenBy(GAME_MASTER)
+    ] = None,
+    by: Decider = None,
 ) -> Scene:
     """For 2 Momentum or 2 Threat, a character loses a complication, suffers one, or has one
     changed into another."""
     require_name(old or new)
     _require_new(who, new)
-    payer = side or (who.side if old else who.side.other)
+    gaining = who.side if old else who.side.other
+    payer = side or (by.side if by else gaining)
     changed = who.changed(complications=_swapping(who.complications, old, new))
     return scene.paying(payer, TRAIT_PRICE).having(changed)
 
@@ -209,8 +228,24 @@ def keep_asset(
     return scene.paying(who.side, PERMANENCE_PRICE).having(who.changed(assets=kept))
 
 
-@rule(title="Buy off a complication", account="{who} is spared a complication")
-def buy_off(scene: Scene, who: Unsettled) -> Scene:
+def _not_theirs(by: Character | None, follow_up: Setback) -> str:
+    if not by or by.name in (follow_up.who, *follow_up.helpers):
+        return ""
+    return translate("{name} does not share that complication.", name=by.name)
+
+
+@rule(
+    title="Buy off a complication",
+    account="{who} is spared a complication",
+    actor="by",
+    upfront=["who"],
+)
+def buy_off(
+    scene: Scene,
+    by: Annotated[Decider, EvenIfOut()] = None,
+    *,
+    who: Annotated[Unsettled, Unless(_not_theirs)],
+) -> Scene:
     """Ignore a complication that was just rolled. The players add 2 Threat, and the game master
     spends 2 for an enemy."""
     paid = scene.paying(scene[who.who].side, BUY_OFF_PRICE, in_threat=BUY_OFF_PRICE)
@@ -226,7 +261,9 @@ def suffer_complication(
     scene: Scene,
     who: Unsettled,
     name: str = "",
-    task: Annotated[str | None, Among(open_tasks), Label("Or lengthen a task")] = None,
+    task: Annotated[
+        str | None, Among(open_tasks), Label("Or lengthen a task"), ChosenBy(GAME_MASTER)
+    ] = None,
     asset: Annotated[
         str | None,
         Among(lambda scene, who: names(scene[who.who].usable_assets)),
@@ -235,8 +272,8 @@ def suffer_complication(
 ) -> Scene:
     """Name a complication that was just rolled, as a trait that hinders. The game master may
     instead add a point to a task's requirement, or take an asset away."""
-    if asset and (name or task):
-        raise RpgkitError("One complication does one thing. Choose the asset, or the rest.")
+    if sum(map(bool, (name, task, asset))) > 1:
+        raise RpgkitError("One complication does one thing. Choose a name, a task or an asset.")
     sufferer: Character = scene[who.who]
     involved = sufferer.name, *who.helpers
     scene = scene.settling(sufferer.name)
@@ -272,7 +309,7 @@ def spend_threat(
         )
     if reason is Scheme.RIVAL_HOUSE and amount != 1:
         raise RpgkitError("A rival House steps in for exactly 1 Threat.")
-    paid = scene.spending_threat(amount)
+    paid = scene.paying(Camp.OPPOSITION, amount)
     if reason is Scheme.DIFFICULTY:
         call = translate(
             "This only pays. A test's own “Difficulty bought with Threat” pays and raises it "

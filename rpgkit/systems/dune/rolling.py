@@ -8,7 +8,7 @@ from rpgkit.chance import Chance, Roll, remembered
 from rpgkit.rules import Report, RpgkitError, Ruling, Turn, signed, translate
 from rpgkit.systems.dune.advice import options, purchases
 from rpgkit.systems.dune.character import Camp, Character
-from rpgkit.systems.dune.circumstances import Circumstances
+from rpgkit.systems.dune.circumstances import Circumstances, WayOfHelping
 from rpgkit.systems.dune.efforts import Effort
 from rpgkit.systems.dune.resolution import (
     Assists,
@@ -143,11 +143,12 @@ def _pool(
     ways = {way.name: way for way in circumstances.ways_of_helping}
 
     def one_die(person: Character) -> Helper:
-        way = ways.get(person.name) or Effort(skill=effort.skill, drive=person.best_drive)
+        way = ways.get(person.name) or WayOfHelping(name=person.name)
         _require_focus(person, way.focus)
-        skill = person.rating(way.skill)
+        skill = person.rating(way.skill or effort.skill)
         return Helper(
-            target=skill + person.rating(way.drive), focus_skill=skill if way.focus else 0
+            target=skill + person.rating(way.drive or person.best_drive),
+            focus_skill=skill if way.focus else 0,
         )
 
     skill, drive = who.rating(effort.skill), who.rating(effort.drive)

@@ -23,6 +23,8 @@ MOST_MOMENTUM = 6
 
 Count = Annotated[int, Between(0, 1000)]
 Someone = Annotated[str, Refers("characters")]
+# Whoever decides on a move that the game master may also make in nobody's name.
+Decider = Annotated[Character | None, Label("Decided by")]
 InThreat = Annotated[int, Between(0, 100), Label("Paid in Threat"), Bought()]
 
 
@@ -82,7 +84,10 @@ AT_ONCE = Ruling(
     "What follows from a test, and surviving a defeat, are chosen before anyone acts again."
 )
 # These are paid for, and take no turn.
-_FREE_ACTIONS = frozenset({"create_asset", "keep_asset", "survive_defeat"})
+_FREE_ACTIONS = frozenset(
+    {"ask", "change_complication", "change_trait", "keep_trait"}
+    | {"create_asset", "keep_asset", "survive_defeat"}
+)
 
 
 class Fleeting(FollowUp):
@@ -107,6 +112,10 @@ class LastTest(Fleeting):
     shift_side: Camp | None = None
     walked: bool = False
     left: Annotated[InZone, Label("Zone left")] = ""
+
+    @property
+    def passed(self) -> bool:
+        return self.keep_price is not None
 
     @classmethod
     def none_open(cls) -> str:

@@ -37,7 +37,7 @@ from rpgkit.systems.dune.efforts import (
     plain_effort,
 )
 from rpgkit.systems.dune.rolling import noting, rolling
-from rpgkit.systems.dune.scene import LastTest, Scene, Zone, require_name, zone_of
+from rpgkit.systems.dune.scene import Decider, LastTest, Scene, Zone, require_name, zone_of
 from rpgkit.systems.dune.turns import Actor, Helpers
 
 MOVE_DIFFICULTY = 2
@@ -140,8 +140,9 @@ def place(
 def move_asset(
     scene: Scene,
     who: Actor,
-    zone: Annotated[AnyZone, Default(_next_zone)],
     asset: Piece = None,
+    *,
+    zone: Annotated[AnyZone, Default(_next_zone)],
     manner: Manner = Manner.SUBTLE,
     effort: Annotated[Effort, Default(lambda who: plain_effort(who, Skill.MOVE))] = MOVING,
     modifier: AddedDifficulty = 0,
@@ -183,15 +184,31 @@ def cannot_be_shifted(scene: Scene, last: LastTest, person: Character) -> str:
     return translate("The last test does not let {name} be moved.", name=person.name)
 
 
-@rule(title="Move the other side's asset", actor="")
+def _cannot_decide(last: LastTest, person: Character) -> str:
+    """After a bold move the mover chooses what moves, and after a failed one an enemy does."""
+    if person.name == last.who if last.passed else person.side is last.shift_side:
+        return ""
+    return translate("It is not for {name} to choose what moves.", name=person.name)
+
+
+def _not_their_own(last: LastTest, by: Character | None, person: Character) -> str:
+    if last.passed or not by or by.name == person.name:
+        return ""
+    return translate("{name} can move only what is their own.", name=by.name)
+
+
+@rule(title="Move the other side's asset", actor="by", upfront=["who", "zone", "asset"])
 def shift_asset(
     scene: Scene,
     last: Annotated[LastTest, EvenIfOut()],
-    who: Annotated[Character, Unless(cannot_be_shifted)],
-    zone: Annotated[AnyZone, Default(_next_zone)],
+    by: Annotated[Decider, Unless(_cannot_decide)] = None,
+    *,
+    who: Annotated[Character, Unless(cannot_be_shifted), Unless(_not_their_own)],
     asset: Piece = None,
+    zone: Annotated[AnyZone, Default(_next_zone)],
 ) -> Scene:
-    """After a bold move or a failed one, one asset of the other side moves one zone."""
+    """After a bold move, the mover takes one asset of the other side one zone. After a failed
+    move, an enemy may do so with one of their own."""
     _require_step(scene, who, asset, zone)
     return noting(_placing(scene, who.name, asset, zone), shift_side=None)
 

@@ -26,6 +26,16 @@ def table(**scene):
     return game
 
 
+def palace(**scene):
+    """Gate, Yard, Hall and Vault in a row, with Ana at the gate and Xan in the hall."""
+    game = table(**scene)
+    for name, before in ("Gate", []), ("Yard", ["Gate"]), ("Hall", ["Yard"]), ("Vault", ["Hall"]):
+        game.play(dune.add_zone, name=name, next_to=before)
+    game.play(dune.place, who="Ana", zone="Gate")
+    game.play(dune.place, who="Xan", zone="Hall")
+    return game
+
+
 def pools(game):
     """Fresh Momentum, the players' pool, and Threat."""
     return game.scene.fresh_momentum, game.scene.momentum, game.scene.threat

@@ -4,7 +4,7 @@ import pytest
 
 from rpgkit import RpgkitError
 from rpgkit.systems import dune
-from tests.systems.dune.tables import FOUR, NONE, ONE, THREE, TWO, pools, table
+from tests.systems.dune.tables import FOUR, NONE, ONE, THREE, TWO, palace, pools, table
 from tests.systems.playing import offers, refused
 
 
@@ -192,16 +192,6 @@ def test_targeted_assets_are_set_aside_or_destroyed():
     game.play(dune.start_conflict, first="opposition")
     game.play(dune.recover_asset, who="Xan", asset="Sabre")
     assert (game["Xan"].assets[0].set_aside, game.scene.conflict.acted) == (False, ("Xan",))
-
-
-def palace(**scene):
-    """Gate, Yard, Hall and Vault in a row, with Ana at the gate and Xan in the hall."""
-    game = table(**scene)
-    for name, before in ("Gate", []), ("Yard", ["Gate"]), ("Hall", ["Yard"]), ("Vault", ["Hall"]):
-        game.play(dune.add_zone, name=name, next_to=before)
-    game.play(dune.place, who="Ana", zone="Gate")
-    game.play(dune.place, who="Xan", zone="Hall")
-    return game
 
 
 def test_a_subtle_move_keeps_the_initiative_for_free():

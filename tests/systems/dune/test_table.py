@@ -4,8 +4,7 @@ from rpgkit import Game
 from rpgkit.rules import named
 from rpgkit.systems import dune
 from rpgkit.systems.dune.zones import zone_map
-from tests.systems.dune.tables import NONE, ONE, THREE, TWO, pools, table
-from tests.systems.dune.test_moves import palace
+from tests.systems.dune.tables import NONE, ONE, THREE, TWO, palace, pools, table
 from tests.systems.playing import offers, refused
 
 
