@@ -41,6 +41,14 @@ def _with_asset(who: Character, asset: Descriptor) -> Invitation:
     return actions.attempt.invite(who=who, assets=[asset.name])
 
 
+def _with_weapon(who: Character, weapon: Weapon) -> Invitation:
+    """Naming a weapon leaves the others out, so a pair that is in hand goes unnamed."""
+    in_hand = [held for held in who.weapons if held.drawn]
+    if weapon.drawn and (who.ambidexterity or len(in_hand) == 1):
+        return attacks.strike.invite(who=who)
+    return attacks.strike.invite(who=who, melee={"weapon": weapon.name})
+
+
 def _cast(who: Character, spell: Any) -> Invitation:
     design = {"school": spell} if isinstance(spell, str) else magic.design_of(spell)
     return magic.cast_spell.invite(who=who, spell=design)
@@ -57,7 +65,7 @@ SHEET = (
     ),
     Group(
         "Gear",
-        Field("weapons", opens=lambda who, _: attacks.strike.invite(who=who)),
+        Field("weapons", opens=_with_weapon),
         Field("armour"),
         Derived("Fight dice", attacks.fighting_dice),
         Derived("Squares a round", lambda who: movement(0, who.burden)),

@@ -41,7 +41,7 @@ def _rerolls(scene: Scene, roll: LastRoll) -> Iterator[Invitation]:
             continue
         payer, is_latest = payers[0], roll is scene.last_roll
         if payer == roll.who:
-            label = "" if is_latest else translate("{name} pays for a reroll", name=payer)
+            label = "" if is_latest else translate("Reroll {name}'s earlier dice", name=payer)
             yield aftermath.pay_reroll.invite(label, roll=payer, dice=places)
         elif roll is next(part for part in _latest_first(scene) if payer in part.people):
             label = translate("{name} pays for a reroll", name=payer)

@@ -78,6 +78,21 @@ def test_drawing_a_weapon_costs_a_die_once(move, dice):  # 268, 452
     assert net(game) == dice
 
 
+@pytest.mark.parametrize(
+    ("weapons", "assets", "dice"),
+    [
+        ([("Dagger", 0), ("Axe", 2)], [], 0),
+        ([("Axe", 2, False)], [], 2 - 1),
+        ([("Sword", 1), ("Mace", 1)], [("Ambidextrous", 2)], 1 + 1),
+    ],
+)
+def test_tapping_a_weapon_strikes_with_it(weapons, assets, dice):  # 379, 452
+    game = alley(weapons=weapons, assets=assets)
+    offer = fucube.SYSTEM.sheet[1].items[0].opens(game["Teich"], game["Teich"].weapons[0])
+    game.play(offer.rule, **offer.arguments)
+    assert net(game) == (1 + 1 + dice) - 1
+
+
 def test_armour_hinders_a_helper_too():  # 258, 390
     game = street()
     game.edit("Blop", "concept_value", 2)
