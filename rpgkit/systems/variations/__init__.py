@@ -26,6 +26,7 @@ from rpgkit.systems.variations.basics.resolution import (
     opposed,
     rounded,
 )
+from rpgkit.systems.variations.care import healing_time, rest, wait, wound
 from rpgkit.systems.variations.chapters import CHAPTERS
 from rpgkit.systems.variations.character import Character
 from rpgkit.systems.variations.combat.actions import (
@@ -58,7 +59,6 @@ from rpgkit.systems.variations.creation.prices import (
     usage_price,
 )
 from rpgkit.systems.variations.creation.purchases import power_price
-from rpgkit.systems.variations.health.care import healing_time, rest, wait, wound
 from rpgkit.systems.variations.lists.measures import (
     ablative_roll,
     against_the_unseen,

@@ -1,7 +1,7 @@
 """The rulebook, section by section and power by power, with the rules that implement each."""
 
 from rpgkit.rules import Chapter, Section
-from rpgkit.systems.variations import advice, screen, tactics
+from rpgkit.systems.variations import advice, care, screen, tactics
 from rpgkit.systems.variations.basics import abilities, resolution
 from rpgkit.systems.variations.combat import (
     actions,
@@ -17,7 +17,6 @@ from rpgkit.systems.variations.combat import (
     weapons,
 )
 from rpgkit.systems.variations.creation import prices, purchases
-from rpgkit.systems.variations.health import care
 from rpgkit.systems.variations.lists import measures
 from rpgkit.systems.variations.powers import (
     aiming,
@@ -63,7 +62,9 @@ CHAPTERS = (
             building.list_skills,
             gm_call="Surprise, what a gift does, and which rolls share their Ranks.",
         ),
-        Section("Combat and dodge bonuses", prices.skill_price, guards.attack_odds),
+        Section(
+            "Combat and dodge bonuses", prices.skill_price, guards.attack_odds, actions.take_action
+        ),
         Section("Martial arts", prices.martial_art_price, weapons.manoeuvres),
         Section("Usage", prices.usage_price),
         Section("Buying powers", building.add_power, purchases.power_price, building.list_powers),
@@ -230,7 +231,13 @@ CHAPTERS = (
             gm_call="Familiarity, and what each depth allows.",
         ),
         Section("Transmission", effects.psychic_force),
-        Section("Telekinesis", movement.move_mass, guards.attack_odds, measures.telekinesis_speed),
+        Section(
+            "Telekinesis",
+            movement.move_mass,
+            guards.attack_odds,
+            measures.telekinesis_speed,
+            gm_call="How far it throws a load.",
+        ),
         Section("Mirage", perception.see_through, effects.mirage),
         Section(
             "Running, swimming and flight",
@@ -238,13 +245,20 @@ CHAPTERS = (
             gm_call="The optional dodge for speed, and swimming in anything but water.",
         ),
         Section("Tunnelling", measures.speed, measures.tunnelling_speed),
-        Section("Teleportation", measures.speed, measures.disorientation, effects.blind_teleport),
+        Section(
+            "Teleportation",
+            movement.travel,
+            measures.speed,
+            measures.disorientation,
+            effects.blind_teleport,
+        ),
         Section("Immediate movement", movement.travel, gm_call="The room that it needs."),
         Section(
             "Leaping, swinging and gliding",
+            movement.travel,
             measures.speed,
             effects.leap_error,
-            gm_call="Height, surroundings, and the actions of a long leap.",
+            gm_call="Surroundings, and the actions of a long leap.",
         ),
         Section(
             "Paralysis",

@@ -15,6 +15,7 @@ from rpgkit.rules import (
     signed,
     translate,
 )
+from rpgkit.systems.variations import care
 from rpgkit.systems.variations.basics.abilities import (
     DAZED_DOWN_TO,
     FULL_TRACK,
@@ -31,7 +32,6 @@ from rpgkit.systems.variations.creation.entries import Condition, Power, Skill
 from rpgkit.systems.variations.creation.ledger import Line
 from rpgkit.systems.variations.creation.purchases import Bought, bought
 from rpgkit.systems.variations.creation.values import values
-from rpgkit.systems.variations.health import care
 from rpgkit.systems.variations.lists import measures
 from rpgkit.systems.variations.powers import (
     afflictions,
@@ -160,12 +160,14 @@ def state_of(who: Character) -> str:
     state, penalty = now.wound
     if state is Wound.DEAD:
         return state.label
-    words = [f"{state.label} ({signed(penalty)})" if penalty else state.label]
+    words = [f"{state.label} ({signed(penalty)})" if penalty else state.label] if now.boxes else []
     if who.coma or now.consciousness < DAZED_DOWN_TO:
         words.append(translate("in a coma") if who.coma else translate("out cold"))
     elif not now.standing:
         words.append(translate("down"))
-    return ", ".join([*words, *dict.fromkeys(condition.kind.label for condition in who.conditions)])
+    words += dict.fromkeys(condition.kind.label for condition in who.conditions)
+    text = ", ".join(words) or state.label
+    return text[:1].upper() + text[1:]
 
 
 def _consciousness(who: Character) -> str:

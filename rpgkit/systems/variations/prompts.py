@@ -4,6 +4,7 @@ from collections.abc import Iterator
 from typing import Any
 
 from rpgkit.rules import Invitation, Reminder, Rule, names, translate
+from rpgkit.systems.variations import care
 from rpgkit.systems.variations.basics.abilities import Wound
 from rpgkit.systems.variations.basics.terms import Period
 from rpgkit.systems.variations.character import Character
@@ -11,26 +12,28 @@ from rpgkit.systems.variations.combat import (
     actions,
     critical,
     first_aid,
+    foci,
     knocks,
     ranks,
     rolls,
     ties,
 )
+from rpgkit.systems.variations.creation.purchases import titles_of
 from rpgkit.systems.variations.creation.values import values
-from rpgkit.systems.variations.health import care
 from rpgkit.systems.variations.health.marks import pace_of
-from rpgkit.systems.variations.health.passing import is_far_gone, is_sinking
-from rpgkit.systems.variations.holds import holds_on
 from rpgkit.systems.variations.powers import (
     aiming,
     areas,
     escapes,
+    grants,
     movement,
     perception,
     switches,
     timers,
 )
 from rpgkit.systems.variations.scene import Scene
+from rpgkit.systems.variations.timing.holds import holds_on
+from rpgkit.systems.variations.timing.passing import is_far_gone, is_sinking
 from rpgkit.systems.variations.turns import dead, paralysed
 
 
@@ -42,10 +45,17 @@ def sheet_actions(scene: Scene, who: Character) -> list[Invitation]:
         escapes.break_free if paralysed(who) else actions.strike,
         *(aiming.use_power, areas.strike_many, switches.switch_power, movement.travel),
     ]
-    if any(hold.source == who.name for one in scene.characters for hold in holds_on(one)):
-        moves.append(escapes.let_go)
-    if switches.graded(who):
-        moves.append(switches.limit_power)
+    others = [one for one in scene.characters if one.name != who.name]
+    occasional: dict[Rule[..., Any], object] = {
+        switches.limit_power: switches.graded(who),
+        movement.move_mass: titles_of(who, "telekinesis"),
+        escapes.let_go: any(hold.source == who.name for one in others for hold in holds_on(one)),
+        grants.lend: grants.lendable(who),
+        grants.take_back: any(p.granted_by == who.name for one in others for p in one.powers),
+        foci.seize_focus: scene.combat and any(map(foci.foci_of, scene.opponents_of(who))),
+        first_aid.give_first_aid: "medicine" in now.rolls,
+    }
+    moves += [move for move, has_a_use in occasional.items() if has_a_use]
     if scene.combat:
         moves += [
             ranks.recover,
@@ -53,11 +63,7 @@ def sheet_actions(scene: Scene, who: Character) -> list[Invitation]:
             ranks.join_combat if who.name in scene.combat.outside else actions.take_action,
         ]
     else:
-        moves += [
-            rolls.oppose,
-            first_aid.give_first_aid if "medicine" in now.rolls else perception.perceive,
-            care.rest,
-        ]
+        moves += [rolls.oppose, perception.perceive, care.rest]
     return [move.invite(who=who) for move in moves]
 
 

@@ -3,6 +3,7 @@
 from collections.abc import Sequence
 from typing import Annotated, Any, ClassVar, Self
 
+from rpgkit import rules
 from rpgkit.rules import (
     Between,
     FollowUp,
@@ -16,14 +17,13 @@ from rpgkit.rules import (
     names,
     translate,
 )
-from rpgkit.systems.variations import holds
 from rpgkit.systems.variations.character import Character
 from rpgkit.systems.variations.creation.entries import Power
-from rpgkit.systems.variations.creation.purchases import bought
+from rpgkit.systems.variations.creation.purchases import Bought, bought
 from rpgkit.systems.variations.creation.values import values
-from rpgkit.systems.variations.dues import Due, Number, Someone, counted_down, stands
-from rpgkit.systems.variations.health import passing
-from rpgkit.systems.variations.health.passing import IDLE, Activity
+from rpgkit.systems.variations.timing import holds, passing
+from rpgkit.systems.variations.timing.dues import Due, Number, Someone, counted_down, stands
+from rpgkit.systems.variations.timing.passing import IDLE, Activity
 
 Names = Annotated[tuple[str, ...], Refers("characters")]
 
@@ -91,6 +91,11 @@ class Scene(SceneWithOpponents, SceneWithClock):
     def fights(self, name: str) -> bool:
         return self.combat is not None and name not in self.combat.outside
 
+    def opponents_of(self, who: rules.Character) -> list[Any]:
+        """Someone who fights has none outside the combat."""
+        found = super().opponents_of(who)
+        return [foe for foe in found if self.fights(foe.name)] if self.fights(who.name) else found
+
     def aged(self, people: Sequence[str], seconds: int, activity: Activity | None) -> Self:
         activity, scene = activity or IDLE, self
         in_ranks = activity.combat_time is not None
@@ -139,20 +144,22 @@ class Scene(SceneWithOpponents, SceneWithClock):
         scene = self
         for who in self.characters:
             if values(who).covered:
-                kept = [p for p in who.powers if not p.cover or self._keeps_up(p)]
+                kept = [p for p in who.powers if not p.cover or self.behind(p)]
                 scene = scene.having(who.changed(powers=kept))
         if self.due and not all(map(self.holds_good, self.due)):
             return scene.changed(due=list(filter(self.holds_good, self.due)))
         return scene
 
-    def _keeps_up(self, cover: Power) -> bool:
+    def behind(self, cover: Power) -> list[Bought]:
+        """The protections that someone keeps up, and that give another this cover."""
         owners = (who for who in self.characters if who.name == cover.granted_by)
-        return any(
-            item.power.kind == cover.kind and item.is_kept_up and not item.power.focus_lost
+        return [
+            item
             for owner in owners
             for item in bought(owner).values()
+            if item.power.kind == cover.kind and item.is_kept_up and not item.power.focus_lost
             if not item.power.cover and (item.find("area") or item.find("ranged"))
-        )
+        ]
 
 
 def upgrade(state: dict[str, Any]) -> dict[str, Any]:

@@ -43,9 +43,9 @@ from rpgkit.systems.variations.combat.solving import Body, End, Health
 from rpgkit.systems.variations.creation.purchases import bought
 from rpgkit.systems.variations.creation.values import values
 from rpgkit.systems.variations.health.marks import pace_of
-from rpgkit.systems.variations.holds import HOLDS
 from rpgkit.systems.variations.powers import escapes, timers
 from rpgkit.systems.variations.scene import Scene
+from rpgkit.systems.variations.timing.holds import HOLDS
 from rpgkit.systems.variations.turns import paralysed
 
 Turns = Annotated[int, Between(1, 24, usual=(1, 24)), Label("Turns at most")]

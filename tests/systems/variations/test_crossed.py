@@ -142,7 +142,10 @@ def course(move, modifiers, mine, theirs, more):
         told.append(visible(after))
         if move == "strike_many" and after.due and after.due[0].ready:
             due = step(after, v.resolve_due)
-            told += [dict(due.turn.chance.odds()), visible(due.after(due.turn.chance.roll(seed=2)))]
+            told.append(dict(due.turn.chance.odds()))
+            told += [visible(due.after(due.turn.chance.roll(seed=n))) for n in range(20, 24)]
+        if move == "switch_power":
+            told.append(visible(step(after, v.take_action, who="Ada").roll().outcome))
     return told
 
 

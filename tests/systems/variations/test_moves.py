@@ -346,3 +346,30 @@ def test_someone_who_is_down_does_not_hold_up_the_rank():
         "Ada",
         "Bob",
     )
+
+
+def test_the_table_of_manoeuvres():
+    """Lines 736 to 744."""
+    assert {name.value: tuple(rest) for name, *rest in v.manoeuvres().rows} == {
+        "strike": (0, 1, 2),
+        "defensive_strike": (0, 2, 0),
+        "killing_strike": (-1, 0, 0),
+        "offensive_strike": (-1, 0, 3),
+        "disarm": (0, 1, 2),
+        "evade": (0, 4, 0),
+        "parry": (1, 1, 0),
+        "throw": (0, 1, 0),
+        "grab": (0, -1, 3),
+    }
+
+
+@pytest.mark.parametrize(
+    ("faces", "outcome"), [([2, 3, 2, 3], (False, 0)), ([2, 2, 2, 3], (True, 1))]
+)
+def test_stealth_meets_perception_and_a_tie_goes_to_the_defender(faces, outcome):
+    """Lines 162 to 164."""
+    game = duel(skills=["stealth"])
+    assert (
+        game.play(v.oppose, who="Ada", trait="stealth", target="Bob", faces=faces).outcome
+        == outcome
+    )

@@ -236,3 +236,103 @@ def test_an_unused_action_is_offered_to_be_held_and_the_dead_do_not_act():
     assert not v.SYSTEM.glance(game.scene, game["Bob"]).next
     (reminder,) = step(game.scene, v.next_rank).turn.reminders
     assert (reminder.offer.rule, reminder.offer.arguments) == (v.hold_action, {"who": "Ada"})
+
+
+def test_a_plain_attack_goes_at_the_only_foe_in_the_combat():
+    game = Game(v)
+    game.play(v.start_combat, cast=["Sister Maud", "Street tough"])
+    assert step(game.scene, v.strike, who="Street tough").arguments["target"] == "Sister Maud"
+
+
+@pytest.mark.parametrize(("distance", "weapon"), [(0, "melee_attack"), (30, "ranged_attack")])
+def test_a_plain_attack_takes_the_best_weapon_that_reaches(distance, weapon):
+    game = duel(power("melee_attack", 9), power("ranged_attack", 5))
+    assert step(game.scene, v.strike, **AT_BOB, distance=distance).arguments["weapon"] == weapon
+
+
+@pytest.mark.parametrize(("way", "metres"), [("running", 5), ("leaping", 1), ("flight", 10)])
+def test_a_plain_move_leaves_half_the_action(way, metres):
+    game = duel(power("flight", 4, active=True))
+    game.play(v.start_combat)
+    assert game.play(v.travel, who="Ada", way=way, seed=1).arguments["metres"] == metres
+    assert game.scene.combat.half_spent == ("Ada",)
+
+
+@pytest.mark.parametrize("struck", ["Bob", "Cy"])
+def test_a_barrier_that_breaks_is_gone_for_all_whom_it_covered(struck):
+    """Lines 1839 and 3763: it protects nobody, and what is linked to it stops."""
+    wall = power("barrier", 6, "area", "linked", active=True)
+    bob = armed(wall, power("flight", 2, "linked", active=True), name="Bob")
+    game = table(armed(BOLT), bob, hero("Cy"))
+    game.play(v.lend, who="Bob", power="barrier", target="Cy")
+    game.play(v.strike, who="Ada", target=struck, faces=[*HIT, 4, 4])
+    assert game[struck].consciousness_lost == 8 - 6 - 1
+    assert not values(game["Bob"]).on and not values(game["Cy"]).on
+
+
+def test_a_loan_comes_home_with_the_charges_that_are_left():
+    game = duel(power("flight", 4, "lendable", "charges_2"))
+    game.play(v.lend, **AT_BOB, power="flight")
+    game.play(v.switch_power, who="Bob", power="flight")
+    game.play(v.take_back, who="Ada")
+    assert (game["Ada"].powers[0].used, game["Bob"].powers) == (1, ())
+
+
+def test_telekinesis_holds_its_load_on_one_charge_until_its_term():
+    """Lines 2369 and 3801: it is maintained, and a charge pays for switching it on."""
+    game = duel(power("telekinesis", 4, "charges_1", "term_1_turn"))
+    for _ in range(2):
+        game.play(v.move_mass, who="Ada", power="telekinesis")
+    game.play(v.wait, seconds=10)
+    refused(game, "no charges", v.move_mass, who="Ada", power="telekinesis")
+
+
+def test_first_aid_needs_an_action_and_a_failure_undoes_none():
+    game = table(hero(skills=["medicine"]), hero("Bob", boxes=10, coma=True, stabilised=True))
+    game.play(v.start_combat)
+    game.play(v.give_first_aid, who="Ada", faces=MISS)
+    assert game["Bob"].stabilised
+    refused(game, "no action", v.give_first_aid, who="Ada")
+
+
+def test_a_recovery_counts_though_the_combat_ends_on_its_rank():
+    game = duel(consciousness_lost=5)
+    game.play(v.start_combat)
+    game.play(v.recover, who="Ada")
+    game.play(v.end_combat)
+    assert game["Ada"].consciousness_lost == 5 - 2
+
+
+def test_nobody_snatches_a_focus_from_the_intangible_or_from_outside_the_combat():
+    club = power("melee_attack", 4, "loose_obvious_focus")
+    game = duel(foe=[club, power("intangibility", 4, active=True)])
+    refused(game, "Intangibility", v.seize_focus, **AT_BOB, power="melee_attack")
+    game.play(v.start_combat, cast=["Bob"])
+    refused(game, "must join", v.seize_focus, **AT_BOB, power="melee_attack")
+
+
+@pytest.mark.parametrize("passive", [False, True])
+def test_a_passive_perception_roll_is_secret(passive):
+    """Line 506."""
+    assert duel().play(v.perceive, **AT_BOB, passive=passive, faces=HIT).secret == passive
+
+
+@pytest.mark.parametrize(("faces", "secret"), [(HIT, False), (MISS, True)])
+def test_someone_fooled_by_a_mirage_is_not_told_that_it_is_one(faces, secret):
+    """Line 2399."""
+    game = duel(foe=[power("mirage", 1, active=True)])
+    assert game.play(v.see_through, **AT_BOB, power="mirage", faces=faces).secret == secret
+
+
+def test_a_card_does_not_call_a_prisoner_unhurt():
+    game = duel(conditions=[BONDS])
+    assert [tag.text for tag in v.SYSTEM.glance(game.scene, game["Ada"]).tags] == ["Paralysis"]
+
+
+def test_the_sheet_offers_what_its_powers_allow():
+    powers = power("flight", 4, "lendable"), power("telekinesis", 4)
+    club = power("melee_attack", 4, "loose_obvious_focus")
+    game = table(armed(*powers), armed(club, name="Bob", hostile=True))
+    game.play(v.start_combat)
+    offered = {offer.rule for offer in v.SYSTEM.actions(game.scene, game["Ada"])}
+    assert {v.limit_power, v.lend, v.move_mass, v.seize_focus, v.take_action} <= offered

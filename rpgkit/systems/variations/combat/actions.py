@@ -15,6 +15,7 @@ from rpgkit.rules import (
     rule,
     translate,
 )
+from rpgkit.systems.variations import care
 from rpgkit.systems.variations.basics.resolution import (
     Amount,
     dice_text,
@@ -42,10 +43,11 @@ from rpgkit.systems.variations.creation.build import Stance
 from rpgkit.systems.variations.creation.purchases import (
     Bought,
     bought,
+    switched_off,
     with_power,
 )
 from rpgkit.systems.variations.creation.values import values
-from rpgkit.systems.variations.health import care, marks
+from rpgkit.systems.variations.health import marks
 from rpgkit.systems.variations.scene import Scene
 from rpgkit.systems.variations.turns import Attacker, Foe, Mover, refuse
 
@@ -55,8 +57,6 @@ def _worn(target: Character, item: Bought | None, aggravated: bool, blow: Attack
     fragile = blow.barrier_broken or values(target).has_on("ablative")
     for guard in guards.protections_against(target, item, aggravated) if fragile else ():
         barrier = guard.power.kind == "barrier"
-        if barrier and blow.barrier_broken:
-            target = with_power(target, guard.key, active=False)
         absent = blow.defence_failed and weapons.works_on(target, guard) is not None
         breached = blow.barrier_broken if barrier else blow.consciousness_lost and not absent
         if guard.find("ablative") and breached:
@@ -69,6 +69,16 @@ def _worn(target: Character, item: Bought | None, aggravated: bool, blow: Attack
     return target
 
 
+def _shattered(scene: Scene, target: Character, item: Bought | None, aggravated: bool) -> Scene:
+    """A broken Barrier stops, for all whom it covered, and its linked powers with it."""
+    for guard in guards.protections_against(target, item, aggravated):
+        if guard.power.kind == "barrier":
+            owner = guard.power.granted_by if guard.power.cover else target.name
+            for wall in scene.behind(guard.power) if guard.power.cover else [guard]:
+                scene = scene.having(switched_off(scene[owner], wall.key))
+    return scene.having(*map(marks.settled, scene.characters)).tidied()
+
+
 def landing(
     name: str, item: Bought | None, found: guards.Exchange, sure_hit: bool = False
 ) -> usage.Landing:
@@ -78,6 +88,9 @@ def landing(
         if not blow.hit:
             return scene
         worn = _worn(scene[name], item, found.blow.aggravated, blow)
+        if blow.barrier_broken:
+            scene = _shattered(scene.having(worn), worn, item, found.blow.aggravated)
+            worn = scene[name]
         scene = care.having_hurt(scene, worn, blow.consciousness_lost, blow.boxes)
         rolled = last_rolled(found.blow.level, faces) if faces else 0
         stopped = found.guard.barrier and not blow.barrier_broken
@@ -156,8 +169,8 @@ class AttackTerms(Terms):
 _USUAL = AttackTerms()
 
 
-def _best_weapon(scene: Scene, who: Character, target: str) -> str:
-    best = choices.best_attack(who, scene[target], choices.Policy.OFFENSIVE, False)
+def _best_weapon(scene: Scene, who: Character, target: str, distance: int) -> str:
+    best = choices.best_attack(who, scene[target], choices.Policy.OFFENSIVE, False, distance)
     return best.weapon if best else weapons.BARE_HANDS
 
 
@@ -166,7 +179,7 @@ def _best_weapon(scene: Scene, who: Character, target: str) -> str:
     account="{who} attacks {target}",
     headline="hit",
     chart="consciousness_lost",
-    upfront=["manoeuvre", "distance"],
+    upfront=["distance", "weapon", "manoeuvre"],
     rulings=[
         blows.REBUILT,
         weapons.FISTS,
@@ -197,9 +210,9 @@ def strike(
     scene: Scene,
     who: Attacker,
     target: Foe,
-    weapon: Annotated[Weapon, Default(_best_weapon)],
-    manoeuvre: Technique = None,
     distance: Distance = 0,
+    weapon: Annotated[Weapon, Default(_best_weapon)] = weapons.BARE_HANDS,
+    manoeuvre: Technique = None,
     to_dodge: ToDodge = 0,
     ranks: Ranks = (),
     terms: Annotated[AttackTerms, Label("Circumstances"), ChosenBy(GAME_MASTER)] = _USUAL,

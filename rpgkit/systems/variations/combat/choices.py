@@ -89,14 +89,17 @@ def _repertoire(who: Character, foe: Character, policy: Policy) -> list[Choice]:
 
 
 @cached_for_pair
-def best_attack(who: Character, foe: Character, policy: Policy, thrifty: bool) -> Choice | None:
+def best_attack(
+    who: Character, foe: Character, policy: Policy, thrifty: bool, distance: int = 0, /
+) -> Choice | None:
     """The most harmful of those that are open in a combat. The thrifty use nothing that costs."""
     for choice in _repertoire(who, foe, policy):
         item = bought(who).get(choice.weapon)
         costly = thrifty and item and (item.find("charges") or item.find("tiring"))
         blind = calling.out_of_sight(who, item, foe)
         barred = item and calling.barred(Scene(combat=Combat()), who, item)
-        if not (costly or blind or barred or guards.behind_own_barrier(who, item)):
+        short = not weapons.reaches(who, item, distance)
+        if not (costly or blind or barred or short or guards.behind_own_barrier(who, item)):
             return choice
     return None
 

@@ -2,12 +2,13 @@
 
 from rpgkit.chance import Roll
 from rpgkit.rules import RpgkitError, Turn, rule
+from rpgkit.systems.variations import care
 from rpgkit.systems.variations.basics.abilities import Wound
 from rpgkit.systems.variations.basics.resolution import Result, check, damage
 from rpgkit.systems.variations.basics.terms import Characteristic
 from rpgkit.systems.variations.character import Character
 from rpgkit.systems.variations.creation.values import values
-from rpgkit.systems.variations.health import care, marks
+from rpgkit.systems.variations.health import marks
 from rpgkit.systems.variations.scene import Scene
 from rpgkit.systems.variations.turns import Living
 

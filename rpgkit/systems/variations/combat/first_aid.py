@@ -16,6 +16,7 @@ from rpgkit.rules import (
     rule,
     translate,
 )
+from rpgkit.systems.variations import care
 from rpgkit.systems.variations.basics.abilities import Wound
 from rpgkit.systems.variations.basics.resolution import (
     Effect,
@@ -26,7 +27,6 @@ from rpgkit.systems.variations.basics.resolution import (
 from rpgkit.systems.variations.character import Character
 from rpgkit.systems.variations.combat.ranks import acted
 from rpgkit.systems.variations.creation.values import values
-from rpgkit.systems.variations.health import care
 from rpgkit.systems.variations.health.marks import mended
 from rpgkit.systems.variations.scene import Scene
 from rpgkit.systems.variations.turns import Living, no_action, paralysed
@@ -53,7 +53,7 @@ Medic = Annotated[Character, Unless(paralysed), Unless(_untrained)]
 )
 def give_first_aid(
     scene: Scene,
-    who: Medic,
+    who: Annotated[Medic, Unless(no_action)],
     patient: Annotated[Living, Default(_only_patient)],
     modifier: MastersModifier = 0,
     refuses: Annotated[bool, Label("The patient refuses"), ChosenBy("patient")] = False,
@@ -69,23 +69,20 @@ def give_first_aid(
     healed = sure(Effect(True)) if critical else die(2).map(lambda boxes: Effect(True, boxes))
     roll = roll_under(now.rolls["medicine"][1] + now.general_modifier + modifier)
 
-    too_busy = no_action(scene, who)
-
     def apply(result: Roll[Effect]) -> Scene:
         if critical:
-            tended = patient.changed(stabilised=result.outcome.success)
+            tended = patient.changed(stabilised=patient.stabilised or result.outcome.success)
         else:
             tended = mended(patient, boxes=result.outcome.amount).changed(treated=True)
         after = scene.having(tended)
-        return acted(after, who.name) if scene.combat and not too_busy else after
+        return acted(after, who.name) if scene.combat else after
 
     if critical:
         needs = translate("It needs proper equipment, and holds only under constant watch.")
     else:
         needs = translate("It needs a kit, and a wound less than an hour old.")
-    reminders = [Reminder(text) for text in (too_busy, needs) if text]
     chance = roll.then(lambda r: healed if r.success else sure(Effect(False)))
-    return Turn(chance, apply, reminders=reminders)
+    return Turn(chance, apply, reminders=[Reminder(needs)])
 
 
 def _owes_no_roll(person: Character) -> str:

@@ -12,12 +12,13 @@ from rpgkit.rules import (
     RpgkitError,
     Ruling,
     Turn,
+    Unless,
     rule,
     translate,
 )
 from rpgkit.systems.variations.basics.terms import Characteristic
 from rpgkit.systems.variations.character import Character
-from rpgkit.systems.variations.combat import blows, ranks, usage
+from rpgkit.systems.variations.combat import blows, guards, ranks, usage
 from rpgkit.systems.variations.creation.purchases import (
     Bought,
     bought,
@@ -29,7 +30,7 @@ from rpgkit.systems.variations.creation.values import values
 from rpgkit.systems.variations.health import marks
 from rpgkit.systems.variations.lists.measures import focus_toughness
 from rpgkit.systems.variations.scene import Scene
-from rpgkit.systems.variations.turns import Anyone, Foe, Mover
+from rpgkit.systems.variations.turns import Anyone, Attacker, Foe, paralysed
 
 
 def foci_of(who: Character, lost: bool = False) -> dict[str, str]:
@@ -94,7 +95,7 @@ def lose_focus(
 @rule(title="Snatch a focus", account="{who} snatches at the focus of {target}'s {power}")
 def seize_focus(
     scene: Scene,
-    who: Mover,
+    who: Annotated[Attacker, Unless(paralysed)],
     target: Foe,
     power: Annotated[str, Among(lambda scene, target: foci_of(scene[target]))],
     yields: Annotated[bool, Label("The target lets it go"), ChosenBy("target")] = False,
@@ -103,6 +104,8 @@ def seize_focus(
     whole turn, so it cannot be taken in combat. Someone who yields, or is down, makes no roll."""
     victim = scene[target]
     gate = bought(victim)[power].effect("gate")
+    if guards.out_of_touch(who, None, victim):
+        raise RpgkitError("Intangibility keeps the two from touching.")
     if scene.combat and not gate["loose"]:
         raise RpgkitError("A secure focus cannot be taken in combat.")
     mine, theirs = (max(values(one).score(Characteristic.STRENGTH), 0) for one in (who, victim))
@@ -131,7 +134,9 @@ def mislaid(who: Character) -> dict[str, str]:
 
 @rule(title="Get back a focus or a charge", account="{who} gets {power} back")
 def retrieve(
-    scene: Scene, who: Character, power: Annotated[str, Among(lambda who: mislaid(who))]
+    scene: Scene,
+    who: Annotated[Character, Unless(paralysed)],
+    power: Annotated[str, Among(lambda who: mislaid(who))],
 ) -> Scene:
     """Pick up a lost focus, or one recoverable charge, such as a thrown knife."""
     old = bought(who)[power].power

@@ -19,6 +19,7 @@ from rpgkit.rules import (
     rule,
     translate,
 )
+from rpgkit.systems.variations import care
 from rpgkit.systems.variations.basics.abilities import (
     CELERITY_THREE,
     RECOVERY_BANDS,
@@ -29,11 +30,11 @@ from rpgkit.systems.variations.character import Character
 from rpgkit.systems.variations.creation.build import AT_EASE, Stance
 from rpgkit.systems.variations.creation.purchases import Bought
 from rpgkit.systems.variations.creation.values import values
-from rpgkit.systems.variations.dues import Due
-from rpgkit.systems.variations.health import care, marks
+from rpgkit.systems.variations.health import marks
 from rpgkit.systems.variations.health.marks import pace_of
-from rpgkit.systems.variations.health.passing import Activity, after_an_action, ranks_for
 from rpgkit.systems.variations.scene import Combat, Pace, Scene
+from rpgkit.systems.variations.timing.dues import Due
+from rpgkit.systems.variations.timing.passing import Activity, after_an_action, ranks_for
 from rpgkit.systems.variations.turns import (
     Attacker,
     Living,
@@ -192,10 +193,15 @@ def join_combat(scene: Scene, who: Annotated[Living, Unless(in_the_combat)]) -> 
 @rule(title="End the combat", account="The combat ends")
 def end_combat(scene: Scene) -> Scene:
     """Stop counting ranks."""
-    require_combat(scene)
-    return scene.having(*(who.changed(stance=Stance()) for who in scene.characters)).changed(
-        combat=None, knocks=()
-    )
+    combat = require_combat(scene)
+    at_ease = (_rested(who, combat).changed(stance=AT_EASE) for who in scene.characters)
+    return scene.having(*at_ease).changed(combat=None, knocks=())
+
+
+def _rested(who: Character, combat: Combat) -> Character:
+    """The recovery on which an action was spent, unless a blow has spoilt it."""
+    earned = who.name in combat.resting and who.name not in combat.hurt
+    return marks.mended(who, max(values(who).vitality, 0)) if earned else who
 
 
 def _seconds_to_go(scene: Scene, combat: Combat) -> int:
@@ -215,9 +221,9 @@ def _close_rank(scene: Scene) -> Scene:
             after = after_an_action(who)
             begun = who.name in combat.begun or who.name in combat.half_spent
             after = _in_stance(after, who.stance.followed_by(AT_EASE) if begun else AT_EASE)
-        if who.name in combat.resting and who.name not in combat.hurt:
-            after = marks.mended(after, max(values(after).vitality, 0))
-        scene = scene if after is who else scene.having(after)
+        after = _rested(after, combat)
+        if after is not who:
+            scene = scene.having(after) if values(after).standing else scene.having(after).tidied()
     passing = ("waiting", "resting", "hurt", "settled", "together")
     left: dict[str, Sequence[str]] = {field: () for field in passing if getattr(combat, field)}
     if combat.holding or combat.half_spent or combat.begun:

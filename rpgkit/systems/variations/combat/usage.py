@@ -7,7 +7,6 @@ from typing import Any, NamedTuple
 
 from rpgkit.chance import Chance, Roll, sure
 from rpgkit.rules import Reminder, Ruling, Turn, names, thrown, translate
-from rpgkit.systems.variations import dues
 from rpgkit.systems.variations.basics.resolution import Effect, roll_under
 from rpgkit.systems.variations.basics.terms import Aim, Duration, Reach
 from rpgkit.systems.variations.character import Character
@@ -16,10 +15,11 @@ from rpgkit.systems.variations.combat.blows import Attack
 from rpgkit.systems.variations.creation.build import AT_EASE, Stance
 from rpgkit.systems.variations.creation.purchases import Bought, bought, with_power
 from rpgkit.systems.variations.creation.values import values
-from rpgkit.systems.variations.dues import Coming, Due
 from rpgkit.systems.variations.health import marks
 from rpgkit.systems.variations.lists import measures
 from rpgkit.systems.variations.scene import Scene
+from rpgkit.systems.variations.timing import dues
+from rpgkit.systems.variations.timing.dues import Coming, Due
 from rpgkit.systems.variations.turns import undiced
 
 UNRELIABLE_DEFENCE = Ruling(

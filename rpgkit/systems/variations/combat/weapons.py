@@ -197,13 +197,20 @@ def reach_of(who: Character, item: Bought | None) -> int:
     return measures.METRES_A_POINT * item.active_points if ranged else 0
 
 
-def _range_modifier(who: Character, item: Bought | None, distance: int) -> int:
-    now = values(who)
+def _needs_no_range(who: Character, item: Bought | None, distance: int) -> bool:
     if not distance or is_psychic(item) or overstretched(who, item, distance):
+        return True
+    return distance <= values(who).altered("reach") + 2 * values(who).levels("stretching")
+
+
+def reaches(who: Character, item: Bought | None, distance: int) -> bool:
+    return _needs_no_range(who, item, distance) or distance <= reach_of(who, item)
+
+
+def _range_modifier(who: Character, item: Bought | None, distance: int) -> int:
+    if _needs_no_range(who, item, distance):
         return 0
-    if distance <= now.altered("reach") + 2 * now.levels("stretching"):
-        return 0
-    if distance > reach_of(who, item):
+    if not reaches(who, item, distance):
         raise RpgkitError("{distance} m is out of reach.", distance=distance)
     return 0 if item and "no_range_penalty" in item.kinds else measures.range_penalty(distance)
 
@@ -256,8 +263,8 @@ def stance_after(
     return _stance(
         dodge=(MANOEUVRES[manoeuvre].dodge if manoeuvre else 0) + (0 if psychic else to_dodge),
         mind_dodge=to_dodge if psychic else 0,
-        halved="half_dodge" in kinds,
-        still="no_dodge" in kinds,
+        halved="half_dodge" in kinds or "constant_half_dodge" in kinds,
+        still="no_dodge" in kinds or "constant_no_dodge" in kinds,
     )
 
 

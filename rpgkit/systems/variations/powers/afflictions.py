@@ -30,10 +30,10 @@ from rpgkit.systems.variations.creation.purchases import Bought, with_power
 from rpgkit.systems.variations.creation.values import values
 from rpgkit.systems.variations.health import marks
 from rpgkit.systems.variations.health.marks import replacing_condition
-from rpgkit.systems.variations.holds import HOLDS
 from rpgkit.systems.variations.powers import effects
 from rpgkit.systems.variations.powers.effects import Change, Depth
 from rpgkit.systems.variations.scene import Scene
+from rpgkit.systems.variations.timing.holds import HOLDS
 from rpgkit.systems.variations.turns import dead
 
 TWO_WAY = Ruling(

@@ -24,12 +24,12 @@ from rpgkit.systems.variations.combat.weapons import Distance, ToDodge
 from rpgkit.systems.variations.creation.ledger import power_title
 from rpgkit.systems.variations.creation.purchases import Bought, bought
 from rpgkit.systems.variations.creation.values import values
-from rpgkit.systems.variations.holds import HOLDS
 from rpgkit.systems.variations.lists import measures
 from rpgkit.systems.variations.powers import afflictions, effects
 from rpgkit.systems.variations.powers.afflictions import afflicts, earlier_effect
 from rpgkit.systems.variations.powers.effects import Depth
 from rpgkit.systems.variations.scene import Scene
+from rpgkit.systems.variations.timing.holds import HOLDS
 from rpgkit.systems.variations.turns import Attacker, Refusal, Target, opponent_of, refuse
 
 

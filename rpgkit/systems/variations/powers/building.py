@@ -33,6 +33,7 @@ from rpgkit.systems.variations.creation.entries import (
 )
 from rpgkit.systems.variations.creation.purchases import bought, members, with_power
 from rpgkit.systems.variations.creation.values import values
+from rpgkit.systems.variations.health import marks
 from rpgkit.systems.variations.lists import fitting
 from rpgkit.systems.variations.lists.catalogue import (
     CALLS,
@@ -156,6 +157,10 @@ def draw_on_potential(
     return scene.having(who.changed(frameworks=replacing(who.frameworks, framework, new)))
 
 
+def _reshaped(scene: Scene, who: Character) -> Scene:
+    return scene.having(marks.settled(who)).tidied()
+
+
 @rule(title="Reshape a Conception", rulings=[prices.CONCEPTION_MODIFIERS])
 def reshape(
     scene: Scene,
@@ -179,7 +184,7 @@ def reshape(
     reminders = [Reminder(CALLS[kind].label) for kind in kinds if kind in CALLS]
     if not scene.combat:
         slow = translate("It takes days, not minutes.") if "slow_to_reshape" in kinds else ""
-        return undiced(scene.having(shaped), slow, reminders)
+        return undiced(_reshaped(scene, shaped), slow, reminders)
     refuse(no_action(scene, who))
     if "free" not in kinds:
         ranks.require_a_whole_action(scene, who)
@@ -187,7 +192,7 @@ def reshape(
         raise RpgkitError("This Conception cannot be reshaped in combat.")
 
     def done(success: bool) -> Scene:
-        after = scene.having(shaped) if success else scene
+        after = _reshaped(scene, shaped) if success else scene
         return after if "free" in kinds else ranks.acted(after, who.name)
 
     def apply(roll: Roll[Result]) -> Scene:

@@ -18,6 +18,7 @@ from rpgkit.rules import (
     rule,
     translate,
 )
+from rpgkit.systems.variations import care
 from rpgkit.systems.variations.basics.resolution import (
     MastersModifier,
     Result,
@@ -32,13 +33,12 @@ from rpgkit.systems.variations.combat.weapons import Weapon
 from rpgkit.systems.variations.creation.entries import Condition
 from rpgkit.systems.variations.creation.purchases import Bought, bought, switched_off
 from rpgkit.systems.variations.creation.values import values
-from rpgkit.systems.variations.dues import Coming
-from rpgkit.systems.variations.health import care
 from rpgkit.systems.variations.health.marks import replacing_condition
-from rpgkit.systems.variations.holds import HOLDS, holds_on, next_step, roll_is_due
 from rpgkit.systems.variations.powers import effects
 from rpgkit.systems.variations.powers.effects import Effort, Struggle
 from rpgkit.systems.variations.scene import Scene
+from rpgkit.systems.variations.timing.dues import Coming
+from rpgkit.systems.variations.timing.holds import HOLDS, holds_on, next_step, roll_is_due
 from rpgkit.systems.variations.turns import Actor, Living, Other
 
 

@@ -29,10 +29,11 @@ from rpgkit.systems.variations.creation.purchases import (
     with_power,
 )
 from rpgkit.systems.variations.creation.values import values
-from rpgkit.systems.variations.dues import Coming
+from rpgkit.systems.variations.health import marks
 from rpgkit.systems.variations.lists import measures
 from rpgkit.systems.variations.powers import areas
 from rpgkit.systems.variations.scene import Scene
+from rpgkit.systems.variations.timing.dues import Coming
 from rpgkit.systems.variations.turns import (
     Actor,
     Anyone,
@@ -79,12 +80,14 @@ def _loan(who: Character, item: Bought, borrower: Character) -> Power:
     )
 
 
-def _has_on_loan(person: Character, owner: Character, item: Bought) -> bool:
-    return person.name != owner.name and any(
-        (p.granted_by, p.kind) == (owner.name, item.power.kind)
-        and p.name.startswith(item.power.name)
-        for p in person.powers
-    )
+def _loans_to(person: Character, owner: Character, item: Bought) -> list[Power]:
+    return [
+        power
+        for power in person.powers
+        if (power.granted_by, power.kind) == (owner.name, item.power.kind)
+        and power.name.startswith(item.power.name)
+        and person.name != owner.name
+    ]
 
 
 @rule(
@@ -115,7 +118,7 @@ def lend(
         refuse(calling.barred(scene, who, item))
     if loan.cover and not item.is_kept_up:
         raise RpgkitError("{name} must be switched on first.", name=item.title)
-    borrowers = [one for one in scene.characters if _has_on_loan(one, who, item)]
+    borrowers = [one for one in scene.characters if _loans_to(one, who, item)]
     full = len(borrowers) >= 2 ** grant["doublings"] and not item.find("area")
     if full or other in borrowers:
         raise RpgkitError("{name} is lent already.", name=item.title)
@@ -142,13 +145,16 @@ def lend(
 @rule(title="Take back what was lent", account="{who} takes back what they lent")
 def take_back(scene: Scene, who: Anyone) -> Scene:
     """Every power that this character has lent comes home."""
-
-    def settled(one: Character) -> Character:
-        if one.name == who.name:
-            return one.changed(powers=[power.changed(lent=False) for power in one.powers])
-        return one.changed(powers=[power for power in one.powers if power.granted_by != who.name])
-
-    return scene.having(*map(settled, scene.characters))
+    others = [one for one in scene.characters if one.name != who.name]
+    for key, item in bought(who).items():
+        loans = [loan for one in others for loan in _loans_to(one, who, item) if not loan.cover]
+        used = max(power.used for power in (item.power, *loans))
+        who = with_power(who, key, lent=False, used=used) if item.power.lent else who
+    bereft = (
+        marks.settled(one.changed(powers=[p for p in one.powers if p.granted_by != who.name]))
+        for one in others
+    )
+    return scene.having(who, *bereft).tidied()
 
 
 @rule(title="Take a shape", account="{who} takes a shape")

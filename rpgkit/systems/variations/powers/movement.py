@@ -9,6 +9,7 @@ from typing import Annotated, NamedTuple
 from rpgkit.rules import (
     Among,
     Between,
+    Default,
     EvenIfOut,
     Helping,
     Label,
@@ -32,12 +33,12 @@ from rpgkit.systems.variations.combat.weapons import Distance
 from rpgkit.systems.variations.creation.build import Stance
 from rpgkit.systems.variations.creation.purchases import Bought, bought, titles_of, with_power
 from rpgkit.systems.variations.creation.values import values
-from rpgkit.systems.variations.dues import Coming
 from rpgkit.systems.variations.lists import measures
 from rpgkit.systems.variations.lists.catalogue import EFFECTS, PowerKind
 from rpgkit.systems.variations.lists.measures import Speed
-from rpgkit.systems.variations.powers import effects
+from rpgkit.systems.variations.powers import effects, switches
 from rpgkit.systems.variations.scene import Scene
+from rpgkit.systems.variations.timing.dues import Coming
 from rpgkit.systems.variations.turns import Mover, undiced
 
 
@@ -71,6 +72,12 @@ def _speed(who: Character, way: str, how: Counter[str], slope: Slope, ground: in
     if how["slopes"] and slope is Slope.DOWN:
         return Speed(2 * metres, 2 * flat_out)
     return Speed(metres, flat_out)
+
+
+def _half_a_move(who: Character, way: str) -> int:
+    """As far as leaves time to act. Whatever has no speed of its own goes at a run."""
+    metres = values(who).speed(way if way in measures.MOVEMENTS else "running").metres
+    return min(metres // 2 or metres, 10**7)
 
 
 def _disoriented(who: Character, metres: int) -> Stance:
@@ -156,7 +163,7 @@ def travel(
     scene: Scene,
     who: Mover,
     way: Annotated[str, Among(lambda who: ways_of(who))] = "running",
-    metres: Annotated[int, Between(0, 10**7)] = 5,
+    metres: Annotated[int, Between(0, 10**7), Default(_half_a_move)] = 5,
     slope: Slope = Slope.LEVEL,
     ground: Annotated[Amount, Label("Defence of the ground dug")] = 0,
     into: Annotated[
@@ -235,7 +242,8 @@ def move_mass(
     distance: Distance = 0,
 ) -> Turn[Scene] | Scene:
     """Telekinesis moves a mass 5 m an action for each point of Strength to spare. Delicate work
-    needs fine control, and a Discernment roll at −1 for each 20 m."""
+    needs fine control, and a Discernment roll at −1 for each 20 m. The power then stays on, and
+    holds the load, until it is switched off."""
     item = bought(who)[power]
     strength = min(values(who).level(item), 1000)
     needed = next(score for score in range(-4, 1000) if lifting(score) >= kilograms)
@@ -243,7 +251,6 @@ def move_mass(
         raise RpgkitError("That is too heavy or too far for {name}.", name=item.title)
     if delicate and not item.effect("travel")["delicate"]:
         raise RpgkitError("Delicate work needs fine control.")
-    scene = calling.called(scene, who, item)
     note = translate(
         "It moves {metres} m an action.", metres=measures.telekinesis_speed(strength, needed)
     )
@@ -253,5 +260,9 @@ def move_mass(
         translate("To throw it at someone, attack with this power instead."),
         actions.strike.invite(who=who.name, weapon=power),
     )
-    aims, landing = [Aiming(what=Coming.EFFECT)], usage.Landing(chance=work)
+    if item in values(who).on:
+        held = usage.Landing(chance=work)
+        return usage.played(held, scene, lambda s, _: ranks.acted(s, who.name), note, [throw])
+    scene, aims = calling.called(scene, who, item), [Aiming(what=Coming.START)]
+    landing = switches.starting(who.name, item)._replace(chance=work)
     return usage.using(scene, who.name, item, aims, landing, note=note, calls=[throw])

@@ -42,6 +42,7 @@ class View(Record):
     behind: bool = False
     through_a_wall: bool = False
     modifier: Adjustment = 0
+    passive: Annotated[bool, Label("Not looking for it (a secret roll)")] = False
 
 
 _PLAIN_VIEW = View()
@@ -117,8 +118,9 @@ def perceive(
             )
         )
     note = translate("Roll {target} or less.", target=roll)
+    reminders = [*usage.reminders_of(using.item), *reminders]
     return Turn(
-        roll_under(roll), apply, note, reminders=[*usage.reminders_of(using.item), *reminders]
+        roll_under(roll), apply, note, reminders=reminders, secret_if=lambda _: view.passive
     )
 
 
@@ -137,9 +139,10 @@ def see_through(
     complexity: Annotated[effects.Complexity, ChosenBy(GAME_MASTER)] = effects.Complexity.STILL,
 ) -> Turn[Scene]:
     """An onlooker rolls Perception against a mirage that is on. A success tells them that
-    something is wrong, and the mirage stays."""
+    something is wrong, and the mirage stays. The players are not told of a failure."""
     item = bought(scene[target])[power]
     fooled = dict.fromkeys(sense.label for part in senses.veiled(item) for sense in part)
     roll = rolls.roll_target(who, "perception")
     chance = effects.mirage(roll, complexity, item.effect("veil")["convincing"])
-    return Turn(chance, lambda _: scene, translate("It fools: {senses}.", senses=", ".join(fooled)))
+    note = translate("It fools: {senses}.", senses=", ".join(fooled))
+    return Turn(chance, lambda _: scene, note, secret_if=lambda roll: not roll.success)

@@ -9,9 +9,9 @@ from rpgkit.systems.variations.combat import calling, guards, usage
 from rpgkit.systems.variations.creation.ledger import power_title
 from rpgkit.systems.variations.creation.purchases import Bought, bought, switched_off, with_power
 from rpgkit.systems.variations.creation.values import values
-from rpgkit.systems.variations.dues import Coming
 from rpgkit.systems.variations.health import marks
 from rpgkit.systems.variations.scene import Scene
+from rpgkit.systems.variations.timing.dues import Coming
 from rpgkit.systems.variations.turns import Anyone, no_action, refuse
 
 SWITCHING = Ruling(

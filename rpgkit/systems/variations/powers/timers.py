@@ -17,6 +17,7 @@ from rpgkit.rules import (
     rule,
     translate,
 )
+from rpgkit.systems.variations import care
 from rpgkit.systems.variations.basics.resolution import Effect, Result, check
 from rpgkit.systems.variations.basics.terms import Aim
 from rpgkit.systems.variations.character import Character
@@ -24,10 +25,10 @@ from rpgkit.systems.variations.combat import actions, blows, calling, guards, us
 from rpgkit.systems.variations.combat.blows import Attack, Blow
 from rpgkit.systems.variations.combat.usage import Aiming
 from rpgkit.systems.variations.creation.purchases import Bought, bought, switched_off
-from rpgkit.systems.variations.dues import Coming, Due
-from rpgkit.systems.variations.health import care, marks
+from rpgkit.systems.variations.health import marks
 from rpgkit.systems.variations.powers import afflictions, escapes, grants, switches
 from rpgkit.systems.variations.scene import Scene
+from rpgkit.systems.variations.timing.dues import Coming, Due
 from rpgkit.systems.variations.turns import Living, dead, paralysed
 
 LATER = Ruling(

@@ -5,15 +5,15 @@ from functools import lru_cache
 from typing import NamedTuple
 
 from rpgkit.rules import DAY, HOUR, MINUTE
-from rpgkit.systems.variations import holds
 from rpgkit.systems.variations.basics.abilities import FULL_TRACK, TURN, action_ranks
 from rpgkit.systems.variations.basics.terms import Period
 from rpgkit.systems.variations.character import Character
 from rpgkit.systems.variations.creation.entries import Condition
 from rpgkit.systems.variations.creation.purchases import Bought, bought
 from rpgkit.systems.variations.creation.values import is_adjustment, values
-from rpgkit.systems.variations.dues import Coming, Due, counted_down
 from rpgkit.systems.variations.health import healing, marks
+from rpgkit.systems.variations.timing import holds
+from rpgkit.systems.variations.timing.dues import Coming, Due, counted_down
 
 ranks_for = lru_cache(maxsize=32)(action_ranks)
 

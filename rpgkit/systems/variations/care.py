@@ -31,8 +31,8 @@ from rpgkit.systems.variations.character import Character
 from rpgkit.systems.variations.creation.purchases import switched_off
 from rpgkit.systems.variations.creation.values import values
 from rpgkit.systems.variations.health import healing, marks
-from rpgkit.systems.variations.health.passing import Activity, is_sinking
 from rpgkit.systems.variations.scene import Scene
+from rpgkit.systems.variations.timing.passing import Activity, is_sinking
 from rpgkit.systems.variations.turns import Anyone, Living
 
 CURRENT_VITALITY = Ruling("Death comes at 10 boxes plus the Vitality that a coma has left.")
