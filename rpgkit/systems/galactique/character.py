@@ -159,7 +159,9 @@ class Character(rules.Character):
     @cached_property
     def body(self) -> tuple[int, ...]:
         """Strength, Dexterity and Endurance as they stand."""
-        return self.score("strength"), self.score("dexterity"), self.score("endurance")
+        if self.boosted or Skill.WEAPON_PROSTHESIS in self._levels:
+            return self.score("strength"), self.score("dexterity"), self.score("endurance")
+        return tuple(self._physical)
 
     @cached_property
     def prowess(self) -> int:

@@ -33,6 +33,7 @@ from rpgkit.systems.galactique.trade import dealing, voyages
 from rpgkit.systems.galactique.trade.dealing import surveys_left
 from rpgkit.systems.galactique.turns import at_hand, dead, too_far
 from rpgkit.systems.galactique.verbal import arguing
+from rpgkit.systems.galactique.world_building.planets import Life
 
 
 def _in_a_fight(scene: Scene, who: Character) -> list[Rule[..., Any]]:
@@ -113,8 +114,11 @@ def scene_actions(scene: Scene) -> list[Invitation]:
     if len({who.hostile for who in scene.characters if not is_down(who)}) > 1:
         moves.append(manoeuvres.stand_apart)
     moves += [manoeuvres.pass_sequences, healing.pass_hours, healing.sleep, actions.end_scene]
-    moves += [newcomers.add_animal, newcomers.add_alien] if scene.world else []
-    moves += [] if scene.characters else [newcomers.add_quick_character]
+    if world := scene.world:
+        moves += [] if world.life is Life.NONE else [newcomers.add_animal]
+        moves += [newcomers.add_alien] if world.has_aliens else []
+    if not any(who.skills for who in scene.characters):
+        moves.append(newcomers.add_quick_character)
     return [move.invite() for move in moves]
 
 

@@ -4,7 +4,7 @@ from dataclasses import replace
 from typing import Annotated
 
 from rpgkit.rules import Label, Record, Reminder, Ruling, Turn, Unless, rule, translate
-from rpgkit.systems.galactique.character import Character, can_reach, metres_between, wielded
+from rpgkit.systems.galactique.character import LONG, Character, can_reach, metres_between, wielded
 from rpgkit.systems.galactique.combat.bouts import (
     Bout,
     Fighter,
@@ -74,6 +74,8 @@ def priests_vow(who: Character, weapon: Weapon) -> list[Reminder]:
 
 
 def _about_the_weapon(who: Character, foe: Character) -> list[Reminder]:
+    if who.guild is not Guild.PRIEST and who.weapon not in LONG:
+        return []
     weapon = wielded(who, metres_between(who, foe))
     found = priests_vow(who, weapon)
     if weapon is Weapon.STAFF and who.weapon is not weapon:

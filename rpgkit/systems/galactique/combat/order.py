@@ -61,7 +61,8 @@ def has_yet_to_act(scene: Scene, who: Character) -> bool:
 def first_to_act(scene: Scene) -> str:
     """Of several against one, the best of those at hand goes first, and their foe answers."""
     standing = {who.name: who for who in scene.characters if not is_beaten(who)}
-    ready = [who for name, who in standing.items() if name not in scene.sequence.acted]
+    acted = scene.sequence.acted
+    ready = [who for name, who in standing.items() if name not in acted]
     if len(ready) < 2:
         return ready[0].name if ready else ""
     faced = {pair.who: pair.opponent for pair in scene.facing if pair.who in standing}
