@@ -104,7 +104,8 @@ def test_an_evening(browser, tmp_path, system, hands):
             at.sheet.locator(".actions button").nth(1),
             at.panel.get_by_role("radio", name=third).first,
         )
-        assert at.clicks_for(lambda: at.choose(first), attack, target, at.roll) <= 4
+        rolls = [at.roll] * (2 if system == "dune" else 1)  # There, the opponent rolls first.
+        assert at.clicks_for(lambda: at.choose(first), attack, target, *rolls) <= 3 + len(rolls)
         assert third in at.game.journal[-1].arguments.values()
         assert all(
             in_view(page, part)

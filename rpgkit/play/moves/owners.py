@@ -4,7 +4,7 @@ from collections.abc import Iterator, Mapping
 from typing import Any, NamedTuple
 
 from rpgkit.rules import GAME_MASTER, Bought, ChosenBy, Rule
-from rpgkit.rules.values.kinds import Open, Person, core_of, name_of
+from rpgkit.rules.values.kinds import Many, Open, Person, core_of, name_of
 from rpgkit.rules.values.records import Nested, Parameter, as_given, field_named, fields_of
 
 Path = tuple[str, ...]
@@ -16,6 +16,7 @@ class Decision(NamedTuple):
     owner: str
     bought: bool
     sealed: bool
+    each_helper: bool = False
 
 
 def choices_of(rule: Rule[..., Any], arguments: Mapping[str, Any]) -> dict[Path, Decision]:
@@ -26,7 +27,8 @@ def choices_of(rule: Rule[..., Any], arguments: Mapping[str, Any]) -> dict[Path,
         role = chooser.owner if chooser else rule.actor or GAME_MASTER
         owner = role if role == GAME_MASTER else name_of(arguments.get(role))
         bought = any(part.hint(Bought) for part in declared)
-        return Decision(owner, bought, bool(chooser and chooser.sealed))
+        each = role in helping_parameters(rule) and isinstance(rule.parameters[role].kind, Many)
+        return Decision(owner, bought, bool(chooser and chooser.sealed), each)
 
     choices: dict[Path, Decision] = {}
     for name, parameter in rule.parameters.items():

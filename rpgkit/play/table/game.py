@@ -152,7 +152,8 @@ class Game(PlayableGame, Displayed):
     def make(self, rule: Rule[..., Any], arguments: Mapping[str, Any], manner: Manner) -> Entry:
         """Unless all its faces are given, a move begins with any dice that are thrown for it."""
         with self.lock, self.speaking():
-            if self.history.proposals and rule.actor and manner.faces is manner.answers is None:
+            is_fresh = manner.faces is None and manner.answers is None
+            if self.history.proposals and rule.actor and is_fresh:
                 move = Step(self._scene, rule, arguments)
                 if asked := thrown_for(self, move):
                     return asked.play(move, manner)

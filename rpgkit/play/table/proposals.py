@@ -126,10 +126,13 @@ class Proposal:
             asked, theirs, choices = self._still_open(), self._read(given), self._choices()
             if name not in self.waiting_for:
                 raise RpgkitError("Nothing is asked of {name} just now.", name=name)
-            require_owner(name, theirs, choices)
+            own = self._as_helper(name, theirs)
+            require_owner(name, {p: v for p, v in theirs.items() if p not in own}, choices)
             if name == asked["by"] and (early := [p for p in theirs if not choices[p].bought]):
                 raise RpgkitError("It is too late to change {name}.", name=".".join(early[0]))
-            paths = self._paths() | theirs
+            paths = self._paths() | theirs | own
+            if name != asked["by"] and any(theirs[p] and choices[p].bought for p in theirs):
+                self._require_same_dice(paths)
             for helping in () if helps else helping_parameters(self.rule):
                 listed = paths.get((helping,))
                 kept = [who for who in listed if who != name] if isinstance(listed, list) else None
@@ -140,7 +143,7 @@ class Proposal:
 
     def set_terms(self, **terms: Any) -> list[str]:
         """Change any argument, as the game master. If their own terms change, whoever had bought
-        something is asked again. The result names those."""
+        something is asked again, and the result names those. An actor who had not may do so now."""
         with self.game.lock, self.game.speaking():
             asked, new, choices = self._still_open(), self._read(terms), self._choices()
             bound = dict(paths_in(self.rule, as_given(self.step().arguments)))
@@ -155,7 +158,9 @@ class Proposal:
             ]
             again = list(dict.fromkeys(choices[path].owner for path in void))
             paths = {path: value for path, value in self._paths().items() if path not in void}
-            self._change(paths | new, answered=[n for n in asked["answered"] if n not in again])
+            may_buy = changed and any(c.bought and c.owner == asked["by"] for c in choices.values())
+            asks = [*again, asked["by"]] if may_buy else again
+            self._change(paths | new, answered=[n for n in asked["answered"] if n not in asks])
             return again
 
     def throw_theirs(self, seed: Seed | None = None, faces: Faces | None = None) -> Roll[Any]:
@@ -228,6 +233,22 @@ class Proposal:
     def _helpers(self) -> list[str]:
         listed = (self.line["arguments"].get(name) for name in helping_parameters(self.rule))
         return [name for some in listed if some for name in ([some] if type(some) is str else some)]
+
+    def _as_helper(self, name: str, given: Mapping[Path, Any]) -> dict[Path, Any]:
+        """Each list in which a helper has given their own entry, with that entry in it."""
+        lists, choices = {}, self._choices()
+        for path, own in given.items():
+            if choices[path].each_helper and name in self._helpers() and isinstance(own, Mapping):
+                listed = as_given(self.step().arguments)[path[0]]
+                entries = listed[path[1]] if path[1:] else listed
+                lists[path] = [*(e for e in entries if e["name"] != name), {**own, "name": name}]
+        return lists
+
+    def _require_same_dice(self, paths: Mapping[Path, Any]) -> None:
+        """Whoever has seen their dice cannot buy others."""
+        roll = self.their_roll(Step(self.game.scene, self.rule, arguments_from(paths)), seed=0)
+        if roll is not None and len(roll.faces) != len(self.line["thrown"]):
+            raise RpgkitError("The dice are thrown, so it is too late to buy.")
 
     def _change(self, paths: Mapping[Path, Any], answered: list[str]) -> None:
         arguments = arguments_from(paths)

@@ -84,5 +84,6 @@ class SceneWithOpponents(Scene):
             faced[opponent] = name
         if faced == before:
             return self
-        pairs = (Facing(who=who, opponent=faced[who]) for who in faced)
+        kept = {pair.who: pair for pair in self.facing if pair.opponent == faced[pair.who]}
+        pairs = (kept.get(who) or Facing(who=who, opponent=faced[who]) for who in faced)
         return self.unchecked({"facing": tuple(pairs)})

@@ -61,13 +61,18 @@ class Default(_Asks):
     """How an argument that is left out is worked out: for a call, a panel and a tactic alike.
 
     The function names what it needs: `scene`, any earlier parameter or, for a record of which only
-    some fields were given, `given`. If it gives None for a person, the move asks who.
+    some fields were given, `given`. If it gives None for a person, the move asks who. It is not
+    called while something that it needs is None, unless it declares that one as `=None`.
 
     >>> Default(lambda who: who.weapon).needs
     ('who',)
     """
 
     value: Callable[..., Any]
+
+    @cached_property
+    def may_lack(self) -> tuple[str, ...]:
+        return tuple(n for n, p in signature(self.value).parameters.items() if p.default is None)
 
 
 @dataclass(frozen=True)
@@ -93,7 +98,8 @@ GAME_MASTER = "game master"
 class ChosenBy:
     """Who chooses an argument, if not the actor: the parameter that names them, or `GAME_MASTER`.
 
-    A `sealed` choice is shown to nobody until the move is made.
+    A `sealed` choice is shown to nobody until the move is made. If the parameter is a list of
+    helpers, the argument is a list of records with a `name`, and each helper chooses their own.
 
     >>> ChosenBy("target", sealed=True).owner
     'target'

@@ -43,7 +43,9 @@ class Context(NamedTuple):
     def actors_name(self) -> str:
         return name_of(self.arguments.get(self.actor))
 
-    def supply(self, needs: Sequence[str], in_question: Any = None) -> list[Any] | None:
+    def supply(
+        self, needs: Sequence[str], in_question: Any = None, may_lack: Sequence[str] = ()
+    ) -> list[Any] | None:
         """What a hint's function needs, or None if some of it is not at hand."""
         values = []
         for name in needs:
@@ -51,7 +53,7 @@ class Context(NamedTuple):
                 value = in_question
             else:
                 value = self.scene if name == "scene" else self.arguments.get(name)
-            if value is None:
+            if value is None and name not in may_lack:
                 return None
             values.append(value)
         return values

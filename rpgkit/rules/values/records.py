@@ -102,6 +102,8 @@ class Parameter:
 
     def read_in(self, given: Any, context: Context) -> Any:
         """A move's argument. The fields that a record leaves out are those of its default."""
+        if isinstance(given, str) and self.worked_out and isinstance(self.kind, Nested):
+            given = {next(iter(fields_of(self.kind.record))): given}
         if type(given) is dict and isinstance(base := self._default(context, given), Record):
             try:
                 return base.changed(**given)
@@ -121,7 +123,7 @@ class Parameter:
     def _default(self, context: Context, given: Mapping[str, Any]) -> Any:
         if self.worked_out is None or context.scene is None:
             return self.default
-        needed = context.supply(self.worked_out.needs, given)
+        needed = context.supply(self.worked_out.needs, given, self.worked_out.may_lack)
         value = None if needed is None else self.worked_out.value(*needed)
         may_be_none = needed is not None and isinstance(self.kind, kinds.Maybe)
         return self.default if value is None and not may_be_none else value

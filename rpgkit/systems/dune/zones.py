@@ -69,8 +69,8 @@ def _one_step_from(scene: Scene, here: str, left: str = "") -> str | None:
     return min(near, key=lambda zone: zone == left, default=None)
 
 
-def _next_zone(scene: Scene, who: Character) -> str | None:
-    return _one_step_from(scene, who.zone)
+def _next_zone(scene: Scene, who: Character, asset: str | None = None) -> str | None:
+    return _one_step_from(scene, zone_of(who, _piece(who, asset)))
 
 
 def _zone_beyond(scene: Scene, last: LastTest) -> str | None:

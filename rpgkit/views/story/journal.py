@@ -65,7 +65,7 @@ def _chosen(entry: Entry) -> dict[str, Any]:
 def _words(entry: Entry, chosen: dict[str, Any]) -> tuple[str, str, dict[str, str]]:
     """A move's title, who made it, and what was chosen, by parameter."""
     rule = entry.rule
-    subject = (rule.subject if rule else "") or "who"
+    subject = rule.subject if rule and chosen.get(rule.subject) else "who"
     actor = _capitalised(chosen.get(subject) or "")
     # A move that follows a roll stands just under it, so it need not say whose that was.
     said = (subject, rule.follow_up if rule else "")

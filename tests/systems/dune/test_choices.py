@@ -79,6 +79,16 @@ def test_after_a_failed_move_an_enemy_moves_what_is_their_own():
     assert game["Ana"].zone == "Yard"
 
 
+def test_an_asset_moves_on_from_its_own_zone():
+    """275, 278."""
+    game = palace()
+    game.play(dune.place, who="Ana", asset="Blade", zone="Vault")
+    game.play(dune.place, who="Xan", asset="Sabre", zone="Vault")
+    game.play(dune.move_asset, who="Ana", asset="Blade", manner="bold", faces=TWO)
+    game.play(dune.shift_asset, who="Xan", asset="Sabre")
+    assert game["Ana"].assets[0].zone == game["Xan"].assets[0].zone == "Hall"
+
+
 def test_an_asset_in_reach_is_targeted_with_whatever_reaches_it():
     """282, 285, 301."""
     game = palace()

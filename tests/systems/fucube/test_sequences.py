@@ -49,7 +49,7 @@ def test_a_spell_starts_from_the_mages_own_school():  # 121, 514
     assert (net(game), game.scene.last_roll.spell.school) == (2, "positive")
 
 
-@pytest.mark.parametrize("spell", [{"name": "Wall"}, {"name": "wall"}])
+@pytest.mark.parametrize("spell", ["Wall", {"name": "wall"}])
 def test_a_written_spell_is_cast_or_prepared_by_its_name(spell):  # 652-654
     game = tower(grimoire=[SPELL])
     game.play(fucube.prepare_spell, who="Joniss", spell=spell)
