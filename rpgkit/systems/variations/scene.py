@@ -98,13 +98,18 @@ class Scene(SceneWithOpponents, SceneWithClock):
 
     def aged(self, people: Sequence[str], seconds: int, activity: Activity | None) -> Self:
         activity, scene = activity or IDLE, self
-        in_ranks = activity.combat_time is not None
+        in_ranks, older = activity.combat_time is not None, []
         for who in self.characters:
-            if (name := who.name) in people:
-                fights, time = in_ranks and self.fights(name), self.clock.time_of(name)
-                later = passing.lived(who, self._dues_of(name), time, seconds, activity, fights)
-                if later[0] is not who or self.due:
-                    scene = scene._with(*later)
+            if (name := who.name) not in people:
+                continue
+            fights, dues = in_ranks and self.fights(name), self._dues_of(name)
+            if fights and not dues and passing.only_turns_count(who):
+                later = passing.fought(who, (activity.combat_time or 0) + seconds)
+                older += [] if later is who else [later]
+            else:
+                time = self.clock.time_of(name)
+                scene = scene._with(*passing.lived(who, dues, time, seconds, activity, fights))
+        scene = scene.having(*older) if older else scene
         if self.knocks:
             scene = scene.unchecked(
                 {"knocks": tuple(k for k in self.knocks if k.who not in people)}

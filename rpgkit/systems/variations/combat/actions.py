@@ -126,7 +126,8 @@ def _calls(
     who: Character, victim: Character, item: Bought | None, manoeuvre: Manoeuvre | None
 ) -> Iterator[Reminder]:
     """What an attack leaves to the game master."""
-    if not (manoeuvre or who.conditions or victim.conditions or victim.handicaps):
+    tagged = item and item.power.tags and victim.handicaps
+    if not (manoeuvre or who.conditions or victim.conditions or tagged):
         return
     if manoeuvre in (Manoeuvre.DISARM, Manoeuvre.THROW, Manoeuvre.GRAB):
         text = translate("On a hit, you decide how the disarm, the fall or the hold plays out.")

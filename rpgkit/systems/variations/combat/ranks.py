@@ -248,10 +248,6 @@ def _ready(scene: Scene) -> list[Due]:
     return [due for due in scene.due if due.ready]
 
 
-def _may_act(scene: Scene, name: str) -> bool:
-    return any(who.name == name and values(who).standing for who in scene.characters)
-
-
 def _hold_it(name: str) -> Reminder:
     text = translate("{name} has not acted, and loses the action unless they hold it.", name=name)
     return Reminder(text, hold_action.invite(translate("{name} holds", name=name), who=name))
@@ -262,7 +258,8 @@ def next_rank(scene: Scene) -> Turn[Scene] | Scene:
     """Go on to the next rank on which someone acts. After rank 10, everyone recovers for free,
     adjustments fade by a point, and a coma takes a point of Vitality."""
     ready, before = len(_ready(scene)), require_combat(scene)
-    unused = [_hold_it(name) for name in before.waiting if _may_act(scene, name)]
+    idle = (who for who in scene.characters if who.name in before.waiting)
+    unused = [_hold_it(name) for name in sorted(who.name for who in idle if values(who).standing)]
     for _ in range(LAST_RANK):
         scene = _close_rank(scene)
         if require_combat(scene).waiting or len(_ready(scene)) > ready:

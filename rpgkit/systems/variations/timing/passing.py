@@ -141,6 +141,16 @@ def _actions(ranks: Sequence[int], time: int) -> int:
     return turns * len(ranks) + sum(rank <= rest for rank in ranks)
 
 
+def only_turns_count(who: Character) -> bool:
+    """Whether the seconds of a combat leave a sheet alone, as they do most."""
+    return not (who.conditions or (who.boxes and values(who).levels("regeneration")))
+
+
+def fought(who: Character, combat_time: int) -> Character:
+    """Such a sheet, once a combat has run to some time."""
+    return who if combat_time % TURN else _between_turns(who, combat_time % MINUTE == 0)
+
+
 def lived(
     who: Character, dues: Sequence[Due], time: int, seconds: int, activity: Activity, fights: bool
 ) -> tuple[Character, Sequence[Due]]:
@@ -148,11 +158,6 @@ def lived(
     count the actions. Minutes that each change nothing pass all at once."""
     shift = 0 if activity.combat_time is None else activity.combat_time - time
     end = time + seconds
-    if fights and not (
-        dues or who.conditions or (who.boxes and values(who).levels("regeneration"))
-    ):
-        ends_a_turn = (end + shift) % TURN == 0
-        return _between_turns(who, (end + shift) % MINUTE == 0) if ends_a_turn else who, dues
     all_actions, a_minute_ago = 0, None
     while time < end:
         now, beat = values(who), time + shift
