@@ -34,7 +34,8 @@ EITHER_SIDE = Ruling(
 )
 UNTIL_THEY_MOVE_ON = Ruling(
     "A roll can be rerolled until its roller does something else, or has a part in another roll. "
-    "Its combat points wait until the roller throws again."
+    "While its combat points are unspent, only another roll ends that. "
+    "They wait until the roller throws again."
 )
 
 
@@ -174,6 +175,10 @@ def _has_no_say(roll: LastRoll, person: Character) -> str:
     return translate("{name} does not choose what this point does.", name=person.name)
 
 
+def _usual_loss(condition: str) -> Loss:
+    return Loss.CONDITION if condition else Loss.AURA
+
+
 Owing = Annotated[LastRoll, Unless(_no_points), EvenIfOut(), WHOSE]
 Chooser = Annotated[
     str,
@@ -188,7 +193,7 @@ Chooser = Annotated[
 @rule(
     title="Spend a combat point",
     account="A combat point is spent on {who}",
-    upfront=["loss", "condition"],
+    upfront=["condition", "loss"],
     rulings=[
         UNTIL_THEY_MOVE_ON,
         Ruling("A spell with no unwilling victim wins no combat point."),
@@ -201,8 +206,8 @@ def spend_combat_point(
     # The move is the loser's, so that no seat spends a point before they can pay for a reroll.
     who: Annotated[Character, Unless(_untouched), Default(_only_loser)],
     chooser: Chooser = "",
-    loss: Annotated[Loss, ChosenBy("chooser")] = Loss.AURA,
     condition: Annotated[str, ChosenBy("chooser")] = "",
+    loss: Annotated[Loss, Default(_usual_loss), ChosenBy("chooser")] = Loss.AURA,
 ) -> Scene:
     """One combat point takes a point of Aura from a loser, gives them a condition or worsens one,
     or eases a condition of a winner."""

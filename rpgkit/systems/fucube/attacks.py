@@ -26,7 +26,7 @@ from rpgkit.rules import (
     translate,
 )
 from rpgkit.systems.fucube.actions import throwing
-from rpgkit.systems.fucube.character import Character
+from rpgkit.systems.fucube.character import Character, Weapon
 from rpgkit.systems.fucube.combat import Hindrance, weapon_bonus
 from rpgkit.systems.fucube.effort import (
     HELP,
@@ -49,27 +49,55 @@ IN_HAND = Ruling(
     "An attack uses the best weapon in hand, unless it names one. "
     "Drawing that one is a second action, and it stays drawn whatever the answer."
 )
+RANGED = Ruling(
+    "Unless it is named, a ranged weapon counts only in a shot or a group fight, and no other "
+    "counts in a shot. A shooter with none in hand draws one, or else throws a stone at −1."
+)
 
 
 _weapon_bonus = remembered(weapon_bonus)
 
 
-def weapon_dice(who: Character, *, attacking: bool) -> int:
-    """What the weapons in hand are worth. A minion's one number already holds its gear."""
-    powers = tuple(weapon.power for weapon in who.weapons if weapon.drawn)
-    if who.minion or not (powers or attacking):
-        return 0
-    return _weapon_bonus(powers, who.ambidexterity)
+def _in_hand(who: Character, ranged: bool) -> tuple[int, ...]:
+    return tuple(held.power for held in who.weapons if held.drawn and held.ranged == ranged)
+
+
+def _armed(who: Character, weapon: Weapon) -> int:
+    """A weapon, with another of its kind if the fighter is ambidextrous enough for both."""
+    others = (w for w in who.weapons if w.drawn and w.ranged == weapon.ranged and w is not weapon)
+    pairs = (weapon.power + other.power for other in others if who.ambidexterity)
+    return max((weapon.power, *(pair for pair in pairs if pair <= who.ambidexterity)))
+
+
+def _dice(who: Character, weapon: int, armour: int = 0) -> int:
+    """A minion's one number already holds its gear."""
+    return who.concept_value + (0 if who.minion else weapon + armour) - who.handicap
+
+
+def _close_weapon(who: Character) -> int:
+    return _weapon_bonus(_in_hand(who, ranged=False), who.ambidexterity)
+
+
+def _ranged_weapon(who: Character) -> int:
+    return _weapon_bonus(_in_hand(who, ranged=True), who.ambidexterity)
+
+
+def _any_weapon(who: Character) -> int:
+    return max(_close_weapon(who), _ranged_weapon(who))
 
 
 def fighting_dice(who: Character, *, attacking: bool = True) -> int:
     """Concept, weapon and armour, less conditions."""
-    gear = weapon_dice(who, attacking=attacking) + (0 if who.minion else who.protection)
-    return who.concept_value + gear - who.handicap
+    counts = attacking or _in_hand(who, ranged=False)
+    return _dice(who, _close_weapon(who) if counts else 0, who.protection)
 
 
 def _shooting_dice(who: Character) -> int:
-    return who.concept_value + weapon_dice(who, attacking=True) - who.handicap
+    return _dice(who, _ranged_weapon(who))
+
+
+def _group_dice(who: Character) -> int:
+    return _dice(who, _any_weapon(who), who.protection)
 
 
 def _on_both_sides(person: Character, side: tuple[str, ...]) -> str:
@@ -121,7 +149,12 @@ class Exchange(Circumstances):
     weapon: OwnWeapon = None
 
     def dice(self, who: Character) -> int:
-        return super().dice(who) + self._change_of_weapon(who) - self._drawbacks(who)
+        draws = 1 if self.weapon and not named(who.weapons, self.weapon).drawn else 0
+        return super().dice(who) - draws - self._drawbacks(who)
+
+    def power(self, who: Character, usual: int) -> int:
+        """What the weapon that is named is worth, or else the usual one."""
+        return _armed(who, named(who.weapons, self.weapon)) if self.weapon else usual
 
     def drawn_in(self, scene: Scene, who: Character) -> Scene:
         """The scene once the weapon that is named is in hand."""
@@ -129,13 +162,6 @@ class Exchange(Circumstances):
             return scene
         drawn = named(who.weapons, self.weapon).changed(drawn=True)
         return scene.having(who.changed(weapons=replacing(who.weapons, drawn.name, drawn)))
-
-    def _change_of_weapon(self, who: Character) -> int:
-        if not self.weapon:
-            return 0
-        chosen = named(who.weapons, self.weapon)
-        gained = 0 if who.minion else chosen.power - weapon_dice(who, attacking=True)
-        return gained if chosen.drawn else gained - 1
 
     def _drawbacks(self, who: Character) -> int:
         """Conditions are counted in a fighter's dice already."""
@@ -154,6 +180,13 @@ class Shot(Exchange):
     speed: Annotated[Hindrance, THE_GAME_MASTERS] = 0
     cover: Annotated[Hindrance, THE_GAME_MASTERS] = 0
 
+    def taken_by(self, who: Character) -> "Shot":
+        """A shooter with nothing to shoot in hand draws their best ranged weapon."""
+        ranged = [weapon for weapon in who.weapons if weapon.ranged]
+        if self.weapon or not ranged or _in_hand(who, ranged=True):
+            return self
+        return self.changed(weapon=max(ranged, key=lambda weapon: weapon.power).name)
+
 
 PLAIN_DEFENCE, PLAIN_EXCHANGE, PLAIN_MELEE, PLAIN_SHOT = Defence(), Exchange(), Melee(), Shot()
 
@@ -170,6 +203,7 @@ def _attack(who: Character, net: int, exchange: Exchange, **people: Any) -> Last
     rulings=[
         Ruling("Bare hands cost a die only in attack, as in the alley fight."),
         IN_HAND,
+        RANGED,
         CONDITIONS,
         HELP,
     ],
@@ -190,10 +224,9 @@ def strike(
     Put surprise, numbers and position in the situation."""
     foe: Character = scene[target]
     efforts = Efforts(melee.drawn_in(scene, who))
-    mine = fighting_dice(who) + sum(efforts.of(who, assets, aura)) + modifier
+    mine = _dice(who, melee.power(who, _close_weapon(who)), 0 if melee.ambush else who.protection)
+    mine += sum(efforts.of(who, assets, aura)) + modifier
     mine += efforts.help(helped_by, fighting_dice)
-    if melee.ambush and not who.minion:
-        mine -= who.protection
     guards = [name for name in (defence.target_asset, defence.second_asset) if name]
     theirs = fighting_dice(foe, attacking=False) + sum(efforts.of(foe, guards, defence.target_aura))
     theirs -= defence.target_actions - 1
@@ -205,6 +238,7 @@ def strike(
     rulings=[
         Ruling("Only the target's armour resists a shot, or a minion's whole number."),
         IN_HAND,
+        RANGED,
         CONDITIONS,
         HELP,
     ],
@@ -221,16 +255,22 @@ def shoot(
     helped_by: Backers = (),
     target_aura: Annotated[TargetAura, ChosenBy("target")] = 0,
 ) -> Turn[Scene]:
-    """Shoot with the concept, an asset and the weapon in hand. Distance, speed, cover and the
+    """Shoot with the concept, an asset and a ranged weapon. Distance, speed, cover and the
     target's armour each take dice off."""
     foe: Character = scene[target]
+    shot = shot.taken_by(who)
     efforts = Efforts(shot.drawn_in(scene, who))
-    mine = _shooting_dice(who) + sum(efforts.of(who, assets, aura)) + modifier
+    mine = _dice(who, shot.power(who, _ranged_weapon(who)))
+    mine += sum(efforts.of(who, assets, aura)) + modifier
     mine += efforts.help(helped_by, _shooting_dice)
     theirs = shot.distance + shot.speed + shot.cover - foe.handicap
     theirs += foe.concept_value if foe.minion else foe.protection
     theirs += sum(efforts.of(foe, aura=target_aura, with_assets=False))
-    return throwing(efforts, _attack(who, mine - theirs, shot, target=target, helpers=helped_by))
+    pending = _attack(who, mine - theirs, shot, target=target, helpers=helped_by)
+    if who.minion or shot.weapon or _in_hand(who, ranged=True):
+        return throwing(efforts, pending)
+    call = translate("With no ranged weapon, this is a stone at −1. To throw a weapon, choose it.")
+    return throwing(efforts, pending, [Reminder(call)])
 
 
 @rule(
@@ -261,9 +301,10 @@ def brawl(
     efforts = Efforts(exchange.drawn_in(scene, who))
 
     def force(side: tuple[str, ...]) -> int:
-        return sum(fighting_dice(scene[name]) + sum(efforts.of(scene[name])) for name in side)
+        return sum(_group_dice(scene[name]) + sum(efforts.of(scene[name])) for name in side)
 
-    net = fighting_dice(who) + sum(efforts.of(who, assets, aura)) + modifier
+    net = _dice(who, exchange.power(who, _any_weapon(who)), who.protection)
+    net += sum(efforts.of(who, assets, aura)) + modifier
     net += force(allies) - force(foes)
     call = translate(
         "For an asset or Aura, the others first get ready. Numbers go in the situation."

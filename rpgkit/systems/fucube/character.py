@@ -1,5 +1,6 @@
 """The sheet: a concept, descriptors, Aura, gear and spells."""
 
+import re
 from collections.abc import Iterator, Mapping
 from functools import cached_property
 from typing import Annotated, Any, Self
@@ -13,6 +14,10 @@ FREE_ASSETS = 2
 HUMAN_BEST = 3
 BARE = -1
 _SHIELDS = frozenset({"shield", "buckler", "bouclier", "écu", "rondache", "pavois"})
+_RANGED = re.compile(
+    r"\b((long|short|cross)?bow|arrow|bolt|sling|javelin|dart|throwing|blowpipe|pistol|musket|rifle"
+    r"|arc|arbalète|flèche|carreau|fronde|javelot|de jet|sarbacane|pistolet|mousquet|fusil)s?\b"
+)
 
 Value = Annotated[int, Between(0, 30)]
 Power = Annotated[int, Between(BARE, 30)]
@@ -33,9 +38,15 @@ class Asset(Descriptor):
 
 
 class Weapon(Record):
+    """Unless it is told, a weapon goes by its name to know whether it is a ranged one."""
+
     name: str
     power: Power = 1
     drawn: bool = True
+    ranged: bool = False
+
+    def starting_values(self) -> Mapping[str, Any]:
+        return {"ranged": bool(_RANGED.search(self.name.casefold()))}
 
 
 class Armour(Record):

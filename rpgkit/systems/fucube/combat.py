@@ -1,6 +1,7 @@
 """Combat: gear, blows, groups, and races to a goal."""
 
 from functools import cache
+from itertools import combinations
 from typing import Annotated, NamedTuple
 
 from rpgkit.chance import Chance, repeat
@@ -65,10 +66,8 @@ def weapon_power(kind: WeaponKind = WeaponKind.ONE_HANDED, quality: Modifier = 0
 )
 def weapon_bonus(powers: tuple[Power, ...] = (), ambidexterity: Value = 0) -> int:
     """Two weapons add up, for a fighter whose ambidexterity is worth as much as both."""
-    pair = sorted(powers, reverse=True)[:2]
-    if not pair:
-        return BARE
-    return max(sum(pair), pair[0]) if ambidexterity >= sum(pair) else pair[0]
+    pairs = (sum(pair) for pair in combinations(powers, 2) if sum(pair) <= ambidexterity)
+    return max((*powers, *pairs), default=BARE)
 
 
 class Protection(NamedTuple):

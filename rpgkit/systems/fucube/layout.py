@@ -42,10 +42,8 @@ def _with_asset(who: Character, asset: Descriptor) -> Invitation:
 
 
 def _with_weapon(who: Character, weapon: Weapon) -> Invitation:
-    """Naming a weapon leaves the others out, so a pair that is in hand goes unnamed."""
-    in_hand = [held for held in who.weapons if held.drawn]
-    if weapon.drawn and (who.ambidexterity or len(in_hand) == 1):
-        return attacks.strike.invite(who=who)
+    if weapon.ranged:
+        return attacks.shoot.invite(who=who, shot={"weapon": weapon.name})
     return attacks.strike.invite(who=who, melee={"weapon": weapon.name})
 
 

@@ -11,12 +11,12 @@ from tests.systems.playing import offers, refused
 @pytest.mark.parametrize(
     ("arguments", "modifier"),
     [
-        ({}, 3),
-        ({"weapon": "Bow"}, 2),
-        ({"hindrances": ["Scar"]}, 2),
-        ({"actions": 3}, 1),
-        ({"unfamiliar": True}, 1),
-        ({"helpers": [5]}, 5),
+        ({}, 2),
+        ({"weapon": "Halberd"}, 3),
+        ({"hindrances": ["Scar"]}, 1),
+        ({"actions": 3}, 0),
+        ({"unfamiliar": True}, 0),
+        ({"helpers": [5]}, 4),
     ],
 )
 def test_a_shot_takes_its_own_weapon_and_an_actions_modifiers(arguments, modifier):

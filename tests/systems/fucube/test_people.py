@@ -218,7 +218,7 @@ PARTS = [
     (fucube.resist, {"who": "Blop"}, 4, 2),
     (fucube.attempt, {"who": "Teich", "helped_by": ["Blop"]}, (1 + 3) // 2 + 1, 2),
     (fucube.strike, {"who": "Teich", "helped_by": ["Blop"]}, (3 + 3) // 2 - 3 // 2 + 1, 2),
-    (fucube.shoot, {"who": "Teich", "helped_by": ["Blop"]}, (2 + 3) // 2 - 2 // 2 + 1, 2),
+    (fucube.shoot, {"who": "Teich", "helped_by": ["Blop"]}, (0 + 3) // 2 + 1, 2),
     (fucube.strike, {"who": "Assassin", "target": "Blop"}, -4, 2),
     (fucube.shoot, {"who": "Assassin", "target": "Blop"}, -1, 1),
     (fucube.brawl, {"who": "Teich", "allies": ["Blop"]}, 4, 2),

@@ -74,8 +74,68 @@ def test_drawing_a_weapon_costs_a_die_once(move, dice):  # 268, 452
     game = alley()
     game.play(move, who="Teich", weapon="Sword", aura=1)
     assert (net(game), game["Teich"].aura) == (dice - 1 + 1, 3)
-    game.play(move, who="Teich")
+    game.play(move, who="Teich", weapon="Sword")
     assert net(game) == dice
+
+
+HALBERD, BOW = ("Halberd", 2), ("Bow", 1)
+
+
+@pytest.mark.parametrize(
+    ("weapons", "close", "shot", "group", "parry"),
+    [
+        ([HALBERD], 2, -1, 2, 2),
+        ([HALBERD, BOW], 2, 1, 2, 2),
+        ([("Dagger", 0), ("Arbalète lourde", 2)], 0, 2, 2, 0),
+        ([BOW], -1, 1, 1, 0),
+        ([("Crossbow", 2, False)], -1, 2 - 1, -1, 0),
+        ([("Elbow spike", 1), {"name": "Old Faithful", "power": 2, "ranged": True}], 1, 2, 2, 1),
+    ],
+)
+def test_each_attack_takes_its_own_kind_of_weapon(weapons, close, shot, group, parry):  # 374-377
+    def dice(move, who="Teich"):
+        game = alley(weapons=weapons, assets=[("Ambidextrous", 3)])
+        game.play(move, who=who)
+        return net(game)
+
+    assert (dice(fucube.strike), dice(fucube.brawl)) == (2 + close - 1, 2 + group - 1)
+    assert (dice(fucube.shoot), dice(fucube.strike, "Assassin")) == (1 + shot, 1 - (2 + parry))
+
+
+@pytest.mark.parametrize(("weapon", "help_"), [(HALBERD, 0), (BOW, (1 + 1) // 2)])
+def test_a_shots_helper_needs_a_ranged_weapon_too(weapon, help_):  # 406, 412
+    game = street()
+    game.edit("Teich", "weapons", [BOW])
+    game.edit("Blop", "weapons", [weapon])
+    game.play(fucube.shoot, who="Teich", helped_by=["Blop"])
+    assert net(game) == 2 + help_
+
+
+def test_tapping_a_bow_shoots_it():
+    game = alley(weapons=[BOW])
+    offer = fucube.SYSTEM.sheet[1].items[0].opens(game["Teich"], game["Teich"].weapons[0])
+    assert offer.rule is fucube.shoot
+
+
+def test_the_best_pair_of_weapons_counts_even_as_one_is_drawn():  # 379, 452
+    game = alley(weapons=[("Sword", 1), ("Mace", 1, False)], assets=[("Ambidextrous", 2)])
+    game.play(fucube.strike, who="Teich", weapon="Mace")
+    assert net(game) == (2 + 1 + 1 - 1) - 1
+    assert fucube.weapon_bonus((2, 2, 1), ambidexterity=3) == 2 + 1
+
+
+def test_a_combat_point_gives_the_condition_that_is_named():  # 421
+    game = hit(YES)
+    game.play(fucube.spend_combat_point, condition="Cut")
+    assert (game["Assassin"].aura, game["Assassin"].handicap) == (2, 1)
+
+
+def test_unspent_points_keep_a_reroll_open_until_another_roll():  # 183
+    game = hit(NO)
+    game.play(fucube.force_fate, who="Teich")
+    game.play(fucube.pay_reroll, dice=[1], faces=[1])
+    game.play(fucube.strike, who="Assassin", target="Teich")
+    refused(game, "too late", fucube.pay_reroll, roll="Teich", dice=[1])
 
 
 @pytest.mark.parametrize(
