@@ -21,6 +21,7 @@ from rpgkit.rules import (
     translate,
 )
 from rpgkit.systems.holobar.character import AnySkill, Character, Characteristic, skill_names
+from rpgkit.systems.holobar.injuries import after_first_aid
 from rpgkit.systems.holobar.people import UpToDate, roll_due
 from rpgkit.systems.holobar.resolution import (
     ADVANTAGE,
@@ -61,6 +62,7 @@ from rpgkit.systems.holobar.rolling import (
     ticking,
 )
 from rpgkit.systems.holobar.scene import AT_ONCE, STILL_OPEN, Attempt, Fumble, Scene
+from rpgkit.systems.holobar.wounds import coma_modifier
 
 
 class Contest(Record):
@@ -164,7 +166,13 @@ def retry(
     scene: Scene, pace: Pace = Pace.SLOW, *, attempt: Annotated[Attempt, Label("Who")]
 ) -> Turn[Scene]:
     """Try a skill roll that just failed again, in twice the time or at a growing penalty."""
+    if attempt.too_late(scene):
+        raise RpgkitError("{reason}", reason=attempt.none_open())
     target = scene[attempt.who].skill(attempt.rolled) + attempt.modifier
+    reminders = []
+    if attempt.patient:
+        target += coma_modifier(scene[attempt.patient].hit_points)
+        reminders.append(after_first_aid(scene[attempt.patient]))
     if pace is Pace.SLOW:
         again = attempt.changed(slow=attempt.slow + 1)
         time = retry_price(again.slow, pace).time
@@ -178,6 +186,7 @@ def retry(
         roll_under(target, attempt.critical_on_01),
         lambda roll: attempted(scene, again, roll.outcome),
         f"{_needed(target)} {price}",
+        reminders=reminders,
     )
 
 

@@ -115,7 +115,8 @@ class Item(Record):
 
 
 class Illness(Record):
-    """`seconds` have gone by since its last roll came due, or since it was caught."""
+    """`seconds` have gone by since its last roll came due, or since it was caught. `late` means
+    that the whole interval had gone by before that roll was made."""
 
     disease: Disease
     virulence: Virulence = 5
@@ -124,6 +125,7 @@ class Illness(Record):
     treated: Annotated[bool, Label("Treated in this interval")] = False
     fresh: Annotated[bool, Label("Before its first interval")] = False
     seconds: Seconds = 0
+    late: Annotated[bool, Label("Its last roll was late"), Unlisted()] = False
 
     @property
     def time_left(self) -> int:

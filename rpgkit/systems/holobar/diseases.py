@@ -45,8 +45,8 @@ COURSE = Ruling(
     "The roll uses the present CON. Virulence 0 is a cure, and a characteristic at 0 is death."
 )
 HEALER = Ruling(
-    "The healer rolls after the patient. A healer's fumble does not raise virulence past 40, "
-    "which keeps the odds finite."
+    "The healer rolls after the patient. The odds of a whole illness stop a healer's fumbles at "
+    "virulence 40, to stay finite. In play there is no ceiling."
 )
 ONE_LOSS = Ruling(
     "For the healer's penalty, a point lost in STR and CON together counts once: −5, not −10."
@@ -121,7 +121,7 @@ class Case(NamedTuple):
             Degree.CRITICAL: 0,
             Degree.SUCCESS: max(self.virulence - STEP, 0),
             Degree.FAILURE: self.virulence,
-            Degree.FUMBLE: max(min(self.virulence + STEP, HEALER_CEILING), self.virulence),
+            Degree.FUMBLE: self.virulence + STEP,
         }[result.degree]
         return Case(virulence, self.lost)
 
@@ -266,7 +266,9 @@ def illness(
     def tend(case: Case) -> Chance[Case]:
         if healer is None or over(case):
             return sure(case)
-        return roll_under(healer - _hardship(case, penalty), critical_on_01).map(case.treated)
+        tended = roll_under(healer - _hardship(case, penalty), critical_on_01).map(case.treated)
+        ceiling = max(HEALER_CEILING, case.virulence)
+        return tended.map(lambda now: Case(min(now.virulence, ceiling), now.lost))
 
     def interval(case: Case) -> Chance[Case]:
         present = constitution - case.lost * ("constitution" in wastes)

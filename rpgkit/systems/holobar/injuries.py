@@ -53,7 +53,6 @@ from rpgkit.systems.holobar.wounds import (
     FIRST_AID,
     FULL_HIT_POINTS,
     Damage,
-    coma_modifier,
     dream_roll,
     first_aid,
     major_wound,
@@ -117,6 +116,11 @@ def _plain_patient(scene: Scene) -> str | None:
     return in_need[0] if len(in_need) == 1 else None
 
 
+def after_first_aid(patient: Character) -> Reminder:
+    text = translate("After a success, give back the hit points that you see fit.")
+    return Reminder(text, heal.invite(who=patient.name, points=1))
+
+
 @rule(
     title="Give first aid",
     account="{who} gives first aid to {patient}",
@@ -145,7 +149,7 @@ def give_first_aid(
 
     def apply(roll: Roll[Result]) -> Scene:
         if not patient.dying:
-            attempt = attempt_at(who, used, bonus + coma_modifier(patient.hit_points), terms)
+            attempt = attempt_at(who, used, bonus, terms).changed(patient=patient.name)
             return attempted(scene, attempt, roll.outcome)
         after = scene.having(
             who.changed(tried_this_round=True), patient.changed(stabilised=roll.outcome.success)
@@ -160,13 +164,7 @@ def give_first_aid(
         ),
         apply,
         translate("As a stand-in, a success stops a coma from deepening."),
-        reminders=[
-            Reminder(
-                translate("After a success, give back the hit points that you see fit."),
-                heal.invite(who=patient.name, points=1),
-            ),
-            *([] if patient.dying else old_fumble(who, used)),
-        ],
+        reminders=[after_first_aid(patient), *([] if patient.dying else old_fumble(who, used))],
         throwers=backing.throwers,
     )
 

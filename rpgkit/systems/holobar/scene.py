@@ -33,7 +33,8 @@ AT_ONCE = Ruling("What a fumble brings about is told before the next move.")
 
 
 class Attempt(FollowUp):
-    """A failed skill roll, with all that a retry needs. It names a skill or a magical skill."""
+    """A failed skill roll, with all that a retry needs. It names a skill or a magical skill, and
+    for first aid its patient."""
 
     skill: Annotated[str, Refers("skills", of="who", essential=True)] = ""
     magic_skill: Annotated[str, Refers("magic_skills", of="who", essential=True)] = ""
@@ -43,14 +44,21 @@ class Attempt(FollowUp):
     important: Annotated[bool, Label("An important moment")] = True
     critical_on_01: CriticalOn01 = True
     made_at: Seconds = 0
+    patient: Annotated[str, Refers("characters", essential=True)] = ""
 
     @property
     def rolled(self) -> str:
         return self.skill or self.magic_skill
 
+    def too_late(self, scene: Any) -> bool:
+        """First aid on someone who has since begun to die is a new task, and on the dead none."""
+        return bool(self.patient) and bool(
+            scene[self.patient].dying or people.dead(scene[self.patient])
+        )
+
     def lapses(self, move: Made, scene: Any) -> bool:
         is_stale = not move.actor and scene.clock.now - self.made_at >= DAY
-        return is_stale or super().lapses(move, scene)
+        return is_stale or self.too_late(scene) or super().lapses(move, scene)
 
     @classmethod
     def none_open(cls) -> str:
@@ -110,9 +118,10 @@ class Scene(SceneWithOpponents, SceneWithClock):
         ]
 
     def spending(self, name: str, seconds: int, activity: Any = None) -> Self:
-        """The scene after someone's downtime. The dying cannot put off their share of it."""
+        """The scene after someone's downtime. The dying cannot put off their share of it, and the
+        dead have none to spend."""
         scene = self.passing(seconds, activity, only=[name])
-        for other in scene.dying:
+        for other in [who.name for who in scene.by_name if who.dying or people.dead(who)]:
             scene = scene.passing(scene.clock.lag_of(other), only=[other])
         return scene
 

@@ -68,6 +68,15 @@ IN_ORDER = Ruling(
     "When a healer's fumble quickens a disease, its new interval starts then."
 )
 
+EACH_INTERVAL = Ruling(
+    "When several intervals have gone by at once, each still has its roll of herbs, just after "
+    "the patient's."
+)
+WORN_OUT = Ruling(
+    "A spirit's disease eases like any other, and if its virulence falls to 0 the spirit has lost "
+    "its hold."
+)
+
 
 class HerbTerms(CareTerms):
     penalty: Annotated[Penalty, RULED] = Hardship.NONE
@@ -173,6 +182,7 @@ def drive_out(
     rulings=[
         COURSE,
         IN_ORDER,
+        WORN_OUT,
         Ruling(
             "Lost points stay lost after a cure. Lost CON lowers the full hit points, not the "
             "present ones."
@@ -200,9 +210,10 @@ def endure(
     case = Case(illness.virulence, illness.lost)
 
     def apply(roll: Roll[Change]) -> Scene:
-        after = case.after(roll.outcome)
+        after, since = case.after(roll.outcome), -illness.time_left
+        late = not later.until_roll(patient, illness.changed(**after._asdict(), seconds=since))
         return later.having(
-            _with_case(patient, illness, after, treated=False, seconds=-illness.time_left)
+            _with_case(patient, illness, after, treated=False, seconds=since, late=late)
         )
 
     harder = endure.invite(
@@ -242,7 +253,7 @@ def why_no_herbs(scene: Scene, patient: Character, illness: Illness) -> str:
             "Herbs were already tried in this interval. {name} must endure the next one first.",
             name=patient.name,
         )
-    if not scene.until_roll(patient, soonest(patient)):
+    if not (illness.late or scene.until_roll(patient, soonest(patient))):
         return translate("{name} must first make the roll that is due.", name=patient.name)
     return ""
 
@@ -254,7 +265,7 @@ def _treatable(scene: Scene, patient: Character) -> Disease:
 @rule(
     title="Treat a disease",
     account="{who} treats {patient} for {disease}",
-    rulings=[HEALER, ONE_LOSS, IN_ORDER, CRITICALS, SUPPORT, CONSENT],
+    rulings=[HEALER, ONE_LOSS, IN_ORDER, EACH_INTERVAL, CRITICALS, SUPPORT, CONSENT],
     upfront=["patient", "disease", "circumstance"],
 )
 def treat(
@@ -279,7 +290,8 @@ def treat(
     def apply(roll: Roll[Result]) -> Scene:
         now = case.treated(roll.outcome)
         quickens = interval_seconds(now.virulence) < interval_seconds(case.virulence)
-        seconds = 0 if quickens else illness.seconds
+        # Late herbs were given as the interval began, so the time since then still counts.
+        seconds = 0 if quickens and not illness.late else illness.seconds
         after = scene.having(_with_case(patient, illness, now, treated=True, seconds=seconds))
         return ticking(after, who, used, roll.outcome) if terms.important else after
 

@@ -75,3 +75,39 @@ def test_any_constitution_that_a_sheet_holds_can_fight_a_disease():
     game = table(characteristics={"constitution": 70}, illnesses=["plague"])
     game.play(holobar.endure, who="Ana", faces=[70])
     assert not game["Ana"].illnesses
+
+
+@pytest.mark.parametrize("damage", [9, 30])
+def test_first_aid_is_not_retried_on_someone_now_dying_or_dead(damage):
+    # [313, 317] The roll that failed had no penalty, and would stop no bleeding.
+    game = table(hit_points=6)
+    game.play(holobar.give_first_aid, **AID, faces=[61])
+    game.play(holobar.wound, who="Ana", damage=damage)
+    assert not game.scene.attempts
+    refused(game, "No skill roll", holobar.retry)
+
+
+@pytest.mark.parametrize(("face", "success"), [(55, True), (56, False)])
+def test_a_retry_of_first_aid_reads_the_patient_as_they_are(face, success):
+    # [313] 60, less 5 for the one hit point that is still below 0.
+    game = table(hit_points=-4, stabilised=True)
+    game.play(holobar.give_first_aid, **AID, faces=[41])
+    game.play(holobar.heal, who="Ana", points=3)
+    (reminder,) = holobar.retry(game.scene, attempt="Bo").reminders
+    assert "give back the hit points" in reminder.text
+    assert game.play(holobar.retry, faces=[face]).outcome.success is success
+
+
+def test_a_healers_fumble_adds_virulence_however_high_it_is():
+    # [293]
+    game = table(illnesses=[("leprosy", 40)])
+    game.play(holobar.treat, **AID, faces=[96])
+    assert game["Ana"].illnesses[0].virulence == 45
+
+
+def test_a_patient_can_wear_a_spirit_out():
+    # [238, 243] Under half the victim's power is virulence 5, and CON or less takes off 5.
+    game = table()
+    game.play(holobar.possess, who="Ana", spirit_power=4)
+    game.play(holobar.endure, who="Ana", faces=[10])
+    assert not game["Ana"].illnesses

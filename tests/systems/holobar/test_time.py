@@ -131,3 +131,41 @@ def test_a_healers_fumble_brings_no_past_rolls_due():
     game.play(holobar.pass_time, count=3, unit="days")
     game.play(holobar.treat, **HERBS, faces=[96])
     assert game["Ana"].illnesses[0].time_left == DAY
+
+
+@pytest.mark.parametrize(
+    ("move", "given"),
+    [
+        ("pass_time", {"count": 3, "unit": "weeks"}),
+        ("rest", {"who": "Ana", "days": 21}),
+        ("rest", {"who": "Bo", "days": 21}),
+    ],
+)
+def test_each_interval_that_went_by_has_its_herbs(move, given):
+    # [238, 293] Three weeks are three intervals.
+    game = table()
+    game.play(holobar.expose, who="Ana", faces=[45])
+    game.play(move, **given)
+    for herbs in 61, 61, 60:
+        game.play(holobar.endure, who="Ana", faces=[50])
+        assert "treat" in offers(game)
+        game.play(holobar.treat, **HERBS, faces=[herbs])
+        assert "treat" not in offers(game)
+    assert not game["Ana"].illnesses
+    assert game.scene.clock.now == 3 * WEEK
+
+
+def test_a_late_fumble_of_herbs_wipes_out_no_roll():
+    # [239, 293] From the first week's end it strikes daily: the first of 7 rolls is 6 days old.
+    game = table(illnesses=["leprosy"])
+    game.play(holobar.pass_time, count=2, unit="weeks")
+    game.play(holobar.endure, who="Ana", faces=[50])
+    game.play(holobar.treat, **HERBS, faces=[96])
+    assert game["Ana"].illnesses[0].time_left == -6 * DAY
+
+
+def test_rest_adds_up_when_someone_dies_meanwhile():
+    parts, whole = table(hit_points=-1), table(hit_points=-1)
+    for game, days in (parts, 1), (parts, 2), (whole, 3):
+        game.play(holobar.rest, **BO, days=days)
+    assert parts.scene == whole.scene
