@@ -177,8 +177,9 @@ def _chart(scene: Scene) -> Diagram | str:
     party = Token("★", moves=lambda world: voyages.travel.invite(world=world))
     if not (here := scene.world):
         return replace(chart, outside=[party])
+    # A large map draws only a place's first token.
     places = [
-        replace(place, tokens=[*place.tokens, party]) if place.label == here.name else place
+        replace(place, tokens=[party, *place.tokens]) if place.label == here.name else place
         for place in chart.places
     ]
     return replace(chart, places=places)

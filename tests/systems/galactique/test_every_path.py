@@ -5,6 +5,7 @@ import pytest
 from rpgkit import Game, RpgkitError
 from rpgkit.rules import DAY, HOUR
 from rpgkit.systems import galactique as g
+from rpgkit.views.drawing.drawings import diagram_svg
 from tests.systems.playing import refused
 
 AB = {"who": "A", "target": "B"}
@@ -487,6 +488,13 @@ def test_a_firm_price_stays_firm_and_each_has_their_own_deal():
         ("B", 10, False),
         ("A", 3300, True),
     ]
+
+
+def test_a_whole_sectors_map_marks_the_party():
+    game = Game(g)
+    game.play(g.chart_sector, number=7)
+    game.play(g.travel, world="Junas")
+    assert "★" in diagram_svg(g.SYSTEM.board[-1].items[0].value(game.scene))
 
 
 def test_goods_that_no_table_lists_travel_untaxed():
