@@ -164,9 +164,12 @@ class Character(rules.Character):
         return tuple(self._physical)
 
     @cached_property
-    def prowess(self) -> int:
-        """Their best threshold in close combat, to rank several who attack one."""
-        return max(self.body) + self.level(fighting_skill(in_hand(self)))
+    def prowess(self) -> tuple[int | str, ...]:
+        """What ranks fighters: their best threshold in close combat. The rest of the sheet breaks
+        ties, so that a fight never turns on a name."""
+        best = max(self.body) + self.level(fighting_skill(in_hand(self)))
+        aim = self.level(Skill.RANGED_COMBAT)
+        return best, aim, *self.body, self.weapon, self.armour, self.hostile
 
     @cached_property
     def resistance(self) -> int:

@@ -125,12 +125,14 @@ def _answer(scene: Scene, attack: Invitation, style: Style) -> dict[str, Any]:
 def _least_beset(
     scene: Scene, who: Character, friends: Sequence[Character], enemies: Sequence[Character]
 ) -> Character:
-    """A new foe: one at hand if there is any, and then whoever has the fewest attackers."""
+    """A new foe: one at hand if there is any, then whoever has the fewest attackers, and then
+    the weakest."""
     faced = [scene.faced_by(friend.name) for friend in friends]
 
-    def rank(foe: Character) -> tuple[bool, int, bool, int, str]:
+    def rank(foe: Character) -> tuple[object, ...]:
         metres, turned = metres_between(who, foe), scene.faced_by(foe.name) == who.name
-        return metres > CLOSE_METRES, faced.count(foe.name), not turned, metres, foe.name
+        beset = faced.count(foe.name)
+        return metres > CLOSE_METRES, beset, not turned, metres, foe.prowess, -foe.damage, foe.name
 
     return min(enemies, key=rank)
 
@@ -176,15 +178,15 @@ def _in_place(scene: Scene, foes: Sequence[str], metres: int | None) -> Scene:
 
 
 def _enlist(scene: Scene, party: Sequence[str], foes: Sequence[str]) -> Scene:
-    """Whoever faces nobody yet picks a foe, before any blow falls."""
+    """Whoever faces nobody yet picks a foe before any blow falls, the best fighter first."""
     scene = _in_place(scene.caught_up(), foes, None)
     if scene.sequence.acted and not first_to_act(scene):
         scene = scene.passing(SEQUENCE)
-    sides = [[scene[n] for n in sorted(side) if not is_beaten(scene[n])] for side in (party, foes)]
-    for friends, enemies in (sides, sides[::-1]):
-        for who in friends if enemies else ():
-            if scene.faced_by(who.name) not in (*names(enemies), *scene.sequence.dazed):
-                scene = scene.confronting(who.name, _least_beset(scene, who, friends, enemies).name)
+    ours, theirs = ([scene[n] for n in side if not is_beaten(scene[n])] for side in (party, foes))
+    for who in sorted(ours + theirs, key=lambda c: (c.prowess, -c.damage, c.name), reverse=True):
+        friends, enemies = (theirs, ours) if who.hostile else (ours, theirs)
+        if enemies and scene.faced_by(who.name) not in (*names(enemies), *scene.sequence.dazed):
+            scene = scene.confronting(who.name, _least_beset(scene, who, friends, enemies).name)
     return scene
 
 

@@ -83,6 +83,18 @@ def test_the_opponents_go_from_a_nuisance_to_a_deadly_one():
     assert all(easier.high >= harder.low for easier, harder in pairwise(chances))
 
 
+def test_renaming_the_fighters_changes_no_fight():
+    cast = [BRANN, ORIANE, MAELIS, PIM, GUARD, HUNTER, OFFICER]
+
+    def damages(called, seed):
+        game = Game(g, [who.changed(name=name) for who, name in zip(cast, called, strict=True)])
+        ended = game.forecast([*called[:4]], [*called[4:]], exact=False).play(seed=seed).game
+        return [ended[name].damage for name in called]
+
+    for seed in range(3):
+        assert damages("ABCDEFG", seed) == damages("GFEDCBA", seed) == damages("CGAEFBD", seed)
+
+
 def test_a_melee_that_has_begun_is_forecast_as_a_melee():
     game = Game(g, [BRANN, RAIDER])
 

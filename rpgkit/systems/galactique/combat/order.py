@@ -68,9 +68,9 @@ def first_to_act(scene: Scene) -> str:
     faced = {pair.who: pair.opponent for pair in scene.facing if pair.who in standing}
     attacked = list(faced.values())
 
-    def place(who: Character) -> tuple[bool, bool, int, str]:
+    def place(who: Character) -> tuple[object, ...]:
         foe = standing.get(faced.get(who.name, ""))
-        far = foe is None or metres_between(who, foe) > CLOSE_METRES
-        return attacked.count(who.name) > 1, far, -who.prowess, who.name
+        near = foe is not None and metres_between(who, foe) <= CLOSE_METRES
+        return attacked.count(who.name) < 2, near, who.prowess, who.name
 
-    return min(ready, key=place).name
+    return max(ready, key=place).name

@@ -190,7 +190,8 @@ def use_psi(
 
     def tired(worked: bool) -> Character:
         spent = minutes if worked else 1
-        return who.timed(rested=0).changed(will_spent=who.will_spent + spent) if tiring else who
+        spending: Character = who.timed(rested=0).changed(will_spent=who.will_spent + spent)
+        return spending if tiring else who
 
     def alone(roll: Roll[Result]) -> Scene:
         worked = roll.outcome.success
