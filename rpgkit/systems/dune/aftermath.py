@@ -31,11 +31,12 @@ from rpgkit.systems.dune.efforts import (
 from rpgkit.systems.dune.rolling import noting, rolling
 from rpgkit.systems.dune.scene import AT_ONCE, Defeat, InThreat, LastTest, Scene
 from rpgkit.systems.dune.turns import (
+    REACH,
     Actor,
     Ally,
     Helpers,
+    beyond_aid,
     no_ally,
-    out_of_reach,
 )
 
 SURVIVAL_PRICE = 1
@@ -96,13 +97,8 @@ def survive_defeat(
     return Defeat(who=who.name).closed_in(paid).having(who.changed(defeated=False, survived=True))
 
 
-def _beyond_aid(who: Character, person: Character) -> str:
-    """On the map, aid reaches as far as an attack. From off the map, it reaches anywhere."""
-    return out_of_reach(who, person) if who.zone else ""
-
-
 def _ally_in_need(scene: Scene, who: Character) -> str | None:
-    allies = [c for c in scene.characters if not no_ally(who, c) and not _beyond_aid(who, c)]
+    allies = [c for c in scene.characters if not no_ally(who, c) and not beyond_aid(who, c)]
     in_need = [ally.name for ally in allies if ally.defeated or ally.complications]
     return in_need[0] if len(in_need) == 1 else None
 
@@ -110,13 +106,13 @@ def _ally_in_need(scene: Scene, who: Character) -> str | None:
 @rule(
     title="Aid an ally",
     account="{who} comes to the aid of {ally}",
-    rulings=[Ruling("A defeated ally who is aided can act again, and their harm stays.")],
+    rulings=[Ruling("A defeated ally who is aided can act again, and their harm stays."), REACH],
     upfront=["ally", "complication", "difficulty", *EVERYDAY],
 )
 def aid_ally(
     scene: Scene,
     who: Actor,
-    ally: Annotated[Ally, EvenIfOut(), Unless(_beyond_aid), Default(_ally_in_need)],
+    ally: Annotated[Ally, EvenIfOut(), Default(_ally_in_need)],
     complication: Annotated[
         str | None,
         Among(lambda scene, ally: scene[ally].complications),

@@ -206,6 +206,12 @@ class Character(rules.Character):
         left = asset.changed(set_aside=True) if asset.tangible else None
         return self.changed(assets=rules.replacing(self.assets, asset.name, left))
 
+    def after_scene(self) -> "Character":
+        """Without what lasts for one scene, and with the assets that were set aside."""
+        assets = [a.changed(set_aside=False, zone="") for a in self.assets if not a.temporary]
+        healed = self.changed(complications=(), harm=0, defends_with=Skill.BATTLE, survived=False)
+        return healed.changed(assets=assets, zone="")
+
     def advice(self) -> list[str]:
         return list(self._advice())
 

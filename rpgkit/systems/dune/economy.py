@@ -24,7 +24,7 @@ from rpgkit.rules import (
     translate,
 )
 from rpgkit.systems.dune.actions import open_tasks
-from rpgkit.systems.dune.character import MOST_DETERMINATION, Asset, Camp, Character, Skill, Stature
+from rpgkit.systems.dune.character import MOST_DETERMINATION, Asset, Camp, Character, Stature
 from rpgkit.systems.dune.rolling import THREAT_A_STEP
 from rpgkit.systems.dune.scene import MOST_MOMENTUM, Decider, Scene, Setback, require_name
 
@@ -75,9 +75,14 @@ def bank_momentum(scene: Scene) -> Scene:
 
 
 @rule(title="Gain Momentum")
-def gain_momentum(scene: Scene, amount: Amount = 1) -> Scene:
+def gain_momentum(
+    scene: Scene, amount: Amount = 1, fresh: Annotated[bool, Label("As fresh Momentum")] = False
+) -> Scene:
     """Add to the players' pool, up to 6, as when the game master has no answer to a question."""
-    return scene.changed(momentum=min(scene.momentum + amount, MOST_MOMENTUM))
+    if not fresh:
+        return scene.changed(momentum=min(scene.momentum + amount, MOST_MOMENTUM))
+    ours = scene if scene.fresh_side is Camp.PLAYERS else scene.banked()
+    return ours.changed(fresh_momentum=ours.fresh_momentum + amount, fresh_side=Camp.PLAYERS)
 
 
 @rule(
@@ -101,15 +106,22 @@ def gain_determination(scene: Scene, who: Anyone) -> Scene:
 @rule(title="Ask questions", actor="by")
 def ask(scene: Scene, questions: Amount = 1, by: Decider = None) -> Turn[Scene]:
     """Each Momentum buys an honest answer from the game master."""
-    paid = scene.paying(by.side if by else Camp.PLAYERS, questions)
+    side = by.side if by else Camp.PLAYERS
+    paid = scene.paying(side, questions)
+    # A point goes back where it came from, since a full pool would lose a fresh one.
+    refund = gain_momentum.invite(fresh=paid.fresh_momentum < scene.fresh_momentum)
     call = translate("For each question that has no answer, give the Momentum back.")
-    return Turn(sure(None), lambda _: paid, reminders=[Reminder(call, gain_momentum.invite())])
+    reminders = [Reminder(call, refund)] if side is Camp.PLAYERS else []
+    return Turn(sure(None), lambda _: paid, reminders=reminders)
 
 
 @rule(
     title="Create, change or remove a trait",
     actor="by",
-    rulings=[IN_THREAT],
+    rulings=[
+        IN_THREAT,
+        Ruling("A trait that replaces a permanent one is new, and must be made permanent too."),
+    ],
     upfront=["side", "old", "new", "permanent"],
 )
 def change_trait(
@@ -299,7 +311,11 @@ def add_threat(scene: Scene, reason: Peril = Peril.ESCALATION, amount: Amount = 
 
 @rule(title="Spend Threat")
 def spend_threat(
-    scene: Scene, reason: Scheme = Scheme.ENVIRONMENT, amount: Amount = 1
+    scene: Scene,
+    reason: Scheme = Scheme.ENVIRONMENT,
+    amount: Annotated[
+        Amount, Default(lambda reason: THREAT_A_STEP if reason is Scheme.DIFFICULTY else 1)
+    ] = 1,
 ) -> Turn[Scene]:
     """Trouble from the surroundings costs what the game master sees fit. A rival House steps in
     for 1 Threat, and each step of difficulty added to a test costs 2."""
@@ -333,13 +349,7 @@ def spend_threat(
 def end_scene(scene: Scene) -> Scene:
     """The players lose 1 Momentum. The scene's traits, zones and temporary assets go, and assets
     that were set aside come back."""
-
-    def rested(who: Character) -> Character:
-        assets = [a.changed(set_aside=False, zone="") for a in who.assets if not a.temporary]
-        healed = who.changed(complications=(), harm=0, defends_with=Skill.BATTLE, survived=False)
-        return healed.changed(assets=assets, zone="")
-
-    scene = scene.banked().having(*map(rested, scene.characters))
+    scene = scene.banked().having(*(who.after_scene() for who in scene.characters))
     return scene.changed(
         momentum=max(scene.momentum - 1, 0),
         tasks=[task for task in scene.tasks if task.name in open_tasks(scene)],

@@ -168,7 +168,7 @@ def _follow_ups(scene: Scene, last: LastTest) -> Iterator[Invitation]:
         yield aftermath.press.invite()
     if fight and last.keep_price is not None and fight.kept_by is not side:
         yield from _priced(scene, side, last.keep_price, turns.keep_initiative.invite())
-    if (last.moved or last.walked) and not scene.shortfall(side, zones.FURTHER_PRICE):
+    if zones.can_go_further(scene, last) and not scene.shortfall(side, zones.FURTHER_PRICE):
         yield zones.move_further.invite()
     if any(not zones.cannot_be_shifted(scene, last, who) for who in scene.characters):
         yield zones.shift_asset.invite()

@@ -24,7 +24,7 @@ from rpgkit.systems.dune.efforts import (
 )
 from rpgkit.systems.dune.rolling import rolling
 from rpgkit.systems.dune.scene import Scene, require_name
-from rpgkit.systems.dune.turns import Actor, Ally, Helpers
+from rpgkit.systems.dune.turns import REACH, Actor, Ally, Helpers
 
 
 class Creation(Term):
@@ -43,6 +43,7 @@ class Creation(Term):
             "spending 2, which does not. The test has difficulty 2 unless you say otherwise."
         ),
         FIXED_DEFENCE,
+        REACH,
     ],
     example={"name": "Overturned table"},
     upfront=["name", "creation", "effort.skill", *EVERYDAY],

@@ -20,6 +20,11 @@ from rpgkit.systems.dune.scene import Conflict, InThreat, LastTest, Scene, zone_
 
 KEEP_PRICE = 2
 
+REACH = Ruling(
+    "On a map, a test that aids or equips an ally must reach their zone, as an attack must. "
+    "Whether a helper or a contest reaches is the game master's call."
+)
+
 
 def not_their_turn(scene: Scene, person: Character) -> str:
     now = next_to_act(scene)
@@ -55,6 +60,11 @@ def out_of_reach(who: Character, person: Character) -> str:
     return reasons[0] if all(reasons) else ""
 
 
+def beyond_aid(who: Character, person: Character) -> str:
+    """On the map, aid reaches as far as an attack. From off the map, it reaches anywhere."""
+    return out_of_reach(who, person) if who.zone else ""
+
+
 def too_far(who: Character, asset: Asset | None, zone: str) -> str:
     """Why an asset, or with None its owner, cannot act on a zone."""
     here, name = zone_of(who, asset), asset.name if asset else who.name
@@ -82,7 +92,7 @@ def _out_of_turn(person: Character, ready: Sequence[str]) -> str:
 
 Actor = Annotated[Character, Unless(not_their_turn)]
 Opponent = Annotated[str, Opposed(), Unless(oneself)]
-Ally = Annotated[str, Unless(no_ally)]
+Ally = Annotated[str, Unless(no_ally), Unless(beyond_aid)]
 Helpers = Annotated[tuple[str, ...], Helping(), Unless(cannot_help)]
 HelpersOfBoth = Annotated[
     tuple[str, ...], Helping(), Unless(cannot_take_sides), Label("Helpers, on either side")
@@ -118,7 +128,8 @@ def added_difficulty(scene: Scene, who: Character) -> int:
 
 
 def taking_turn(scene: Scene, who: Character, helpers: Sequence[Character] = ()) -> Scene:
-    """The scene once these characters have used their turn."""
+    """The scene once these characters have used their turn. It is too late for fresh Momentum."""
+    scene = scene.banked()
     now = next_to_act(scene)
     if not now:
         return scene
@@ -153,7 +164,10 @@ def pass_turn(scene: Scene, who: Actor) -> Scene:
 
 @rule(
     title="Keep the initiative",
-    rulings=[Ruling("Any passed test of a turn allows it, not only an attack.")],
+    rulings=[
+        Ruling("Any passed test of a turn allows it, not only an attack."),
+        Ruling("It passes only to an ally who has yet to act in this round."),
+    ],
     upfront=["again", "in_threat"],
 )
 def keep_initiative(

@@ -164,18 +164,22 @@ def move_asset(
     return rolling(scene, who, effort, MOVE_DIFFICULTY + modifier, circumstances, helpers, arrive)
 
 
+def can_go_further(scene: Scene, last: LastTest) -> bool:
+    """Whether the last test moved someone, or an asset that they have not lost since."""
+    return last.walked or last.moved in names(scene[last.who].usable_assets)
+
+
 @rule(title="Move one zone further")
 def move_further(
     scene: Scene, last: LastTest, zone: Annotated[AnyZone, Default(_zone_beyond)]
 ) -> Scene:
     """After a successful move, 2 Momentum carry the same asset one zone further."""
-    if not last.moved and not last.walked:
+    if not can_go_further(scene, last):
         raise RpgkitError("This follows a successful move.")
     who: Character = scene[last.who]
-    asset = last.moved if last.moved in names(who.assets) else None
-    _require_step(scene, who, asset, zone)
+    _require_step(scene, who, last.moved, zone)
     paid = scene.paying(who.side, FURTHER_PRICE)
-    return noting(_placing(paid, who.name, asset, zone), moved=None, walked=False)
+    return noting(_placing(paid, who.name, last.moved, zone), moved=None, walked=False)
 
 
 def cannot_be_shifted(scene: Scene, last: LastTest, person: Character) -> str:
