@@ -336,3 +336,25 @@ def test_the_sheet_offers_what_its_powers_allow():
     game.play(v.start_combat)
     offered = {offer.rule for offer in v.SYSTEM.actions(game.scene, game["Ada"])}
     assert {v.limit_power, v.lend, v.move_mass, v.seize_focus, v.take_action} <= offered
+
+
+def test_a_tiring_power_is_paid_for_though_it_stops_before_the_action_ends():
+    """Line 3731: 10 points cost 1 for each action on which they are in use."""
+    game = duel(power("flight", 10, "tiring"))
+    game.play(v.start_combat)
+    game.play(v.switch_power, who="Ada", power="flight")
+    game.play(v.travel, who="Ada", way="flight")
+    game.play(v.switch_power, who="Ada", power="flight")
+    game.play(v.strike, **AT_BOB, faces=MISS)
+    assert game["Ada"].consciousness_lost == 1
+
+
+def test_a_delay_forgets_neither_a_refusal_nor_the_wish_to_keep_a_hold():
+    game = duel(*(power(kind, 5, "delayed_1_turn") for kind in ("boost", "compulsion")))
+    game.play(v.use_power, **AT_BOB, power="boost", unwilling=True)
+    game.play(v.use_power, **AT_BOB, power="compulsion", keep_up=True)
+    game.play(v.wait, seconds=10)
+    game.play(v.resolve_due, faces=MISS)
+    game.play(v.resolve_due, faces=[*HIT, 4])
+    assert [effect.kind for effect in game["Bob"].conditions] == ["compulsion"]
+    assert game["Ada"].powers[1].active

@@ -170,11 +170,10 @@ def _opening(scene: Scene, combat: Combat) -> Scene:
 @rule(title="Start a combat", account="A combat begins", rulings=[CELERITY_THREE])
 def start_combat(
     scene: Scene,
-    cast: Annotated[
-        tuple[str, ...], EvenIfOut(), Unless(dead), Label("Only these (none: everyone)")
-    ] = (),
+    cast: Annotated[tuple[str, ...], EvenIfOut(), Unless(dead), Label("Only these")] = (),
 ) -> Scene:
-    """A combat starts on rank 10, where nearly everyone acts. The highest Celerity goes first."""
+    """A combat starts on rank 10, where nearly everyone acts. The highest Celerity goes first. If
+    nobody is named, everyone takes part."""
     outside = [name for name in names(scene.characters) if cast and name not in cast]
     return _opening(scene, Combat(outside=tuple(sorted(outside))))
 

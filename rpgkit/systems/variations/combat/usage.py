@@ -53,6 +53,8 @@ class Aiming(NamedTuple):
     modifier: int = 0
     depth: int = 0
     secrecy: int = 0
+    keep_up: bool = False
+    unwilling: bool = False
     points: int = 0
     what: Coming = Coming.AIMED
 

@@ -33,6 +33,7 @@ from rpgkit.systems.variations.health.marks import replacing_condition
 from rpgkit.systems.variations.powers import effects
 from rpgkit.systems.variations.powers.effects import Change, Depth
 from rpgkit.systems.variations.scene import Scene
+from rpgkit.systems.variations.timing.dues import Coming
 from rpgkit.systems.variations.timing.holds import HOLDS
 from rpgkit.systems.variations.turns import dead
 
@@ -254,11 +255,12 @@ def futile(who: Character, item: Bought, target: Character) -> str:
 
 
 def landing(
-    who: Character, item: Bought, victim: Character, to_hit: int | None, how: Aiming
+    who: Character, item: Bought, victim: Character, to_hit: int, how: Aiming
 ) -> usage.Landing:
-    """A power's dice, and what they leave on its target. With no `to_hit`, it cannot miss."""
+    """A power's dice, and what they leave on its target. A welcome boost cannot miss."""
     if futile(who, item, victim):
         return usage.Landing(chance=sure(Effect(False)))
+    welcome = item.power.kind.endswith("boost") and not how.unwilling
     falls = item.effect("spread")["falloff"]
     level = max(values(who).level(item) - (how.points if falls else 0), 0)
     shots = min((0 if falls else how.points) or weapons.shots_of(item), 80)
@@ -268,13 +270,15 @@ def landing(
             return scene
         scene = scene.having(_worn(scene[victim.name], item, faces))
         scene = _afflicted(scene, who, item, victim.name, effect).tidied()
+        if how.keep_up and item.power.kind in HOLDS and effect.success and not item.is_on:
+            scene = usage.came_on(scene, who.name, item)
         return knocks.noted(
             scene, victim.name, item, last_rolled(level, faces) if faces else 0, level
         )
 
     def against(defence: int) -> Chance[Effect]:
         shot = cache(partial(_one_shot, who, item, victim, how, level, defence))
-        if to_hit is None:
+        if welcome or how.what is Coming.SURE:
             return shot(0)
         burst, miss = cache(partial(_burst, item, shot)), sure(Effect(False))
         return roll_under(to_hit).then(

@@ -1,6 +1,6 @@
 """Aiming a power that leaves something on its target."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator
 from typing import Annotated
 
 from rpgkit.rules import (
@@ -15,7 +15,7 @@ from rpgkit.rules import (
     rule,
     translate,
 )
-from rpgkit.systems.variations.basics.resolution import Amount, Effect, dice_text
+from rpgkit.systems.variations.basics.resolution import Amount, dice_text
 from rpgkit.systems.variations.basics.terms import Family
 from rpgkit.systems.variations.character import Character
 from rpgkit.systems.variations.combat import calling, usage, weapons
@@ -78,14 +78,6 @@ def _evident_target(scene: Scene, who: Character, power: str) -> str | None:
     return None if item.power.kind.endswith("boost") else opponent_of(scene, who)
 
 
-def _kept_up(name: str, item: Bought, landing: usage.Landing) -> usage.Landing:
-    def affect(scene: Scene, effect: Effect, faces: Sequence[int]) -> Scene:
-        scene = landing.affect(scene, effect, faces)
-        return usage.came_on(scene, name, item) if effect.success and not item.is_on else scene
-
-    return landing._replace(affect=affect)
-
-
 @rule(
     title="Use a power on someone",
     account="{who} uses {power} on {target}",
@@ -127,15 +119,15 @@ def use_power(
         modifier += measures.inquisition_modifier(intent.minds)
     combat, dodge = weapons.aim(who, item, victim, None, distance, intent.to_dodge)
     helps = kind.endswith("boost")
-    to_hit = None if helps and not unwilling else combat + modifier - dodge
-    how = usage.Aiming(target, distance, modifier, intent.depth.rank, intent.secrecy)
-    landing = afflictions.landing(who, item, victim, to_hit, how)
+    how = usage.Aiming(
+        target, distance, modifier, intent.depth.rank, intent.secrecy, intent.keep_up, unwilling
+    )
     return usage.using(
         scene if helps else scene.confronting(who.name, target),
         who.name,
         item,
         [how],
-        _kept_up(who.name, item, landing) if intent.keep_up and kind in HOLDS else landing,
+        afflictions.landing(who, item, victim, combat + modifier - dodge, how),
         weapons.stance_after(item, None, intent.to_dodge),
         translate("Its effect is {dice}.", dice=dice_text(values(who).level(item))),
         [*_calls(who, item, victim), *sharing(ranks)],

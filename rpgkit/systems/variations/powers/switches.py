@@ -40,6 +40,14 @@ def starting(name: str, item: Bought) -> usage.Landing:
     return usage.Landing(affect)
 
 
+def _stopped(scene: Scene, who: Character, power: str) -> Scene:
+    """A power that served for half of an action is paid for, though it stops before the end."""
+    after = switched_off(who, power)
+    served = scene.combat and who.name in scene.combat.half_spent
+    owed = max(values(who).upkeep() - values(after).upkeep(), 0) if served else 0
+    return scene.having(marks.harmed(after, owed)).tidied()
+
+
 def _waits_for_an_action(item: Bought) -> bool:
     return item.power.kind == "intangibility" or item.within is FrameworkKind.ALTERNATIVE
 
@@ -57,7 +65,7 @@ def switch_power(
     is Always on, or a Defence that was not bought to be switched."""
     item = bought(who)[power]
     if item.is_kept_up:
-        return scene.having(marks.settled(switched_off(who, power))).tidied()
+        return _stopped(scene, who, power)
     refuse(scene.why_out(who))
     takes = usage.HALF_ACTION if item.effect("gate")["half_action"] else usage.NO_TIME
     if takes or any(map(_waits_for_an_action, (item, *calling.starting_with(who, item)))):
@@ -89,12 +97,11 @@ def limit_power(
     scene: Scene,
     who: Character,
     power: Annotated[str, Among(lambda who: graded(who))],
-    level: Annotated[
-        int | None, Between(1, 1000, usual=(1, 20)), Label("Level (none: full)")
-    ] = None,
+    level: Annotated[int | None, Between(1, 1000, usual=(1, 20)), Label("Held to level")] = None,
 ) -> Scene:
     """Use a power below its full level: a giant at half height, or a blow that is pulled. For a
-    Defence, the level is DF and DR together, which keep their proportions."""
+    Defence, the level is DF and DR together, which keep their proportions. With no level, the power
+    is whole again."""
     refuse(no_action(scene, who))
     held = guards.slipping_bonds(with_power(who, power, held_to=level))
     return scene.having(marks.settled(held)).tidied()

@@ -77,9 +77,7 @@ def _attack(who: Character, item: Bought, victim: Character, aim: Aiming) -> usa
     distance = 0 if sure_hit else min(aim.distance, reach)
     if not weapons.deals_damage(item):
         combat, dodge = weapons.aim(who, item, victim, None, distance)
-        welcome = sure_hit or item.power.kind.endswith("boost")
-        to_hit = None if welcome else combat + aim.modifier - dodge
-        return afflictions.landing(who, item, victim, to_hit, aim)
+        return afflictions.landing(who, item, victim, combat + aim.modifier - dodge, aim)
     found = guards.exchange(who, victim, item.key, None, distance)
     lost = aim.points if spread["falloff"] else 0
     blow = found.blow._replace(level=max(found.blow.level - lost, 0))

@@ -43,6 +43,8 @@ class Due(Record):
     distance: Number = 0
     depth: Annotated[int, Between(0, 3)] = 0
     secrecy: Annotated[int, Between(0, 10_000)] = 0
+    keep_up: Annotated[bool, Label("Keep concentrating on the hold")] = False
+    unwilling: Annotated[bool, Label("The target refuses a boost")] = False
     repeats: bool = False
     more: Annotated[Number, Label("Further times")] = 0
     tested: Annotated[bool, Label("Known to work")] = False
