@@ -25,7 +25,8 @@ HANDED_OUT = (
 INTERNAL = {
     "Chance": ("as_process",),
     "Comparison": ("has_order", "outcomes", "table_rows"),
+    "Entry": ("identity",),
     "Odds": ("moment", "table_rows"),
     "Pool": ("throw_with", "weigh_with"),
-    "Step": ("throw_with", "weigh_with"),
+    "Step": ("made", "played", "throw_with", "weigh_with"),
 }

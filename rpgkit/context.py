@@ -34,6 +34,8 @@ class InForce(NamedTuple):
     limits: Limits = Limits()
     # It is told of the work done so far, and may raise to stop it.
     watcher: Callable[[int], None] | None = None
+    # Where a rule says its reasons and its events. Nobody listens to a forecast.
+    heard: list[Any] | None = None
 
 
 _NOTHING = InForce()

@@ -2,13 +2,24 @@
 
 import reprlib
 from collections.abc import Iterable
-from typing import cast
+from typing import Self, cast
 
-from rpgkit.language import LANGUAGES, Said, fold, nearest, translate
+from rpgkit.context import Putting
+from rpgkit.language import LANGUAGES, Said, current_language, fold, nearest, translate
 
 _LISTED_NAMES = 12
 _brief = reprlib.Repr()
 _brief.maxstring = _brief.maxother = 60
+
+
+class FieldName(str):
+    """A name as Python and files spell it, which knows its label."""
+
+    english = ""
+
+    def labelled(self, english: str) -> Self:
+        self.english = english
+        return self
 
 
 class RpgkitError(Exception):
@@ -26,6 +37,20 @@ class RpgkitError(Exception):
 
     def __str__(self) -> str:
         return self.said.again()
+
+    def for_people(self) -> str:
+        """As a form says it: with each field's label in place of its name."""
+
+        def read(value: object) -> object:
+            if isinstance(value, FieldName):
+                return translate(value.english)
+            if isinstance(value, RpgkitError):
+                return value.for_people()
+            return value.again() if isinstance(value, Said) else value
+
+        with Putting(self.said.context._replace(language=current_language())):
+            values = {name: read(value) for name, value in self.said.values.items()}
+            return str(translate(self.said.template, **values))
 
     def _render_traceback_(self) -> list[str]:
         # IPython shows this in place of a traceback, which would tell a game master nothing.

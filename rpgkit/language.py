@@ -175,6 +175,11 @@ def translate(message: str, /, **values: object) -> str:
     return said
 
 
+def own_words(message: str, /, **values: object) -> str:
+    """One of the kernel's messages, which a game may use in another sense, as with "Done"."""
+    return translate(Owned(message, _KERNEL), **values)
+
+
 def label_of(identifier: str) -> str:
     """The untranslated label of a Python name: `extra_dice` gives "Extra dice"."""
     words = identifier.replace("_", " ").strip()

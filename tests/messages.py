@@ -25,7 +25,19 @@ from rpgkit.widgets.parts.search import roll_dice
 
 PACKAGE = Path(rpgkit.__file__).parent
 KERNEL = PACKAGE / "locale" / "fr.po"
-KEYWORDS = dict.fromkeys(("translate", "RpgkitError", "LimitError", "Objection", "NoClosedForm"))
+KEYWORDS = dict.fromkeys(
+    (
+        "translate",
+        "RpgkitError",
+        "LimitError",
+        "Objection",
+        "NoClosedForm",
+        "phrase",
+        "reason",
+        "event",
+        "own_words",
+    )
+) | {"spend": (2,)}
 SYSTEMS = [find_system(name) for name in sorted(_installed())]
 
 

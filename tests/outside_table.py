@@ -14,7 +14,6 @@ from rpgkit.rules import (
     ChosenBy,
     Default,
     EvenIfOut,
-    Event,
     FollowUp,
     Gauge,
     Glance,
@@ -22,7 +21,6 @@ from rpgkit.rules import (
     Opposed,
     Private,
     Public,
-    Reason,
     SceneWithClock,
     SceneWithOpponents,
     SceneWithSettings,
@@ -32,8 +30,11 @@ from rpgkit.rules import (
     TimeSpan,
     Turn,
     Unless,
+    event,
     oneself,
-    translate,
+    phrase,
+    reason,
+    spend,
 )
 
 TARGET = Setting("target", 4, Between(2, 6), "The lowest face that gets one up a wall.")
@@ -91,19 +92,39 @@ def strike(
     modifier: Annotated[Small, ChosenBy(GAME_MASTER)] = 0,
 ) -> Turn[Camp]:
     """The target throws a d6 first. A d6 and the skill that beat it cost them a point of health."""
-    edge = Reason(translate("Edge"), ("Skill", skill), ("Luck", luck), ("Help", len(helpers)))
-    paid = scene.having(who.changed(luck=who.luck - luck))
-    theirs, mine = die(6).thrown_by("them") + guard + modifier, die(6) + int(edge)
-    hurt = target.changed(health=target.health - 1)
-    down = Event(translate("{name} goes down.", name=target.name), [target.name])
+    edge = reason(
+        "{name}'s edge is {total}",
+        (phrase("Skill"), skill),
+        (phrase("Luck"), luck),
+        (phrase("{n:helper|helpers}"), len(helpers)),
+        name=who,
+        of=who,
+    )
+    cover = reason(
+        "The defence adds {total}",
+        (phrase("Guard"), guard, target),
+        (phrase("Ground"), modifier),
+        of=(),
+    )
+    paid = scene.having(who.changed(luck=who.luck - spend(luck, "{n} Luck")))
+    theirs, mine = die(6).thrown_by("them") + cover, die(6) + edge
+
+    def land(roll):
+        if not roll.outcome.success:
+            return paid
+        health = reason(
+            "{name} has {total} left", ("", target.health), ("", -1), name=target, of=()
+        )
+        if not health:
+            event("{name} goes down.", name=target)
+        return paid.having(target.changed(health=health))
+
     return Turn(
         together(theirs, mine).map(lambda both: Blow(both[1] > both[0])),
-        lambda roll: paid.having(hurt) if roll.outcome.success else paid,
+        land,
         throwers={"them": target.name},
         theirs=theirs,
         knowing=lambda total: mine.map(lambda own: Blow(own > total)),
-        events=lambda blow: [down] if blow.success and not hurt.health else [],
-        reasons=[edge],
     )
 
 

@@ -15,7 +15,9 @@ CATALOGS = [messages.KERNEL, *map(messages.catalog_of, messages.SYSTEMS)]
 
 
 def placeholders(message):
-    return sorted((name, spec) for _, name, spec, _ in Formatter().parse(message) if name)
+    """A noun in the singular and the plural, as in {n:die|dice}, is translated too."""
+    places = Formatter().parse(message)
+    return sorted((name, "" if "|" in spec else spec) for _, name, spec, _ in places if name)
 
 
 def test_every_message_has_its_french():

@@ -4,7 +4,7 @@ from collections.abc import Callable
 from functools import lru_cache, wraps
 from typing import Any, TypeVar, cast
 
-from rpgkit.context import in_force
+from rpgkit.context import in_force, putting
 
 N = TypeVar("N")
 F = TypeVar("F", bound=Callable[..., Any])
@@ -36,7 +36,7 @@ def remembered(function: F) -> F:
     """`lru_cache`, for a function that a rule with a formula calls.
 
     To a formula, a cache looks like a table that the rule branches on, so symbols go round it.
-    Games with different settings share nothing through it.
+    Games with different settings share nothing through it, and its reasons are given each time.
 
     >>> remembered(abs)(-3)
     3
@@ -46,12 +46,23 @@ def remembered(function: F) -> F:
     def cached(settings: object, /, *values: Any, **named: Any) -> Any:
         return function(*values, **named)
 
+    @lru_cache(maxsize=128)
+    def cached_aloud(settings: object, /, *values: Any, **named: Any) -> tuple[Any, list[Any]]:
+        said: list[Any] = []
+        with putting(heard=said):
+            return function(*values, **named), said
+
     @wraps(function)
     def call(*values: Any, **named: Any) -> Any:
         for value in (*values, *named.values()) if named else values:
             if type(value) is not int and is_symbolic(value):
                 return function(*values, **named)
-        return cached(in_force().settings, *values, **named)
+        now = in_force()
+        if now.heard is None:
+            return cached(now.settings, *values, **named)
+        result, said = cached_aloud(now.settings, *values, **named)
+        now.heard.extend(said)
+        return result
 
     return cast("F", call)
 

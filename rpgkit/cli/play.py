@@ -77,6 +77,8 @@ class _Window(_Private, websocket.WebSocketHandler):
 def play(system_id: str, game_file: Path | None, port: int | None, browser: bool) -> None:
     system = find_system(system_id)
     game = Game.open(game_file or Path(f"{system.id}-game.jsonl"), system)
+    if current_language() != "en":  # It was asked for, and so comes before the game's own.
+        game.language = current_language()
     with suppress(KeyboardInterrupt):
         asyncio.run(_serve(game, port, browser))
 

@@ -10,7 +10,7 @@ from rpgkit.rules.results.diagrams import Diagram, Place, Token
 from rpgkit.rules.results.documents import Document
 from rpgkit.rules.results.reports import Percent, Report, signed
 from rpgkit.rules.results.sheets import Brief, Derived, Field, Gauge, Glance, Group, Listed, Tag
-from rpgkit.rules.results.telling import Event, Reason
+from rpgkit.rules.results.telling import event, phrase, quietly, reason, spend
 from rpgkit.rules.results.turns import Invitation, Reminder, Turn
 from rpgkit.rules.rulebook.chapters import Chapter, Section
 from rpgkit.rules.rulebook.system import System, find_system
@@ -74,7 +74,6 @@ __all__ = [
     "Document",
     "Erratum",
     "EvenIfOut",
-    "Event",
     "Field",
     "Fight",
     "FollowUp",
@@ -95,7 +94,6 @@ __all__ = [
     "Private",
     "Prose",
     "Public",
-    "Reason",
     "Record",
     "Refers",
     "Reminder",
@@ -127,16 +125,21 @@ __all__ = [
     "Unlisted",
     "average",
     "difficulty_picker",
+    "event",
     "find_system",
     "guess_odds",
     "named",
     "names",
     "odds_table",
     "oneself",
+    "phrase",
+    "quietly",
+    "reason",
     "replacing",
     "rule",
     "rule_on",
     "signed",
+    "spend",
     "step",
     "thrown",
     "translate",

@@ -56,7 +56,7 @@ def _play_hidden(system: System, sample: Sample, actor: str) -> None:
     game.edit(actor, "name", _MARK)
     given = {name: _MARK if value == actor else value for name, value in sample.given.items()}
     try:
-        game.play(sample.rule, seed=sample.seed, **given)
+        game.play(sample.rule.invite(**given), seed=sample.seed)
     except RpgkitError:
         return  # Another argument held the old name.
     told = _sent(game) + str(plain(players_scene(game.history)))

@@ -7,18 +7,22 @@ from markupsafe import Markup
 
 from rpgkit.language import current_language, translate
 from rpgkit.play import Game
-from rpgkit.play.table.scenes import in_play
-from rpgkit.rules import Invitation, names
+from rpgkit.play.history.evenings import scene_in_play
+from rpgkit.play.moves import edits
+from rpgkit.rules import Invitation, Rule, names
+from rpgkit.rules.values.kinds import name_of
 from rpgkit.rules.values.references import renamings
 from rpgkit.widgets.live.commands import command, stale
 from rpgkit.widgets.live.markup import error_text, render
 from rpgkit.widgets.live.surface import Message, Part, Surface
 from rpgkit.widgets.panels.panel import Panel
-from rpgkit.widgets.parts.archive import Files, Recap
+from rpgkit.widgets.parts.campaign import Handouts, NewEvening, Recap
 from rpgkit.widgets.parts.cast import Recruits, cards, gauge_labels
 from rpgkit.widgets.parts.forecast import Sizing
+from rpgkit.widgets.parts.game_files import Files
 from rpgkit.widgets.parts.journal import JournalPart
 from rpgkit.widgets.parts.players import players_html
+from rpgkit.widgets.parts.rule_reader import RuleReader
 from rpgkit.widgets.parts.safety import Safety
 from rpgkit.widgets.parts.scenes import Scenes
 from rpgkit.widgets.parts.search import Search
@@ -29,12 +33,22 @@ _MOVES_INLINE = 4
 
 
 class Playing(Surface):
-    """A panel in a game, which follows the game."""
+    """A panel in a game, which follows the game. `view` is a part that is opened over the rest."""
 
     def __init__(self, game: Game, table: bool) -> None:
         super().__init__(game)
         self.panel, self.safety = Panel(self, table), Safety(self)
-        self._seen = game.scene
+        self._seen, self.reader = game.scene, RuleReader(self)
+        self.view: Part | None = None
+
+    def show_view(self, name: str = "") -> None:
+        self.view = self.parts[name] if name else None
+        if name:
+            self.focus("view")
+
+    @command
+    def on_view(self, name: str = "") -> None:
+        self.show_view(name)
 
     def catch_up(self, elsewhere: bool = False) -> None:
         before, self._seen = self._seen, self.game.scene
@@ -82,27 +96,55 @@ class InlineSheet(Playing):
         self.sheet.who = renamed.get(self.sheet.who, self.sheet.who)
         super().follow(renamed)
 
+    def after_move(self, made: Rule[..., Any]) -> None:
+        """The panel goes on to what comes next, and never stays on a move that is over."""
+        self.catch_up()
+        system, scene = self.game.system, self.game.scene
+        offer = system.next_move(scene, made)
+        who = name_of(offer.arguments.get("who")) if offer else ""
+        if offer and not (self.sheet.alone and who not in ("", self.sheet.who)):
+            self.sheet.who = who or self.sheet.who
+            self.panel.open(offer)
+        elif not self.panel.can_act():
+            glances = (card for side in cards(system, scene).values() for card in side)
+            ready = [name for name, card in glances if card.next and not card.down]
+            stays = self.sheet.alone or self.sheet.who in ready or not ready
+            self.sheet.choose(self.sheet.who if stays else ready[0])
+            if not self.panel.can_act():
+                self.panel.form = None
+
     def html(self) -> Markup:
         return render("inline", root=self, sheet=self.sheet)
 
 
 class GameTable(InlineSheet):
-    """`view` is the part that stands in the place of the sheet and the scene, if any does."""
+    """Its `view` stands in the place of the sheet and the scene. A phone shows one `tab`."""
 
     def __init__(self, game: Game) -> None:
         super().__init__(game, next(iter(names(game.scene.characters)), ""), alone=False)
         self.recruits, self.sizing = Recruits(self, self._show), Sizing(self)
-        self.scenes, self.recap, self.files = (
-            Scenes(self, self.on_view, self._size_up),
-            Recap(self),
-            Files(self),
+        self.scenes = Scenes(self, self.on_view, self._size_up)
+        self.recap, self.files = Recap(self, self.journal.tell), Files(self)
+        self.evening, self.handouts, self.withheld = (
+            NewEvening(self),
+            Handouts(self),
+            Withheld(self),
         )
-        self.withheld = Withheld(self)
-        self.search = Search(self.sheet, self.on_choose, self.recruits.add_one_hidden)
-        self.view: Part | None = (
-            self.scenes if game.prepared and not in_play(game.history.done) else None
-        )
+        self.search = Search(self.sheet, self._show, self.recruits.add_one_hidden)
+        has_begun = any(entry.move == edits.start_scene.id for entry in game.history.done)
+        self.view = self.scenes if game.prepared and not has_begun else None
         self.menu = self._players_watch = False
+        self.tab = "sheet"
+
+    def focus(self, mark: str) -> None:
+        self.tab = {"roll": "roll", "sheet": "sheet", "view": "sheet"}.get(mark, self.tab)
+        super().focus(mark)
+
+    @command
+    def on_tab(self, tab: str) -> None:
+        self.tab = tab
+        if tab != "roll" and (tab == "scene" or self.view is self.board):
+            self.show_view()
 
     def follow(self, renamed: dict[str, str]) -> None:
         self.sizing.sides = {
@@ -115,11 +157,11 @@ class GameTable(InlineSheet):
         self.sheet.choose(name)
         self.on_view()
         self.sheet.editing = editing
+        self.focus("sheet")
 
     @command
     def on_choose(self, name: str) -> None:
         self._show(name)
-        self.focus("sheet")
 
     @command
     def on_reveal(self, name: str) -> None:
@@ -135,18 +177,22 @@ class GameTable(InlineSheet):
         self.on_view(self.sizing.name)
         self.sizing.prepared = title
 
-    @command
-    def on_view(self, name: str = "") -> None:
+    def show_view(self, name: str = "") -> None:
         if self.view is self.sizing and name != self.sizing.name:
             self.sizing.outlook.on_stop()
-        self.view, self.menu = self.parts[name] if name else None, False
+        super().show_view(name)
+        self.menu = False
         if self.view is self.sizing:
             self.sizing.prepared = ""
             self.sizing.outlook.on_resume()
         if self.view is self.recap:
             self.safety.put_off = False  # It is the end of an evening.
-        if name:
-            self.focus("view")
+
+    @command
+    def on_close_scene(self) -> None:
+        if not self.opening():
+            raise stale()
+        self.game.play(edits.close_scene)
 
     @command
     def on_menu(self) -> None:
@@ -158,7 +204,8 @@ class GameTable(InlineSheet):
 
     @command
     def on_language(self, code: str) -> None:
-        self.game.language, self.menu = code, False
+        self.game.keep_language(code)
+        self.menu = False
 
     @command
     def on_start_over(self) -> None:
@@ -179,7 +226,7 @@ class GameTable(InlineSheet):
 
     def opening(self) -> dict[str, Any] | None:
         """The prepared scene that is in play, as it was started."""
-        entry = in_play(self.game.history.done)
+        entry = scene_in_play(self.game.history)
         return entry.line["arguments"] if entry else None
 
     @command
@@ -190,7 +237,8 @@ class GameTable(InlineSheet):
         self.sheet.editing, self.board.editing, self.journal.searching = map(bool, desk["editing"])
         self.panel.secret, self.recruits.new_name = bool(desk["secret"]), str(desk["new_name"])
         self.scenes.draft, self.scenes.was = desk["draft"], str(desk["was"])
-        if desk["view"] in (self.scenes.name, self.recruits.name):
+        self.journal.draft, self.handouts.heading, self.handouts.text = map(str, desk["texts"])
+        if desk["view"] in (self.scenes.name, self.recruits.name, self.handouts.name):
             self.view = self.parts[desk["view"]]
 
     def extras(self) -> Message:
@@ -201,6 +249,7 @@ class GameTable(InlineSheet):
             "new_name": self.recruits.new_name,
             "draft": deepcopy(self.scenes.draft),
             "was": self.scenes.was,
+            "texts": [self.journal.draft, self.handouts.heading, self.handouts.text],
             "view": self.view.name if self.view else "",
         }
         game, safety = self.game, self.safety
@@ -213,7 +262,7 @@ class GameTable(InlineSheet):
         if not self._players_watch:
             return {}
         try:
-            return {"players": str(players_html(self.game))}
+            return {"players": str(players_html(self, self.journal.tell))}
         except Exception as error:
             # The refusal is the game master's to read: it may name what is hidden.
             self.error = error_text(error)

@@ -121,7 +121,7 @@ def test_a_move_keeps_its_events_and_its_reasons(game):
     again = Game(RAID)
     again.replace_with(game.to_bytes())
     told = text(again.journal[-1].why())
-    assert "Bandit goes down." in told and "Edge 3: Skill +2, Luck +1" in told
+    assert "Bandit goes down." in told and "Ada's edge is 3: Skill 2 + Luck 1." in told
 
 
 def test_the_other_sides_dice_and_then_ours_are_the_moves_odds(game):

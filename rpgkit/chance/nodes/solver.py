@@ -10,6 +10,7 @@ from rpgkit.chance.results.rolls import Thrower
 from rpgkit.chance.weighing.weights import (
     Weights,
 )
+from rpgkit.context import in_force, putting
 
 T_co = TypeVar("T_co", covariant=True)
 
@@ -37,6 +38,9 @@ class Solver(Meter):
     def weigh(self, chance: Node[Any]) -> Weights:
         weights = chance._known
         if weights is None:
+            if in_force().heard is not None:  # What a rule says of each outcome has not happened.
+                with putting(heard=None):
+                    return self.weigh(chance)
             weights = chance.weigh_with(self)
             if bits_held(len(weights.counts), weights.total.bit_length()) < _REMEMBERED_BITS:
                 chance._known = weights

@@ -9,7 +9,7 @@ from rpgkit.chance.results.rolls import Throw
 from rpgkit.display import Displayed
 from rpgkit.play.history.backstage import Backstage
 from rpgkit.play.moves.changes import Change, State, changes_between
-from rpgkit.play.moves.edits import EDITS
+from rpgkit.play.moves.edits import EDITS, RENAMING
 from rpgkit.play.moves.lines import MoveLine
 from rpgkit.play.moves.stored import restore
 from rpgkit.rules import Rule, Scene, System
@@ -70,13 +70,18 @@ class Entry(Displayed):
 
     @property
     def changes(self) -> list[Change]:
-        return changes_between(self.before, self.after, renaming=self.move in EDITS)
+        return changes_between(self.before, self.after, renaming=self.move in RENAMING)
+
+    @property
+    def identity(self) -> int:
+        """The same for each reading of one stored move, for as long as this one is held."""
+        return id(self.line)
 
     def scene_before(self) -> Scene:
         return self.system.scene.model_validate(self.before)
 
     def why(self) -> "Why":
-        """How its numbers came about, as far as its rule gave reasons. It displays."""
+        """How it came about, as its rule told it at the time. It displays."""
         return Why(self)
 
     def _restore(self, data: Any) -> Any:
@@ -95,6 +100,10 @@ class PlayersEntry(Entry):
     @property
     def changes(self) -> list[Change]:
         return self.line["players"]["changes"]
+
+    @property
+    def identity(self) -> int:
+        return id(self.changes)
 
     def scene_before(self) -> Scene:
         return self.knew()

@@ -7,6 +7,7 @@ from dataclasses import replace
 from typing import NamedTuple, cast
 
 from rpgkit.errors import RpgkitError
+from rpgkit.language import LANGUAGES
 from rpgkit.play.history import setting_up
 from rpgkit.play.history.backstage import Backstage
 from rpgkit.play.history.entries import Entry
@@ -48,6 +49,7 @@ class Journal:
         self.set_aside: list[SetAside] = []
         self.cut_short: list[list[Entry]] = []
         self.set_up = 0
+        self.language: str | None = None
         self.proposals: dict[int, ProposalLine] = {}
         self.projector = Projector(system)
 
@@ -104,6 +106,11 @@ class Journal:
             place = range(len(self.done))[::-1][line.get("past", 0)]
             if all(setting_up.prepares(later.line) for later in self.done[place + 1 :]):
                 return lambda: self._undo(place)
+        if line.keys() == {"undo", "to"} and line["undo"] is True:
+            first = range(len(self.done))[line["to"]]
+            return lambda: self._undo_from(first)
+        if line.keys() == {"language"} and line["language"] in LANGUAGES:
+            return lambda: setattr(self, "language", line["language"])
         if line.keys() == {"back"}:
             wanted = range(len(self.set_aside))[line["back"]]
             return lambda: self._get_back(wanted)
@@ -168,6 +175,18 @@ class Journal:
         self.undone.append(entry)
         self.set_up = min(self.set_up, place)
         self._carry(preparations)
+
+    def _undo_from(self, first: int) -> None:
+        later = self.done[first:]
+        del self.done[first:]
+        self.undone += [e for e in reversed(later) if not setting_up.keeps_a_scene(e.line)]
+        self.set_up = min(self.set_up, first)
+        self._carry([entry for entry in later if setting_up.keeps_a_scene(entry.line)])
+
+    def undoable(self) -> list[int]:
+        """The places of the moves that Undo can take back, oldest first."""
+        places = range(self.set_up, len(self.done))
+        return [place for place in places if not setting_up.keeps_a_scene(self.done[place].line)]
 
     def _carry(self, preparations: list[Entry]) -> None:
         """Put preparations on top of another state. They change nothing in any."""

@@ -11,6 +11,7 @@ from rpgkit.rules import System, names
 _MAKING = {
     move.id for move in (edits.add_character, edits.add_copies, edits.replace_character, edits.edit)
 }
+_BEGINNINGS = edits.start_scene.id, edits.start_evening.id
 
 
 def prepares(line: Line) -> bool:
@@ -23,7 +24,7 @@ def keeps_a_scene(line: Line) -> bool:
 
 
 def is_play(line: Line) -> bool:
-    return line["move"] not in edits.EDITS or line["move"] == edits.start_scene.id
+    return line["move"] not in edits.EDITS or line["move"] in _BEGINNINGS
 
 
 def newcomers(system: System, entry: Entry) -> list[str]:

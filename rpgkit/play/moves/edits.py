@@ -33,7 +33,7 @@ def _joined_by(scene: Scene, newcomers: list[Any]) -> Scene:
     return without_strays(scene, scene.changed(characters=[*scene.characters, *newcomers]))
 
 
-@_edit()
+@_edit(title="Edit the sheet")
 def edit(scene: Scene, who: Anyone, field: str, value: Any) -> Scene:
     """Change one field of a character's sheet."""
     edited = who.unchecked(parse_fields(type(who), {field: value})).edited(who)
@@ -41,7 +41,7 @@ def edit(scene: Scene, who: Anyone, field: str, value: Any) -> Scene:
     return _settled(scene, scene.unchecked({"characters": cast})).edited(who, edited)
 
 
-@_edit()
+@_edit(title="Edit the scene")
 def override(scene: Scene, field: str, value: Any) -> Scene:
     """Change one thing on the table, whatever the rules say."""
     return _settled(scene, scene.unchecked(parse_fields(type(scene), {field: value})))
@@ -126,9 +126,7 @@ def start_scene(
     closing: Any = None,
 ) -> Scene:
     """Close the scene in play, and put a prepared one's cast and pieces on the table."""
-    if closing:
-        last = step(scene, closing)
-        scene = last.after(last.turn.chance.roll())
+    scene = _after(scene, closing)
     pieces = {
         field: _joined(getattr(scene, field), piece) if isinstance(piece, tuple) else piece
         for field, piece in prepared.pieces.items()
@@ -140,6 +138,38 @@ def start_scene(
             "This scene names {name}, which is neither in it nor on the table.",
             name=shown(unknown[0]),
         )
+    return after
+
+
+@rule(title="Start an evening", actor="")
+def start_evening(scene: Scene, title: str, date: str, opening: Any = None) -> Scene:
+    """Begin an evening of the campaign, with the game's own start of session if it has one."""
+    return _after(scene, opening)
+
+
+@_edit(title="Handout")
+def hand_out(scene: Scene, title: str, text: Annotated[str, Prose()], picture: Any) -> Scene:
+    """Show the players a text or a picture, which their recap keeps."""
+    return scene
+
+
+@_edit(title="Put the handout away")
+def put_away(scene: Scene) -> Scene:
+    """Take the handout off the players' screen."""
+    return scene
+
+
+@_edit(title="End the scene", account="The scene ends")
+def close_scene(scene: Scene) -> Scene:
+    """End the scene in play, in a game whose rules have no move for that."""
+    return scene
+
+
+def _after(scene: Scene, move: Any) -> Scene:
+    if not move:
+        return scene
+    made = step(scene, move)
+    after: Scene = made.after(made.turn.chance.roll())
     return after
 
 
@@ -162,5 +192,8 @@ def copies(character: Any, count: int, scene: Scene) -> list[Character]:
 _MOVES = (
     *(edit, override, add_character, add_copies, replace_character, remove_character),
     *(note, reveal, hide, prepare_scene, start_scene, bench, unbench, house_rule),
+    *(start_evening, hand_out, put_away, close_scene),
 )
 EDITS = {move.id: move for move in _MOVES}
+# Only in these can an entry that stands in another's place be the same one, under a new name.
+RENAMING = {move.id for move in (edit, override, replace_character)}

@@ -1,15 +1,17 @@
 """What the journal keeps of one move."""
 
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from fractions import Fraction
 from typing import Any, NotRequired, TypedDict
 
 from rpgkit.chance import Chance, Roll, limits
 from rpgkit.errors import RpgkitError
 from rpgkit.play.moves.changes import Change
-from rpgkit.play.moves.stored import store, store_words
+from rpgkit.play.moves.sayings import Sentence, events_among, reasons_among, stored_sentence
+from rpgkit.play.moves.stored import store
 from rpgkit.rules import Step
 from rpgkit.rules.results.checks import Headlined, event_of, share_of
+from rpgkit.rules.results.telling import Saying
 from rpgkit.rules.state.running import Running
 from rpgkit.rules.values.kinds import name_of
 
@@ -21,7 +23,8 @@ class Told(TypedDict):
     """The players' copy of a move: what they saw change, and whatever differs from its line.
 
     `released` are the withheld changes that it brought to light. If someone `unseen` had a part in
-    it, they are told nothing of its dice.
+    it, they are told nothing of its dice. A number among `events` or `reasons` is that one of the
+    line's, word for word.
     """
 
     changes: list[Change]
@@ -31,7 +34,8 @@ class Told(TypedDict):
     actor: NotRequired[str]
     arguments: NotRequired[dict[str, Any]]
     throwers: NotRequired[list[str]]
-    events: NotRequired[list[Any]]
+    events: NotRequired[list[Sentence | int]]
+    reasons: NotRequired[list[Sentence | int]]
 
 
 class MoveLine(TypedDict):
@@ -46,8 +50,8 @@ class MoveLine(TypedDict):
     throwers: NotRequired[list[str]]
     odds: NotRequired[list[int]]
     succeeded: NotRequired[bool]
-    events: NotRequired[list[Any]]
-    reasons: NotRequired[list[Any]]
+    events: NotRequired[list[Sentence]]
+    reasons: NotRequired[list[Sentence]]
     players: NotRequired[Told]
     backstage: NotRequired[dict[str, Any]]
     answers: NotRequired[int]
@@ -71,7 +75,9 @@ _WORK_FOR_ODDS = 1_000_000
 _FINEST = 10**30
 
 
-def line_of(move: Step, roll: Roll[Any], changes: list[Any]) -> MoveLine:
+def line_of(
+    move: Step, roll: Roll[Any], changes: list[Any], heard: Sequence[Saying] = ()
+) -> MoveLine:
     """A move's line, but for its audience."""
     turn = move.turn
     with Running(move.scene, move.rule.__module__):
@@ -88,13 +94,10 @@ def line_of(move: Step, roll: Roll[Any], changes: list[Any]) -> MoveLine:
             odds := _odds(getattr(move.to_show, "chance", turn.chance), roll.outcome)
         ):
             line["odds"], line["succeeded"] = odds
-        if events := turn.events(roll.outcome) if turn.events else ():
-            line["events"] = [[store_words(event.text), list(event.about)] for event in events]
-    if turn.reasons:
-        line["reasons"] = [
-            [store_words(reason.title), [[store_words(label), n] for label, n in reason.terms]]
-            for reason in turn.reasons
-        ]
+    if events := events_among(heard):
+        line["events"] = [stored_sentence(saying, move.rule.name) for saying in events]
+    if reasons := reasons_among(heard):
+        line["reasons"] = [stored_sentence(saying, move.rule.name) for saying in reasons]
     if move.actor:
         line["actor"] = move.actor
     if roll.roles or (roll.dice and "" in turn.throwers):

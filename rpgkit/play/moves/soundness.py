@@ -47,6 +47,10 @@ def require_sound(line: Line, system: System) -> None:
     _require_restorable([line["arguments"], line["outcome"]])
     if "players" in line:
         _require_changes([*line["players"]["changes"], *line["players"].get("released", ())])
+    for key in ("events", "reasons"):
+        own = line.get(key, ())
+        for sentence in (*own, *line.get("players", {}).get(key, ())):
+            _require(type((own[sentence] if type(sentence) is int else sentence)["says"]) is str)
     if backstage := line.get("backstage"):
         _require_changes(backstage.get("withheld", []))
         people = [*backstage.get("hidden", ()), *(s["name"] for s in backstage.get("bench", ()))]

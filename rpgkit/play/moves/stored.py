@@ -8,7 +8,6 @@ from numbers import Rational
 from typing import Any
 
 from rpgkit.chance.results.odds import fields_of
-from rpgkit.language import Said
 from rpgkit.rules import Character, FollowUp, PreparedScene, Record, Rule, Term
 from rpgkit.rules.values.kinds import name_of
 from rpgkit.rules.values.records import plain
@@ -40,13 +39,6 @@ def store(value: Any) -> Any:
     if isinstance(value, Rational) and not isinstance(value, int):
         return {FRACTION: [int(value.numerator), int(value.denominator)]}
     return value if isinstance(value, int | str | None) else str(value)
-
-
-def store_words(text: Any) -> Any:
-    """A translated text as its template and its values, so that it reads in either language."""
-    if not isinstance(text, Said):
-        return store(text)
-    return [str(text.template), {name: store_words(value) for name, value in text.values.items()}]
 
 
 def restore(data: Any, package: str) -> Any:

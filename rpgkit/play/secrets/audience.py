@@ -20,8 +20,14 @@ from rpgkit.rules.values.references import reference_in
 
 # The move that players are told of, when all that they see of it is what it changed.
 UNSEEN_MOVE = "unseen"
-SPOKEN = ("who", "text", "title", "read_aloud")
-_TOLD_FOR_THEMSELVES = (edits.note.id, edits.start_scene.id)
+SPOKEN = ("who", "text", "title", "read_aloud", "date", "picture")
+_TOLD_FOR_THEMSELVES = {
+    move.id
+    for move in (
+        *(edits.note, edits.start_scene, edits.close_scene),
+        *(edits.start_evening, edits.hand_out, edits.put_away),
+    )
+}
 
 
 def seen_changes(
@@ -121,20 +127,18 @@ def _naming_fields(kind: type) -> set[str]:
 def players_copy(
     move: Step,
     line: MoveLine,
-    also_named: Collection[str],
+    named: Collection[str],
     changes: list[Change],
     known: tuple[Projector, State, Backstage],
 ) -> Told | None:
     """What the players are told of a move that is not secret, given how things stood before it.
 
-    If someone hidden has a part in it, they learn only what it did to what they see.
+    If someone hidden is among those `named` in it, they learn only what it did to what they see.
     """
     projector, _, backstage = known
     rule, given, hidden = move.rule, line["arguments"], set(backstage.hidden)
-    people = people_of(rule, given)
-    named = {*also_named, *line.get("throwers", ()), *(n for ns in people.values() for n in ns)}
     told = Told(changes=changes)
-    if named & hidden:
+    if hidden.intersection(named):
         return _done_unseen(rule, given, told, backstage) if changes else None
     if rule.id in edits.EDITS:
         if not (changes or rule.id in _TOLD_FOR_THEMSELVES):
@@ -151,12 +155,9 @@ def players_copy(
         arguments |= _from_their_menus(move, arguments, known)
     if (arguments := {k: v for k, v in arguments.items() if v is not GONE}) != given:
         told["arguments"] = arguments
-    if events := line.get("events"):
-        told["events"] = [event for event in events if hidden.isdisjoint(event[1])]
     if any(backstage.known_as(name) != name for name in named):
         told["actor"] = backstage.known_as(line.get("actor", ""))
         told["throwers"] = list(map(backstage.known_as, line.get("throwers", ())))
-        told["events"] = []
     return told
 
 

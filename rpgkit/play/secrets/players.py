@@ -12,20 +12,23 @@ from rpgkit.play.moves.lines import MoveLine, Told
 from rpgkit.rules import Scene
 
 _OF_THE_ROLL = ("dice", "outcome", "odds", "succeeded", "throwers", "actor")
-_OWN = ("move", "arguments", "actor", "throwers", "events")
+_OWN = ("move", "arguments", "actor", "throwers")
 
 
 def players_scene(journal: Journal) -> Scene:
     return journal.projector.scene(journal.state, journal.backstage)
 
 
-def players_journal(journal: Journal, last: int | None = None) -> list[PlayersEntry]:
-    """What they were told, oldest first. `last` keeps only so many of the latest."""
-    return list(islice(_latest_first(journal), last))[::-1]
+def players_journal(
+    journal: Journal, last: int | None = None, places: range | None = None
+) -> list[PlayersEntry]:
+    """What they were told, oldest first: of the moves at some `places`, or the `last` so many."""
+    places = range(len(journal.done)) if places is None else places
+    return list(islice(_latest_first(journal, places), last))[::-1]
 
 
-def _latest_first(journal: Journal) -> Iterator[PlayersEntry]:
-    for place in reversed(range(len(journal.done))):
+def _latest_first(journal: Journal, places: range) -> Iterator[PlayersEntry]:
+    for place in reversed(places):
         entry = journal.done[place]
         if (told := entry.line.get("players")) is None:
             continue
@@ -47,4 +50,7 @@ def _as_told(line: MoveLine, told: Told) -> MoveLine:
     shown["arguments"] = line["arguments"]
     for source, keys in ((line, () if told.get("unseen") else _OF_THE_ROLL), (told, _OWN)):
         shown.update({key: value for key, value in source.items() if key in keys})  # type: ignore[typeddict-item]
+    for key in ("events", "reasons"):
+        if key in told:
+            shown[key] = [line[key][said] if isinstance(said, int) else said for said in told[key]]
     return shown

@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from functools import cache
+from itertools import chain
 from typing import Any
 
 from rpgkit.chance import Roll
@@ -13,8 +14,11 @@ from rpgkit.play.moves import edits
 from rpgkit.play.moves.changes import Change, State, changes_between, new_names, overlap
 from rpgkit.play.moves.lines import MoveLine, Told, outcome_told
 from rpgkit.play.moves.patches import patched
-from rpgkit.play.secrets.audience import named_in, players_copy, seen_changes
+from rpgkit.play.moves.victory import victory
+from rpgkit.play.secrets.audience import named_in, people_of, players_copy, seen_changes
+from rpgkit.play.secrets.reasons import Knowledge, with_sayings
 from rpgkit.rules import FollowUp, Scene, Side, Step, System, names
+from rpgkit.rules.results.telling import Saying
 from rpgkit.rules.state.follow_ups import follow_up_fields
 from rpgkit.rules.state.running import Running
 from rpgkit.rules.values.records import plain
@@ -35,18 +39,18 @@ def is_secret(move: Step, backstage: Backstage) -> bool:
 def with_its_audience(
     journal: Journal,
     line: MoveLine,
-    made: tuple[Step, Roll[Any], Scene],
+    made: tuple[Step, Roll[Any], Scene, Sequence[Saying]],
     secret: bool,
     strangers_come_hidden: bool,
 ) -> MoveLine:
     """A move's line, with what it does backstage and what the players are told of it."""
-    (move, roll, scene), system, projector = made, journal.system, journal.projector
+    (move, roll, scene, heard), system, projector = made, journal.system, journal.projector
     before, after, earlier = (
         journal.state,
         patched(journal.state, line["changes"]),
         journal.backstage,
     )
-    renaming = move.rule.id in edits.EDITS
+    renaming = move.rule.id in edits.RENAMING or move.rule is edits.reveal
     changes = changes_between(before, after, renaming=renaming, whole=followed_fields(system))
     strangers = _strangers(system, scene)
     unannounced = secret or move.rule is edits.start_scene
@@ -91,12 +95,23 @@ def with_its_audience(
         start = projector.state(before, known)
         seen = seen_changes(system, start, projector.state(after, backstage), strangers, renaming)
         with Running(move.scene, move.rule.__module__):
-            named = [*named_in(outcome_told(move, roll)), *(() if renaming else newcomers)]
+            named = {
+                *named_in(outcome_told(move, roll)),
+                *(() if move.rule.id in edits.EDITS else newcomers),
+                *line.get("throwers", ()),
+                *chain(*people_of(move.rule, line["arguments"]).values()),
+            }
             # Whoever is revealed is no longer unseen, and a newcomer was never seen.
             hidden = newcomers + ([] if move.rule is edits.reveal else list(known.hidden))
-            told = players_copy(
-                move, line, named, seen, (projector, before, known._replace(hidden=hidden))
-            )
+            during = known._replace(hidden=hidden)
+            told = players_copy(move, line, named, seen, (projector, before, during))
+        if told is not None and heard:
+            theirs = None if start == before else projector.scene(before, known)
+            closed = {*strangers, *(s for s, alias in known.aliases.items() if alias in strangers)}
+            knowledge = Knowledge(theirs, during, closed)
+            told = with_sayings(told, line, (move, roll, heard), named, knowledge)
+        if told is not None and (won := victory(system, move.scene, scene, hidden)):
+            told["events"] = [*told.get("events", ()), *won]
         if released:
             lit = seen_changes(system, projector.state(before, earlier), start, strangers)
             told = {**(told or Told(changes=[], move="")), "released": lit} if lit else told
@@ -109,6 +124,8 @@ def with_its_audience(
         )
     hidden = [name for name in dict.fromkeys(backstage.hidden) if name in present]
     line = line.copy()
+    if won := victory(system, move.scene, scene):
+        line["events"] = [*line.get("events", ()), *won]
     if differs := backstage._replace(hidden=hidden).since(earlier):
         line["backstage"] = differs
     if told is not None:

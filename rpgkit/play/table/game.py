@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import datetime
 from collections.abc import Iterable, Mapping, Sequence
 from types import ModuleType
 from typing import Any
@@ -12,13 +13,14 @@ from rpgkit.errors import RpgkitError, read_language
 from rpgkit.language import fold
 from rpgkit.play.forecasting.forecasts import Forecast, Forecasts, Question
 from rpgkit.play.history.entries import Entry
+from rpgkit.play.history.evenings import Evening, evenings_of
 from rpgkit.play.history.journal import Journal
 from rpgkit.play.keeping.saving import GameFile
 from rpgkit.play.moves import edits
 from rpgkit.play.moves.changes import Change
 from rpgkit.play.moves.soundness import require_reopens
 from rpgkit.play.secrets import staging
-from rpgkit.play.storage import files
+from rpgkit.play.storage import files, pictures
 from rpgkit.play.storage.table_files import find_table, load_table
 from rpgkit.play.table import party, scenes
 from rpgkit.play.table.playing import AnyMove, Manner, PlayableGame
@@ -263,6 +265,26 @@ class Game(PlayableGame, Displayed):
     def note(self, text: str, secret: bool = True) -> Entry:
         """Write in the journal. It is the game master's own, unless `secret` is False."""
         return self.play(edits.note, text=text, secret=secret)
+
+    def hand_out(
+        self, title: str, text: str = "", picture: files.AnyPath | bytes | None = None
+    ) -> Entry:
+        """Show the players a text or a picture, as a move. Their recap keeps it."""
+        with self.speaking():
+            if not (text or picture):
+                raise RpgkitError("A handout needs a text or a picture.")
+            address = pictures.address_of(picture) if picture else ""
+        return self.play(edits.hand_out, title=title, text=text, picture=address)
+
+    def start_evening(self, title: str = "", date: datetime.date | str | None = None) -> Entry:
+        """Begin an evening, by default of today, with the game's own start of session."""
+        day = str(datetime.date.today() if date is None else date)
+        return self.play(edits.start_evening, title=title, date=day, opening=self.system.session)
+
+    @property
+    def evenings(self) -> list[Evening]:
+        """Each with its `title` and `date`. Play before the first was started counts as one."""
+        return evenings_of(self.history)
 
     def use_table(self, table: Table[Any] | str, path: files.AnyPath | None) -> Entry:
         """Roll on your own CSV or xlsx version of a table, or with None on the stand-in again.

@@ -3,13 +3,13 @@
 from __future__ import annotations
 
 from collections.abc import Callable, Sequence
-from contextlib import AbstractContextManager
+from contextlib import AbstractContextManager, suppress
 from pathlib import Path
 from threading import RLock
 from typing import Any, Self
 
 from rpgkit import host
-from rpgkit.errors import RpgkitError
+from rpgkit.errors import RpgkitError, read_language
 from rpgkit.language import translate
 from rpgkit.play.history import setting_up
 from rpgkit.play.history.entries import Entry
@@ -29,7 +29,7 @@ class KeptGame:
         self.history, self._file, self.lock = journal, file, RLock()
         self._scene, self._stored = scene, plain(scene)
         self._observers: list[Callable[[], None]] = []
-        self._language: str | None = None
+        self._language = journal.language
         self._page: tuple[Scene, tuple[Entry, ...]] | None = None
         self.notices: tuple[str, ...] = ()
 
@@ -72,6 +72,18 @@ class KeptGame:
                 file.create(self.history)
                 self._file = file
                 self._notify()
+
+    def backup(self, path: files.AnyPath) -> None:
+        """Write a copy to a new file. The game goes on in its own."""
+        with self.lock, self.speaking():
+            GameFile(path).create(self.history)
+
+    def keep_language(self, code: str) -> None:
+        """Speak "en" or "fr" from now on, and when the game is next opened."""
+        with self.lock:
+            self._language = read_language(code)
+            with suppress(RpgkitError):  # A file that cannot be written must still be readable.
+                self._record({"language": self._language}, self._scene, self._stored)
 
     def keep(self, path: files.AnyPath) -> Self:
         """Keep the game in a file or, if it was played there already, resume it from there.
@@ -172,7 +184,7 @@ class KeptGame:
                 notices.append(
                     translate("The game that was open is kept in {name}.", name=kept.name)
                 )
-            elif self.history.log:
+            elif any("move" in line for line in self.history.log):
                 raise RpgkitError(
                     "opening it would lose the moves of this game, which has no file. "
                     "Save this one first."
@@ -220,6 +232,7 @@ class KeptGame:
 
     def _adopt(self, reading: Reading, notices: Sequence[str]) -> None:
         self.history = reading.journal
+        self._language = reading.journal.language or self._language
         self._become(reading.scene, notices)
 
     def _become(self, scene: Scene, notices: Sequence[str], stored: Any = None) -> None:

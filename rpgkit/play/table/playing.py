@@ -85,24 +85,23 @@ class PlayableGame(UndoableGame):
                 raise RpgkitError("{rule} is a calculation. Call it directly.", rule=rule.id)
             if rule.id in edits.EDITS and self.history.backstage.hidden and not manner.secret:
                 self._make_way(rule, arguments)
-            move = Step(self._scene, rule, arguments)
+            move = Step(self._scene, rule, arguments, listening=True)
+            roll, scene, heard = move.played(manner.seed, manner.faces)
             with Running(move.scene, rule.__module__):
-                roll = move.turn.chance.roll(seed=manner.seed, faces=manner.faces)
                 secret = manner.secret
                 if secret is None:
                     by_result = move.turn.secret_if and move.turn.secret_if(roll.outcome)
                     secret = bool(by_result) or self.keeps_secret(move)
-            scene = move.after(roll)
             require_reopens(self._scene, scene)
             self._require_free_names(rule, scene)
             if rule.id in edits.EDITS:
                 require_drawable(self.system, self._scene, scene)
             stored = plain_since(self._scene, self._stored, scene)
-            line = line_of(move, roll, list(diff(self.history.state, stored)))
+            line = line_of(move, roll, list(diff(self.history.state, stored)), heard)
             if manner.answers is not None:
                 line["answers"] = manner.answers
             line = staging.with_its_audience(
-                self.history, line, (move, roll, scene), bool(secret), manner.at_the_table
+                self.history, line, (move, roll, scene, heard), bool(secret), manner.at_the_table
             )
             self._record(as_reread(line), scene, stored)
             return self.history.done[-1]

@@ -5,7 +5,6 @@ from typing import Any
 from rpgkit.errors import RpgkitError, shown
 from rpgkit.language import numbered
 from rpgkit.play.history import setting_up
-from rpgkit.play.history.entries import Entry
 from rpgkit.play.history.journal import Journal
 from rpgkit.play.moves import edits
 from rpgkit.rules import Character, PreparedScene, Scene, System, names
@@ -32,11 +31,6 @@ def earlier_versions(journal: Journal) -> dict[str, PreparedScene]:
         for title, written in versions.items()
         if written[1:] and written[-2] != written[-1]
     }
-
-
-def in_play(entries: list[Entry]) -> Entry | None:
-    """The move that started the present scene."""
-    return next((e for e in reversed(entries) if e.line["move"] == edits.start_scene.id), None)
 
 
 def checked(prepared: object, system: System) -> PreparedScene:

@@ -2,7 +2,7 @@
 
 from rpgkit.errors import RpgkitError
 from rpgkit.play.history import setting_up
-from rpgkit.play.history.journal import REDO
+from rpgkit.play.history.journal import REDO, UNDO
 from rpgkit.play.moves.changes import State
 from rpgkit.play.moves.lines import Line
 from rpgkit.play.table.kept import KeptGame
@@ -25,10 +25,12 @@ class UndoableGame(KeptGame):
             journal = self.history
             if not self.can_undo:
                 raise RpgkitError("There is no move to undo.")
-            lines = (entry.line for entry in journal.done[journal.set_up :])
-            most = 1 if moves == 1 else sum(not setting_up.keeps_a_scene(line) for line in lines)
-            for _ in range(WholeNumber(Between(1, most)).parse(moves)):
+            if moves == 1:
                 self._undo(journal.undoing() or {})
+                return
+            places = journal.undoable()
+            first = places[-WholeNumber(Between(1, len(places))).parse(moves)]
+            self._go_to({**UNDO, "to": first}, journal.done[first].before)
 
     def _undo(self, line: Line) -> None:
         self._go_to(line, self.history.done[-1 - line.get("past", 0)].before)

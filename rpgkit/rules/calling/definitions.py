@@ -11,6 +11,7 @@ from string import Formatter
 from typing import TYPE_CHECKING, Any, Generic, ParamSpec, TypeVar, cast, overload
 
 from rpgkit.chance.nodes.core import Chance, Sure, expect_chance
+from rpgkit.context import in_force
 from rpgkit.display import Displayed
 from rpgkit.errors import RpgkitError, shown, within
 from rpgkit.language import Owned, label_of, translate
@@ -18,6 +19,7 @@ from rpgkit.rules.calling.comparisons import Curves, compare, curves
 from rpgkit.rules.calling.signatures import Nature, Signature, require_known
 from rpgkit.rules.results.checks import Applied
 from rpgkit.rules.results.reports import Report
+from rpgkit.rules.results.telling import Saying, hearing
 from rpgkit.rules.results.turns import NO_DICE, Invitation, Turn
 from rpgkit.rules.state.clocks import SceneWithClock
 from rpgkit.rules.state.running import Running
@@ -56,6 +58,7 @@ class Rule(Displayed, Generic[P, R]):
         actor: str | None = None,
         downtime: bool = False,
         secret: bool = False,
+        mishap: bool = False,
     ) -> None:
         update_wrapper(self, body)
         self._body, self.signature = body, Signature(body)
@@ -74,7 +77,7 @@ class Rule(Displayed, Generic[P, R]):
         self.follows = tuple(follows)
         self.account = owned(account)
         self.in_account = [name for _, name, *_ in Formatter().parse(account) if name is not None]
-        self._actor, self.downtime, self.secret = actor, downtime, secret
+        self._actor, self.downtime, self.secret, self.mishap = actor, downtime, secret, mishap
         self._refuse_misspellings()
 
     def _refuse_misspellings(self) -> None:
@@ -253,13 +256,21 @@ class Rule(Displayed, Generic[P, R]):
         people = scene.characters if scene else self.system.ready_made if self.system else ()
         return Context(scene if self.nature is Nature.MOVE else None, people, {}, self.actor)
 
-    def _apply(self, scene: Scene | None, given: Mapping[str, Any]) -> tuple[dict[str, Any], Any]:
+    def _apply(
+        self, scene: Scene | None, given: Mapping[str, Any], heard: list[Saying] | None = None
+    ) -> tuple[dict[str, Any], Any]:
         """The arguments as read, and a calculation's value, a check's Chance or a move's Turn."""
         body: Callable[..., Any] = self._body
         nature = self.signature.nature
+        first = (scene,) if nature is Nature.MOVE else ()
+        heard = in_force().heard if heard is None else heard
         with (running := Running(scene, self.__module__)):
             arguments = self.signature.bind(given, self.context(scene))
-            result = body(scene, **arguments) if nature is Nature.MOVE else body(**arguments)
+            if heard is None:
+                result = body(*first, **arguments)
+            else:
+                with hearing(self.name, heard):
+                    result = body(*first, **arguments)
         house = bool(running.stand_ins)
         if nature is Nature.MOVE:
             turn = self._as_turn(result)
@@ -317,6 +328,7 @@ def rule(
     actor: str = ...,
     downtime: bool = ...,
     secret: bool = ...,
+    mishap: bool = ...,
 ) -> Callable[[Callable[P, R]], Rule[P, R]]: ...
 def rule(body: Callable[..., Any] | None = None, /, **options: Any) -> Any:
     """Make a rule of a function. Its docstring's first paragraph is the rule in a few words.
@@ -340,6 +352,7 @@ def rule(body: Callable[..., Any] | None = None, /, **options: Any) -> Any:
       earlier move, whose secrecy it then shares.
     - `downtime`: its time runs beside that of the others. See `SceneWithClock`.
     - `secret`: the rulebook keeps it from the players, so it is secret unless one says otherwise.
+    - `mishap`: its headline is something that nobody hopes for, so it is no part of their luck.
 
     >>> from rpgkit import Chance, die
     >>> @rule

@@ -7,12 +7,13 @@ from typing import Any, NoReturn
 from rpgkit.chance import Chance, Roll
 from rpgkit.chance.nodes.core import Sure
 from rpgkit.chance.nodes.solver import Solver
-from rpgkit.chance.results.rolls import Thrower
+from rpgkit.chance.results.rolls import Faces, Seed, Thrower
 from rpgkit.chance.weighing.weights import Weights, gather
 from rpgkit.errors import RpgkitError
 from rpgkit.rules.calling.definitions import Rule
 from rpgkit.rules.calling.signatures import Nature
 from rpgkit.rules.results.checks import Applied
+from rpgkit.rules.results.telling import Saying, hearing
 from rpgkit.rules.results.turns import NO_DICE, Turn
 from rpgkit.rules.state.clocks import SceneWithClock
 from rpgkit.rules.state.follow_ups import Made, follow_up_fields, without_lapsed
@@ -70,15 +71,22 @@ class Step(Chance[Any]):
     """The Chance of the next scene. `step` makes one.
 
     `arguments` are those that were read, and `result` is what the rule gave: a move's Turn, a
-    check's Chance or a calculation's value. `turn` is that result as a Turn.
+    check's Chance or a calculation's value. `turn` is that result as a Turn. While `listening`,
+    `heard` is what the rule said before any die was thrown.
     """
 
-    def __init__(self, scene: Any, rule: Rule[..., Any], given: Mapping[str, Any]) -> None:
+    def __init__(
+        self, scene: Any, rule: Rule[..., Any], given: Mapping[str, Any], listening: bool = False
+    ) -> None:
         if scene is None and rule.nature is Nature.MOVE:
             raise rule._needs_a_game()
-        self.scene = scene = rule.finds(scene)
         self.rule = rule
-        self.arguments, self.result = rule._apply(scene, given)
+        self.heard: list[Saying] = []
+        if listening:
+            with Running(scene, rule.__module__), hearing(rule.name, self.heard):
+                scene = rule.finds(scene)
+        self.scene = scene = rule.finds(scene)
+        self.arguments, self.result = rule._apply(scene, given, self.heard if listening else None)
         self.turn: Turn[Any] = self.result
         if rule.nature is Nature.CHECK:
             self.turn = Turn(self.result, lambda _: scene)
@@ -108,6 +116,16 @@ class Step(Chance[Any]):
             if scene is not self.scene:
                 scene = mended(self.scene, self._of_the_same_kind(scene))
             return self._noting_who_acted(scene)
+
+    def played(
+        self, seed: Seed | None = None, faces: Faces | None = None
+    ) -> tuple[Roll[Any], Any, list[Saying]]:
+        """One roll, the scene that follows, and all that the rule said."""
+        later: list[Saying] = []
+        with Running(self.scene, self.rule.__module__), hearing(self.rule.name, later):
+            roll = self.turn.chance.roll(seed=seed, faces=faces)
+            scene = self.after(roll)
+        return roll, scene, [*self.heard, *later]
 
     @property
     def actor(self) -> str:

@@ -27,7 +27,8 @@ class Field:
     `maximum(record)` makes a number a counter. `opens(record, item)` gives the roll that a click
     opens: the item is one entry of a list, one field name of an inner record, or the value.
     `briefs(record)` folds a list of records to a line for each entry, which opens to be edited.
-    `tokens` draws a number with no maximum as a pile. A field that is `edit_only` shows only
+    `tokens` draws a number with no maximum as a pile, in the colour of its `tone`.
+    A field that is `edit_only` shows only
     under Edit, as when a map draws it.
     """
 
@@ -37,11 +38,13 @@ class Field:
     briefs: Callable[[Any], Sequence[Brief]] | None = None
     tokens: bool = False
     edit_only: bool = False
+    tone: Literal["good", "bad"] = "bad"
 
 
 @dataclass(frozen=True)
 class Derived:
-    """A value, a Report or a Diagram that is worked out from the record. None hides it.
+    """A value, a Report or a Diagram that is worked out from the record. None hides it,
+    and a bad `Tag` is a warning.
 
     `pinned` keeps it in sight while the sheet is edited.
     """

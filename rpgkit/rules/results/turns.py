@@ -9,7 +9,6 @@ from typing import Any, Generic, TypeVar
 from rpgkit.chance import Chance, Roll, sure
 from rpgkit.display import Displayed
 from rpgkit.rules.results.reports import Report
-from rpgkit.rules.results.telling import Event, Reason
 from rpgkit.rules.state.scenes import Scene
 
 NO_DICE = sure(None)
@@ -32,7 +31,6 @@ class Turn(Generic[S]):
       the move's outcome once those are seen. They are the first dice of `chance`. To change its
       note or its advice too, `knowing` gives a Turn, which is only shown.
     - `secret_if(outcome)`: whether the rulebook keeps this result from the players.
-    - `events(outcome)`: what came of it. `reasons`: the numbers that it rests on.
     """
 
     chance: Chance[Any]
@@ -47,8 +45,6 @@ class Turn(Generic[S]):
     theirs: Chance[Any] | None = None
     knowing: Callable[[Any], Chance[Any] | Turn[S]] | None = None
     secret_if: Callable[[Any], bool] | None = None
-    events: Callable[[Any], Sequence[Event]] | None = None
-    reasons: Sequence[Reason] = ()
 
     @property
     def has_theirs(self) -> bool:

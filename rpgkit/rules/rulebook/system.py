@@ -67,6 +67,7 @@ class System(Displayed):
     - `opening`: the move that the table shows first.
     - `actions(scene, who)`, `scene_actions(scene)`: the moves on a sheet, and on the scene's card.
     - `prompts(scene)`: the moves that it suggests next.
+    - `next_move(scene, made)`: what the panel goes on to after the rule `made`, or None.
     - `reminders(scene)`: what is left to the game master just now.
     - `moment(scene)`: where play stands, such as the round.
     - `catalogue()`: what a search can add to a sheet, in the same order in each language.
@@ -76,7 +77,7 @@ class System(Displayed):
 
     - `combat`: how its fights are played with no one at the table.
     - `pieces`: the fields of the scene that a prepared scene may set.
-    - `closing`: the move that ends a scene, if the rules have one.
+    - `closing`, `session`: the moves that end a scene and begin an evening, if the rules have them.
     """
 
     id: str
@@ -104,6 +105,8 @@ class System(Displayed):
     pieces: Sequence[str] = ()
     closing: Rule[..., Any] | None = None
     scene_actions: Callable[[Any], Sequence[Invitation]] | None = None
+    session: Rule[..., Any] | None = None
+    next_move: Callable[[Any, Rule[..., Any]], Invitation | None] = lambda scene, made: None
     adjustable: Sequence[Setting] = ()
     playtests: Callable[[], Sequence[Any]] = tuple
     upgrade: Callable[[dict[str, Any]], dict[str, Any]] = lambda state: state

@@ -13,7 +13,7 @@ from typing import Annotated, Any, NoReturn, Self, TypeVar, Union, get_args, get
 from pydantic import BaseModel, ConfigDict, model_validator
 
 from rpgkit.display import Displayed
-from rpgkit.errors import RpgkitError, shown, unknown, within
+from rpgkit.errors import FieldName, RpgkitError, shown, unknown, within
 from rpgkit.language import Owned, fold, label_of, spellings_of, translate
 from rpgkit.rules.values import kinds
 from rpgkit.rules.values.hints import (
@@ -95,10 +95,14 @@ class Parameter:
         except kinds.Objection:
             raise
         except RpgkitError as error:
-            raise within(self.name, error) from None
+            raise within(self.place, error) from None
 
     def hint(self, wanted: type[H]) -> H | None:
         return _hint(self.hints, wanted)
+
+    @property
+    def place(self) -> FieldName:
+        return FieldName(self.name).labelled(self.english)
 
     def read_in(self, given: Any, context: Context) -> Any:
         """A move's argument. The fields that a record leaves out are those of its default."""
@@ -108,7 +112,7 @@ class Parameter:
             try:
                 return base.changed(**given)
             except RpgkitError as error:
-                raise within(self.name, error) from None
+                raise within(self.place, error) from None
         return self.parse(given, context)
 
     def left_out(self, context: Context) -> Any:
@@ -319,7 +323,7 @@ def as_given(value: Any) -> Any:
 
 def missing(parameter: Parameter) -> RpgkitError:
     return RpgkitError(
-        "{name} is missing: give {kind}.", name=parameter.name, kind=parameter.kind.describe()
+        "{name} is missing: give {kind}.", name=parameter.place, kind=parameter.kind.describe()
     )
 
 

@@ -48,8 +48,24 @@ class Facts(NamedTuple):
     pairs: Sequence[tuple[str, str]]
 
 
+class Because(NamedTuple):
+    """One reason, with the name and the title of its rule, and any ruling that it rests on."""
+
+    text: str
+    rule: str = ""
+    rule_title: str = ""
+    ruling: str = ""
+
+
+class Reasons(NamedTuple):
+    lines: Sequence[Because]
+
+
 class Rolled(NamedTuple):
-    """A roll or a move: what was done, its dice, its verdict, and what it changed."""
+    """A roll or a move: what was done, its dice, its verdict, what came of it, and what it changed.
+
+    `why` is folded away, and plain text leaves it out.
+    """
 
     title: str
     dice: Sequence[Throw]
@@ -57,6 +73,15 @@ class Rolled(NamedTuple):
     details: Sequence[str] = ()
     changes: Sequence[str] = ()
     latest: bool = True
+    events: Sequence[str] = ()
+    why: Sequence[Because] = ()
+
+
+class Image(NamedTuple):
+    """A user's picture, as a data address."""
+
+    address: str
+    description: str
 
 
 class Picture(NamedTuple):
@@ -87,6 +112,8 @@ Block = (
     | Math
     | Facts
     | Rolled
+    | Reasons
+    | Image
     | Picture
     | Fold
     | Columns

@@ -49,11 +49,17 @@ def _lines(block: b.Block) -> Iterator[str]:
             yield text
         case b.Facts(pairs):
             yield from (labelled(*pair) for pair in pairs)
-        case b.Rolled(title, dice, verdict, details, changes):
+        case b.Rolled(title, dice, verdict, details, changes, events=events):
             outcome = " → ".join(filter(None, [dice_text(dice), verdict]))
             yield from map(one_line, filter(None, [title, outcome]))
-            yield from (f"  {one_line(detail)}" for detail in (*details, *changes))
-        case b.Picture():
+            yield from (f"  {one_line(detail)}" for detail in (*details, *events, *changes))
+        case b.Reasons(lines):
+            for reason in lines:
+                yield from wrap(one_line(reason.text), _LINE_WIDTH, subsequent_indent="  ")
+                yield from wrap(
+                    reason.ruling, _LINE_WIDTH, initial_indent="    ", subsequent_indent="    "
+                )
+        case b.Picture() | b.Image():
             pass
         case b.Fold(summary):
             yield f"[{summary}]"

@@ -4,12 +4,12 @@ from collections.abc import Sequence
 from typing import Any
 
 from rpgkit.language import cast_words, translate
-from rpgkit.rules import Character, Derived, Diagram, Field, Group, Record, Report
+from rpgkit.rules import Character, Derived, Diagram, Field, Group, Record, Report, Tag
 from rpgkit.rules.rulebook.system import system_of
 from rpgkit.rules.state.running import Running
 from rpgkit.rules.values.records import fields_of
 from rpgkit.views.drawing.blocks import Block, Columns, Facts, Heading, Paragraph
-from rpgkit.views.drawing.formats import text_of
+from rpgkit.views.drawing.formats import labelled, text_of
 
 
 def describe_character(character: Character) -> list[Block]:
@@ -47,6 +47,9 @@ def describe_derived(item: Derived, record: Record) -> list[Block]:
         return []
     if isinstance(value, Report | Diagram):
         return [value]
+    if isinstance(value, Tag) and value.tone == "bad":
+        return [Paragraph(labelled(translate(item.label), value.text), "warning")]
+    value = value.text if isinstance(value, Tag) else value
     return [Facts([(translate(item.label), text_of(value))])]
 
 

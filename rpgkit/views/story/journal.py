@@ -1,6 +1,5 @@
 """Rolls and moves: what was done, what came of it, and what it changed."""
 
-import re
 from collections.abc import Sequence
 from contextlib import suppress
 from typing import Any
@@ -11,16 +10,17 @@ from rpgkit.errors import RpgkitError
 from rpgkit.language import translate
 from rpgkit.play import Entry
 from rpgkit.play.moves.edits import EDITS
-from rpgkit.play.moves.stored import restore
 from rpgkit.play.secrets.audience import UNSEEN_MOVE
-from rpgkit.rules import Helping, Rule, Term, signed
+from rpgkit.play.storage.pictures import is_picture
+from rpgkit.rules import Helping, Rule, Term
 from rpgkit.rules.values.kinds import Offered
 from rpgkit.rules.values.records import REQUIRED
 from rpgkit.rules.values.sides import Unseen
-from rpgkit.views.drawing.blocks import Block, Facts, Rolled
+from rpgkit.views.drawing.blocks import Because, Block, Fold, Paragraph, Reasons, Rolled
 from rpgkit.views.drawing.formats import facts_of, field_label, in_words, labelled, text_of, told
-from rpgkit.views.rulebook.rules import argument_facts
+from rpgkit.views.rulebook.rules import argument_facts, ruling_text
 from rpgkit.views.story.changes import changes_of
+from rpgkit.views.story.why import because, read_sentence
 
 _IMPLIED = ("yes", "success")
 
@@ -77,7 +77,7 @@ def _words(entry: Entry, chosen: dict[str, Any]) -> tuple[str, str, dict[str, st
         return field_label(entry.move.rpartition(".")[2]), actor, facts
     if entry.move in EDITS:
         # What an edit did is told by its changes.
-        return rule.title, actor, {k: chosen[k] for k in ("text", "title") if k in chosen}
+        return rule.title, actor, {k: chosen[k] for k in ("title", "date", "text") if chosen.get(k)}
     # Whoever stands as their own helper has none.
     helping = (p.name for p in rule.parameters.values() if p.hint(Helping))
     alone = [key for key in helping if chosen.get(key) == actor]
@@ -109,7 +109,10 @@ def account_of(entry: Entry) -> Rolled:
     rule, chosen = entry.rule, _chosen(entry)
     title, actor, facts = _words(entry, chosen)
     if entry.move == "note":
-        title, facts = facts["text"], {}
+        title, facts = facts.get("text", ""), {}
+    elif entry.move == "hand_out":
+        heading = labelled(title, facts["title"]) if "title" in facts else title
+        title, facts = "\n".join(filter(None, [heading, facts.get("text")])), {}
     elif rule and rule.upfront is not None and entry.move not in EDITS:
         shown = (
             p.name
@@ -129,35 +132,48 @@ def account_of(entry: Entry) -> Rolled:
     if entry.odds is not None:
         text = translate("{move}. Odds: {odds}", move=text, odds=in_words(entry.odds))
     text += f" · {translate('secret')}" if entry.secret else ""
-    return Rolled(text, entry.dice, *_result_of(entry), changes)
+    return _rolled(entry, text, changes)
 
 
-def _result_of(entry: Entry) -> tuple[str, list[str]]:
-    verdict, details = verdict_of(entry.outcome)
-    return verdict, details + [_read_words(entry, text) for text, _ in entry.line.get("events", ())]
+def _rolled(entry: Entry, title: str, changes: Sequence[str]) -> Rolled:
+    events = [read_sentence(told, entry.system.package) for told in entry.line.get("events", ())]
+    return Rolled(title, entry.dice, *verdict_of(entry.outcome), changes, events=events)
 
 
-def _read_words(entry: Entry, stored: Any) -> str:
-    """A stored text, in the reader's language. A template from a file is only text."""
-    if not isinstance(stored, list):
-        return text_of(restore(stored, entry.system.package))
-    template, values = stored
-    return re.sub(
-        r"\{(\w+)\}",
-        lambda found: _read_words(entry, values.get(found[1], found[0])),
-        translate(template),
-    )
+def as_story(told: Rolled) -> Rolled:
+    """Where events say what came of a move, its changes of numbers are left out."""
+    return told._replace(changes=()) if told.events else told
+
+
+def picture_of(entry: Entry) -> str:
+    picture = entry.line["arguments"].get("picture") if entry.move == "hand_out" else ""
+    return str(picture) if is_picture(picture) else ""
+
+
+def reasons_of(entry: Entry) -> list[Because]:
+    """Its reasons, and then the rulings that its events rest on."""
+    ruled = (told for told in entry.line.get("events", ()) if "ruling" in told)
+    sentences = [*entry.line.get("reasons", ()), *ruled]
+    return because(sentences, entry.system, entry.move.rpartition(".")[2])
 
 
 def describe_why(entry: Entry) -> list[Block]:
-    sums = [
-        (
-            f"{_read_words(entry, title)} {text_of(sum(value for _, value in terms))}",
-            ", ".join(f"{_read_words(entry, label)} {signed(value)}" for label, value in terms),
-        )
-        for title, terms in entry.line.get("reasons", ())
+    """How a result came about, then the rules behind it, each in its own words."""
+    account, reasons, rules = account_of(entry), reasons_of(entry), entry.system.rules
+    behind = [entry.rule, *(rules.get(line.rule) for line in reasons)]
+    return [
+        account,
+        *([Reasons(reasons)] if reasons else []),
+        *(
+            Fold(labelled(translate("Rule"), rule.title), rule_in_words(rule))
+            for rule in dict.fromkeys(filter(None, behind))
+        ),
     ]
-    return [account_of(entry), *([Facts(sums)] if sums else [])]
+
+
+def rule_in_words(rule: Rule[..., Any]) -> list[Block]:
+    rulings = [Paragraph(ruling_text(ruling), "muted") for ruling in rule.rulings]
+    return [Paragraph(translate(rule.summary)), *rulings]
 
 
 def _menu_labels(entry: Entry, rule: Rule[..., Any]) -> dict[str, str]:
@@ -184,8 +200,7 @@ def _menu_labels(entry: Entry, rule: Rule[..., Any]) -> dict[str, str]:
 
 
 def describe_entry(entry: Entry) -> Rolled:
-    verdict, details = _result_of(entry)
-    return Rolled(entry_title(entry), entry.dice, verdict, details, changes_of(entry))
+    return _rolled(entry, entry_title(entry), changes_of(entry))._replace(why=reasons_of(entry))
 
 
 def latest_first(rolls: Sequence[Rolled]) -> list[Rolled]:

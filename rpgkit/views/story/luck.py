@@ -1,29 +1,36 @@
 """Were the dice against us? A game's rolls, set against their exact odds."""
 
+import cmath
+from collections import Counter
+from collections.abc import Iterator, Mapping
 from fractions import Fraction
+from math import ceil, prod, sqrt, tau
+from typing import Any
 
 from rpgkit.language import translate
 from rpgkit.play import Entry, Game
+from rpgkit.play.history.evenings import moves_of
 from rpgkit.play.moves.changes import new_names
-from rpgkit.play.moves.edits import EDITS
+from rpgkit.play.moves.edits import RENAMING
 from rpgkit.rules import Report
 from rpgkit.views.drawing.formats import decimal, in_words
-from rpgkit.views.story.exports import entries_for
 
 _UNUSUAL = 0.1
+_NEGLIGIBLE = 1e-16
+# How many rolls were made at each chance, and came off or did not.
+Rolls = Counter[tuple[float, bool]]
 
 
-def luck(game: Game, *, secrets: bool = False) -> Report:
+def luck(game: Game, *, secrets: bool = False, evening: int | None = None) -> Report:
     """Were the dice against us? For each character, the successes that the exact odds of their
-    rolls promised, those that they got, and how unusual that is."""
-    rolls: dict[str, list[Entry]] = {}
-    for entry in entries_for(game, secrets):
-        for old, new in new_names(entry.changes).items() if entry.move in EDITS else ():
-            rolls |= {new: rolls.pop(old)} if old in rolls else {}
-        if entry.odds not in (None, 0, 1) and (roller := _roller(entry)):
-            rolls.setdefault(roller, []).append(entry)
-    with game.speaking():
-        rows = [(name, len(made), *_verdict(made)) for name, made in rolls.items()]
+    rolls promised, those that they got, and how unusual that is.
+
+    `evening` is 1 for the first, -1 for the last, or None for the whole campaign.
+    """
+    with game.lock, game.speaking():
+        places = moves_of(game.history, evening)
+        rolls = _rolls(game, game.history.done[places.start : places.stop], secrets)
+        rows = [(name, made.total(), *_verdict(made)) for name, made in rolls.items()]
         columns = (
             translate("Character"),
             translate("Rolls"),
@@ -38,27 +45,82 @@ def luck(game: Game, *, secrets: bool = False) -> Report:
         return Report(translate("Were the dice against us?"), columns, rows, note)
 
 
-def _roller(entry: Entry) -> str | None:
-    """Who made a roll or, if it is the game master's move, whom it was made for."""
-    name = entry.line.get("actor") or entry.line["arguments"].get("who")
-    if entry.rule and entry.rule.follows_on and len(set(entry.line.get("throwers", ()))) == 1:
-        name = entry.line["throwers"][0]  # Whoever pays for a reroll, the dice stay the roller's.
-    return name if isinstance(name, str) else None
+def _rolls(game: Game, entries: list[Entry], secrets: bool) -> dict[str, Rolls]:
+    """By whoever made them, or had them made by the game master. Nobody hopes for a mishap."""
+    rules = game.system.rules.values()
+    mishaps, following = {r.id for r in rules if r.mishap}, {r.id for r in rules if r.follows_on}
+    rolls: dict[str, Rolls] = {}
+    for entry in entries:
+        line: Any = entry.line
+        told = {} if secrets else line.get("players")
+        if told is None:
+            continue
+        if "odds" not in line or "released" in told:
+            for old, new in _renamings(entry, secrets):
+                rolls |= {new: rolls.pop(old)} if old in rolls else {}
+        wins, cases = line.get("odds", (0, 1))
+        if wins in (0, cases) or line["move"] in mishaps or "unseen" in told or "move" in told:
+            continue
+        name = told.get("actor", line.get("actor")) or told.get("arguments", line["arguments"]).get(
+            "who"
+        )
+        if line["move"] in following:
+            throwers = {*told.get("throwers", line.get("throwers", ()))}
+            # Whoever pays for a reroll, the dice stay the roller's.
+            name = throwers.pop() if len(throwers) == 1 else name
+        if isinstance(name, str):
+            if name not in rolls:
+                rolls[name] = Counter()
+            rolls[name][wins / cases, bool(line.get("succeeded"))] += 1
+    return rolls
 
 
-def _verdict(rolls: list[Entry]) -> tuple[str, int, str]:
-    odds = [float(entry.odds or 0) for entry in rolls]
-    got, spread = sum(bool(entry.succeeded) for entry in rolls), [1.0]
-    for share in odds:
-        spread = [
-            miss * (1 - share) + hit * share
-            for miss, hit in zip([*spread, 0], [0, *spread], strict=True)
-        ]
-    as_bad, as_good = sum(spread[: got + 1]), sum(spread[got:])
-    often = in_words(Fraction(min(as_bad, as_good)).limit_denominator(10**12))
+def _renamings(entry: Entry, secrets: bool) -> Iterator[tuple[str, str]]:
+    if not secrets:
+        told = entry.line["players"]
+        yield from new_names([*told.get("released", ()), *told["changes"]]).items()
+    elif entry.move in RENAMING and entry.line["arguments"].get("field", "name") in (
+        "name",
+        "characters",
+    ):
+        yield from new_names(entry.changes).items()
+
+
+def _verdict(rolls: Rolls) -> tuple[str, int, str]:
+    tries: Counter[float] = Counter()
+    for (share, _), count in rolls.items():
+        tries[share] += count
+    got = sum(count for (_, succeeded), count in rolls.items() if succeeded)
+    as_bad, as_good = at_most(got, tries), 1 - at_most(got - 1, tries)
+    often = in_words(Fraction(max(min(as_bad, as_good), 1e-11)).limit_denominator(10**11))
     verdict = translate("As expected")
-    if as_bad <= _UNUSUAL:
+    if as_bad <= _UNUSUAL + 1e-12:
         verdict = translate("Unlucky. Odds of doing this badly: {odds}", odds=often)
-    elif as_good <= _UNUSUAL:
+    elif as_good <= _UNUSUAL + 1e-12:
         verdict = translate("Lucky. Odds of doing this well: {odds}", odds=often)
-    return decimal(Fraction(sum(odds)), 1), got, verdict
+    return decimal(Fraction(sum(share * n for share, n in tries.items())), 1), got, verdict
+
+
+def at_most(successes: int, tries: Mapping[float, int]) -> float:
+    """The chance of so many successes or fewer, given the number of tries at each chance.
+
+    It is a discrete Fourier sum over the counts that can really come up, so that its cost does not
+    grow with the square of a long campaign.
+
+    >>> round(at_most(1, {0.5: 3}), 12)
+    0.5
+    """
+    mean = sum(share * n for share, n in tries.items())
+    reach = ceil(9 * sqrt(sum(share * (1 - share) * n for share, n in tries.items()))) + 30
+    low, high = max(round(mean) - reach, 0), min(round(mean) + reach, sum(tries.values()))
+    if not low <= successes < high:
+        return float(successes >= high)
+    size = (high - low + 1) | 1
+    total = float(successes - low + 1)
+    for step in range(1, size // 2 + 1):
+        turn = cmath.rect(1, tau * step / size)
+        wave = prod((1 - share + share * turn) ** n for share, n in tries.items())
+        if abs(wave) < _NEGLIGIBLE:
+            break
+        total += 2 * (wave * (turn**-low - turn ** -(successes + 1)) / (1 - 1 / turn)).real
+    return total / size

@@ -1,52 +1,57 @@
-"""The journal as an account of the evening."""
+"""The journal as an account of an evening, or of a campaign."""
 
 import re
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from typing import NamedTuple
 
 from rpgkit.language import translate
 from rpgkit.play import Entry, Game
-from rpgkit.play.moves.edits import EDITS
-from rpgkit.views.drawing.blocks import Block, Fold, Heading, Paragraph, Rolled
+from rpgkit.play.history.evenings import scene_endings
+from rpgkit.play.moves import edits
+from rpgkit.views.drawing.blocks import Block, Fold, Heading, Image, Paragraph, Rolled
 from rpgkit.views.drawing.formats import labelled
 from rpgkit.views.drawing.html import to_page
 from rpgkit.views.drawing.text import dice_text, one_line
 from rpgkit.views.story.changes import changes_of
 from rpgkit.views.story.exports import entries_for
-from rpgkit.views.story.journal import account_of, describe_entry, follows_on
+from rpgkit.views.story.journal import account_of, as_story, describe_entry, follows_on, picture_of
 from rpgkit.views.story.luck import luck
 
 
 class PlayedScene(NamedTuple):
-    """One scene of the evening."""
+    """One scene. If an `evening` begins with it, that is the evening's heading."""
 
     title: str
     read_aloud: str
     notes: str
     story: list[Entry]
     bookkeeping: list[Entry]
+    evening: str = ""
 
 
-def recap(game: Game, *, secrets: bool = False, html: bool = False) -> str:
-    """The evening, scene by scene: who tried what, at what odds, and what came of it.
+def recap(
+    game: Game, *, secrets: bool = False, html: bool = False, evening: int | None = None
+) -> str:
+    """The game, scene by scene: who tried what, at what odds, and what came of it.
 
     It ends on their `luck`. It is in Markdown, or with `html` a page. It is the players' copy
-    unless `secrets` is true.
+    unless `secrets` is true. `evening` is 1 for the first, -1 for the last, or None for all.
     """
     with game.speaking():
-        dice = luck(game, secrets=secrets)
+        dice = luck(game, secrets=secrets, evening=evening)
+        entries = entries_for(game, secrets, evening)
         if html:
-            blocks = describe_recap(game, secrets) + ([dice] if dice.rows else [])
+            heading = Heading(game.system.title, translate("Recap"))
+            blocks = [heading, *describe_recap(game, entries), *([dice] if dice.rows else [])]
             return to_page(blocks, game.system.title)
         lines = [f"# {_markdown(game.system.title)}"]
-        for title, read_aloud, notes, story, bookkeeping in _parts(game, secrets):
-            lines += ["", f"## {_markdown(title)}", ""]
+        for title, read_aloud, notes, story, bookkeeping, begins in _parts(game, entries):
+            lines += ["", f"# {_markdown(begins)}"] if begins else []
+            lines += ["", f"## {_markdown(title)}", ""] if title else []
             lines += ["> " + "\n>\n> ".join(_paragraphs(read_aloud)), ""] if read_aloud else []
             lines += [line for paragraph in _paragraphs(notes) for line in (paragraph, "")]
             for place, entry in enumerate(story):
-                lines.append(
-                    ("  " if place and follows_on(entry) else "") + _item(account_of(entry))
-                )
+                lines.append(("  " if place and follows_on(entry) else "") + _told(entry))
             if bookkeeping:
                 lines += ["", f"<details><summary>{_folded(bookkeeping)}</summary>", ""]
                 lines += [
@@ -61,31 +66,50 @@ def recap(game: Game, *, secrets: bool = False, html: bool = False) -> str:
         return "\n".join(lines) + "\n"
 
 
-def describe_recap(game: Game, secrets: bool, last: int = 0) -> list[Block]:
-    """With `last`, only so many of the latest moves."""
-    blocks: list[Block] = [Heading(game.system.title, translate("Recap"))]
-    for title, read_aloud, notes, story, bookkeeping in _parts(game, secrets, last):
-        blocks.append(Heading(title, minor=True))
+def describe_recap(
+    game: Game, entries: Sequence[Entry], tell: Callable[[Entry], Rolled] = account_of
+) -> list[Block]:
+    blocks: list[Block] = []
+    for title, read_aloud, notes, story, bookkeeping, begins in _parts(game, entries):
+        blocks += [Heading(begins)] if begins else []
+        blocks += [Heading(title, minor=True)] if title else []
         blocks += [Paragraph(read_aloud, "marked")] if read_aloud else []
         blocks += [Paragraph(notes, "muted")] if notes else []
-        blocks += [account_of(entry)._replace(latest=False) for entry in story]
-        folded = [describe_entry(entry)._replace(latest=False) for entry in bookkeeping]
+        for entry in story:
+            blocks.append(as_story(tell(entry))._replace(latest=False))
+            if picture := picture_of(entry):
+                blocks.append(Image(picture, entry.line["arguments"]["title"]))
+        folded = [tell(entry)._replace(latest=False) for entry in bookkeeping]
         blocks += [Fold(_folded(bookkeeping), folded)] if folded else []
     return blocks
 
 
-def _parts(game: Game, secrets: bool, last: int = 0) -> Iterator[PlayedScene]:
-    closing, parts = game.system.closing, [PlayedScene("", "", "", [], [])]
-    for entry in entries_for(game, secrets)[-last:]:
-        if entry.move == "start_scene":
-            given = entry.arguments
-            notes = getattr(given.get("prepared"), "notes", "")
-            notes = notes and labelled(translate("Notes"), notes)
-            # What was only made ready belongs to the scene that it led to.
-            ready = [] if parts[-1].story or parts[-1].title else parts.pop().bookkeeping
-            parts.append(PlayedScene(given["title"], given["read_aloud"], notes, [], ready))
+def evening_title(title: str, date: str) -> str:
+    return " · ".join(filter(None, [title, date]))
+
+
+def _parts(game: Game, entries: Sequence[Entry]) -> Iterator[PlayedScene]:
+    endings, parts = scene_endings(game.history), [PlayedScene("", "", "", [], [])]
+
+    def begin(title: str = "", read_aloud: str = "", notes: str = "", evening: str = "") -> None:
+        # What was only made ready belongs to the scene that it led to.
+        idle = not (parts[-1].story or parts[-1].title or (evening and parts[-1].evening))
+        before = parts.pop() if idle else PlayedScene("", "", "", [], [])
+        parts.append(
+            PlayedScene(title, read_aloud, notes, [], before.bookkeeping, evening or before.evening)
+        )
+
+    for entry in entries:
+        given = entry.line["arguments"]
+        if entry.move == edits.start_scene.id:
+            notes = (given.get("prepared") or {}).get("notes", "")
+            begin(
+                given["title"], given["read_aloud"], notes and labelled(translate("Notes"), notes)
+            )
+        elif entry.move == edits.start_evening.id:
+            begin(evening=evening_title(given["title"], given["date"]))
         (parts[-1].story if _is_story(entry) else parts[-1].bookkeeping).append(entry)
-        if closing and entry.move == closing.id:
+        if entry.move in endings:
             parts.append(PlayedScene("", "", "", [], []))
     played = (part for part in parts if part.story or part.bookkeeping)
     for number, part in enumerate(played, 1):
@@ -94,10 +118,21 @@ def _parts(game: Game, secrets: bool, last: int = 0) -> Iterator[PlayedScene]:
 
 def _is_story(entry: Entry) -> bool:
     """Edits are bookkeeping, and so is a move that only keeps count of the turns."""
-    if entry.move in EDITS:
-        return entry.move in ("note", "reveal", "house_rule")
-    rule = entry.rule
-    return bool(entry.dice or entry.arguments or (rule and rule.account) or changes_of(entry))
+    line, rule = entry.line, entry.rule
+    if entry.move in edits.EDITS:
+        told = entry.move in ("note", "reveal", "house_rule", "hand_out")
+        return told or (entry.move in edits.RENAMING and "events" in line)
+    said = line["dice"] or line["arguments"] or "events" in line or (rule and rule.account)
+    return bool(said or changes_of(entry))
+
+
+def _told(entry: Entry) -> str:
+    """A note and a handout keep their paragraphs."""
+    told = as_story(account_of(entry))
+    if entry.move not in (edits.note.id, edits.hand_out.id):
+        return _item(told)
+    pictures = [f"![]({picture})"] if (picture := picture_of(entry)) else []
+    return "- " + "\n\n  ".join([*_paragraphs(told.title), *pictures])
 
 
 def _folded(entries: list[Entry]) -> str:
@@ -111,7 +146,8 @@ def _item(told: Rolled) -> str:
     result = [f"**{_markdown(told.verdict)}**"] if told.verdict else []
     result += [f"({', '.join(behind)})"] if behind else []
     changes = map(_markdown, _gathered(told.changes))
-    sentences = list(filter(None, [_markdown(told.title), " ".join(result), *changes]))
+    events = map(_markdown, told.events)
+    sentences = list(filter(None, [_markdown(told.title), " ".join(result), *events, *changes]))
     if sentences[1:]:
         sentences = [text if text[-1] in ".?!…" else f"{text}." for text in sentences]
     return "- " + _opening(" ".join(sentences))

@@ -9,7 +9,7 @@ from jinja2 import Environment, PackageLoader, StrictUndefined
 from markupsafe import Markup, escape
 
 from rpgkit.errors import RpgkitError
-from rpgkit.language import cast_words, current_language, translate
+from rpgkit.language import cast_words, current_language, own_words
 from rpgkit.views.drawing.blocks import Block
 from rpgkit.views.drawing.formats import percent, text_of
 from rpgkit.views.drawing.html import block_macros
@@ -21,7 +21,9 @@ def render(template: str, **values: Any) -> Markup:
 
 
 def error_text(error: Exception) -> str:
-    return str(error) if isinstance(error, RpgkitError) else f"{type(error).__name__}: {error}"
+    if isinstance(error, RpgkitError):
+        return error.for_people()
+    return f"{type(error).__name__}: {error}"
 
 
 def address(*parts: Any) -> Markup:
@@ -49,7 +51,7 @@ def _environment() -> Environment:
     )
     environment.filters["read"] = cast_words
     environment.globals.update(
-        translate=translate,
+        translate=own_words,
         language=current_language,
         percent=percent,
         text_of=text_of,

@@ -6,6 +6,7 @@ import re
 from base64 import b64decode, b64encode
 from collections.abc import Callable, Mapping, Sequence
 from contextlib import suppress
+from functools import lru_cache
 from threading import RLock
 from typing import Any, ClassVar, NamedTuple
 
@@ -14,12 +15,14 @@ from markupsafe import Markup
 from rpgkit.errors import RpgkitError, unknown
 from rpgkit.language import current_language, speaking, translate
 from rpgkit.play import Game
+from rpgkit.rules import Rule
 from rpgkit.rules.state.running import Running
-from rpgkit.widgets.live.commands import command, commands_of, stale
+from rpgkit.widgets.live.commands import command, commands_of, digest, stale
 from rpgkit.widgets.live.markup import error_text, render
 from rpgkit.widgets.live.work import Job
 
 Message = dict[str, Any]
+_mark_of = lru_cache(maxsize=16)(digest)
 
 
 class Upload(NamedTuple):
@@ -57,6 +60,10 @@ class Part:
         if self.surface.saw is not None and self.surface.saw not in map(str, revisions):
             raise stale()
 
+    def title(self) -> str:
+        """Its heading, if it can stand in the middle of the table."""
+        return ""
+
     def html(self) -> Markup:
         raise NotImplementedError
 
@@ -84,6 +91,7 @@ class Surface(Part):
         self._last: Message = {}
         self._drawn_file_state: object = None
         self._acting = False
+        self._pictures_sent: set[str] = set()
         # The revision that came with the command at hand.
         self.saw: str | None = None
         # How many times the game has changed by someone else's doing.
@@ -122,6 +130,8 @@ class Surface(Part):
     def _act(self, message: Mapping[str, Any]) -> bool:
         part: Part = self
         try:
+            if message.get("hello"):
+                self._pictures_sent.clear()
             if "do" not in message:
                 for job in self._jobs if message.get("work") else ():
                     job.advance()
@@ -188,6 +198,19 @@ class Surface(Part):
 
     def extras(self) -> Message:
         return {}
+
+    def after_move(self, made: Rule[..., Any]) -> None:
+        """What to do once its panel has made a move."""
+
+    def show_view(self, name: str = "") -> None:
+        """Put the part of this name in the middle of the table, or with none the sheet again."""
+
+    def picture(self, address: str) -> str:
+        """The `data-picture` of an image. It is sent once, since the HTML goes with every click."""
+        if (mark := _mark_of(address)) not in self._pictures_sent:
+            self._pictures_sent.add(mark)
+            self._effects.setdefault("pictures", {})[mark] = address
+        return mark
 
     def start(self, job: Job) -> Job:
         self._jobs += [job] if job.running else []

@@ -146,7 +146,7 @@ class Form:
         kept = {}
         for name, value in self.chosen.items():
             parameter = self.rule.parameters[name]
-            if parameter.hint(Bought) or parameter.hint(Helping):
+            if any(map(parameter.hint, (Bought, Helping))):
                 continue
             stays = name in lasting or name in self.rule.example or parameter.default is REQUIRED
             if isinstance(value, dict) and isinstance(parameter.kind, Nested):
@@ -197,6 +197,22 @@ class Form:
                 # Where the move will ask who, the menus after that cannot be known yet.
                 return self.values[name] is None and bool(parameter.kind.options(self.context))
         return True
+
+    def asks_who(self) -> bool:
+        """Whether it only waits for someone to be chosen."""
+        people = (n for n, p in self.rule.parameters.items() if isinstance(p.kind, Person))
+        return self.is_possible() and any(self.values[name] is None for name in people)
+
+    def people(self) -> tuple[str, list[str | None]]:
+        """Who acts, and on whom. None stands for someone who is yet to be chosen."""
+        others: list[str | None] = []
+        for name, parameter in self.rule.parameters.items():
+            is_person = isinstance(core_of(parameter.kind), Person)
+            if is_person and name != self.rule.subject and not parameter.hint(Helping):
+                value = self.values[name]
+                needed = isinstance(parameter.kind, Person)
+                others += value if isinstance(value, list) else [value] if value or needed else []
+        return self.values.get(self.rule.subject) or "", others
 
     def controls(self, at_table: bool) -> tuple[list[Control], list[Control]]:
         """Those that matter, and those that are folded away. At a table, the title names the

@@ -16,13 +16,14 @@ from rpgkit.play.table.playing import Manner
 from rpgkit.play.table.proposals import Proposal, thrown_for
 from rpgkit.rules import Character, Invitation, Rule, Step, step
 from rpgkit.rules.calling.signatures import Nature
+from rpgkit.rules.results.telling import hearing
 from rpgkit.rules.values.kinds import Context, name_of
 from rpgkit.views.describe import LAST_MOVES
-from rpgkit.views.drawing.blocks import Bars, Block, Fold, Rolled
+from rpgkit.views.drawing.blocks import Bars, Because, Block, Fold, Headline, Rolled
 from rpgkit.views.rulebook import rules
-from rpgkit.views.story import journal
+from rpgkit.views.story import journal, why
 from rpgkit.views.story.changes import change_text
-from rpgkit.widgets.live.commands import command, digest, the_one
+from rpgkit.widgets.live.commands import command, digest, id_of, the_one
 from rpgkit.widgets.live.markup import error_text, render
 from rpgkit.widgets.live.surface import Part, Surface
 from rpgkit.widgets.live.work import Job
@@ -33,6 +34,8 @@ from rpgkit.widgets.panels.real_dice import Hand, hands_wanted
 class Answer(NamedTuple):
     move: Step
     odds: Sequence[Block]
+    reasons: Sequence[Because]
+    price: str
 
 
 class Panel(Part):
@@ -48,13 +51,14 @@ class Panel(Part):
         self.unfolded: set[str] = set() if table else {"formula"}
         self.reading = not table
         self.form: Form | None = None
-        self.title: str | None = None
+        self.heading: str | None = None
         self.rolls: deque[Rolled] = deque(maxlen=LAST_MOVES)
         self.jobs: dict[str, Job] = {}
         self._guests: list[Character] = []
         self._typed: dict[int, str] = {}
         self._formulas: dict[Any, Any] = {}
         self._asked: Any = None
+        self._prices: tuple[Any, dict[Any, str]] = None, {}
 
     def open(self, invitation: Invitation) -> None:
         given = invitation.arguments
@@ -77,25 +81,45 @@ class Panel(Part):
 
     def offer(self, invitation: Invitation, at_once: bool = False) -> None:
         """Make a move that needs no dice and leaves nothing to choose. Open any other."""
+        move = self._made_at_once(invitation, at_once)
+        if move is None or self._must_be_read(move):
+            self.open(invitation)
+            self.surface.focus("roll")
+            return
+        manner = Manner(secret=self.secret or None, at_the_table=True)
+        self.game.make(move.rule, move.arguments, manner)
+        self.surface.after_move(move.rule)
+
+    def _made_at_once(self, invitation: Invitation, at_once: bool) -> Step | None:
         rule, given = invitation.rule, invitation.arguments
+        if rule.nature is not Nature.MOVE:
+            return None
         form = Form(rule, self._context(rule), given)
-        open_choices = [c for c in form.controls(at_table=False)[0] if c.path[0] not in given]
-        if rule.nature is Nature.MOVE and (at_once or not open_choices):
-            try:
-                move = step(self.game.scene, rule, **form.arguments())
-            except RpgkitError:
-                move = None
-            if (
-                move is not None
-                and isinstance(move.turn.chance, Sure)
-                and not self._must_be_read(move)
-            ):
-                self.game.make(
-                    rule, move.arguments, Manner(secret=self.secret or None, at_the_table=True)
-                )
-                return
-        self.open(invitation)
-        self.surface.focus("roll")
+        if not at_once and any(c.path[0] not in given for c in form.controls(at_table=False)[0]):
+            return None
+        with suppress(RpgkitError):
+            move = Step(self.game.scene, rule, form.arguments(), listening=True)
+            if isinstance(move.turn.chance, Sure):
+                return move
+        return None
+
+    def price_of(self, invitation: Invitation, at_once: bool = False) -> str:
+        """What `offer` would spend there and then."""
+        if self._prices[0] is not self.game.scene:
+            self._prices = self.game.scene, {}
+        known, key = self._prices[1], (id_of(invitation), at_once, current_language())
+        if key not in known:
+            move = self._made_at_once(invitation, at_once)
+            known[key] = "" if move is None else why.price_of(move.heard, move.rule)
+        return known[key]
+
+    def can_act(self) -> bool:
+        """Whether its move can be made as it is set, or once it is told who."""
+        if self.form is None:
+            return False
+        with suppress(RpgkitError):
+            return self._step() is not None
+        return self.form.asks_who()
 
     def _must_be_read(self, move: Step) -> bool:
         is_open = not (self.secret or self.game.keeps_secret(move))
@@ -217,6 +241,7 @@ class Panel(Part):
             if self.form and move.rule.nature is Nature.MOVE:
                 self.form.forget_texts()
                 self.form.settle(self._context(move.rule))
+            self.surface.after_move(move.rule)
         else:
             facts = " · ".join(map(" ".join, rules.argument_facts(move.rule, move.arguments)))
             self.rolls.append(
@@ -259,11 +284,14 @@ class Panel(Part):
         def answer() -> Answer:
             if refusal:
                 raise refusal
-            move = step(scene, form.rule, **arguments)
-            shown = move.to_show
+            move = Step(scene, form.rule, arguments, listening=True)
+            shown, heard = move.to_show, list(move.heard)
             if (theirs := self._their_roll(move)) and move.turn.knowing:
-                shown = move.turn.once_seen(theirs.outcome)
-            return Answer(move, rules.describe_result(shown, reminders=False))
+                with hearing(form.rule.name, heard):
+                    shown = move.turn.once_seen(theirs.outcome)
+            odds = rules.describe_result(shown, reminders=False)
+            reasons = why.before_the_roll(heard, form.rule)
+            return Answer(move, odds, reasons, why.price_of(move.heard, form.rule))
 
         return self._job("odds", answer)
 
@@ -295,7 +323,7 @@ class Panel(Part):
                 rule=form.rule,
                 job=job,
                 turn=move.turn if move is not None else None,
-                title=form.rule.title if self.title is None else self.title,
+                title=form.rule.title if self.heading is None else self.heading,
                 actor=form.values.get(form.rule.subject) if self.table else "",
                 **self._at_the_table(move),
                 words=translate(form.rule.summary),
@@ -306,6 +334,10 @@ class Panel(Part):
                 problem=error_text(job.error) if job.error else "",
                 odds=[block for block in odds if block not in fraction],
                 fraction=fraction,
+                reasons=answer.reasons if answer else (),
+                price=answer.price if answer else "",
+                people=form.people(),
+                chance=next((block for block in odds if isinstance(block, Headline)), None),
                 throws=throws,
                 hands=hands,
                 typed=self._typed,

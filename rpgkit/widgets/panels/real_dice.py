@@ -20,14 +20,17 @@ _DICE_AHEAD_IN_A_PROCESS = 16
 
 
 class Hand(NamedTuple):
-    """Dice in a row that are one person's."""
+    """Dice in a row that are one person's. `perhaps` their faces will call for more."""
 
     owner: str
     dice: Sequence[str]
+    perhaps: bool = False
 
     @property
     def prompt(self) -> str:
         dice = " + ".join(f"{count}{name}" for name, count in Counter(self.dice).items())
+        if self.perhaps:
+            dice = translate("{dice}, then any more", dice=dice)
         if self.owner:
             return translate("or type {name}'s {dice}", name=self.owner, dice=dice)
         return translate("or type your {dice}", dice=dice)
@@ -83,6 +86,9 @@ def hands_wanted(move: Step, typed: str, thrown: int = 0) -> list[Hand]:
         )
     parting = (place for place, both in enumerate(zip(*ways, strict=False)) if both[0] != both[1])
     sure = ways[0][thrown : next(parting, min(map(len, ways)))]
-    return [
+    hands = [
         Hand(owner, [die for _, die in run]) for owner, run in groupby(sure, lambda die: die[0])
     ]
+    if hands and thrown + len(sure) < max(map(len, ways)):
+        hands[-1] = hands[-1]._replace(perhaps=True)
+    return hands

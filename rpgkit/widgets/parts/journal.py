@@ -1,61 +1,33 @@
 """The journal: the latest result first, with what may follow it, back to the first move."""
 
 from collections.abc import Sequence
-from itertools import groupby
-from typing import Any, NamedTuple
 
 from markupsafe import Markup
 
-from rpgkit.chance.results.rolls import Throw
-from rpgkit.language import current_language, fold
+from rpgkit.language import current_language, translate
 from rpgkit.play import Entry
+from rpgkit.play.moves import edits
 from rpgkit.rules import Invitation, Reminder
-from rpgkit.views.drawing.blocks import Rolled
-from rpgkit.views.story.journal import account_of, follows_on
-from rpgkit.widgets.live.commands import command, digest, id_of, the_one
+from rpgkit.views.story.finding import Index
+from rpgkit.views.story.journal import picture_of, reasons_of
+from rpgkit.widgets.live.commands import command, digest, id_of, stale, the_one
 from rpgkit.widgets.live.markup import render
 from rpgkit.widgets.live.surface import Part
 from rpgkit.widgets.panels.panel import Panel
+from rpgkit.widgets.parts.accounts import Teller, threads
 
 PAGE = 20
 
 
-class Account(NamedTuple):
-    """A move in words, with its dice by whose they are."""
-
-    account: Rolled
-    hands: Sequence[tuple[str, Sequence[Throw]]]
-    follows: bool
-    succeeded: bool | None
-    words: str
-
-
-def tell(entry: Entry) -> Account:
-    account = account_of(entry)
-    owners = entry.line.get("throwers") or [""] * len(account.dice)
-    runs = groupby(zip(owners, account.dice, strict=False), lambda die: die[0])
-    hands = [(owner, [die for _, die in run]) for owner, run in runs]
-    said = [account.title, account.verdict, *account.details, *account.changes]
-    words = fold(" ".join([*said, rule.title if (rule := entry.rule) else ""]))
-    return Account(account, hands, follows_on(entry), entry.succeeded, words)
-
-
-def threads(told: Sequence[Account]) -> list[list[Account]]:
-    """Each roll with the moves that follow from it, the latest first."""
-    groups: list[list[Account]] = []
-    for move in told:
-        groups[-1].append(move) if move.follows and groups else groups.append([move])
-    return groups[::-1]
-
-
 class JournalPart(Part):
-    """`length` is how many moves a page shows."""
+    """`length` is how many moves a page shows, and `draft` is the note being written."""
 
     def __init__(self, panel: Panel, length: int = PAGE) -> None:
         super().__init__(panel.surface, "journal")
-        self._panel, self._length = panel, length
-        self.query, self.page, self.searching, self.sharing = "", 0, False, False
-        self._told: dict[tuple[int, str], tuple[Entry, Account]] = {}
+        self._panel, self._length, self.tell = panel, length, Teller()
+        self.query, self.page, self.searching, self.sharing, self.draft = "", 0, False, False, ""
+        self.unfolded: set[str] = set()
+        self._index: Index | None = None
 
     @command
     def on_tools(self) -> None:
@@ -75,10 +47,44 @@ class JournalPart(Part):
         self.sharing = shared
 
     @command
-    def on_note(self, text: str) -> None:
-        if text.strip():
-            self.game.note(text, secret=not self.sharing)
-            self.sharing = False
+    def on_draft(self, text: str) -> None:
+        self.draft = text
+
+    @command
+    def on_note(self) -> None:
+        if self.draft.strip():
+            self.game.note(self.draft, secret=not self.sharing)
+            self.draft, self.sharing = "", False
+
+    @command
+    def on_why(self, mark: str) -> None:
+        self.unfolded ^= {mark}
+
+    @command
+    def on_share_note(self, place: int, mark: str) -> None:
+        self.game.note(self._at(place, mark).line["arguments"]["text"], secret=False)
+        self.unfolded.discard(mark)
+
+    @command
+    def on_undo_to(self, place: int, mark: str) -> None:
+        def later() -> int:
+            self._at(place, mark)
+            return sum(undoable > place for undoable in self.game.history.undoable())
+
+        def undo() -> None:
+            if later() != count:
+                raise stale()
+            self.game.undo(count)
+
+        count = later()
+        question = translate("Undo every move after this one ({count})?", count=count)
+        self.surface.ask(question, (translate("Undo them"), undo))
+
+    def _at(self, place: int, mark: str) -> Entry:
+        done = self.game.history.done
+        if place not in range(len(done)) or _mark(place, done[place]) != mark:
+            raise stale()
+        return done[place]
 
     @command
     def on_offer(self, wanted: str) -> None:
@@ -107,32 +113,44 @@ class JournalPart(Part):
     def _reminders(self) -> Sequence[Reminder]:
         return ask(self.game.scene) if (ask := self.game.system.reminders) else ()
 
-    def _tell(self, entry: Entry) -> Account:
-        key = id(entry), current_language()
-        if key not in self._told:
-            self._told[key] = entry, tell(entry)
-        return self._told[key][1]
+    def _places(self) -> Sequence[int]:
+        done = self.game.history.done
+        if not self.query.strip():
+            return range(len(done))
+        if self._index is None or self._index.language != current_language():
+            self._index = Index(self.game.system)
+        return self._index.find(self.query, done)
 
     def html(self) -> Markup:
-        entries: list[Any] = self.game.history.done
-        if words := [fold(word) for word in self.query.split()]:
-            entries = [
-                entry for entry in entries if all(word in self._tell(entry).words for word in words)
-            ]
-        last_page = max(len(entries) - 1, 0) // self._length
+        history, places = self.game.history, self._places()
+        last_page = max(len(places) - 1, 0) // self._length
         page = min(self.page, last_page)
-        stop = len(entries) - page * self._length
-        told = [self._tell(entry) for entry in entries[max(stop - self._length, 0) : stop]]
-        now = not page and not words
+        stop = len(places) - page * self._length
+        shown = {place: history.done[place] for place in places[max(stop - self._length, 0) : stop]}
+        now = not page and not self.query.strip()
+        undo = history.undoing()
         return render(
             "journal",
             part=self,
-            threads=threads(told),
+            panel=self._panel,
+            threads=threads(list(map(self.tell, shown.values()))),
+            addresses={e.identity: (place, _mark(place, e)) for place, e in shown.items()},
+            # Undo can go back to a move at one of these places.
+            behind=range(
+                history.set_up - 1, len(history.done) - 1 - undo.get("past", 0) if undo else 0
+            ),
+            is_own_note=lambda entry: entry.move == edits.note.id and entry.secret,
+            reasons_of=reasons_of,
+            picture_of=picture_of,
             page=page,
             last_page=last_page,
             now=now,
             offers=self._offers() if now else (),
             reminders=self._reminders() if now else (),
-            moves=len(self.game.history.done),
-            table=self._panel.table,
+            moves=len(history.done),
         )
+
+
+def _mark(place: int, entry: Entry) -> str:
+    line = entry.line
+    return digest(place, line["move"], line["dice"], line["changes"], line["arguments"].get("text"))

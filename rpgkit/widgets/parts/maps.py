@@ -1,5 +1,6 @@
 """A map to play on: places to open, and tokens to move by click, by drag or from the keyboard."""
 
+from collections.abc import Collection
 from typing import Any
 
 from markupsafe import Markup
@@ -24,7 +25,13 @@ def place_id(place: Place) -> str:
     return digest(place.label, place.column, place.row)
 
 
-def map_html(diagram: Diagram, part: str = "", key: Any = None, held: str | None = None) -> Markup:
+def map_html(
+    diagram: Diagram,
+    part: str = "",
+    key: Any = None,
+    held: str | None = None,
+    hidden: Collection[str] = (),
+) -> Markup:
     """`part` takes the clicks, for the map that it knows by `key`. With none, it is only shown."""
     if not is_roomy(diagram):
         clicks = [{"data-do": address(part, "place", key, place_id(p))} for p in diagram.places]
@@ -40,6 +47,7 @@ def map_html(diagram: Diagram, part: str = "", key: Any = None, held: str | None
         part=part,
         key=key,
         held=held,
+        hidden=hidden,
         cells=cells,
         columns=columns,
         rows=rows,

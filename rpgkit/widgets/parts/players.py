@@ -4,22 +4,24 @@ from markupsafe import Markup
 
 from rpgkit.language import translate
 from rpgkit.play import Game
+from rpgkit.play.history.evenings import handout_on_show, scene_in_play
 from rpgkit.play.secrets.players import players_journal, players_scene
-from rpgkit.play.table.scenes import in_play
 from rpgkit.rules import Derived, Diagram
 from rpgkit.views.drawing.blocks import Facts
 from rpgkit.views.rulebook.sheets import describe_derived
+from rpgkit.views.story.journal import picture_of, reasons_of
 from rpgkit.widgets.live.markup import draw, render
 from rpgkit.widgets.live.surface import Surface
+from rpgkit.widgets.parts.accounts import Teller, threads
 from rpgkit.widgets.parts.cast import cards, gauge_labels
-from rpgkit.widgets.parts.journal import tell, threads
 from rpgkit.widgets.parts.maps import map_html
 from rpgkit.widgets.parts.reading import Item, items_of
 
 _LATEST = 8
 
 
-def players_html(game: Game) -> Markup:
+def players_html(surface: Surface, tell: Teller) -> Markup:
+    game = surface.game
     system, scene = game.system, players_scene(game.history)
     groups = []
     for group in system.board:
@@ -42,7 +44,10 @@ def players_html(game: Game) -> Markup:
                         )
                     )
         groups += [(translate(group.title), items)] if items else []
-    opening = in_play(game.history.done)
+    opening, handout = scene_in_play(game.history), handout_on_show(game.history)
+    handout = handout if handout and not handout.secret else None
+    told = threads([tell(entry) for entry in players_journal(game.history, _LATEST)])
+    last_roll = next((moves for moves in told if moves[0].hands), None)
     return render(
         "players",
         system=system,
@@ -51,10 +56,18 @@ def players_html(game: Game) -> Markup:
         groups=groups,
         scene=opening.line["arguments"] if opening and not opening.secret else None,
         moment=system.moment(scene) if system.moment else "",
-        threads=threads([tell(entry) for entry in players_journal(game.history, _LATEST)]),
+        handout=handout and handout.line["arguments"],
+        picture=handout and picture_of(handout) and surface.picture(picture_of(handout)),
+        last_roll=last_roll,
+        reasons_of=reasons_of,
+        threads=[moves for moves in told if moves is not last_roll],
     )
 
 
 class PlayersScreen(Surface):
+    def __init__(self, game: Game) -> None:
+        super().__init__(game)
+        self._tell = Teller()
+
     def html(self) -> Markup:
-        return players_html(self.game)
+        return players_html(self, self._tell)

@@ -23,6 +23,7 @@ class Item(NamedTuple):
     chosen: bool = False
     most: int | None = None
     warnings: Sequence[str] = ()
+    good: bool = False
 
 
 def opened_by(field: Field, record: Record, key: Any) -> Invitation | None:
@@ -70,7 +71,8 @@ def items_of(
             yield from [*([] if alone else [Item("caption", label)]), *said]
     elif type(value) is int and (field.maximum or field.tokens):
         most = field.maximum(record) if field.maximum else None
-        yield tappable(Item("counter", label, value, detail=field.name, most=most), None)
+        counter = Item("counter", label, value, field.name, most=most, good=field.tone == "good")
+        yield tappable(counter, None)
     elif value is True:
         yield tappable(Item("chip", label), None)
     elif isinstance(declared.kind, kinds.Text) and declared.kind.prose:

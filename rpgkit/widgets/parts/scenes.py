@@ -12,8 +12,9 @@ from rpgkit.play.moves import edits
 from rpgkit.play.storage import files
 from rpgkit.play.storage.documents import read_document, write_document
 from rpgkit.play.table.scenes import earlier_versions
-from rpgkit.rules import PreparedScene, named, names
+from rpgkit.rules import PreparedScene, Scene, named, names
 from rpgkit.rules.values.records import fields_of, plain
+from rpgkit.rules.values.references import mended
 from rpgkit.views.rulebook.documents import describe_prepared
 from rpgkit.widgets.live.commands import command
 from rpgkit.widgets.live.markup import render
@@ -53,7 +54,25 @@ class Scenes(Part):
         assert self.draft
         field, *inside = path
         kind = fields_of(self.game.system.prepared_class)[field].kind
+        before = self._as_a_scene()
         self.draft[field] = controls.changed(kind, self.draft[field], inside, change, given)
+        if before is not None and (after := self._as_a_scene()) is not None:
+            # Whatever names an entry follows its renaming, as it does on the table.
+            followed = plain(mended(before, after, renaming=True))
+            pieces = [
+                name for name in self.game.system.pieces if followed[name] != plain(after)[name]
+            ]
+            self.draft |= {name: followed[name] for name in pieces}
+            self.draft["cast"] = followed["characters"][: len(self.draft["cast"])]
+
+    def _as_a_scene(self) -> Scene | None:
+        """The table as the draft would set it, with its own cast first."""
+        scene = self.game.scene
+        with suppress(RpgkitError):
+            draft = self.game.system.prepared_class.model_validate(self.draft)
+            others = [who for who in scene.characters if who.name not in names(draft.cast)]
+            return scene.unchecked({**draft.pieces, "characters": (*draft.cast, *others)})
+        return None
 
     @command
     def on_cast(self, name: str) -> None:
@@ -119,12 +138,7 @@ class Scenes(Part):
             f for name, f in fields_of(self.game.system.prepared_class).items() if name != "cast"
         )
         # A field that names a zone or a world offers those that the scene would have.
-        table = self.game.scene
-        with suppress(RpgkitError):
-            table = table.unchecked(
-                self.game.system.prepared_class.model_validate(self.draft).pieces
-            )
-        setting = controls.Surroundings(scope=[table])
+        setting = controls.Surroundings(scope=[self._as_a_scene() or self.game.scene])
         made = (controls.field_control(f, (f.name,), self.draft[f.name], setting) for f in fields)
         return render(
             "scenes",

@@ -1,6 +1,6 @@
 """One box that finds any rule, power or character, and rolls dice."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from contextlib import suppress
 from functools import partial
 from typing import Any, NamedTuple
@@ -12,9 +12,10 @@ from rpgkit.chance.notation.parser import typed_dice
 from rpgkit.chance.notation.readings import Ambiguous, Meaning
 from rpgkit.errors import RpgkitError
 from rpgkit.language import cast_spellings, cast_words, translate
-from rpgkit.rules import Listed, Rule, names, rule
+from rpgkit.rules import Listed, Rule, names, phrase, rule
 from rpgkit.rules.calling.signatures import Nature
 from rpgkit.rules.values.kinds import Person
+from rpgkit.rules.values.records import fields_of
 from rpgkit.widgets.live.commands import command, digest, the_one
 from rpgkit.widgets.live.markup import render
 from rpgkit.widgets.live.surface import Part
@@ -26,6 +27,8 @@ from rpgkit.widgets.parts.catalogue import (
     rank,
 )
 from rpgkit.widgets.parts.sheet import Sheet
+
+_VIEWS = "evening", "handouts", "recap", "scenes", "recruits", "files"
 
 
 @rule(title="Roll dice")
@@ -47,7 +50,7 @@ class Found(NamedTuple):
 
 class Search(Part):
     def __init__(
-        self, sheet: Sheet, show: Callable[[str], None], add: Callable[[str], None]
+        self, sheet: Sheet, show: Callable[[str, bool], None], add: Callable[[str], None]
     ) -> None:
         super().__init__(sheet.surface, "search")
         self._sheet, self._show, self._add, self.query = sheet, show, add, ""
@@ -93,14 +96,15 @@ class Search(Part):
         for name in names(self.game.scene.characters):
             if (fit := rank(query, [name])) is not None:
                 found.append(
-                    Found(fit, name, translate("Character"), "", partial(self._show, name))
+                    Found(fit, name, translate("Character"), "", partial(self._show, name, False))
                 )
         rules = sorted(system.rules.values(), key=lambda known: known.nature is not Nature.MOVE)
         for known in rules:
             titles = [known.name, *in_every_language(partial(translate, known.english))]
-            texts = in_every_language(partial(translate, known.summary)) + in_every_language(
-                partial(translate, system.sections[known.name])
-            )
+            said = [known.summary, system.sections[known.name]]
+            texts = [
+                text for words in said for text in in_every_language(partial(translate, words))
+            ]
             if (fit := rank(query, titles, texts)) is not None:
                 found.append(
                     Found(
@@ -111,6 +115,7 @@ class Search(Part):
                         partial(self._read, known),
                     )
                 )
+        found += self._of_the_table()
         for fit, place, listed in find_listed(system, query):
             who = self._sheet.who if listed.field and self._sheet.record else ""
             kind = translate("Add to {name}", name=who) if who else ""
@@ -129,6 +134,22 @@ class Search(Part):
                     )
                 )
         return sorted(found, key=lambda hit: hit.rank)[:MOST_FOUND]
+
+    def _of_the_table(self) -> Iterator[Found]:
+        """What is no rule: the table's own views, and the fields of the sheet that is open."""
+        sheet, kind = self._sheet, translate("Table")
+        for name in _VIEWS:
+            title = self.surface.parts[name].title
+            if (fit := rank(self.query, in_every_language(title))) is not None:
+                yield Found(fit + 1, title(), kind, "", partial(self.surface.show_view, name))
+        if sheet.record is None:
+            return
+        fields = fields_of(sheet.record.__class__).values()
+        kind = translate("Edit {name}", name=sheet.who)
+        for words in (phrase("Rename").template, *(f.english for f in fields if not f.unlisted)):
+            say = partial(translate, words)
+            if (fit := rank(self.query, in_every_language(say))) is not None:
+                yield Found(fit + 3, say(), kind, "", partial(self._show, sheet.who, True))
 
     def _roll(self, notation: str) -> None:
         panel = self._sheet.panel

@@ -146,7 +146,9 @@ class Groups(Part):
                 items += [Item("fact", *pair) for pair in block.pairs]
             elif isinstance(block, Diagram):
                 held = self._held[1] if self._held and self._held[0] == key else None
-                items.append(Item("block", "", map_html(block, self.name, key, held)))
+                items.append(
+                    Item("block", "", map_html(block, self.name, key, held, self.game.hidden))
+                )
             else:
                 long = isinstance(block, Report) and len(block.rows) > 4
                 label = translate(getattr(self._items[key], "label", ""))
@@ -235,7 +237,15 @@ class Board(Groups):
 
     @command
     def on_act(self, wanted: str) -> None:
-        self.panel.offer(the_one(wanted, self._actions()))
+        offer = the_one(wanted, self._actions())
+        sheet, who = self.surface.parts["sheet"], offer.rule.parameters.get("who")
+        asks_who = who and isinstance(who.kind, Person) and "who" not in offer.arguments
+        if asks_who and isinstance(sheet, Sheet) and sheet.record:
+            # It is for whoever is chosen, who must be in view before anything is done to them.
+            self.panel.open(offer.rule.invite(who=sheet.who, **offer.arguments))
+            self.surface.focus("roll")
+        else:
+            self.panel.offer(offer)
 
 
 class Sheet(Groups):

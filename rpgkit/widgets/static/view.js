@@ -12,6 +12,7 @@
  * @property {boolean} [stored] Whether the browser's storage holds moves of this game.
  * @property {{of: string, holds: object}} [desk] What is open or half written, to keep for a reload.
  * @property {{name: string, data: string}} [download]
+ * @property {Record<string, string>} [pictures] The address of each new `data-picture`.
  */
 /** @typedef {HTMLInputElement | HTMLTextAreaElement | HTMLSelectElement} Field */
 
@@ -24,6 +25,9 @@ const PLAYERS = "rpgkit-players";
 
 /** Fields that hold typing which Python has not heard of. @type {WeakSet<Element>} */
 const unsent = new WeakSet();
+
+/** @type {Record<string, string>} */
+const pictures = {};
 
 /**
  * Make `old` like `fresh` in place, so that focus, scrolling and open folds stay.
@@ -61,7 +65,8 @@ function isLike(old, fresh) {
 function update(old, fresh, settled) {
   if (old.dataset.top !== fresh.dataset.top) old.scrollTop = 0;
   if (!old.isEqualNode(fresh) || (settled && old.querySelector(FIELDS))) {
-    const own = (/** @type {string} */ name) => name === "name" || name === "open";
+    const own = (/** @type {string} */ name) =>
+      name === "name" || name === "open" || (name === "src" && "picture" in fresh.dataset);
     for (const { name } of [...old.attributes]) {
       if (!fresh.hasAttribute(name) && !own(name)) old.removeAttribute(name);
     }
@@ -89,6 +94,10 @@ function show(holder, html, settled) {
   const template = document.createElement("template");
   template.innerHTML = html;
   morph(holder, template.content, settled);
+  for (const image of holder.querySelectorAll("img")) {
+    const address = pictures[image.dataset.picture ?? ""];
+    if (address && image.getAttribute("src") !== address) image.src = address;
+  }
 }
 
 /** @param {Field} field */
@@ -243,6 +252,7 @@ export function mount(host, post) {
     waitingSince = heard < sent ? Date.now() : 0;
     alert.hidden = true;
     if (reply.html === undefined) return;
+    Object.assign(pictures, reply.pictures);
     const had = holder.contains(document.activeElement);
     show(holder, reply.html, heard >= acted);
     holder.querySelectorAll("[role=radiogroup]").forEach((group, index) => {

@@ -1,4 +1,4 @@
-"""What a game leaves behind: its recap, its luck, and its files."""
+"""A game's files: its own, its screen, its documents and its tables."""
 
 from typing import Any
 
@@ -11,51 +11,16 @@ from rpgkit.play.storage.documents import read_document, write_document
 from rpgkit.play.storage.table_files import find_table, read_table
 from rpgkit.rules import Table
 from rpgkit.rules.values.records import fields_of
-from rpgkit.views import journal_csv, luck, recap
 from rpgkit.views.describe import describe
 from rpgkit.views.drawing.html import to_page
 from rpgkit.views.rulebook.documents import describe_in_full
 from rpgkit.views.rulebook.tables import describe_table, origin_of, table_file
 from rpgkit.views.story.journal import account_of
-from rpgkit.views.story.recaps import describe_recap
 from rpgkit.widgets.live.commands import command
 from rpgkit.widgets.live.markup import render
 from rpgkit.widgets.live.surface import Part, Surface, Upload
 
-_MOST_BLOCKS_SHOWN, _MOST_RUNS_SHOWN = 150, 20
-
-
-class Recap(Part):
-    def __init__(self, surface: Surface) -> None:
-        super().__init__(surface, "recap")
-        self.secrets = False
-
-    def title(self) -> str:
-        return translate("Recap and luck")
-
-    @command
-    def on_secrets(self, secrets: bool) -> None:
-        self.secrets = secrets
-
-    @command
-    def on_save(self, suffix: str) -> None:
-        game, secrets = self.game, self.secrets
-        text = (
-            journal_csv(game, secrets=secrets)
-            if suffix == ".csv"
-            else recap(game, secrets=secrets, html=suffix == ".html")
-        )
-        self.surface.download(f"{game.system.id}-journal{'-gm' if secrets else ''}", suffix, text)
-
-    def html(self) -> Markup:
-        story = describe_recap(self.game, self.secrets, _MOST_BLOCKS_SHOWN)[1:]
-        return render(
-            "recap",
-            part=self,
-            luck=luck(self.game, secrets=self.secrets),
-            story=story,
-            cut=len(self.game.history.done) > _MOST_BLOCKS_SHOWN,
-        )
+_MOST_RUNS_SHOWN = 20
 
 
 class Files(Part):

@@ -1,0 +1,123 @@
+"""Which of a move's reasons and events the players are told."""
+
+from collections.abc import Collection, Iterator, Sequence
+from contextlib import suppress
+from typing import Any, NamedTuple
+
+from rpgkit.chance import Roll
+from rpgkit.errors import RpgkitError
+from rpgkit.play.history.backstage import Backstage
+from rpgkit.play.moves.lines import MoveLine, Told
+from rpgkit.play.moves.owners import renamed_in
+from rpgkit.play.moves.sayings import Sentence, events_among, reasons_among, stored_sentence
+from rpgkit.play.moves.soundness import DAMAGE
+from rpgkit.rules import GAME_MASTER, Character, Scene, Step, phrase
+from rpgkit.rules.results.telling import Phrase, Saying
+from rpgkit.rules.values.kinds import name_of
+from rpgkit.rules.values.records import as_given
+
+
+class Knowledge(NamedTuple):
+    """What the players know as a move is made. `scene` is None if it is the whole truth, and
+    `strangers` are those whose sheets are not theirs."""
+
+    scene: Scene | None
+    backstage: Backstage
+    strangers: Collection[str]
+
+
+def with_sayings(
+    told: Told,
+    line: MoveLine,
+    made: tuple[Step, Roll[Any], Sequence[Saying]],
+    named: Collection[str],
+    known: Knowledge,
+) -> Told:
+    """The players' copy of a move, with what they may hear. `named` have a part in it."""
+    (move, roll, heard), told = made, told.copy()
+    closed = {*known.strangers, *known.backstage.hidden, GAME_MASTER}
+    events = [
+        saying._replace(words=_as_known(saying.words, known.backstage))
+        for saying in events_among(heard)
+        if closed.isdisjoint(_owners(saying.of, named))
+        if not any(name in known.backstage.hidden for name in _texts(saying.words))
+    ]
+    reasons = []
+    if not told.get("unseen"):
+        named = list(map(known.backstage.known_as, named))
+        reasons = [
+            _less_strangers_terms(saying, closed)
+            for saying in _as_they_would_reckon(move, roll, reasons_among(heard), known)
+            if closed.isdisjoint(_owners(saying.of, named))
+        ]
+    if events:
+        told["events"] = _stored(events, line.get("events", []), move)
+    if reasons:
+        told["reasons"] = _stored(reasons, line.get("reasons", []), move)
+    return told
+
+
+def _as_they_would_reckon(
+    move: Step, roll: Roll[Any], true: list[Saying], known: Knowledge
+) -> list[Saying]:
+    """The move is made again, with the same dice, on the scene that the players know. So its words
+    can hold no secret. A reason whose numbers then differ would be false, and is left out."""
+    rule = move.rule
+    private = [name for name, parameter in rule.parameters.items() if parameter.private]
+    if not true or (known.scene is None and not private):
+        return true
+    given = {k: v for k, v in as_given(move.arguments).items() if k not in private}
+    # A scene that mixes two moments may be one that no rule expects.
+    with suppress(RpgkitError, *DAMAGE):
+        given = renamed_in(rule, given, known.backstage.aliases)
+        again = Step(known.scene or move.scene, rule, given, listening=True)
+        theirs = reasons_among(again.played(faces=roll.faces)[2])
+        gists = list(map(_gist, true))
+        return [saying for saying in theirs if _gist(saying) in gists]
+    return []
+
+
+def _gist(said: Any) -> Any:
+    """What is said, but for the names in it."""
+    if isinstance(said, Saying):
+        return _gist(said.words), [_gist(term[:2]) for term in said.terms]
+    if isinstance(said, Phrase):
+        return said.template, _gist(tuple(said.values.values()))
+    if type(said) in (tuple, list):
+        return list(map(_gist, said))
+    return None if isinstance(said, Character) or type(said) is str else said
+
+
+def _less_strangers_terms(saying: Saying, closed: set[str]) -> Saying:
+    theirs = [term for term in saying.terms if closed.isdisjoint(_owners([*term, ()][2], ()))]
+    rest = sum(term[1] for term in saying.terms) - sum(term[1] for term in theirs)
+    unknown = [(phrase("{n} that you cannot see"), rest)] if rest else []
+    return saying._replace(terms=(*theirs, *unknown))
+
+
+def _owners(of: Any, everyone: Collection[str]) -> Collection[str]:
+    if of is None:
+        return everyone
+    return list(map(name_of, of)) if isinstance(of, tuple | list) else [name_of(of)]
+
+
+def _texts(said: Any) -> Iterator[str]:
+    """The values that may be someone's name."""
+    if isinstance(said, Character) or type(said) is str:
+        yield name_of(said)
+    elif isinstance(said, tuple | list):
+        for part in said.values.values() if isinstance(said, Phrase) else said:
+            yield from _texts(part)
+
+
+def _as_known(said: Any, backstage: Backstage) -> Any:
+    if isinstance(said, Character) or type(said) is str:
+        return backstage.known_as(name_of(said))
+    if isinstance(said, Phrase):
+        return Phrase(said.template, {k: _as_known(v, backstage) for k, v in said.values.items()})
+    return [_as_known(part, backstage) for part in said] if type(said) in (tuple, list) else said
+
+
+def _stored(sayings: list[Saying], own: list[Sentence], move: Step) -> list[Sentence | int]:
+    sentences = (stored_sentence(saying, move.rule.name) for saying in sayings)
+    return [own.index(sentence) if sentence in own else sentence for sentence in sentences]
