@@ -10,7 +10,16 @@ from rpgkit.rules.results.diagrams import Diagram, Place, Token
 from rpgkit.rules.results.documents import Document
 from rpgkit.rules.results.reports import Percent, Report, signed
 from rpgkit.rules.results.sheets import Brief, Derived, Field, Gauge, Glance, Group, Listed, Tag
-from rpgkit.rules.results.telling import event, phrase, quietly, reason, spend
+from rpgkit.rules.results.telling import (
+    Addend,
+    event,
+    is_heard,
+    phrase,
+    quietly,
+    reason,
+    spend,
+    told_of,
+)
 from rpgkit.rules.results.turns import Invitation, Reminder, Turn
 from rpgkit.rules.rulebook.chapters import Chapter, Section
 from rpgkit.rules.rulebook.system import System, find_system
@@ -60,6 +69,7 @@ __all__ = [
     "HOUR",
     "MINUTE",
     "WEEK",
+    "Addend",
     "Among",
     "Between",
     "Bought",
@@ -128,6 +138,7 @@ __all__ = [
     "event",
     "find_system",
     "guess_odds",
+    "is_heard",
     "named",
     "names",
     "odds_table",
@@ -142,6 +153,7 @@ __all__ = [
     "spend",
     "step",
     "thrown",
+    "told_of",
     "translate",
     "what_now",
 ]

@@ -25,7 +25,7 @@ class LonePanel(Surface):
         super().__init__()
         self.panel = Panel(self)
         self.panel.open(invitation)
-        self.panel.title = title
+        self.panel.heading = title
 
     def html(self) -> Markup:
         return render("alone", title="", inside=self.panel.shown())

@@ -118,7 +118,7 @@ def test_a_die_that_depends_on_another_is_asked_for_once_it_is_due():
     page = Page(dice("1d6!lim2"))
     page.type("or type your 1d6, then any more", "6")
     page.press("Roll")
-    page.type("or type your 2d6", "6 2")
+    page.type("or type your 2d6, then any more", "6 2")
     page.press("Roll")
     assert "6 2 8" in page.text(".latest")
 

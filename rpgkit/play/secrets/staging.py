@@ -70,7 +70,7 @@ def with_its_audience(
         changes = changes_between(
             shown_before, shown_after, renaming=renaming, whole=followed_fields(system)
         )
-    backstage = _directed(move, backstage)
+    backstage = _directed(move, _rested(system, move, backstage))
     told: Told | None = None
     if secret:
         backstage = backstage.withholding(changes, shown_before)
@@ -155,6 +155,15 @@ def _lapsed_for_them(move: Step, after: Scene, backstage: Backstage) -> list[Cha
 
 def _strangers(system: System, scene: Scene) -> set[str]:
     return {who.name for who in scene.characters if system.side_of(who) is not Side.PARTY}
+
+
+def _rested(system: System, move: Step, backstage: Backstage) -> Backstage:
+    """A scene ends for those on the bench too."""
+    closes = move.rule is edits.start_scene and move.arguments.get("closing")
+    if not closes and not (system.closing and move.rule.id == system.closing.id):
+        return backstage
+    sheets = map(system.character.model_validate, backstage.bench)
+    return backstage._replace(bench=[plain(who.after_scene()) for who in sheets])
 
 
 def _directed(move: Step, backstage: Backstage) -> Backstage:

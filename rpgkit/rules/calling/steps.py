@@ -145,15 +145,16 @@ class Step(Chance[Any]):
         rule = self.rule
         if rule.opposed and isinstance(scene, SceneWithOpponents):
             pair = self.actor, name_of(self.arguments[rule.opposed])
-            if sum(who.name in pair for who in scene.characters) == len(pair):
+            if len([who for who in scene.characters if who.name in pair]) == len(pair):
                 scene = scene.confronting(*pair)
-        if not follow_up_fields(scene.__class__):
+        if not any(getattr(self.scene, field) for field in follow_up_fields(scene.__class__)):
             return scene
         return without_lapsed(self.scene, scene, self.made(scene))
 
     def made(self, after: Any) -> Made:
         """This move as a follow-up judges it, given the scene that it led to."""
-        took_time = isinstance(after, SceneWithClock) and after.clock != self.scene.clock
+        new_clock = isinstance(after, SceneWithClock) and after.clock is not self.scene.clock
+        took_time = new_clock and after.clock != self.scene.clock
         return Made(self.rule, self.actor, self.rule.follows_on, took_time)
 
     def merged(self, key: Callable[[Any], Hashable]) -> Chance[Merged]:

@@ -5,7 +5,7 @@ goes that way is told alike. They are heard only when a move is made or shown in
 """
 
 from collections.abc import Iterator, Mapping
-from contextlib import AbstractContextManager, contextmanager
+from contextlib import AbstractContextManager, contextmanager, nullcontext
 from typing import Any, Literal, NamedTuple
 
 from rpgkit.chance import largest, smallest
@@ -13,7 +13,8 @@ from rpgkit.context import in_force, putting
 from rpgkit.rules.values.rulings import Ruling
 
 # A label and a number. A third item says whose sheet it comes from, if not the whole line's.
-Part = tuple[Any, Any] | tuple[Any, Any, Any]
+Addend = tuple[Any, Any] | tuple[Any, Any, Any]
+_UNHEARD = nullcontext()
 
 
 class Phrase(NamedTuple):
@@ -24,7 +25,7 @@ class Phrase(NamedTuple):
 class Saying(NamedTuple):
     kind: Literal["reason", "cost", "event"]
     words: Phrase
-    terms: tuple[Part, ...] = ()
+    terms: tuple[Addend, ...] = ()
     of: Any = None
     rests_on: Ruling | None = None
     rule: str = ""
@@ -45,7 +46,7 @@ def phrase(template: str, /, **values: Any) -> Phrase:
 def reason(
     sentence: str,
     /,
-    *terms: Part,
+    *terms: Addend,
     at_least: Any = None,
     at_most: Any = None,
     of: Any = None,
@@ -75,7 +76,7 @@ def reason(
     return total
 
 
-def total_of(sentence: str, terms: tuple[Part, ...]) -> int:
+def total_of(sentence: str, terms: tuple[Addend, ...]) -> int:
     """Tests tilt one sentence's total here, to show that its rule uses it."""
     total = 0
     for term in terms:
@@ -102,6 +103,33 @@ def event(sentence: str, /, *, of: Any = (), rests_on: Ruling | None = None, **v
     """
     if (heard := in_force().heard) is not None:
         heard.append(Saying("event", Phrase(sentence, values), of=of, rests_on=rests_on))
+
+
+def is_heard() -> bool:
+    """Whether anyone listens, for words that would be dear to put together in a forecast.
+
+    >>> is_heard()
+    False
+    """
+    return in_force().heard is not None
+
+
+def told_of(who: Any) -> AbstractContextManager[None]:
+    """For a block that calls rules which know numbers and no names: they are `of` this sheet.
+
+    >>> with told_of("Ada"):
+    ...     reason("The damage is {total}", ("", 2))
+    2
+    """
+    heard = in_force().heard
+    return _UNHEARD if heard is None else _owning(who, heard)
+
+
+@contextmanager
+def _owning(who: Any, heard: list[Saying]) -> Iterator[None]:
+    start = len(heard)
+    yield
+    heard[start:] = [s._replace(of=who) if s.of is None else s for s in heard[start:]]
 
 
 def quietly() -> AbstractContextManager[None]:

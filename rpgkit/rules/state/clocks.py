@@ -28,7 +28,7 @@ class Clock(Record):
         return next((lag.seconds for lag in self.behind if lag.name == name), 0)
 
     def time_of(self, name: str) -> int:
-        return self.now - self.lag_of(name)
+        return self.now - self.lag_of(name) if self.behind else self.now
 
 
 class SceneWithClock(Scene):

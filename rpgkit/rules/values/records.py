@@ -254,6 +254,10 @@ class Character(Displayed, Record):
         """The sheet once one field is edited by hand. Override it if other fields should follow."""
         return self
 
+    def after_scene(self) -> Character:
+        """The sheet once a scene ends while they are on the bench, where no move reaches them."""
+        return self
+
     def advice(self) -> Sequence[str]:
         """The creation rules that this sheet breaks. It is kept all the same."""
         return ()

@@ -71,6 +71,7 @@ SYSTEM = System(
     combat=COMBAT,
     opponents=OPPONENTS,
     pieces=("zones", "traits", "tasks"),
+    session=start_session,
     closing=end_scene,
     upgrade=upgrade,
     playtests=playtests,

@@ -1,10 +1,11 @@
 """The game master's terms for a test. They are settled before anything is bought."""
 
 from collections.abc import Iterable
-from typing import Annotated
+from typing import Annotated, Any
 
 from rpgkit.rules import (
     GAME_MASTER,
+    Addend,
     Between,
     ChosenBy,
     Default,
@@ -15,6 +16,7 @@ from rpgkit.rules import (
     RpgkitError,
     Ruling,
     names,
+    phrase,
 )
 from rpgkit.systems.dune.character import Character, Drive, Skill
 from rpgkit.systems.dune.resolution import Difficulty
@@ -54,6 +56,10 @@ def menu_of(choices: Iterable[str]) -> dict[str, str]:
     return {choice: choice for choice in choices}
 
 
+def step_for(trait: str) -> Any:
+    return phrase("{n} for {trait}", trait=trait)
+
+
 class WayOfHelping(Record):
     """The skill, drive and focus that someone uses, if they are among the helpers."""
 
@@ -80,13 +86,21 @@ class Circumstances(Record):
         Guide(label=lambda helpers: bool(helpers)),
     ] = ()
 
-    def steps(self, scene: Scene, who: Character) -> int:
+    def steps(self, scene: Scene, who: Character) -> list[Addend]:
         """What they add to the difficulty. A trait that is nowhere on the table is refused."""
         for chosen, known in (self.helped_by, helpful_traits), (self.hindered_by, hindering_traits):
             for trait in chosen:
                 if trait not in known(scene, who):
                     raise RpgkitError("No such trait bears on this test: {name}.", name=trait)
-        return self.raised + len(set(self.hindered_by)) - len(set(self.helped_by))
+        traits = [(self.hindered_by, 1), (self.helped_by, -1)]
+        return [
+            *(
+                (step_for(trait), sign)
+                for listed, sign in traits
+                for trait in dict.fromkeys(listed)
+            ),
+            (phrase("{n} bought with Threat"), self.raised),
+        ]
 
 
 NO_CIRCUMSTANCES = Circumstances()

@@ -15,6 +15,7 @@ from rpgkit.rules import (
     names,
     replacing,
     rule,
+    told_of,
 )
 from rpgkit.systems.dune.character import Character, Skill
 from rpgkit.systems.dune.defeat import (
@@ -128,7 +129,8 @@ def strike(
     asset's quality, towards their skill."""
     foe: Character = scene[target]
     _require_reach(who, asset, foe.zone)
-    points = _points(named(who.assets, asset).quality if asset else 0)
+    with told_of(who):
+        points = _points(named(who.assets, asset).quality if asset else 0)
 
     def hit(scene: Scene, outcome: Any) -> Scene:
         if not outcome.success:
@@ -137,9 +139,9 @@ def strike(
             scene = scene.having(scene[target].changed(defends_with=skill))
         return noting(harming(scene, target, points), victim=target)
 
-    added = circumstances.modifier + protection(scene, foe, defence, circumstances)
-    against = Against(foe, defence, circumstances.ties_win)
-    return rolling(scene, who, effort, added, circumstances, helpers, hit, against)
+    covers = protection(scene, foe, defence, circumstances)
+    against = Against(foe, defence, circumstances.ties_win, covers)
+    return rolling(scene, who, effort, circumstances.modifier, circumstances, helpers, hit, against)
 
 
 @rule(
@@ -183,9 +185,9 @@ def target_asset(
         return rolling(scene, who, effort, difficulty, circumstances, helpers, hit)
     if reason := scene.why_out(foe):
         raise RpgkitError("{reason} Their assets are not wielded.", reason=reason)
-    added = circumstances.modifier + protection(scene, foe, defence, circumstances)
-    against = Against(foe, defence, circumstances.ties_win)
-    return rolling(scene, who, effort, added, circumstances, helpers, hit, against)
+    covers = protection(scene, foe, defence, circumstances)
+    against = Against(foe, defence, circumstances.ties_win, covers)
+    return rolling(scene, who, effort, circumstances.modifier, circumstances, helpers, hit, against)
 
 
 @rule(title="Recover an asset", account="{who} recovers {asset}")

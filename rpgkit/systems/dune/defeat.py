@@ -1,7 +1,7 @@
 """How much it takes to defeat someone."""
 
 from rpgkit.chance import remembered
-from rpgkit.rules import Ruling, rule
+from rpgkit.rules import Ruling, event, phrase, reason, rule
 from rpgkit.systems.dune.character import Character, Stature
 from rpgkit.systems.dune.resolution import Rating
 from rpgkit.systems.dune.scene import Defeat, Scene
@@ -34,7 +34,11 @@ def harm_limit(who: Character) -> int:
 def harming(scene: Scene, name: str, points: int) -> Scene:
     """The scene with points scored against someone. Every harm goes through here."""
     victim: Character = scene[name]
-    harm = victim.harm + points
-    falls = harm >= harm_limit(victim)
+    terms = ("", victim.harm), (phrase("{n} scored"), points)
+    harm, limit = reason("{name} is at {total}", *terms, name=name, of=()), harm_limit(victim)
+    if falls := harm >= limit:
+        event("{name} is defeated.", name=name, rests_on=REQUIREMENT)
+    else:
+        event("{name} is hit, and is at {harm} of {limit}.", name=name, harm=harm, limit=limit)
     scene = scene.having(victim.changed(harm=harm, defeated=falls))
     return Defeat(who=name).opened_in(scene) if falls else scene

@@ -4,6 +4,7 @@ from typing import Annotated, Any
 
 from rpgkit.rules import (
     GAME_MASTER,
+    Addend,
     ChosenBy,
     Default,
     Guide,
@@ -12,9 +13,10 @@ from rpgkit.rules import (
     Ruling,
     named,
     names,
+    phrase,
 )
 from rpgkit.systems.dune.character import Character, Skill
-from rpgkit.systems.dune.circumstances import AddedDifficulty, Circumstances, menu_of
+from rpgkit.systems.dune.circumstances import AddedDifficulty, Circumstances, menu_of, step_for
 from rpgkit.systems.dune.efforts import Effort, best_effort, skill_in
 from rpgkit.systems.dune.scene import Scene, zone_of
 
@@ -63,7 +65,7 @@ class AimCircumstances(AttackCircumstances):
 
 def protection(
     scene: Scene, foe: Character, defence: Defence, circumstances: AttackCircumstances
-) -> int:
+) -> list[Addend]:
     """What defences and a parry add to the difficulty of any attack."""
     if defence.parried_with and defence.parried_with not in _blades(foe):
         raise RpgkitError(
@@ -72,7 +74,9 @@ def protection(
     for asset in circumstances.bypassed:
         if asset not in _covers(scene, foe.name):
             raise RpgkitError("{asset} is no defence of {name}.", name=foe.name, asset=asset)
-    return scene.defences_of(foe, circumstances.bypassed) + bool(defence.parried_with)
+    covers = (name for name in names(scene.covering(foe)) if name not in circumstances.bypassed)
+    parry = phrase("{n} for the parry"), int(bool(defence.parried_with))
+    return [*((step_for(name), 1, foe) for name in covers), parry]
 
 
 def _usual(scene: Scene, who: Character, target: str, effort: Effort) -> dict[str, Any]:

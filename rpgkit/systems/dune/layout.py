@@ -78,7 +78,7 @@ BOARD = (
     Group(
         "Momentum and Threat",
         Field("momentum", maximum=lambda scene: MOST_MOMENTUM),
-        Field("fresh_momentum", tokens=True),
+        Field("fresh_momentum", tokens=True, tone="good"),
         Field("threat", tokens=True),
     ),
     Group("Map", Derived("Zones", zones.zone_map)),

@@ -3,7 +3,17 @@
 from typing import Annotated, NamedTuple
 
 from rpgkit.chance import Chance, die, pool, remembered, repeat, together
-from rpgkit.rules import Between, Label, Record, RpgkitError, Ruling, rule, translate
+from rpgkit.rules import (
+    Between,
+    Label,
+    Record,
+    RpgkitError,
+    Ruling,
+    phrase,
+    reason,
+    rule,
+    translate,
+)
 
 BASE_DICE = 2
 MOST_BOUGHT_DICE = 3
@@ -185,8 +195,15 @@ def contest(
 
 
 def difficulty_set_by(opposing: Tally, added: int, ties_win: bool) -> int:
-    to_beat = opposing.successes if ties_win else opposing.successes + 1
-    return max(to_beat + added, 0)
+    return reason(
+        "The difficulty is {total}",
+        (phrase("the opponent's {n:success|successes}"), opposing.successes),
+        (phrase("{n} since a tie loses"), 0 if ties_win else 1),
+        (phrase("{n} added"), added),
+        at_least=0,
+        of=(),
+        rests_on=TIES,
+    )
 
 
 def judge_contest(opposing: Tally, own: Tally, added: int, ties_win: bool) -> ContestOutcome:
@@ -201,7 +218,12 @@ def judge_contest(opposing: Tally, own: Tally, added: int, ties_win: bool) -> Co
 def task_points(quality: Quality = 0, momentum: Annotated[int, Between(0, 100)] = 0) -> int:
     """A passed test scores two points towards a task or a foe's defeat, plus the quality of the
     asset used, plus one for each Momentum spent."""
-    return TASK_POINTS + quality + momentum
+    return reason(
+        "A pass scores {total}",
+        ("", TASK_POINTS),
+        (phrase("{n} for the asset's quality"), quality),
+        (phrase("{n} for Momentum"), momentum),
+    )
 
 
 def scores(outcome: Outcome, any_success_scores: bool) -> bool:

@@ -1,16 +1,27 @@
 """The one road of every test at the table: the turn, the payment and the roll."""
 
 from collections.abc import Callable, Sequence
-from dataclasses import replace
 from typing import Any, NamedTuple
 
 from rpgkit.chance import Chance, Roll, remembered
-from rpgkit.rules import Report, RpgkitError, Ruling, Turn, signed, translate
+from rpgkit.rules import (
+    Addend,
+    Report,
+    RpgkitError,
+    Ruling,
+    Turn,
+    is_heard,
+    phrase,
+    reason,
+    spend,
+    translate,
+)
 from rpgkit.systems.dune.advice import options, purchases
-from rpgkit.systems.dune.character import Camp, Character
+from rpgkit.systems.dune.character import Camp, Character, Drive, Skill
 from rpgkit.systems.dune.circumstances import Circumstances, WayOfHelping
 from rpgkit.systems.dune.efforts import Effort
 from rpgkit.systems.dune.resolution import (
+    DETERMINATION,
     Assists,
     Helper,
     Tally,
@@ -38,6 +49,7 @@ class Against(NamedTuple):
     who: Character
     effort: Effort
     ties_win: bool
+    covers: Sequence[Addend] = ()
 
 
 class Pool(NamedTuple):
@@ -62,8 +74,9 @@ def rolling(
     against: Against | None = None,
 ) -> Turn[Scene]:
     """Take the turn, pay, and roll. Against someone, the difficulty adds to their successes."""
-    difficulty += circumstances.steps(scene, who) + added_difficulty(scene, who)
-    before = scene = scene.banked()
+    again = phrase("{n} for acting again"), added_difficulty(scene, who)
+    steps: list[Addend] = [("", difficulty), *circumstances.steps(scene, who), again]
+    scene = scene.banked()
     crew: list[Character] = [scene[name] for name in dict.fromkeys(helpers)]
     ours = tuple(helper.name for helper in crew if helper.side is who.side)
     theirs = tuple(helper.name for helper in crew if helper.side is not who.side)
@@ -76,10 +89,11 @@ def rolling(
         throwers |= {helper_role(n, resisting=True): name for n, name in enumerate(theirs, 1)}
     scene = _spending(scene, who, effort)
     mine = _pool(scene, who, effort, ours, circumstances)
-    note = _note(before, scene, mine.skill + mine.drive)
 
     def apply(roll: Roll[Any]) -> Scene:
         outcome = roll.outcome
+        if is_heard():
+            _tell(who, roll)
         last = LastTest(who=who.name, keep_price=KEEP_PRICE if outcome.success else None)
         after = last.opened_in(scene.changed(fresh_momentum=outcome.momentum, fresh_side=who.side))
         if against:
@@ -90,19 +104,22 @@ def rolling(
         return Turn(
             skill_test(difficulty=difficulty, **mine._asdict()),
             apply,
-            note,
-            lambda: options(mine.skill, mine.drive, difficulty, mine.focus, assists=mine.assists),
+            advice=lambda: options(
+                mine.skill, mine.drive, difficulty, mine.focus, assists=mine.assists
+            ),
             throwers=throwers,
         )
 
     if not against:
-        return test(max(difficulty, 0))
+        return test(reason("The difficulty is {total}", *steps, at_least=0, of=()))
+
+    steps += against.covers
+    is_plain = not any(step[1] for step in steps)
+    difficulty = 0 if is_plain else reason("The difficulty is {total} higher", *steps, of=())
 
     def knowing(opposing: Tally) -> Turn[Scene]:
         """Once the opponent has rolled, what is left is an ordinary test."""
-        known = difficulty_set_by(opposing, difficulty, against.ties_win)
-        told = translate("The difficulty is {difficulty}. {note}", difficulty=known, note=note)
-        return replace(test(known), note=told)
+        return test(difficulty_set_by(opposing, difficulty, against.ties_win))
 
     def advice() -> Report:
         def with_more(**bought: Any) -> Chance[Any]:
@@ -113,7 +130,7 @@ def rolling(
 
     resisting = _pool(scene, against.who, against.effort, theirs, circumstances)
     whole, first = _contest(mine, resisting, difficulty, against.ties_win)
-    return Turn(whole, apply, note, advice, throwers=throwers, theirs=first, knowing=knowing)
+    return Turn(whole, apply, advice=advice, throwers=throwers, theirs=first, knowing=knowing)
 
 
 def noting(scene: Scene, **changes: object) -> Scene:
@@ -145,15 +162,40 @@ def _pool(
     def one_die(person: Character) -> Helper:
         way = ways.get(person.name) or WayOfHelping(name=person.name)
         _require_focus(person, way.focus)
-        skill = person.rating(way.skill or effort.skill)
-        return Helper(
-            target=skill + person.rating(way.drive or person.best_drive),
-            focus_skill=skill if way.focus else 0,
-        )
+        skill = way.skill or effort.skill
+        target = _target(person, skill, way.drive or person.best_drive, way.focus)
+        return Helper(target=target, focus_skill=person.rating(skill) if way.focus else 0)
 
-    skill, drive = who.rating(effort.skill), who.rating(effort.drive)
+    skill = who.rating(effort.skill)
+    drive = _target(who, effort.skill, effort.drive, effort.focus) - skill
     assists = tuple(one_die(scene[name]) for name in helpers)
     return Pool(skill, drive, effort.focus, effort.extra_dice, effort.determination, assists)
+
+
+def _target(who: Character, skill: Skill, drive: Drive, focus: bool) -> int:
+    """The number that each of their dice must not pass."""
+    terms = (skill, who.rating(skill)), (drive, who.rating(drive))
+    target = reason("{name} needs {total} or less", *terms, name=who, of=who)
+    if focus:
+        reason(
+            "With {name}'s focus, {most} or less counts twice.", name=who, most=terms[0][1], of=who
+        )
+    return target
+
+
+def _tell(who: Character, roll: Roll[Any]) -> None:
+    """What the dice came to. A contest's difficulty is told where it is worked out."""
+    outcome, roles = roll.outcome, roll.roles or [""] * len(roll.dice)
+    own = [die.face for die, role in zip(roll.dice, roles, strict=True) if not role]
+    passed = phrase("a pass, with {momentum} Momentum", momentum=outcome.momentum)
+    reason(
+        "{name} throws {faces}, for {count:success|successes} in all: {verdict}.",
+        name=who,
+        faces=own,
+        count=outcome.successes,
+        verdict=passed if outcome.success else phrase("not enough"),
+        of=(),
+    )
 
 
 def _require_focus(who: Character, wanted: bool) -> None:
@@ -175,18 +217,9 @@ def _spending(scene: Scene, who: Character, effort: Effort) -> Scene:
     price = dice_price(effort.extra_dice) if effort.extra_dice else 0
     scene = scene.paying(who.side, price, effort.in_threat)
     if effort.determination:
-        return scene.having(who.changed(determination=who.determination - 1))
+        reason(
+            "Determination makes one of {name}'s dice a 1.", name=who, of=(), rests_on=DETERMINATION
+        )
+        left = who.determination - spend(1, "{n} Determination")
+        return scene.having(who.changed(determination=left))
     return scene
-
-
-def _note(before: Scene, paid: Scene, target: int) -> str:
-    """The number to roll under, and what the test costs."""
-    momentum, threat = paid.momentum - before.momentum, paid.threat - before.threat
-    if not momentum and not threat:
-        return translate("Each die succeeds on {target} or under.", target=target)
-    return translate(
-        "Each die succeeds on {target} or under. Momentum {momentum}, Threat {threat}.",
-        target=target,
-        momentum=signed(momentum),
-        threat=signed(threat),
-    )

@@ -14,6 +14,8 @@ from rpgkit.rules import (
     RpgkitError,
     Ruling,
     Unlisted,
+    event,
+    spend,
     translate,
 )
 from rpgkit.systems.dune.character import Asset, Camp, Character, InZone
@@ -177,7 +179,7 @@ class Scene(rules.SceneWithOpponents):
             return self
         fresh = self.fresh_momentum if self.fresh_side is side else 0
         if side is Camp.OPPOSITION:
-            used = min(fresh, price)
+            used = spend(min(fresh, price), "{n} Momentum")
             return self.spending_threat(price - used).changed(
                 fresh_momentum=self.fresh_momentum - used
             )
@@ -203,11 +205,11 @@ class Scene(rules.SceneWithOpponents):
                 owed=owed,
                 held=fresh + self.momentum,
             )
-        used = min(fresh, owed)
+        used = min(fresh, spend(owed, "{n} Momentum"))
         return self.changed(
             fresh_momentum=self.fresh_momentum - used,
             momentum=self.momentum - (owed - used),
-            threat=self.threat + added,
+            threat=self.threat + spend(added, "{n} more Threat"),
         )
 
     def spending_threat(self, price: int) -> Self:
@@ -217,11 +219,14 @@ class Scene(rules.SceneWithOpponents):
                 owed=price,
                 held=self.threat,
             )
-        return self.changed(threat=self.threat - price)
+        return self.changed(threat=self.threat - spend(price, "{n} Threat"))
 
     def with_setbacks(self, name: str, count: int, helpers: tuple[str, ...] = ()) -> Self:
         """The scene with more complications for someone to settle."""
-        return self._owing(name, self._owed(name) + [helpers] * count) if count else self
+        if not count:
+            return self
+        event("{name} has rolled {count:complication|complications}.", name=name, count=count)
+        return self._owing(name, self._owed(name) + [helpers] * count)
 
     def settling(self, name: str) -> Self:
         """The scene once someone's oldest complication is named or bought off."""

@@ -11,6 +11,7 @@ from rpgkit.rules import (
     RpgkitError,
     Ruling,
     Unless,
+    event,
     oneself,
     rule,
     translate,
@@ -134,6 +135,8 @@ def taking_turn(scene: Scene, who: Character, helpers: Sequence[Character] = ())
     if not now:
         return scene
     fight = now[0]
+    if scene.conflict and fight.round > scene.conflict.round:
+        event("Round {round} begins.", round=fight.round)
     acted = dict.fromkeys([*fight.acted, who.name, *(helper.name for helper in helpers)])
     kept_by = fight.kept_by if fight.kept_by is who.side else None
     passed = fight.changed(acted=list(acted), turn=who.side.other, kept_by=kept_by, again="")

@@ -56,10 +56,11 @@ class Recap(Part):
         game, evenings = self.game, self.game.evenings
         if self.evening is not None and self.evening >= len(evenings):
             self.evening = -1
+        untitled = translate("First evening")
         options: list[tuple[int | None, str]] = [
             (
                 number if number < len(evenings) else -1,
-                f"{number}. {evening_title(title, date) or translate('First evening')}",
+                f"{number}. {evening_title(title, date) or untitled}",
             )
             for number, (title, date, _) in enumerate(evenings, 1)
         ]
