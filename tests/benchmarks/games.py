@@ -9,8 +9,9 @@ from time import process_time
 
 from rpgkit import Game
 from rpgkit.systems import dune
+from tests.benchmarks.measuring import print_table
 
-MOVES = 10_000
+MOVES, SECONDS, MEGABYTES = 10_000, 2, 200
 OPENING = """
 import sys, time
 started = time.process_time()
@@ -32,22 +33,30 @@ def one_move(game):
     return (process_time() - started) * 1000
 
 
-def main():
+def measured(hidden):
     with TemporaryDirectory() as folder:
         path = Path(folder, "campaign.jsonl")
         game = Game(dune, path=path)
+        for count in hidden:
+            game.add(dune.SYSTEM.opponents[0], secret=True, count=count)
         first = median([one_move(game) for _ in range(MOVES)][:100])
         report = subprocess.check_output([sys.executable, "-c", OPENING, path], text=True)
-        moves, seconds, megabytes = map(float, report.split())
+        _, seconds, megabytes = map(float, report.split())
         game = Game.open(path)
-        later = median(one_move(game) for _ in range(100))
-    print("| A Dune game on disk | CPU time |\n|---|---|")
-    print(
-        f"| Opening {moves:,.0f} moves, imports included | {seconds:.2f} s, in {megabytes:.0f} MB |"
+        return seconds, megabytes, first, median(one_move(game) for _ in range(100))
+
+
+def main():
+    games = [measured(hidden) for hidden in ((), (50, 50))]
+    print_table(
+        ["A Dune game on disk, in CPU time", "Nobody hidden", "100 hidden"],
+        [
+            [
+                f"Opening {MOVES:,} moves, imports included",
+                *(f"{game[0]:.2f} s, in {game[1]:.0f} MB" for game in games),
+            ],
+            ["A move, among the first hundred", *(f"{game[2]:.2f} ms" for game in games)],
+            [f"A move, after those {MOVES:,}", *(f"{game[3]:.2f} ms" for game in games)],
+        ],
     )
-    print(f"| A move, among the first hundred | {first:.2f} ms |")
-    print(f"| A move, after those {moves:,.0f} | {later:.2f} ms |")
-
-
-if __name__ == "__main__":
-    main()
+    return any(seconds > SECONDS or megabytes > MEGABYTES for seconds, megabytes, *_ in games)
