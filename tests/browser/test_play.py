@@ -74,6 +74,17 @@ class Sitting:
         return self.hands.presses - presses
 
 
+# The labels of which some one word stands on two lines.
+BROKEN_LABELS = """() => [...document.querySelectorAll('.panel .control > span')].filter(label => {
+    const text = label.firstChild, range = document.createRange();
+    return text && [...text.data.matchAll(/\\p{L}+/gu)].some(word => {
+        range.setStart(text, word.index);
+        range.setEnd(text, word.index + word[0].length);
+        return range.getClientRects().length > 1;
+    });
+}).map(label => label.textContent)"""
+
+
 def in_view(page, selector):
     box = page.locator(selector).first.bounding_box()
     size = page.viewport_size
@@ -250,4 +261,74 @@ def test_tokens_and_the_players_screen(page, tmp_path):
         at.press("Reveal")
         expect(players.locator(".cast")).to_contain_text("Veiled assassin")
         page.set_viewport_size({"width": 400, "height": 800})
+        at.press("Scene", page.locator(".tabs"))
         assert board.locator(".map").evaluate("map => map.scrollWidth <= map.clientWidth")
+
+
+@each_game
+def test_one_enter_does_what_is_in_view_and_why_says_how(browser, tmp_path, system):
+    game = Game(system, path=tmp_path / "game.jsonl")
+    game.add(game.system.opponents[1], count=1)
+    hero, page = game.scene.characters[1].name, new_page(browser, 1280, 720)
+    with serving(tmp_path, "play", system, "game.jsonl") as server:
+        open_table(page, server)
+        at = Sitting(page, Keyboard, game.path)
+        at.choose(hero)
+        at.hands.press(at.sheet.locator(".scroll button[aria-pressed]").first)
+        expect(page.locator(".aim")).to_contain_text(hero)
+        expect(at.panel.locator(".reasons li").first).to_be_attached()
+        assert in_view(page, ".aim") and in_view(page, ".roll") and in_view(page, ".folds")
+        terms = at.panel.locator(".reasons li").first.inner_text()
+        at.clicks_for(lambda: page.keyboard.press("Enter"), lambda: settle(page))
+        assert at.game.journal[-1].line["actor"] == hero
+
+        at.hands.press(page.locator(".latest .why").first)
+        expect(page.locator(".because")).to_contain_text(terms)
+        expect(page.locator(".because li").first).to_be_in_viewport()
+        at.hands.press(page.locator(".because .cite").first)
+        expect(page.locator(".view")).to_be_visible()
+
+        # On a phone, each part is one tap away, and no word is broken.
+        page.set_viewport_size({"width": 400, "height": 800})
+        at.press("More", page.locator(".bar"))
+        at.press("Français")
+        for tab in page.locator(".tabs button").all():
+            at.hands.press(tab)
+            assert page.evaluate("document.documentElement.scrollWidth") <= 400
+        assert at.panel.bounding_box()["y"] + page.evaluate("scrollY") < 600
+        assert page.evaluate(BROKEN_LABELS) == []
+    page.context.close()
+
+
+def test_an_evening_with_a_handout_a_note_and_a_change_of_mind(page, tmp_path):
+    game = Game(dune, path=tmp_path / "game.jsonl")
+    with serving(tmp_path, "play", "dune", "game.jsonl") as server:
+        open_table(page, server)
+        at = Sitting(page, Mouse, game.path)
+        with page.expect_popup() as opened:
+            at.press("Players' screen")
+        players = opened.value
+        at.search("evening")
+        at.hands.type(page.get_by_label("Title"), "The water count", then="Enter")
+        assert at.game.evenings[-1].title == "The water count"
+
+        page.screenshot(path=tmp_path / "map.png")
+        at.search("handouts")
+        page.locator(".view input[type=file]").set_input_files(tmp_path / "map.png")
+        page.locator(".view .thumb").wait_for()
+        at.press("Show the players")
+        at.hands.press(at.roll)
+        expect(players.locator(".last-roll .die").first).to_be_visible()
+        assert players.locator(".handout img").evaluate("image => image.naturalWidth") > 1000
+
+        at.press("Search or note")
+        page.get_by_label("Write a note").fill("He lies.\n\nAsk his sister.")
+        at.press("Note it")
+        assert at.game.journal[-1].arguments["text"] == "He lies.\n\nAsk his sister."
+        assert "lies" not in players.content()
+        at.hands.press(page.locator(".journal .why").last)
+        at.press("↶ Undo back to here")
+        at.press("Undo them")
+        assert len(at.game.journal) == 1
+        expect(players.locator(".handout")).to_have_count(0)
+        assert page.outside == []

@@ -141,3 +141,11 @@ def test_a_link_in_a_scene_being_written_follows_a_renaming():
     page.press("Keep the scene")
     page.press("Start")
     assert game.scene.zones[1].next_to == ("Vault",)
+
+
+def test_whose_dice_they_are_survives_a_change_of_language():
+    game = Game("dune")
+    for code in ("en", "fr"):
+        game.language = code
+        entry = game.play("strike", who="Idris Varn", target="Captain Orsk", faces=[19] * 4)
+        assert entry.line["throwers"][0] == "Captain Orsk"

@@ -6,6 +6,7 @@ from typing import Any, NotRequired, TypedDict
 
 from rpgkit.chance import Chance, Roll, limits
 from rpgkit.errors import RpgkitError
+from rpgkit.language import Said
 from rpgkit.play.moves.changes import Change
 from rpgkit.play.moves.sayings import Sentence, events_among, reasons_among, stored_sentence
 from rpgkit.play.moves.stored import store
@@ -112,7 +113,9 @@ def outcome_told(move: Step, roll: Roll[Any]) -> Any:
 def throwers(move: Step, roll: Roll[Any]) -> list[str]:
     """Whose each die is: a name if the move gives one, or else its role."""
     named = {"": name_of(move.arguments.get(move.rule.subject)), **move.turn.throwers}
-    return [named.get(role, role) for role in roll.roles or [""] * len(roll.dice)]
+    # Dice may come from a cache, with their roles in the language of an earlier move.
+    roles = (role.again() if isinstance(role, Said) else role for role in roll.roles)
+    return [named.get(role, role) for role in (roles if roll.roles else [""] * len(roll.dice))]
 
 
 def _odds(chance: Chance[Any], outcome: Any) -> tuple[list[int], bool] | None:

@@ -152,6 +152,8 @@ class Panel(Part):
     @command
     def on_fold(self, name: str) -> None:
         self.unfolded ^= {name}
+        if self.table and name in self.unfolded:
+            self.surface.focus(name)
 
     @command
     def on_read(self) -> None:

@@ -26,7 +26,8 @@ class JournalPart(Part):
         super().__init__(panel.surface, "journal")
         self._panel, self._length, self.tell = panel, length, Teller()
         self.query, self.page, self.searching, self.sharing, self.draft = "", 0, False, False, ""
-        self.unfolded: set[str] = set()
+        self.unfolded = ""
+        self._moves = 0
         self._index: Index | None = None
 
     @command
@@ -58,12 +59,14 @@ class JournalPart(Part):
 
     @command
     def on_why(self, mark: str) -> None:
-        self.unfolded ^= {mark}
+        self.unfolded = "" if self.unfolded == mark else mark
+        if self.unfolded:
+            self.surface.focus("why")
 
     @command
     def on_share_note(self, place: int, mark: str) -> None:
         self.game.note(self._at(place, mark).line["arguments"]["text"], secret=False)
-        self.unfolded.discard(mark)
+        self.unfolded = ""
 
     @command
     def on_undo_to(self, place: int, mark: str) -> None:
@@ -127,6 +130,8 @@ class JournalPart(Part):
         page = min(self.page, last_page)
         stop = len(places) - page * self._length
         shown = {place: history.done[place] for place in places[max(stop - self._length, 0) : stop]}
+        if self._moves != len(history.done):  # The next roll needs the room again.
+            self._moves, self.unfolded = len(history.done), ""
         now = not page and not self.query.strip()
         undo = history.undoing()
         return render(

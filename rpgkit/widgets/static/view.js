@@ -342,7 +342,10 @@ export function mount(host, post) {
       event.preventDefault();
       if (unsent.has(target)) commit(/** @type {Field} */ (target));
       const usual = around(event, "[data-enter]")?.querySelector("[data-default]");
-      if (usual) act(element(usual));
+      if (usual) {
+        host.setAttribute("aria-busy", "true");
+        act(element(usual));
+      }
     } else if (["Enter", " "].includes(event.key) && target.matches("g[data-do]")) {
       event.preventDefault();
       act(target);
