@@ -1,18 +1,22 @@
 """The basic moves: acting, resisting and racing."""
 
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Callable, Sequence
 from typing import Annotated, Any
 
 from rpgkit.chance import Roll, remembered
 from rpgkit.rules import (
+    Addend,
     Between,
     Label,
     Reminder,
     RpgkitError,
     Ruling,
     Turn,
+    event,
+    is_heard,
+    phrase,
+    reason,
     rule,
-    signed,
     thrown,
     translate,
 )
@@ -23,6 +27,7 @@ from rpgkit.systems.fucube.effort import (
     HELP,
     NO_CREDIT,
     ONE_NAME,
+    SITUATION,
     THE_GAME_MASTERS,
     Assets,
     AuraDice,
@@ -31,7 +36,11 @@ from rpgkit.systems.fucube.effort import (
     HelpedBy,
     Hindrances,
     Situation,
-    hindrance_from,
+    concept_of,
+    conditions_of,
+    dice_of,
+    hindrances_of,
+    modifier_of,
 )
 from rpgkit.systems.fucube.resolution import (
     CAPPED,
@@ -40,11 +49,11 @@ from rpgkit.systems.fucube.resolution import (
     Modifier,
     Result,
     action,
-    dice_for,
     require_virulence,
 )
 from rpgkit.systems.fucube.scene import LastRoll, Purpose, Race, Scene
 from rpgkit.systems.fucube.spells import read_casting
+from rpgkit.systems.fucube.stakes import before_dropping, risks, tell_outcome
 
 LAST_STAND = Ruling(
     "A minion falls once its Aura is negative. Anyone else may act until their exit is played, "
@@ -57,17 +66,16 @@ READINGS: dict[Purpose, Callable[[Result], Any]] = {
 }
 
 
-def before_dropping(scene: Scene, rolls: Iterable[LastRoll]) -> str:
-    """What to ask before a move clears away rolls whose combat points are not all spent."""
-    if not (points := sum(map(scene.points_at_stake, rolls))):
-        return ""
-    return translate(
-        "There are still combat points to spend: {points}. Go on, and lose them?", points=points
-    )
-
-
 # A forecast asks for the same few rolls thousands of times.
 _action = remembered(action)
+
+
+def landing(scene: Scene, roll: LastRoll) -> Scene:
+    """The scene once these dice lie on the table."""
+    after = scene.settled(roll)
+    if is_heard():
+        tell_outcome(roll, after)
+    return after
 
 
 def throwing(
@@ -75,25 +83,20 @@ def throwing(
 ) -> Turn[Scene]:
     """Throw, and leave the dice on the table."""
     paid = efforts.scene.past_the_rolls_of(pending.people)
-    note = translate(
-        "Net modifier {modifier}: {dice} dice. Aura spent: {cost}.",
-        modifier=signed(pending.modifier),
-        dice=dice_for(pending.modifier),
-        cost=efforts.spent,
-    )
+    chance = _action(pending.modifier, pending.scale)
 
     def apply(roll: Roll[Result]) -> Scene:
         if thrown(roll):
-            return paid.settled(pending.changed(thrown=roll.faces))
+            return landing(paid, pending.changed(thrown=roll.faces))
         answer, _, extra_ands = roll.outcome
         return paid.settled(pending.unchecked({"answer": answer, "extra_ands": extra_ands}))
 
     return Turn(
-        _action(pending.modifier, pending.scale),
+        chance,
         apply,
-        note,
-        lambda: aura_timing(pending.modifier, scale=pending.scale),
-        READINGS.get(pending.purpose),
+        advice=lambda: aura_timing(pending.modifier, scale=pending.scale),
+        tell=READINGS.get(pending.purpose),
+        shows=risks(pending, chance) if is_heard() and pending.purpose is Purpose.ATTACK else None,
         reminders=reminders,
         confirm=before_dropping(paid, (roll for roll in paid.rolls if roll.who == pending.who)),
     )
@@ -102,14 +105,14 @@ def throwing(
 class Task(Circumstances):
     physical: Annotated[bool, Label("Armour hinders"), THE_GAME_MASTERS] = False
 
-    def burden(self, who: Character) -> int:
-        return who.burden if self.physical else 0
+    def burden(self, who: Character) -> Addend:
+        return phrase("{n} for the weight of armour"), -who.burden if self.physical else 0
 
-    def dice(self, who: Character) -> int:
-        return super().dice(who) - self.burden(who)
+    def terms(self, who: Character) -> list[Addend]:
+        return [*super().terms(who), self.burden(who)]
 
-    def helping_dice(self, helper: Character) -> int:
-        return helper.concept_value - helper.handicap - self.burden(helper)
+    def helping_dice(self, helper: Character) -> list[Addend]:
+        return [concept_of(helper), *conditions_of(helper), self.burden(helper)]
 
 
 Details = Annotated[Task, Label("Circumstances")]
@@ -120,7 +123,7 @@ USUAL_TASK = Task()
     title="Act",
     account="{who} acts",
     rulings=[CAPPED, EXTRA_ANDS, NO_CREDIT, LAST_STAND, HELP, ONE_NAME],
-    upfront=["assets", "modifier", "aura"],
+    upfront=["assets", "hindrances", "modifier", "aura"],
 )
 def attempt(
     scene: Scene,
@@ -134,16 +137,18 @@ def attempt(
 ) -> Turn[Scene]:
     """Roll for a character. The concept and one asset are free. Each further asset, and each
     extra die, costs a point of Aura."""
-    efforts = Efforts(scene)
-    net = who.concept_value + sum(efforts.of(who, assets, aura))
-    net += efforts.help(helped_by, task.helping_dice)
-    net += modifier + task.dice(who) - hindrance_from(who, hindrances)
+    efforts = Efforts(scene, who)
+    own = *efforts.of(who, assets, aura), *hindrances_of(who, hindrances), *task.terms(who)
+    mine = dice_of(who, concept_of(who), *own)
+    net = modifier_of(who, mine, *efforts.help(helped_by, task.helping_dice), (SITUATION, modifier))
     pending = LastRoll(who=who.name, modifier=net, scale=task.scale, helpers=helped_by)
     return throwing(efforts, pending)
 
 
 @rule(
-    title="Resist a hazard", account="{who} faces a hazard", upfront=["kind", "intensity", "assets"]
+    title="Resist a hazard",
+    account="{who} faces a hazard",
+    upfront=["kind", "intensity", "assets", "hindrances"],
 )
 def resist(
     scene: Scene,
@@ -159,16 +164,19 @@ def resist(
     """A character resists a fall, a poison or the like with their concept and an asset, at a
     penalty die for each point of its intensity."""
     require_virulence(kind, intensity)
-    efforts = Efforts(scene)
-    net = who.concept_value + sum(efforts.of(who, assets, aura)) - intensity
-    net += modifier + task.dice(who) - hindrance_from(who, hindrances)
+    efforts = Efforts(scene, who)
+    own = *efforts.of(who, assets, aura), *hindrances_of(who, hindrances), *task.terms(who)
+    mine = dice_of(who, concept_of(who), *own)
+    net = modifier_of(who, mine, (kind, -intensity), (SITUATION, modifier))
     pending = LastRoll(who=who.name, purpose=Purpose.HAZARD, modifier=net, scale=task.scale)
     return throwing(efforts, pending)
 
 
-@rule
+@rule(account="A race to {goal} begins")
 def start_race(scene: Scene, goal: Goal = 3) -> Scene:
     """Set the number of points that wins a debate, a chase or a siege."""
+    reason("The first side to reach {goal} wins.", goal=goal, of=())
+    event("Neither side has scored yet.")
     others = [roll for roll in scene.rolls if not roll.race_before]
     return scene.changed(race=Race(goal=goal), rolls=others)
 
@@ -184,8 +192,8 @@ def race_round(
     if not scene.race:
         raise RpgkitError("There is no race yet. Start one first.")
     require_running(scene.race.score, scene.race.goal)
-    efforts = Efforts(scene)
-    net = modifier + sum(efforts.of(who, aura=aura))
+    efforts = Efforts(scene, who)
+    net = modifier_of(who, (SITUATION, modifier), *efforts.of(who, aura=aura))
     pending = LastRoll(who=who.name, purpose=Purpose.RACE, modifier=net, race_before=scene.race)
     call = translate("No sheet counts by itself here: put each side's edge in the modifier.")
     return throwing(efforts, pending, [Reminder(call)])

@@ -16,12 +16,13 @@ from rpgkit.rules import (
     Turn,
     Unless,
     named,
+    reason,
     rule,
     translate,
 )
-from rpgkit.systems.fucube.actions import READINGS
+from rpgkit.systems.fucube.actions import READINGS, landing
 from rpgkit.systems.fucube.advice import defence_advice, reroll_advice
-from rpgkit.systems.fucube.aura import shifted
+from rpgkit.systems.fucube.aura import losing_aura, shifted
 from rpgkit.systems.fucube.character import Character
 from rpgkit.systems.fucube.effort import NO_CREDIT, THE_GAME_MASTERS, paying
 from rpgkit.systems.fucube.resolution import reroll
@@ -79,6 +80,7 @@ def _latest(scene: Scene) -> str | None:
 
 @rule(
     title="Pay for a reroll",
+    account="{paid_by} pays to reroll dice no. {dice}",
     rulings=[NO_CREDIT, EITHER_SIDE, UNTIL_THEY_MOVE_ON],
     actor="paid_by",
 )
@@ -97,16 +99,15 @@ def pay_reroll(
     def apply(again: Roll[Any]) -> Scene:
         fresh = dict(zip(places, again.faces, strict=True))
         faces = [fresh.get(place, face) for place, face in enumerate(roll.thrown, 1)]
-        return paid.settled(roll.changed(thrown=faces))
+        return landing(paid, roll.changed(thrown=faces))
 
     picked = tuple(roll.thrown[place - 1] for place in places)
     advice = defence_advice if paid_by in roll.defenders else reroll_advice
     return Turn(
         reroll(roll.thrown, picked, roll.modifier, roll.scale),
         apply,
-        translate("{name} spends 1 Aura.", name=paid_by),
-        lambda: advice(roll.thrown, roll.modifier, roll.scale),
-        READINGS.get(roll.purpose),
+        advice=lambda: advice(roll.thrown, roll.modifier, roll.scale),
+        tell=READINGS.get(roll.purpose),
         throwers={"": roll.who},
     )
 
@@ -117,7 +118,7 @@ def _no_consequence(follow_up: LastRoll) -> str:
     return translate("The last roll has no consequence left to take.")
 
 
-@rule(title="Take the consequence", actor="")
+@rule(title="Take the consequence", account="The roll has its price", actor="")
 def take_consequence(
     scene: Scene,
     roll: Annotated[LastRoll, Unless(_no_consequence), Default(_latest), EvenIfOut(), WHOSE],
@@ -132,11 +133,11 @@ def take_consequence(
 
 def _after(who: Character, loss: Loss, condition: str) -> Character:
     if loss is Loss.AURA:
-        return who.changed(aura=who.aura - 1)
+        return losing_aura(who)
     if loss is Loss.CONDITION:
-        return who.changed(conditions=shifted(who.conditions, condition, 1))
+        return who.changed(conditions=shifted(who, "conditions", condition, 1))
     eased = named(who.conditions, condition).name
-    return who.changed(conditions=shifted(who.conditions, eased, -1))
+    return who.changed(conditions=shifted(who, "conditions", eased, -1))
 
 
 def _no_points(follow_up: LastRoll) -> str:
@@ -218,6 +219,7 @@ def spend_combat_point(
     elif not _has_lost(roll, who.name):
         raise RpgkitError("{name} did not lose this roll.", name=who.name)
     after = scene.having(_after(who, loss, condition))
+    reason("That leaves {n:combat point|combat points} to spend.", n=roll.points_left - 1, of=())
     return after.noting(roll.unchecked({"points_spent": roll.points_spent + 1}))
 
 

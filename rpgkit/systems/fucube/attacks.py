@@ -4,6 +4,7 @@ from typing import Annotated, Any
 
 from rpgkit.chance import remembered
 from rpgkit.rules import (
+    Addend,
     Between,
     Bought,
     ChosenBy,
@@ -18,9 +19,11 @@ from rpgkit.rules import (
     Ruling,
     Turn,
     Unless,
+    event,
     named,
     names,
     oneself,
+    phrase,
     replacing,
     rule,
     translate,
@@ -30,6 +33,8 @@ from rpgkit.systems.fucube.character import Character, Weapon
 from rpgkit.systems.fucube.combat import Hindrance, weapon_bonus
 from rpgkit.systems.fucube.effort import (
     HELP,
+    MORE_ACTIONS,
+    SITUATION,
     THE_GAME_MASTERS,
     Actions,
     Assets,
@@ -39,8 +44,13 @@ from rpgkit.systems.fucube.effort import (
     Efforts,
     HelpedBy,
     Situation,
-    chosen_from,
+    concept_of,
+    conditions_of,
+    dice_against,
+    dice_of,
     helpful,
+    hindrances_of,
+    modifier_of,
 )
 from rpgkit.systems.fucube.scene import LastRoll, Purpose, Scene
 
@@ -56,6 +66,8 @@ RANGED = Ruling(
 
 
 _weapon_bonus = remembered(weapon_bonus)
+_WEAPON, _NO_WEAPON = phrase("weapon"), phrase("{n} for want of a weapon")
+_ARMOUR, _NO_ARMOUR = phrase("armour"), phrase("{n} for want of armour")
 
 
 def _in_hand(who: Character, ranged: bool) -> tuple[int, ...]:
@@ -69,9 +81,20 @@ def _armed(who: Character, weapon: Weapon) -> int:
     return max((weapon.power, *(pair for pair in pairs if pair <= who.ambidexterity)))
 
 
-def _dice(who: Character, weapon: int, armour: int = 0) -> int:
+def _dice(who: Character, weapon: int, armour: int = 0) -> list[Addend]:
     """A minion's one number already holds its gear."""
-    return who.concept_value + (0 if who.minion else weapon + armour) - who.handicap
+    if who.minion:
+        return [concept_of(who), *conditions_of(who)]
+    return [
+        concept_of(who),
+        (_NO_WEAPON if weapon < 0 else _WEAPON, weapon),
+        _armour(armour),
+        *conditions_of(who),
+    ]
+
+
+def _armour(dice: int) -> Addend:
+    return _NO_ARMOUR if dice < 0 else _ARMOUR, dice
 
 
 def _close_weapon(who: Character) -> int:
@@ -88,15 +111,19 @@ def _any_weapon(who: Character) -> int:
 
 def fighting_dice(who: Character, *, attacking: bool = True) -> int:
     """Concept, weapon and armour, less conditions."""
+    return sum(term[1] for term in _melee_dice(who, attacking))
+
+
+def _melee_dice(who: Character, attacking: bool = True) -> list[Addend]:
     counts = attacking or _in_hand(who, ranged=False)
     return _dice(who, _close_weapon(who) if counts else 0, who.protection)
 
 
-def _shooting_dice(who: Character) -> int:
+def _shooting_dice(who: Character) -> list[Addend]:
     return _dice(who, _ranged_weapon(who))
 
 
-def _group_dice(who: Character) -> int:
+def _group_dice(who: Character) -> list[Addend]:
     return _dice(who, _any_weapon(who), who.protection)
 
 
@@ -148,9 +175,15 @@ class Exchange(Circumstances):
     hindrances: Drawbacks = ()
     weapon: OwnWeapon = None
 
-    def dice(self, who: Character) -> int:
-        draws = 1 if self.weapon and not named(who.weapons, self.weapon).drawn else 0
-        return super().dice(who) - draws - self._drawbacks(who)
+    def terms(self, who: Character) -> list[Addend]:
+        terms = super().terms(who)
+        if self.weapon and not named(who.weapons, self.weapon).drawn:
+            terms.append((phrase("{n} for drawing a weapon"), -1))
+        if self.hindrances:
+            # Conditions are counted in a fighter's dice already.
+            counted = names(who.conditions)
+            terms += (t for t in hindrances_of(who, self.hindrances) if t[0] not in counted)
+        return terms
 
     def power(self, who: Character, usual: int) -> int:
         """What the weapon that is named is worth, or else the usual one."""
@@ -160,15 +193,11 @@ class Exchange(Circumstances):
         """The scene once the weapon that is named is in hand."""
         if not self.weapon:
             return scene
-        drawn = named(who.weapons, self.weapon).changed(drawn=True)
+        weapon = named(who.weapons, self.weapon)
+        if not weapon.drawn:
+            event("{name} draws a weapon: {weapon}.", name=who, weapon=weapon.name)
+        drawn = weapon.changed(drawn=True)
         return scene.having(who.changed(weapons=replacing(who.weapons, drawn.name, drawn)))
-
-    def _drawbacks(self, who: Character) -> int:
-        """Conditions are counted in a fighter's dice already."""
-        if not self.hindrances:
-            return 0
-        chosen = chosen_from((*who.assets, *who.weaknesses, *who.conditions), self.hindrances)
-        return sum(value for name, value in chosen.items() if name not in names(who.conditions))
 
 
 class Melee(Exchange):
@@ -192,9 +221,8 @@ PLAIN_DEFENCE, PLAIN_EXCHANGE, PLAIN_MELEE, PLAIN_SHOT = Defence(), Exchange(), 
 
 
 def _attack(who: Character, net: int, exchange: Exchange, **people: Any) -> LastRoll:
-    modifier = net + exchange.dice(who)
     return LastRoll(
-        who=who.name, purpose=Purpose.ATTACK, modifier=modifier, scale=exchange.scale, **people
+        who=who.name, purpose=Purpose.ATTACK, modifier=net, scale=exchange.scale, **people
     )
 
 
@@ -207,7 +235,7 @@ def _attack(who: Character, net: int, exchange: Exchange, **people: Any) -> Last
         CONDITIONS,
         HELP,
     ],
-    upfront=["target", "assets", "modifier"],
+    upfront=["target", "assets", "melee.hindrances", "modifier"],
 )
 def strike(
     scene: Scene,
@@ -223,14 +251,19 @@ def strike(
     """Attack another character. Both sheets give their concept, weapons, armour and conditions.
     Put surprise, numbers and position in the situation."""
     foe: Character = scene[target]
-    efforts = Efforts(melee.drawn_in(scene, who))
-    mine = _dice(who, melee.power(who, _close_weapon(who)), 0 if melee.ambush else who.protection)
-    mine += sum(efforts.of(who, assets, aura)) + modifier
-    mine += efforts.help(helped_by, fighting_dice)
+    efforts = Efforts(melee.drawn_in(scene, who), who)
+    own = _dice(who, melee.power(who, _close_weapon(who)), 0 if melee.ambush else who.protection)
+    mine = dice_of(who, *own, *efforts.of(who, assets, aura), *melee.terms(who))
+    helping = efforts.help(helped_by, _melee_dice)
     guards = [name for name in (defence.target_asset, defence.second_asset) if name]
-    theirs = fighting_dice(foe, attacking=False) + sum(efforts.of(foe, guards, defence.target_aura))
-    theirs -= defence.target_actions - 1
-    return throwing(efforts, _attack(who, mine - theirs, melee, target=target, helpers=helped_by))
+    theirs = dice_against(
+        foe,
+        *_melee_dice(foe, attacking=False),
+        *efforts.of(foe, guards, defence.target_aura),
+        (MORE_ACTIONS, 1 - defence.target_actions),
+    )
+    net = modifier_of(who, mine, *helping, theirs, (SITUATION, modifier))
+    return throwing(efforts, _attack(who, net, melee, target=target, helpers=helped_by))
 
 
 @rule(
@@ -259,14 +292,27 @@ def shoot(
     target's armour each take dice off."""
     foe: Character = scene[target]
     shot = shot.taken_by(who)
-    efforts = Efforts(shot.drawn_in(scene, who))
-    mine = _dice(who, shot.power(who, _ranged_weapon(who)))
-    mine += sum(efforts.of(who, assets, aura)) + modifier
-    mine += efforts.help(helped_by, _shooting_dice)
-    theirs = shot.distance + shot.speed + shot.cover - foe.handicap
-    theirs += foe.concept_value if foe.minion else foe.protection
-    theirs += sum(efforts.of(foe, aura=target_aura, with_assets=False))
-    pending = _attack(who, mine - theirs, shot, target=target, helpers=helped_by)
+    efforts = Efforts(shot.drawn_in(scene, who), who)
+    own = _dice(who, shot.power(who, _ranged_weapon(who)))
+    mine = dice_of(who, *own, *efforts.of(who, assets, aura), *shot.terms(who))
+    helping = efforts.help(helped_by, _shooting_dice)
+    theirs = dice_against(
+        foe,
+        concept_of(foe) if foe.minion else _armour(foe.protection),
+        *conditions_of(foe),
+        *efforts.of(foe, aura=target_aura, with_assets=False),
+    )
+    net = modifier_of(
+        who,
+        mine,
+        *helping,
+        theirs,
+        (phrase("distance"), -shot.distance),
+        (phrase("speed"), -shot.speed),
+        (phrase("cover"), -shot.cover),
+        (SITUATION, modifier),
+    )
+    pending = _attack(who, net, shot, target=target, helpers=helped_by)
     if who.minion or shot.weapon or _in_hand(who, ranged=True):
         return throwing(efforts, pending)
     call = translate("With no ranged weapon, this is a stone at −1. To throw a weapon, choose it.")
@@ -281,7 +327,7 @@ def shoot(
         CONDITIONS,
         Ruling("In a group, each fighter has one free asset, and may buy more or dice as usual."),
     ],
-    upfront=["allies", "foes", "assets", "modifier"],
+    upfront=["allies", "foes", "assets", "exchange.hindrances", "modifier"],
 )
 def brawl(
     scene: Scene,
@@ -298,14 +344,13 @@ def brawl(
     if not foes:
         raise RpgkitError("Choose at least one foe.")
     allies, foes = tuple(dict.fromkeys(allies)), tuple(dict.fromkeys(foes))
-    efforts = Efforts(exchange.drawn_in(scene, who))
-
-    def force(side: tuple[str, ...]) -> int:
-        return sum(_group_dice(scene[name]) + sum(efforts.of(scene[name])) for name in side)
-
-    net = _dice(who, exchange.power(who, _any_weapon(who)), who.protection)
-    net += sum(efforts.of(who, assets, aura)) + modifier
-    net += force(allies) - force(foes)
+    efforts = Efforts(exchange.drawn_in(scene, who), who)
+    own = _dice(who, exchange.power(who, _any_weapon(who)), who.protection)
+    totals = [dice_of(who, *own, *efforts.of(who, assets, aura), *exchange.terms(who))]
+    for side, total in (allies, dice_of), (foes, dice_against):
+        for fighter in map(scene.__getitem__, side):
+            totals.append(total(fighter, *_group_dice(fighter), *efforts.of(fighter)))
+    net = modifier_of(who, *totals, (SITUATION, modifier))
     call = translate(
         "For an asset or Aura, the others first get ready. Numbers go in the situation."
     )

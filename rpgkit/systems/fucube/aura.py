@@ -14,18 +14,23 @@ from rpgkit.rules import (
     Term,
     Turn,
     Unless,
+    event,
     names,
+    phrase,
+    reason,
     replacing,
     rule,
     translate,
 )
-from rpgkit.systems.fucube.actions import before_dropping
+from rpgkit.systems.fucube.actions import LAST_STAND
 from rpgkit.systems.fucube.character import Character, Descriptor
 from rpgkit.systems.fucube.effort import THE_GAME_MASTERS, paying
 from rpgkit.systems.fucube.scene import Scene
+from rpgkit.systems.fucube.stakes import before_dropping
 
 Anyone = Annotated[Character, EvenIfOut()]
 Amount = Annotated[int, Between(1, 30, usual=(1, 3))]
+_LOST, _GAINED = phrase("{n} lost"), phrase("{n} gained")
 
 
 class Boost(Term):
@@ -47,22 +52,60 @@ def require_unsealed(who: Character) -> None:
         raise RpgkitError("{name}'s Aura is negative. Only a weakness restores it.", name=who.name)
 
 
-def shifted(descriptors: tuple[Descriptor, ...], name: str, by: int) -> tuple[Descriptor, ...]:
-    """The list with one descriptor raised or lowered. At 0 it is gone."""
+def shifted(who: Character, field: str, name: str, by: int) -> tuple[Descriptor, ...]:
+    """One of a sheet's lists, with a descriptor raised or lowered. At 0 it is gone."""
     if not name:
         raise RpgkitError("Give it a name, such as “Limping”.")
+    descriptors: tuple[Descriptor, ...] = getattr(who, field)
     alike = (d for d in descriptors if d.name.casefold() == name.casefold())
     old = min(alike, key=lambda descriptor: descriptor.name != name, default=None)
+    name, owner = old.name if old else name, () if field == "conditions" else who
+    terms = ("", old.value if old else 0), ("", by)
+    value = reason("“{what}” comes to {total}", *terms, what=name, of=owner)
+    if value > 0:
+        event("{name} now has “{what}”, at {value}.", name=who, what=name, value=value, of=owner)
+    else:
+        event("{name} is rid of “{what}”.", name=who, what=name, of=owner)
     if not old:
-        return (*descriptors, Descriptor(name=name, value=by)) if by > 0 else descriptors
-    value = old.value + by
-    return replacing(descriptors, old.name, old.changed(value=value) if value > 0 else None)
+        return (*descriptors, Descriptor(name=name, value=value)) if value > 0 else descriptors
+    return replacing(descriptors, name, old.changed(value=value) if value > 0 else None)
+
+
+def losing_aura(who: Character) -> Character:
+    """The character with a point less. Every loss goes through here."""
+    left = reason("{name}'s Aura comes to {total}", ("", who.aura), (_LOST, -1), name=who, of=())
+    if left >= 0 or who.aura < 0:
+        event("{name} is down to {aura} Aura.", name=who, aura=left)
+    elif who.minion:
+        event("{name} falls.", name=who, rests_on=LAST_STAND)
+    else:
+        event("{name}'s fate is sealed: they leave the story, or take a weakness.", name=who)
+    return who.changed(aura=left)
+
+
+def gaining_aura(who: Character) -> Character:
+    aura = reason("{name}'s Aura comes to {total}", ("", who.aura), (_GAINED, 1), name=who, of=())
+    event("{name} is up to {aura} Aura.", name=who, aura=aura)
+    return who.changed(aura=aura)
+
+
+def _at_full_aura(who: Character) -> Character:
+    reason(
+        "{name}'s concept and assets add up to {essence}, and their full Aura is {aura}.",
+        name=who,
+        essence=who.essence,
+        aura=who.full_aura,
+        of=who,
+    )
+    event("{name} starts with {aura} Aura.", name=who, aura=who.full_aura)
+    return who.changed(aura=who.full_aura)
 
 
 def already_created(person: Character) -> str:
     return translate("{name} is already created.", name=person.name) if person.created else ""
 
 
+BACK_TO_NOUGHT = Ruling("A character who takes the weakness comes back to 0 Aura.")
 SEALED = Ruling(
     "Negative Aura does not come back by itself: the character must first take a weakness."
 )
@@ -70,18 +113,19 @@ SEALED = Ruling(
 
 @rule(
     title="Finish creating",
+    account="{who} is ready to play",
     rulings=[Ruling("After creation, an asset that is granted gives no Aura. It must be bought.")],
 )
 def create_character(scene: Scene, who: Annotated[Character, Unless(already_created)]) -> Scene:
     """Once the concept and the assets are chosen, Aura is set to their total."""
     require_unsealed(who)
-    return scene.having(who.changed(aura=who.full_aura, created=True))
+    return scene.having(_at_full_aura(who).changed(created=True))
 
 
-@rule(rulings=[SEALED])
+@rule(account="A session begins", rulings=[SEALED])
 def start_session(scene: Scene) -> Turn[Scene]:
     """Everyone gets all their Aura back."""
-    rested = (who.changed(aura=who.full_aura) for who in scene.characters if who.aura >= 0)
+    rested = [_at_full_aura(who) for who in scene.characters if 0 <= who.aura != who.full_aura]
     after = scene.having(*rested).changed(rolls=(), ready=(), facing=())
     return Turn(sure(None), lambda _: after, confirm=before_dropping(scene, scene.rolls))
 
@@ -92,13 +136,13 @@ def gain_aura(scene: Scene, who: Character, reason: Boost = Boost.PROGRESS) -> S
     require_unsealed(who)
     if who.aura >= who.full_aura:
         raise RpgkitError("{name} already has all their Aura.", name=who.name)
-    return scene.having(who.changed(aura=who.aura + 1))
+    return scene.having(gaining_aura(who))
 
 
 @rule(title="Lose Aura", account="{who} loses Aura", actor="")
 def lose_aura(scene: Scene, who: Anyone) -> Scene:
     """Failing at something that truly matters costs a point, even below 0."""
-    return scene.having(who.changed(aura=who.aura - 1))
+    return scene.having(losing_aura(who))
 
 
 @rule(account="{who} forces fate")
@@ -109,21 +153,21 @@ def force_fate(
     return scene.having(paying(who, cost))
 
 
-@rule(
-    account="{who} cheats fate",
-    rulings=[Ruling("A character who takes the weakness comes back to 0 Aura.")],
-)
+@rule(account="{who} cheats fate", rulings=[BACK_TO_NOUGHT])
 def cheat_fate(scene: Scene, who: Anyone, weakness: str = "") -> Scene:
     """A character with negative Aura leaves the story, unless they take or deepen a weakness."""
     if who.aura >= 0:
         raise RpgkitError("{name}'s Aura is not negative.", name=who.name)
-    return scene.having(who.changed(aura=0, weaknesses=shifted(who.weaknesses, weakness, 1)))
+    weaknesses = shifted(who, "weaknesses", weakness, 1)
+    reason("A weakness brings negative Aura back to 0.", of=(), rests_on=BACK_TO_NOUGHT)
+    event("{name} stays in the story, with no Aura.", name=who)
+    return scene.having(who.changed(aura=0, weaknesses=weaknesses))
 
 
 @rule(title="Suffer a condition", account="{who} suffers a condition", actor="")
 def suffer(scene: Scene, who: Anyone, condition: str = "", intensity: Amount = 1) -> Scene:
     """Take a passing handicap, or make one worse."""
-    return scene.having(who.changed(conditions=shifted(who.conditions, condition, intensity)))
+    return scene.having(who.changed(conditions=shifted(who, "conditions", condition, intensity)))
 
 
 @rule
@@ -144,12 +188,14 @@ def recover(
     scar: Annotated[str, Label("Weakness that it leaves")] = "",
 ) -> Scene:
     """Once its time has passed, a condition drops by one. A severe one may leave a weakness."""
-    weaknesses = shifted(who.weaknesses, scar, 1) if scar else who.weaknesses
-    conditions = shifted(who.conditions, condition, -1)
+    weaknesses = shifted(who, "weaknesses", scar, 1) if scar else who.weaknesses
+    conditions = shifted(who, "conditions", condition, -1)
     return scene.having(who.changed(conditions=conditions, weaknesses=weaknesses))
 
 
-@rule(title="Add a minion or an object", example={"name": "Guard"})
+@rule(
+    title="Add a minion or an object", account="{name} enters the scene", example={"name": "Guard"}
+)
 def add_minion(
     scene: Scene,
     name: str,

@@ -5,7 +5,7 @@ from itertools import combinations
 from typing import Annotated, NamedTuple
 
 from rpgkit.chance import Chance, repeat
-from rpgkit.rules import Between, Label, RpgkitError, Ruling, Term, rule
+from rpgkit.rules import Between, Label, RpgkitError, Ruling, Term, phrase, reason, rule
 from rpgkit.systems.fucube.character import BARE, Power, Value
 from rpgkit.systems.fucube.resolution import SCALED, Answer, Modifier, Result, Scale, action
 from rpgkit.systems.fucube.spells import POINT_AN_AND
@@ -114,7 +114,8 @@ def attack(attacker: Total, defender: Total, scale: Scale = 0) -> Chance[Blow]:
     """Each side adds its concept, an asset, its weapon and its armour, and the difference is the
     modifier. The winner inflicts a combat point, or two on an “and”. On a “but”, the loser chooses
     what is lost. Scale is −1 against a giant, and +1 against vermin."""
-    return action(attacker - defender, scale).map(read_blow)
+    sides = (phrase("attack"), attacker), (phrase("defence"), -defender)
+    return action(reason("The modifier is {total}", *sides, of=()), scale).map(read_blow)
 
 
 @rule(headline="yes", chart="answer", example={"shooter": 3}, upfront=["distance", "cover"])
@@ -138,7 +139,8 @@ def group_fight(
     scale: Scale = 0,
 ) -> Chance[Blow]:
     """Add up the dice of each side, and settle the whole fight with one roll."""
-    net = sum(heroes) - sum(foes) + modifier
+    sides = (phrase("attack"), sum(heroes)), (phrase("defence"), -sum(foes))
+    net = reason("The modifier is {total}", *sides, (phrase("situation"), modifier), of=())
     return action(min(max(net, -100), 100), scale).map(read_blow)
 
 

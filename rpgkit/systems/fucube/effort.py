@@ -5,6 +5,7 @@ from typing import Annotated
 
 from rpgkit.rules import (
     GAME_MASTER,
+    Addend,
     Among,
     Between,
     Bought,
@@ -17,10 +18,15 @@ from rpgkit.rules import (
     RpgkitError,
     Ruling,
     Unless,
+    event,
     named,
     names,
     oneself,
+    phrase,
+    quietly,
+    reason,
     rule,
+    spend,
     translate,
 )
 from rpgkit.systems.fucube.character import Character, Descriptor
@@ -29,6 +35,12 @@ from rpgkit.systems.fucube.scene import Ready, Scene
 from rpgkit.systems.fucube.spells import School
 
 THE_GAME_MASTERS = ChosenBy(GAME_MASTER)
+SITUATION, MORE_ACTIONS = phrase("situation"), phrase("{n} for doing more than one thing")
+_CONCEPT, _MINION, _BOUGHT = (
+    phrase("concept"),
+    phrase("{n} as a minion"),
+    phrase("{n} bought with Aura"),
+)
 
 
 def helpful(who: Character) -> dict[str, str]:
@@ -41,10 +53,15 @@ def helpful(who: Character) -> dict[str, str]:
 
 
 def hindering(who: Character) -> dict[str, str]:
-    return {name: name for name in names((*who.conditions, *who.weaknesses, *who.assets))}
+    troubles = names((*who.conditions, *who.weaknesses))
+    assets = (name for name in names(who.assets) if name not in troubles)
+    return {
+        **{name: name for name in troubles},
+        **{name: translate("{name}, as a hindrance", name=name) for name in assets},
+    }
 
 
-Assets = Annotated[tuple[str, ...], Among(helpful)]
+Assets = Annotated[tuple[str, ...], Among(helpful), Bought()]
 AuraDice = Annotated[int, Between(0, 30, usual=(0, 3)), Label("Aura for dice"), Bought()]
 Situation = Annotated[int, Between(-200, 200, usual=(-3, 3)), Label("Situation"), THE_GAME_MASTERS]
 Actions = Annotated[int, Between(1, 10, usual=(1, 4))]
@@ -72,10 +89,35 @@ class Circumstances(Record):
     helpers: Helpers = ()
     scale: Annotated[Scale, THE_GAME_MASTERS] = 0
 
-    def dice(self, who: Character) -> int:
+    def terms(self, who: Character) -> list[Addend]:
         """What they add to a total that counts the concept."""
-        outside = who.concept_value + 1 if self.unfamiliar else 0
-        return (help_bonus(self.helpers) if self.helpers else 0) - outside - (self.actions - 1)
+        terms: list[Addend] = [(MORE_ACTIONS, 1 - self.actions)]
+        if self.unfamiliar:
+            terms.append((phrase("{n} for acting outside the concept"), -who.concept_value - 1))
+        if self.helpers:
+            terms.append((phrase("{n} from other helpers"), help_bonus(self.helpers)))
+        return terms
+
+
+def concept_of(who: Character) -> Addend:
+    return _MINION if who.minion else _CONCEPT, who.concept_value
+
+
+def conditions_of(who: Character) -> list[Addend]:
+    return [(condition.name, -condition.value) for condition in who.conditions]
+
+
+def dice_of(who: Character, *terms: Addend) -> Addend:
+    """Someone's own total, as a term of the modifier."""
+    return who.name, reason("{name} has {total:die|dice}", *terms, name=who, of=who), who
+
+
+def dice_against(who: Character, *terms: Addend) -> Addend:
+    return who.name, -reason("{name} resists with {total:die|dice}", *terms, name=who, of=who), who
+
+
+def modifier_of(roller: Character, *terms: Addend) -> int:
+    return reason("The modifier is {total}", *terms, of=roller)
 
 
 def chosen_from(descriptors: Sequence[Descriptor], chosen: Iterable[str]) -> dict[str, int]:
@@ -85,12 +127,13 @@ def chosen_from(descriptors: Sequence[Descriptor], chosen: Iterable[str]) -> dic
     return {name: values[name] for name in found}
 
 
-def hindrance_from(who: Character, hindrances: Sequence[str]) -> int:
-    return sum(chosen_from((*who.assets, *who.weaknesses, *who.conditions), hindrances).values())
+def hindrances_of(who: Character, hindrances: Sequence[str]) -> list[Addend]:
+    chosen = chosen_from((*who.assets, *who.weaknesses, *who.conditions), hindrances)
+    return [(name, -value) for name, value in chosen.items()]
 
 
-def paying(who: Character, aura: int) -> Character:
-    """The character once they have spent this much Aura."""
+def paying(who: Character, aura: int, acts: bool = True) -> Character:
+    """The character once they have spent this much Aura, in their own move or in another's."""
     if not aura:
         return who
     if aura > max(who.aura, 0):
@@ -100,41 +143,66 @@ def paying(who: Character, aura: int) -> Character:
             name=who.name,
             aura=who.aura,
         )
-    return who.changed(aura=who.aura - aura)
+    if acts:
+        left = who.aura - spend(aura, "{n} Aura", of=who)
+    else:
+        left = who.aura - spend(aura, "{n} of {name}'s Aura", name=who, of=who)
+    event("{name} spends {n} Aura, and has {left} left.", name=who, n=aura, left=left)
+    return who.changed(aura=left)
 
 
 class Efforts:
     """Gathers the efforts of all who take part in one roll. `scene` is the scene once they pay."""
 
-    def __init__(self, scene: Scene) -> None:
-        self.scene, self.spent = scene, 0
+    def __init__(self, scene: Scene, roller: Character) -> None:
+        self.scene, self._roller = scene, roller.name
 
     def of(
         self, who: Character, assets: Sequence[str] = (), aura: int = 0, with_assets: bool = True
-    ) -> tuple[int, int]:
-        """The dice of someone's assets and those that they buy, with what they had made ready."""
+    ) -> list[Addend]:
+        """The dice of someone's assets and, last, those they buy, with what they made ready."""
         for ready in self.scene.ready:
             if ready.who == who.name:
                 assets, aura = (*assets, *ready.assets), aura + ready.aura
                 self.scene = ready.closed_in(self.scene)
         used = chosen_from(who.helps, assets) if assets and with_assets else {}
+        if len(used) > 1:
+            reason("{name}'s first asset is free, and each other costs 1 Aura.", name=who, of=who)
         if cost := aura + max(len(used) - 1, 0):
-            self.scene = self.scene.having(paying(self.scene[who.name], cost))
-            self.spent += cost
-        return sum(used.values()), aura
+            payer = paying(self.scene[who.name], cost, acts=who.name == self._roller)
+            self.scene = self.scene.having(payer)
+        return [*((_label(who, name), dice) for name, dice in used.items()), (_BOUGHT, aura)]
 
     def help(
         self,
         helpers: Sequence[str],
-        own_dice: Callable[[Character], int] = lambda who: who.concept_value - who.handicap,
+        own_dice: Callable[[Character], list[Addend]] = lambda who: [
+            concept_of(who),
+            *conditions_of(who),
+        ],
         assets: Callable[[Character], Sequence[str]] = lambda who: (),
-    ) -> int:
+    ) -> list[Addend]:
         """The dice that some characters add by helping."""
-        dice = 0
-        for helper in map(self.scene.__getitem__, sorted(set(helpers))):
-            fitting, bought = self.of(helper, assets(helper))
-            dice += help_bonus((max(own_dice(helper) + fitting, 0),)) + bought
-        return dice
+        terms: list[Addend] = []
+        for who in map(self.scene.__getitem__, sorted(set(helpers))):
+            *fitting, bought = self.of(who, assets(who))
+            own = *own_dice(who), *fitting
+            dice = reason(
+                "{name} helps with half of {total:die|dice}",
+                *own,
+                name=who,
+                at_least=0,
+                of=who,
+                rests_on=HELP,
+            )
+            terms.append((phrase("{n} from {name}", name=who), help_bonus((dice,)), who))
+            terms.append((phrase("{n} that {name} buys", name=who), bought[1], who))
+        return terms
+
+
+def _label(who: Character, asset: str) -> object:
+    is_school = who.schools and asset in names(who.schools)
+    return phrase("{n} for magic ({school})", school=School(asset)) if is_school else asset
 
 
 @rule(
@@ -152,5 +220,8 @@ def get_ready(scene: Scene, who: Character, assets: Assets = (), aura: AuraDice 
     """Choose the assets and the Aura to put into a roll that someone else will throw: as a helper,
     in a group fight, or against a spell."""
     ready = Ready(who=who.name, assets=tuple(dict.fromkeys(assets)), aura=aura)
-    paying(who, ready.cost)
+    with quietly():
+        paying(who, ready.cost)
+    if ready.cost:
+        reason("{name} will pay {n} Aura when the dice are thrown.", name=who, n=ready.cost, of=who)
     return ready.opened_in(scene) if assets or aura else ready.closed_in(scene)

@@ -1,20 +1,27 @@
 """Experience, and what it buys."""
 
+from collections.abc import Iterator
 from typing import Annotated
 
 from rpgkit.rules import (
     Among,
     Between,
+    Invitation,
     RpgkitError,
     Ruling,
     Side,
     Term,
+    event,
     named,
     names,
+    phrase,
+    reason,
     replacing,
     rule,
+    spend,
+    translate,
 )
-from rpgkit.systems.fucube.aura import Amount, require_unsealed, shifted
+from rpgkit.systems.fucube.aura import Amount, gaining_aura, require_unsealed, shifted
 from rpgkit.systems.fucube.character import Asset, Character
 from rpgkit.systems.fucube.scene import Scene
 from rpgkit.systems.fucube.spells import School
@@ -44,6 +51,19 @@ def experience_price(
     }[purchase]
 
 
+def _tell_price(who: Character, purchase: Purchase, value: int) -> None:
+    if purchase is Purchase.RAISE:
+        reason("A rise from {value} costs ten times the next value.", value=value, of=who)
+    elif purchase is Purchase.SPELL_DIE:
+        reason("Each die for a written spell has the same price.", of=who)
+    elif purchase is Purchase.EASE_WEAKNESS:
+        reason(
+            "Easing a weakness costs ten times its value, which was {value}.", value=value, of=who
+        )
+    else:
+        reason("A weakness earns five times the {value:point|points} taken.", value=value, of=who)
+
+
 def _buying(who: Character, purchase: Purchase, value: int, **changes: object) -> Character:
     price = experience_price(purchase, value)
     if price > who.experience:
@@ -53,7 +73,21 @@ def _buying(who: Character, purchase: Purchase, value: int, **changes: object) -
             name=who.name,
             held=who.experience,
         )
-    return who.changed(experience=who.experience - price, veteran=True, **changes)
+    _tell_price(who, purchase, value)
+    if price < 0:
+        return _earning(who, -price).changed(veteran=True, **changes)
+    left = who.experience - spend(price, "{n} experience", of=who)
+    event(
+        "{name} spends {n} experience, and has {left} left.", name=who, n=price, left=left, of=who
+    )
+    return who.changed(experience=left, veteran=True, **changes)
+
+
+def _earning(who: Character, points: int) -> Character:
+    terms = ("", who.experience), (phrase("{n} gained"), points)
+    held = reason("{name}'s experience comes to {total}", *terms, name=who, of=who)
+    event("{name} earns {n} experience, and has {held}.", name=who, n=points, held=held, of=who)
+    return who.changed(experience=held)
 
 
 def _raising(who: Character, value: int, **changes: object) -> Character:
@@ -65,13 +99,13 @@ AURA_IS_BOUGHT = Ruling(
 )
 
 
-@rule
+@rule(account="Experience is awarded")
 def award_experience(
     scene: Scene, points: Annotated[int, Between(1, 3, usual=(1, 3))] = 2
 ) -> Scene:
     """At the end of a session, each character of the party earns from one to three points."""
     heroes = (who for who in scene.characters if who.allegiance is Side.PARTY and not who.minion)
-    return scene.having(*(who.changed(experience=who.experience + points) for who in heroes))
+    return scene.having(*(_earning(who, points) for who in heroes))
 
 
 @rule(title="Note a new asset", account="{who} notes a new asset")
@@ -79,6 +113,7 @@ def note_asset(scene: Scene, who: Character, asset: str = "") -> Scene:
     """A habit that shows in play goes on the sheet at 0, ready for experience to raise it."""
     if not asset:
         raise RpgkitError("Give it a name, such as “Limping”.")
+    event("{name} now has “{what}”, at {value}.", name=who, what=asset, value=0, of=who)
     return scene.having(who.changed(assets=(*who.assets, Asset(name=asset, value=0))))
 
 
@@ -97,7 +132,7 @@ def raise_asset(
 ) -> Scene:
     """Raise an asset that is on the sheet, for ten times its next value."""
     old = named(who.assets, asset)
-    return scene.having(_raising(who, old.value, assets=shifted(who.assets, asset, 1)))
+    return scene.having(_raising(who, old.value, assets=shifted(who, "assets", asset, 1)))
 
 
 @rule(
@@ -111,6 +146,7 @@ def raise_asset(
 def raise_school(scene: Scene, who: Character, school: School = School.NEUTRAL) -> Scene:
     """A school of magic is an asset, and is raised at the same price."""
     level = getattr(who.magic, school)
+    event("{name}'s magic ({school}) rises to {n}.", name=who, school=school, n=level + 1, of=who)
     return scene.having(_raising(who, level, magic=who.magic.changed(**{school.value: level + 1})))
 
 
@@ -123,7 +159,9 @@ def raise_school(scene: Scene, who: Character, school: School = School.NEUTRAL) 
 )
 def raise_concept(scene: Scene, who: Character) -> Scene:
     """Raise the concept, for ten times its next value."""
-    return scene.having(_raising(who, who.concept_value, concept_value=who.concept_value + 1))
+    value = who.concept_value + 1
+    event("{name}'s concept rises to {n}.", name=who, n=value, of=who)
+    return scene.having(_raising(who, who.concept_value, concept_value=value))
 
 
 @rule(title="Raise Aura", account="{who} raises their Aura", rulings=[AURA_IS_BOUGHT])
@@ -134,7 +172,7 @@ def raise_aura(scene: Scene, who: Character) -> Scene:
         raise RpgkitError(
             "Aura cannot pass concept plus assets, which is {most}.", most=who.essence
         )
-    changes = {"aura_not_bought": who.aura_not_bought - 1, "aura": who.aura + 1}
+    changes = {"aura_not_bought": who.aura_not_bought - 1, "aura": gaining_aura(who).aura}
     return scene.having(_buying(who, Purchase.RAISE, who.full_aura, **changes))
 
 
@@ -144,7 +182,9 @@ def improve_spell(
 ) -> Scene:
     """Ten points give a written spell one more bonus die."""
     old = named(who.grimoire, spell)
-    grimoire = replacing(who.grimoire, spell, old.changed(bonus=old.bonus + 1))
+    new = old.changed(bonus=old.bonus + 1)
+    event("The spell is now worth {n:die|dice}.", n=new.bonus, of=who)
+    grimoire = replacing(who.grimoire, spell, new)
     return scene.having(_buying(who, Purchase.SPELL_DIE, old.bonus, grimoire=grimoire))
 
 
@@ -153,7 +193,7 @@ def ease_weakness(
     scene: Scene, who: Character, weakness: Annotated[str, Among(lambda who: names(who.weaknesses))]
 ) -> Scene:
     """Lower a weakness by one, for ten times its present value."""
-    value, eased = named(who.weaknesses, weakness).value, shifted(who.weaknesses, weakness, -1)
+    value, eased = named(who.weaknesses, weakness).value, shifted(who, "weaknesses", weakness, -1)
     return scene.having(_buying(who, Purchase.EASE_WEAKNESS, value, weaknesses=eased))
 
 
@@ -164,5 +204,33 @@ def ease_weakness(
 )
 def take_weakness(scene: Scene, who: Character, weakness: str = "", value: Amount = 1) -> Scene:
     """A new weakness earns five times its value in experience."""
-    weaknesses = shifted(who.weaknesses, weakness, value)
+    weaknesses = shifted(who, "weaknesses", weakness, value)
     return scene.having(_buying(who, Purchase.NEW_WEAKNESS, value, weaknesses=weaknesses))
+
+
+def advances(who: Character) -> Iterator[Invitation]:
+    """Each thing that a character has the experience to buy."""
+
+    def affords(purchase: Purchase, value: int) -> bool:
+        return who.experience > 0 and experience_price(purchase, value) <= who.experience
+
+    for asset in who.assets:
+        if affords(Purchase.RAISE, asset.value):
+            label = translate("Raise “{name}”", name=asset.name)
+            yield raise_asset.invite(label, who=who, asset=asset.name)
+    for school in who.schools:
+        if affords(Purchase.RAISE, school.value):
+            label = translate("Raise magic ({school})", school=School(school.name).label)
+            yield raise_school.invite(label, who=who, school=school.name)
+    if affords(Purchase.RAISE, who.concept_value):
+        yield raise_concept.invite(who=who)
+    if who.aura >= 0 and who.aura_not_bought > 0 and affords(Purchase.RAISE, who.full_aura):
+        yield raise_aura.invite(who=who)
+    for spell in who.grimoire:
+        if affords(Purchase.SPELL_DIE, spell.bonus):
+            label = translate("Improve “{name}”", name=spell.name)
+            yield improve_spell.invite(label, who=who, spell=spell.name)
+    for weakness in who.weaknesses:
+        if affords(Purchase.EASE_WEAKNESS, weakness.value):
+            label = translate("Ease “{name}”", name=weakness.name)
+            yield ease_weakness.invite(label, who=who, weakness=weakness.name)

@@ -160,7 +160,7 @@ def sheet_actions(scene: Scene, who: Character) -> list[Invitation]:
         moves.insert(2, actions.race_round)
     else:
         moves.append(attacks.brawl)
-    return [move.invite(who=who) for move in moves]
+    return [*(move.invite(who=who) for move in moves), *experience.advances(who)]
 
 
 def scene_actions(scene: Scene) -> list[Invitation]:

@@ -6,7 +6,9 @@ from typing import Annotated, Any
 
 from rpgkit.chance import sure
 from rpgkit.rules import (
+    Addend,
     Among,
+    Bought,
     Default,
     Guide,
     Label,
@@ -15,17 +17,24 @@ from rpgkit.rules import (
     Ruling,
     Turn,
     Unless,
+    event,
     named,
     names,
     oneself,
+    phrase,
+    quietly,
+    reason,
     replacing,
     rule,
+    spend,
+    told_of,
     translate,
 )
 from rpgkit.systems.fucube.actions import throwing
 from rpgkit.systems.fucube.character import Aspect, Character, PreparedSpell, WrittenSpell
 from rpgkit.systems.fucube.effort import (
     HELP,
+    SITUATION,
     THE_GAME_MASTERS,
     AuraDice,
     Circumstances,
@@ -33,12 +42,17 @@ from rpgkit.systems.fucube.effort import (
     Efforts,
     HelpedBy,
     Situation,
+    concept_of,
+    conditions_of,
+    dice_of,
     helpful,
-    hindrance_from,
+    hindrances_of,
+    modifier_of,
 )
 from rpgkit.systems.fucube.resolution import Answer
 from rpgkit.systems.fucube.scene import LastRoll, Purpose, Scene
 from rpgkit.systems.fucube.spells import (
+    LEAST_RESISTANCE,
     PREPARATION,
     Area,
     Effect,
@@ -51,7 +65,7 @@ from rpgkit.systems.fucube.spells import (
     spell_resistance,
 )
 
-Components = Annotated[tuple[str, ...], Among(lambda who: names(who.components))]
+Components = Annotated[tuple[str, ...], Among(lambda who: names(who.components)), Bought()]
 ANY_SPELL = Spell()
 MOST_VICTIMS = {Area.PERSON: 1, Area.ROOM: 10}
 
@@ -72,12 +86,14 @@ class Conjuring(Circumstances):
 
     victims: Annotated[Victims, THE_GAME_MASTERS] = ()
     hindrances: Drawbacks = ()
-    assets: Annotated[tuple[str, ...], Guide(choices=helpful)] = ()
+    assets: Annotated[tuple[str, ...], Guide(choices=helpful), Bought()] = ()
 
 
 class Weaving(Conjuring):
     components: Annotated[
-        tuple[str, ...], Guide(choices=lambda who: {name: name for name in names(who.components)})
+        tuple[str, ...],
+        Guide(choices=lambda who: {name: name for name in names(who.components)}),
+        Bought(),
     ] = ()
 
 
@@ -121,11 +137,31 @@ def _numbered(name: str, taken: Sequence[str]) -> str:
     return next(free for free in candidates if free not in taken)
 
 
-def _protection(victim: Character, spell: Spell) -> int:
+def _protection(victim: Character, spell: Spell) -> list[Addend]:
     """A minion's one number already holds its armour."""
     destroys = spell.school is School.NEGATIVE and spell.effect is Effect.ALTER
     armour = victim.protection if destroys and not victim.minion else 0
-    return victim.concept_value + armour - victim.handicap
+    return [concept_of(victim), (phrase("armour"), armour), *conditions_of(victim)]
+
+
+def _resistance(
+    efforts: Efforts, victim: Character, spell: Spell, figure: int | None
+) -> list[Addend]:
+    *assets, bought = efforts.of(victim)
+    given = phrase("{n} set by the game master"), figure
+    dice = reason(
+        "{name} resists with {total:die|dice}",
+        *(_protection(victim, spell) if figure is None else [given]),
+        *assets,
+        at_least=LEAST_RESISTANCE,
+        name=victim,
+        of=victim,
+        rests_on=RESISTANCE,
+    )
+    return [
+        (victim.name, -dice, victim),
+        (phrase("{n} that {name} buys", name=victim), -bought[1], victim),
+    ]
 
 
 def _require_room(spell: Spell, victims: int) -> None:
@@ -139,7 +175,8 @@ def _require_room(spell: Spell, victims: int) -> None:
 
 def _added_by(spell: Spell, aspect: Aspect) -> int:
     if aspect is Aspect.EFFECT:
-        return max(spell_difficulty(spell.effect), 0)
+        with quietly():
+            return max(spell_difficulty(spell.effect), 0)
     return int(getattr(spell, aspect).rank)
 
 
@@ -159,8 +196,15 @@ def _weave(
         min(sum(c.value for c in used if c.aspect is aspect), _added_by(spell, aspect))
         for aspect in Aspect
     )
-    difficulty = spell_difficulty(spell.effect, spell.duration, spell.reach, spell.area, saved)
-    [traded] = preparation(difficulty, slower).odds("difficulty")
+    for component in used:
+        spend(1, "{n} × {component}", component=component.name, of=who)
+        event(
+            "{name} uses up a component: {component}.", name=who, component=component.name, of=who
+        )
+    with told_of(who):
+        difficulty = spell_difficulty(spell.effect, spell.duration, spell.reach, spell.area, saved)
+        weaving = preparation(difficulty, slower)
+    [traded] = weaving.odds("difficulty")
     return who.changed(components=[c for c in who.components if c not in used]), traded
 
 
@@ -182,7 +226,8 @@ def _cast(
     scene: Scene,
     who: Character,
     spell: Spell,
-    dice: int,
+    difficulty: int,
+    modifier: int,
     aura: int,
     people: tuple[tuple[str, ...], tuple[str, ...]],
     details: Conjuring,
@@ -191,19 +236,25 @@ def _cast(
     """The spell's school is the free asset, so each other one costs a point of Aura."""
     targets, helpers = (tuple(dict.fromkeys(some)) for some in people)
     _require_room(spell, max(len(targets), len(details.victims)))
-    efforts, school = Efforts(scene.having(who)), [spell.school.value]
+    efforts, school = Efforts(scene.having(who), who), [spell.school.value]
 
     def school_of(mage: Character) -> list[str]:
         return school if getattr(mage.magic, spell.school) else []
 
-    net = who.concept_value + sum(efforts.of(who, [*school_of(who), *details.assets], aura))
-    net += max((known.bonus for known in who.grimoire if known.works_like(spell)), default=0)
-    net += dice + details.dice(who) - hindrance_from(who, details.hindrances)
-    net += efforts.help(helpers, assets=school_of)
-    for name, figure in zip_longest(targets, details.victims):
-        protection = _protection(scene[name], spell) if figure is None else figure
-        assets, bought = efforts.of(scene[name]) if name else (0, 0)
-        net -= spell_resistance((max(protection + assets, 0),)) + bought
+    written = max((known.bonus for known in who.grimoire if known.works_like(spell)), default=0)
+    mine = dice_of(
+        who,
+        concept_of(who),
+        *efforts.of(who, [*school_of(who), *details.assets], aura),
+        (phrase("{n} from the grimoire"), written),
+        *hindrances_of(who, details.hindrances),
+        *details.terms(who),
+    )
+    terms = [mine, *efforts.help(helpers, assets=school_of), (phrase("difficulty"), -difficulty)]
+    for name, figure in zip_longest(targets, details.victims[: len(targets)]):
+        terms += _resistance(efforts, scene[name], spell, figure)
+    unnamed = phrase("resistance"), -spell_resistance(details.victims[len(targets) :])
+    net = modifier_of(who, *terms, unnamed, (SITUATION, modifier))
     pending = LastRoll(
         who=who.name,
         purpose=Purpose.SPELL,
@@ -238,7 +289,7 @@ def cast_spell(
     the spell is written there. Components are used up."""
     who, difficulty = _weave(who, spell, slower, weaving.components)
     time, people = _weaving_time(difficulty, slower), (targets, helped_by)
-    return _cast(scene, who, spell, modifier - difficulty, aura, people, weaving, time)
+    return _cast(scene, who, spell, difficulty, modifier, aura, people, weaving, time)
 
 
 @rule(
@@ -258,6 +309,7 @@ def prepare_spell(
     who, difficulty = _weave(who, spell, slower, components)
     name = _numbered(spell.name or spell.effect.label, names(who.prepared_spells))
     held = PreparedSpell.model_validate(design_of(spell) | {"name": name, "difficulty": difficulty})
+    event("{name} holds a spell ready, at difficulty {n}.", name=who, n=difficulty, of=who)
     after = scene.having(who.changed(prepared_spells=(*who.prepared_spells, held)))
     return Turn(sure(None), lambda _: after, reminders=_weaving_time(difficulty, slower))
 
@@ -281,6 +333,7 @@ def release_spell(
     """Cast a prepared spell with a gesture. It leaves the mage's memory."""
     held = named(who.prepared_spells, spell)
     who = who.changed(prepared_spells=replacing(who.prepared_spells, spell, None))
+    event("The spell leaves {name}'s memory.", name=who, of=who)
     # Copies in memory are numbered, and one that was never named goes by its effect.
     name = held.name.rstrip("0123456789").strip()
     if name == held.effect.label:
@@ -288,7 +341,7 @@ def release_spell(
     elif held.name not in names(who.grimoire):
         held = held.changed(name=name)
     people = targets, helped_by
-    return _cast(scene, who, held, modifier - held.difficulty, aura, people, conjuring)
+    return _cast(scene, who, held, held.difficulty, modifier, aura, people, conjuring)
 
 
 def why_not_written(scene: Scene, follow_up: LastRoll) -> str:
@@ -302,6 +355,7 @@ def why_not_written(scene: Scene, follow_up: LastRoll) -> str:
 
 @rule(
     title="Write a spell down",
+    account="A spell is written down",
     rulings=[Ruling("The roll that lets a mage write a spell down is a casting of that spell.")],
 )
 def write_spell(
@@ -314,5 +368,6 @@ def write_spell(
     assert roll.spell
     title = name or roll.spell.name or _numbered(roll.spell.effect.label, names(who.grimoire))
     written = WrittenSpell.model_validate(design_of(roll.spell) | {"name": title})
+    event("It is in {name}'s grimoire, and worth a bonus die from now on.", name=who, of=who)
     scene = scene.having(who.changed(grimoire=(*who.grimoire, written)))
     return scene.noting(roll.changed(written=True))

@@ -1,13 +1,29 @@
 """What the table suggests next, and what it leaves to the game master."""
 
 from collections.abc import Iterator
+from typing import Any
 
-from rpgkit.rules import Invitation, Reminder, translate
-from rpgkit.systems.fucube import aftermath, aura, magic
+from rpgkit.rules import Invitation, Reminder, Rule, Side, translate
+from rpgkit.systems.fucube import actions, aftermath, attacks, aura, experience, magic
 from rpgkit.systems.fucube.advice import best_reroll, standing, turned_over
 from rpgkit.systems.fucube.resolution import Answer, read_table
 from rpgkit.systems.fucube.scene import LastRoll, Purpose, Scene
 from rpgkit.systems.fucube.spells import spell_duration
+
+_AT_A_ROLL = (
+    *(actions.attempt, actions.resist, actions.race_round),
+    *(attacks.strike, attacks.shoot, attacks.brawl),
+    *(magic.cast_spell, magic.release_spell, magic.write_spell),
+    *(aftermath.pay_reroll, aftermath.take_consequence),
+    *(aftermath.spend_combat_point, aftermath.forgo_points),
+)
+# A second Enter would pay, or harm, again.
+_ONCE = (
+    *(aura.lose_aura, aura.suffer, aura.force_fate, aura.start_session, magic.prepare_spell),
+    *(experience.award_experience, experience.raise_asset, experience.raise_school),
+    *(experience.raise_concept, experience.raise_aura, experience.improve_spell),
+    experience.ease_weakness,
+)
 
 
 def _latest_first(scene: Scene) -> list[LastRoll]:
@@ -61,6 +77,16 @@ def prompts(scene: Scene) -> list[Invitation]:
         if scene.points_at_stake(roll):
             offers += [
                 aftermath.spend_combat_point.invite(
+                    translate("A combat point to ease {name}", name=name),
+                    roll=roll.who,
+                    who=name,
+                    loss=aftermath.Loss.RELIEF,
+                    condition=max(scene[name].conditions, key=lambda c: c.value).name,
+                )
+                for name in scene.ailing_winners(roll)
+            ]
+            offers += [
+                aftermath.spend_combat_point.invite(
                     translate("A combat point on {name}", name=name), roll=roll.who, who=name
                 )
                 for name in scene.standing_losers(roll)
@@ -68,6 +94,34 @@ def prompts(scene: Scene) -> list[Invitation]:
         if stands and not magic.why_not_written(scene, roll):
             offers.append(magic.write_spell.invite(roll=roll.who))
     return offers
+
+
+def next_move(scene: Scene, made: Rule[..., Any]) -> Invitation | None:
+    """A fresh panel after each roll, so that nothing is bought twice. It opens on a combat point
+    only against a foe, since a player may first want a reroll."""
+    roll = scene.last_roll
+    if made is actions.start_race:
+        return actions.race_round.invite()
+    if made in _ONCE:
+        return actions.attempt.invite()
+    if made not in _AT_A_ROLL or not roll:
+        return None
+    losers = scene.standing_losers(roll) if scene.points_at_stake(roll) else []
+    if losers and all(scene[name].allegiance is Side.FOE for name in losers):
+        return aftermath.spend_combat_point.invite(roll=roll.who, who=losers[0])
+    who = scene[roll.who]
+    if scene.why_out(who):
+        standing = [name for name in roll.defenders if not scene.why_out(scene[name])]
+        return actions.attempt.invite(who=standing[0]) if standing else None
+    if roll.purpose is Purpose.RACE and scene.race and not scene.race.score.winner(scene.race.goal):
+        return actions.race_round.invite(who=who.name)
+    if any(foe.name == roll.target and foe.aura >= 0 for foe in scene.opponents_of(who)):
+        in_hand = {weapon.ranged for weapon in who.weapons if weapon.drawn}
+        shoots = made is attacks.shoot or (made is not attacks.strike and in_hand == {True})
+        return (attacks.shoot if shoots else attacks.strike).invite(
+            who=who.name, target=roll.target
+        )
+    return actions.attempt.invite(who=who.name)
 
 
 def _calls(scene: Scene, roll: LastRoll) -> Iterator[Reminder]:

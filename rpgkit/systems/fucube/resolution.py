@@ -3,8 +3,18 @@
 from collections.abc import Iterable
 from typing import Annotated, NamedTuple
 
-from rpgkit.chance import Chance, die, pool, sure
-from rpgkit.rules import Between, Erratum, Label, RpgkitError, Ruling, Term, rule
+from rpgkit.chance import Chance, Pool, die, pool, sure
+from rpgkit.rules import (
+    Between,
+    Erratum,
+    Label,
+    RpgkitError,
+    Ruling,
+    Term,
+    is_heard,
+    reason,
+    rule,
+)
 
 KEPT_DICE = 5
 MOST_EXTRA_DICE = 5
@@ -80,6 +90,44 @@ def read_table(thrown: Iterable[int], modifier: int, scale: int = 0) -> Result:
     return read(tuple(FACES[number] for number in kept), scale)
 
 
+def _tell_throw(modifier: int) -> None:
+    dice, ruling = dice_for(modifier), CAPPED if abs(modifier) > MOST_EXTRA_DICE else None
+    if modifier > 0:
+        reason(
+            "A bonus: throw {n} dice, and keep the five highest.", n=dice, of=(), rests_on=ruling
+        )
+    elif modifier < 0:
+        reason(
+            "A penalty: throw {n} dice, and keep the five lowest.", n=dice, of=(), rests_on=ruling
+        )
+    else:
+        reason("With no bonus or penalty, throw five dice.", of=())
+
+
+def _tell_result(kept: tuple[Face, ...], scale: int, result: Result) -> None:
+    reason(
+        "Each 4, 5 or 6 counts, so {faces} give {count:success|successes}: “{answer}”.",
+        faces=tuple(face.number for face in kept),
+        count=result.successes,
+        answer=ANSWERS[result.successes],
+        of=(),
+    )
+    if scale:
+        reason("Scale makes that “{answer}”.", answer=result.answer, of=(), rests_on=SCALED)
+    if more := result.extra_ands:
+        reason("Matching faces add {n} more “and”.", n=more, of=(), rests_on=EXTRA_ANDS)
+
+
+def _keeping_five(dice: Pool[Face], modifier: int, scale: int) -> Chance[Result]:
+    def answer(kept: tuple[Face, ...]) -> Result:
+        result = read(kept, scale)
+        if is_heard():
+            _tell_result(kept, scale, result)
+        return result
+
+    return (dice.highest(KEPT_DICE) if modifier >= 0 else dice.lowest(KEPT_DICE)).map(answer)
+
+
 def require_whole_roll(thrown: tuple[int, ...], modifier: int) -> None:
     if len(thrown) != dice_for(modifier):
         raise RpgkitError(
@@ -99,9 +147,9 @@ def require_whole_roll(thrown: tuple[int, ...], modifier: int) -> None:
 def action(modifier: Modifier = 0, scale: Scale = 0) -> Chance[Result]:
     """Throw five dice and count each 4, 5 or 6: three or more is a yes. Each point of modifier
     adds a die. A bonus keeps the five highest, and a penalty the five lowest."""
-    dice = pool(dice_for(modifier), D6)
-    kept = dice.highest(KEPT_DICE) if modifier >= 0 else dice.lowest(KEPT_DICE)
-    return kept.map(lambda faces: read(faces, scale))
+    if is_heard():
+        _tell_throw(modifier)
+    return _keeping_five(pool(dice_for(modifier), D6), modifier, scale)
 
 
 @rule(headline="yes", chart="answer", example={"thrown": (1, 2, 2, 5, 6), "again": (1, 2, 2)})
@@ -118,11 +166,16 @@ def reroll(
         if number not in staying:
             raise RpgkitError("There is no {number} left on the table to reroll.", number=number)
         staying.remove(number)
+    reason(
+        "Thrown again: {again}. Left on the table: {staying}.",
+        again=again,
+        staying=tuple(staying),
+        of=(),
+    )
     dice = pool(len(again), D6)
     for number in staying:
         dice = pool(1, sure(FACES[number])) | dice
-    kept = dice.highest(KEPT_DICE) if modifier >= 0 else dice.lowest(KEPT_DICE)
-    return kept.map(lambda faces: read(faces, scale))
+    return _keeping_five(dice, modifier, scale)
 
 
 @rule(headline="yes", chart="answer")
@@ -182,4 +235,4 @@ def hazard(
     """Resist with a penalty die for each metre fallen, each minute without air, or each point of
     a poison, a disease or an exposure."""
     require_virulence(kind, intensity)
-    return action(modifier - intensity)
+    return action(reason("The modifier is {total}", ("", modifier), (kind, -intensity), of=()))

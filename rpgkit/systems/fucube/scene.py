@@ -206,9 +206,17 @@ class Scene(SceneWithOpponents):
         return sorted(name for name in roll.losers if not self.why_out(self[name]))
 
     def points_at_stake(self, roll: LastRoll) -> int:
-        """A roll's combat points that are unspent, and that someone is there to take."""
-        is_owed = roll.is_whole and roll.points_left > 0 and self.standing_losers(roll)
-        return roll.points_left if is_owed else 0
+        """A roll's unspent combat points, if a loser can take them or a winner be eased."""
+        is_left = roll.is_whole and roll.points_left > 0
+        return (
+            roll.points_left
+            if is_left and (self.standing_losers(roll) or self.ailing_winners(roll))
+            else 0
+        )
+
+    def ailing_winners(self, roll: LastRoll) -> list[str]:
+        ailing = (name for name in roll.winners if self[name].conditions)
+        return sorted(name for name in ailing if not self.why_out(self[name]))
 
     def race_after(self, roll: LastRoll) -> Race | None:
         if before := roll.race_before:

@@ -3,7 +3,7 @@
 from typing import Annotated, NamedTuple
 
 from rpgkit.chance import Chance, die, sure
-from rpgkit.rules import Between, Label, Record, RpgkitError, Ruling, Term, rule
+from rpgkit.rules import Between, Label, Record, RpgkitError, Ruling, Term, phrase, reason, rule
 from rpgkit.systems.fucube.resolution import Answer, Dice, Modifier, Result, action
 
 Difficulty = Annotated[int, Between(-50, 80, usual=(-2, 15))]
@@ -29,6 +29,7 @@ class Effect(Term):
 
 
 EASIEST_EFFECT = -2
+LEAST_RESISTANCE = 1
 
 
 class Duration(Term):
@@ -129,7 +130,14 @@ def spell_difficulty(
 ) -> int:
     """A spell's penalty dice: its effect, plus a die for each step of duration, reach and area,
     less what its components save."""
-    return EASIEST_EFFECT + effect.rank + duration.rank + reach.rank + area.rank - components
+    return reason(
+        "The spell's difficulty is {total}",
+        (phrase("{n} for its effect"), EASIEST_EFFECT + effect.rank),
+        (phrase("{n} for its duration"), duration.rank),
+        (phrase("{n} for its reach"), reach.rank),
+        (phrase("{n} for its area"), area.rank),
+        (phrase("{n} for components"), -components),
+    )
 
 
 class Preparation(NamedTuple):
@@ -159,13 +167,24 @@ def preparation(difficulty: Difficulty, slower: Slower = 0) -> Chance[Preparatio
             value=slower,
         )
     row = PREPARATION[start + slower]
+    if slower:
+        pace = phrase("{n:step|steps} slower") if slower > 0 else phrase("{n:step|steps} faster")
+        difficulty = reason(
+            "At that pace, the difficulty is {total}", ("", difficulty), (pace, -slower)
+        )
+    if row.amount:
+        amount = phrase("one die × {amount}", amount=row.amount) if row.times_a_die else row.amount
+        reason("For weaving, the table gives {amount} ({unit}).", amount=amount, unit=row.unit)
+    else:
+        reason("It takes no time to weave.")
     times = die(6) if row.times_a_die else sure(1)
-    return times.map(lambda n: Preparation(n * row.amount, row.unit, difficulty - slower))
+    return times.map(lambda n: Preparation(n * row.amount, row.unit, difficulty))
 
 
 @rule(chart="amount")
 def spell_duration(duration: Duration = Duration.ROUNDS) -> Chance[Time]:
     """A spell lasts one die of its unit of time."""
+    reason("One die says how long it lasts ({unit}).", unit=duration, of=())
     return die(6).map(lambda amount: Time(amount, duration))
 
 
@@ -175,7 +194,7 @@ Victims = Annotated[tuple[Dice, ...], Label("Each unwilling victim's dice")]
 @rule(example={"victims": (1, 1, 1, 1)})
 def spell_resistance(victims: Victims = ()) -> int:
     """Each unwilling victim adds the dice of what protects them, and one die at least."""
-    return sum(max(dice, 1) for dice in victims)
+    return sum(max(dice, LEAST_RESISTANCE) for dice in victims)
 
 
 class Twist(Term):
@@ -211,4 +230,8 @@ POINT_AN_AND = Ruling("Each extra “and” is worth one more combat point.")
 def casting(difficulty: Difficulty, bonus: Modifier = 0, victims: Victims = ()) -> Chance[Casting]:
     """Roll the mage's dice against the spell's difficulty and its victims' resistance. A plain no,
     or worse, hurts the mage."""
-    return action(bonus - difficulty - spell_resistance(victims)).map(read_casting)
+    against = (
+        (phrase("difficulty"), -difficulty),
+        (phrase("resistance"), -spell_resistance(victims)),
+    )
+    return action(reason("The modifier is {total}", ("", bonus), *against, of=())).map(read_casting)

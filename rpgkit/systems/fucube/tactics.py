@@ -90,7 +90,11 @@ def _by_initiative(scene: Scene, fighters: Sequence[str]) -> list[str]:
 
 def _enlist(scene: Scene, party: Sequence[str], foes: Sequence[str]) -> Scene:
     """Combat points that were won before the forecast take their Aura first."""
-    while owed := [roll for roll in scene.rolls if scene.points_at_stake(roll) and roll.losers]:
+    while owed := [
+        roll
+        for roll in scene.rolls
+        if scene.points_at_stake(roll) and roll.losers and scene.standing_losers(roll)
+    ]:
         loser = scene.standing_losers(owed[0])[0]
         scene = step(scene, spend_combat_point, roll=owed[0].who, who=loser).roll().outcome
     return scene.changed(rolls=(), ready=())
