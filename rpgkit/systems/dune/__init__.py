@@ -61,6 +61,7 @@ SYSTEM = System(
     ready_made=READY_MADE,
     opening=attempt,
     prompts=layout.prompts,
+    next_move=layout.next_move,
     screen_parts=screen_parts,
     locale=Path(__file__).parent,
     glance=layout.glance,

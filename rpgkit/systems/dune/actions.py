@@ -10,7 +10,10 @@ from rpgkit.rules import (
     Default,
     Ruling,
     Turn,
+    event,
     named,
+    phrase,
+    reason,
     replacing,
     rule,
 )
@@ -105,11 +108,12 @@ def oppose(
     return rolling(scene, who, effort, modifier, circumstances, helpers, against=against)
 
 
-@rule(title="Start a task", example={"name": "Open the vault"})
+@rule(title="Start a task", account="Work begins on “{name}”", example={"name": "Open the vault"})
 def start_task(scene: Scene, name: str, requirement: Requirement = 8) -> Scene:
     """Put an extended task on the board. It usually needs 4 to 10 points, or twice an opponent's
     skill."""
     task = Task(name=require_name(name), requirement=requirement)
+    event("It needs {count:point|points}.", count=requirement)
     return scene.changed(tasks=(*scene.tasks, task))
 
 
@@ -121,9 +125,13 @@ def open_tasks(scene: Scene) -> list[str]:
 def advancing(scene: Scene, name: str, points: int) -> Scene:
     """The scene with more points scored on a task."""
     task = named(scene.tasks, name)
-    return scene.changed(
-        tasks=replacing(scene.tasks, name, task.changed(points=task.points + points))
-    )
+    terms, goal = ((phrase("{n} before"), task.points), ("", points)), task.requirement
+    total = reason("“{task}” is at {total} of {goal}", *terms, task=name, goal=goal, of=())
+    if total >= goal:
+        event("“{task}” is done.", task=name)
+    else:
+        event("“{task}” is at {total} of {goal}", task=name, total=total, goal=goal)
+    return scene.changed(tasks=replacing(scene.tasks, name, task.changed(points=total)))
 
 
 @rule(

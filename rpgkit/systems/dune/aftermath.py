@@ -4,6 +4,7 @@ from typing import Annotated, Any
 
 from rpgkit.rules import (
     Among,
+    Bought,
     Default,
     EvenIfOut,
     Label,
@@ -11,6 +12,8 @@ from rpgkit.rules import (
     Ruling,
     Turn,
     Unless,
+    event,
+    reason,
     rule,
     translate,
 )
@@ -48,13 +51,14 @@ def can_press(scene: Scene, last: LastTest) -> bool:
     return last.task in open_tasks(scene) or last.victim in standing
 
 
-@rule(title="Press the advantage")
-def press(scene: Scene, last: LastTest, points: Amount = 1) -> Scene:
+@rule(title="Press the advantage", account="{last} presses the advantage")
+def press(scene: Scene, last: LastTest, points: Annotated[Amount, Bought()] = 1) -> Scene:
     """After scoring on a task or on a foe, each Momentum adds a point."""
     if not last.task and not last.victim:
         raise RpgkitError("The last test scored on no task and no foe.")
     if not can_press(scene, last):
         raise RpgkitError("{name} needs no more points.", name=last.task or last.victim)
+    reason("Each Momentum adds a point.", of=())
     paid = scene.paying(scene[last.who].side, points)
     if last.task:
         return advancing(paid, last.task, points)
@@ -90,6 +94,7 @@ def survive_defeat(
 ) -> Scene:
     """Once a scene, anyone but a minor character can stay in the fight, for 1 Momentum or Threat
     and a complication."""
+    reason("{name} stays in, and the points scored stay too.", name=who, of=(), rests_on=FULL_TRACK)
     paid = scene.paying(who.side, SURVIVAL_PRICE, in_threat).with_setbacks(who.name, 1)
     if paid.last_test and paid.last_test.victim == who.name:
         # The blow that was survived cannot be pressed into a second defeat.
@@ -138,6 +143,12 @@ def aid_ally(
         raise RpgkitError("{name} is not defeated. Choose a complication to lift.", name=ally)
 
     def aid(after: Scene, test: Any) -> Scene:
-        return after.having(aided) if test.success else after
+        if not test.success:
+            return after
+        if complication:
+            event("{name} is rid of “{trait}”.", name=ally, trait=complication)
+        else:
+            event("{name} is back in the fight.", name=ally)
+        return after.having(aided)
 
     return rolling(scene, who, effort, difficulty, circumstances, helpers, aid)

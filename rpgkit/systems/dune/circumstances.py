@@ -60,6 +60,11 @@ def step_for(trait: str) -> Any:
     return phrase("{n} for {trait}", trait=trait)
 
 
+def _holders(scene: Scene, trait: str) -> list[Character]:
+    """Whose sheet an asset is on. Anyone can see the other traits."""
+    return [who for who in scene.characters if trait in names(who.assets)]
+
+
 class WayOfHelping(Record):
     """The skill, drive and focus that someone uses, if they are among the helpers."""
 
@@ -95,7 +100,7 @@ class Circumstances(Record):
         traits = [(self.hindered_by, 1), (self.helped_by, -1)]
         return [
             *(
-                (step_for(trait), sign)
+                (step_for(trait), sign, _holders(scene, trait))
                 for listed, sign in traits
                 for trait in dict.fromkeys(listed)
             ),

@@ -2,25 +2,31 @@
 
 from typing import Annotated, Any
 
-from rpgkit.chance import remembered
 from rpgkit.rules import (
+    Addend,
     Among,
     Default,
     EvenIfOut,
+    Report,
     RpgkitError,
     Ruling,
     Turn,
     Unless,
+    event,
+    is_heard,
     named,
     names,
+    quietly,
     replacing,
     rule,
-    told_of,
+    translate,
 )
 from rpgkit.systems.dune.character import Character, Skill
+from rpgkit.systems.dune.circumstances import step_for
 from rpgkit.systems.dune.defeat import (
     ONE_TRACK,
     REQUIREMENT,
+    harm_limit,
     harming,
 )
 from rpgkit.systems.dune.defences import (
@@ -40,7 +46,7 @@ from rpgkit.systems.dune.efforts import (
     PLAIN_EFFORT,
     BattleEffort,
 )
-from rpgkit.systems.dune.resolution import TIES, task_points
+from rpgkit.systems.dune.resolution import TIES, scoring
 from rpgkit.systems.dune.rolling import BOTH_HELPED, Against, noting, rolling
 from rpgkit.systems.dune.scene import Scene, zone_of
 from rpgkit.systems.dune.turns import (
@@ -53,7 +59,6 @@ from rpgkit.systems.dune.turns import (
 )
 
 ASSET_DIFFICULTY = 2
-_points = remembered(task_points)
 
 OwnAsset = Annotated[str | None, Among(lambda who: names(who.usable_assets))]
 
@@ -108,6 +113,14 @@ def _require_reach(who: Character, asset: str | None, zone: str) -> None:
         raise RpgkitError("{reason}", reason=reason)
 
 
+def _risks(who: Character, foe: Character, quality: Addend) -> Report:
+    with quietly():
+        harm, limit = foe.harm + scoring(quality), harm_limit(foe)
+    hit = translate("If hit, at {harm} of {limit}", harm=harm, limit=limit)
+    row = translate("No blow in return"), translate("If hit, defeated") if harm >= limit else hit
+    return Report("", (who.name, foe.name), [row])
+
+
 @rule(
     title="Attack",
     account="{who} attacks {target}",
@@ -129,18 +142,21 @@ def strike(
     asset's quality, towards their skill."""
     foe: Character = scene[target]
     _require_reach(who, asset, foe.zone)
-    with told_of(who):
-        points = _points(named(who.assets, asset).quality if asset else 0)
+    quality = step_for(asset or ""), named(who.assets, asset).quality if asset else 0, who
+    skill = foe.resisting_with(defence.skill)
 
     def hit(scene: Scene, outcome: Any) -> Scene:
         if not outcome.success:
+            event("{name} holds off the attack.", name=foe)
             return scene
-        if (skill := foe.resisting_with(defence.skill)) is not foe.defends_with:
+        event("The attack lands.")
+        if skill is not foe.defends_with:
             scene = scene.having(scene[target].changed(defends_with=skill))
-        return noting(harming(scene, target, points), victim=target)
+        return noting(harming(scene, target, scoring(quality)), victim=target)
 
     covers = protection(scene, foe, defence, circumstances)
-    against = Against(foe, defence, circumstances.ties_win, covers)
+    risks = _risks(who, foe.changed(defends_with=skill), quality) if is_heard() else None
+    against = Against(foe, defence, circumstances.ties_win, covers, risks)
     return rolling(scene, who, effort, circumstances.modifier, circumstances, helpers, hit, against)
 
 
@@ -176,7 +192,10 @@ def target_asset(
     _require_reach(who, using, zone_of(foe, aimed))
 
     def hit(scene: Scene, outcome: Any) -> Scene:
-        return scene.having(scene[target].losing(aimed)) if outcome.success else scene
+        if not outcome.success:
+            return scene
+        event("{name} loses the use of {asset}.", name=foe, asset=asset)
+        return scene.having(scene[target].losing(aimed))
 
     if not circumstances.wielded:
         if defence.parried_with or any(scene[name].side is not who.side for name in helpers):
@@ -198,4 +217,6 @@ def recover_asset(
 ) -> Scene:
     """Picking up an asset that was set aside takes an action."""
     assets = replacing(who.assets, asset, named(who.assets, asset).changed(set_aside=False))
-    return taking_turn(scene, who).having(who.changed(assets=assets))
+    scene = taking_turn(scene, who)
+    event("{name} can use {asset} again.", name=who, asset=asset, of=who)
+    return scene.having(who.changed(assets=assets))

@@ -34,11 +34,25 @@ def harm_limit(who: Character) -> int:
 def harming(scene: Scene, name: str, points: int) -> Scene:
     """The scene with points scored against someone. Every harm goes through here."""
     victim: Character = scene[name]
-    terms = ("", victim.harm), (phrase("{n} scored"), points)
-    harm, limit = reason("{name} is at {total}", *terms, name=name, of=()), harm_limit(victim)
-    if falls := harm >= limit:
-        event("{name} is defeated.", name=name, rests_on=REQUIREMENT)
+    limit = harm_limit(victim)
+    if victim.stature is Stature.MINOR:
+        harm = victim.harm + points
+        reason("Any hit defeats a minor character.", of=())
     else:
-        event("{name} is hit, and is at {harm} of {limit}.", name=name, harm=harm, limit=limit)
+        harm = reason(
+            "{name} is at {total} of {limit} ({skill})",
+            (phrase("{n} before"), victim.harm),
+            ("", points),
+            name=name,
+            limit=limit,
+            skill=victim.defends_with,
+            of=(),
+            rests_on=REQUIREMENT,
+        )
+    if falls := harm >= limit:
+        reason("{name} is defeated.", name=name, of=())
+        event("{name} is defeated.", name=name)
+    else:
+        event("{name} is now at {harm} of {limit}.", name=name, harm=harm, limit=limit)
     scene = scene.having(victim.changed(harm=harm, defeated=falls))
     return Defeat(who=name).opened_in(scene) if falls else scene

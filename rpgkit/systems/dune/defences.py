@@ -75,8 +75,8 @@ def protection(
         if asset not in _covers(scene, foe.name):
             raise RpgkitError("{asset} is no defence of {name}.", name=foe.name, asset=asset)
     covers = (name for name in names(scene.covering(foe)) if name not in circumstances.bypassed)
-    parry = phrase("{n} for the parry"), int(bool(defence.parried_with))
-    return [*((step_for(name), 1, foe) for name in covers), parry]
+    parry = [(phrase("{n} for the parry"), 1)] if defence.parried_with else []
+    return [*((step_for(name), 1, foe) for name in covers), *parry]
 
 
 def _usual(scene: Scene, who: Character, target: str, effort: Effort) -> dict[str, Any]:

@@ -7,6 +7,7 @@ from rpgkit.rules import (
     GAME_MASTER,
     Among,
     Between,
+    Bought,
     ChosenBy,
     Default,
     EvenIfOut,
@@ -17,8 +18,11 @@ from rpgkit.rules import (
     Term,
     Turn,
     Unless,
+    event,
     named,
     names,
+    phrase,
+    reason,
     replacing,
     rule,
     translate,
@@ -26,7 +30,7 @@ from rpgkit.rules import (
 from rpgkit.systems.dune.actions import open_tasks
 from rpgkit.systems.dune.character import MOST_DETERMINATION, Asset, Camp, Character, Stature
 from rpgkit.systems.dune.rolling import THREAT_A_STEP
-from rpgkit.systems.dune.scene import MOST_MOMENTUM, Decider, Scene, Setback, require_name
+from rpgkit.systems.dune.scene import Decider, Scene, Setback, require_name
 
 THREAT_A_PLAYER = 2
 TRAIT_PRICE = ASSET_PRICE = PERMANENCE_PRICE = BUY_OFF_PRICE = 2
@@ -53,7 +57,10 @@ class Scheme(Term):
     RIVAL_HOUSE = "rival_house", "Action d'une Maison rivale", "Rival House"
 
 
-@rule(rulings=[Ruling("Momentum starts each session at 0. Determination is topped up to 1.")])
+@rule(
+    account="A session begins",
+    rulings=[Ruling("Momentum starts each session at 0. Determination is topped up to 1.")],
+)
 def start_session(
     scene: Scene,
     players: Annotated[int | None, Between(1, 20), Label("Players, if not all")] = None,
@@ -61,11 +68,16 @@ def start_session(
     """The game master starts with 2 Threat for each player, and each hero with 1 Determination."""
     heroes = [c for c in scene.characters if c.side is Camp.PLAYERS and c.stature is Stature.MAJOR]
     scene = scene.having(*(c.changed(determination=max(c.determination, 1)) for c in heroes))
-    threat = THREAT_A_PLAYER * (players or len(heroes))
+    count = players or len(heroes)
+    each = phrase("{each} a player, for {count:player|players}", each=THREAT_A_PLAYER, count=count)
+    threat = THREAT_A_PLAYER * count
+    reason("Threat starts at {threat}: {each}.", threat=threat, each=each, of=())
+    reason("Momentum starts at 0, and each hero has at least 1 Determination.", of=())
+    event("The game master has {count} Threat, and the players no Momentum.", count=threat)
     return scene.changed(threat=threat, momentum=0, fresh_momentum=0, tests=())
 
 
-@rule(title="Bank Momentum", follows=["fresh_momentum"])
+@rule(title="Bank Momentum", account="Momentum is banked", follows=["fresh_momentum"])
 def bank_momentum(scene: Scene) -> Scene:
     """Save what is left of the last test's Momentum. The players' pool holds 6, and an enemy's
     surplus becomes Threat. The next test does this by itself."""
@@ -74,15 +86,18 @@ def bank_momentum(scene: Scene) -> Scene:
     return scene.banked()
 
 
-@rule(title="Gain Momentum")
+@rule(title="Gain Momentum", account="The players gain {amount} Momentum")
 def gain_momentum(
     scene: Scene, amount: Amount = 1, fresh: Annotated[bool, Label("As fresh Momentum")] = False
 ) -> Scene:
     """Add to the players' pool, up to 6, as when the game master has no answer to a question."""
     if not fresh:
-        return scene.changed(momentum=min(scene.momentum + amount, MOST_MOMENTUM))
+        return scene.gaining_momentum(("", amount))
     ours = scene if scene.fresh_side is Camp.PLAYERS else scene.banked()
-    return ours.changed(fresh_momentum=ours.fresh_momentum + amount, fresh_side=Camp.PLAYERS)
+    held = phrase("{n} before"), ours.fresh_momentum
+    total = reason("Fresh Momentum stands at {total}", held, ("", amount), of=())
+    event("The players have {count} fresh Momentum.", count=total)
+    return ours.changed(fresh_momentum=total, fresh_side=Camp.PLAYERS)
 
 
 @rule(
@@ -100,13 +115,19 @@ def gain_determination(scene: Scene, who: Anyone) -> Scene:
     """A character gains a point of Determination, and can hold three."""
     if who.determination == MOST_DETERMINATION:
         raise RpgkitError("{name} already holds 3 Determination.", name=who.name)
-    return scene.having(who.changed(determination=who.determination + 1))
+    held = phrase("{n} before"), who.determination
+    total = reason("{name} has {total} Determination", held, ("", 1), name=who, of=())
+    event("{name} has {total} Determination", name=who, total=total)
+    return scene.having(who.changed(determination=total))
 
 
-@rule(title="Ask questions", actor="by")
-def ask(scene: Scene, questions: Amount = 1, by: Decider = None) -> Turn[Scene]:
+@rule(title="Ask questions", account="The game master is questioned", actor="by")
+def ask(
+    scene: Scene, questions: Annotated[Amount, Bought()] = 1, by: Decider = None
+) -> Turn[Scene]:
     """Each Momentum buys an honest answer from the game master."""
     side = by.side if by else Camp.PLAYERS
+    reason("Each Momentum buys one answer.", of=())
     paid = scene.paying(side, questions)
     # A point goes back where it came from, since a full pool would lose a fresh one.
     refund = gain_momentum.invite(fresh=paid.fresh_momentum < scene.fresh_momentum)
@@ -117,6 +138,7 @@ def ask(scene: Scene, questions: Amount = 1, by: Decider = None) -> Turn[Scene]:
 
 @rule(
     title="Create, change or remove a trait",
+    account="The scene changes",
     actor="by",
     rulings=[
         IN_THREAT,
@@ -139,15 +161,31 @@ def change_trait(
         raise RpgkitError("The scene already has this trait: {name}.", name=new)
     traits = _swapping(scene.traits, old, new)
     lasting = [trait for trait in scene.lasting_traits if trait not in (old, new)]
-    paid = scene.paying(side, TRAIT_PRICE + (PERMANENCE_PRICE if permanent else 0))
+    paid = scene.paying(side, _price(TRAIT_PRICE, permanent))
+    if old:
+        event("The scene loses the trait “{trait}”.", trait=old)
+    if new:
+        event("The scene gains the trait “{trait}”.", trait=new)
     return paid.changed(traits=traits, lasting_traits=[*lasting, new] if permanent else lasting)
+
+
+def _price(usual: int, permanent: bool) -> int:
+    if not permanent:
+        return usual
+    lasting = phrase("{n} to make it permanent"), PERMANENCE_PRICE
+    return reason("The price is {total}", ("", usual), lasting, of=())
 
 
 def _passing_traits(scene: Scene) -> list[str]:
     return [trait for trait in scene.traits if trait not in scene.lasting_traits]
 
 
-@rule(title="Make a trait permanent", actor="by", upfront=["trait", "side"])
+@rule(
+    title="Make a trait permanent",
+    account="“{trait}” will outlast the scene",
+    actor="by",
+    upfront=["trait", "side"],
+)
 def keep_trait(
     scene: Scene,
     trait: Annotated[str, Among(_passing_traits)],
@@ -176,6 +214,7 @@ def _swapping(traits: tuple[str, ...], old: str | None, new: str) -> list[str]:
 
 @rule(
     title="Inflict or remove a complication",
+    account="Things change for {who}",
     actor="by",
     upfront=["who", "old", "new", "side"],
     rulings=[
@@ -204,12 +243,17 @@ def change_complication(
     gaining = who.side if old else who.side.other
     payer = side or (by.side if by else gaining)
     changed = who.changed(complications=_swapping(who.complications, old, new))
-    return scene.paying(payer, TRAIT_PRICE).having(changed)
+    paid = scene.paying(payer, TRAIT_PRICE)
+    if old:
+        event("{name} is rid of “{trait}”.", name=who, trait=old)
+    if new:
+        event("{name} suffers “{trait}”.", name=who, trait=new)
+    return paid.having(changed)
 
 
 @rule(
     title="Create an asset",
-    account="{who} gains an asset",
+    account="{who} gains {name}",
     rulings=[Ruling("An asset made in play has quality 0."), IN_THREAT, FIXED_DEFENCE],
     upfront=["name", "defensive"],
 )
@@ -225,7 +269,11 @@ def create_asset(
     asset = Asset(
         name=require_name(name), tangible=tangible, defensive=defensive, temporary=not permanent
     )
-    paid = scene.paying(who.side, ASSET_PRICE + (PERMANENCE_PRICE if permanent else 0))
+    paid = scene.paying(who.side, _price(ASSET_PRICE, permanent))
+    if permanent:
+        event("It will outlast the scene.")
+    else:
+        event("It lasts until the scene ends.")
     return paid.having(who.gaining(asset))
 
 
@@ -289,27 +337,34 @@ def suffer_complication(
     sufferer: Character = scene[who.who]
     involved = sufferer.name, *who.helpers
     scene = scene.settling(sufferer.name)
+    reason("This settles one of {name}'s complications.", name=sufferer, of=())
     if asset:
+        event("{name} loses the use of {asset}.", name=sufferer, asset=asset)
         return scene.having(sufferer.losing(named(sufferer.assets, asset)))
     if task:
         old = named(scene.tasks, task)
-        longer = old.changed(requirement=old.requirement + 1)
+        terms = (phrase("{n} before"), old.requirement), ("", 1)
+        goal = reason("“{task}” now needs {total} points", *terms, task=task, of=())
+        event("“{task}” now needs {total} points", task=task, total=goal)
+        longer = old.changed(requirement=goal)
         return scene.changed(tasks=replacing(scene.tasks, task, longer))
     _require_new(sufferer, require_name(name))
-    victims = (c for c in scene.characters if c.name in involved and name not in c.complications)
+    victims = [c for c in scene.characters if c.name in involved and name not in c.complications]
+    for victim in victims:
+        event("{name} suffers “{trait}”.", name=victim, trait=name)
     return scene.having(*(c.changed(complications=(*c.complications, name)) for c in victims))
 
 
-@rule(title="Add Threat")
+@rule(title="Add Threat", account="The danger grows")
 def add_threat(scene: Scene, reason: Peril = Peril.ESCALATION, amount: Amount = 1) -> Scene:
     """A reckless act adds 1 Threat, and a dangerous place 1 or 2. Some enemies bring their own."""
     most = {Peril.ESCALATION: 1, Peril.CIRCUMSTANCES: 2}.get(reason, amount)
     if amount > most:
         raise RpgkitError("{reason} adds {most} Threat at most.", reason=reason.label, most=most)
-    return scene.changed(threat=scene.threat + amount)
+    return scene.gaining_threat((reason, amount))
 
 
-@rule(title="Spend Threat")
+@rule(title="Spend Threat", account="The game master makes trouble")
 def spend_threat(
     scene: Scene,
     reason: Scheme = Scheme.ENVIRONMENT,
@@ -350,8 +405,12 @@ def end_scene(scene: Scene) -> Scene:
     """The players lose 1 Momentum. The scene's traits, zones and temporary assets go, and assets
     that were set aside come back."""
     scene = scene.banked().having(*(who.after_scene() for who in scene.characters))
+    fading = phrase("{n} as the scene ends"), -min(scene.momentum, 1)
+    held = phrase("{n} before"), scene.momentum
+    pool = reason("The pool holds {total} Momentum", held, fading, of=())
+    event("Harm and complications are cleared, and the players keep {count} Momentum.", count=pool)
     return scene.changed(
-        momentum=max(scene.momentum - 1, 0),
+        momentum=pool,
         tasks=[task for task in scene.tasks if task.name in open_tasks(scene)],
         traits=[trait for trait in scene.traits if trait in scene.lasting_traits],
         setbacks=(),

@@ -66,6 +66,7 @@ SHEET = (
         Field("survived"),
         Field(
             "complications",
+            tone="bad",
             opens=lambda who, old: economy.change_complication.invite(who=who, old=old),
         ),
     ),
@@ -194,9 +195,36 @@ def prompts(scene: Scene) -> list[Invitation]:
     return offers
 
 
-def reminders(scene: Scene) -> list[Reminder]:
+def next_move(scene: Scene, made: Rule[..., Any]) -> Invitation | None:
+    """A defeat is settled first, since it lapses once anyone acts. No purchase stays open."""
+    if made in (zones.add_zone, zones.place):
+        return None
+    for who in scene.characters:
+        for offer in _survival(scene, who):
+            return offer
+    if made is actions.start_task:
+        return actions.work_on_task.invite(task=scene.tasks[-1].name)
+    if _is_decided(scene):
+        return turns.end_conflict.invite()
+    if now := turns.next_to_act(scene):
+        return _usual_action(scene, scene[now[1][0]])
+    stays = made in (actions.attempt, actions.oppose, conflict.strike, actions.work_on_task)
+    return None if stays else actions.attempt.invite()
+
+
+def _usual_action(scene: Scene, who: Character) -> Invitation:
+    if all(turns.out_of_reach(who, foe) for foe in scene.opponents_of(who)):
+        return zones.move_asset.invite(who=who)
+    return conflict.strike.invite(who=who)
+
+
+def _is_decided(scene: Scene) -> bool:
     standing = {who.side for who in scene.characters if not who.defeated}
-    if scene.conflict and len(standing) < len(Camp):
+    return bool(scene.conflict) and len(standing) < len(Camp)
+
+
+def reminders(scene: Scene) -> list[Reminder]:
+    if _is_decided(scene):
         return [
             Reminder(translate("One side has no one left standing."), turns.end_conflict.invite())
         ]

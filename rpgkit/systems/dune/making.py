@@ -8,6 +8,7 @@ from rpgkit.rules import (
     Ruling,
     Term,
     Turn,
+    event,
     rule,
 )
 from rpgkit.systems.dune.character import Asset, Character
@@ -78,7 +79,14 @@ def improvise(
         return scene.having(owner.gaining(asset))
 
     def create(after: Scene, test: Any) -> Scene:
-        return created(after) if test.success else after
+        if not test.success:
+            return after
+        if creation is Creation.TRAIT:
+            event("The scene gains the trait “{trait}”.", trait=name)
+        else:
+            owner = ally or who.name
+            event("{name} has {asset} for this scene.", name=owner, asset=name, of=owner)
+        return created(after)
 
     created(scene)  # A name that is taken is refused before any die is thrown.
     return rolling(scene, who, effort, difficulty, circumstances, helpers, create)

@@ -4,6 +4,7 @@ from typing import Annotated, NamedTuple
 
 from rpgkit.chance import Chance, die, pool, remembered, repeat, together
 from rpgkit.rules import (
+    Addend,
     Between,
     Label,
     Record,
@@ -99,7 +100,10 @@ def throw(
     resisting: bool = False,
 ) -> Chance[Tally]:
     """One side's dice: the leader's pool, then a die for each helper."""
-    one_die = d20(skill + drive, skill if focus else 1)
+    whose = phrase("The opponent") if resisting else phrase("The character")
+    terms = (phrase("skill {n}"), skill), (phrase("drive {n}"), drive)
+    target = reason("{name} needs {total} or less", *terms, name=whose, of=())
+    one_die = d20(target, skill if focus else 1)
     own = pool(BASE_DICE + extra_dice - determination, one_die).sum()
     if determination:
         own = own.map(lambda tally: tally._replace(successes=tally.successes + CRITICAL.successes))
@@ -150,6 +154,7 @@ def skill_test(
     any die at or under the skill if a focus applies. Successes past the difficulty become
     Momentum, and each 20 is a complication."""
     dice = throw(skill, drive, focus, extra_dice, determination, assists)
+    reason("It takes {count:success|successes} to pass.", count=difficulty, of=())
     return dice.map(lambda tally: judge(tally, difficulty))
 
 
@@ -187,27 +192,26 @@ def contest(
         opponent_assists,
         resisting=True,
     )
-    added = defensive_assets + modifier
     mine = throw(skill, drive, focus, extra_dice, determination, assists)
     return together(theirs.thrown_by(translate("Opponent")), mine).map(
-        lambda both: judge_contest(both[0], both[1], added, ties_win)
+        lambda both: judge_contest(both[0], both[1], defensive_assets, modifier, ties_win)
     )
 
 
-def difficulty_set_by(opposing: Tally, added: int, ties_win: bool) -> int:
-    return reason(
-        "The difficulty is {total}",
+def difficulty_set_by(opposing: Tally, defences: int, modifier: int, ties_win: bool) -> int:
+    terms = (
         (phrase("the opponent's {n:success|successes}"), opposing.successes),
+        (phrase("{n} for defences"), defences),
+        (phrase("{n} for the circumstances"), modifier),
         (phrase("{n} since a tie loses"), 0 if ties_win else 1),
-        (phrase("{n} added"), added),
-        at_least=0,
-        of=(),
-        rests_on=TIES,
     )
+    return reason("The difficulty is {total}", *terms, at_least=0, of=(), rests_on=TIES)
 
 
-def judge_contest(opposing: Tally, own: Tally, added: int, ties_win: bool) -> ContestOutcome:
-    difficulty = difficulty_set_by(opposing, added, ties_win)
+def judge_contest(
+    opposing: Tally, own: Tally, defences: int, modifier: int, ties_win: bool
+) -> ContestOutcome:
+    difficulty = difficulty_set_by(opposing, defences, modifier, ties_win)
     success, successes, momentum, complications = judge(own, difficulty)
     return ContestOutcome(
         success, successes, difficulty, momentum, complications, opposing.complications
@@ -218,12 +222,13 @@ def judge_contest(opposing: Tally, own: Tally, added: int, ties_win: bool) -> Co
 def task_points(quality: Quality = 0, momentum: Annotated[int, Between(0, 100)] = 0) -> int:
     """A passed test scores two points towards a task or a foe's defeat, plus the quality of the
     asset used, plus one for each Momentum spent."""
-    return reason(
-        "A pass scores {total}",
-        ("", TASK_POINTS),
-        (phrase("{n} for the asset's quality"), quality),
-        (phrase("{n} for Momentum"), momentum),
+    return scoring(
+        (phrase("{n} for the asset's quality"), quality), (phrase("{n} for Momentum"), momentum)
     )
+
+
+def scoring(*more: Addend) -> int:
+    return reason("It scores {total:point|points}", ("", TASK_POINTS), *more, of=())
 
 
 def scores(outcome: Outcome, any_success_scores: bool) -> bool:
@@ -282,4 +287,9 @@ def extended_task(
 def dice_price(extra_dice: ExtraDice = 1) -> int:
     """The first extra die costs 1, the second 2 more and the third 3 more, in Momentum, in
     Threat, or in any mix of the two."""
-    return sum(range(1, extra_dice + 1))
+    if not extra_dice:
+        return 0
+    prices = (("", price) for price in range(1, extra_dice + 1))
+    return reason(
+        "The price of {count:extra die|extra dice} is {total}", *prices, count=extra_dice, of=()
+    )

@@ -10,8 +10,10 @@ from rpgkit.rules import (
     RpgkitError,
     Ruling,
     Turn,
+    event,
     is_heard,
     phrase,
+    quietly,
     reason,
     spend,
     translate,
@@ -21,7 +23,10 @@ from rpgkit.systems.dune.character import Camp, Character, Drive, Skill
 from rpgkit.systems.dune.circumstances import Circumstances, WayOfHelping
 from rpgkit.systems.dune.efforts import Effort
 from rpgkit.systems.dune.resolution import (
+    BASE_DICE,
     DETERMINATION,
+    HELPERS,
+    TWENTIES,
     Assists,
     Helper,
     Tally,
@@ -50,6 +55,7 @@ class Against(NamedTuple):
     effort: Effort
     ties_win: bool
     covers: Sequence[Addend] = ()
+    risks: Report | None = None
 
 
 class Pool(NamedTuple):
@@ -74,63 +80,88 @@ def rolling(
     against: Against | None = None,
 ) -> Turn[Scene]:
     """Take the turn, pay, and roll. Against someone, the difficulty adds to their successes."""
-    again = phrase("{n} for acting again"), added_difficulty(scene, who)
-    steps: list[Addend] = [("", difficulty), *circumstances.steps(scene, who), again]
     scene = scene.banked()
     crew: list[Character] = [scene[name] for name in dict.fromkeys(helpers)]
     ours = tuple(helper.name for helper in crew if helper.side is who.side)
     theirs = tuple(helper.name for helper in crew if helper.side is not who.side)
     throwers = {helper_role(number): name for number, name in enumerate(ours, 1)}
+    mine = _pool(scene, who, effort, ours, circumstances)
+    again = phrase("{n} for acting again"), added_difficulty(scene, who)
+    steps: list[Addend] = [("", difficulty), *circumstances.steps(scene, who), again]
+    if against:
+        resisting = _pool(scene, against.who, against.effort, theirs, circumstances)
+        added = _added(against, steps)
+        throwers[translate("Opponent")] = against.who.name
+        throwers |= {helper_role(n, resisting=True): name for n, name in enumerate(theirs, 1)}
+    else:
+        difficulty = reason("The difficulty is {total}", *steps, at_least=0, of=())
+
     scene = _raising(taking_turn(scene, who, crew), who, circumstances.raised)
     if against:
         # The opponent rolls first, so they cannot spend what the active side is about to pay.
         scene = _spending(scene, against.who, against.effort)
-        throwers[translate("Opponent")] = against.who.name
-        throwers |= {helper_role(n, resisting=True): name for n, name in enumerate(theirs, 1)}
     scene = _spending(scene, who, effort)
-    mine = _pool(scene, who, effort, ours, circumstances)
 
     def apply(roll: Roll[Any]) -> Scene:
         outcome = roll.outcome
         if is_heard():
-            _tell(who, roll)
+            _tell(who, mine, roll)
         last = LastTest(who=who.name, keep_price=KEEP_PRICE if outcome.success else None)
         after = last.opened_in(scene.changed(fresh_momentum=outcome.momentum, fresh_side=who.side))
         if against:
             after = after.with_setbacks(against.who.name, outcome.opponent_complications, theirs)
-        return follow(after.with_setbacks(who.name, outcome.complications, ours), outcome)
+        after = follow(after.with_setbacks(who.name, outcome.complications, ours), outcome)
+        if outcome.momentum:
+            event("{name} has {count} Momentum to spend.", name=who, count=outcome.momentum)
+        return after
 
     def test(difficulty: int) -> Turn[Scene]:
+        with quietly():  # The check knows no names, and its terms are told already.
+            dice = skill_test(difficulty=difficulty, **mine._asdict())
         return Turn(
-            skill_test(difficulty=difficulty, **mine._asdict()),
+            dice,
             apply,
             advice=lambda: options(
                 mine.skill, mine.drive, difficulty, mine.focus, assists=mine.assists
             ),
+            shows=against.risks if against else None,
             throwers=throwers,
         )
 
     if not against:
-        return test(reason("The difficulty is {total}", *steps, at_least=0, of=()))
-
-    steps += against.covers
-    is_plain = not any(step[1] for step in steps)
-    difficulty = 0 if is_plain else reason("The difficulty is {total} higher", *steps, of=())
+        return test(difficulty)
 
     def knowing(opposing: Tally) -> Turn[Scene]:
         """Once the opponent has rolled, what is left is an ordinary test."""
-        return test(difficulty_set_by(opposing, difficulty, against.ties_win))
+        return test(difficulty_set_by(opposing, *added))
 
     def advice() -> Report:
         def with_more(**bought: Any) -> Chance[Any]:
             plain = mine._replace(extra_dice=0, determination=False)
-            return _contest(plain._replace(**bought), resisting, difficulty, against.ties_win)[0]
+            return _contest(plain._replace(**bought), resisting, *added)[0]
 
         return purchases(with_more, mine.assists)
 
-    resisting = _pool(scene, against.who, against.effort, theirs, circumstances)
-    whole, first = _contest(mine, resisting, difficulty, against.ties_win)
-    return Turn(whole, apply, advice=advice, throwers=throwers, theirs=first, knowing=knowing)
+    whole, first = _contest(mine, resisting, *added)
+    return Turn(
+        whole,
+        apply,
+        advice=advice,
+        shows=against.risks,
+        throwers=throwers,
+        theirs=first,
+        knowing=knowing,
+    )
+
+
+def _added(against: Against, steps: Sequence[Addend]) -> tuple[int, int, bool]:
+    """What sets a contest's difficulty besides the dice: defences, circumstances and ties."""
+    defences = modifier = 0
+    if covers := against.covers:
+        defences = reason("{name}'s defences count for {total}", *covers, name=against.who, of=())
+    if any(step[1] for step in steps):
+        modifier = reason("The circumstances change the difficulty by {total}", *steps, of=())
+    return defences, modifier, against.ties_win
 
 
 def noting(scene: Scene, **changes: object) -> Scene:
@@ -141,12 +172,14 @@ def noting(scene: Scene, **changes: object) -> Scene:
 # A forecast asks for the same few contests thousands of times.
 @remembered
 def _contest(
-    mine: Pool, theirs: Pool, added: int, ties_win: bool
+    mine: Pool, theirs: Pool, defences: int, modifier: int, ties_win: bool
 ) -> tuple[Chance[Any], Chance[Tally]]:
     """The whole contest, and the opponent's dice, with which it begins."""
     opposing = {f"opponent_{name}": value for name, value in theirs._asdict().items()}
-    whole = contest(**mine._asdict(), **opposing, modifier=added, ties_win=ties_win)
-    return whole, throw(*theirs, resisting=True).thrown_by(translate("Opponent"))
+    added: dict[str, Any] = {"defensive_assets": defences, "modifier": modifier}
+    with quietly():
+        whole = contest(**mine._asdict(), **opposing, **added, ties_win=ties_win)
+        return whole, throw(*theirs, resisting=True).thrown_by(translate("Opponent"))
 
 
 def _pool(
@@ -177,25 +210,43 @@ def _target(who: Character, skill: Skill, drive: Drive, focus: bool) -> int:
     terms = (skill, who.rating(skill)), (drive, who.rating(drive))
     target = reason("{name} needs {total} or less", *terms, name=who, of=who)
     if focus:
-        reason(
-            "With {name}'s focus, {most} or less counts twice.", name=who, most=terms[0][1], of=who
-        )
+        most = who.rating(skill)
+        reason("With a focus, {name} counts {most} or less twice.", name=who, most=most, of=who)
     return target
 
 
-def _tell(who: Character, roll: Roll[Any]) -> None:
-    """What the dice came to. A contest's difficulty is told where it is worked out."""
-    outcome, roles = roll.outcome, roll.roles or [""] * len(roll.dice)
-    own = [die.face for die, role in zip(roll.dice, roles, strict=True) if not role]
-    passed = phrase("a pass, with {momentum} Momentum", momentum=outcome.momentum)
+def _tell(who: Character, mine: Pool, roll: Roll[Any]) -> None:
+    """What the dice came to. The active side's are thrown last, and its helpers' last of all."""
+    outcome, end = roll.outcome, len(roll.faces) - len(mine.assists)
+    thrown = BASE_DICE + mine.extra_dice - mine.determination
+    own = (1,) * mine.determination + roll.faces[end - thrown : end]
+    faces = _listed(own)
+    if mine.assists:
+        faces = phrase("{faces}, helped by {more},", faces=faces, more=_listed(roll.faces[end:]))
+    if not outcome.success:
+        verdict = phrase("not enough")
+    elif outcome.momentum:
+        verdict = phrase("a pass, with {count} Momentum", count=outcome.momentum)
+    else:
+        verdict = phrase("just enough")
     reason(
-        "{name} throws {faces}, for {count:success|successes} in all: {verdict}.",
+        "{name}'s {faces} give {count:success|successes}: {verdict}.",
         name=who,
-        faces=own,
+        faces=faces,
         count=outcome.successes,
-        verdict=passed if outcome.success else phrase("not enough"),
+        verdict=verdict,
         of=(),
     )
+    if mine.assists and not outcome.successes:
+        reason("Help counts only if {name} has a success.", name=who, of=(), rests_on=HELPERS)
+    if outcome.successes and 1 in own + roll.faces[end:]:
+        reason("A 1 counts twice.", of=())
+    if 20 in roll.faces:
+        reason("Each 20 is a complication.", of=(), rests_on=TWENTIES)
+
+
+def _listed(faces: tuple[int, ...]) -> Any:
+    return phrase("{some} and {last}", some=faces[:-1], last=faces[-1]) if faces[1:] else faces
 
 
 def _require_focus(who: Character, wanted: bool) -> None:
@@ -221,5 +272,6 @@ def _spending(scene: Scene, who: Character, effort: Effort) -> Scene:
             "Determination makes one of {name}'s dice a 1.", name=who, of=(), rests_on=DETERMINATION
         )
         left = who.determination - spend(1, "{n} Determination")
+        event("{name} spends Determination.", name=who)
         return scene.having(who.changed(determination=left))
     return scene

@@ -4,6 +4,7 @@ from typing import Annotated, Any, ClassVar, Self
 
 from rpgkit import rules
 from rpgkit.rules import (
+    Addend,
     Between,
     Bought,
     FollowUp,
@@ -15,6 +16,8 @@ from rpgkit.rules import (
     Ruling,
     Unlisted,
     event,
+    phrase,
+    reason,
     spend,
     translate,
 )
@@ -47,8 +50,8 @@ class Conflict(Record):
     round: Annotated[int, Between(1, 10_000)] = 1
     turn: Annotated[Camp, Unlisted()] = Camp.PLAYERS
     acted: Annotated[tuple[Someone, ...], Label("Have acted"), Unlisted()] = ()
-    kept_by: Annotated[Camp | None, Label("Initiative kept by")] = None
-    again: Annotated[Someone, Label("Acts again")] = ""
+    kept_by: Annotated[Camp | None, Label("Initiative kept by"), Unlisted()] = None
+    again: Annotated[Someone, Label("Acts again"), Unlisted()] = ""
 
 
 class Shared(Record):
@@ -161,10 +164,22 @@ class Scene(rules.SceneWithOpponents):
         """The players' surplus joins their pool, up to its cap. The opposition's becomes Threat."""
         if not self.fresh_momentum:
             return self
-        if self.fresh_side is Camp.OPPOSITION:
-            return self.changed(threat=self.threat + self.fresh_momentum, fresh_momentum=0)
-        pool = min(self.momentum + self.fresh_momentum, MOST_MOMENTUM)
-        return self.changed(momentum=pool, fresh_momentum=0)
+        left = phrase("{n} left from the last test"), self.fresh_momentum
+        gaining = self.gaining_momentum if self.fresh_side is Camp.PLAYERS else self.gaining_threat
+        return gaining(left).changed(fresh_momentum=0)
+
+    def gaining_momentum(self, gain: Addend) -> Self:
+        held = phrase("{n} before"), self.momentum
+        pool = reason("The pool holds {total} Momentum", held, gain, at_most=MOST_MOMENTUM, of=())
+        event("The players have {count} Momentum in their pool.", count=pool)
+        return self.changed(momentum=pool)
+
+    def gaining_threat(self, gain: Addend) -> Self:
+        threat = reason(
+            "Threat stands at {total}", (phrase("{n} before"), self.threat), gain, of=()
+        )
+        event("Threat rises to {count}.", count=threat)
+        return self.changed(threat=threat)
 
     def shortfall(self, side: Camp, price: int) -> int:
         """How much of a price a side cannot find in its fresh Momentum and its pool."""
@@ -180,6 +195,8 @@ class Scene(rules.SceneWithOpponents):
         fresh = self.fresh_momentum if self.fresh_side is side else 0
         if side is Camp.OPPOSITION:
             used = spend(min(fresh, price), "{n} Momentum")
+            if used:
+                event("The opposition spends {count} Momentum.", count=used)
             return self.spending_threat(price - used).changed(
                 fresh_momentum=self.fresh_momentum - used
             )
@@ -206,11 +223,13 @@ class Scene(rules.SceneWithOpponents):
                 held=fresh + self.momentum,
             )
         used = min(fresh, spend(owed, "{n} Momentum"))
-        return self.changed(
-            fresh_momentum=self.fresh_momentum - used,
-            momentum=self.momentum - (owed - used),
-            threat=self.threat + spend(added, "{n} more Threat"),
+        if owed:
+            left = fresh + self.momentum - owed
+            event("The players spend {count} Momentum, and keep {left}.", count=owed, left=left)
+        paid = self.changed(
+            fresh_momentum=self.fresh_momentum - used, momentum=self.momentum - (owed - used)
         )
+        return paid.gaining_threat(("", spend(added, "{n} more Threat"))) if added else paid
 
     def spending_threat(self, price: int) -> Self:
         if price > self.threat:
@@ -219,13 +238,18 @@ class Scene(rules.SceneWithOpponents):
                 owed=price,
                 held=self.threat,
             )
-        return self.changed(threat=self.threat - spend(price, "{n} Threat"))
+        left = self.threat - spend(price, "{n} Threat")
+        if price:
+            event(
+                "The game master spends {count} Threat, and keeps {left}.", count=price, left=left
+            )
+        return self.changed(threat=left)
 
     def with_setbacks(self, name: str, count: int, helpers: tuple[str, ...] = ()) -> Self:
         """The scene with more complications for someone to settle."""
         if not count:
             return self
-        event("{name} has rolled {count:complication|complications}.", name=name, count=count)
+        event("{name} faces {count:complication|complications}.", name=name, count=count)
         return self._owing(name, self._owed(name) + [helpers] * count)
 
     def settling(self, name: str) -> Self:
@@ -240,10 +264,6 @@ class Scene(rules.SceneWithOpponents):
             return Setback(who=name).closed_in(self)
         later = tuple(Shared(helpers=helpers) for helpers in owed[1:])
         return Setback(who=name, count=len(owed), helpers=owed[0], later=later).opened_in(self)
-
-    def defences_of(self, target: Character, bypassed: tuple[str, ...] = ()) -> int:
-        """How much harder it is to attack someone: one for each defence that applies."""
-        return sum(asset.name not in bypassed for asset in self.covering(target))
 
     def covering(self, target: Character) -> list[Asset]:
         """The defensive assets of the target's side in their zone or, with no map, their own."""

@@ -13,6 +13,7 @@ from rpgkit.rules import (
     Unless,
     event,
     oneself,
+    reason,
     rule,
     translate,
 )
@@ -136,6 +137,7 @@ def taking_turn(scene: Scene, who: Character, helpers: Sequence[Character] = ())
         return scene
     fight = now[0]
     if scene.conflict and fight.round > scene.conflict.round:
+        reason("Everyone has acted, so this turn opens round {round}.", round=fight.round, of=())
         event("Round {round} begins.", round=fight.round)
     acted = dict.fromkeys([*fight.acted, who.name, *(helper.name for helper in helpers)])
     kept_by = fight.kept_by if fight.kept_by is who.side else None
@@ -148,6 +150,10 @@ def start_conflict(
     scene: Scene, first: Annotated[Camp, Label("First to act")] = Camp.PLAYERS
 ) -> Scene:
     """From now on the two sides alternate, and each character acts once a round."""
+    if first is Camp.PLAYERS:
+        event("The players act first.")
+    else:
+        event("The opposition acts first.")
     return scene.changed(conflict=Conflict(turn=first), tests=())
 
 
@@ -156,6 +162,7 @@ def end_conflict(scene: Scene) -> Scene:
     """The game master may end a conflict as soon as one side clearly dominates."""
     if not scene.conflict:
         raise RpgkitError("There is no conflict. Start one first.")
+    event("It has lasted {count:round|rounds}.", count=scene.conflict.round)
     return scene.changed(conflict=None)
 
 
@@ -167,6 +174,7 @@ def pass_turn(scene: Scene, who: Actor) -> Scene:
 
 @rule(
     title="Keep the initiative",
+    account="{last} keeps the initiative",
     rulings=[
         Ruling("Any passed test of a turn allows it, not only an attack."),
         Ruling("It passes only to an ally who has yet to act in this round."),
@@ -189,9 +197,16 @@ def keep_initiative(
         raise RpgkitError("Only a success can keep the initiative.")
     if fight.kept_by is side:
         raise RpgkitError("This side has just kept the initiative. An enemy must act first.")
-    if again and (reason := scene.why_out(scene[last.who])):
-        raise RpgkitError("{reason}", reason=reason)
+    if again and (why := scene.why_out(scene[last.who])):
+        raise RpgkitError("{reason}", reason=why)
     if not again and not waiting(scene, side, fight.acted):
         raise RpgkitError("Every ally has already acted this round.")
     kept = fight.changed(turn=side, kept_by=side, again=last.who if again else "")
-    return scene.paying(side, last.keep_price, in_threat).changed(conflict=kept)
+    if not last.keep_price:
+        reason("After a subtle move, it is free.", of=())
+    paid = scene.paying(side, last.keep_price, in_threat)
+    if again:
+        event("{name} acts again, at +1 difficulty.", name=last.who)
+    else:
+        event("An ally of {name} acts next.", name=last.who)
+    return paid.changed(conflict=kept)

@@ -18,6 +18,7 @@ from rpgkit.rules import (
     Token,
     Turn,
     Unless,
+    event,
     named,
     names,
     replacing,
@@ -86,7 +87,9 @@ def _piece(who: Character, asset: str | None) -> Asset | None:
 def _placing(scene: Scene, name: str, asset: str | None, zone: str) -> Scene:
     who: Character = scene[name]
     if not asset:
+        event("{name} is now in “{zone}”.", name=who, zone=zone)
         return scene.having(who.changed(zone=zone))
+    event("{name}'s {asset} is now in “{zone}”.", name=who, asset=asset, zone=zone, of=who)
     moved = named(who.assets, asset).changed(zone=zone)
     return scene.having(who.changed(assets=replacing(who.assets, asset, moved)))
 
@@ -105,7 +108,12 @@ def _require_step(scene: Scene, who: Character, asset: str | None, zone: str) ->
         raise RpgkitError("{there} is not next to {here}.", there=zone, here=here)
 
 
-@rule(title="Add a zone", example={"name": "Courtyard"})
+@rule(
+    title="Add a zone",
+    account="The map gains “{name}”",
+    upfront=["name", "next_to"],
+    example={"name": "Courtyard"},
+)
 def add_zone(
     scene: Scene,
     name: str,
@@ -120,10 +128,11 @@ def add_zone(
         free, key=lambda at: sum((at[0] - z.column) ** 2 + (at[1] - z.row) ** 2 for z in neighbours)
     )
     zone = Zone(name=require_name(name), column=column, row=row, next_to=next_to)
+    event("It now has {count:zone|zones}.", count=len(scene.zones) + 1)
     return scene.changed(zones=(*scene.zones, zone))
 
 
-@rule(title="Place on the map", actor="")
+@rule(title="Place on the map", account="{who} takes up a position", actor="")
 def place(
     scene: Scene, who: Annotated[Character, EvenIfOut()], zone: AnyZone, asset: Piece = None
 ) -> Scene:
@@ -156,6 +165,7 @@ def move_asset(
 
     def arrive(scene: Scene, outcome: Any) -> Scene:
         if not outcome.success:
+            event("The move fails, and an enemy may make one.")
             return noting(scene, shift_side=who.side.other)
         reward = {"keep_price": 0} if manner is Manner.SUBTLE else {"shift_side": who.side.other}
         arrived, left = _placing(scene, who.name, asset, zone), zone_of(who, _piece(who, asset))
@@ -169,7 +179,7 @@ def can_go_further(scene: Scene, last: LastTest) -> bool:
     return last.walked or last.moved in names(scene[last.who].usable_assets)
 
 
-@rule(title="Move one zone further")
+@rule(title="Move one zone further", account="{last} pushes on")
 def move_further(
     scene: Scene, last: LastTest, zone: Annotated[AnyZone, Default(_zone_beyond)]
 ) -> Scene:
@@ -201,7 +211,12 @@ def _not_their_own(last: LastTest, by: Character | None, person: Character) -> s
     return translate("{name} can move only what is their own.", name=by.name)
 
 
-@rule(title="Move the other side's asset", actor="by", upfront=["who", "zone", "asset"])
+@rule(
+    title="Move the other side's asset",
+    account="{who} reacts to the move",
+    actor="by",
+    upfront=["who", "zone", "asset"],
+)
 def shift_asset(
     scene: Scene,
     last: Annotated[LastTest, EvenIfOut()],

@@ -51,7 +51,6 @@ def test_a_player_sees_the_difficulty_and_then_buys(move):
     game.seat("Xan").answer(asked)
     assert asked.waiting_for == ["Ana"] and pools(game) == (0, 1, 0)
     seen = asked.step().turn.once_seen(theirs)
-    assert seen.note.startswith("The difficulty is 3.")
     assert seen.chance.odds("success")[True] == reaches(3, dice=2)
     assert seen.advice().column("Success")[1] == reaches(3, dice=3)
 

@@ -82,9 +82,9 @@ def test_a_defence_set_up_in_play_stays_behind():
     game = palace(momentum=2)
     game.play(dune.create_asset, who="Ana", name="Barricade", defensive=True)
     game.play(dune.improvise, who="Ana", name="Ditch", creation="defensive", faces=TWO)
-    assert game.scene.defences_of(game["Ana"]) == 2
+    assert len(game.scene.covering(game["Ana"])) == 2
     game.play(dune.move_asset, who="Ana", zone="Yard", faces=TWO)
-    assert game.scene.defences_of(game["Ana"]) == 0
+    assert len(game.scene.covering(game["Ana"])) == 0
 
 
 def test_the_defeated_shield_no_one_and_move_nothing():
@@ -92,9 +92,9 @@ def test_the_defeated_shield_no_one_and_move_nothing():
     game.play(dune.place, who="Yul", zone="Hall")
     wall = {"name": "Wall", "defensive": True, "zone": "Hall"}
     game.edit("Xan", "assets", [wall, {"name": "Shield", "defensive": True}])
-    assert game.scene.defences_of(game["Yul"]) == 2
+    assert len(game.scene.covering(game["Yul"])) == 2
     game.edit("Xan", "defeated", True)
-    assert game.scene.defences_of(game["Yul"]) == 1
+    assert len(game.scene.covering(game["Yul"])) == 1
     game.play(dune.move_asset, who="Ana", zone="Yard", faces=NONE)
     assert starts(game, dune.shift_asset, **offers(game)["shift_asset"])["who"] == game["Yul"]
     refused(game, "defeated", dune.shift_asset, who="Xan", zone="Yard")
