@@ -1,7 +1,6 @@
 """The reference pages of the site, written from the code at each build."""
 
 import inspect
-import json
 import re
 from collections.abc import Iterator
 from importlib import import_module
@@ -17,10 +16,8 @@ from rpgkit.language import translate
 from rpgkit.rules import Rule, System, find_system
 from rpgkit.views.drawing.blocks import Fold
 from rpgkit.views.drawing.html import to_html
+from rpgkit.views.rulebook.lessons import lessons_of
 from rpgkit.views.rulebook.rules import parameter_table, ruling_text
-
-# A rule is taught on a lesson's page, and only used on these.
-NOT_LESSONS = ("look-it-up", "example", "adventure", "exercises", "screen")
 
 
 def write_reference(folder: Path, games: list[str]) -> None:
@@ -28,17 +25,6 @@ def write_reference(folder: Path, games: list[str]) -> None:
     pages = {f"rules-{game}": system_page(find_system(game), folder) for game in games}
     for name, paragraphs in {**pages, "python": python_page()}.items():
         (folder / f"{name}.md").write_text("\n\n".join(paragraphs) + "\n", encoding="utf-8")
-
-
-def lessons_of(game: Path) -> dict[str, Path]:
-    """For each name of a game, the first lesson whose code uses it, or else another page."""
-    lessons: dict[str, Path] = {}
-    for page in sorted(game.glob("*.ipynb"), key=lambda p: (p.stem.endswith(NOT_LESSONS), p)):
-        cells = json.loads(page.read_text(encoding="utf-8"))["cells"]
-        code = "\n".join("".join(cell["source"]) for cell in cells if cell["cell_type"] == "code")
-        for name in re.findall(rf"\b{game.name}\.(\w+)", code):
-            lessons.setdefault(name, page)
-    return lessons
 
 
 def system_page(system: System, folder: Path) -> Iterator[str]:
@@ -50,7 +36,9 @@ def system_page(system: System, folder: Path) -> Iterator[str]:
         "The examples use the ready-made characters."
     )
     game = folder.parents[1] / system.id
-    examples, lessons = examples_of(system, game), lessons_of(game)
+    examples = examples_of(system, game)
+    # The English book says which page it is, in every edition.
+    lessons = {name: game / part.page.name for name, part in lessons_of(system).items()}
     links = {page: link(title_of(page), page, folder) for page in set(lessons.values())}
     for chapter in system.chapters:
         own = [

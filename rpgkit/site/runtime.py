@@ -19,9 +19,10 @@ from typing import Any
 import rpgkit
 from rpgkit.errors import RpgkitError
 from rpgkit.language import LANGUAGES
-from rpgkit.rules.rulebook.system import ENTRY_POINT
+from rpgkit.rules.rulebook.system import ENTRY_POINT, find_system
 from rpgkit.site.fetching import PINS, Fetched, install_for_browsers, run
 from rpgkit.site.private import remove_private
+from rpgkit.views.rulebook.lessons import pack_lessons
 
 _COMPILED = f".cpython-{PINS['python'].replace('.', '')}.pyc"
 _LEFT_OUT = re.compile(
@@ -80,6 +81,8 @@ def _install_own(folder: Path, packages: Sequence[str]) -> list[str]:
     unwanted = shutil.ignore_patterns("__pycache__", "book", "notebooks", *commands)
     shutil.copytree(Path(rpgkit.__file__).parent, folder / "rpgkit", ignore=unwanted)
     installed = distribution("rpgkit")
+    for point in installed.entry_points.select(group=ENTRY_POINT):
+        pack_lessons(find_system(point.name), folder / "rpgkit")
     about = folder / f"rpgkit-{installed.version}.dist-info"
     about.mkdir()
     metadata = f"Metadata-Version: 2.1\nName: rpgkit\nVersion: {installed.version}\n"

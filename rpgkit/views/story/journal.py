@@ -18,6 +18,7 @@ from rpgkit.rules.values.records import REQUIRED
 from rpgkit.rules.values.sides import Unseen
 from rpgkit.views.drawing.blocks import Because, Block, Fold, Paragraph, Reasons, Rolled
 from rpgkit.views.drawing.formats import facts_of, field_label, in_words, labelled, text_of, told
+from rpgkit.views.rulebook.lessons import lesson_of
 from rpgkit.views.rulebook.rules import argument_facts, ruling_text
 from rpgkit.views.story.changes import changes_of
 from rpgkit.views.story.why import because, read_sentence
@@ -171,9 +172,12 @@ def describe_why(entry: Entry) -> list[Block]:
     ]
 
 
-def rule_in_words(rule: Rule[..., Any]) -> list[Block]:
-    rulings = [Paragraph(ruling_text(ruling), "muted") for ruling in rule.rulings]
-    return [Paragraph(translate(rule.summary)), *rulings]
+def rule_in_words(rule: Rule[..., Any], *, name_lesson: bool = True) -> list[Block]:
+    notes = [ruling_text(ruling) for ruling in rule.rulings]
+    if name_lesson and (lesson := lesson_of(rule)):
+        where = " › ".join(filter(None, [lesson.title, lesson.heading]))
+        notes.append(labelled(translate("Lesson"), where))
+    return [Paragraph(translate(rule.summary)), *(Paragraph(note, "muted") for note in notes)]
 
 
 def _menu_labels(entry: Entry, rule: Rule[..., Any]) -> dict[str, str]:

@@ -2,9 +2,10 @@
 
 from markupsafe import Markup
 
+from rpgkit.views.rulebook.lessons import lesson_of
 from rpgkit.views.story.journal import rule_in_words
 from rpgkit.widgets.live.commands import command, stale
-from rpgkit.widgets.live.markup import draw
+from rpgkit.widgets.live.markup import draw, render
 from rpgkit.widgets.live.surface import Part, Surface
 
 
@@ -24,4 +25,6 @@ class RuleReader(Part):
         self.surface.show_view(self.name)
 
     def html(self) -> Markup:
-        return draw(rule_in_words(self.game.system.rules[self.rule]))
+        rule = self.game.system.rules[self.rule]
+        words, lesson = draw(rule_in_words(rule, name_lesson=False)), lesson_of(rule)
+        return words + render("lesson", lesson=lesson) if lesson else words
