@@ -33,6 +33,10 @@ class Pace(Record):
     celerity: Annotated[int, Between(1, 10)] = 1
 
 
+class Tie(Record):
+    among: Names = ()
+
+
 class Combat(Record):
     """The ten ranks. `waiting` have yet to act on this rank, in order."""
 
@@ -52,6 +56,10 @@ class Combat(Record):
     half_spent: Annotated[Names, Label("Half an action spent")] = ()
     # Those whose stance comes from the action that they have yet to finish.
     begun: Annotated[Names, Unlisted()] = ()
+    # Those whose Intangibility has changed since their last action came.
+    phased: Annotated[Names, Unlisted()] = ()
+    # Those who tied further down the order, and will act `together` when their moment comes.
+    abreast: Annotated[tuple[Tie, ...], Unlisted()] = ()
 
     @property
     def seconds(self) -> int:

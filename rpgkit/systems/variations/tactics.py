@@ -163,6 +163,7 @@ def _key(scene: Scene) -> Hashable:
         combat.resting,
         combat.settled,
         combat.together,
+        combat.abreast,
     )
     sheets = tuple(
         (

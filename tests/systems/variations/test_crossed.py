@@ -144,7 +144,7 @@ def course(move, modifiers, mine, theirs, more):
             due = step(after, v.resolve_due)
             told.append(dict(due.turn.chance.odds()))
             told += [visible(due.after(due.turn.chance.roll(seed=n))) for n in range(20, 24)]
-        if move == "switch_power":
+        if move == "switch_power" and "Ada" in after.combat.waiting:
             told.append(visible(step(after, v.take_action, who="Ada").roll().outcome))
     return told
 

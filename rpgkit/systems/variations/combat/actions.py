@@ -35,7 +35,7 @@ from rpgkit.systems.variations.combat import (
 )
 from rpgkit.systems.variations.combat.blows import Attack
 from rpgkit.systems.variations.combat.pair_cache import cached_for_pair
-from rpgkit.systems.variations.combat.ranks import acted, require_combat, without
+from rpgkit.systems.variations.combat.ranks import acted, require_a_whole_action, require_combat
 from rpgkit.systems.variations.combat.rolls import Ranks, Terms, attempt, sharing
 from rpgkit.systems.variations.combat.weapons import Distance, Technique, ToDodge, Weapon
 from rpgkit.systems.variations.creation import senses
@@ -114,8 +114,7 @@ def _blow(
     """An attack's figures, its dice, and the stance in which it leaves the attacker."""
     item = bought(who).get(weapon)
     found = guards.exchange(who, victim, weapon, manoeuvre, distance, to_dodge)
-    blow = found.blow._replace(added=ambush) if found.blow.level else found.blow
-    found = found._replace(to_hit=found.to_hit + modifier, blow=blow)
+    found = found.helped(modifier, ambush)
     stance = weapons.stance_after(item, manoeuvre, to_dodge)
     if weapons.overstretched(who, item, distance):
         stance = stance.changed(still=True)
@@ -155,7 +154,7 @@ def _calls(
             yield Reminder(text, care.wound.invite(who=victim.name, lost=weak.severity.rank))
 
 
-def _surprise(victim: Character) -> Iterator[Reminder]:
+def surprise(victim: Character) -> Iterator[Reminder]:
     name = victim.name
     yield Reminder(translate("Taken by surprise, {name} barely dodges. Set a modifier.", name=name))
     if values(victim).skill_levels("active_defence"):
@@ -167,7 +166,8 @@ class AttackTerms(Terms):
     ambush: Annotated[Amount, Label("Margin of an Ambush roll")] = 0
 
 
-_USUAL = AttackTerms()
+MastersAttackTerms = Annotated[AttackTerms, Label("Circumstances"), ChosenBy(GAME_MASTER)]
+USUAL = AttackTerms()
 
 
 def _best_weapon(scene: Scene, who: Character, target: str, distance: int) -> str:
@@ -216,7 +216,7 @@ def strike(
     manoeuvre: Technique = None,
     to_dodge: ToDodge = 0,
     ranks: Ranks = (),
-    terms: Annotated[AttackTerms, Label("Circumstances"), ChosenBy(GAME_MASTER)] = _USUAL,
+    terms: MastersAttackTerms = USUAL,
 ) -> Turn[Scene] | Scene:
     """Attack with a power or bare hands, and mark Conscience and wounds on the target's sheet.
     Against someone who expects nothing, the margin of an Ambush roll adds to the damage."""
@@ -228,8 +228,6 @@ def strike(
     found, lands, stance = _blow(
         who, victim, weapon, manoeuvre, distance, to_dodge, modifier, ambush
     )
-    if distance and target in who.located:
-        scene = scene.having(who.changed(located=without(who.located, target)))
     note = translate(
         "Hits on {target} or less, for {dice}.",
         target=found.to_hit,
@@ -237,8 +235,10 @@ def strike(
     )
     calls = [*_calls(who, victim, item, manoeuvre), *sharing(ranks)]
     if ambush:
-        calls += _surprise(victim)
-    aim = usage.Aiming(target, distance, modifier)
+        calls += surprise(victim)
+    aim = usage.Aiming(
+        target, distance, modifier, manoeuvre=manoeuvre, ambush=ambush, to_dodge=to_dodge
+    )
     return usage.using(scene, who.name, item, [aim], lands, stance, note, calls)
 
 
@@ -270,6 +270,8 @@ def take_action(
     combat bonus of the weapon in hand may go to the dodge. Moving flat out leaves only the dodge
     that was bought for it."""
     require_combat(scene)
+    if flat_out:
+        require_a_whole_action(scene, who)
     item = bought(who).get(weapon)
     if item and to_dodge:
         refuse(calling.barred(scene, who, item))

@@ -54,6 +54,17 @@ def barred(scene: Scene, who: Character, item: Bought) -> str:
     return next(filter(None, reasons), "")
 
 
+def phasing(scene: Scene, before: Character, after: Character, starts: bool = False) -> Scene:
+    """Intangibility that `starts`, or that a move changes, stays so until the next action."""
+    combat, name = scene.combat, before.name
+    was, now = (values(who).levels("intangibility") for who in (before, after))
+    if not ((starts or was != now) and combat and scene.fights(name)):
+        return scene
+    if name in combat.phased:
+        raise RpgkitError("Intangibility can change only once in an action.")
+    return scene.changed(combat=combat.changed(phased=[*combat.phased, name]))
+
+
 def called(scene: Scene, who: Character, item: Bought | None) -> Scene:
     """The scene once a power and its links are called on: each spends a charge, and stops what
     cannot run beside it. `usage.using` does the rest."""
@@ -70,7 +81,9 @@ def called(scene: Scene, who: Character, item: Bought | None) -> Scene:
                 who = switched_off(who, other.key)
         if one.find("charges"):
             who = with_power(who, one.key, used=bought(who)[one.key].power.used + 1)
-    if who is not before:
+    starts = any(one.power.kind == "intangibility" for one in group)
+    if starts or who is not before:
+        scene = phasing(scene, before, who, starts)
         scene = scene.having(marks.settled(who)).tidied()
     return _turned(scene, who, item)
 
@@ -89,12 +102,15 @@ def _turned(scene: Scene, who: Character, item: Bought) -> Scene:
     return scene
 
 
-def out_of_sight(who: Character, item: Bought | None, target: Character) -> str:
-    """A psychic power needs to see its target, unless an Inquisition joins the two minds."""
+def out_of_sight(who: Character, item: Bought | None, target: Character, depth: int = 0) -> str:
+    """A psychic power needs to see its target, unless an Inquisition joins the two minds. At its
+    first depth, that carries only the first depth of Transmission."""
     if not item or not item.is_psychic or item.power.kind == "inquisition":
         return ""
     pairs = (who, target), (target, who)
-    joined = any(c.source == b.name for a, b in pairs for c in values(a).suffering("inquisition"))
+    links = (c for a, b in pairs for c in values(a).suffering("inquisition") if c.source == b.name)
+    talk = item.power.kind == "transmission" and not depth
+    joined = any(link.depth or talk for link in links)
     if joined or who is target or senses.sees_clearly(who, target):
         return ""
     if not senses.sees(who):
@@ -102,11 +118,13 @@ def out_of_sight(who: Character, item: Bought | None, target: Character) -> str:
     return translate("{name} cannot be seen, and a psychic power needs sight.", name=target.name)
 
 
-def require_free_to_aim(who: Character, item: Bought | None, target: Character) -> None:
+def require_free_to_aim(
+    who: Character, item: Bought | None, target: Character, depth: int = 0
+) -> None:
     if item and "self_only" in item.kinds and who.name != target.name:
         raise RpgkitError("This power works only on its owner.")
     if item and item.effect("spread")["field"]:
         raise RpgkitError("A lethal field is switched on, and cannot be aimed.")
-    refuse(out_of_sight(who, item, target) if weapons.is_psychic(item) else paralysed(who))
+    refuse(out_of_sight(who, item, target, depth) if weapons.is_psychic(item) else paralysed(who))
     if guards.behind_own_barrier(who, item):
         raise RpgkitError("{name} must switch off their own Barrier first.", name=who.name)

@@ -25,6 +25,7 @@ from rpgkit.systems.variations.basics.resolution import (
     roll_under,
 )
 from rpgkit.systems.variations.character import Character
+from rpgkit.systems.variations.combat import guards
 from rpgkit.systems.variations.combat.ranks import acted
 from rpgkit.systems.variations.creation.values import values
 from rpgkit.systems.variations.health.marks import mended
@@ -63,6 +64,8 @@ def give_first_aid(
     now, state = values(who), values(patient).wound.state
     if refuses and values(patient).standing:
         return Turn(sure(None), lambda _: scene)
+    if who.name != patient.name and guards.out_of_touch(who, None, patient):
+        raise RpgkitError("Intangibility keeps the two from touching.")
     critical = state is Wound.CRITICAL
     if not critical and (patient.treated or state in (Wound.UNHURT, Wound.VERY_SERIOUS)):
         raise RpgkitError("First aid can do nothing more for {name}.", name=patient.name)

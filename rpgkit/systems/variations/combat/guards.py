@@ -6,7 +6,7 @@ from typing import NamedTuple
 from rpgkit.chance import Chance
 from rpgkit.rules import rule
 from rpgkit.systems.variations.basics.resolution import Adjustment
-from rpgkit.systems.variations.basics.terms import Manoeuvre, WeaponGroup
+from rpgkit.systems.variations.basics.terms import Characteristic, Manoeuvre, WeaponGroup
 from rpgkit.systems.variations.character import Character
 from rpgkit.systems.variations.combat import blows
 from rpgkit.systems.variations.combat.blows import Attack, Blow, Bonds, Guard
@@ -144,7 +144,7 @@ def guard_against(target: Character, item: Bought | None, aggravated: bool) -> G
         elif points:
             shaky.append((points, roll))
     bonds = as_layers(bonds_on(target, item)) if usual else ()
-    return Guard(now.vitality, protection, barrier, tuple(shaky), bonds)
+    return Guard(now.score(Characteristic.VITALITY), protection, barrier, tuple(shaky), bonds)
 
 
 def waived(who: Character, wounds_hinder: bool) -> int:
@@ -159,6 +159,11 @@ class Exchange(NamedTuple):
     blow: Blow
     guard: Guard
     works_on: int | None
+
+    def helped(self, modifier: int, ambush: int) -> "Exchange":
+        """With a modifier to hit, and the margin of an Ambush on any blow that can do harm."""
+        blow = self.blow._replace(added=ambush) if self.blow.level else self.blow
+        return self._replace(to_hit=self.to_hit + modifier, blow=blow)
 
 
 @cached_for_pair

@@ -13,6 +13,7 @@ from rpgkit.rules import (
     rule,
     translate,
 )
+from rpgkit.systems.variations.basics.terms import Characteristic
 from rpgkit.systems.variations.combat import blows
 from rpgkit.systems.variations.creation.purchases import Bought
 from rpgkit.systems.variations.creation.values import values
@@ -27,7 +28,7 @@ def noted(scene: Scene, name: str, item: Bought | None, rolled: int, level: int)
     if knocks and rolled:
         push = item.effect("blow")["push"] if item else 0
         now = values(scene[name])
-        if rolled + push - now.vitality - now.kinetic_defence > 1:
+        if rolled + push - now.score(Characteristic.VITALITY) - now.kinetic_defence > 1:
             return _knock(who=name, rolled=rolled, level=level, push=push).opened_in(scene)
     return scene
 
@@ -56,7 +57,7 @@ def knock_back(scene: Scene, blow: Annotated[Knock, EvenIfOut(), Label("Who")]) 
     metres = blows.knockback(
         min(blow.rolled + blow.push, 10_000),
         blow.level,
-        now.vitality,
+        now.score(Characteristic.VITALITY),
         min(now.kinetic_defence, 1000),
     )
 

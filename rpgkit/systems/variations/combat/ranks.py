@@ -106,11 +106,23 @@ def acted(
     if name in combat.holding or name in combat.half_spent:
         changes["holding"] = without(combat.holding, name)
         changes["half_spent"] = without(combat.half_spent, name)
-    if moved and values(who).wound.state is Wound.CRITICAL:
+    if moved and name not in combat.half_spent and values(who).wound.state is Wound.CRITICAL:
         changes["strained"] = [*combat.strained, name]
     if (who := _in_stance(who, stance)) is not before:
         scene = scene.having(who) if values(who).standing else scene.having(who).tidied()
-    return scene.changed(combat=combat.changed(**changes))
+    return _moved_up(scene, combat.changed(**changes))
+
+
+def _moved_up(scene: Scene, combat: Combat) -> Scene:
+    """Those who tied act together once nobody is left ahead of them, if they still stand."""
+    if combat.abreast:
+        up = names(who for who in scene.characters if values(who).standing)
+        able = [name for name in combat.waiting if name in up or name in combat.together]
+        for tie in combat.abreast:
+            if able and able[0] in tie.among:
+                later = [other for other in combat.abreast if other != tie]
+                combat = combat.changed(together=[n for n in able if n in tie.among], abreast=later)
+    return scene.changed(combat=combat)
 
 
 def taking_stance(scene: Scene, name: str, stance: Stance) -> Scene:
@@ -138,6 +150,8 @@ def half_acted(scene: Scene, name: str, stance: Stance = AT_EASE) -> Scene:
         return acted(scene, name, stance=stance)
     scene = taking_stance(scene, name, stance)
     combat = require_combat(scene)
+    if values(scene[name]).wound.state is Wound.CRITICAL:
+        combat = combat.changed(strained=[*combat.strained, name])
     return scene.changed(combat=combat.changed(half_spent=[*combat.half_spent, name]))
 
 
@@ -152,6 +166,8 @@ def _opening(scene: Scene, combat: Combat) -> Scene:
     if due:
         # Someone just summoned loses their first action.
         combat = combat.changed(waiting=[name for name in due if name not in combat.dazed])
+        if combat.phased:
+            combat = combat.changed(phased=[name for name in combat.phased if name not in due])
         if combat.dazed:
             combat = combat.changed(dazed=[name for name in combat.dazed if name not in due])
     scene = scene.changed(combat=combat)
@@ -223,7 +239,7 @@ def _close_rank(scene: Scene) -> Scene:
         after = _rested(after, combat)
         if after is not who:
             scene = scene.having(after) if values(after).standing else scene.having(after).tidied()
-    passing = ("waiting", "resting", "hurt", "settled", "together")
+    passing = ("waiting", "resting", "hurt", "settled", "together", "abreast")
     left: dict[str, Sequence[str]] = {field: () for field in passing if getattr(combat, field)}
     if combat.holding or combat.half_spent or combat.begun:
         for field in ("holding", "half_spent", "begun"):
@@ -278,8 +294,8 @@ def hold_action(scene: Scene, who: Attacker) -> Scene:
     """Keep this action for a later rank. It is lost when the character's next rank comes."""
     combat = require_combat(scene)
     holding = [*without(combat.holding, who.name), who.name]
-    return scene.changed(
-        combat=combat.changed(waiting=without(combat.waiting, who.name), holding=holding)
+    return _moved_up(
+        scene, combat.changed(waiting=without(combat.waiting, who.name), holding=holding)
     )
 
 

@@ -7,7 +7,7 @@ from rpgkit.chance import Chance, Roll, die, sure
 from rpgkit.rules import Refers, RpgkitError, Turn, names, rule, thrown, translate
 from rpgkit.systems.variations.combat.ranks import require_combat
 from rpgkit.systems.variations.creation.values import values
-from rpgkit.systems.variations.scene import Scene
+from rpgkit.systems.variations.scene import Scene, Tie
 
 
 def tied(scene: Scene) -> list[str]:
@@ -54,15 +54,20 @@ def break_tie(scene: Scene) -> Turn[Scene]:
             faces = dict(zip(rivals, roll.faces, strict=True))
         else:
             faces = {name: int(name == roll.outcome.first) for name in rivals}
-        level = [name for name in rivals if list(faces.values()).count(faces[name]) > 1]
-        together = [name for name in level if faces[name] == max(faces.values())]
+        first, *later = (
+            tuple(name for name in rivals if faces[name] == face)
+            for face in sorted(set(faces.values()), reverse=True)
+        )
         order = [
             *sorted(rivals, key=lambda name: -faces[name]),
             *(n for n in combat.waiting if n not in faces),
         ]
         return scene.changed(
             combat=combat.changed(
-                waiting=order, settled=[*combat.settled, *rivals], together=together
+                waiting=order,
+                settled=[*combat.settled, *rivals],
+                together=first if first[1:] else (),
+                abreast=[Tie(among=group) for group in later if group[1:] and thrown(roll)],
             )
         )
 

@@ -8,7 +8,7 @@ from typing import Any, NamedTuple
 from rpgkit.chance import Chance, Roll, sure
 from rpgkit.rules import Reminder, Ruling, Turn, names, thrown, translate
 from rpgkit.systems.variations.basics.resolution import Effect, roll_under
-from rpgkit.systems.variations.basics.terms import Aim, Duration, Reach
+from rpgkit.systems.variations.basics.terms import Aim, Duration, Manoeuvre, Reach
 from rpgkit.systems.variations.character import Character
 from rpgkit.systems.variations.combat import calling, guards, ranks, weapons
 from rpgkit.systems.variations.combat.blows import Attack
@@ -57,6 +57,9 @@ class Aiming(NamedTuple):
     unwilling: bool = False
     points: int = 0
     what: Coming = Coming.AIMED
+    manoeuvre: Manoeuvre | None = None
+    ambush: int = 0
+    to_dodge: int = 0
 
 
 def _due(name: str, item: Bought, aim: Aiming, tested: bool) -> Due:
@@ -149,19 +152,24 @@ def _by_touch(item: Bought | None, distance: int) -> bool:
 
 
 def followed(name: str, item: Bought | None, aim: Aiming, landing: Landing) -> Landing:
-    """After a hit, a touch passes fields and contagion, and a continuous power stays on."""
+    """A shot loses track of someone invisible. After a hit, a touch passes fields and contagion,
+    and a continuous power stays on."""
     aimed = aim.what is Coming.AIMED
     touches = aimed and aim.target != name and _by_touch(item, aim.distance)
     repeats = item and item.effect("timer")["repeats"] and (aim.target or aim.what is Coming.ESCAPE)
-    if not (touches or repeats):
+    shot = aimed and aim.distance
+    if not (touches or repeats or shot):
         return landing
 
     def affect(scene: Scene, outcome: Any, faces: Sequence[int]) -> Scene:
         after = landing.affect(scene, outcome, faces)
+        if shot and aim.target in (who := after[name]).located:
+            after = after.having(who.changed(located=ranks.without(who.located, aim.target)))
         if not landed(outcome):
             return after
         if item and repeats:
-            again = _due(name, item, aim._replace(what=Coming.SURE) if aimed else aim, True)
+            plain = aim._replace(what=Coming.SURE, manoeuvre=None, ambush=0)
+            again = _due(name, item, plain if aimed else aim, True)
             same = name, item.key, aim.target, True
             others = [d for d in after.due if (d.who, d.power, d.target, d.repeats) != same]
             after = after.changed(due=[*others, again.changed(seconds=0, actions=1, repeats=True)])
@@ -179,7 +187,9 @@ def _linked(scene: Scene, name: str, other: Bought, aims: Sequence[Aiming]) -> S
             a for a in aims if a.what is Coming.AIMED or (a.what is Coming.ESCAPE and escapes)
         ]
         falls = other.effect("spread")["falloff"]
-        coming = (a if falls else a._replace(points=0) for a in shared)
+        coming = (
+            a._replace(points=a.points if falls else 0, manoeuvre=None, ambush=0) for a in shared
+        )
         return scene.expecting(*(_due(name, other, aim, False) for aim in coming))
     if other.duration is Duration.INSTANT:
         return scene

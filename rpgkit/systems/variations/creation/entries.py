@@ -302,7 +302,8 @@ class Condition(Record):
 
     `amount` is the points adjusted, the actions of blindness, the boxes of a paralysis, the
     excess of a psychic force, or the points of a transformation that is under way. `nature` is
-    what bonds are made of. `seconds` and `actions` are the age of a psychic hold.
+    what bonds are made of. `seconds` and `actions` are the age of a psychic hold, and `depth` how
+    far it reaches.
     """
 
     kind: Annotated[PowerKind, Label("Power"), Guide(choices=lambda: by_label(PowerKind))] = (
@@ -322,3 +323,4 @@ class Condition(Record):
     nature: Annotated[tuple[str, ...], Unlisted()] = ()
     seconds: Annotated[int, Between(0, 10**10), Unlisted()] = 0
     actions: Annotated[int, Between(0, 1), Unlisted()] = 0
+    depth: Annotated[int, Between(0, 3), Unlisted()] = 0

@@ -1,6 +1,6 @@
 """A character's values just now, with the powers that are on and all that has befallen them."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
 from fractions import Fraction
 from functools import lru_cache, wraps
 from math import prod
@@ -214,7 +214,19 @@ class Values:
     def skills(self) -> list[Skill]:
         lent = [(i, self.level(i)) for i in self.on if i.power.kind == "skill"]
         given = [_lent_skill(item, level) for item, level in lent if level]
-        return [*self.who.skills, *given]
+        owned = [*self.who.skills, *given]
+        return list(self._adjusted_skills(owned)) if self.who.conditions else owned
+
+    def _adjusted_skills(self, owned: list[Skill]) -> Iterator[Skill]:
+        """A skill with no roll gains or loses whole levels. Everyone has the two dodges."""
+        kinds = [skill.kind for skill in owned]
+        levels = [(skill, skill.level) for skill in owned]
+        levels += [(Skill(kind=SkillKind(k)), 0) for k in ("dodge", "mind_dodge") if k not in kinds]
+        for skill, level in levels:
+            if skill.spec.points and not skill.spec.characteristic:
+                level += _toward_zero(self.adjusted(skill.kind), skill.spec.points)
+            if level > 0:
+                yield skill.changed(level=min(level, 100))
 
     @lasting
     def skill_levels(self, kind: str) -> int:

@@ -164,7 +164,7 @@ _subjects: dict[str, list[Term]] = {
     "weapons": [*WeaponGroup],
     "values": [*Characteristic, *Ability, *(k for k, s in POWERS.items() if s.unit != "none")],
 }
-_subjects["values"] += ROLLED_SKILLS
+_subjects["values"] += [kind for kind, spec in SKILLS.items() if spec.characteristic or spec.points]
 
 if TYPE_CHECKING:
 

@@ -213,8 +213,8 @@ def _adjusted(target: Character, who: Character, item: Bought, points: int) -> C
     return replacing_condition(target, old, new if total else None)
 
 
-def _afflicted(scene: Scene, who: Character, item: Bought, name: str, effect: Effect) -> Scene:
-    kind, target = item.power.kind, scene[name]
+def _afflicted(scene: Scene, who: Character, item: Bought, how: Aiming, effect: Effect) -> Scene:
+    kind, target = item.power.kind, scene[how.target]
     if dead(target):
         return scene
     if item.power.spec.family is Family.ADJUSTMENT:
@@ -236,7 +236,9 @@ def _afflicted(scene: Scene, who: Character, item: Bought, name: str, effect: Ef
     if kind == "paralysis":
         defence = 0 if "flimsy" in item.kinds else values(who).level(item)
         new = new.changed(defence=max(defence, old.defence if old else 0), at_first=amount)
-    elif kind not in HOLDS:
+    elif kind in HOLDS:
+        new = new.changed(depth=how.depth)
+    else:
         new = new.changed(complete=effect.success and kind != "blindness")
     return scene.having(replacing_condition(target, old, new))
 
@@ -269,7 +271,7 @@ def landing(
         if not usage.landed(effect):
             return scene
         scene = scene.having(_worn(scene[victim.name], item, faces))
-        scene = _afflicted(scene, who, item, victim.name, effect).tidied()
+        scene = _afflicted(scene, who, item, how, effect).tidied()
         if how.keep_up and item.power.kind in HOLDS and effect.success and not item.is_on:
             scene = usage.came_on(scene, who.name, item)
         return knocks.noted(

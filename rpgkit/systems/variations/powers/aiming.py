@@ -42,8 +42,16 @@ class Intent(Record):
     minds: Annotated[int, Between(1, 10**12), Label("Minds that an Inquisition searches")] = 1
     to_dodge: ToDodge = 0
 
+    def aiming(self, item: Bought, target: str, distance: int, modifier: int) -> usage.Aiming:
+        if item.power.kind == "inquisition":
+            if self.depth is Depth.SUBCONSCIOUS:
+                raise RpgkitError("Inquisition goes no deeper than Ego + 4.")
+            modifier += measures.inquisition_modifier(self.minds)
+        settled = self.depth.rank, self.secrecy, self.keep_up
+        return usage.Aiming(target, distance, modifier, *settled, to_dodge=self.to_dodge)
 
-_PLAIN = Intent()
+
+PLAIN = Intent()
 
 
 def _afflictions_of(who: Character) -> dict[str, str]:
@@ -97,7 +105,7 @@ def use_power(
     who: Attacker,
     power: Annotated[str, Among(lambda who: _afflictions_of(who))],
     target: Annotated[Target, Default(_evident_target)],
-    intent: Intent = _PLAIN,
+    intent: Intent = PLAIN,
     distance: Distance = 0,
     ranks: Ranks = (),
     unwilling: Annotated[Refusal, Label("The target refuses a boost")] = False,
@@ -108,26 +116,21 @@ def use_power(
     item, kind = bought(who)[power], bought(who)[power].power.kind
     if who.name == target and kind != "boost":
         raise RpgkitError("This power cannot be used on oneself.")
-    if kind == "inquisition" and intent.depth is Depth.SUBCONSCIOUS:
-        raise RpgkitError("Inquisition goes no deeper than Ego + 4.")
     scene = calling.called(scene, who, item)
     who, victim = scene[who.name], scene[target]
     refuse(afflictions.futile(who, item, victim))
-    calling.require_free_to_aim(who, item, victim)
-    modifier = terms.bonus(who, ranks)
-    if kind == "inquisition":
-        modifier += measures.inquisition_modifier(intent.minds)
+    how = intent.aiming(item, target, distance, terms.bonus(who, ranks))._replace(
+        unwilling=unwilling
+    )
+    calling.require_free_to_aim(who, item, victim, how.depth)
     combat, dodge = weapons.aim(who, item, victim, None, distance, intent.to_dodge)
     helps = kind.endswith("boost")
-    how = usage.Aiming(
-        target, distance, modifier, intent.depth.rank, intent.secrecy, intent.keep_up, unwilling
-    )
     return usage.using(
         scene if helps else scene.confronting(who.name, target),
         who.name,
         item,
         [how],
-        afflictions.landing(who, item, victim, combat + modifier - dodge, how),
+        afflictions.landing(who, item, victim, combat + how.modifier - dodge, how),
         weapons.stance_after(item, None, intent.to_dodge),
         translate("Its effect is {dice}.", dice=dice_text(values(who).level(item))),
         [*_calls(who, item, victim), *sharing(ranks)],

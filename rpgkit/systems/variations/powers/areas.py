@@ -19,14 +19,14 @@ from rpgkit.rules import (
 )
 from rpgkit.systems.variations.basics.terms import Aim
 from rpgkit.systems.variations.character import Character
-from rpgkit.systems.variations.combat import calling, usage, weapons
-from rpgkit.systems.variations.combat.rolls import NO_TERMS, MastersTerms, Ranks, sharing
-from rpgkit.systems.variations.combat.usage import Aiming
+from rpgkit.systems.variations.combat import actions, calling, usage, weapons
+from rpgkit.systems.variations.combat.rolls import Ranks, sharing
 from rpgkit.systems.variations.combat.weapons import Distance
 from rpgkit.systems.variations.creation.ledger import power_title
 from rpgkit.systems.variations.creation.purchases import Bought, bought
 from rpgkit.systems.variations.creation.values import values
 from rpgkit.systems.variations.lists import measures
+from rpgkit.systems.variations.powers.aiming import PLAIN, Intent
 from rpgkit.systems.variations.scene import Scene
 from rpgkit.systems.variations.turns import Attacker, opponent_of
 
@@ -112,7 +112,8 @@ def strike_many(
     shape: Shape = Shape.CIRCLE,
     size: Annotated[int | None, Between(1, 10**6), Label("Size of a shaped area (m)")] = None,
     ranks: Ranks = (),
-    terms: MastersTerms = NO_TERMS,
+    terms: actions.MastersAttackTerms = actions.USUAL,
+    intent: Intent = PLAIN,
 ) -> Turn[Scene] | Scene:
     """One action and one charge reach everyone in an area, friends too, who dodge at 2. An
     explosion loses a level a metre. A burst takes −2 on several targets, and loses a shot for each
@@ -121,9 +122,12 @@ def strike_many(
         raise RpgkitError("Name at least one target.")
     item = bought(who)[power]
     targets = tuple(target.changed(name=scene[target.name].name) for target in targets)
+    if len({target.name for target in targets}) < len(targets):
+        raise RpgkitError("A target is named twice.")
     scene = calling.called(scene, who, item)
     who = scene[who.name]
-    aim, note = Aiming("", distance, terms.bonus(who, ranks)), ""
+    aim = intent.aiming(item, "", distance, terms.bonus(who, ranks))._replace(ambush=terms.ambush)
+    note, calls = "", sharing(ranks)
     if item.find("area"):
         extent = extent_of(who, item, shape, size)
         note = translate("The area reaches {metres} m.", metres=extent)
@@ -135,6 +139,8 @@ def strike_many(
         aim = aim._replace(points=_shots_each(item, targets), modifier=modifier)
         aims = [aim._replace(target=target.name) for target in targets]
     for target in targets:
-        calling.require_free_to_aim(who, item, scene[target.name])
-    weapons.aim(who, item, scene[targets[0].name], distance=distance)
-    return usage.using(scene, who.name, item, aims, None, note=note, calls=sharing(ranks))
+        calling.require_free_to_aim(who, item, scene[target.name], aim.depth)
+        calls += actions.surprise(scene[target.name]) if terms.ambush else ()
+    weapons.aim(who, item, scene[targets[0].name], distance=distance, to_dodge=aim.to_dodge)
+    stance = weapons.stance_after(item, None, aim.to_dodge)
+    return usage.using(scene, who.name, item, aims, None, stance, note, calls)

@@ -65,6 +65,7 @@ def _hold_to_resist(scene: Scene, who: Character) -> Condition | None:
     rulings=[
         effects.FIRST_TRY,
         Ruling("Against Inquisition and Transmission, the first roll comes with the next action."),
+        Ruling("Once the attacker stops concentrating, every earlier try gives its bonus."),
     ],
 )
 def resist(

@@ -245,6 +245,8 @@ def move_mass(
     needs fine control, and a Discernment roll at −1 for each 20 m. The power then stays on, and
     holds the load, until it is switched off."""
     item = bought(who)[power]
+    if values(who).intangible and "tangible" not in item.kinds:
+        raise RpgkitError("Intangibility keeps this power from its target.")
     strength = min(values(who).level(item), 1000)
     needed = next(score for score in range(-4, 1000) if lifting(score) >= kilograms)
     if needed > strength or distance > weapons.reach_of(who, item):

@@ -70,6 +70,7 @@ def _failing(sense: senses.Sensed, light: Light, needs: dict[str, bool]) -> bool
     upfront=["sense", "distance"],
     rulings=[
         weapons.UNSEEN,
+        Ruling("A visible power gives its invisible user away while it is on, and not afterwards."),
         Ruling(
             "Any Perception roll takes −1 for each 10 m. A microscopic sense cancels 3 points of "
             "the penalty for Shrinking for each tenfold."

@@ -3,6 +3,7 @@
 from typing import Annotated
 
 from rpgkit.rules import Among, Between, Label, Ruling, Turn, rule
+from rpgkit.systems.variations.basics.resolution import Effect
 from rpgkit.systems.variations.basics.terms import Duration, FrameworkKind, Unit
 from rpgkit.systems.variations.character import Character
 from rpgkit.systems.variations.combat import calling, guards, usage
@@ -15,9 +16,10 @@ from rpgkit.systems.variations.timing.dues import Coming
 from rpgkit.systems.variations.turns import Anyone, no_action, refuse
 
 SWITCHING = Ruling(
-    "Switching a power takes no action, but a costume change takes half. In combat, Intangibility "
-    "and the powers of an Alternative come on only while their owner has an action to spend: "
-    "whoever turns solid or drops their armour to attack stays so until their next."
+    "Switching a power takes no action, but a costume change takes half. In combat, Intangibility, "
+    "a Barrier, an unreliable power and the powers of an Alternative come on only while their "
+    "owner has an action to spend: whoever turns solid or drops their armour to attack stays so "
+    "until their next."
 )
 STATIC = Ruling(
     "What a Static start or half a move takes from the dodge lasts until the next action, whatever "
@@ -43,13 +45,16 @@ def starting(name: str, item: Bought) -> usage.Landing:
 def _stopped(scene: Scene, who: Character, power: str) -> Scene:
     """A power that served for half of an action is paid for, though it stops before the end."""
     after = switched_off(who, power)
+    scene = calling.phasing(scene, who, after)
     served = scene.combat and who.name in scene.combat.half_spent
     owed = max(values(who).upkeep() - values(after).upkeep(), 0) if served else 0
     return scene.having(marks.harmed(after, owed)).tidied()
 
 
 def _waits_for_an_action(item: Bought) -> bool:
-    return item.power.kind == "intangibility" or item.within is FrameworkKind.ALTERNATIVE
+    may_fail = item.find("unreliable") and not item.rolls_against_blows
+    shields = item.power.kind in ("intangibility", "barrier")
+    return bool(may_fail or shields or item.within is FrameworkKind.ALTERNATIVE)
 
 
 @rule(
@@ -71,7 +76,12 @@ def switch_power(
     if takes or any(map(_waits_for_an_action, (item, *calling.starting_with(who, item)))):
         refuse(no_action(scene, who))
     scene, aims = calling.called(scene, who, item), [usage.Aiming(what=Coming.START)]
-    return usage.using(scene, who.name, item, aims, starting(who.name, item), takes=lambda _: takes)
+
+    def time_taken(outcome: Effect) -> int:
+        """A power that fails to come on loses the action."""
+        return usage.WHOLE_ACTION if outcome.misfired and "burns_out" not in item.kinds else takes
+
+    return usage.using(scene, who.name, item, aims, starting(who.name, item), takes=time_taken)
 
 
 def graded(who: Character) -> dict[str, str]:
@@ -104,4 +114,4 @@ def limit_power(
     is whole again."""
     refuse(no_action(scene, who))
     held = guards.slipping_bonds(with_power(who, power, held_to=level))
-    return scene.having(marks.settled(held)).tidied()
+    return calling.phasing(scene, who, held).having(marks.settled(held)).tidied()

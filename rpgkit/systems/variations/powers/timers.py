@@ -8,6 +8,7 @@ from rpgkit.rules import (
     Among,
     Default,
     EvenIfOut,
+    Label,
     Private,
     Ruling,
     Turn,
@@ -29,7 +30,7 @@ from rpgkit.systems.variations.health import marks
 from rpgkit.systems.variations.powers import afflictions, escapes, grants, switches
 from rpgkit.systems.variations.scene import Scene
 from rpgkit.systems.variations.timing.dues import Coming, Due
-from rpgkit.systems.variations.turns import Living, dead, paralysed
+from rpgkit.systems.variations.turns import Living, Refusal, dead, paralysed
 
 LATER = Ruling(
     "A delayed power is paid for at once, and rolls when its time comes. Each linked attack rolls "
@@ -71,19 +72,21 @@ def _lapse(who: Character, item: Bought) -> usage.Landing:
 
 def _attack(who: Character, item: Bought, victim: Character, aim: Aiming) -> usage.Landing:
     sure_hit, spread = aim.what is Coming.SURE, item.effect("spread")
-    if not sure_hit and calling.out_of_sight(who, item, victim):
+    if not sure_hit and calling.out_of_sight(who, item, victim, aim.depth):
         return usage.Landing(chance=sure(Effect(False)))
     reach = aim.distance if item.is_psychic else weapons.reach_of(who, item)
     distance = 0 if sure_hit else min(aim.distance, reach)
+    martial = aim.manoeuvre is not None
+    to_dodge = min(aim.to_dodge, weapons.combat_bonus(who, item, martial, to_dodge=True))
     if not weapons.deals_damage(item):
-        combat, dodge = weapons.aim(who, item, victim, None, distance)
+        combat, dodge = weapons.aim(who, item, victim, None, distance, to_dodge)
         return afflictions.landing(who, item, victim, combat + aim.modifier - dodge, aim)
-    found = guards.exchange(who, victim, item.key, None, distance)
+    found = guards.exchange(who, victim, item.key, aim.manoeuvre, distance, to_dodge)
     lost = aim.points if spread["falloff"] else 0
     blow = found.blow._replace(level=max(found.blow.level - lost, 0))
     if spread["bursts"] and aim.points and not lost:
         blow = blow._replace(shots=aim.points)
-    found = found._replace(to_hit=found.to_hit + aim.modifier, blow=blow)
+    found = found._replace(blow=blow).helped(aim.modifier, aim.ambush)
     return actions.landing(victim.name, item, found, sure_hit)
 
 
@@ -120,6 +123,10 @@ def _first_ready(scene: Scene) -> int | None:
     return next(iter(ready_now(scene)), None)
 
 
+def _refused_already(scene: Scene, which: int) -> bool:
+    return scene.due[which - 1].unwilling
+
+
 def _party_to(field: str) -> tuple[Unless, Default]:
     """The move names those whom a due concerns, so that the players are not told of the hidden."""
 
@@ -150,10 +157,13 @@ def resolve_due(
     which: Annotated[int, Among(ready_now), Default(_first_ready), Private()],
     who: Annotated[str, EvenIfOut(), _OWNER[0], _OWNER[1]],
     target: Annotated[str, EvenIfOut(), _TARGET[0], _TARGET[1]],
+    unwilling: Annotated[
+        Refusal, Label("The target refuses a boost"), Default(_refused_already)
+    ] = False,
 ) -> Turn[Scene] | Scene:
     """Roll a delayed, linked or continuous power, one target of an area, a backlash, or whether a
     power of random duration goes on. It takes no action."""
-    due = scene.due[which - 1]
+    due = scene.due[which - 1].changed(unwilling=unwilling)
     rest = scene.changed(due=scene.due[: which - 1] + scene.due[which:])
 
     def finish(after: Scene, outcome: Any) -> Scene:

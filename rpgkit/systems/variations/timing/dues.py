@@ -4,6 +4,7 @@ from collections.abc import Iterator, Sequence
 from typing import Annotated
 
 from rpgkit.rules import Between, Label, Record, Refers, Term
+from rpgkit.systems.variations.basics.terms import Manoeuvre
 from rpgkit.systems.variations.character import Character
 from rpgkit.systems.variations.creation.purchases import Bought, bought, switched_off
 from rpgkit.systems.variations.health import marks
@@ -48,6 +49,9 @@ class Due(Record):
     repeats: bool = False
     more: Annotated[Number, Label("Further times")] = 0
     tested: Annotated[bool, Label("Known to work")] = False
+    manoeuvre: Manoeuvre | None = None
+    ambush: Annotated[Number, Label("Margin of an Ambush roll")] = 0
+    to_dodge: Annotated[Number, Label("Combat bonus moved to dodge")] = 0
 
     @property
     def recurs(self) -> bool:
