@@ -81,6 +81,7 @@ def use_skill(
 ) -> Turn[Scene]:
     """Test a skill of the sheet. The game master picks the characteristic and the difficulty, and
     the player the precision."""
+    scene = scene.unfocused(who.name)
     score, level = scene.score(who, characteristic), who.level(skill)
     given = {"characteristic": characteristic, "difficulty": difficulty, "precision": precision}
     harder = partial(
@@ -118,6 +119,7 @@ def use_characteristic(
     moving: Annotated[Moving, Default(lambda characteristic: characteristic in PHYSICAL)] = False,
 ) -> Turn[Scene]:
     """Roll two dice under a characteristic of the sheet."""
+    scene = scene.unfocused(who.name)
     test = characteristic_roll(scene.score(who, characteristic), modifier + _burden(who, moving))
     return Turn(test, lambda _: scene, reminders=_handicaps(who))
 

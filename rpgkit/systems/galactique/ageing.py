@@ -109,4 +109,6 @@ def _thinking(who: Character, seconds: int) -> Character:
     points, begun = divmod(who.timers.thinking + seconds * will, unit)
     if points < who.influence_lost:
         return who.timed(thinking=begun).changed(influence_lost=who.influence_lost - points)
-    return who.timed(thinking=0).changed(influence_lost=0, sway=Sway.FREE)
+    # The resolve of a duel that has worn off goes with it. One that is set ahead of a duel stays.
+    needed = None if who.influence_lost else who.influence_needed
+    return who.timed(thinking=0).changed(influence_lost=0, sway=Sway.FREE, influence_needed=needed)

@@ -25,7 +25,7 @@ from rpgkit.systems.galactique.combat import (
     manoeuvres,
 )
 from rpgkit.systems.galactique.combat.firing import is_ranged
-from rpgkit.systems.galactique.combat.order import has_yet_to_act
+from rpgkit.systems.galactique.combat.order import foe_has_just_fallen, has_yet_to_act
 from rpgkit.systems.galactique.equipment import repairs
 from rpgkit.systems.galactique.psi import priests
 from rpgkit.systems.galactique.scene import Scene
@@ -78,13 +78,10 @@ def sheet_actions(scene: Scene, who: Character) -> list[Invitation]:
 
 
 def _in_the_blast(scene: Scene) -> list[str]:
-    if not (explosion := scene.explosion):
-        return []
     return sorted(
         who.name
         for who in scene.characters
-        if who.name not in explosion.caught and not dead(who)
-        if hazards.squares_from_the_blast(scene, who) < explosion.tech_level
+        if (blast := scene.blast_on(who)) and blast.reaches(who) and not dead(who)
     )
 
 
@@ -133,6 +130,13 @@ def reminders(scene: Scene) -> list[Reminder]:
                 else translate("{name} obeys {other}.", **pair)
             )
             found.append(Reminder(text, actions.break_control.invite(who=who.name)))
+        if foe_has_just_fallen(scene, who) and scene.opponents_of(who):
+            text = translate(
+                "If {name} was attacking {other}, they cannot change target in this sequence.",
+                name=who.name,
+                other=scene.faced_by(who.name),
+            )
+            found.append(Reminder(text, manoeuvres.pass_turn.invite(who=who.name)))
         if days := who.days_in_prison:
             text = translate("{name} has {days} days to serve.", name=who.name, days=days)
             found.append(Reminder(text, voyages.leave_prison.invite(who=who.name)))

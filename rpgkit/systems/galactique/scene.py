@@ -39,6 +39,7 @@ from rpgkit.systems.galactique.character import (
 )
 from rpgkit.systems.galactique.gear import Credits, Item, Lot
 from rpgkit.systems.galactique.resolution import Characteristic, Count, TechLevel
+from rpgkit.systems.galactique.running import Scale, map_scale
 from rpgkit.systems.galactique.terms import Condition, Footing
 from rpgkit.systems.galactique.world_building.planets import strength_under_gravity
 from rpgkit.systems.galactique.world_building.sectors import Sector
@@ -118,6 +119,19 @@ class Explosion(Record):
     position: Position | None = None
     squares_wide: Count = 0
 
+    def squares_from(self, who: Character) -> int:
+        """Positions lie along one line, so they put nobody else on the very square."""
+        if self.position is None:
+            return 1
+        along = -(-abs(who.position - self.position) // map_scale(Scale.ON_FOOT))
+        return min(max(along, self.squares_wide, 1), 100)
+
+    def reaches(self, who: Character) -> bool:
+        return self.squares_from(who) < self.tech_level
+
+
+_NO_BLAST = {"explosion": None, "earlier_explosions": ()}
+
 
 class Scene(SceneWithOpponents, SceneWithClock, SceneWithTables):
     """`as_charted` is the sector's checksum when it was rolled, to tell if it was edited since.
@@ -136,6 +150,7 @@ class Scene(SceneWithOpponents, SceneWithClock, SceneWithTables):
     retreats: Annotated[tuple[Retreat, ...], Unlisted()] = ()
     sequence: Annotated[Sequence, Unlisted()] = Sequence()
     explosion: Annotated[Explosion | None, Unlisted()] = None
+    earlier_explosions: Annotated[tuple[Explosion, ...], Unlisted()] = ()
     as_charted: Annotated[str, Unlisted(), Private()] = ""
     placed: Annotated[bool, Unlisted()] = False
 
@@ -143,6 +158,19 @@ class Scene(SceneWithOpponents, SceneWithClock, SceneWithTables):
     def deal(self) -> Deal | None:
         """The price that was named last."""
         return self.deals[-1] if self.deals else None
+
+    @property
+    def explosions(self) -> tuple[Explosion, ...]:
+        """The grenades of this sequence, in the order that they went off."""
+        return (*self.earlier_explosions, self.explosion) if self.explosion else ()
+
+    def with_explosions(self, *explosions: Explosion) -> Self:
+        return self.changed(earlier_explosions=explosions[:-1], explosion=explosions[-1])
+
+    def blast_on(self, who: Character) -> Explosion | None:
+        """The first blast that is yet to be settled for someone: one that reaches them, if any."""
+        pending = (blast for blast in self.explosions if who.name not in blast.caught)
+        return max(pending, key=lambda blast: blast.reaches(who), default=None)
 
     def why_out(self, person: Character) -> str:
         return cannot_act(person) if is_down(person) else ""
@@ -179,7 +207,7 @@ class Scene(SceneWithOpponents, SceneWithClock, SceneWithTables):
                 who = older(who, self.clock.time_of(who.name), seconds, activity)
             cast.append(who)
         ended = now.unchecked({"began": None if activity else now.began, "acted": (), "dazed": ()})
-        return self.unchecked({"characters": tuple(cast), "sequence": ended, "explosion": None})
+        return self.unchecked({"characters": tuple(cast), "sequence": ended, **_NO_BLAST})
 
     def temporary(self) -> list[str]:
         lasting = [state for who in self.characters for state in running_out(who)]
@@ -192,9 +220,10 @@ class Scene(SceneWithOpponents, SceneWithClock, SceneWithTables):
             "footing": Footing.OPEN,
             "missed_against": "",
             "yielded": False,
+            "reeling": False,
         }
         calm = (freed(released(who)).changed(boosted=(), **stood_down) for who in self.characters)
-        fight = {"facing": (), "sequence": Sequence(), "explosion": None, "placed": False}
+        fight = {"facing": (), "sequence": Sequence(), "placed": False, **_NO_BLAST}
         return self.having(*calm).changed(deals=(), **fight)
 
     def in_position(self) -> Self:

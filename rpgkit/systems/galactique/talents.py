@@ -21,7 +21,7 @@ from rpgkit.systems.galactique.resolution import (
 )
 from rpgkit.systems.galactique.scene import Scene
 from rpgkit.systems.galactique.terms import Guild, Regime, Skill
-from rpgkit.systems.galactique.turns import Alert, Listener, won_over
+from rpgkit.systems.galactique.turns import Listener, Speaker, won_over
 from rpgkit.systems.galactique.verbal.arguing import swayed
 from rpgkit.systems.galactique.world_building.civilisations import REGIMES
 
@@ -152,13 +152,14 @@ def _obeyed(scene: Scene, who: Character, target: str, got: Obeyed) -> Scene:
 )
 def give_order(
     scene: Scene,
-    who: Alert,
+    who: Speaker,
     target: Listener,
     characteristic: SetCharacteristic = Characteristic.STRENGTH,
     difficulty: SetDifficulty = Difficulty.MEDIUM,
     precision: Precision = Precision.NORMAL,
 ) -> Turn[Scene]:
     """Test the sheet's Command on a soldier, or on a citizen of a totalitarian world."""
+    scene = scene.unfocused(who.name)
     regime = scene.world.regime if scene.world and scene.world.civilised else Regime.ANARCHY
     if not takes_orders(regime, scene[target].guild is Guild.SOLDIER):
         raise RpgkitError("{name} is no soldier, and lives under no iron rule.", name=target)
@@ -177,7 +178,7 @@ def give_order(
 )
 def hypnotise(
     scene: Scene,
-    who: Alert,
+    who: Speaker,
     target: Listener,
     characteristic: SetCharacteristic = Characteristic.WILL,
     difficulty: SetDifficulty = Difficulty.MEDIUM,
@@ -185,6 +186,7 @@ def hypnotise(
     logimec: Logimec = False,
 ) -> Turn[Scene]:
     """Test the sheet's Hypnotism. The target obeys a suggestion, or else turns hostile."""
+    scene = scene.unfocused(who.name)
     grade, subject = who.grade_as(Guild.MERCHANT), scene[target]
     skill = scene.score(who, characteristic), aided(who.level(Skill.HYPNOTISM), logimec), grade
     # A player's character chooses their own side, and so does anyone whom a foe annoys.
@@ -204,12 +206,13 @@ def hypnotise(
 )
 def petition(
     scene: Scene,
-    who: Character,
+    who: Speaker,
     target: Annotated[Listener, Unless(won_over)],
     difficulty: SetDifficulty = Difficulty.MEDIUM,
     precision: Precision = Precision.NORMAL,
 ) -> Turn[Scene]:
     """Test the sheet's Administration on Charm, and take the influence off the official."""
+    scene = scene.unfocused(who.name)
     skill = who.score("charm"), who.level(Skill.ADMINISTRATION), who.grade_as(Guild.MERCHANT)
     return Turn(
         administration(*skill, difficulty, precision),

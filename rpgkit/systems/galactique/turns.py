@@ -15,7 +15,7 @@ from rpgkit.systems.galactique.character import (
     metres_between,
 )
 from rpgkit.systems.galactique.scene import Scene, cannot_act
-from rpgkit.systems.galactique.terms import Condition
+from rpgkit.systems.galactique.terms import Condition, Sway
 
 LIMBS = Ruling(
     "A disabled shoulder, arm or hand is on the weapon's side: it leaves the other fist, and no "
@@ -109,6 +109,17 @@ def won_over(person: Character) -> str:
     return ""
 
 
+def shaken(person: Character) -> str:
+    if person.reeling or person.sway is Sway.SUBJUGATED:
+        return translate("{name} is too shaken to take the initiative.", name=person.name)
+    return ""
+
+
+def past_waking(person: Character) -> str:
+    """A knockout is over in minutes, and only a coma or death outlasts a rest."""
+    return cannot_act(person) if condition_of(person) in (Condition.COMA, Condition.DEAD) else ""
+
+
 def in_prison(person: Character) -> str:
     return translate("{name} is in prison.", name=person.name) if person.days_in_prison else ""
 
@@ -130,7 +141,7 @@ def at_large(person: Character) -> str:
 def out_of_the_blast(scene: Scene, person: Character) -> str:
     if not scene.explosion:
         return translate("Throw a grenade first.")
-    if person.name in scene.explosion.caught:
+    if not scene.blast_on(person):
         return translate("This blast is already settled for {name}.", name=person.name)
     return ""
 
@@ -145,6 +156,7 @@ def _too_far_to_fight(scene: Scene, who: Character) -> str | None:
 Anyone = Annotated[Character, EvenIfOut()]
 Living = Annotated[Anyone, Unless(dead)]
 Alert = Annotated[Character, Unless(stunned)]
+Speaker = Annotated[Alert, Unless(shaken)]
 Ready = Annotated[Character, Unless(unready)]
 Handy = Annotated[Ready, Unless(one_armed)]
 Trader = Annotated[Character, Unless(in_prison)]

@@ -450,15 +450,20 @@ def test_circumstances_bear_on_an_argument_and_a_player_may_refuse_one():
     assert game.play(g.argue, who="B", refuses=True).dice == ()
 
 
-def test_driving_and_failed_psi_are_secret():
-    game = pair(skills={"telepathy": 2, "driving_4": 1})
+def test_driving_and_psi_that_shows_nothing_are_secret():  # 1557, 1696
+    game = pair(skills={"telepathy": 5, "telekinesis": 1, "driving_4": 1})
     assert game.play(g.drive, characteristic=8, level=1).secret
     assert game.play(g.use_skill, who="A", skill="driving_4").secret
-    for power in (1, 2):
-        psi = {"who": "A", "discipline": "telepathy", "power": power}
-        assert game.play(g.use_psi, **psi, faces=[6] * 3).secret
+    for discipline, power, dice, shows in [
+        ("telepathy", 1, 3, False),
+        ("telepathy", 3, 4, False),
+        ("telepathy", 5, 5, True),
+        ("telekinesis", 1, 3, True),
+    ]:
+        psi = {"who": "A", "discipline": discipline, "power": power}
+        assert game.play(g.use_psi, **psi, faces=[6] * dice).secret
         game.undo()
-        assert not game.play(g.use_psi, **psi, faces=[1] * 3).secret
+        assert bool(game.play(g.use_psi, **psi, faces=[1] * dice).secret) is not shows
         game.undo()
 
 

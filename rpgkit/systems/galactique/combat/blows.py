@@ -104,8 +104,10 @@ def fight(
 ) -> Turn[Scene]:
     """One sequence of close combat. Leave the other stance blank, and a d100 picks it from the
     equilibrium mix. The attacker's dice come next, then the target's."""
-    if not faces_the_next(scene, who, scene[target]):
-        scene = attacking(scene, who.name)
+    in_reach = can_reach(who, metres_between(who, scene[target]))
+    goes_on = in_reach and faces_the_next(scene, who, scene[target])
+    scene = joining(scene, who.name) if goes_on else attacking(scene, who.name)
+    may_run = True, target not in scene.sequence.acted
     scene = joining(scene.in_position(), target)
     who, foe = scene[who.name], scene[target]
     metres, their_aim = metres_between(who, foe), (answer.their_height, answer.their_precision)
@@ -122,8 +124,10 @@ def fight(
     )
     ARMOUR.current()  # Armour decides what gets through, so the result rests on its table too.
     moved = scene
-    for one, other, free, side in zip((who, foe), (foe, who), able, sides, strict=True):
-        if free and not side.able and not lame(one):
+    for one, other, free, runs, side in zip(
+        (who, foe), (foe, who), able, may_run, sides, strict=True
+    ):
+        if free and runs and not side.able and not lame(one):
             moved = running_at(moved, one.name, other.name)
 
     def apply(got: Bout) -> Scene:

@@ -219,7 +219,8 @@ def exchange_fire(
     scene = attacking(scene, who.name)
     who, foe = scene[who.name], scene[target]
     able = not unready(who), answers and _can_fire_back(scene, foe)
-    scene = moved = joining(scene, target) if answers else scene
+    takes_part = answers and target not in scene.sequence.acted
+    scene = moved = joining(scene, target) if takes_part else scene
     metres, role = metres_between(who, foe), translate("Opponent")
     their_aim = USUAL_AIM if their_at_most is None else Aim(at_most=their_at_most)
     aims = (precision, aim), (their_precision, their_aim)

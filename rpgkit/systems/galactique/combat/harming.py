@@ -62,7 +62,7 @@ def _hurt(who: Character, stroke: Stroke) -> Character:
     if height and wound.part_disabled:
         part = location(height, stroke.precision)
         changes["disabled"] = tuple(dict.fromkeys((*who.disabled, part)))
-    if wound.armour_ruined and height not in who.pierced:
+    if wound.armour_ruined and absorbs > who.natural_armour:
         changes["pierced"] = (*who.pierced, height)
     return who.changed(**changes)
 

@@ -39,7 +39,7 @@ from rpgkit.systems.galactique.resolution import (
 )
 from rpgkit.systems.galactique.scene import Explosion, Scene
 from rpgkit.systems.galactique.terms import Condition, Height, Skill, Weapon
-from rpgkit.systems.galactique.turns import Handy, Living, Target, out_of_the_blast
+from rpgkit.systems.galactique.turns import Handy, Living, Target, out_of_the_blast, unready
 from rpgkit.systems.galactique.wounds import COVER, THRESHOLDS
 
 BLAST_ARMOUR = Ruling("Against a blast, the armour of the body counts. Against a fall, none does.")
@@ -102,8 +102,12 @@ def take_fall(scene: Scene, who: Living, metres: Count = 3, dice: Dice = 3) -> T
 def _blasted(
     scene: Scene, who: Character, points: int, explosion: Explosion, missed_by: str = ""
 ) -> Scene:
-    counted = scene.changed(explosion=explosion.changed(caught=(*explosion.caught, who.name)))
-    return harmed(counted, Stroke(who.name, points, Height.MIDDLE, missed_by=missed_by))
+    """The scene once a blast, old or new, is settled for someone."""
+    blasts = list(scene.explosions)
+    place = next((n for n, blast in enumerate(blasts) if blast is explosion), len(blasts))
+    blasts[place : place + 1] = [explosion.changed(caught=(*explosion.caught, who.name))]
+    stroke = Stroke(who.name, points, Height.MIDDLE, missed_by=missed_by)
+    return harmed(scene.with_explosions(*blasts), stroke)
 
 
 def _armour_note(who: Character) -> str:
@@ -148,11 +152,8 @@ def throw_grenade(
 
 
 def squares_from_the_blast(scene: Scene, who: Character) -> int:
-    """Positions lie along one line, so they put nobody else on the very square."""
-    if not scene.explosion or scene.explosion.position is None:
-        return 1
-    along = -(-abs(who.position - scene.explosion.position) // SQUARE)
-    return min(max(along, scene.explosion.squares_wide, 1), 100)
+    explosion = scene.blast_on(who)
+    return explosion.squares_from(who) if explosion else 1
 
 
 @rule(
@@ -168,10 +169,12 @@ def catch_blast(
     squares: Annotated[Squares, Default(squares_from_the_blast)] = 1,
     evasion: Annotated[bool, Label("They try to evade"), ChosenBy("who")] = False,
 ) -> Turn[Scene]:
-    """The last grenade's dice hit someone else, at one tech level less for each square."""
-    explosion = scene.explosion or Explosion()
+    """A grenade's dice hit someone else, at one tech level less for each square."""
+    explosion = scene.blast_on(who) or Explosion()
     if evasion and (not squares or is_down(who)):
         raise RpgkitError("Nobody evades at the centre of a blast, or while unconscious.")
+    if evasion and (reason := unready(who)):
+        raise RpgkitError("{reason}", reason=reason)
     points = explosion.total * force_of(explosion.tech_level, squares)
     escape = evasion_roll(who.physical_evasion) if evasion else sure(Result(False))
     return Turn(

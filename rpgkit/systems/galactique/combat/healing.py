@@ -9,12 +9,14 @@ from rpgkit.rules import (
     HOUR,
     Between,
     Default,
+    EvenIfOut,
     Helping,
     Label,
     Reminder,
     Ruling,
     TimeSpan,
     Turn,
+    Unless,
     rule,
     translate,
 )
@@ -30,11 +32,11 @@ from rpgkit.systems.galactique.ageing import (
     effort_a_point,
     worst_damage,
 )
-from rpgkit.systems.galactique.character import Character, is_down
+from rpgkit.systems.galactique.character import Character
 from rpgkit.systems.galactique.owners import GAME_MASTERS
 from rpgkit.systems.galactique.scene import Scene
 from rpgkit.systems.galactique.terms import Discipline, Skill
-from rpgkit.systems.galactique.turns import Living
+from rpgkit.systems.galactique.turns import Living, past_waking
 from rpgkit.systems.galactique.wounds import AID, Unit, convalescence, infection
 
 Hours = Annotated[int, Between(1, 100_000, usual=(1, 48)), TimeSpan()]
@@ -53,7 +55,7 @@ def _medicine(doctor: Character | None) -> int:
 
 
 def _best_doctor(scene: Scene, who: Character) -> Character | None:
-    allies = (c for c in scene.characters if c.allegiance is who.allegiance and not is_down(c))
+    allies = (c for c in scene.characters if c.allegiance is who.allegiance and not past_waking(c))
     best = min(allies, key=lambda ally: (-_medicine(ally), ally.name), default=None)
     return best if _medicine(best) else None
 
@@ -90,7 +92,9 @@ def risk_infection(scene: Scene, who: Living) -> Turn[Scene]:
 def convalesce(
     scene: Scene,
     who: Living,
-    doctor: Annotated[Character | None, Helping(), Default(_best_doctor)] = None,
+    doctor: Annotated[
+        Character | None, Helping(), EvenIfOut(), Unless(past_waking), Default(_best_doctor)
+    ] = None,
     medibloc: Annotated[bool, GAME_MASTERS] = False,
     logimec: Annotated[bool, Label("Medical logimec"), GAME_MASTERS] = False,
     hours: SomeHours = None,

@@ -15,13 +15,13 @@ from rpgkit.rules import (
 from rpgkit.systems.galactique.ageing import SEQUENCE
 from rpgkit.systems.galactique.character import (
     ADJUSTABLE,
-    CLOSE_METRES,
+    ARMS_LENGTH,
     FARTHEST,
     Character,
     metres_between,
     released,
 )
-from rpgkit.systems.galactique.combat.order import NEW_SEQUENCE, taking_turn
+from rpgkit.systems.galactique.combat.order import NEW_SEQUENCE, taking_turn, waiting
 from rpgkit.systems.galactique.gear import ARMOUR_MODIFIERS
 from rpgkit.systems.galactique.resolution import Count
 from rpgkit.systems.galactique.running import Scale, map_scale
@@ -40,10 +40,10 @@ def _pace(who: Character) -> int:
 
 
 def _placed(scene: Scene, *people: Character) -> Scene:
-    """The scene with these sheets. No hold reaches beyond close quarters."""
+    """The scene with these sheets. No hold reaches beyond arm's length."""
     scene = scene.having(*people).in_position()
     holds = ((who, scene[who.held_by]) for who in scene.characters if who.held_by)
-    loose = [released(who) for who, holder in holds if metres_between(who, holder) > CLOSE_METRES]
+    loose = [released(who) for who, holder in holds if metres_between(who, holder) >= ARMS_LENGTH]
     return scene.having(*loose) if loose else scene
 
 
@@ -100,7 +100,7 @@ def draw_weapon(
 @rule(title="Pass a turn", account="{who} passes", rulings=[NEW_SEQUENCE])
 def pass_turn(scene: Scene, who: Character) -> Scene:
     """Spend a sequence waiting, hiding, ducking or getting up."""
-    return taking_turn(scene, who.name)
+    return waiting(scene, who.name)
 
 
 @rule(

@@ -6,6 +6,7 @@ from rpgkit.systems.galactique.character import (
     CLOSE_METRES,
     Character,
     is_beaten,
+    is_down,
     metres_between,
 )
 from rpgkit.systems.galactique.scene import Scene
@@ -15,23 +16,33 @@ NEW_SEQUENCE = Ruling(
     "still answers blows until they miss, but neither fires nor runs a second time."
 )
 FOCUS = Ruling(
-    "A telepath's control ends when they are stunned or felled, fight, or use psi again."
+    "A telepath's control ends when they are stunned or felled, or do anything but wait: fight, "
+    "argue, test a skill or use psi again."
 )
+
+
+def waiting(scene: Scene, name: str) -> Scene:
+    """The scene once someone has used their turn, which begins a sequence if they had acted."""
+    return _counted(scene.passing(SEQUENCE) if name in scene.sequence.acted else scene, name)
 
 
 def taking_turn(scene: Scene, name: str) -> Scene:
     """Every act of a fight begins here. Sheets must be read again from the scene that it gives."""
-    return joining(scene.passing(SEQUENCE) if name in scene.sequence.acted else scene, name)
+    return waiting(scene, name).unfocused(name)
 
 
 def joining(scene: Scene, name: str) -> Scene:
     """The scene once someone has a part in this sequence, whether or not it is their first."""
+    return _counted(scene, name).unfocused(name)
+
+
+def _counted(scene: Scene, name: str) -> Scene:
     now = scene.sequence
     if name in now.acted:
         return scene
     began = scene.clock.now if now.began is None else now.began
     sequence = now.unchecked({"acted": tuple(sorted((*now.acted, name))), "began": began})
-    return scene.unchecked({"sequence": sequence}).unfocused(name)
+    return scene.unchecked({"sequence": sequence})
 
 
 def attacking(scene: Scene, name: str) -> Scene:
@@ -51,6 +62,12 @@ def faces_the_next(scene: Scene, who: Character, foe: Character) -> bool:
     if who.name not in acted or who.missed_against or foe.name in acted:
         return False
     return scene.faced_by(foe.name) == who.name
+
+
+def foe_has_just_fallen(scene: Scene, who: Character) -> bool:
+    """Whether the one whom they face went down in this sequence, before their own turn."""
+    faced = scene.faced_by(who.name)
+    return faced in scene.sequence.dazed and is_down(scene[faced]) and has_yet_to_act(scene, who)
 
 
 def has_yet_to_act(scene: Scene, who: Character) -> bool:

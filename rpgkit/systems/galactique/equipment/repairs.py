@@ -231,7 +231,7 @@ def salvage(
         raise RpgkitError(
             "Parts of tech level {level} make nothing higher.", level=source.tech_level
         )
-    owner = _with(who, machine, spares=machine.spares + parts)
+    owner = _with(who, machine, spares=machine.spares + parts + source.spares)
     return scene.having(owner.changed(items=replacing(owner.items, item, None)))
 
 
@@ -305,6 +305,7 @@ def convert(
 ) -> Turn[Scene]:
     """Strip one machine to build another, which joins the sheet on a success."""
     require_new_item(who, name)
+    scene = scene.unfocused(who.name)
     source = named(who.items, item)
     if not breakdown(source.tech_level, source.quality, source.damage).spare_parts:
         raise RpgkitError("There are no spare parts for {item}.", item=item)

@@ -39,7 +39,7 @@ from rpgkit.systems.galactique.psi.powers import (
 from rpgkit.systems.galactique.resolution import Characteristic, Result
 from rpgkit.systems.galactique.scene import Retreat, Scene
 from rpgkit.systems.galactique.terms import HIGHEST, Discipline, Guild
-from rpgkit.systems.galactique.turns import Alert, dead
+from rpgkit.systems.galactique.turns import Alert, dead, in_prison
 
 OwnDiscipline = Annotated[str, Among(lambda who: [d for d in Discipline if who.level(d) > 0])]
 
@@ -99,12 +99,16 @@ def _against(
         return psi_test(score, level, power).map(lambda got: Reached(False, got.success))
     if defence.accepts or is_down(victim):
         return psi_test(score, level, power).map(lambda got: Reached(got.success))
-    if power == ASSAULT and their_level > 0 and defence.counters:
-        return mental_assault(score, victim.score("will"), their_level).map(
-            lambda got: Reached(got.winner is Winner.FIRST, backfired=got.winner is Winner.SECOND)
-        )
     escape = resist_psi(victim.mental_evasion, victim.score("will"), who.score("will"))
     answer = escape.thrown_by(role).map(lambda got: Reached(not got.success, got.success))
+    if power == ASSAULT and their_level > 0 and defence.counters:
+        return mental_assault(score, victim.score("will"), their_level).then(
+            lambda got: (
+                answer
+                if got.winner is Winner.FIRST
+                else sure(Reached(False, backfired=got.winner is Winner.SECOND))
+            )
+        )
     return psi_test(score, level, power).then(
         lambda got: answer if got.success else sure(Reached(False))
     )
@@ -187,6 +191,7 @@ def use_psi(
     test = psi_test(score, level, power)
     effects = psi_powers(Discipline(discipline), who.characteristics.strength, who.score("will"))
     note = effects.rows[power - 1][-1]
+    shows = discipline != Discipline.TELEPATHY or power >= CONTROL  # Others see only what it does.
 
     def tired(worked: bool) -> Character:
         spent = minutes if worked else 1
@@ -198,7 +203,7 @@ def use_psi(
         return scene.having(_on_oneself(tired(True), discipline, power) if worked else tired(False))
 
     if not target:
-        return Turn(test, alone, note, secret_if=lambda got: not got.success)
+        return Turn(test, alone, note, secret_if=lambda got: not (got.success and shows))
     victim: Character = scene[target]
     metres, limit = metres_between(who, victim), telepathy_metres(power)
     if discipline == Discipline.TELEPATHY and metres > limit:
@@ -223,7 +228,7 @@ def use_psi(
         note,
         reminders=[_left_to_tell(victim, discipline, power)],
         throwers={translate("Opponent"): target},
-        secret_if=lambda got: not (got.success or got.backfired),
+        secret_if=lambda got: not ((got.success and shows) or got.backfired),
     )
 
 
@@ -245,7 +250,7 @@ def _best_mental(who: Character) -> Characteristic:
 )
 def train_psi(
     scene: Scene,
-    who: Character,
+    who: Annotated[Character, Unless(in_prison)],
     discipline: OwnDiscipline,
     characteristic: Annotated[SetCharacteristic, Default(_best_mental)] = Characteristic.WILL,
 ) -> Turn[Scene]:

@@ -47,7 +47,7 @@ from rpgkit.systems.galactique.trade.prices import (
     supply,
 )
 from rpgkit.systems.galactique.trade.quotes import SAME_PRICE, as_quoted, forgetting, quoting
-from rpgkit.systems.galactique.turns import Trader
+from rpgkit.systems.galactique.turns import Trader, in_prison
 from rpgkit.systems.galactique.world_building.civilisations import REGIMES
 from rpgkit.systems.galactique.world_building.resources import goods_on_sale
 from rpgkit.systems.galactique.world_building.worlds import World
@@ -119,6 +119,7 @@ def surveys_left(scene: Scene, who: Character) -> int:
 def survey_market(scene: Scene, who: Trader) -> Turn[Scene]:
     """Find one thing on sale and one in demand. A merchant has a roll for each tech level, more
     with Valuation, and two fewer without."""
+    scene = scene.unfocused(who.name)
     world, visit = in_port(scene)
     if not (left := surveys_left(scene, who)):
         raise RpgkitError("{name} finds nothing more on this market.", name=who.name)
@@ -143,6 +144,14 @@ def _pricing(scene: Scene, deal: Deal, price: Chance[Price]) -> Turn[Scene]:
     if said := as_quoted(scene, deal):
         return Turn(sure(said.price).map(Price), lambda _: quoting(scene, said))
     return Turn(price, lambda roll: quoting(scene, deal.changed(price=roll.outcome.credits)))
+
+
+def _dealer(scene: Scene, deal: Deal) -> Character:
+    """Whose deal it is. From prison, one can only pay a bribe."""
+    who: Character = scene[deal.who]
+    if (deal.lot or deal.item) and (reason := in_prison(who)):
+        raise RpgkitError("{reason}", reason=reason)
+    return who
 
 
 def _nothing_found(scene: Scene) -> str:
@@ -242,6 +251,7 @@ def offer_bribe(
 ) -> Turn[Scene]:
     """Test Bribery on Charm. On a success the official names a price, which closing the deal
     pays."""
+    scene = scene.unfocused(who.name)
     world = in_port(scene)[0]
     skill = who.score("charm"), who.level(Skill.BRIBERY), who.grade_as(Guild.MERCHANT)
     test = bribe(*skill, their_grade, world.tech_level, world.regime, days, difficulty, precision)
@@ -270,7 +280,8 @@ def bargain(
     precision: Precision = Precision.NORMAL,
 ) -> Turn[Scene]:
     """Test the sheet's Haggling on the price that was just named."""
-    who: Character = scene[deal.who]
+    scene = scene.unfocused(deal.who)
+    who = _dealer(scene, deal)
     if deal.firm:
         raise RpgkitError("The price is firm.")
     against = deal.lot.tech_level if deal.lot else deal.item.quality if deal.item else 0
@@ -298,7 +309,7 @@ def _unloaded(who: Character, sold: Lot) -> list[Lot]:
 @rule(title="Close the deal", account="{deal} closes the deal")
 def close_deal(scene: Scene, deal: OpenDeal) -> Scene:
     """The credits and the goods change hands. What a sale brings pays off any debt first."""
-    who: Character = scene[deal.who]
+    who = _dealer(scene, deal)
     if deal.lot and deal.selling:
         repaid = min(who.debt, deal.credits)
         purse = {"credits": who.credits + deal.credits - repaid, "debt": who.debt - repaid}

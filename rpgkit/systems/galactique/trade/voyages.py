@@ -45,7 +45,7 @@ WEAPONS_FOR_SALE = "Weapons"
 
 TAXED_ONCE = Ruling(
     "A lot is taxed once, when it first leaves a world, and the tax rounds down. A smuggler who "
-    "cannot pay the doubled tax owes the rest."
+    "cannot pay the doubled tax owes the rest. A disguise serves for one departure."
 )
 
 
@@ -81,7 +81,9 @@ def _cleared(who: Character, bound_for: World) -> Character:
                 "them.",
                 name=who.name,
             )
-    cargo = [lot.changed(duty=Duty.PAID) if lot.duty is Duty.OWED else lot for lot in who.cargo]
+    cargo = [
+        lot.changed(duty=Duty.OWED if lot.duty is Duty.HIDDEN else Duty.PAID) for lot in who.cargo
+    ]
     return paying(who, sum(map(_tax_on, who.cargo))).changed(cargo=cargo, native=False)
 
 
@@ -163,6 +165,7 @@ def hide_lot(
 ) -> Turn[Scene]:
     """Test Disguise before leaving. A hidden lot pays no tax. One that is found pays double, and
     weapons are seized, at a day in prison each."""
+    scene = scene.unfocused(who.name)
     carried = who.cargo[lot - 1]
     require_listed(carried)
     arms = carried.quantity if carried.goods == WEAPONS_FOR_SALE else 0

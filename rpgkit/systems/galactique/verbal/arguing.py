@@ -39,7 +39,7 @@ from rpgkit.systems.galactique.resolution import INEXPERIENCE, Precision, dice_f
 from rpgkit.systems.galactique.scene import Scene
 from rpgkit.systems.galactique.sway import emancipation, influence
 from rpgkit.systems.galactique.terms import Attitude, Sway
-from rpgkit.systems.galactique.turns import Listener, Living, won_over
+from rpgkit.systems.galactique.turns import Alert, Listener, Living, won_over
 from rpgkit.systems.galactique.verbal.arguments import (
     ARGUMENT_RULINGS,
     Eloquent,
@@ -119,7 +119,7 @@ def set_resolve(
 )
 def argue(
     scene: Scene,
-    who: Annotated[Character, Unless(won_over)],
+    who: Annotated[Alert, Unless(won_over)],
     target: Annotated[Listener, Unless(won_over)],
     approach: Annotated[Approach, SEALED] = Approach.SEDUCTION,
     precision: Precision = Precision.VAGUE,
@@ -144,7 +144,10 @@ def argue(
     )
 
     def apply(got: Bout) -> Scene:
-        return scene.having(swayed(who, got.taken), swayed(foe, got.dealt)) if heard else scene
+        if not heard:
+            return scene
+        after = scene.having(swayed(who, got.taken), swayed(foe, got.dealt))
+        return after.unfocused(who.name, target)
 
     reminders = players_choice(who, foe) if sides[1].able and not their_approach else []
     if heard and not foe.influence_needed:
@@ -164,6 +167,4 @@ def reflect(scene: Scene, who: Character, hours: SomeHours = None) -> Turn[Scene
     begun = Fraction(who.timers.thinking, will * SECONDS[whole.unit])
     left = whole._replace(time=max(whole.time - begun, Fraction(0)))
     after = scene.passing(lasting(*left, hours), THOUGHT, only=[who.name])
-    if not after[who.name].influence_lost:
-        after = after.having(after[who.name].changed(influence_needed=None))
     return Turn(sure(left), lambda _: after)
