@@ -14,7 +14,6 @@ sys.path.insert(0, str(BOOK))
 from book_order import CONTENTS, GAMES  # noqa: E402
 from navigation import pages_in_order, stale_pages, terms_of  # noqa: E402
 from page_words import FRENCH  # noqa: E402
-from reference_pages import lessons_of  # noqa: E402
 
 PATTERNS = [pattern for part in CONTENTS.values() for pattern in part]
 FUMBLE = """[fumble]
@@ -104,11 +103,6 @@ def test_the_glossary_follows_the_words_of_the_lessons(book):
     (book / "holobar/2-rolls.ipynb").unlink()
     with pytest.raises(ValueError, match="Fumble is on no page"):
         refresh(book)
-
-
-def test_a_rule_belongs_to_its_lesson_before_any_other_page(book):
-    found = {name: page.stem for name, page in lessons_of(book / "holobar").items()}
-    assert found == {"skill_roll": "2-rolls", "treat": "1-example"}
 
 
 def test_the_added_words_have_their_french():

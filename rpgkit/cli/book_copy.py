@@ -7,17 +7,14 @@ from contextlib import suppress
 from hashlib import sha256
 from pathlib import Path
 
-import rpgkit
 from rpgkit.language import translate
 from rpgkit.play.storage import files
+from rpgkit.views.rulebook.lessons import SHIPPED
 
 # For each file copied: the digest of what its author wrote, then that of the whole file.
 RECORD = ".rpgkit-book.json"
 # The first release kept no record, so here is the one that it would have kept.
 _FIRST_RECORD = Path(__file__).with_name("first_book.json")
-_PACKAGE = Path(rpgkit.__file__).parent
-# A wheel holds the book inside the package; a checkout, beside it.
-SHIPPED = _PACKAGE if (_PACKAGE / "book").is_dir() else _PACKAGE.parent
 _PAGES = (".ipynb", ".md")
 _PICTURES = (".png", ".jpg", ".svg", ".gif", ".webp")
 

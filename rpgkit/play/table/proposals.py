@@ -45,9 +45,16 @@ class Proposal:
         # A seat names people as the players know them.
         true = {alias: name for name, alias in journal.backstage.aliases.items()}
         (by, against), earlier = _pair(game, move), thrown_for(game, move)
-        choices = choices_of(rule, move.arguments).values()
+        choices = choices_of(rule, move.arguments)
+        # What the other side chose for its dice stands as long as they do.
+        stands = {
+            path: value
+            for path, value in (earlier._paths() if earlier else {}).items()
+            if path in choices and earlier and earlier._choices()[path].owner == against
+        }
+        given = arguments_from(stands | read_choices(rule, given)) if stands else given
         buys_later = move.turn.has_theirs and any(
-            c.bought and c.owner == move.actor for c in choices
+            c.bought and c.owner == move.actor for c in choices.values()
         )
         asked = ProposalLine(
             number=len(journal.log),
@@ -133,6 +140,8 @@ class Proposal:
             paths = self._paths() | theirs | own
             if name != asked["by"] and any(theirs[p] and choices[p].bought for p in theirs):
                 self._require_same_dice(paths)
+            if name != asked["by"] and theirs:
+                self._require_same_odds(paths)
             for helping in () if helps else helping_parameters(self.rule):
                 listed = paths.get((helping,))
                 kept = [who for who in listed if who != name] if isinstance(listed, list) else None
@@ -154,6 +163,7 @@ class Proposal:
                 path
                 for path, value in self._paths().items()
                 if changed and value and choices[path].bought and path not in new
+                if choices[path].owner != GAME_MASTER
                 if not (asked["thrown"] and choices[path].owner != asked["by"])
             ]
             again = list(dict.fromkeys(choices[path].owner for path in void))
@@ -249,6 +259,16 @@ class Proposal:
         roll = self.their_roll(Step(self.game.scene, self.rule, arguments_from(paths)), seed=0)
         if roll is not None and len(roll.faces) != len(self.line["thrown"]):
             raise RpgkitError("The dice are thrown, so it is too late to buy.")
+
+    def _require_same_odds(self, paths: Mapping[Path, Any]) -> None:
+        """Nor can they choose anew what those dice are worth."""
+        if not self.line["thrown"]:
+            return
+        moves = self.step(), Step(self.game.scene, self.rule, arguments_from(paths))
+        with Running(self.game.scene, self.rule.__module__):
+            was, now = (None if m.turn.theirs is None else m.turn.theirs.odds() for m in moves)
+        if was != now:
+            raise RpgkitError("The dice are thrown, so it is too late to choose that.")
 
     def _change(self, paths: Mapping[Path, Any], answered: list[str]) -> None:
         arguments = arguments_from(paths)

@@ -7,6 +7,7 @@ from rpgkit.rules import (
     GAME_MASTER,
     Addend,
     Between,
+    Bought,
     ChosenBy,
     Default,
     Guide,
@@ -83,7 +84,9 @@ class Circumstances(Record):
     hindered_by: Annotated[
         tuple[str, ...], Guide(choices=lambda scene, who: menu_of(hindering_traits(scene, who)))
     ] = ()
-    raised: Annotated[int, Between(0, 10, usual=(0, 3)), Label("Difficulty bought with Threat")] = 0
+    raised: Annotated[
+        int, Between(0, 10, usual=(0, 3)), Label("Difficulty bought with Threat"), Bought()
+    ] = 0
     ways_of_helping: Annotated[
         tuple[WayOfHelping, ...],
         Label("How a helper would help"),

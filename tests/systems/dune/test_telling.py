@@ -107,3 +107,11 @@ def test_the_panel_leads_through_a_conflict():
     assert then(dune.pass_turn, who="Yul") == (dune.strike, "Bo")
     assert then(dune.strike, who="Bo", target="Yul", faces=NONE + ONE) == (dune.end_conflict, "")
     assert then(dune.end_conflict) == then(dune.end_scene) == (dune.attempt, "")
+
+
+def test_a_difficulty_is_bought_for_one_roll():
+    page = opened(table(threat=4), dune.attempt, who="Ana")
+    choose(page, "circumstances.raised", 1)
+    assert page.text(".roll") == "Roll 2 Threat"
+    enter(page)
+    assert page.text(".roll") == "Roll"
