@@ -91,6 +91,7 @@ SYSTEM = System(
     ready_made=READY_MADE,
     opening=use_skill,
     prompts=offers.prompts,
+    next_move=offers.next_move,
     screen_parts=screen_parts,
     locale=Path(__file__).parent,
     glance=layout.glance,

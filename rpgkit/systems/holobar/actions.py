@@ -2,8 +2,9 @@
 
 from typing import Annotated, Any
 
-from rpgkit.chance import Roll
+from rpgkit.chance import Chance, Roll
 from rpgkit.rules import (
+    Addend,
     Among,
     ChosenBy,
     Default,
@@ -16,8 +17,13 @@ from rpgkit.rules import (
     Ruling,
     Turn,
     Unless,
+    event,
+    is_heard,
     oneself,
+    phrase,
+    reason,
     rule,
+    told_of,
     translate,
 )
 from rpgkit.systems.holobar.character import AnySkill, Character, Characteristic, skill_names
@@ -25,25 +31,32 @@ from rpgkit.systems.holobar.injuries import after_first_aid
 from rpgkit.systems.holobar.people import UpToDate, roll_due
 from rpgkit.systems.holobar.resolution import (
     ADVANTAGE,
+    BLANK_CELLS,
     CRITICALS,
     FIFTHS,
     FUMBLES,
     HIGHEST_SKILL,
-    HIGHEST_SUCCESS,
     Circumstance,
     Degree,
     Multiplier,
+    Resisted,
     Result,
     Score,
     characteristic_roll,
     circumstance_bonus,
     long_contest,
     resistance,
-    roll_under,
     skill_contest,
-    skill_roll,
 )
-from rpgkit.systems.holobar.retries import PENALTIES, Failures, Pace, retry_advice, retry_price
+from rpgkit.systems.holobar.retries import (
+    LAST_RETRY,
+    MOST_RETRIES,
+    PENALTIES,
+    Failures,
+    Pace,
+    retry_advice,
+    retry_price,
+)
 from rpgkit.systems.holobar.rolling import (
     RULED,
     SUPPORT,
@@ -57,12 +70,16 @@ from rpgkit.systems.holobar.rolling import (
     Terms,
     attempt_at,
     attempted,
+    conditions,
     nearest_skill,
     old_fumble,
+    result_of,
     ticking,
+    under_skill,
 )
 from rpgkit.systems.holobar.scene import AT_ONCE, STILL_OPEN, Attempt, Fumble, Scene
-from rpgkit.systems.holobar.wounds import coma_modifier
+from rpgkit.systems.holobar.wording import passed, tell_die, tell_score
+from rpgkit.systems.holobar.wounds import coma_term
 
 
 class Contest(Record):
@@ -90,15 +107,34 @@ def _one_step_harder(move: Any, circumstance: Circumstance, **given: Any) -> Inv
     return offer
 
 
-def _needed(target: int) -> str:
-    if target <= 0:
-        return translate("This cannot succeed.")
-    return translate("Roll {target} or less.", target=min(target, HIGHEST_SUCCESS))
+def _haste(failures: int) -> Addend:
+    return phrase("{n} for haste"), retry_price(failures).modifier
+
+
+def _tell_the_table() -> None:
+    """What the players may know of the resistance table, whoever they face."""
+    reason(
+        "Equal scores need 50 or less, and each point of difference is worth 5.",
+        of=(),
+        rests_on=BLANK_CELLS,
+    )
+
+
+def _resisted(
+    scene: Scene, who: Character, chance: Chance[Resisted], harder: Invitation | None
+) -> Turn[Scene]:
+    def apply(roll: Roll[Resisted]) -> Scene:
+        tell_die(who, roll, passed(roll.outcome.success))
+        return scene
+
+    return Turn(chance, apply, reminders=_burden(who, harder))
 
 
 @rule(
     title="Use a skill",
     account="{who} uses {skill}",
+    headline="success",
+    chart="degree",
     rulings=[FUMBLES, CRITICALS, TICKS, SUPPORT, AT_ONCE],
     upfront=["skill", "circumstance"],
 )
@@ -116,16 +152,9 @@ def use_skill(
     experience; from 75 %, only a critical does."""
     if failures and who.line(skill).fumbled:
         raise RpgkitError("{name} fumbled, and cannot try this again.", name=who.name)
-    value, bonus = who.skill(skill), terms.modifier + circumstance_bonus(circumstance)
-    total = bonus + retry_price(failures).modifier
+    changes = conditions(circumstance, terms)
+    value, bonus = who.skill(skill), sum(change[1] for change in changes)
     attempt = attempt_at(who, skill, bonus, terms).changed(hasty=failures)
-    note = _needed(value + total)
-    if support:
-        note = translate(
-            "Roll the supporting skill first. It moves the target of {target} by +10, +25 or −25, "
-            "unless it simply fails.",
-            target=value + total,
-        )
     harder = use_skill.invite(
         translate("Roll at −10 %"),
         who=who.name,
@@ -138,10 +167,9 @@ def use_skill(
     )
     backing, on_01 = Support(scene, who, helper, support), terms.critical_on_01
     return Turn(
-        backing.before(lambda more: skill_roll(value, total + more, on_01), on_01),
-        lambda roll: attempted(scene, attempt, roll.outcome),
-        note,
-        lambda: retry_advice(min(max(value + bonus, 0), HIGHEST_SKILL)),
+        under_skill(who, skill, *changes, _haste(failures), on_01=on_01, backing=backing),
+        lambda roll: attempted(scene, attempt, result_of(who, roll)),
+        advice=lambda: retry_advice(min(max(value + bonus, 0), HIGHEST_SKILL)),
         reminders=old_fumble(who, skill) + _burden(who, harder),
         throwers=backing.throwers,
     )
@@ -150,8 +178,11 @@ def use_skill(
 @rule(
     title="Try again",
     account="{attempt} tries again",
+    headline="success",
+    chart="degree",
     rulings=[
         PENALTIES,
+        LAST_RETRY,
         STILL_OPEN,
         Ruling("A retry keeps its circumstances, but not the help of a supporting roll."),
         Ruling("Each pace keeps its own count: a slow retry pays no penalty for earlier haste."),
@@ -168,24 +199,28 @@ def retry(
     """Try a skill roll that just failed again, in twice the time or at a growing penalty."""
     if attempt.too_late(scene):
         raise RpgkitError("{reason}", reason=attempt.none_open())
-    target = scene[attempt.who].skill(attempt.rolled) + attempt.modifier
+    if not attempt.may_go_on(pace):
+        raise RpgkitError(
+            "{name} has tried again {count} times at this pace, and can go no further with it.",
+            name=attempt.who,
+            count=MOST_RETRIES,
+        )
+    who: Character = scene[attempt.who]
+    changes: list[Addend] = [(phrase("{n} as before"), attempt.modifier)]
     reminders = []
     if attempt.patient:
-        target += coma_modifier(scene[attempt.patient].hit_points)
+        changes.append(coma_term(scene[attempt.patient].hit_points))
         reminders.append(after_first_aid(scene[attempt.patient]))
     if pace is Pace.SLOW:
         again = attempt.changed(slow=attempt.slow + 1)
         time = retry_price(again.slow, pace).time
-        price = translate("It takes {time} times as long as the first attempt.", time=time)
+        reason("It takes {time} times as long as the first attempt.", time=time, of=())
     else:
         again = attempt.changed(hasty=attempt.hasty + 1)
-        penalty = retry_price(again.hasty, pace).modifier
-        target += penalty
-        price = translate("Haste costs {penalty} %.", penalty=-penalty)
+        changes.append(_haste(again.hasty))
     return Turn(
-        roll_under(target, attempt.critical_on_01),
-        lambda roll: attempted(scene, again, roll.outcome),
-        f"{_needed(target)} {price}",
+        under_skill(who, attempt.rolled, *changes, on_01=attempt.critical_on_01),
+        lambda roll: attempted(scene, again, result_of(who, roll)),
         reminders=reminders,
     )
 
@@ -201,7 +236,8 @@ def use_characteristic(
     critical_on_01: CriticalRule = True,
 ) -> Turn[Scene]:
     """Roll under a characteristic of the sheet, times a multiplier."""
-    score, fumbled = who.score(characteristic), Fumble(who=who.name).opened_in(scene)
+    score = tell_score(who, characteristic, who.score(characteristic))
+    fumbled = Fumble(who=who.name).opened_in(scene)
     harder = use_characteristic.invite(
         translate("Lower the multiplier"),
         who=who.name,
@@ -209,10 +245,11 @@ def use_characteristic(
         multiplier=multiplier - 1,
         critical_on_01=critical_on_01,
     )
+    with told_of(who):
+        chance = characteristic_roll(score, multiplier, critical_on_01)
     return Turn(
-        characteristic_roll(score, multiplier, critical_on_01),
-        lambda roll: fumbled if roll.outcome.degree is Degree.FUMBLE else scene,
-        _needed(score * multiplier),
+        chance,
+        lambda roll: fumbled if result_of(who, roll).degree is Degree.FUMBLE else scene,
         reminders=_burden(who, harder if multiplier > 1 else None),
     )
 
@@ -230,11 +267,14 @@ def overcome(
     circumstance: Situation = Circumstance.NORMAL,
 ) -> Turn[Scene]:
     """Set a characteristic of the sheet against whatever resists it."""
-    chance = resistance(who.score(characteristic), passive, circumstance_bonus(circumstance))
+    score = tell_score(who, characteristic, who.score(characteristic))
+    _tell_the_table()
+    with told_of(who):
+        chance = resistance(score, passive, circumstance_bonus(circumstance))
     harder = _one_step_harder(
         overcome, circumstance, who=who.name, characteristic=characteristic, passive=passive
     )
-    return Turn(chance, lambda _: scene, reminders=_burden(who, harder))
+    return _resisted(scene, who, chance, harder)
 
 
 @rule(
@@ -255,7 +295,10 @@ def duel(
     circumstance: Situation = Circumstance.NORMAL,
 ) -> Turn[Scene]:
     """Set one character's characteristic against another's, such as strength against strength."""
-    mine, theirs = who.score(characteristic), scene[target].score(target_characteristic)
+    other: Character = scene[target]
+    mine = tell_score(who, characteristic, who.score(characteristic))
+    theirs = tell_score(other, target_characteristic, other.score(target_characteristic))
+    _tell_the_table()
     harder = _one_step_harder(
         duel,
         circumstance,
@@ -264,8 +307,9 @@ def duel(
         target=target,
         target_characteristic=target_characteristic,
     )
-    chance = resistance(mine, theirs, circumstance_bonus(circumstance))
-    return Turn(chance, lambda _: scene, reminders=_burden(who, harder))
+    with told_of((who, other)):
+        chance = resistance(mine, theirs, circumstance_bonus(circumstance))
+    return _resisted(scene, who, chance, harder)
 
 
 @rule(
@@ -302,11 +346,34 @@ def oppose(
     other: Character = scene[target]
     long = contest.long and not contest.withdraws
     check = long_contest if long else skill_contest
-    mine, theirs = who.skill(skill), other.skill(target_skill)
+    mine = tell_score(who, skill, who.skill(skill))
+    theirs = tell_score(other, target_skill, other.skill(target_skill))
+    reason("Each skill is divided by 5, for the resistance table.", of=())
+    _tell_the_table()
     backing, bonus = Support(scene, who, helper, support), circumstance_bonus(circumstance)
+
+    def main(more: int) -> Chance[Any]:
+        with told_of((who, other)):
+            return check(mine, theirs, bonus + more)
 
     def apply(roll: Roll[Any]) -> Scene:
         won = roll.outcome.won if long else roll.outcome.success
+        if not long:
+            tell_die(who, roll, passed(won))
+        elif is_heard():
+            reason(
+                "Both roll until only one succeeds: {mine} for {name}, {theirs} for {other}.",
+                name=who,
+                other=other,
+                mine=roll.faces[-2],
+                theirs=roll.faces[-1],
+                of=(),
+            )
+        event(
+            "{name} has the better of {other}.",
+            name=who if won else other,
+            other=other if won else who,
+        )
         # In a single roll, the passive side throws no die, and so learns nothing.
         if not contest.important or not (won or long):
             return scene
@@ -318,7 +385,7 @@ def oppose(
         oppose, circumstance, **sides, helper=helper, support=support, contest=dict(contest)
     )
     return Turn(
-        backing.before(lambda more: check(mine, theirs, bonus + more), critical_on_01=True),
+        backing.before(main, critical_on_01=True),
         apply,
         reminders=_burden(who, harder),
         throwers={translate("Opponent"): target} | backing.throwers,

@@ -1,8 +1,8 @@
 """What harm, healing and time do to a sheet, whichever move brings them."""
 
-from rpgkit.rules import DAY, HOUR, Ruling, StandIn
+from rpgkit.rules import DAY, HOUR, Ruling, StandIn, event, reason
 from rpgkit.systems.holobar.character import Character
-from rpgkit.systems.holobar.wounds import DEATH, FAINTING, Health
+from rpgkit.systems.holobar.wounds import AT_ZERO, DEATH, DEATH_LINE, FAINTING, Health
 
 ROUND = 6
 WAKING = FAINTING + 1
@@ -18,15 +18,58 @@ BACK_UP = Ruling(
 )
 
 
+def tell_state(before: Character, after: Character) -> Character:
+    """Someone after a change, with the event if their state is no longer the same."""
+    was, now = before.health, after.health
+    if now is was:
+        return after
+    if now is Health.DEAD:
+        event(
+            "{name} dies.", name=after, rests_on=DEATH_LINE if after.hit_points <= DEATH else None
+        )
+    elif now is Health.COMA:
+        event("{name} sinks into a coma.", name=after)
+    elif now is Health.UNCONSCIOUS and was is Health.COMA:
+        event("{name} is out of the coma, but still unconscious.", name=after)
+    elif now is Health.UNCONSCIOUS:
+        event("{name} faints.", name=after, rests_on=None if after.hit_points else AT_ZERO)
+    elif was in (Health.COMA, Health.UNCONSCIOUS) and now is Health.DOWN:
+        event("{name} wakes, on the ground.", name=after)
+    elif was in (Health.COMA, Health.UNCONSCIOUS):
+        event("{name} wakes.", name=after)
+    elif now is Health.DOWN:
+        event("{name} collapses.", name=after)
+    elif was is Health.DOWN:
+        event("{name} gets up.", name=after)
+    return after
+
+
 def hurt(who: Character, damage: int) -> Character:
     """A wound undoes first aid, and the day of rest that had begun."""
     if not damage:
         return who
-    return who.changed(hit_points=who.hit_points - damage, stabilised=False, seconds_rested=0)
+    terms = ("", who.hit_points), ("", -damage)
+    left = reason("{name}'s hit points fall to {total}", *terms, name=who, of=())
+    event(
+        "{name} loses {count:hit point|hit points}, and is at {left}.",
+        name=who,
+        count=damage,
+        left=left,
+    )
+    return who.changed(hit_points=left, stabilised=False, seconds_rested=0)
 
 
 def healed(who: Character, points: int) -> Character:
-    now = max(min(who.hit_points + points, who.full_hit_points), who.hit_points)
+    terms, most = (("", who.hit_points), ("", points)), max(who.full_hit_points, who.hit_points)
+    # The full hit points are no business of a stranger's.
+    now = reason("{name}'s hit points rise to {total}", *terms, at_most=most, name=who, of=who)
+    if gain := now - who.hit_points:
+        event(
+            "{name} regains {count:hit point|hit points}, and is at {left}.",
+            name=who,
+            count=gain,
+            left=now,
+        )
     better = who.changed(hit_points=now, stabilised=who.stabilised and now < 0)
     return risen(better).changed(seconds_rested=0) if now >= who.full_hit_points else better
 
@@ -49,9 +92,13 @@ def aged(who: Character, since: int, seconds: int, *, resting: bool) -> Characte
     if who.dying:
         begun = since % ROUND
         seconds = min(seconds, (who.hit_points - DEATH) * ROUND - begun)
-        who = hurt(who, (begun + seconds) // ROUND)
+        if rounds := (begun + seconds) // ROUND:
+            reason(
+                "In a coma, {name} loses a hit point each round.", name=who, of=(), rests_on=ROUNDS
+            )
+        who = tell_state(who, hurt(who, rounds))
     else:
-        who = _recovered(who, seconds, who.full_hit_points if resting else WAKING)
+        who = tell_state(who, _recovered(who, seconds, who.full_hit_points if resting else WAKING))
     if not who.illnesses:
         return who
     return who.changed(illnesses=[i.changed(seconds=i.seconds + seconds) for i in who.illnesses])
@@ -61,8 +108,14 @@ def _recovered(who: Character, seconds: int, ceiling: int) -> Character:
     asleep = max((WAKING - who.hit_points) * DAY - who.seconds_rested, 0)
     if (missing := min(ceiling, who.full_hit_points) - who.hit_points) > 0:
         days, begun = divmod(who.seconds_rested + seconds, DAY)
-        who = healed(who, min(days, missing)).changed(seconds_rested=begun * (days < missing))
+        if days:
+            reason("Each full day of rest gives back a hit point.", of=(), rests_on=RECOVERY)
+            who = healed(who, min(days, missing))
+        who = who.changed(seconds_rested=begun * (days < missing))
     if who.health is not Health.DOWN:
         return who
     down = who.seconds_down + seconds - asleep
-    return risen(who) if down >= HOUR else who.changed(seconds_down=down)
+    if down < HOUR:
+        return who.changed(seconds_down=down)
+    reason("After an hour on the ground, {name} needs no roll.", name=who, of=(), rests_on=BACK_UP)
+    return risen(who)

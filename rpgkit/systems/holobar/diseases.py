@@ -15,6 +15,8 @@ from rpgkit.rules import (
     RpgkitError,
     Ruling,
     Term,
+    phrase,
+    reason,
     rule,
     translate,
 )
@@ -133,9 +135,9 @@ class Contagion(NamedTuple):
 @rule(headline="caught")
 def contagion(disease: Disease = Disease.CHOLERA) -> Chance[Contagion]:
     """Each disease has its own chance of being caught. It starts with a virulence of 5."""
-    return die(100).bands(
-        (PROFILES[disease].contagion, Contagion(True)), otherwise=Contagion(False)
-    )
+    most = PROFILES[disease].contagion
+    reason("{disease} is caught on {most} or less.", disease=disease, most=most, of=())
+    return die(100).bands((most, Contagion(True)), otherwise=Contagion(False))
 
 
 @rule(title="Pace of a disease")
@@ -165,9 +167,23 @@ def spirit_virulence(spirit_power: Score, victim_power: Score) -> int:
 
 @remembered
 def struggle(constitution: int, multiplier: int, modifier: int) -> Chance[Change]:
-    holds = min(constitution * multiplier + modifier, HIGHEST_SUCCESS)
+    target = reason(
+        "To lose nothing, the roll needs {total} or less",
+        (
+            phrase("{n} for CON {score} × {times}", score=constitution, times=multiplier),
+            constitution * multiplier,
+        ),
+        (phrase("modifier"), modifier),
+    )
+    holds = min(target, HIGHEST_SUCCESS)
+    eases = min(constitution, holds)
+    reason(
+        "On {most} or less the disease eases, and on 96 to 00 it worsens.",
+        most=eases,
+        rests_on=COURSE,
+    )
     return die(100).bands(
-        (min(constitution, holds), Change.EASES),
+        (eases, Change.EASES),
         (holds, Change.HOLDS),
         (HIGHEST_SUCCESS, Change.WASTES),
         otherwise=Change.WORSENS,
@@ -194,7 +210,7 @@ def illness_roll(
     return struggle(constitution, multiplier, modifier)
 
 
-def _hardship(case: Case, penalty: Hardship) -> int:
+def hardship(case: Case, penalty: Hardship) -> int:
     """What an advanced or a virulent disease takes off the healer's skill."""
     if penalty is Hardship.BY_LOSS:
         return PENALTY_A_POINT * case.lost
@@ -222,7 +238,7 @@ def treatment(
 ) -> Chance[Result]:
     """Once an interval, against a natural disease: a success takes off 5 virulence, a critical
     cures, and a fumble adds 5."""
-    return roll_under(skill + modifier - _hardship(Case(virulence, lost), penalty), critical_on_01)
+    return roll_under(skill + modifier - hardship(Case(virulence, lost), penalty), critical_on_01)
 
 
 class Recovery(NamedTuple):
@@ -266,7 +282,7 @@ def illness(
     def tend(case: Case) -> Chance[Case]:
         if healer is None or over(case):
             return sure(case)
-        tended = roll_under(healer - _hardship(case, penalty), critical_on_01).map(case.treated)
+        tended = roll_under(healer - hardship(case, penalty), critical_on_01).map(case.treated)
         ceiling = max(HEALER_CEILING, case.virulence)
         return tended.map(lambda now: Case(min(now.virulence, ceiling), now.lost))
 

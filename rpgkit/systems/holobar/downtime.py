@@ -1,9 +1,22 @@
 """The moves that only pass time."""
 
-from typing import Annotated
+from typing import Annotated, Any
 
 from rpgkit.chance import sure
-from rpgkit.rules import DAY, HOUR, MINUTE, WEEK, Between, Term, TimeSpan, Turn, rule, translate
+from rpgkit.rules import (
+    DAY,
+    HOUR,
+    MINUTE,
+    WEEK,
+    Between,
+    Term,
+    TimeSpan,
+    Turn,
+    event,
+    phrase,
+    rule,
+    translate,
+)
 from rpgkit.systems.holobar.body import BACK_UP, RECOVERY, ROUND, ROUNDS
 from rpgkit.systems.holobar.people import Alive, dead
 from rpgkit.systems.holobar.scene import RESTING, Scene
@@ -21,6 +34,16 @@ class Unit(Term):
 
 
 _SECONDS = dict(zip(Unit, (ROUND, MINUTE, HOUR, DAY, WEEK), strict=True))
+
+
+def _counted(count: int, unit: Unit) -> Any:
+    return {
+        Unit.ROUNDS: phrase("{count:round|rounds}", count=count),
+        Unit.MINUTES: phrase("{count:minute|minutes}", count=count),
+        Unit.HOURS: phrase("{count:hour|hours}", count=count),
+        Unit.DAYS: phrase("{count:day|days}", count=count),
+        Unit.WEEKS: phrase("{count:week|weeks}", count=count),
+    }[unit]
 
 
 def in_words(seconds: int) -> str:
@@ -49,24 +72,27 @@ def end_round(scene: Scene) -> Scene:
     return scene.passing(ROUND)
 
 
+# In these two accounts, `:.0` leaves a figure out: the event tells it, with the right plural.
 @rule(
     title="Let time pass",
-    account="Time passes. {unit}: {count}",
+    account="Time passes{count:.0}{unit:.0}",
     rulings=[ROUNDS, RECOVERY, BACK_UP],
     actor="",
 )
 def pass_time(scene: Scene, count: Span = 1, unit: Unit = Unit.HOURS) -> Turn[Scene]:
     """Time goes by for everyone, as on a journey: the dying bleed, the senseless mend, and the
     rolls against diseases come due."""
+    event("The clock moves on by {time}.", time=_counted(count, unit))
     return _waiting(scene, scene.passing(count * _SECONDS[unit]))
 
 
 @rule(
     title="Take some rest",
-    account="{who} rests. Days: {days}",
+    account="{who} rests{days:.0}",
     rulings=[RECOVERY, BACK_UP],
     downtime=True,
 )
 def rest(scene: Scene, who: Alive, days: Span = 1) -> Turn[Scene]:
     """Each day of rest gives back a hit point. The others may spend the same days as they like."""
+    event("{name} has {time} of rest.", name=who, time=_counted(days, Unit.DAYS))
     return _waiting(scene, scene.spending(who.name, days * DAY, RESTING))

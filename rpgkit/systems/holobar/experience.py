@@ -2,10 +2,10 @@
 
 from typing import Annotated
 
-from rpgkit.chance import sure
 from rpgkit.rules import (
     Among,
     Between,
+    Bought,
     EvenIfOut,
     Label,
     RpgkitError,
@@ -13,12 +13,15 @@ from rpgkit.rules import (
     Side,
     StandIn,
     Term,
-    Turn,
     Unless,
+    event,
     named,
     names,
+    phrase,
+    reason,
     replacing,
     rule,
+    spend,
     translate,
 )
 from rpgkit.systems.holobar.character import (
@@ -29,6 +32,7 @@ from rpgkit.systems.holobar.character import (
 from rpgkit.systems.holobar.people import Alive, Anyone, Mage, Shaman, dead, roll_due
 from rpgkit.systems.holobar.resolution import Score
 from rpgkit.systems.holobar.scene import Scene
+from rpgkit.systems.holobar.wording import raised
 
 BEGINNER_SKILL = 30
 BEGINNER_PRICE = 2
@@ -98,26 +102,35 @@ def _paying(who: Character, price: int, *, ticked: bool = False, **changes: obje
             name=who.name,
             held=who.free_points + tied,
         )
+    spend(price, "{n:adventure point|adventure points}", of=who)
     left = {"tied_points": who.tied_points - tied, "free_points": who.free_points - (price - tied)}
-    return who.changed(**left, **changes)
+    return _tell_points(who.changed(**left, **changes))
 
 
-def _buying(scene: Scene, who: Character, richer: Character) -> Turn[Scene]:
-    """A purchase, with its price in sight before it is made."""
-    held = who.tied_points + who.free_points
-    price = held - richer.tied_points - richer.free_points
-    note = translate("Price in adventure points: {price}, out of {held}.", price=price, held=held)
-    return Turn(sure(None), lambda _: scene.having(richer), note)
+def _tell_points(who: Character) -> Character:
+    reason(
+        "That leaves {name} {tied:point|points} for ticked skills, and {free} for anything.",
+        name=who,
+        tied=who.tied_points,
+        free=who.free_points,
+        of=who,
+        rests_on=HALVES,
+    )
+    return who
 
 
-def _awarded(who: Character, points: int) -> Character:
+def _awarded(who: Character, shared: int, acting: int) -> Character:
+    terms = (phrase("{n} for the adventure"), shared), (phrase("{n} for the acting"), acting)
+    points = reason("{name} earns {total}", *terms, name=who, of=who)
+    event("{name} earns {count:adventure point|adventure points}.", name=who, count=points, of=who)
     free = points // 2
-    return who.changed(
+    richer = who.changed(
         tied_points=who.tied_points + points - free,
         free_points=who.free_points + free,
         skills=[line.changed(raised=False) for line in who.skills],
         spending=True,
     )
+    return _tell_points(richer)
 
 
 def _outsider(person: Character) -> str:
@@ -146,43 +159,49 @@ def award_party(
     if not (party := scene.living_party):
         raise RpgkitError("Nobody of the party is here to earn them.")
     merits = dict.fromkeys(played_well, 2) | dict.fromkeys(played_best, 3)
-    return scene.having(*(_awarded(who, shared + merits.get(who.name, 1)) for who in party))
+    return scene.having(*(_awarded(who, shared, merits.get(who.name, 1)) for who in party))
 
 
-@rule(title="Award adventure points", rulings=[HALVES], actor="")
+@rule(title="Award adventure points", account="{who} is rewarded", rulings=[HALVES], actor="")
 def award_points(scene: Scene, who: Alive, shared: Shared = 3, acting: Acting = 1) -> Scene:
     """One character's share of an award, as for a player who was away when it was given."""
-    return scene.having(_awarded(who, shared + acting))
+    return scene.having(_awarded(who, shared, acting))
 
 
 @rule(title="Raise a skill", account="{who} raises {skill}", rulings=[HALVES, ONCE])
-def raise_skill(scene: Scene, who: Alive, skill: OwnSkill, gain: Gain = Gain.FIVE) -> Turn[Scene]:
+def raise_skill(
+    scene: Scene, who: Alive, skill: OwnSkill, gain: Annotated[Gain, Bought()] = Gain.FIVE
+) -> Scene:
     """Spend experience, in adventure points, on a skill. Magical skills rise only by study."""
     line = named(who.skills, skill)
     if line.raised:
         raise RpgkitError("{name} was already raised with this award.", name=skill)
-    better = line.changed(value=line.value + int(gain), raised=True, untrained=False)
-    skills = replacing(who.skills, skill, better)
-    return _buying(
-        scene, who, _paying(who, skill_price(gain, line.ticked), ticked=line.ticked, skills=skills)
+    if not line.ticked:
+        reason("{skill} has no tick, so the price is doubled.", skill=skill, of=who)
+    better = line.changed(
+        value=raised(who, skill, line.value, int(gain)), raised=True, untrained=False
     )
+    skills = replacing(who.skills, skill, better)
+    return scene.having(
+        _paying(who, skill_price(gain, line.ticked), ticked=line.ticked, skills=skills)
+    )
+
+
+def untrained(who: Character) -> list[str]:
+    return [line.name for line in who.skills if line.untrained and line.value < BEGINNER_SKILL]
 
 
 @rule(title="Take up a skill", account="{who} takes up {skill}", rulings=[ONCE])
 def take_up_skill(
     scene: Scene,
     who: Alive,
-    skill: Annotated[
-        str,
-        Among(lambda who: [s.name for s in who.skills if s.untrained and s.value < BEGINNER_SKILL]),
-    ],
-) -> Turn[Scene]:
+    skill: Annotated[str, Among(untrained)],
+) -> Scene:
     """For 2 points, a skill on which nothing was ever spent rises to 30 %."""
     line = named(who.skills, skill)
-    skills = replacing(
-        who.skills, skill, line.changed(value=BEGINNER_SKILL, raised=True, untrained=False)
-    )
-    return _buying(scene, who, _paying(who, BEGINNER_PRICE, ticked=line.ticked, skills=skills))
+    value = raised(who, skill, line.value, BEGINNER_SKILL - line.value)
+    skills = replacing(who.skills, skill, line.changed(value=value, raised=True, untrained=False))
+    return scene.having(_paying(who, BEGINNER_PRICE, ticked=line.ticked, skills=skills))
 
 
 @rule(
@@ -194,7 +213,7 @@ def raise_characteristic(
     scene: Scene,
     who: Annotated[Alive, Unless(roll_due)],
     characteristic: Characteristic = Characteristic.STRENGTH,
-) -> Turn[Scene]:
+) -> Scene:
     """Buy a point of a characteristic, within the racial maximum."""
     value = who.score(characteristic)
     price = characteristic_price(characteristic, value, who.calling is Calling.SHAMAN)
@@ -205,29 +224,39 @@ def raise_characteristic(
         )
     if value >= most:
         raise RpgkitError("The racial maximum is {most}.", most=most)
-    scores = who.characteristics.changed(**{characteristic.value: value + 1})
-    return _buying(scene, who, _paying(who, price, characteristics=scores).edited(who))
+    scores = who.characteristics.changed(
+        **{characteristic.value: raised(who, characteristic, value, 1)}
+    )
+    return scene.having(_paying(who, price, characteristics=scores).edited(who))
 
 
 @rule(title="Learn a spirit's name", account="{who} learns a spirit's name")
 def learn_spirit(
-    scene: Scene, who: Shaman, name: str = "", category: SpiritCategory = SpiritCategory.B
-) -> Turn[Scene]:
+    scene: Scene,
+    who: Shaman,
+    name: str = "",
+    category: Annotated[SpiritCategory, Bought()] = SpiritCategory.B,
+) -> Scene:
     """A shaman buys the name of a spirit."""
     spirit = f"{name} ({category.label})"
     if not name or spirit in who.spirits:
         raise RpgkitError("Give the name of a spirit that {name} does not know yet.", name=who.name)
-    return _buying(scene, who, _paying(who, spirit_price(category), spirits=(*who.spirits, spirit)))
+    event("{name} can now call on {spirit}.", name=who, spirit=name, of=who)
+    return scene.having(_paying(who, spirit_price(category), spirits=(*who.spirits, spirit)))
 
 
 @rule(title="Buy a magic die", account="{who} gains a magic die")
-def buy_magic_die(scene: Scene, who: Mage) -> Turn[Scene]:
+def buy_magic_die(scene: Scene, who: Mage) -> Scene:
     """For 12 points, an initiate or a magician uses one more magic die."""
-    return _buying(scene, who, _paying(who, MAGIC_DIE_PRICE, magic_dice=who.magic_dice + 1))
+    dice = who.magic_dice + 1
+    event("{name} now has {count:magic die|magic dice}.", name=who, count=dice, of=who)
+    return scene.having(_paying(who, MAGIC_DIE_PRICE, magic_dice=dice))
 
 
-@rule(title="Erase the ticks", actor="")
+@rule(title="Erase the ticks", account="{who} erases the ticks", actor="")
 def erase_ticks(scene: Scene, who: Anyone) -> Scene:
     """Once the points are spent, the ticks are rubbed out."""
+    if ticked := tuple(line.name for line in who.skills if line.ticked):
+        event("{name} no longer has a tick in {skills}.", name=who, skills=ticked, of=who)
     skills = [line.changed(ticked=False) for line in who.skills]
     return scene.having(who.changed(skills=skills, spending=False))

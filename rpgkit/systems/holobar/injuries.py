@@ -3,7 +3,18 @@
 from typing import Annotated
 
 from rpgkit.chance import Roll
-from rpgkit.rules import Default, Reminder, RpgkitError, Ruling, Turn, rule, translate
+from rpgkit.rules import (
+    Default,
+    Reminder,
+    RpgkitError,
+    Ruling,
+    Turn,
+    event,
+    phrase,
+    reason,
+    rule,
+    translate,
+)
 from rpgkit.systems.holobar import body
 from rpgkit.systems.holobar.character import (
     DREAM_SKILL,
@@ -27,7 +38,6 @@ from rpgkit.systems.holobar.resolution import (
     Circumstance,
     Degree,
     Result,
-    circumstance_bonus,
 )
 from rpgkit.systems.holobar.rolling import (
     CONSENT,
@@ -41,20 +51,23 @@ from rpgkit.systems.holobar.rolling import (
     SupportingSkill,
     attempt_at,
     attempted,
+    conditions,
     declined,
     old_fumble,
     require_skill,
+    result_of,
     ticking,
+    under_skill,
 )
 from rpgkit.systems.holobar.scene import Fumble, Scene
+from rpgkit.systems.holobar.wording import passed, tell_die
 from rpgkit.systems.holobar.wounds import (
     AT_ZERO,
     EACH_ROUND,
     FIRST_AID,
     FULL_HIT_POINTS,
     Damage,
-    dream_roll,
-    first_aid,
+    coma_term,
     major_wound,
     shock_roll,
 )
@@ -64,7 +77,7 @@ USUAL_CARE = CareTerms()
 
 @rule(
     title="Take a wound",
-    account="{who} takes a wound",
+    account="{who} takes {damage} damage",
     rulings=[
         AT_ZERO,
         FULL_HIT_POINTS,
@@ -78,35 +91,46 @@ def wound(scene: Scene, who: Anyone, damage: Damage = 1) -> Scene | Turn[Scene]:
     """Take damage off the hit points. A major wound calls for a shock roll, if the character is
     still awake."""
     hurt = body.hurt(who, damage)
-    if not major_wound(damage, who.full_hit_points):
-        return scene.having(hurt)
-    if cannot_stand(hurt):
-        return scene.having(body.fallen(hurt))
-    note = translate("A major wound: roll to stay standing.")
-    if not who.own_maximum:
-        stand_in = translate("The {full} full hit points are a stand-in.", full=who.full_hit_points)
-        note = f"{note} {stand_in}"
-    return Turn(
-        shock_roll(hurt.hit_points),
-        lambda roll: scene.having(hurt if roll.outcome.success else body.fallen(hurt)),
-        note,
-        throwers={"": who.name},
+    is_major = major_wound(damage, who.full_hit_points)
+    reason(
+        "A major wound takes half of {full} full hit points: {verdict}.",
+        full=who.full_hit_points,
+        verdict=phrase("this is one") if is_major else phrase("this is less"),
+        of=who,
+        rests_on=None if who.own_maximum else FULL_HIT_POINTS,
     )
+    if not is_major:
+        return scene.having(body.tell_state(who, hurt))
+    if cannot_stand(hurt):
+        return scene.having(body.tell_state(who, body.fallen(hurt)))
+
+    def apply(roll: Roll[Result]) -> Scene:
+        tell_die(who, roll, passed(roll.outcome.success))
+        if not roll.outcome.success:
+            return scene.having(body.tell_state(who, body.fallen(hurt)))
+        event("{name} stays standing.", name=who)
+        return scene.having(hurt)
+
+    return Turn(shock_roll(hurt.hit_points), apply, throwers={"": who.name})
 
 
 @rule(title="Get up", account="{who} tries to get up", rulings=[body.BACK_UP])
 def get_up(scene: Scene, who: Collapsed) -> Turn[Scene]:
     """A collapsed character can only crawl, until a shock roll succeeds. They have one try in
     each later round."""
+    if who.just_fell:
+        reason("The round of the fall ends first.", of=())
     later = scene.passing(body.ROUND) if who.just_fell else scene
     now: Character = later[who.name]
-    up, still_down = body.risen(now), now.changed(tried_this_round=True)
-    return Turn(
-        shock_roll(who.hit_points),
-        lambda roll: later.having(up if roll.outcome.success else still_down),
-        translate("The round of the fall ends first.") if who.just_fell else "",
-        confirm=warning(scene, later),
-    )
+
+    def apply(roll: Roll[Result]) -> Scene:
+        tell_die(who, roll, passed(roll.outcome.success))
+        if roll.outcome.success:
+            return later.having(body.tell_state(now, body.risen(now)))
+        event("{name} stays on the ground.", name=who)
+        return later.having(now.changed(tried_this_round=True))
+
+    return Turn(shock_roll(who.hit_points), apply, confirm=warning(scene, later))
 
 
 def _plain_patient(scene: Scene) -> str | None:
@@ -124,6 +148,8 @@ def after_first_aid(patient: Character) -> Reminder:
 @rule(
     title="Give first aid",
     account="{who} gives first aid to {patient}",
+    headline="success",
+    chart="degree",
     rulings=[FIRST_AID, EACH_ROUND, CRITICALS, SUPPORT, CONSENT],
     upfront=["skill", "patient", "circumstance"],
 )
@@ -142,15 +168,23 @@ def give_first_aid(
     used = require_skill(who, skill)
     if refusal := declined(scene, patient, terms):
         return refusal
-    if patient.dying and (reason := has_tried(who)):
-        raise RpgkitError("{reason}", reason=reason)
-    bonus, on_01 = terms.modifier + circumstance_bonus(circumstance), terms.critical_on_01
-    backing, value = Support(scene, who, helper, support), who.skill(used)
+    if patient.dying and (objection := has_tried(who)):
+        raise RpgkitError("{reason}", reason=objection)
+    changes, backing = conditions(circumstance, terms), Support(scene, who, helper, support)
+    coma, on_01 = coma_term(patient.hit_points), terms.critical_on_01
+    chance = under_skill(who, used, *changes, coma, on_01=on_01, backing=backing)
+    if patient.dying:
+        reason("A success stops the coma from deepening.", of=(), rests_on=FIRST_AID)
 
     def apply(roll: Roll[Result]) -> Scene:
+        result = result_of(who, roll)
         if not patient.dying:
-            attempt = attempt_at(who, used, bonus, terms).changed(patient=patient.name)
-            return attempted(scene, attempt, roll.outcome)
+            attempt = attempt_at(who, used, sum(change[1] for change in changes), terms)
+            return attempted(scene, attempt.changed(patient=patient.name), result)
+        if result.success:
+            event("{name} is no longer dying.", name=patient)
+        else:
+            event("{name} is still dying.", name=patient)
         after = scene.having(
             who.changed(tried_this_round=True), patient.changed(stabilised=roll.outcome.success)
         )
@@ -159,18 +193,15 @@ def give_first_aid(
         return ticking(after, who, used, roll.outcome) if terms.important else after
 
     return Turn(
-        backing.before(
-            lambda more: first_aid(value, patient.hit_points, bonus + more, on_01), on_01
-        ),
+        chance,
         apply,
-        translate("As a stand-in, a success stops a coma from deepening."),
         reminders=[after_first_aid(patient), *([] if patient.dying else old_fumble(who, used))],
         throwers=backing.throwers,
     )
 
 
 @rule(
-    account="{who} gets hit points back",
+    account="{who} is healed for {points} HP",
     rulings=[
         FIRST_AID,
         FULL_HIT_POINTS,
@@ -180,10 +211,16 @@ def give_first_aid(
 )
 def heal(scene: Scene, who: Alive, points: Damage = 1) -> Scene:
     """Give back hit points, from care or from rest, up to the maximum."""
-    return scene.having(body.healed(who, points))
+    return scene.having(body.tell_state(who, body.healed(who, points)))
 
 
-@rule(title="Dream at death", account="{who} dreams in death", rulings=[CRITICALS])
+@rule(
+    title="Dream at death",
+    account="{who} dreams in death",
+    headline="success",
+    chart="degree",
+    rulings=[CRITICALS],
+)
 def last_dream(
     scene: Scene,
     who: Departed,
@@ -193,7 +230,10 @@ def last_dream(
     """A character who has just died rolls under their Dream skill."""
 
     def apply(roll: Roll[Result]) -> Scene:
-        home = Afterlife.DREAMLANDS if roll.outcome.success else Afterlife.LANDS_OF_THE_DEAD
-        return scene.having(who.changed(afterlife=home))
+        if result_of(who, roll).success:
+            event("{name}'s spirit settles in the Dreamlands.", name=who)
+            return scene.having(who.changed(afterlife=Afterlife.DREAMLANDS))
+        event("{name}'s spirit goes to the lands of the dead.", name=who)
+        return scene.having(who.changed(afterlife=Afterlife.LANDS_OF_THE_DEAD))
 
-    return Turn(dream_roll(who.skill(require_skill(who, skill)), critical_on_01), apply)
+    return Turn(under_skill(who, require_skill(who, skill), on_01=critical_on_01), apply)

@@ -32,11 +32,11 @@ def _read(who: Character, scroll: Any) -> Invitation | None:
     return None if scroll.ruined else studies.study_papyrus.invite(who=who, scroll=scroll.name)
 
 
-def _sprint(who: Character) -> str:
+def _sprint(who: Character) -> str | Tag:
     scores = who.characteristics
     stride = tactical_movement(scores.strength, scores.constitution, who.load, who.metres)
     if stride.encumbered:
-        return translate("Overloaded")
+        return Tag(translate("Overloaded"), "bad")
     return translate(
         "{metres} m for {rounds} rounds", metres=stride.sprinting, rounds=stride.rounds_of_sprint
     )

@@ -27,6 +27,15 @@ from rpgkit.systems.holobar.scene import Fumble, Scene
 from rpgkit.systems.holobar.wounds import Health
 
 MOST_ACTIONS = 9
+_MADE_ONCE = {
+    *(injuries.wound, injuries.heal, injuries.get_up, injuries.give_first_aid, injuries.last_dream),
+    *(downtime.end_round, downtime.pass_time, downtime.rest),
+    *(sickness.expose, sickness.possess, sickness.drive_out, sickness.endure, sickness.treat),
+    *(experience.award_party, experience.award_points, experience.erase_ticks),
+    *(experience.raise_skill, experience.take_up_skill, experience.raise_characteristic),
+    *(experience.learn_spirit, experience.buy_magic_die),
+    *(studies.read_papyrus, studies.study_papyrus),
+}
 
 
 def sheet_actions(scene: Scene, who: Character) -> list[Invitation]:
@@ -47,7 +56,25 @@ def sheet_actions(scene: Scene, who: Character) -> list[Invitation]:
         experience.award_points: not who.spending and who.allegiance is Side.PARTY,
         actions.duel: scene.opponents_of(who),
     }
-    return [move.invite(who=who) for move, fits in fitting.items() if fits][:MOST_ACTIONS]
+    moves = [move for move, fits in fitting.items() if fits]
+    if who.spending:
+        moves = [*dict.fromkeys([*_ways_to_spend(who), *moves])]
+    return [move.invite(who=who) for move in moves][:MOST_ACTIONS]
+
+
+def _ways_to_spend(who: Character) -> list[Rule[..., Any]]:
+    """All that an award can buy, and then the move that ends the spending."""
+    fitting: dict[Rule[..., Any], object] = {
+        experience.raise_skill: who.tied_points or who.free_points,
+        experience.take_up_skill: experience.untrained(who)
+        and who.tied_points + who.free_points >= experience.BEGINNER_PRICE,
+        experience.raise_characteristic: who.free_points,
+        experience.learn_spirit: who.free_points and not people.no_shaman(who),
+        experience.buy_magic_die: who.free_points >= experience.MAGIC_DIE_PRICE
+        and not people.no_mage(who),
+        experience.erase_ticks: True,
+    }
+    return [move for move, fits in fitting.items() if fits]
 
 
 def _rounds_count(scene: Scene) -> bool:
@@ -94,12 +121,13 @@ def _care_for(scene: Scene, who: Character) -> Iterator[Invitation]:
 
 
 def _retries(scene: Scene) -> Iterator[Invitation]:
-    for name in (attempt.who for attempt in reversed(scene.attempts)):
-        if not scene.why_out(scene[name]):
+    for attempt in reversed(scene.attempts):
+        if not scene.why_out(scene[name := attempt.who]):
             slowly = translate("{name} tries again, slowly", name=name)
             hastily = translate("{name} tries again, at a penalty", name=name)
-            yield actions.retry.invite(slowly, attempt=name, pace=Pace.SLOW)
-            yield actions.retry.invite(hastily, attempt=name, pace=Pace.HASTY)
+            for pace, label in (Pace.SLOW, slowly), (Pace.HASTY, hastily):
+                if attempt.may_go_on(pace):
+                    yield actions.retry.invite(label, attempt=name, pace=pace)
 
 
 def _purchases(who: Character) -> Iterator[Invitation]:
@@ -117,6 +145,16 @@ def prompts(scene: Scene) -> list[Invitation]:
         *(offer for who in scene.by_name for offer in _care_for(scene, who)),
         *(offer for who in scene.by_name for offer in _purchases(who)),
     ]
+
+
+def next_move(scene: Scene, made: Rule[..., Any]) -> Invitation | None:
+    """A plain roll keeps its panel. Any other move would be regretted if it were made twice, so
+    the panel goes on to the care that someone needs, or back to a skill."""
+    if made not in _MADE_ONCE:
+        return None
+    care = [offer for who in scene.by_name for offer in _care_for(scene, who)]
+    urgent = [offer for offer in care if offer.rule is injuries.give_first_aid]
+    return next(iter(urgent + care), actions.use_skill.invite())
 
 
 def _mishap(fumble: Fumble) -> str:

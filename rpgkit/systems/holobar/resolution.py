@@ -3,7 +3,19 @@
 from typing import Annotated, NamedTuple
 
 from rpgkit.chance import Chance, die, largest, remembered, repeat, smallest, together
-from rpgkit.rules import Between, Label, Percent, Report, Ruling, Term, rule, translate
+from rpgkit.rules import (
+    Between,
+    Label,
+    Percent,
+    Report,
+    Ruling,
+    Term,
+    is_heard,
+    phrase,
+    reason,
+    rule,
+    translate,
+)
 
 HIGHEST_SUCCESS = 95
 HIGHEST_SKILL = 500
@@ -64,11 +76,26 @@ class Circumstance(Term):
     VERY_EASY = "very_easy", "Outrageusement facile"
 
 
+def _tell_ranges(target: int, critical: int) -> None:
+    if target <= 0:
+        reason("This cannot succeed, and 96 to 00 is a fumble.", rests_on=FUMBLES)
+    elif critical:
+        reason(
+            "{most} or less is a critical, and 96 to 00 a fumble.",
+            most=critical,
+            rests_on=CRITICALS,
+        )
+    else:
+        reason("It is too low for a critical, and 96 to 00 is a fumble.", rests_on=CRITICALS)
+
+
 @remembered
 def roll_under(target: int, critical_on_01: bool = True) -> Chance[Result]:
     """A d100 against a target, read as one of the four degrees."""
     success = smallest(target, HIGHEST_SUCCESS)
     critical = smallest(largest(target // CRITICAL_SHARE, int(critical_on_01)), success)
+    if is_heard():
+        _tell_ranges(target, critical)
     return die(100).bands(
         (critical, Result(Degree.CRITICAL)),
         (success, Result(Degree.SUCCESS)),
@@ -77,9 +104,23 @@ def roll_under(target: int, critical_on_01: bool = True) -> Chance[Result]:
     )
 
 
+def multiplied(score: int, multiplier: int) -> int:
+    target = score * multiplier
+    reason(
+        "The roll needs {target} or less: {score} × {times}.",
+        target=target,
+        score=score,
+        times=multiplier,
+    )
+    return target
+
+
 def teaches(skill: int, result: Result) -> bool:
     """From 75 %, only a critical teaches anything."""
-    return result.degree is Degree.CRITICAL or (result.success and skill < EXPERT)
+    if result.degree is Degree.SUCCESS and skill >= EXPERT:
+        reason("From 75 %, only a critical teaches anything.")
+        return False
+    return result.success
 
 
 @rule(headline="success", chart="degree", rulings=[FUMBLES, CRITICALS])
@@ -99,7 +140,7 @@ def characteristic_roll(
 ) -> Chance[Result]:
     """When no skill fits, roll under a characteristic times 5 for an easy task, down to times 1
     for a very hard one."""
-    return roll_under(characteristic * multiplier, critical_on_01)
+    return roll_under(multiplied(characteristic, multiplier), critical_on_01)
 
 
 _BONUSES = {
@@ -120,7 +161,14 @@ def circumstance_bonus(circumstance: Circumstance = Circumstance.HARD) -> int:
 @rule(headline="success", example={"active": 14, "passive": 18}, rulings=[BLANK_CELLS])
 def resistance(active: Score, passive: Score, modifier: Edge = 0) -> Chance[Resisted]:
     """Equal characteristics give an even chance, and each point of difference moves it by 5 %."""
-    target = 50 + 5 * (active - passive) + modifier
+    target = reason(
+        "With {active} against {passive}, the roll needs {total} or less",
+        ("", 50),
+        (phrase("{n} for the difference"), 5 * (active - passive)),
+        (phrase("modifier"), modifier),
+        active=active,
+        passive=passive,
+    )
     return die(100).bands((target, Resisted(True)), otherwise=Resisted(False))
 
 
@@ -137,12 +185,16 @@ def resistance_table(lowest: Score = 3) -> Report:
     return Report(translate("Resistance table"), columns, rows, heat=True)
 
 
+def _fifth(skill: int) -> int:
+    score = skill // SKILL_TO_CHARACTERISTIC
+    reason("A skill of {skill} counts as {score}.", skill=skill, score=score, rests_on=FIFTHS)
+    return score
+
+
 @rule(title="Skill against skill", headline="success", rulings=[FIFTHS, BLANK_CELLS, ADVANTAGE])
 def skill_contest(skill: Skill, opponent_skill: Skill, modifier: Edge = 0) -> Chance[Resisted]:
     """Divide both skills by five, and let the active side roll on the resistance table."""
-    return resistance(
-        skill // SKILL_TO_CHARACTERISTIC, opponent_skill // SKILL_TO_CHARACTERISTIC, modifier
-    )
+    return resistance(_fifth(skill), _fifth(opponent_skill), modifier)
 
 
 class Victory(NamedTuple):
@@ -152,8 +204,9 @@ class Victory(NamedTuple):
 @rule(headline="won", steps="Exchanges", rulings=[FIFTHS, BLANK_CELLS, ADVANTAGE])
 def long_contest(skill: Skill, opponent_skill: Skill, modifier: Edge = 0) -> Chance[Victory]:
     """Both sides roll on the resistance table, again and again, until only one succeeds."""
+    first = skill_contest(skill, opponent_skill, modifier)
     reply = skill_contest(opponent_skill, skill, -modifier).thrown_by(translate("Opponent"))
-    both = together(skill_contest(skill, opponent_skill, modifier), reply)
+    both = together(first, reply)
     exchange = both.map(lambda pair: None if pair[0] == pair[1] else pair[0].success)
     haggle = repeat(None, lambda _: exchange, until=lambda won: won is not None)
     return haggle.map(lambda won: Victory(bool(won)))

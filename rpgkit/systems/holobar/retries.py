@@ -13,10 +13,15 @@ from rpgkit.systems.holobar.resolution import (
     roll_under,
 )
 
-Failures = Annotated[int, Between(0, 20, usual=(0, 4))]
+MOST_RETRIES = 20
+
+Failures = Annotated[int, Between(0, MOST_RETRIES, usual=(0, 4))]
 Attempts = Annotated[int, Between(1, 20, usual=(1, 6))]
 
 PENALTIES = Ruling("After −10, −25, −50 and −75, each further retry costs 25 more.")
+LAST_RETRY = Ruling(
+    "A task has 20 retries at each pace. The last takes a million times as long, or costs 475 %."
+)
 
 
 class Pace(Term):

@@ -3,9 +3,10 @@
 from collections.abc import Callable
 from typing import Annotated, Any, NamedTuple
 
-from rpgkit.chance import Chance, sure
+from rpgkit.chance import Chance, Roll, sure
 from rpgkit.rules import (
     GAME_MASTER,
+    Addend,
     Among,
     ChosenBy,
     Default,
@@ -17,8 +18,13 @@ from rpgkit.rules import (
     Ruling,
     Term,
     Turn,
+    event,
     names,
+    phrase,
+    quietly,
+    reason,
     replacing,
+    told_of,
     translate,
 )
 from rpgkit.systems.holobar.character import AnySkill, Character, skill_names
@@ -29,11 +35,13 @@ from rpgkit.systems.holobar.resolution import (
     Degree,
     Modifier,
     Result,
+    circumstance_bonus,
     roll_under,
     support_bonus,
     teaches,
 )
 from rpgkit.systems.holobar.scene import Attempt, Fumble, Scene
+from rpgkit.systems.holobar.wording import DEGREES, tell_die
 
 TICKS = Ruling(
     "A supporting roll ticks nothing. A contest has no criticals, so it ticks only below 75 %."
@@ -119,10 +127,32 @@ class Support(NamedTuple):
         """The main roll, which is given its bonus."""
         if not (self.helper and self.skill):
             return main(0)
-        first = roll_under(self.scene[self.helper].skill(self.skill), critical_on_01)
+        helper: Character = self.scene[self.helper]
+        with told_of(helper):
+            value = helper.skill(self.skill)
+            reason(
+                "First, {name} needs {value} or less in {skill}, for the support.",
+                name=helper,
+                value=value,
+                skill=self.skill,
+                rests_on=SUPPORT,
+            )
+            with quietly():
+                first = roll_under(value, critical_on_01)
         for role in self.throwers:
             first = first.thrown_by(role)
-        return first.then(lambda result: main(support_bonus(result.degree)))
+
+        def supported(result: Result) -> Chance[Any]:
+            bonus, verdict = support_bonus(result.degree), DEGREES[result.degree]
+            reason(
+                "The supporting roll is {verdict}, worth {bonus}.",
+                verdict=verdict,
+                bonus=bonus,
+                of=(),
+            )
+            return main(bonus)
+
+        return first.then(supported)
 
     @property
     def throwers(self) -> dict[str, str]:
@@ -131,12 +161,41 @@ class Support(NamedTuple):
         return {}
 
 
+def conditions(circumstance: Circumstance, terms: Terms) -> list[Addend]:
+    """What the game master adds to a skill."""
+    return [(circumstance, circumstance_bonus(circumstance)), (phrase("modifier"), terms.modifier)]
+
+
+def under_skill(
+    who: Character, skill: str, *changes: Addend, on_01: bool, backing: Support | None = None
+) -> Chance[Result]:
+    """Every roll under a skill of the sheet is made here."""
+    own = phrase("{skill} {n}", skill=skill), who.skill(skill)
+    target = reason("{name} needs {total} or less", own, *changes, name=who, of=who)
+
+    def main(bonus: int) -> Chance[Result]:
+        with told_of(who):
+            if not bonus:
+                return roll_under(target, on_01)
+            terms = ("", target), (phrase("support"), bonus)
+            return roll_under(reason("So {name} needs {total} or less", *terms, name=who), on_01)
+
+    return backing.before(main, on_01) if backing else main(0)
+
+
+def result_of(who: Character, roll: Roll[Result]) -> Result:
+    tell_die(who, roll, DEGREES[roll.outcome.degree])
+    return roll.outcome
+
+
 def ticking(scene: Scene, who: Character, skill: str, result: Result) -> Scene:
     """The scene with the skill ticked, if the roll teaches. Magical skills have no box."""
     now: Character = scene[who.name]
     line = next((line for line in now.skills if line.name == skill), None)
-    if not line or not teaches(line.value, result):
-        return scene
+    with told_of(now):
+        if not line or line.ticked or not teaches(line.value, result):
+            return scene
+        event("{name} earns a tick in {skill}.", name=now, skill=skill, of=now)
     return scene.having(now.changed(skills=replacing(now.skills, skill, line.changed(ticked=True))))
 
 
@@ -168,8 +227,10 @@ def attempted(scene: Scene, attempt: Attempt, result: Result) -> Scene:
     fumbled = result.degree is Degree.FUMBLE
     scene = _marking_fumble(attempt.closed_in(scene), attempt, fumbled=fumbled)
     if fumbled:
+        reason("After a fumble, there is no retry.", of=())
         return Fumble(who=attempt.who).opened_in(scene)
     if not result.success:
+        reason("A retry would take longer, or be harder.", of=())
         return attempt.changed(made_at=scene.clock.now).opened_in(scene)
     return (
         ticking(scene, scene[attempt.who], attempt.rolled, result) if attempt.important else scene

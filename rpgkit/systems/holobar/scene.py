@@ -20,7 +20,7 @@ from rpgkit.rules import (
 from rpgkit.systems.holobar import body, people
 from rpgkit.systems.holobar.character import Character, Illness, Seconds
 from rpgkit.systems.holobar.resolution import CriticalOn01
-from rpgkit.systems.holobar.retries import Failures
+from rpgkit.systems.holobar.retries import MOST_RETRIES, Failures, Pace
 from rpgkit.systems.holobar.wounds import Health
 
 RESTING = "resting"
@@ -49,6 +49,9 @@ class Attempt(FollowUp):
     @property
     def rolled(self) -> str:
         return self.skill or self.magic_skill
+
+    def may_go_on(self, pace: Pace) -> bool:
+        return (self.slow if pace is Pace.SLOW else self.hasty) < MOST_RETRIES
 
     def too_late(self, scene: Any) -> bool:
         """First aid on someone who has since begun to die is a new task, and on the dead none."""

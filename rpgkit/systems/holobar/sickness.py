@@ -12,11 +12,23 @@ from rpgkit.rules import (
     Ruling,
     Term,
     Turn,
+    event,
+    phrase,
+    reason,
     rule,
+    spend,
+    told_of,
     translate,
 )
 from rpgkit.systems.holobar.advice import outlook
-from rpgkit.systems.holobar.character import HERBS_SKILL, Character, Illness, skill_called
+from rpgkit.systems.holobar.body import tell_state
+from rpgkit.systems.holobar.character import (
+    HERBS_SKILL,
+    Character,
+    Characteristic,
+    Illness,
+    skill_called,
+)
 from rpgkit.systems.holobar.diseases import (
     COURSE,
     HEALER,
@@ -29,13 +41,13 @@ from rpgkit.systems.holobar.diseases import (
     Hardship,
     Penalty,
     contagion,
+    hardship,
     illness_interval,
     interval_seconds,
     spirit_virulence,
     struggle,
-    treatment,
 )
-from rpgkit.systems.holobar.downtime import in_words, warning
+from rpgkit.systems.holobar.downtime import warning
 from rpgkit.systems.holobar.people import Alive, Ill, Possessed, dead
 from rpgkit.systems.holobar.resolution import (
     CRITICALS,
@@ -44,7 +56,6 @@ from rpgkit.systems.holobar.resolution import (
     Multiplier,
     Result,
     Score,
-    circumstance_bonus,
 )
 from rpgkit.systems.holobar.rolling import (
     CONSENT,
@@ -56,11 +67,15 @@ from rpgkit.systems.holobar.rolling import (
     Situation,
     Support,
     SupportingSkill,
+    conditions,
     declined,
     require_skill,
+    result_of,
     ticking,
+    under_skill,
 )
 from rpgkit.systems.holobar.scene import Scene
+from rpgkit.systems.holobar.wording import duration, tell_die
 
 IN_ORDER = Ruling(
     "The rolls against diseases are made in the order in which they come due. One that is due "
@@ -89,6 +104,14 @@ class Ending(Term):
     CURED = "cured", "Guérison"
 
 
+_CHANGES = {
+    Change.WORSENS: phrase("the disease worsens"),
+    Change.WASTES: phrase("a point is lost"),
+    Change.HOLDS: phrase("nothing is lost"),
+    Change.EASES: phrase("the disease eases"),
+}
+
+
 def _diseases(who: Character) -> list[Disease]:
     return [illness.disease for illness in who.illnesses]
 
@@ -106,18 +129,39 @@ def soonest(who: Character) -> Illness:
     return min(who.illnesses, key=lambda illness: illness.time_left)
 
 
+def _tell_course(who: Character, old: Illness, virulence: int) -> None:
+    if virulence == old.virulence:
+        reason("The virulence stays at {now}.", now=virulence, of=())
+        return
+    reason("The virulence goes from {was} to {now}.", was=old.virulence, now=virulence, of=())
+    if not virulence:
+        event("{name} is cured of {disease}.", name=who, disease=old.disease)
+    elif virulence < old.virulence:
+        event("{name} is better: the virulence falls to {now}.", name=who, now=virulence)
+    else:
+        event("{name} is worse: the virulence rises to {now}.", name=who, now=virulence)
+
+
 def _with_case(who: Character, old: Illness, case: Case, **changes: Any) -> Character:
     """The patient once the disease has moved on. Virulence 0 is a cure."""
-    wasted = {
-        name: max(who.score(name) - (case.lost - old.lost), 0)
-        for name in PROFILES[old.disease].wastes
-    }
+    wasted = {}
+    if loss := case.lost - old.lost:
+        for score in map(Characteristic, PROFILES[old.disease].wastes):
+            terms = ("", who.score(score)), ("", -loss)
+            wasted[score.value] = reason(
+                "{score} falls to {total}", *terms, at_least=0, score=score, of=who
+            )
+        event(
+            "{name} loses a point in {scores}.", name=who, scores=tuple(map(Characteristic, wasted))
+        )
+    _tell_course(who, old, case.virulence)
     new = old.changed(**case._asdict(), **changes, fresh=False)
     illnesses = [new if illness is old else illness for illness in who.illnesses]
-    return who.changed(
+    after = who.changed(
         characteristics=who.characteristics.changed(**wasted),
         illnesses=[illness for illness in illnesses if illness.virulence],
     )
+    return tell_state(who, after)
 
 
 def _infected(who: Character, illness: Illness) -> Character:
@@ -145,7 +189,11 @@ def expose(scene: Scene, who: Alive, disease: Disease = Disease.CHOLERA) -> Turn
     sick = scene.having(_infected(who, Illness(disease=disease, fresh=True)))
 
     def apply(roll: Roll[Exposure]) -> Scene:
-        return sick if roll.outcome.caught else scene
+        tell_die(who, roll, phrase("caught") if roll.outcome.caught else phrase("spared"))
+        if roll.outcome.spared:
+            return scene
+        event("{name} falls ill.", name=who)
+        return sick
 
     # To be spared is the success, as the journal and the count of luck see it.
     chance = contagion(disease).map(lambda roll: Exposure(not roll.caught))
@@ -158,6 +206,14 @@ def possess(
 ) -> Scene:
     """A spirit of disease takes hold, with a virulence set by its power and its victim's."""
     virulence = spirit_virulence(spirit_power, who.characteristics.power)
+    reason(
+        "A spirit of POW {spirit}, in a victim of POW {victim}, has a virulence of {virulence}.",
+        spirit=spirit_power,
+        victim=who.characteristics.power,
+        virulence=virulence,
+        of=who,
+    )
+    event("{name} falls ill, with a virulence of {virulence}.", name=who, virulence=virulence)
     return scene.having(_infected(who, Illness(disease=disease, virulence=virulence, spirit=True)))
 
 
@@ -173,6 +229,7 @@ def drive_out(
     disease: Annotated[Disease, Among(_spirits), Default(lambda who: _spirits(who)[0])],
 ) -> Scene:
     """When the game master rules that a spirit is beaten, its disease ends."""
+    event("{name} is cured of {disease}.", name=who, disease=disease)
     return scene.having(who.changed(illnesses=[i for i in who.illnesses if i.disease != disease]))
 
 
@@ -202,6 +259,8 @@ def endure(
     wait, first = _illness(who, disease).time_left, soonest(who)
     if first.time_left < wait:
         raise RpgkitError("The roll against {disease} comes first.", disease=first.disease.label)
+    if ahead := scene.until_roll(who, _illness(who, disease)):
+        spend(1, "{time} of waiting", time=duration(ahead))
     later = scene.spending(who.name, wait) if wait > 0 else scene
     patient: Character = later[who.name]
     if dead(patient):
@@ -210,6 +269,7 @@ def endure(
     case = Case(illness.virulence, illness.lost)
 
     def apply(roll: Roll[Change]) -> Scene:
+        tell_die(who, roll, _CHANGES[roll.outcome])
         after, since = case.after(roll.outcome), -illness.time_left
         late = not later.until_roll(patient, illness.changed(**after._asdict(), seconds=since))
         return later.having(
@@ -223,16 +283,14 @@ def endure(
         multiplier=3,
         modifier=modifier,
     )
-    note = illness_interval(illness.virulence).label
-    if ahead := scene.until_roll(who, _illness(who, disease)):
-        note = translate(
-            "{pace}. The clock first moves on by {time}.", pace=note, time=in_words(ahead)
-        )
+    pace = illness_interval(illness.virulence)
+    reason("A virulence of {now} sets the pace: {pace}.", now=illness.virulence, pace=pace, of=())
+    with told_of(who):
+        chance = struggle(who.characteristics.constitution, multiplier, modifier)
     return Turn(
-        struggle(who.characteristics.constitution, multiplier, modifier),
+        chance,
         apply,
-        note,
-        lambda: outlook(who, illness, multiplier=multiplier, modifier=modifier),
+        advice=lambda: outlook(who, illness, multiplier=multiplier, modifier=modifier),
         tell=lambda change: change if case.after(change).virulence else Ending.CURED,
         reminders=[Reminder(translate("Poor rest or hygiene makes this roll harder."), harder)]
         if multiplier > 3
@@ -265,6 +323,8 @@ def _treatable(scene: Scene, patient: Character) -> Disease:
 @rule(
     title="Treat a disease",
     account="{who} treats {patient} for {disease}",
+    headline="success",
+    chart="degree",
     rulings=[HEALER, ONE_LOSS, IN_ORDER, EACH_INTERVAL, CRITICALS, SUPPORT, CONSENT],
     upfront=["patient", "disease", "circumstance"],
 )
@@ -281,24 +341,26 @@ def treat(
 ) -> Turn[Scene]:
     """Roll Potions and herbs against a patient's natural disease."""
     illness, used = _illness(patient, disease), require_skill(who, skill)
-    if reason := why_no_herbs(scene, patient, illness):
-        raise RpgkitError("{reason}", reason=reason)
+    if objection := why_no_herbs(scene, patient, illness):
+        raise RpgkitError("{reason}", reason=objection)
     if refusal := declined(scene, patient, terms):
         return refusal
     case, value = Case(illness.virulence, illness.lost), who.skill(used)
 
     def apply(roll: Roll[Result]) -> Scene:
-        now = case.treated(roll.outcome)
+        now = case.treated(result_of(who, roll))
         quickens = interval_seconds(now.virulence) < interval_seconds(case.virulence)
         # Late herbs were given as the interval began, so the time since then still counts.
         seconds = 0 if quickens and not illness.late else illness.seconds
         after = scene.having(_with_case(patient, illness, now, treated=True, seconds=seconds))
         return ticking(after, who, used, roll.outcome) if terms.important else after
 
-    bonus, on_01 = terms.modifier + circumstance_bonus(circumstance), terms.critical_on_01
+    changes, on_01 = conditions(circumstance, terms), terms.critical_on_01
     backing, penalty = Support(scene, who, helper, support), terms.penalty
+    bonus = sum(change[1] for change in changes)
+    gravity = phrase("{n} for the gravity of the case"), -hardship(case, penalty)
     return Turn(
-        backing.before(lambda more: treatment(value, *case, penalty, bonus + more, on_01), on_01),
+        under_skill(who, used, *changes, gravity, on_01=on_01, backing=backing),
         apply,
         advice=lambda: outlook(
             patient, illness, value + bonus, penalty=penalty, critical_on_01=on_01

@@ -1,9 +1,10 @@
 """Studying magic with a master, in a laboratory or from a papyrus."""
 
-from typing import Annotated, NamedTuple
+from typing import Annotated, Any, NamedTuple
 
 from rpgkit.chance import Chance, Roll, repeat, sure
 from rpgkit.rules import (
+    GAME_MASTER,
     WEEK,
     Among,
     Between,
@@ -14,13 +15,18 @@ from rpgkit.rules import (
     Ruling,
     Term,
     Turn,
+    event,
     named,
     names,
+    phrase,
+    reason,
     replacing,
     rule,
+    spend,
+    told_of,
     translate,
 )
-from rpgkit.systems.holobar.character import Character, MagicSkill, Papyrus, Points
+from rpgkit.systems.holobar.character import Character, Characteristic, MagicSkill, Papyrus, Points
 from rpgkit.systems.holobar.downtime import warning
 from rpgkit.systems.holobar.people import UpToDate
 from rpgkit.systems.holobar.resolution import (
@@ -32,11 +38,13 @@ from rpgkit.systems.holobar.resolution import (
     Multiplier,
     Score,
     Skill,
+    multiplied,
     roll_under,
     teaches,
 )
 from rpgkit.systems.holobar.rolling import RULED, CriticalRule
 from rpgkit.systems.holobar.scene import Scene
+from rpgkit.systems.holobar.wording import raised, tell_die, tell_score
 
 WEEKLY_BONUS = 10
 GAIN = 5
@@ -80,7 +88,15 @@ def study_week(
 ) -> Chance[Lesson]:
     """Roll under INT × 5 with a master, or INT × 3 alone, with +10 for each failed week. A success
     gives +5 % in the skill. From 75 %, it takes a critical."""
-    target = intelligence * _MULTIPLIERS[method] + WEEKLY_BONUS * failed_weeks
+    times = _MULTIPLIERS[method]
+    target = reason(
+        "The week's study needs {total} or less",
+        (
+            phrase("{n} for INT {score} × {times}", score=intelligence, times=times),
+            intelligence * times,
+        ),
+        (phrase("{n} for the failed weeks"), WEEKLY_BONUS * failed_weeks),
+    )
     return roll_under(target, critical_on_01).map(lambda result: Lesson(teaches(skill, result)))
 
 
@@ -121,7 +137,7 @@ def papyrus(
 ) -> Chance[Reading]:
     """After a week of reading, roll under INT times the papyrus's secret coefficient, for +5 %. A
     failure ruins it."""
-    roll = roll_under(intelligence * coefficient, critical_on_01)
+    roll = roll_under(multiplied(intelligence, coefficient), critical_on_01)
     return roll.map(lambda result: Reading(teaches(skill, result), not result.success))
 
 
@@ -130,8 +146,18 @@ def _with(later: Scene, name: str, line: MagicSkill) -> Scene:
     return later.having(who.changed(magic_skills=replacing(who.magic_skills, line.name, line)))
 
 
-def _wiser(line: MagicSkill) -> MagicSkill:
-    return line.changed(value=line.value + GAIN, failed_weeks=0)
+def _wiser(who: Character, line: MagicSkill) -> MagicSkill:
+    return line.changed(value=raised(who, line.name, line.value, GAIN), failed_weeks=0)
+
+
+def _a_week_on(scene: Scene, who: Character) -> Scene:
+    return scene.spending(who.name, spend(1, "{n:week|weeks}") * WEEK)
+
+
+def _learns(who: Character, roll: Roll[Any]) -> bool:
+    learned: bool = roll.outcome.learned
+    tell_die(who, roll, phrase("a lesson learnt") if learned else phrase("nothing learnt"))
+    return learned
 
 
 @rule(
@@ -148,30 +174,43 @@ def spend_week(
     critical_on_01: CriticalRule = True,
 ) -> Turn[Scene]:
     """A character studies a magical skill for a week. The sheet remembers the failed weeks."""
-    line, later = named(who.magic_skills, skill), scene.spending(who.name, WEEK)
-    missed = line.changed(failed_weeks=line.failed_weeks + 1)
+    line, later = named(who.magic_skills, skill), _a_week_on(scene, who)
     intelligence = who.characteristics.intelligence
-    return Turn(
-        study_week(intelligence, line.value, method, line.failed_weeks, critical_on_01),
-        lambda roll: _with(later, who.name, _wiser(line) if roll.outcome.learned else missed),
-        confirm=warning(scene, later),
-    )
+
+    def apply(roll: Roll[Lesson]) -> Scene:
+        if _learns(who, roll):
+            return _with(later, who.name, _wiser(who, line))
+        event(
+            "{name} learns nothing, but next week will be easier.",
+            name=who,
+            of=who,
+            rests_on=ANY_MISS,
+        )
+        return _with(later, who.name, line.changed(failed_weeks=line.failed_weeks + 1))
+
+    with told_of(who):
+        chance = study_week(intelligence, line.value, method, line.failed_weeks, critical_on_01)
+    return Turn(chance, apply, confirm=warning(scene, later))
 
 
 def _reading(
     scene: Scene, who: Character, scroll: Papyrus, critical_on_01: bool, *reminders: Reminder
 ) -> Turn[Scene]:
     """A week on a papyrus. If it is on the sheet, its ruin is marked there."""
-    line, later = named(who.magic_skills, scroll.skill), scene.spending(who.name, WEEK)
+    line, later = named(who.magic_skills, scroll.skill), _a_week_on(scene, who)
 
     def apply(roll: Roll[Reading]) -> Scene:
+        learned = _learns(who, roll)
+        if roll.outcome.papyrus_ruined:
+            event("The papyrus is ruined.", of=who)
         if roll.outcome.papyrus_ruined and any(scroll is held for held in who.papyri):
             left = replacing(who.papyri, scroll.name, scroll.changed(ruined=True))
             return later.having(later[who.name].changed(papyri=left))
-        return _with(later, who.name, _wiser(line)) if roll.outcome.learned else later
+        return _with(later, who.name, _wiser(who, line)) if learned else later
 
-    intelligence = who.characteristics.intelligence
-    chance = papyrus(intelligence, line.value, scroll.coefficient, critical_on_01)
+    intelligence = tell_score(who, Characteristic.INTELLIGENCE, who.characteristics.intelligence)
+    with told_of(GAME_MASTER):
+        chance = papyrus(intelligence, line.value, scroll.coefficient, critical_on_01)
     return Turn(chance, apply, reminders=reminders, confirm=warning(scene, later))
 
 

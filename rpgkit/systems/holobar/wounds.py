@@ -3,7 +3,20 @@
 from typing import Annotated, NamedTuple
 
 from rpgkit.chance import Chance, repeat
-from rpgkit.rules import Between, Erratum, Label, RpgkitError, Ruling, StandIn, Term, rule
+from rpgkit.rules import (
+    Addend,
+    Between,
+    Erratum,
+    Label,
+    RpgkitError,
+    Ruling,
+    StandIn,
+    Term,
+    phrase,
+    quietly,
+    reason,
+    rule,
+)
 from rpgkit.systems.holobar.resolution import (
     CRITICALS,
     CriticalOn01,
@@ -81,11 +94,19 @@ def major_wound(damage: Damage, full_hit_points: HitPoints = 12) -> bool:
 def shock_roll(hit_points: HitPoints) -> Chance[Result]:
     """After a major wound, roll under five times the hit points that are left, or collapse. The
     same roll gets a character up again, once in each later round."""
-    return roll_under(5 * hit_points)
+    target = 5 * hit_points
+    reason(
+        "To be on their feet takes {target} or less: 5 × {left:hit point|hit points}.",
+        target=target,
+        left=hit_points,
+        of=(),
+    )
+    with quietly():  # A critical or a fumble adds nothing here.
+        return roll_under(target)
 
 
-def coma_modifier(hit_points: int) -> int:
-    return 5 * min(hit_points, 0)
+def coma_term(hit_points: int) -> Addend:
+    return phrase("{n} for a patient at {left}", left=hit_points), 5 * min(hit_points, 0)
 
 
 @rule(
@@ -98,7 +119,7 @@ def first_aid(
     critical_on_01: CriticalOn01 = True,
 ) -> Chance[Result]:
     """First aid is 5 % harder for each hit point below 0."""
-    return roll_under(skill + coma_modifier(hit_points) + modifier, critical_on_01)
+    return roll_under(skill + coma_term(hit_points)[1] + modifier, critical_on_01)
 
 
 class Rescue(NamedTuple):

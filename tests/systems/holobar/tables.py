@@ -1,7 +1,9 @@
 """Two characters with 10 in every characteristic, and so 10 hit points."""
 
 from rpgkit import Game
+from rpgkit.rules import Step
 from rpgkit.systems import holobar
+from rpgkit.views.story.why import before_the_roll
 
 SKILLS = [("Climb", 50), ("Herbs", 60), ("Lore", 75), ("Swim", 10, False, True)]
 
@@ -13,3 +15,9 @@ def table(**ana):
 
 def ticks(who):
     return [line.name for line in who.skills if line.ticked]
+
+
+def foretold(scene, move, **given):
+    """What a panel says before the roll, with the rulings that it rests on."""
+    lines = before_the_roll(Step(scene, move, given, listening=True).heard, move)
+    return " ".join(f"{line.text} {line.ruling}" for line in lines)

@@ -4,7 +4,7 @@ import pytest
 
 from rpgkit import Game
 from rpgkit.systems import holobar
-from tests.systems.holobar.tables import table
+from tests.systems.holobar.tables import foretold, table
 from tests.systems.playing import offers, refused
 
 CLIMB = {"who": "Ana", "skill": "Climb"}
@@ -21,11 +21,13 @@ def test_retries_cost_time_or_skill_and_end_with_a_fumble():
     for pace, chance, note in (
         ("slow", 60, "2 times"),
         ("slow", 60, "4 times"),
-        ("hasty", 50, "10 %"),
-        ("hasty", 35, "25 %"),
+        ("hasty", 50, "10 for haste"),
+        ("hasty", 35, "25 for haste"),
     ):
         turn = holobar.retry(game.scene, pace)
-        assert percent(turn.chance) == chance and note in turn.note
+        assert percent(turn.chance) == chance and note in foretold(
+            game.scene, holobar.retry, pace=pace
+        )
         game.play(holobar.retry, pace=pace, faces=[95])
     game.play(holobar.retry, faces=[96])
     assert offers(game) == {} and "fumbled" in game.system.reminders(game.scene)[0].text

@@ -3,7 +3,7 @@
 import pytest
 
 from rpgkit.systems import holobar
-from tests.systems.holobar.tables import table, ticks
+from tests.systems.holobar.tables import foretold, table, ticks
 from tests.systems.playing import offers, refused
 
 
@@ -70,7 +70,8 @@ def test_a_shaman_pays_only_for_a_new_name():
 
 def test_the_advice_beside_a_roll_follows_its_settings():
     scene = table(illnesses=[("pneumonia", 5, 2)]).scene
-    assert holobar.use_skill(scene, "Ana", "Lore", modifier=35).note == "Roll 95 or less."
+    sure = foretold(scene, holobar.use_skill, who="Ana", skill="Lore", modifier=35)
+    assert "110 or less" in sure and "96 to 00 a fumble" in sure
     hard = holobar.use_skill(scene, "Ana", "Climb", circumstance="very_hard")
     assert hard.advice() == holobar.retry_advice(30)
     squalid = holobar.endure(scene, "Ana", "pneumonia", multiplier=3)

@@ -3,7 +3,7 @@
 import pytest
 
 from rpgkit.systems import holobar
-from tests.systems.holobar.tables import table, ticks
+from tests.systems.holobar.tables import foretold, table, ticks
 from tests.systems.playing import refused
 
 
@@ -32,7 +32,9 @@ def test_a_fumble_bars_a_retry_whatever_is_rolled_in_between(skill):
 def test_a_supported_roll_is_not_called_hopeless():
     turn = holobar.use_skill(table().scene, "Ana", "Swim", "hard", support="Lore")
     assert turn.chance.odds("success")[True] > 0
-    assert "cannot succeed" not in turn.note and "supporting skill first" in turn.note
+    swim = {"who": "Ana", "skill": "Swim", "circumstance": "hard", "support": "Lore"}
+    told = foretold(table().scene, holobar.use_skill, **swim)
+    assert "cannot succeed" not in told and "First, Ana needs 75 or less in Lore" in told
 
 
 def test_a_major_wound_calls_for_its_roll_even_above_the_full_hit_points():
@@ -65,9 +67,11 @@ def test_a_papyrus_on_no_sheet_warns_of_its_ruin():
 
 
 def test_what_rests_on_a_stand_in_says_so():
-    assert "10 full hit points are a stand-in" in said(holobar.wound(table().scene, "Ana", 5))
-    assert "stand-in" not in said(holobar.wound(table(own_maximum=10).scene, "Ana", 5))
-    assert "stand-in" in said(holobar.give_first_aid(table().scene, "Bo", "Herbs", "Ana"))
+    blow = {"who": "Ana", "damage": 5}
+    assert "Stand-in" in foretold(table().scene, holobar.wound, **blow)
+    assert "Stand-in" not in foretold(table(own_maximum=10).scene, holobar.wound, **blow)
+    aid = {"who": "Bo", "skill": "Herbs", "patient": "Ana"}
+    assert "Stand-in" in foretold(table(hit_points=-1).scene, holobar.give_first_aid, **aid)
     shaman = {"calling": "shaman", "characteristics": {"power": 18}, "free_points": 3}
     more = {"who": "Ana", "characteristic": "power"}
     refused(table(**shaman), "18, a stand-in", holobar.raise_characteristic, **more)

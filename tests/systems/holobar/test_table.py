@@ -6,7 +6,7 @@ from rpgkit import Game, RpgkitError
 from rpgkit.play.secrets.players import players_scene
 from rpgkit.systems import holobar
 from rpgkit.views import luck, recap
-from tests.systems.holobar.tables import table
+from tests.systems.holobar.tables import foretold, table
 from tests.systems.playing import offers, refused
 
 NASIRA, TEMBA, KHEPRI, MERCHANT = "Nasira", "Old Temba", "Khepri", "Salt merchant"
@@ -131,7 +131,8 @@ def test_one_award_for_the_whole_party():
 def test_a_purchase_is_offered_with_its_price():
     game = table(skills=[("Climb", 50, True)])
     game.play(holobar.award_party)
-    assert "3, out of 4" in holobar.raise_skill(game.scene, "Ana", "Climb", "10").note
+    more = {"who": "Ana", "skill": "Climb", "gain": "10"}
+    assert "0 points for ticked skills, and 1" in foretold(game.scene, holobar.raise_skill, **more)
     game.play(holobar.raise_skill, **offers(game)["raise_skill"])
     assert game["Ana"].skill("Climb") == 55 and not offers(game)
 
