@@ -94,5 +94,5 @@ def pass_time(scene: Scene, count: Span = 1, unit: Unit = Unit.HOURS) -> Turn[Sc
 )
 def rest(scene: Scene, who: Alive, days: Span = 1) -> Turn[Scene]:
     """Each day of rest gives back a hit point. The others may spend the same days as they like."""
-    event("{name} has {time} of rest.", name=who, time=_counted(days, Unit.DAYS))
+    event("The rest lasts {time}.", time=_counted(days, Unit.DAYS))
     return _waiting(scene, scene.spending(who.name, days * DAY, RESTING))

@@ -25,7 +25,8 @@ EXPERT = 75
 
 Skill = Annotated[int, Between(0, HIGHEST_SKILL, usual=(0, 100))]
 Score = Annotated[int, Between(0, 100, usual=(3, 18))]
-Modifier = Annotated[int, Between(-1000, 500, usual=(-25, 25))]
+MODIFIERS = Between(-1000, 500, usual=(-25, 25))
+Modifier = Annotated[int, MODIFIERS]
 Edge = Annotated[int, Between(-100, 100, usual=(-20, 20))]
 Multiplier = Annotated[int, Between(1, 10, usual=(1, 5))]
 CriticalOn01 = Annotated[bool, Label("01 is always critical")]

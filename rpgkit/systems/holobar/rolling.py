@@ -30,6 +30,7 @@ from rpgkit.rules import (
 from rpgkit.systems.holobar.character import AnySkill, Character, skill_names
 from rpgkit.systems.holobar.people import senseless
 from rpgkit.systems.holobar.resolution import (
+    MODIFIERS,
     Circumstance,
     CriticalOn01,
     Degree,
@@ -37,6 +38,7 @@ from rpgkit.systems.holobar.resolution import (
     Result,
     circumstance_bonus,
     roll_under,
+    skill_roll,
     support_bonus,
     teaches,
 )
@@ -170,15 +172,20 @@ def under_skill(
     who: Character, skill: str, *changes: Addend, on_01: bool, backing: Support | None = None
 ) -> Chance[Result]:
     """Every roll under a skill of the sheet is made here."""
-    own = phrase("{skill} {n}", skill=skill), who.skill(skill)
+    value = who.skill(skill)
+    own = phrase("{skill} {n}", skill=skill), value
     target = reason("{name} needs {total} or less", own, *changes, name=who, of=who)
 
     def main(bonus: int) -> Chance[Result]:
         with told_of(who):
-            if not bonus:
-                return roll_under(target, on_01)
             terms = ("", target), (phrase("support"), bonus)
-            return roll_under(reason("So {name} needs {total} or less", *terms, name=who), on_01)
+            needed = (
+                reason("So {name} needs {total} or less", *terms, name=who) if bonus else target
+            )
+            # The check brings its formula to the panel, but penalties can pile up past its range.
+            if MODIFIERS.low <= needed - value <= MODIFIERS.high:
+                return skill_roll(value, needed - value, on_01)
+            return roll_under(needed, on_01)
 
     return backing.before(main, on_01) if backing else main(0)
 

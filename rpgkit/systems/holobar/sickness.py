@@ -36,7 +36,6 @@ from rpgkit.systems.holobar.diseases import (
     PROFILES,
     Case,
     Change,
-    Contagion,
     Disease,
     Hardship,
     Penalty,
@@ -104,6 +103,17 @@ class Ending(Term):
     CURED = "cured", "Guérison"
 
 
+class Contact(Term):
+    """What the journal calls the outcome of an exposure."""
+
+    CAUGHT = "caught", "Contractée"
+    SPARED = "spared", "Pas de contagion"
+
+    @property
+    def caught(self) -> bool:
+        return self is Contact.CAUGHT
+
+
 _CHANGES = {
     Change.WORSENS: phrase("the disease worsens"),
     Change.WASTES: phrase("a point is lost"),
@@ -154,6 +164,8 @@ def _with_case(who: Character, old: Illness, case: Case, **changes: Any) -> Char
         event(
             "{name} loses a point in {scores}.", name=who, scores=tuple(map(Characteristic, wasted))
         )
+    elif case.virulence == old.virulence:
+        event("{name} is no better, and no worse.", name=who)
     _tell_course(who, old, case.virulence)
     new = old.changed(**case._asdict(), **changes, fresh=False)
     illnesses = [new if illness is old else illness for illness in who.illnesses]
@@ -197,7 +209,7 @@ def expose(scene: Scene, who: Alive, disease: Disease = Disease.CHOLERA) -> Turn
 
     # To be spared is the success, as the journal and the count of luck see it.
     chance = contagion(disease).map(lambda roll: Exposure(not roll.caught))
-    return Turn(chance, apply, tell=lambda exposure: Contagion(exposure.caught))
+    return Turn(chance, apply, tell=lambda it: Contact.CAUGHT if it.caught else Contact.SPARED)
 
 
 @rule(title="Possession by a spirit", account="A spirit of disease takes hold of {who}", actor="")

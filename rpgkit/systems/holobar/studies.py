@@ -78,6 +78,28 @@ class Reading(NamedTuple):
     papyrus_ruined: bool
 
 
+class Progress(Term):
+    """What the journal calls the outcome of a week."""
+
+    LEARNED = "learned", "Appris"
+    NOTHING = "nothing", "Rien d'appris", "Nothing learned"
+    RUINED = "ruined", "Papyrus illisible", "Papyrus ruined"
+
+    @property
+    def learned(self) -> bool:
+        return self is Progress.LEARNED
+
+    @property
+    def papyrus_ruined(self) -> bool:
+        return self is Progress.RUINED
+
+
+def _progress(outcome: Lesson | Reading) -> Progress:
+    if isinstance(outcome, Reading) and outcome.papyrus_ruined:
+        return Progress.RUINED
+    return Progress.LEARNED if outcome.learned else Progress.NOTHING
+
+
 @rule(title="A week of study", headline="learned", rulings=[ANY_MISS, CRITICALS])
 def study_week(
     intelligence: Score,
@@ -190,7 +212,7 @@ def spend_week(
 
     with told_of(who):
         chance = study_week(intelligence, line.value, method, line.failed_weeks, critical_on_01)
-    return Turn(chance, apply, confirm=warning(scene, later))
+    return Turn(chance, apply, tell=_progress, confirm=warning(scene, later))
 
 
 def _reading(
@@ -202,7 +224,7 @@ def _reading(
     def apply(roll: Roll[Reading]) -> Scene:
         learned = _learns(who, roll)
         if roll.outcome.papyrus_ruined:
-            event("The papyrus is ruined.", of=who)
+            event("The papyrus can never be read again.", of=who)
         if roll.outcome.papyrus_ruined and any(scroll is held for held in who.papyri):
             left = replacing(who.papyri, scroll.name, scroll.changed(ruined=True))
             return later.having(later[who.name].changed(papyri=left))
@@ -211,7 +233,7 @@ def _reading(
     intelligence = tell_score(who, Characteristic.INTELLIGENCE, who.characteristics.intelligence)
     with told_of(GAME_MASTER):
         chance = papyrus(intelligence, line.value, scroll.coefficient, critical_on_01)
-    return Turn(chance, apply, reminders=reminders, confirm=warning(scene, later))
+    return Turn(chance, apply, tell=_progress, reminders=reminders, confirm=warning(scene, later))
 
 
 def _unknown_lesson(scroll: str) -> Turn[Scene]:

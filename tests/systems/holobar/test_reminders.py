@@ -68,10 +68,10 @@ def test_a_papyrus_on_no_sheet_warns_of_its_ruin():
 
 def test_what_rests_on_a_stand_in_says_so():
     blow = {"who": "Ana", "damage": 5}
-    assert "Stand-in" in foretold(table().scene, holobar.wound, **blow)
-    assert "Stand-in" not in foretold(table(own_maximum=10).scene, holobar.wound, **blow)
+    assert "House table" in foretold(table().scene, holobar.wound, **blow)
+    assert "House table" not in foretold(table(own_maximum=10).scene, holobar.wound, **blow)
     aid = {"who": "Bo", "skill": "Herbs", "patient": "Ana"}
-    assert "Stand-in" in foretold(table(hit_points=-1).scene, holobar.give_first_aid, **aid)
+    assert "House table" in foretold(table(hit_points=-1).scene, holobar.give_first_aid, **aid)
     shaman = {"calling": "shaman", "characteristics": {"power": 18}, "free_points": 3}
     more = {"who": "Ana", "characteristic": "power"}
     refused(table(**shaman), "18, a stand-in", holobar.raise_characteristic, **more)
