@@ -58,7 +58,8 @@ def sheet_actions(scene: Scene, who: Character) -> list[Invitation]:
     }
     moves = [move for move, fits in fitting.items() if fits]
     if who.spending:
-        moves = [*dict.fromkeys([*_ways_to_spend(who), *moves])]
+        # The first is the one that choosing a character opens, so it must spend nothing.
+        moves = [*dict.fromkeys([actions.use_skill, *_ways_to_spend(who), *moves])]
     return [move.invite(who=who) for move in moves][:MOST_ACTIONS]
 
 

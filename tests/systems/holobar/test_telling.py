@@ -97,11 +97,7 @@ def test_a_second_enter_does_not_wound_again_and_the_dying_get_first_aid():
     page.press("Take a wound")
     page.press("Apply")
     assert (game["Nasira"].hit_points, game["Khepri"].hit_points) == (13, 10)
-    page.press("Roll")
-    assert (game.journal[-1].rule, game.journal[-1].arguments["who"]) == (
-        holobar.use_skill,
-        "Khepri",
-    )
+    assert "Use a skill Read the rule" in page.text() and "Apply" not in page.text()
     game.play(holobar.wound, who="Khepri", damage=12)
     offer = game.system.next_move(game.scene, holobar.wound)
     assert (offer.rule, offer.arguments["patient"].name) == (holobar.give_first_aid, "Khepri")
@@ -112,6 +108,10 @@ def test_an_award_leads_to_each_purchase_whose_button_names_its_price():
     game.play(holobar.award_party)
     moves = [offer.rule for offer in game.system.actions(game.scene, game["Ana"])]
     assert {holobar.take_up_skill, holobar.buy_magic_die, holobar.erase_ticks} <= set(moves)
+    assert moves[0] is holobar.use_skill
     page = Page(game)
+    page.press("Raise a characteristic")
+    assert any("2 adventure points" in button.text for button in page.part().select("button"))
+    assert "12 adventure points" in page.find("Buy a magic die").text  # [153]
     page.press("Buy a magic die")
-    assert any("12 adventure points" in button.text for button in page.part().select("button"))
+    assert game["Ana"].free_points == 2
