@@ -102,7 +102,9 @@ class InlineSheet(Playing):
         system, scene = self.game.system, self.game.scene
         offer = system.next_move(scene, made)
         who = name_of(offer.arguments.get("who")) if offer else ""
-        if offer and not (self.sheet.alone and who not in ("", self.sheet.who)):
+        if offer and offer.rule is system.opening and not offer.arguments:
+            self.sheet.choose(self.sheet.who)
+        elif offer and not (self.sheet.alone and who not in ("", self.sheet.who)):
             self.sheet.who = who or self.sheet.who
             self.panel.open(offer)
         elif not self.panel.can_act():

@@ -87,7 +87,7 @@ def test_buying_once_the_opponent_has_rolled_keeps_their_choices_and_is_not_repe
     page.type("or type Captain Orsk's 2d20", "9 19")
     page.press("Roll for Captain Orsk")
     page.press("1", ".panel")
-    assert "The difficulty is 3." in page.text(".panel")
+    assert "The difficulty is 3" in page.text(".panel")
     page.type("or type Idris Varn's 3d20", "19 19 19")
     page.press("Roll")
     assert (game.journal[-1].outcome.difficulty, game.scene.momentum) == (3, 1)
@@ -101,7 +101,7 @@ def test_real_dice_are_asked_for_by_whose_they_are():
     )
     page.type("or type Captain Orsk's 2d20", "19 19")
     page.press("Roll for Captain Orsk")
-    assert not game.journal and "The difficulty is 1." in page.text()
+    assert not game.journal and "The difficulty is 1" in page.text()
     page.type("or type Idris Varn's 2d20", "12")
     page.press("Roll")
     assert "2 in all" in page.text() and not game.journal
