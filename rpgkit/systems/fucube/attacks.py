@@ -235,7 +235,7 @@ def _attack(who: Character, net: int, exchange: Exchange, **people: Any) -> Last
         CONDITIONS,
         HELP,
     ],
-    upfront=["target", "assets", "melee.hindrances", "modifier"],
+    upfront=["target", "assets", "modifier"],
 )
 def strike(
     scene: Scene,
@@ -327,7 +327,7 @@ def shoot(
         CONDITIONS,
         Ruling("In a group, each fighter has one free asset, and may buy more or dice as usual."),
     ],
-    upfront=["allies", "foes", "assets", "exchange.hindrances", "modifier"],
+    upfront=["allies", "foes", "assets", "modifier"],
 )
 def brawl(
     scene: Scene,

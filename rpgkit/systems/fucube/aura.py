@@ -207,4 +207,5 @@ def add_minion(
     It falls, as a bridge or a cart does, when its Aura goes below 0."""
     minion = Character(name=name, concept_value=dice, aura=aura, minion=True, side=side)
     minion = minion.changed(aura_not_bought=minion.essence - aura)
+    event("{name} starts with {aura} Aura.", name=name, aura=aura)
     return scene.changed(characters=(*scene.characters, minion))

@@ -58,6 +58,9 @@ SHEET = (
         Field("concept"),
         Field("concept_value", opens=lambda who, _: actions.attempt.invite(who=who)),
         Field("assets", opens=_with_asset),
+    ),
+    Group(
+        "Weaknesses and conditions",
         Field("weaknesses", opens=_against_weakness),
         Field("conditions", opens=lambda who, c: aura.recover.invite(who=who, condition=c.name)),
     ),
@@ -80,7 +83,7 @@ SHEET = (
     Group(
         "Character",
         Field("name"),
-        Field("aura", maximum=lambda who: who.full_aura),
+        Field("aura", maximum=lambda who: who.full_aura, tone="good"),
         Field("experience"),
         Field("aura_not_bought", edit_only=True),
         Field("created", edit_only=True),

@@ -250,7 +250,8 @@ def _cast(
         *hindrances_of(who, details.hindrances),
         *details.terms(who),
     )
-    terms = [mine, *efforts.help(helpers, assets=school_of), (phrase("difficulty"), -difficulty)]
+    ease = phrase("{n} for an easy spell") if difficulty < 0 else phrase("difficulty")
+    terms = [mine, *efforts.help(helpers, assets=school_of), (ease, -difficulty)]
     for name, figure in zip_longest(targets, details.victims[: len(targets)]):
         terms += _resistance(efforts, scene[name], spell, figure)
     unnamed = phrase("resistance"), -spell_resistance(details.victims[len(targets) :])

@@ -113,7 +113,7 @@ def test_a_shots_helper_needs_a_ranged_weapon_too(weapon, help_):  # 406, 412
 
 def test_tapping_a_bow_shoots_it():
     game = alley(weapons=[BOW])
-    offer = fucube.SYSTEM.sheet[1].items[0].opens(game["Teich"], game["Teich"].weapons[0])
+    offer = fucube.SYSTEM.sheet[2].items[0].opens(game["Teich"], game["Teich"].weapons[0])
     assert offer.rule is fucube.shoot
 
 
@@ -148,7 +148,7 @@ def test_unspent_points_keep_a_reroll_open_until_another_roll():  # 183
 )
 def test_tapping_a_weapon_strikes_with_it(weapons, assets, dice):  # 379, 452
     game = alley(weapons=weapons, assets=assets)
-    offer = fucube.SYSTEM.sheet[1].items[0].opens(game["Teich"], game["Teich"].weapons[0])
+    offer = fucube.SYSTEM.sheet[2].items[0].opens(game["Teich"], game["Teich"].weapons[0])
     game.play(offer.rule, **offer.arguments)
     assert net(game) == (1 + 1 + dice) - 1
 
