@@ -7,7 +7,7 @@ import pytest
 from rpgkit import Game, RpgkitError, die, rule
 from rpgkit.chance import remembered
 from rpgkit.play.secrets.players import players_journal
-from rpgkit.rules import Turn, phrase, quietly, reason
+from rpgkit.rules import Turn, event, phrase, quietly, reason
 from rpgkit.systems import dune
 from rpgkit.views import recap
 from rpgkit.views.story.journal import account_of, reasons_of
@@ -144,3 +144,43 @@ def test_at_the_table_the_changes_fold_under_why_and_each_line_leads_to_its_rule
     assert "Skill 2" in page.text(".latest") and "1 → 0" in page.text(".latest")
     page.press("Read the rule · Strike", ".latest")
     assert "The target throws a d6 first" in page.text(".view")
+
+
+def test_a_foe_who_is_down_in_secret_gives_no_victory_until_that_is_revealed():
+    minor = next(who for who in dune.SYSTEM.opponents if who.stature == "minor")
+    game = Game(dune, [dune.SYSTEM.ready_made[0], *(minor.changed(name=name) for name in "AB")])
+    game.edit("B", "defeated", True, secret=True)
+    game.play(dune.strike, who="Idris Varn", target="A", faces=[19, 19, 1, 1])
+    assert "wins" not in recap(game) and "The party wins" in recap(game, secrets=True)
+    game.reveal()
+    assert recap(game).count("The party wins") == 1
+
+
+@pytest.mark.parametrize("hidden", [False, True])
+def test_an_event_gives_no_figure_that_is_withheld(hidden):
+    @rule
+    def trip(scene: Camp, who: Raider, target: Raider) -> Camp:
+        """A fall."""
+        event("{name} trips.", name=target)
+        event("{name} has {n} health left.", name=target, n=target.health - 1)
+        event("{name} has {n} luck left.", name=target, n=target.luck)
+        return scene.having(target.changed(health=target.health - 1))
+
+    game = Game(raid("tripping", [trip]), [ADA])
+    game.add(BANDIT, secret=hidden)
+    game.edit("Ada", "luck", 7, secret=True)
+    entry = game.play(trip, who="Bandit", target="Ada")
+    assert "Ada has 7 luck left." in account_of(entry).events
+    assert account_of(theirs(game)).events == ["Ada trips.", "Ada has 2 health left."]
+
+
+def test_a_stranger_who_leaves_keeps_their_sheet_to_themselves():
+    @rule
+    def flee(scene: Camp, who: Raider) -> Camp:
+        """They are gone."""
+        reason("Speed {total}", (phrase("Skill"), who.skill), (phrase("Slope"), 0.5), of=who)
+        return scene.changed(characters=[c for c in scene.characters if c.name != who.name])
+
+    game = Game(raid("fleeing", [flee]), [ADA, BANDIT])
+    assert why(game.play(flee, who="Bandit")) != why(theirs(game)) == []
+    assert why(game.play(flee, who="Ada")) == why(theirs(game)) != []

@@ -51,17 +51,19 @@ def scene_endings(journal: Journal) -> set[str]:
     return {edits.close_scene.id, *([closing.id] if closing else ())}
 
 
-def scene_in_play(journal: Journal) -> Entry | None:
-    """The move that started the present scene, unless that scene has ended."""
-    return _latest(journal, edits.start_scene.id, scene_endings(journal))
+def scene_in_play(journal: Journal, secrets: bool = True) -> Entry | None:
+    """The move that started the present scene, unless that scene has ended. Without `secrets`, as
+    far as the players know."""
+    return _latest(journal, edits.start_scene.id, scene_endings(journal), secrets)
 
 
 def handout_on_show(journal: Journal) -> Entry | None:
     ends = (edits.put_away, edits.start_scene, edits.start_evening)
-    return _latest(journal, edits.hand_out.id, {move.id for move in ends})
+    return _latest(journal, edits.hand_out.id, {move.id for move in ends}, secrets=False)
 
 
-def _latest(journal: Journal, move: str, unless: Collection[str]) -> Entry | None:
+def _latest(journal: Journal, move: str, unless: Collection[str], secrets: bool) -> Entry | None:
     marks = {move, *unless}
-    last = next((entry for entry in reversed(journal.done) if entry.line["move"] in marks), None)
+    marked = (entry for entry in reversed(journal.done) if entry.line["move"] in marks)
+    last = next((entry for entry in marked if secrets or not entry.secret), None)
     return last if last and last.move == move else None

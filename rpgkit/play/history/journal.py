@@ -12,6 +12,7 @@ from rpgkit.play.history import setting_up
 from rpgkit.play.history.backstage import Backstage
 from rpgkit.play.history.entries import Entry
 from rpgkit.play.history.projection import Projector
+from rpgkit.play.moves import edits
 from rpgkit.play.moves.changes import State, changes_between, new_names
 from rpgkit.play.moves.lines import Line, MoveLine, ProposalLine
 from rpgkit.play.moves.owners import renamed_in
@@ -39,6 +40,7 @@ class Journal:
 
     `log` holds every line that it took, as its file does. The first `set_up` moves made the game
     ready, and are not undone. `cut_short` are the few ended moves that had brought someone in.
+    `preparations` and `pictures` are all that the log has held, in its order.
     """
 
     def __init__(self, system: System, start: State) -> None:
@@ -48,6 +50,8 @@ class Journal:
         self.undone: list[Entry] = []
         self.set_aside: list[SetAside] = []
         self.cut_short: list[list[Entry]] = []
+        self.preparations: list[Line] = []
+        self.pictures: list[str] = []
         self.set_up = 0
         self.language: str | None = None
         self.proposals: dict[int, ProposalLine] = {}
@@ -122,11 +126,18 @@ class Journal:
         backstage = self.backstage
         if "backstage" in line:
             backstage = backstage._replace(**line["backstage"])
+        if type(number := picture_in(line)) is int:
+            picture = self.pictures[range(len(self.pictures)).index(number)]
+            line = with_picture(line, picture)
         entry = Entry(self.system, cast("MoveLine", line), self.state, after, backstage)
         return lambda: self._add(entry)
 
     def _add(self, entry: Entry) -> None:
-        if not setting_up.prepares(entry.line):
+        if type(picture := picture_in(entry.line)) is str and picture not in ("", *self.pictures):
+            self.pictures.append(picture)
+        if setting_up.prepares(entry.line):
+            self.preparations.append(entry.line)
+        else:
             if len(self.undone) > FEW:
                 self._put_aside(len(self.undone))
             elif any(setting_up.newcomers(self.system, e) for e in self.undone):
@@ -208,6 +219,15 @@ class Journal:
         self.set_up = sum(shared)
         self.done, self.undone = list(entries), []
         self._carry([e for e in preparations if e.line["arguments"]["prepared"]])
+
+
+def picture_in(line: Line) -> object:
+    """A handout's picture. In the log, one that is shown again is its place among `pictures`."""
+    return line["arguments"].get("picture") if line["move"] == edits.hand_out.id else None
+
+
+def with_picture(line: Line, picture: str | int) -> Line:
+    return {**line, "arguments": {**line["arguments"], "picture": picture}}
 
 
 def _pair(asked: ProposalLine) -> tuple[str, str]:

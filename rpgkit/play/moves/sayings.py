@@ -1,6 +1,7 @@
 """A move's reasons and events as the journal keeps them: templates and values, in no language."""
 
 from collections.abc import Iterable
+from fractions import Fraction
 from typing import Any, NotRequired, TypedDict
 
 from rpgkit.language import Said
@@ -44,13 +45,17 @@ def stored_sentence(saying: Saying, move: str) -> Sentence:
         words = phrase("It costs {price}.", price=words)
     sentence: Sentence = store_words(words)
     if saying.terms:
-        sentence["terms"] = [[store_words(term[0]), store(term[1])] for term in saying.terms]
+        sentence["terms"] = [[store_words(term[0]), _number(term[1])] for term in saying.terms]
     if saying.rule not in ("", move):
         sentence["rule"] = saying.rule
     if ruling := saying.rests_on:
         source: Term = ruling.source
         sentence["ruling"] = [source.value, ruling.text]
     return sentence
+
+
+def _number(number: Any) -> Any:
+    return store(number if isinstance(number, int) else Fraction(number).limit_denominator())
 
 
 def reasons_among(heard: Iterable[Saying]) -> list[Saying]:

@@ -8,11 +8,14 @@ from pydantic_core import to_jsonable_python
 
 from rpgkit.chance.results.rolls import OWN_FACES
 from rpgkit.errors import RpgkitError, shown
+from rpgkit.play.moves import edits
 from rpgkit.play.moves.lines import Line
+from rpgkit.play.moves.sayings import SAYS, VALUES
 from rpgkit.play.moves.stored import FRACTION, TERM
 from rpgkit.rules import Record, System
 from rpgkit.rules.values import kinds
 from rpgkit.rules.values.records import Nested, fields_of
+from rpgkit.rules.values.rulings import Source
 
 # What Python raises of its own accord, when it is given a damaged line.
 DAMAGE = LookupError, TypeError, ValueError, AttributeError, RecursionError, ArithmeticError
@@ -22,6 +25,19 @@ _OPTIONAL = {
     **dict.fromkeys(("odds", "throwers", "events", "reasons"), list),
     **{"succeeded": bool, "actor": str, "answers": int, "players": dict, "backstage": dict},
 }
+_TOLD = {
+    **dict.fromkeys(("changes", "released", "throwers", "events", "reasons"), list),
+    **{"unseen": bool, "move": str, "actor": str, "arguments": dict},
+}
+# The arguments that a journal reads as they are.
+_TEXTS = {
+    edits.note.id: ("text",),
+    edits.hand_out.id: ("title", "text"),
+    edits.start_evening.id: ("title", "date"),
+    edits.start_scene.id: ("title", "read_aloud"),
+    edits.prepare_scene.id: ("title",),
+}
+_SOURCES = {source.value for source in Source}
 _PROPOSAL = {
     **dict.fromkeys(("move", "by", "against"), str),
     **{"number": int, "arguments": dict, "answered": list, "thrown": list},
@@ -42,15 +58,15 @@ def require_sound(line: Line, system: System) -> None:
     for sides, face, dropped, low in line["dice"]:
         _require(type(sides) is type(low) is int and type(dropped) is bool)
         _require(type(face) in (int, str) if low == OWN_FACES else face in range(low, low + sides))
-    _require(0 <= Fraction(*line.get("odds", ())) <= 1)
+    wins, cases = line.get("odds", (0, 1))
+    _require(type(wins) is type(cases) is int and 0 <= wins <= cases and cases > 0)
     _require(all(type(name) is str for name in line.get("throwers", ())))
     _require_restorable([line["arguments"], line["outcome"]])
+    _require_texts(line["move"], line["arguments"])
+    for sentence in (*line.get("events", ()), *line.get("reasons", ())):
+        _require_sentence(sentence)
     if "players" in line:
-        _require_changes([*line["players"]["changes"], *line["players"].get("released", ())])
-    for key in ("events", "reasons"):
-        own = line.get(key, ())
-        for sentence in (*own, *line.get("players", {}).get(key, ())):
-            _require(type((own[sentence] if type(sentence) is int else sentence)["says"]) is str)
+        _require_told(line["players"], line)
     if backstage := line.get("backstage"):
         _require_changes(backstage.get("withheld", []))
         people = [*backstage.get("hidden", ()), *(s["name"] for s in backstage.get("bench", ()))]
@@ -67,14 +83,61 @@ def require_sound(line: Line, system: System) -> None:
             ) from None
 
 
+def _require_told(told: Line, line: Line) -> None:
+    _require(all(type(part) is _TOLD.get(key, type(part)) for key, part in told.items()))
+    _require_changes([*told["changes"], *told.get("released", ())])
+    _require(all(type(name) is str for name in told.get("throwers", ())))
+    _require_restorable(told.get("arguments"))
+    _require_texts(told.get("move", line["move"]), told.get("arguments", line["arguments"]))
+    for key in ("events", "reasons"):
+        for said in told.get(key, ()):
+            _require(0 <= said < len(line[key])) if type(said) is int else _require_sentence(said)
+
+
+def _require_texts(move: str, arguments: Line) -> None:
+    if move in _TEXTS:
+        _require(all(type(arguments[name]) is str for name in _TEXTS[move]))
+        _require(type((arguments.get("prepared") or {}).get("notes", "")) is str)
+
+
+def _require_sentence(sentence: Any) -> None:
+    _require(SAYS in sentence and type(sentence.get("rule", "")) is str)
+    _require_words(sentence)
+    for label, number in sentence.get("terms", ()):
+        if not isinstance(number, int):
+            Fraction(*number[FRACTION])
+        _require_words(label)
+    if "ruling" in sentence:
+        source, text = sentence["ruling"]
+        _require(source in _SOURCES and type(text) is str)
+
+
+def _require_words(data: Any) -> None:
+    if type(data) is dict and SAYS in data:
+        _require(type(data[SAYS]) is str)
+        parts = data[VALUES].values() if VALUES in data else ()
+    elif type(data) is list:
+        parts = data
+    else:
+        _require_restorable(data)
+        return
+    for part in parts:
+        if type(part) in (dict, list):
+            _require_words(part)
+
+
 def _require_changes(changes: Any) -> None:
     for made in changes:
         _require(type(made["at"]) is list and {*map(type, made["at"])} == {str})
+        if made["at"][:-1] == ["characters"]:
+            _require(all(type(made[key]["name"]) is str for key in ("was", "now") if key in made))
 
 
 def require_sound_proposal(asked: Any) -> None:
     _require(all(type(asked[key]) is kind for key, kind in _PROPOSAL.items()))
     _require(isinstance(asked["refused"], str | None))
+    _require(all(type(name) is str for name in asked["answered"]))
+    _require(all(type(face) in (int, str) for face in asked["thrown"]))
 
 
 def require_reopens(before: Record | None, after: Record) -> None:

@@ -1,6 +1,6 @@
 """Which of a move's reasons and events the players are told."""
 
-from collections.abc import Collection, Iterator, Sequence
+from collections.abc import Callable, Collection, Iterator, Sequence
 from contextlib import suppress
 from typing import Any, NamedTuple
 
@@ -9,9 +9,15 @@ from rpgkit.errors import RpgkitError
 from rpgkit.play.history.backstage import Backstage
 from rpgkit.play.moves.lines import MoveLine, Told
 from rpgkit.play.moves.owners import renamed_in
-from rpgkit.play.moves.sayings import Sentence, events_among, reasons_among, stored_sentence
+from rpgkit.play.moves.sayings import (
+    Sentence,
+    events_among,
+    reasons_among,
+    store_words,
+    stored_sentence,
+)
 from rpgkit.play.moves.soundness import DAMAGE
-from rpgkit.rules import GAME_MASTER, Character, Scene, Step, phrase
+from rpgkit.rules import GAME_MASTER, Character, Scene, Step, names, phrase
 from rpgkit.rules.results.telling import Phrase, Saying
 from rpgkit.rules.values.kinds import name_of
 from rpgkit.rules.values.records import as_given
@@ -19,11 +25,13 @@ from rpgkit.rules.values.records import as_given
 
 class Knowledge(NamedTuple):
     """What the players know as a move is made. `scene` is None if it is the whole truth, and
-    `strangers` are those whose sheets are not theirs."""
+    `strangers` are those whose sheets are not theirs. `with_the_hidden` gives the scene that they
+    would know if nobody were hidden."""
 
     scene: Scene | None
     backstage: Backstage
     strangers: Collection[str]
+    with_the_hidden: Callable[[], Scene]
 
 
 def with_sayings(
@@ -42,6 +50,7 @@ def with_sayings(
         if closed.isdisjoint(_owners(saying.of, named))
         if not any(name in known.backstage.hidden for name in _texts(saying.words))
     ]
+    events = _resting_on_no_secret(move, roll, events, known)
     reasons = []
     if not told.get("unseen"):
         named = list(map(known.backstage.known_as, named))
@@ -62,18 +71,42 @@ def _as_they_would_reckon(
 ) -> list[Saying]:
     """The move is made again, with the same dice, on the scene that the players know. So its words
     can hold no secret. A reason whose numbers then differ would be false, and is left out."""
-    rule = move.rule
-    private = [name for name, parameter in rule.parameters.items() if parameter.private]
-    if not true or (known.scene is None and not private):
+    if not true or (known.scene is None and not _private(move)):
         return true
+    theirs = reasons_among(_made_again(move, roll, known.scene or move.scene, known.backstage))
+    gists = list(map(_gist, true))
+    return [saying for saying in theirs if _gist(saying) in gists]
+
+
+def _resting_on_no_secret(
+    move: Step, roll: Roll[Any], events: list[Saying], known: Knowledge
+) -> list[Saying]:
+    """An event that gives more than names is told only if it would read the same without what is
+    withheld or private."""
+    if not (events and (known.backstage.withheld or _private(move))):
+        return events
+    people = list(map(known.backstage.known_as, names(move.scene.characters)))
+    bare = [all(value in people for value in e.words.values.values()) for e in events]
+    if all(bare):
+        return events
+    again = events_among(_made_again(move, roll, known.with_the_hidden(), known.backstage))
+    theirs = [store_words(saying.words) for saying in again]
+    pairs = zip(events, bare, strict=True)
+    return [saying for saying, is_bare in pairs if is_bare or store_words(saying.words) in theirs]
+
+
+def _private(move: Step) -> list[str]:
+    return [name for name, parameter in move.rule.parameters.items() if parameter.private]
+
+
+def _made_again(move: Step, roll: Roll[Any], scene: Scene, backstage: Backstage) -> list[Saying]:
+    """All that a move says on another scene, with the same dice and no private argument."""
+    rule, private = move.rule, _private(move)
     given = {k: v for k, v in as_given(move.arguments).items() if k not in private}
     # A scene that mixes two moments may be one that no rule expects.
     with suppress(RpgkitError, *DAMAGE):
-        given = renamed_in(rule, given, known.backstage.aliases)
-        again = Step(known.scene or move.scene, rule, given, listening=True)
-        theirs = reasons_among(again.played(faces=roll.faces)[2])
-        gists = list(map(_gist, true))
-        return [saying for saying in theirs if _gist(saying) in gists]
+        given = renamed_in(rule, given, backstage.aliases)
+        return Step(scene, rule, given, listening=True).played(faces=roll.faces)[2]
     return []
 
 

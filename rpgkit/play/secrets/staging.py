@@ -9,7 +9,7 @@ from rpgkit.chance import Roll
 from rpgkit.errors import RpgkitError
 from rpgkit.play.history.backstage import Backstage
 from rpgkit.play.history.journal import Journal
-from rpgkit.play.history.projection import veiled
+from rpgkit.play.history.projection import Projector, veiled
 from rpgkit.play.moves import edits
 from rpgkit.play.moves.changes import Change, State, changes_between, new_names, overlap
 from rpgkit.play.moves.lines import MoveLine, Told, outcome_told
@@ -107,11 +107,19 @@ def with_its_audience(
             told = players_copy(move, line, named, seen, (projector, before, during))
         if told is not None and heard:
             theirs = None if start == before else projector.scene(before, known)
-            closed = {*strangers, *(s for s, alias in known.aliases.items() if alias in strangers)}
-            knowledge = Knowledge(theirs, during, closed)
+            closed = {*strangers, *_strangers_who_left(system, move.scene, scene, known)}
+            closed |= {name for name, alias in known.aliases.items() if alias in closed}
+            withholding = Backstage(withheld=known.withheld)
+            knowledge = Knowledge(
+                theirs, during, closed, lambda: Projector(system).scene(before, withholding)
+            )
             told = with_sayings(told, line, (move, roll, heard), named, knowledge)
-        if told is not None and (won := victory(system, move.scene, scene, hidden)):
-            told["events"] = [*told.get("events", ()), *won]
+        if told is not None:
+            sights = move.scene, scene
+            if earlier.withheld:  # Someone may be down, or on another side, in secret.
+                sights = projector.scene(before, earlier), projector.scene(after, backstage)
+            if won := victory(system, *sights, backstage.hidden):
+                told["events"] = [*told.get("events", ()), *won]
         if released:
             lit = seen_changes(system, projector.state(before, earlier), start, strangers)
             told = {**(told or Told(changes=[], move="")), "released": lit} if lit else told
@@ -155,6 +163,13 @@ def _lapsed_for_them(move: Step, after: Scene, backstage: Backstage) -> list[Cha
 
 def _strangers(system: System, scene: Scene) -> set[str]:
     return {who.name for who in scene.characters if system.side_of(who) is not Side.PARTY}
+
+
+def _strangers_who_left(system: System, before: Scene, after: Scene, known: Backstage) -> set[str]:
+    left = {*names(before.characters)} - {*names(after.characters)}
+    if not (left and system.knows_sides):
+        return set()
+    return set(map(known.known_as, left & _strangers(system, before)))
 
 
 def _rested(system: System, move: Step, backstage: Backstage) -> Backstage:

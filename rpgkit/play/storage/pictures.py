@@ -2,11 +2,14 @@
 
 import re
 from base64 import b64encode
+from functools import lru_cache
 
 from rpgkit.errors import RpgkitError
 from rpgkit.play.storage import files
 
 LARGEST_PICTURE = 5_000_000
+# As they are stored. The rest of a game's file is left for its moves.
+ALL_PICTURES = 60_000_000
 # An SVG is left out, since it may hold a script.
 _BEGINS = {
     "png": rb"\x89PNG\r\n\x1a\n",
@@ -30,4 +33,9 @@ def address_of(picture: files.AnyPath | bytes) -> str:
 
 def is_picture(stored: object) -> bool:
     """A game may come from anyone, and must not make a page fetch anything."""
-    return isinstance(stored, str) and bool(_ADDRESS.fullmatch(stored))
+    return isinstance(stored, str) and _is_address(stored)
+
+
+@lru_cache(maxsize=64)
+def _is_address(text: str) -> bool:
+    return bool(_ADDRESS.fullmatch(text))

@@ -271,14 +271,15 @@ class Game(PlayableGame, Displayed):
     ) -> Entry:
         """Show the players a text or a picture, as a move. Their recap keeps it."""
         with self.speaking():
-            if not (text or picture):
+            if not (str(text or "").strip() or picture):
                 raise RpgkitError("A handout needs a text or a picture.")
             address = pictures.address_of(picture) if picture else ""
         return self.play(edits.hand_out, title=title, text=text, picture=address)
 
     def start_evening(self, title: str = "", date: datetime.date | str | None = None) -> Entry:
         """Begin an evening, by default of today, with the game's own start of session."""
-        day = str(datetime.date.today() if date is None else date)
+        date = date or datetime.date.today()
+        day = str(date.date() if isinstance(date, datetime.datetime) else date)
         return self.play(edits.start_evening, title=title, date=day, opening=self.system.session)
 
     @property
@@ -298,10 +299,13 @@ class Game(PlayableGame, Displayed):
         return self.override("tables", replacing(dict(self.scene)["tables"], table.name, kept))
 
     def start_over(self) -> None:
-        """Undo all play. Prepared scenes stay, and so do the characters that you made."""
+        """Undo all play, and drop any proposal. Prepared scenes and your own characters stay."""
         with self.lock, self.speaking():
             made, hidden = party.made_since_set_up(self.history), self.hidden
             self._undo_all_play()
+            for asked in list(self.history.proposals.values()):
+                if asked["thrown"] or asked["refused"] is None:
+                    self.record_proposal({**asked, "thrown": [], "refused": ""})
             present = names(self._scene.characters)
             for sheet in map(self.system.character.model_validate, made):
                 secret = sheet.name in hidden

@@ -16,6 +16,7 @@ from rpgkit.play.history.entries import Entry
 from rpgkit.play.history.journal import READY, Journal
 from rpgkit.play.keeping.game_files import Reading, read_journal, write_journal
 from rpgkit.play.keeping.saving import ChangedElsewhere, GameFile
+from rpgkit.play.moves import edits
 from rpgkit.play.moves.lines import Line
 from rpgkit.play.storage import files
 from rpgkit.rules import Scene, System
@@ -76,12 +77,17 @@ class KeptGame:
     def backup(self, path: files.AnyPath) -> None:
         """Write a copy to a new file. The game goes on in its own."""
         with self.lock, self.speaking():
+            with suppress(RpgkitError):  # A copy is most wanted when the game's own file is amiss.
+                self.catch_up()
             GameFile(path).create(self.history)
 
     def keep_language(self, code: str) -> None:
         """Speak "en" or "fr" from now on, and when the game is next opened."""
         with self.lock:
-            self._language = read_language(code)
+            language = read_language(code)
+            with suppress(RpgkitError):
+                self.catch_up()
+            self._language = language
             with suppress(RpgkitError):  # A file that cannot be written must still be readable.
                 self._record({"language": self._language}, self._scene, self._stored)
 
@@ -128,10 +134,13 @@ class KeptGame:
             if _was_played(ours) and not (saved.extends(ours) or READY in saved.log):
                 raise RpgkitError("this file holds another game. Choose another name.")
         is_plain = not ours.log and self._scene.characters == tuple(self.system.ready_made)
-        if not (is_plain or saved.extends(ours)):
-            if saved.log[-1:] in ([], [READY]) and not _was_played(saved):
+        if not (is_plain or _began_as(saved, ours)):
+            if _on_any_day(saved)[-1:] in ([], [READY]) and not _was_played(saved):
+                if saved.language:
+                    ours.take({"language": saved.language})
                 file.replace(saved, ours)  # The page has changed, and nobody has played it yet.
                 self.history, self._file = ours, file
+                self._language = ours.language or self._language
                 return
             changed = translate(
                 "This page has changed since the game in {name} began. That game goes on as it "
@@ -243,6 +252,22 @@ class KeptGame:
         for observer in list(self._observers):
             if observer in self._observers:
                 observer()
+
+
+def _began_as(saved: Journal, page: Journal) -> bool:
+    lines = _on_any_day(page)
+    return saved.start == page.start and _on_any_day(saved)[: len(lines)] == lines
+
+
+def _on_any_day(journal: Journal) -> list[Line]:
+    """The log, less what does not come from a page: the table's language, and an evening's date."""
+    return [
+        {"title": line["arguments"]["title"], "changes": line["changes"]}
+        if line.get("move") == edits.start_evening.id
+        else line
+        for line in journal.log
+        if "language" not in line
+    ]
 
 
 def _was_played(journal: Journal) -> bool:

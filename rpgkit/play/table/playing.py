@@ -8,13 +8,15 @@ from rpgkit.chance.results.rolls import Faces, Seed
 from rpgkit.errors import RpgkitError, shown
 from rpgkit.language import fold, numbered, unnumbered
 from rpgkit.play.history.entries import Entry
+from rpgkit.play.history.journal import picture_in, with_picture
 from rpgkit.play.keeping.game_files import as_reread
 from rpgkit.play.moves import edits
 from rpgkit.play.moves.changes import Change
-from rpgkit.play.moves.lines import ProposalLine, line_of
+from rpgkit.play.moves.lines import Line, ProposalLine, line_of
 from rpgkit.play.moves.patches import diff, plain_since
 from rpgkit.play.moves.soundness import require_reopens
 from rpgkit.play.secrets import staging
+from rpgkit.play.storage import pictures
 from rpgkit.play.table.drawing import require_drawable
 from rpgkit.play.table.undoing import UndoableGame
 from rpgkit.rules import Invitation, Rule, Scene, Step, names
@@ -103,7 +105,7 @@ class PlayableGame(UndoableGame):
             line = staging.with_its_audience(
                 self.history, line, (move, roll, scene, heard), bool(secret), manner.at_the_table
             )
-            self._record(as_reread(line), scene, stored)
+            self._record(as_reread(self._with_its_picture_once(line)), scene, stored)
             return self.history.done[-1]
 
     def record_proposal(self, asked: ProposalLine) -> None:
@@ -121,6 +123,16 @@ class PlayableGame(UndoableGame):
             rolls = {move.turn.chance.roll(seed=seed) for seed in range(_ROLLS_TRIED)}
             afters = [plain_since(self._scene, self._stored, move.after(roll)) for roll in rolls]
             return staging.at_risk(self.history, afters)
+
+    def _with_its_picture_once(self, line: Line) -> Line:
+        picture, kept = picture_in(line), self.history.pictures
+        if not (picture and isinstance(picture, str)):
+            return line
+        if picture in kept:
+            return with_picture(line, kept.index(picture))
+        if sum(map(len, [*kept, picture])) > pictures.ALL_PICTURES:
+            raise RpgkitError("This game has no room for so large a picture. Choose a smaller one.")
+        return line
 
     def _require_free_names(self, rule: Rule[..., Any], scene: Scene) -> None:
         benched = {sheet["name"] for sheet in self.history.backstage.bench}

@@ -12,7 +12,9 @@ from rpgkit.rules.values.kinds import pick
 
 
 def prepared_in(journal: Journal) -> dict[str, PreparedScene]:
-    lines = (entry.line for entry in journal.done if entry.line["move"] == edits.prepare_scene.id)
+    """In the order of their making, so that a removal which is redone takes no later version."""
+    standing = {id(entry.line) for entry in journal.done if setting_up.prepares(entry.line)}
+    lines = (line for line in journal.preparations if id(line) in standing)
     latest = {line["arguments"]["title"]: line["arguments"]["prepared"] for line in lines}
     return {
         title: journal.system.prepared_class.model_validate(data)
