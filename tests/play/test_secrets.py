@@ -65,7 +65,9 @@ def test_a_secret_complication_is_not_told_when_its_scene_ends():
     game = Game(dune)
     game.play(dune.attempt, who="Lio Tessaly", faces=[20, 19], secret=True)
     game.play(dune.end_scene)
-    assert "Lio" not in recap(game) and "omplication" not in told(game)
+    twin = Game(dune)
+    twin.play(dune.end_scene)
+    assert "Lio" not in recap(game) and told(game) == told(twin)
 
 
 def test_the_players_screen_takes_no_move(game):
