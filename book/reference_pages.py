@@ -64,7 +64,7 @@ def rule_entry(rule: Rule[..., Any], example: str, lesson: str) -> Iterator[str]
     yield f"### {rule.title}"
     about = [f"`{rule.id}`", rule.nature.label]
     yield " · ".join([*about, say("Lesson: {link}", link=lesson)] if lesson else about)
-    yield translate(rule.summary)
+    yield rule.words
     yield from (f"*{ruling_text(ruling)}*" for ruling in rule.rulings)
     parameters = [Fold(say("Parameters"), [parameter_table(rule)])] if rule.parameters else []
     yield f'```{{raw}} html\n<div class="rule-example">{example}{to_html(parameters)}</div>\n```'

@@ -23,8 +23,9 @@ class InForce(NamedTuple):
     package: str = ""
     # The game's own tables. With None, they are those of the session.
     tables: tuple[Any, ...] | None = None
-    # The settings that the game has changed, as pairs of a name and a value.
-    settings: tuple[tuple[str, int], ...] = ()
+    # How the game departs from its rulebook: pairs of a setting's name and its value, and of a rule
+    # and what replaces it. It is None away from any table. Every cache must have it in its key.
+    edition: tuple[tuple[Any, Any], ...] | None = None
     # Where a rule notes each stand-in table that it reads.
     stand_ins_read: list[Any] | None = None
     # With None, `set_language` decides.
@@ -36,8 +37,12 @@ class InForce(NamedTuple):
     watcher: Callable[[int], None] | None = None
     # Where a rule says its reasons and its events. Nobody listens to a forecast.
     heard: list[Any] | None = None
+    # The replacements that are running. Inside one, the rule that it replaces is itself again.
+    replacing: tuple[Any, ...] = ()
 
 
+# What `rpgkit check --with` puts in force for a whole process, by Setting and by Rule.
+EVERYWHERE: dict[Any, Any] = {}
 _NOTHING = InForce()
 _current = ContextVar("rpgkit", default=_NOTHING)
 in_force = _current.get

@@ -96,6 +96,8 @@ def unowned_messages(system):
         yield from (item.label for item in group.items if isinstance(item, Derived))
     for tactic in system.combat.tactics if system.combat else ():
         yield from (tactic.title or label_of(tactic.name), tactic.summary, tactic.leaves_out)
+    for setting in system.adjustable:
+        yield from (setting.english, setting.text)
     for ruling in system.rules_by_ruling():
         yield ruling.text
         if isinstance(ruling, Erratum):
@@ -112,7 +114,13 @@ def all_messages():
     group = typer.main.get_command(app)
     for command in (group, *group.commands.values()):
         found[KERNEL] += [command.help, *(part.help for part in command.params)]
-    found[KERNEL] += ["Character", "Table", *labels(Nested(PreparedScene))]
+    found[KERNEL] += [
+        "Character",
+        "Table",
+        "House rules",
+        "Added rules",
+        *labels(Nested(PreparedScene)),
+    ]
     for rule in (*EDITS.values(), rpgkit.dice_lab, roll_dice):
         found[KERNEL] += rule_messages(rule)
     for system in SYSTEMS:

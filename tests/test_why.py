@@ -12,7 +12,7 @@ from rpgkit.play.moves.lines import line_of
 from rpgkit.play.secrets.audience import is_listed
 from rpgkit.play.secrets.players import players_journal
 from rpgkit.rules import Step
-from rpgkit.rules.results import telling
+from rpgkit.rules.values import telling
 from rpgkit.testing.playing import samples_of
 from rpgkit.views.story.journal import account_of, reasons_of
 from tests import messages
@@ -80,7 +80,7 @@ def test_each_total_is_the_number_that_its_rule_uses(system, monkeypatch):
         with monkeypatch.context() as patch:
             patch.setattr(telling, "total_of", lambda s, t: honest(s, t) + tilt * (s == sentence))
             # Under other settings, `remembered` shares nothing with honest games.
-            with putting(settings=((sentence, tilt),)):
+            with putting(edition=((sentence, tilt),)):
                 return result(sample) != usual
 
     unused = [

@@ -36,18 +36,18 @@ def remembered(function: F) -> F:
     """`lru_cache`, for a function that a rule with a formula calls.
 
     To a formula, a cache looks like a table that the rule branches on, so symbols go round it.
-    Games with different settings share nothing through it, and its reasons are given each time.
+    Games with different house rules share nothing through it, and its reasons are given each time.
 
     >>> remembered(abs)(-3)
     3
     """
 
     @lru_cache(maxsize=512)
-    def cached(settings: object, /, *values: Any, **named: Any) -> Any:
+    def cached(edition: object, /, *values: Any, **named: Any) -> Any:
         return function(*values, **named)
 
     @lru_cache(maxsize=128)
-    def cached_aloud(settings: object, /, *values: Any, **named: Any) -> tuple[Any, list[Any]]:
+    def cached_aloud(edition: object, /, *values: Any, **named: Any) -> tuple[Any, list[Any]]:
         said: list[Any] = []
         with putting(heard=said):
             return function(*values, **named), said
@@ -59,8 +59,8 @@ def remembered(function: F) -> F:
                 return function(*values, **named)
         now = in_force()
         if now.heard is None:
-            return cached(now.settings, *values, **named)
-        result, said = cached_aloud(now.settings, *values, **named)
+            return cached(now.edition or (), *values, **named)
+        result, said = cached_aloud(now.edition or (), *values, **named)
         now.heard.extend(said)
         return result
 

@@ -38,7 +38,7 @@ def _record(rule: Rule[..., Any]) -> dict[str, Any]:
         "id": rule.id,
         "kind": rule.nature.value,
         "title": rule.title,
-        "summary": translate(rule.summary),
+        "summary": rule.words,
         "section": translate(rule.system.sections[rule.name]),
         "parameters": parameters,
         "rulings": [ruling_text(ruling) for ruling in rule.rulings],

@@ -3,6 +3,7 @@
 from rpgkit.errors import RpgkitError
 from rpgkit.language import translate
 from rpgkit.rules.calling.definitions import Rule, rule
+from rpgkit.rules.calling.sequels import going_on
 from rpgkit.rules.calling.steps import Step, step, thrown
 from rpgkit.rules.fighting.fights import Fight, Moment
 from rpgkit.rules.fighting.tactics import Combat, Situation, Tactic, average
@@ -10,16 +11,6 @@ from rpgkit.rules.results.diagrams import Diagram, Place, Token
 from rpgkit.rules.results.documents import Document
 from rpgkit.rules.results.reports import Percent, Report, signed
 from rpgkit.rules.results.sheets import Brief, Derived, Field, Gauge, Glance, Group, Listed, Tag
-from rpgkit.rules.results.telling import (
-    Addend,
-    event,
-    is_heard,
-    phrase,
-    quietly,
-    reason,
-    spend,
-    told_of,
-)
 from rpgkit.rules.results.turns import Invitation, Reminder, Turn
 from rpgkit.rules.rulebook.chapters import Chapter, Section
 from rpgkit.rules.rulebook.system import System, find_system
@@ -61,6 +52,16 @@ from rpgkit.rules.values.naming import named, names, oneself, replacing
 from rpgkit.rules.values.records import Character, Record
 from rpgkit.rules.values.rulings import Erratum, Ruling, StandIn
 from rpgkit.rules.values.sides import Side
+from rpgkit.rules.values.telling import (
+    Addend,
+    event,
+    is_heard,
+    phrase,
+    quietly,
+    reason,
+    spend,
+    told_of,
+)
 from rpgkit.rules.values.terms import Term
 
 __all__ = [
@@ -137,6 +138,7 @@ __all__ = [
     "difficulty_picker",
     "event",
     "find_system",
+    "going_on",
     "guess_odds",
     "is_heard",
     "named",

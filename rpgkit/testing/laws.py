@@ -12,6 +12,7 @@ from rpgkit.play.moves.changes import changes_between
 from rpgkit.play.moves.lines import line_of
 from rpgkit.play.secrets.audience import people_of
 from rpgkit.rules import DAY, HOUR, MINUTE, Scene, SceneWithClock, Step, System, TimeSpan, names
+from rpgkit.rules.calling.sequels import first_outcome
 from rpgkit.rules.state.follow_ups import follow_up_fields
 from rpgkit.rules.state.running import Running
 from rpgkit.rules.values.kinds import core_of
@@ -76,7 +77,10 @@ def no_favourite(system: System) -> None:
             (_, roll, after), (_, again, twin) = (
                 sample._replace(scene=scene).played() for scene in (sample.scene, shuffled)
             )
-            assert roll == again, f"{rule.id}: {roll} is {again} in another order of the cast."
+            thrown, rethrown = ((made.faces, first_outcome(made.outcome)) for made in (roll, again))
+            assert thrown == rethrown, (
+                f"{rule.id}: {thrown} is {rethrown} in another order of the cast."
+            )
             _require_alike(after, twin, f"{rule.id}, in two orders of the cast")
     cast = [
         *system.ready_made[:2],

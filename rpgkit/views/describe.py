@@ -33,7 +33,7 @@ LAST_MOVES = 5
 
 def describe(shown: object) -> list[Block]:
     """A game, and whatever belongs to one, is described in its own language."""
-    with speaking_of(shown):
+    with speaking_of(shown), _house_rules_of(shown):
         return _describe(shown)
 
 
@@ -62,6 +62,19 @@ def speaking_of(shown: object) -> AbstractContextManager[None]:
             return system.speaking(cache(lambda: Scene(characters=tuple(given.values()))))
         case Rule(system=System() as owner):
             return owner.speaking(Scene)
+    return nullcontext()
+
+
+def _house_rules_of(shown: object) -> AbstractContextManager[None]:
+    match shown:
+        case Applied():
+            return shown.at_home()
+        case (Game() as game) | object(game=Game() as game):
+            return game.edition.in_force()
+        case Step(scene=Scene()):
+            return Running(shown.scene)
+        case Why(entry):
+            return Running(entry.scene_before())
     return nullcontext()
 
 

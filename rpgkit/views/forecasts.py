@@ -7,6 +7,7 @@ from typing import Any
 from rpgkit.language import Owned, cast_words, translate
 from rpgkit.play.forecasting.figures import Figures
 from rpgkit.play.forecasting.forecasts import Forecast, Forecasts, PlayedFight, tactic_title
+from rpgkit.play.keeping.editions import edition_of
 from rpgkit.rules import Report
 from rpgkit.views.chances.charts import chart_svg
 from rpgkit.views.chances.odds import exactly
@@ -69,6 +70,9 @@ def describe_forecast(forecast: Forecast) -> list[Block]:
     blocks: list[Block] = [
         Headline(translate("The party wins"), share_text(figures.wins, figures), gloss),
         Paragraph(_basis(figures, forecast.done), "muted"),
+    ]
+    blocks += [
+        Paragraph(text, "marked") for text in edition_of(asked.system, asked.scene).departures()
     ]
     if figures.stalemate:
         blocks.append(Paragraph(_stalemate(figures), "warning"))

@@ -6,7 +6,7 @@ from rpgkit import Game
 from rpgkit.rules import Helping, Side
 from rpgkit.rules.values.kinds import Person, core_of
 from rpgkit.testing.playing import moves_of, samples_of
-from rpgkit.views.story.why import read_words
+from rpgkit.views.rulebook.why import read_words
 from rpgkit.widgets.table import GameTable
 from tests.messages import SYSTEMS
 from tests.outside_table import ADA, BANDIT, EVE, MOVES, raid, strike, try_again

@@ -9,11 +9,12 @@ from typing import Any, NamedTuple
 from rpgkit.errors import RpgkitError, within
 from rpgkit.language import translate
 from rpgkit.play.history.journal import Journal
+from rpgkit.play.keeping.editions import Variant, described, system_for
 from rpgkit.play.keeping.migrations import GAME_FORMAT, Migration
 from rpgkit.play.moves.lines import Line
 from rpgkit.play.moves.soundness import DAMAGE
 from rpgkit.play.storage import files
-from rpgkit.rules import find_system
+from rpgkit.rules import System, find_system
 
 LARGEST_FILE = 100_000_000
 
@@ -34,28 +35,34 @@ def as_reread(line: Line) -> dict[str, Any]:
 
 
 def write_journal(journal: Journal) -> bytes:
-    header = {"format": GAME_FORMAT, "system": journal.system.id, "start": journal.start}
+    header: dict[str, Any] = {"format": GAME_FORMAT, "system": journal.system.stock.id}
+    if variant := described(journal.system):
+        header["variant"] = variant
+    header["start"] = journal.start
     return b"".join(map(encode, [header, *journal.log]))
 
 
 class Reading(NamedTuple):
-    """`torn` is the half-written last line, if there is one."""
+    """`torn` is the half-written last line, if there is one. `variant` is as the file says."""
 
     journal: Journal
     scene: Any
     torn: bytes
     format: int
+    variant: Variant | None
 
 
-def read_journal(data: bytes) -> Reading:
+def read_journal(data: bytes, wanted: System | None = None) -> Reading:
+    """With a variant that is `wanted`, the game goes on under it."""
     first, *lines = files.within_size(data, LARGEST_FILE).removeprefix(BOM_UTF8).split(b"\n")
     header = _parse(first) or {}
     found = files.require_format(header.get("format", GAME_FORMAT), GAME_FORMAT)
+    variant = header.pop("variant", None)
     if header.keys() != {"format", "system", "start"} or not isinstance(header["start"], dict):
         raise RpgkitError("this is not a game saved by rpgkit.")
-    system, start = find_system(header["system"]), header["start"]
+    system, start = system_for(find_system(header["system"]), variant, wanted), header["start"]
     try:
-        migration = Migration(system, start, found) if found < GAME_FORMAT else None
+        migration = Migration(system.stock, start, found) if found < GAME_FORMAT else None
     except DAMAGE:
         raise RpgkitError("this is not a game saved by rpgkit.") from None
     journal = Journal(system, migration.start if migration else start)
@@ -68,7 +75,7 @@ def read_journal(data: bytes) -> Reading:
             except (RpgkitError, RecursionError) as error:
                 raise within(translate("line {number}", number=number), error) from None
             states[number] = journal.state
-    return Reading(journal, _last_scene(journal, states), torn, found)
+    return Reading(journal, _last_scene(journal, states), torn, found, variant)
 
 
 def _upgraded(line: dict[str, Any], migration: Migration | None) -> Line:

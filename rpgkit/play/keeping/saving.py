@@ -12,6 +12,7 @@ from rpgkit import host
 from rpgkit.errors import RpgkitError
 from rpgkit.language import translate
 from rpgkit.play.history.journal import Journal
+from rpgkit.play.keeping.editions import Variant, described
 from rpgkit.play.keeping.game_files import (
     LARGEST_FILE,
     Reading,
@@ -22,6 +23,7 @@ from rpgkit.play.keeping.game_files import (
 from rpgkit.play.keeping.migrations import GAME_FORMAT
 from rpgkit.play.moves.lines import Line
 from rpgkit.play.storage import files
+from rpgkit.rules import System
 
 _SECONDS_TO_WAIT = 5
 _RESCUED = ".rescued-"
@@ -38,11 +40,16 @@ class GameFile:
     something else has taken `home`: the game is then rescued beside it, until the user chooses.
     """
 
-    def __init__(self, path: files.AnyPath, resumes: bool = False) -> None:
-        """A file that `resumes` is a reader's game, even before it exists."""
+    def __init__(
+        self, path: files.AnyPath, resumes: bool = False, wanted: System | None = None
+    ) -> None:
+        """A file that `resumes` is a reader's game, even before it exists. It is read under the
+        variant that is `wanted`, if any."""
         with files.about(files.located(path).name):
             self.home = self.path = host.working_copy(files.located(path).resolve(), resumes)
         self._format = GAME_FORMAT
+        self.wanted = wanted
+        self._variant: Variant | None = None
         self._seen: tuple[int, ...] = ()
         self._torn = b""
         self._ends_line = True
@@ -134,7 +141,7 @@ class GameFile:
                 raise RpgkitError("There is only one version of this game.")
             data = files.read_bytes(rival, LARGEST_FILE) if rival.exists() else b""
             kept = free_name(self.home)
-            theirs = read_journal(data) if take_theirs else None
+            theirs = read_journal(data, self.wanted) if take_theirs else None
             if theirs and theirs.journal.system.id != ours.system.id:
                 raise RpgkitError("this is a game of {game}.", game=theirs.journal.system.title)
             rescued = rival if self.path == self.home else self.path
@@ -163,6 +170,8 @@ class GameFile:
                     aside.write(self._torn + b"\n")
             if self._format != GAME_FORMAT or not current:
                 self._rewrite(journal)
+            elif self._variant != described(journal.system):
+                self._write(journal)
             data = (b"" if self._ends_line else b"\n") + encode(line)
             end = self._seen[0] - len(self._torn)
             if end + len(data) > LARGEST_FILE:
@@ -180,8 +189,9 @@ class GameFile:
             # Taken first, so that a write during the reading shows as a change.
             seen = self._fingerprint()
             data = files.read_bytes(self.path, LARGEST_FILE)
-            reading = read_journal(data)
+            reading = read_journal(data, self.wanted)
         self._seen, self._format, self._torn = seen, reading.format, reading.torn
+        self._variant = reading.variant
         self._ends_line = data.removesuffix(reading.torn).endswith(b"\n")
         return reading
 
@@ -189,7 +199,8 @@ class GameFile:
         files.write_whole(path or self.path, write_journal(journal))
         self.path = path or self.path
         self._seen, self._torn, self._ends_line = self._fingerprint(), b"", True
-        self._format = GAME_FORMAT
+        self._format, self._variant = GAME_FORMAT, described(journal.system)
+        self.wanted = journal.system
 
     def _rewrite(self, journal: Journal) -> None:
         older = self.path.with_name(f"{self.path.name}.format-{self._format}")

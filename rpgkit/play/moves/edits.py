@@ -6,8 +6,19 @@ from typing import Annotated, Any
 
 from rpgkit.errors import RpgkitError, shown
 from rpgkit.language import numbered
-from rpgkit.rules import Between, Character, EvenIfOut, Prose, Scene, names, replacing, rule, step
-from rpgkit.rules.state.settings import HouseRule
+from rpgkit.rules import (
+    Between,
+    Character,
+    EvenIfOut,
+    Prose,
+    Scene,
+    event,
+    names,
+    phrase,
+    rule,
+    step,
+)
+from rpgkit.rules.state.settings import house_rules
 from rpgkit.rules.values.kinds import core_of
 from rpgkit.rules.values.records import fields_of, parse_fields
 from rpgkit.rules.values.references import dangling, mended, without_strays
@@ -104,11 +115,24 @@ def unbench(scene: Scene, character: Any) -> Scene:
     return _joined_by(scene, [character])
 
 
-@_edit(title="Change a setting", account="House rule: {name} is {value}")
-def house_rule(scene: Scene, name: str, value: int | None) -> Scene:
-    """Change one of the game's settings, or with None go back to the rulebook's."""
-    kept = None if value is None else HouseRule(name=name, value=value)
-    return scene.changed(house_rules=replacing(getattr(scene, "house_rules", ()), name, kept))
+@_edit(title="House rule")
+def house_rule(scene: Scene, setting: Any, value: Any) -> Scene:
+    """Change one of the game's settings."""
+    ours = {rule.name: rule.value for rule in getattr(scene, "house_rules", ())}
+    ours.pop(setting.name, None)
+    title = phrase(setting.english)
+    if value == setting.by_the_book:
+        event("“{title}” is {value} again, as in the rulebook.", title=title, value=value)
+    else:
+        ours[setting.name] = value
+        event("“{title}” is now {value}.", title=title, value=value)
+    return scene.changed(house_rules=house_rules(ours.items()))
+
+
+@_edit(title="Bring the sheets up to date")
+def follow_older(scene: Scene) -> Scene:
+    """Store the sheets as the game's rules now have them."""
+    return scene
 
 
 @_edit(title="Prepare a scene")
@@ -192,7 +216,7 @@ def copies(character: Any, count: int, scene: Scene) -> list[Character]:
 _MOVES = (
     *(edit, override, add_character, add_copies, replace_character, remove_character),
     *(note, reveal, hide, prepare_scene, start_scene, bench, unbench, house_rule),
-    *(start_evening, hand_out, put_away, close_scene),
+    *(start_evening, hand_out, put_away, close_scene, follow_older),
 )
 EDITS = {move.id: move for move in _MOVES}
 # Only in these can an entry that stands in another's place be the same one, under a new name.

@@ -11,10 +11,11 @@ from rpgkit.play.moves.changes import Change
 from rpgkit.play.moves.sayings import Sentence, events_among, reasons_among, stored_sentence
 from rpgkit.play.moves.stored import store
 from rpgkit.rules import Step
+from rpgkit.rules.calling.sequels import first_outcome
 from rpgkit.rules.results.checks import Headlined, event_of, share_of
-from rpgkit.rules.results.telling import Saying
 from rpgkit.rules.state.running import Running
 from rpgkit.rules.values.kinds import name_of
+from rpgkit.rules.values.telling import Saying
 
 # Any line of a game's file after the first: a move, an undo, a proposal…
 Line = Mapping[str, Any]
@@ -92,7 +93,7 @@ def line_of(
             changes=changes,
         )
         if roll.dice and (
-            odds := _odds(getattr(move.to_show, "chance", turn.chance), roll.outcome)
+            odds := _odds(getattr(move.to_show, "chance", turn.chance), first_outcome(roll.outcome))
         ):
             line["odds"], line["succeeded"] = odds
     if events := events_among(heard):

@@ -7,7 +7,7 @@ from typing import Any, NotRequired, TypedDict
 from rpgkit.language import Said
 from rpgkit.play.moves.stored import store
 from rpgkit.rules import Term
-from rpgkit.rules.results.telling import Phrase, Saying, phrase
+from rpgkit.rules.values.telling import Phrase, Saying, phrase
 
 SAYS, VALUES = "says", "values"
 # A process may say the same of a thousand throws.

@@ -14,7 +14,7 @@ from rpgkit.play.moves.sayings import SAYS, VALUES
 from rpgkit.play.moves.stored import FRACTION, TERM
 from rpgkit.rules import Record, System
 from rpgkit.rules.values import kinds
-from rpgkit.rules.values.records import Nested, fields_of
+from rpgkit.rules.values.records import Nested, fields_of, follows_older_saves
 from rpgkit.rules.values.rulings import Source
 
 # What Python raises of its own accord, when it is given a damaged line.
@@ -190,7 +190,8 @@ def _inside(kind: kinds.Kind, key: Any) -> kinds.Kind:
     if isinstance(kind, kinds.Many):
         _require(type(key) is int and key >= 0)
         return kind.kind
-    field = fields_of(kind.record).get(key) if isinstance(kind, Nested) else None
+    is_fixed = isinstance(kind, Nested) and not follows_older_saves(kind.record)
+    field = fields_of(kind.record).get(key) if isinstance(kind, Nested) and is_fixed else None
     return field.kind if field else kinds.Kind()
 
 

@@ -74,6 +74,10 @@ def _family(kind: type[Term]) -> str:
 
 def _term(value: str, family: str | None, package: str) -> str:
     holders = [kind for kind in vocabularies(package) if value in kind._value2member_map_]
+    # A variant's own terms are in no package of the game's.
+    holders = holders or [
+        k for k in vocabularies("") if value in k._value2member_map_ and _family(k) == family
+    ]
     # A cell that was run again has left its older classes behind, so the newest comes first.
     fitting = [kind for kind in reversed(holders) if _family(kind) == family] or holders
     return fitting[0](value) if fitting else value

@@ -25,7 +25,7 @@ _TOLD_FOR_THEMSELVES = {
     move.id
     for move in (
         *(edits.note, edits.start_scene, edits.close_scene),
-        *(edits.start_evening, edits.hand_out, edits.put_away),
+        *(edits.start_evening, edits.hand_out, edits.put_away, edits.house_rule),
     )
 }
 

@@ -18,9 +18,9 @@ from rpgkit.play.moves.sayings import (
 )
 from rpgkit.play.moves.soundness import DAMAGE
 from rpgkit.rules import GAME_MASTER, Character, Scene, Step, names, phrase
-from rpgkit.rules.results.telling import Phrase, Saying
 from rpgkit.rules.values.kinds import name_of
 from rpgkit.rules.values.records import as_given
+from rpgkit.rules.values.telling import Phrase, Saying
 
 
 class Knowledge(NamedTuple):

@@ -18,10 +18,10 @@ from rpgkit.play.moves.victory import victory
 from rpgkit.play.secrets.audience import named_in, people_of, players_copy, seen_changes
 from rpgkit.play.secrets.reasons import Knowledge, with_sayings
 from rpgkit.rules import FollowUp, Scene, Side, Step, System, names
-from rpgkit.rules.results.telling import Saying
 from rpgkit.rules.state.follow_ups import follow_up_fields
 from rpgkit.rules.state.running import Running
 from rpgkit.rules.values.records import plain
+from rpgkit.rules.values.telling import Saying
 
 
 def is_secret(move: Step, backstage: Backstage) -> bool:

@@ -8,31 +8,36 @@ from typing import Any, TypeVar
 
 from rpgkit.errors import RpgkitError, shown
 from rpgkit.language import fold, translate
-from rpgkit.play.storage import characters, files, merging
+from rpgkit.play.storage import characters, files, house_rules, merging
 from rpgkit.play.storage.toml_text import LARGEST_FILE, split_header
-from rpgkit.rules import Character, Document, PreparedScene, find_system
+from rpgkit.rules import Character, Document, PreparedScene, System, find_system
 from rpgkit.rules.rulebook.system import PREPARED, home_of
 from rpgkit.rules.values.kinds import pick
 from rpgkit.rules.values.records import field_named
 
 D = TypeVar("D", bound=Document | PreparedScene)
+Saved = Character | Document | PreparedScene | System
 
 FORMAT = 1
 
 
 def load(path: files.AnyPath) -> Any:
-    """Read a character or a document, such as a map, from a TOML file, whatever its system."""
+    """Read a character, house rules, or a document such as a map, from a TOML file."""
     with files.about(path):
         data = files.read_bytes(files.located(path), LARGEST_FILE)
         header, values = split_header(data)
+        if house_rules.is_house_rules(header):
+            return house_rules.read_house_rules(data)
         keys = {field_named(kind, key) for key in values for kind in (Character, PreparedScene)}
         if "document" in header or ("title" in keys and "name" not in keys):
             return _read(header, values)
         return characters.read_character(data)
 
 
-def save(record: Character | Document | PreparedScene, path: files.AnyPath) -> None:
+def save(record: Saved, path: files.AnyPath) -> None:
     """Write a character, a document or a prepared scene to a TOML file, which keeps its comments.
+
+    A variant that is settings alone saves too.
 
     >>> from tempfile import TemporaryDirectory
     >>> from rpgkit import System
@@ -42,7 +47,7 @@ def save(record: Character | Document | PreparedScene, path: files.AnyPath) -> N
     ...     load(f"{folder}/hero.toml") == hero
     True
     """
-    if not isinstance(record, Character | Document | PreparedScene):
+    if not isinstance(record, Saved):
         raise RpgkitError(
             "save takes a character, a prepared scene or a document, not {value}.",
             value=shown(record),
@@ -56,7 +61,9 @@ def save(record: Character | Document | PreparedScene, path: files.AnyPath) -> N
             _save_afresh(file, _write(record, b""), old)
 
 
-def _write(record: Character | Document | PreparedScene, old: bytes) -> bytes:
+def _write(record: Saved, old: bytes) -> bytes:
+    if isinstance(record, System):
+        return house_rules.write_house_rules(record, old)
     if isinstance(record, Character):
         return characters.write_character(record, old)
     return write_document(record, old)

@@ -15,6 +15,7 @@ from rpgkit.play.forecasting.forecasts import Forecast, Forecasts, Question
 from rpgkit.play.history.entries import Entry
 from rpgkit.play.history.evenings import Evening, evenings_of
 from rpgkit.play.history.journal import Journal
+from rpgkit.play.keeping.editions import edition_of, lacking_code
 from rpgkit.play.keeping.saving import GameFile
 from rpgkit.play.moves import edits
 from rpgkit.play.moves.changes import Change
@@ -42,8 +43,8 @@ from rpgkit.rules import (
     names,
     replacing,
 )
+from rpgkit.rules.state.settings import house_rules
 from rpgkit.rules.state.tables import session_tables
-from rpgkit.rules.values.kinds import WholeNumber, pick
 from rpgkit.rules.values.records import plain
 from rpgkit.rules.values.references import without_strays
 
@@ -74,6 +75,9 @@ class Game(PlayableGame, Displayed):
         scene = found.scene(
             characters=tuple(found.ready_made if characters is None else characters),
             **session_tables(found.tables),
+            **(
+                {"house_rules": house_rules(found.house_rules.items())} if found.house_rules else {}
+            ),
         )
         require_reopens(None, scene)
         scene = without_strays(None, scene)
@@ -83,18 +87,35 @@ class Game(PlayableGame, Displayed):
 
     @classmethod
     def open(cls, path: files.AnyPath, system: AnySystem | None = None) -> Game:
-        """Resume a saved game. Given a system, start one there if the file does not exist."""
-        file = GameFile(path, resumes=True)
-        if system is not None and not file.exists():
-            return cls(system, path=path)
+        """Resume a saved game. Given a system, start one there if the file does not exist.
+
+        Given a variant of its game, it goes on under that variant.
+        """
+        wanted = None if system is None else _system(system)
+        file = GameFile(path, resumes=True, wanted=wanted)
+        if wanted is not None and not file.exists():
+            return cls(wanted, path=path)
         reading, notices = file.open()
+        found = reading.journal.system
         with files.about(file.path.name):
-            if system is not None and reading.journal.system.id != _system(system).id:
-                raise RpgkitError("this is a game of {game}.", game=reading.journal.system.title)
+            if wanted is not None and found.stock.id != wanted.stock.id:
+                raise RpgkitError("this is a game of {game}.", game=found.title)
         game = cls.__new__(cls)
         game._begin(reading.journal, reading.scene, file)
+        if refusal := lacking_code(found):
+            notices.append(str(refusal))
+        elif found is wanted and found.edition:
+            game._follow_settings(reading.variant["settings"] if reading.variant else {})
         game.notices = tuple(notices)
         return game
+
+    def _follow_settings(self, earlier: Mapping[str, int]) -> None:
+        """Where its variant's settings have changed since it was saved, change the table's."""
+        for setting in self.system.adjustable:
+            value = self.system.settings[setting.name]
+            is_new = value != earlier.get(setting.name, setting.by_the_book)
+            if is_new and value != self.edition.settings[setting.name]:
+                self.house_rule(setting.name, value)
 
     @classmethod
     def at(cls, system: System, scene: Scene) -> Game:
@@ -172,12 +193,13 @@ class Game(PlayableGame, Displayed):
     def house_rule(self, name: str, value: int) -> Entry:
         """Change one of the system's settings, as a move."""
         with self.speaking():
-            settings = {setting.name: setting for setting in self.system.adjustable}
-            setting = settings[pick(name, {known: known for known in settings})]
-            with files.about(setting.name):
-                value = WholeNumber(setting.span).parse(value)
-        ours = None if value == setting.by_the_book else value
-        return self.play(edits.house_rule, name=setting.name, value=ours)
+            setting = self.system.setting(name)
+            return self.play(edits.house_rule, setting=setting, value=setting.read(value))
+
+    @property
+    def edition(self) -> System:
+        """Its system, with the settings as this table has them."""
+        return edition_of(self.system, self._scene)
 
     def bench(self, who: Character | str) -> Entry:
         """Keep a character with the game, where no rule counts them, as a move."""

@@ -14,6 +14,7 @@ from rpgkit.language import translate
 from rpgkit.play.history import setting_up
 from rpgkit.play.history.entries import Entry
 from rpgkit.play.history.journal import READY, Journal
+from rpgkit.play.keeping.editions import lacking_code
 from rpgkit.play.keeping.game_files import Reading, read_journal, write_journal
 from rpgkit.play.keeping.saving import ChangedElsewhere, GameFile
 from rpgkit.play.moves import edits
@@ -103,7 +104,7 @@ class KeptGame:
             if host.CHECKING:
                 return self
             try:
-                self._keep(GameFile(path))
+                self._keep(GameFile(path, wanted=self.system))
             except RpgkitError as problem:
                 warning = translate("Your moves here are not saved. Download the game to keep it.")
                 self.notices = (f"{problem} {warning}" if self._file is None else str(problem),)
@@ -182,7 +183,7 @@ class KeptGame:
 
     def replace_with(self, data: bytes) -> None:
         """Go on from an uploaded game. A game that had a file keeps its old moves beside it."""
-        reading, notices = read_journal(data), []
+        reading, notices = read_journal(data, self.system), []
         self._require_same_system(reading.journal)
         if reading.torn.strip():
             notices.append(translate("The last move was only half written, so it does not count."))
@@ -209,10 +210,13 @@ class KeptGame:
         return self.system.speaking(lambda: self._scene, self._language)
 
     def _require_same_system(self, journal: Journal) -> None:
-        if journal.system.id != self.system.id:
+        other = journal.system
+        if other.stock.id != self.system.stock.id or other.has_code != self.system.has_code:
             raise RpgkitError("this is a game of {game}.", game=journal.system.title)
 
     def _record(self, line: Line, scene: Scene, stored: Any = None) -> None:
+        if "language" not in line and (refusal := lacking_code(self.system)):
+            raise refusal
         self.history.take(line, lambda: self._append(line))
         self._become(scene, (), stored)
 

@@ -23,6 +23,7 @@ from rpgkit.rules import Invitation, Rule, Scene, Step, names
 from rpgkit.rules.calling.signatures import Nature
 from rpgkit.rules.state.running import Running
 from rpgkit.rules.values.kinds import name_of, pick
+from rpgkit.rules.values.records import follows_older_saves
 
 AnyMove = Rule[..., Any] | Invitation | str
 # How many rolls of a move are tried, to say which withheld changes it may bring to light.
@@ -69,22 +70,24 @@ class PlayableGame(UndoableGame):
             return self.read(move.rule, {**move.arguments, **arguments})
         if isinstance(move, str):
             rules = self.system.rules | edits.EDITS
-            name = move.removeprefix(f"{self.system.id}.")
+            name = move.removeprefix(f"{self.system.id}.").removeprefix(f"{self.system.stock.id}.")
             return rules[pick(name, {known: known for known in rules})], dict(arguments)
+        homes = [system.id for system in self.system.lineage]
         is_ours = isinstance(move, Rule) and (
-            (move.system or self.system).id == self.system.id
-            or self.system.rules.get(move.name) is move
+            (move.system or self.system).id in homes or move in self.system.rules.values()
         )
         if not is_ours:
             raise RpgkitError(
                 "{value} is not a rule of {game}.", value=shown(move), game=self.system.title
             )
-        return move, dict(arguments)
+        return move.current(self._scene), dict(arguments)
 
     def make(self, rule: Rule[..., Any], arguments: Mapping[str, Any], manner: Manner) -> Entry:
         with self.lock, self.speaking():
             if rule.nature is Nature.CALCULATION:
                 raise RpgkitError("{rule} is a calculation. Call it directly.", rule=rule.id)
+            if any(map(follows_older_saves, (self.system.character, self.system.scene))):
+                self._follow_older()
             if rule.id in edits.EDITS and self.history.backstage.hidden and not manner.secret:
                 self._make_way(rule, arguments)
             move = Step(self._scene, rule, arguments, listening=True)
@@ -107,6 +110,16 @@ class PlayableGame(UndoableGame):
             )
             self._record(as_reread(self._with_its_picture_once(line)), scene, stored)
             return self.history.done[-1]
+
+    def _follow_older(self) -> None:
+        """A line of its own, or the next move would seem to have changed all the old sheets."""
+        if changes := list(diff(self.history.state, self._stored)):
+            move = Step(self._scene, edits.follow_older, {})
+            self._record(
+                as_reread(line_of(move, move.turn.chance.roll(), changes)),
+                self._scene,
+                self._stored,
+            )
 
     def record_proposal(self, asked: ProposalLine) -> None:
         self._record(as_reread({"proposal": asked}), self._scene, self._stored)

@@ -9,6 +9,7 @@ from rpgkit.play.history.journal import Journal
 from rpgkit.play.moves import edits
 from rpgkit.rules import Character, PreparedScene, Scene, System, names
 from rpgkit.rules.values.kinds import pick
+from rpgkit.rules.values.records import plain
 
 
 def prepared_in(journal: Journal) -> dict[str, PreparedScene]:
@@ -36,11 +37,12 @@ def earlier_versions(journal: Journal) -> dict[str, PreparedScene]:
 
 
 def checked(prepared: object, system: System) -> PreparedScene:
-    if not isinstance(prepared, system.prepared_class):
+    if not isinstance(prepared, tuple(known.prepared_class for known in system.lineage)):
         raise RpgkitError(
             "{value} is not a prepared scene of {game}.", value=shown(prepared), game=system.title
         )
-    return prepared
+    kind = system.prepared_class
+    return prepared if isinstance(prepared, kind) else kind.model_validate(plain(prepared))
 
 
 def opening(given: PreparedScene | str, journal: Journal, scene: Scene) -> dict[str, Any]:

@@ -3,7 +3,10 @@
 from __future__ import annotations
 
 import inspect
+import re
 from collections.abc import Callable, Mapping, Sequence
+from contextlib import AbstractContextManager, nullcontext
+from copy import copy
 from dataclasses import replace
 from enum import Enum
 from functools import cached_property, lru_cache, partial, update_wrapper
@@ -11,7 +14,7 @@ from string import Formatter
 from typing import TYPE_CHECKING, Any, Generic, ParamSpec, TypeVar, cast, overload
 
 from rpgkit.chance.nodes.core import Chance, Sure, expect_chance
-from rpgkit.context import in_force
+from rpgkit.context import EVERYWHERE, in_force, putting
 from rpgkit.display import Displayed
 from rpgkit.errors import RpgkitError, shown, within
 from rpgkit.language import Owned, label_of, translate
@@ -19,7 +22,6 @@ from rpgkit.rules.calling.comparisons import Curves, compare, curves
 from rpgkit.rules.calling.signatures import Nature, Signature, require_known
 from rpgkit.rules.results.checks import Applied
 from rpgkit.rules.results.reports import Report
-from rpgkit.rules.results.telling import Saying, hearing
 from rpgkit.rules.results.turns import NO_DICE, Invitation, Turn
 from rpgkit.rules.state.clocks import SceneWithClock
 from rpgkit.rules.state.running import Running
@@ -29,6 +31,7 @@ from rpgkit.rules.values import homes
 from rpgkit.rules.values.kinds import Choice, Context, Open, Person, WholeNumber
 from rpgkit.rules.values.records import REQUIRED, Parameter
 from rpgkit.rules.values.rulings import Ruling, StandIn
+from rpgkit.rules.values.telling import Saying, hearing, phrase, quietly, reason
 
 if TYPE_CHECKING:
     from rpgkit.chance.formulas.deriving import Formula
@@ -36,6 +39,12 @@ if TYPE_CHECKING:
 P = ParamSpec("P")
 R = TypeVar("R")
 Headline = str | tuple[str, object] | None
+REPLACED = phrase("House rule: “{title}” is not the rulebook's.").template
+_AS_IT_IS = nullcontext()
+_INHERITED = (
+    *("english", "headline", "chart", "symbols", "steps", "example", "upfront", "follows"),
+    *("account", "in_account", "_actor", "downtime", "secret", "mishap"),
+)
 
 
 class Rule(Displayed, Generic[P, R]):
@@ -78,7 +87,67 @@ class Rule(Displayed, Generic[P, R]):
         self.account = owned(account)
         self.in_account = [name for _, name, *_ in Formatter().parse(account) if name is not None]
         self._actor, self.downtime, self.secret, self.mishap = actor, downtime, secret, mishap
+        # A variant holds copies of rules. Each knows its `origin`, and the variant that it is of.
+        self.origin: Rule[..., Any] = self
+        self._variant: Any = None
+        self.replaces: Rule[..., Any] | None = None
         self._refuse_misspellings()
+
+    def __eq__(self, other: object) -> bool:
+        return isinstance(other, Rule) and self.origin is other.origin
+
+    def __hash__(self) -> int:
+        return id(self.origin)
+
+    def held_by(self, variant: Any) -> Rule[..., Any]:
+        """The same rule, which away from any table runs under a variant's house rules."""
+        held = copy(self.origin)
+        held._variant = variant
+        return held
+
+    def in_place_of(self, original: Rule[..., Any]) -> Rule[..., Any]:
+        """This rule as a replacement. Whatever it does not say of itself is as the original's."""
+        ours, plain = copy(self), Rule(self._body)
+        ours.origin, ours.replaces = ours, original.origin
+        for name in ("follow_up", "opposed", "subject", "actor"):
+            vars(ours).pop(name, None)
+        try:
+            ours.signature = self.signature.in_place_of(original.signature)
+        except RpgkitError as error:
+            raise within(self.name, error) from None
+        for name in _INHERITED:
+            if getattr(self, name) == getattr(plain, name):
+                setattr(ours, name, getattr(original, name))
+        ours.summary = self.summary or original.summary
+        added = [name for name in ours.parameters if name not in original.parameters]
+        if self.upfront is None and ours.upfront is not None:
+            ours.upfront += tuple(added)
+        return ours
+
+    def current(self, scene: Any = None) -> Rule[..., Any]:
+        """The rule that the game at hand has in its place, or else itself."""
+        now = in_force()
+        pairs = (scene is not None and scene.replaced) or now.edition
+        if not (pairs or EVERYWHERE):
+            return self if scene is None else self.origin
+        other: Rule[..., Any] = dict(pairs or ()).get(self) or EVERYWHERE.get(self, self)
+        return self.origin if other in now.replacing else other
+
+    def at_home(self) -> AbstractContextManager[None]:
+        """Put its variant's house rules in force, unless those of a table are."""
+        is_away = self._variant is not None and in_force().edition is None
+        return self._variant.in_force() if is_away else _AS_IT_IS
+
+    @property
+    def words(self) -> str:
+        """Its summary, translated, with each {setting} as the table has it."""
+        settings = {s.name: s for s in self.system.adjustable} if self.system else {}
+        with self.at_home(), quietly():
+            return re.sub(
+                r"\{(\w+)\}",
+                lambda place: str(settings[place[1]].value) if place[1] in settings else place[0],
+                translate(self.summary),
+            )
 
     def _refuse_misspellings(self) -> None:
         parameters = self.signature.declared
@@ -105,7 +174,7 @@ class Rule(Displayed, Generic[P, R]):
     @property
     def system(self) -> Any:
         """The System that it comes from, if one lists it."""
-        return homes.system_of(self)
+        return self._variant or homes.system_of(self)
 
     @cached_property
     def follow_up(self) -> str:
@@ -136,7 +205,8 @@ class Rule(Displayed, Generic[P, R]):
 
     @property
     def id(self) -> str:
-        return f"{self.system.id}.{self.name}" if self.system else self.name
+        home = homes.system_of(self)
+        return f"{home.id}.{self.name}" if home else self.name
 
     @property
     def title(self) -> str:
@@ -151,6 +221,9 @@ class Rule(Displayed, Generic[P, R]):
         return self.signature.parameters
 
     def __call__(self, *values: P.args, **given: P.kwargs) -> R:
+        at_a_table = values[0] if values and isinstance(values[0], Scene) else None
+        if (other := self.current(at_a_table)) != self:
+            return cast("R", other(*values, **given))
         scene = None
         positional: Sequence[Any] = values
         if self.nature is Nature.MOVE:
@@ -171,7 +244,8 @@ class Rule(Displayed, Generic[P, R]):
 
     def invite(self, label: str = "", /, **arguments: Any) -> Invitation:
         """This rule with some arguments filled in, for a sheet or a table to open on a click."""
-        return Invitation(self, arguments, label or self.title)
+        rule = self.current()
+        return Invitation(rule, arguments, label or rule.title)
 
     def panel(self, /, **arguments: Any) -> Invitation:
         """This rule's live panel, to display, with its controls set to some arguments."""
@@ -211,16 +285,17 @@ class Rule(Displayed, Generic[P, R]):
             and parameter.default is REQUIRED
             and isinstance(parameter.kind, WholeNumber)
         }
-        fixed = self.signature.bind(given, self.context(None), leave=spans)
+        with self.at_home():
+            fixed = self.signature.bind(given, self.context(None), leave=spans)
         usual = self.starting(None, given)
         from rpgkit.chance.formulas.proofs import derive  # It loads sympy.
 
         def build(**symbols: Any) -> Any:
-            body: Callable[..., Any] = self._body
-            return expect_chance(body(**fixed, **symbols))
+            return expect_chance(self._run((), fixed | symbols))
 
         # It is never cached: the body may read a constant that has changed since.
-        return derive(build, spans, field, equals, {name: usual[name] for name in spans})
+        with self.at_home():
+            return derive(build, spans, field, equals, {name: usual[name] for name in spans})
 
     def plot(self, /, **arguments: Any) -> Curves:
         """What `compare` gives, as curves against the first argument that is a list or a range.
@@ -239,7 +314,7 @@ class Rule(Displayed, Generic[P, R]):
 
     def starting(self, scene: Scene | None, given: Mapping[str, Any]) -> dict[str, Any]:
         """What a panel's controls show at first."""
-        with Running(scene, self.__module__):
+        with self.at_home(), Running(scene, self.__module__):
             return self.signature.starting(self.example | dict(given), self.context(scene))
 
     def finds(self, scene: Any) -> Any:
@@ -260,17 +335,20 @@ class Rule(Displayed, Generic[P, R]):
         self, scene: Scene | None, given: Mapping[str, Any], heard: list[Saying] | None = None
     ) -> tuple[dict[str, Any], Any]:
         """The arguments as read, and a calculation's value, a check's Chance or a move's Turn."""
-        body: Callable[..., Any] = self._body
+        if self._variant is not None and scene is None and in_force().edition is None:
+            with self.at_home():
+                return self._apply(scene, given, heard)
         nature = self.signature.nature
         first = (scene,) if nature is Nature.MOVE else ()
         heard = in_force().heard if heard is None else heard
         with (running := Running(scene, self.__module__)):
             arguments = self.signature.bind(given, self.context(scene))
             if heard is None:
-                result = body(*first, **arguments)
+                result = self._run(first, arguments)
             else:
                 with hearing(self.name, heard):
-                    result = body(*first, **arguments)
+                    self._say_house_rules(arguments)
+                    result = self._run(first, arguments)
         house = bool(running.stand_ins)
         if nature is Nature.MOVE:
             turn = self._as_turn(result)
@@ -280,12 +358,36 @@ class Rule(Displayed, Generic[P, R]):
         if nature is Nature.CHECK:
             chance = expect_chance(result)
             return arguments, Applied(
-                chance.map(marked) if house else chance, self, arguments, house
+                chance.map(marked) if house else chance,
+                self,
+                arguments,
+                house,
+                running.context.edition,
             )
         if hasattr(result, "_fields"):
             # A NamedTuple cannot inherit from Displayed, and its repr is no answer for a reader.
             type(result)._repr_mimebundle_ = Displayed._repr_mimebundle_
         return arguments, marked(result) if house else result
+
+    def _run(self, first: tuple[Any, ...], arguments: Mapping[str, Any]) -> Any:
+        body: Callable[..., Any] = self._body
+        if self.replaces is None:
+            return body(*first, **arguments)
+        now = in_force()
+        others = tuple(pair for pair in now.edition or () if pair[1] != self)
+        with putting(edition=others, replacing=(*now.replacing, self)):
+            return body(*first, **arguments)
+
+    def _say_house_rules(self, arguments: Mapping[str, Any]) -> None:
+        """Those that its body will not read: that it is a replacement, and its defaults."""
+        if self.replaces:
+            reason(REPLACED, title=phrase(self.english), of=())
+        for name, parameter in self.parameters.items() if in_force().edition else ():
+            if (default := parameter.worked_out) and not default.needs:
+                with quietly():
+                    is_taken = default.value() == arguments[name]
+                if is_taken:
+                    default.value()
 
     def _as_turn(self, result: Any) -> Turn[Any]:
         if isinstance(result, Turn):

@@ -46,6 +46,8 @@ class Signature:
     def parameters(self) -> dict[str, Parameter]:
         is_move, found = self.nature is Nature.MOVE, {}
         for item in list(self.declared.values())[1 if is_move else 0 :]:
+            if item.kind is item.VAR_KEYWORD:
+                continue
             if is_move and item.name in _RESERVED:
                 raise RpgkitError("A move cannot have a parameter named {name}.", name=item.name)
             default = REQUIRED if item.default is item.empty else item.default
@@ -55,6 +57,28 @@ class Signature:
                 item.name, annotation, default, self._body.__module__, by_name=True
             )
         return found
+
+    def in_place_of(self, original: "Signature") -> "Signature":
+        """That of a replacement. The original's parameters stay, with their ranges and defaults."""
+        merged = Signature(self._body)
+        merged.nature = original.nature
+        own = {
+            name: parameter
+            for name, parameter in merged.parameters.items()
+            if name not in original.parameters or parameter.hints
+        }
+        takes_any = any(item.kind is item.VAR_KEYWORD for item in self.declared.values())
+        if not takes_any and (lacking := original.parameters.keys() - merged.parameters.keys()):
+            raise RpgkitError(
+                "it must take {names} too, as the rule that it replaces does. Or end on **given.",
+                names=", ".join(sorted(lacking)),
+            )
+        if needed := [
+            n for n, p in own.items() if n not in original.parameters and p.default is REQUIRED
+        ]:
+            raise RpgkitError("its new parameter {name} needs a default.", name=needed[0])
+        merged.parameters = original.parameters | own
+        return merged
 
     def outcome_fields(self) -> dict[str, Any] | None:
         """The fields of a check's outcome with their types, if its annotation tells them."""

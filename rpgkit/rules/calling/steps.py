@@ -13,7 +13,6 @@ from rpgkit.errors import RpgkitError
 from rpgkit.rules.calling.definitions import Rule
 from rpgkit.rules.calling.signatures import Nature
 from rpgkit.rules.results.checks import Applied
-from rpgkit.rules.results.telling import Saying, hearing
 from rpgkit.rules.results.turns import NO_DICE, Turn
 from rpgkit.rules.state.clocks import SceneWithClock
 from rpgkit.rules.state.follow_ups import Made, follow_up_fields, without_lapsed
@@ -22,6 +21,7 @@ from rpgkit.rules.state.scenes import Scene, SceneWithOpponents
 from rpgkit.rules.values.kinds import name_of
 from rpgkit.rules.values.records import fields_of
 from rpgkit.rules.values.references import mended
+from rpgkit.rules.values.telling import Saying, hearing
 
 _UNITS_A_SCENE = 40
 
@@ -80,7 +80,7 @@ class Step(Chance[Any]):
     ) -> None:
         if scene is None and rule.nature is Nature.MOVE:
             raise rule._needs_a_game()
-        self.rule = rule
+        self.rule = rule = rule.current(scene)
         self.heard: list[Saying] = []
         if listening:
             with Running(scene, rule.__module__), hearing(rule.name, self.heard):
@@ -96,16 +96,14 @@ class Step(Chance[Any]):
     @property
     def to_show(self) -> Any:
         """The result. A move's dice lead with its own headline, unless they are a check's."""
-        turn = self.turn
-        if (
-            turn is self.result
-            and self.rule.headline
-            and not isinstance(turn.chance, Sure | Applied)
-        ):
+        if self.turn is not self.result:
+            return self.result
+        turn = self.turn.first or self.turn
+        if self.rule.headline and not isinstance(turn.chance, Sure | Applied):
             return replace(
                 turn, chance=Applied(turn.chance, self.rule, self.arguments, house=False)
             )
-        return self.result
+        return turn
 
     def after(self, roll: Roll[Any]) -> Any:
         """The scene that follows from one roll of `turn.chance`."""
@@ -165,7 +163,8 @@ class Step(Chance[Any]):
         self, solver: Solver, matters: Callable[[Any], Hashable] = lambda outcome: outcome
     ) -> tuple[list[Any], list[int], int]:
         """The next scenes with their counts and total. Outcomes alike in what matters share one."""
-        counts, total = solver.weigh(self.turn.chance)
+        with Running(self.scene, self.rule.__module__):
+            counts, total = solver.weigh(self.turn.chance)
         groups: dict[Hashable, list[Any]] = {}
         for outcome, count in counts.items():
             groups.setdefault(matters(outcome), [outcome, 0])[1] += count

@@ -1,10 +1,15 @@
 """The Chance that a check gives, and its headline."""
 
+from contextlib import AbstractContextManager, nullcontext
 from fractions import Fraction
 from typing import Any
 
 from rpgkit.chance import Chance, Odds
 from rpgkit.chance.nodes.named import Named
+from rpgkit.chance.nodes.solver import Solver
+from rpgkit.chance.results.rolls import Thrower
+from rpgkit.chance.weighing.weights import Weights
+from rpgkit.context import putting
 from rpgkit.errors import RpgkitError
 from rpgkit.rules.state.tables import HouseOdds, rests_on_house_table
 
@@ -12,11 +17,32 @@ Headlined = tuple[str | None, object]
 
 
 class Applied(Named[Any]):
-    """The Chance of a check, which remembers its rule and arguments."""
+    """The Chance of a check, which remembers its rule, its arguments and its house rules."""
 
-    def __init__(self, source: Chance[Any], rule: Any, arguments: dict[str, Any], house: bool):
+    def __init__(
+        self,
+        source: Chance[Any],
+        rule: Any,
+        arguments: dict[str, Any],
+        house: bool,
+        edition: tuple[Any, ...] | None = None,
+    ):
         self.source, self.rule, self.arguments, self.house = source, rule, arguments, house
-        self.notation_notes = source.notation_notes
+        self.notation_notes, self.edition = source.notation_notes, edition
+
+    def at_home(self) -> AbstractContextManager[None]:
+        """Its dice may call rules of their own, long after it was made."""
+        return putting(edition=self.edition) if self.edition else nullcontext()
+
+    def weigh_with(self, solver: Solver) -> Weights:
+        with self.at_home():
+            return solver.weigh(self.source)
+
+    def throw_with(self, thrower: Thrower) -> Any:
+        if not self.edition:
+            return self.source.throw_with(thrower)
+        with self.at_home():
+            return self.source.throw_with(thrower)
 
     def odds(self, field: str | None = None) -> Odds[Any]:
         odds = super().odds(field)

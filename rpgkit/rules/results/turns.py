@@ -31,6 +31,7 @@ class Turn(Generic[S]):
       the move's outcome once those are seen. They are the first dice of `chance`. To change its
       note or its advice too, `knowing` gives a Turn, which is only shown.
     - `secret_if(outcome)`: whether the rulebook keeps this result from the players.
+    - `first`: where `going_on` has joined two moves, the first, whose odds a panel shows.
     """
 
     chance: Chance[Any]
@@ -45,6 +46,7 @@ class Turn(Generic[S]):
     theirs: Chance[Any] | None = None
     knowing: Callable[[Any], Chance[Any] | Turn[S]] | None = None
     secret_if: Callable[[Any], bool] | None = None
+    first: Turn[S] | None = None
 
     @property
     def has_theirs(self) -> bool:

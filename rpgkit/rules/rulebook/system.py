@@ -6,28 +6,31 @@ import sys
 import warnings
 from collections.abc import Callable, Mapping, Sequence
 from contextlib import AbstractContextManager
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, fields
+from dataclasses import replace as changed
 from functools import cache, cached_property
 from importlib.metadata import entry_points
 from pathlib import Path
 from typing import Any
 
+from rpgkit.context import putting
 from rpgkit.display import Displayed
-from rpgkit.errors import RpgkitError, shown, within
+from rpgkit.errors import RpgkitError, shown, unknown, within
 from rpgkit.language import add_catalog, speaking, translate, unnumbered
-from rpgkit.rules.calling.definitions import Rule
+from rpgkit.rules.calling.definitions import REPLACED, Rule
 from rpgkit.rules.calling.signatures import require_known
 from rpgkit.rules.fighting.tactics import Combat, Tactic
 from rpgkit.rules.results.documents import Document
 from rpgkit.rules.results.reports import Report
 from rpgkit.rules.results.sheets import Derived, Field, Glance, Group, Listed
 from rpgkit.rules.results.turns import Invitation, Reminder
-from rpgkit.rules.rulebook import listings
+from rpgkit.rules.rulebook import listings, variants
 from rpgkit.rules.rulebook.chapters import Chapter
+from rpgkit.rules.rulebook.variants import Edition
 from rpgkit.rules.state.follow_ups import follow_up_fields
 from rpgkit.rules.state.prepared import PreparedScene, prepared_kind
 from rpgkit.rules.state.scenes import Scene
-from rpgkit.rules.state.settings import Setting
+from rpgkit.rules.state.settings import Setting, spellings
 from rpgkit.rules.state.tables import Table
 from rpgkit.rules.values import homes
 from rpgkit.rules.values.kinds import core_of, pick
@@ -39,6 +42,7 @@ from rpgkit.rules.values.sides import Side
 
 ENTRY_POINT = "rpgkit.systems"
 PREPARED = "scene"
+_NOT_PARTS = ("id", "chapters", "edition")
 
 _defined: dict[str, System] = {}
 
@@ -57,6 +61,7 @@ class System(Displayed):
     - `documents`: the fields of the scene that have files of their own.
     - `locale`: a folder with `fr.po`, and `fr-cast.po` for the texts of the ready-made characters.
     - `upgrade(state)`: a scene as a game of format 1 or 2 stored it, as it is stored today.
+    - `edition`: how it departs from another, if `variant` made it.
     - `playtests()`: scenes from which `check_system` can reach the moves that random play cannot.
 
     The table:
@@ -107,11 +112,14 @@ class System(Displayed):
     scene_actions: Callable[[Any], Sequence[Invitation]] | None = None
     session: Rule[..., Any] | None = None
     next_move: Callable[[Any, Rule[..., Any]], Invitation | None] = lambda scene, made: None
-    adjustable: Sequence[Setting] = ()
+    adjustable: Sequence[Setting[Any]] = ()
     playtests: Callable[[], Sequence[Any]] = tuple
     upgrade: Callable[[dict[str, Any]], dict[str, Any]] = lambda state: state
+    edition: Edition | None = None
 
     def __post_init__(self) -> None:
+        if self.edition:
+            self.chapters = variants.with_rules(self.chapters, lambda rule: rule.held_by(self))
         listed = [(r, s.title) for c in self.chapters for s in c.sections for r in s.rules]
         self.rules: dict[str, Rule[..., Any]] = {rule.name: rule for rule, _ in listed}
         # The title of the first section that lists each rule.
@@ -139,10 +147,100 @@ class System(Displayed):
             if name != "characters" and not (name in kept_by_us and held.unlisted)
         ]
         self.board = self.board or ([Group("Table", *shared)] if shared else [])
-        if self.locale:
+        if self.locale and not (self.edition and self.locale == self.edition.base.locale):
             add_catalog(self.package, self.locale)
-        self._warn_if_taken()
-        _defined[self.id] = self
+        if self.edition is None:
+            self._warn_if_taken()
+            _defined[self.id] = self
+
+    def variant(
+        self,
+        id: str,
+        *,
+        title: str = "",
+        settings: Mapping[str, Any] | None = None,
+        replace: Sequence[Rule[..., Any]] = (),
+        add: Sequence[Rule[..., Any]] = (),
+        **parts: Any,
+    ) -> System:
+        """Your own edition of this game, which stays as it was.
+
+        - `settings`: values for some of its settings.
+        - `replace`: rules that take the place of those of the same names, in every move that calls
+          them. Inside one, the original is itself again. With `**given`, it takes its arguments.
+        - `add`: new rules. The table offers those that are moves.
+        - `character`, `scene`: subclasses of the game's, with more fields.
+        - Any other field of a System, such as `combat`. `adjustable` adds settings.
+
+        >>> System(id="tale", title="A tale", chapters=[]).variant("ours").title
+        'A tale (ours)'
+        """
+        if id in (self.stock.id, *_installed()) or not (isinstance(id, str) and id.isidentifier()):
+            raise RpgkitError(
+                "{value} cannot be a variant's id. Choose a word that no game has.", value=shown(id)
+            )
+        require_known(parts, [held.name for held in fields(self) if held.name not in _NOT_PARTS])
+        has_code = bool(replace or add or parts)
+        edition = Edition(self, self.house_rules, has_code or self.has_code)
+        own = variants.parts_of(self, replace, add, parts)
+        if "playtests" not in parts:
+            own["playtests"] = lambda: [variants.in_edition(ours, s) for s in self.playtests()]
+        ours = changed(self, id=id, title=title or f"{self.title} ({id})", edition=edition, **own)
+        ours.edition = edition._replace(settings=ours.read_settings(settings or {}))
+        if ours.has_code:
+            _defined[id] = ours
+        return ours
+
+    def with_settings(self, settings: Mapping[str, Any]) -> System:
+        """The same game under the same name, with some settings changed."""
+        edition = self.edition or Edition(self, {})
+        return changed(self, edition=edition._replace(settings=self.read_settings(settings)))
+
+    def setting(self, name: str) -> Setting[Any]:
+        """One of its settings, by its name or its title."""
+        known = spellings(self.adjustable, self.package)
+        try:
+            return known[pick(name, {text: text for text in known})]
+        except RpgkitError:
+            raise within(translate("setting"), unknown(name, self.settings)) from None
+
+    def read_settings(self, given: Mapping[str, Any]) -> dict[str, int]:
+        """Its house rules once these are given too: the values that are not the rulebook's."""
+        if not isinstance(given, Mapping):
+            raise RpgkitError("Give settings as a dictionary, not {value}.", value=shown(given))
+        values = self.settings | {(s := self.setting(k)).name: s.read(v) for k, v in given.items()}
+        return {s.name: values[s.name] for s in self.adjustable if values[s.name] != s.by_the_book}
+
+    @property
+    def house_rules(self) -> Mapping[str, int]:
+        """The settings whose values are not the rulebook's."""
+        return self.edition.settings if self.edition else {}
+
+    @property
+    def has_code(self) -> bool:
+        """Whether it is a variant that takes more than settings."""
+        return bool(self.edition and self.edition.has_code)
+
+    @property
+    def lineage(self) -> list[System]:
+        """Itself, and each system that it is a variant of."""
+        return [self, *(self.edition.base.lineage if self.edition else ())]
+
+    @property
+    def stock(self) -> System:
+        return self.lineage[-1]
+
+    def in_force(self) -> AbstractContextManager[None]:
+        """Put its house rules in force for a `with` block, whatever the table's are."""
+        settings = sorted((name, int(value)) for name, value in self.house_rules.items())
+        return putting(edition=(*settings, *self.scene.replaced))
+
+    def departures(self) -> list[str]:
+        """A sentence for each way in which it is not the rulebook."""
+        with speaking(package=self.package):
+            said = [self.setting(name).marked(value) for name, value in self.house_rules.items()]
+            ours = [rule for name, rule in self.rules.items() if rule != self.stock.rules.get(name)]
+            return said + [translate(REPLACED, title=rule.title) for rule in ours]
 
     def _warn_if_taken(self) -> None:
         point = _installed().get(self.id)
@@ -162,8 +260,8 @@ class System(Displayed):
 
     @property
     def settings(self) -> dict[str, int]:
-        """The rulebook's value of each setting."""
-        return {setting.name: setting.by_the_book for setting in self.adjustable}
+        """The value of each setting: the rulebook's, unless this is a variant that changes it."""
+        return {s.name: self.house_rules.get(s.name, s.by_the_book) for s in self.adjustable}
 
     @property
     def knows_sides(self) -> bool:
@@ -207,6 +305,13 @@ class System(Displayed):
 
     @cached_property
     def prepared_class(self) -> type[PreparedScene]:
+        if (
+            self.edition
+            and self.character is (base := self.edition.base).character
+            and self.pieces == base.pieces
+        ):
+            inherited: type[PreparedScene] = base.prepared_class
+            return inherited
         return prepared_kind(self.character, self.scene, self.pieces)
 
     def work_out_table(self, scene: Scene, people: Sequence[Character]) -> None:
@@ -245,8 +350,11 @@ class System(Displayed):
 
     def screen(self) -> Screen:
         """The game master's screen: one page, worked out from the rules."""
-        with speaking(package=self.package):
-            return Screen(self.title, tuple(self.screen_parts()))
+        with speaking(package=self.package), self.in_force():
+            parts = [
+                self.rules.get(p.name, p) if isinstance(p, Rule) else p for p in self.screen_parts()
+            ]
+            return Screen(self.title, tuple(parts), self.departures())
 
     def coverage(self) -> Report:
         """Each section of the rulebook, and the rules that implement it."""
@@ -274,6 +382,8 @@ class System(Displayed):
     @cached_property
     def package(self) -> str:
         """The Python package that defines the system."""
+        if self.edition:
+            return self.stock.package
         modules = [self.character.__module__, *(rule.__module__ for rule in self.rules.values())]
         own = next((name for name in modules if not name.startswith("rpgkit.rules")), self.id)
         point = _installed().get(self.id)
@@ -288,6 +398,7 @@ class Screen(Displayed):
 
     title: str
     parts: Sequence[Report | Rule[..., Any]]
+    house_rules: Sequence[str] = ()
 
 
 @cache
@@ -312,6 +423,11 @@ def find_system(name: str) -> System:
     return _defined.get(found) or _installed()[found].load()
 
 
+def find_variant(id: str) -> System | None:
+    """A variant with code of its own, if this program has defined it."""
+    return found if (found := _defined.get(id)) and found.has_code else None
+
+
 def find_rule(rule_id: str) -> Rule[..., Any]:
     system, _, name = rule_id.partition(".")
     rules = find_system(system).rules
@@ -320,7 +436,8 @@ def find_rule(rule_id: str) -> Rule[..., Any]:
 
 def home_of(document: Document | PreparedScene) -> tuple[System, str]:
     """A document's system, and the field of the scene that holds it."""
-    for system in reversed(_defined.values()):
+    # A variant takes over no file of the game that it comes from.
+    for system in sorted([*_defined.values()][::-1], key=lambda system: len(system.lineage)):
         if isinstance(document, PreparedScene) and type(document) is system.prepared_class:
             return system, PREPARED
         for name, kind in system.documents.items():

@@ -1,6 +1,6 @@
 """The state of a game."""
 
-from typing import Annotated, Any, Self
+from typing import Annotated, Any, ClassVar, Self
 
 from rpgkit.rules.values import kinds
 from rpgkit.rules.values.hints import Refers, Unlisted
@@ -13,6 +13,9 @@ Someone = Annotated[str, Refers("characters")]
 
 class Scene(Record):
     """The state of a game: its characters, and whatever a system adds."""
+
+    # The rules that a variant replaces, each with its replacement.
+    replaced: ClassVar[tuple[tuple[Any, Any], ...]] = ()
 
     characters: tuple[Character, ...] = ()
 

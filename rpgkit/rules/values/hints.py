@@ -64,6 +64,8 @@ class Default(_Asks):
     some fields were given, `given`. If it gives None for a person, the move asks who. It is not
     called while something that it needs is None, unless it declares that one as `=None`.
 
+    One that needs nothing, as when it reads a `Setting`, also serves a check or a calculation.
+
     >>> Default(lambda who: who.weapon).needs
     ('who',)
     """

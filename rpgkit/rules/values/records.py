@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Generator, Mapping, Sequence
 from contextlib import suppress
+from copy import deepcopy
 from dataclasses import dataclass
 from enum import Enum
 from functools import cache
@@ -125,7 +126,7 @@ class Parameter:
         return value if value is self.default else self.parse(value, context)
 
     def _default(self, context: Context, given: Mapping[str, Any]) -> Any:
-        if self.worked_out is None or context.scene is None:
+        if self.worked_out is None or (context.scene is None and self.worked_out.needs):
             return self.default
         needed = context.supply(self.worked_out.needs, given, self.worked_out.may_lack)
         value = None if needed is None else self.worked_out.value(*needed)
@@ -158,6 +159,8 @@ class Record(BaseModel):
     def _read_fields(cls, given: Any) -> Any:
         if not isinstance(given, Mapping):
             return given
+        if follows_older_saves(cls):
+            given = cls.from_older(deepcopy(dict(given)))
         values = parse_fields(cls, given)
         for name, field in fields_of(cls).items():
             if field.default is REQUIRED and name not in values:
@@ -173,6 +176,12 @@ class Record(BaseModel):
     @classmethod
     def _as_argument(cls, hints: Sequence[object]) -> Kind:
         return Nested(cls)
+
+    @classmethod
+    def from_older(cls, stored: dict[str, Any]) -> dict[str, Any]:
+        """Override it once you rename or drop a field, so that old files follow. It is given the
+        fields of every record that is read, old or new, and returns today's."""
+        return stored
 
     def starting_values(self) -> Mapping[str, Any]:
         """Defaults that follow from other fields, such as full hit points."""
@@ -273,6 +282,8 @@ class Nested(Kind):
         if isinstance(value, self.record):
             return value
         if isinstance(value, Character) and issubclass(self.record, Character):
+            if type(value) is not Character and issubclass(self.record, type(value)):
+                return self.record.model_validate(dict(value))  # A stock sheet joins a variant.
             raise kinds.Objection("{name} is a character of another game.", name=value.name)
         fields = fields_of(self.record)
         if isinstance(value, str | int):
@@ -290,6 +301,11 @@ class Nested(Kind):
 
     def describe(self) -> str:
         return translate("a record of {names}", names=", ".join(fields_of(self.record)))
+
+
+@cache
+def follows_older_saves(record: type[Record]) -> bool:
+    return any("from_older" in vars(kind) for kind in record.__mro__ if kind is not Record)
 
 
 @cache

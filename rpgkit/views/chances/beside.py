@@ -64,11 +64,11 @@ def _closed_form(chance: Chance[Any], event: Headlined, known: Known) -> Formula
     rule, share = chance.rule, share_of(chance, event)
     for left_open in dict.fromkeys([rule.open_symbols(), ()]):
         given = {name: value for name, value in chance.arguments.items() if name not in left_open}
-        key = rule, event, tuple(given.items())
+        key = rule, event, tuple(given.items()), chance.edition
         for is_fresh in (False, True) if key in known else (True,):
             if is_fresh:
                 known[key] = None
-                with suppress(RpgkitError), limits(work=_PANEL_WORK):
+                with suppress(RpgkitError), limits(work=_PANEL_WORK), chance.at_home():
                     known[key] = rule.formula(*event, **given)
             if (formula := known[key]) is None or not formula.closed:
                 break

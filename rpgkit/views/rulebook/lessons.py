@@ -42,7 +42,7 @@ class Lesson(NamedTuple):
 
 def lesson_of(rule: Rule[..., Any]) -> Lesson | None:
     """In the current language. A rule of a system that is not in the book has none."""
-    if not (system := rule.system):
+    if not (system := rule.system and rule.system.stock):
         return None
     language = current_language()
     if (packed := _packed(_PACKAGE, system, language)).is_file():

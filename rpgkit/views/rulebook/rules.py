@@ -6,6 +6,7 @@ from typing import Any
 from rpgkit.chance import Chance
 from rpgkit.chance.nodes.core import Sure
 from rpgkit.chance.results.odds import fields_of
+from rpgkit.context import in_force
 from rpgkit.errors import RpgkitError
 from rpgkit.language import translate
 from rpgkit.rules import (
@@ -16,21 +17,25 @@ from rpgkit.rules import (
     Report,
     Rule,
     Ruling,
+    Step,
     System,
     Turn,
     step,
 )
+from rpgkit.rules.calling.definitions import REPLACED
 from rpgkit.rules.calling.signatures import Nature
 from rpgkit.rules.rulebook.system import Screen
+from rpgkit.rules.state.settings import HOUSE_RULE
 from rpgkit.rules.values.records import REQUIRED
 from rpgkit.views.chances import odds
 from rpgkit.views.drawing.blocks import Block, Columns, Facts, Fold, Heading, Headline, Paragraph
 from rpgkit.views.drawing.formats import facts_of, field_label, labelled, text_of
 from rpgkit.views.rulebook.documents import describe_document
+from rpgkit.views.rulebook.why import before_the_roll
 
 
 def introduce(rule: Rule[..., Any]) -> list[Block]:
-    summary = [Paragraph(translate(rule.summary))] if rule.summary else []
+    summary = [Paragraph(rule.words)] if rule.summary else []
     return [Heading(rule.title, rule.id), *summary]
 
 
@@ -105,10 +110,21 @@ def argument_facts(
     return facts
 
 
+def house_rules_behind(rule: Rule[..., Any], given: Mapping[str, Any]) -> list[Block]:
+    """Those that a check or a calculation reads, with these arguments."""
+    with rule.at_home():
+        if rule.nature is Nature.MOVE or not (in_force().edition or rule.replaces):
+            return []
+        heard = Step(None, rule, given, listening=True).heard
+    ours = [saying for saying in heard if saying.words.template in (HOUSE_RULE, REPLACED)]
+    return [Paragraph(line.text, "marked") for line in before_the_roll(ours, rule)]
+
+
 def describe_applied(rule: Rule[..., Any], given: Mapping[str, Any], result: Any) -> list[Block]:
     facts = argument_facts(rule, given, in_full=True)
     return [
         *introduce(rule),
+        *house_rules_behind(rule, given),
         *([Facts(facts)] if facts else []),
         *side_by_side(result),
         *rulings_beside(rule),
@@ -139,14 +155,16 @@ def describe_screen(screen: Screen) -> list[Block]:
     parts: list[list[Block]] = [
         [part]
         if isinstance(part, Report)
-        else [Heading(part.title, minor=True), Paragraph(translate(part.summary))]
+        else [Heading(part.title, minor=True), Paragraph(part.words)]
         for part in screen.parts
     ]
-    return [Heading(screen.title, translate("Game master's screen")), Columns(parts)]
+    heading = Heading(screen.title, translate("Game master's screen"))
+    return [heading, *(Paragraph(text, "marked") for text in screen.house_rules), Columns(parts)]
 
 
 def describe_system(system: System) -> list[Block]:
     columns = translate("Rule"), translate("Kind"), translate("In a few words")
-    rows = [(rule.id, rule.nature, translate(rule.summary)) for rule in system.rules.values()]
+    rows = [(rule.id, rule.nature, rule.words) for rule in system.rules.values()]
     credit = Paragraph(translate(system.credit), "muted")
-    return [Heading(system.title, system.id), credit, Report("", columns, rows)]
+    ours = (Paragraph(text, "marked") for text in system.departures())
+    return [Heading(system.title, system.id), credit, *ours, Report("", columns, rows)]

@@ -11,8 +11,8 @@ from rpgkit.play.moves.stored import TERM, restore
 from rpgkit.play.secrets.audience import fields_along
 from rpgkit.rules import System
 from rpgkit.views.drawing.formats import text_of
+from rpgkit.views.rulebook.why import without_places
 from rpgkit.views.story.journal import verdict_of
-from rpgkit.views.story.why import without_places
 
 
 class Index:

@@ -20,8 +20,8 @@ from rpgkit.views.drawing.blocks import Because, Block, Fold, Paragraph, Reasons
 from rpgkit.views.drawing.formats import facts_of, field_label, in_words, labelled, text_of, told
 from rpgkit.views.rulebook.lessons import lesson_of
 from rpgkit.views.rulebook.rules import argument_facts, ruling_text
+from rpgkit.views.rulebook.why import because, read_sentence
 from rpgkit.views.story.changes import changes_of
-from rpgkit.views.story.why import because, read_sentence
 
 _IMPLIED = ("yes", "success")
 
@@ -177,7 +177,7 @@ def rule_in_words(rule: Rule[..., Any], *, name_lesson: bool = True) -> list[Blo
     if name_lesson and (lesson := lesson_of(rule)):
         where = " › ".join(filter(None, [lesson.title, lesson.heading]))
         notes.append(labelled(translate("Lesson"), where))
-    return [Paragraph(translate(rule.summary)), *(Paragraph(note, "muted") for note in notes)]
+    return [Paragraph(rule.words), *(Paragraph(note, "muted") for note in notes)]
 
 
 def _menu_labels(entry: Entry, rule: Rule[..., Any]) -> dict[str, str]:

@@ -17,6 +17,7 @@ class Form:
     """`chosen` is what the user or an invitation set, and `values` adds a start for the rest."""
 
     def __init__(self, rule: Rule[..., Any], context: Context, given: Mapping[str, Any]) -> None:
+        rule = rule.current(context.scene)
         self.rule, self._given = rule, as_given(rule.signature.gathered(given))
         self.chosen: dict[str, Any] = as_given(rule.example) | self._given
         self.values: dict[str, Any] = {}
@@ -28,9 +29,10 @@ class Form:
         parsed: dict[str, Any] = {}
         self.context = context = context._replace(arguments=parsed)
         for name, parameter in self.rule.parameters.items():
-            self.values[name] = self._value(
-                parameter, context, keep is not None and name not in keep
-            )
+            with self.rule.at_home():
+                self.values[name] = self._value(
+                    parameter, context, keep is not None and name not in keep
+                )
             with suppress(RpgkitError):
                 parsed[name] = parameter.parse(self.values[name], context)
 

@@ -16,12 +16,12 @@ from rpgkit.play.table.playing import Manner
 from rpgkit.play.table.proposals import Proposal, thrown_for
 from rpgkit.rules import Character, Invitation, Rule, Step, step
 from rpgkit.rules.calling.signatures import Nature
-from rpgkit.rules.results.telling import hearing
 from rpgkit.rules.values.kinds import Context, name_of
+from rpgkit.rules.values.telling import hearing
 from rpgkit.views.describe import LAST_MOVES
 from rpgkit.views.drawing.blocks import Bars, Because, Block, Fold, Headline, Rolled
-from rpgkit.views.rulebook import rules
-from rpgkit.views.story import journal, why
+from rpgkit.views.rulebook import rules, why
+from rpgkit.views.story import journal
 from rpgkit.views.story.changes import change_text
 from rpgkit.widgets.live.commands import command, digest, id_of, the_one
 from rpgkit.widgets.live.markup import error_text, render
@@ -328,7 +328,7 @@ class Panel(Part):
                 title=form.rule.title if self.heading is None else self.heading,
                 actor=form.values.get(form.rule.subject) if self.table else "",
                 **self._at_the_table(move),
-                words=translate(form.rule.summary),
+                words=form.rule.words,
                 rulings=[rules.ruling_text(ruling) for ruling in form.rule.rulings],
                 shown=shown,
                 folded=folded,

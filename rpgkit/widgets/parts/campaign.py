@@ -111,7 +111,7 @@ class NewEvening(Part):
             "evening",
             part=self,
             today=datetime.date.today(),
-            session=session and translate(session.summary),
+            session=session and session.words,
         )
 
 

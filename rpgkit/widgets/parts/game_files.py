@@ -38,7 +38,7 @@ class Files(Part):
 
     @command
     def on_screen(self) -> None:
-        system = self.game.system
+        system = self.game.edition
         self.surface.download(
             f"{system.id}-screen", ".html", to_page(describe(system.screen()), system.title)
         )

@@ -11,7 +11,7 @@ from rpgkit.language import numbered, translate
 from rpgkit.play.moves import edits
 from rpgkit.play.storage import files
 from rpgkit.play.storage.documents import read_document, write_document
-from rpgkit.play.table.scenes import earlier_versions
+from rpgkit.play.table.scenes import checked, earlier_versions
 from rpgkit.rules import PreparedScene, Scene, named, names
 from rpgkit.rules.values.records import fields_of, plain
 from rpgkit.rules.values.references import mended
@@ -121,7 +121,7 @@ class Scenes(Part):
     @command
     def on_open(self, file: Upload) -> None:
         with files.about(file.name):
-            self._keep(read_document(file.data, self.game.system.prepared_class))
+            self._keep(checked(read_document(file.data, PreparedScene), self.game.system))
 
     def _candidates(self) -> list[Any]:
         return [*self.game.scene.characters, *self.game.system.opponents]

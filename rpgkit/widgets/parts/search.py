@@ -111,7 +111,7 @@ class Search(Part):
                         fit,
                         known.title,
                         known.nature.label,
-                        translate(known.summary),
+                        known.words,
                         partial(self._read, known),
                     )
                 )

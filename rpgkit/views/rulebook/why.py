@@ -15,8 +15,8 @@ from rpgkit.play.moves.sayings import (
 )
 from rpgkit.play.moves.stored import restore
 from rpgkit.rules import Rule, System
-from rpgkit.rules.results.telling import Saying
 from rpgkit.rules.values.rulings import Source
+from rpgkit.rules.values.telling import Saying
 from rpgkit.views.drawing.blocks import Because
 from rpgkit.views.drawing.formats import labelled, text_of
 
