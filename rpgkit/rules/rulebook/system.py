@@ -185,7 +185,7 @@ class System(Displayed):
         own = variants.parts_of(self, replace, add, parts)
         if "playtests" not in parts:
             own["playtests"] = lambda: [variants.in_edition(ours, s) for s in self.playtests()]
-        ours = changed(self, id=id, title=title or f"{self.title} ({id})", edition=edition, **own)
+        ours: System = changed(self, id=id, title=title or f"{self.title} ({id})", edition=edition, **own)
         ours.edition = edition._replace(settings=ours.read_settings(settings or {}))
         if ours.has_code:
             _defined[id] = ours

@@ -157,7 +157,7 @@ class Form:
                     key: part
                     for key, part in value.items()
                     if stays or key in switches or f"{name}.{key}" in lasting
-                    if not (key in fields and fields[key].hint(Bought))
+                    if key not in fields or fields[key].hint(Bought) is None
                 }
             elif stays:
                 kept[name] = value
