@@ -25,7 +25,7 @@ from rpgkit.rules.state.clocks import DAY, HOUR, MINUTE, WEEK, SceneWithClock
 from rpgkit.rules.state.follow_ups import FollowUp, Made
 from rpgkit.rules.state.prepared import PreparedScene
 from rpgkit.rules.state.scenes import Scene, SceneWithOpponents
-from rpgkit.rules.state.settings import SceneWithSettings, Setting
+from rpgkit.rules.state.settings import SceneWithSettings, Setting, edition_key
 from rpgkit.rules.state.tables import SceneWithTables, Table
 from rpgkit.rules.values.hints import (
     GAME_MASTER,
@@ -136,6 +136,7 @@ __all__ = [
     "Unlisted",
     "average",
     "difficulty_picker",
+    "edition_key",
     "event",
     "find_system",
     "going_on",

@@ -8,6 +8,7 @@ from rpgkit.rules.calling.definitions import Rule
 from rpgkit.rules.results.reports import Report
 from rpgkit.rules.rulebook.chapters import Chapter, Section
 from rpgkit.rules.state.scenes import Scene
+from rpgkit.rules.state.settings import Setting
 from rpgkit.rules.values.kinds import Choice, Kind, Many, Maybe
 from rpgkit.rules.values.records import Nested, fields_of
 from rpgkit.rules.values.rulings import Erratum, Ruling
@@ -79,3 +80,17 @@ def _words(kind: Kind) -> Iterator[tuple[str, str]]:
                 label: Owned = field.english
                 yield in_language("fr", label, label.module), str(label)
                 yield from _words(field.kind)
+
+
+def settings(title: str, adjustable: Sequence[Setting[Any]]) -> Report:
+    columns = translate("Setting"), translate("Name"), translate("By the book"), translate("Range")
+    rows = [
+        (
+            translate("{title}. {text}", title=translate(s.english), text=translate(s.text)),
+            s.name,
+            s.by_the_book,
+            f"{s.span.low} … {s.span.high}" if s.span else "–",
+        )
+        for s in adjustable
+    ]
+    return Report(translate("What a table may change in {game}", game=title), columns, rows)

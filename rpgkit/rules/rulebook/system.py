@@ -185,7 +185,9 @@ class System(Displayed):
         own = variants.parts_of(self, replace, add, parts)
         if "playtests" not in parts:
             own["playtests"] = lambda: [variants.in_edition(ours, s) for s in self.playtests()]
-        ours: System = changed(self, id=id, title=title or f"{self.title} ({id})", edition=edition, **own)
+        ours: System = changed(
+            self, id=id, title=title or f"{self.title} ({id})", edition=edition, **own
+        )
         ours.edition = edition._replace(settings=ours.read_settings(settings or {}))
         if ours.has_code:
             _defined[id] = ours
@@ -234,6 +236,11 @@ class System(Displayed):
         """Put its house rules in force for a `with` block, whatever the table's are."""
         settings = sorted((name, int(value)) for name, value in self.house_rules.items())
         return putting(edition=(*settings, *self.scene.replaced))
+
+    def house_rules_table(self) -> Report:
+        """Each setting, with its range and the rulebook's value."""
+        with speaking(package=self.package):
+            return listings.settings(self.title, self.adjustable)
 
     def departures(self) -> list[str]:
         """A sentence for each way in which it is not the rulebook."""

@@ -1,6 +1,6 @@
 """A figure or a choice that a table may change."""
 
-from collections.abc import Iterable, Mapping
+from collections.abc import Hashable, Iterable, Mapping
 from dataclasses import dataclass
 from typing import Annotated, Any, Generic, Self, TypeVar
 
@@ -102,3 +102,12 @@ class SceneWithSettings(Scene):
     def here(cls, **fields: Any) -> Self:
         """A scene that a rule makes for its own use, under the house rules that are in force."""
         return cls(house_rules=house_rules(in_force().edition or ()), **fields)
+
+
+def edition_key() -> Hashable:
+    """What a cache of your own must have in its key, if a setting or a rule lies beneath it.
+
+    >>> edition_key()
+    ()
+    """
+    return in_force().edition or ()

@@ -1,0 +1,94 @@
+"""Each setting of the five games matters, stays in its own game, and leaves the game playable."""
+
+from contextlib import suppress
+from functools import cache
+
+import pytest
+
+from rpgkit import Game, RpgkitError
+from rpgkit.play.moves.lines import line_of
+from rpgkit.rules import step
+from rpgkit.rules.calling.signatures import Nature
+from rpgkit.rules.state.running import Running
+from rpgkit.rules.state.settings import HouseRule
+from rpgkit.rules.values.records import plain
+from rpgkit.testing import play_at_random
+from rpgkit.testing.playing import samples_of
+from tests.messages import SYSTEMS
+from tests.showing import Page, text
+
+pytestmark = pytest.mark.slow
+each_setting = pytest.mark.parametrize(
+    ("system", "setting"),
+    [(system, setting) for system in SYSTEMS for setting in system.adjustable],
+    ids=lambda part: getattr(part, "id", None) or part.name,
+)
+
+
+def ends(setting):
+    values = (setting.span.low, setting.span.high) if setting.span else (False, True)
+    return [value for value in values if value != setting.by_the_book]
+
+
+def results(system, setting=None, value=None):
+    """What each rule gives, one by one: the moves of random play, then the others' examples."""
+    house = [HouseRule(name=setting.name, value=int(value))] if setting else []
+    for sample in samples_of(system):
+        try:
+            move, roll, scene = sample._replace(
+                scene=sample.scene.changed(house_rules=house)
+            ).played()
+            with Running(move.scene, system.package):
+                odds = line_of(move, roll, []).get("odds")
+            yield roll, odds, plain(scene.changed(house_rules=()))
+        except RpgkitError as refusal:
+            yield str(refusal)
+    scene = system.scene(characters=system.ready_made, house_rules=house)
+    for rule in system.rules.values():
+        if rule.nature is not Nature.MOVE:
+            with suppress(RpgkitError), Running(scene, system.package):
+                result = step(scene, rule, **rule.starting(scene, {})).result
+                yield result.roll(seed=1) if rule.nature is Nature.CHECK else text(result)
+
+
+@cache
+def stock_results(system):
+    return list(results(system))
+
+
+@pytest.mark.parametrize("system", SYSTEMS, ids=repr)
+def test_a_game_has_settings_and_its_words_fill_them_in(system):
+    assert system.adjustable
+    assert [rule.name for rule in system.rules.values() if "{" in rule.words] == []
+
+
+@each_setting
+def test_at_an_end_of_its_range_it_changes_some_result(system, setting):
+    stock = stock_results(system)
+    for value in ends(setting):
+        if any(a != b for a, b in zip(stock, results(system, setting, value), strict=False)):
+            return
+    pytest.fail("It changes nothing. If random play cannot reach it, give `playtests` a scene.")
+
+
+@pytest.mark.parametrize("system", SYSTEMS, ids=repr)
+def test_at_the_rulebooks_values_nothing_changes_even_after_other_games(system):
+    stock = stock_results(system)
+    for setting in system.adjustable:
+        game = Game(system.variant("ours", settings={setting.name: ends(setting)[0]}))
+        list(play_at_random(game, 20, setting.name))
+    first = system.adjustable[0]
+    assert list(results(system, first, first.by_the_book)) == stock
+    assert system.variant("ours", settings=system.settings).house_rules == {}
+
+
+@each_setting
+def test_at_each_end_of_its_range_the_game_still_plays_shows_and_reopens(system, setting):
+    for value in ends(setting):
+        game = Game(system)
+        game.house_rule(setting.name, value)
+        assert len(list(play_at_random(game, 60, setting.name))) > 5
+        assert not Page(game).part(".failure") and "House rule" in text(game.edition.screen())
+        again = Game(system)
+        again.replace_with(game.to_bytes())
+        assert again.scene == game.scene
