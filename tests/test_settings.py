@@ -88,7 +88,7 @@ def test_at_each_end_of_its_range_the_game_still_plays_shows_and_reopens(system,
         game = Game(system)
         game.house_rule(setting.name, value)
         assert len(list(play_at_random(game, 60, setting.name))) > 5
-        assert not Page(game).part(".failure") and "House rule" in text(game.edition.screen())
+        assert not Page(game).part("[role=alert]") and "House rule" in text(game.edition.screen())
         again = Game(system)
         again.replace_with(game.to_bytes())
         assert again.scene == game.scene

@@ -444,7 +444,8 @@ def find_rule(rule_id: str) -> Rule[..., Any]:
 def home_of(document: Document | PreparedScene) -> tuple[System, str]:
     """A document's system, and the field of the scene that holds it."""
     # A variant takes over no file of the game that it comes from.
-    for system in sorted([*_defined.values()][::-1], key=lambda system: len(system.lineage)):
+    newest_first = list(reversed(_defined.values()))
+    for system in sorted(newest_first, key=lambda system: len(system.lineage)):
         if isinstance(document, PreparedScene) and type(document) is system.prepared_class:
             return system, PREPARED
         for name, kind in system.documents.items():
