@@ -3,6 +3,7 @@
 `python -m tests.messages` prints those that lack French, ready to paste into a `fr.po`.
 """
 
+import ast
 import json
 import re
 from collections import defaultdict
@@ -10,7 +11,6 @@ from pathlib import Path
 from typing import get_args
 
 import typer
-from babel.messages.extract import extract_from_file
 
 import rpgkit
 from rpgkit.chance.results.odds import fields_of as outcome_fields
@@ -25,19 +25,12 @@ from rpgkit.widgets.parts.search import roll_dice
 
 PACKAGE = Path(rpgkit.__file__).parent
 KERNEL = PACKAGE / "locale" / "fr.po"
-KEYWORDS = dict.fromkeys(
-    (
-        "translate",
-        "RpgkitError",
-        "LimitError",
-        "Objection",
-        "NoClosedForm",
-        "phrase",
-        "reason",
-        "event",
-        "own_words",
-    )
-) | {"spend": (2,)}
+# The calls that take a message, and its place among their arguments.
+TAKING = {
+    **dict.fromkeys(("translate", "own_words", "phrase", "reason", "event"), 0),
+    **dict.fromkeys(("RpgkitError", "LimitError", "Objection", "NoClosedForm"), 0),
+    "spend": 1,
+}
 SYSTEMS = [find_system(name) for name in sorted(_installed())]
 
 
@@ -104,11 +97,22 @@ def unowned_messages(system):
             yield from (ruling.printed, ruling.exact)
 
 
+def messages_in(path):
+    """However deep a call stands, and on either side of an `if`."""
+    nodes = ast.walk(ast.parse(path.read_text(encoding="utf-8")))
+    for call in sorted((n for n in nodes if isinstance(n, ast.Call)), key=lambda n: n.lineno):
+        place = TAKING.get(getattr(call.func, "id", None) or getattr(call.func, "attr", None))
+        for given in () if place is None else call.args[place : place + 1]:
+            for text in (given.body, given.orelse) if isinstance(given, ast.IfExp) else (given,):
+                if isinstance(text, ast.Constant) and isinstance(text.value, str):
+                    yield text.value
+
+
 def all_messages():
     found = defaultdict(list)
     for path in sorted(PACKAGE.rglob("*.py")):
         owner = next((catalog_of(s) for s in SYSTEMS if s.locale in path.parents), KERNEL)
-        found[owner] += [hit[1] for hit in extract_from_file("python", path, KEYWORDS)]
+        found[owner] += messages_in(path)
     for path in sorted(PACKAGE.rglob("*.html")):
         found[KERNEL] += re.findall(r'translate\("([^"]+)"', path.read_text(encoding="utf-8"))
     group = typer.main.get_command(app)

@@ -10,7 +10,6 @@ from rpgkit.systems import dune, fucube, holobar, variations
 from tests import messages
 from tests.showing import text
 
-pytestmark = pytest.mark.filterwarnings("ignore:Skipping f-string")
 CATALOGS = [messages.KERNEL, *map(messages.catalog_of, messages.SYSTEMS)]
 
 
