@@ -49,7 +49,8 @@ def speaking_of(shown: object) -> AbstractContextManager[None]:
         case PreparedScene():
             return home_of(shown)[0].speaking(lambda: shown)
         case Entry():
-            return shown.system.speaking(cache(lambda: shown.system.scene(**shown.after)))
+            scene = cache(lambda: shown.system.scene(**shown.after))
+            return shown.system.speaking(scene, shown.language())
         case Why(entry):
             return speaking_of(entry)
         case Forecast():

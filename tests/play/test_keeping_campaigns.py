@@ -10,6 +10,7 @@ from rpgkit.play.moves import edits
 from rpgkit.play.storage import pictures
 from rpgkit.views import recap
 from tests.outside_table import ADA, BANDIT, RAID, climb, strike
+from tests.showing import Page
 
 PNG = b"\x89PNG\r\n\x1a\n" + b"map" * 1_000
 
@@ -103,3 +104,33 @@ def test_a_page_that_starts_an_evening_has_not_changed_by_the_next_day(tmp_path)
         game.start_evening("One", day)
         game.keep(tmp_path / "game.jsonl")
     assert (game.notices, game.evenings[0].date) == ((), "2026-01-01")
+
+
+def test_a_scene_that_ends_in_secret_stays_on_the_players_screen(game):
+    game.start_scene(RAID.prepare("Yard", read_aloud="Dust"))
+    before = Page(game.players_view()).text()
+    game.play(edits.close_scene, secret=True)
+    assert Page(game.players_view()).text() == before
+
+
+@pytest.mark.parametrize(
+    ("view", "label"), [("evening", "Start the evening"), ("handouts", "Put it away")]
+)
+def test_a_click_that_another_window_has_overtaken_does_nothing(game, view, label):
+    game.hand_out("Map", "North")
+    page = Page(game)
+    page.send({"do": ["root", "view", view]})
+    button = page.find(label)
+    game.start_evening("One")
+    game.hand_out("Plan", "South")
+    page._act(button)
+    assert len(game.journal) == 3 and "has changed since you saw it" in page.text()
+
+
+def test_two_pictures_of_one_size_are_two_handouts(game):
+    game.hand_out("", picture=PNG + b"one")
+    game.hand_out("", picture=PNG + b"two")
+    page = Page(game)
+    page.send({"do": ["root", "view", "handouts"]})
+    page.press("Show it again")
+    assert game.journal[-1].arguments["picture"] == pictures.address_of(PNG + b"one")

@@ -184,3 +184,10 @@ def test_a_stranger_who_leaves_keeps_their_sheet_to_themselves():
     game = Game(raid("fleeing", [flee]), [ADA, BANDIT])
     assert why(game.play(flee, who="Bandit")) != why(theirs(game)) == []
     assert why(game.play(flee, who="Ada")) == why(theirs(game)) != []
+
+
+def test_an_entry_and_luck_speak_their_games_language():
+    game = Game(dune)
+    entry = game.play(dune.attempt, who="Captain Orsk", faces=[2, 19])
+    game.language = "fr"
+    assert "Capitaine Orsk" in text(entry.why()) and "| Capitaine Orsk |" in recap(game)

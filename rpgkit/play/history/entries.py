@@ -1,7 +1,7 @@
 """One move as it was played, for the game master or for the players."""
 
 from collections.abc import Callable
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from fractions import Fraction
 from typing import Any
 
@@ -20,6 +20,7 @@ class Entry(Displayed):
     """One move as it was played: its rule's id, arguments, dice and outcome.
 
     `before` and `after` are the stored scenes around it, and `backstage` is as it left it.
+    `language()` is its game's own, if that has one.
     """
 
     system: System
@@ -27,6 +28,7 @@ class Entry(Displayed):
     before: State
     after: State
     backstage: Backstage
+    language: Callable[[], str | None] = field(compare=False)
 
     @property
     def move(self) -> str:

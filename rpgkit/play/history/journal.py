@@ -54,6 +54,7 @@ class Journal:
         self.pictures: list[str] = []
         self.set_up = 0
         self.language: str | None = None
+        self.speaks: Callable[[], str | None] = lambda: self.language
         self.proposals: dict[int, ProposalLine] = {}
         self.projector = Projector(system)
 
@@ -64,6 +65,10 @@ class Journal:
     @property
     def backstage(self) -> Backstage:
         return self.done[-1].backstage if self.done else Backstage()
+
+    def spoken(self) -> str | None:
+        """The language of whichever game holds it."""
+        return self.speaks()
 
     def copy(self) -> Journal:
         other = Journal(self.system, self.start)
@@ -129,7 +134,9 @@ class Journal:
         if type(number := picture_in(line)) is int:
             picture = self.pictures[range(len(self.pictures)).index(number)]
             line = with_picture(line, picture)
-        entry = Entry(self.system, cast("MoveLine", line), self.state, after, backstage)
+        entry = Entry(
+            self.system, cast("MoveLine", line), self.state, after, backstage, self.spoken
+        )
         return lambda: self._add(entry)
 
     def _add(self, entry: Entry) -> None:

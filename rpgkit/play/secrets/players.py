@@ -38,7 +38,7 @@ def _latest_first(journal: Journal, places: range) -> Iterator[PlayersEntry]:
         if "released" in told:
             lines.append(_bare(edits.reveal.id, Told(changes=told["released"])))
         for line in lines:
-            yield PlayersEntry(journal.system, line, {}, {}, Backstage(), knew)
+            yield PlayersEntry(journal.system, line, {}, {}, Backstage(), journal.spoken, knew)
 
 
 def _bare(move: str, told: Told) -> MoveLine:

@@ -32,6 +32,7 @@ class KeptGame:
         self._scene, self._stored = scene, plain(scene)
         self._observers: list[Callable[[], None]] = []
         self._language = journal.language
+        journal.speaks = lambda: self._language
         self._page: tuple[Scene, tuple[Entry, ...]] | None = None
         self.notices: tuple[str, ...] = ()
 
@@ -250,6 +251,7 @@ class KeptGame:
 
     def _become(self, scene: Scene, notices: Sequence[str], stored: Any = None) -> None:
         self._scene, self._stored, self.notices = scene, stored or plain(scene), tuple(notices)
+        self.history.speaks = lambda: self._language
         self._notify()
 
     def _notify(self) -> None:

@@ -128,6 +128,7 @@ def account_of(entry: Entry) -> Rolled:
             parts[rule.subject] = actor
         text = translate(rule.account, **parts)
         facts = {name: fact for name, fact in facts.items() if name not in parts}
+        facts = {} if "events" in entry.line else facts  # Those say what came of its choices.
         changes = [] if entry.move == "reveal" else changes
     text += f" ({', '.join(facts.values())})" if facts else ""
     if entry.odds is not None:

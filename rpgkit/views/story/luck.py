@@ -7,7 +7,7 @@ from fractions import Fraction
 from math import ceil, prod, sqrt, tau
 from typing import Any
 
-from rpgkit.language import translate
+from rpgkit.language import cast_words, translate
 from rpgkit.play import Entry, Game
 from rpgkit.play.history.evenings import moves_of
 from rpgkit.play.moves.changes import new_names
@@ -30,7 +30,7 @@ def luck(game: Game, *, secrets: bool = False, evening: int | None = None) -> Re
     with game.lock, game.speaking():
         places = moves_of(game.history, evening)
         rolls = _rolls(game, game.history.done[places.start : places.stop], secrets)
-        rows = [(name, made.total(), *_verdict(made)) for name, made in rolls.items()]
+        rows = [(cast_words(name), made.total(), *_verdict(made)) for name, made in rolls.items()]
         columns = (
             translate("Character"),
             translate("Rolls"),

@@ -14,7 +14,7 @@ from rpgkit.views.drawing.blocks import Image
 from rpgkit.views.story.exports import entries_for
 from rpgkit.views.story.journal import picture_of
 from rpgkit.views.story.recaps import describe_recap, evening_title
-from rpgkit.widgets.live.commands import command, digest, the_one
+from rpgkit.widgets.live.commands import command, digest, stale, the_one
 from rpgkit.widgets.live.markup import render
 from rpgkit.widgets.live.surface import Part, Surface, Upload
 from rpgkit.widgets.parts.accounts import Teller
@@ -95,21 +95,28 @@ class NewEvening(Part):
     @command
     def on_start(self) -> None:
         def start() -> None:
+            if self._revision() != revision:
+                raise stale()
             self.game.start_evening(self.heading, self.date or None)
             self.heading = self.date = ""
             self.surface.show_view()
 
+        self.require_seen(revision := self._revision())
         session = self.game.system.session
         if question := session and step(self.game.scene, session).turn.confirm:
             self.surface.ask(question, (translate("Go ahead"), start))
         else:
             start()
 
+    def _revision(self) -> str:
+        return digest([(title, date, moves.start) for title, date, moves in self.game.evenings])
+
     def html(self) -> Markup:
         session = self.game.system.session
         return render(
             "evening",
             part=self,
+            revision=self._revision(),
             today=datetime.date.today(),
             session=session and session.words,
         )
@@ -152,15 +159,16 @@ class Handouts(Part):
         self.game.play(edits.hand_out.invite(**given))
 
     @command
-    def on_put_away(self) -> None:
-        if handout_on_show(self.game.history):
-            self.game.play(edits.put_away)
+    def on_put_away(self, wanted: str) -> None:
+        on_show = handout_on_show(self.game.history)
+        the_one(wanted, [on_show.line["arguments"]] if on_show else [], _id_of)
+        self.game.play(edits.put_away)
 
     def _earlier(self) -> dict[str, dict[str, str]]:
         """Each handout once, by an id."""
         shown = (e for e in self.game.history.done if e.line["move"] == edits.hand_out.id)
         given = ({**entry.line["arguments"], "picture": picture_of(entry)} for entry in shown)
-        return {digest(g["title"], g["text"], len(g["picture"])): g for g in given}
+        return {_id_of(g): g for g in given}
 
     def html(self) -> Markup:
         on_show = handout_on_show(self.game.history)
@@ -170,3 +178,7 @@ class Handouts(Part):
             earlier=list(self._earlier().items())[::-1],
             on_show=on_show and on_show.line["arguments"],
         )
+
+
+def _id_of(handout: dict[str, str]) -> str:
+    return digest(handout["title"], handout["text"], hash(str(handout.get("picture") or "")))

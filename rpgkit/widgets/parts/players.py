@@ -44,8 +44,7 @@ def players_html(surface: Surface, tell: Teller) -> Markup:
                         )
                     )
         groups += [(translate(group.title), items)] if items else []
-    opening, handout = scene_in_play(game.history), handout_on_show(game.history)
-    handout = handout if handout and not handout.secret else None
+    opening, handout = scene_in_play(game.history, secrets=False), handout_on_show(game.history)
     told = threads([tell(entry) for entry in players_journal(game.history, _LATEST)])
     last_roll = next((moves for moves in told if moves[0].hands), None)
     return render(
@@ -54,7 +53,7 @@ def players_html(surface: Surface, tell: Teller) -> Markup:
         sides=cards(system, scene),
         labels=gauge_labels(system),
         groups=groups,
-        scene=opening.line["arguments"] if opening and not opening.secret else None,
+        scene=opening and opening.line["arguments"],
         moment=system.moment(scene) if system.moment else "",
         handout=handout and handout.line["arguments"],
         picture=handout and picture_of(handout) and surface.picture(picture_of(handout)),

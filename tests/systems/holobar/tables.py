@@ -3,7 +3,7 @@
 from rpgkit import Game
 from rpgkit.rules import Step
 from rpgkit.systems import holobar
-from rpgkit.views.story.why import before_the_roll
+from rpgkit.views.rulebook.why import before_the_roll
 
 SKILLS = [("Climb", 50), ("Herbs", 60), ("Lore", 75), ("Swim", 10, False, True)]
 
