@@ -40,6 +40,7 @@ from rpgkit.systems.dune.resolution import (
 )
 from rpgkit.systems.dune.scene import Scene, upgrade
 from rpgkit.systems.dune.screen import pick_difficulty, screen_parts
+from rpgkit.systems.dune.settings import SETTINGS
 from rpgkit.systems.dune.tactics import COMBAT, duel
 from rpgkit.systems.dune.turns import end_conflict, keep_initiative, pass_turn, start_conflict
 from rpgkit.systems.dune.zones import (
@@ -75,6 +76,7 @@ SYSTEM = System(
     session=start_session,
     closing=end_scene,
     upgrade=upgrade,
+    adjustable=SETTINGS,
     playtests=playtests,
     chapters=[
         Chapter(

@@ -2,7 +2,7 @@
 
 from typing import Annotated, NamedTuple
 
-from rpgkit.chance import Chance, die, pool, remembered, repeat, together
+from rpgkit.chance import Chance, die, pool, remembered, repeat, smallest, together
 from rpgkit.rules import (
     Addend,
     Between,
@@ -15,12 +15,13 @@ from rpgkit.rules import (
     rule,
     translate,
 )
+from rpgkit.systems.dune.settings import COMPLICATIONS_FROM
 
 BASE_DICE = 2
 MOST_BOUGHT_DICE = 3
 TASK_POINTS = 2
 
-# A target stays under 20, so no die is both a success and a complication.
+# A target stays under 20, so a 20 is never a success.
 Rating = Annotated[int, Between(1, 9, usual=(4, 8))]
 Difficulty = Annotated[int, Between(0, 30, usual=(0, 5))]
 ExtraDice = Annotated[int, Between(0, MOST_BOUGHT_DICE, usual=(0, MOST_BOUGHT_DICE))]
@@ -32,11 +33,11 @@ DETERMINATION = Ruling(
     "and that die is not thrown."
 )
 HELPERS = Ruling(
-    "Helpers' successes count only if the leader has one. Their 20s always count. "
+    "Helpers' successes count only if the leader has one. Their complications always count. "
     "Faces are asked for in order: the leader's, then each helper's."
 )
 TWENTIES = Ruling(
-    "Every 20 is one complication, and cancels no success. Difficulty 0 always succeeds, "
+    "Complications add up, and cancel no success. Difficulty 0 always succeeds, "
     "and difficulty may pass 5."
 )
 TIES = Ruling(
@@ -66,6 +67,7 @@ class Tally(NamedTuple):
 
 
 CRITICAL, HIT, MISS, COMPLICATION = Tally(2, 0), Tally(1, 0), Tally(0, 0), Tally(0, 1)
+COSTLY_HIT = Tally(1, 1)
 
 
 class Outcome(NamedTuple):
@@ -87,7 +89,11 @@ class ContestOutcome(NamedTuple):
 @remembered
 def d20(target: int, critical: int) -> Chance[Tally]:
     """What one die is worth."""
-    return die(20).bands((critical, CRITICAL), (target, HIT), (19, MISS), otherwise=COMPLICATION)
+    safe = COMPLICATIONS_FROM.value - 1
+    hits = [(target, HIT)]
+    if safe < 19:  # A high target then reaches the complications, and such a die is both.
+        hits = [(smallest(target, safe), HIT), (target, COSTLY_HIT)]
+    return die(20).bands((critical, CRITICAL), *hits, (safe, MISS), otherwise=COMPLICATION)
 
 
 def throw(
@@ -152,7 +158,7 @@ def skill_test(
 ) -> Chance[Outcome]:
     """Throw two d20. Each at or under skill + drive is a success, and a 1 counts twice, as does
     any die at or under the skill if a focus applies. Successes past the difficulty become
-    Momentum, and each 20 is a complication."""
+    Momentum, and each die that reaches {complications_from} is a complication."""
     dice = throw(skill, drive, focus, extra_dice, determination, assists)
     reason("It takes {count:success|successes} to pass.", count=difficulty, of=())
     return dice.map(lambda tally: judge(tally, difficulty))

@@ -38,6 +38,7 @@ from rpgkit.systems.dune.resolution import (
     throw,
 )
 from rpgkit.systems.dune.scene import LastTest, Scene
+from rpgkit.systems.dune.settings import COMPLICATIONS_FROM
 from rpgkit.systems.dune.turns import KEEP_PRICE, added_difficulty, taking_turn
 
 THREAT_A_STEP = 2
@@ -101,11 +102,12 @@ def rolling(
         # The opponent rolls first, so they cannot spend what the active side is about to pay.
         scene = _spending(scene, against.who, against.effort)
     scene = _spending(scene, who, effort)
+    risky = COMPLICATIONS_FROM.value
 
     def apply(roll: Roll[Any]) -> Scene:
         outcome = roll.outcome
         if is_heard():
-            _tell(who, mine, roll)
+            _tell(who, mine, roll, risky)
         last = LastTest(who=who.name, keep_price=KEEP_PRICE if outcome.success else None)
         after = last.opened_in(scene.changed(fresh_momentum=outcome.momentum, fresh_side=who.side))
         if against:
@@ -215,7 +217,7 @@ def _target(who: Character, skill: Skill, drive: Drive, focus: bool) -> int:
     return target
 
 
-def _tell(who: Character, mine: Pool, roll: Roll[Any]) -> None:
+def _tell(who: Character, mine: Pool, roll: Roll[Any], risky: int) -> None:
     """What the dice came to. The active side's are thrown last, and its helpers' last of all."""
     outcome, end = roll.outcome, len(roll.faces) - len(mine.assists)
     thrown = BASE_DICE + mine.extra_dice - mine.determination
@@ -241,8 +243,10 @@ def _tell(who: Character, mine: Pool, roll: Roll[Any]) -> None:
         reason("Help counts only if {name} has a success.", name=who, of=(), rests_on=HELPERS)
     if outcome.successes and 1 in own + roll.faces[end:]:
         reason("A 1 counts twice.", of=())
-    if 20 in roll.faces:
-        reason("Each 20 is a complication.", of=(), rests_on=TWENTIES)
+    if any(face >= risky for face in roll.faces):
+        reason(
+            "Each die that reaches {face} is a complication.", face=risky, of=(), rests_on=TWENTIES
+        )
 
 
 def _listed(faces: tuple[int, ...]) -> Any:

@@ -127,7 +127,7 @@ class LastTest(Fleeting):
         return translate("This follows a test, and there is none on the table.")
 
 
-class Scene(rules.SceneWithOpponents):
+class Scene(rules.SceneWithOpponents, rules.SceneWithSettings):
     """`fresh_momentum` is the last test's surplus. It is spent first, and may pass the cap."""
 
     characters: tuple[Character, ...] = ()

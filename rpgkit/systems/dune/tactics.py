@@ -219,7 +219,7 @@ def duel_fight(
         raise RpgkitError("Both are defeated already.")
     if first.name == second.name:
         second = second.changed(name=f"{second.name} 2")
-    scene = Scene(characters=(first, second), threat=_PLENTY_OF_THREAT)
+    scene = Scene.here(characters=(first, second), threat=_PLENTY_OF_THREAT)
     return Fight(
         COMBAT, scene, [first.name], [second.name], (tactic(policies[0]), tactic(policies[1]))
     )
