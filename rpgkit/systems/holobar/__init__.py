@@ -54,6 +54,7 @@ from rpgkit.systems.holobar.resolution import (
 from rpgkit.systems.holobar.retries import keep_trying, retry_advice, retry_price
 from rpgkit.systems.holobar.scene import Scene, upgrade
 from rpgkit.systems.holobar.screen import pick_difficulty, screen_parts
+from rpgkit.systems.holobar.settings import ADJUSTABLE
 from rpgkit.systems.holobar.sickness import drive_out, endure, expose, possess, treat
 from rpgkit.systems.holobar.studies import (
     papyrus,
@@ -101,6 +102,7 @@ SYSTEM = System(
     reminders=offers.reminders,
     catalogue=layout.catalogue,
     opponents=OPPONENTS,
+    adjustable=ADJUSTABLE,
     upgrade=upgrade,
     playtests=playtests,
     chapters=[

@@ -30,7 +30,7 @@ from rpgkit.systems.holobar.resolution import (
     Result,
     Score,
     Skill,
-    roll_under,
+    skill_roll,
 )
 
 STEP = 5
@@ -238,7 +238,7 @@ def treatment(
 ) -> Chance[Result]:
     """Once an interval, against a natural disease: a success takes off 5 virulence, a critical
     cures, and a fumble adds 5."""
-    return roll_under(skill + modifier - hardship(Case(virulence, lost), penalty), critical_on_01)
+    return skill_roll(skill, modifier - hardship(Case(virulence, lost), penalty), critical_on_01)
 
 
 class Recovery(NamedTuple):
@@ -282,7 +282,7 @@ def illness(
     def tend(case: Case) -> Chance[Case]:
         if healer is None or over(case):
             return sure(case)
-        tended = roll_under(healer - hardship(case, penalty), critical_on_01).map(case.treated)
+        tended = skill_roll(healer, -hardship(case, penalty), critical_on_01).map(case.treated)
         ceiling = max(HEALER_CEILING, case.virulence)
         return tended.map(lambda now: Case(min(now.virulence, ceiling), now.lost))
 

@@ -16,17 +16,18 @@ from rpgkit.rules import (
     rule,
     translate,
 )
+from rpgkit.systems.holobar.settings import CRITICAL_SHARE
 
 HIGHEST_SUCCESS = 95
 HIGHEST_SKILL = 500
-CRITICAL_SHARE = 20
 SKILL_TO_CHARACTERISTIC = 5
 EXPERT = 75
 
 Skill = Annotated[int, Between(0, HIGHEST_SKILL, usual=(0, 100))]
 Score = Annotated[int, Between(0, 100, usual=(3, 18))]
-MODIFIERS = Between(-1000, 500, usual=(-25, 25))
-Modifier = Annotated[int, MODIFIERS]
+Modifier = Annotated[int, Between(-1000, 500, usual=(-25, 25))]
+# Circumstances, support, haste and a coma pile up past the range of one modifier.
+Modifiers = Annotated[int, Between(-10_000, 10_000, usual=(-25, 25))]
 Edge = Annotated[int, Between(-100, 100, usual=(-20, 20))]
 Multiplier = Annotated[int, Between(1, 10, usual=(1, 5))]
 CriticalOn01 = Annotated[bool, Label("01 is always critical")]
@@ -36,7 +37,7 @@ FUMBLES = Ruling(
     "A modified skill of 0 or less cannot succeed."
 )
 CRITICALS = Ruling(
-    "The critical range is the modified skill / 20, rounded down, and at least 01.",
+    "The critical range is a share of the modified skill, rounded down, and at least 01.",
     switch="critical_on_01",
 )
 BLANK_CELLS = Ruling(
@@ -94,7 +95,7 @@ def _tell_ranges(target: int, critical: int) -> None:
 def roll_under(target: int, critical_on_01: bool = True) -> Chance[Result]:
     """A d100 against a target, read as one of the four degrees."""
     success = smallest(target, HIGHEST_SUCCESS)
-    critical = smallest(largest(target // CRITICAL_SHARE, int(critical_on_01)), success)
+    critical = smallest(largest(target // CRITICAL_SHARE.value, int(critical_on_01)), success)
     if is_heard():
         _tell_ranges(target, critical)
     return die(100).bands(
@@ -127,11 +128,11 @@ def teaches(skill: int, result: Result) -> bool:
 @rule(headline="success", chart="degree", rulings=[FUMBLES, CRITICALS])
 def skill_roll(
     skill: Skill,
-    modifier: Modifier = 0,
+    modifier: Modifiers = 0,
     critical_on_01: CriticalOn01 = True,
 ) -> Chance[Result]:
-    """Roll a d100 at or under the skill. The lowest twentieth of that range is a critical, and 96
-    to 00 is a fumble."""
+    """Roll a d100 at or under the skill. The lowest 1/{critical_share} of that range is a critical,
+    and 96 to 00 is a fumble."""
     return roll_under(skill + modifier, critical_on_01)
 
 
@@ -227,6 +228,6 @@ def supported_roll(
     critical_on_01: CriticalOn01 = True,
 ) -> Chance[Result]:
     """Roll a supporting skill first, such as a lore or a craft. It changes the main roll."""
-    return roll_under(support, critical_on_01).then(
-        lambda first: roll_under(skill + modifier + support_bonus(first.degree), critical_on_01)
+    return skill_roll(support, 0, critical_on_01).then(
+        lambda first: skill_roll(skill, modifier + support_bonus(first.degree), critical_on_01)
     )

@@ -10,7 +10,7 @@ from rpgkit.systems.holobar.resolution import (
     Degree,
     Result,
     Skill,
-    roll_under,
+    skill_roll,
 )
 
 MOST_RETRIES = 20
@@ -75,7 +75,7 @@ def keep_trying(
                 result.degree, result.success, so_far.attempts + 1, so_far.time + time
             )
 
-        return roll_under(skill + modifier, critical_on_01).map(record)
+        return skill_roll(skill, modifier, critical_on_01).map(record)
 
     return repeat(
         Persistence(Degree.FAILURE, False, 0, 0),

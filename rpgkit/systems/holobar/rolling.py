@@ -30,14 +30,12 @@ from rpgkit.rules import (
 from rpgkit.systems.holobar.character import AnySkill, Character, skill_names
 from rpgkit.systems.holobar.people import senseless
 from rpgkit.systems.holobar.resolution import (
-    MODIFIERS,
     Circumstance,
     CriticalOn01,
     Degree,
     Modifier,
     Result,
     circumstance_bonus,
-    roll_under,
     skill_roll,
     support_bonus,
     teaches,
@@ -140,7 +138,7 @@ class Support(NamedTuple):
                 rests_on=SUPPORT,
             )
             with quietly():
-                first = roll_under(value, critical_on_01)
+                first = skill_roll(value, 0, critical_on_01)
         for role in self.throwers:
             first = first.thrown_by(role)
 
@@ -182,10 +180,7 @@ def under_skill(
             needed = (
                 reason("So {name} needs {total} or less", *terms, name=who) if bonus else target
             )
-            # The check brings its formula to the panel, but penalties can pile up past its range.
-            if MODIFIERS.low <= needed - value <= MODIFIERS.high:
-                return skill_roll(value, needed - value, on_01)
-            return roll_under(needed, on_01)
+            return skill_roll(value, needed - value, on_01)
 
     return backing.before(main, on_01) if backing else main(0)
 

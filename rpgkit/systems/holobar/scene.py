@@ -13,6 +13,7 @@ from rpgkit.rules import (
     Ruling,
     SceneWithClock,
     SceneWithOpponents,
+    SceneWithSettings,
     Side,
     Unlisted,
     translate,
@@ -79,7 +80,7 @@ class Fumble(FollowUp):
         return True
 
 
-class Scene(SceneWithOpponents, SceneWithClock):
+class Scene(SceneWithOpponents, SceneWithClock, SceneWithSettings):
     activities: ClassVar = (None, RESTING)
 
     characters: tuple[Character, ...] = ()

@@ -30,7 +30,6 @@ from rpgkit.systems.holobar.character import Character, Characteristic, MagicSki
 from rpgkit.systems.holobar.downtime import warning
 from rpgkit.systems.holobar.people import UpToDate
 from rpgkit.systems.holobar.resolution import (
-    CRITICAL_SHARE,
     CRITICALS,
     EXPERT,
     HIGHEST_SUCCESS,
@@ -44,6 +43,7 @@ from rpgkit.systems.holobar.resolution import (
 )
 from rpgkit.systems.holobar.rolling import RULED, CriticalRule
 from rpgkit.systems.holobar.scene import Scene
+from rpgkit.systems.holobar.settings import CRITICAL_SHARE
 from rpgkit.systems.holobar.wording import raised, tell_die, tell_score
 
 WEEKLY_BONUS = 10
@@ -132,7 +132,8 @@ def study(
 ) -> Chance[Lesson]:
     """Study week after week, until the skill gains 5 %."""
     # Past this many weeks the bonus changes nothing, so they need no more counting.
-    last_useful = HIGHEST_SUCCESS * (CRITICAL_SHARE if skill >= EXPERT else 1) // WEEKLY_BONUS + 1
+    share = CRITICAL_SHARE.value if skill >= EXPERT else 1
+    last_useful = HIGHEST_SUCCESS * share // WEEKLY_BONUS + 1
 
     def one_week(state: tuple[bool, int]) -> Chance[tuple[bool, int]]:
         failed = state[1]

@@ -25,6 +25,7 @@ from rpgkit.systems.holobar.resolution import (
     Score,
     Skill,
     roll_under,
+    skill_roll,
 )
 
 DEATH = -10
@@ -119,7 +120,7 @@ def first_aid(
     critical_on_01: CriticalOn01 = True,
 ) -> Chance[Result]:
     """First aid is 5 % harder for each hit point below 0."""
-    return roll_under(skill + coma_term(hit_points)[1] + modifier, critical_on_01)
+    return skill_roll(skill, coma_term(hit_points)[1] + modifier, critical_on_01)
 
 
 class Rescue(NamedTuple):
@@ -158,4 +159,4 @@ def dream_roll(
     dream: Annotated[Skill, Label("Dream skill")], critical_on_01: CriticalOn01 = True
 ) -> Chance[Result]:
     """At the moment of death, a success under Dream lets the spirit live on in the Dreamlands."""
-    return roll_under(dream, critical_on_01)
+    return skill_roll(dream, 0, critical_on_01)
