@@ -56,6 +56,22 @@ class Comparison(Displayed):
             below += theirs.counts.get(outcome, 0)
         return exact(Fraction(wins, mine.total * theirs.total))
 
+    def is_never_worse(self, first: str, second: str) -> bool:
+        """Whether the first is at least as likely as the second to reach each and every total.
+
+        >>> compare("2d6", "d6+1", "d12").is_never_worse("2d6", "d6+1")
+        True
+        """
+        mine, theirs = self._named(first), self._named(second)
+        self._require_order()
+        ours_below = theirs_below = 0
+        for outcome in in_order(mine.counts | theirs.counts):
+            ours_below += mine.counts.get(outcome, 0)
+            theirs_below += theirs.counts.get(outcome, 0)
+            if ours_below * theirs.total > theirs_below * mine.total:
+                return False
+        return True
+
     def to_frame(self) -> Any:
         """A pandas DataFrame, with a row for each outcome and a column for each roll."""
         return spreadsheets.frame(self.table_rows())

@@ -2,11 +2,12 @@
 
 from rpgkit.errors import RpgkitError, shown
 from rpgkit.play.storage import files
-from rpgkit.rules import Character, Document, PreparedScene
+from rpgkit.rules import Character, Document, PreparedScene, System
 from rpgkit.views.describe import describe, speaking_of
 from rpgkit.views.drawing.blocks import Block, Heading
 from rpgkit.views.drawing.html import to_page
 from rpgkit.views.rulebook.documents import describe_in_full
+from rpgkit.views.rulebook.whole import describe_whole
 
 # Every page that rpgkit has ever written has this line near its top.
 _OUR_MARK = b"\n@page { size: A4; margin: 15mm }"
@@ -16,6 +17,8 @@ _TOP = 10_000
 def save_page(record: object, path: files.AnyPath) -> None:
     """Write a character, a scene, a map or anything else that displays as an HTML page.
 
+    A System gives all its rules, with their odds.
+
     It prints on A4. It replaces no file but an earlier page of rpgkit's.
 
     >>> from tempfile import TemporaryDirectory
@@ -24,6 +27,7 @@ def save_page(record: object, path: files.AnyPath) -> None:
     >>> with TemporaryDirectory() as folder:
     ...     save_page(hero, f"{folder}/hero.html")
     """
+    record = getattr(record, "SYSTEM", record)
     if not hasattr(record, "_repr_mimebundle_"):
         raise RpgkitError("{value} has no page to save.", value=shown(record))
     with files.about(path):
@@ -36,7 +40,7 @@ def in_full(record: object) -> list[Block]:
     if isinstance(record, Character | Document | PreparedScene):
         with speaking_of(record):
             return describe_in_full(record)
-    return describe(record)
+    return describe_whole(record) if isinstance(record, System) else describe(record)
 
 
 def write_page(record: object, path: files.AnyPath) -> None:

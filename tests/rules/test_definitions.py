@@ -10,7 +10,7 @@ from hypothesis import strategies as st
 
 from rpgkit import Chance, RpgkitError, dice, die, guess_odds, rule, rule_on
 from rpgkit.rules import Between, Record, find_system
-from rpgkit.rules.rulebook.chances_in_words import read_probability
+from rpgkit.rules.values.chances_in_words import read_probability
 from rpgkit.systems import dune, fucube, holobar
 
 

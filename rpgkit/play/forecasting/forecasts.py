@@ -16,8 +16,8 @@ from rpgkit.language import Owned, fold, label_of, translate, unnumbered
 from rpgkit.play.forecasting.figures import PRECISION, Figures, Referee, estimates, solved
 from rpgkit.rules import Character, Fight, System, Tactic, named, names
 from rpgkit.rules.fighting.fights import FOES, MOST_SCENES, PARTY
-from rpgkit.rules.rulebook.chances_in_words import read_probability
 from rpgkit.rules.rulebook.system import systems_with
+from rpgkit.rules.values.chances_in_words import read_probability
 from rpgkit.rules.values.kinds import Context, Many, Person, pick
 
 MOST_FIGHTERS = 24

@@ -12,7 +12,7 @@ from rpgkit.play.moves.sayings import Sentence, events_among, reasons_among, sto
 from rpgkit.play.moves.stored import store
 from rpgkit.rules import Step
 from rpgkit.rules.calling.sequels import first_outcome
-from rpgkit.rules.results.checks import Headlined, event_of, share_of
+from rpgkit.rules.results.checks import share_of, success_of
 from rpgkit.rules.state.running import Running
 from rpgkit.rules.values.kinds import name_of
 from rpgkit.rules.values.telling import Saying
@@ -122,10 +122,7 @@ def throwers(move: Step, roll: Roll[Any]) -> list[str]:
 def _odds(chance: Chance[Any], outcome: Any) -> tuple[list[int], bool] | None:
     try:
         with limits(work=_WORK_FOR_ODDS):
-            event: Headlined | None = event_of(chance)
-            if event is None and type(getattr(outcome, "success", None)) is bool:
-                event = "success", True
-            if event is None:
+            if (event := success_of(chance)) is None:
                 return None
             share: Fraction = share_of(chance, event).limit_denominator(_FINEST)
     except RpgkitError:

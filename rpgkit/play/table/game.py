@@ -3,15 +3,13 @@
 from __future__ import annotations
 
 import datetime
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Iterable, Mapping
 from types import ModuleType
 from typing import Any
 
-from rpgkit.chance.results.rolls import Seed
 from rpgkit.display import Displayed
 from rpgkit.errors import RpgkitError, read_language
 from rpgkit.language import fold
-from rpgkit.play.forecasting.forecasts import Forecast, Forecasts, Question
 from rpgkit.play.history.entries import Entry
 from rpgkit.play.history.evenings import Evening, evenings_of
 from rpgkit.play.history.journal import Journal
@@ -24,7 +22,8 @@ from rpgkit.play.secrets import staging
 from rpgkit.play.storage import files, pictures
 from rpgkit.play.storage.table_files import find_table, load_table
 from rpgkit.play.table import party, scenes
-from rpgkit.play.table.playing import AnyMove, Manner, PlayableGame
+from rpgkit.play.table.asking import AskableGame
+from rpgkit.play.table.playing import AnyMove, Manner
 from rpgkit.play.table.proposals import Proposal, thrown_for
 from rpgkit.play.table.seats import Seat
 from rpgkit.play.table.shown import PanelView, PlayersView, SheetView
@@ -32,12 +31,10 @@ from rpgkit.rules import (
     Character,
     PreparedScene,
     Rule,
-    Scene,
     Side,
     Step,
     System,
     Table,
-    Tactic,
     find_system,
     named,
     names,
@@ -51,7 +48,7 @@ from rpgkit.rules.values.references import without_strays
 AnySystem = System | ModuleType | str
 
 
-class Game(PlayableGame, Displayed):
+class Game(AskableGame, Displayed):
     """A game in progress. It displays as the game table.
 
     With a `path`, every move is on the disk before it counts. Without `characters`, the game
@@ -116,12 +113,6 @@ class Game(PlayableGame, Displayed):
             is_new = value != earlier.get(setting.name, setting.by_the_book)
             if is_new and value != self.edition.settings[setting.name]:
                 self.house_rule(setting.name, value)
-
-    @classmethod
-    def at(cls, system: System, scene: Scene) -> Game:
-        game = cls.__new__(cls)
-        game._begin(Journal(system, plain(scene)), scene, None)
-        return game
 
     @property
     def journal(self) -> tuple[Entry, ...]:
@@ -247,37 +238,6 @@ class Game(PlayableGame, Displayed):
         with self.lock:
             return self.play(
                 edits.start_scene, **scenes.opening(prepared, self.history, self._scene)
-            )
-
-    def forecast(
-        self,
-        party: Sequence[str],
-        foes: Sequence[str],
-        seed: Seed = 1,
-        tactic: Tactic | str | None = None,
-        foes_tactic: Tactic | str | None = None,
-        foes_first: bool = False,
-        exact: bool | None = None,
-    ) -> Forecast:
-        """How a fight would go, with the sheets as they stand. It changes nothing.
-
-        Each side follows one of the system's tactics, by name, or one of yours. It is exact if the
-        fight is small, unless `exact` says which way to go.
-        """
-        with self.speaking():
-            question = Question.read(self.system, self._scene, party, foes, (tactic, foes_tactic))
-            return Forecast(
-                question._replace(seed=seed, foes_first=foes_first, exact=exact), Game.at
-            )
-
-    def how_many(
-        self, party: Sequence[str], foe: Character | str, wanted: str = "3 in 4", **options: Any
-    ) -> Forecasts:
-        """The forecast against one, two, three… of a foe, and the number that comes nearest to the
-        party's winning as often as wanted. `options` are those of `forecast`."""
-        with self.speaking():
-            return Forecasts.against_more(
-                Game.at(self.system, self._scene), party, foe, wanted, options
             )
 
     def remove(self, who: Character | str, secret: bool = False) -> Entry:

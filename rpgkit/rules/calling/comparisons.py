@@ -13,6 +13,7 @@ from rpgkit.display import Displayed
 from rpgkit.errors import RpgkitError
 from rpgkit.language import Owned, label_of, translate
 from rpgkit.rules.calling.signatures import Signature
+from rpgkit.rules.calling.solving import parameter_named
 from rpgkit.rules.results.checks import event_of, headline_of
 from rpgkit.rules.results.diagrams import Diagram
 from rpgkit.rules.results.documents import Document
@@ -30,13 +31,7 @@ def compare(
     run: Callable[..., Any],
     given: Mapping[str, Any],
 ) -> Report:
-    options = {name: _options(signature, name, value) for name, value in given.items()}
-    if not 0 < prod(len(values[: MOST_ROWS + 1]) for values in options.values()) <= MOST_ROWS:
-        raise RpgkitError("A comparison has from 1 to {most} rows.", most=MOST_ROWS)
-    cases = [
-        signature.bind(dict(zip(options, values, strict=True)), context)
-        for values in product(*options.values())
-    ]
+    cases = [signature.bind(case, context) for case in cases_of(signature, given)]
     results = [run(**case) for case in cases]
     answers = [_answer(result) for result in results]
     columns = [
@@ -51,12 +46,19 @@ def compare(
     return Report(title, columns, rows, house_note() if house else "")
 
 
+def cases_of(signature: Signature, given: Mapping[str, Any]) -> list[dict[str, Any]]:
+    """The arguments of each row."""
+    options = {name: _options(signature, name, value) for name, value in given.items()}
+    if not 0 < prod(len(values[: MOST_ROWS + 1]) for values in options.values()) <= MOST_ROWS:
+        raise RpgkitError("A comparison has from 1 to {most} rows.", most=MOST_ROWS)
+    return [dict(zip(options, values, strict=True)) for values in product(*options.values())]
+
+
 def _options(signature: Signature, name: str, value: Any) -> Sequence[Any]:
     if not isinstance(value, list | tuple | range):
         return [value]
-    takes_a_list = name in signature.parameters and isinstance(
-        signature.parameters[name].kind, Many
-    )
+    parameter = parameter_named(name, signature.parameters)
+    takes_a_list = parameter is not None and isinstance(parameter.kind, Many)
     holds_lists = takes_a_list and any(isinstance(item, list) for item in value[:1])
     return [value] if takes_a_list and not holds_lists else value
 

@@ -20,6 +20,7 @@ from rpgkit.errors import RpgkitError, shown, within
 from rpgkit.language import Owned, label_of, translate
 from rpgkit.rules.calling.comparisons import Curves, compare, curves
 from rpgkit.rules.calling.signatures import Nature, Signature, require_known
+from rpgkit.rules.calling.solving import solve
 from rpgkit.rules.results.checks import Applied
 from rpgkit.rules.results.reports import Report
 from rpgkit.rules.results.turns import NO_DICE, Invitation, Turn
@@ -266,25 +267,55 @@ class Rule(Displayed, Generic[P, R]):
         """
         if self.nature is Nature.MOVE:
             raise self._needs_a_game()
-        return compare(self.title, self.signature, self.context(None), self, arguments)
+        with self.at_home():
+            return compare(self.title, self.signature, self.context(None), self, arguments)
+
+    def solve(self, name: str, wanted: object, /, **given: Any) -> Any:
+        """The value of a parameter, or of a setting, whose chance is nearest to the one wanted.
+
+        It tries each value, or of a very wide range the 2,001 that are nearest to 0.
+
+        >>> from rpgkit import Chance, die
+        >>> @rule
+        ... def climb(skill: int) -> Chance[bool]:
+        ...     return die(20) <= skill
+        >>> climb.solve("skill", "65 %")
+        13
+        """
+        if self.nature is Nature.MOVE:
+            raise self._needs_a_game()
+        if self.nature is Nature.CALCULATION:
+            raise RpgkitError("{rule} is a calculation, so it has no chance.", rule=self.id)
+        roll: Callable[..., Any] = partial(self, **given)
+        with self.at_home():
+            return solve(
+                name, wanted, self.parameters, getattr(self.system, "adjustable", ()), roll
+            )
 
     def formula(self, field: str | None = None, equals: object = True, /, **given: Any) -> Formula:
         """The probability that a field of the outcome is true, or equals a value.
 
-        Required whole numbers that are left out stay symbols. With no field, this is the
-        formula of the rule's headline. It has been compared with the exact odds.
+        Required whole numbers that are left out stay symbols, and so do any that are given as
+        `...`. With no field, this is the formula of the rule's headline. It has been compared with
+        the exact odds.
         """
         if self.nature is not Nature.CHECK:
             raise RpgkitError("{rule} is not a check, so it has no formula.", rule=self.id)
         if self.headline and (field is None or (field == self.headline[0] and equals is True)):
             field, equals = self.headline
+        opened = [name for name, value in given.items() if value is ...]
+        given = {name: value for name, value in given.items() if name not in opened}
         spans = {
             name: range(parameter.kind.span.low, parameter.kind.span.high + 1)
             for name, parameter in self.parameters.items()
             if name not in given
-            and parameter.default is REQUIRED
+            and (parameter.default is REQUIRED or name in opened)
             and isinstance(parameter.kind, WholeNumber)
         }
+        if strays := [name for name in opened if name not in spans]:
+            raise RpgkitError(
+                "{name} is not a whole number, so it cannot stay a symbol.", name=strays[0]
+            )
         with self.at_home():
             fixed = self.signature.bind(given, self.context(None), leave=spans)
         usual = self.starting(None, given)

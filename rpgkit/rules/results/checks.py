@@ -67,9 +67,17 @@ def event_of(chance: Chance[Any]) -> Headlined | None:
     return None if counts else event
 
 
+def success_of(chance: Chance[Any]) -> Headlined | None:
+    """Its headline or, for a move that declares none, a yes-or-no field named `success`."""
+    event = event_of(chance)
+    if event is None and type(getattr(next(iter(chance.odds().counts)), "success", None)) is bool:
+        return "success", True
+    return event
+
+
 def headline_of(chance: Chance[Any]) -> Fraction:
     """The probability of a check's headline, or of a plain Chance being true."""
-    if (event := event_of(chance)) is None:
+    if (event := success_of(chance)) is None:
         raise RpgkitError("This Chance has no headline. Map its outcome to True or False.")
     return share_of(chance, event)
 

@@ -14,7 +14,7 @@ from rpgkit.language import translate
 from rpgkit.rules.calling.definitions import Rule, rule
 from rpgkit.rules.results.checks import headline_of
 from rpgkit.rules.results.reports import Percent, Report
-from rpgkit.rules.rulebook.chances_in_words import read_probability, with_digits
+from rpgkit.rules.values.chances_in_words import read_probability, with_digits
 from rpgkit.rules.values.hints import Among, Label
 from rpgkit.rules.values.kinds import Choice, Flag, Kind, WholeNumber, pick
 from rpgkit.rules.values.records import Character

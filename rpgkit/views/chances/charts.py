@@ -1,6 +1,6 @@
 """Curves: several rolls on one chart, or a rule against one of its parameters."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from fractions import Fraction
 from itertools import count
 from math import ceil, floor, sqrt
@@ -165,7 +165,22 @@ def describe_comparison(comparison: Comparison) -> list[Block]:
             "The chance that the row rolls higher than the column. A tie counts for neither."
         )
         blocks.append(Report("", (translate("Who beats whom"), *names), wins, note))
+        blocks += [Paragraph(text) for text in _never_worse(comparison)]
     return [*blocks, *(note for odds in comparison.odds.values() for note in notes_of(odds))]
+
+
+def _never_worse(comparison: Comparison) -> Iterator[str]:
+    names = list(comparison.odds)
+    for name in names:
+        covered = [
+            other for other in names if other != name and comparison.is_never_worse(name, other)
+        ]
+        if outdone := [other for other in covered if not comparison.is_never_worse(other, name)]:
+            yield translate(
+                "Whatever you need to reach, {name} is never worse than {others}.",
+                name=name,
+                others=", ".join(outdone),
+            )
 
 
 def _shares_table(comparison: Comparison) -> Report:

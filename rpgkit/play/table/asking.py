@@ -1,0 +1,93 @@
+"""Questions about a game as it stands. They change nothing."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+from typing import Any, Self
+
+from rpgkit.chance import Chance
+from rpgkit.chance.results.rolls import Seed
+from rpgkit.context import in_force
+from rpgkit.play.forecasting.comparing import compare_moves, roll_of
+from rpgkit.play.forecasting.forecasts import Forecast, Forecasts, Question
+from rpgkit.play.history.journal import Journal
+from rpgkit.play.table.playing import AnyMove, PlayableGame
+from rpgkit.rules import (
+    Character,
+    Report,
+    Scene,
+    Step,
+    System,
+    Tactic,
+)
+from rpgkit.rules.calling.comparisons import Curves, curves
+from rpgkit.rules.calling.solving import solve
+from rpgkit.rules.state.running import Running
+from rpgkit.rules.state.settings import house_rules
+from rpgkit.rules.values.records import plain
+
+
+class AskableGame(PlayableGame):
+    @classmethod
+    def at(cls, system: System, scene: Scene) -> Self:
+        game = cls.__new__(cls)
+        game._begin(Journal(system, plain(scene)), scene, None)
+        return game
+
+    def forecast(
+        self,
+        party: Sequence[str],
+        foes: Sequence[str],
+        seed: Seed = 1,
+        tactic: Tactic | str | None = None,
+        foes_tactic: Tactic | str | None = None,
+        foes_first: bool = False,
+        exact: bool | None = None,
+    ) -> Forecast:
+        """How a fight would go, with the sheets as they stand. It changes nothing.
+
+        Each side follows one of the system's tactics, by name, or one of yours. It is exact if the
+        fight is small, unless `exact` says which way to go.
+        """
+        with self.speaking():
+            question = Question.read(self.system, self._scene, party, foes, (tactic, foes_tactic))
+            return Forecast(
+                question._replace(seed=seed, foes_first=foes_first, exact=exact), self.at
+            )
+
+    def compare(self, move: AnyMove, /, **arguments: Any) -> Report:
+        """What a move would do, with a row for each value of the arguments that are lists.
+
+        It gives the chance, and the average change to whoever it is made against.
+        """
+        with self.lock, self.speaking(), Running(self._scene):
+            return compare_moves(self.system, self._scene, *self.read(move, arguments))
+
+    def plot(self, move: AnyMove, /, **arguments: Any) -> Curves:
+        """The first figure of `compare`, as curves against the first argument that is a list."""
+        rule, given = self.read(move, arguments)
+        with self.speaking():
+            return curves(self.compare(rule, **given), rule.signature, given)
+
+    def solve(self, move: AnyMove, name: str, wanted: object, /, **arguments: Any) -> Any:
+        """The value of an argument, or of a setting, that gives a move the nearest chance."""
+        with self.lock, self.speaking(), Running(self._scene):
+            rule, given = self.read(move, arguments)
+
+            def roll(**varied: Any) -> Chance[Any]:
+                scene = self._scene
+                if self.system.adjustable:
+                    scene = scene.changed(house_rules=house_rules(in_force().edition or ()))
+                return roll_of(Step(scene, rule, given | varied))
+
+            return solve(name, wanted, rule.parameters, self.system.adjustable, roll)
+
+    def how_many(
+        self, party: Sequence[str], foe: Character | str, wanted: str = "3 in 4", **options: Any
+    ) -> Forecasts:
+        """The forecast against one, two, three… of a foe, and the number that comes nearest to the
+        party's winning as often as wanted. `options` are those of `forecast`."""
+        with self.speaking():
+            return Forecasts.against_more(
+                self.at(self.system, self._scene), party, foe, wanted, options
+            )
