@@ -54,7 +54,7 @@ def _answers(system: System, move: Step) -> dict[tuple[str, Any], Any]:
         return answers
     before, odds = move.scene[name], move.map(lambda after: _sheet(after, name)).odds()
     sheets = [(who or before, Fraction(count, odds.total)) for who, count in odds.counts.items()]
-    for field in fields_of(type(before)).values():
+    for field in fields_of(before.__class__).values():
         if type(was := getattr(before, field.name)) is int and not field.unlisted:
             label = translate("{field} of {name}, average change", field=field.label, name=name)
             changes = ((getattr(who, field.name) - was) * share for who, share in sheets)
