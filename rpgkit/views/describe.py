@@ -17,11 +17,13 @@ from rpgkit.play.table.shown import PanelView, PlayersView, SheetView
 from rpgkit.rules import Character, Invitation, PreparedScene, Rule, Scene, Step, System, Table
 from rpgkit.rules.calling.comparisons import Curves
 from rpgkit.rules.results.checks import Applied
+from rpgkit.rules.rulebook.changes import Changes
 from rpgkit.rules.rulebook.system import Screen, home_of, system_of
 from rpgkit.rules.rulebook.teaching import Dilemma, Exercise
 from rpgkit.rules.state.running import Running
 from rpgkit.views import exercises, forecasts
 from rpgkit.views.chances import charts, odds
+from rpgkit.views.changes import describe_changes
 from rpgkit.views.drawing.blocks import Block, Facts, Heading
 from rpgkit.views.drawing.formats import field_label, text_of
 from rpgkit.views.rulebook import rules, sheets, tables
@@ -61,6 +63,8 @@ def speaking_of(shown: object) -> AbstractContextManager[None]:
             system: System = shown.rule.system
             given = {v.name: v for v in shown.arguments.values() if isinstance(v, Character)}
             return system.speaking(cache(lambda: Scene(characters=tuple(given.values()))))
+        case Changes(after=System() as edition):
+            return edition.speaking(Scene)
         case Rule(system=System() as owner):
             return owner.speaking(Scene)
     return nullcontext()
@@ -114,6 +118,8 @@ def _describe(shown: object) -> list[Block]:
             return rules.describe_rule(rule, arguments)
         case System():
             return rules.describe_system(shown)
+        case Changes():
+            return describe_changes(shown)
         case Screen():
             return rules.describe_screen(shown)
         case Exercise() | Dilemma():

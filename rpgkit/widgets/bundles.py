@@ -14,6 +14,7 @@ from rpgkit.play.table.shown import PanelView, PlayersView, SheetView
 from rpgkit.rules import Character, Document, Invitation, Rule, Step
 from rpgkit.rules.calling.signatures import Nature
 from rpgkit.rules.results.checks import Applied
+from rpgkit.rules.rulebook.changes import Changes
 from rpgkit.rules.rulebook.system import home_of, system_of
 from rpgkit.rules.rulebook.teaching import Dilemma, Exercise
 from rpgkit.views.describe import describe, speaking_of
@@ -26,7 +27,7 @@ from rpgkit.widgets.live.notebook import Live
 from rpgkit.widgets.live.surface import Surface
 from rpgkit.widgets.panels.panel import bare_rule
 from rpgkit.widgets.parts.players import PlayersScreen
-from rpgkit.widgets.standalone import LoneForecast, LonePanel, Quiz
+from rpgkit.widgets.standalone import LoneChanges, LoneForecast, LonePanel, Quiz
 from rpgkit.widgets.table import GameTable, InlinePanel, InlineSheet
 
 WIDGET_VIEW = "application/vnd.jupyter.widget-view+json"
@@ -92,6 +93,8 @@ def live(shown: object) -> Callable[[], Surface] | None:
             return partial(GameTable, shown)
         case Forecast():
             return partial(LoneForecast, shown)
+        case Changes() if shown.after.combat:
+            return partial(LoneChanges, shown)
         case Exercise() | Dilemma():
             return partial(Quiz, shown)
     return None

@@ -1,4 +1,4 @@
-"""Live views that belong to no game: a panel, a forecast, and an exercise."""
+"""Live views that belong to no game: a panel, a forecast, what changed, and an exercise."""
 
 from typing import Any
 
@@ -7,15 +7,19 @@ from markupsafe import Markup
 from rpgkit.errors import RpgkitError
 from rpgkit.language import translate
 from rpgkit.play import Forecast
-from rpgkit.rules import Invitation
+from rpgkit.play.table.rematches import rematches
+from rpgkit.rules import Invitation, Scene
+from rpgkit.rules.rulebook.changes import Changes
 from rpgkit.rules.rulebook.teaching import Dilemma, Exercise
 from rpgkit.rules.values.kinds import NOWHERE, Flag
+from rpgkit.views.changes import describe_changes, describe_rematches
 from rpgkit.views.drawing.blocks import Block, Paragraph
 from rpgkit.views.drawing.formats import text_of
 from rpgkit.views.exercises import explanation, question
 from rpgkit.widgets.live.commands import command
-from rpgkit.widgets.live.markup import render
+from rpgkit.widgets.live.markup import error_text, render
 from rpgkit.widgets.live.surface import Surface
+from rpgkit.widgets.live.work import Job
 from rpgkit.widgets.panels.panel import Panel
 from rpgkit.widgets.parts.forecast import Outlook
 
@@ -38,6 +42,41 @@ class LoneForecast(Surface):
 
     def html(self) -> Markup:
         return render("alone", title=translate("Is this fight fair?"), inside=self.outlook.shown())
+
+
+class LoneChanges(Surface):
+    """What moved, and under it the fights as they are played."""
+
+    def __init__(self, changes: Changes) -> None:
+        super().__init__()
+        self._changes, self._fights = changes, rematches(changes.before, changes.after)
+        self._job: Job | None = None
+        self._page: list[Block] = []
+
+    @command
+    def on_stop(self) -> None:
+        if self._job:
+            self._job.stop()
+
+    @command
+    def on_resume(self) -> None:
+        self.on_stop()
+        self._job = None
+
+    def _advance(self) -> bool:
+        return any(forecast.advance() for fight in self._fights for forecast in fight.forecasts)
+
+    def html(self) -> Markup:
+        with self._changes.after.speaking(Scene):
+            self._page = self._page or describe_changes(self._changes, fights=False)
+            job = self._job = self._job or self.start(Job(self._advance, sliced=True))
+            inside = render(
+                "changes",
+                blocks=self._page[1:] + (describe_rematches(self._fights) if self._fights else []),
+                job=job,
+                problem=error_text(job.error) if job.error else "",
+            )
+        return render("alone", title=translate("What did I change?"), inside=inside)
 
 
 class Quiz(Surface):

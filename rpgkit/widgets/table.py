@@ -20,6 +20,7 @@ from rpgkit.widgets.parts.campaign import Handouts, NewEvening, Recap
 from rpgkit.widgets.parts.cast import Recruits, cards, gauge_labels
 from rpgkit.widgets.parts.forecast import Sizing
 from rpgkit.widgets.parts.game_files import Files
+from rpgkit.widgets.parts.house_rules import HouseRules, has_house_rules
 from rpgkit.widgets.parts.journal import JournalPart
 from rpgkit.widgets.parts.players import players_html
 from rpgkit.widgets.parts.rule_reader import RuleReader
@@ -132,6 +133,7 @@ class GameTable(InlineSheet):
             Handouts(self),
             Withheld(self),
         )
+        self.house_rules = HouseRules(self) if has_house_rules(game.system) else None
         self.search = Search(self.sheet, self._show, self.recruits.add_one_hidden)
         has_begun = any(entry.move == edits.start_scene.id for entry in game.history.done)
         self.view = self.scenes if game.prepared and not has_begun else None
@@ -283,6 +285,7 @@ class GameTable(InlineSheet):
             labels=gauge_labels(system),
             hidden=game.hidden,
             other_language=("en", "English") if current_language() == "fr" else ("fr", "Français"),
+            departures=game.edition.departures() if self.house_rules else [],
             withheld=len(game.withheld),
             benched=[sheet["name"] for sheet in game.history.backstage.bench],
         )

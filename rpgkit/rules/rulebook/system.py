@@ -25,6 +25,7 @@ from rpgkit.rules.results.reports import Report
 from rpgkit.rules.results.sheets import Derived, Field, Glance, Group, Listed
 from rpgkit.rules.results.turns import Invitation, Reminder
 from rpgkit.rules.rulebook import listings, variants
+from rpgkit.rules.rulebook.changes import Changes
 from rpgkit.rules.rulebook.chapters import Chapter
 from rpgkit.rules.rulebook.variants import Edition
 from rpgkit.rules.state.follow_ups import follow_up_fields
@@ -248,6 +249,27 @@ class System(Displayed):
             said = [self.setting(name).marked(value) for name, value in self.house_rules.items()]
             ours = [rule for name, rule in self.rules.items() if rule != self.stock.rules.get(name)]
             return said + [translate(REPLACED, title=rule.title) for rule in ours]
+
+    def changes(self, since: System | None = None) -> Changes:
+        """What did I change? A page of what moved, against its stock game or another edition.
+
+        Each check and each calculation is tried in both editions at up to 60 sets of arguments:
+        its example, each parameter alone across its range, and seeded mixes of several. A check
+        has moved if the exact odds of any outcome have. A process or a table gets 12 sets, and a
+        document 2. A change at a single value of a wide range can slip between those. A rule
+        that is too dear to try is named as not compared. The ready-made sheets' values and usual
+        moves follow, and in a live view their fights.
+
+        >>> System(id="tale", title="A tale", chapters=[]).variant("ours").changes()
+        <Changes: tale to ours>
+        """
+        if since is not None and not (
+            isinstance(since, System) and since.stock.id == self.stock.id
+        ):
+            raise RpgkitError(
+                "{value} is not an edition of {game}.", value=shown(since), game=self.stock.title
+            )
+        return Changes(since or self.stock, self)
 
     def _warn_if_taken(self) -> None:
         point = _installed().get(self.id)

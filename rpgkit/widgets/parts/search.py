@@ -28,7 +28,7 @@ from rpgkit.widgets.parts.catalogue import (
 )
 from rpgkit.widgets.parts.sheet import Sheet
 
-_VIEWS = "evening", "handouts", "recap", "scenes", "recruits", "files"
+_VIEWS = "evening", "handouts", "recap", "scenes", "recruits", "files", "house_rules"
 
 
 @rule(title="Roll dice")
@@ -138,10 +138,15 @@ class Search(Part):
     def _of_the_table(self) -> Iterator[Found]:
         """What is no rule: the table's own views, and the fields of the sheet that is open."""
         sheet, kind = self._sheet, translate("Table")
-        for name in _VIEWS:
+        for name in (view for view in _VIEWS if view in self.surface.parts):
             title = self.surface.parts[name].title
             if (fit := rank(self.query, in_every_language(title))) is not None:
                 yield Found(fit + 1, title(), kind, "", partial(self.surface.show_view, name))
+        for setting in self.game.system.adjustable:
+            say = partial(translate, setting.english)
+            if (fit := rank(self.query, in_every_language(say))) is not None:
+                show = partial(self.surface.show_view, "house_rules")
+                yield Found(fit + 2, say(), translate("House rules"), translate(setting.text), show)
         if sheet.record is None:
             return
         fields = fields_of(sheet.record.__class__).values()
