@@ -74,13 +74,23 @@ class Kernel(RunningKernel):  # type: ignore[misc]
                 raise RpgkitError("The kernel died here.")
         raise RpgkitError("This took more than {seconds} seconds.", seconds=round(timeout))
 
+    def prepare(self, code: str) -> None:
+        """Run some code before the page, which sees none of its names."""
+        reply = self._reply(self.kc.execute(f"exec({code!r}, {{}})", silent=True))
+        if reply["status"] != "ok":
+            problem = f"{reply.get('ename')}: {reply.get('evalue')}"
+            raise RpgkitError("The kernel did not start: {problem}", problem=problem)
+
+    def _reply(self, request: str) -> Any:
+        while (reply := self.get_message("shell"))["parent_header"].get("msg_id") != request:
+            pass
+        return reply["content"]
+
     def evaluate(self, expressions: list[str]) -> list[Fraction | RpgkitError]:
         """The value of each expression at this point of the notebook, or why it has none."""
         call = f"__import__('importlib').import_module({values.__name__!r}).evaluate({expressions})"
         request = self.kc.execute("", silent=True, user_expressions={"answers": call})
-        while (reply := self.get_message("shell"))["parent_header"].get("msg_id") != request:
-            pass
-        result = reply["content"]["user_expressions"]["answers"]
+        result = self._reply(request)["user_expressions"]["answers"]
         if result["status"] != "ok":
             return [_value({"error": f"{result['ename']}: {result['evalue']}"})] * len(expressions)
         if not (answers := literal_eval(result["data"]["text/plain"])):

@@ -64,8 +64,9 @@ def nbval_session() -> pytest.Session:
 class Run:
     """After `execute`, `findings` says what differs, and `fresh` is the notebook put right."""
 
-    def __init__(self, stored: Stored, session: pytest.Session) -> None:
+    def __init__(self, stored: Stored, session: pytest.Session, prelude: str = "") -> None:
         self.stored, self.session, self.path = stored, session, stored.path
+        self._prelude = prelude
         self.findings: list[Finding] = []
         self._file = nbval.IPyNbFile.from_parent(session, path=self.path.absolute())
         self._stored = stored.notebook.cells
@@ -78,6 +79,8 @@ class Run:
             return
         kernel = self._file.kernel = Kernel(self.path.parent)
         try:
+            if self._prelude:
+                kernel.prepare(self._prelude)
             for position, cell in enumerate(self._stored):
                 try:
                     if cell.cell_type == "code":

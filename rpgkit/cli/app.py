@@ -17,9 +17,17 @@ app = typer.Typer(
     rich_markup_mode=None,
 )
 
-What = Annotated[list[str], typer.Argument(help="Dice notation, or a rule's id and name=value…")]
+What = Annotated[
+    list[str],
+    typer.Argument(help="Dice notation, or a rule's id and name=value… Your file may come first."),
+]
 AsJson = Annotated[bool, typer.Option("--json", help="Print JSON.")]
-SystemId = Annotated[str, typer.Argument(metavar="SYSTEM", help="A system's id.")]
+_SYSTEM = "A system's id, or your own file: .toml or .py."
+SystemId = Annotated[str, typer.Argument(metavar="SYSTEM", help=_SYSTEM)]
+With = Annotated[
+    list[Path] | None,
+    typer.Option("--with", help="Your house rules (.toml), or your variant or game (.py)."),
+]
 Port = Annotated[
     int | None, typer.Option(min=1, max=65535, help="The port to listen on, from 1 to 65535.")
 ]
@@ -61,7 +69,7 @@ def lab(
 @app.command()
 def play(
     system: SystemId,
-    game_file: Annotated[Path | None, typer.Argument(help="Default: SYSTEM-game.jsonl.")] = None,
+    game_file: Annotated[Path | None, typer.Argument(help="Default: ID-game.jsonl.")] = None,
     port: Port = None,
     browser: Browser = True,
 ) -> None:
@@ -77,7 +85,8 @@ def forecast(
         list[str], typer.Argument(metavar="PARTY...", help="Each one's file or name.")
     ],
     foe: Annotated[list[str], typer.Option(help="A foe's file or name. Give it once for each.")],
-    system: Annotated[str | None, typer.Option(help="A system's id.")] = None,
+    system: Annotated[str | None, typer.Option(help=_SYSTEM)] = None,
+    own: With = None,
     tactic: Annotated[str | None, typer.Option(help="The party's tactic.")] = None,
     foes_tactic: Annotated[str | None, typer.Option(help="The foes' tactic.")] = None,
     foes_first: Annotated[bool, typer.Option("--foes-first", help="The foes act first.")] = False,
@@ -95,7 +104,7 @@ def forecast(
     from rpgkit.cli.forecast import forecast
 
     options = {"tactic": tactic, "foes_tactic": foes_tactic, "foes_first": foes_first, "seed": seed}
-    forecast(party, foe, system, as_json, what_if, how_many, show, **options)
+    forecast(party, foe, system, own, as_json, what_if, how_many, show, **options)
 
 
 @app.command(context_settings=_TAKES_NOTATION)
@@ -110,25 +119,26 @@ def roll(
             help="Real dice, such as 6,5,2,2. A reroll or an explosion follows its own die."
         ),
     ] = None,
+    own: With = None,
     as_json: AsJson = False,
 ) -> None:
     """Roll dice or a rule."""
     from rpgkit.cli import dice
 
-    dice.roll(what, seed, faces, as_json)
+    dice.roll(what, own, seed, faces, as_json)
 
 
 @app.command(context_settings=_TAKES_NOTATION)
-def odds(what: What, as_json: AsJson = False) -> None:
+def odds(what: What, own: With = None, as_json: AsJson = False) -> None:
     """Give the exact odds of dice or of a rule."""
     from rpgkit.cli import dice
 
-    dice.odds(what, as_json)
+    dice.odds(what, own, as_json)
 
 
 @app.command()
 def rules(
-    system: Annotated[str | None, typer.Argument(help="A system's id.")] = None,
+    system: Annotated[str | None, typer.Argument(help=_SYSTEM)] = None,
     as_json: AsJson = False,
 ) -> None:
     """List the rules of one system, or of all."""
@@ -152,11 +162,12 @@ def new(
 def sheet(
     file: Annotated[Path, typer.Argument(metavar="FILE.toml", help="The character's file.")],
     html: Annotated[Path | None, typer.Option(help="Write a page to print.")] = None,
+    own: With = None,
 ) -> None:
     """Show a character's sheet, or a saved document such as a map."""
     from rpgkit.cli import listings
 
-    listings.sheet(file, html)
+    listings.sheet(file, html, own)
 
 
 @app.command()
@@ -190,15 +201,21 @@ def check(
     refresh: Annotated[
         bool, typer.Option("--refresh", help="Store fresh outputs and figures.")
     ] = False,
+    own: Annotated[
+        list[Path] | None,
+        typer.Option("--with", help="List what these house rules would change, and write nothing."),
+    ] = None,
 ) -> None:
     """Run notebooks, and fail if an output or a figure in their prose is out of date."""
     from rpgkit.checking.notebooks import find
     from rpgkit.cli import notebooks
 
+    if own and refresh:
+        raise RpgkitError("--with writes nothing, so it cannot go with --refresh.")
     found = find(paths or [Path()])
     if refresh:
         notebooks.refresh(found)
-    elif not notebooks.check(found):
+    elif not (notebooks.list_changes(found, own) if own else notebooks.check(found)):
         raise typer.Exit(1)
 
 
@@ -214,11 +231,12 @@ def site(
     translation: Annotated[
         list[str] | None, typer.Option(help="The same book in another language, as fr=DIR.")
     ] = None,
+    own: With = None,
 ) -> None:
     """Build a book as a static site that runs in the reader's browser."""
     from rpgkit.cli.site import site
 
-    site(folder, out, package or [], translation or [])
+    site(folder, out, package or [], translation or [], own or [])
 
 
 @app.command("translate")
@@ -260,4 +278,8 @@ def run(words: list[str]) -> int:
         # The parser's errors share no class that every version of Typer exports.
         if hasattr(error, "format_message"):
             raise localised.complaint(error) from None
+        from rpgkit.cli.own_files import at_its_line
+
+        if theirs := at_its_line(error):
+            raise theirs from None
         raise

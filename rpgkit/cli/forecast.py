@@ -1,13 +1,15 @@
 """`rpgkit forecast`: how a fight between some characters' files would go."""
 
 from collections.abc import Sequence
+from pathlib import Path
 from typing import Any
 
 from rpgkit.chance.results.odds import fraction_text
 from rpgkit.cli.dice import print_json
+from rpgkit.cli.games import Games, json_mark
 from rpgkit.errors import RpgkitError
-from rpgkit.play import Forecast, Game, load
-from rpgkit.rules import Character, System, find_system, named, names
+from rpgkit.play import Forecast, Game
+from rpgkit.rules import Character, System, named, names
 from rpgkit.rules.rulebook.system import system_of
 from rpgkit.views.drawing.formats import as_fraction
 from rpgkit.views.drawing.text import to_text
@@ -19,16 +21,22 @@ def forecast(
     party: Sequence[str],
     foes: Sequence[str],
     system_id: str | None,
+    own: Sequence[Path] | None,
     as_json: bool,
     what_if: bool,
     how_many: bool,
     show: bool,
     **options: Any,
 ) -> None:
-    files = {word: _character(word) for word in (*party, *foes) if word.lower().endswith(".toml")}
-    if not files and not system_id:
+    games = Games(own)
+    # First, since the characters' files may be of the game that it defines.
+    system = games.system(system_id) if system_id else None
+    files = {w: games.character(w) for w in (*party, *foes) if w.lower().endswith(".toml")}
+    if not (system or files or games.own):
         raise RpgkitError("Give characters' files, or --system to use its ready-made ones by name.")
-    system = find_system(system_id) if system_id else system_of(next(iter(files.values())))
+    if system is None:
+        first = next(iter(files.values()), None)
+        system = (games.playing(first) or system_of(first)) if first else games.own[-1]
     game = Game(system, [])
     sides = [
         [_join(game, files.get(word) or _known(system, word)) for word in side]
@@ -47,6 +55,7 @@ def forecast(
         }
         if as_json:
             moves = [to_text([account_of(entry)]) for entry in fight.game.journal] if fight else []
+            data |= json_mark(system)
             print_json(data | ({"show": {"won": fight.won, "moves": moves}} if fight else {}))
             return
         blocks = describe_forecast(found)
@@ -67,12 +76,6 @@ def _data(found: Forecast) -> dict[str, Any]:
         "falls": {name: figure(share) for name, share in found.falls.items()},
         "fights": found.latest.fights if not found.exact and found.latest else 0,
     }
-
-
-def _character(path: str) -> Character:
-    if not isinstance(found := load(path), Character):
-        raise RpgkitError("{name} is not a character's file.", name=path)
-    return found
 
 
 def _known(system: System, name: str) -> Character:

@@ -5,6 +5,7 @@ import json
 import os
 import secrets
 import signal
+import sys
 import webbrowser
 from collections.abc import Iterator
 from contextlib import contextmanager, nullcontext, suppress
@@ -17,11 +18,12 @@ from urllib.parse import quote
 
 from tornado import httpserver, netutil, web, websocket
 
+from rpgkit.cli.games import Games
 from rpgkit.errors import RpgkitError
 from rpgkit.language import current_language, translate
 from rpgkit.play import Game
 from rpgkit.play.keeping.game_files import LARGEST_FILE
-from rpgkit.rules import find_system
+from rpgkit.views.drawing.text import harmless
 from rpgkit.widgets.table import GameTable
 
 LOOPBACK = "127.0.0.1"
@@ -75,10 +77,12 @@ class _Window(_Private, websocket.WebSocketHandler):
 
 
 def play(system_id: str, game_file: Path | None, port: int | None, browser: bool) -> None:
-    system = find_system(system_id)
+    system = Games().system(system_id)
     game = Game.open(game_file or Path(f"{system.id}-game.jsonl"), system)
     if current_language() != "en":  # It was asked for, and so comes before the game's own.
         game.language = current_language()
+    for notice in game.notices:
+        print(harmless(notice), file=sys.stderr)
     with suppress(KeyboardInterrupt):
         asyncio.run(_serve(game, port, browser))
 

@@ -16,6 +16,7 @@ from rpgkit.site.destination import MANIFEST, Destination
 from rpgkit.site.fetching import PINS, Fetched, run
 from rpgkit.site.guard import TAKEN
 from rpgkit.site.lite import FOLDERS, live_files, write_lite
+from rpgkit.site.own_games import OwnGames
 from rpgkit.site.private import private_under, remove_private
 from rpgkit.site.runtime import write_runtime
 from rpgkit.views.drawing.text import one_line
@@ -28,6 +29,7 @@ def build_site(
     sources: Mapping[str, Path],
     out: Path | None = None,
     packages: Sequence[str] = (),
+    own: OwnGames = OwnGames(),  # noqa: B008  (It is immutable.)
     say: Callable[[str], None] = print,
 ) -> Path:
     """Build a site from a folder for each language, each with its `book/` and `notebooks/`.
@@ -48,8 +50,9 @@ def build_site(
     with files.about(out), TemporaryDirectory() as temporary:
         site = Path(temporary, "site")
         say(translate("Building the live book…"))
-        write_live(site, sources, prefixes, Fetched(build / "fetched"), packages)
+        write_live(site, sources, prefixes, Fetched(build / "fetched"), packages, own)
         taken = {path for source in sources.values() for path in live_files(source)}
+        taken |= set(own.files)
         for language, source in sources.items():
             say(translate("Building the pages ({language})…", language=language))
             taken |= write_pages(source / "book", main / "book", site, prefixes[language], language)
@@ -77,13 +80,14 @@ def write_live(
     prefixes: Mapping[str, str],
     fetched: Fetched,
     packages: Sequence[str],
+    own: OwnGames,
 ) -> None:
     with TemporaryDirectory() as temporary:
         work = Path(temporary)
         ours = shutil.copytree(_HERE / "static", work / "rpgkit")
         for name in ("view.js", "style.css"):
             shutil.copyfile(_WIDGETS / name, ours / name)
-        manifest = write_runtime(ours, fetched, packages, work) | {
+        manifest = write_runtime(ours, fetched, packages, own, work) | {
             "editions": prefixes,
             "lite": PINS["tools"][-1].partition("==")[2],
             "words": {language: _words(language) for language in LANGUAGES},

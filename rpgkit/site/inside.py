@@ -8,6 +8,7 @@ from pathlib import Path
 import rpgkit
 from rpgkit import host
 from rpgkit.language import LANGUAGES
+from rpgkit.site.own_games import find_game
 
 
 def open_view(game_id: str, language: str, send: Callable[[str], None]) -> Callable[[str], None]:
@@ -17,7 +18,7 @@ def open_view(game_id: str, language: str, send: Callable[[str], None]) -> Calla
 
     rpgkit.set_language(language)
     view = (
-        GameTable(rpgkit.Game(game_id).keep(host.DRIVE / f"{game_id}-game.jsonl"))
+        GameTable(rpgkit.Game(find_game(game_id)).keep(host.DRIVE / f"{game_id}-game.jsonl"))
         if game_id
         else DiceLab(dice_lab.parameters["notation"].default)
     )

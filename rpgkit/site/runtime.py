@@ -21,6 +21,7 @@ from rpgkit.errors import RpgkitError
 from rpgkit.language import LANGUAGES
 from rpgkit.rules.rulebook.system import ENTRY_POINT, find_system
 from rpgkit.site.fetching import PINS, Fetched, install_for_browsers, run
+from rpgkit.site.own_games import OwnGames
 from rpgkit.site.private import remove_private
 from rpgkit.views.rulebook.lessons import pack_lessons
 
@@ -35,11 +36,12 @@ _LEFT_OUT = re.compile(
 
 
 def write_runtime(
-    folder: Path, fetched: Fetched, packages: Sequence[str], work: Path
+    folder: Path, fetched: Fetched, packages: Sequence[str], given: OwnGames, work: Path
 ) -> dict[str, Any]:
     """Write what `boot.js` loads. The result lists those files, and the games that they hold."""
     pyodide, own = fetched.from_npm("pyodide"), work / "own"
-    theirs = _install_own(own, packages)
+    theirs = [*_install_own(own, packages), *given.games]
+    given.copy_to(own)
     roots = {
         "libraries": fetched.for_browsers("libraries"),
         "kernel": fetched.for_browsers("kernel"),

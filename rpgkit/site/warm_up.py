@@ -14,6 +14,7 @@ from rpgkit import Game, dice, dice_lab
 from rpgkit.language import LANGUAGES, speaking
 from rpgkit.rules import find_system
 from rpgkit.rules.rulebook.system import system_ids
+from rpgkit.site.own_games import find_game, own_games
 from rpgkit.widgets.table import GameTable
 
 # The header of bytecode that is never compared with its source.
@@ -24,7 +25,7 @@ def warm_up(own: str, report: str) -> None:
     # First, so that nothing is compiled twice.
     mode = PycInvalidationMode.UNCHECKED_HASH
     compileall.compile_dir(own, force=True, quiet=2, invalidation_mode=mode)
-    games = {id: _open_table(id) for id in system_ids()}
+    games = {id: _open_table(id) for id in dict.fromkeys([*own_games(), *system_ids()])}
     Path(report, "games.json").write_text(json.dumps(games), encoding="utf-8")
     _run_a_notebook()
     _compile_standard_library(Path(report, "stdlib"))
@@ -35,8 +36,8 @@ def _open_table(system_id: str) -> dict[str, str]:
     titles = {}
     for language in LANGUAGES:
         with speaking(language):
-            titles[language] = find_system(system_id).title
-            GameTable(Game(system_id)).html()
+            titles[language] = find_game(system_id).title
+            GameTable(Game(find_game(system_id))).html()
     return titles
 
 
