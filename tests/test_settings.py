@@ -40,7 +40,8 @@ def results(system, setting=None, value=None):
             ).played()
             with Running(move.scene, system.package):
                 odds = line_of(move, roll, []).get("odds")
-            yield roll, odds, plain(scene.changed(house_rules=()))
+            is_secret = move.turn.secret_if and move.turn.secret_if(roll.outcome)
+            yield roll, odds, bool(is_secret), plain(scene.changed(house_rules=()))
         except RpgkitError as refusal:
             yield str(refusal)
     scene = system.scene(characters=system.ready_made, house_rules=house)
