@@ -1,5 +1,6 @@
 """Rolls from a sheet."""
 
+from functools import partial
 from typing import Annotated, Any
 
 from rpgkit.chance import Chance, Roll
@@ -27,7 +28,7 @@ from rpgkit.rules import (
     translate,
 )
 from rpgkit.systems.holobar.character import AnySkill, Character, Characteristic, skill_names
-from rpgkit.systems.holobar.injuries import after_first_aid
+from rpgkit.systems.holobar.injuries import after_first_aid, under_first_aid
 from rpgkit.systems.holobar.people import UpToDate, roll_due
 from rpgkit.systems.holobar.resolution import (
     ADVANTAGE,
@@ -65,6 +66,7 @@ from rpgkit.systems.holobar.rolling import (
     Helper,
     Important,
     Situation,
+    SkillTerms,
     Support,
     SupportingSkill,
     Terms,
@@ -78,8 +80,8 @@ from rpgkit.systems.holobar.rolling import (
     under_skill,
 )
 from rpgkit.systems.holobar.scene import AT_ONCE, STILL_OPEN, Attempt, Fumble, Scene
+from rpgkit.systems.holobar.settings import CRITICAL_ON_01
 from rpgkit.systems.holobar.wording import passed, tell_die, tell_score
-from rpgkit.systems.holobar.wounds import coma_term
 
 
 class Contest(Record):
@@ -146,10 +148,10 @@ def use_skill(
     helper: Helper = None,
     support: SupportingSkill = None,
     failures: Annotated[Failures, Label("Hasty retries")] = 0,
-    terms: Terms = USUAL_TERMS,
+    terms: SkillTerms = USUAL_TERMS,
 ) -> Turn[Scene]:
     """Roll under a skill of the sheet. At an important moment a success ticks the skill for
-    experience; from 75 %, only a critical does."""
+    experience; from {expert_from} %, only a critical does."""
     if failures and who.line(skill).fumbled:
         raise RpgkitError("{name} fumbled, and cannot try this again.", name=who.name)
     changes = conditions(circumstance, terms)
@@ -207,10 +209,8 @@ def retry(
         )
     who: Character = scene[attempt.who]
     changes: list[Addend] = [(phrase("{n} as before"), attempt.modifier)]
-    reminders = []
-    if attempt.patient:
-        changes.append(coma_term(scene[attempt.patient].hit_points))
-        reminders.append(after_first_aid(scene[attempt.patient]))
+    patient = scene[attempt.patient] if attempt.patient else None
+    under = partial(under_first_aid, patient) if patient else under_skill
     if pace is Pace.SLOW:
         again = attempt.changed(slow=attempt.slow + 1)
         time = retry_price(again.slow, pace).time
@@ -219,9 +219,9 @@ def retry(
         again = attempt.changed(hasty=attempt.hasty + 1)
         changes.append(_haste(again.hasty))
     return Turn(
-        under_skill(who, attempt.rolled, *changes, on_01=attempt.critical_on_01),
+        under(who, attempt.rolled, *changes, on_01=attempt.critical_on_01),
         lambda roll: attempted(scene, again, result_of(who, roll)),
-        reminders=reminders,
+        reminders=[after_first_aid(patient)] if patient else [],
     )
 
 
@@ -360,7 +360,7 @@ def oppose(
         won = roll.outcome.won if long else roll.outcome.success
         if not long:
             tell_die(who, roll, passed(won))
-        elif is_heard():
+        elif is_heard() and len(roll.faces) > 1:
             reason(
                 "Both roll until only one succeeds: {mine} for {name}, {theirs} for {other}.",
                 name=who,
@@ -385,7 +385,7 @@ def oppose(
         oppose, circumstance, **sides, helper=helper, support=support, contest=dict(contest)
     )
     return Turn(
-        backing.before(main, critical_on_01=True),
+        backing.before(main, CRITICAL_ON_01.value),
         apply,
         reminders=_burden(who, harder),
         throwers={translate("Opponent"): target} | backing.throwers,

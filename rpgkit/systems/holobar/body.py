@@ -1,16 +1,19 @@
 """What harm, healing and time do to a sheet, whichever move brings them."""
 
+from math import ceil
+
 from rpgkit.rules import DAY, HOUR, Ruling, StandIn, event, reason
 from rpgkit.systems.holobar.character import Character
-from rpgkit.systems.holobar.wounds import AT_ZERO, DEATH, DEATH_LINE, FAINTING, Health
+from rpgkit.systems.holobar.settings import DAILY_HEALING, DEATH_BELOW
+from rpgkit.systems.holobar.wounds import AT_ZERO, DEATH_LINE, FAINTING, Health
 
 ROUND = 6
 WAKING = FAINTING + 1
 
 ROUNDS = StandIn("The source does not say how long a round is. Here it is 6 seconds.")
 RECOVERY = StandIn(
-    "The source gives no rate of healing. A full day of rest gives back a hit point. Whoever lies "
-    "senseless, and is not dying, rests until they wake."
+    "The source gives no rate of healing. Hit points come back with each full day of rest. "
+    "Whoever lies senseless, and is not dying, rests until they wake."
 )
 BACK_UP = Ruling(
     "After an hour awake on the ground, a collapsed character is up with no roll: they have had "
@@ -21,12 +24,11 @@ BACK_UP = Ruling(
 def tell_state(before: Character, after: Character) -> Character:
     """Someone after a change, with the event if their state is no longer the same."""
     was, now = before.health, after.health
+    bled_out = after.hit_points < 0 and after.hit_points <= -DEATH_BELOW.value
     if now is was:
         return after
     if now is Health.DEAD:
-        event(
-            "{name} dies.", name=after, rests_on=DEATH_LINE if after.hit_points <= DEATH else None
-        )
+        event("{name} dies.", name=after, rests_on=DEATH_LINE if bled_out else None)
     elif now is Health.COMA:
         event("{name} sinks into a coma.", name=after)
     elif now is Health.UNCONSCIOUS and was is Health.COMA:
@@ -91,7 +93,7 @@ def aged(who: Character, since: int, seconds: int, *, resting: bool) -> Characte
         return who
     if who.dying:
         begun = since % ROUND
-        seconds = min(seconds, (who.hit_points - DEATH) * ROUND - begun)
+        seconds = min(seconds, (who.hit_points + DEATH_BELOW.value) * ROUND - begun)
         if rounds := (begun + seconds) // ROUND:
             reason(
                 "In a coma, {name} loses a hit point each round.", name=who, of=(), rests_on=ROUNDS
@@ -105,13 +107,20 @@ def aged(who: Character, since: int, seconds: int, *, resting: bool) -> Characte
 
 
 def _recovered(who: Character, seconds: int, ceiling: int) -> Character:
-    asleep = max((WAKING - who.hit_points) * DAY - who.seconds_rested, 0)
+    asleep = 0
     if (missing := min(ceiling, who.full_hit_points) - who.hit_points) > 0:
+        daily = DAILY_HEALING.value
+        asleep = max(ceil((WAKING - who.hit_points) / daily) * DAY - who.seconds_rested, 0)
         days, begun = divmod(who.seconds_rested + seconds, DAY)
         if days:
-            reason("Each full day of rest gives back a hit point.", of=(), rests_on=RECOVERY)
-            who = healed(who, min(days, missing))
-        who = who.changed(seconds_rested=begun * (days < missing))
+            reason(
+                "Each full day of rest gives back {count:hit point|hit points}.",
+                count=daily,
+                of=(),
+                rests_on=RECOVERY,
+            )
+            who = healed(who, min(days * daily, missing))
+        who = who.changed(seconds_rested=begun * (days * daily < missing))
     if who.health is not Health.DOWN:
         return who
     down = who.seconds_down + seconds - asleep

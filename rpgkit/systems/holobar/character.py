@@ -1,8 +1,8 @@
 """The sheet: characteristics, the user's own skills, points, load and illnesses."""
 
-from collections.abc import Mapping
+from collections.abc import Callable, Hashable, Mapping
 from functools import cached_property
-from typing import Annotated, Any, Self
+from typing import Annotated, Any, Self, TypeVar
 
 from rpgkit import rules
 from rpgkit.rules import (
@@ -17,14 +17,17 @@ from rpgkit.rules import (
     Side,
     Term,
     Unlisted,
+    edition_key,
     names,
+    quietly,
     translate,
 )
 from rpgkit.systems.holobar.diseases import Disease, Lost, Virulence, interval_seconds
-from rpgkit.systems.holobar.movement import COINS_A_POINT, HUMAN_METRES, Cargo, Quantity, weight
+from rpgkit.systems.holobar.movement import HUMAN_METRES, Cargo, Quantity, weight
 from rpgkit.systems.holobar.resolution import Multiplier, Score, Skill
 from rpgkit.systems.holobar.wounds import Health, HitPoints, health, starting_hit_points
 
+T = TypeVar("T")
 USUAL_MAXIMUM = 18
 
 Points = Annotated[int, Between(0, 10_000)]
@@ -133,6 +136,19 @@ class Illness(Record):
         return interval_seconds(self.virulence) - self.seconds
 
 
+def _kept(work_out: Callable[["Character"], T]) -> Callable[["Character"], T]:
+    """Worked out once for a sheet under each set of house rules, since games share sheets."""
+
+    def value(who: "Character") -> T:
+        if (key := (work_out, edition_key())) not in who.worked_out:
+            with quietly():
+                who.worked_out[key] = work_out(who)
+        kept: T = who.worked_out[key]
+        return kept
+
+    return value
+
+
 class Character(rules.Character):
     """A Holobar character. Hit points and magic points start full unless they are given.
 
@@ -190,6 +206,11 @@ class Character(rules.Character):
         return self.own_maximum or starting_hit_points(scores.constitution, scores.size)
 
     @cached_property
+    def worked_out(self) -> dict[Hashable, Any]:
+        return {}
+
+    @property
+    @_kept
     def health(self) -> Health:
         lowest = min(score for _, score in self.characteristics)
         return health(
@@ -201,11 +222,12 @@ class Character(rules.Character):
         """Whether they lose a hit point each round."""
         return self.health is Health.COMA and not self.stabilised
 
-    @cached_property
+    @property
+    @_kept
     def load(self) -> int:
         coins = sum(item.amount for item in self.items if item.cargo is Cargo.COINS)
         gear = [item for item in self.items if item.cargo is not Cargo.COINS]
-        return coins // COINS_A_POINT + sum(weight(item.cargo, item.amount) for item in gear)
+        return weight(Cargo.COINS, coins) + sum(weight(item.cargo, item.amount) for item in gear)
 
     @property
     def overloaded(self) -> bool:

@@ -9,6 +9,7 @@ from rpgkit.rules import (
     MINUTE,
     WEEK,
     Between,
+    Default,
     Label,
     Percent,
     Report,
@@ -22,27 +23,30 @@ from rpgkit.rules import (
 )
 from rpgkit.systems.holobar.resolution import (
     CRITICALS,
-    HIGHEST_SUCCESS,
     CriticalOn01,
     Degree,
     Modifier,
+    Modifiers,
     Multiplier,
     Result,
     Score,
     Skill,
     skill_roll,
+    up_to_00,
 )
+from rpgkit.systems.holobar.settings import FUMBLES_FROM, HEALERS_PENALTY
 
 STEP = 5
 HEALER_CEILING = 40
+HIGHEST_VIRULENCE = 1000
 PENALTY_A_POINT = 5
 
-Virulence = Annotated[int, Between(0, 1000, usual=(5, 20))]
+Virulence = Annotated[int, Between(0, HIGHEST_VIRULENCE, usual=(5, 20))]
 Living = Annotated[int, Between(1, 100, usual=(3, 18))]
 Lost = Annotated[int, Between(0, 100), Label("Points lost")]
 
 COURSE = Ruling(
-    "Each interval, 96 to 00 loses a point and adds 5 virulence, with no ceiling. CON or less "
+    "Each interval, a fumble loses a point and adds 5 virulence, with no ceiling. CON or less "
     "takes off 5 virulence, up to CON × 5 changes nothing, and anything else loses a point. "
     "The roll uses the present CON. Virulence 0 is a cure, and a characteristic at 0 is death."
 )
@@ -106,7 +110,11 @@ class Hardship(Term):
     BY_VIRULENCE = "by_virulence", "Selon la virulence"
 
 
-Penalty = Annotated[Hardship, Label("Healer's penalty")]
+def usual_penalty() -> Hardship:
+    return list(Hardship)[HEALERS_PENALTY.value]
+
+
+Penalty = Annotated[Hardship, Label("Healer's penalty"), Default(usual_penalty)]
 
 
 class Case(NamedTuple):
@@ -166,7 +174,7 @@ def spirit_virulence(spirit_power: Score, victim_power: Score) -> int:
 
 
 @remembered
-def struggle(constitution: int, multiplier: int, modifier: int) -> Chance[Change]:
+def _struggle(constitution: int, multiplier: int, modifier: int) -> Chance[Change]:
     target = reason(
         "To lose nothing, the roll needs {total} or less",
         (
@@ -175,17 +183,19 @@ def struggle(constitution: int, multiplier: int, modifier: int) -> Chance[Change
         ),
         (phrase("modifier"), modifier),
     )
-    holds = min(target, HIGHEST_SUCCESS)
+    fumble = FUMBLES_FROM.value
+    holds = min(target, fumble - 1)
     eases = min(constitution, holds)
     reason(
-        "On {most} or less the disease eases, and on 96 to 00 it worsens.",
+        "On {most} or less the disease eases, and on {fumbles} it worsens.",
+        fumbles=up_to_00(fumble),
         most=eases,
         rests_on=COURSE,
     )
     return die(100).bands(
         (eases, Change.EASES),
         (holds, Change.HOLDS),
-        (HIGHEST_SUCCESS, Change.WASTES),
+        (fumble - 1, Change.WASTES),
         otherwise=Change.WORSENS,
     )
 
@@ -201,13 +211,13 @@ def struggle(constitution: int, multiplier: int, modifier: int) -> Chance[Change
     ],
 )
 def illness_roll(
-    constitution: Annotated[int, Between(1, 60, usual=(3, 18))],
+    constitution: Living,
     multiplier: Multiplier = 5,
     modifier: Modifier = 0,
 ) -> Chance[Change]:
     """Roll under CON × 5 to lose nothing, and under CON to make the disease ease. Poor rest or
     hygiene lowers the multiplier."""
-    return struggle(constitution, multiplier, modifier)
+    return _struggle(constitution, multiplier, modifier)
 
 
 def hardship(case: Case, penalty: Hardship) -> int:
@@ -233,7 +243,7 @@ def treatment(
     virulence: Virulence = 5,
     lost: Lost = 0,
     penalty: Penalty = Hardship.NONE,
-    modifier: Modifier = 0,
+    modifier: Modifiers = 0,
     critical_on_01: CriticalOn01 = True,
 ) -> Chance[Result]:
     """Once an interval, against a natural disease: a success takes off 5 virulence, a critical
@@ -282,13 +292,16 @@ def illness(
     def tend(case: Case) -> Chance[Case]:
         if healer is None or over(case):
             return sure(case)
-        tended = skill_roll(healer, -hardship(case, penalty), critical_on_01).map(case.treated)
+        virulence = min(case.virulence, HIGHEST_VIRULENCE)
+        tended = treatment(healer, virulence, case.lost, penalty, 0, critical_on_01).map(
+            case.treated
+        )
         ceiling = max(HEALER_CEILING, case.virulence)
         return tended.map(lambda now: Case(min(now.virulence, ceiling), now.lost))
 
     def interval(case: Case) -> Chance[Case]:
         present = constitution - case.lost * ("constitution" in wastes)
-        return struggle(present, multiplier, modifier).map(case.after).then(tend)
+        return illness_roll(present, multiplier, modifier).map(case.after).then(tend)
 
     course = repeat(Case(virulence, 0), interval, until=over)
     return course.map(lambda case: Recovery(case.lost < fatal, case.lost))

@@ -93,6 +93,7 @@ def pass_time(scene: Scene, count: Span = 1, unit: Unit = Unit.HOURS) -> Turn[Sc
     downtime=True,
 )
 def rest(scene: Scene, who: Alive, days: Span = 1) -> Turn[Scene]:
-    """Each day of rest gives back a hit point. The others may spend the same days as they like."""
+    """Each day of rest gives back {daily_healing} HP. The others may spend the same days as they
+    like."""
     event("The rest lasts {time}.", time=_counted(days, Unit.DAYS))
     return _waiting(scene, scene.spending(who.name, days * DAY, RESTING))

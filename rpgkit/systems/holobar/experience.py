@@ -32,11 +32,17 @@ from rpgkit.systems.holobar.character import (
 from rpgkit.systems.holobar.people import Alive, Anyone, Mage, Shaman, dead, roll_due
 from rpgkit.systems.holobar.resolution import Score
 from rpgkit.systems.holobar.scene import Scene
+from rpgkit.systems.holobar.settings import (
+    CHARACTERISTIC_LIMIT,
+    MAGIC_DIE_COST,
+    SKILL_COST,
+    TIED_SHARE,
+    UNTICKED_COST,
+)
 from rpgkit.systems.holobar.wording import raised
 
 BEGINNER_SKILL = 30
 BEGINNER_PRICE = 2
-MAGIC_DIE_PRICE = 12
 USUAL_AWARD = 5
 
 OwnSkill = Annotated[str, Among(lambda who: names(who.skills))]
@@ -44,8 +50,8 @@ Shared = Annotated[int, Between(1, 10, usual=(1, USUAL_AWARD)), Label("For the a
 Acting = Annotated[int, Between(1, 3, usual=(1, 3)), Label("For the acting")]
 
 HALVES = Ruling(
-    "Half of each award, rounded up, can go only to ticked skills. Points of both kinds keep "
-    "from one adventure to the next, or the dearest purchases could never be made."
+    "The share of an award that can go only to ticked skills is rounded up. Points of both kinds "
+    "keep from one adventure to the next, or the dearest purchases could never be made."
 )
 MAXIMA = StandIn("The source lacks the racial maxima. Each is 18, unless the sheet gives its own.")
 ONCE = Ruling("A skill is raised once between two awards, or nobody would pay the higher prices.")
@@ -67,22 +73,23 @@ class SpiritCategory(Term):
 
 @rule
 def skill_price(gain: Gain = Gain.FIVE, ticked: bool = True) -> int:
-    """+5, +10 or +15 costs 1, 3 or 6 points for a ticked skill, and twice that for another."""
-    price = {Gain.FIVE: 1, Gain.TEN: 3, Gain.FIFTEEN: 6}[gain]
-    return price if ticked else 2 * price
+    """In a ticked skill, +5 costs {skill_cost}, +10 three times that, and +15 six times. With no
+    tick, multiply the price by {unticked_cost}."""
+    price = {Gain.FIVE: 1, Gain.TEN: 3, Gain.FIFTEEN: 6}[gain] * SKILL_COST.value
+    return price if ticked else price * UNTICKED_COST.value
 
 
 @rule
 def characteristic_price(characteristic: Characteristic, value: Score, shaman: bool = False) -> int:
-    """A point of strength, constitution, dexterity or appearance costs 1 up to 10, and 2 up to 15.
-    Power costs 2 up to 15, and a shaman can go on for 3."""
+    """A point of strength, constitution, dexterity or appearance costs 1 up to 10, and then 2.
+    Power costs 2. They stop at {characteristic_limit}, but a shaman's power can go on for 3."""
     if characteristic in (Characteristic.SIZE, Characteristic.INTELLIGENCE):
         raise RpgkitError("{name} cannot be raised.", name=characteristic.label)
     is_power = characteristic is Characteristic.POWER
-    if value < 15:
+    if value < (limit := CHARACTERISTIC_LIMIT.value):
         return 2 if is_power or value >= 10 else 1
     if not (is_power and shaman):
-        raise RpgkitError("Only a shaman's power can be raised past 15.")
+        raise RpgkitError("Only a shaman's power can be raised past {limit}.", limit=limit)
     return 3
 
 
@@ -123,7 +130,7 @@ def _awarded(who: Character, shared: int, acting: int) -> Character:
     terms = (phrase("{n} for the adventure"), shared), (phrase("{n} for the acting"), acting)
     points = reason("{name} earns {total}", *terms, name=who, of=who)
     event("{name} earns {count:adventure point|adventure points}.", name=who, count=points, of=who)
-    free = points // 2
+    free = points * (100 - TIED_SHARE.value) // 100
     richer = who.changed(
         tied_points=who.tied_points + points - free,
         free_points=who.free_points + free,
@@ -177,7 +184,12 @@ def raise_skill(
     if line.raised:
         raise RpgkitError("{name} was already raised with this award.", name=skill)
     if not line.ticked:
-        reason("{skill} has no tick, so the price is doubled.", skill=skill, of=who)
+        reason(
+            "{skill} has no tick, so the price is multiplied by {times}.",
+            skill=skill,
+            times=UNTICKED_COST.value,
+            of=who,
+        )
     better = line.changed(
         value=raised(who, skill, line.value, int(gain)), raised=True, untrained=False
     )
@@ -247,10 +259,10 @@ def learn_spirit(
 
 @rule(title="Buy a magic die", account="{who} gains a magic die")
 def buy_magic_die(scene: Scene, who: Mage) -> Scene:
-    """For 12 points, an initiate or a magician uses one more magic die."""
+    """For {magic_die_cost} points, an initiate or a magician uses one more magic die."""
     dice = who.magic_dice + 1
     event("{name} now has {count:magic die|magic dice}.", name=who, count=dice, of=who)
-    return scene.having(_paying(who, MAGIC_DIE_PRICE, magic_dice=dice))
+    return scene.having(_paying(who, MAGIC_DIE_COST.value, magic_dice=dice))
 
 
 @rule(title="Erase the ticks", account="{who} erases the ticks", actor="")

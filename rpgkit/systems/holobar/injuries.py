@@ -1,9 +1,11 @@
 """Wounds, first aid and death at the table."""
 
+from functools import partial
 from typing import Annotated
 
-from rpgkit.chance import Roll
+from rpgkit.chance import Chance, Roll
 from rpgkit.rules import (
+    Addend,
     Default,
     Reminder,
     RpgkitError,
@@ -42,6 +44,7 @@ from rpgkit.systems.holobar.resolution import (
 from rpgkit.systems.holobar.rolling import (
     CONSENT,
     SUPPORT,
+    AidTerms,
     CareTerms,
     CriticalRule,
     Helper,
@@ -68,6 +71,8 @@ from rpgkit.systems.holobar.wounds import (
     FULL_HIT_POINTS,
     Damage,
     coma_term,
+    dream_roll,
+    first_aid,
     major_wound,
     shock_roll,
 )
@@ -140,6 +145,20 @@ def _plain_patient(scene: Scene) -> str | None:
     return in_need[0] if len(in_need) == 1 else None
 
 
+def under_first_aid(
+    patient: Character,
+    who: Character,
+    skill: str,
+    *changes: Addend,
+    on_01: bool,
+    backing: Support | None = None,
+) -> Chance[Result]:
+    check, coma = partial(first_aid, hit_points=patient.hit_points), coma_term(patient.hit_points)
+    return under_skill(
+        who, skill, *changes, on_01=on_01, backing=backing, check=check, counted=coma
+    )
+
+
 def after_first_aid(patient: Character) -> Reminder:
     text = translate("After a success, give back the hit points that you see fit.")
     return Reminder(text, heal.invite(who=patient.name, points=1))
@@ -161,7 +180,7 @@ def give_first_aid(
     circumstance: Situation = Circumstance.NORMAL,
     helper: Helper = None,
     support: SupportingSkill = None,
-    terms: CareTerms = USUAL_CARE,
+    terms: AidTerms = USUAL_CARE,
 ) -> Turn[Scene]:
     """Roll first aid, at −5 % for each of the patient's hit points below 0. On the dying, each
     carer has one try a round. On anyone else, a retry has its usual price."""
@@ -171,8 +190,9 @@ def give_first_aid(
     if patient.dying and (objection := has_tried(who)):
         raise RpgkitError("{reason}", reason=objection)
     changes, backing = conditions(circumstance, terms), Support(scene, who, helper, support)
-    coma, on_01 = coma_term(patient.hit_points), terms.critical_on_01
-    chance = under_skill(who, used, *changes, coma, on_01=on_01, backing=backing)
+    chance = under_first_aid(
+        patient, who, used, *changes, on_01=terms.critical_on_01, backing=backing
+    )
     if patient.dying:
         reason("A success stops the coma from deepening.", of=(), rests_on=FIRST_AID)
 
@@ -236,4 +256,8 @@ def last_dream(
         event("{name}'s spirit goes to the lands of the dead.", name=who)
         return scene.having(who.changed(afterlife=Afterlife.LANDS_OF_THE_DEAD))
 
-    return Turn(under_skill(who, require_skill(who, skill), on_01=critical_on_01), apply)
+    def dreaming(value: int, modifier: int, critical_on_01: bool) -> Chance[Result]:
+        return dream_roll(value + modifier, critical_on_01)
+
+    chance = under_skill(who, require_skill(who, skill), on_01=critical_on_01, check=dreaming)
+    return Turn(chance, apply)

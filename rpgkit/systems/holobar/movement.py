@@ -5,12 +5,15 @@ from typing import Annotated, NamedTuple
 
 from rpgkit.rules import Between, Erratum, Label, Record, Ruling, Term, rule
 from rpgkit.systems.holobar.resolution import Score
+from rpgkit.systems.holobar.settings import FORCED_MARCH
 
 HUMAN_METRES = 8
 COINS_A_POINT = 300
 HEAVY_WEAPON_STRENGTH = 10
 
 Quantity = Annotated[int, Between(0, 1_000_000)]
+# Every purse of a sheet is weighed together.
+Total = Annotated[int, Between(0, 10**12)]
 
 
 class Cargo(Term):
@@ -23,7 +26,7 @@ class Cargo(Term):
 
 
 @rule(rulings=[Ruling("Only each full 300 coins weigh a point, counting every purse together.")])
-def weight(cargo: Cargo = Cargo.ARMOUR, amount: Quantity = 1) -> int:
+def weight(cargo: Cargo = Cargo.ARMOUR, amount: Total = 1) -> int:
     """A point for each point of armour or of a creature's size, for a kit, and for 300 coins.
     A weapon weighs 1, or 2 if it needs a strength of 10 or more."""
     if cargo is Cargo.WEAPON:
@@ -74,7 +77,6 @@ class Terrain(Term):
 
 _KILOMETRES_A_DAY = {
     Travel.MARCH: 50,
-    Travel.FORCED_MARCH: 30,
     Travel.CARAVAN: 30,
     Travel.MOUNTED: 50,
 }
@@ -116,11 +118,12 @@ def journey(
     travel: Travel = Travel.MARCH,
     river_metres: Annotated[Quantity, Label("Metres of river with no bridge or ford")] = 0,
 ) -> Journey:
-    """A day covers 50 km on foot or mounted, and 30 km with baggage or ready for battle. Rough
-    ground slows that, and each kilometre of river to cross adds a day."""
+    """A day covers 50 km on foot or mounted, 30 km with baggage, and {forced_march} km on a forced
+    march. Rough ground slows that, and each kilometre of river to cross adds a day."""
     days = Fraction(river_metres, 1000)
+    daily = FORCED_MARCH.value if travel is Travel.FORCED_MARCH else _KILOMETRES_A_DAY[travel]
     for leg in legs:
-        speed = Fraction(_KILOMETRES_A_DAY[travel])
+        speed = Fraction(daily)
         for terrain in {leg.terrain, leg.also or leg.terrain}:
             speed *= 1 - Fraction(_SLOWING[terrain], 100)
         days += leg.kilometres / speed

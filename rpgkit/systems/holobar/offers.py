@@ -24,6 +24,7 @@ from rpgkit.systems.holobar.character import (
 from rpgkit.systems.holobar.movement import journey
 from rpgkit.systems.holobar.retries import Pace
 from rpgkit.systems.holobar.scene import Fumble, Scene
+from rpgkit.systems.holobar.settings import MAGIC_DIE_COST
 from rpgkit.systems.holobar.wounds import Health
 
 MOST_ACTIONS = 9
@@ -71,7 +72,7 @@ def _ways_to_spend(who: Character) -> list[Rule[..., Any]]:
         and who.tied_points + who.free_points >= experience.BEGINNER_PRICE,
         experience.raise_characteristic: who.free_points,
         experience.learn_spirit: who.free_points and not people.no_shaman(who),
-        experience.buy_magic_die: who.free_points >= experience.MAGIC_DIE_PRICE
+        experience.buy_magic_die: who.free_points >= MAGIC_DIE_COST.value
         and not people.no_mage(who),
         experience.erase_ticks: True,
     }
@@ -133,9 +134,18 @@ def _retries(scene: Scene) -> Iterator[Invitation]:
 
 def _purchases(who: Character) -> Iterator[Invitation]:
     """The least gain in each ticked skill, while an award is being spent."""
-    if who.spending and (who.tied_points or who.free_points) and not people.dead(who):
+    if not who.spending or people.dead(who):
+        return
+    if who.tied_points + who.free_points >= (price := experience.skill_price()):
         for skill in (line.name for line in who.skills if line.ticked and not line.raised):
-            label = translate("{name}: +5 in {skill}, for 1 point", name=who.name, skill=skill)
+            label = translate(
+                "{name}: +5 in {skill}, for 1 point"
+                if price == 1
+                else "{name}: +5 in {skill}, for {price} points",
+                name=who.name,
+                skill=skill,
+                price=price,
+            )
             yield experience.raise_skill.invite(label, who=who, skill=skill)
 
 

@@ -1,10 +1,11 @@
 """Rolls under a characteristic or a skill, and the resistance table."""
 
-from typing import Annotated, NamedTuple
+from typing import Annotated, Any, NamedTuple
 
 from rpgkit.chance import Chance, die, largest, remembered, repeat, smallest, together
 from rpgkit.rules import (
     Between,
+    Default,
     Label,
     Percent,
     Report,
@@ -16,12 +17,10 @@ from rpgkit.rules import (
     rule,
     translate,
 )
-from rpgkit.systems.holobar.settings import CRITICAL_SHARE
+from rpgkit.systems.holobar.settings import CRITICAL_ON_01, CRITICAL_SHARE, FUMBLES_FROM
 
-HIGHEST_SUCCESS = 95
 HIGHEST_SKILL = 500
 SKILL_TO_CHARACTERISTIC = 5
-EXPERT = 75
 
 Skill = Annotated[int, Between(0, HIGHEST_SKILL, usual=(0, 100))]
 Score = Annotated[int, Between(0, 100, usual=(3, 18))]
@@ -30,10 +29,12 @@ Modifier = Annotated[int, Between(-1000, 500, usual=(-25, 25))]
 Modifiers = Annotated[int, Between(-10_000, 10_000, usual=(-25, 25))]
 Edge = Annotated[int, Between(-100, 100, usual=(-20, 20))]
 Multiplier = Annotated[int, Between(1, 10, usual=(1, 5))]
-CriticalOn01 = Annotated[bool, Label("01 is always critical")]
+CriticalOn01 = Annotated[
+    bool, Label("01 is always critical"), Default(lambda: CRITICAL_ON_01.value)
+]
 
 FUMBLES = Ruling(
-    "96 to 00 is a fumble at any skill, and 00 is 100. "
+    "The fumble range holds at any skill, and 00 is 100. "
     "A modified skill of 0 or less cannot succeed."
 )
 CRITICALS = Ruling(
@@ -78,30 +79,44 @@ class Circumstance(Term):
     VERY_EASY = "very_easy", "Outrageusement facile"
 
 
-def _tell_ranges(target: int, critical: int) -> None:
+def up_to_00(lowest: int) -> Any:
+    return phrase("{lowest} to 00", lowest=lowest) if lowest < 100 else phrase("00 alone")
+
+
+def _tell_ranges(target: int, critical: int, fumbles: Any) -> None:
     if target <= 0:
-        reason("This cannot succeed, and 96 to 00 is a fumble.", rests_on=FUMBLES)
+        reason(
+            "This cannot succeed, and {fumbles} is a fumble.",
+            fumbles=fumbles,
+            rests_on=FUMBLES,
+        )
     elif critical:
         reason(
-            "{most} or less is a critical, and 96 to 00 a fumble.",
+            "{most} or less is a critical, and {fumbles} a fumble.",
+            fumbles=fumbles,
             most=critical,
             rests_on=CRITICALS,
         )
     else:
-        reason("It is too low for a critical, and 96 to 00 is a fumble.", rests_on=CRITICALS)
+        reason(
+            "It is too low for a critical, and {fumbles} is a fumble.",
+            fumbles=fumbles,
+            rests_on=CRITICALS,
+        )
 
 
 @remembered
-def roll_under(target: int, critical_on_01: bool = True) -> Chance[Result]:
+def roll_under(target: int, critical_on_01: bool) -> Chance[Result]:
     """A d100 against a target, read as one of the four degrees."""
-    success = smallest(target, HIGHEST_SUCCESS)
+    fumble = FUMBLES_FROM.value
+    success = smallest(target, fumble - 1)
     critical = smallest(largest(target // CRITICAL_SHARE.value, int(critical_on_01)), success)
     if is_heard():
-        _tell_ranges(target, critical)
+        _tell_ranges(target, critical, up_to_00(fumble))
     return die(100).bands(
         (critical, Result(Degree.CRITICAL)),
         (success, Result(Degree.SUCCESS)),
-        (HIGHEST_SUCCESS, Result(Degree.FAILURE)),
+        (fumble - 1, Result(Degree.FAILURE)),
         otherwise=Result(Degree.FUMBLE),
     )
 
@@ -117,10 +132,10 @@ def multiplied(score: int, multiplier: int) -> int:
     return target
 
 
-def teaches(skill: int, result: Result) -> bool:
-    """From 75 %, only a critical teaches anything."""
-    if result.degree is Degree.SUCCESS and skill >= EXPERT:
-        reason("From 75 %, only a critical teaches anything.")
+def teaches(skill: int, result: Result, expert: int) -> bool:
+    """From the skill of an `expert`, only a critical teaches anything."""
+    if result.degree is Degree.SUCCESS and skill >= expert:
+        reason("From {expert} %, only a critical teaches anything.", expert=expert)
         return False
     return result.success
 
@@ -132,7 +147,7 @@ def skill_roll(
     critical_on_01: CriticalOn01 = True,
 ) -> Chance[Result]:
     """Roll a d100 at or under the skill. The lowest 1/{critical_share} of that range is a critical,
-    and 96 to 00 is a fumble."""
+    and {fumbles_from} or more is a fumble."""
     return roll_under(skill + modifier, critical_on_01)
 
 

@@ -41,10 +41,11 @@ from rpgkit.systems.holobar.resolution import (
     teaches,
 )
 from rpgkit.systems.holobar.scene import Attempt, Fumble, Scene
+from rpgkit.systems.holobar.settings import CRITICAL_ON_01, EXPERT_FROM
 from rpgkit.systems.holobar.wording import DEGREES, tell_die
 
 TICKS = Ruling(
-    "A supporting roll ticks nothing. A contest has no criticals, so it ticks only below 75 %."
+    "A supporting roll ticks nothing. A contest has no criticals, so it ticks no expert's skill."
 )
 SUPPORT = Ruling(
     "A roll has one supporting roll at most: under another skill of one's own, or under any skill "
@@ -68,6 +69,10 @@ class Terms(Record):
 
 class CareTerms(Terms):
     consents: Annotated[bool, Label("The patient agrees"), ChosenBy("patient")] = True
+
+
+SkillTerms = Annotated[Terms, Default(lambda: Terms(critical_on_01=CRITICAL_ON_01.value))]
+AidTerms = Annotated[CareTerms, Default(lambda: CareTerms(critical_on_01=CRITICAL_ON_01.value))]
 
 
 class Answer(Term):
@@ -167,12 +172,19 @@ def conditions(circumstance: Circumstance, terms: Terms) -> list[Addend]:
 
 
 def under_skill(
-    who: Character, skill: str, *changes: Addend, on_01: bool, backing: Support | None = None
+    who: Character,
+    skill: str,
+    *changes: Addend,
+    on_01: bool,
+    backing: Support | None = None,
+    check: Callable[..., Chance[Result]] = skill_roll,
+    counted: Addend = ("", 0),
 ) -> Chance[Result]:
-    """Every roll under a skill of the sheet is made here."""
+    """Every roll under a skill of the sheet is made here, by its `check`. What that check adds by
+    itself is `counted`, and only told."""
     value = who.skill(skill)
     own = phrase("{skill} {n}", skill=skill), value
-    target = reason("{name} needs {total} or less", own, *changes, name=who, of=who)
+    target = reason("{name} needs {total} or less", own, *changes, counted, name=who, of=who)
 
     def main(bonus: int) -> Chance[Result]:
         with told_of(who):
@@ -180,7 +192,7 @@ def under_skill(
             needed = (
                 reason("So {name} needs {total} or less", *terms, name=who) if bonus else target
             )
-            return skill_roll(value, needed - value, on_01)
+            return check(value, modifier=needed - value - counted[1], critical_on_01=on_01)
 
     return backing.before(main, on_01) if backing else main(0)
 
@@ -195,7 +207,7 @@ def ticking(scene: Scene, who: Character, skill: str, result: Result) -> Scene:
     now: Character = scene[who.name]
     line = next((line for line in now.skills if line.name == skill), None)
     with told_of(now):
-        if not line or line.ticked or not teaches(line.value, result):
+        if not line or line.ticked or not teaches(line.value, result, EXPERT_FROM.value):
             return scene
         event("{name} earns a tick in {skill}.", name=now, skill=skill, of=now)
     return scene.having(now.changed(skills=replacing(now.skills, skill, line.changed(ticked=True))))

@@ -1,5 +1,6 @@
 """Diseases at the table."""
 
+from functools import partial
 from typing import Annotated, Any, NamedTuple
 
 from rpgkit.chance import Roll
@@ -42,9 +43,11 @@ from rpgkit.systems.holobar.diseases import (
     contagion,
     hardship,
     illness_interval,
+    illness_roll,
     interval_seconds,
     spirit_virulence,
-    struggle,
+    treatment,
+    usual_penalty,
 )
 from rpgkit.systems.holobar.downtime import warning
 from rpgkit.systems.holobar.people import Alive, Ill, Possessed, dead
@@ -74,6 +77,7 @@ from rpgkit.systems.holobar.rolling import (
     under_skill,
 )
 from rpgkit.systems.holobar.scene import Scene
+from rpgkit.systems.holobar.settings import CRITICAL_ON_01
 from rpgkit.systems.holobar.wording import duration, tell_die
 
 IN_ORDER = Ruling(
@@ -94,6 +98,10 @@ WORN_OUT = Ruling(
 
 class HerbTerms(CareTerms):
     penalty: Annotated[Penalty, RULED] = Hardship.NONE
+
+
+def _table_terms() -> HerbTerms:
+    return HerbTerms(critical_on_01=CRITICAL_ON_01.value, penalty=usual_penalty())
 
 
 USUAL_HERBS = HerbTerms()
@@ -298,7 +306,7 @@ def endure(
     pace = illness_interval(illness.virulence)
     reason("A virulence of {now} sets the pace: {pace}.", now=illness.virulence, pace=pace, of=())
     with told_of(who):
-        chance = struggle(who.characteristics.constitution, multiplier, modifier)
+        chance = illness_roll(who.characteristics.constitution, multiplier, modifier)
     return Turn(
         chance,
         apply,
@@ -349,7 +357,7 @@ def treat(
     circumstance: Situation = Circumstance.NORMAL,
     helper: Helper = None,
     support: SupportingSkill = None,
-    terms: HerbTerms = USUAL_HERBS,
+    terms: Annotated[HerbTerms, Default(_table_terms)] = USUAL_HERBS,
 ) -> Turn[Scene]:
     """Roll Potions and herbs against a patient's natural disease."""
     illness, used = _illness(patient, disease), require_skill(who, skill)
@@ -371,8 +379,11 @@ def treat(
     backing, penalty = Support(scene, who, helper, support), terms.penalty
     bonus = sum(change[1] for change in changes)
     gravity = phrase("{n} for the gravity of the case"), -hardship(case, penalty)
+    check = partial(treatment, virulence=case.virulence, lost=case.lost, penalty=penalty)
     return Turn(
-        under_skill(who, used, *changes, gravity, on_01=on_01, backing=backing),
+        under_skill(
+            who, used, *changes, on_01=on_01, backing=backing, check=check, counted=gravity
+        ),
         apply,
         advice=lambda: outlook(
             patient, illness, value + bonus, penalty=penalty, critical_on_01=on_01

@@ -31,23 +31,20 @@ from rpgkit.systems.holobar.downtime import warning
 from rpgkit.systems.holobar.people import UpToDate
 from rpgkit.systems.holobar.resolution import (
     CRITICALS,
-    EXPERT,
-    HIGHEST_SUCCESS,
     CriticalOn01,
     Multiplier,
     Score,
     Skill,
-    multiplied,
+    characteristic_roll,
     roll_under,
     teaches,
 )
 from rpgkit.systems.holobar.rolling import RULED, CriticalRule
 from rpgkit.systems.holobar.scene import Scene
-from rpgkit.systems.holobar.settings import CRITICAL_SHARE
+from rpgkit.systems.holobar.settings import CRITICAL_SHARE, EXPERT_FROM, FUMBLES_FROM, STUDY_GAIN
 from rpgkit.systems.holobar.wording import raised, tell_die, tell_score
 
 WEEKLY_BONUS = 10
-GAIN = 5
 
 Studied = Annotated[str, Among(lambda who: names(who.magic_skills))]
 Coefficient = Annotated[Multiplier, Label("Learning coefficient")]
@@ -109,8 +106,8 @@ def study_week(
     critical_on_01: CriticalOn01 = True,
 ) -> Chance[Lesson]:
     """Roll under INT × 5 with a master, or INT × 3 alone, with +10 for each failed week. A success
-    gives +5 % in the skill. From 75 %, it takes a critical."""
-    times = _MULTIPLIERS[method]
+    gives +{study_gain} % in the skill. From {expert_from} %, it takes a critical."""
+    times, expert = _MULTIPLIERS[method], EXPERT_FROM.value
     target = reason(
         "The week's study needs {total} or less",
         (
@@ -119,7 +116,9 @@ def study_week(
         ),
         (phrase("{n} for the failed weeks"), WEEKLY_BONUS * failed_weeks),
     )
-    return roll_under(target, critical_on_01).map(lambda result: Lesson(teaches(skill, result)))
+    return roll_under(target, critical_on_01).map(
+        lambda result: Lesson(teaches(skill, result, expert))
+    )
 
 
 @rule(headline="learned", steps="Weeks", example={"weeks": 2}, rulings=[ANY_MISS, CRITICALS])
@@ -130,10 +129,10 @@ def study(
     weeks: Annotated[int | None, Between(1, 520), Label("Weeks available, if limited")] = None,
     critical_on_01: CriticalOn01 = True,
 ) -> Chance[Lesson]:
-    """Study week after week, until the skill gains 5 %."""
+    """Study week after week, until the skill gains {study_gain} %."""
     # Past this many weeks the bonus changes nothing, so they need no more counting.
-    share = CRITICAL_SHARE.value if skill >= EXPERT else 1
-    last_useful = HIGHEST_SUCCESS * share // WEEKLY_BONUS + 1
+    share = CRITICAL_SHARE.value if skill >= EXPERT_FROM.value else 1
+    last_useful = (FUMBLES_FROM.value - 1) * share // WEEKLY_BONUS + 1
 
     def one_week(state: tuple[bool, int]) -> Chance[tuple[bool, int]]:
         failed = state[1]
@@ -158,10 +157,10 @@ def papyrus(
     coefficient: Coefficient = 3,
     critical_on_01: CriticalOn01 = True,
 ) -> Chance[Reading]:
-    """After a week of reading, roll under INT times the papyrus's secret coefficient, for +5 %. A
-    failure ruins it."""
-    roll = roll_under(multiplied(intelligence, coefficient), critical_on_01)
-    return roll.map(lambda result: Reading(teaches(skill, result), not result.success))
+    """After a week of reading, roll under INT times the papyrus's secret coefficient, for
+    +{study_gain} %. A failure ruins it."""
+    roll, expert = characteristic_roll(intelligence, coefficient, critical_on_01), EXPERT_FROM.value
+    return roll.map(lambda result: Reading(teaches(skill, result, expert), not result.success))
 
 
 def _with(later: Scene, name: str, line: MagicSkill) -> Scene:
@@ -169,8 +168,8 @@ def _with(later: Scene, name: str, line: MagicSkill) -> Scene:
     return later.having(who.changed(magic_skills=replacing(who.magic_skills, line.name, line)))
 
 
-def _wiser(who: Character, line: MagicSkill) -> MagicSkill:
-    return line.changed(value=raised(who, line.name, line.value, GAIN), failed_weeks=0)
+def _wiser(who: Character, line: MagicSkill, gain: int) -> MagicSkill:
+    return line.changed(value=raised(who, line.name, line.value, gain), failed_weeks=0)
 
 
 def _a_week_on(scene: Scene, who: Character) -> Scene:
@@ -198,11 +197,11 @@ def spend_week(
 ) -> Turn[Scene]:
     """A character studies a magical skill for a week. The sheet remembers the failed weeks."""
     line, later = named(who.magic_skills, skill), _a_week_on(scene, who)
-    intelligence = who.characteristics.intelligence
+    intelligence, gain = who.characteristics.intelligence, STUDY_GAIN.value
 
     def apply(roll: Roll[Lesson]) -> Scene:
         if _learns(who, roll):
-            return _with(later, who.name, _wiser(who, line))
+            return _with(later, who.name, _wiser(who, line, gain))
         event(
             "{name} learns nothing, but next week will be easier.",
             name=who,
@@ -221,6 +220,7 @@ def _reading(
 ) -> Turn[Scene]:
     """A week on a papyrus. If it is on the sheet, its ruin is marked there."""
     line, later = named(who.magic_skills, scroll.skill), _a_week_on(scene, who)
+    gain = STUDY_GAIN.value
 
     def apply(roll: Roll[Reading]) -> Scene:
         learned = _learns(who, roll)
@@ -229,7 +229,7 @@ def _reading(
         if roll.outcome.papyrus_ruined and any(scroll is held for held in who.papyri):
             left = replacing(who.papyri, scroll.name, scroll.changed(ruined=True))
             return later.having(later[who.name].changed(papyri=left))
-        return _with(later, who.name, _wiser(who, line)) if learned else later
+        return _with(later, who.name, _wiser(who, line, gain)) if learned else later
 
     intelligence = tell_score(who, Characteristic.INTELLIGENCE, who.characteristics.intelligence)
     with told_of(GAME_MASTER):

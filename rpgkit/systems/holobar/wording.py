@@ -29,8 +29,8 @@ def raised(who: Character, what: Any, value: int, gain: int) -> int:
 
 
 def tell_die(who: Character, roll: Roll[Any], verdict: Any) -> None:
-    """The main die is the last, after any supporting roll."""
-    if is_heard():
+    """The main die is the last, after any supporting roll. A variant's rule may throw none."""
+    if is_heard() and roll.faces:
         reason(
             "{name} rolls {face}: {verdict}.", name=who, face=roll.faces[-1], verdict=verdict, of=()
         )

@@ -21,14 +21,15 @@ from rpgkit.systems.holobar.resolution import (
     CRITICALS,
     CriticalOn01,
     Modifier,
+    Modifiers,
     Result,
     Score,
     Skill,
     roll_under,
     skill_roll,
 )
+from rpgkit.systems.holobar.settings import CRITICAL_ON_01, DEATH_BELOW, LATEST_DEATH
 
-DEATH = -10
 FAINTING = 1
 
 HitPoints = Annotated[int, Between(-1000, 1000, usual=(-10, 18))]
@@ -74,9 +75,13 @@ def health(
     lowest_characteristic: Score = 10,
     collapsed: bool = False,
 ) -> Health:
-    """A character faints at 1 hit point and is in a coma below 0. They die at −10, or with both
-    hit points and magic points below 0, or with a characteristic at 0."""
-    if hit_points <= DEATH or max(hit_points, magic_points) < 0 or not lowest_characteristic:
+    """A character faints at 1 hit point and is in a coma below 0. They die at −{death_below}, or
+    with both hit points and magic points below 0, or with a characteristic at 0."""
+    if (
+        hit_points <= -DEATH_BELOW.value
+        or max(hit_points, magic_points) < 0
+        or not lowest_characteristic
+    ):
         return Health.DEAD
     if hit_points <= FAINTING:
         return Health.COMA if hit_points < 0 else Health.UNCONSCIOUS
@@ -103,7 +108,7 @@ def shock_roll(hit_points: HitPoints) -> Chance[Result]:
         of=(),
     )
     with quietly():  # A critical or a fumble adds nothing here.
-        return roll_under(target)
+        return roll_under(target, CRITICAL_ON_01.value)
 
 
 def coma_term(hit_points: int) -> Addend:
@@ -116,7 +121,7 @@ def coma_term(hit_points: int) -> Addend:
 def first_aid(
     skill: Skill,
     hit_points: Annotated[HitPoints, Label("Patient's hit points")] = 0,
-    modifier: Modifier = 0,
+    modifier: Modifiers = 0,
     critical_on_01: CriticalOn01 = True,
 ) -> Chance[Result]:
     """First aid is 5 % harder for each hit point below 0."""
@@ -137,7 +142,7 @@ class Rescue(NamedTuple):
 def rescue(
     skill: Skill,
     hit_points: Annotated[
-        int, Between(DEATH, 1000, usual=(-9, -1)), Label("Patient's hit points")
+        int, Between(-LATEST_DEATH, 1000, usual=(-9, -1)), Label("Patient's hit points")
     ] = -3,
     modifier: Modifier = 0,
 ) -> Chance[Rescue]:
@@ -150,8 +155,8 @@ def rescue(
         aid = first_aid(skill, now.hit_points, modifier)
         return aid.map(lambda roll: Rescue(roll.success, now.hit_points - (not roll.success)))
 
-    start = Rescue(False, hit_points)
-    return repeat(start, one_round, until=lambda now: now.saved or now.hit_points <= DEATH)
+    start, death = Rescue(False, hit_points), -DEATH_BELOW.value
+    return repeat(start, one_round, until=lambda now: now.saved or now.hit_points <= death)
 
 
 @rule(headline="success", chart="degree", rulings=[CRITICALS])
