@@ -9,7 +9,7 @@ from tests.browser.driving import button, click, new_page, open_table, serving
 def test_a_house_rule_is_previewed_applied_and_saved(browser, tmp_path):
     path = Game("holobar", path=tmp_path / "game.jsonl").path
     page = new_page(browser, width=400, height=800)
-    with serving(tmp_path, "play", str(path)) as server:
+    with serving(tmp_path, "play", "holobar", path.name) as server:
         open_table(page, server)
         click(page, "More")
         click(page, "House rules")
