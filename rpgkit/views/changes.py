@@ -17,7 +17,7 @@ from rpgkit.views.drawing.formats import field_label, labelled, text_of
 from rpgkit.views.forecasts import interval_text, share_text
 from rpgkit.views.rulebook.rules import argument_facts
 
-_ROWS_IN_BRIEF = 6
+_ROWS_IN_BRIEF, _MOST_COLUMNS = 6, 9
 
 
 def _sorts() -> dict[str, str]:
@@ -95,7 +95,9 @@ def _arguments(changes: Changes, moved: Moved, but: str = "") -> list[tuple[str,
     return argument_facts(rule, {name: read[name] for name in moved.arguments if name != but})
 
 
-def _cell(value: Any) -> str:
+def _cell(value: Any) -> Any:
+    if isinstance(value, Percent):
+        return value
     if isinstance(value, Refused):
         return value.why
     return (
@@ -128,10 +130,13 @@ def _check(changes: Changes, moved: Moved) -> list[Block]:
             for side, line in lines.items()
         }
         across = list(moved.curves[0])
-        rows = [(side, *line.values()) for side, line in lines.items()]
+        # A page has room for every other value, and for one at which the two differ.
+        differs = next(x for x in across if moved.curves[0][x] != moved.curves[1][x])
+        listed = sorted({*across[:: 1 + (len(across) > _MOST_COLUMNS)], differs, across[-1]})
+        rows = [(side, *(line[x] for x in listed)) for side, line in lines.items()]
         drawn: list[Block] = [
             Picture(chart_svg(across, heights, axis, shares), moved.title),
-            Report("", (axis, *map(text_of, across)), rows),
+            Report("", (axis, *map(text_of, listed)), rows),
         ]
     else:
         drawn = [Report("", _sides(), [(_cell(moved.before), _cell(moved.after))])]

@@ -17,7 +17,7 @@ def opened(game):
 
 def test_a_change_is_shown_before_it_is_made_and_is_then_a_move():
     page = opened(game := Game(STOCK))
-    assert "gets one up a wall. The rulebook has 4." in page.text(".view")
+    assert "gets one up a wall. From 2 to 6. The rulebook has 4." in page.text(".view")
     page.press("6", ".view")
     page.press("Sharp", ".view")
     # Ada's 2 and a d6 reach 4 five times in six. With a sharp blade, they reach 6 four times.
