@@ -40,8 +40,10 @@ from rpgkit.systems.dune.resolution import (
     HELPERS,
     SCORING,
     TIES,
+    AnySuccessScores,
     Quality,
     Requirement,
+    TiesWin,
     scores,
     task_points,
 )
@@ -98,7 +100,7 @@ def oppose(
     effort: BestEffort = PLAIN_EFFORT,
     defence: Resistance = PLAIN_EFFORT,
     modifier: AddedDifficulty = 0,
-    ties_win: Annotated[bool, ChosenBy(GAME_MASTER)] = True,
+    ties_win: Annotated[TiesWin, ChosenBy(GAME_MASTER)] = True,
     helpers: HelpersOfBoth = (),
     circumstances: UsualCircumstances = NO_CIRCUMSTANCES,
 ) -> Turn[Scene]:
@@ -147,11 +149,11 @@ def work_on_task(
     effort: BestEffort = PLAIN_EFFORT,
     difficulty: SetDifficulty = 1,
     quality: Quality = 0,
-    any_success_scores: Annotated[bool, ChosenBy(GAME_MASTER)] = False,
+    any_success_scores: Annotated[AnySuccessScores, ChosenBy(GAME_MASTER)] = False,
     helpers: Helpers = (),
     circumstances: UsualCircumstances = NO_CIRCUMSTANCES,
 ) -> Turn[Scene]:
-    """One test towards an extended task. A pass scores two points."""
+    """One test towards an extended task. A pass scores {points_a_pass}."""
 
     def score(scene: Scene, outcome: Any) -> Scene:
         if not scores(outcome, any_success_scores):

@@ -31,6 +31,7 @@ from rpgkit.systems.dune.efforts import (
     PLAIN_EFFORT,
     BestEffort,
 )
+from rpgkit.systems.dune.resolution import points_for
 from rpgkit.systems.dune.rolling import noting, rolling
 from rpgkit.systems.dune.scene import AT_ONCE, Defeat, InThreat, LastTest, Scene
 from rpgkit.systems.dune.turns import (
@@ -60,9 +61,10 @@ def press(scene: Scene, last: LastTest, points: Annotated[Amount, Bought()] = 1)
         raise RpgkitError("{name} needs no more points.", name=last.task or last.victim)
     reason("Each Momentum adds a point.", of=())
     paid = scene.paying(scene[last.who].side, points)
+    more = points_for(0, points) - points_for(0)
     if last.task:
-        return advancing(paid, last.task, points)
-    return harming(paid, last.victim, points)
+        return advancing(paid, last.task, more)
+    return harming(paid, last.victim, more)
 
 
 def cannot_survive(scene: Scene, person: Character) -> str:

@@ -22,9 +22,9 @@ from rpgkit.rules import (
     translate,
 )
 from rpgkit.systems.dune.resolution import Quality, Rating
+from rpgkit.systems.dune.settings import DETERMINATION_CAPS
 
 USUAL_RATINGS = range(4, 9)
-MOST_DETERMINATION = 3
 _HALF_SHIELDS = ("half shield", "half-shield", "demi-bouclier", "demi bouclier")
 
 InZone = Annotated[str, Refers("zones")]
@@ -157,7 +157,7 @@ class Character(rules.Character):
     traits: Annotated[tuple[str, ...], Public()] = ()
     assets: tuple[Asset, ...] = ()
     complications: Annotated[tuple[str, ...], Public()] = ()
-    determination: Annotated[int, Between(0, MOST_DETERMINATION), Public()] = 1
+    determination: Annotated[int, Between(0, DETERMINATION_CAPS.high), Public()] = 1
     zone: Annotated[InZone, Public()] = ""
     harm: Annotated[int, Between(0, 1000), Public()] = 0
     defeated: Annotated[bool, Public()] = False

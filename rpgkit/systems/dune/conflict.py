@@ -3,7 +3,6 @@
 from typing import Annotated, Any
 
 from rpgkit.rules import (
-    Addend,
     Among,
     Default,
     EvenIfOut,
@@ -46,7 +45,7 @@ from rpgkit.systems.dune.efforts import (
     PLAIN_EFFORT,
     BattleEffort,
 )
-from rpgkit.systems.dune.resolution import TIES, scoring
+from rpgkit.systems.dune.resolution import TIES, points_for, scoring
 from rpgkit.systems.dune.rolling import BOTH_HELPED, Against, noting, rolling
 from rpgkit.systems.dune.scene import Scene, zone_of
 from rpgkit.systems.dune.turns import (
@@ -113,9 +112,9 @@ def _require_reach(who: Character, asset: str | None, zone: str) -> None:
         raise RpgkitError("{reason}", reason=reason)
 
 
-def _risks(who: Character, foe: Character, quality: Addend) -> Report:
+def _risks(who: Character, foe: Character, points: int) -> Report:
     with quietly():
-        harm, limit = foe.harm + scoring(quality), harm_limit(foe)
+        harm, limit = foe.harm + points, harm_limit(foe)
     hit = translate("If hit, at {harm} of {limit}", harm=harm, limit=limit)
     row = translate("No blow in return"), translate("If hit, defeated") if harm >= limit else hit
     return Report("", (who.name, foe.name), [row])
@@ -138,12 +137,12 @@ def strike(
     circumstances: UsualAttack = PLAIN_ATTACK,
 ) -> Turn[Scene]:
     """A contest, harder by one for each defensive asset in the target's zone, and by one if they
-    parry with a blade. A hit defeats a minor foe. Against others it scores two points plus the
-    asset's quality, towards their skill."""
+    parry with a blade. A hit defeats a minor foe. Against others it scores {points_a_pass} plus
+    the asset's quality, towards their skill."""
     foe: Character = scene[target]
     _require_reach(who, asset, foe.zone)
     quality = step_for(asset or ""), named(who.assets, asset).quality if asset else 0, who
-    skill = foe.resisting_with(defence.skill)
+    skill, points = foe.resisting_with(defence.skill), points_for(quality[1])
 
     def hit(scene: Scene, outcome: Any) -> Scene:
         if not outcome.success:
@@ -152,10 +151,10 @@ def strike(
         event("The attack lands.")
         if skill is not foe.defends_with:
             scene = scene.having(scene[target].changed(defends_with=skill))
-        return noting(harming(scene, target, scoring(quality)), victim=target)
+        return noting(harming(scene, target, scoring(points, quality)), victim=target)
 
     covers = protection(scene, foe, defence, circumstances)
-    risks = _risks(who, foe.changed(defends_with=skill), quality) if is_heard() else None
+    risks = _risks(who, foe.changed(defends_with=skill), points) if is_heard() else None
     against = Against(foe, defence, circumstances.ties_win, covers, risks)
     return rolling(scene, who, effort, circumstances.modifier, circumstances, helpers, hit, against)
 

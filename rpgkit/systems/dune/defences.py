@@ -19,6 +19,7 @@ from rpgkit.systems.dune.character import Character, Skill
 from rpgkit.systems.dune.circumstances import AddedDifficulty, Circumstances, menu_of, step_for
 from rpgkit.systems.dune.efforts import Effort, best_effort, skill_in
 from rpgkit.systems.dune.scene import Scene, zone_of
+from rpgkit.systems.dune.settings import TIES_WIN
 
 BODILY = Skill.BATTLE, Skill.MOVE
 
@@ -83,7 +84,7 @@ def _usual(scene: Scene, who: Character, target: str, effort: Effort) -> dict[st
     """One's complications hinder. A shield stops a blade, and not a threat."""
     covering = [] if effort.skill in BODILY else scene.covering(scene[target])
     useless = sorted({asset.name for asset in covering if asset.tangible})
-    return {"hindered_by": who.complications, "bypassed": useless}
+    return {"hindered_by": who.complications, "bypassed": useless, "ties_win": TIES_WIN.value}
 
 
 def _usual_attack(scene: Scene, who: Character, target: str, effort: Effort) -> AttackCircumstances:

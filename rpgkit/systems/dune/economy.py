@@ -28,12 +28,17 @@ from rpgkit.rules import (
     translate,
 )
 from rpgkit.systems.dune.actions import open_tasks
-from rpgkit.systems.dune.character import MOST_DETERMINATION, Asset, Camp, Character, Stature
+from rpgkit.systems.dune.character import Asset, Camp, Character, Stature
 from rpgkit.systems.dune.rolling import THREAT_A_STEP
 from rpgkit.systems.dune.scene import Decider, Scene, Setback, require_name
+from rpgkit.systems.dune.settings import (
+    BUY_OFF_PRICE,
+    MOMENTUM_LOST,
+    MOST_DETERMINATION,
+    THREAT_A_PLAYER,
+)
 
-THREAT_A_PLAYER = 2
-TRAIT_PRICE = ASSET_PRICE = PERMANENCE_PRICE = BUY_OFF_PRICE = 2
+TRAIT_PRICE = ASSET_PRICE = PERMANENCE_PRICE = 2
 
 Amount = Annotated[int, Between(1, 100, usual=(1, 6))]
 IN_THREAT = Ruling("The opposition has no pool of Momentum, and pays every such cost in Threat.")
@@ -65,12 +70,13 @@ def start_session(
     scene: Scene,
     players: Annotated[int | None, Between(1, 20), Label("Players, if not all")] = None,
 ) -> Scene:
-    """The game master starts with 2 Threat for each player, and each hero with 1 Determination."""
+    """The game master starts with {threat_a_player} Threat for each player, and each hero with
+    1 Determination."""
     heroes = [c for c in scene.characters if c.side is Camp.PLAYERS and c.stature is Stature.MAJOR]
     scene = scene.having(*(c.changed(determination=max(c.determination, 1)) for c in heroes))
-    count = players or len(heroes)
-    each = phrase("{each} a player, for {count:player|players}", each=THREAT_A_PLAYER, count=count)
-    threat = THREAT_A_PLAYER * count
+    count, share = players or len(heroes), THREAT_A_PLAYER.value
+    each = phrase("{each} a player, for {count:player|players}", each=share, count=count)
+    threat = share * count
     reason("Threat starts at {threat}: {each}.", threat=threat, each=each, of=())
     reason("Momentum starts at 0, and each hero has at least 1 Determination.", of=())
     event("The game master has {count} Threat, and the players no Momentum.", count=threat)
@@ -79,8 +85,8 @@ def start_session(
 
 @rule(title="Bank Momentum", account="Momentum is banked", follows=["fresh_momentum"])
 def bank_momentum(scene: Scene) -> Scene:
-    """Save what is left of the last test's Momentum. The players' pool holds 6, and an enemy's
-    surplus becomes Threat. The next test does this by itself."""
+    """Save what is left of the last test's Momentum. The players' pool holds {most_momentum},
+    and an enemy's surplus becomes Threat. The next test does this by itself."""
     if not scene.fresh_momentum:
         raise RpgkitError("There is no fresh Momentum to bank.")
     return scene.banked()
@@ -90,7 +96,8 @@ def bank_momentum(scene: Scene) -> Scene:
 def gain_momentum(
     scene: Scene, amount: Amount = 1, fresh: Annotated[bool, Label("As fresh Momentum")] = False
 ) -> Scene:
-    """Add to the players' pool, up to 6, as when the game master has no answer to a question."""
+    """Add to the players' pool, up to {most_momentum}, as when the game master has no answer to a
+    question."""
     if not fresh:
         return scene.gaining_momentum(("", amount))
     ours = scene if scene.fresh_side is Camp.PLAYERS else scene.banked()
@@ -112,9 +119,11 @@ def gain_momentum(
     ],
 )
 def gain_determination(scene: Scene, who: Anyone) -> Scene:
-    """A character gains a point of Determination, and can hold three."""
-    if who.determination == MOST_DETERMINATION:
-        raise RpgkitError("{name} already holds 3 Determination.", name=who.name)
+    """A character gains a point of Determination, and can hold {most_determination}."""
+    if who.determination >= MOST_DETERMINATION.value:
+        raise RpgkitError(
+            "{name} already holds {count} Determination.", name=who.name, count=who.determination
+        )
     held = phrase("{n} before"), who.determination
     total = reason("{name} has {total} Determination", held, ("", 1), name=who, of=())
     event("{name} has {total} Determination", name=who, total=total)
@@ -306,9 +315,10 @@ def buy_off(
     *,
     who: Annotated[Unsettled, Unless(_not_theirs)],
 ) -> Scene:
-    """Ignore a complication that was just rolled. The players add 2 Threat, and the game master
-    spends 2 for an enemy."""
-    paid = scene.paying(scene[who.who].side, BUY_OFF_PRICE, in_threat=BUY_OFF_PRICE)
+    """Ignore a complication that was just rolled. The players add {buy_off_price} Threat, and the
+    game master spends as much for an enemy."""
+    price = BUY_OFF_PRICE.value
+    paid = scene.paying(scene[who.who].side, price, in_threat=price)
     return paid.settling(who.who)
 
 
@@ -402,10 +412,10 @@ def spend_threat(
     ],
 )
 def end_scene(scene: Scene) -> Scene:
-    """The players lose 1 Momentum. The scene's traits, zones and temporary assets go, and assets
-    that were set aside come back."""
+    """The players lose {momentum_lost} Momentum. The scene's traits, zones and temporary assets go,
+    and assets that were set aside come back."""
     scene = scene.banked().having(*(who.after_scene() for who in scene.characters))
-    fading = phrase("{n} as the scene ends"), -min(scene.momentum, 1)
+    fading = phrase("{n} as the scene ends"), -min(scene.momentum, MOMENTUM_LOST.value)
     held = phrase("{n} before"), scene.momentum
     pool = reason("The pool holds {total} Momentum", held, fading, of=())
     event("Harm and complications are cleared, and the players keep {count} Momentum.", count=pool)

@@ -17,7 +17,6 @@ from rpgkit.rules import (
 )
 from rpgkit.systems.dune import actions, aftermath, conflict, economy, making, turns, zones
 from rpgkit.systems.dune.character import (
-    MOST_DETERMINATION,
     Asset,
     Camp,
     Character,
@@ -26,7 +25,12 @@ from rpgkit.systems.dune.character import (
     listed_under,
 )
 from rpgkit.systems.dune.defeat import harm_limit
-from rpgkit.systems.dune.scene import MOST_MOMENTUM, LastTest, Scene
+from rpgkit.systems.dune.scene import LastTest, Scene
+from rpgkit.systems.dune.settings import (
+    BUY_OFF_PRICE,
+    MOST_DETERMINATION,
+    MOST_MOMENTUM,
+)
 
 
 def _attempt(who: Character, **arguments: object) -> Invitation:
@@ -58,7 +62,7 @@ SHEET = (
     Group("Assets", Field("assets", opens=_use)),
     Group(
         "In this scene",
-        Field("determination", maximum=lambda who: MOST_DETERMINATION),
+        Field("determination", maximum=lambda who: MOST_DETERMINATION.value),
         Field("harm"),
         Field("defends_with", edit_only=True),
         Field("zone"),
@@ -78,7 +82,7 @@ SHEET = (
 BOARD = (
     Group(
         "Momentum and Threat",
-        Field("momentum", maximum=lambda scene: MOST_MOMENTUM),
+        Field("momentum", maximum=lambda scene: MOST_MOMENTUM.value),
         Field("fresh_momentum", tokens=True, tone="good"),
         Field("threat", tokens=True),
     ),
@@ -121,7 +125,7 @@ def glance(scene: Scene, who: Character) -> Glance:
         if who.defends_with is not Skill.BATTLE and not who.defeated:
             tags.append(Tag(translate("Resists with {skill}", skill=who.defends_with.label)))
     if who.side is Camp.PLAYERS or who.determination:
-        gauges.append(Gauge("determination", who.determination, MOST_DETERMINATION, "good"))
+        gauges.append(Gauge("determination", who.determination, MOST_DETERMINATION.value, "good"))
     return Glance(
         side=who.side.label,
         line=", ".join(who.traits),
@@ -168,7 +172,7 @@ def _follow_ups(scene: Scene, last: LastTest) -> Iterator[Invitation]:
     if aftermath.can_press(scene, last) and not scene.shortfall(side, 1):
         yield aftermath.press.invite()
     if fight and last.keep_price is not None and fight.kept_by is not side:
-        yield from _priced(scene, side, last.keep_price, turns.keep_initiative.invite())
+        yield from _priced(scene, side, last.price_to_keep, turns.keep_initiative.invite())
     if zones.can_go_further(scene, last) and not scene.shortfall(side, zones.FURTHER_PRICE):
         yield zones.move_further.invite()
     if any(not zones.cannot_be_shifted(scene, last, who) for who in scene.characters):
@@ -177,7 +181,7 @@ def _follow_ups(scene: Scene, last: LastTest) -> Iterator[Invitation]:
 
 def _settlements(scene: Scene, who: Character) -> Iterator[Invitation]:
     """Each says whose complication it settles, if several people owe one."""
-    can_pay = who.side is Camp.PLAYERS or not scene.shortfall(who.side, economy.BUY_OFF_PRICE)
+    can_pay = who.side is Camp.PLAYERS or not scene.shortfall(who.side, BUY_OFF_PRICE.value)
     moves: list[Rule[..., Any]] = [economy.suffer_complication, economy.buy_off]
     for move in moves if can_pay else moves[:1]:
         label = f"{move.title} · {who.name}" if scene.setbacks[1:] else ""

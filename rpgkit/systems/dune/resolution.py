@@ -6,20 +6,26 @@ from rpgkit.chance import Chance, die, pool, remembered, repeat, smallest, toget
 from rpgkit.rules import (
     Addend,
     Between,
+    Default,
     Label,
     Record,
     RpgkitError,
     Ruling,
     phrase,
+    quietly,
     reason,
     rule,
     translate,
 )
-from rpgkit.systems.dune.settings import COMPLICATIONS_FROM
+from rpgkit.systems.dune.settings import (
+    ANY_SUCCESS_SCORES,
+    COMPLICATIONS_FROM,
+    POINTS_A_PASS,
+    TIES_WIN,
+)
 
 BASE_DICE = 2
 MOST_BOUGHT_DICE = 3
-TASK_POINTS = 2
 
 # A target stays under 20, so a 20 is never a success.
 Rating = Annotated[int, Between(1, 9, usual=(4, 8))]
@@ -27,6 +33,8 @@ Difficulty = Annotated[int, Between(0, 30, usual=(0, 5))]
 ExtraDice = Annotated[int, Between(0, MOST_BOUGHT_DICE, usual=(0, MOST_BOUGHT_DICE))]
 Quality = Annotated[int, Between(0, 10)]
 Requirement = Annotated[int, Between(1, 100, usual=(4, 16))]
+TiesWin = Annotated[bool, Default(lambda: TIES_WIN.value)]
+AnySuccessScores = Annotated[bool, Default(lambda: ANY_SUCCESS_SCORES.value)]
 
 DETERMINATION = Ruling(
     "Determination is spent before the roll. It turns one die of the pool into a 1, "
@@ -96,25 +104,14 @@ def d20(target: int, critical: int) -> Chance[Tally]:
     return die(20).bands((critical, CRITICAL), *hits, (safe, MISS), otherwise=COMPLICATION)
 
 
-def throw(
-    skill: int,
-    drive: int,
-    focus: bool,
-    extra_dice: int,
-    determination: bool = False,
-    assists: Assists = (),
-    resisting: bool = False,
-) -> Chance[Tally]:
-    """One side's dice: the leader's pool, then a die for each helper."""
+def _target(skill: int, drive: int, resisting: bool = False) -> int:
     whose = phrase("The opponent") if resisting else phrase("The character")
     terms = (phrase("skill {n}"), skill), (phrase("drive {n}"), drive)
-    target = reason("{name} needs {total} or less", *terms, name=whose, of=())
-    one_die = d20(target, skill if focus else 1)
-    own = pool(BASE_DICE + extra_dice - determination, one_die).sum()
-    if determination:
-        own = own.map(lambda tally: tally._replace(successes=tally.successes + CRITICAL.successes))
-    if not assists:
-        return own
+    return reason("{name} needs {total} or less", *terms, name=whose, of=())
+
+
+def _with_help(own: Chance[Tally], assists: Assists, resisting: bool = False) -> Chance[Tally]:
+    """The leader's pool, then a die for each helper."""
     first, *others = (
         d20(helper.target, max(helper.focus_skill, 1)).thrown_by(helper_role(number, resisting))
         for number, helper in enumerate(assists, 1)
@@ -159,9 +156,31 @@ def skill_test(
     """Throw two d20. Each at or under skill + drive is a success, and a 1 counts twice, as does
     any die at or under the skill if a focus applies. Successes past the difficulty become
     Momentum, and each die that reaches {complications_from} is a complication."""
-    dice = throw(skill, drive, focus, extra_dice, determination, assists)
+    one_die = d20(_target(skill, drive), skill if focus else 1)
+    dice = pool(BASE_DICE + extra_dice - determination, one_die).sum()
+    if determination:
+        dice = dice.map(lambda own: own._replace(successes=own.successes + CRITICAL.successes))
+    if assists:
+        dice = _with_help(dice, assists)
     reason("It takes {count:success|successes} to pass.", count=difficulty, of=())
     return dice.map(lambda tally: judge(tally, difficulty))
+
+
+def throw(
+    skill: int,
+    drive: int,
+    focus: bool,
+    extra_dice: int,
+    determination: bool,
+    assists: Assists,
+    resisting: bool = False,
+) -> Chance[Tally]:
+    """One side of a contest: a skill test whose difficulty is not known yet."""
+    drive = _target(skill, drive, resisting) - skill
+    with quietly():
+        test = skill_test(skill, drive, 0, focus, extra_dice, determination)
+    own = test.map(lambda got: Tally(got.successes, got.complications))
+    return _with_help(own, assists, resisting) if assists else own
 
 
 @rule(
@@ -183,7 +202,7 @@ def contest(
     opponent_extra_dice: ExtraDice = 0,
     defensive_assets: Annotated[int, Between(0, 30)] = 0,
     modifier: Annotated[int, Between(-30, 30), Label("Added difficulty")] = 0,
-    ties_win: bool = True,
+    ties_win: TiesWin = True,
     assists: Assists = (),
     opponent_assists: Assists = (),
 ) -> Chance[ContestOutcome]:
@@ -224,17 +243,28 @@ def judge_contest(
     )
 
 
+_QUALITY, _MOMENTUM = phrase("{n} for the asset's quality"), phrase("{n} for Momentum")
+
+
 @rule(rulings=[Ruling("The rulebook adds quality to attacks only. Here any task may use it.")])
 def task_points(quality: Quality = 0, momentum: Annotated[int, Between(0, 100)] = 0) -> int:
-    """A passed test scores two points towards a task or a foe's defeat, plus the quality of the
-    asset used, plus one for each Momentum spent."""
-    return scoring(
-        (phrase("{n} for the asset's quality"), quality), (phrase("{n} for Momentum"), momentum)
-    )
+    """A passed test scores {points_a_pass} towards a task or a foe's defeat, plus the quality of
+    the asset used, plus one for each Momentum spent."""
+    points = POINTS_A_PASS.value + quality + momentum
+    return scoring(points, (_QUALITY, quality), (_MOMENTUM, momentum))
 
 
-def scoring(*more: Addend) -> int:
-    return reason("It scores {total:point|points}", ("", TASK_POINTS), *more, of=())
+def scoring(points: int, *more: Addend) -> int:
+    """Tell some points, of which these terms are a part."""
+    base = points - sum(term[1] for term in more)
+    return reason("It scores {total:point|points}", ("", base), *more, of=())
+
+
+@remembered
+def points_for(quality: int, momentum: int = 0) -> int:
+    """`task_points`, for a move that tells the sum in its own words."""
+    with quietly():
+        return task_points(quality, momentum)
 
 
 def scores(outcome: Outcome, any_success_scores: bool) -> bool:
@@ -262,19 +292,23 @@ def extended_task(
     requirement: Requirement = 8,
     spend_momentum: bool = False,
     focus: bool = False,
-    any_success_scores: bool = False,
+    any_success_scores: AnySuccessScores = False,
     extra_dice: ExtraDice = 0,
     quality: Quality = 0,
     attempts: Annotated[int | None, Between(1, 100), Label("Tests allowed, if limited")] = None,
 ) -> Chance[Progress]:
-    """Test again and again, for two points a pass, until the points reach the requirement."""
+    """Test again and again, scoring {points_a_pass} a pass, until the requirement is met."""
+    test = skill_test(skill, drive, difficulty, focus, extra_dice)
+    surpluses = test.odds("momentum") if spend_momentum else [0]
+    worth = {surplus: points_for(quality, surplus) for surplus in surpluses}
 
-    def points_of(test: Outcome) -> int:
-        if not scores(test, any_success_scores):
+    def points_of(got: Outcome) -> int:
+        if not scores(got, any_success_scores):
             return 0
-        return task_points(quality, test.momentum if spend_momentum else 0)
+        spent = got.momentum if spend_momentum else 0
+        return scoring(worth[spent], (_QUALITY, quality), (_MOMENTUM, spent))
 
-    gain = skill_test(skill, drive, difficulty, focus, extra_dice).map(points_of)
+    gain = test.map(points_of)
     if not attempts and not any(gain.odds()):
         raise RpgkitError(
             "These dice can never reach difficulty {difficulty}. Lower it, or buy more dice.",

@@ -38,8 +38,8 @@ from rpgkit.systems.dune.resolution import (
     throw,
 )
 from rpgkit.systems.dune.scene import LastTest, Scene
-from rpgkit.systems.dune.settings import COMPLICATIONS_FROM
-from rpgkit.systems.dune.turns import KEEP_PRICE, added_difficulty, taking_turn
+from rpgkit.systems.dune.settings import COMPLICATIONS_FROM, KEEP_PRICE
+from rpgkit.systems.dune.turns import added_difficulty, taking_turn
 
 THREAT_A_STEP = 2
 
@@ -108,7 +108,9 @@ def rolling(
         outcome = roll.outcome
         if is_heard():
             _tell(who, mine, roll, risky)
-        last = LastTest(who=who.name, keep_price=KEEP_PRICE if outcome.success else None)
+        last = LastTest(
+            who=who.name, keep_price=KEEP_PRICE.by_the_book if outcome.success else None
+        )
         after = last.opened_in(scene.changed(fresh_momentum=outcome.momentum, fresh_side=who.side))
         if against:
             after = after.with_setbacks(against.who.name, outcome.opponent_complications, theirs)

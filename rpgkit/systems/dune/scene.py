@@ -23,8 +23,12 @@ from rpgkit.rules import (
 )
 from rpgkit.systems.dune.character import Asset, Camp, Character, InZone
 from rpgkit.systems.dune.resolution import Requirement
-
-MOST_MOMENTUM = 6
+from rpgkit.systems.dune.settings import (
+    KEEP_PRICE,
+    MOMENTUM_CAPS,
+    MOST_DETERMINATION,
+    MOST_MOMENTUM,
+)
 
 Count = Annotated[int, Between(0, 1000)]
 Someone = Annotated[str, Refers("characters")]
@@ -108,7 +112,7 @@ class Defeat(Fleeting):
 
 class LastTest(Fleeting):
     """What the last test still allows. It has `moved` an asset of `who`, or `walked` them, out
-    of the zone that it has `left`."""
+    of the zone that it has `left`. `keep_price` is the rulebook's, or 0 if it is waived."""
 
     task: Annotated[str, Refers("tasks")] = ""
     victim: Someone = ""
@@ -122,6 +126,11 @@ class LastTest(Fleeting):
     def passed(self) -> bool:
         return self.keep_price is not None
 
+    @property
+    def price_to_keep(self) -> int:
+        """What keeping the initiative costs at this table."""
+        return KEEP_PRICE.value if self.keep_price else 0
+
     @classmethod
     def none_open(cls) -> str:
         return translate("This follows a test, and there is none on the table.")
@@ -131,7 +140,7 @@ class Scene(rules.SceneWithOpponents, rules.SceneWithSettings):
     """`fresh_momentum` is the last test's surplus. It is spent first, and may pass the cap."""
 
     characters: tuple[Character, ...] = ()
-    momentum: Annotated[int, Between(0, MOST_MOMENTUM)] = 0
+    momentum: Annotated[int, Between(0, MOMENTUM_CAPS.high)] = 0
     threat: Count = 0
     fresh_momentum: Count = 0
     fresh_side: Annotated[Camp, Unlisted()] = Camp.PLAYERS
@@ -155,6 +164,8 @@ class Scene(rules.SceneWithOpponents, rules.SceneWithSettings):
 
     def edited(self, before: Character, after: Character) -> Self:
         """A defeat that the game master declares can be survived like any other."""
+        if after.determination > before.determination:
+            _require_room(after)
         if after.defeated == before.defeated:
             return self
         defeat = Defeat(who=after.name)
@@ -169,8 +180,8 @@ class Scene(rules.SceneWithOpponents, rules.SceneWithSettings):
         return gaining(left).changed(fresh_momentum=0)
 
     def gaining_momentum(self, gain: Addend) -> Self:
-        held = phrase("{n} before"), self.momentum
-        pool = reason("The pool holds {total} Momentum", held, gain, at_most=MOST_MOMENTUM, of=())
+        held, most = (phrase("{n} before"), self.momentum), MOST_MOMENTUM.value
+        pool = reason("The pool holds {total} Momentum", held, gain, at_most=most, of=())
         event("The players have {count} Momentum in their pool.", count=pool)
         return self.changed(momentum=pool)
 
@@ -289,6 +300,11 @@ def upgrade(state: dict[str, Any]) -> dict[str, Any]:
         for setback in state.get("setbacks", ())
     ]
     return now | {"tests": [test] if test else [], "defeats": defeats, "setbacks": setbacks}
+
+
+def _require_room(who: Character) -> None:
+    if who.determination > (most := MOST_DETERMINATION.value):
+        raise RpgkitError("{name} can hold {most} Determination at most.", name=who.name, most=most)
 
 
 def require_name(name: str) -> str:

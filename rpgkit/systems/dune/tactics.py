@@ -24,8 +24,9 @@ from rpgkit.systems.dune.conflict import strike, weapon_for
 from rpgkit.systems.dune.defeat import FULL_TRACK, REQUIREMENT, harm_limit
 from rpgkit.systems.dune.defences import PLAIN_ATTACK, Defence
 from rpgkit.systems.dune.efforts import Effort, best_effort
-from rpgkit.systems.dune.resolution import TIES, ContestOutcome
+from rpgkit.systems.dune.resolution import TIES, ContestOutcome, TiesWin
 from rpgkit.systems.dune.scene import Scene
+from rpgkit.systems.dune.settings import TIES_WIN
 from rpgkit.systems.dune.turns import next_to_act, start_conflict
 
 _PLENTY_OF_THREAT = 500
@@ -43,10 +44,12 @@ def _purse(scene: Scene, side: Camp) -> int:
 
 
 def _attack(
-    seen: Situation, who: Character, spends: bool = False, ties_win: bool = True
+    seen: Situation, who: Character, spends: bool = False, ties_win: bool | None = None
 ) -> Invitation:
     """Strike whoever is nearest to defeat."""
     foe, effort = min(seen.enemies, key=_points_left), best_effort(Effort, who)
+    if ties_win is None:
+        ties_win = TIES_WIN.value
     if spends:
         can_pay = _purse(seen.scene, who.side) > 0
         effort = effort.changed(
@@ -202,7 +205,7 @@ DUEL = Ruling(
 
 
 def duel_fight(
-    first: Character, second: Character, policies: Sequence[Policy], ties_win: bool = True
+    first: Character, second: Character, policies: Sequence[Policy], ties_win: bool | None = None
 ) -> Fight:
     """Two characters alone in a scene, where Threat never runs out."""
 
@@ -243,7 +246,7 @@ def duel(
     second: Character,
     policy: Policy = Policy.STUBBORN,
     second_policy: Policy = Policy.STUBBORN,
-    ties_win: bool = True,
+    ties_win: TiesWin = True,
 ) -> Chance[DuelOutcome]:
     """Two characters fight until one is defeated, each under a policy. The first strikes first."""
     return (

@@ -20,8 +20,6 @@ from rpgkit.rules import (
 from rpgkit.systems.dune.character import Asset, Camp, Character
 from rpgkit.systems.dune.scene import Conflict, InThreat, LastTest, Scene, zone_of
 
-KEEP_PRICE = 2
-
 REACH = Ruling(
     "On a map, a test that aids or equips an ally must reach their zone, as an attack must. "
     "Whether a helper or a contest reaches is the game master's call."
@@ -187,8 +185,8 @@ def keep_initiative(
     again: Annotated[bool, Label("The same character acts again")] = True,
     in_threat: InThreat = 0,
 ) -> Scene:
-    """After a success, pay 2 to act again at +1 difficulty, or to let an ally act next. It is free
-    after a subtle move. A side cannot do it twice before an enemy has acted."""
+    """After a success, pay {keep_price} to act again at +1 difficulty, or to let an ally act next.
+    It is free after a subtle move. A side cannot do it twice before an enemy has acted."""
     fight = scene.conflict
     side: Camp = scene[last.who].side
     if not fight:
@@ -202,9 +200,10 @@ def keep_initiative(
     if not again and not waiting(scene, side, fight.acted):
         raise RpgkitError("Every ally has already acted this round.")
     kept = fight.changed(turn=side, kept_by=side, again=last.who if again else "")
-    if not last.keep_price:
+    price = last.price_to_keep
+    if not price:
         reason("After a subtle move, it is free.", of=())
-    paid = scene.paying(side, last.keep_price, in_threat)
+    paid = scene.paying(side, price, in_threat)
     if again:
         event("{name} acts again, at +1 difficulty.", name=last.who)
     else:
