@@ -63,6 +63,7 @@ from rpgkit.systems.fucube.resolution import (
 )
 from rpgkit.systems.fucube.scene import Scene, upgrade
 from rpgkit.systems.fucube.screen import pick_difficulty, screen_parts
+from rpgkit.systems.fucube.settings import SETTINGS
 from rpgkit.systems.fucube.spells import (
     casting,
     preparation,
@@ -97,6 +98,7 @@ SYSTEM = System(
     pieces=("race",),
     playtests=playtests,
     upgrade=upgrade,
+    adjustable=SETTINGS,
     chapters=[
         Chapter(
             "Characters",
@@ -149,7 +151,7 @@ SYSTEM = System(
             Section("Ranged combat", shoot, ranged_attack),
             Section("Minions, and the Aura of objects", add_minion),
             Section("Group combat", brawl, group_fight),
-            Section("Cinematic staging", note="Any roll of a game can be secret."),
+            Section("Cinematic staging", note="A house rule makes every attack secret."),
             Section("Other conflicts", start_race, race_round, contest),
         ),
         Chapter(

@@ -3,7 +3,7 @@
 from collections.abc import Callable, Sequence
 from typing import Annotated, Any
 
-from rpgkit.chance import Roll, remembered
+from rpgkit.chance import Chance, Roll, remembered
 from rpgkit.rules import (
     Addend,
     Between,
@@ -15,6 +15,7 @@ from rpgkit.rules import (
     event,
     is_heard,
     phrase,
+    quietly,
     reason,
     rule,
     thrown,
@@ -22,7 +23,7 @@ from rpgkit.rules import (
 )
 from rpgkit.systems.fucube.advice import aura_timing
 from rpgkit.systems.fucube.character import Character
-from rpgkit.systems.fucube.combat import RACE, Goal, read_blow, require_running
+from rpgkit.systems.fucube.combat import RACE, Goal, require_running
 from rpgkit.systems.fucube.effort import (
     HELP,
     NO_CREDIT,
@@ -47,27 +48,25 @@ from rpgkit.systems.fucube.resolution import (
     EXTRA_ANDS,
     Hazard,
     Modifier,
-    Result,
     action,
-    require_virulence,
+    hazard,
+    tell_throw,
 )
-from rpgkit.systems.fucube.scene import LastRoll, Purpose, Race, Scene
-from rpgkit.systems.fucube.spells import read_casting
-from rpgkit.systems.fucube.stakes import before_dropping, risks, tell_outcome
+from rpgkit.systems.fucube.scene import LastRoll, Outcome, Purpose, Race, Scene
+from rpgkit.systems.fucube.settings import SECRET_FIGHTS
+from rpgkit.systems.fucube.stakes import before_dropping, for_the_journal, risks, tell_outcome
 
 LAST_STAND = Ruling(
     "A minion falls once its Aura is negative. Anyone else may act until their exit is played, "
     "but a forecast counts them out."
 )
 
-READINGS: dict[Purpose, Callable[[Result], Any]] = {
-    Purpose.ATTACK: read_blow,
-    Purpose.SPELL: read_casting,
-}
 
-
-# A forecast asks for the same few rolls thousands of times.
-_action = remembered(action)
+@remembered  # A forecast asks for the same few rolls thousands of times.
+def dice_by(check: Callable[..., Chance[Any]], *arguments: Any) -> Chance[Any]:
+    """A check's dice, for a move that tells their sum itself, by name."""
+    with quietly():
+        return check(*arguments)
 
 
 def landing(scene: Scene, roll: LastRoll) -> Scene:
@@ -79,24 +78,30 @@ def landing(scene: Scene, roll: LastRoll) -> Scene:
 
 
 def throwing(
-    efforts: Efforts, pending: LastRoll, reminders: Sequence[Reminder] = ()
+    efforts: Efforts,
+    pending: LastRoll,
+    reminders: Sequence[Reminder] = (),
+    dice: Chance[Any] | None = None,
 ) -> Turn[Scene]:
-    """Throw, and leave the dice on the table."""
+    """Throw a check's dice, or else a plain action roll, and leave them on the table."""
     paid = efforts.scene.past_the_rolls_of(pending.people)
-    chance = _action(pending.modifier, pending.scale)
+    chance = dice_by(action, pending.modifier, pending.scale) if dice is None else dice
+    is_attack = pending.purpose is Purpose.ATTACK
+    if is_heard():
+        tell_throw(pending.modifier)
 
-    def apply(roll: Roll[Result]) -> Scene:
+    def apply(roll: Roll[Outcome]) -> Scene:
         if thrown(roll):
-            return landing(paid, pending.changed(thrown=roll.faces))
-        answer, _, extra_ands = roll.outcome
-        return paid.settled(pending.unchecked({"answer": answer, "extra_ands": extra_ands}))
+            return landing(paid, pending.changed(thrown=roll.faces).giving(roll.outcome))
+        return paid.settled(pending.giving(roll.outcome))
 
     return Turn(
         chance,
         apply,
         advice=lambda: aura_timing(pending.modifier, scale=pending.scale),
-        tell=READINGS.get(pending.purpose),
-        shows=risks(pending, chance) if is_heard() and pending.purpose is Purpose.ATTACK else None,
+        tell=lambda outcome: for_the_journal(pending, outcome),
+        shows=risks(pending, chance) if is_attack and is_heard() else None,
+        secret_if=(lambda _: True) if is_attack and SECRET_FIGHTS.value else None,
         reminders=reminders,
         confirm=before_dropping(paid, (roll for roll in paid.rolls if roll.who == pending.who)),
     )
@@ -163,13 +168,13 @@ def resist(
 ) -> Turn[Scene]:
     """A character resists a fall, a poison or the like with their concept and an asset, at a
     penalty die for each point of its intensity."""
-    require_virulence(kind, intensity)
     efforts = Efforts(scene, who)
     own = *efforts.of(who, assets, aura), *hindrances_of(who, hindrances), *task.terms(who)
     mine = dice_of(who, concept_of(who), *own)
     net = modifier_of(who, mine, (kind, -intensity), (SITUATION, modifier))
     pending = LastRoll(who=who.name, purpose=Purpose.HAZARD, modifier=net, scale=task.scale)
-    return throwing(efforts, pending)
+    dice = dice_by(hazard, kind, intensity, net + intensity, task.scale)
+    return throwing(efforts, pending, dice=dice)
 
 
 @rule(account="A race to {goal} begins")

@@ -2,16 +2,17 @@
 
 from collections.abc import Callable, Iterator, Sequence
 from fractions import Fraction
-from functools import cache, lru_cache
+from functools import cache
 from itertools import product
 from typing import Annotated, Any
 
-from rpgkit.chance import pool
+from rpgkit.chance import pool, remembered
 from rpgkit.rules import Label, Percent, Report, rule, translate
 from rpgkit.systems.fucube.resolution import (
     ANSWERS,
     D6,
     FACES,
+    KEPT_DICE,
     Answer,
     Modifier,
     Result,
@@ -19,9 +20,11 @@ from rpgkit.systems.fucube.resolution import (
     Thrown,
     action,
     dice_for,
+    read,
     read_table,
     require_whole_roll,
 )
+from rpgkit.systems.fucube.settings import MATCHING_DICE
 
 Hand = tuple[int, ...]
 YES_AND_AND = Answer.YES_AND.rank + 1
@@ -37,17 +40,19 @@ def _stand_in(number: int) -> int:
     return _HIGH if FACES[number].success else _LOW
 
 
-@lru_cache(maxsize=32)
+@remembered
 def _chances(dice: int, bonus: bool, scale: int, goal: int) -> Callable[[Hand], Fraction]:
     """The chance to reach a standing, given the dice that stay on the table."""
     # Between the two ends of the ladder only successes count, so two faces do for six.
     plain = 0 < goal < YES_AND_AND
     faces = (_LOW, _HIGH) if plain else tuple(FACES)
+    matching = MATCHING_DICE.value
 
     @cache
     def ways(staying: Hand) -> int:
         if len(staying) == dice:
-            return standing(read_table(staying, 1 if bonus else -1, scale)) >= goal
+            kept = staying[-KEPT_DICE:] if bonus else staying[:KEPT_DICE]
+            return standing(read(tuple(FACES[n] for n in kept), scale, matching)) >= goal
         return sum(ways(tuple(sorted((*staying, face)))) for face in faces)
 
     def chance(staying: Hand) -> Fraction:

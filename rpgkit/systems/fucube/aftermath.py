@@ -20,13 +20,14 @@ from rpgkit.rules import (
     rule,
     translate,
 )
-from rpgkit.systems.fucube.actions import READINGS, landing
+from rpgkit.systems.fucube.actions import landing
 from rpgkit.systems.fucube.advice import defence_advice, reroll_advice
 from rpgkit.systems.fucube.aura import losing_aura, shifted
 from rpgkit.systems.fucube.character import Character
 from rpgkit.systems.fucube.effort import NO_CREDIT, THE_GAME_MASTERS, paying
-from rpgkit.systems.fucube.resolution import reroll
+from rpgkit.systems.fucube.resolution import KEPT_DICE, reroll
 from rpgkit.systems.fucube.scene import LastRoll, Purpose, Scene
+from rpgkit.systems.fucube.stakes import for_the_journal
 
 WHOSE = Label("Whose roll")
 
@@ -48,8 +49,12 @@ class Loss(Term):
 
 def why_no_reroll(scene: Scene, follow_up: LastRoll) -> str:
     roll = follow_up
-    if not roll.has_dice:
+    if len(roll.thrown) < KEPT_DICE:
         return roll.none_open()
+    if not roll.has_dice:
+        return translate(
+            "This roll would not throw the same dice now. It is too late for a reroll."
+        )
     if roll.points_spent and roll.purpose in (Purpose.ATTACK, Purpose.SPELL):
         return translate("This roll's combat points are already spent. Undo that first.")
     if roll.points_spent:
@@ -99,7 +104,7 @@ def pay_reroll(
     def apply(again: Roll[Any]) -> Scene:
         fresh = dict(zip(places, again.faces, strict=True))
         faces = [fresh.get(place, face) for place, face in enumerate(roll.thrown, 1)]
-        return landing(paid, roll.changed(thrown=faces))
+        return landing(paid, roll.changed(thrown=faces).giving(roll.read(again.outcome)))
 
     picked = tuple(roll.thrown[place - 1] for place in places)
     advice = defence_advice if paid_by in roll.defenders else reroll_advice
@@ -107,7 +112,7 @@ def pay_reroll(
         reroll(roll.thrown, picked, roll.modifier, roll.scale),
         apply,
         advice=lambda: advice(roll.thrown, roll.modifier, roll.scale),
-        tell=READINGS.get(roll.purpose),
+        tell=lambda result: for_the_journal(roll, roll.read(result)),
         throwers={"": roll.who},
     )
 

@@ -28,9 +28,9 @@ from rpgkit.rules import (
     rule,
     translate,
 )
-from rpgkit.systems.fucube.actions import throwing
+from rpgkit.systems.fucube.actions import dice_by, throwing
 from rpgkit.systems.fucube.character import Character, Weapon
-from rpgkit.systems.fucube.combat import Hindrance, weapon_bonus
+from rpgkit.systems.fucube.combat import Hindrance, attack, group_fight, ranged_attack, weapon_bonus
 from rpgkit.systems.fucube.effort import (
     HELP,
     MORE_ACTIONS,
@@ -263,7 +263,8 @@ def strike(
         (MORE_ACTIONS, 1 - defence.target_actions),
     )
     net = modifier_of(who, mine, *helping, theirs, (SITUATION, modifier))
-    return throwing(efforts, _attack(who, net, melee, target=target, helpers=helped_by))
+    dice = dice_by(attack, net - theirs[1], -theirs[1], melee.scale)
+    return throwing(efforts, _attack(who, net, melee, target=target, helpers=helped_by), dice=dice)
 
 
 @rule(
@@ -313,10 +314,12 @@ def shoot(
         (SITUATION, modifier),
     )
     pending = _attack(who, net, shot, target=target, helpers=helped_by)
+    against = shot.distance, shot.speed, shot.cover, -theirs[1]
+    dice = dice_by(ranged_attack, net + sum(against), *against, shot.scale)
     if who.minion or shot.weapon or _in_hand(who, ranged=True):
-        return throwing(efforts, pending)
+        return throwing(efforts, pending, dice=dice)
     call = translate("With no ranged weapon, this is a stone at −1. To throw a weapon, choose it.")
-    return throwing(efforts, pending, [Reminder(call)])
+    return throwing(efforts, pending, [Reminder(call)], dice)
 
 
 @rule(
@@ -351,9 +354,12 @@ def brawl(
         for fighter in map(scene.__getitem__, side):
             totals.append(total(fighter, *_group_dice(fighter), *efforts.of(fighter)))
     net = modifier_of(who, *totals, (SITUATION, modifier))
+    ours = tuple(total[1] for total in totals[: -len(foes)])
+    theirs = tuple(-total[1] for total in totals[-len(foes) :])
+    dice = dice_by(group_fight, ours, theirs, net - sum(ours) + sum(theirs), exchange.scale)
     call = translate(
         "For an asset or Aura, the others first get ready. Numbers go in the situation."
     )
     return throwing(
-        efforts, _attack(who, net, exchange, allies=allies, foes=foes), [Reminder(call)]
+        efforts, _attack(who, net, exchange, allies=allies, foes=foes), [Reminder(call)], dice
     )

@@ -8,9 +8,9 @@ from typing import Annotated, Any, Self
 from rpgkit import rules
 from rpgkit.rules import Between, Label, Prose, Public, Record, Side, Term, rule, translate
 from rpgkit.systems.fucube.opponents import CATALOGUE
+from rpgkit.systems.fucube.settings import FREE_ASSETS
 from rpgkit.systems.fucube.spells import Difficulty, Spell
 
-FREE_ASSETS = 2
 HUMAN_BEST = 3
 BARE = -1
 _SHIELDS = frozenset({"shield", "buckler", "bouclier", "écu", "rondache", "pavois"})
@@ -99,8 +99,8 @@ def starting_aura(concept: Value = 1, assets: tuple[Value, ...] = (1, 1)) -> int
 
 @rule
 def starting_assets(weaknesses: Value = 0) -> int:
-    """A new character has two assets, and one more for each weakness that they accept."""
-    return FREE_ASSETS + weaknesses
+    """A new character's assets number {free_assets}, plus one for each weakness accepted."""
+    return FREE_ASSETS.value + weaknesses
 
 
 class Character(rules.Character):

@@ -8,14 +8,13 @@ from rpgkit.chance import Chance, repeat
 from rpgkit.rules import Between, Label, RpgkitError, Ruling, Term, phrase, reason, rule
 from rpgkit.systems.fucube.character import BARE, Power, Value
 from rpgkit.systems.fucube.resolution import SCALED, Answer, Modifier, Result, Scale, action
-from rpgkit.systems.fucube.spells import POINT_AN_AND
+from rpgkit.systems.fucube.settings import BASE_SQUARES
+from rpgkit.systems.fucube.spells import AND_POINTS, POINT_AN_AND
 
-BASE_SQUARES = 5
-
-Total = Annotated[int, Between(-20, 60, usual=(0, 8))]
+Total = Annotated[int, Between(-1000, 1000, usual=(0, 8))]
 Hindrance = Annotated[int, Between(0, 3, usual=(0, 3))]
 Goal = Annotated[int, Between(1, 50, usual=(1, 8))]
-Forces = tuple[Annotated[int, Between(-20, 1000)], ...]
+Forces = tuple[Annotated[int, Between(-1000, 1000)], ...]
 
 
 class WeaponKind(Term):
@@ -50,8 +49,8 @@ def initiative(concept: Value = 1, speed: Modifier = 0) -> int:
 
 @rule(title="Squares a round")
 def movement(asset: Value = 0, burden: Value = 0) -> int:
-    """Five squares a round, plus a fitting asset, less the burden of armour."""
-    return max(BASE_SQUARES + asset - burden, 0)
+    """Move {base_squares} squares a round, plus a fitting asset, less the burden of armour."""
+    return max(BASE_SQUARES.value + asset - burden, 0)
 
 
 @rule
@@ -92,6 +91,10 @@ class Blow(NamedTuple):
     won_by: Side
     chosen_by: Side
 
+    @property
+    def extra_ands(self) -> int:
+        return max(self.combat_points - AND_POINTS, 0)
+
 
 @cache
 def read_blow(result: Result) -> Blow:
@@ -99,7 +102,8 @@ def read_blow(result: Result) -> Blow:
         winner, loser = Side.ROLLER, Side.OPPONENT
     else:
         winner, loser = Side.OPPONENT, Side.ROLLER
-    points = 2 + result.extra_ands if result.answer in (Answer.YES_AND, Answer.NO_AND) else 1
+    is_and = result.answer in (Answer.YES_AND, Answer.NO_AND)
+    points = AND_POINTS + result.extra_ands if is_and else 1
     chooser = loser if result.answer in (Answer.YES_BUT, Answer.NO_BUT) else winner
     return Blow(result.answer, result.yes, points, winner, chooser)
 
@@ -124,7 +128,7 @@ def ranged_attack(
     distance: Hindrance = 0,
     speed: Hindrance = 0,
     cover: Hindrance = 0,
-    target_armour: Power = 0,
+    target_armour: Annotated[int, Between(-900, 900, usual=(-1, 4))] = 0,
     scale: Scale = 0,
 ) -> Chance[Blow]:
     """Distance, speed and cover each cost up to three dice, and the target's armour counts too."""

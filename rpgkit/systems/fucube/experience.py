@@ -24,10 +24,8 @@ from rpgkit.rules import (
 from rpgkit.systems.fucube.aura import Amount, gaining_aura, require_unsealed, shifted
 from rpgkit.systems.fucube.character import Asset, Character
 from rpgkit.systems.fucube.scene import Scene
+from rpgkit.systems.fucube.settings import PRICE_A_POINT, REFUND_A_POINT
 from rpgkit.systems.fucube.spells import School
-
-PRICE_A_POINT = 10
-REFUND_A_POINT = 5
 
 
 class Purchase(Term):
@@ -41,27 +39,39 @@ class Purchase(Term):
 def experience_price(
     purchase: Purchase = Purchase.RAISE, value: Annotated[int, Between(0, 999, usual=(0, 5))] = 1
 ) -> int:
-    """Raising something costs ten times its next value, and easing a weakness ten times its
-    present one. A spell's die costs 10. A new weakness pays five times its value."""
-    return {
-        Purchase.RAISE: PRICE_A_POINT * (value + 1),
-        Purchase.SPELL_DIE: PRICE_A_POINT,
-        Purchase.EASE_WEAKNESS: PRICE_A_POINT * value,
-        Purchase.NEW_WEAKNESS: -REFUND_A_POINT * value,
-    }[purchase]
+    """Raising something costs {price_a_point} times its next value, and easing a weakness
+    {price_a_point} times its present one. A spell's die costs {price_a_point}. A new weakness pays
+    {refund_a_point} a point."""
+    if purchase is Purchase.NEW_WEAKNESS:
+        return -REFUND_A_POINT.value * value
+    points = {Purchase.RAISE: value + 1, Purchase.SPELL_DIE: 1, Purchase.EASE_WEAKNESS: value}
+    return PRICE_A_POINT.value * points[purchase]
 
 
 def _tell_price(who: Character, purchase: Purchase, value: int) -> None:
     if purchase is Purchase.RAISE:
-        reason("A rise from {value} costs ten times the next value.", value=value, of=who)
+        reason(
+            "A rise from {value} costs {rate} times the next value.",
+            value=value,
+            rate=PRICE_A_POINT.value,
+            of=who,
+        )
     elif purchase is Purchase.SPELL_DIE:
         reason("Each die for a written spell has the same price.", of=who)
     elif purchase is Purchase.EASE_WEAKNESS:
         reason(
-            "Easing a weakness costs ten times its value, which was {value}.", value=value, of=who
+            "Easing a weakness costs {rate} times its value, which was {value}.",
+            value=value,
+            rate=PRICE_A_POINT.value,
+            of=who,
         )
     else:
-        reason("A weakness earns five times the {value:point|points} taken.", value=value, of=who)
+        reason(
+            "A weakness earns {rate} a point, for the {value:point|points} taken.",
+            value=value,
+            rate=REFUND_A_POINT.value,
+            of=who,
+        )
 
 
 def _buying(who: Character, purchase: Purchase, value: int, **changes: object) -> Character:
@@ -130,7 +140,7 @@ def note_asset(scene: Scene, who: Character, asset: str = "") -> Scene:
 def raise_asset(
     scene: Scene, who: Character, asset: Annotated[str, Among(lambda who: names(who.assets))]
 ) -> Scene:
-    """Raise an asset that is on the sheet, for ten times its next value."""
+    """Raise an asset that is on the sheet, for {price_a_point} times its next value."""
     old = named(who.assets, asset)
     return scene.having(_raising(who, old.value, assets=shifted(who, "assets", asset, 1)))
 
@@ -158,7 +168,7 @@ def raise_school(scene: Scene, who: Character, school: School = School.NEUTRAL) 
     ],
 )
 def raise_concept(scene: Scene, who: Character) -> Scene:
-    """Raise the concept, for ten times its next value."""
+    """Raise the concept, for {price_a_point} times its next value."""
     value = who.concept_value + 1
     event("{name}'s concept rises to {n}.", name=who, n=value, of=who)
     return scene.having(_raising(who, who.concept_value, concept_value=value))
@@ -166,7 +176,8 @@ def raise_concept(scene: Scene, who: Character) -> Scene:
 
 @rule(title="Raise Aura", account="{who} raises their Aura", rulings=[AURA_IS_BOUGHT])
 def raise_aura(scene: Scene, who: Character) -> Scene:
-    """Raise full Aura, for ten times its next value, up to the total of concept and assets."""
+    """Raise full Aura, for {price_a_point} times its next value, up to the total of concept and
+    assets."""
     require_unsealed(who)
     if who.aura_not_bought <= 0:
         raise RpgkitError(
@@ -180,7 +191,7 @@ def raise_aura(scene: Scene, who: Character) -> Scene:
 def improve_spell(
     scene: Scene, who: Character, spell: Annotated[str, Among(lambda who: names(who.grimoire))]
 ) -> Scene:
-    """Ten points give a written spell one more bonus die."""
+    """{price_a_point} points give a written spell one more bonus die."""
     old = named(who.grimoire, spell)
     new = old.changed(bonus=old.bonus + 1)
     event("The spell is now worth {n:die|dice}.", n=new.bonus, of=who)
@@ -192,7 +203,7 @@ def improve_spell(
 def ease_weakness(
     scene: Scene, who: Character, weakness: Annotated[str, Among(lambda who: names(who.weaknesses))]
 ) -> Scene:
-    """Lower a weakness by one, for ten times its present value."""
+    """Lower a weakness by one, for {price_a_point} times its present value."""
     value, eased = named(who.weaknesses, weakness).value, shifted(who, "weaknesses", weakness, -1)
     return scene.having(_buying(who, Purchase.EASE_WEAKNESS, value, weaknesses=eased))
 
@@ -203,7 +214,7 @@ def ease_weakness(
     rulings=[Ruling("Deepening a weakness earns only for the points that are added.")],
 )
 def take_weakness(scene: Scene, who: Character, weakness: str = "", value: Amount = 1) -> Scene:
-    """A new weakness earns five times its value in experience."""
+    """A new weakness earns {refund_a_point} experience for each of its points."""
     weaknesses = shifted(who, "weaknesses", weakness, value)
     return scene.having(_buying(who, Purchase.NEW_WEAKNESS, value, weaknesses=weaknesses))
 

@@ -30,7 +30,7 @@ from rpgkit.rules import (
     told_of,
     translate,
 )
-from rpgkit.systems.fucube.actions import throwing
+from rpgkit.systems.fucube.actions import dice_by, throwing
 from rpgkit.systems.fucube.character import Aspect, Character, PreparedSpell, WrittenSpell
 from rpgkit.systems.fucube.effort import (
     HELP,
@@ -60,6 +60,7 @@ from rpgkit.systems.fucube.spells import (
     Slower,
     Spell,
     Victims,
+    casting,
     preparation,
     spell_difficulty,
     spell_resistance,
@@ -252,9 +253,12 @@ def _cast(
     )
     ease = phrase("{n} for an easy spell") if difficulty < 0 else phrase("difficulty")
     terms = [mine, *efforts.help(helpers, assets=school_of), (ease, -difficulty)]
+    victims, others = [], details.victims[len(targets) :]
     for name, figure in zip_longest(targets, details.victims[: len(targets)]):
-        terms += _resistance(efforts, scene[name], spell, figure)
-    unnamed = phrase("resistance"), -spell_resistance(details.victims[len(targets) :])
+        resisting = _resistance(efforts, scene[name], spell, figure)
+        victims.append(-sum(term[1] for term in resisting))
+        terms += resisting
+    unnamed = phrase("resistance"), -spell_resistance(others)
     net = modifier_of(who, *terms, unnamed, (SITUATION, modifier))
     pending = LastRoll(
         who=who.name,
@@ -266,7 +270,9 @@ def _cast(
         helpers=helpers,
         resisted=bool(targets or details.victims),
     )
-    return throwing(efforts, pending, reminders)
+    bonus = net + difficulty + sum(victims) - unnamed[1]
+    dice = dice_by(casting, difficulty, bonus, (*victims, *others), details.scale)
+    return throwing(efforts, pending, reminders, dice)
 
 
 @rule(

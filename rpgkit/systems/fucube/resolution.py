@@ -15,9 +15,9 @@ from rpgkit.rules import (
     reason,
     rule,
 )
+from rpgkit.systems.fucube.settings import MATCHING_DICE, MOST_EXTRA_DICE
 
 KEPT_DICE = 5
-MOST_EXTRA_DICE = 5
 HIGHEST_FAILURE = 3
 
 Modifier = Annotated[int, Between(-200, 200, usual=(-5, 5))]
@@ -25,10 +25,10 @@ Scale = Annotated[int, Between(-5, 5, usual=(-1, 1))]
 Dice = Annotated[int, Between(0, 100)]
 Thrown = Annotated[tuple[Annotated[int, Between(1, 6)], ...], Label("Dice on the table")]
 
-CAPPED = Ruling("A net modifier past ±5 counts as ±5.")
+CAPPED = Ruling("A net modifier past the most extra dice, which is ±5 by the book, stops there.")
 EXTRA_ANDS = Ruling(
     "Extra “and”s count for “Yes, and” and “No, and” alike: "
-    "the largest matching set among the kept dice, less two."
+    "only the largest matching set among the kept dice counts."
 )
 SCALED = Ruling(
     "Scale never creates extra “and”s. They stand only if the dice alone gave an “and”."
@@ -74,24 +74,27 @@ FACES = {number: D6.roll(faces=[number]).outcome for number in range(1, 7)}
 
 
 def dice_for(modifier: int) -> int:
-    return KEPT_DICE + min(abs(modifier), MOST_EXTRA_DICE)
+    return KEPT_DICE + min(abs(modifier), MOST_EXTRA_DICE.value)
 
 
-def read(kept: tuple[Face, ...], scale: int = 0) -> Result:
+def read(kept: tuple[Face, ...], scale: int, matching: int) -> Result:
+    """`matching` is the number of like faces that give the first extra “and”."""
     successes = sum(face.success for face in kept)
     answer = ANSWERS[min(max(successes + scale, 0), KEPT_DICE)]
     is_and = successes in (0, KEPT_DICE) and answer is ANSWERS[successes]
-    return Result(answer, successes, max(max(map(kept.count, kept)) - 2, 0) if is_and else 0)
+    extra_ands = max(max(map(kept.count, kept)) - matching + 1, 0) if is_and else 0
+    return Result(answer, successes, extra_ands)
 
 
 def read_table(thrown: Iterable[int], modifier: int, scale: int = 0) -> Result:
     """The result of dice that are already on the table."""
     kept = sorted(thrown, reverse=modifier >= 0)[:KEPT_DICE]
-    return read(tuple(FACES[number] for number in kept), scale)
+    return read(tuple(FACES[number] for number in kept), scale, MATCHING_DICE.value)
 
 
-def _tell_throw(modifier: int) -> None:
-    dice, ruling = dice_for(modifier), CAPPED if abs(modifier) > MOST_EXTRA_DICE else None
+def tell_throw(modifier: int) -> None:
+    dice = dice_for(modifier)
+    ruling = CAPPED if KEPT_DICE + abs(modifier) > dice else None
     if modifier > 0:
         reason(
             "A bonus: throw {n} dice, and keep the five highest.", n=dice, of=(), rests_on=ruling
@@ -119,8 +122,10 @@ def _tell_result(kept: tuple[Face, ...], scale: int, result: Result) -> None:
 
 
 def _keeping_five(dice: Pool[Face], modifier: int, scale: int) -> Chance[Result]:
+    matching = MATCHING_DICE.value
+
     def answer(kept: tuple[Face, ...]) -> Result:
-        result = read(kept, scale)
+        result = read(kept, scale, matching)
         if is_heard():
             _tell_result(kept, scale, result)
         return result
@@ -146,9 +151,10 @@ def require_whole_roll(thrown: tuple[int, ...], modifier: int) -> None:
 )
 def action(modifier: Modifier = 0, scale: Scale = 0) -> Chance[Result]:
     """Throw five dice and count each 4, 5 or 6: three or more is a yes. Each point of modifier
-    adds a die. A bonus keeps the five highest, and a penalty the five lowest."""
+    adds a die, up to {most_extra_dice}. A bonus keeps the five highest, and a penalty the five
+    lowest."""
     if is_heard():
-        _tell_throw(modifier)
+        tell_throw(modifier)
     return _keeping_five(pool(dice_for(modifier), D6), modifier, scale)
 
 
@@ -231,8 +237,10 @@ def hazard(
     kind: Hazard = Hazard.FALL,
     intensity: Annotated[int, Between(0, 100, usual=(0, 6))] = 1,
     modifier: Modifier = 0,
+    scale: Scale = 0,
 ) -> Chance[Result]:
     """Resist with a penalty die for each metre fallen, each minute without air, or each point of
     a poison, a disease or an exposure."""
     require_virulence(kind, intensity)
-    return action(reason("The modifier is {total}", ("", modifier), (kind, -intensity), of=()))
+    net = reason("The modifier is {total}", ("", modifier), (kind, -intensity), of=())
+    return action(net, scale)

@@ -11,6 +11,7 @@ from rpgkit.rules import (
     Record,
     Refers,
     SceneWithOpponents,
+    SceneWithSettings,
     Side,
     Term,
     Unlisted,
@@ -18,8 +19,9 @@ from rpgkit.rules import (
     translate,
 )
 from rpgkit.systems.fucube.character import Character
-from rpgkit.systems.fucube.combat import Goal, Score, read_blow
+from rpgkit.systems.fucube.combat import Blow, Goal, Score, read_blow
 from rpgkit.systems.fucube.resolution import (
+    FACES,
     KEPT_DICE,
     Answer,
     Modifier,
@@ -29,10 +31,11 @@ from rpgkit.systems.fucube.resolution import (
     dice_for,
     read_table,
 )
-from rpgkit.systems.fucube.spells import Spell, read_casting
+from rpgkit.systems.fucube.spells import Casting, Spell, read_casting
 
 Points = Annotated[int, Between(0, 100)]
 Someone = Annotated[str, Refers("characters")]
+Outcome = Result | Blow | Casting
 _BUTS = Answer.YES_BUT, Answer.NO_BUT
 
 
@@ -99,9 +102,11 @@ class LastRoll(FollowUp):
     allies: tuple[Someone, ...] = ()
     foes: tuple[Someone, ...] = ()
     helpers: tuple[Someone, ...] = ()
-    # While exact odds are worked out, a roll has an answer and no dice.
+    # What the check made of the dice, since a variant may read them otherwise than the rulebook.
+    # While exact odds are worked out, a roll has this and no dice.
     answer: Answer | None = None
     extra_ands: Points = 0
+    points: Points | None = None
     # Whether it is too late for a reroll.
     closed: bool = False
     # Whether a spell has unwilling victims.
@@ -118,17 +123,35 @@ class LastRoll(FollowUp):
     @property
     def is_whole(self) -> bool:
         """An edit may leave a roll without its dice."""
-        return self.has_dice or self.answer is not None
+        return self.answer is not None or len(self.thrown) >= KEPT_DICE
 
     @property
     def has_dice(self) -> bool:
+        """Whether its dice are those that its modifier throws at this table."""
         return len(self.thrown) == dice_for(self.modifier)
 
     @cached_property
     def result(self) -> Result:
-        if self.answer and not self.has_dice:
-            return Result(self.answer, self.answer.rank, self.extra_ands)
-        return read_table(self.thrown, self.modifier, self.scale)
+        if not self.answer:
+            return read_table(self.thrown, self.modifier, self.scale)
+        successes = sum(FACES[number].success for number in self.kept)
+        return Result(self.answer, successes if self.thrown else self.answer.rank, self.extra_ands)
+
+    def read(self, result: Result) -> Outcome:
+        """What a plain result means, for this roll's purpose."""
+        if self.purpose is Purpose.SPELL:
+            return read_casting(result)
+        return read_blow(result) if self.purpose is Purpose.ATTACK else result
+
+    def giving(self, outcome: Outcome) -> Self:
+        """The roll, once its check has spoken."""
+        said = {"answer": outcome.answer, "extra_ands": outcome.extra_ands}
+        return self.unchecked(said | {"points": self._worth(outcome)})
+
+    def _worth(self, outcome: Outcome) -> int:
+        if isinstance(outcome, Casting):
+            return (outcome.points_inflicted if self.resisted else 0) + outcome.points_suffered
+        return outcome.combat_points if isinstance(outcome, Blow) else 0
 
     @property
     def kept(self) -> list[int]:
@@ -173,15 +196,11 @@ class LastRoll(FollowUp):
 
     @cached_property
     def points_left(self) -> int:
-        if self.purpose is Purpose.SPELL:
-            cast = read_casting(self.result)
-            inflicted = cast.points_inflicted if self.resisted else 0
-            return inflicted + cast.points_suffered - self.points_spent
-        won = read_blow(self.result).combat_points if self.purpose is Purpose.ATTACK else 0
+        won = self._worth(self.read(self.result)) if self.points is None else self.points
         return won - self.points_spent
 
 
-class Scene(SceneWithOpponents):
+class Scene(SceneWithOpponents, SceneWithSettings):
     characters: tuple[Character, ...] = ()
     race: Race | None = None
     rolls: Annotated[tuple[LastRoll, ...], Unlisted()] = ()

@@ -6,7 +6,13 @@ from rpgkit.chance import Chance
 from rpgkit.rules import Percent, Report, Rule, difficulty_picker, named, names, signed, translate
 from rpgkit.systems.fucube import actions, aftermath, combat, experience, spells
 from rpgkit.systems.fucube.character import Character
-from rpgkit.systems.fucube.resolution import MOST_EXTRA_DICE, Answer, Result, action, hazard
+from rpgkit.systems.fucube.resolution import Answer, Result, action, hazard
+from rpgkit.systems.fucube.settings import MOST_EXTRA_DICE
+
+
+def _modifiers() -> range:
+    most = MOST_EXTRA_DICE.value
+    return range(-most, most + 1)
 
 
 def _assets(who: Character) -> list[str]:
@@ -19,7 +25,7 @@ def _settings(who: Character, trait: str) -> dict[str, Chance[Result]]:
         own += named(who.helps, trait).value
     return {
         translate("Situation {dice}", dice=signed(net - own)): action(net)
-        for net in range(MOST_EXTRA_DICE, -MOST_EXTRA_DICE - 1, -1)
+        for net in reversed(_modifiers())
     }
 
 
@@ -29,11 +35,10 @@ pick_difficulty = difficulty_picker(
 
 
 def screen_parts() -> list[Report | Rule[..., Any]]:
-    modifiers = range(-MOST_EXTRA_DICE, MOST_EXTRA_DICE + 1)
     goals = Answer.YES_BUT, Answer.YES, Answer.YES_AND
     odds = [
         (signed(m), *(Percent(action(m).odds("answer").at_least(goal)) for goal in goals))
-        for m in modifiers
+        for m in _modifiers()
     ]
     effects = [(effect, spells.spell_difficulty(effect)) for effect in spells.Effect]
     steps = list(enumerate(zip(spells.Duration, spells.Reach, spells.Area, strict=True)))

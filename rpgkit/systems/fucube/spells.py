@@ -4,7 +4,7 @@ from typing import Annotated, NamedTuple
 
 from rpgkit.chance import Chance, die, sure
 from rpgkit.rules import Between, Label, Record, RpgkitError, Ruling, Term, phrase, reason, rule
-from rpgkit.systems.fucube.resolution import Answer, Dice, Modifier, Result, action
+from rpgkit.systems.fucube.resolution import Answer, Dice, Modifier, Result, Scale, action
 
 Difficulty = Annotated[int, Between(-50, 80, usual=(-2, 15))]
 Slower = Annotated[int, Between(-30, 30, usual=(-5, 5)), Label("Steps slower")]
@@ -30,6 +30,7 @@ class Effect(Term):
 
 EASIEST_EFFECT = -2
 LEAST_RESISTANCE = 1
+AND_POINTS = 2
 
 
 class Duration(Term):
@@ -199,6 +200,7 @@ def spell_resistance(victims: Victims = ()) -> int:
 
 class Twist(Term):
     IMPROVED = "improved", "Un cran de mieux, ou les points", "One step better, or the points"
+    BETTER = "better", "Un cran de mieux", "One step better"
     FLAWED = "flawed", "Un cran de moins, ou une Condition", "One step worse, or a condition"
     BACKLASH = "backlash", "Contrecoup"
 
@@ -210,15 +212,19 @@ class Casting(NamedTuple):
     points_inflicted: int
     points_suffered: int
 
+    @property
+    def extra_ands(self) -> int:
+        return max(self.points_inflicted - AND_POINTS, self.points_suffered - AND_POINTS, 0)
+
 
 def read_casting(result: Result) -> Casting:
     twist, inflicted, suffered = {
-        Answer.YES_AND: (Twist.IMPROVED, 2 + result.extra_ands, 0),
+        Answer.YES_AND: (Twist.IMPROVED, AND_POINTS + result.extra_ands, 0),
         Answer.YES: (None, 1, 0),
         Answer.YES_BUT: (Twist.FLAWED, 0, 0),
         Answer.NO_BUT: (None, 0, 0),
         Answer.NO: (None, 0, 1),
-        Answer.NO_AND: (Twist.BACKLASH, 0, 2 + result.extra_ands),
+        Answer.NO_AND: (Twist.BACKLASH, 0, AND_POINTS + result.extra_ands),
     }[result.answer]
     return Casting(result.answer, result.yes, twist, inflicted, suffered)
 
@@ -227,11 +233,14 @@ POINT_AN_AND = Ruling("Each extra “and” is worth one more combat point.")
 
 
 @rule(headline="yes", chart="answer", example={"difficulty": 3, "bonus": 3}, rulings=[POINT_AN_AND])
-def casting(difficulty: Difficulty, bonus: Modifier = 0, victims: Victims = ()) -> Chance[Casting]:
+def casting(
+    difficulty: Difficulty, bonus: Modifier = 0, victims: Victims = (), scale: Scale = 0
+) -> Chance[Casting]:
     """Roll the mage's dice against the spell's difficulty and its victims' resistance. A plain no,
     or worse, hurts the mage."""
     against = (
         (phrase("difficulty"), -difficulty),
         (phrase("resistance"), -spell_resistance(victims)),
     )
-    return action(reason("The modifier is {total}", ("", bonus), *against, of=())).map(read_casting)
+    net = reason("The modifier is {total}", ("", bonus), *against, of=())
+    return action(net, scale).map(read_casting)

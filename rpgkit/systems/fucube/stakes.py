@@ -1,13 +1,31 @@
 """What a roll puts at stake, before the dice and after: combat points, and a race's score."""
 
 from collections.abc import Iterable
+from typing import Any, NamedTuple
 
 from rpgkit.chance import Chance
 from rpgkit.rules import Percent, Report, event, phrase, quietly, reason, translate
 from rpgkit.systems.fucube import combat
-from rpgkit.systems.fucube.resolution import Answer, Result
-from rpgkit.systems.fucube.scene import LastRoll, Purpose, Scene
-from rpgkit.systems.fucube.spells import POINT_AN_AND
+from rpgkit.systems.fucube.resolution import Answer
+from rpgkit.systems.fucube.scene import LastRoll, Outcome, Purpose, Scene
+from rpgkit.systems.fucube.spells import POINT_AN_AND, Casting, Twist
+
+
+class Exchanged(NamedTuple):
+    """An attack, for the journal. Its event names the winners."""
+
+    answer: Answer
+    yes: bool
+    combat_points: int
+
+
+def for_the_journal(roll: LastRoll, outcome: Outcome) -> Outcome | Exchanged:
+    if isinstance(outcome, combat.Blow):
+        return Exchanged(outcome.answer, outcome.yes, outcome.combat_points)
+    if isinstance(outcome, Casting) and not roll.resisted:
+        twist = Twist.BETTER if outcome.twist is Twist.IMPROVED else outcome.twist
+        return outcome._replace(twist=twist, points_inflicted=0)
+    return outcome
 
 
 def before_dropping(scene: Scene, rolls: Iterable[LastRoll]) -> str:
@@ -20,7 +38,7 @@ def before_dropping(scene: Scene, rolls: Iterable[LastRoll]) -> str:
     )
 
 
-def risks(attack: LastRoll, chance: Chance[Result]) -> Report:
+def risks(attack: LastRoll, chance: Chance[Any]) -> Report:
     """One roll settles an exchange, so the attacker can be hurt too."""
     with quietly():
         odds = chance.odds("answer")

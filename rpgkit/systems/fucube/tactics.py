@@ -7,8 +7,7 @@ from rpgkit.rules import Combat, Invitation, Situation, Tactic, names, step
 from rpgkit.systems.fucube.aftermath import Loss, spend_combat_point
 from rpgkit.systems.fucube.attacks import Defence, strike
 from rpgkit.systems.fucube.character import Character
-from rpgkit.systems.fucube.combat import initiative
-from rpgkit.systems.fucube.resolution import Result
+from rpgkit.systems.fucube.combat import Blow, initiative
 from rpgkit.systems.fucube.scene import Scene
 
 WORST_CONDITION = 3
@@ -108,8 +107,8 @@ COMBAT = Combat(
     tactics=(PLAIN, STUBBORN, ALL_OUT),
     is_down=lambda who: who.aura < 0,
     key=_key,
-    matters=lambda scene, result: result and (result.answer, result.extra_ands),
+    matters=lambda scene, blow: blow and (blow.answer, blow.combat_points),
     order=_by_initiative,
     enlist=_enlist,
-    luck=lambda got: (got.yes, got.answer.rank) if isinstance(got, Result) else (),
+    luck=lambda got: (got.yes, got.answer.rank) if isinstance(got, Blow) else (),
 )

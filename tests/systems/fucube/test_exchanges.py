@@ -67,7 +67,10 @@ def test_a_defender_pays_one_aura_to_turn_a_hit_into_a_miss():
     offer = offers(game)["pay_reroll"]
     assert offer == {"roll": "Assassin", "dice": [2, 3, 4, 5], "paid_by": "Teich"}
     entry = game.play(fucube.pay_reroll, **offer, faces=[1, 2, 3, 6])
-    assert (entry.outcome.answer, entry.outcome.won_by) == ("no", "opponent")
+    assert (entry.outcome.answer, game.scene.last_roll.winners) == (
+        "no",
+        (game.scene.last_roll.target,),
+    )
     assert (game["Teich"].aura, game["Assassin"].aura) == (3, 2)
     assert offers(game)["pay_reroll"].keys() == {"roll", "dice"}
 
