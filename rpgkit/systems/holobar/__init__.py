@@ -37,7 +37,7 @@ from rpgkit.systems.holobar.experience import (
     take_up_skill,
 )
 from rpgkit.systems.holobar.injuries import get_up, give_first_aid, heal, last_dream, wound
-from rpgkit.systems.holobar.movement import journey, tactical_movement, weight
+from rpgkit.systems.holobar.movement import daily_distance, journey, tactical_movement, weight
 from rpgkit.systems.holobar.opponents import OPPONENTS
 from rpgkit.systems.holobar.ready_made import READY_MADE
 from rpgkit.systems.holobar.resolution import (
@@ -153,7 +153,7 @@ SYSTEM = System(
                 weight,
                 gm_call="How much too heavy a load hinders. The panel of a skill offers −10 %.",
             ),
-            Section("5.2 Journeys", journey, pass_time),
+            Section("5.2 Journeys", journey, daily_distance, pass_time),
         ),
         Chapter(
             "Diseases",
@@ -217,6 +217,7 @@ __all__ = [
     "characteristic_roll",
     "circumstance_bonus",
     "contagion",
+    "daily_distance",
     "dream_roll",
     "drive_out",
     "duel",

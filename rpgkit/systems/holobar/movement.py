@@ -90,6 +90,12 @@ _SLOWING = {
 }
 
 
+@rule(title="Kilometres in a day", example={"travel": Travel.FORCED_MARCH})
+def daily_distance(travel: Travel = Travel.MARCH) -> int:
+    """On a road: 50 on foot or mounted, 30 with baggage, and {forced_march} on a forced march."""
+    return FORCED_MARCH.value if travel is Travel.FORCED_MARCH else _KILOMETRES_A_DAY[travel]
+
+
 class Leg(Record):
     kilometres: Quantity = 50
     terrain: Terrain = Terrain.ROAD
@@ -121,9 +127,8 @@ def journey(
     """A day covers 50 km on foot or mounted, 30 km with baggage, and {forced_march} km on a forced
     march. Rough ground slows that, and each kilometre of river to cross adds a day."""
     days = Fraction(river_metres, 1000)
-    daily = FORCED_MARCH.value if travel is Travel.FORCED_MARCH else _KILOMETRES_A_DAY[travel]
     for leg in legs:
-        speed = Fraction(daily)
+        speed = Fraction(daily_distance(travel))
         for terrain in {leg.terrain, leg.also or leg.terrain}:
             speed *= 1 - Fraction(_SLOWING[terrain], 100)
         days += leg.kilometres / speed

@@ -153,6 +153,7 @@ def test_a_forced_march_may_be_the_faster():
     trip = {"legs": [(120, "road")], "travel": "forced_march"}
     faster = holobar.SYSTEM.variant("ours", settings={"forced_march": 60}).rules["journey"]
     assert (faster(**trip).days, holobar.journey(**trip).days) == (2, 4)
+    assert holobar.daily_distance("forced_march") == 30
 
 
 @pytest.mark.parametrize(("penalty", "needed"), [(1, 50), (2, 35)])
