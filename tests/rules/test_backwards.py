@@ -32,6 +32,11 @@ def test_solve_takes_a_setting_a_switch_and_other_arguments():
     assert scramble(skill=1).odds()[True] == Fraction(2, 3)
 
 
+def test_solve_aims_at_any_outcome_of_a_check():
+    # 60 // 10 = 6 faces of the d100 are criticals. 60 // 9 is 6 too, but further from 20.
+    assert holobar.skill_roll.solve("critical_share", "6 %", "degree", "critical", skill=60) == 10
+
+
 def test_of_several_values_that_are_as_near_solve_gives_the_least_unusual():
     assert scramble.solve("target", "100 %", skill=3) == 4
 
@@ -40,6 +45,7 @@ def test_of_several_values_that_are_as_near_solve_gives_the_least_unusual():
     ("ask", "cause"),
     [
         (lambda: scramble.solve("skil", "1 in 2"), "Did you mean skill"),
+        (lambda: holobar.skill_roll.solve("critical_share", "6 %", skill=60), "the same for every"),
         (lambda: scramble.solve("skill", "often"), "does not read as a chance"),
         (lambda: scramble.solve("target", "1 in 2"), "skill is missing"),
         (lambda: holobar.skill_price.solve("gain", "1 in 2"), "is a calculation"),
@@ -103,3 +109,8 @@ def test_a_games_rules_save_as_one_page_with_their_odds(system, tmp_path):
     page = without_tags((tmp_path / "rules.html").read_text(encoding="utf-8"))
     assert all(rule.title in page for rule in system.rules.values()) and " %" in page
     assert ("must reach 6" in page) == ("House rule" in page) == (system.id == "ours")
+
+
+def test_a_move_lists_no_fixed_default_for_what_the_game_decides():
+    rows = {line.split()[0]: line for line in text(dune.attempt).splitlines() if line}
+    assert rows["skill"].endswith("from the game") and rows["focus"].endswith("no")

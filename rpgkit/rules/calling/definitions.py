@@ -270,10 +270,19 @@ class Rule(Displayed, Generic[P, R]):
         with self.at_home():
             return compare(self.title, self.signature, self.context(None), self, arguments)
 
-    def solve(self, name: str, wanted: object, /, **given: Any) -> Any:
+    def solve(
+        self,
+        name: str,
+        wanted: object,
+        field: str | None = None,
+        equals: object = True,
+        /,
+        **given: Any,
+    ) -> Any:
         """The value of a parameter, or of a setting, whose chance is nearest to the one wanted.
 
-        It tries each value, or of a very wide range the 2,001 that are nearest to 0.
+        The chance is the headline's, or else that a field of the outcome is true, or equals a
+        value. It tries each value, or of a very wide range the 2,001 that are nearest to 0.
 
         >>> from rpgkit import Chance, die
         >>> @rule
@@ -288,9 +297,9 @@ class Rule(Displayed, Generic[P, R]):
             raise RpgkitError("{rule} is a calculation, so it has no chance.", rule=self.id)
         roll: Callable[..., Any] = partial(self, **given)
         with self.at_home():
-            return solve(
-                name, wanted, self.parameters, getattr(self.system, "adjustable", ()), roll
-            )
+            settings = getattr(self.system, "adjustable", ())
+            event = (field, equals) if field else None
+            return solve(name, wanted, self.parameters, settings, roll, event)
 
     def formula(self, field: str | None = None, equals: object = True, /, **given: Any) -> Formula:
         """The probability that a field of the outcome is true, or equals a value.

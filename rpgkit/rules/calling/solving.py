@@ -7,7 +7,7 @@ from typing import Any
 from rpgkit.chance import Chance
 from rpgkit.context import in_force, putting
 from rpgkit.errors import RpgkitError, unknown
-from rpgkit.rules.results.checks import headline_of
+from rpgkit.rules.results.checks import Headlined, headline_of, share_of
 from rpgkit.rules.state.settings import Setting
 from rpgkit.rules.values.chances_in_words import read_probability
 from rpgkit.rules.values.kinds import NOWHERE, Flag, Kind, WholeNumber, core_of
@@ -29,6 +29,7 @@ def solve(
     parameters: Mapping[str, Parameter],
     settings: Sequence[Setting[Any]],
     chance: Callable[..., Chance[Any]],
+    event: Headlined | None = None,
 ) -> Any:
     """`chance(**{name: value})` gives the roll, or `chance()` if the name is a setting's."""
     goal = read_probability(str(wanted))
@@ -38,21 +39,23 @@ def solve(
         raise unknown(name, [*parameters, *(s.name for s in settings)])
     usual = setting.by_the_book if setting else getattr(parameter, "default", None)
     others = [pair for pair in in_force().edition or () if pair[0] != name]
-    misses: dict[Any, Fraction] = {}
+    measure = (lambda roll: share_of(roll, event)) if event else headline_of
+    shares: dict[Any, Fraction] = {}
     refusal = None
     for value in _values(core_of(varied.kind), name):
         try:
             if setting:
                 with putting(edition=(*others, (name, int(value)))):
-                    share = headline_of(chance())
+                    shares[value] = measure(chance())
             else:
-                share = headline_of(chance(**{name: value}))
+                shares[value] = measure(chance(**{name: value}))
         except RpgkitError as error:  # Some values may not fit the other arguments.
             refusal = refusal or error
-        else:
-            misses[value] = abs(share - goal)
-    if refusal and not misses:
+    if refusal and not shares:
         raise refusal
+    if len(shares) > 1 and len(set(shares.values())) == 1:
+        raise RpgkitError("This chance is the same for every value of {name}.", name=name)
+    misses = {value: abs(share - goal) for value, share in shares.items()}
     centre = usual if type(usual) is int else 0
     # Of several that are as near, the one that departs least from the usual.
     return min(

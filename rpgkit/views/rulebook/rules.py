@@ -26,7 +26,7 @@ from rpgkit.rules.calling.definitions import REPLACED
 from rpgkit.rules.calling.signatures import Nature
 from rpgkit.rules.rulebook.system import Screen
 from rpgkit.rules.state.settings import HOUSE_RULE
-from rpgkit.rules.values.records import REQUIRED
+from rpgkit.rules.values.records import REQUIRED, Parameter, Record
 from rpgkit.views.chances import odds
 from rpgkit.views.drawing.blocks import Block, Columns, Facts, Fold, Heading, Headline, Paragraph
 from rpgkit.views.drawing.formats import facts_of, field_label, labelled, text_of
@@ -144,11 +144,15 @@ def describe_rule(rule: Rule[..., Any], given: Mapping[str, Any], scene: Any = N
 
 def parameter_table(rule: Rule[..., Any]) -> Report:
     columns = translate("Parameter"), translate("Accepts"), translate("Default")
-    rows = [
-        (p.name, p.kind.describe(), "" if p.default is REQUIRED else text_of(p.default))
-        for p in rule.parameters.values()
-    ]
+    rows = [(p.name, p.kind.describe(), _default_of(p)) for p in rule.parameters.values()]
     return Report("", columns, rows)
+
+
+def _default_of(parameter: Parameter) -> str:
+    if parameter.worked_out:
+        return translate("from the game")
+    has_none = parameter.default is REQUIRED or isinstance(parameter.default, Record)
+    return "" if has_none else text_of(parameter.default)
 
 
 def describe_screen(screen: Screen) -> list[Block]:
