@@ -251,6 +251,10 @@ def treatment(
     return skill_roll(skill, modifier - hardship(Case(virulence, lost), penalty), critical_on_01)
 
 
+# A whole illness comes back to the same few rolls in hundreds of states.
+_interval_roll, _herbs_roll = remembered(illness_roll), remembered(treatment)
+
+
 class Recovery(NamedTuple):
     cured: bool
     points_lost: int
@@ -293,15 +297,14 @@ def illness(
         if healer is None or over(case):
             return sure(case)
         virulence = min(case.virulence, HIGHEST_VIRULENCE)
-        tended = treatment(healer, virulence, case.lost, penalty, 0, critical_on_01).map(
-            case.treated
-        )
+        herbs = _herbs_roll(healer, virulence, case.lost, penalty, 0, critical_on_01)
+        tended = herbs.map(case.treated)
         ceiling = max(HEALER_CEILING, case.virulence)
         return tended.map(lambda now: Case(min(now.virulence, ceiling), now.lost))
 
     def interval(case: Case) -> Chance[Case]:
         present = constitution - case.lost * ("constitution" in wastes)
-        return illness_roll(present, multiplier, modifier).map(case.after).then(tend)
+        return _interval_roll(present, multiplier, modifier).map(case.after).then(tend)
 
     course = repeat(Case(virulence, 0), interval, until=over)
     return course.map(lambda case: Recovery(case.lost < fatal, case.lost))

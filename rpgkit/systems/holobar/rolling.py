@@ -3,7 +3,7 @@
 from collections.abc import Callable
 from typing import Annotated, Any, NamedTuple
 
-from rpgkit.chance import Chance, Roll, sure
+from rpgkit.chance import Chance, Roll, remembered, sure
 from rpgkit.rules import (
     GAME_MASTER,
     Addend,
@@ -71,8 +71,13 @@ class CareTerms(Terms):
     consents: Annotated[bool, Label("The patient agrees"), ChosenBy("patient")] = True
 
 
-SkillTerms = Annotated[Terms, Default(lambda: Terms(critical_on_01=CRITICAL_ON_01.value))]
-AidTerms = Annotated[CareTerms, Default(lambda: CareTerms(critical_on_01=CRITICAL_ON_01.value))]
+@remembered
+def _table_terms(kind: type[Terms]) -> Terms:
+    return kind(critical_on_01=CRITICAL_ON_01.value)
+
+
+SkillTerms = Annotated[Terms, Default(lambda: _table_terms(Terms))]
+AidTerms = Annotated[CareTerms, Default(lambda: _table_terms(CareTerms))]
 
 
 class Answer(Term):
