@@ -26,7 +26,7 @@ INTERNAL = {
     "Chance": ("as_process",),
     "Comparison": ("has_order", "outcomes", "table_rows"),
     "Rule": ("at_home", "current", "held_by", "in_place_of"),
-    "System": ("in_force", "read_settings"),
+    "System": ("read_settings"),
     "Entry": ("identity",),
     "Odds": ("moment", "table_rows"),
     "Pool": ("throw_with", "weigh_with"),

@@ -18,7 +18,7 @@ from rpgkit.rules import Character, Invitation, PreparedScene, Rule, Scene, Step
 from rpgkit.rules.calling.comparisons import Curves
 from rpgkit.rules.results.checks import Applied
 from rpgkit.rules.rulebook.changes import Changes
-from rpgkit.rules.rulebook.system import Screen, home_of, system_of
+from rpgkit.rules.rulebook.system import Screen, edition_shown, home_of, system_of
 from rpgkit.rules.rulebook.teaching import Dilemma, Exercise
 from rpgkit.rules.state.running import Running
 from rpgkit.views import exercises, forecasts
@@ -35,7 +35,7 @@ LAST_MOVES = 5
 
 def describe(shown: object) -> list[Block]:
     """A game, and whatever belongs to one, is described in its own language."""
-    with speaking_of(shown), _house_rules_of(shown):
+    with speaking_of(shown), house_rules_of(shown):
         return _describe(shown)
 
 
@@ -70,12 +70,14 @@ def speaking_of(shown: object) -> AbstractContextManager[None]:
     return nullcontext()
 
 
-def _house_rules_of(shown: object) -> AbstractContextManager[None]:
+def house_rules_of(shown: object) -> AbstractContextManager[None]:
     match shown:
         case Applied():
             return shown.at_home()
         case (Game() as game) | object(game=Game() as game):
             return game.edition.in_force()
+        case Character() if (edition := edition_shown(shown)).edition:
+            return edition.in_force()
         case Step(scene=Scene()):
             return Running(shown.scene)
         case Why(entry):

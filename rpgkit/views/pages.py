@@ -3,7 +3,7 @@
 from rpgkit.errors import RpgkitError, shown
 from rpgkit.play.storage import files
 from rpgkit.rules import Character, Document, PreparedScene, System
-from rpgkit.views.describe import describe, speaking_of
+from rpgkit.views.describe import describe, house_rules_of, speaking_of
 from rpgkit.views.drawing.blocks import Block, Heading
 from rpgkit.views.drawing.html import to_page
 from rpgkit.views.rulebook.documents import describe_in_full
@@ -38,7 +38,7 @@ def save_page(record: object, path: files.AnyPath) -> None:
 
 def in_full(record: object) -> list[Block]:
     if isinstance(record, Character | Document | PreparedScene):
-        with speaking_of(record):
+        with speaking_of(record), house_rules_of(record):
             return describe_in_full(record)
     return describe_whole(record) if isinstance(record, System) else describe(record)
 

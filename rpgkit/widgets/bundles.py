@@ -15,7 +15,7 @@ from rpgkit.rules import Character, Document, Invitation, Rule, Step
 from rpgkit.rules.calling.signatures import Nature
 from rpgkit.rules.results.checks import Applied
 from rpgkit.rules.rulebook.changes import Changes
-from rpgkit.rules.rulebook.system import home_of, system_of
+from rpgkit.rules.rulebook.system import edition_shown, home_of
 from rpgkit.rules.rulebook.teaching import Dilemma, Exercise
 from rpgkit.views.describe import describe, speaking_of
 from rpgkit.views.drawing.blocks import Block, Paragraph, Rolled
@@ -80,7 +80,7 @@ def live(shown: object) -> Callable[[], Surface] | None:
         case Invitation(rule) if rule.system:
             return lambda: InlinePanel(Game(rule.system), shown)
         case Character():
-            return lambda: InlineSheet(Game(system_of(shown), [shown]), shown.name)
+            return lambda: InlineSheet(Game(edition_shown(shown), [shown]), shown.name)
         case Document():
             return partial(_table_with, shown)
         case SheetView():

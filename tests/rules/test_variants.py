@@ -246,3 +246,15 @@ def test_an_author_says_how_old_saves_follow(tmp_path):
     assert game.play(climb, who="Ada", faces=[6]).changes == []
     game.undo(3)
     assert Game.open(game.path)["Ada"].vigour == 10
+
+
+def test_a_sheet_taken_from_a_game_displays_under_its_house_rules(tmp_path):
+    game = Game("holobar")
+    game.house_rule("death_below", 20)
+    game.edit("Nasira", "hit_points", -12)
+    who = game["Nasira"]
+    assert "Coma" in text(who) and "Coma" in Page(who).text() and "Dead" in text(who.changed())
+    with game.edition.in_force():
+        assert who.health == "coma"
+    rpgkit.save(who, tmp_path / "nasira.toml")
+    assert rpgkit.load(tmp_path / "nasira.toml") == who == game.scene["Nasira"]

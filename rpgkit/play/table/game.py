@@ -40,6 +40,7 @@ from rpgkit.rules import (
     names,
     replacing,
 )
+from rpgkit.rules.rulebook.system import shown_under
 from rpgkit.rules.state.settings import house_rules
 from rpgkit.rules.state.tables import session_tables
 from rpgkit.rules.values.records import plain
@@ -158,7 +159,8 @@ class Game(AskableGame, Displayed):
 
     def __getitem__(self, name: str) -> Any:
         on_the_bench = (who for who in self.benched if fold(who.name) == fold(str(name)))
-        return next(on_the_bench, None) or self._scene[name]
+        who, edition = next(on_the_bench, None) or self._scene[name], self.edition
+        return shown_under(edition, who) if edition.edition else who
 
     def __repr__(self) -> str:
         return f"<Game of {self.system.id}, {len(self.history.done)} moves>"

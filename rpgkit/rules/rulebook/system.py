@@ -43,6 +43,7 @@ from rpgkit.rules.values.sides import Side
 
 ENTRY_POINT = "rpgkit.systems"
 PREPARED = "scene"
+_SHOWN_UNDER = "shown under"
 _NOT_PARTS = ("id", "chapters", "edition")
 
 _defined: dict[str, System] = {}
@@ -488,3 +489,15 @@ def system_of(character: Character) -> System:
         if type(character) is system.character:
             return system
     raise RpgkitError("{value} is not a character of any system.", value=shown(character))
+
+
+def shown_under(edition: System, character: Character) -> Character:
+    """A copy that displays under some house rules. A change to it forgets them."""
+    copy = character.unchecked({})
+    vars(copy)[_SHOWN_UNDER] = edition
+    return copy
+
+
+def edition_shown(character: Character) -> System:
+    edition: System = vars(character).get(_SHOWN_UNDER) or system_of(character)
+    return edition
