@@ -50,7 +50,6 @@ from rpgkit.systems.fucube.resolution import (
     Modifier,
     action,
     hazard,
-    tell_throw,
 )
 from rpgkit.systems.fucube.scene import LastRoll, Outcome, Purpose, Race, Scene
 from rpgkit.systems.fucube.settings import SECRET_FIGHTS
@@ -88,7 +87,7 @@ def throwing(
     chance = dice_by(action, pending.modifier, pending.scale) if dice is None else dice
     is_attack = pending.purpose is Purpose.ATTACK
     if is_heard():
-        tell_throw(pending.modifier)
+        action(pending.modifier, pending.scale)  # It says which dice are thrown.
 
     def apply(roll: Roll[Outcome]) -> Scene:
         if thrown(roll):

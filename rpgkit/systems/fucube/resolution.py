@@ -92,7 +92,7 @@ def read_table(thrown: Iterable[int], modifier: int, scale: int = 0) -> Result:
     return read(tuple(FACES[number] for number in kept), scale, MATCHING_DICE.value)
 
 
-def tell_throw(modifier: int) -> None:
+def _tell_throw(modifier: int) -> None:
     dice = dice_for(modifier)
     ruling = CAPPED if KEPT_DICE + abs(modifier) > dice else None
     if modifier > 0:
@@ -154,7 +154,7 @@ def action(modifier: Modifier = 0, scale: Scale = 0) -> Chance[Result]:
     adds a die, up to {most_extra_dice}. A bonus keeps the five highest, and a penalty the five
     lowest."""
     if is_heard():
-        tell_throw(modifier)
+        _tell_throw(modifier)
     return _keeping_five(pool(dice_for(modifier), D6), modifier, scale)
 
 
