@@ -102,6 +102,11 @@ def test_the_fights_are_to_come_on_a_still_page_and_follow_in_a_live_one(tmp_pat
     assert "<title>What did I change?" in (tmp_path / "changes.html").read_text()
 
 
+def test_a_saved_page_draws_its_formulas_with_no_script(tmp_path):
+    rpgkit.save_page(changes(cap=10), path := tmp_path / "changes.html")
+    assert "<mfrac>" in path.read_text() and "\\frac" not in path.read_text()
+
+
 def test_a_critical_is_found_though_the_headline_does_not_move():
     found = find_system("holobar").with_settings({"critical_share": 10}).changes().findings
     before, after = next(moved for moved in found.moved if moved.rule == "skill_roll").curves

@@ -25,7 +25,7 @@ def to_html(blocks: Sequence[Block], *, framed: bool = False) -> str:
 
 def to_page(blocks: Sequence[Block], title: str) -> str:
     """A page of its own, which prints on A4."""
-    return str(block_macros(live=False).Page(blocks, title, current_language()))
+    return str(block_macros(live=False, alone=True).Page(blocks, title, current_language()))
 
 
 def _as_text(value: Any) -> Any:
@@ -64,8 +64,11 @@ def _mathml(latex: str) -> Markup:
 
 
 @cache
-def block_macros(*, live: bool) -> Any:
-    """The macros of blocks.html, as they draw in a live view or on a still page."""
+def block_macros(*, live: bool, alone: bool = False) -> Any:
+    """The macros of blocks.html, as they draw in a live view or on a still page.
+
+    A page that stands `alone` has no MathJax to draw its formulas.
+    """
     environment = Environment(
         loader=PackageLoader("rpgkit.views"),
         autoescape=True,
@@ -78,6 +81,7 @@ def block_macros(*, live: bool) -> Any:
     environment.globals.update(
         macros=macros,
         live=live,
+        alone=alone,
         mathml=_mathml,
         kind=lambda block: type(block).__name__,
         most_dice=_MOST_DICE,
