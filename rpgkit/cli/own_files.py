@@ -28,11 +28,13 @@ def load_system(path: AnyPath) -> System:
         module = module_at(path)
         with about(path):
             return _system_in(module)
-    from rpgkit.play import load
-
-    if not (is_file(path) and isinstance(found := load(path), System)):
+    if not is_file(path):
         raise RpgkitError("{name} is neither house rules (.toml) nor a game (.py).", name=path)
-    return found
+    from rpgkit.play.storage import files, house_rules, toml_text
+
+    # As `load` does, except that a file with no header is not taken for a character's.
+    with about(path):
+        return house_rules.read_house_rules(files.read_bytes(path, toml_text.LARGEST_FILE))
 
 
 def module_at(path: AnyPath) -> ModuleType:
@@ -132,9 +134,7 @@ def at_its_line(error: BaseException) -> RpgkitError | None:
     code = b"".join(file.read_bytes().splitlines()[number - 1 : number]).decode(errors="replace")
     name = file.relative_to(here) if file.is_relative_to(here) else file
     place = f"{name}, {translate('line {number}', number=number)}"
-    return RpgkitError(
-        "{problem}\n    {code}", problem=within(place, _problem(error)), code=code.strip()
-    )
+    return within(place, Exception(f"{_problem(error)}\n    {code.strip()}"))
 
 
 def _places(error: BaseException) -> Iterator[tuple[Path, int]]:

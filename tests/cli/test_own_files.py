@@ -233,13 +233,27 @@ def test_a_fault_in_the_file_is_named_with_its_line(run, source, message):
         ("odds --with steep.py stepe.climb", "Did you mean steep"),
         ("rules nowhere.py", "nowhere.py: there is no such file"),
         ("rules fractions.py", "Rename yours"),
-        ("odds --with ledge.py ada.toml climb", "ada.toml is neither house rules"),
+        ("odds --with ledge.py ada.toml climb", "ada.toml: house rules start with the lines"),
         ("odds 2d6 --with notes.txt", "notes.txt is neither house rules"),
         ("check --with steep.py --refresh", "cannot go with --refresh"),
     ],
 )
 def test_a_refusal_names_its_cause(run, line, message):
     assert message in run(line, 2)
+
+
+@pytest.mark.parametrize("value", ['""', '"5 %"', "5.000"])
+def test_a_setting_that_could_be_misread_is_refused(run, value):
+    Path("steep.toml").write_text(FILES["steep.toml"].replace("6", value))
+    assert re.search("target: .* could be misread", run("odds --with ledge.py steep.toml climb", 2))
+
+
+def test_house_rules_for_a_stock_game(run):
+    header = 'format = 1\nsystem = "holobar"\ndocument = "house_rules"\n'
+    Path("ours.toml").write_text(header + "critical_share = 10")
+    dice = "holobar.skill_roll skill=60 --faces 5"
+    assert "Critical" in run(f"roll --with ours.toml {dice}") == run(f"roll ours.toml {dice}")
+    assert run(f"roll {dice}") == "5 → Success\n"
 
 
 def test_a_file_may_hand_on_the_game_of_another(run):

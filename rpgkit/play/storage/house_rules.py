@@ -3,12 +3,12 @@
 from functools import lru_cache
 from typing import Annotated, Any
 
-from rpgkit.errors import RpgkitError
+from rpgkit.errors import RpgkitError, shown, within
 from rpgkit.language import fold
 from rpgkit.play.storage import files, merging
 from rpgkit.play.storage.toml_text import split_header
 from rpgkit.rules import Label, Record, System, find_system
-from rpgkit.rules.values.records import plain
+from rpgkit.rules.values.records import field_named, plain
 
 FORMAT, HOUSE_RULES = 1, "house_rules"
 _USUAL_ID = "ours"
@@ -49,7 +49,20 @@ def _read(data: bytes) -> tuple[System, Record]:
             newest=FORMAT,
         )
     stock = find_system(header["system"])
+    for key, value in values.items():
+        if field_named(_kind(stock), key) in stock.settings and _is_doubtful(value):
+            doubt = RpgkitError(
+                "{value} could be misread. Write a plain whole number, or true or false, "
+                "or remove the line to keep the rulebook's value.",
+                value=shown(value),
+            )
+            raise within(key, doubt)
     return stock, _kind(stock).model_validate(values)
+
+
+def _is_doubtful(value: object) -> bool:
+    """1.000 may be a thousand, and a divisor of "5 %" would be read as a fifth."""
+    return isinstance(value, float) or (isinstance(value, str) and (not value or "%" in value))
 
 
 def is_house_rules(header: dict[str, Any]) -> bool:
