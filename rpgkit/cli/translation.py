@@ -4,13 +4,14 @@ import shutil
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
-from rpgkit.cli.book_copy import SHIPPED, copy_book, for_readers, unedited
+from rpgkit.cli.book_copy import copy_book, for_readers, unedited
 from rpgkit.errors import RpgkitError
 from rpgkit.language import translate
 from rpgkit.play.storage import files
 from rpgkit.translating import catalogues
 from rpgkit.translating.catalogues import Catalogues
 from rpgkit.views.drawing.text import harmless
+from rpgkit.views.rulebook.lessons import SHIPPED
 
 _PAGES = (".ipynb", ".md")
 

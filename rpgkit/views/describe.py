@@ -131,7 +131,7 @@ def _describe(shown: object) -> list[Block]:
         case Character():
             return sheets.describe_character(shown)
         case SheetView(game, name):
-            return sheets.describe_character(game[name])
+            return sheets.describe_character(game[name], game.edition)
         case PanelView(game, rule, arguments):
             with Running(game.scene):
                 return rules.describe_rule(rule, arguments, game.scene)

@@ -8,7 +8,7 @@ from time import process_time
 import rpgkit.views.chances.beside  # noqa: F401  It loads sympy, which a session does once.
 from rpgkit import Game
 from rpgkit.rules.calling.signatures import Nature
-from rpgkit.rules.rulebook.system import find_rule, find_system, system_ids
+from rpgkit.rules.rulebook.system import find_system, system_ids
 from rpgkit.systems import dune, holobar
 from tests.benchmarks.measuring import ENOUGH_SECONDS, measure, milliseconds, print_table
 from tests.showing import Page
@@ -57,7 +57,8 @@ def changes_of(rule):
 
 
 def time_rules(*ids):
-    return json.dumps({rule: changes_of(find_rule(rule)) for rule in ids})
+    rules = {rule.id: rule for rule in find_system(ids[0].partition(".")[0]).rules.values()}
+    return json.dumps({name: changes_of(rules[name]) for name in ids})
 
 
 def open_long(title):

@@ -258,3 +258,16 @@ def test_a_sheet_taken_from_a_game_displays_under_its_house_rules(tmp_path):
         assert who.health == "coma"
     rpgkit.save(who, tmp_path / "nasira.toml")
     assert rpgkit.load(tmp_path / "nasira.toml") == who == game.scene["Nasira"]
+
+
+def test_a_kept_game_follows_its_pages_new_settings(tmp_path):
+    odds(Game(STOCK.variant("ours", settings={"target": 6})).keep(tmp_path / "game.jsonl"))
+    game = Game(STOCK.variant("ours", settings={"target": 5})).keep(tmp_path / "game.jsonl")
+    assert (odds(game), len(game.journal), game.notices) == (Fraction(3, 6), 3, ())
+
+
+def test_a_file_that_names_its_system_twice_is_refused(tmp_path):
+    lines = 'format = 1\nsystem = "stock"\nsysteme = "dune"\ndocument = "house_rules"'
+    (tmp_path / "ours.toml").write_text(lines)
+    with pytest.raises(RpgkitError, match="system, systeme are one key"):
+        rpgkit.load(tmp_path / "ours.toml")

@@ -65,6 +65,9 @@ def split_header(data: bytes) -> tuple[dict[str, Any], dict[str, Any]]:
     """The keys that say what a file is, in either language, and all the others."""
     values = values_in(data)
     keys = [key for key in values if fold(key) in _HEADER]
+    meant = [_HEADER[fold(key)] for key in keys]
+    if twice := [key for key, name in zip(keys, meant, strict=True) if meant.count(name) > 1]:
+        raise RpgkitError("{names} are one key. Keep only one of them.", names=", ".join(twice))
     return {_HEADER[fold(key)]: values.pop(key) for key in keys}, values
 
 

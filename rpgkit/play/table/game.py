@@ -14,6 +14,7 @@ from rpgkit.play.history.entries import Entry
 from rpgkit.play.history.evenings import Evening, evenings_of
 from rpgkit.play.history.journal import Journal
 from rpgkit.play.keeping.editions import edition_of, lacking_code
+from rpgkit.play.keeping.game_files import Reading
 from rpgkit.play.keeping.saving import GameFile
 from rpgkit.play.moves import edits
 from rpgkit.play.moves.changes import Change
@@ -100,12 +101,17 @@ class Game(AskableGame, Displayed):
                 raise RpgkitError("this is a game of {game}.", game=found.title)
         game = cls.__new__(cls)
         game._begin(reading.journal, reading.scene, file)
-        if refusal := lacking_code(found):
-            notices.append(str(refusal))
-        elif found is wanted and found.edition:
-            game._follow_settings(reading.variant["settings"] if reading.variant else {})
         game.notices = tuple(notices)
+        game._resumed(reading, wanted)
         return game
+
+    def _resumed(self, reading: Reading, wanted: System | None) -> None:
+        notices = self.notices
+        if refusal := lacking_code(self.system):
+            notices += (str(refusal),)
+        elif self.system is wanted and wanted.edition:
+            self._follow_settings(reading.variant["settings"] if reading.variant else {})
+        self.notices = notices
 
     def _follow_settings(self, earlier: Mapping[str, int]) -> None:
         """Where its variant's settings have changed since it was saved, change the table's."""

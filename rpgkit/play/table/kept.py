@@ -150,8 +150,12 @@ class KeptGame:
                 name=file.home.name,
             )
             notices.append(changed)
-        self._file = file
+        self._file, wanted = file, self.system
         self._adopt(reading, notices)
+        self._resumed(reading, wanted)
+
+    def _resumed(self, reading: Reading, wanted: System | None) -> None:
+        """What to do once a saved game has been opened under the system that was `wanted`."""
 
     @property
     def as_the_page_made_it(self) -> tuple[Scene, tuple[Entry, ...]] | None:

@@ -458,12 +458,6 @@ def find_variant(id: str) -> System | None:
     return found if (found := _defined.get(id)) and found.has_code else None
 
 
-def find_rule(rule_id: str) -> Rule[..., Any]:
-    system, _, name = rule_id.partition(".")
-    rules = find_system(system).rules
-    return rules[pick(name, {known: known for known in rules})]
-
-
 def home_of(document: Document | PreparedScene) -> tuple[System, str]:
     """A document's system, and the field of the scene that holds it."""
     # A variant takes over no file of the game that it comes from.

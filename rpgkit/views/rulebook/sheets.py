@@ -5,18 +5,25 @@ from typing import Any
 
 from rpgkit.language import cast_words, translate
 from rpgkit.rules import Character, Derived, Diagram, Field, Group, Record, Report, Tag
-from rpgkit.rules.rulebook.system import system_of
+from rpgkit.rules.rulebook.system import System, edition_shown
 from rpgkit.rules.state.running import Running
 from rpgkit.rules.values.records import fields_of
 from rpgkit.views.drawing.blocks import Block, Columns, Facts, Heading, Paragraph
 from rpgkit.views.drawing.formats import labelled, text_of
 
 
-def describe_character(character: Character) -> list[Block]:
-    system = system_of(character)
+def describe_character(character: Character, edition: System | None = None) -> list[Block]:
+    """At a table, the sheet is laid out as its `edition` says, and names the house rules."""
+    system = edition or edition_shown(character)
     with system.speaking(lambda: character):
         groups = describe_groups(system.sheet, character)
-        return [Heading(text_of(character), system.title), *groups, *describe_advice(character)]
+        ours = [Paragraph(text, "marked") for text in system.departures()]
+        return [
+            Heading(text_of(character), system.title),
+            *groups,
+            *ours,
+            *describe_advice(character),
+        ]
 
 
 def describe_advice(character: Character) -> list[Block]:
