@@ -25,10 +25,14 @@ from rpgkit.widgets.parts.search import roll_dice
 
 PACKAGE = Path(rpgkit.__file__).parent
 KERNEL = PACKAGE / "locale" / "fr.po"
+SOURCE = "\n".join(path.read_text(encoding="utf-8") for path in PACKAGE.rglob("*.py"))
+REFUSALS = ["RpgkitError"]
+for parent in REFUSALS:
+    REFUSALS += re.findall(rf"^class (\w+)\({parent}\b", SOURCE, re.MULTILINE)
 # The calls that take a message, and its place among their arguments.
 TAKING = {
     **dict.fromkeys(("translate", "own_words", "phrase", "reason", "event"), 0),
-    **dict.fromkeys(("RpgkitError", "LimitError", "Objection", "NoClosedForm"), 0),
+    **dict.fromkeys(REFUSALS, 0),
     "spend": 1,
 }
 SYSTEMS = [find_system(name) for name in sorted(_installed())]

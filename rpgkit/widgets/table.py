@@ -10,6 +10,7 @@ from rpgkit.play import Game
 from rpgkit.play.history.evenings import scene_in_play
 from rpgkit.play.moves import edits
 from rpgkit.rules import Invitation, Rule, names
+from rpgkit.rules.state.running import Running
 from rpgkit.rules.values.kinds import name_of
 from rpgkit.rules.values.references import renamings
 from rpgkit.widgets.live.commands import command, stale
@@ -98,8 +99,14 @@ class InlineSheet(Playing):
         super().follow(renamed)
 
     def after_move(self, made: Rule[..., Any]) -> None:
-        """The panel goes on to what comes next, and never stays on a move that is over."""
         self.catch_up()
+        self.go_on(made)
+        self.glance_at(".latest .result")
+        if self.panel.would_spend():  # One Enter too many must not pay for it.
+            self.focus("panel")
+
+    def go_on(self, made: Rule[..., Any]) -> None:
+        """The panel goes on to what comes next, and never stays on a move that is over."""
         system, scene = self.game.system, self.game.scene
         offer = system.next_move(scene, made)
         who = name_of(offer.arguments.get("who")) if offer else ""
@@ -138,6 +145,10 @@ class GameTable(InlineSheet):
         has_begun = any(entry.move == edits.start_scene.id for entry in game.history.done)
         self.view = self.scenes if game.prepared and not has_begun else None
         self.menu = self._players_watch = False
+        rules = (entry.rule for entry in reversed(game.history.done[-_MOVES_INLINE:]))
+        if last := next((rule for rule in rules if rule and rule.system), None):
+            with game.speaking(), Running(game.scene):
+                self.go_on(last)  # After a reload, play is where it was.
         self.tab = "sheet"
 
     def focus(self, mark: str) -> None:

@@ -206,7 +206,7 @@ def test_it_fits_a_phone_and_passes_axe_in_both_themes(browser, tmp_path, system
         at.hands.press(at.sheet.locator(".scroll button[aria-pressed]").first)
         assert in_view(page, ".roll") and in_view(page, ".headline")
         page.keyboard.press("Enter")
-        expect(page.locator(".latest .die").first).to_be_visible()
+        expect(page.locator(".latest .die").first).to_be_in_viewport()
         assert page.evaluate("document.documentElement.scrollWidth") <= 400
         page.set_viewport_size({"width": 1366, "height": 768})
         page.add_script_tag(path=AXE)

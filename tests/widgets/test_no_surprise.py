@@ -149,3 +149,31 @@ def test_whose_dice_they_are_survives_a_change_of_language():
         game.language = code
         entry = game.play("strike", who="Idris Varn", target="Captain Orsk", faces=[19] * 4)
         assert entry.line["throwers"][0] == "Captain Orsk"
+
+
+def test_a_roll_against_someone_hidden_says_that_the_players_will_not_see_it(page):
+    page.surface.game.hide("Bandit")
+    page.press("Strike", ".actions")
+    assert "Bandit is hidden" in page.text(".panel")
+    page.press("Reveal", ".panel")
+    assert "is hidden" not in page.text(".panel") and not page.surface.game.hidden
+
+
+def test_the_keyboard_leaves_the_button_when_the_next_move_has_a_price():
+    game = Game(
+        raid("pricey", next_move=lambda scene, made: strike.invite(who="Ada", luck=1)),
+        [ADA, BANDIT],
+    )
+    page = Page(game)
+    page.search("climb")
+    page.press("Roll")
+    assert "1 Luck" in page.text(".roll") and page.reply["focus"] == "panel"
+
+
+def test_a_table_that_is_opened_again_is_where_play_was(page):
+    page.surface.game.play("climb", who="Ada", faces=[1])
+    page.surface.game.note("Later")
+    again = Page(page.surface.game)
+    assert "Try again" in again.text(".panel h2") and "Still open Try again" in again.text(
+        ".journal"
+    )

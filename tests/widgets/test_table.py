@@ -172,7 +172,7 @@ def test_a_scene_is_written_saved_started_and_its_cast_revealed(game, page, tmp_
     for _ in range(2):
         page.type("Add characters", "House trooper", ".view")
     page.press("Keep the scene")
-    name, data = page.download("Save", ".view")
+    name, data = page.download("Download", ".view")
     (tmp_path / name).write_bytes(data)
     assert load(tmp_path / name) == game.prepared["Ambush"]
     page.press("Players' screen")

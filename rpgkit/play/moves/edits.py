@@ -141,7 +141,7 @@ def prepare_scene(scene: Scene, title: str, prepared: Any) -> Scene:
     return scene
 
 
-@rule(title="Start a scene", actor="")
+@rule(title="Start a scene", actor="", account="A scene begins: {title}")
 def start_scene(
     scene: Scene,
     title: str,

@@ -6,7 +6,7 @@ from rpgkit.play.moves.sayings import Sentence, store_words
 from rpgkit.rules import Scene, Side, System, phrase
 
 _WINS = {
-    Side.FOE: phrase("The party wins: no foe is left standing."),
+    Side.FOE: phrase("The party wins: no foe in sight is left standing."),
     Side.PARTY: phrase("The foes win: none of the party is left standing."),
 }
 

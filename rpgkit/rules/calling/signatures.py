@@ -58,6 +58,11 @@ class Signature:
             )
         return found
 
+    @property
+    def gives_a_scene(self) -> bool:
+        """Whether it says that it is a move with no dice."""
+        return _is_a(self.hints.get("return"), Scene)
+
     def in_place_of(self, original: "Signature") -> "Signature":
         """That of a replacement. The original's parameters stay, with their ranges and defaults."""
         merged = Signature(self._body)

@@ -133,10 +133,16 @@ def _brief(record: Record) -> str:
     # A bare yes or no, or an empty list, would name nothing.
     is_headless = isinstance(head, bool) or head == ()
     details = [
-        field.label.lower() if value is True else f"{field.label.lower()} {text_of(value)}"
+        _detail(field.label.lower(), value)
         for field in ([first, *others] if is_headless else others)
         if (value := getattr(record, field.name)) != field.default and not field.unlisted
     ]
     if is_headless:
         return ", ".join(details) or "–"
     return text_of(head) + (f" ({', '.join(details)})" if details else "")
+
+
+def _detail(label: str, value: Any) -> str:
+    if isinstance(value, bool):
+        return label if value else translate("not {label}", label=label)
+    return f"{label} {text_of(value)}"

@@ -39,12 +39,13 @@ def introduce(rule: Rule[..., Any]) -> list[Block]:
     return [Heading(rule.title, rule.id), *summary]
 
 
-def ruling_text(ruling: Ruling) -> str:
+def ruling_text(ruling: Ruling, switch: bool = True) -> str:
+    """Its `switch` is a name in Python, which is no help at the table."""
     parts = [labelled(ruling.source.label, translate(ruling.text))]
     if isinstance(ruling, Erratum):
         figures = {"printed": translate(ruling.printed), "exact": translate(ruling.exact)}
         parts.append(translate("Printed: {printed}. Right: {exact}.", **figures))
-    if ruling.switch:
+    if ruling.switch and switch:
         parts.append(translate("To turn it the other way, use {name}.", name=ruling.switch))
     return " ".join(parts)
 

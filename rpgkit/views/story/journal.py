@@ -174,7 +174,7 @@ def describe_why(entry: Entry) -> list[Block]:
 
 
 def rule_in_words(rule: Rule[..., Any], *, name_lesson: bool = True) -> list[Block]:
-    notes = [ruling_text(ruling) for ruling in rule.rulings]
+    notes = [ruling_text(ruling, switch=False) for ruling in rule.rulings]
     if name_lesson and (lesson := lesson_of(rule)):
         where = " › ".join(filter(None, [lesson.title, lesson.heading]))
         notes.append(labelled(translate("Lesson"), where))

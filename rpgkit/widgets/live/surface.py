@@ -220,6 +220,10 @@ class Surface(Part):
         """Bring the element with this `data-mark` into view, and give it the keyboard."""
         self._effects["focus"] = mark
 
+    def glance_at(self, selector: str) -> None:
+        """Scroll to an element if it is out of sight, and leave the keyboard where it is."""
+        self._effects["glance"] = selector
+
     def download(self, stem: str, suffix: str, data: bytes | str) -> None:
         name = (re.sub(r"\W+", "-", stem).strip("-")[:60] or "rpgkit") + suffix
         content = data.encode() if isinstance(data, str) else data

@@ -23,7 +23,7 @@ from rpgkit.views.drawing.blocks import Bars, Because, Block, Fold, Headline, Ro
 from rpgkit.views.rulebook import rules, why
 from rpgkit.views.story import journal
 from rpgkit.views.story.changes import change_text
-from rpgkit.widgets.live.commands import command, digest, id_of, the_one
+from rpgkit.widgets.live.commands import command, digest, id_of, stale, the_one
 from rpgkit.widgets.live.markup import error_text, render
 from rpgkit.widgets.live.surface import Part, Surface
 from rpgkit.widgets.live.work import Job
@@ -112,6 +112,13 @@ class Panel(Part):
             move = self._made_at_once(invitation, at_once)
             known[key] = "" if move is None else why.price_of(move.heard, move.rule)
         return known[key]
+
+    def would_spend(self) -> bool:
+        with suppress(RpgkitError):
+            if form := self.form:
+                move = Step(self.game.scene, form.rule, form.arguments(), listening=True)
+                return bool(why.price_of(move.heard, move.rule))
+        return False
 
     def can_act(self) -> bool:
         """Whether its move can be made as it is set, or once it is told who."""
@@ -314,7 +321,8 @@ class Panel(Part):
             answer: Answer | None = job.result
             move = answer.move if answer else None
             acts = form.rule.nature is not Nature.CALCULATION
-            throws = acts if move is None else not isinstance(move.turn.chance, Sure)
+            may_throw = acts and not form.rule.signature.gives_a_scene
+            throws = may_throw if move is None else not isinstance(move.turn.chance, Sure)
             hands = self._hands(move) if move is not None and throws else []
             shown, folded = form.controls(self.table)
             odds = list(answer.odds) if answer else []
@@ -329,7 +337,9 @@ class Panel(Part):
                 actor=form.values.get(form.rule.subject) if self.table else "",
                 **self._at_the_table(move),
                 words=form.rule.words,
-                rulings=[rules.ruling_text(ruling) for ruling in form.rule.rulings],
+                rulings=[
+                    rules.ruling_text(ruling, switch=not self.table) for ruling in form.rule.rulings
+                ],
                 shown=shown,
                 folded=folded,
                 set_aside=form.in_force(folded),
@@ -351,6 +361,19 @@ class Panel(Part):
                 rolls=journal.latest_first(self.rolls),
             )
 
+    def _hidden_opponents(self, move: Step) -> list[str]:
+        """Those who would keep the dice of someone visible from the players."""
+        hidden = self.game.hidden if self.surface.followed and self.form else ()
+        if not hidden or not move.actor or move.actor in hidden or self.form is None:
+            return []
+        return [name for name in self.form.people()[1] if name and name in hidden]
+
+    @command
+    def on_reveal(self, name: str) -> None:
+        if name not in self.game.hidden:
+            raise stale()
+        self.game.reveal(name)
+
     def _at_the_table(self, move: Step | None) -> dict[str, Any]:
         """What only a panel in a game says: of secrets, and of the other side's dice."""
         secret, releases, theirs, first = self.secret, [], None, False
@@ -363,6 +386,7 @@ class Panel(Part):
         return {
             "secret": secret,
             "releases": releases,
+            "unseen": [] if secret or move is None else self._hidden_opponents(move),
             "theirs": theirs,
             "theirs_first": first,
             "against": against,

@@ -7,6 +7,7 @@ from typing import NamedTuple
 from rpgkit.chance.results.rolls import Throw
 from rpgkit.language import current_language
 from rpgkit.play import Entry
+from rpgkit.play.moves import edits
 from rpgkit.views.drawing.blocks import Rolled
 from rpgkit.views.story.journal import account_of, follows_on
 
@@ -24,6 +25,8 @@ class Account(NamedTuple):
     @property
     def folds_changes(self) -> bool:
         """Whether its story is told without them."""
+        if self.entry.move in (edits.start_scene.id, edits.start_evening.id):
+            return True
         return bool(self.account.events or (self.account.verdict and "reasons" in self.entry.line))
 
     @property

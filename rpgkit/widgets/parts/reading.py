@@ -4,6 +4,7 @@ from collections.abc import Callable, Iterator, Sequence
 from enum import Enum
 from typing import Any, NamedTuple
 
+from rpgkit.language import translate
 from rpgkit.rules import Field, Invitation, Record
 from rpgkit.rules.values import kinds
 from rpgkit.rules.values.records import fields_of
@@ -99,5 +100,7 @@ def _chip(entry: Any) -> Item:
 def _detail(label: str, value: Any, alone: bool) -> str:
     if value is True:
         return label.lower()
+    if value is False:
+        return translate("not {label}", label=label.lower())
     speaks_for_itself = isinstance(value, Enum) or (alone and isinstance(value, str))
     return text_of(value) if speaks_for_itself else f"{label.lower()} {text_of(value)}"

@@ -7,6 +7,7 @@
  * @property {string} [players] The players' screen, while it is open.
  * @property {string} [offline] What to say when no answer comes.
  * @property {string} [focus] The `data-mark` of an element to bring into view.
+ * @property {string} [glance] A selector of what to scroll to, with the keyboard left alone.
  * @property {boolean} [busy] Whether work goes on, which must be asked after.
  * @property {boolean} [watched] Whether the game has a file, which others may write to.
  * @property {boolean} [stored] Whether the browser's storage holds moves of this game.
@@ -184,6 +185,8 @@ export function mount(host, post) {
   let desk;
   /** @type {[string, string][]} */
   let halfTyped = [];
+  /** A list that is being given an entry, which will take the keyboard. @type {Element | null} */
+  let growing = null;
 
   const fields = () => /** @type {Field[]} */ ([...holder.querySelectorAll(FIELDS)]);
 
@@ -267,6 +270,11 @@ export function mount(host, post) {
     if (mine && reply.focus) bringIntoView(reply.focus);
     // What was pressed may be gone, and the keyboard must not fall back to the top of the page.
     else if (had && !holder.contains(document.activeElement)) marked("roll")?.focus({ preventScroll: true });
+    if (mine && reply.glance) holder.querySelector(reply.glance)?.scrollIntoView({ block: "nearest" });
+    if (growing && heard >= acted) {
+      /** @type {HTMLElement | null} */ (growing.querySelector(":scope > .row:last-of-type input"))?.focus();
+      growing = null;
+    }
     followDesk(reply);
     if (reply.stored && !askedToKeep) askToKeepStorage();
     host.dataset.answered = String(heard);
@@ -288,7 +296,10 @@ export function mount(host, post) {
   /** @param {string} mark */
   function bringIntoView(mark) {
     const target = marked(mark);
-    target?.focus({ preventScroll: true });
+    // A move that cannot be made yet may only be waiting for a name.
+    const boxes = target?.matches(".roll:not(.primary)") ? holder.querySelectorAll(".panel .grows input") : [];
+    const empty = /** @type {HTMLInputElement[]} */ ([...boxes]).find((box) => !box.value);
+    (empty ?? target)?.focus({ preventScroll: true });
     (mark === "roll" ? target?.closest("section") : target)?.scrollIntoView({ block: "nearest" });
   }
 
@@ -305,6 +316,7 @@ export function mount(host, post) {
       sessionStorage.setItem(PLAYERS, "open");
     }
     host.setAttribute("aria-busy", "true");
+    growing = source.matches(".rows > .add") ? source.parentElement : null;
     // What was typed again after a reload has had no change event.
     for (const field of fields()) if (unsent.has(field)) commit(field);
     act(source);
