@@ -3,6 +3,7 @@
 from rpgkit.errors import RpgkitError
 from rpgkit.language import translate
 from rpgkit.rules.calling.definitions import Rule, rule
+from rpgkit.rules.calling.marks import unexplained
 from rpgkit.rules.calling.sequels import going_on
 from rpgkit.rules.calling.steps import Step, step, thrown
 from rpgkit.rules.fighting.fights import Fight, Moment
@@ -158,5 +159,6 @@ __all__ = [
     "thrown",
     "told_of",
     "translate",
+    "unexplained",
     "what_now",
 ]

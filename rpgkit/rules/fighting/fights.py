@@ -16,6 +16,7 @@ from rpgkit.errors import RpgkitError, within
 from rpgkit.rules.calling.steps import Step, Unthrown
 from rpgkit.rules.fighting.tactics import Combat, Situation, Tactic
 from rpgkit.rules.results.turns import NO_DICE, Invitation
+from rpgkit.rules.state.running import Running
 from rpgkit.rules.values.references import mended
 
 PARTY, FOES = 0, 1
@@ -117,7 +118,9 @@ class Fight:
         # By name, so that no fight depends on the order of the cast.
         fighters = [scene[name] for side in self.sides for name in sorted(side)]
         scene = mended(scene, scene.changed(characters=fighters))
-        self.scene = combat.enlist(scene, *self.sides) if combat.enlist else scene
+        with Running(scene):
+            self.scene = combat.enlist(scene, *self.sides) if combat.enlist else scene
+        self._has_house_rules = bool(scene.replaced or getattr(scene, "house_rules", ()))
         self._rows: dict[tuple[str, Hashable], Weights] = {}
         self.scenes_left = MOST_SCENES
         self._last_lineup = Lineup((), (), ((), ()), ((), ()), frozenset())
@@ -127,6 +130,13 @@ class Fight:
         return repeat(self.settled(), lambda now: Stretch(now, steps), lambda now: now.over)
 
     def _moment(self, scene: Any, clock: Turns, reacting: bool = True) -> Moment:
+        """Tactics read settings and call rules too. A stock game is spared the cost."""
+        if not self._has_house_rules:
+            return self._next_moment(scene, clock, reacting)
+        with Running(scene):
+            return self._next_moment(scene, clock, reacting)
+
+    def _next_moment(self, scene: Any, clock: Turns, reacting: bool) -> Moment:
         """Work out what comes next: a reaction, the end, some bookkeeping or someone's turn."""
         lineup = self._lineup(scene.characters)
         now, up = Moment(self, scene, clock, lineup.down), lineup.up

@@ -12,10 +12,10 @@ from rpgkit.rules import (
     RpgkitError,
     Ruling,
     phrase,
-    quietly,
     reason,
     rule,
     translate,
+    unexplained,
 )
 from rpgkit.systems.dune.settings import (
     ANY_SUCCESS_SCORES,
@@ -177,7 +177,7 @@ def throw(
 ) -> Chance[Tally]:
     """One side of a contest: a skill test whose difficulty is not known yet."""
     drive = _target(skill, drive, resisting) - skill
-    with quietly():
+    with unexplained():
         test = skill_test(skill, drive, 0, focus, extra_dice, determination)
     own = test.map(lambda got: Tally(got.successes, got.complications))
     return _with_help(own, assists, resisting) if assists else own
@@ -263,7 +263,7 @@ def scoring(points: int, *more: Addend) -> int:
 @remembered
 def points_for(quality: int, momentum: int = 0) -> int:
     """`task_points`, for a move that tells the sum in its own words."""
-    with quietly():
+    with unexplained():
         return task_points(quality, momentum)
 
 

@@ -13,10 +13,10 @@ from rpgkit.rules import (
     event,
     is_heard,
     phrase,
-    quietly,
     reason,
     spend,
     translate,
+    unexplained,
 )
 from rpgkit.systems.dune.advice import options, purchases
 from rpgkit.systems.dune.character import Camp, Character, Drive, Skill
@@ -120,7 +120,7 @@ def rolling(
         return after
 
     def test(difficulty: int) -> Turn[Scene]:
-        with quietly():  # The check knows no names, and its terms are told already.
+        with unexplained():  # The check knows no names, and its terms are told already.
             dice = skill_test(difficulty=difficulty, **mine._asdict())
         return Turn(
             dice,
@@ -181,7 +181,7 @@ def _contest(
     """The whole contest, and the opponent's dice, with which it begins."""
     opposing = {f"opponent_{name}": value for name, value in theirs._asdict().items()}
     added: dict[str, Any] = {"defensive_assets": defences, "modifier": modifier}
-    with quietly():
+    with unexplained():
         whole = contest(**mine._asdict(), **opposing, **added, ties_win=ties_win)
         return whole, throw(*theirs, resisting=True).thrown_by(translate("Opponent"))
 

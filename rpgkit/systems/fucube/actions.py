@@ -15,11 +15,11 @@ from rpgkit.rules import (
     event,
     is_heard,
     phrase,
-    quietly,
     reason,
     rule,
     thrown,
     translate,
+    unexplained,
 )
 from rpgkit.systems.fucube.advice import aura_timing
 from rpgkit.systems.fucube.character import Character
@@ -64,7 +64,7 @@ LAST_STAND = Ruling(
 @remembered  # A forecast asks for the same few rolls thousands of times.
 def dice_by(check: Callable[..., Chance[Any]], *arguments: Any) -> Chance[Any]:
     """A check's dice, for a move that tells their sum itself, by name."""
-    with quietly():
+    with unexplained():
         return check(*arguments)
 
 

@@ -68,13 +68,16 @@ def test_a_tie_loses(move, given):
     ] == [False, True]
 
 
-def test_a_duel_follows_the_ties():
+def test_a_duel_and_a_forecast_follow_the_ties():
     ours = dune.SYSTEM.variant("ours", settings={"ties_win": False})
     pair = person("Ana", stature="minor"), person("Yul", stature="minor", side="opposition")
     # Either falls to one hit, so the first wins p + (1 - p)² p + … = 1 / (2 - p).
     for system, ties_win in (ours, False), (dune.SYSTEM, True):
         hit = dune.contest(6, 6, 6, 6, ties_win=ties_win).odds("success").of(True)
         assert system.rules["duel"](*pair).odds("winner").of("first") == 1 / (2 - hit)
+        forecast = Game(system, pair).forecast(["Ana"], ["Yul"])
+        forecast.advance()
+        assert forecast.low == forecast.high == 1 / (2 - hit)
 
 
 def worked(game, **given):
@@ -93,6 +96,7 @@ def test_a_pass_scores_more_on_a_task_and_on_a_foe():
     for game in games:
         game.play(dune.strike, who="Ana", target="Xan", faces=NONE + ONE)
     assert [game["Xan"].harm for game in games] == [4 + 1, 2 + 1]
+    assert ["House rule" in text(game.journal[-1].why()) for game in games] == [True, False]
     tasks = (game.edition.rules["extended_task"](6, 6, 0, attempts=1) for game in games)
     assert [task.odds("points").mean() for task in tasks] == [4, 2]
 
@@ -171,3 +175,4 @@ def test_a_replaced_test_reaches_both_sides_of_a_contest():
     game = Game(dune.SYSTEM.variant("adepts", replace=[skill_test]), table().scene.characters)
     got = game.play(dune.oppose, who="Ana", target="Xan", faces=[6, 13, 6, 6]).outcome
     assert (got.difficulty, got.successes) == (2, 4)
+    assert "is not the rulebook's" in text(game.journal[-1].why())

@@ -142,6 +142,7 @@ def test_a_replaced_check_gives_its_move_the_combat_points(check, move, given):
     for game in games:
         game.play(move, **given, faces=YES)
     assert [game.scene.last_roll.points_left for game in games] == [4, 1]
+    assert ["House rule" in text(game.journal[-1].why()) for game in games] == [True, False]
 
 
 def test_the_table_keeps_the_answer_of_a_replaced_roll():
