@@ -139,6 +139,15 @@ def test_a_replaced_rule_is_used_by_every_move_that_calls_it_and_may_call_the_or
     assert "“Scramble” is not the rulebook's" in text(ours.journal[0].why())
 
 
+def test_a_variant_of_a_variant_has_one_group_of_new_fields():
+    class Elder(Veteran):
+        age: int = 60
+
+    sheet = veterans().variant("elders", character=Elder).sheet
+    ours = [[item.name for item in g.items] for g in sheet if g.title == "House rules"]
+    assert ours == [["scars", "age"]]
+
+
 def test_a_replaced_move_is_the_one_that_the_table_opens():
     @rule
     def dash(scene, loud: bool = False, **given):

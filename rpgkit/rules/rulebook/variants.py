@@ -56,8 +56,8 @@ def parts_of(base: Any, replace: Rules, add: Rules, given: Mapping[str, Any]) ->
         ],
         "scene": scene,
         "adjustable": [*base.adjustable, *given.get("adjustable", ())],
-        "sheet": [*base.sheet, *_new_fields(base.character, character)],
-        "board": [*base.board, *_new_fields(base.scene, scene)],
+        "sheet": _with_new_fields(base.sheet, base.character, character),
+        "board": _with_new_fields(base.board, base.scene, scene),
         **{name: ours.get(m.name, m) for name in _MOVES_NAMED if (m := getattr(base, name))},
         **_offering(base, [rule for rule in add if rule.nature is Nature.MOVE]),
     }
@@ -125,9 +125,14 @@ def _scene(
     return type(scene.__name__, (scene,), {"replaced": replaced, "__module__": scene.__module__})
 
 
-def _new_fields(stock: type[Record], ours: type[Record]) -> list[Group]:
+def _with_new_fields(
+    groups: Sequence[Group], stock: type[Record], ours: type[Record]
+) -> list[Group]:
+    """A variant of a variant adds to the group that the first one began."""
     new = [n for n, f in fields_of(ours).items() if n not in fields_of(stock) and not f.unlisted]
-    return [Group("House rules", *map(Field, new))] if new else []
+    items = [*(i for g in groups if g.title == "House rules" for i in g.items), *map(Field, new)]
+    others = [group for group in groups if group.title != "House rules"]
+    return [*others, Group("House rules", *items)] if items else others
 
 
 def _offering(base: Any, moves: Rules) -> dict[str, Any]:

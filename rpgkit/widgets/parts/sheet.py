@@ -151,6 +151,7 @@ class Groups(Part):
                 )
             else:
                 long = isinstance(block, Report) and len(block.rows) > 4
+                long = long and not getattr(self._items[key], "pinned", False)
                 label = translate(getattr(self._items[key], "label", ""))
                 items.append(Item("fold" if long else "block", label, draw([block])))
         return items
