@@ -136,6 +136,7 @@ SYSTEM = System(
     ready_made=READY_MADE,
     opening=attempt,
     prompts=prompts.prompts,
+    next_move=prompts.next_move,
     glance=layout.glance,
     actions=prompts.sheet_actions,
     scene_actions=prompts.scene_actions,

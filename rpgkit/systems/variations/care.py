@@ -15,7 +15,9 @@ from rpgkit.rules import (
     Ruling,
     TimeSpan,
     Turn,
+    event,
     names,
+    reason,
     rule,
     translate,
 )
@@ -33,7 +35,7 @@ from rpgkit.systems.variations.creation.values import values
 from rpgkit.systems.variations.health import healing, marks
 from rpgkit.systems.variations.scene import Scene
 from rpgkit.systems.variations.timing.passing import Activity, is_sinking
-from rpgkit.systems.variations.turns import Anyone, Living
+from rpgkit.systems.variations.turns import Anyone, Living, narrated
 
 CURRENT_VITALITY = Ruling("Death comes at 10 boxes plus the Vitality that a coma has left.")
 CALENDAR = Ruling(
@@ -67,6 +69,7 @@ def having_hurt(scene: Scene, who: Character, lost: int, boxes: int) -> Scene:
     upfront=["lost", "boxes"],
     actor="",
 )
+@narrated
 def wound(
     scene: Scene,
     who: Anyone,
@@ -79,7 +82,10 @@ def wound(
     boxes that Growth adds fill after the fifth. As an option, 5 boxes at once may kill, and 10
     always do."""
     if hazard and values(who).bears(hazard) >= grade:
+        reason("{name}'s Adaptation bears this grade of it.", name=who.name, of=who)
+        event("{name} is unharmed.", name=who.name)
         return scene
+    reason("The game master sets this harm, and no protection comes off it.", of=())
     return having_hurt(scene, who, lost, boxes)
 
 
@@ -135,7 +141,8 @@ def _warned(before: Scene, after: Scene, seconds: int) -> Turn[Scene] | Scene:
     return after
 
 
-@rule(title="Let seconds pass", rulings=[ONE_CLOCK, CALENDAR])
+@rule(title="Let seconds pass", account="Time passes", rulings=[ONE_CLOCK, CALENDAR])
+@narrated
 def wait(
     scene: Scene, seconds: Annotated[int, Between(1, 10**9), TimeSpan()] = 60
 ) -> Turn[Scene] | Scene:
@@ -152,6 +159,7 @@ def wait(
     rulings=[CALENDAR, DAILY_CARE, ONE_CLOCK],
     downtime=True,
 )
+@narrated
 def rest(
     scene: Scene,
     who: Living,
@@ -166,6 +174,8 @@ def rest(
     for item in values(who).on if resting and days else ():
         if item.find("tiring"):
             who = switched_off(who, item.key)
+    if who.consciousness_lost:
+        reason("Given time to come round, all Conscience comes back.", of=())
     watched = who.coma and cared_for if days else who.stabilised
     who = marks.settled(who.changed(consciousness_lost=0, stabilised=watched))
     before = scene.having(who).tidied()

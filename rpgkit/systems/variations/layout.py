@@ -222,7 +222,10 @@ def _characteristic_prices(who: Character) -> str | None:
     )
 
 
-_POINTS_LEFT = Derived("Points left", lambda who: ledger.balance(who).points_left, pinned=True)
+def _points_left(who: Character) -> int | Tag:
+    left = ledger.balance(who).points_left
+    return Tag(signed(left), "bad") if left < 0 else left
+
 
 SHEET = (
     Group(
@@ -291,7 +294,7 @@ SHEET = (
         Field("experience"),
         Field("human_maximum"),
         Field("base_five"),
-        _POINTS_LEFT,
+        Derived("Points left", _points_left, pinned=True),
         Derived("Budget", ledger.budget_text),
         Derived("Characteristics", _characteristic_prices),
     ),

@@ -111,6 +111,40 @@ def _owed(scene: Scene) -> Iterator[Invitation]:
                 )
 
 
+def _is_decided(scene: Scene) -> bool:
+    """Whether a combat had two sides, and one of them has nobody left standing."""
+    fighters = [who for who in scene.characters if scene.fights(who.name)]
+    standing = {who.hostile for who in fighters if not scene.why_out(who)}
+    return len({who.hostile for who in fighters}) > 1 and len(standing) < 2
+
+
+def _first_aid(scene: Scene) -> Iterator[Invitation]:
+    """For the party's wounded, while one of them can still help."""
+    party = [who for who in scene.characters if not who.hostile and not dead(who)]
+    for patient in filter(first_aid.can_be_helped, party):
+        able = (who for who in party if values(who).standing and not paralysed(who))
+        if medics := [who for who in able if "medicine" in values(who).rolls]:
+            label = translate("First aid for {name}", name=patient.name)
+            only = {} if medics[1:] else {"who": medics[0].name}
+            yield first_aid.give_first_aid.invite(label, patient=patient.name, **only)
+
+
+def next_move(scene: Scene, made: Rule[..., Any]) -> Invitation | None:
+    """The rolls that are owed come first, then whoever is to act. Only a plain roll stays open,
+    since Enter would deal a harm or make a purchase a second time."""
+    if made in (rolls.attempt, rolls.oppose, perception.perceive):
+        return None
+    for offer in prompts(scene) if scene.combat else _owed(scene):
+        # Neither is for Enter to decide: a held action waits for its moment, and a failure kills.
+        is_held = scene.combat and offer.arguments.get("who") in scene.combat.holding
+        if (
+            not (is_held and offer.rule is actions.strike)
+            and offer.rule is not first_aid.keep_alive
+        ):
+            return offer
+    return rolls.attempt.invite()
+
+
 def prompts(scene: Scene) -> list[Invitation]:
     offers, combat = list(_owed(scene)), scene.combat
     if not combat:
@@ -118,7 +152,9 @@ def prompts(scene: Scene) -> list[Invitation]:
             offers.append(
                 care.wait.invite(seconds=max(min(d.seconds for d in scene.due if not d.ready), 1))
             )
-        return [*offers, ranks.start_combat.invite()]
+        return [*offers, *_first_aid(scene), ranks.start_combat.invite()]
+    if _is_decided(scene):
+        offers.append(ranks.end_combat.invite())
     if ties.tied(scene):
         offers.append(ties.break_tie.invite())
     present = names(scene.characters)

@@ -14,9 +14,11 @@ from rpgkit.rules import (
     SceneWithClock,
     SceneWithOpponents,
     Unlisted,
+    is_heard,
     names,
     translate,
 )
+from rpgkit.systems.variations import story
 from rpgkit.systems.variations.character import Character
 from rpgkit.systems.variations.creation.entries import Power
 from rpgkit.systems.variations.creation.purchases import Bought, bought
@@ -84,7 +86,7 @@ class Scene(SceneWithOpponents, SceneWithClock):
 
     characters: tuple[Character, ...] = ()
     combat: Annotated[Combat | None, Label("In combat"), Unlisted()] = None
-    due: Annotated[tuple[Due, ...], Label("Still to come"), Private()] = ()
+    due: Annotated[tuple[Due, ...], Label("Still to come"), Unlisted(), Private()] = ()
     knocks: Annotated[tuple[Knock, ...], Unlisted(), Private()] = ()
 
     def why_out(self, person: Character) -> str:
@@ -123,6 +125,12 @@ class Scene(SceneWithOpponents, SceneWithClock):
                 {"knocks": tuple(k for k in self.knocks if k.who not in people)}
             )
         return scene if scene is self else scene.tidied()
+
+    def caught_up(self) -> Self:
+        later = super().caught_up()
+        if later is not self and is_heard():
+            story.tell_sheets(self.characters, later.characters)
+        return later
 
     def temporary(self) -> list[str]:
         lasting = [word for who in self.characters for word in passing.temporary(who)]

@@ -1,7 +1,9 @@
 """Who may act, and on whom. Menus and refusals both come from these objections."""
 
-from collections.abc import Sequence
-from typing import Annotated
+from collections.abc import Callable, Sequence
+from dataclasses import replace
+from functools import wraps
+from typing import Annotated, Any, TypeVar, cast
 
 from rpgkit.chance import sure
 from rpgkit.rules import (
@@ -13,13 +15,17 @@ from rpgkit.rules import (
     RpgkitError,
     Turn,
     Unless,
+    is_heard,
     names,
     oneself,
     translate,
 )
+from rpgkit.systems.variations import story
 from rpgkit.systems.variations.character import Character
 from rpgkit.systems.variations.creation.values import values
 from rpgkit.systems.variations.scene import Scene
+
+Move = TypeVar("Move", bound=Callable[..., Any])
 
 
 def dead(person: Character) -> str:
@@ -66,6 +72,28 @@ def undiced(
     if not note and not reminders:
         return after
     return Turn(sure(None), lambda _: after, note, reminders=reminders)
+
+
+def narrated(move: Move) -> Move:
+    """A move that may change a sheet tells what it has changed."""
+
+    @wraps(move)
+    def telling(scene: Scene, **arguments: Any) -> Any:
+        result = move(scene, **arguments)
+        if not is_heard():
+            return result
+
+        def told(after: Scene) -> Scene:
+            if is_heard():
+                story.tell_sheets(scene.characters, after.characters)
+                story.tell_dues(scene.due, after.due, after.characters)
+            return after
+
+        if isinstance(result, Turn):
+            return replace(result, apply=lambda roll: told(result.apply(roll)))
+        return told(result)
+
+    return cast("Move", telling)
 
 
 def opponent_of(scene: Scene, who: Character) -> str | None:

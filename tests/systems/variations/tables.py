@@ -1,7 +1,9 @@
 """Small sheets and games for the tests."""
 
 from rpgkit import Game
+from rpgkit.rules import Step
 from rpgkit.systems import variations as v
+from rpgkit.views.story.why import before_the_roll
 
 
 def hero(name="Ada", **fields):
@@ -23,3 +25,9 @@ def table(*people):
 def duel(*powers, foe=(), **fields):
     """Ada with these powers, and Bob with the foe's. Both hit on 6 or less."""
     return table(armed(*powers, **fields), armed(*foe, name="Bob"))
+
+
+def terms(game, move, **arguments):
+    """What a move's panel says before the roll."""
+    heard = Step(game.scene, move, arguments, listening=True).heard
+    return " ".join(line.text for line in before_the_roll(heard, move))

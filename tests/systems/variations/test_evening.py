@@ -3,20 +3,18 @@
 import pytest
 
 from rpgkit import Game
-from rpgkit.rules import step
 from rpgkit.rules.values.references import dangling
 from rpgkit.systems import variations as v
 from rpgkit.systems.variations.creation.purchases import bought
 from rpgkit.systems.variations.creation.values import values
 from rpgkit.testing import play_at_random
 from tests.systems.playing import offers, refused
-from tests.systems.variations.tables import armed, duel, hero, power, table
+from tests.systems.variations.tables import armed, duel, hero, power, table, terms
 
 AT_BOB = {"who": "Ada", "target": "Bob"}
 
 
-def note(game, move, **arguments):
-    return step(game.scene, move, **arguments).turn.note
+
 
 
 def test_an_evening_on_the_docks():
@@ -136,8 +134,8 @@ def test_tags_and_chosen_defences(modifier, guard, lost):
 def test_ranks_and_waived_wounds_reach_an_attack():
     game = duel(skills=[("ranks", 2, "Cliffs")], boxes=6)
     punch = AT_BOB | {"weapon": "bare_hands"}
-    assert "on 4 " in note(game, v.strike, **punch)
-    assert "on 8 " in note(game, v.strike, **punch, ranks=["Cliffs"], wounds_hinder=False)
+    assert "on 4 " in terms(game, v.strike, **punch)
+    assert "on 8 " in terms(game, v.strike, **punch, ranks=["Cliffs"], wounds_hinder=False)
 
 
 def test_the_invisible_are_easier_to_hit_once_heard():
@@ -145,13 +143,13 @@ def test_the_invisible_are_easier_to_hit_once_heard():
         duel(foe=[power("invisibility", 2, active=True)]),
         AT_BOB | {"weapon": "bare_hands"},
     )
-    assert "on 0 " in note(game, v.strike, **punch)
+    assert "on 0 " in terms(game, v.strike, **punch)
     refused(game, "hidden", v.perceive, **AT_BOB, sense="sight")
     assert game.play(v.perceive, **AT_BOB, sense="hearing", distance=20, faces=[2, 2]).outcome == (
         True,
         0,
     )
-    assert "on 2 " in note(game, v.strike, **punch)
+    assert "on 2 " in terms(game, v.strike, **punch)
 
 
 def test_a_mirage_is_harder_to_doubt_when_convincing():
@@ -166,9 +164,9 @@ def test_moving():
         power("teleportation", 6, active=True),
         power("telekinesis", 3),
     )
-    assert "8 m to reach" in note(game, v.travel, who="Ada", way="flight", metres=40)
+    assert "8 m to reach" in terms(game, v.travel, who="Ada", way="flight", metres=40)
     refused(game, "40 m at most", v.travel, who="Ada", way="flight", metres=41, slope="up")
-    assert "10 m" in note(game, v.move_mass, who="Ada", power="telekinesis", kilograms=50)
+    assert "10 m" in terms(game, v.move_mass, who="Ada", power="telekinesis", kilograms=50)
     game.play(v.start_combat)
     game.play(v.travel, who="Ada", way="teleportation", metres=30)
     assert (values(game["Ada"]).combat(), values(game["Ada"]).dodge()) == (5, 0)

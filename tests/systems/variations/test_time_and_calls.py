@@ -8,7 +8,7 @@ from rpgkit.systems import variations as v
 from rpgkit.systems.variations.basics.terms import Characteristic
 from rpgkit.systems.variations.creation.values import values
 from tests.systems.playing import offers, refused
-from tests.systems.variations.tables import armed, duel, hero, power, table
+from tests.systems.variations.tables import armed, duel, hero, power, table, terms
 
 AT_BOB = {"who": "Ada", "target": "Bob"}
 HIT, MISS = [1, 2], [6, 6]
@@ -181,7 +181,7 @@ def test_combat_comes_back_on_the_action_after_going_flat_out():
     game.play(v.travel, who="Ada", way="running", metres=20)
     assert values(game["Ada"]).combat() == 0
     game.play(v.next_rank)
-    assert "on 6 " in step(game.scene, v.strike, **AT_BOB, weapon="bare_hands").turn.note
+    assert "on 6 " in terms(game, v.strike, **AT_BOB, weapon="bare_hands")
 
 
 def test_an_ambush_adds_nothing_to_a_blow_that_cannot_touch():

@@ -14,11 +14,16 @@ from rpgkit.rules import (
     Report,
     Ruling,
     Term,
+    is_heard,
+    phrase,
+    reason,
     rule,
     translate,
 )
 
 TWO_DICE = pool(2, 6).sum()
+
+MODIFIER = phrase("modifier")
 
 Target = Annotated[int, Between(-1000, 1000, usual=(2, 12)), Label("Roll under")]
 Combat = Annotated[int, Between(-1000, 1000, usual=(4, 16))]
@@ -62,11 +67,29 @@ class Result(NamedTuple):
     margin: int
 
 
+def _success(target: int, dice: int) -> Result:
+    if is_heard():
+        if dice == 2:
+            reason("The dice come to 2, which always succeeds.", of=())
+        else:
+            reason("The dice come to {dice}: a success.", dice=dice, of=())
+    return Result(True, largest(target - dice, 0))
+
+
+def _failure(target: int, dice: int) -> Result:
+    if is_heard():
+        if dice == 12:
+            reason("The dice come to 12, which always fails.", of=())
+        else:
+            reason("The dice come to {dice}: too high.", dice=dice, of=())
+    return Result(False, smallest(target - dice, -1))
+
+
 @remembered
 def roll_under(target: int) -> Chance[Result]:
     return TWO_DICE.bands(
-        (largest(2, smallest(target, 11)), lambda total: Result(True, largest(target - total, 0))),
-        otherwise=lambda total: Result(False, smallest(target - total, -1)),
+        (largest(2, smallest(target, 11)), lambda total: _success(target, total)),
+        otherwise=lambda total: _failure(target, total),
     )
 
 
@@ -91,9 +114,19 @@ def opposed(
     both = together(
         roll_under(target), roll_under(opponent_target).thrown_by(translate("Opponent"))
     )
-    return both.map(lambda pair: pair[0].margin - pair[1].margin).map(
-        lambda lead: Opposed(lead > 0, lead)
-    )
+
+    def lead_of(pair: tuple[Result, ...]) -> int:
+        ours, theirs = pair[0].margin, pair[1].margin
+        reason(
+            "The margins are {ours} against {theirs}, and only a greater one wins.",
+            ours=ours,
+            theirs=theirs,
+            of=(),
+            rests_on=NATURAL_MARGINS,
+        )
+        return ours - theirs
+
+    return both.map(lead_of).map(lambda lead: Opposed(lead > 0, lead))
 
 
 def _dice_of(level: int) -> tuple[int, int, int]:

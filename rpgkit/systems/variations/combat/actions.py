@@ -1,6 +1,7 @@
 """Attacks, and actions that are not."""
 
 from collections.abc import Iterator, Sequence
+from dataclasses import replace
 from typing import Annotated
 
 from rpgkit.rules import (
@@ -12,13 +13,14 @@ from rpgkit.rules import (
     Reminder,
     Ruling,
     Turn,
+    event,
+    is_heard,
     rule,
     translate,
 )
 from rpgkit.systems.variations import care
 from rpgkit.systems.variations.basics.resolution import (
     Amount,
-    dice_text,
     last_rolled,
 )
 from rpgkit.systems.variations.basics.terms import Manoeuvre
@@ -30,12 +32,18 @@ from rpgkit.systems.variations.combat import (
     foci,
     guards,
     knocks,
+    risks,
     usage,
     weapons,
 )
 from rpgkit.systems.variations.combat.blows import Attack
 from rpgkit.systems.variations.combat.pair_cache import cached_for_pair
-from rpgkit.systems.variations.combat.ranks import acted, require_a_whole_action, require_combat
+from rpgkit.systems.variations.combat.ranks import (
+    acted,
+    name_the_price,
+    require_a_whole_action,
+    require_combat,
+)
 from rpgkit.systems.variations.combat.rolls import Ranks, Terms, attempt, sharing
 from rpgkit.systems.variations.combat.weapons import Distance, Technique, ToDodge, Weapon
 from rpgkit.systems.variations.creation import senses
@@ -49,7 +57,7 @@ from rpgkit.systems.variations.creation.purchases import (
 from rpgkit.systems.variations.creation.values import values
 from rpgkit.systems.variations.health import marks
 from rpgkit.systems.variations.scene import Scene
-from rpgkit.systems.variations.turns import Attacker, Foe, Mover, refuse
+from rpgkit.systems.variations.turns import Attacker, Foe, Mover, narrated, refuse
 
 
 def _worn(target: Character, item: Bought | None, aggravated: bool, blow: Attack) -> Character:
@@ -79,6 +87,17 @@ def _shattered(scene: Scene, target: Character, item: Bought | None, aggravated:
     return scene.having(*map(marks.settled, scene.characters)).tidied()
 
 
+def _tell_blow(name: str, level: int, blow: Attack) -> None:
+    if blow.barrier_broken:
+        event("The Barrier around {name} breaks.", name=name)
+    if blow.consciousness_lost or blow.boxes:
+        return
+    if level:
+        event("{name}'s protection stops the blow.", name=name)
+    else:
+        event("The blow does {name} no harm.", name=name)
+
+
 def landing(
     name: str, item: Bought | None, found: guards.Exchange, sure_hit: bool = False
 ) -> usage.Landing:
@@ -87,6 +106,8 @@ def landing(
     def affect(scene: Scene, blow: Attack, faces: Sequence[int]) -> Scene:
         if not blow.hit:
             return scene
+        if is_heard():
+            _tell_blow(name, found.blow.level, blow)
         worn = _worn(scene[name], item, found.blow.aggravated, blow)
         if blow.barrier_broken:
             scene = _shattered(scene.having(worn), worn, item, found.blow.aggravated)
@@ -113,8 +134,9 @@ def _blow(
 ) -> tuple[guards.Exchange, usage.Landing, Stance]:
     """An attack's figures, its dice, and the stance in which it leaves the attacker."""
     item = bought(who).get(weapon)
-    found = guards.exchange(who, victim, weapon, manoeuvre, distance, to_dodge)
-    found = found.helped(modifier, ambush)
+    found = guards.exchange(who, victim, weapon, manoeuvre, distance, to_dodge, modifier)
+    found = found.from_ambush(ambush)
+    weapons.say_dice(who, found.blow.level)
     stance = weapons.stance_after(item, manoeuvre, to_dodge)
     if weapons.overstretched(who, item, distance):
         stance = stance.changed(still=True)
@@ -207,6 +229,7 @@ def _best_weapon(scene: Scene, who: Character, target: str, distance: int) -> st
         Ruling("A combat bonus bought as a power serves its framework, or else bare hands."),
     ],
 )
+@narrated
 def strike(
     scene: Scene,
     who: Attacker,
@@ -228,18 +251,18 @@ def strike(
     found, lands, stance = _blow(
         who, victim, weapon, manoeuvre, distance, to_dodge, modifier, ambush
     )
-    note = translate(
-        "Hits on {target} or less, for {dice}.",
-        target=found.to_hit,
-        dice=dice_text(found.blow.level),
-    )
     calls = [*_calls(who, victim, item, manoeuvre), *sharing(ranks)]
     if ambush:
         calls += surprise(victim)
     aim = usage.Aiming(
         target, distance, modifier, manoeuvre=manoeuvre, ambush=ambush, to_dodge=to_dodge
     )
-    return usage.using(scene, who.name, item, [aim], lands, stance, note, calls)
+    turn = usage.using(scene, who.name, item, [aim], lands, stance, calls=calls)
+    if is_heard() and isinstance(turn, Turn) and not (item and item.find("delayed")):
+        return replace(
+            turn, shows=risks.of_a_blow(who.changed(stance=stance), victim, found, distance)
+        )
+    return turn
 
 
 def guards_of(who: Character) -> list[Manoeuvre]:
@@ -258,6 +281,7 @@ def _best_guard(who: Character) -> str:
     rulings=[weapons.MISSING_MANOEUVRES],
     upfront=["manoeuvre", "to_dodge"],
 )
+@narrated
 def take_action(
     scene: Scene,
     who: Mover,
@@ -278,4 +302,8 @@ def take_action(
     weapons.bonus_left(who, item, manoeuvre is not None, to_dodge)
     guarded = weapons.stance_after(item, manoeuvre, to_dodge).changed(halved=False, still=False)
     stance = Stance(flat_out=True) if flat_out else guarded
-    return acted(scene, who.name, stance=stance)
+    name_the_price(who)
+    after = acted(scene, who.name, stance=stance)
+    if is_heard():
+        values(after[who.name]).dodge()  # It says how this leaves the dodge.
+    return after

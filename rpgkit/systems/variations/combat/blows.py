@@ -1,11 +1,21 @@
 """Attacks. The source lacks its combat chapter, so damage is rebuilt from the other chapters."""
 
 from collections.abc import Sequence
-from functools import lru_cache
 from typing import Annotated, Any, NamedTuple, TypeVar
 
 from rpgkit.chance import Chance, die, remembered, sure, together
-from rpgkit.rules import Between, Erratum, Label, Ruling, StandIn, rule, translate
+from rpgkit.rules import (
+    Between,
+    Erratum,
+    Label,
+    Ruling,
+    StandIn,
+    is_heard,
+    phrase,
+    reason,
+    rule,
+    translate,
+)
 from rpgkit.systems.variations.basics.abilities import natural_resistance
 from rpgkit.systems.variations.basics.resolution import (
     EVEN_FIGHT,
@@ -19,6 +29,7 @@ from rpgkit.systems.variations.basics.resolution import (
     nearest,
     roll_under,
 )
+from rpgkit.systems.variations.basics.terms import Characteristic
 
 T = TypeVar("T")
 WorksOn = Annotated[int | None, Between(-1000, 1000), Label("Unreliable: works on")]
@@ -64,13 +75,15 @@ def after_damage(layers: Sequence[Bonds], damage: int) -> list[Bonds]:
 
 
 class Guard(NamedTuple):
-    """`shaky` are the unreliable defences, each with its points and its roll."""
+    """`shaky` are the unreliable defences, each with its points and its roll. `owner` is named
+    only for a listener, so that a forecast shares its work among like sheets."""
 
     vitality: int
     protection: int = 0
     barrier: int = 0
     shaky: tuple[tuple[int, int], ...] = ()
     bonds: tuple[Bonds, ...] = ()
+    owner: str | tuple[()] = ()
 
 
 class Attack(NamedTuple):
@@ -87,27 +100,71 @@ def least_effect(level: int, relentless: bool) -> int:
     return nearest(level, 3) if relentless else 0
 
 
+_ROLLED, _AMBUSH = phrase("{n} rolled"), phrase("Ambush")
+_BONDS, _PROTECTION = phrase("bonds"), phrase("protection")
+
+
 def harm(rolled: int, blow: Blow, guard: Guard) -> Attack:
-    rolled += blow.added
-    to_bonds, force = 0, rolled
+    to_bonds, shielded, force = 0, 0, rolled + blow.added
     for bonds in guard.bonds:
         defence = nearest(bonds.defence, 2) if blow.piercing else bonds.defence
         to_bonds += 0 if blow.stuns_only else min(max(force - defence, 0), bonds.boxes)
         force -= defence + bonds.boxes
-        rolled -= defence + bonds.boxes if bonds.shields else 0
-    protection = guard.protection + guard.barrier
-    through = max(rolled - (nearest(protection, 2) if blow.piercing else protection), 0)
-    if rolled <= guard.barrier:
-        through = 0
+        shielded += defence + bonds.boxes if bonds.shields else 0
+    reaching, protection = rolled + blow.added - shielded, guard.protection + guard.barrier
+    if blow.piercing:
+        protection = nearest(protection, 2)
+        reason(
+            "Piercing halves the protection, to {n}.",
+            n=protection,
+            of=guard.owner,
+            rests_on=PIERCING,
+        )
+    if guard.barrier and reaching <= guard.barrier:
+        through = reason("The damage roll of {n} does not break the Barrier.", n=rolled, of=())
+    else:
+        through = reason(
+            "The damage that gets through is {total}",
+            (_ROLLED, rolled),
+            (_AMBUSH, blow.added),
+            (_BONDS, -shielded),
+            (_PROTECTION, -protection, guard.owner),
+            at_least=0,
+            of=(),
+        )
     least = least_effect(blow.level, blow.relentless)
     if blow.aggravated and not blow.stuns_only:
         lost, boxes = through, max(through, least)
     else:
         lost, boxes = max(through, least), nearest(through, max(guard.vitality, 1))
-    return Attack(True, lost, 0 if blow.stuns_only else boxes, rolled > guard.barrier > 0, to_bonds)
+    if is_heard():
+        _say_harm(blow, through, least, boxes)
+    return Attack(
+        True, lost, 0 if blow.stuns_only else boxes, reaching > guard.barrier > 0, to_bonds
+    )
 
 
-@lru_cache(maxsize=256)
+def _say_harm(blow: Blow, through: int, least: int, boxes: int) -> None:
+    if least > through:
+        reason("A relentless power always does at least {n}.", n=least, of=())
+    if not through:
+        return
+    if blow.stuns_only:
+        reason("It comes off Conscience, and fills no boxes.", of=())
+    elif blow.aggravated:
+        reason(
+            "Aggravated, it comes off Conscience and fills as many boxes.", of=(), rests_on=REBUILT
+        )
+    else:
+        reason(
+            "It comes off Conscience, and divided by Vitality it fills {n:box|boxes}.",
+            n=boxes,
+            of=(),
+            rests_on=REBUILT,
+        )
+
+
+@remembered
 def _one_shot(blow: Blow, guard: Guard) -> Chance[Attack]:
     if not guard.shaky:
         return effect_dice(blow.level).map(lambda rolled: harm(rolled, blow, guard))
@@ -117,7 +174,7 @@ def _one_shot(blow: Blow, guard: Guard) -> Chance[Attack]:
     return roll_under(works_on).then(lambda r: _one_shot(blow, held) if r.success else exposed)
 
 
-@lru_cache(maxsize=256)
+@remembered
 def _volley(shots: int, blow: Blow, guard: Guard) -> Chance[Attack]:
     if shots == 1:
         return _one_shot(blow, guard)
@@ -142,6 +199,15 @@ def _volley(shots: int, blow: Blow, guard: Guard) -> Chance[Attack]:
     return _volley(shots - 1, blow, guard).then(one_more)
 
 
+def shots_landed(roll: Result, shots: int) -> int:
+    landed = min(roll.margin + 1, shots, 80)
+    if shots > 1:
+        reason(
+            "One shot lands, and one more for each point of margin: {n} in all.", n=landed, of=()
+        )
+    return landed
+
+
 def unreliably(chance: Chance[T], works_on: int | None, miss: Any) -> Chance[T]:
     """An unreliable power rolls first, and does nothing if that roll fails."""
     if works_on is None:
@@ -161,7 +227,9 @@ def resolve(
     def land(roll: Result) -> Chance[Attack]:
         if not roll.success:
             return sure(Attack(False))
-        return _volley(1 if blow.shots == 1 else min(roll.margin + 1, blow.shots, 80), blow, guard)
+        if blow.shots == 1:
+            return _one_shot(blow, guard)
+        return _volley(shots_landed(roll, blow.shots), blow, guard)
 
     return unreliably(roll_under(to_hit).then(land), works_on, Attack(False))
 
@@ -209,8 +277,26 @@ def knockback(
 ) -> Chance[int]:
     """The damage rolled, less a die, Vitality and kinetic defence. Greater knockback adds 5. It
     never passes twice the damage level."""
-    force = rolled + 5 * greater - vitality - kinetic_defence
-    return die(6).map(lambda face: min(max(force - face, 0), 2 * level))
+    return thrown_back(rolled, 5 * greater, level, vitality, kinetic_defence)
+
+
+def thrown_back(
+    rolled: int, push: int, level: int, vitality: int, kinetic_defence: int, owner: Any = ()
+) -> Chance[int]:
+    def metres(face: int) -> int:
+        return reason(
+            "The blow throws its target {total} m",
+            (phrase("damage"), rolled),
+            (phrase("Greater knockback"), push),
+            (phrase("{n} on the die"), -face),
+            (Characteristic.VITALITY, -vitality, owner),
+            (phrase("kinetic defence"), -kinetic_defence, owner),
+            at_least=0,
+            at_most=2 * level,
+            of=(),
+        )
+
+    return die(6).map(metres)
 
 
 class Contest(NamedTuple):
@@ -224,4 +310,15 @@ def strength_contest(
     """Each side rolls its Strength as a damage level, and the higher roll wins. This is how someone
     who clings is torn away. Clinging to a person counts half."""
     both = together(effect_dice(strength), effect_dice(opponent).thrown_by(translate("Opponent")))
-    return both.map(lambda rolls: Contest(rolls[0] > rolls[1]))
+
+    def compared(rolls: tuple[int, ...]) -> Contest:
+        ours, theirs = rolls
+        reason(
+            "Strength rolls {ours} against {theirs}, and only more wins.",
+            ours=ours,
+            theirs=theirs,
+            of=(),
+        )
+        return Contest(ours > theirs)
+
+    return both.map(compared)

@@ -1,6 +1,6 @@
 """Whether a power can be called on, and at whom. Menus, tactics and moves all ask here."""
 
-from rpgkit.rules import RpgkitError, translate
+from rpgkit.rules import RpgkitError, spend, translate
 from rpgkit.systems.variations.basics.terms import FrameworkKind
 from rpgkit.systems.variations.character import Character
 from rpgkit.systems.variations.combat import guards, weapons
@@ -80,7 +80,8 @@ def called(scene: Scene, who: Character, item: Bought | None) -> Scene:
             if rival and other.power.active and all(other.key != own.key for own in group):
                 who = switched_off(who, other.key)
         if one.find("charges"):
-            who = with_power(who, one.key, used=bought(who)[one.key].power.used + 1)
+            charge = spend(1, "{n:charge|charges} of {power}", power=one.known_as, of=who)
+            who = with_power(who, one.key, used=bought(who)[one.key].power.used + charge)
     starts = any(one.power.kind == "intangibility" for one in group)
     if starts or who is not before:
         scene = phasing(scene, before, who, starts)

@@ -4,7 +4,7 @@ from fractions import Fraction
 from functools import lru_cache
 from typing import Any, NamedTuple
 
-from rpgkit.rules import Term, average
+from rpgkit.rules import Term, average, quietly
 from rpgkit.systems.variations.basics.abilities import FULL_TRACK
 from rpgkit.systems.variations.basics.terms import Characteristic, FrameworkKind, Manoeuvre
 from rpgkit.systems.variations.character import Character
@@ -77,7 +77,8 @@ def ranked_attacks(who: Character, foe: Character, policy: Policy) -> list[Choic
         for manoeuvre in (None, *weapons.manoeuvres_with(who, weapon)):
             bonus = weapons.combat_bonus(who, item, manoeuvre is not None, to_dodge=True)
             found.append(Choice(weapon, manoeuvre, bonus if policy is Policy.DEFENSIVE else 0))
-    return sorted(found, key=harm, reverse=True)
+    with quietly():
+        return sorted(found, key=harm, reverse=True)
 
 
 def _repertoire(who: Character, foe: Character, policy: Policy) -> list[Choice]:

@@ -12,25 +12,29 @@ from rpgkit.rules import (
     Ruling,
     Turn,
     Unless,
+    event,
     oneself,
+    reason,
     rule,
     translate,
 )
 from rpgkit.systems.variations import care
 from rpgkit.systems.variations.basics.abilities import Wound
 from rpgkit.systems.variations.basics.resolution import (
+    MODIFIER,
     Effect,
     MastersModifier,
+    Result,
     check,
     roll_under,
 )
 from rpgkit.systems.variations.character import Character
-from rpgkit.systems.variations.combat import guards
-from rpgkit.systems.variations.combat.ranks import acted
+from rpgkit.systems.variations.combat import guards, rolls
+from rpgkit.systems.variations.combat.ranks import acted, name_the_price
 from rpgkit.systems.variations.creation.values import values
 from rpgkit.systems.variations.health.marks import mended
 from rpgkit.systems.variations.scene import Scene
-from rpgkit.systems.variations.turns import Living, no_action, paralysed
+from rpgkit.systems.variations.turns import Living, narrated, no_action, paralysed
 
 
 def _untrained(person: Character) -> str:
@@ -44,6 +48,13 @@ def _only_patient(scene: Scene) -> str | None:
     return hurt[0] if len(hurt) == 1 else None
 
 
+def can_be_helped(patient: Character) -> bool:
+    state = values(patient).wound.state
+    if state is Wound.CRITICAL:
+        return not patient.stabilised
+    return not patient.treated and state not in (Wound.UNHURT, Wound.VERY_SERIOUS)
+
+
 Medic = Annotated[Character, Unless(paralysed), Unless(_untrained)]
 
 
@@ -52,6 +63,7 @@ Medic = Annotated[Character, Unless(paralysed), Unless(_untrained)]
     account="{who} gives first aid to {patient}",
     rulings=[Ruling("The rulebook gives first aid no duration. In combat it takes an action.")],
 )
+@narrated
 def give_first_aid(
     scene: Scene,
     who: Annotated[Medic, Unless(no_action)],
@@ -61,16 +73,23 @@ def give_first_aid(
 ) -> Turn[Scene]:
     """Within the hour, and once only, a Medicine roll clears 1D2 boxes of a wound no worse than
     serious. For a patient in a critical state, it stops the loss of Vitality."""
-    now, state = values(who), values(patient).wound.state
+    state = values(patient).wound.state
     if refuses and values(patient).standing:
+        event("{name} refuses.", name=patient.name)
         return Turn(sure(None), lambda _: scene)
     if who.name != patient.name and guards.out_of_touch(who, None, patient):
         raise RpgkitError("Intangibility keeps the two from touching.")
     critical = state is Wound.CRITICAL
-    if not critical and (patient.treated or state in (Wound.UNHURT, Wound.VERY_SERIOUS)):
+    if not critical and not can_be_helped(patient):
         raise RpgkitError("First aid can do nothing more for {name}.", name=patient.name)
     healed = sure(Effect(True)) if critical else die(2).map(lambda boxes: Effect(True, boxes))
-    roll = roll_under(now.rolls["medicine"][1] + now.general_modifier + modifier)
+    roll = roll_under(rolls.needs(who, "medicine", (MODIFIER, modifier)))
+    if critical:
+        reason("On a critical wound, a success only stops the loss of Vitality.", of=())
+    else:
+        reason("A success clears 1D2 boxes. There is only one try.", of=())
+    if scene.combat:
+        name_the_price(who)
 
     def apply(result: Roll[Effect]) -> Scene:
         if critical:
@@ -100,6 +119,7 @@ def _owes_no_roll(person: Character) -> str:
     rulings=[care.DAILY_CARE],
     downtime=True,
 )
+@narrated
 def keep_alive(
     scene: Scene,
     who: Medic,
@@ -107,14 +127,13 @@ def keep_alive(
     modifier: MastersModifier = 0,
 ) -> Turn[Scene]:
     """Until a coma is stable, each day of care asks for a Medicine roll. A failure kills."""
-    now = values(who)
-    tended = patient.changed(care_rolls=patient.care_rolls - 1)
-    lost = patient.changed(care_rolls=0)
-    return Turn(
-        check(now.rolls["medicine"][1] + now.general_modifier + modifier),
-        lambda roll: (
-            scene.having(tended)
-            if roll.outcome.success
-            else care.having_hurt(scene, lost, 0, care.boxes_to_die(lost))
-        ),
-    )
+    reason("A failure on this daily roll kills the patient.", of=(), rests_on=care.DAILY_CARE)
+
+    def apply(roll: Roll[Result]) -> Scene:
+        if roll.outcome.success:
+            event("{name} lives through the day.", name=patient.name)
+            return scene.having(patient.changed(care_rolls=patient.care_rolls - 1))
+        lost = patient.changed(care_rolls=0)
+        return care.having_hurt(scene, lost, 0, care.boxes_to_die(lost))
+
+    return Turn(check(rolls.needs(who, "medicine", (MODIFIER, modifier))), apply)

@@ -13,9 +13,13 @@ from rpgkit.rules import (
     Ruling,
     Turn,
     Unless,
+    event,
+    phrase,
+    reason,
     rule,
     translate,
 )
+from rpgkit.systems.variations.basics.resolution import dice_text
 from rpgkit.systems.variations.basics.terms import Characteristic
 from rpgkit.systems.variations.character import Character
 from rpgkit.systems.variations.combat import blows, guards, ranks, usage
@@ -30,7 +34,7 @@ from rpgkit.systems.variations.creation.values import values
 from rpgkit.systems.variations.health import marks
 from rpgkit.systems.variations.lists.measures import focus_toughness
 from rpgkit.systems.variations.scene import Scene
-from rpgkit.systems.variations.turns import Anyone, Attacker, Foe, paralysed
+from rpgkit.systems.variations.turns import Anyone, Attacker, Foe, narrated, paralysed
 
 
 def foci_of(who: Character, lost: bool = False) -> dict[str, str]:
@@ -59,7 +63,15 @@ def _struck(who: Character, key: str, damage: int) -> Character:
     """A focus loses its powers in proportion to its boxes, the last on the sheet first."""
     held = _carried(who, key)
     toughness = max(focus_toughness(min(sum(i.active_points for i in held), 10_000)), 1)
-    boxes = min(held[0].power.focus_boxes + max(damage - toughness, 0), toughness, 1000)
+    through = reason(
+        "The focus takes {total}, of its {most:box|boxes}",
+        (phrase("damage"), damage),
+        (phrase("{n} for half its points"), -toughness),
+        at_least=0,
+        most=toughness,
+        of=who,
+    )
+    boxes = min(held[0].power.focus_boxes + through, toughness, 1000)
     working = len(held) - boxes * len(held) // toughness
     for position, item in enumerate(held):
         who = with_power(who, item.key, focus_boxes=boxes)
@@ -80,6 +92,7 @@ def _struck(who: Character, key: str, damage: int) -> Character:
         )
     ],
 )
+@narrated
 def lose_focus(
     scene: Scene,
     who: Anyone,
@@ -93,6 +106,7 @@ def lose_focus(
 
 
 @rule(title="Snatch a focus", account="{who} snatches at the focus of {target}'s {power}")
+@narrated
 def seize_focus(
     scene: Scene,
     who: Annotated[Attacker, Unless(paralysed)],
@@ -112,11 +126,24 @@ def seize_focus(
 
     def apply(roll: Roll[blows.Contest]) -> Scene:
         robbed = marks.settled(_with_focus(victim, power, lost=True))
+        if roll.outcome.won:
+            event("{name} takes it from {target}.", name=who.name, target=target)
         after = scene.having(robbed) if roll.outcome.won else scene
         after = after.expecting(*usage.touching(scene, who.name, target))
         return ranks.half_acted(after.tidied(), who.name)
 
     resists = values(victim).standing and not yields
+    if resists:
+        for one, strength in (who, mine), (victim, theirs):
+            reason(
+                "{name}'s Strength of {n} rolls {dice}.",
+                name=one.name,
+                n=strength,
+                dice=dice_text(strength),
+                of=one,
+            )
+    if ranks.ends_the_action(scene, who.name):
+        ranks.name_the_price(who)
     hidden = Reminder(translate("This focus is hidden. Has {name} found it out?", name=who.name))
     return Turn(
         blows.strength_contest(mine, theirs) if resists else sure(blows.Contest(True)),
@@ -133,6 +160,7 @@ def mislaid(who: Character) -> dict[str, str]:
 
 
 @rule(title="Get back a focus or a charge", account="{who} gets {power} back")
+@narrated
 def retrieve(
     scene: Scene,
     who: Annotated[Character, Unless(paralysed)],
@@ -141,5 +169,7 @@ def retrieve(
     """Pick up a lost focus, or one recoverable charge, such as a thrown knife."""
     old = bought(who)[power].power
     if old.focus_lost:
+        reason("A focus comes back whole, with all that it carries.", of=())
         return scene.having(_with_focus(who, power, lost=False))
+    reason("One recoverable charge is picked up at a time.", of=())
     return scene.having(with_power(who, power, used=old.used - 1))

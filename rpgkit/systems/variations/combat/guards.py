@@ -4,7 +4,7 @@ from collections.abc import Iterable
 from typing import NamedTuple
 
 from rpgkit.chance import Chance
-from rpgkit.rules import rule
+from rpgkit.rules import Addend, is_heard, phrase, reason, rule
 from rpgkit.systems.variations.basics.resolution import Adjustment
 from rpgkit.systems.variations.basics.terms import Characteristic, Manoeuvre, WeaponGroup
 from rpgkit.systems.variations.character import Character
@@ -24,10 +24,10 @@ from rpgkit.systems.variations.combat.weapons import (
     Technique,
     ToDodge,
     Weapon,
-    aim,
     blow_of,
     deals_damage,
     is_psychic,
+    to_hit,
     works_on,
     worn_out,
 )
@@ -127,12 +127,13 @@ def as_layers(held: Iterable[Condition]) -> tuple[Bonds, ...]:
 def guard_against(target: Character, item: Bought | None, aggravated: bool) -> Guard:
     now = values(target)
     usual = not is_psychic(item) and not (item and item.find("out_of_phase"))
-    protection = barrier = 0
+    terms: list[Addend] = []
     if usual:
-        protection = (
-            now.altered("reinforced") if aggravated else now.altered("fortified") + now.resistance
+        terms.append((phrase("natural resistance"), 0 if aggravated else now.resistance))
+        terms.append(
+            (phrase("altered body"), now.altered("reinforced" if aggravated else "fortified"))
         )
-    shaky = []
+    barrier, shaky = 0, []
     for guard in protections_against(target, item, aggravated):
         points, roll = now.protection(guard, aggravated), works_on(target, guard)
         if worn_out(guard):
@@ -140,11 +141,23 @@ def guard_against(target: Character, item: Bought | None, aggravated: bool) -> G
         if guard.power.kind == "barrier":
             barrier += 0 if item and item.find("indirect") else points
         elif roll is None:
-            protection += points
+            terms.append((guard.known_as, points))
         elif points:
             shaky.append((points, roll))
+            reason(
+                "{power} protects for {points}, if it rolls {roll} or less.",
+                power=guard.known_as,
+                points=points,
+                roll=roll,
+                of=target,
+            )
+    name = target.name
+    protection = reason("{name}'s protection is {total}", *terms or [("", 0)], name=name, of=target)
+    if barrier:
+        reason("{name}'s Barrier stops any roll up to {n}.", name=name, n=barrier, of=target)
     bonds = as_layers(bonds_on(target, item)) if usual else ()
-    return Guard(now.score(Characteristic.VITALITY), protection, barrier, tuple(shaky), bonds)
+    vitality = now.score(Characteristic.VITALITY)
+    return Guard(vitality, protection, barrier, tuple(shaky), bonds, name if is_heard() else ())
 
 
 def waived(who: Character, wounds_hinder: bool) -> int:
@@ -160,10 +173,9 @@ class Exchange(NamedTuple):
     guard: Guard
     works_on: int | None
 
-    def helped(self, modifier: int, ambush: int) -> "Exchange":
-        """With a modifier to hit, and the margin of an Ambush on any blow that can do harm."""
-        blow = self.blow._replace(added=ambush) if self.blow.level else self.blow
-        return self._replace(to_hit=self.to_hit + modifier, blow=blow)
+    def from_ambush(self, margin: int) -> "Exchange":
+        """The margin of an Ambush adds to any blow that can do harm."""
+        return self._replace(blow=self.blow._replace(added=margin)) if self.blow.level else self
 
 
 @cached_for_pair
@@ -174,15 +186,16 @@ def exchange(
     manoeuvre: Manoeuvre | None = None,
     distance: int = 0,
     to_dodge: int = 0,
+    modifier: int = 0,
     /,
 ) -> Exchange:
     item = bought(who).get(weapon)
-    combat, dodge = aim(who, item, target, manoeuvre, distance, to_dodge)
+    needed = to_hit(who, item, target, manoeuvre, distance, to_dodge, modifier)
     roll = None if item and "burns_out" in item.kinds else works_on(who, item)
-    return Exchange(combat - dodge, *_meeting(who, weapon, target, manoeuvre), roll)
+    return Exchange(needed, *meeting(who, weapon, target, manoeuvre), roll)
 
 
-def _meeting(
+def meeting(
     who: Character, weapon: str, target: Character, manoeuvre: Manoeuvre | None
 ) -> tuple[Blow, Guard]:
     item = bought(who).get(weapon)
@@ -192,6 +205,7 @@ def _meeting(
     warded = phase and phase.kind == "out_of_phase" and values(target).running(phase.subject or "")
     if warded or out_of_touch(who, item, target):
         blow = Blow(0)
+        reason("This attack cannot affect {name} at all.", name=target.name, of=target)
     return blow, guard_against(target, item, blow.aggravated)
 
 
@@ -214,6 +228,5 @@ def attack_odds(
     wounds_hinder: Hinder = True,
 ) -> Chance[Attack]:
     """An attack read from two sheets: bonuses, wounds, modifiers and the powers that are on."""
-    found = exchange(who, target, weapon, manoeuvre, distance, to_dodge)
     modifier += waived(who, wounds_hinder)
-    return blows.resolve(found.to_hit + modifier, found.blow, found.guard, found.works_on)
+    return blows.resolve(*exchange(who, target, weapon, manoeuvre, distance, to_dodge, modifier))

@@ -10,6 +10,8 @@ from rpgkit.rules import (
     Reminder,
     Ruling,
     Turn,
+    event,
+    reason,
     rule,
     translate,
 )
@@ -40,6 +42,7 @@ class Knocked(NamedTuple):
 
 @rule(
     title="Knock back",
+    account="The blow may throw its target back",
     actor="",
     rulings=[
         Ruling(
@@ -54,15 +57,19 @@ def knock_back(scene: Scene, blow: Annotated[Knock, EvenIfOut(), Label("Who")]) 
     target = scene[blow.who]
     now = values(target)
     lightness = 2 * now.levels("shrinking")
-    metres = blows.knockback(
-        min(blow.rolled + blow.push, 10_000),
-        blow.level,
-        now.score(Characteristic.VITALITY),
-        min(now.kinetic_defence, 1000),
+    vitality = now.score(Characteristic.VITALITY)
+    metres = blows.thrown_back(
+        blow.rolled, blow.push, blow.level, vitality, now.kinetic_defence, target
     )
+    if lightness:
+        reason("Being tiny adds {n} m to any knockback.", n=lightness, of=target)
 
     def apply(roll: Roll[Knocked]) -> Scene:
-        return blow.closed_in(scene.having(target.changed(knocked_back=roll.outcome.metres)))
+        if far := roll.outcome.metres:
+            event("{name} is thrown back {n} m.", name=target.name, n=far)
+        else:
+            event("{name} does not budge.", name=target.name)
+        return blow.closed_in(scene.having(target.changed(knocked_back=far)))
 
     reminders = []
     if now.running("clinging") or now.suffering("paralysis"):

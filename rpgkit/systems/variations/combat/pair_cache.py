@@ -4,6 +4,7 @@ from collections.abc import Callable
 from functools import wraps
 from typing import Any, TypeVar, cast
 
+from rpgkit.rules import is_heard
 from rpgkit.systems.variations.basics.caches import Memory
 from rpgkit.systems.variations.character import Character
 from rpgkit.systems.variations.creation.values import values
@@ -22,10 +23,13 @@ def _fighting_state(who: Character) -> Memory:
 
 
 def cached_for_pair(function: Function) -> Function:
-    """A function of two sheets is worked out once, for as long as both hit and dodge alike."""
+    """A function of two sheets is worked out once, for as long as both hit and dodge alike. For
+    a listener it is worked out afresh, so that it gives its reasons."""
 
     @wraps(function)
     def recalled(who: Character, other: Character, *arguments: Any) -> Any:
+        if is_heard():
+            return function(who, other, *arguments)
         known, key = _fighting_state(who), (function, _fighting_state(other), arguments)
         try:
             return known[key]

@@ -14,9 +14,13 @@ from rpgkit.rules import (
     Ruling,
     Turn,
     Unless,
+    event,
+    is_heard,
     names,
+    reason,
     replacing,
     rule,
+    spend,
     translate,
 )
 from rpgkit.systems.variations import care
@@ -40,6 +44,7 @@ from rpgkit.systems.variations.turns import (
     Living,
     dead,
     in_the_combat,
+    narrated,
     no_action,
     undiced,
 )
@@ -86,6 +91,17 @@ def _due(scene: Scene, combat: Combat) -> list[str]:
 def _in_stance(who: Character, stance: Stance) -> Character:
     same = who.stance is stance or vars(who.stance) == vars(stance)
     return who if same else who.changed(stance=stance)
+
+
+def name_the_price(who: Character, used: Bought | None = None) -> None:
+    """What `acted` will take, for the button of a move that ends an action."""
+    if is_heard():
+        spend(values(who).upkeep(used), "{n} Conscience", of=who)
+
+
+def ends_the_action(scene: Scene, name: str) -> bool:
+    """Whether half an action is all that is left. Out of combat, no halves are counted."""
+    return not scene.combat or name in scene.combat.half_spent or name in scene.combat.outside
 
 
 def acted(
@@ -145,8 +161,7 @@ def taking_stance(scene: Scene, name: str, stance: Stance) -> Scene:
 
 def half_acted(scene: Scene, name: str, stance: Stance = AT_EASE) -> Scene:
     """The scene once half an action is spent. The second half ends the action."""
-    combat = scene.combat
-    if not combat or name in combat.half_spent or name in combat.outside:
+    if ends_the_action(scene, name):
         return acted(scene, name, stance=stance)
     scene = taking_stance(scene, name, stance)
     combat = require_combat(scene)
@@ -184,6 +199,7 @@ def _opening(scene: Scene, combat: Combat) -> Scene:
 
 
 @rule(title="Start a combat", account="A combat begins", rulings=[CELERITY_THREE])
+@narrated
 def start_combat(
     scene: Scene,
     cast: Annotated[tuple[str, ...], EvenIfOut(), Unless(dead), Label("Only these")] = (),
@@ -191,6 +207,7 @@ def start_combat(
     """A combat starts on rank 10, where nearly everyone acts. The highest Celerity goes first. If
     nobody is named, everyone takes part."""
     outside = [name for name in names(scene.characters) if cast and name not in cast]
+    reason("A combat starts on rank 10, and the highest Celerity acts first.", of=())
     return _opening(scene, Combat(outside=tuple(sorted(outside))))
 
 
@@ -206,6 +223,7 @@ def join_combat(scene: Scene, who: Annotated[Living, Unless(in_the_combat)]) -> 
 
 
 @rule(title="End the combat", account="The combat ends")
+@narrated
 def end_combat(scene: Scene) -> Scene:
     """Stop counting ranks."""
     combat = require_combat(scene)
@@ -216,7 +234,9 @@ def end_combat(scene: Scene) -> Scene:
 def _rested(who: Character, combat: Combat) -> Character:
     """The recovery on which an action was spent, unless a blow has spoilt it."""
     earned = who.name in combat.resting and who.name not in combat.hurt
-    return marks.mended(who, max(values(who).vitality, 0)) if earned else who
+    if who.name in combat.resting and not earned:
+        event("A blow has spoilt {name}'s recovery.", name=who.name)
+    return marks.recovered(who) if earned else who
 
 
 def _seconds_to_go(scene: Scene, combat: Combat) -> int:
@@ -268,7 +288,12 @@ def _hold_it(name: str) -> Reminder:
     return Reminder(text, hold_action.invite(translate("{name} holds", name=name), who=name))
 
 
-@rule(title="Next rank", rulings=[ANY_ORDER, RECOVERY_BANDS, care.CURRENT_VITALITY])
+@rule(
+    title="Next rank",
+    account="The combat goes on",
+    rulings=[ANY_ORDER, RECOVERY_BANDS, care.CURRENT_VITALITY],
+)
+@narrated
 def next_rank(scene: Scene) -> Turn[Scene] | Scene:
     """Go on to the next rank on which someone acts. After rank 10, everyone recovers for free,
     adjustments fade by a point, and a coma takes a point of Vitality."""
@@ -280,6 +305,9 @@ def next_rank(scene: Scene) -> Turn[Scene] | Scene:
         if require_combat(scene).waiting or len(_ready(scene)) > ready:
             break
     after = require_combat(scene)
+    if after.turn > before.turn:
+        event("Turn {turn} begins.", turn=after.turn)
+    event("It is rank {rank}.", rank=after.rank)
     owing = [name for name in before.fading if name in after.fading]
     if owing and after.turn > before.turn:
         question = translate(
@@ -313,10 +341,13 @@ def slow_down(
     if combat.rank != LAST_RANK:
         raise RpgkitError("The pace can change only on rank 10.")
     pace = Pace(name=who.name, celerity=celerity) if celerity < values(who).celerity else None
+    acts_on = ranks_for(min(celerity, values(who).celerity))
+    event("{name} now acts on these ranks: {ranks}.", name=who.name, ranks=acts_on, of=who)
     return scene.changed(combat=combat.changed(slowed=replacing(combat.slowed, who.name, pace)))
 
 
 @rule(title="Catch one's breath", account="{who} catches their breath")
+@narrated
 def recover(scene: Scene, who: Annotated[Living, Unless(no_action)]) -> Scene:
     """Spend an action to regain as much Conscience as Vitality, with both dodges at 0. It comes at
     the end of the rank, and only to someone who took no damage on it."""
@@ -325,9 +356,13 @@ def recover(scene: Scene, who: Annotated[Living, Unless(no_action)]) -> Scene:
         raise RpgkitError("{name} is too far gone to recover on an action.", name=who.name)
     if values(who).has_on("tiring"):
         raise RpgkitError("No one recovers while a tiring power is on.")
+    name_the_price(who)
     scene = acted(scene, who.name, stance=Stance(recovering=True), moved=False)
     if not scene.combat or who.name in scene.combat.outside:
-        return scene.having(marks.mended(scene[who.name], max(values(who).vitality, 0)))
+        return scene.having(marks.recovered(scene[who.name]))
+    reason(
+        "It comes at the end of the rank, unless a blow hurts first. Both dodges are at 0.", of=()
+    )
     return scene.changed(combat=scene.combat.changed(resting=[*scene.combat.resting, who.name]))
 
 

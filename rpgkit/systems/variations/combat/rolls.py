@@ -5,6 +5,7 @@ from typing import Annotated
 
 from rpgkit.rules import (
     GAME_MASTER,
+    Addend,
     Among,
     ChosenBy,
     Default,
@@ -16,10 +17,13 @@ from rpgkit.rules import (
     Turn,
     Unless,
     oneself,
+    phrase,
+    reason,
     rule,
     translate,
 )
 from rpgkit.systems.variations.basics.resolution import (
+    MODIFIER,
     Adjustment,
     Circumstance,
     MastersModifier,
@@ -63,8 +67,30 @@ def sharing(ranks: Sequence[str]) -> list[Reminder]:
     return [Reminder(translate("Rolls that are made at the same time must share these Ranks."))]
 
 
-def roll_target(who: Character, trait: str) -> int:
-    return values(who).rolls[trait][1] + values(who).general_modifier
+def _terms(who: Character, trait: str) -> list[Addend]:
+    return [*values(who).roll_terms[trait][1], *values(who).general_terms]
+
+
+def roll_target(who: Character, trait: str, *more: Addend) -> int:
+    """A roll of the sheet, for a check that has modifiers of its own to add."""
+    terms = *_terms(who, trait), *more
+    return reason("{name}'s roll stands at {total}", *terms, name=who.name, of=who)
+
+
+def needs(who: Character, trait: str, *more: Addend) -> int:
+    """What a roll of the sheet must come in under, with all that counts on it."""
+    terms = *_terms(who, trait), *more
+    return reason("{name} needs {total} or less", *terms, name=who.name, of=who)
+
+
+def _helps(
+    who: Character, modifier: int, ranks: Sequence[str], hinder: bool = True
+) -> list[Addend]:
+    return [
+        (MODIFIER, modifier),
+        (phrase("Ranks"), from_ranks(who, ranks)),
+        (phrase("wounds waived"), guards.waived(who, hinder)),
+    ]
 
 
 Trait = Annotated[str, Among(lambda who: traits_of(who))]
@@ -78,7 +104,10 @@ class Terms(Record):
     wounds_hinder: Hinder = True
 
     def bonus(self, who: Character, ranks: Sequence[str]) -> int:
-        return self.modifier + from_ranks(who, ranks) + guards.waived(who, self.wounds_hinder)
+        if not ranks and (self.wounds_hinder or not values(who).wound.penalty):
+            return self.modifier
+        terms = _helps(who, self.modifier, ranks, self.wounds_hinder)
+        return reason("The modifier is {total}", *terms, of=who)
 
 
 MastersTerms = Annotated[Terms, Label("Circumstances"), ChosenBy(GAME_MASTER)]
@@ -102,13 +131,12 @@ def attempt(
 ) -> Turn[Scene]:
     """Roll a characteristic, Perception or a skill of the sheet. Without the right skill, roll a
     characteristic at −2 or worse."""
-    modifier += circumstance_bonus(circumstance) + from_ranks(who, ranks)
-    target = roll_target(who, trait) + modifier + guards.waived(who, wounds_hinder)
+    setting = phrase("circumstances"), circumstance_bonus(circumstance)
+    target = needs(who, trait, setting, *_helps(who, modifier, ranks, wounds_hinder))
     reminders = sharing(ranks)
     if trait.startswith(("lore", "technology")):
         reminders.append(Reminder(translate("A success may give a bonus to a related roll.")))
-    note = translate("Roll {target} or less.", target=target)
-    return Turn(check(target), lambda _: scene, note, reminders=reminders)
+    return Turn(check(target), lambda _: scene, reminders=reminders)
 
 
 def _answer(scene: Scene, trait: str, target: str) -> str:
@@ -146,15 +174,14 @@ def oppose(
     """Set one character's roll against another's, such as Stealth against Perception. A giant is
     easier to perceive, and someone tiny is harder."""
 
-    def against(one: Character, roll: str, other: Character) -> int:
+    def against(one: Character, roll: str, other: Character, helps: list[Addend]) -> int:
         size = values(other).altered("to_be_noticed") if roll == "perception" else 0
-        return roll_target(one, roll) + size
+        return needs(one, roll, (phrase("size"), size, other), *helps)
 
+    rival = scene[target]
     chance = opposed(
-        against(who, trait, scene[target]) + modifier + from_ranks(who, ranks),
-        against(scene[target], target_trait, who)
-        + target_modifier
-        + from_ranks(scene[target], target_ranks),
+        against(who, trait, rival, _helps(who, modifier, ranks)),
+        against(rival, target_trait, who, _helps(rival, target_modifier, target_ranks)),
     )
     return Turn(
         chance,

@@ -4,7 +4,7 @@ from functools import reduce
 from typing import Annotated, NamedTuple
 
 from rpgkit.chance import Chance, Roll, die, sure
-from rpgkit.rules import Refers, RpgkitError, Turn, names, rule, thrown, translate
+from rpgkit.rules import Refers, RpgkitError, Turn, event, names, reason, rule, thrown, translate
 from rpgkit.systems.variations.combat.ranks import require_combat
 from rpgkit.systems.variations.creation.values import values
 from rpgkit.systems.variations.scene import Scene, Tie
@@ -27,7 +27,7 @@ class Order(NamedTuple):
     among: Annotated[tuple[str, ...], Refers("characters")] = ()
 
 
-@rule(title="Roll off a tie")
+@rule(title="Roll off a tie", account="Those of equal Celerity roll off")
 def break_tie(scene: Scene) -> Turn[Scene]:
     """Characters of equal Celerity each roll a die, and the highest acts first. On equal dice they
     act together."""
@@ -58,6 +58,10 @@ def break_tie(scene: Scene) -> Turn[Scene]:
             tuple(name for name in rivals if faces[name] == face)
             for face in sorted(set(faces.values()), reverse=True)
         )
+        for name, face in faces.items():
+            reason("{name} rolls {face}.", name=name, face=face, of=())
+        if first[1:]:
+            event("These act at the same instant: {names}.", names=first)
         order = [
             *sorted(rivals, key=lambda name: -faces[name]),
             *(n for n in combat.waiting if n not in faces),
@@ -71,5 +75,6 @@ def break_tie(scene: Scene) -> Turn[Scene]:
             )
         )
 
+    reason("The highest die acts first, and equal dice act together.", of=())
     lead = reduce(with_one_more, rivals, sure((0, "")))
     return Turn(lead.map(lambda best: Order(best[1], tuple(rivals))), apply)

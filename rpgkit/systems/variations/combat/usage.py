@@ -6,8 +6,8 @@ from functools import lru_cache
 from typing import Any, NamedTuple
 
 from rpgkit.chance import Chance, Roll, sure
-from rpgkit.rules import Reminder, Ruling, Turn, names, thrown, translate
-from rpgkit.systems.variations.basics.resolution import Effect, roll_under
+from rpgkit.rules import Reminder, Ruling, Turn, names, reason, thrown
+from rpgkit.systems.variations.basics.resolution import Effect, Result, roll_under
 from rpgkit.systems.variations.basics.terms import Aim, Duration, Manoeuvre, Reach
 from rpgkit.systems.variations.character import Character
 from rpgkit.systems.variations.combat import calling, guards, ranks, weapons
@@ -87,7 +87,17 @@ def _roll_to_work(who: Character, item: Bought) -> int | None:
 def _unreliably(works_on: int, chance: Chance[Any], miss: Any) -> Chance[Any]:
     """With no `miss`, it burns out: it works one last time."""
     failed = (chance if miss is None else sure(miss)).map(lambda o: o._replace(misfired=True))
-    return roll_under(works_on).then(lambda roll: chance if roll.success else failed)
+
+    def tried(roll: Result) -> Chance[Any]:
+        if roll.success:
+            reason("The power works.", of=())
+        elif miss is None:
+            reason("The power works one last time.", of=())
+        else:
+            reason("The power fails to work.", of=())
+        return chance if roll.success else failed
+
+    return roll_under(works_on).then(tried)
 
 
 def tested(who: Character, item: Bought | None, landing: Landing) -> Landing:
@@ -95,6 +105,13 @@ def tested(who: Character, item: Bought | None, landing: Landing) -> Landing:
     if not item or (works_on := _roll_to_work(who, item)) is None:
         return landing
     burns_out = "burns_out" in item.kinds
+    reason(
+        "{power} is unreliable, and first needs {roll} or less.",
+        power=item.known_as,
+        roll=works_on,
+        of=who,
+        rests_on=UNRELIABLE_DEFENCE,
+    )
 
     def affect(scene: Scene, outcome: Any, faces: Sequence[int]) -> Scene:
         if burns_out or not outcome.misfired:
@@ -267,7 +284,9 @@ def using(
         after = _paid(after.changed(due=old), name, item, stance, takes(outcome))
         return after.expecting(*new).tidied()
 
-    if cost := values(who).upkeep(item):
-        price = translate("This action costs {cost} Conscience.", cost=cost)
-        note = f"{note} {price}".strip()
+    halves = takes(_DONE)
+    if halves == WHOLE_ACTION or (halves and ranks.ends_the_action(scene, name)):
+        ranks.name_the_price(who, item)
+    elif cost := values(who).upkeep(item):
+        reason("With it on, each action costs {name} {n} Conscience.", name=name, n=cost, of=who)
     return played(tested(who, item, landing), scene, finish, note, [*reminders_of(item), *calls])

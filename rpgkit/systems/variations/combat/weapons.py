@@ -3,8 +3,19 @@
 from functools import lru_cache
 from typing import Annotated, NamedTuple
 
-from rpgkit.rules import Among, Label, Report, RpgkitError, Ruling, StandIn, rule, translate
-from rpgkit.systems.variations.basics.resolution import Amount, nearest
+from rpgkit.rules import (
+    Among,
+    Label,
+    Report,
+    RpgkitError,
+    Ruling,
+    StandIn,
+    phrase,
+    reason,
+    rule,
+    translate,
+)
+from rpgkit.systems.variations.basics.resolution import MODIFIER, Amount, dice_text, nearest
 from rpgkit.systems.variations.basics.terms import (
     Characteristic,
     Manoeuvre,
@@ -24,6 +35,7 @@ from rpgkit.systems.variations.lists.measures import Metres, control_target
 
 BARE_HANDS = "bare_hands"
 AREA_DODGE = 2
+_COMBAT, _BONUS, _RANGE = phrase("Combat"), phrase("combat bonus"), phrase("range")
 
 
 class Move(NamedTuple):
@@ -215,25 +227,52 @@ def _range_modifier(who: Character, item: Bought | None, distance: int) -> int:
     return 0 if item and "no_range_penalty" in item.kinds else measures.range_penalty(distance)
 
 
-def aim(
+def to_hit(
     who: Character,
     item: Bought | None,
     target: Character,
     manoeuvre: Manoeuvre | None = None,
     distance: int = 0,
     to_dodge: int = 0,
-) -> tuple[int, int]:
-    """The attacker's Combat and the target's dodge."""
+    modifier: int = 0,
+) -> int:
+    """The attacker's Combat, less the target's dodge."""
     now, psychic = values(who), is_psychic(item)
-    bonus = bonus_left(who, item, manoeuvre is not None, to_dodge)
-    combat = now.combat(psychic) + bonus + now.general_modifier
-    combat += _range_modifier(who, item, distance) + (
-        MANOEUVRES[manoeuvre].combat if manoeuvre else 0
+    combat = reason(
+        "{name} attacks with a Combat of {total}",
+        *now.combat_terms(psychic),
+        (_BONUS, bonus_left(who, item, manoeuvre is not None, to_dodge)),
+        (manoeuvre, MANOEUVRES[manoeuvre].combat if manoeuvre else 0),
+        *now.general_terms,
+        (_RANGE, _range_modifier(who, item, distance)),
+        name=who.name,
+        of=who,
     )
-    dodge = values(target).dodge(psychic)
+    seen = combat, dodge = combat, values(target).dodge(psychic)
     if not psychic:
         combat, dodge = _unseen(who, item, target, combat, dodge, distance > 0)
-    return combat, min(dodge, AREA_DODGE) if item and item.find("area") else dodge
+    if combat != seen[0]:
+        reason(
+            "With no clear sight of the target, Combat falls to {n}.",
+            n=combat,
+            of=who,
+            rests_on=UNSEEN,
+        )
+    if dodge != seen[1]:
+        reason(
+            "Against someone unseen, the dodge falls to {n}.", n=dodge, of=target, rests_on=UNSEEN
+        )
+    if item and item.find("area"):
+        dodge = min(dodge, AREA_DODGE)
+        reason("Against an area, no dodge counts for more than {n}.", n=AREA_DODGE, of=())
+    return reason(
+        "{name} hits on {total} or less",
+        (_COMBAT, combat),
+        (MODIFIER, modifier),
+        (phrase("dodge"), -dodge, target),
+        name=who.name,
+        of=who,
+    )
 
 
 def _unseen(
@@ -268,6 +307,10 @@ def stance_after(
     )
 
 
+def say_dice(who: Character, level: int) -> None:
+    reason("Level {level} rolls {dice}.", level=level, dice=dice_text(level), of=who)
+
+
 def shots_of(item: Bought | None) -> int:
     bursts = item.times("autofire") if item else 0
     return 5 << (bursts - 1) if bursts else 1
@@ -275,19 +318,26 @@ def shots_of(item: Bought | None) -> int:
 
 def blow_of(who: Character, weapon: str, manoeuvre: Manoeuvre | None = None) -> Blow:
     now, item = values(who), bought(who).get(weapon)
-    kinds, strength = item.kinds if item else [], now.score(Characteristic.STRENGTH)
-    level, aggravated = max(strength, 0), bool(item and item.power.spec.aggravated)
+    kinds, strength = item.kinds if item else [], max(now.score(Characteristic.STRENGTH), 0)
+    own, aggravated, added = 0, bool(item and item.power.spec.aggravated), 0
     if item:
-        level = now.level(item)
+        own = now.level(item)
         melee = item.power.kind.endswith("melee_attack") and "no_strength_bonus" not in kinds
-        level = (
-            measures.melee_level(level, strength) if melee or "strength_bonus" in kinds else level
-        )
+        helps = melee or "strength_bonus" in kinds
+        strength = measures.melee_level(own, strength) - own if helps else 0
     if manoeuvre and (art := art_for(who, weapon, manoeuvre)):
         added = MANOEUVRES[manoeuvre].levels + art.extra_levels
-        level += nearest(added, 2) if aggravated else added
-        if manoeuvre is Manoeuvre.KILLING_STRIKE and not aggravated:
-            level, aggravated = nearest(level, 2), True
+    level = reason(
+        "The damage level is {total}",
+        (item.known_as if item else "", own),
+        (Characteristic.STRENGTH, strength),
+        (manoeuvre, nearest(added, 2) if aggravated else added),
+        of=who,
+        rests_on=None if item else FISTS,
+    )
+    if manoeuvre is Manoeuvre.KILLING_STRIKE and art and not aggravated:
+        level, aggravated = nearest(level, 2), True
+        reason("A killing strike halves it to {level}, and aggravates it.", level=level, of=who)
     mental = is_psychic(item) or (
         item and (item.power.kind == "impulse" or item.find("out_of_phase"))
     )

@@ -100,6 +100,11 @@ class Bought:
         return frozenset(word.casefold() for word in words if word)
 
     @property
+    def known_as(self) -> str:
+        """Its title in no language, for a reason or an event."""
+        return self.power.name or self.power.kind
+
+    @property
     def title(self) -> str:
         return self.power.name or self.power.kind.label
 

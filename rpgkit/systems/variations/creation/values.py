@@ -1,11 +1,12 @@
 """A character's values just now, with the powers that are on and all that has befallen them."""
 
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from fractions import Fraction
 from functools import lru_cache, wraps
 from math import prod
 from typing import Any, TypeVar, cast
 
+from rpgkit.rules import Addend, phrase, reason
 from rpgkit.systems.variations.basics import abilities
 from rpgkit.systems.variations.basics.abilities import MULTIPLIERS, Wound
 from rpgkit.systems.variations.basics.caches import IdentityKey, Memory
@@ -28,6 +29,17 @@ COMBAT_BASE = 6
 USAGE_ROLL = 4
 Method = TypeVar("Method", bound=Callable[..., Any])
 ALTERATIONS: set[str] = set(Alteration)
+
+_BASE, _STANCE, _TRAINING = phrase("base"), phrase("last action"), phrase("training")
+_WOUNDS, _GENERAL_RANKS, _ALTERED = (
+    phrase("wounds"),
+    phrase("general Ranks"),
+    phrase("altered body"),
+)
+
+
+def _sum(terms: Iterable[Addend]) -> int:
+    return sum(term[1] for term in terms)
 
 
 def _toward_zero(points: int, price: int) -> int:
@@ -233,52 +245,68 @@ class Values:
         return sum(skill.level for skill in self.skills if skill.kind == kind)
 
     @property
-    def general_modifier(self) -> int:
-        return self.wound.penalty + self.skill_levels("general_ranks")
-
-    def _roll(self, trait: Characteristic, without: str = "") -> int:
-        return abilities.roll_value(self.score(trait, without), self.who.base_five)
-
-    def skill_roll(self, skill: Skill) -> int | None:
-        if not skill.spec.characteristic:
-            return None
-        steps = skill.level - 1 + self.adjusted(skill.kind)
-        return self._roll(skill.spec.characteristic, "no_skills") + skill.spec.step * steps
+    def general_terms(self) -> list[Addend]:
+        """What counts on every roll but damage."""
+        return [(_WOUNDS, self.wound.penalty), (_GENERAL_RANKS, self.skill_levels("general_ranks"))]
 
     @property
-    def rolls(self) -> dict[str, tuple[str, int]]:
-        """Everything that can be rolled, with its label and its value before wounds."""
+    def general_modifier(self) -> int:
+        return _sum(self.general_terms)
+
+    def _roll(self, trait: Characteristic, without: str = "") -> list[Addend]:
+        base = abilities.roll_value(0, self.who.base_five)
+        return [(_BASE, base), (trait, self.score(trait, without))]
+
+    def _skill_terms(self, skill: Skill) -> list[Addend]:
+        if not skill.spec.characteristic:
+            return []
+        steps = skill.level - 1 + self.adjusted(skill.kind)
+        trained = skill.kind, skill.spec.step * steps
+        return [*self._roll(skill.spec.characteristic, "no_skills"), trained]
+
+    def skill_roll(self, skill: Skill) -> int | None:
+        return _sum(terms) if (terms := self._skill_terms(skill)) else None
+
+    @property
+    def roll_terms(self) -> dict[str, tuple[str, list[Addend]]]:
+        """Everything that can be rolled, with its label and what makes its value before wounds."""
         found = {
             trait.value: (trait.label, self._roll(trait, "no_abilities"))
             for trait in Characteristic
         }
-        found["perception"] = (
-            Family.PERCEPTION.label,
-            self._roll(Characteristic.DISCERNMENT, "no_abilities"),
-        )
+        perception = self._roll(Characteristic.DISCERNMENT, "no_abilities")
+        found["perception"] = Family.PERCEPTION.label, perception
         for item in self.on:
             keen = sum(m.count * m.spec.figure for m in item.modifiers if m.kind.startswith("keen"))
             if keen:
                 label = item.power.name or (item.power.about or item.power.kind).label
                 found[item.key] = (
                     f"{Family.PERCEPTION.label}, {label}",
-                    found["perception"][1] + keen,
+                    [*perception, (item.known_as, keen)],
                 )
-        found |= {kind.value: (kind.label, USAGE_ROLL) for kind in self.who.usages}
+        for kind in self.who.usages:
+            found[kind.value] = kind.label, [(phrase("Usage"), USAGE_ROLL)]
         for skill in sorted(self.skills, key=lambda skill: skill.level):
-            if (value := self.skill_roll(skill)) is not None:
-                found[skill.key] = (
-                    ", ".join(filter(None, (skill.kind.label, skill.speciality))),
-                    value,
-                )
+            if terms := self._skill_terms(skill):
+                label = ", ".join(filter(None, (skill.kind.label, skill.speciality)))
+                found[skill.key] = label, terms
         return found
 
-    def combat(self, psychic: bool = False) -> int:
+    @property
+    def rolls(self) -> dict[str, tuple[str, int]]:
+        return {key: (label, _sum(terms)) for key, (label, terms) in self.roll_terms.items()}
+
+    def combat_terms(self, psychic: bool = False) -> list[Addend]:
         trait = Characteristic.EGO if psychic else Characteristic.DEXTERITY
-        combat, stance = COMBAT_BASE + self.score(trait, "no_skills"), self.who.stance
+        score, stance = self.score(trait, "no_skills"), self.who.stance
+        terms: list[Addend] = [(_BASE, COMBAT_BASE), (trait, score)]
         if psychic or not (stance.combat or stance.flat_out):
-            return combat
-        return 0 if stance.flat_out else max(combat + stance.combat, 0)
+            return terms
+        all_of_it = -COMBAT_BASE - score
+        return [*terms, (_STANCE, all_of_it if stance.flat_out else max(stance.combat, all_of_it))]
+
+    def combat(self, psychic: bool = False) -> int:
+        return _sum(self.combat_terms(psychic))
 
     @lasting
     def has_on(self, family: str) -> bool:
@@ -290,20 +318,38 @@ class Values:
         return {kind for item in self.on for kind in item.kinds}
 
     def dodge(self, psychic: bool = False) -> int:
-        stance = self.who.stance
+        stance, name = self.who.stance, self.who.name
         if stance.recovering or not self.standing:
-            return 0
+            return reason("{name} is down or recovering, and has no dodge.", name=name, of=name)
         if psychic:
-            trained = 2 * self.skill_levels("mind_dodge") + self.altered("mind_dodge")
-            return self.score(Characteristic.EGO, "no_skills") + trained + stance.mind_dodge
+            return reason(
+                "{name}'s mind dodge is {total}",
+                (Characteristic.EGO, self.score(Characteristic.EGO, "no_skills")),
+                (_TRAINING, 2 * self.skill_levels("mind_dodge")),
+                (_ALTERED, self.altered("mind_dodge")),
+                (_STANCE, stance.mind_dodge),
+                name=name,
+                of=name,
+            )
         held = self._modifiers_on()
         if stance.still or "constant_no_dodge" in held or self.suffering("paralysis"):
-            return 0
+            return reason("{name} cannot move, and has no dodge.", name=name, of=name)
         if stance.flat_out:
-            return 2 * self.skill_levels("flat_out_dodge")
-        trained = 2 * self.skill_levels("dodge") + self.altered("dodge")
-        dodge = self.score(Characteristic.DEXTERITY, "no_skills") + trained + stance.dodge
-        return nearest(dodge, 2) if stance.halved or "constant_half_dodge" in held else dodge
+            trained = _TRAINING, 2 * self.skill_levels("flat_out_dodge")
+            return reason("Going flat out, {name}'s dodge is {total}", trained, name=name, of=name)
+        dodge = reason(
+            "{name}'s dodge is {total}",
+            (Characteristic.DEXTERITY, self.score(Characteristic.DEXTERITY, "no_skills")),
+            (_TRAINING, 2 * self.skill_levels("dodge")),
+            (_ALTERED, self.altered("dodge")),
+            (_STANCE, stance.dodge),
+            name=name,
+            of=name,
+        )
+        if stance.halved or "constant_half_dodge" in held:
+            dodge = nearest(dodge, 2)
+            reason("A Static power halves it, to {dodge}.", dodge=dodge, of=name)
+        return dodge
 
     @property
     @lasting
@@ -369,17 +415,19 @@ class Values:
 
     def upkeep(self, used: Bought | None = None) -> int:
         """The Conscience that one action costs."""
-        return self._upkeep(used.key if used else None)
+        tired, overloaded = self.tolls(used.key if used else None)
+        return tired + overloaded
 
     @lasting
-    def _upkeep(self, key: str | None) -> int:
+    def tolls(self, key: str | None) -> tuple[int, int]:
+        """What an action with a power costs in fatigue, and for too much concentration."""
         used = None if key is None else bought(self.who).get(key)
         tiring = [(item, item.find("tiring")) for item in self._in_use(used)]
         tired = sum(
             measures.fatigue(min(i.active_points, 10_000), m.spec.figure) for i, m in tiring if m
         )
         limit = self.score(Characteristic.DISCERNMENT)
-        return tired + measures.overload(self.concentration(used), limit)
+        return tired, measures.overload(self.concentration(used), limit)
 
 
 def is_adjustment(condition: Condition) -> bool:

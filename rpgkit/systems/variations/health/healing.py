@@ -2,6 +2,7 @@
 
 from typing import NamedTuple
 
+from rpgkit.rules import HOUR, phrase, reason
 from rpgkit.systems.variations.basics.abilities import (
     DAY,
     FULL_TRACK,
@@ -68,8 +69,24 @@ def seconds_left(who: Character, stage: Stage) -> int:
     return max(-((_progress(who) - WHOLE_STAGE) // stage.share), 0) if stage.seconds else 0
 
 
+def _span(seconds: int) -> object:
+    if seconds >= DAY:
+        return phrase("{n:day|days}", n=round(seconds / DAY))
+    if seconds >= HOUR:
+        return phrase("{n:hour|hours}", n=round(seconds / HOUR))
+    return phrase("{n:second|seconds}", n=seconds)
+
+
 def healed(who: Character, stage: Stage, seconds: int) -> Character:
     """The sheet after some seconds of a stage, up to all that are left of it."""
+    reason(
+        "{name}'s wound ({state}) heals {boxes:box|boxes} in {time}.",
+        name=who.name,
+        state=values(who).wound.state,
+        boxes=stage.boxes,
+        time=_span(stage.seconds),
+        of=who,
+    )
     so_far = who.convalescence
     if seconds < seconds_left(who, stage):
         further = so_far.changed(days=0, progress=_progress(who) + seconds * stage.share)

@@ -2,6 +2,7 @@
 
 from functools import lru_cache
 
+from rpgkit.rules import reason
 from rpgkit.systems.variations.basics.abilities import (
     FULL_TRACK,
     Wound,
@@ -106,6 +107,20 @@ def mended(who: Character, regained: int = 0, boxes: int = 0) -> Character:
     return settled(who if track else who.changed(convalescence=_AFRESH))
 
 
+def recovered(who: Character) -> Character:
+    """One recovery: on an action, between two turns or after an hour."""
+    if not who.consciousness_lost:
+        return who
+    vitality = max(values(who).vitality, 0)
+    reason(
+        "A recovery gives {name} back up to {n} Conscience, their Vitality.",
+        name=who.name,
+        n=vitality,
+        of=who,
+    )
+    return mended(who, vitality)
+
+
 def replacing_condition(who: Character, old: Condition | None, new: Condition | None) -> Character:
     """Every effect that a power leaves on someone begins, changes and ends here."""
     kept: list[Condition | None] = list(who.conditions)
@@ -121,6 +136,10 @@ def regenerating(who: Character, on_the_minute: bool) -> Character:
     if not level or now.wound.state is Wound.CRITICAL:
         return who
     healed = regenerated(now.boxes, now.vitality, now.celerity, level, on_the_minute)
+    if healed and who.boxes:
+        reason(
+            "Regeneration clears up to {n:box|boxes} for {name}.", name=who.name, n=healed, of=who
+        )
     return _undrained(mended(who, boxes=healed), healed - who.boxes - who.growth_boxes)
 
 

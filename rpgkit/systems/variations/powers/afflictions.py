@@ -1,6 +1,7 @@
 """The dice of a power that does no damage, and what they leave on its target."""
 
 from collections.abc import Callable, Sequence
+from contextlib import nullcontext
 from dataclasses import replace
 from functools import cache, partial, reduce
 from operator import add
@@ -9,6 +10,10 @@ from typing import Any
 from rpgkit.chance import Chance, sure
 from rpgkit.rules import (
     Ruling,
+    is_heard,
+    quietly,
+    reason,
+    told_of,
     translate,
 )
 from rpgkit.systems.variations.basics.abilities import FULL_TRACK
@@ -22,7 +27,7 @@ from rpgkit.systems.variations.basics.resolution import (
 from rpgkit.systems.variations.basics.terms import Aim, Characteristic, Family
 from rpgkit.systems.variations.character import Character
 from rpgkit.systems.variations.combat import guards, knocks, usage, weapons
-from rpgkit.systems.variations.combat.blows import least_effect
+from rpgkit.systems.variations.combat.blows import least_effect, shots_landed
 from rpgkit.systems.variations.combat.usage import Aiming
 from rpgkit.systems.variations.creation import senses
 from rpgkit.systems.variations.creation.entries import Condition
@@ -115,6 +120,13 @@ def _defence(target: Character, item: Bought) -> Chance[int]:
         points, roll = (
             0 if weapons.worn_out(guard) else now.level(guard),
             weapons.works_on(target, guard),
+        )
+        reason(
+            "{name} meets it with {power} {n}.",
+            name=target.name,
+            power=guard.known_as,
+            n=points,
+            of=target,
         )
         return sure(points) if roll is None else roll_under(roll).map(lambda r: points * r.success)
 
@@ -256,13 +268,15 @@ def futile(who: Character, item: Bought, target: Character) -> str:
     return ""
 
 
-def landing(
-    who: Character, item: Bought, victim: Character, to_hit: int, how: Aiming
-) -> usage.Landing:
+def landing(who: Character, item: Bought, victim: Character, how: Aiming) -> usage.Landing:
     """A power's dice, and what they leave on its target. A welcome boost cannot miss."""
     if futile(who, item, victim):
+        reason("This attack cannot affect {name} at all.", name=victim.name, of=victim)
         return usage.Landing(chance=sure(Effect(False)))
     welcome = item.power.kind.endswith("boost") and not how.unwilling
+    rolls = not welcome and how.what is not Coming.SURE
+    with nullcontext() if rolls else quietly():
+        to_hit = weapons.to_hit(who, item, victim, None, how.distance, how.to_dodge, how.modifier)
     falls = item.effect("spread")["falloff"]
     level = max(values(who).level(item) - (how.points if falls else 0), 0)
     shots = min((0 if falls else how.points) or weapons.shots_of(item), 80)
@@ -278,13 +292,20 @@ def landing(
             scene, victim.name, item, last_rolled(level, faces) if faces else 0, level
         )
 
+    def one_shot(defence: int, had: int) -> Chance[Effect]:
+        with told_of(victim):
+            return _one_shot(who, item, victim, how, level, defence, had)
+
     def against(defence: int) -> Chance[Effect]:
-        shot = cache(partial(_one_shot, who, item, victim, how, level, defence))
-        if welcome or how.what is Coming.SURE:
+        shot = cache(partial(one_shot, defence))
+        if not rolls:
             return shot(0)
         burst, miss = cache(partial(_burst, item, shot)), sure(Effect(False))
         return roll_under(to_hit).then(
-            lambda roll: burst(min(roll.margin + 1, shots)) if roll.success else miss
+            lambda roll: burst(shots_landed(roll, shots)) if roll.success else miss
         )
 
+    if is_heard():
+        weapons.say_dice(who, level)
+        one_shot(0, 0)  # It says what the effect must reach, which no defence changes.
     return usage.Landing(affect, _defence(victim, item).then(against))

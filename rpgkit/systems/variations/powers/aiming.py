@@ -15,7 +15,7 @@ from rpgkit.rules import (
     rule,
     translate,
 )
-from rpgkit.systems.variations.basics.resolution import Amount, dice_text
+from rpgkit.systems.variations.basics.resolution import Amount
 from rpgkit.systems.variations.basics.terms import Family
 from rpgkit.systems.variations.character import Character
 from rpgkit.systems.variations.combat import calling, usage, weapons
@@ -30,7 +30,7 @@ from rpgkit.systems.variations.powers.afflictions import afflicts, earlier_effec
 from rpgkit.systems.variations.powers.effects import Depth
 from rpgkit.systems.variations.scene import Scene
 from rpgkit.systems.variations.timing.holds import HOLDS
-from rpgkit.systems.variations.turns import Attacker, Refusal, Target, opponent_of, refuse
+from rpgkit.systems.variations.turns import Attacker, Refusal, Target, narrated, opponent_of, refuse
 
 
 class Intent(Record):
@@ -100,6 +100,7 @@ def _evident_target(scene: Scene, who: Character, power: str) -> str | None:
     ],
     upfront=["intent.depth", "distance"],
 )
+@narrated
 def use_power(
     scene: Scene,
     who: Attacker,
@@ -123,15 +124,13 @@ def use_power(
         unwilling=unwilling
     )
     calling.require_free_to_aim(who, item, victim, how.depth)
-    combat, dodge = weapons.aim(who, item, victim, None, distance, intent.to_dodge)
     helps = kind.endswith("boost")
     return usage.using(
         scene if helps else scene.confronting(who.name, target),
         who.name,
         item,
         [how],
-        afflictions.landing(who, item, victim, combat + how.modifier - dodge, how),
+        afflictions.landing(who, item, victim, how),
         weapons.stance_after(item, None, intent.to_dodge),
-        translate("Its effect is {dice}.", dice=dice_text(values(who).level(item))),
-        [*_calls(who, item, victim), *sharing(ranks)],
+        calls=[*_calls(who, item, victim), *sharing(ranks)],
     )

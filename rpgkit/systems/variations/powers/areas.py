@@ -14,8 +14,9 @@ from rpgkit.rules import (
     Ruling,
     Term,
     Turn,
+    quietly,
+    reason,
     rule,
-    translate,
 )
 from rpgkit.systems.variations.basics.terms import Aim
 from rpgkit.systems.variations.character import Character
@@ -28,7 +29,7 @@ from rpgkit.systems.variations.creation.values import values
 from rpgkit.systems.variations.lists import measures
 from rpgkit.systems.variations.powers.aiming import PLAIN, Intent
 from rpgkit.systems.variations.scene import Scene
-from rpgkit.systems.variations.turns import Attacker, opponent_of
+from rpgkit.systems.variations.turns import Attacker, narrated, opponent_of
 
 SEVERAL_TARGETS = -2
 
@@ -103,6 +104,7 @@ def _evident_targets(scene: Scene, who: Character) -> list[str]:
         usage.UNRELIABLE_DEFENCE,
     ],
 )
+@narrated
 def strike_many(
     scene: Scene,
     who: Attacker,
@@ -127,20 +129,24 @@ def strike_many(
     scene = calling.called(scene, who, item)
     who = scene[who.name]
     aim = intent.aiming(item, "", distance, terms.bonus(who, ranks))._replace(ambush=terms.ambush)
-    note, calls = "", sharing(ranks)
+    calls = sharing(ranks)
     if item.find("area"):
         extent = extent_of(who, item, shape, size)
-        note = translate("The area reaches {metres} m.", metres=extent)
+        reason("The area reaches {metres} m.", metres=extent, of=who)
         falls = item.effect("spread")["falloff"]
         inside = _in_area(who, item, targets, extent)
         aims = [aim._replace(target=t.name, points=t.metres if falls else 0) for t in inside]
     else:
         modifier = aim.modifier + (SEVERAL_TARGETS if targets[1:] else 0)
         aim = aim._replace(points=_shots_each(item, targets), modifier=modifier)
+        reason("Each target gets up to {n:shot|shots} of the burst.", n=aim.points, of=who)
+        if targets[1:]:
+            reason("On several targets, each roll to hit is at {n}.", n=SEVERAL_TARGETS, of=())
         aims = [aim._replace(target=target.name) for target in targets]
     for target in targets:
         calling.require_free_to_aim(who, item, scene[target.name], aim.depth)
         calls += actions.surprise(scene[target.name]) if terms.ambush else ()
-    weapons.aim(who, item, scene[targets[0].name], distance=distance, to_dodge=aim.to_dodge)
+    with quietly():  # It refuses what is out of reach. Each roll to hit comes later.
+        weapons.to_hit(who, item, scene[targets[0].name], distance=distance, to_dodge=aim.to_dodge)
     stance = weapons.stance_after(item, None, aim.to_dodge)
-    return usage.using(scene, who.name, item, aims, None, stance, note, calls)
+    return usage.using(scene, who.name, item, aims, None, stance, calls=calls)

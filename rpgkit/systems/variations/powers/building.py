@@ -12,10 +12,14 @@ from rpgkit.rules import (
     Report,
     RpgkitError,
     Turn,
+    is_heard,
     named,
     names,
+    reason,
     replacing,
     rule,
+    spend,
+    told_of,
     translate,
 )
 from rpgkit.systems.variations.basics.resolution import Amount, Result
@@ -49,16 +53,33 @@ from rpgkit.systems.variations.lists.catalogue import (
 )
 from rpgkit.systems.variations.powers import effects
 from rpgkit.systems.variations.scene import Scene
-from rpgkit.systems.variations.turns import Anyone, no_action, refuse, undiced
+from rpgkit.systems.variations.turns import Anyone, narrated, no_action, refuse, undiced
 
 
-@rule(title="Add a skill")
+def _rebuilt(scene: Scene, who: Character) -> Scene:
+    """Every purchase comes through here, so that its button names its price."""
+    if is_heard():
+        before, left = (ledger.balance(one).points_left for one in (scene[who.name], who))
+        spend(max(before - left, 0), "{n:creation point|creation points}", of=who)
+        reason(
+            "{name}'s points left go from {before} to {left}.",
+            name=who.name,
+            before=before,
+            left=left,
+            of=who,
+        )
+    return scene.having(who)
+
+
+@rule(title="Add a skill", account="{who} learns something new")
+@narrated
 def add_skill(scene: Scene, who: Anyone, skill: Skill) -> Scene:
     """Buy a skill, a language, a gift, ranks or a combat bonus."""
-    return scene.having(who.changed(skills=[*who.skills, skill]))
+    return _rebuilt(scene, who.changed(skills=[*who.skills, skill]))
 
 
-@rule(title="Add a power")
+@rule(title="Add a power", account="{who} buys a power")
+@narrated
 def add_power(scene: Scene, who: Anyone, power: Power) -> Scene:
     """Buy a power. One that breaks a rule or the budget is kept, and flagged on the sheet."""
     frameworks = who.frameworks
@@ -66,15 +87,20 @@ def add_power(scene: Scene, who: Anyone, power: Power) -> Scene:
         # It stands as a Synergy until a framework of that name is added.
         frameworks += (Framework(name=power.framework),)
     powers = [*who.powers, power.changed(granted_by="")]
-    return scene.having(who.changed(powers=powers, frameworks=frameworks))
+    return _rebuilt(scene, who.changed(powers=powers, frameworks=frameworks))
 
 
-@rule(title="Add a framework", example={"framework": {"name": "Fire"}})
+@rule(
+    title="Add a framework",
+    account="{who} buys a framework",
+    example={"framework": {"name": "Fire"}},
+)
+@narrated
 def add_framework(scene: Scene, who: Anyone, framework: Framework) -> Scene:
     """A reserve pays for the dearest power. Each power then costs a third in a Synergy, or a tenth
     in an Alternative, where only one works at a time. A Conception costs twice its reserve."""
     others = [other for other in who.frameworks if other != Framework(name=framework.name)]
-    return scene.having(who.changed(frameworks=[*others, framework]))
+    return _rebuilt(scene, who.changed(frameworks=[*others, framework]))
 
 
 def _powers_of(who: Character) -> dict[str, str]:
@@ -89,7 +115,12 @@ def _fitting(who: Character, power: str) -> dict[ModifierKind, str]:
 OwnPower = Annotated[str, Among(lambda who: _powers_of(who))]
 
 
-@rule(title="Add a modifier", rulings=[prices.IMPERCEPTIBLE, prices.LINKED])
+@rule(
+    title="Add a modifier",
+    account="{who} modifies {power}",
+    rulings=[prices.IMPERCEPTIBLE, prices.LINKED],
+)
+@narrated
 def add_modifier(
     scene: Scene,
     who: Anyone,
@@ -99,7 +130,7 @@ def add_modifier(
 ) -> Scene:
     """Give a power one of the additives or restrictions that fit it."""
     modifiers = [*bought(who)[power].power.modifiers, Modifier(kind=modifier, times=times)]
-    return scene.having(with_power(who, power, modifiers=modifiers))
+    return _rebuilt(scene, with_power(who, power, modifiers=modifiers))
 
 
 def _holders(who: Character, power: str) -> list[str]:
@@ -108,19 +139,21 @@ def _holders(who: Character, power: str) -> list[str]:
     return [framework.name for framework in who.frameworks if framework.kind in kinds]
 
 
-@rule(title="Put a power in a framework")
+@rule(title="Put a power in a framework", account="{who} moves {power} between frameworks")
+@narrated
 def frame_power(
     scene: Scene, who: Anyone, power: OwnPower, framework: Annotated[str | None, Among(_holders)]
 ) -> Scene:
     """Move a power into a framework that can hold it, or out of any."""
-    return scene.having(with_power(who, power, framework=framework or ""))
+    return _rebuilt(scene, with_power(who, power, framework=framework or ""))
 
 
-@rule(title="Add a sample handicap")
+@rule(title="Add a sample handicap", account="{who} takes on a handicap")
+@narrated
 def add_handicap(scene: Scene, who: Anyone, handicap: SampleHandicap) -> Scene:
     """Take one of the rulebook's handicaps. Beyond the cap of the power level, it earns nothing."""
     taken = Handicap(name=handicap.label, **dict(HANDICAPS[handicap]))
-    return scene.having(who.changed(handicaps=[*who.handicaps, taken]))
+    return _rebuilt(scene, who.changed(handicaps=[*who.handicaps, taken]))
 
 
 def _of_kind(who: Character, kind: FrameworkKind) -> list[str]:
@@ -143,7 +176,8 @@ def potential_draw(reserve: Amount, points: Amount) -> Drawn:
     return Drawn(price, points, prices.potential_price(reserve) - price - points)
 
 
-@rule(title="Draw on a Potential")
+@rule(title="Draw on a Potential", account="{who} draws on {framework}")
+@narrated
 def draw_on_potential(
     scene: Scene,
     who: Anyone,
@@ -154,14 +188,19 @@ def draw_on_potential(
     old = named(who.frameworks, framework)
     potential_draw(old.reserve, points)
     new = old.changed(reserve=old.reserve - points) if points < old.reserve else None
-    return scene.having(who.changed(frameworks=replacing(who.frameworks, framework, new)))
+    return _rebuilt(scene, who.changed(frameworks=replacing(who.frameworks, framework, new)))
 
 
 def _reshaped(scene: Scene, who: Character) -> Scene:
     return scene.having(marks.settled(who)).tidied()
 
 
-@rule(title="Reshape a Conception", rulings=[prices.CONCEPTION_MODIFIERS])
+@rule(
+    title="Reshape a Conception",
+    account="{who} reshapes {framework}",
+    rulings=[prices.CONCEPTION_MODIFIERS],
+)
+@narrated
 def reshape(
     scene: Scene,
     who: Character,
@@ -191,6 +230,9 @@ def reshape(
     if "slow_to_reshape" in kinds or not ("mastered" in kinds or "control" in values(who).rolls):
         raise RpgkitError("This Conception cannot be reshaped in combat.")
 
+    if "free" not in kinds:
+        ranks.name_the_price(who)
+
     def done(success: bool) -> Scene:
         after = _reshaped(scene, shaped) if success else scene
         return after if "free" in kinds else ranks.acted(after, who.name)
@@ -201,11 +243,9 @@ def reshape(
     if "mastered" in kinds:
         return undiced(done(True), reminders=reminders)
     moved = sum(i.price.points for i in members(shaped, conception) if i.power not in old)
-    return Turn(
-        effects.control_roll(rolls.roll_target(who, "control"), moved, True),
-        apply,
-        reminders=reminders,
-    )
+    with told_of(who):
+        chance = effects.control_roll(rolls.roll_target(who, "control"), moved, True)
+    return Turn(chance, apply, reminders=reminders)
 
 
 def _rate(kind: PowerKind) -> str:
@@ -310,10 +350,18 @@ def accounts(who: Character) -> Report:
 
 
 def catalogue() -> list[Listed]:
-    """Every power, with what it does, ready to add to a sheet."""
-    return [
+    """Every power, skill and kind of framework, ready to add to a sheet."""
+    powers = [
         Listed(
             kind.label, Does(kind.value).label, "powers", Power(kind=kind, level=max(spec.least, 1))
         )
         for kind, spec in POWERS.items()
     ]
+    skills = [Listed(kind.label, translate("Skill"), "skills", Skill(kind=kind)) for kind in SKILLS]
+    frameworks = [
+        Listed(
+            kind.label, translate("Framework"), "frameworks", Framework(name=kind.label, kind=kind)
+        )
+        for kind in FrameworkKind
+    ]
+    return [*powers, *skills, *frameworks]

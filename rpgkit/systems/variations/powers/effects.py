@@ -4,7 +4,18 @@ from collections.abc import Callable
 from typing import Annotated, NamedTuple
 
 from rpgkit.chance import Chance, largest, repeat, sure
-from rpgkit.rules import Between, Erratum, Label, RpgkitError, Ruling, Term, rule
+from rpgkit.rules import (
+    GAME_MASTER,
+    Between,
+    Erratum,
+    Label,
+    RpgkitError,
+    Ruling,
+    Term,
+    phrase,
+    reason,
+    rule,
+)
 from rpgkit.systems.variations.basics.abilities import FULL_TRACK, BaseFive, roll_value
 from rpgkit.systems.variations.basics.resolution import (
     Adjustment,
@@ -56,6 +67,21 @@ def _aimed(
     return unreliably(chance, works_on, Effect(False))
 
 
+def _past(rolled: int, defence: int, least: int) -> int:
+    """An effect's roll, less the defence that it meets."""
+    points = max(rolled - defence, least)
+    if points == rolled:
+        reason("The effect rolls {rolled}.", rolled=rolled, of=())
+    else:
+        reason(
+            "The effect rolls {rolled}, which the defence brings to {points}.",
+            rolled=rolled,
+            points=points,
+            of=(),
+        )
+    return points
+
+
 def _worth(amount: int) -> Effect:
     return Effect(amount > 0, max(amount, 0))
 
@@ -83,7 +109,18 @@ def adjustment(
     together stay within the best possible roll. A point wears off each turn."""
     room = best_roll(level) + raised - so_far
     to_hit = None if willing else combat - dodge
-    return _aimed(to_hit, level, lambda n: _worth(min(max(n - defence, least), room)), works_on)
+
+    def adjust(rolled: int) -> Effect:
+        points = _past(rolled, defence, least)
+        if points > room:
+            reason(
+                "All uses together stay within the best roll, so only {n} counts.",
+                n=max(room, 0),
+                of=(),
+            )
+        return _worth(min(points, room))
+
+    return _aimed(to_hit, level, adjust, works_on)
 
 
 @rule(
@@ -103,7 +140,7 @@ def blindness(
 ) -> Chance[Effect]:
     """The victim loses a sense for as many of their own actions as the roll, less the defence of
     that sense."""
-    return _aimed(combat - dodge, level, lambda n: _worth(max(n - defence, least)), works_on)
+    return _aimed(combat - dodge, level, lambda n: _worth(_past(n, defence, least)), works_on)
 
 
 class Depth(Term):
@@ -139,10 +176,19 @@ def psychic_force(
     """Compulsion, Inquisition and Transmission name their depth first. The roll, less psychic
     defence, must reach the victim's Ego plus 2 for each depth. The amount is what it has to
     spare."""
-    threshold = ego + 2 * depth.rank + secrecy
+    threshold = reason(
+        "To take hold, the effect must reach {total}",
+        (phrase("will"), ego),
+        (phrase("depth"), 2 * depth.rank),
+        (phrase("secrecy"), secrecy),
+    )
 
     def take_hold(rolled: int) -> Effect:
-        excess = max(rolled - defence, least) - threshold
+        excess = _past(rolled, defence, least) - threshold
+        if excess >= 0:
+            reason("It takes hold, with {n} to spare against any roll to resist.", n=excess, of=())
+        else:
+            reason("That is not enough.", of=())
         return Effect(excess >= 0, max(excess, 0))
 
     return _aimed(combat - dodge, level, take_hold, works_on)
@@ -157,7 +203,14 @@ def shake_off(
 ) -> Chance[Result]:
     """The victim rolls Ego, less what the force had to spare. Each step of time adds 1, unless the
     attacker keeps concentrating."""
-    return roll_under(ego_roll - excess + (0 if maintained else tries))
+    needed = reason(
+        "Breaking the hold needs {total} or less",
+        ("", ego_roll),
+        (phrase("{n} that the force had to spare"), -excess),
+        (phrase("earlier tries"), 0 if maintained else tries),
+        rests_on=FIRST_TRY if tries else None,
+    )
+    return roll_under(needed)
 
 
 class Freed(NamedTuple):
@@ -188,7 +241,13 @@ def paralysis(
 ) -> Chance[Effect]:
     """The roll gives the boxes of the bonds, whose defence is the power's level. Until they are
     broken the victim cannot move or dodge."""
-    return _aimed(combat - dodge, level, lambda n: _worth(min(n, 1) if brittle else n), works_on)
+
+    def bind(rolled: int) -> Effect:
+        boxes = min(rolled, 1) if brittle else rolled
+        reason("The effect rolls {rolled}: bonds of {n:box|boxes}.", rolled=rolled, n=boxes, of=())
+        return _worth(boxes)
+
+    return _aimed(combat - dodge, level, bind, works_on)
 
 
 class Effort(Term):
@@ -211,7 +270,14 @@ class Struggle(NamedTuple):
 
 def wrench(level: int, boxes: int, defence: int, at_first: int, least: int = 0) -> Chance[Struggle]:
     def result(rolled: int) -> Struggle:
-        done = max(rolled - defence, least)
+        done = reason(
+            "The bonds lose {total} of their {boxes:box|boxes}",
+            (phrase("{n} rolled"), rolled),
+            (phrase("their defence"), -defence),
+            at_least=least,
+            boxes=boxes,
+            of=(),
+        )
         if done >= 2 * max(at_first, boxes):
             return Struggle(Effort.NO_TIME, 0, rolled)
         if done >= max(at_first, boxes):
@@ -271,7 +337,13 @@ def mirage(
 ) -> Chance[Result]:
     """An onlooker rolls Perception, at up to +5 for a complex illusion and −2 for each point spent
     on making it convincing."""
-    return roll_under(perception + _GIVES_AWAY[complexity] - 2 * convincing)
+    needed = reason(
+        "Seeing through it needs {total} or less",
+        ("", perception),
+        (phrase("complexity"), _GIVES_AWAY[complexity]),
+        (phrase("{n} for how convincing it is"), -2 * convincing, GAME_MASTER),
+    )
+    return roll_under(needed)
 
 
 @rule(title="Metres off at the end of a leap", example={"combat": 8})
@@ -321,9 +393,16 @@ def transformation(
     of that for a minor change, and a third for a cosmetic one. A cumulative power adds up its
     rolls."""
     threshold = nearest(track + vitality, 3 - change.rank)
+    reason(
+        "To transform, the effect must reach {n}: ({track} boxes + Vitality {vitality}) ÷ {share}.",
+        n=threshold,
+        track=track,
+        vitality=vitality,
+        share=3 - change.rank,
+    )
 
     def transform(rolled: int) -> Effect:
-        points = max(rolled - defence, least)
+        points = _past(rolled, defence, least)
         return Effect(so_far + points >= threshold, points)
 
     return _aimed(combat - dodge, level, transform, works_on)
@@ -337,4 +416,8 @@ def control_roll(
 ) -> Chance[Result]:
     """A power that needs a skill roll takes −1 for each whole 3 points. Reshaping a Conception in
     one action takes −1 for each 3 points moved, or part of 3."""
-    return roll_under(control_target(control, points, reshaping))
+    needed = control_target(control, points, reshaping)
+    reason(
+        "At −1 for each 3 of its {points} points, it needs {n} or less.", points=points, n=needed
+    )
+    return roll_under(needed)

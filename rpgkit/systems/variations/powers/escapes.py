@@ -15,11 +15,14 @@ from rpgkit.rules import (
     Turn,
     Unless,
     names,
+    reason,
     rule,
+    told_of,
     translate,
 )
 from rpgkit.systems.variations import care
 from rpgkit.systems.variations.basics.resolution import (
+    MODIFIER,
     MastersModifier,
     Result,
     nearest,
@@ -39,7 +42,7 @@ from rpgkit.systems.variations.powers.effects import Effort, Struggle
 from rpgkit.systems.variations.scene import Scene
 from rpgkit.systems.variations.timing.dues import Coming
 from rpgkit.systems.variations.timing.holds import HOLDS, holds_on, next_step, roll_is_due
-from rpgkit.systems.variations.turns import Actor, Living, Other
+from rpgkit.systems.variations.turns import Actor, Living, Other, narrated
 
 
 def _kept_on(scene: Scene, who: Character) -> bool:
@@ -68,6 +71,7 @@ def _hold_to_resist(scene: Scene, who: Character) -> Condition | None:
         Ruling("Once the attacker stops concentrating, every earlier try gives its bonus."),
     ],
 )
+@narrated
 def resist(
     scene: Scene,
     who: Living,
@@ -92,8 +96,9 @@ def resist(
     if hold.kind == "compulsion" and who.handicaps:
         text = translate("An order that goes against a handicap allows one more roll, at 0 to +2.")
         reminders.append(Reminder(text))
-    target = rolls.roll_target(who, will.value) + modifier
-    chance = effects.shake_off(target, max(hold.amount, 0), hold.tries, maintained)
+    target = rolls.roll_target(who, will.value, (MODIFIER, modifier))
+    with told_of(who):
+        chance = effects.shake_off(target, max(hold.amount, 0), hold.tries, maintained)
     return Turn(chance, apply, reminders=reminders)
 
 
@@ -103,6 +108,7 @@ def landing(who: Character, item: Bought | None) -> usage.Landing:
     if not bonds:
         return usage.Landing()
     blow = weapons.blow_of(who, item.key if item else weapons.BARE_HANDS)
+    weapons.say_dice(who, blow.level)
 
     def affect(scene: Scene, struggle: Struggle, faces: Sequence[int]) -> Scene:
         left = struggle.boxes_left
@@ -111,6 +117,7 @@ def landing(who: Character, item: Bought | None) -> usage.Landing:
         immune = item and item.effect("spread")["spares_owner"]
         if not (left and struggle.rolled and "ricochet" in bonds.modifiers) or immune:
             return scene.having(after)
+        reason("These bonds send the blow back.", of=())
         guard = guards.guard_against(who, item, blow.aggravated)._replace(bonds=())
         back = harm(struggle.rolled, blow, guard)
         return care.having_hurt(scene, after, back.consciousness_lost, back.boxes)
@@ -136,6 +143,7 @@ def _time_taken(outcome: object) -> int:
 
 
 @rule(title="Break free of a paralysis", account="{who} tries to break free")
+@narrated
 def break_free(
     scene: Scene, who: Actor, weapon: Annotated[Weapon, Default(_strongest)]
 ) -> Turn[Scene] | Scene:
@@ -158,6 +166,7 @@ def _not_held(who: Character, person: Character) -> str:
 
 
 @rule(title="Let go of a mind", account="{who} lets go of {target}")
+@narrated
 def let_go(scene: Scene, who: Character, target: Annotated[Other, Unless(_not_held)]) -> Scene:
     """Whoever has a psychic hold on someone may end it at any time. It takes no action."""
     victim = scene[target]
@@ -184,7 +193,8 @@ def _endings(who: Character) -> dict[int, str]:
     }
 
 
-@rule(title="End an effect", actor="")
+@rule(title="End an effect", account="An effect on {who} is lifted", actor="")
+@narrated
 def release(
     scene: Scene, who: Living, effect: Annotated[int, Among(lambda who: _endings(who))]
 ) -> Scene:

@@ -10,6 +10,7 @@ from rpgkit.rules import (
     RpgkitError,
     Ruling,
     Turn,
+    event,
     names,
     rule,
     translate,
@@ -40,6 +41,7 @@ from rpgkit.systems.variations.turns import (
     Attacker,
     Other,
     Refusal,
+    narrated,
     refuse,
     undiced,
 )
@@ -100,6 +102,7 @@ def _loans_to(person: Character, owner: Character, item: Bought) -> list[Power]:
         )
     ],
 )
+@narrated
 def lend(
     scene: Scene,
     who: Character,
@@ -113,6 +116,7 @@ def lend(
     item, other = bought(who)[power], scene[target]
     grant, loan = item.effect("grant"), _loan(who, item, other)
     if refuses and not loan.cover:
+        event("{name} refuses.", name=target)
         return scene
     if not item.power.lent and not item.is_on:
         refuse(calling.barred(scene, who, item))
@@ -143,6 +147,7 @@ def lend(
 
 
 @rule(title="Take back what was lent", account="{who} takes back what they lent")
+@narrated
 def take_back(scene: Scene, who: Anyone) -> Scene:
     """Every power that this character has lent comes home."""
     others = [one for one in scene.characters if one.name != who.name]
@@ -158,6 +163,7 @@ def take_back(scene: Scene, who: Anyone) -> Scene:
 
 
 @rule(title="Take a shape", account="{who} takes a shape")
+@narrated
 def take_shape(
     scene: Scene, who: Actor, powers: Annotated[tuple[Power, ...], Label("Its natural powers")] = ()
 ) -> Scene:
@@ -171,7 +177,9 @@ def take_shape(
     ranks.require_a_whole_action(scene, who)
     own = [power for power in who.powers if power.granted_by != who.name]
     given = [power.changed(granted_by=who.name, framework="") for power in powers]
-    return ranks.acted(scene.having(who.changed(powers=[*own, *given])), who.name)
+    shaped = who.changed(powers=[*own, *given])
+    ranks.name_the_price(shaped)
+    return ranks.acted(scene.having(shaped), who.name)
 
 
 def callers(who: Character) -> dict[str, str]:
@@ -202,6 +210,7 @@ def arrival(creature: Character, count: int) -> usage.Landing:
 
 
 @rule(title="Summon a creature", account="{who} summons {creature}")
+@narrated
 def summon(
     scene: Scene,
     who: Attacker,

@@ -20,6 +20,9 @@ from rpgkit.rules import (
     Turn,
     Unless,
     oneself,
+    phrase,
+    quietly,
+    reason,
     rule,
     translate,
 )
@@ -39,7 +42,7 @@ from rpgkit.systems.variations.lists.measures import Speed
 from rpgkit.systems.variations.powers import effects, switches
 from rpgkit.systems.variations.scene import Scene
 from rpgkit.systems.variations.timing.dues import Coming
-from rpgkit.systems.variations.turns import Mover, undiced
+from rpgkit.systems.variations.turns import Mover, narrated, undiced
 
 
 class Slope(Term):
@@ -85,7 +88,18 @@ def _disoriented(who: Character, metres: int) -> Stance:
     now, penalty = values(who.changed(stance=Stance())), min(-measures.disorientation(metres), 1000)
     offset = 2 * now.skill_levels("flat_out_dodge")
     to_dodge = max(penalty - max(offset - penalty, 0), 0)
-    return Stance(combat=-max(penalty - offset, 0), dodge=-min(to_dodge, max(now.dodge(), 0)))
+    with quietly():
+        dodge = max(now.dodge(), 0)
+    stance = Stance(combat=-max(penalty - offset, 0), dodge=-min(to_dodge, dodge))
+    if penalty:
+        reason(
+            "The jump leaves {name} at {combat} in Combat and {dodge} in dodge.",
+            name=who.name,
+            combat=stance.combat,
+            dodge=stance.dodge,
+            of=who,
+        )
+    return stance
 
 
 def _require_passage(
@@ -144,6 +158,24 @@ def _conditions(way: str, metres: int, speed: Speed) -> Iterator[str]:
         )
 
 
+def _say_pace(who: Character, metres: int, speed: int, is_short: bool) -> None:
+    if is_short:
+        reason(
+            "At a speed of {speed} m, {n} m takes half an action.", speed=speed, n=metres, of=who
+        )
+    elif metres <= speed:
+        reason(
+            "At a speed of {speed} m, {n} m takes the whole action.", speed=speed, n=metres, of=who
+        )
+    else:
+        reason(
+            "At a speed of {speed} m, {n} m is flat out: no Combat and no dodge.",
+            speed=speed,
+            n=metres,
+            of=who,
+        )
+
+
 def _leaving_foci(who: Character) -> tuple[Character, int]:
     """A fixed focus stays behind. A bulky one comes along, at a penalty."""
     held = [item for item in bought(who).values() if not item.power.focus_lost]
@@ -159,6 +191,7 @@ def _leaving_foci(who: Character) -> tuple[Character, int]:
     upfront=["way", "metres"],
     rulings=[Ruling("Passengers are as disoriented by a teleportation as whoever takes them.")],
 )
+@narrated
 def travel(
     scene: Scene,
     who: Mover,
@@ -202,12 +235,14 @@ def travel(
     reminders += map(Reminder, _conditions(way, metres, speed))
     if how["jumps"] and unseen:
         text = translate("With under five minutes to study the place, roll first.")
-        reminders.append(
-            Reminder(
-                text, effects.blind_teleport.invite(target=rolls.roll_target(who, "discernment"))
-            )
-        )
-    if 2 * metres <= speed.metres:
+        with quietly():
+            roll = effects.blind_teleport.invite(target=rolls.roll_target(who, "discernment"))
+        reminders.append(Reminder(text, roll))
+    is_short = 2 * metres <= speed.metres
+    _say_pace(who, metres, speed.metres, is_short)
+    if not is_short or ranks.ends_the_action(scene, who.name):
+        ranks.name_the_price(who)
+    if is_short:
         after = ranks.half_acted(scene.having(who), who.name, stance)
     else:
         ranks.require_a_whole_action(scene, who)
@@ -215,7 +250,10 @@ def travel(
     after = after.tidied()
     if not how["lands"]:
         return undiced(after, _note(how, metres), reminders)
-    landing = effects.leap_error(values(who).combat() + values(who).general_modifier)
+    terms = *values(who).combat_terms(), *values(who).general_terms
+    aim = reason("{name} lands true on {total} or less", *terms, name=who.name, of=who)
+    reason("Each point of failure is a metre off.", of=())
+    landing = effects.leap_error(aim)
     return Turn(landing.map(Landed), lambda _: after, reminders=reminders)
 
 
@@ -233,6 +271,7 @@ class Landed(NamedTuple):
         )
     ],
 )
+@narrated
 def move_mass(
     scene: Scene,
     who: Mover,
@@ -253,18 +292,25 @@ def move_mass(
         raise RpgkitError("That is too heavy or too far for {name}.", name=item.title)
     if delicate and not item.effect("travel")["delicate"]:
         raise RpgkitError("Delicate work needs fine control.")
-    note = translate(
-        "It moves {metres} m an action.", metres=measures.telekinesis_speed(strength, needed)
+    reason(
+        "The load needs Strength {needed}, of {strength}, so it moves {metres} m an action.",
+        needed=needed,
+        strength=strength,
+        metres=measures.telekinesis_speed(strength, needed),
+        of=who,
     )
-    roll = rolls.roll_target(who, "discernment") + measures.range_penalty(distance)
-    work = roll_under(roll).map(lambda result: Effect(result.success)) if delicate else None
+    work = None
+    if delicate:
+        roll = rolls.needs(who, "discernment", (phrase("range"), measures.range_penalty(distance)))
+        work = roll_under(roll).map(lambda result: Effect(result.success))
     throw = Reminder(
         translate("To throw it at someone, attack with this power instead."),
         actions.strike.invite(who=who.name, weapon=power),
     )
     if item in values(who).on:
         held = usage.Landing(chance=work)
-        return usage.played(held, scene, lambda s, _: ranks.acted(s, who.name), note, [throw])
+        ranks.name_the_price(who)
+        return usage.played(held, scene, lambda s, _: ranks.acted(s, who.name), reminders=[throw])
     scene, aims = calling.called(scene, who, item), [Aiming(what=Coming.START)]
     landing = switches.starting(who.name, item)._replace(chance=work)
-    return usage.using(scene, who.name, item, aims, landing, note=note, calls=[throw])
+    return usage.using(scene, who.name, item, aims, landing, calls=[throw])

@@ -14,10 +14,12 @@ from rpgkit.rules import (
     RpgkitError,
     Ruling,
     Turn,
+    phrase,
     rule,
+    told_of,
     translate,
 )
-from rpgkit.systems.variations.basics.resolution import Adjustment, Result, roll_under
+from rpgkit.systems.variations.basics.resolution import MODIFIER, Adjustment, Result, roll_under
 from rpgkit.systems.variations.basics.terms import Light, Sense
 from rpgkit.systems.variations.character import Character
 from rpgkit.systems.variations.combat import rolls, usage, weapons
@@ -103,7 +105,14 @@ def perceive(
     if size < 0:
         size = min(size + 3 * using.can["tenfolds"], 0)
     far = distance // 2 ** using.can["halvings"] // 10
-    roll = rolls.roll_target(who, "perception") + using.can["bonus"] + size - far + view.modifier
+    roll = rolls.needs(
+        who,
+        "perception",
+        (phrase("keen sense"), using.can["bonus"]),
+        (phrase("size"), size, other),
+        (phrase("range"), -far),
+        (MODIFIER, view.modifier),
+    )
 
     def apply(result: Roll[Result]) -> Scene:
         located = without(who.located, target)
@@ -118,11 +127,8 @@ def perceive(
                 translate("{name} gives off a signal that this sense may pick up.", name=target)
             )
         )
-    note = translate("Roll {target} or less.", target=roll)
     reminders = [*usage.reminders_of(using.item), *reminders]
-    return Turn(
-        roll_under(roll), apply, note, reminders=reminders, secret_if=lambda _: view.passive
-    )
+    return Turn(roll_under(roll), apply, reminders=reminders, secret_if=lambda _: view.passive)
 
 
 def _mirages(scene: Scene, target: str) -> dict[str, str]:
@@ -144,6 +150,7 @@ def see_through(
     item = bought(scene[target])[power]
     fooled = dict.fromkeys(sense.label for part in senses.veiled(item) for sense in part)
     roll = rolls.roll_target(who, "perception")
-    chance = effects.mirage(roll, complexity, item.effect("veil")["convincing"])
+    with told_of(who):
+        chance = effects.mirage(roll, complexity, item.effect("veil")["convincing"])
     note = translate("It fools: {senses}.", senses=", ".join(fooled))
     return Turn(chance, lambda _: scene, note, secret_if=lambda roll: not roll.success)

@@ -2,7 +2,7 @@
 
 from typing import Annotated
 
-from rpgkit.rules import Among, Between, Label, Ruling, Turn, rule
+from rpgkit.rules import Among, Between, Label, Ruling, Turn, rule, spend
 from rpgkit.systems.variations.basics.resolution import Effect
 from rpgkit.systems.variations.basics.terms import Duration, FrameworkKind, Unit
 from rpgkit.systems.variations.character import Character
@@ -13,7 +13,7 @@ from rpgkit.systems.variations.creation.values import values
 from rpgkit.systems.variations.health import marks
 from rpgkit.systems.variations.scene import Scene
 from rpgkit.systems.variations.timing.dues import Coming
-from rpgkit.systems.variations.turns import Anyone, no_action, refuse
+from rpgkit.systems.variations.turns import Anyone, narrated, no_action, refuse
 
 SWITCHING = Ruling(
     "Switching a power takes no action, but a costume change takes half. In combat, Intangibility, "
@@ -48,7 +48,7 @@ def _stopped(scene: Scene, who: Character, power: str) -> Scene:
     scene = calling.phasing(scene, who, after)
     served = scene.combat and who.name in scene.combat.half_spent
     owed = max(values(who).upkeep() - values(after).upkeep(), 0) if served else 0
-    return scene.having(marks.harmed(after, owed)).tidied()
+    return scene.having(marks.harmed(after, spend(owed, "{n} Conscience", of=who))).tidied()
 
 
 def _waits_for_an_action(item: Bought) -> bool:
@@ -62,6 +62,7 @@ def _waits_for_an_action(item: Bought) -> bool:
     account="{who} switches {power}",
     rulings=[SWITCHING, STATIC, usage.UNRELIABLE_DEFENCE, usage.LINKED],
 )
+@narrated
 def switch_power(
     scene: Scene, who: Anyone, power: Annotated[str, Among(lambda who: switches_of(who))]
 ) -> Turn[Scene] | Scene:
@@ -103,6 +104,7 @@ def graded(who: Character) -> dict[str, str]:
         )
     ],
 )
+@narrated
 def limit_power(
     scene: Scene,
     who: Character,

@@ -15,6 +15,7 @@ from rpgkit.rules import (
     Unless,
     names,
     oneself,
+    reason,
     rule,
     translate,
 )
@@ -30,7 +31,7 @@ from rpgkit.systems.variations.health import marks
 from rpgkit.systems.variations.powers import afflictions, escapes, grants, switches
 from rpgkit.systems.variations.scene import Scene
 from rpgkit.systems.variations.timing.dues import Coming, Due
-from rpgkit.systems.variations.turns import Living, Refusal, dead, paralysed
+from rpgkit.systems.variations.turns import Living, Refusal, dead, narrated, paralysed
 
 LATER = Ruling(
     "A delayed power is paid for at once, and rolls when its time comes. Each linked attack rolls "
@@ -55,6 +56,12 @@ def ready_now(scene: Scene) -> dict[int, str]:
 
 
 def _backlash(who: Character, points: int) -> usage.Landing:
+    reason(
+        "The backlash is an attack of level {n}, which always hits.",
+        n=points,
+        of=who,
+        rests_on=BACKLASH,
+    )
     guard = guards.guard_against(who, None, aggravated=False)._replace(barrier=0, bonds=())
 
     def affect(scene: Scene, blow: Attack, faces: Sequence[int]) -> Scene:
@@ -67,26 +74,37 @@ def _lapse(who: Character, item: Bought) -> usage.Landing:
     def affect(scene: Scene, roll: Result, faces: Sequence[int]) -> Scene:
         return scene if roll.success else scene.having(marks.settled(switched_off(who, item.key)))
 
-    return usage.Landing(affect, check(item.effect("timer")["lasts_on"]))
+    lasts_on = item.effect("timer")["lasts_on"]
+    reason("{power} goes on with a roll of {n} or less.", power=item.known_as, n=lasts_on, of=who)
+    return usage.Landing(affect, check(lasts_on))
 
 
 def _attack(who: Character, item: Bought, victim: Character, aim: Aiming) -> usage.Landing:
     sure_hit, spread = aim.what is Coming.SURE, item.effect("spread")
     if not sure_hit and calling.out_of_sight(who, item, victim, aim.depth):
+        reason("The target is out of sight, so a psychic power fails.", of=who)
         return usage.Landing(chance=sure(Effect(False)))
     reach = aim.distance if item.is_psychic else weapons.reach_of(who, item)
     distance = 0 if sure_hit else min(aim.distance, reach)
     martial = aim.manoeuvre is not None
     to_dodge = min(aim.to_dodge, weapons.combat_bonus(who, item, martial, to_dodge=True))
     if not weapons.deals_damage(item):
-        combat, dodge = weapons.aim(who, item, victim, None, distance, to_dodge)
-        return afflictions.landing(who, item, victim, combat + aim.modifier - dodge, aim)
-    found = guards.exchange(who, victim, item.key, aim.manoeuvre, distance, to_dodge)
+        aim = aim._replace(distance=distance, to_dodge=to_dodge)
+        return afflictions.landing(who, item, victim, aim)
+    if sure_hit:
+        reason("It needs no roll to hit.", of=())
+        found = guards.Exchange(0, *guards.meeting(who, item.key, victim, aim.manoeuvre), None)
+    else:
+        how = aim.manoeuvre, distance, to_dodge, aim.modifier
+        found = guards.exchange(who, victim, item.key, *how)
     lost = aim.points if spread["falloff"] else 0
     blow = found.blow._replace(level=max(found.blow.level - lost, 0))
     if spread["bursts"] and aim.points and not lost:
         blow = blow._replace(shots=aim.points)
-    found = found._replace(blow=blow).helped(aim.modifier, aim.ambush)
+    if lost:
+        reason("At {n} m from its centre, an explosion has lost as many levels.", n=lost, of=())
+    weapons.say_dice(who, blow.level)
+    found = found._replace(blow=blow).from_ambush(aim.ambush)
     return actions.landing(victim.name, item, found, sure_hit)
 
 
@@ -152,6 +170,7 @@ _OWNER, _TARGET = _party_to("who"), _party_to("target")
     rulings=[LATER, BACKLASH],
     upfront=["which"],
 )
+@narrated
 def resolve_due(
     scene: Scene,
     which: Annotated[int, Among(ready_now), Default(_first_ready), Private()],
@@ -176,6 +195,7 @@ def resolve_due(
 
 
 @rule(title="Touch someone", account="{who} touches {target}")
+@narrated
 def touch(scene: Scene, who: Living, target: Annotated[str, EvenIfOut(), Unless(oneself)]) -> Scene:
     """A lethal field or a contagious effect passes at a touch, either way, with no roll to hit.
     Do it again on each action of a field's owner while the contact lasts."""

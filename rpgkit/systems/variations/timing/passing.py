@@ -4,7 +4,7 @@ from collections.abc import Iterator, Sequence
 from functools import lru_cache
 from typing import NamedTuple
 
-from rpgkit.rules import DAY, HOUR, MINUTE
+from rpgkit.rules import DAY, HOUR, MINUTE, phrase, reason
 from rpgkit.systems.variations.basics.abilities import FULL_TRACK, TURN, action_ranks
 from rpgkit.systems.variations.basics.terms import Period
 from rpgkit.systems.variations.character import Character
@@ -36,14 +36,26 @@ def after_an_action(who: Character, used: Bought | None = None) -> Character:
     if not (cost or who.conditions or who.knocked_back) and now.standing:
         return who
     for blind in now.suffering("blindness"):
+        reason("Each of their own actions shortens {name}'s blindness by 1.", name=who.name, of=())
         left = blind.changed(amount=blind.amount - 1) if blind.amount > 1 else None
         who = marks.replacing_condition(who, blind, left)
     out_cold = not used and marks.pace_of(who) is not Period.ACTION
     who = who.changed(knocked_back=0) if who.knocked_back else who
-    return marks.harmed(who, 0 if out_cold else cost)
+    if out_cold or not cost:
+        return marks.settled(who)
+    tired, overloaded = now.tolls(used.key if used else None)
+    cost = reason(
+        "An action costs {name} {total} Conscience",
+        (phrase("tiring powers"), tired),
+        (phrase("powers beyond Discernment"), overloaded),
+        name=who.name,
+        of=who,
+    )
+    return marks.harmed(who, cost)
 
 
 def _faded(adjustment: Condition) -> Condition | None:
+    reason("An adjustment fades by a point each turn.", of=())
     amount = adjustment.amount - (1 if adjustment.amount > 0 else -1)
     return adjustment.changed(amount=amount) if abs(adjustment.amount) > 1 else None
 
@@ -67,9 +79,10 @@ def _between_turns(who: Character, on_the_minute: bool) -> Character:
         return who
     pace = marks.pace_of(who)
     if pace and (pace is not Period.MINUTE or on_the_minute):
-        who = marks.mended(who, max(values(who).vitality, 0))
+        who = marks.recovered(who)
     who = marks.regenerating(who, on_the_minute)
     if is_sinking(who):
+        reason("Without care, a coma takes a point of Vitality each turn.", of=())
         who = who.changed(vitality_lost=who.vitality_lost + 1)
     if who.conditions and not values(who).dead:
         faded = (_faded(c) if is_adjustment(c) else c for c in who.conditions)
@@ -120,9 +133,13 @@ def _slowly(who: Character, seconds: int, until: int, activity: Activity) -> Cha
         older = who.convalescence.changed(age=age % HOUR)
         who = who.changed(convalescence=older, treated=age >= HOUR)
     if seconds and until % HOUR == 0 and is_far_gone(who):
-        who = marks.mended(who, max(values(who).vitality, 0))
-    if seconds and until % DAY == 0:
-        who = _overnight(who, activity.cared_for)
+        who = marks.recovered(who)
+    if seconds and until % DAY == 0 and (later := _overnight(who, activity.cared_for)) is not who:
+        reason(
+            "Each night restores charges, worn powers and, out of danger, a point of Vitality.",
+            of=(),
+        )
+        who = later
     return healing.healed(who, stage, seconds) if stage else who
 
 
