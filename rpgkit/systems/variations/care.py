@@ -45,7 +45,8 @@ CALENDAR = Ruling(
 ONE_CLOCK = Ruling(
     "Out of combat, everyone still has the actions of their Celerity. Charges, wear, jams and a "
     "point of lost Vitality come back at the end of each day of the game's clock. Someone at −9 "
-    "Conscience or less recovers once an hour, unless the game master wakes them sooner."
+    "Conscience or less recovers once an hour, unless the game master wakes them sooner. "
+    "The game master asks for any rolls against a coma that a critical wound owes meanwhile."
 )
 
 

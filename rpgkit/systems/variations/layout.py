@@ -240,7 +240,6 @@ SHEET = (
         "Skills",
         Field("skills", opens=_use_skill, briefs=_skills),
         Field("martial_arts", briefs=_arts),
-        Field("usages"),
     ),
     Group(
         "Health",
@@ -299,6 +298,7 @@ SHEET = (
         Derived("Characteristics", _characteristic_prices),
     ),
     Group("Notes", Field("notes")),
+    Group("Skills barely known", Field("usages")),
 )
 
 
@@ -318,7 +318,7 @@ BOARD = (
     Group("At a glance"),
     Group(
         "Combat",
-        Derived("Action ranks", ranks.tracker),
+        Derived("Action ranks", ranks.tracker, pinned=True),
         Field("combat"),
         Field("due", briefs=_coming),
     ),

@@ -13,6 +13,7 @@ from rpgkit.systems.variations.combat import (
     critical,
     first_aid,
     foci,
+    guards,
     knocks,
     ranks,
     rolls,
@@ -42,7 +43,7 @@ def sheet_actions(scene: Scene, who: Character) -> list[Invitation]:
     now = values(who)
     moves: list[Rule[..., Any]] = [
         rolls.attempt,
-        escapes.break_free if paralysed(who) else actions.strike,
+        escapes.break_free if paralysed(who) or guards.cage_of(who) else actions.strike,
         *(aiming.use_power, areas.strike_many, switches.switch_power, movement.travel),
     ]
     others = [one for one in scene.characters if one.name != who.name]
@@ -50,6 +51,7 @@ def sheet_actions(scene: Scene, who: Character) -> list[Invitation]:
         switches.limit_power: switches.graded(who),
         movement.move_mass: titles_of(who, "telekinesis"),
         escapes.let_go: any(hold.source == who.name for one in others for hold in holds_on(one)),
+        foci.retrieve: foci.mislaid(who),
         grants.lend: grants.lendable(who),
         grants.take_back: any(p.granted_by == who.name for one in others for p in one.powers),
         foci.seize_focus: scene.combat and any(map(foci.foci_of, scene.opponents_of(who))),
@@ -77,7 +79,7 @@ def scene_actions(scene: Scene) -> list[Invitation]:
 
 def _offers_to(who: Character) -> Iterator[Invitation]:
     name, now = who.name, values(who)
-    if now.standing and now.suffering("paralysis"):
+    if now.standing and (now.suffering("paralysis") or guards.cage_of(who)):
         yield escapes.break_free.invite(translate("{name} breaks free", name=name), who=who)
     elif now.standing:
         yield actions.strike.invite(translate("{name} attacks", name=name), who=who)
@@ -123,6 +125,8 @@ def _first_aid(scene: Scene) -> Iterator[Invitation]:
     party = [who for who in scene.characters if not who.hostile and not dead(who)]
     for patient in filter(first_aid.can_be_helped, party):
         able = (who for who in party if values(who).standing and not paralysed(who))
+        if values(patient).wound.state is Wound.CRITICAL:
+            able = (who for who in list(able) if who is not patient)
         if medics := [who for who in able if "medicine" in values(who).rolls]:
             label = translate("First aid for {name}", name=patient.name)
             only = {} if medics[1:] else {"who": medics[0].name}

@@ -11,6 +11,7 @@ from rpgkit.rules import (
     Private,
     Record,
     Refers,
+    Ruling,
     SceneWithClock,
     SceneWithOpponents,
     Unlisted,
@@ -23,11 +24,18 @@ from rpgkit.systems.variations.character import Character
 from rpgkit.systems.variations.creation.entries import Power
 from rpgkit.systems.variations.creation.purchases import Bought, bought
 from rpgkit.systems.variations.creation.values import values
+from rpgkit.systems.variations.health import marks
+from rpgkit.systems.variations.lists.catalogue import PowerKind
 from rpgkit.systems.variations.timing import holds, passing
 from rpgkit.systems.variations.timing.dues import Due, Number, Someone, counted_down, stands
 from rpgkit.systems.variations.timing.passing import IDLE, Activity
 
 Names = Annotated[tuple[str, ...], Refers("characters")]
+
+AT_ONCE = Ruling(
+    "Those who act at the same instant attack without the wounds and the effects that they deal "
+    "each other. Dodges, powers and foci count as they stand when each roll is made."
+)
 
 
 class Pace(Record):
@@ -37,6 +45,18 @@ class Pace(Record):
 
 class Tie(Record):
     among: Names = ()
+
+
+class Instant(Record):
+    """How someone was when they began to act together with others."""
+
+    name: Someone
+    boxes: Number = 0
+    suffering: tuple[PowerKind, ...] = ()
+
+    @classmethod
+    def of(cls, who: Character) -> Self:
+        return cls(name=who.name, boxes=who.boxes, suffering=tuple(c.kind for c in who.conditions))
 
 
 class Combat(Record):
@@ -55,6 +75,7 @@ class Combat(Record):
     outside: Annotated[Names, Label("Not in the combat")] = ()
     dazed: Annotated[Names, Unlisted()] = ()
     together: Annotated[Names, Unlisted()] = ()
+    instants: Annotated[tuple[Instant, ...], Unlisted(), Private()] = ()
     half_spent: Annotated[Names, Label("Half an action spent")] = ()
     # Those whose stance comes from the action that they have yet to finish.
     begun: Annotated[Names, Unlisted()] = ()
@@ -69,12 +90,20 @@ class Combat(Record):
         return 10 * self.turn + self.rank - 1
 
 
+class Thrust(Record):
+    rolled: Number = 0
+    level: Number = 0
+    push: Number = 0
+
+
 class Knock(FollowUp):
-    """A blow that may still throw `who` back, until they act or time passes."""
+    """A blow that may still throw `who` back, until they act or time passes. The `earlier` ones
+    wait behind it."""
 
     rolled: Number = 0
     level: Number = 0
     push: Number = 0
+    earlier: tuple[Thrust, ...] = ()
 
     @classmethod
     def none_open(cls) -> str:
@@ -97,6 +126,15 @@ class Scene(SceneWithOpponents, SceneWithClock):
         if now.dead:
             return translate("{name} is dead.", name=name)
         return translate("{name} is down, and cannot act.", name=name)
+
+    def as_they_act(self, name: str) -> Character:
+        """A sheet without what has befallen it in this very instant. It is only for reading."""
+        who: Character = self[name]
+        for then in self.combat.instants if self.combat else ():
+            if then.name == name:
+                older = [c for c in who.conditions if c.kind in then.suffering]
+                return who.changed(boxes=min(who.boxes, then.boxes), conditions=older)
+        return who
 
     def fights(self, name: str) -> bool:
         return self.combat is not None and name not in self.combat.outside
@@ -161,15 +199,23 @@ class Scene(SceneWithOpponents, SceneWithClock):
         return here and stands(self[due.who], due)
 
     def tidied(self) -> Self:
-        """Nothing is left of a power that has stopped: what it had due, or the cover it gave."""
+        """Nothing is left of a power that has stopped: what it had due, or the cover it gave. An
+        Inquisition needs its power still to exist."""
         scene = self
         for who in self.characters:
             if values(who).covered:
                 kept = [p for p in who.powers if not p.cover or self.behind(p)]
                 scene = scene.having(who.changed(powers=kept))
+            for hold in values(who).suffering("inquisition") if who.conditions else ():
+                if self._has_lost(hold.source, hold.kind):
+                    scene = scene.having(marks.replacing_condition(scene[who.name], hold, None))
         if self.due and not all(map(self.holds_good, self.due)):
             return scene.changed(due=list(filter(self.holds_good, self.due)))
         return scene
+
+    def _has_lost(self, name: str, kind: str) -> bool:
+        powers = self[name].powers if name in names(self.characters) else None
+        return powers is not None and all(p.kind != kind or p.focus_lost for p in powers)
 
     def behind(self, cover: Power) -> list[Bought]:
         """The protections that someone keeps up, and that give another this cover."""

@@ -164,6 +164,7 @@ def _key(scene: Scene) -> Hashable:
         combat.settled,
         combat.together,
         combat.abreast,
+        combat.instants,
     )
     sheets = tuple(
         (

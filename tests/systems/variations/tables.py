@@ -3,7 +3,7 @@
 from rpgkit import Game
 from rpgkit.rules import Step
 from rpgkit.systems import variations as v
-from rpgkit.views.story.why import before_the_roll
+from rpgkit.views.rulebook.why import before_the_roll
 
 
 def hero(name="Ada", **fields):

@@ -3,6 +3,7 @@
 import pytest
 
 from rpgkit import Game
+from rpgkit.rules import step
 from rpgkit.rules.values.references import dangling
 from rpgkit.systems import variations as v
 from rpgkit.systems.variations.creation.purchases import bought
@@ -12,9 +13,6 @@ from tests.systems.playing import offers, refused
 from tests.systems.variations.tables import armed, duel, hero, power, table, terms
 
 AT_BOB = {"who": "Ada", "target": "Bob"}
-
-
-
 
 
 def test_an_evening_on_the_docks():
@@ -164,7 +162,9 @@ def test_moving():
         power("teleportation", 6, active=True),
         power("telekinesis", 3),
     )
-    assert "8 m to reach" in terms(game, v.travel, who="Ada", way="flight", metres=40)
+    assert (
+        "8 m to reach" in step(game.scene, v.travel, who="Ada", way="flight", metres=40).turn.note
+    )
     refused(game, "40 m at most", v.travel, who="Ada", way="flight", metres=41, slope="up")
     assert "10 m" in terms(game, v.move_mass, who="Ada", power="telekinesis", kilograms=50)
     game.play(v.start_combat)

@@ -267,6 +267,6 @@ def test_at_most_a_quarter_are_calls():
 
 
 def test_the_catalogue_gives_every_power_ready_to_add():
-    listed = v.SYSTEM.catalogue()
+    listed = [entry for entry in v.SYSTEM.catalogue() if entry.field == "powers"]
     assert len({entry.text for entry in listed}) == len(POWERS)
     assert [hero(**{entry.field: [entry.entry]}).powers[0].kind for entry in listed] == list(POWERS)

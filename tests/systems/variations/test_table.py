@@ -8,7 +8,7 @@ from rpgkit.rules import DAY, step
 from rpgkit.systems import variations as v
 from rpgkit.systems.variations.creation.values import values
 from tests.systems.playing import offers, refused
-from tests.systems.variations.tables import armed, duel, hero, power, table
+from tests.systems.variations.tables import armed, duel, hero, power, table, terms
 
 AT_BOB, HIT, MISS = {"who": "Ada", "target": "Bob"}, [1, 2], [6, 6]
 BOLT = power("ranged_attack", 9)
@@ -132,7 +132,7 @@ def test_a_combat_bonus_goes_to_the_dodge_with_no_attack():
 def test_sonar_alone_fights_at_minus_two():
     game = duel(power("sonar"), conditions=[{"kind": "blindness", "subject": "sight"}])
     turn = step(game.scene, v.strike, **AT_BOB).turn
-    assert "on 4 " in turn.note and not turn.reminders
+    assert "on 4 " in terms(game, v.strike, **AT_BOB) and not turn.reminders
 
 
 @pytest.mark.parametrize(("modifiers", "left"), [([], 0), (["coherent"], 1)])

@@ -131,9 +131,15 @@ def test_each_action_in_a_critical_state_costs_its_own_strain():
 )
 def test_two_ranks_go_whole_or_in_part_and_never_twice(ranks, roll):
     game = duel(skills=[("ranks", 2, "Cliffs")])
-    turn = step(game.scene, v.attempt, who="Ada", trait="dexterity", ranks=ranks).turn
-    assert turn.note == f"Roll {roll} or less."
-    assert "share" in turn.reminders[0].text
+    assert f"needs {roll} or less" in terms(
+        game, v.attempt, who="Ada", trait="dexterity", ranks=ranks
+    )
+    assert (
+        "share"
+        in step(game.scene, v.attempt, who="Ada", trait="dexterity", ranks=ranks)
+        .turn.reminders[0]
+        .text
+    )
 
 
 def test_nothing_brings_back_the_dead():

@@ -11,6 +11,7 @@ from rpgkit.rules import (
     Default,
     Label,
     Reminder,
+    RpgkitError,
     Ruling,
     Turn,
     event,
@@ -56,7 +57,7 @@ from rpgkit.systems.variations.creation.purchases import (
 )
 from rpgkit.systems.variations.creation.values import values
 from rpgkit.systems.variations.health import marks
-from rpgkit.systems.variations.scene import Scene
+from rpgkit.systems.variations.scene import AT_ONCE, Scene
 from rpgkit.systems.variations.turns import Attacker, Foe, Mover, narrated, refuse
 
 
@@ -77,7 +78,7 @@ def _worn(target: Character, item: Bought | None, aggravated: bool, blow: Attack
     return target
 
 
-def _shattered(scene: Scene, target: Character, item: Bought | None, aggravated: bool) -> Scene:
+def shattered(scene: Scene, target: Character, item: Bought | None, aggravated: bool) -> Scene:
     """A broken Barrier stops, for all whom it covered, and its linked powers with it."""
     for guard in guards.protections_against(target, item, aggravated):
         if guard.power.kind == "barrier":
@@ -108,9 +109,13 @@ def landing(
             return scene
         if is_heard():
             _tell_blow(name, found.blow.level, blow)
+        if blow.defence_failed:
+            for guard in guards.protections_against(scene[name], item, found.blow.aggravated):
+                if guard.rolls_against_blows and guard.find("unreliable"):
+                    scene = scene.expecting(*usage.backlash(name, guard))
         worn = _worn(scene[name], item, found.blow.aggravated, blow)
         if blow.barrier_broken:
-            scene = _shattered(scene.having(worn), worn, item, found.blow.aggravated)
+            scene = shattered(scene.having(worn), worn, item, found.blow.aggravated)
             worn = scene[name]
         scene = care.having_hurt(scene, worn, blow.consciousness_lost, blow.boxes)
         rolled = last_rolled(found.blow.level, faces) if faces else 0
@@ -138,17 +143,16 @@ def _blow(
     found = found.from_ambush(ambush)
     weapons.say_dice(who, found.blow.level)
     stance = weapons.stance_after(item, manoeuvre, to_dodge)
-    if weapons.overstretched(who, item, distance):
-        stance = stance.changed(still=True)
     return found, landing(victim.name, item, found), stance
 
 
-def _calls(
+def calls_on(
     who: Character, victim: Character, item: Bought | None, manoeuvre: Manoeuvre | None
 ) -> Iterator[Reminder]:
     """What an attack leaves to the game master."""
     tagged = item and item.power.tags and victim.handicaps
-    if not (manoeuvre or who.conditions or victim.conditions or tagged):
+    walled = values(who).running("barrier") or values(victim).running("barrier")
+    if not (manoeuvre or who.conditions or victim.conditions or tagged or walled):
         return
     if manoeuvre in (Manoeuvre.DISARM, Manoeuvre.THROW, Manoeuvre.GRAB):
         text = translate("On a hit, you decide how the disarm, the fall or the hold plays out.")
@@ -167,7 +171,7 @@ def _calls(
     if senses.fights_blind(victim):
         yield Reminder(translate("{name} is fighting blind. Set a modifier.", name=victim.name))
     bound = values(victim).suffering("paralysis") and not weapons.is_psychic(item)
-    if bound and not guards.bonds_on(victim, item):
+    if bound and (not item or item.deals_damage) and not guards.bonds_on(victim, item):
         text = translate("This passes through the bonds. Aimed at them, it could break them.")
         yield Reminder(text)
     for weak in victim.handicaps if item and item.power.tags else ():
@@ -193,7 +197,9 @@ USUAL = AttackTerms()
 
 
 def _best_weapon(scene: Scene, who: Character, target: str, distance: int) -> str:
-    best = choices.best_attack(who, scene[target], choices.Policy.OFFENSIVE, False, distance)
+    best = choices.best_attack(
+        scene.as_they_act(who.name), scene[target], choices.Policy.OFFENSIVE, False, distance
+    )
     return best.weapon if best else weapons.BARE_HANDS
 
 
@@ -226,6 +232,11 @@ def _best_weapon(scene: Scene, who: Character, target: str, distance: int) -> st
             "An ablative defence wears when a blow costs its owner Conscience. If several defences "
             "roll, one failure spares them all from wear."
         ),
+        AT_ONCE,
+        Ruling(
+            "Of a Defence and a Barrier in one Synergy, the one with more points stands, even if "
+            "it is unreliable. A burst brings one backlash, if the defence fails every shot."
+        ),
         Ruling("A combat bonus bought as a power serves its framework, or else bare hands."),
     ],
 )
@@ -245,13 +256,13 @@ def strike(
     Against someone who expects nothing, the margin of an Ambush roll adds to the damage."""
     item, victim, ambush = bought(who).get(weapon), scene[target], terms.ambush
     scene = calling.called(scene, who, item)
-    who = scene[who.name]
+    who = scene.as_they_act(who.name)
     calling.require_free_to_aim(who, item, victim)
     modifier = terms.bonus(who, ranks)
     found, lands, stance = _blow(
         who, victim, weapon, manoeuvre, distance, to_dodge, modifier, ambush
     )
-    calls = [*_calls(who, victim, item, manoeuvre), *sharing(ranks)]
+    calls = [*calls_on(who, victim, item, manoeuvre), *sharing(ranks)]
     if ambush:
         calls += surprise(victim)
     aim = usage.Aiming(
@@ -266,12 +277,19 @@ def strike(
 
 
 def guards_of(who: Character) -> list[Manoeuvre]:
-    return [m for m in weapons.GUARDS if any(m in art.manoeuvres for art in who.martial_arts)]
+    arts = [art for art in who.martial_arts if _at_hand(who, art.weapon)]
+    return [m for m in weapons.GUARDS if any(m in art.manoeuvres for art in arts)]
+
+
+def _at_hand(who: Character, weapon: str) -> bool:
+    item = bought(who).get(weapon)
+    return not (item and calling.barred(Scene(), who, item))
 
 
 def _best_guard(who: Character) -> str:
     """The weapon whose bonus helps the dodge most."""
     keys = [weapons.BARE_HANDS, *(key for key, item in bought(who).items() if item.deals_damage)]
+    keys = [key for key in keys if _at_hand(who, key)]
     return max(keys, key=lambda key: weapons.combat_bonus(who, bought(who).get(key), to_dodge=True))
 
 
@@ -296,6 +314,10 @@ def take_action(
     require_combat(scene)
     if flat_out:
         require_a_whole_action(scene, who)
+        who, bulk = foci.on_the_move(who)
+        if bulk:
+            raise RpgkitError("Nobody goes flat out with a bulky focus.")
+        scene = scene.having(who).tidied()
     item = bought(who).get(weapon)
     if item and to_dodge:
         refuse(calling.barred(scene, who, item))

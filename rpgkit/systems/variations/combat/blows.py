@@ -84,6 +84,11 @@ class Guard(NamedTuple):
     shaky: tuple[tuple[int, int], ...] = ()
     bonds: tuple[Bonds, ...] = ()
     owner: str | tuple[()] = ()
+    # The Defence of the Barrier's own Synergy, which counts only once that is broken.
+    behind: int = 0
+
+    def breached(self) -> "Guard":
+        return self._replace(protection=self.protection + self.behind, barrier=0, behind=0)
 
 
 class Attack(NamedTuple):
@@ -181,10 +186,8 @@ def _volley(shots: int, blow: Blow, guard: Guard) -> Chance[Attack]:
 
     def one_more(so_far: Attack) -> Chance[Attack]:
         layers = after_damage(guard.bonds, so_far.damage_to_bonds)
-        left = guard._replace(
-            barrier=0 if so_far.barrier_broken else guard.barrier,
-            bonds=tuple(bonds for bonds in layers if bonds.boxes),
-        )
+        left = guard.breached() if so_far.barrier_broken else guard
+        left = left._replace(bonds=tuple(bonds for bonds in layers if bonds.boxes))
         return _one_shot(blow, left).map(
             lambda shot: Attack(
                 True,

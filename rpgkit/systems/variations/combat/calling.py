@@ -20,6 +20,10 @@ from rpgkit.systems.variations.scene import Scene
 from rpgkit.systems.variations.turns import paralysed, refuse
 
 
+def _lent_by(who: Character) -> list[Bought]:
+    return [item for item in bought(who).values() if item.power.lent]
+
+
 def _barred(scene: Scene, who: Character, item: Bought) -> str:
     gate, now = item.effect("gate"), values(who)
     if item.power.jammed:
@@ -36,6 +40,9 @@ def _barred(scene: Scene, who: Character, item: Bought) -> str:
         return translate("{name} needs a voice.", name=item.title)
     if gate and gate["calm"] and scene.fights(who.name):
         return translate("{name} cannot be used in combat.", name=item.title)
+    for loan in _lent_by(who) if item.within is FrameworkKind.ALTERNATIVE else ():
+        if loan.framework == item.framework and loan.effect("grant")["lends"]:
+            return translate("{name} is lent already.", name=loan.title)
     if (other := now.exclusive) and other.key != item.key and other.runs_by_itself:
         return translate("{name} shuts out every other power.", name=other.title)
     return ""
@@ -75,7 +82,8 @@ def called(scene: Scene, who: Character, item: Bought | None) -> Scene:
     for one in group:
         now = values(who)
         alone = one.find("exclusive") or now.exclusive
-        for other in now.on if alone or one.within is FrameworkKind.ALTERNATIVE else ():
+        shuts_out = alone or one.within is FrameworkKind.ALTERNATIVE
+        for other in (*now.on, *_lent_by(who)) if shuts_out else ():
             rival = alone or other.framework == one.framework
             if rival and other.power.active and all(other.key != own.key for own in group):
                 who = switched_off(who, other.key)
@@ -128,4 +136,6 @@ def require_free_to_aim(
         raise RpgkitError("A lethal field is switched on, and cannot be aimed.")
     refuse(out_of_sight(who, item, target, depth) if weapons.is_psychic(item) else paralysed(who))
     if guards.behind_own_barrier(who, item):
+        if guards.cage_of(who):
+            raise RpgkitError("{name} must break out of the Barrier first.", name=who.name)
         raise RpgkitError("{name} must switch off their own Barrier first.", name=who.name)

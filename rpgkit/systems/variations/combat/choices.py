@@ -11,8 +11,9 @@ from rpgkit.systems.variations.character import Character
 from rpgkit.systems.variations.combat import blows, calling, guards, weapons
 from rpgkit.systems.variations.combat.pair_cache import cached_for_pair
 from rpgkit.systems.variations.creation.purchases import Bought, bought, members, with_power
-from rpgkit.systems.variations.creation.values import values
+from rpgkit.systems.variations.creation.values import is_adjustment, values
 from rpgkit.systems.variations.scene import Combat, Scene
+from rpgkit.systems.variations.turns import paralysed
 
 
 class Policy(Term):
@@ -55,7 +56,7 @@ def braced(who: Character) -> Character:
     return who.changed(stance={})
 
 
-def _usable(who: Character, item: Bought) -> bool:
+def usable(who: Character, item: Bought) -> bool:
     """Whether it can be aimed at a foe, and lands at once."""
     aimed = not (item.find("self_only") or item.effect("spread")["field"] or item.find("delayed"))
     return aimed and not calling.barred(Scene(), who, item)
@@ -72,7 +73,7 @@ def ranked_attacks(who: Character, foe: Character, policy: Policy) -> list[Choic
     found = []
     for weapon in weapons.weapons_of(who):
         item = bought(who).get(weapon)
-        if item and not _usable(who, item):
+        if item and not usable(who, item):
             continue
         for manoeuvre in (None, *weapons.manoeuvres_with(who, weapon)):
             bonus = weapons.combat_bonus(who, item, manoeuvre is not None, to_dodge=True)
@@ -82,7 +83,7 @@ def ranked_attacks(who: Character, foe: Character, policy: Policy) -> list[Choic
 
 
 def _repertoire(who: Character, foe: Character, policy: Policy) -> list[Choice]:
-    """Attacks are ranked on the builds alone, so that wounds do not have them ranked again."""
+    """Attacks are ranked on the builds and their adjustments, so wounds do not rank them again."""
     known, key = values(who).lasting, (policy, values(foe).lasting)
     if key not in known:
         known[key] = ranked_attacks(_unhurt(who), _unhurt(foe), policy)
@@ -97,10 +98,10 @@ def best_attack(
     for choice in _repertoire(who, foe, policy):
         item = bought(who).get(choice.weapon)
         costly = thrifty and item and (item.find("charges") or item.find("tiring"))
-        blind = calling.out_of_sight(who, item, foe)
         barred = item and calling.barred(Scene(combat=Combat()), who, item)
         short = not weapons.reaches(who, item, distance)
-        if not (costly or blind or barred or short or guards.behind_own_barrier(who, item)):
+        held = calling.out_of_sight(who, item, foe) if weapons.is_psychic(item) else paralysed(who)
+        if not (costly or held or barred or short or guards.behind_own_barrier(who, item)):
             return choice
     return None
 
@@ -116,9 +117,10 @@ def usual_harm(who: Character, foe: Character) -> float:
 
 
 @lru_cache(maxsize=256)
-def _bare(*parts: Any) -> Character:
-    return Character(name="–", **dict(zip(_BUILD, parts, strict=True)))
+def _bare(adjustments: Any, *parts: Any) -> Character:
+    return Character(name="–", conditions=adjustments, **dict(zip(_BUILD, parts, strict=True)))
 
 
 def _unhurt(who: Character) -> Character:
-    return _bare(*(getattr(who, field) for field in _BUILD))
+    adjustments = tuple(filter(is_adjustment, who.conditions))
+    return _bare(adjustments, *(getattr(who, field) for field in _BUILD))

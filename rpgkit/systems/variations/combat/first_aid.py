@@ -29,7 +29,7 @@ from rpgkit.systems.variations.basics.resolution import (
     roll_under,
 )
 from rpgkit.systems.variations.character import Character
-from rpgkit.systems.variations.combat import guards, rolls
+from rpgkit.systems.variations.combat import guards, rolls, usage
 from rpgkit.systems.variations.combat.ranks import acted, name_the_price
 from rpgkit.systems.variations.creation.values import values
 from rpgkit.systems.variations.health.marks import mended
@@ -61,7 +61,10 @@ Medic = Annotated[Character, Unless(paralysed), Unless(_untrained)]
 @rule(
     title="Give first aid",
     account="{who} gives first aid to {patient}",
-    rulings=[Ruling("The rulebook gives first aid no duration. In combat it takes an action.")],
+    rulings=[
+        Ruling("The rulebook gives first aid no duration. In combat it takes an action."),
+        Ruling("If the watch over a critical wound ends, the game master unticks Stabilised."),
+    ],
 )
 @narrated
 def give_first_aid(
@@ -80,6 +83,8 @@ def give_first_aid(
     if who.name != patient.name and guards.out_of_touch(who, None, patient):
         raise RpgkitError("Intangibility keeps the two from touching.")
     critical = state is Wound.CRITICAL
+    if critical and who.name == patient.name:
+        raise RpgkitError("A critical wound needs someone else to watch over it.")
     if not critical and not can_be_helped(patient):
         raise RpgkitError("First aid can do nothing more for {name}.", name=patient.name)
     healed = sure(Effect(True)) if critical else die(2).map(lambda boxes: Effect(True, boxes))
@@ -97,7 +102,9 @@ def give_first_aid(
         else:
             tended = mended(patient, boxes=result.outcome.amount).changed(treated=True)
         after = scene.having(tended)
-        return acted(after, who.name) if scene.combat else after
+        after = acted(after, who.name) if scene.combat else after
+        touches = usage.touching(scene, who.name, patient.name) if who.name != patient.name else ()
+        return after.expecting(*touches)
 
     if critical:
         needs = translate("It needs proper equipment, and holds only under constant watch.")

@@ -2,8 +2,9 @@
 
 from typing import Annotated
 
-from rpgkit.chance import Roll, sure
+from rpgkit.chance import Chance, Roll, sure
 from rpgkit.rules import (
+    GAME_MASTER,
     Among,
     Between,
     ChosenBy,
@@ -14,6 +15,7 @@ from rpgkit.rules import (
     Turn,
     Unless,
     event,
+    names,
     phrase,
     reason,
     rule,
@@ -34,7 +36,14 @@ from rpgkit.systems.variations.creation.values import values
 from rpgkit.systems.variations.health import marks
 from rpgkit.systems.variations.lists.measures import focus_toughness
 from rpgkit.systems.variations.scene import Scene
-from rpgkit.systems.variations.turns import Anyone, Attacker, Foe, narrated, paralysed
+from rpgkit.systems.variations.turns import (
+    Anyone,
+    Attacker,
+    Foe,
+    Mover,
+    narrated,
+    paralysed,
+)
 
 
 def foci_of(who: Character, lost: bool = False) -> dict[str, str]:
@@ -44,6 +53,15 @@ def foci_of(who: Character, lost: bool = False) -> dict[str, str]:
     }
 
 
+def on_the_move(who: Character) -> tuple[Character, int]:
+    """A fixed focus stays behind. A bulky one comes along, at a penalty."""
+    held = [item for item in bought(who).values() if not item.power.focus_lost]
+    for item in held:
+        if item.effect("gate")["fixed"]:
+            who = with_power(who, item.key, focus_lost=True, active=False)
+    return who, max((item.effect("gate")["bulky"] for item in held), default=0)
+
+
 def _carried(who: Character, key: str) -> list[Bought]:
     """A focus on a framework carries all its powers."""
     item = bought(who)[key]
@@ -51,11 +69,11 @@ def _carried(who: Character, key: str) -> list[Bought]:
     return members(who, item.framework) if item.framework and shared else [item]
 
 
-def _with_focus(who: Character, key: str, lost: bool) -> Character:
+def _with_focus(who: Character, key: str, lost: bool, taken_by: str = "") -> Character:
     for held in _carried(who, key):
         boxes = held.power.focus_boxes if lost else 0
         who = switched_off(who, held.key) if held.power.active else who
-        who = with_power(who, held.key, focus_lost=lost, focus_boxes=boxes)
+        who = with_power(who, held.key, focus_lost=lost, focus_boxes=boxes, taken_by=taken_by)
     return who
 
 
@@ -105,6 +123,15 @@ def lose_focus(
     return scene.having(marks.settled(after)).tidied()
 
 
+def _tug(who: Character, other: Character) -> Chance[blows.Contest]:
+    strengths = [max(values(one).score(Characteristic.STRENGTH), 0) for one in (who, other)]
+    for one, n in zip((who, other), strengths, strict=True):
+        reason(
+            "{name}'s Strength of {n} rolls {dice}.", name=one.name, n=n, dice=dice_text(n), of=one
+        )
+    return blows.strength_contest(*strengths)
+
+
 @rule(title="Snatch a focus", account="{who} snatches at the focus of {target}'s {power}")
 @narrated
 def seize_focus(
@@ -122,10 +149,9 @@ def seize_focus(
         raise RpgkitError("Intangibility keeps the two from touching.")
     if scene.combat and not gate["loose"]:
         raise RpgkitError("A secure focus cannot be taken in combat.")
-    mine, theirs = (max(values(one).score(Characteristic.STRENGTH), 0) for one in (who, victim))
 
     def apply(roll: Roll[blows.Contest]) -> Scene:
-        robbed = marks.settled(_with_focus(victim, power, lost=True))
+        robbed = marks.settled(_with_focus(victim, power, lost=True, taken_by=who.name))
         if roll.outcome.won:
             event("{name} takes it from {target}.", name=who.name, target=target)
         after = scene.having(robbed) if roll.outcome.won else scene
@@ -133,20 +159,11 @@ def seize_focus(
         return ranks.half_acted(after.tidied(), who.name)
 
     resists = values(victim).standing and not yields
-    if resists:
-        for one, strength in (who, mine), (victim, theirs):
-            reason(
-                "{name}'s Strength of {n} rolls {dice}.",
-                name=one.name,
-                n=strength,
-                dice=dice_text(strength),
-                of=one,
-            )
     if ranks.ends_the_action(scene, who.name):
         ranks.name_the_price(who)
     hidden = Reminder(translate("This focus is hidden. Has {name} found it out?", name=who.name))
     return Turn(
-        blows.strength_contest(mine, theirs) if resists else sure(blows.Contest(True)),
+        _tug(who, victim) if resists else sure(blows.Contest(True)),
         apply,
         reminders=[] if gate["obvious"] else [hidden],
         throwers={translate("Opponent"): target} if resists else {},
@@ -159,17 +176,36 @@ def mislaid(who: Character) -> dict[str, str]:
     return foci_of(who, lost=True) | spent
 
 
-@rule(title="Get back a focus or a charge", account="{who} gets {power} back")
+@rule(
+    title="Get back a focus or a charge",
+    account="{who} goes to get {power} back",
+    rulings=[Ruling("Picking something up takes half an action, as snatching it does.")],
+)
 @narrated
 def retrieve(
     scene: Scene,
-    who: Annotated[Character, Unless(paralysed)],
+    who: Mover,
     power: Annotated[str, Among(lambda who: mislaid(who))],
-) -> Scene:
-    """Pick up a lost focus, or one recoverable charge, such as a thrown knife."""
+    yields: Annotated[bool, Label("Whoever took it lets it go"), ChosenBy(GAME_MASTER)] = False,
+) -> Turn[Scene] | Scene:
+    """Pick up a lost focus, or one recoverable charge, such as a thrown knife. From someone who
+    has snatched it and still stands, it takes Strength against Strength."""
     old = bought(who)[power].power
     if old.focus_lost:
         reason("A focus comes back whole, with all that it carries.", of=())
-        return scene.having(_with_focus(who, power, lost=False))
-    reason("One recoverable charge is picked up at a time.", of=())
-    return scene.having(with_power(who, power, used=old.used - 1))
+        back = _with_focus(who, power, lost=False)
+    else:
+        reason("One recoverable charge is picked up at a time.", of=())
+        back = with_power(who, power, used=old.used - 1)
+    if scene.combat and ranks.ends_the_action(scene, who.name):
+        ranks.name_the_price(back)
+
+    def done(won: bool) -> Scene:
+        after = scene.having(back) if won else scene
+        return ranks.half_acted(after, who.name) if scene.combat else after
+
+    holder = scene[old.taken_by] if old.taken_by in names(scene.characters) else None
+    if yields or not (old.focus_lost and holder and values(holder).standing):
+        return done(True)
+    throwers = {translate("Opponent"): holder.name}
+    return Turn(_tug(who, holder), lambda roll: done(roll.outcome.won), throwers=throwers)

@@ -75,6 +75,11 @@ def behind_own_barrier(who: Character, item: Bought | None) -> bool:
     return False
 
 
+def cage_of(who: Character) -> Bought | None:
+    """A Barrier that someone else has put round them."""
+    return next((wall for wall in values(who).running("barrier") if wall.power.cover), None)
+
+
 def pierces(item: Bought | None, protections: list[Bought]) -> bool:
     resilience = max((guard.times("resilient") for guard in protections), default=0)
     return bool(item and item.times("piercing") > resilience)
@@ -90,7 +95,8 @@ def protections_against(target: Character, item: Bought | None, aggravated: bool
         return now.running(phase.subject or "reality_defence") if phase.kind == "rephased" else []
     best: dict[object, Bought] = {}
     for guard in (*now.running("defence"), *now.running("barrier")):
-        if _permeable_to(guard, item):
+        gone_round = guard.power.kind == "barrier" and item and item.find("indirect")
+        if _permeable_to(guard, item) or gone_round or worn_out(guard):
             continue
         group = guard.framework or guard.key
         best[group] = max(
@@ -133,13 +139,16 @@ def guard_against(target: Character, item: Bought | None, aggravated: bool) -> G
         terms.append(
             (phrase("altered body"), now.altered("reinforced" if aggravated else "fortified"))
         )
-    barrier, shaky = 0, []
+    barrier, behind, shaky = 0, 0, []
     for guard in protections_against(target, item, aggravated):
         points, roll = now.protection(guard, aggravated), works_on(target, guard)
         if worn_out(guard):
             continue
         if guard.power.kind == "barrier":
-            barrier += 0 if item and item.find("indirect") else points
+            barrier += points
+            for next_best in now.running("defence") if guard.framework else ():
+                if next_best.framework == guard.framework and works_on(target, next_best) is None:
+                    behind += now.protection(next_best, aggravated)
         elif roll is None:
             terms.append((guard.known_as, points))
         elif points:
@@ -157,7 +166,9 @@ def guard_against(target: Character, item: Bought | None, aggravated: bool) -> G
         reason("{name}'s Barrier stops any roll up to {n}.", name=name, n=barrier, of=target)
     bonds = as_layers(bonds_on(target, item)) if usual else ()
     vitality = now.score(Characteristic.VITALITY)
-    return Guard(vitality, protection, barrier, tuple(shaky), bonds, name if is_heard() else ())
+    return Guard(
+        vitality, protection, barrier, tuple(shaky), bonds, name if is_heard() else (), behind
+    )
 
 
 def waived(who: Character, wounds_hinder: bool) -> int:

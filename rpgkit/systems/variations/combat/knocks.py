@@ -19,7 +19,7 @@ from rpgkit.systems.variations.basics.terms import Characteristic
 from rpgkit.systems.variations.combat import blows
 from rpgkit.systems.variations.creation.purchases import Bought
 from rpgkit.systems.variations.creation.values import values
-from rpgkit.systems.variations.scene import Knock, Scene
+from rpgkit.systems.variations.scene import Knock, Scene, Thrust
 
 _knock = lru_cache(maxsize=256)(Knock)
 
@@ -31,7 +31,11 @@ def noted(scene: Scene, name: str, item: Bought | None, rolled: int, level: int)
         push = item.effect("blow")["push"] if item else 0
         now = values(scene[name])
         if rolled + push - now.score(Characteristic.VITALITY) - now.kinetic_defence > 1:
-            return _knock(who=name, rolled=rolled, level=level, push=push).opened_in(scene)
+            knock = _knock(who=name, rolled=rolled, level=level, push=push)
+            for last in (last for last in scene.knocks if last.who == name):
+                thrust = Thrust(rolled=last.rolled, level=last.level, push=last.push)
+                knock = knock.changed(earlier=[*last.earlier, thrust])
+            return knock.opened_in(scene)
     return scene
 
 
@@ -69,7 +73,10 @@ def knock_back(scene: Scene, blow: Annotated[Knock, EvenIfOut(), Label("Who")]) 
             event("{name} is thrown back {n} m.", name=target.name, n=far)
         else:
             event("{name} does not budge.", name=target.name)
-        return blow.closed_in(scene.having(target.changed(knocked_back=far)))
+        after = scene.having(target.changed(knocked_back=min(target.knocked_back + far, 10**6)))
+        if not blow.earlier:
+            return blow.closed_in(after)
+        return blow.changed(earlier=blow.earlier[:-1], **dict(blow.earlier[-1])).opened_in(after)
 
     reminders = []
     if now.running("clinging") or now.suffering("paralysis"):

@@ -36,7 +36,7 @@ from rpgkit.systems.variations.creation.purchases import Bought
 from rpgkit.systems.variations.creation.values import values
 from rpgkit.systems.variations.health import marks
 from rpgkit.systems.variations.health.marks import pace_of
-from rpgkit.systems.variations.scene import Combat, Pace, Scene
+from rpgkit.systems.variations.scene import Combat, Instant, Pace, Scene
 from rpgkit.systems.variations.timing.dues import Due
 from rpgkit.systems.variations.timing.passing import Activity, after_an_action, ranks_for
 from rpgkit.systems.variations.turns import (
@@ -77,6 +77,15 @@ def ranks_of(who: Character, combat: Combat) -> tuple[int, ...]:
         if pace.name == who.name:
             celerity = min(celerity, pace.celerity)
     return ranks_for(celerity)
+
+
+def _ranks_out_cold(who: Character, combat: Combat) -> tuple[int, ...]:
+    """Whatever counts someone's actions goes on counting them while they are out cold."""
+    now = values(who)
+    if now.standing or now.dead or who.name in combat.outside or pace_of(who) is Period.ACTION:
+        return ()
+    counts = who.conditions or who.knocked_back or now.levels("regeneration")
+    return ranks_for(now.celerity) if counts else ()
 
 
 def _order(who: Character) -> tuple[int, str]:
@@ -137,8 +146,18 @@ def _moved_up(scene: Scene, combat: Combat) -> Scene:
         for tie in combat.abreast:
             if able and able[0] in tie.among:
                 later = [other for other in combat.abreast if other != tie]
-                combat = combat.changed(together=[n for n in able if n in tie.among], abreast=later)
+                together = [name for name in able if name in tie.among]
+                instants = [Instant.of(scene[name]) for name in together]
+                combat = combat.changed(together=together, instants=instants, abreast=later)
     return scene.changed(combat=combat)
+
+
+def starts_afresh(scene: Scene, name: str) -> bool:
+    """Whether a stance taken now replaces that of the last action, and does not add to it."""
+    combat = scene.combat
+    if not combat or name in combat.outside:
+        return True
+    return name not in combat.begun and (name in combat.waiting or name in combat.holding)
 
 
 def taking_stance(scene: Scene, name: str, stance: Stance) -> Scene:
@@ -146,8 +165,7 @@ def taking_stance(scene: Scene, name: str, stance: Stance) -> Scene:
     combat, who = scene.combat, scene[name]
     if not combat or name in combat.outside:
         return scene
-    opens = name not in combat.begun and (name in combat.waiting or name in combat.holding)
-    if opens:
+    if starts_afresh(scene, name):
         scene = scene.changed(combat=combat.changed(begun=[*combat.begun, name]))
         return scene.having(who.changed(stance=stance))
     kept = who.stance.followed_by(stance).changed(
@@ -187,9 +205,12 @@ def _opening(scene: Scene, combat: Combat) -> Scene:
             combat = combat.changed(dazed=[name for name in combat.dazed if name not in due])
     scene = scene.changed(combat=combat)
     for who in scene.characters:
-        # Going flat out costs Combat only until the next action comes.
-        if who.stance.flat_out and who.name in due:
-            scene = scene.having(who.changed(stance=AT_EASE))
+        # Going flat out, a teleportation or a load costs Combat only until the next action comes.
+        if (who.stance.flat_out or who.stance.combat) and who.name in due:
+            stance = AT_EASE if who.stance.flat_out else who.stance.changed(combat=0)
+            scene = scene.having(who.changed(stance=stance))
+        if combat.rank in _ranks_out_cold(who, combat):
+            scene = scene.having(after_an_action(scene[who.name]))
         if scene.due or who.conditions:
             # A perpetual power keeps its owner's ranks even when they have fallen.
             now = values(who)
@@ -206,6 +227,8 @@ def start_combat(
 ) -> Scene:
     """A combat starts on rank 10, where nearly everyone acts. The highest Celerity goes first. If
     nobody is named, everyone takes part."""
+    if scene.combat:
+        raise RpgkitError("End the combat first.")
     outside = [name for name in names(scene.characters) if cast and name not in cast]
     reason("A combat starts on rank 10, and the highest Celerity acts first.", of=())
     return _opening(scene, Combat(outside=tuple(sorted(outside))))
@@ -243,7 +266,11 @@ def _seconds_to_go(scene: Scene, combat: Combat) -> int:
     """Unless a power counts the seconds, the ranks on which no one acts pass all at once."""
     if scene.due or combat.rank == LAST_RANK:
         return 1
-    busy = {rank for who in scene.characters for rank in ranks_of(who, combat)}
+    busy = {
+        rank
+        for who in scene.characters
+        for rank in ranks_of(who, combat) or _ranks_out_cold(who, combat)
+    }
     return min((rank - combat.rank for rank in busy if rank > combat.rank), default=1)
 
 
@@ -259,7 +286,7 @@ def _close_rank(scene: Scene) -> Scene:
         after = _rested(after, combat)
         if after is not who:
             scene = scene.having(after) if values(after).standing else scene.having(after).tidied()
-    passing = ("waiting", "resting", "hurt", "settled", "together", "abreast")
+    passing = ("waiting", "resting", "hurt", "settled", "together", "instants", "abreast")
     left: dict[str, Sequence[str]] = {field: () for field in passing if getattr(combat, field)}
     if combat.holding or combat.half_spent or combat.begun:
         for field in ("holding", "half_spent", "begun"):
@@ -273,7 +300,7 @@ def _close_rank(scene: Scene) -> Scene:
         ]
         combat = combat.changed(turn=combat.turn + 1, fading=sorted(names(fading)))
     for name in combat.holding:
-        if name in _due(scene, combat):
+        if name in _due(scene, combat) or not ranks_of(scene[name], combat):
             scene = acted(scene.changed(combat=combat), name, moved=False)
             combat = require_combat(scene)
     return _opening(scene.tidied() if scene.due else scene, combat)
@@ -356,6 +383,8 @@ def recover(scene: Scene, who: Annotated[Living, Unless(no_action)]) -> Scene:
         raise RpgkitError("{name} is too far gone to recover on an action.", name=who.name)
     if values(who).has_on("tiring"):
         raise RpgkitError("No one recovers while a tiring power is on.")
+    if values(who).upkeep():
+        raise RpgkitError("No one recovers while concentrating on too many powers.")
     name_the_price(who)
     scene = acted(scene, who.name, stance=Stance(recovering=True), moved=False)
     if not scene.combat or who.name in scene.combat.outside:

@@ -6,7 +6,6 @@ from rpgkit.systems.variations.combat import blows, choices, guards, weapons
 from rpgkit.systems.variations.creation.purchases import bought
 from rpgkit.systems.variations.creation.values import values
 from rpgkit.systems.variations.health import marks
-from rpgkit.systems.variations.turns import paralysed
 
 # The odds of a longer burst would keep the move waiting.
 _MOST_SHOTS = 5
@@ -39,7 +38,7 @@ def of_a_blow(
     with quietly():
         rows, note = [_risk(victim, found)], ""
         reply = choices.best_attack(victim, who, choices.Policy.OFFENSIVE, False, distance)
-        if reply and not paralysed(victim):
+        if reply:
             back = guards.exchange(victim, who, reply.weapon, reply.manoeuvre, distance)
             rows.append(_risk(who, back))
             note = translate("The second line is for {name}'s best reply.", name=victim.name)

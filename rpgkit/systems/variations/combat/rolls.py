@@ -1,8 +1,9 @@
 """Rolls from a sheet, alone or opposed, and what the game master sets on a roll."""
 
 from collections.abc import Sequence
-from typing import Annotated
+from typing import Annotated, Any
 
+from rpgkit.chance import Roll
 from rpgkit.rules import (
     GAME_MASTER,
     Addend,
@@ -16,6 +17,7 @@ from rpgkit.rules import (
     Ruling,
     Turn,
     Unless,
+    event,
     oneself,
     phrase,
     reason,
@@ -183,9 +185,17 @@ def oppose(
         against(who, trait, rival, _helps(who, modifier, ranks)),
         against(rival, target_trait, who, _helps(rival, target_modifier, target_ranks)),
     )
+
+    def apply(roll: Roll[Any]) -> Scene:
+        if lead := roll.outcome.lead:
+            event("{name} has the better of it.", name=who.name if lead > 0 else target)
+        else:
+            event("Neither has the better of it.")
+        return scene
+
     return Turn(
         chance,
-        lambda _: scene,
+        apply,
         reminders=sharing([*ranks, *target_ranks]),
         throwers={translate("Opponent"): target},
     )

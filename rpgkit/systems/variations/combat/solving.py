@@ -115,7 +115,7 @@ def _recovered(body: Body, health: Health, on_the_minute: bool) -> Health:
 
 @lru_cache(maxsize=4096)
 def _struck(body: Body, health: Health, blow: Exchange, penalty: int) -> Chance[Health]:
-    guard = blow.guard if health.barrier else blow.guard._replace(barrier=0)
+    guard = blow.guard if health.barrier else blow.guard.breached()
     chance = blows.resolve(*blow._replace(to_hit=blow.to_hit + penalty, guard=guard))
     return chance.map(
         lambda a: _hurt(body, health, a.consciousness_lost, a.boxes, a.barrier_broken)

@@ -7,7 +7,7 @@ from rpgkit.chance import Chance, Roll, die, sure
 from rpgkit.rules import Refers, RpgkitError, Turn, event, names, reason, rule, thrown, translate
 from rpgkit.systems.variations.combat.ranks import require_combat
 from rpgkit.systems.variations.creation.values import values
-from rpgkit.systems.variations.scene import Scene, Tie
+from rpgkit.systems.variations.scene import Instant, Scene, Tie
 
 
 def tied(scene: Scene) -> list[str]:
@@ -71,6 +71,7 @@ def break_tie(scene: Scene) -> Turn[Scene]:
                 waiting=order,
                 settled=[*combat.settled, *rivals],
                 together=first if first[1:] else (),
+                instants=[Instant.of(scene[name]) for name in first if first[1:]],
                 abreast=[Tie(among=group) for group in later if group[1:] and thrown(roll)],
             )
         )

@@ -66,12 +66,23 @@ def _due(name: str, item: Bought, aim: Aiming, tested: bool) -> Due:
     return dues.delayed(item, Due(who=name, power=item.key, tested=tested, **aim._asdict()))
 
 
+def _later(scene: Scene, name: str, item: Bought, aim: Aiming, tested: bool) -> Due:
+    """A roll of this same action keeps what a half move has just taken from Combat."""
+    if aim.what is Coming.AIMED and not (item.is_psychic or item.find("delayed")):
+        aim = aim._replace(modifier=max(aim.modifier + scene[name].stance.combat, -1000))
+    if aim.what is Coming.AIMED and "self_only" in item.kinds:
+        aim = aim._replace(target=name, distance=0, unwilling=False)
+    return _due(name, item, aim, tested)
+
+
 def postponed(name: str, item: Bought, aims: Sequence[Aiming]) -> Landing:
     """The rolls are left for `resolve_due`, once any delay has passed."""
-    return Landing(lambda scene, *_: scene.expecting(*(_due(name, item, a, True) for a in aims)))
+    return Landing(
+        lambda scene, *_: scene.expecting(*(_later(scene, name, item, a, True) for a in aims))
+    )
 
 
-def _backlash(name: str, item: Bought) -> list[Due]:
+def backlash(name: str, item: Bought) -> list[Due]:
     size, unreliable = item.effect("cost")["backlash"], bool(item.find("unreliable"))
     if not size:
         return []
@@ -120,7 +131,7 @@ def tested(who: Character, item: Bought | None, landing: Landing) -> Landing:
             return scene
         if item.find("jams"):
             scene = scene.having(with_power(scene[who.name], item.key, jammed=True))
-        return scene.expecting(*_backlash(who.name, item)) if item.find("unreliable") else scene
+        return scene.expecting(*backlash(who.name, item)) if item.find("unreliable") else scene
 
     chance = _NO_DICE if landing.chance is None else landing.chance
     return Landing(affect, _unreliably(works_on, chance, None if burns_out else landing.miss))
@@ -207,7 +218,7 @@ def _linked(scene: Scene, name: str, other: Bought, aims: Sequence[Aiming]) -> S
         coming = (
             a._replace(points=a.points if falls else 0, manoeuvre=None, ambush=0) for a in shared
         )
-        return scene.expecting(*(_due(name, other, aim, False) for aim in coming))
+        return scene.expecting(*dict.fromkeys(_later(scene, name, other, a, False) for a in coming))
     if other.duration is Duration.INSTANT:
         return scene
     if other.find("delayed") or _roll_to_work(scene[name], other) is not None:
@@ -264,6 +275,8 @@ def using(
     who = scene[name]
     links = calling.starting_with(who, item) if item else []
     stance = stance or weapons.stance_after(item)
+    if aims and weapons.overstretched(who, item, aims[0].distance):
+        stance = stance.changed(still=True)
     for other in links:
         stance = weapons.stance_after(other).followed_by(stance)
     if item and (landing is None or item.find("delayed")):
@@ -275,7 +288,7 @@ def using(
         for other in links:
             after = _linked(after, name, other, aims)
         for one in (item, *links) if item and item.modifiers else ():
-            after = after if one.find("unreliable") else after.expecting(*_backlash(name, one))
+            after = after if one.find("unreliable") else after.expecting(*backlash(name, one))
         if not after.due:
             return _paid(after, name, item, stance, takes(outcome))
         # What this action leaves to come does not count it.

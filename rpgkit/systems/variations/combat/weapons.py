@@ -80,7 +80,8 @@ MISSING_MANOEUVRES = Ruling(
 )
 OWN_BARRIER = Ruling(
     "Rather than break their own Barrier, an attacker switches it off, unless it is permeable to "
-    "the attack, or the attack is indirect or psychic."
+    "the attack, or the attack is indirect or psychic. One that someone else has put round them "
+    "is broken from inside as bonds are, and the game master says whether they can walk."
 )
 PHASES = Ruling(
     "An Intangibility that names no weakness is open to psychic powers. A rephased attack that "
@@ -326,7 +327,8 @@ def blow_of(who: Character, weapon: str, manoeuvre: Manoeuvre | None = None) -> 
         helps = melee or "strength_bonus" in kinds
         strength = measures.melee_level(own, strength) - own if helps else 0
     if manoeuvre and (art := art_for(who, weapon, manoeuvre)):
-        added = MANOEUVRES[manoeuvre].levels + art.extra_levels
+        alike = (other for other in who.martial_arts if other.weapon == art.weapon)
+        added = MANOEUVRES[manoeuvre].levels + sum(other.extra_levels for other in alike)
     level = reason(
         "The damage level is {total}",
         (item.known_as if item else "", own),

@@ -45,9 +45,8 @@ class Stance(Record):
 
     def followed_by(self, later: "Stance") -> "Stance":
         """What two parts of one action leave: the second gives back nothing that the first took."""
-        dodges = self.dodge, later.dodge
         return later.changed(
-            dodge=min(dodges) if max(dodges) < 0 else sum(dodges),
+            dodge=max(self.dodge + later.dodge, -1000),
             halved=self.halved or later.halved,
             still=self.still or later.still,
         )

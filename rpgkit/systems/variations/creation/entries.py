@@ -207,6 +207,12 @@ class Power(Record):
         Guide(lambda power: power.held_to is not None),
     ] = None
     cover: Annotated[bool, Label("Kept up by its owner"), Guide(lambda power: power.cover)] = False
+    taken_by: Annotated[
+        str,
+        Refers("characters"),
+        Label("Focus taken by"),
+        Guide(lambda power: bool(power.taken_by)),
+    ] = ""
 
     @property
     def key(self) -> str:

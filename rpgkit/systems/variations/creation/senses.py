@@ -47,6 +47,12 @@ def veiled(item: Bought) -> tuple[list[Sense], list[Sense]]:
     return senses, groups
 
 
+def reaches(item: Bought, sense: Sensed) -> bool:
+    """Whether a sense is among those that a power takes away or fools."""
+    natural, groups = veiled(item)
+    return sense.group in groups or (not sense.item and sense.group in natural)
+
+
 def _cut_off(who: Build) -> tuple[list[Sense], list[Sense]]:
     """The senses and groups that a blindness, opaque bonds or an opaque Barrier take away."""
     now = values(who)
@@ -82,8 +88,11 @@ def sees(who: Build) -> bool:
 
 
 def hides_from(who: Build, sense: Sensed) -> bool:
-    """Invisibility covers its own sense first, then the others in the order of the list."""
+    """Invisibility covers its own sense first, then the others in the order of the list. An
+    opaque Barrier hides whoever is inside it."""
     now = values(who)
+    if any(reaches(barrier, sense) for barrier in now.running("barrier")):
+        return True
     for item in now.running("invisibility"):
         order = list(dict.fromkeys([Sense(str(item.power.about)), *Sense]))
         single = item.times("one_sense_only")
@@ -106,7 +115,7 @@ def _best_aim(senses: Iterable[Sensed]) -> int | None:
 
 
 def fights_blind(who: Build) -> bool:
-    return bool(values(who).suffering("blindness")) and _best_aim(senses_of(who).values()) is None
+    return any(_cut_off(who)) and _best_aim(senses_of(who).values()) is None
 
 
 def aim_at(who: Build, target: Build) -> int | None:

@@ -162,9 +162,23 @@ class Values:
             c.amount for c in self.who.conditions if c.subject == subject and is_adjustment(c)
         )
 
+    def _points_on(self, item: Bought) -> int:
+        """An adjustment reaches only the highest power of its kind."""
+        if not (points := self.adjusted(item.power.kind)):
+            return 0
+        alike = (one for one in bought(self.who).values() if one.power.kind == item.power.kind)
+        highest = max(alike, key=lambda one: one.power.level + one.power.reinforced, default=item)
+        return points if highest.key == item.key else 0
+
+    def _points_on_skill(self, skill: Skill, owned: list[Skill]) -> int:
+        if not (points := self.adjusted(skill.kind)):
+            return 0
+        alike = (one for one in owned if one.kind == skill.kind)
+        return points if max(alike, key=lambda one: one.level, default=skill) == skill else 0
+
     def level(self, item: Bought) -> int:
         spec = item.power.spec
-        change = _toward_zero(self.adjusted(item.power.kind) * spec.per, spec.points)
+        change = _toward_zero(self._points_on(item) * spec.per, spec.points)
         return _held(item, item.power.level + change)
 
     @lasting
@@ -236,7 +250,7 @@ class Values:
         levels += [(Skill(kind=SkillKind(k)), 0) for k in ("dodge", "mind_dodge") if k not in kinds]
         for skill, level in levels:
             if skill.spec.points and not skill.spec.characteristic:
-                level += _toward_zero(self.adjusted(skill.kind), skill.spec.points)
+                level += _toward_zero(self._points_on_skill(skill, owned), skill.spec.points)
             if level > 0:
                 yield skill.changed(level=min(level, 100))
 
@@ -260,7 +274,7 @@ class Values:
     def _skill_terms(self, skill: Skill) -> list[Addend]:
         if not skill.spec.characteristic:
             return []
-        steps = skill.level - 1 + self.adjusted(skill.kind)
+        steps = skill.level - 1 + self._points_on_skill(skill, self.skills)
         trained = skill.kind, skill.spec.step * steps
         return [*self._roll(skill.spec.characteristic, "no_skills"), trained]
 
@@ -363,7 +377,7 @@ class Values:
             return self.level(item)
         total = power.level + power.reinforced
         share = power.reinforced if aggravated else power.level
-        return total and nearest(share * _held(item, total + self.adjusted("defence")), total)
+        return total and nearest(share * _held(item, total + self._points_on(item)), total)
 
     def defence(self, aggravated: bool = False) -> int:
         own = sum(self.protection(item, aggravated) for item in self.running("defence"))

@@ -52,7 +52,7 @@ def next_stage(who: Character, resting: bool, cared_for: bool) -> Stage | None:
         return Stage(SECONDS[quicker(period, regeneration)], boxes)
     if not (resting and cared_for):
         return None
-    if not in_danger(who) or not (who.vitality_lost or now.boxes > FULL_TRACK):
+    if not in_danger(who) or not (who.coma or who.vitality_lost or now.boxes > FULL_TRACK):
         return Stage(SECONDS[Period.MONTH], recovery)
     return Stage(10 * who.vitality_lost * DAY // recovery, now.boxes - FULL_TRACK)
 
@@ -79,16 +79,18 @@ def _span(seconds: int) -> object:
 
 def healed(who: Character, stage: Stage, seconds: int) -> Character:
     """The sheet after some seconds of a stage, up to all that are left of it."""
-    reason(
-        "{name}'s wound ({state}) heals {boxes:box|boxes} in {time}.",
-        name=who.name,
-        state=values(who).wound.state,
-        boxes=stage.boxes,
-        time=_span(stage.seconds),
-        of=who,
-    )
+    is_done = seconds >= seconds_left(who, stage)
+    if stage.boxes and (is_done or seconds >= HOUR):
+        reason(
+            "{name}'s wound ({state}) heals {boxes:box|boxes} in {time}.",
+            name=who.name,
+            state=values(who).wound.state,
+            boxes=stage.boxes,
+            time=_span(stage.seconds),
+            of=who,
+        )
     so_far = who.convalescence
-    if seconds < seconds_left(who, stage):
+    if not is_done:
         further = so_far.changed(days=0, progress=_progress(who) + seconds * stage.share)
         return who.changed(convalescence=further, critical_turns=0)
     who = marks.mended(who, boxes=stage.boxes)

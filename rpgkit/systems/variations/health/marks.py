@@ -5,7 +5,6 @@ from functools import lru_cache
 from rpgkit.rules import reason
 from rpgkit.systems.variations.basics.abilities import (
     FULL_TRACK,
-    Wound,
     healing_pace,
     recovery_pace,
     wound_state,
@@ -129,17 +128,19 @@ def replacing_condition(who: Character, old: Condition | None, new: Condition | 
     return settled(who.changed(conditions=list(filter(None, kept if old else [*kept, new]))))
 
 
-def regenerating(who: Character, on_the_minute: bool) -> Character:
-    """One turn of Regeneration, where its pace is a minute or quicker."""
+def regenerates_each(who: Character) -> Period | None:
+    """The pace of Regeneration, on a wound that is not critical."""
     now = values(who)
-    level = now.levels("regeneration")
-    if not level or now.wound.state is Wound.CRITICAL:
+    level = now.levels("regeneration") if now.boxes else 0
+    return pace_of_healing(now.wound.state, True, True, min(level, 20)) if level else None
+
+
+def regenerating(who: Character, *passed: Period) -> Character:
+    """The sheet once each of some periods has ended, if one is its pace of Regeneration."""
+    if regenerates_each(who) not in passed:
         return who
-    healed = regenerated(now.boxes, now.vitality, now.celerity, level, on_the_minute)
-    if healed and who.boxes:
-        reason(
-            "Regeneration clears up to {n:box|boxes} for {name}.", name=who.name, n=healed, of=who
-        )
+    healed = max(values(who).vitality, 0)
+    reason("Regeneration clears up to {n:box|boxes} for {name}.", name=who.name, n=healed, of=who)
     return _undrained(mended(who, boxes=healed), healed - who.boxes - who.growth_boxes)
 
 
@@ -156,7 +157,7 @@ def _undrained(who: Character, boxes: int) -> Character:
 def regenerated(
     boxes: int, vitality: int, celerity: int, regeneration: int, on_the_minute: bool
 ) -> int:
-    """The boxes that Regeneration clears in one turn."""
+    """The boxes that Regeneration clears in one turn, for a duel, which counts them at its end."""
     pace = pace_of_healing(wound_state(boxes, vitality).state, True, True, min(regeneration, 20))
     times = {Period.SECOND: 10, Period.ACTION: min(celerity, 10), Period.TURN: 1}
     times[Period.MINUTE] = 1 if on_the_minute else 0

@@ -61,6 +61,12 @@ BURSTS = Ruling(
     "other power that does no damage, the best throw counts."
 )
 
+ONE_VALUE = Ruling(
+    "Of several powers or skills of one kind, an adjustment reaches the highest. Close and ranged "
+    "attacks are different kinds."
+)
+CONTAGION = Ruling("A contagious effect is rolled with its maker's power, at its present level.")
+
 
 def afflicts(item: Bought) -> bool:
     return item.power.spec.aim is Aim.TARGET and not weapons.deals_damage(item)
@@ -100,16 +106,19 @@ def _special_defences(target: Character, item: Bought) -> list[Bought]:
     return values(target).running("reality_defence")
 
 
-def _worn(target: Character, item: Bought, faces: Sequence[int]) -> Character:
-    """An ablative special defence wears when it stands and is beaten. Its dice come first."""
-    dice = iter(faces)
+def _worn(scene: Scene, name: str, item: Bought, faces: Sequence[int]) -> Scene:
+    """An ablative special defence wears when it stands and is beaten, and an unreliable one that
+    fails brings its backlash. Their dice come first."""
+    dice, target = iter(faces), scene[name]
     for guard in _special_defences(target, item):
         roll = weapons.works_on(target, guard)
         total = 2 if roll is None else next(dice, 1) + next(dice, 1)
         stood = total == 2 or (total < 12 and total <= (roll or 0))
         if stood and guard.find("ablative") and not weapons.worn_out(guard):
             target = with_power(target, guard.key, wear=guard.power.wear + 1)
-    return target
+        if not stood and guard.find("unreliable"):
+            scene = scene.expecting(*usage.backlash(name, guard))
+    return scene.having(target)
 
 
 def _defence(target: Character, item: Bought) -> Chance[int]:
@@ -200,11 +209,19 @@ def _left_by(who: Character, item: Bought, amount: int) -> Condition:
 
 
 def _adjusted(target: Character, who: Character, item: Bought, points: int) -> Character:
-    """Points that only make up for damage or a drain heal it for good."""
-    if points > 0 and item.power.about == "consciousness":
+    if points > 0 and item.power.kind.endswith("boost"):
+        target, points = _healed(target, item, points)
+    old = earlier_effect(target, who, item)
+    total = points + (old.amount if old else 0)
+    return replacing_condition(target, old, _left_by(who, item, total) if total else None)
+
+
+def _healed(target: Character, item: Bought, points: int) -> tuple[Character, int]:
+    """A boost that only makes up for damage or a drain heals it for good. Some points are left."""
+    if item.power.about == "consciousness":
         healing = min(points, -(-target.consciousness_lost // 4))
         target, points = marks.mended(target, regained=4 * healing), points - healing
-    elif points > 0 and item.power.about == "boxes":
+    elif item.power.about == "boxes":
         healing = min(points, target.boxes + target.growth_boxes)
         target, points = marks.mended(target, boxes=healing), points - healing
     for drain in target.conditions:
@@ -219,10 +236,7 @@ def _adjusted(target: Character, who: Character, item: Bought, points: int) -> C
                 replacing_condition(target, drain, left if left.amount else None),
                 points - repaired,
             )
-    old = earlier_effect(target, who, item)
-    total = points + (old.amount if old else 0)
-    new = _left_by(who, item, total)
-    return replacing_condition(target, old, new if total else None)
+    return target, points
 
 
 def _afflicted(scene: Scene, who: Character, item: Bought, how: Aiming, effect: Effect) -> Scene:
@@ -243,7 +257,9 @@ def _afflicted(scene: Scene, who: Character, item: Bought, how: Aiming, effect: 
     if not effect.success and not (effect.amount and "cumulative" in item.kinds):
         return scene
     old = earlier_effect(target, who, item)
-    amount = effect.amount + (old.amount if old and kind not in HOLDS and not old.complete else 0)
+    if old and old.complete:
+        return scene
+    amount = effect.amount + (old.amount if old and kind not in HOLDS else 0)
     new = _left_by(who, item, amount)
     if kind == "paralysis":
         defence = 0 if "flimsy" in item.kinds else values(who).level(item)
@@ -270,7 +286,10 @@ def futile(who: Character, item: Bought, target: Character) -> str:
 
 def landing(who: Character, item: Bought, victim: Character, how: Aiming) -> usage.Landing:
     """A power's dice, and what they leave on its target. A welcome boost cannot miss."""
-    if futile(who, item, victim):
+    caught = how.what is Coming.SURE and item.effect("spread")["contagious"]
+    # What is caught from someone else does not depend on where its maker is.
+    solid = [power for power in who.powers if power.kind != "intangibility"]
+    if futile(who.changed(powers=solid) if caught else who, item, victim):
         reason("This attack cannot affect {name} at all.", name=victim.name, of=victim)
         return usage.Landing(chance=sure(Effect(False)))
     welcome = item.power.kind.endswith("boost") and not how.unwilling
@@ -284,7 +303,7 @@ def landing(who: Character, item: Bought, victim: Character, how: Aiming) -> usa
     def affect(scene: Scene, effect: Effect, faces: Sequence[int]) -> Scene:
         if not usage.landed(effect):
             return scene
-        scene = scene.having(_worn(scene[victim.name], item, faces))
+        scene = _worn(scene, victim.name, item, faces)
         scene = _afflicted(scene, who, item, how, effect).tidied()
         if how.keep_up and item.power.kind in HOLDS and effect.success and not item.is_on:
             scene = usage.came_on(scene, who.name, item)

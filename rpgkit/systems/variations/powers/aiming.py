@@ -18,7 +18,7 @@ from rpgkit.rules import (
 from rpgkit.systems.variations.basics.resolution import Amount
 from rpgkit.systems.variations.basics.terms import Family
 from rpgkit.systems.variations.character import Character
-from rpgkit.systems.variations.combat import calling, usage, weapons
+from rpgkit.systems.variations.combat import actions, calling, usage, weapons
 from rpgkit.systems.variations.combat.rolls import NO_TERMS, MastersTerms, Ranks, sharing
 from rpgkit.systems.variations.combat.weapons import Distance, ToDodge
 from rpgkit.systems.variations.creation.ledger import power_title
@@ -66,6 +66,12 @@ def _calls(who: Character, item: Bought, victim: Character) -> Iterator[Reminder
             yield Reminder(
                 translate("These bonds stay apart from the others, unless they share a tag.")
             )
+    if item.power.kind == "compulsion":
+        yield Reminder(
+            translate(
+                "{name} obeys only an order that they can hear and understand.", name=victim.name
+            )
+        )
     if item.power.kind == "inquisition":
         yield Reminder(translate("Set a modifier from −3 to +3 for how well the target is known."))
         yield Reminder(translate("The first depth allows only talk, the second any psychic force."))
@@ -91,6 +97,7 @@ def _evident_target(scene: Scene, who: Character, power: str) -> str | None:
     account="{who} uses {power} on {target}",
     rulings=[
         effects.WHOLE_STEPS,
+        afflictions.ONE_VALUE,
         afflictions.TWO_WAY,
         afflictions.SAME_BONDS,
         afflictions.HEALING,
@@ -118,7 +125,7 @@ def use_power(
     if who.name == target and kind != "boost":
         raise RpgkitError("This power cannot be used on oneself.")
     scene = calling.called(scene, who, item)
-    who, victim = scene[who.name], scene[target]
+    who, victim = scene.as_they_act(who.name), scene[target]
     refuse(afflictions.futile(who, item, victim))
     how = intent.aiming(item, target, distance, terms.bonus(who, ranks))._replace(
         unwilling=unwilling
@@ -132,5 +139,9 @@ def use_power(
         [how],
         afflictions.landing(who, item, victim, how),
         weapons.stance_after(item, None, intent.to_dodge),
-        calls=[*_calls(who, item, victim), *sharing(ranks)],
+        calls=[
+            *_calls(who, item, victim),
+            *actions.calls_on(who, victim, item, None),
+            *sharing(ranks),
+        ],
     )

@@ -127,7 +127,7 @@ def strike_many(
     if len({target.name for target in targets}) < len(targets):
         raise RpgkitError("A target is named twice.")
     scene = calling.called(scene, who, item)
-    who = scene[who.name]
+    who = scene.as_they_act(who.name)
     aim = intent.aiming(item, "", distance, terms.bonus(who, ranks))._replace(ambush=terms.ambush)
     calls = sharing(ranks)
     if item.find("area"):
@@ -145,6 +145,8 @@ def strike_many(
         aims = [aim._replace(target=target.name) for target in targets]
     for target in targets:
         calling.require_free_to_aim(who, item, scene[target.name], aim.depth)
+        said = actions.calls_on(who, scene[target.name], item, None)
+        calls += [call for call in said if all(call.text != made.text for made in calls)]
         calls += actions.surprise(scene[target.name]) if terms.ambush else ()
     with quietly():  # It refuses what is out of reach. Each roll to hit comes later.
         weapons.to_hit(who, item, scene[targets[0].name], distance=distance, to_dodge=aim.to_dodge)

@@ -11,6 +11,7 @@ from rpgkit.rules import (
     Reminder,
     Report,
     RpgkitError,
+    Ruling,
     Turn,
     is_heard,
     named,
@@ -86,7 +87,7 @@ def add_power(scene: Scene, who: Anyone, power: Power) -> Scene:
     if power.framework and power.framework not in names(frameworks):
         # It stands as a Synergy until a framework of that name is added.
         frameworks += (Framework(name=power.framework),)
-    powers = [*who.powers, power.changed(granted_by="")]
+    powers = [*who.powers, power.changed(granted_by="", taken_by="")]
     return _rebuilt(scene, who.changed(powers=powers, frameworks=frameworks))
 
 
@@ -198,7 +199,10 @@ def _reshaped(scene: Scene, who: Character) -> Scene:
 @rule(
     title="Reshape a Conception",
     account="{who} reshapes {framework}",
-    rulings=[prices.CONCEPTION_MODIFIERS],
+    rulings=[
+        prices.CONCEPTION_MODIFIERS,
+        Ruling("Powers beyond the reserve are flagged on the sheet, as in any build."),
+    ],
 )
 @narrated
 def reshape(
@@ -211,7 +215,7 @@ def reshape(
     roll. A mastered one needs no roll, and a free one no action."""
     conception = named(who.frameworks, framework)
     kinds, old = [m.kind for m in conception.modifiers], [i.power for i in members(who, conception)]
-    new = [power.changed(framework=framework, granted_by="") for power in powers]
+    new = [power.changed(framework=framework, granted_by="", taken_by="") for power in powers]
     # A reserve of "just enough" is settled now, or the new powers would change its price.
     conception = conception.changed(
         reserve=purchases.reserve_of(conception, members(who, conception))
@@ -219,6 +223,12 @@ def reshape(
     shaped = who.changed(
         powers=[*(p for p in who.powers if p not in old), *new],
         frameworks=replacing(who.frameworks, framework, conception),
+    )
+    reason(
+        "The new powers cost {points}, of a reserve of {reserve}.",
+        points=sum(item.price.points for item in members(shaped, conception)),
+        reserve=conception.reserve,
+        of=who,
     )
     reminders = [Reminder(CALLS[kind].label) for kind in kinds if kind in CALLS]
     if not scene.combat:

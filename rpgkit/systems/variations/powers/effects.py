@@ -42,7 +42,10 @@ Maintained = Annotated[bool, Label("The attacker concentrates")]
 
 _EXAMPLE = {"combat": 9, "dodge": 2, "level": 9}
 
-WHOLE_STEPS = Ruling("An adjusted value moves by whole steps only, so leftover points do nothing.")
+WHOLE_STEPS = Ruling(
+    "An adjusted value moves by whole steps only, so leftover points do nothing. The rulebook "
+    "rounds both against the user and for the receiver. For a boost, the first is followed."
+)
 FIRST_TRY = Ruling("The first roll to break free has no bonus for time. Each later one gains +1.")
 PSYCHIC_TO_HIT = Erratum(
     "Psychic Force counts the base of 6 twice in its chance to hit. "

@@ -14,6 +14,7 @@ from rpgkit.rules import (
     Ruling,
     Turn,
     Unless,
+    event,
     names,
     reason,
     rule,
@@ -25,11 +26,20 @@ from rpgkit.systems.variations.basics.resolution import (
     MODIFIER,
     MastersModifier,
     Result,
+    effect_dice,
     nearest,
 )
 from rpgkit.systems.variations.basics.terms import Characteristic
 from rpgkit.systems.variations.character import Character
-from rpgkit.systems.variations.combat import calling, guards, rolls, usage, weapons
+from rpgkit.systems.variations.combat import (
+    actions,
+    calling,
+    choices,
+    guards,
+    rolls,
+    usage,
+    weapons,
+)
 from rpgkit.systems.variations.combat.blows import harm, least_effect
 from rpgkit.systems.variations.combat.usage import Aiming
 from rpgkit.systems.variations.combat.weapons import Weapon
@@ -69,6 +79,7 @@ def _hold_to_resist(scene: Scene, who: Character) -> Condition | None:
         effects.FIRST_TRY,
         Ruling("Against Inquisition and Transmission, the first roll comes with the next action."),
         Ruling("Once the attacker stops concentrating, every earlier try gives its bonus."),
+        Ruling("Concentrating on a psychic force keeps up every hold that it has."),
     ],
 )
 @narrated
@@ -84,13 +95,14 @@ def resist(
     if not hold:
         raise RpgkitError("No psychic force holds {name}.", name=who.name)
     will = Characteristic.VITALITY if "physical" in hold.modifiers else Characteristic.EGO
+    is_due = bool(rolls_due(scene, who))
 
     def apply(roll: Roll[Result]) -> Scene:
-        still = None if roll.outcome.success else hold.changed(tries=min(hold.tries + 1, 1000))
+        still = None if roll.outcome.success else hold.changed(tries=min(hold.tries + is_due, 1000))
         return _unburdened(scene.having(replacing_condition(who, hold, still)), [hold])
 
     reminders = []
-    if not rolls_due(scene, who) and (step := next_step(hold)):
+    if not is_due and (step := next_step(hold)):
         text = translate("No roll is due yet. The next step of time is: {step}.", step=step.label)
         reminders.append(Reminder(text))
     if hold.kind == "compulsion" and who.handicaps:
@@ -102,13 +114,34 @@ def resist(
     return Turn(chance, apply, reminders=reminders)
 
 
+def _breaking_out(who: Character, level: int) -> usage.Landing:
+    """A Barrier works both ways, so a roll above its level breaks it from inside."""
+    wall = guards.guard_against(who, None, aggravated=False).barrier
+
+    def result(rolled: int) -> Struggle:
+        if rolled <= wall:
+            reason("The damage roll of {n} does not break the Barrier.", n=rolled, of=())
+        return Struggle(Effort.WHOLE_ACTION if rolled > wall else Effort.HELD, 0, rolled)
+
+    def affect(scene: Scene, struggle: Struggle, faces: Sequence[int]) -> Scene:
+        if struggle.effort is Effort.HELD:
+            return scene
+        event("The Barrier around {name} breaks.", name=who.name)
+        return actions.shattered(scene, scene[who.name], None, aggravated=False)
+
+    return usage.Landing(affect, effect_dice(level).map(result), Struggle(Effort.HELD, 0))
+
+
 def landing(who: Character, item: Bought | None) -> usage.Landing:
     """A blow at one's own oldest bonds, if any are left."""
     bonds = next(iter(values(who).suffering("paralysis")), None)
-    if not bonds:
+    cage = guards.cage_of(who)
+    if not (bonds or cage):
         return usage.Landing()
     blow = weapons.blow_of(who, item.key if item else weapons.BARE_HANDS)
     weapons.say_dice(who, blow.level)
+    if not bonds:
+        return _breaking_out(who, blow.level)
 
     def affect(scene: Scene, struggle: Struggle, faces: Sequence[int]) -> Scene:
         left = struggle.boxes_left
@@ -131,7 +164,8 @@ def landing(who: Character, item: Bought | None) -> usage.Landing:
 def _strongest(scene: Scene, who: Character) -> str:
     def force(key: str) -> int:
         item, blow = bought(who).get(key), weapons.blow_of(who, key)
-        return -1 if blow.stuns_only or (item and calling.barred(scene, who, item)) else blow.level
+        unfit = item and (calling.barred(scene, who, item) or not choices.usable(who, item))
+        return -1 if blow.stuns_only or unfit else blow.level
 
     return max(reversed(weapons.weapons_of(who)), key=force)
 
@@ -148,8 +182,9 @@ def break_free(
     scene: Scene, who: Actor, weapon: Annotated[Weapon, Default(_strongest)]
 ) -> Turn[Scene] | Scene:
     """Strike the oldest bonds, with Strength or with an attack that the game master allows. Bonds
-    that ricochet send back every blow but the last."""
-    if not values(who).suffering("paralysis"):
+    that ricochet send back every blow but the last. With no bonds, strike a Barrier that someone
+    else keeps up."""
+    if not (values(who).suffering("paralysis") or guards.cage_of(who)):
         raise RpgkitError("{name} is not paralysed.", name=who.name)
     if weapons.blow_of(who, weapon).stuns_only:
         raise RpgkitError("Only an attack that fills boxes can break bonds.")

@@ -17,7 +17,7 @@ from rpgkit.rules import (
 )
 from rpgkit.systems.variations.basics.terms import Family
 from rpgkit.systems.variations.character import Character
-from rpgkit.systems.variations.combat import calling, ranks, usage
+from rpgkit.systems.variations.combat import calling, guards, ranks, usage
 from rpgkit.systems.variations.combat.usage import Aiming
 from rpgkit.systems.variations.combat.weapons import Distance
 from rpgkit.systems.variations.creation import ledger
@@ -133,6 +133,10 @@ def lend(
         reach = areas.extent_of(who, item, areas.Shape.CIRCLE, None)
     if distance > reach:
         raise RpgkitError("{distance} m is out of reach.", distance=distance)
+    if not reach:
+        if guards.out_of_touch(who, item, other):
+            raise RpgkitError("Intangibility keeps the two from touching.")
+        scene = scene.expecting(*usage.touching(scene, who.name, target))
     if not grant["keeps"] and not item.find("area"):
         who = with_power(who, power, lent=True)
     reminders = []
@@ -176,7 +180,7 @@ def take_shape(
         raise RpgkitError("The power gives only {points} points.", points=points)
     ranks.require_a_whole_action(scene, who)
     own = [power for power in who.powers if power.granted_by != who.name]
-    given = [power.changed(granted_by=who.name, framework="") for power in powers]
+    given = [power.changed(granted_by=who.name, framework="", taken_by="") for power in powers]
     shaped = who.changed(powers=[*own, *given])
     ranks.name_the_price(shaped)
     return ranks.acted(scene.having(shaped), who.name)

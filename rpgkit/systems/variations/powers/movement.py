@@ -30,11 +30,12 @@ from rpgkit.systems.variations.basics.abilities import lifting
 from rpgkit.systems.variations.basics.resolution import Amount, Effect, nearest, roll_under
 from rpgkit.systems.variations.basics.terms import Duration
 from rpgkit.systems.variations.character import Character
-from rpgkit.systems.variations.combat import actions, calling, ranks, rolls, usage, weapons
+from rpgkit.systems.variations.combat import actions, calling, foci, ranks, rolls, usage, weapons
 from rpgkit.systems.variations.combat.usage import Aiming
 from rpgkit.systems.variations.combat.weapons import Distance
+from rpgkit.systems.variations.creation import senses
 from rpgkit.systems.variations.creation.build import Stance
-from rpgkit.systems.variations.creation.purchases import Bought, bought, titles_of, with_power
+from rpgkit.systems.variations.creation.purchases import Bought, bought, titles_of
 from rpgkit.systems.variations.creation.values import values
 from rpgkit.systems.variations.lists import measures
 from rpgkit.systems.variations.lists.catalogue import EFFECTS, PowerKind
@@ -83,9 +84,10 @@ def _half_a_move(who: Character, way: str) -> int:
     return min(metres // 2 or metres, 10**7)
 
 
-def _disoriented(who: Character, metres: int) -> Stance:
+def _disoriented(scene: Scene, name: str, metres: int) -> Stance:
     """What was bought against it goes to Combat first, then to the dodge."""
-    now, penalty = values(who.changed(stance=Stance())), min(-measures.disorientation(metres), 1000)
+    who = scene[name].changed(stance=Stance()) if ranks.starts_afresh(scene, name) else scene[name]
+    now, penalty = values(who), min(-measures.disorientation(metres), 1000)
     offset = 2 * now.skill_levels("flat_out_dodge")
     to_dodge = max(penalty - max(offset - penalty, 0), 0)
     with quietly():
@@ -176,20 +178,16 @@ def _say_pace(who: Character, metres: int, speed: int, is_short: bool) -> None:
         )
 
 
-def _leaving_foci(who: Character) -> tuple[Character, int]:
-    """A fixed focus stays behind. A bulky one comes along, at a penalty."""
-    held = [item for item in bought(who).values() if not item.power.focus_lost]
-    for item in held:
-        if item.effect("gate")["fixed"]:
-            who = with_power(who, item.key, focus_lost=True, active=False)
-    return who, max((item.effect("gate")["bulky"] for item in held), default=0)
-
-
 @rule(
     title="Move",
     account="{who} moves",
     upfront=["way", "metres"],
-    rulings=[Ruling("Passengers are as disoriented by a teleportation as whoever takes them.")],
+    rulings=[
+        Ruling("Passengers are as disoriented by a teleportation as whoever takes them."),
+        Ruling(
+            "What a teleportation or a bulky focus takes from Combat returns on the next action."
+        ),
+    ],
 )
 @narrated
 def travel(
@@ -220,18 +218,21 @@ def travel(
     if item and how["elsewhere"]:
         note = translate("{load} kg can come along.", load=load)
         scene, aims = calling.called(scene, who, item), [Aiming(what=Coming.EFFECT)]
+        scene = scene.having(foci.on_the_move(scene[who.name])[0]).tidied()
         return usage.using(scene, who.name, item, aims, usage.Landing(), note=note)
     if item and how["cruise"] and scene.combat:
         raise RpgkitError("{name} cannot be used in combat.", name=item.title)
-    speed, (who, bulk) = _speed(who, way, how, slope, ground), _leaving_foci(who)
+    speed, (who, bulk) = _speed(who, way, how, slope, ground), foci.on_the_move(who)
     if metres > (most := speed.metres // 2 if bulk else speed.flat_out):
         raise RpgkitError("{name} can go {most} m at most this way.", name=who.name, most=most)
-    stance = Stance(flat_out=metres > speed.metres, combat=-bulk, dodge=-bulk)
+    laden = who.stance.combat == -bulk and not ranks.starts_afresh(scene, who.name)
+    stance = Stance(flat_out=metres > speed.metres, combat=-bulk, dodge=0 if laden else -bulk)
     if how["jumps"]:
+        unseen = unseen or not senses.sees(who)
         _require_passage(item, how, scene[into] if into else None, unseen)
-        stance = stance if stance.flat_out or bulk else _disoriented(who, metres)
+        stance = stance if stance.flat_out or bulk else _disoriented(scene, who.name, metres)
         for name in passengers:
-            scene = ranks.taking_stance(scene, name, _disoriented(scene[name], metres))
+            scene = ranks.taking_stance(scene, name, _disoriented(scene, name, metres))
     reminders += map(Reminder, _conditions(way, metres, speed))
     if how["jumps"] and unseen:
         text = translate("With under five minutes to study the place, roll first.")

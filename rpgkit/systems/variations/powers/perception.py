@@ -149,7 +149,11 @@ def see_through(
     something is wrong, and the mirage stays. The players are not told of a failure."""
     item = bought(scene[target])[power]
     fooled = dict.fromkeys(sense.label for part in senses.veiled(item) for sense in part)
-    roll = rolls.roll_target(who, "perception")
+    aware = [sense for sense in senses.senses_of(who).values() if senses.reaches(item, sense)]
+    if not aware:
+        raise RpgkitError("{name} has no sense that this mirage reaches.", name=who.name)
+    keen = phrase("keen sense"), max(sense.can["bonus"] for sense in aware)
+    roll = rolls.roll_target(who, "perception", keen)
     with told_of(who):
         chance = effects.mirage(roll, complexity, item.effect("veil")["convincing"])
     note = translate("It fools: {senses}.", senses=", ".join(fooled))

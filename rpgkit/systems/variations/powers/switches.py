@@ -1,12 +1,13 @@
 """Switching powers on and off, and holding them below their full level."""
 
-from typing import Annotated
+from typing import Annotated, Any
 
 from rpgkit.rules import Among, Between, Label, Ruling, Turn, rule, spend
+from rpgkit.systems.variations import care
 from rpgkit.systems.variations.basics.resolution import Effect
 from rpgkit.systems.variations.basics.terms import Duration, FrameworkKind, Unit
 from rpgkit.systems.variations.character import Character
-from rpgkit.systems.variations.combat import calling, guards, usage
+from rpgkit.systems.variations.combat import calling, guards, ranks, usage
 from rpgkit.systems.variations.creation.ledger import power_title
 from rpgkit.systems.variations.creation.purchases import Bought, bought, switched_off, with_power
 from rpgkit.systems.variations.creation.values import values
@@ -51,6 +52,17 @@ def _stopped(scene: Scene, who: Character, power: str) -> Scene:
     return scene.having(marks.harmed(after, spend(owed, "{n} Conscience", of=who))).tidied()
 
 
+def _paying_for_this_rank(who: Character, landing: usage.Landing) -> usage.Landing:
+    """A power that comes on just after its owner's action is still on during that action rank."""
+
+    def affect(scene: Scene, *rolled: Any) -> Scene:
+        after = landing.affect(scene, *rolled)
+        owed = max(values(after[who.name]).upkeep() - values(scene[who.name]).upkeep(), 0)
+        return care.having_hurt(after, after[who.name], spend(owed, "{n} Conscience", of=who), 0)
+
+    return landing._replace(affect=affect)
+
+
 def _waits_for_an_action(item: Bought) -> bool:
     may_fail = item.find("unreliable") and not item.rolls_against_blows
     shields = item.power.kind in ("intangibility", "barrier")
@@ -82,7 +94,10 @@ def switch_power(
         """A power that fails to come on loses the action."""
         return usage.WHOLE_ACTION if outcome.misfired and "burns_out" not in item.kinds else takes
 
-    return usage.using(scene, who.name, item, aims, starting(who.name, item), takes=time_taken)
+    landing, combat = starting(who.name, item), scene.combat
+    if combat and no_action(scene, who) and combat.rank in ranks.ranks_of(who, combat):
+        landing = _paying_for_this_rank(who, landing)
+    return usage.using(scene, who.name, item, aims, landing, takes=time_taken)
 
 
 def graded(who: Character) -> dict[str, str]:

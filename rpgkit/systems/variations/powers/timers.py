@@ -84,8 +84,7 @@ def _attack(who: Character, item: Bought, victim: Character, aim: Aiming) -> usa
     if not sure_hit and calling.out_of_sight(who, item, victim, aim.depth):
         reason("The target is out of sight, so a psychic power fails.", of=who)
         return usage.Landing(chance=sure(Effect(False)))
-    reach = aim.distance if item.is_psychic else weapons.reach_of(who, item)
-    distance = 0 if sure_hit else min(aim.distance, reach)
+    distance = 0 if sure_hit else aim.distance
     martial = aim.manoeuvre is not None
     to_dodge = min(aim.to_dodge, weapons.combat_bonus(who, item, martial, to_dodge=True))
     if not weapons.deals_damage(item):
@@ -108,6 +107,17 @@ def _attack(who: Character, item: Bought, victim: Character, aim: Aiming) -> usa
     return actions.landing(victim.name, item, found, sure_hit)
 
 
+def _is_cut_off(who: Character, item: Bought, due: Due) -> bool:
+    """A linked, delayed or continuous power keeps its own limits. A touch has none."""
+    if due.target == who.name or (due.what is Coming.SURE and not due.repeats):
+        return False
+    is_linked = not due.tested and not item.find("delayed")
+    if is_linked and not item.is_psychic and paralysed(who):
+        return True
+    too_far = due.what is Coming.AIMED and not weapons.reaches(who, item, due.distance)
+    return too_far or guards.behind_own_barrier(who, item)
+
+
 def _landing(scene: Scene, due: Due) -> usage.Landing:
     """The dice of a power that is already paid for, from the sheets as they stand now."""
     who = scene[due.who]
@@ -124,7 +134,11 @@ def _landing(scene: Scene, due: Due) -> usage.Landing:
     elif due.target and item.power.kind == "summoning":
         landing = grants.arrival(scene[due.target], min(max(due.points, 1), 64))
     elif due.target and item.power.spec.aim is Aim.TARGET:
-        landing = _attack(who, item, scene[due.target], aim)
+        if _is_cut_off(scene.as_they_act(who.name), item, due):
+            reason("This power cannot reach its target.", of=())
+            landing = usage.Landing(chance=sure(Effect(False)))
+        else:
+            landing = _attack(scene.as_they_act(who.name), item, scene[due.target], aim)
     if due.what is Coming.SURE or due.repeats:
         return landing
     landing = usage.followed(who.name, item, aim, landing)
@@ -167,7 +181,7 @@ _OWNER, _TARGET = _party_to("who"), _party_to("target")
     title="Roll what is due",
     account="A power of {who} takes effect on {target}",
     follows=["due"],
-    rulings=[LATER, BACKLASH],
+    rulings=[LATER, BACKLASH, afflictions.CONTAGION],
     upfront=["which"],
 )
 @narrated

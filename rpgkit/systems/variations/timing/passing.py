@@ -31,6 +31,8 @@ IDLE = Activity()
 
 def after_an_action(who: Character, used: Bought | None = None) -> Character:
     """A blindness shortens, the knocked back are up again, and powers take their upkeep."""
+    if who.boxes or who.conditions:
+        who = marks.regenerating(who, Period.ACTION)
     now = values(who)
     cost = now.upkeep(used)
     if not (cost or who.conditions or who.knocked_back) and now.standing:
@@ -80,7 +82,7 @@ def _between_turns(who: Character, on_the_minute: bool) -> Character:
     pace = marks.pace_of(who)
     if pace and (pace is not Period.MINUTE or on_the_minute):
         who = marks.recovered(who)
-    who = marks.regenerating(who, on_the_minute)
+    who = marks.regenerating(who, Period.TURN, *[Period.MINUTE] * on_the_minute)
     if is_sinking(who):
         reason("Without care, a coma takes a point of Vitality each turn.", of=())
         who = who.changed(vitality_lost=who.vitality_lost + 1)
@@ -186,9 +188,13 @@ def lived(
             a_minute_ago = state
         if state:
             span = min(span, *((rank - beat - 1) % TURN + 1 for rank in (*ranks, TURN)))
+        if quickest := now.vitality > 0 and marks.regenerates_each(who) is Period.SECOND:
+            span = min(span, 1)
         actions = _actions(ranks, beat + span) - _actions(ranks, beat)
         time, all_actions = time + span, all_actions + actions
         who = _slowly(who, span, time, activity)
+        if quickest and span:
+            who = marks.regenerating(who, Period.SECOND)
         if state and actions:
             who = after_an_action(who)
         if state and span and (beat + span) % TURN == 0:
