@@ -45,12 +45,12 @@ refresh: $(READY)
 	$(BIN)/python book/navigation.py
 	$(BIN)/rpgkit check --refresh book notebooks
 
-bench: $(READY) .venv/rivals/d20
+bench: $(READY) .venv/rivals/stormpy
 	$(BIN)/python -m tests.benchmarks $(ONLY)
 
 # d20 needs an old lark, which would replace Jupyter's, so the rivals have a folder of their own.
-.venv/rivals/d20: | $(READY)
-	$(BIN)/python -m pip install --quiet --target .venv/rivals "d20==1.1.*" "dyce==0.7.*"
+.venv/rivals/stormpy: | $(READY)
+	$(BIN)/python -m pip install --quiet --target .venv/rivals "d20==1.1.*" "dyce==0.7.*" "stormpy==2.0.*"
 
 node_modules: package.json
 	npm install --silent --no-package-lock

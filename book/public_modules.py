@@ -10,6 +10,7 @@ MODULES = (
 )
 # rpgkit makes these itself, so their constructors are not public.
 HANDED_OUT = (
+    "BestPlay",
     "Comparison",
     "Deck",
     "Entry",

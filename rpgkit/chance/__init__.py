@@ -2,6 +2,7 @@
 
 from rpgkit.chance.budget import limits
 from rpgkit.chance.comparing import Comparison, compare
+from rpgkit.chance.nodes.choices import BestPlay, best_play
 from rpgkit.chance.nodes.core import Chance, sure, together
 from rpgkit.chance.nodes.faces import die
 from rpgkit.chance.nodes.processes import repeat
@@ -13,12 +14,14 @@ from rpgkit.chance.results.rolls import Roll
 from rpgkit.chance.symbols import largest, remembered, smallest
 
 __all__ = [
+    "BestPlay",
     "Chance",
     "Comparison",
     "Deck",
     "Odds",
     "Pool",
     "Roll",
+    "best_play",
     "compare",
     "deck",
     "dice",

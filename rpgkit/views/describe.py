@@ -5,7 +5,7 @@ from contextlib import AbstractContextManager, nullcontext
 from functools import cache
 from typing import Any
 
-from rpgkit.chance import Chance, Comparison, Odds, Roll
+from rpgkit.chance import BestPlay, Chance, Comparison, Odds, Roll
 from rpgkit.chance.nodes.named import Named
 from rpgkit.language import translate
 from rpgkit.play import Entry, Forecast, Forecasts, Game
@@ -23,6 +23,7 @@ from rpgkit.rules.rulebook.teaching import Dilemma, Exercise
 from rpgkit.rules.state.running import Running
 from rpgkit.views import exercises, forecasts
 from rpgkit.views.chances import charts, odds
+from rpgkit.views.chances.choices import describe_best_play
 from rpgkit.views.changes import describe_changes
 from rpgkit.views.drawing.blocks import Block, Facts, Heading
 from rpgkit.views.drawing.formats import field_label, text_of
@@ -91,6 +92,8 @@ def _describe(shown: object) -> list[Block]:
             return rules.describe_applied(shown.rule, shown.arguments, shown)
         case Step():
             return rules.describe_applied(shown.rule, shown.arguments, shown.result)
+        case BestPlay():
+            return describe_best_play(shown)
         case Chance():
             title = [Heading(shown.title)] if isinstance(shown, Named) else []
             return [*title, *rules.side_by_side(shown)]

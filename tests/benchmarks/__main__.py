@@ -6,7 +6,7 @@ import subprocess
 import sys
 from pathlib import Path
 
-FIRST = ["rivals", "growth", "panels", "refusals"]
+FIRST = ["rivals", "best_play", "growth", "panels", "refusals"]
 # These are timed on the clock, in a browser.
 LAST = ["clicks", "site"]
 

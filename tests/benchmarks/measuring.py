@@ -76,7 +76,7 @@ def _digest(answer):
 
 
 def _run(module, function, arguments, cap):
-    if module in ("with_d20", "with_dyce"):
+    if module in ("with_d20", "with_dyce", "with_storm"):
         sys.path.insert(0, str(RIVALS_FOLDER))
     call = getattr(import_module(f"{__package__}.{module}"), function)
     print(json.dumps(_time(call, arguments, cap)))

@@ -7,7 +7,7 @@ from operator import or_
 from pathlib import Path
 
 import rpgkit.chance.results.rationals  # noqa: F401  (sympy is imported before the clock starts)
-from rpgkit import deck, dice, die, pool, repeat, sure, together
+from rpgkit import best_play, deck, dice, die, pool, repeat, sure, together
 from tests.benchmarks import workloads as w
 
 
@@ -95,6 +95,21 @@ def duel_in_notation(points):
         return first.then(lambda a: second.then(lambda b: sure(w.wounded(now, a, b))))
 
     return _odds((points, points), exchange)
+
+
+def wild_duel_solved(points):
+    """The first fighter may strike wildly: on 3d6 ≤ 8, for 2d6."""
+    wild = dice("3d6").then(lambda total: dice("2d6") if total <= 8 else sure(0))
+    blows = {"careful": together(_blow(11), _blow(10)), "wild": together(wild, _blow(10))}
+
+    def options(now):
+        return {name: both.map(lambda b: w.wounded(now, *b)) for name, both in blows.items()}
+
+    return best_play((points, points), options, w.is_over, lambda end: end[0] > 0)
+
+
+def wild_duel(points):
+    return {True: wild_duel_solved(points).value}
 
 
 def rally(most):

@@ -26,7 +26,7 @@ _Ratio = tuple[int, int]
 _BYTES_PER_UNIT = 150
 
 
-class _Numbering(dict[S, int]):
+class Numbering(dict[S, int]):
     """Numbers each state when it is first looked up, and finds its row of the chain."""
 
     def __init__(self, process: Process[S], solver: Solver) -> None:
@@ -49,15 +49,17 @@ class _Numbering(dict[S, int]):
         return number
 
     def row(self, number: int) -> chains.Row | None:
-        state, solver = self.states[number], self._solver
-        if self._process.until(state):
-            return None
+        state = self.states[number]
+        return None if self._process.until(state) else self.row_of(state, self._process.step(state))
+
+    def row_of(self, state: S, step: Chance[S]) -> chains.Row:
+        solver = self._solver
         self._rows += 1
         if is_due(self._rows):
             # States that grow without end fill the memory before they are too many.
             self._bytes_a_state = footprint(state)
             require("megabytes", self._bytes // 1_000_000)
-        counts = solver.weigh(expect_chance(self._process.step(state))).counts
+        counts = solver.weigh(expect_chance(step)).counts
         solver.spend(120 + len(counts) * (2 + self._bytes_a_state // _BYTES_PER_UNIT))
         # Most states throw the same dice, so their rows share one tuple of weights.
         weights = tuple(counts.values())
@@ -104,7 +106,7 @@ class Process(Chance[S]):
 
     def ended_by(self, steps: int) -> Rational:
         solver = Solver()
-        numbering = _Numbering(self, solver)
+        numbering = Numbering(self, solver)
         row_of = cache(numbering.row)
         now = Weights({0: 1}, 1)
         for _ in range(whole_number(steps, "steps", least=0)):
@@ -123,7 +125,7 @@ class Process(Chance[S]):
 
     def _solve(self, solver: Solver, cost: Callable[[S], int] | None) -> tuple[Weights, _Ratio]:
         """The weights of the end states, and the mean cost. Each is kept for the next question."""
-        numbering = _Numbering(self, solver)
+        numbering = Numbering(self, solver)
         chain, states = chains.explore(numbering.row, solver), numbering.states
         costs = {n: whole_number(cost(states[n]), "cost", 0) if cost else 1 for n in chain.rows}
         try:

@@ -5,6 +5,7 @@ an end state has no row. Cycles are eliminated first, which leaves a graph that 
 """
 
 from collections.abc import Callable, Iterable, Iterator, Mapping
+from fractions import Fraction
 from heapq import heapify, heappop, heappushpop
 from itertools import filterfalse
 from math import gcd, inf, lcm, prod
@@ -17,6 +18,8 @@ _Equation = dict[int, int]
 
 # An equation's extra column: the cost of its step, scaled as its weights are.
 _COST = -1
+# All the states outside a cycle, as one.
+_OUT = -2
 _STATES_BETWEEN_CHECKS = 256
 
 
@@ -104,6 +107,23 @@ def solve(chain: Chain, costs: Mapping[int, int], meter: Meter) -> Solution:
             raise Endless(state)
         exits.append(_Exit(state, row, whole - staying, costs[state] * whole))
     return _propagate(exits, chain.size, meter)
+
+
+def worth_of(
+    block: Mapping[int, Row], known: Mapping[int, Fraction], meter: Meter
+) -> dict[int, Fraction]:
+    """The mean worth of each state of a cycle, given that of the states outside it."""
+    outside = {s for successors, _ in block.values() for s in successors if s not in block}
+    scale = lcm(*(known[state].denominator for state in outside))
+    whole = {state: int(known[state] * scale) for state in outside}
+    equations: dict[int, _Equation] = {}
+    for state, row in block.items():
+        out = [(s, weight) for s, weight in zip(*row, strict=True) if s in outside]
+        equations[state] = {s: weight for s, weight in zip(*row, strict=True) if s in block}
+        equations[state][_COST] = sum(weight * whole[s] for s, weight in out)
+        equations[state] |= {_OUT: sum(weight for _, weight in out)} if out else {}
+    _eliminate(equations, set(block), meter)
+    return {state: Fraction(left[_COST], left[_OUT] * scale) for state, left in equations.items()}
 
 
 def _equation(row: Row, cost: int) -> _Equation:
