@@ -318,7 +318,7 @@ BOARD = (
     Group("At a glance"),
     Group(
         "Combat",
-        Derived("Action ranks", ranks.tracker, pinned=True),
+        Derived("Action ranks", ranks.tracker),
         Field("combat"),
         Field("due", briefs=_coming),
     ),

@@ -151,8 +151,8 @@ def calls_on(
 ) -> Iterator[Reminder]:
     """What an attack leaves to the game master."""
     tagged = item and item.power.tags and victim.handicaps
-    walled = values(who).running("barrier") or values(victim).running("barrier")
-    if not (manoeuvre or who.conditions or victim.conditions or tagged or walled):
+    plain = not (manoeuvre or who.conditions or victim.conditions or tagged)
+    if plain and not (values(who).walled or values(victim).walled):
         return
     if manoeuvre in (Manoeuvre.DISARM, Manoeuvre.THROW, Manoeuvre.GRAB):
         text = translate("On a hit, you decide how the disarm, the fall or the hold plays out.")

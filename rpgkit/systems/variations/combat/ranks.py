@@ -82,10 +82,10 @@ def ranks_of(who: Character, combat: Combat) -> tuple[int, ...]:
 def _ranks_out_cold(who: Character, combat: Combat) -> tuple[int, ...]:
     """Whatever counts someone's actions goes on counting them while they are out cold."""
     now = values(who)
-    if now.standing or now.dead or who.name in combat.outside or pace_of(who) is Period.ACTION:
+    if not (who.conditions or who.knocked_back or now.regenerates) or now.dead:
         return ()
-    counts = who.conditions or who.knocked_back or now.levels("regeneration")
-    return ranks_for(now.celerity) if counts else ()
+    is_counted = who.name in combat.outside or pace_of(who) is Period.ACTION
+    return () if is_counted else ranks_for(now.celerity)
 
 
 def _order(who: Character) -> tuple[int, str]:
@@ -209,7 +209,8 @@ def _opening(scene: Scene, combat: Combat) -> Scene:
         if (who.stance.flat_out or who.stance.combat) and who.name in due:
             stance = AT_EASE if who.stance.flat_out else who.stance.changed(combat=0)
             scene = scene.having(who.changed(stance=stance))
-        if combat.rank in _ranks_out_cold(who, combat):
+        may_count = who.conditions or who.knocked_back or who.boxes
+        if may_count and combat.rank in _ranks_out_cold(who, combat):
             scene = scene.having(after_an_action(scene[who.name]))
         if scene.due or who.conditions:
             # A perpetual power keeps its owner's ranks even when they have fallen.

@@ -6,7 +6,7 @@ from functools import lru_cache
 from typing import Any, NamedTuple
 
 from rpgkit.chance import Chance, Roll, sure
-from rpgkit.rules import Reminder, Ruling, Turn, names, reason, thrown
+from rpgkit.rules import Reminder, Ruling, Turn, is_heard, names, reason, thrown
 from rpgkit.systems.variations.basics.resolution import Effect, Result, roll_under
 from rpgkit.systems.variations.basics.terms import Aim, Duration, Manoeuvre, Reach
 from rpgkit.systems.variations.character import Character
@@ -259,6 +259,15 @@ def played(
     return Turn(landing.chance, apply, note, reminders=reminders)
 
 
+def _say_price(scene: Scene, who: Character, item: Bought | None, halves: int) -> None:
+    if halves == WHOLE_ACTION or (halves and ranks.ends_the_action(scene, who.name)):
+        ranks.name_the_price(who, item)
+    elif cost := values(who).upkeep(item):
+        reason(
+            "With it on, each action costs {name} {n} Conscience.", name=who.name, n=cost, of=who
+        )
+
+
 def using(
     scene: Scene,
     name: str,
@@ -275,7 +284,7 @@ def using(
     who = scene[name]
     links = calling.starting_with(who, item) if item else []
     stance = stance or weapons.stance_after(item)
-    if aims and weapons.overstretched(who, item, aims[0].distance):
+    if aims and aims[0].distance and weapons.overstretched(who, item, aims[0].distance):
         stance = stance.changed(still=True)
     for other in links:
         stance = weapons.stance_after(other).followed_by(stance)
@@ -297,9 +306,6 @@ def using(
         after = _paid(after.changed(due=old), name, item, stance, takes(outcome))
         return after.expecting(*new).tidied()
 
-    halves = takes(_DONE)
-    if halves == WHOLE_ACTION or (halves and ranks.ends_the_action(scene, name)):
-        ranks.name_the_price(who, item)
-    elif cost := values(who).upkeep(item):
-        reason("With it on, each action costs {name} {n} Conscience.", name=name, n=cost, of=who)
+    if is_heard():
+        _say_price(scene, who, item, takes(_DONE))
     return played(tested(who, item, landing), scene, finish, note, [*reminders_of(item), *calls])

@@ -115,7 +115,8 @@ def _best_aim(senses: Iterable[Sensed]) -> int | None:
 
 
 def fights_blind(who: Build) -> bool:
-    return any(_cut_off(who)) and _best_aim(senses_of(who).values()) is None
+    may_be = who.conditions or values(who).walled
+    return bool(may_be) and any(_cut_off(who)) and _best_aim(senses_of(who).values()) is None
 
 
 def aim_at(who: Build, target: Build) -> int | None:

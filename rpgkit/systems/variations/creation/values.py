@@ -87,6 +87,9 @@ class Values:
     vitality: int
     celerity: int
     initiative: int
+    # Whether a Barrier is on, and whether Regeneration is.
+    walled: bool
+    regenerates: bool
 
     def __init__(self, who: Build) -> None:
         self.who, kept = who, who.worked_out
@@ -100,6 +103,8 @@ class Values:
             self.celerity,
             self.initiative,
             full,
+            self.walled,
+            self.regenerates,
         ) = kept["basics"]
         self.boxes, self.consciousness = who.boxes, full - who.consciousness_lost
         if who.conditions:
@@ -119,7 +124,8 @@ class Values:
             self.alterations = self._alterations()
             self.vitality = self._vitality()
             scores = self.vitality, self._celerity(), self._initiative(), self.full_consciousness
-            self.lasting["basics"] = self.on, self.alterations, *scores
+            flags = bool(self.running("barrier")), bool(self.levels("regeneration"))
+            self.lasting["basics"] = self.on, self.alterations, *scores, *flags
         return self.lasting, *self.lasting["basics"]
 
     @property

@@ -31,9 +31,10 @@ IDLE = Activity()
 
 def after_an_action(who: Character, used: Bought | None = None) -> Character:
     """A blindness shortens, the knocked back are up again, and powers take their upkeep."""
-    if who.boxes or who.conditions:
-        who = marks.regenerating(who, Period.ACTION)
     now = values(who)
+    if now.regenerates:
+        who = marks.regenerating(who, Period.ACTION)
+        now = values(who)
     cost = now.upkeep(used)
     if not (cost or who.conditions or who.knocked_back) and now.standing:
         return who
@@ -63,7 +64,7 @@ def _faded(adjustment: Condition) -> Condition | None:
 
 
 def _needs_care(who: Character) -> bool:
-    return who.coma and healing.in_danger(who) and not values(who).levels("regeneration")
+    return who.coma and healing.in_danger(who) and not values(who).regenerates
 
 
 def is_sinking(who: Character) -> bool:
@@ -82,7 +83,8 @@ def _between_turns(who: Character, on_the_minute: bool) -> Character:
     pace = marks.pace_of(who)
     if pace and (pace is not Period.MINUTE or on_the_minute):
         who = marks.recovered(who)
-    who = marks.regenerating(who, Period.TURN, *[Period.MINUTE] * on_the_minute)
+    if values(who).regenerates:
+        who = marks.regenerating(who, Period.TURN, *[Period.MINUTE] * on_the_minute)
     if is_sinking(who):
         reason("Without care, a coma takes a point of Vitality each turn.", of=())
         who = who.changed(vitality_lost=who.vitality_lost + 1)
@@ -150,7 +152,7 @@ def _quick_state(who: Character, dues: Sequence[Due]) -> tuple[object, ...] | No
     now = values(who)
     signs = who.consciousness_lost, who.conditions, who.coma, who.last_wound, who.knocked_back
     ending = any(due.what is Coming.END and due.actions for due in dues)
-    busy = any(signs) or ending or now.upkeep() or (who.boxes and now.levels("regeneration"))
+    busy = any(signs) or ending or now.upkeep() or (who.boxes and now.regenerates)
     return (*signs, who.boxes, who.vitality_lost, who.powers) if busy and not now.dead else None
 
 
@@ -162,7 +164,7 @@ def _actions(ranks: Sequence[int], time: int) -> int:
 
 def only_turns_count(who: Character) -> bool:
     """Whether the seconds of a combat leave a sheet alone, as they do most."""
-    return not (who.conditions or (who.boxes and values(who).levels("regeneration")))
+    return not (who.conditions or (who.boxes and values(who).regenerates))
 
 
 def fought(who: Character, combat_time: int) -> Character:
