@@ -171,9 +171,9 @@ SYSTEM = System(
         ),
         Chapter(
             "Experience",
-            Section("Earning", award_experience, take_weakness),
+            Section("Earning experience", award_experience, take_weakness),
             Section(
-                "Spending",
+                "Spending experience",
                 raise_asset,
                 raise_school,
                 raise_concept,

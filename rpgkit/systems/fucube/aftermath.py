@@ -18,6 +18,7 @@ from rpgkit.rules import (
     named,
     reason,
     rule,
+    spend,
     translate,
 )
 from rpgkit.systems.fucube.actions import landing
@@ -223,6 +224,13 @@ def spend_combat_point(
         who = scene[_speaking_for(roll.winners, who.name, chooser, roll.who)]
     elif not _has_lost(roll, who.name):
         raise RpgkitError("{name} did not lose this roll.", name=who.name)
+    reason("{name} chooses what this point does.", name=chooser, of=())
+    if loss is Loss.AURA:
+        spend(1, "{n} of {name}'s Aura", name=who)
+    elif loss is Loss.CONDITION:
+        spend(1, "{n} point, to give {name} “{what}”", name=who, what=condition)
+    else:
+        spend(1, "{n} point, to ease {name}'s “{what}”", name=who, what=condition)
     after = scene.having(_after(who, loss, condition))
     reason("That leaves {n:combat point|combat points} to spend.", n=roll.points_left - 1, of=())
     return after.noting(roll.unchecked({"points_spent": roll.points_spent + 1}))

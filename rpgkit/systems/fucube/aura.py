@@ -16,7 +16,6 @@ from rpgkit.rules import (
     Unless,
     event,
     names,
-    phrase,
     reason,
     replacing,
     rule,
@@ -30,7 +29,6 @@ from rpgkit.systems.fucube.stakes import before_dropping
 
 Anyone = Annotated[Character, EvenIfOut()]
 Amount = Annotated[int, Between(1, 30, usual=(1, 3))]
-_LOST, _GAINED = phrase("{n} lost"), phrase("{n} gained")
 
 
 class Boost(Term):
@@ -73,7 +71,7 @@ def shifted(who: Character, field: str, name: str, by: int) -> tuple[Descriptor,
 
 def losing_aura(who: Character) -> Character:
     """The character with a point less. Every loss goes through here."""
-    left = reason("{name}'s Aura comes to {total}", ("", who.aura), (_LOST, -1), name=who, of=())
+    left = reason("{name}'s Aura comes to {total}", ("", who.aura), ("", -1), name=who, of=())
     if left >= 0 or who.aura < 0:
         event("{name} is down to {aura} Aura.", name=who, aura=left)
     elif who.minion:
@@ -84,7 +82,7 @@ def losing_aura(who: Character) -> Character:
 
 
 def gaining_aura(who: Character) -> Character:
-    aura = reason("{name}'s Aura comes to {total}", ("", who.aura), (_GAINED, 1), name=who, of=())
+    aura = reason("{name}'s Aura comes to {total}", ("", who.aura), ("", 1), name=who, of=())
     event("{name} is up to {aura} Aura.", name=who, aura=aura)
     return who.changed(aura=aura)
 

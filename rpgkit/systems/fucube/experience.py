@@ -3,6 +3,7 @@
 from collections.abc import Iterator
 from typing import Annotated
 
+from rpgkit.chance import sure
 from rpgkit.rules import (
     Among,
     Between,
@@ -11,10 +12,10 @@ from rpgkit.rules import (
     Ruling,
     Side,
     Term,
+    Turn,
     event,
     named,
     names,
-    phrase,
     reason,
     replacing,
     rule,
@@ -93,8 +94,16 @@ def _buying(who: Character, purchase: Purchase, value: int, **changes: object) -
     return who.changed(experience=left, veteran=True, **changes)
 
 
+def _confirmed(scene: Scene, buyer: Character) -> Turn[Scene]:
+    """Experience takes sessions to earn, so a slip of the finger must not spend it."""
+    price = scene[buyer.name].experience - buyer.experience
+    question = translate("Spend {price} of {name}'s experience?", price=price, name=buyer.name)
+    after = scene.having(buyer)
+    return Turn(sure(None), lambda _: after, confirm=question)
+
+
 def _earning(who: Character, points: int) -> Character:
-    terms = ("", who.experience), (phrase("{n} gained"), points)
+    terms = ("", who.experience), ("", points)
     held = reason("{name}'s experience comes to {total}", *terms, name=who, of=who)
     event("{name} earns {n} experience, and has {held}.", name=who, n=points, held=held, of=who)
     return who.changed(experience=held)
@@ -139,10 +148,10 @@ def note_asset(scene: Scene, who: Character, asset: str = "") -> Scene:
 )
 def raise_asset(
     scene: Scene, who: Character, asset: Annotated[str, Among(lambda who: names(who.assets))]
-) -> Scene:
+) -> Turn[Scene]:
     """Raise an asset that is on the sheet, for {price_a_point} times its next value."""
     old = named(who.assets, asset)
-    return scene.having(_raising(who, old.value, assets=shifted(who, "assets", asset, 1)))
+    return _confirmed(scene, _raising(who, old.value, assets=shifted(who, "assets", asset, 1)))
 
 
 @rule(
@@ -153,11 +162,13 @@ def raise_asset(
         Ruling("Every school counts as noted at 0. The game master says who may learn one."),
     ],
 )
-def raise_school(scene: Scene, who: Character, school: School = School.NEUTRAL) -> Scene:
+def raise_school(scene: Scene, who: Character, school: School = School.NEUTRAL) -> Turn[Scene]:
     """A school of magic is an asset, and is raised at the same price."""
     level = getattr(who.magic, school)
     event("{name}'s magic ({school}) rises to {n}.", name=who, school=school, n=level + 1, of=who)
-    return scene.having(_raising(who, level, magic=who.magic.changed(**{school.value: level + 1})))
+    return _confirmed(
+        scene, _raising(who, level, magic=who.magic.changed(**{school.value: level + 1}))
+    )
 
 
 @rule(
@@ -167,15 +178,15 @@ def raise_school(scene: Scene, who: Character, school: School = School.NEUTRAL) 
         Ruling("The rulebook lets a concept rise and gives no price. It costs as an asset does.")
     ],
 )
-def raise_concept(scene: Scene, who: Character) -> Scene:
+def raise_concept(scene: Scene, who: Character) -> Turn[Scene]:
     """Raise the concept, for {price_a_point} times its next value."""
     value = who.concept_value + 1
     event("{name}'s concept rises to {n}.", name=who, n=value, of=who)
-    return scene.having(_raising(who, who.concept_value, concept_value=value))
+    return _confirmed(scene, _raising(who, who.concept_value, concept_value=value))
 
 
 @rule(title="Raise Aura", account="{who} raises their Aura", rulings=[AURA_IS_BOUGHT])
-def raise_aura(scene: Scene, who: Character) -> Scene:
+def raise_aura(scene: Scene, who: Character) -> Turn[Scene]:
     """Raise full Aura, for {price_a_point} times its next value, up to the total of concept and
     assets."""
     require_unsealed(who)
@@ -184,28 +195,28 @@ def raise_aura(scene: Scene, who: Character) -> Scene:
             "Aura cannot pass concept plus assets, which is {most}.", most=who.essence
         )
     changes = {"aura_not_bought": who.aura_not_bought - 1, "aura": gaining_aura(who).aura}
-    return scene.having(_buying(who, Purchase.RAISE, who.full_aura, **changes))
+    return _confirmed(scene, _buying(who, Purchase.RAISE, who.full_aura, **changes))
 
 
 @rule(title="Improve a spell", account="{who} improves {spell}")
 def improve_spell(
     scene: Scene, who: Character, spell: Annotated[str, Among(lambda who: names(who.grimoire))]
-) -> Scene:
+) -> Turn[Scene]:
     """{price_a_point} points give a written spell one more bonus die."""
     old = named(who.grimoire, spell)
     new = old.changed(bonus=old.bonus + 1)
     event("The spell is now worth {n:die|dice}.", n=new.bonus, of=who)
     grimoire = replacing(who.grimoire, spell, new)
-    return scene.having(_buying(who, Purchase.SPELL_DIE, old.bonus, grimoire=grimoire))
+    return _confirmed(scene, _buying(who, Purchase.SPELL_DIE, old.bonus, grimoire=grimoire))
 
 
 @rule(title="Ease a weakness", account="{who} eases {weakness}")
 def ease_weakness(
     scene: Scene, who: Character, weakness: Annotated[str, Among(lambda who: names(who.weaknesses))]
-) -> Scene:
+) -> Turn[Scene]:
     """Lower a weakness by one, for {price_a_point} times its present value."""
     value, eased = named(who.weaknesses, weakness).value, shifted(who, "weaknesses", weakness, -1)
-    return scene.having(_buying(who, Purchase.EASE_WEAKNESS, value, weaknesses=eased))
+    return _confirmed(scene, _buying(who, Purchase.EASE_WEAKNESS, value, weaknesses=eased))
 
 
 @rule(
@@ -217,6 +228,16 @@ def take_weakness(scene: Scene, who: Character, weakness: str = "", value: Amoun
     """A new weakness earns {refund_a_point} experience for each of its points."""
     weaknesses = shifted(who, "weaknesses", weakness, value)
     return scene.having(_buying(who, Purchase.NEW_WEAKNESS, value, weaknesses=weaknesses))
+
+
+def asset_prices(who: Character) -> str | None:
+    """What someone who has experience is saving it for."""
+    if not (who.experience > 0 and who.assets):
+        return None
+    prices = sorted({experience_price(Purchase.RAISE, asset.value) for asset in who.assets})
+    if prices[1:]:
+        return translate("{least} to {most} experience", least=prices[0], most=prices[-1])
+    return translate("{n} experience", n=prices[0])
 
 
 def advances(who: Character) -> Iterator[Invitation]:

@@ -64,10 +64,10 @@ SHEET = (
         Field("weaknesses", opens=_against_weakness),
         Field("conditions", opens=lambda who, c: aura.recover.invite(who=who, condition=c.name)),
     ),
+    Group("Weapons", Field("weapons", opens=_with_weapon)),
+    Group("Armour", Field("armour")),
     Group(
-        "Gear",
-        Field("weapons", opens=_with_weapon),
-        Field("armour"),
+        "Combat",
         Derived("Fight dice", attacks.fighting_dice),
         Derived("Squares a round", lambda who: movement(0, who.burden)),
     ),
@@ -78,13 +78,14 @@ SHEET = (
         Field(
             "prepared_spells", opens=lambda w, s: magic.release_spell.invite(who=w, spell=s.name)
         ),
-        Field("components"),
     ),
+    Group("Components", Field("components")),
     Group(
         "Character",
         Field("name"),
         Field("aura", maximum=lambda who: who.full_aura, tone="good"),
         Field("experience"),
+        Derived("Raising an asset costs", experience.asset_prices),
         Field("aura_not_bought", edit_only=True),
         Field("created", edit_only=True),
         Field("veteran"),

@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 from typing import Any
 
-from rpgkit.rules import Invitation, Reminder, Rule, Side, translate
+from rpgkit.rules import Invitation, Reminder, Rule, translate
 from rpgkit.systems.fucube import actions, aftermath, attacks, aura, experience, magic
 from rpgkit.systems.fucube.advice import best_reroll, standing, turned_over
 from rpgkit.systems.fucube.resolution import Answer, read_table
@@ -42,6 +42,25 @@ def _best_places(thrown: tuple[int, ...], modifier: int, scale: int) -> list[int
     return places
 
 
+def _offer(move: Rule[..., Any], roll: LastRoll, **arguments: Any) -> Invitation:
+    """A roll stays on the table while others play, so what follows from it says whose it is."""
+    return move.invite(f"{move.title} · {roll.who}", roll=roll.who, **arguments)
+
+
+def _points(scene: Scene, roll: LastRoll) -> Iterator[Invitation]:
+    def offer(label: str, **arguments: Any) -> Invitation:
+        if roll is not scene.last_roll:
+            label += " · " + translate("{name}'s roll", name=roll.who)
+        return aftermath.spend_combat_point.invite(label, roll=roll.who, **arguments)
+
+    for name in scene.ailing_winners(roll):
+        worst = max(scene[name].conditions, key=lambda condition: condition.value)
+        label = translate("A combat point to ease {name}", name=name)
+        yield offer(label, who=name, loss=aftermath.Loss.RELIEF, condition=worst.name)
+    for name in scene.standing_losers(roll):
+        yield offer(translate("A combat point on {name}", name=name), who=name)
+
+
 def _rerolls(scene: Scene, roll: LastRoll) -> Iterator[Invitation]:
     """The reroll of the roller or else of a friend and, after a yes, that of a defender."""
     thrown, modifier, scale = roll.thrown, roll.modifier, roll.scale
@@ -55,12 +74,10 @@ def _rerolls(scene: Scene, roll: LastRoll) -> Iterator[Invitation]:
     ):
         if not payers or not (places := _best_places(*seen)):
             continue
-        payer, is_latest = payers[0], roll is scene.last_roll
-        if payer == roll.who:
-            label = "" if is_latest else translate("Reroll {name}'s earlier dice", name=payer)
-            yield aftermath.pay_reroll.invite(label, roll=payer, dice=places)
+        if (payer := payers[0]) == roll.who:
+            yield _offer(aftermath.pay_reroll, roll, dice=places)
         elif roll is next(part for part in _latest_first(scene) if payer in part.people):
-            label = translate("{name} pays for a reroll", name=payer)
+            label = translate("{name} pays to reroll {roller}'s dice", name=payer, roller=roll.who)
             yield aftermath.pay_reroll.invite(label, roll=roll.who, dice=places, paid_by=payer)
 
 
@@ -75,30 +92,15 @@ def prompts(scene: Scene) -> list[Invitation]:
         if stands and not aftermath.why_no_reroll(scene, roll):
             offers += _rerolls(scene, roll)
         if scene.points_at_stake(roll):
-            offers += [
-                aftermath.spend_combat_point.invite(
-                    translate("A combat point to ease {name}", name=name),
-                    roll=roll.who,
-                    who=name,
-                    loss=aftermath.Loss.RELIEF,
-                    condition=max(scene[name].conditions, key=lambda c: c.value).name,
-                )
-                for name in scene.ailing_winners(roll)
-            ]
-            offers += [
-                aftermath.spend_combat_point.invite(
-                    translate("A combat point on {name}", name=name), roll=roll.who, who=name
-                )
-                for name in scene.standing_losers(roll)
-            ]
+            offers += _points(scene, roll)
         if stands and not magic.why_not_written(scene, roll):
-            offers.append(magic.write_spell.invite(roll=roll.who))
+            offers.append(_offer(magic.write_spell, roll))
     return offers
 
 
 def next_move(scene: Scene, made: Rule[..., Any]) -> Invitation | None:
-    """A fresh panel after each roll, so that nothing is bought twice. It opens on a combat point
-    only against a foe, since a player may first want a reroll."""
+    """A fresh panel after each roll, so that nothing is bought twice. Combat points come first,
+    whoever lost: their button has a price, so a stray Enter does not cost a player their reroll."""
     roll = scene.last_roll
     if made is actions.start_race:
         return actions.race_round.invite()
@@ -107,8 +109,9 @@ def next_move(scene: Scene, made: Rule[..., Any]) -> Invitation | None:
     if made not in _AT_A_ROLL or not roll:
         return None
     losers = scene.standing_losers(roll) if scene.points_at_stake(roll) else []
-    if losers and all(scene[name].allegiance is Side.FOE for name in losers):
-        return aftermath.spend_combat_point.invite(roll=roll.who, who=losers[0])
+    if losers:
+        first = min(losers, key=lambda name: scene[name].aura < 0)
+        return aftermath.spend_combat_point.invite(roll=roll.who, who=first)
     who = scene[roll.who]
     if scene.why_out(who):
         standing = [name for name in roll.defenders if not scene.why_out(scene[name])]
@@ -128,7 +131,9 @@ def _calls(scene: Scene, roll: LastRoll) -> Iterator[Reminder]:
     """What an answer leaves to the game master."""
     pay, name = aftermath.take_consequence, roll.who
     if roll.purpose is Purpose.ATTACK and roll.loser_chooses and scene.points_at_stake(roll):
-        yield Reminder(translate("On a “but”, the loser chooses what the combat point takes."))
+        yield Reminder(
+            translate("{name} rolled a “but”: the loser chooses what the point takes.", name=name)
+        )
     if roll.has_consequence and roll.result.yes and roll.purpose is not Purpose.SPELL:
         text = translate("The “but” has a cost for {name}, which may be a condition.", name=name)
         yield Reminder(text, pay.invite(roll=name, condition=translate("Shaken")))
@@ -139,18 +144,19 @@ def _calls(scene: Scene, roll: LastRoll) -> Iterator[Reminder]:
         text = translate("The hazard may leave {name} with a condition.", name=name)
         yield Reminder(text, pay.invite(roll=name, condition=translate("Hurt")))
     elif roll.has_consequence:
-        text = translate("The spell is one step weaker, or its mage takes a condition.")
+        text = translate("The spell is one step weaker, or {name} takes a condition.", name=name)
         yield Reminder(text, pay.invite(roll=name, condition=translate("Drained")))
     if not roll.spell or roll is not scene.last_roll:
         return
     if roll.result.answer is Answer.YES_AND and not roll.points_spent:
         offer = aftermath.forgo_points.invite(roll=name) if scene.points_at_stake(roll) else None
-        yield Reminder(
-            translate("The spell may be one step better, in place of its points."), offer
+        text = translate(
+            "{name}'s spell may be one step better, in place of its points.", name=name
         )
+        yield Reminder(text, offer)
     if roll.result.yes and not roll.closed:
         offer = spell_duration.invite(duration=roll.spell.duration)
-        yield Reminder(translate("If the spell lasts, a die says how long."), offer)
+        yield Reminder(translate("If {name}'s spell lasts, a die says how long.", name=name), offer)
 
 
 def reminders(scene: Scene) -> list[Reminder]:

@@ -8,9 +8,22 @@ from rpgkit import Game
 from rpgkit.play.secrets.players import players_journal
 from rpgkit.rules import Percent, Step, step
 from rpgkit.systems import fucube
+from rpgkit.systems.fucube.experience import advances
 from rpgkit.views.story.journal import account_of, reasons_of
-from tests.showing import Page
-from tests.systems.fucube.tables import NO, SPELL, YES, YES_AND, alley, tower
+from tests.showing import Page, words
+from tests.systems.fucube.tables import (
+    ASSASSIN,
+    MAGE,
+    NO,
+    NO_BUT,
+    SPELL,
+    TEICH,
+    YES,
+    YES_AND,
+    YES_BUT,
+    alley,
+    tower,
+)
 
 STAB = {"who": "Assassin", "target": "Teich", "assets": ["Knife work"]}
 
@@ -98,13 +111,78 @@ def test_a_melee_shows_what_each_side_risks():
     assert list(shown.rows) == [("Teich", *risk), ("Assassin", *risk)]
 
 
-def test_the_panel_goes_on_to_a_point_on_a_foe_and_never_to_one_on_a_hero():
+def test_the_panel_goes_on_to_a_point_whoever_lost():
     blow = {"who": "Teich", "target": "Assassin"}
     game = alley()
     point = fucube.spend_combat_point, {"roll": "Teich", "who": "Assassin"}
     assert next_after(game, fucube.strike, faces=YES, **blow) == point
     assert next_after(game, fucube.spend_combat_point) == (fucube.strike, blow)
-    assert next_after(game, fucube.strike, faces=NO, **blow) == (fucube.strike, blow)
+    point = fucube.spend_combat_point, {"roll": "Teich", "who": "Teich"}
+    assert next_after(game, fucube.strike, faces=NO, **blow) == point
+
+
+def test_following_the_panel_wounds_a_hero_who_loses():
+    """Line 431: on a no, the target inflicts a combat point."""
+    page = Page(game := alley())
+    page.press("Strike", ".actions")
+    page.send({"do": ["panel", "faces", 0], "value": "1 2 2 3 6"})
+    page.press("Roll")
+    assert page.text(".roll") == "Apply 1 of Teich's Aura" and page.reply["focus"] == "panel"
+    assert "Assassin chooses what this point does." in page.text(".panel")
+    page.send({"do": ["panel", "change", "set", ["condition"]], "value": "Cut"})
+    assert page.text(".roll") == "Apply 1 point, to give Teich “Cut”"
+    page.send({"do": ["panel", "change", "set", ["condition"]], "value": ""})
+    page.press("Apply")
+    assert game["Teich"].aura == 3
+
+
+@pytest.mark.parametrize("language", ["en", "fr"])
+@pytest.mark.parametrize("faces", [YES_AND, YES, YES_BUT, NO_BUT, NO])
+@pytest.mark.parametrize("spell", [True, False])
+def test_what_outlives_a_roll_says_whose_it_was(spell, faces, language):
+    game = Game(fucube, [MAGE, ASSASSIN, TEICH])
+    game.language = language
+    if spell:
+        game.play(fucube.cast_spell, who="Joniss", spell=SPELL, faces=faces)
+    else:
+        game.play(fucube.strike, who="Joniss", target="Assassin", modifier=2, faces=faces)
+    game.play(fucube.attempt, who="Teich", modifier=-1, faces=YES)
+    with game.speaking():
+        offers = [o for o in game.system.prompts(game.scene) if o.arguments["roll"] == "Joniss"]
+        texts = [o.label for o in offers] + [r.text for r in game.system.reminders(game.scene)]
+    assert texts and all("Joniss" in text for text in texts)
+
+
+def test_losses_read_plainly_in_french():
+    game = alley(aura=0)
+    game.language = "fr"
+    game.play(fucube.strike, who="Teich", target="Assassin", faces=NO)
+    lost, dropped = game.play(fucube.lose_aura, who="Teich"), game.play(fucube.start_session)
+    with game.speaking():
+        assert why(lost) == ["Teich passe à −1 PA."]
+        assert "1 point de Combat non dépensé est perdu." in events(dropped)
+
+
+def test_armour_stands_under_its_own_heading():
+    groups = [words(group) for group in Page(alley()).part(".sheet").select(".group")]
+    assert "Armour Leather" in groups
+
+
+@pytest.mark.parametrize("query", ["experience", "expérience"])
+def test_searching_for_experience_finds_a_raise_and_its_price(query):
+    page = Page(alley(experience=3))
+    assert "Raising an asset costs 20 experience" in page.text(".sheet")
+    page.send({"do": ["search", "find"], "value": query})
+    page.press("Raise an asset", ".search")
+    assert "This costs 20 experience, and Teich has 3." in page.text(".panel")
+
+
+def test_every_purchase_asks_first():
+    game = tower(experience=99, aura_not_bought=1, weaknesses=["Shy"], grimoire=[SPELL])
+    game.edit("Joniss", "assets", ["Learned"])
+    offers = list(advances(game["Joniss"]))
+    assert len({offer.rule for offer in offers}) == 6
+    assert all(step(game.scene, o.rule, **o.arguments).turn.confirm for o in offers)
 
 
 def test_an_asset_is_not_bought_again_by_the_next_roll():
@@ -136,4 +214,7 @@ def test_what_experience_can_buy_is_a_button_with_its_price():
     page.press(
         next(b.get_text(" ", strip=True) for b in page.part().select("button") if "Ease" in b.text)
     )
+    page.press("Apply")
+    assert not game.journal and "Spend 10 of Teich's experience?" in page.text()
+    page.press("Go ahead")
     assert (game["Teich"].experience, game["Teich"].weaknesses) == (0, ())
