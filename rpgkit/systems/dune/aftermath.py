@@ -15,6 +15,7 @@ from rpgkit.rules import (
     event,
     reason,
     rule,
+    spend,
     translate,
 )
 from rpgkit.systems.dune.actions import advancing, open_tasks
@@ -97,7 +98,8 @@ def survive_defeat(
     """Once a scene, anyone but a minor character can stay in the fight, for 1 Momentum or Threat
     and a complication."""
     reason("{name} stays in, and the points scored stay too.", name=who, of=(), rests_on=FULL_TRACK)
-    paid = scene.paying(who.side, SURVIVAL_PRICE, in_threat).with_setbacks(who.name, 1)
+    paid = scene.paying(who.side, SURVIVAL_PRICE, in_threat)
+    paid = paid.with_setbacks(who.name, spend(1, "{n:complication|complications}"))
     if paid.last_test and paid.last_test.victim == who.name:
         # The blow that was survived cannot be pressed into a second defeat.
         paid = noting(paid, victim="")

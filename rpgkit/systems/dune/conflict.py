@@ -44,6 +44,7 @@ from rpgkit.systems.dune.efforts import (
     EVERYDAY,
     PLAIN_EFFORT,
     BattleEffort,
+    Effort,
 )
 from rpgkit.systems.dune.resolution import TIES, points_for, scoring
 from rpgkit.systems.dune.rolling import BOTH_HELPED, Against, noting, rolling
@@ -97,10 +98,14 @@ def weapon_for(who: Character, skill: Skill, zone: str = "") -> str | None:
     return max(fitting, key=lambda asset: asset.quality).name if fitting else None
 
 
-Weapon = Annotated[
-    OwnAsset,
-    Default(lambda scene, who, target, effort: weapon_for(who, effort.skill, scene[target].zone)),
-]
+def _usual_weapon(
+    scene: Scene, who: Character, effort: Effort, target: str | None = None
+) -> str | None:
+    """A panel shows it before a target is chosen, too."""
+    return weapon_for(who, effort.skill, scene[target].zone if target else "")
+
+
+Weapon = Annotated[OwnAsset, Default(_usual_weapon)]
 WEAPON = Ruling(
     "Unless you choose another, an attack with Battle or Move uses the best tangible asset in "
     "reach, and any other attack the best intangible one."

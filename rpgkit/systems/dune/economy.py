@@ -71,7 +71,7 @@ def start_session(
     players: Annotated[int | None, Between(1, 20), Label("Players, if not all")] = None,
 ) -> Scene:
     """The game master starts with {threat_a_player} Threat for each player, and each hero with
-    1 Determination."""
+    1 Determination. These introductory rules have no experience, and no advancement."""
     heroes = [c for c in scene.characters if c.side is Camp.PLAYERS and c.stature is Stature.MAJOR]
     scene = scene.having(*(c.changed(determination=max(c.determination, 1)) for c in heroes))
     count, share = players or len(heroes), THREAT_A_PLAYER.value

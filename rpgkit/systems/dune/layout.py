@@ -4,6 +4,7 @@ from collections.abc import Iterator
 from typing import Any
 
 from rpgkit.rules import (
+    Brief,
     Derived,
     Field,
     Gauge,
@@ -79,6 +80,19 @@ SHEET = (
 )
 
 
+def _owed(scene: Scene) -> list[Brief]:
+    briefs = []
+    for owed in scene.setbacks:
+        text = translate(
+            "1 complication to settle" if owed.count == 1 else "{count} complications to settle",
+            count=owed.count,
+        )
+        if sharers := ", ".join(dict.fromkeys(name for some in owed.sharers for name in some)):
+            text += " · " + translate("helped by {names}", names=sharers)
+        briefs.append(Brief(owed.who, text))
+    return briefs
+
+
 BOARD = (
     Group(
         "Momentum and Threat",
@@ -91,7 +105,7 @@ BOARD = (
         "Scene",
         Field("traits"),
         Field("tasks", opens=lambda _, task: actions.work_on_task.invite(task=task.name)),
-        Field("setbacks"),
+        Field("setbacks", briefs=_owed),
     ),
     Group("Conflict", Field("conflict", edit_only=True), Field("zones", edit_only=True)),
 )
@@ -149,7 +163,12 @@ def sheet_actions(scene: Scene, who: Character) -> list[Invitation]:
         moves.append(aftermath.aid_ally)
     if scene.conflict:
         moves.append(turns.pass_turn)
-    return [*(move.invite(who=who) for move in moves), *_survival(scene, who)]
+    owes = any(owed.who == who.name for owed in scene.setbacks)
+    return [
+        *(move.invite(who=who) for move in moves),
+        *_survival(scene, who),
+        *(move.invite(who=who.name) for move in _settlements(scene, who) if owes),
+    ]
 
 
 def _priced(scene: Scene, side: Camp, price: int, offer: Invitation) -> Iterator[Invitation]:
@@ -179,19 +198,22 @@ def _follow_ups(scene: Scene, last: LastTest) -> Iterator[Invitation]:
         yield zones.shift_asset.invite()
 
 
-def _settlements(scene: Scene, who: Character) -> Iterator[Invitation]:
-    """Each says whose complication it settles, if several people owe one."""
+def _settlements(scene: Scene, who: Character) -> list[Rule[..., Any]]:
     can_pay = who.side is Camp.PLAYERS or not scene.shortfall(who.side, BUY_OFF_PRICE.value)
-    moves: list[Rule[..., Any]] = [economy.suffer_complication, economy.buy_off]
-    for move in moves if can_pay else moves[:1]:
-        label = f"{move.title} · {who.name}" if scene.setbacks[1:] else ""
-        yield move.invite(label, who=who.name)
+    return [economy.suffer_complication, *([economy.buy_off] if can_pay else [])]
+
+
+def _debts(scene: Scene) -> Iterator[Invitation]:
+    """Complications outlast their roll, so each offer says whose it is. The latest person has
+    both ways to settle, and the others one: their sheets have both."""
+    for age, owed in enumerate(reversed(scene.setbacks)):
+        for move in _settlements(scene, scene[owed.who])[: 1 if age else 2]:
+            yield move.invite(f"{move.title} · {owed.who}", who=owed.who)
 
 
 def prompts(scene: Scene) -> list[Invitation]:
     offers = [economy.bank_momentum.invite()] if scene.fresh_momentum else []
-    for owed in scene.setbacks:
-        offers += _settlements(scene, scene[owed.who])
+    offers += _debts(scene)
     if scene.last_test:
         offers += _follow_ups(scene, scene.last_test)
     for who in scene.characters:

@@ -1,5 +1,7 @@
 """What a move says of itself, and where the panel goes next. Numbers are the rulebook's lines."""
 
+import pytest
+
 from rpgkit import Game
 from rpgkit.play.secrets.players import players_journal
 from rpgkit.systems import dune
@@ -115,3 +117,52 @@ def test_a_difficulty_is_bought_for_one_roll():
     assert page.text(".roll") == "Roll 2 Threat"
     enter(page)
     assert page.text(".roll") == "Roll"
+
+
+def test_surviving_names_its_complication_on_the_button():
+    """Line 252: 1 Momentum, and a complication."""
+    game = table(momentum=1)
+    game.edit("Ana", "defeated", True)
+    page = opened(game, dune.survive_defeat, who="Ana")
+    assert page.text(".roll") == "Apply 1 Momentum, 1 complication"
+
+
+def test_complications_to_settle_are_named_and_do_not_pile_up():
+    game = table()
+
+    def labels():
+        return [offer.label for offer in dune.SYSTEM.prompts(game.scene)]
+
+    game.play(dune.attempt, who="Ana", faces=[20, 20])
+    assert labels() == ["Suffer a complication · Ana", "Buy off a complication · Ana"]
+    game.play(dune.attempt, who="Bo", faces=[20, 19])
+    assert labels() == [
+        "Suffer a complication · Bo",
+        "Buy off a complication · Bo",
+        "Suffer a complication · Ana",
+    ]
+    page = Page(game)
+    assert "Ana 2 complications to settle Bo 1 complication to settle" in page.text(".board")
+    page.press("Buy off a complication", ".sheet")
+    assert [(owed.who, owed.count) for owed in game.scene.setbacks] == [("Bo", 1), ("Ana", 1)]
+
+
+@pytest.mark.parametrize("query", ["experience", "expérience", "progression"])
+def test_searching_for_experience_says_that_there_is_none(query):
+    page = Page(table())
+    page.send({"do": ["search", "find"], "value": query})
+    assert "no experience, and no advancement" in page.text(".search")
+
+
+@pytest.mark.parametrize("bare_handed", [False, True])
+def test_the_asset_that_is_shown_before_a_target_is_the_one_that_is_played(bare_handed):
+    page = opened(game := table(), dune.strike, who="Ana")
+    form = page.surface.panel.form
+    assert (form.values["target"], form.values["asset"]) == (None, "Blade")
+    if bare_handed:
+        choose(page, "asset", None)
+    choose(page, "target", "Xan")
+    for hand, faces in (0, "13 19"), (0, "12 13"):
+        page.send({"do": ["panel", "faces", hand], "value": faces})
+        enter(page)
+    assert game["Xan"].harm == (2 if bare_handed else 3)
