@@ -135,7 +135,8 @@ def _awarded(who: Character, shared: int, acting: int) -> Character:
         tied_points=who.tied_points + points - free,
         free_points=who.free_points + free,
         skills=[line.changed(raised=False) for line in who.skills],
-        spending=True,
+        # With no tick, there is nothing to erase afterwards.
+        spending=any(line.ticked for line in who.skills),
     )
     return _tell_points(richer)
 

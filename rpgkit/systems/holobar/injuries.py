@@ -82,7 +82,7 @@ USUAL_CARE = CareTerms()
 
 @rule(
     title="Take a wound",
-    account="{who} takes {damage} damage",
+    account="{who} must withstand {damage} damage",
     rulings=[
         AT_ZERO,
         FULL_HIT_POINTS,
@@ -236,7 +236,7 @@ def heal(scene: Scene, who: Alive, points: Damage = 1) -> Scene:
 
 @rule(
     title="Dream at death",
-    account="{who} dreams in death",
+    account="{who} tries to reach the Dreamlands",
     headline="success",
     chart="degree",
     rulings=[CRITICALS],

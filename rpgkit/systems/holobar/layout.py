@@ -4,6 +4,7 @@ from typing import Any
 
 from rpgkit.rules import (
     DAY,
+    Brief,
     Derived,
     Field,
     Gauge,
@@ -17,9 +18,9 @@ from rpgkit.rules import (
     translate,
 )
 from rpgkit.systems.holobar import actions, downtime, people, sickness, studies
-from rpgkit.systems.holobar.character import Character, Characteristic, Illness
+from rpgkit.systems.holobar.character import Character, Characteristic, Illness, Item
 from rpgkit.systems.holobar.diseases import PROFILES, illness_interval
-from rpgkit.systems.holobar.movement import tactical_movement
+from rpgkit.systems.holobar.movement import Cargo, tactical_movement
 from rpgkit.systems.holobar.scene import Scene
 from rpgkit.systems.holobar.wounds import Health
 
@@ -45,8 +46,19 @@ def _sprint(who: Character) -> str | Tag:
 def _stand_ins(who: Character) -> str:
     """The figures of this sheet that the source does not give."""
     if who.own_maximum:
-        return translate("Full magic points")
-    return translate("Full hit points and magic points")
+        return translate("full magic points are POW")
+    return translate("full hit points come from CON and SIZ, and full magic points are POW")
+
+
+def _measure(item: Item) -> str:
+    """What an item's amount means, for its kind."""
+    n = item.amount
+    return {
+        Cargo.ARMOUR: translate("protects for {n}", n=n),
+        Cargo.WEAPON: translate("needs STR {n}", n=n),
+        Cargo.CREATURE: translate("SIZ {n}", n=n),
+        Cargo.COINS: translate("1 coin" if n == 1 else "{n} coins", n=n),
+    }.get(item.cargo, translate("weighs {n}", n=n))
 
 
 SHEET = (
@@ -62,7 +74,6 @@ SHEET = (
         "Health",
         Field("hit_points", maximum=lambda who: who.full_hit_points),
         Field("magic_points", maximum=lambda who: who.characteristics.power),
-        Derived("Stand-ins", _stand_ins),
         Derived("State", lambda who: who.health),
         Field("collapsed"),
         Field("stabilised"),
@@ -80,7 +91,7 @@ SHEET = (
     ),
     Group(
         "Gear",
-        Field("items"),
+        Field("items", briefs=lambda who: [Brief(it.name, _measure(it)) for it in who.items]),
         Derived("Load", lambda who: who.load),
         Field("metres"),
         Derived("Sprint", _sprint),
@@ -95,6 +106,7 @@ SHEET = (
         Field("racial_maximum"),
         Field("maxima"),
         Field("own_maximum"),
+        Derived("Stand-ins for missing rules", _stand_ins),
     ),
     Group("Notes", Field("notes")),
 )

@@ -27,7 +27,6 @@ from rpgkit.systems.holobar.scene import Fumble, Scene
 from rpgkit.systems.holobar.settings import MAGIC_DIE_COST
 from rpgkit.systems.holobar.wounds import Health
 
-MOST_ACTIONS = 9
 _MADE_ONCE = {
     *(injuries.wound, injuries.heal, injuries.get_up, injuries.give_first_aid, injuries.last_dream),
     *(downtime.end_round, downtime.pass_time, downtime.rest),
@@ -40,43 +39,31 @@ _MADE_ONCE = {
 
 
 def sheet_actions(scene: Scene, who: Character) -> list[Invitation]:
-    """The table leaves out those that the character may not make just now."""
-    is_hurt = who.hit_points < who.full_hit_points
+    """Care comes early, and purchases last. The table leaves out those that the character may not
+    make just now."""
+    is_hurt, points = who.hit_points < who.full_hit_points, who.tied_points + who.free_points
     fitting: dict[Rule[..., Any], object] = {
+        # The first is the one that choosing a character opens, so it must spend nothing.
         actions.use_skill: True,
-        actions.oppose: True,
-        actions.overcome: True,
-        injuries.wound: True,
+        injuries.give_first_aid: skill_called(who, FIRST_AID_SKILL),
+        sickness.endure: who.illnesses,
         injuries.heal: is_hurt,
         downtime.rest: is_hurt,
-        sickness.endure: who.illnesses,
-        experience.raise_skill: who.tied_points or who.free_points,
-        experience.raise_characteristic: who.free_points,
-        injuries.give_first_aid: skill_called(who, FIRST_AID_SKILL),
+        injuries.wound: True,
+        actions.oppose: True,
+        actions.overcome: True,
+        actions.duel: scene.opponents_of(who),
         studies.spend_week: who.magic_skills,
         experience.award_points: not who.spending and who.allegiance is Side.PARTY,
-        actions.duel: scene.opponents_of(who),
-    }
-    moves = [move for move, fits in fitting.items() if fits]
-    if who.spending:
-        # The first is the one that choosing a character opens, so it must spend nothing.
-        moves = [*dict.fromkeys([actions.use_skill, *_ways_to_spend(who), *moves])]
-    return [move.invite(who=who) for move in moves][:MOST_ACTIONS]
-
-
-def _ways_to_spend(who: Character) -> list[Rule[..., Any]]:
-    """All that an award can buy, and then the move that ends the spending."""
-    fitting: dict[Rule[..., Any], object] = {
-        experience.raise_skill: who.tied_points or who.free_points,
-        experience.take_up_skill: experience.untrained(who)
-        and who.tied_points + who.free_points >= experience.BEGINNER_PRICE,
+        experience.raise_skill: points,
+        experience.take_up_skill: experience.untrained(who) and points >= experience.BEGINNER_PRICE,
         experience.raise_characteristic: who.free_points,
         experience.learn_spirit: who.free_points and not people.no_shaman(who),
         experience.buy_magic_die: who.free_points >= MAGIC_DIE_COST.value
         and not people.no_mage(who),
-        experience.erase_ticks: True,
+        experience.erase_ticks: who.spending,
     }
-    return [move for move, fits in fitting.items() if fits]
+    return [move.invite(who=who) for move, fits in fitting.items() if fits]
 
 
 def _rounds_count(scene: Scene) -> bool:
@@ -183,7 +170,7 @@ def reminders(scene: Scene) -> list[Reminder]:
             text = translate("{name} wakes only with care or a long rest.", name=who.name)
             waking = injuries.heal.invite(who=who, points=WAKING - who.hit_points)
             found.append(Reminder(text, waking))
-        if who.spending:
+        if who.spending and any(line.ticked for line in who.skills):
             text = translate("Once {name} has spent the points, erase the ticks.", name=who.name)
             found.append(Reminder(text, experience.erase_ticks.invite(who=who)))
         for disease in (illness.disease for illness in who.illnesses if illness.spirit):

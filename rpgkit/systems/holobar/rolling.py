@@ -21,11 +21,11 @@ from rpgkit.rules import (
     event,
     names,
     phrase,
-    quietly,
     reason,
     replacing,
     told_of,
     translate,
+    unexplained,
 )
 from rpgkit.systems.holobar.character import AnySkill, Character, skill_names
 from rpgkit.systems.holobar.people import senseless
@@ -147,7 +147,7 @@ class Support(NamedTuple):
                 skill=self.skill,
                 rests_on=SUPPORT,
             )
-            with quietly():
+            with unexplained():
                 first = skill_roll(value, 0, critical_on_01)
         for role in self.throwers:
             first = first.thrown_by(role)

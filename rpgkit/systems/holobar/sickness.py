@@ -200,7 +200,7 @@ class Exposure(NamedTuple):
 
 @rule(
     title="Expose to a disease",
-    account="{who} is exposed to {disease}",
+    account="{who} tries not to catch {disease}",
     headline="spared",
     actor="",
 )

@@ -13,9 +13,9 @@ from rpgkit.rules import (
     StandIn,
     Term,
     phrase,
-    quietly,
     reason,
     rule,
+    unexplained,
 )
 from rpgkit.systems.holobar.resolution import (
     CRITICALS,
@@ -107,7 +107,7 @@ def shock_roll(hit_points: HitPoints) -> Chance[Result]:
         left=hit_points,
         of=(),
     )
-    with quietly():  # A critical or a fumble adds nothing here.
+    with unexplained():  # A critical or a fumble adds nothing here.
         return roll_under(target, CRITICAL_ON_01.value)
 
 

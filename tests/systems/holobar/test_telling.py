@@ -8,7 +8,7 @@ from rpgkit.systems import holobar
 from rpgkit.views import luck, recap
 from rpgkit.views.story.journal import account_of, reasons_of
 from tests.showing import Page, text
-from tests.systems.holobar.tables import table
+from tests.systems.holobar.tables import SKILLS, table
 from tests.systems.playing import refused
 
 CLIMB = {"who": "Ana", "skill": "Climb"}
@@ -104,7 +104,7 @@ def test_a_second_enter_does_not_wound_again_and_the_dying_get_first_aid():
 
 
 def test_an_award_leads_to_each_purchase_whose_button_names_its_price():
-    game = table(calling="magician", free_points=12)
+    game = table(calling="magician", free_points=12, skills=[*SKILLS, ("Track", 50, True)])
     game.play(holobar.award_party)
     moves = [offer.rule for offer in game.system.actions(game.scene, game["Ana"])]
     assert {holobar.take_up_skill, holobar.buy_magic_die, holobar.erase_ticks} <= set(moves)
@@ -115,3 +115,53 @@ def test_an_award_leads_to_each_purchase_whose_button_names_its_price():
     assert "12 adventure points" in page.find("Buy a magic die").text  # [153]
     page.press("Buy a magic die")
     assert game["Ana"].free_points == 2
+
+
+def test_purchases_come_last_and_push_no_move_out():
+    skills = [*SKILLS, ("First aid", 50, True)]
+    game = table(calling="magician", free_points=12, skills=skills, hit_points=6)
+    before = [offer.rule for offer in game.system.actions(game.scene, game["Ana"])]
+    game.play(holobar.award_party)
+    moves = [offer.rule for offer in game.system.actions(game.scene, game["Ana"])]
+    assert set(before) - set(moves) == {holobar.award_points}
+    assert moves[1:3] == [holobar.give_first_aid, holobar.heal]
+    assert (moves[-5], moves[-1]) == (holobar.raise_skill, holobar.erase_ticks)
+
+
+def test_only_those_with_a_tick_are_reminded_to_erase_it():
+    game = table(skills=[("Climb", 50, True)])
+    game.play(holobar.award_party)
+    game.play(holobar.use_skill, who="Bo", skill="Climb", faces=[20])  # It is for the next award.
+    assert [call.offer.arguments["who"].name for call in game.system.reminders(game.scene)] == [
+        "Ana"
+    ]
+
+
+def test_an_account_names_what_its_odds_are_of():
+    game = table()
+    plague = game.play(holobar.expose, who="Ana", disease="plague", faces=[75])
+    assert account_of(plague).title == "Ana tries not to catch Plague. Odds: 1 in 4"
+    blow = game.play(holobar.wound, who="Bo", damage=6, faces=[50])  # [303] 5 × 4 is 20.
+    assert account_of(blow).title == "Bo must withstand 6 damage. Odds: 1 in 5"
+    fight = game.play(holobar.endure, who="Ana", faces=[50])
+    game.language = "fr"
+    with game.speaking():
+        assert account_of(blow).title.startswith("Bo doit encaisser une blessure de 6 PV")
+        assert account_of(fight).title.startswith("Ana lutte contre la maladie (Peste)")
+
+
+def test_a_sheet_says_what_an_items_figure_means_and_keeps_stand_ins_from_health():
+    page = Page(Game(holobar))
+    assert "Spear needs STR 9 Hide armour protects for 2" in page.text(".sheet")
+    health = next(g.text for g in page.part(".sheet").select(".group") if "State" in g.text)
+    assert "Stand-in" not in health and "full magic points are POW" in page.text(".sheet")
+
+
+def test_a_shock_roll_and_a_contests_support_are_marked_as_house_rules():
+    game = table()
+    game.house_rule("fumbles_from", 90)
+    sides = {"target": "Bo", "target_skill": "Climb", "helper": "Ana", "support": "Lore"}
+    contest = game.play(holobar.oppose, **CLIMB, **sides, faces=[40, 40])
+    shock = game.play(holobar.wound, who="Ana", damage=5, faces=[20])
+    for entry in contest, shock:
+        assert any(line.startswith("House rule") and "90" in line for line in why(entry))
