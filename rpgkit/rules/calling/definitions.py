@@ -308,6 +308,8 @@ class Rule(Displayed, Generic[P, R]):
         `...`. With no field, this is the formula of the rule's headline. It has been compared with
         the exact odds.
         """
+        if (other := self.current()) != self:
+            return other.formula(field, equals, **given)
         if self.nature is not Nature.CHECK:
             raise RpgkitError("{rule} is not a check, so it has no formula.", rule=self.id)
         if self.headline and (field is None or (field == self.headline[0] and equals is True)):
