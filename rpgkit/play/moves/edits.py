@@ -18,7 +18,7 @@ from rpgkit.rules import (
     rule,
     step,
 )
-from rpgkit.rules.state.settings import house_rules
+from rpgkit.rules.state.settings import SceneWithSettings, house_rules
 from rpgkit.rules.values.kinds import core_of
 from rpgkit.rules.values.records import fields_of, parse_fields
 from rpgkit.rules.values.references import dangling, mended, without_strays
@@ -55,7 +55,10 @@ def edit(scene: Scene, who: Anyone, field: str, value: Any) -> Scene:
 @_edit(title="Edit the scene")
 def override(scene: Scene, field: str, value: Any) -> Scene:
     """Change one thing on the table, whatever the rules say."""
-    return _settled(scene, scene.unchecked(parse_fields(type(scene), {field: value})))
+    values = parse_fields(type(scene), {field: value})
+    if "house_rules" in values and isinstance(scene, SceneWithSettings):
+        raise RpgkitError("Use game.house_rule(name, value) to change a setting.")
+    return _settled(scene, scene.unchecked(values))
 
 
 @_edit()

@@ -34,6 +34,9 @@ class Setting(Generic[V]):
     text: str
     title: str = ""
 
+    def __post_init__(self) -> None:
+        self.read(self.by_the_book)
+
     @property
     def english(self) -> str:
         return self.title or label_of(self.name)
