@@ -89,6 +89,9 @@ def test_a_switch_follows_its_setting_unless_it_is_given():
         ({"settings": ["target"]}, "as a dictionary"),
         ({"replace": [lambda: 1]}, "Put @rule above it"),
         ({"add": [climb]}, "named climb already"),
+        ({"add": climb}, "named climb already"),
+        ({"replace": [climb, climb]}, "two things named climb"),
+        ({"adjustable": [SHARP]}, "two things named sharp"),
         ({"character": int}, "subclass of the game's Raider"),
         ({"charcter": Raider}, "Did you mean character"),
     ],
@@ -198,9 +201,17 @@ def test_a_stock_campaign_goes_on_under_a_variant_and_is_only_read_without_its_c
     before, game = game.path.read_bytes(), Game.open(game.path, STOCK)
     assert "can only be read" in game.notices[0] and "can only be read" in Page(game).text()
     assert "Eve lies in wait." in recap(game) and game["Eve"].health == 2
-    for change in (lambda: odds(game), game.undo, lambda: game.note("x")):
+    for change in (
+        *(lambda: odds(game), game.undo, lambda: game.note("x")),
+        lambda: game.forecast(["Ada"], ["Eve"]),
+        lambda: game.how_many(["Ada"], "Eve"),
+        lambda: game.compare(dash, who=["Eve"]),
+        lambda: game.solve(dash, "target", "50 %", who="Eve"),
+    ):
         with pytest.raises(RpgkitError, match="Veterans, whose rules are not loaded"):
             change()
+    with pytest.raises(RpgkitError, match="rules are not loaded"):
+        Game.open(game.path, game.system.variant("further")).note("x")
     assert game.path.read_bytes() == before == game.to_bytes()
     with pytest.raises(RpgkitError, match="this is a game of Veterans"):
         Game.open(game.path, STOCK.variant("other", settings={"target": 3}))
@@ -280,3 +291,50 @@ def test_a_file_that_names_its_system_twice_is_refused(tmp_path):
     (tmp_path / "ours.toml").write_text(lines)
     with pytest.raises(RpgkitError, match="system, systeme are one key"):
         rpgkit.load(tmp_path / "ours.toml")
+
+
+@rule
+def ration(days: int = 1) -> int:
+    """Two meals a day."""
+    return 2 * days
+
+
+def test_a_variant_takes_no_games_id_and_two_games_may_each_have_one_of_a_name(tmp_path):
+    other = raid("moor", MOVES)
+    for id in ("moor", "Moor", "Dune"):
+        with pytest.raises(RpgkitError, match="cannot be a variant's id"):
+            STOCK.variant(id, add=[ration])
+    first = STOCK.variant("twin", add=[ration])
+    Game(first, path=tmp_path / "g.jsonl")
+    other.variant("twin", add=[ration])
+    assert Game.open(tmp_path / "g.jsonl").system is first
+
+
+def test_a_variants_new_settings_are_followed_even_after_an_evening_without_naming_it(tmp_path):
+    game = Game(STOCK.variant("fed", add=[ration], settings={"target": 6}), path=tmp_path / "g")
+    edited = STOCK.variant("fed", add=[ration], settings={"target": 5})
+    Game.open(game.path).note("An evening")
+    assert Game.open(game.path, edited).edition.settings["target"] == 5
+
+
+def test_a_setting_out_of_range_in_the_first_line_gives_way_to_the_scene(tmp_path):
+    game = Game(STOCK.variant("ours", settings={"target": 6}), path=tmp_path / "g")
+    game.path.write_bytes(game.to_bytes().replace(b'{"target":6}', b'{"target":60}'))
+    assert b"60" in game.path.read_bytes()
+    assert Game.open(game.path).edition.settings["target"] == 6
+
+
+def test_no_setting_gets_round_its_range():
+    with pytest.raises(RpgkitError, match=r"Use game\.house_rule"):
+        Game(STOCK).override("house_rules", [{"name": "target", "value": 0}])
+    with pytest.raises(RpgkitError, match="from 1 to 4, not 9"):
+        Setting("dice", 9, Between(1, 4), "How many are thrown.")
+
+
+def test_a_replaced_rules_formula_is_the_replacements_wherever_its_odds_are():
+    @rule
+    def scramble(skill: Annotated[int, Between(0, 3)], sharp: bool = False) -> Chance[bool]:
+        return die(10) <= skill
+
+    with STOCK.variant("steep", replace=[scramble]).in_force():
+        assert STOCK.rules["scramble"].formula().expr.subs("skill", 3) == Fraction(3, 10)

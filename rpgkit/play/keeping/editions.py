@@ -1,5 +1,6 @@
 """A saved game knows its variant. Its first line says which, and opening it runs no code."""
 
+from contextlib import suppress
 from dataclasses import replace
 from functools import lru_cache
 from typing import Annotated, Any, TypedDict
@@ -51,12 +52,21 @@ def system_for(stock: System, saved: Variant | None, wanted: System | None) -> S
         raise RpgkitError("this is a game of {game}.", game=saved["title"])
     if saved is None:
         return stock
-    if (loaded := find_variant(saved["id"])) and saved["code"] and loaded.stock.id == stock.id:
-        return loaded
-    # The scene has the last word on settings, so one that is gone or out of range stops nothing.
-    known = {name: value for name, value in saved["settings"].items() if name in stock.settings}
-    plain = stock.variant(saved["id"], title=saved["title"], settings=known)
+    if saved["code"] and (loaded := find_variant(stock, saved["id"])):
+        # New settings are followed once the variant is asked for, so the file must keep the old.
+        as_saved = _settings_in(saved, loaded)
+        return loaded if as_saved == loaded.settings else loaded.with_settings(as_saved)
+    plain = stock.variant(saved["id"], title=saved["title"], settings=_settings_in(saved, stock))
     return _to_read(plain, saved) if saved["code"] else plain
+
+
+def _settings_in(saved: Variant, system: System) -> dict[str, int]:
+    """The scene has the last word, so a setting that is gone or out of range stops nothing."""
+    values = {setting.name: setting.by_the_book for setting in system.adjustable}
+    for setting in system.adjustable:
+        with suppress(KeyError, RpgkitError):
+            values[setting.name] = setting.read(saved["settings"][setting.name])
+    return values
 
 
 def _to_read(system: System, saved: Variant) -> System:
@@ -111,6 +121,11 @@ def lacking_code(system: System) -> RpgkitError | None:
         title=system.title,
         name=system.id,
     )
+
+
+def require_code(system: System) -> None:
+    if refusal := lacking_code(system):
+        raise refusal
 
 
 def edition_of(system: System, scene: Scene) -> System:

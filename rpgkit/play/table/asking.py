@@ -11,6 +11,7 @@ from rpgkit.context import in_force
 from rpgkit.play.forecasting.comparing import compare_moves, roll_of
 from rpgkit.play.forecasting.forecasts import Forecast, Forecasts, Question
 from rpgkit.play.history.journal import Journal
+from rpgkit.play.keeping.editions import require_code
 from rpgkit.play.table.playing import AnyMove, PlayableGame
 from rpgkit.rules import (
     Character,
@@ -50,6 +51,7 @@ class AskableGame(PlayableGame):
         fight is small, unless `exact` says which way to go.
         """
         with self.speaking():
+            require_code(self.system)
             question = Question.read(self.system, self._scene, party, foes, (tactic, foes_tactic))
             return Forecast(
                 question._replace(seed=seed, foes_first=foes_first, exact=exact), self.at
@@ -61,6 +63,7 @@ class AskableGame(PlayableGame):
         It gives the chance, and the average change to whoever it is made against.
         """
         with self.lock, self.speaking(), Running(self._scene):
+            require_code(self.system)
             return compare_moves(self.system, self._scene, *self.read(move, arguments))
 
     def plot(self, move: AnyMove, /, **arguments: Any) -> Curves:
@@ -72,6 +75,7 @@ class AskableGame(PlayableGame):
     def solve(self, move: AnyMove, name: str, wanted: object, /, **arguments: Any) -> Any:
         """The value of an argument, or of a setting, that gives a move the nearest chance."""
         with self.lock, self.speaking(), Running(self._scene):
+            require_code(self.system)
             rule, given = self.read(move, arguments)
 
             def roll(**varied: Any) -> Chance[Any]:
@@ -88,6 +92,7 @@ class AskableGame(PlayableGame):
         """The forecast against one, two, three… of a foe, and the number that comes nearest to the
         party's winning as often as wanted. `options` are those of `forecast`."""
         with self.speaking():
+            require_code(self.system)
             return Forecasts.against_more(
                 self.at(self.system, self._scene), party, foe, wanted, options
             )

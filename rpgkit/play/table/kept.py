@@ -14,7 +14,7 @@ from rpgkit.language import translate
 from rpgkit.play.history import setting_up
 from rpgkit.play.history.entries import Entry
 from rpgkit.play.history.journal import READY, Journal
-from rpgkit.play.keeping.editions import lacking_code
+from rpgkit.play.keeping.editions import require_code
 from rpgkit.play.keeping.game_files import Reading, read_journal, write_journal
 from rpgkit.play.keeping.saving import ChangedElsewhere, GameFile
 from rpgkit.play.moves import edits
@@ -220,8 +220,8 @@ class KeptGame:
             raise RpgkitError("this is a game of {game}.", game=journal.system.title)
 
     def _record(self, line: Line, scene: Scene, stored: Any = None) -> None:
-        if "language" not in line and (refusal := lacking_code(self.system)):
-            raise refusal
+        if "language" not in line:
+            require_code(self.system)
         self.history.take(line, lambda: self._append(line))
         self._become(scene, (), stored)
 

@@ -16,7 +16,7 @@ from typing import Any
 from rpgkit.context import putting
 from rpgkit.display import Displayed
 from rpgkit.errors import RpgkitError, shown, unknown, within
-from rpgkit.language import add_catalog, speaking, translate, unnumbered
+from rpgkit.language import add_catalog, fold, speaking, translate, unnumbered
 from rpgkit.rules.calling.definitions import REPLACED, Rule
 from rpgkit.rules.calling.signatures import require_known
 from rpgkit.rules.fighting.tactics import Combat, Tactic
@@ -177,13 +177,18 @@ class System(Displayed):
         >>> System(id="tale", title="A tale", chapters=[]).variant("ours").title
         'A tale (ours)'
         """
-        if id in (self.stock.id, *_installed()) or not (isinstance(id, str) and id.isidentifier()):
+        has_code = bool(replace or add or parts) or self.has_code
+        # One with code is found by its id, so it would take over the files of any such game.
+        games = [s.id for s in _defined.values() if has_code and not s.edition]
+        taken = map(fold, (self.stock.id, *_installed(), *games))
+        if not (isinstance(id, str) and id.isidentifier()) or fold(id) in taken:
             raise RpgkitError(
                 "{value} cannot be a variant's id. Choose a word that no game has.", value=shown(id)
             )
         require_known(parts, [held.name for held in fields(self) if held.name not in _NOT_PARTS])
-        has_code = bool(replace or add or parts)
-        edition = Edition(self, self.house_rules, has_code or self.has_code)
+        lacks_code = bool(self.edition and self.edition.lacks_code)
+        edition = Edition(self, self.house_rules, has_code, lacks_code)
+        replace, add = variants.as_list(replace), variants.as_list(add)
         own = variants.parts_of(self, replace, add, parts)
         if "playtests" not in parts:
             own["playtests"] = lambda: [variants.in_edition(ours, s) for s in self.playtests()]
@@ -191,7 +196,10 @@ class System(Displayed):
             self, id=id, title=title or f"{self.title} ({id})", edition=edition, **own
         )
         ours.edition = edition._replace(settings=ours.read_settings(settings or {}))
-        if ours.has_code:
+        if has_code and not lacks_code:
+            if (namesake := _defined.get(id)) and namesake.stock.id != self.stock.id:
+                _defined[f"{namesake.stock.id}.{id}"] = namesake  # Its saved games still find it.
+            _defined.pop(f"{self.stock.id}.{id}", None)
             _defined[id] = ours
         return ours
 
@@ -437,7 +445,7 @@ def _installed() -> dict[str, Any]:
 
 
 def system_ids() -> list[str]:
-    return sorted({*_installed(), *_defined})
+    return sorted({*_installed(), *(key for key, found in _defined.items() if found.id == key)})
 
 
 def find_system(name: str) -> System:
@@ -453,9 +461,10 @@ def find_system(name: str) -> System:
     return _defined.get(found) or _installed()[found].load()
 
 
-def find_variant(id: str) -> System | None:
-    """A variant with code of its own, if this program has defined it."""
-    return found if (found := _defined.get(id)) and found.has_code else None
+def find_variant(stock: System, id: str) -> System | None:
+    """A game's variant with code of its own, if this program has defined it."""
+    known = (s for s in _defined.values() if s.has_code and (s.stock.id, s.id) == (stock.id, id))
+    return next(known, None)
 
 
 def home_of(document: Document | PreparedScene) -> tuple[System, str]:

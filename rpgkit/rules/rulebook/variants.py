@@ -30,6 +30,11 @@ class Edition(NamedTuple):
     lacks_code: bool = False
 
 
+def as_list(rules: Any) -> Rules:
+    """One rule may be given without its brackets."""
+    return [rules] if callable(rules) else list(rules)
+
+
 def parts_of(base: Any, replace: Rules, add: Rules, given: Mapping[str, Any]) -> dict[str, Any]:
     """The fields in which a variant's System differs from its base's."""
     for rule in (*replace, *add):
@@ -44,6 +49,10 @@ def parts_of(base: Any, replace: Rules, add: Rules, given: Mapping[str, Any]) ->
         raise RpgkitError(
             "There is a rule named {name} already. Replace it, or rename yours.", name=taken[0]
         )
+    settings = [setting.name for setting in (*base.adjustable, *given.get("adjustable", ()))]
+    for names in (settings, [rule.name for rule in (*replace, *add)]):
+        if twice := [name for name in names if names.count(name) > 1]:
+            raise RpgkitError("This variant would have two things named {name}.", name=twice[0])
     ours = {rule.name: rule.in_place_of(base.rules[rule.name]) for rule in replace}
     character = _extending(base.character, given.get("character", base.character))
     scene = _scene(
