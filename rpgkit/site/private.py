@@ -12,7 +12,7 @@ _HEADER = [re.compile(rb'"format"\s*:'), re.compile(rb'"system"\s*:'), re.compil
 _MOVE = re.compile(rb'^\{"move": ?"[^"]*", ?"arguments":', re.MULTILINE)
 # These may quote a game, to explain its format.
 _PAGES = (".ipynb", ".md", ".rst", ".py", ".po", ".html")
-_SIDE_FILE = re.compile(r"\.(torn|format-\d+|lock|tmp)$|\.jsonl[^/]")
+_SIDE_FILE = re.compile(r"\.(torn|format-\d+|before-\w+|lock|tmp)$|\.jsonl[^/]")
 
 
 def is_game(path: Path) -> bool:

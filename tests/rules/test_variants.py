@@ -190,8 +190,9 @@ def test_a_variant_passes_the_contract_and_takes_over_no_file(tmp_path):
 def test_a_stock_campaign_goes_on_under_a_variant_and_is_only_read_without_its_code(tmp_path):
     game = Game(STOCK, path=tmp_path / "game.jsonl")
     game.play(strike, who="Ada", target="Eve", faces=[1, 6])
-    game = Game.open(game.path, veterans())
+    as_stock, game = game.path.read_bytes(), Game.open(game.path, veterans())
     game.edit("Ada", "scars", ["Brow"])
+    assert (tmp_path / "game.jsonl.before-veterans").read_bytes() == as_stock
     game.play("ambush", who="Eve", faces=[6])
     assert (
         Game.open(game.path)["Ada"].scars == Game.open(game.path, STOCK)["Ada"].scars == ("Brow",)
@@ -338,3 +339,15 @@ def test_a_replaced_rules_formula_is_the_replacements_wherever_its_odds_are():
 
     with STOCK.variant("steep", replace=[scramble]).in_force():
         assert STOCK.rules["scramble"].formula().expr.subs("skill", 3) == Fraction(3, 10)
+
+
+def test_settings_asked_for_on_opening_are_never_ignored(tmp_path):
+    path = Game(STOCK, path=tmp_path / "game.jsonl").path
+    for _ in range(2):
+        game = Game.open(path, STOCK.with_settings({"target": 6}))
+        assert game.edition.settings["target"] == 6 and len(game.journal) == 1
+
+
+def test_a_setting_is_never_read_from_a_percentage():
+    with pytest.raises(RpgkitError, match="Leave out the %"):
+        Game(STOCK).house_rule("target", "5 %")

@@ -168,9 +168,12 @@ class GameFile:
             if self._torn.strip():
                 with self._aside.open("ab") as aside:
                     aside.write(self._torn + b"\n")
+            variant = described(journal.system)
             if self._format != GAME_FORMAT or not current:
-                self._rewrite(journal)
-            elif self._variant != described(journal.system):
+                self._rewrite(journal, f"format-{self._format}")
+            elif variant and variant["code"] and variant["id"] != (self._variant or {}).get("id"):
+                self._rewrite(journal, f"before-{variant['id']}")  # There is no way back from code.
+            elif self._variant != variant:
                 self._write(journal)
             data = (b"" if self._ends_line else b"\n") + encode(line)
             end = self._seen[0] - len(self._torn)
@@ -202,8 +205,8 @@ class GameFile:
         self._format, self._variant = GAME_FORMAT, described(journal.system)
         self.wanted = journal.system
 
-    def _rewrite(self, journal: Journal) -> None:
-        older = self.path.with_name(f"{self.path.name}.format-{self._format}")
+    def _rewrite(self, journal: Journal, older_as: str) -> None:
+        older = self.path.with_name(f"{self.path.name}.{older_as}")
         if self.path.exists():
             data = self.path.read_bytes()
             taken = older.exists() and older.read_bytes() != data

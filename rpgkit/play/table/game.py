@@ -111,6 +111,10 @@ class Game(AskableGame, Displayed):
             notices += (str(refusal),)
         elif self.system is wanted and wanted.edition:
             self._follow_settings(reading.variant["settings"] if reading.variant else {})
+        elif wanted and wanted.id == wanted.stock.id:
+            for name, value in wanted.house_rules.items():
+                if value != self.edition.settings[name]:
+                    self.house_rule(name, value)
         self.notices = notices
 
     def _follow_settings(self, earlier: Mapping[str, int]) -> None:

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from typing import Annotated, Any, Generic, Self, TypeVar
 
 from rpgkit.context import EVERYWHERE, in_force
-from rpgkit.errors import FieldName, RpgkitError, within
+from rpgkit.errors import FieldName, RpgkitError, shown, within
 from rpgkit.language import label_of, spellings_of, translate
 from rpgkit.rules.state.scenes import Scene
 from rpgkit.rules.values.hints import Between, Unlisted
@@ -61,6 +61,8 @@ class Setting(Generic[V]):
 
     def read(self, value: Any) -> V:
         try:
+            if isinstance(value, str) and "%" in value:  # As a divisor, "5 %" would be a fifth.
+                raise RpgkitError("{value} could be misread. Leave out the %.", value=shown(value))
             parsed: V = self.kind.parse(value)
         except RpgkitError as error:
             raise within(FieldName(self.name).labelled(self.english), error) from None
