@@ -77,6 +77,7 @@ from rpgkit.systems.galactique.exploring import change_world, chart_sector, desc
 from rpgkit.systems.galactique.gear import armour_modifier, breakdown, prosthesis
 from rpgkit.systems.galactique.house_tables import TABLES
 from rpgkit.systems.galactique.newcomers import add_alien, add_animal, add_quick_character
+from rpgkit.systems.galactique.next_moves import next_move
 from rpgkit.systems.galactique.opponents import OPPONENTS
 from rpgkit.systems.galactique.playtests import playtests
 from rpgkit.systems.galactique.psi.powers import (
@@ -189,6 +190,7 @@ SYSTEM = System(
     ready_made=READY_MADE,
     opening=use_skill,
     prompts=offers.prompts,
+    next_move=next_move,
     screen_parts=screen_parts,
     locale=Path(__file__).parent,
     tables=TABLES,

@@ -5,13 +5,16 @@ from functools import partial
 from typing import Annotated
 
 from rpgkit.rules import (
+    Addend,
     Default,
     Invitation,
     Label,
     Reminder,
-    Ruling,
+    RpgkitError,
     Turn,
     Unless,
+    event,
+    reason,
     rule,
     translate,
 )
@@ -25,30 +28,34 @@ from rpgkit.systems.galactique.resolution import (
     ExtraDice,
     Precision,
     characteristic_roll,
-    dice_for,
     evasion_roll,
     skill_test,
 )
 from rpgkit.systems.galactique.scene import Scene
 from rpgkit.systems.galactique.terms import Skill
-from rpgkit.systems.galactique.turns import Anyone, obeys_nobody
+from rpgkit.systems.galactique.thresholds import (
+    GRAVITY,
+    MODIFIER,
+    as_score,
+    evasion_of,
+    needs,
+    rated,
+)
+from rpgkit.systems.galactique.turns import Anyone, obeys_nobody, stunned
 
 DRIVING = frozenset(skill for skill in Skill if skill.startswith("driving"))
+COMBAT_SKILLS = Skill.UNARMED_COMBAT, Skill.CLOSE_COMBAT, Skill.RANGED_COMBAT
 PHYSICAL = Characteristic.STRENGTH, Characteristic.DEXTERITY, Characteristic.ENDURANCE
 
 Moving = Annotated[bool, Label("Moving or carrying: armour counts"), GAME_MASTERS]
-GRAVITY = Ruling(
-    "On a world, gravity divides Strength in every test, blows included, and leaves resistance "
-    "and evasion alone."
-)
 
 
 def _is_secret(skill: str) -> bool:
     return skill in (Skill.TACTICS, Skill.DISGUISE) or skill in DRIVING
 
 
-def _burden(who: Character, moving: bool) -> int:
-    return armour_modifier(who.armour) if moving else 0
+def _burden(who: Character, moving: bool) -> Addend:
+    return who.armour, armour_modifier(who.armour) if moving else 0
 
 
 def _handicaps(who: Character, harder: Callable[[], Invitation] | None = None) -> list[Reminder]:
@@ -81,28 +88,17 @@ def use_skill(
 ) -> Turn[Scene]:
     """Test a skill of the sheet. The game master picks the characteristic and the difficulty, and
     the player the precision."""
+    if skill in COMBAT_SKILLS and (refusal := stunned(who)):
+        raise RpgkitError("{reason}", reason=refusal)
     scene = scene.unfocused(who.name)
-    score, level = scene.score(who, characteristic), who.level(skill)
     given = {"characteristic": characteristic, "difficulty": difficulty, "precision": precision}
     harder = partial(
         use_skill.invite, who=who.name, skill=skill, modifier=modifier, moving=moving, **given
     )
     reminders = [] if extra_dice else _handicaps(who, lambda: harder(extra_dice=1))
-    modifier += _burden(who, moving)
-    note = translate(
-        "Roll {target} or less on {dice}d6.",
-        target=score + level + modifier,
-        dice=dice_for(difficulty, precision, extra_dice),
-    )
-    if skill not in who.levels:
-        lacks = translate(
-            "{name} lacks this skill: {penalty}, by our ruling.", name=who.name, penalty=level
-        )
-        note = f"{lacks} {note}"
-    test = skill_test(score, level, difficulty, precision, modifier, extra_dice)
-    return Turn(
-        test, lambda _: scene, note, reminders=reminders, secret_if=lambda _: _is_secret(skill)
-    )
+    rating = rated(scene, who, characteristic, skill, (MODIFIER, modifier), _burden(who, moving))
+    test = skill_test(*rating, difficulty, precision, extra_dice=extra_dice)
+    return Turn(test, lambda _: scene, reminders=reminders, secret_if=lambda _: _is_secret(skill))
 
 
 @rule(
@@ -120,20 +116,24 @@ def use_characteristic(
 ) -> Turn[Scene]:
     """Roll two dice under a characteristic of the sheet."""
     scene = scene.unfocused(who.name)
-    test = characteristic_roll(scene.score(who, characteristic), modifier + _burden(who, moving))
+    total = needs(scene, who, characteristic, "", (MODIFIER, modifier), _burden(who, moving))
+    reason("With no skill to test, it takes two dice. What is left over is the margin.", of=())
+    test = characteristic_roll(as_score(total), min(max(total - as_score(total), -30), 30))
     return Turn(test, lambda _: scene, reminders=_handicaps(who))
 
 
 @rule(account="{who} tries to evade")
 def evade(scene: Scene, who: Character, mental: bool = False, modifier: Bonus = 0) -> Turn[Scene]:
     """Roll three dice under the sheet's physical or mental evasion."""
-    evasion = who.mental_evasion if mental else who.physical_evasion
-    return Turn(evasion_roll(evasion, modifier), lambda _: scene)
+    if not mental and (refusal := stunned(who)):
+        raise RpgkitError("{reason}", reason=refusal)
+    return Turn(evasion_roll(evasion_of(who, modifier, mental)), lambda _: scene)
 
 
 @rule(title="End the scene", account="The scene ends")
 def end_scene(scene: Scene) -> Scene:
     """Holds, trances, orders and mind control end, and an open deal lapses. Wounds stay."""
+    event("All is quiet again.")
     return scene.calmed()
 
 

@@ -17,6 +17,9 @@ from rpgkit.rules import (
     RpgkitError,
     Side,
     Unlisted,
+    event,
+    reason,
+    spend,
     translate,
 )
 from rpgkit.systems.galactique.gear import Credits, Item, Lot, armour_modifier, prosthesis
@@ -134,6 +137,8 @@ class Character(rules.Character):
     footing: Annotated[Footing, Public()] = Footing.OPEN
     mind_held: Annotated[bool, Unlisted()] = False
     timers: Annotated[Timers, Unlisted()] = Timers()
+    animal: Annotated[bool, Label("An animal, with no speech"), Public()] = False
+    grudge: Annotated[bool, Label("Bears a grudge"), Public()] = False
 
     @property
     def allegiance(self) -> Side:
@@ -213,6 +218,9 @@ class Character(rules.Character):
         """A skill's level, or the penalty for lacking it."""
         return self._levels.get(skill, UNTRAINED)
 
+    def knows(self, skill: str) -> bool:
+        return skill in self._levels
+
     @property
     def levels(self) -> dict[str, int]:
         return dict(self._levels)
@@ -269,10 +277,17 @@ def released(who: Character) -> Character:
     """Out of a hold, all that the strangling did fades."""
     if not (who.held_by or who.strangled_for or who.choked):
         return who
+    if who.choked:
+        reason("The strangling of {name} fades with the hold.", name=who, of=())
+    event("{name} is no longer held.", name=who)
     return who.changed(held_by="", strangled_for=0, choked=0)
 
 
 def obeying(who: Character, master: str, minutes: int, by_psi: bool = False) -> Character:
+    if master:
+        event("{name} obeys {other} for {count} min.", name=who, other=master, count=minutes)
+    elif who.obeys:
+        event("{name} no longer obeys {other}.", name=who, other=who.obeys)
     return who.timed(order=minutes * MINUTE).changed(obeys=master, mind_held=by_psi)
 
 
@@ -324,4 +339,8 @@ def paying(who: Character, credits: int) -> Character:
             name=who.name,
             held=who.credits,
         )
-    return who.changed(credits=who.credits - credits)
+    if not spend(credits, "{n:credit|credits}", of=who):
+        return who
+    purse = ("", who.credits), ("", -credits)
+    left = reason("{name} is left with {total:credit|credits}", *purse, name=who, of=who)
+    return who.changed(credits=left)

@@ -4,7 +4,19 @@ from typing import Annotated, Any, NamedTuple
 from zlib import crc32
 
 from rpgkit.chance import sure
-from rpgkit.rules import Among, Label, Prose, RpgkitError, Ruling, Turn, rule, translate
+from rpgkit.rules import (
+    Among,
+    Label,
+    Prose,
+    RpgkitError,
+    Ruling,
+    Turn,
+    event,
+    phrase,
+    reason,
+    rule,
+    translate,
+)
 from rpgkit.systems.galactique.house_tables import ATMOSPHERE, PHYSIQUE
 from rpgkit.systems.galactique.scene import Scene
 from rpgkit.systems.galactique.world_building.planets import Density
@@ -61,7 +73,12 @@ class Found(NamedTuple):
     house_table: bool = False
 
 
-@rule(title="Chart a sector", rulings=SECTOR_RULINGS, example={"number": 7})
+@rule(
+    title="Chart a sector",
+    account="A sector is charted",
+    rulings=SECTOR_RULINGS,
+    example={"number": 7},
+)
 def chart_sector(
     scene: Scene,
     number: Annotated[Seed, Label("Seed")],
@@ -75,6 +92,12 @@ def chart_sector(
     after = scene.changed(
         sector=rolled, as_charted=_checksum(rolled), visit=None, deals=(), quotes=()
     )
+    reason("Each of the hundred squares is rolled from seed {seed}.", seed=number, of=())
+    event(
+        "Its map shows {worlds:world|worlds} and {routes:route|routes}.",
+        worlds=found.worlds,
+        routes=found.routes,
+    )
     question = ""
     if scene.sector and _checksum(scene.sector) != scene.as_charted:
         question = translate(
@@ -85,6 +108,7 @@ def chart_sector(
 
 @rule(
     title="Reroll or set a value",
+    account="The card of {world} changes",
     rulings=[
         Ruling("Only the chosen value changes. Those that were rolled after it stay as they are."),
         ATMOSPHERE.stand_in,
@@ -105,16 +129,28 @@ def change_world(
         fields = _charted(scene)[world].model_dump(mode="json")
         put(fields, trait, found.value)
         fields["house_table"] |= found.house_table
+        now = phrase(found.value) if trait.startswith("resources") else found.value
+        event("{what} is now {value}.", what=known.label, value=now)
         return _with(scene, world, World.model_validate(fields))
 
+    reason(
+        "It is rolled again, on the same dice as at first."
+        if value is None
+        else "The game master sets it, with no roll.",
+        of=(),
+    )
     chance = rolled if value is None else sure(Found(value, False))
     return Turn(chance, lambda roll: apply(roll.outcome), shows=_charted(scene).card(world))
 
 
-@rule(title="Name or annotate a world")
+@rule(title="Name or annotate a world", account="The card of {world} changes")
 def describe_world(
     scene: Scene, world: AnyWorld, name: str = "", notes: Annotated[str, Prose()] = ""
 ) -> Scene:
     """Give a world another name, or notes for its card. What is left blank stays as it is."""
     old = _charted(scene)[world]
+    if name and name != old.name:
+        event("It is now called {name}.", name=name)
+    if notes and notes != old.notes:
+        event("It has new notes.")
     return _with(scene, world, old.changed(name=name or old.name, notes=notes or old.notes))

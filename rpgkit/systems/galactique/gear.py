@@ -4,7 +4,7 @@ from typing import Annotated, NamedTuple
 
 from rpgkit.rules import Between, Label, Record, Ruling, Term, rule
 from rpgkit.systems.galactique.resolution import Count, Level, Score, TechLevel
-from rpgkit.systems.galactique.terms import Armour
+from rpgkit.systems.galactique.terms import Armour, Weapon
 
 Points = Annotated[int, Between(0, 10_000, usual=(0, 30))]
 
@@ -72,6 +72,7 @@ class Item(Record):
     damage: Count = 0
     price: Credits = 0
     spares: Annotated[Count, Label("Spare parts")] = 0
+    weapon: Annotated[Weapon | None, Label("Weapon, if it is one")] = None
 
     @property
     def state(self) -> State:

@@ -160,11 +160,13 @@ SHEET = (
         Field("influence_lost", maximum=lambda who: who.mental_resistance),
         Field("sway"),
         Derived("Mental evasion", lambda who: who.mental_evasion),
+        Field("grudge"),
         *map(Field, ("influence_needed", "reeling", "obeys", "will_spent", "screened", "boosted")),
     ),
     Group(
         "Character",
-        *map(Field, ("name", "guild", "grade", "hostile", "neutral", "native", "natural_armour")),
+        *map(Field, ("name", "guild", "grade", "hostile", "neutral", "native")),
+        *map(Field, ("animal", "natural_armour")),
     ),
     Group("Notes", Field("notes")),
 )

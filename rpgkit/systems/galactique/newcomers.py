@@ -2,7 +2,19 @@
 
 from typing import Annotated, Any
 
-from rpgkit.rules import Among, Default, Label, RpgkitError, Ruling, Turn, names, rule
+from rpgkit.rules import (
+    Among,
+    Default,
+    Label,
+    RpgkitError,
+    Ruling,
+    Turn,
+    event,
+    names,
+    quietly,
+    reason,
+    rule,
+)
 from rpgkit.systems.galactique.character import Character
 from rpgkit.systems.galactique.house_tables import PHYSIQUE
 from rpgkit.systems.galactique.resolution import Count, Score
@@ -61,6 +73,7 @@ Kind = Annotated[
 def _with(scene: Scene, **sheet: Any) -> Scene:
     if sheet["name"] in names(scene.characters):
         raise RpgkitError("Someone is already called {name}.", name=sheet["name"])
+    event("{name} enters the story.", name=sheet["name"])
     return scene.changed(characters=(*scene.characters, Character.model_validate(sheet)))
 
 
@@ -69,7 +82,8 @@ def _creature(scene: Scene, build: int, scores: dict[str, int], **sheet: Any) ->
         characteristics = scores | {"endurance": min(endurance, 60)}
         return _with(scene, characteristics=characteristics, native=True, **sheet)
 
-    born(1)  # A bad name is refused before any die is thrown.
+    with quietly():
+        born(1)  # A bad name is refused before any die is thrown.
     return Turn(creature_endurance(build), lambda roll: born(roll.outcome.endurance))
 
 
@@ -98,7 +112,7 @@ def add_animal(
     """Make a foe of an animal that was rolled. Its build gives the dice of its Endurance."""
     scores = dict.fromkeys(("strength", "dexterity", "intelligence", "charm", "will"), strength)
     skills = [(s, 0) for s in (Skill.UNARMED_COMBAT, Skill.CLOSE_COMBAT, Skill.RANGED_COMBAT)]
-    gear = {"weapon": weapon, "natural_armour": natural_armour}
+    gear = {"weapon": weapon, "natural_armour": natural_armour, "animal": True}
     return _creature(scene, build, scores, name=name, hostile=True, skills=skills, **gear)
 
 
@@ -134,4 +148,5 @@ def add_alien(
 def add_quick_character(scene: Scene, name: str, mental: Score = 8, physical: Score = 8) -> Scene:
     """Make a sheet from the two qualities of the quick rule. A roll under a characteristic is
     then that rule."""
+    reason("Each quality fills the three characteristics of its kind.", of=())
     return _with(scene, name=name, characteristics=(physical,) * 3 + (mental,) * 3)

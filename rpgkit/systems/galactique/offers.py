@@ -13,7 +13,6 @@ from rpgkit.systems.galactique import actions, exploring, newcomers
 from rpgkit.systems.galactique.ageing import PASSING
 from rpgkit.systems.galactique.character import (
     Character,
-    in_hand,
     is_down,
 )
 from rpgkit.systems.galactique.combat import (
@@ -24,9 +23,10 @@ from rpgkit.systems.galactique.combat import (
     holds,
     manoeuvres,
 )
-from rpgkit.systems.galactique.combat.firing import is_ranged
+from rpgkit.systems.galactique.combat.firing import gun_of
 from rpgkit.systems.galactique.combat.order import foe_has_just_fallen, has_yet_to_act
 from rpgkit.systems.galactique.equipment import repairs
+from rpgkit.systems.galactique.gear import Duty
 from rpgkit.systems.galactique.psi import priests
 from rpgkit.systems.galactique.scene import Scene
 from rpgkit.systems.galactique.trade import dealing, voyages
@@ -49,7 +49,7 @@ def _in_a_fight(scene: Scene, who: Character) -> list[Rule[..., Any]]:
         moves.append(firing.exchange_fire)
     if any(not at_hand(who, foe) for foe in foes):
         moves.append(manoeuvres.close_in)
-    if is_ranged(in_hand(who)):
+    if gun_of(who):
         moves.append(firing.shoot)
     if scene.sequence.began is not None:
         moves += [manoeuvres.back_off, manoeuvres.pass_turn, manoeuvres.give_up]
@@ -62,6 +62,8 @@ def sheet_actions(scene: Scene, who: Character) -> list[Invitation]:
         (surveys_left(scene, who), dealing.survey_market),
         (scene.visit and scene.visit.on_sale, dealing.ask_price),
         (scene.visit and who.cargo, dealing.offer_lot),
+        (scene.visit and any(lot.duty is Duty.OWED for lot in who.cargo), voyages.hide_lot),
+        (who.days_in_prison, dealing.offer_bribe),
         (who.damage, healing.convalesce),
         (who.influence_lost, arguing.reflect),
         (who.items[1:] and any(item.damage for item in who.items), repairs.salvage),
@@ -92,7 +94,7 @@ def prompts(scene: Scene) -> list[Invitation]:
         offers += [dealing.close_deal.invite(), dealing.walk_away.invite()]
     offers += [hazards.catch_blast.invite(who=name) for name in _in_the_blast(scene)[:1]]
     all_acted = scene.sequence.acted and not any(has_yet_to_act(scene, c) for c in scene.characters)
-    if all_acted or scene.explosion or any(who.condition in PASSING for who in scene.characters):
+    if all_acted or any(who.condition in PASSING for who in scene.characters):
         offers.append(manoeuvres.pass_sequences.invite())
     if any(who.will_spent for who in scene.characters):
         offers.append(healing.sleep.invite())
@@ -106,8 +108,9 @@ def scene_actions(scene: Scene) -> list[Invitation]:
     moves: list[Rule[..., Any]] = []
     if not scene.sector:
         moves.append(exploring.chart_sector)
-    elif any(world is not scene.world for world in scene.sector.worlds):
-        moves += [voyages.travel, exploring.describe_world]
+    elif worlds := scene.sector.worlds:
+        moves += [voyages.travel] if any(world is not scene.world for world in worlds) else []
+        moves.append(exploring.describe_world)
     if len({who.hostile for who in scene.characters if not is_down(who)}) > 1:
         moves.append(manoeuvres.stand_apart)
     moves += [manoeuvres.pass_sequences, healing.pass_hours, healing.sleep, actions.end_scene]

@@ -16,7 +16,7 @@ _SHEETS: list[dict[str, Any]] = [
         "weapon": "sword",
         "armour": "leather",
         "credits": 300,
-        "items": [("Service pistol", 3, 9)],
+        "items": [{"name": "Service pistol", "tech_level": 3, "quality": 9, "weapon": "pistol"}],
     },
     {
         "name": "Oriane Velt",

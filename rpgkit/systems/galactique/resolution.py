@@ -4,11 +4,23 @@ from collections.abc import Callable
 from typing import Annotated, NamedTuple, TypeVar
 
 from rpgkit.chance import Chance, die, pool, remembered, sure, together
-from rpgkit.rules import Between, Label, Ruling, Term, rule
+from rpgkit.rules import (
+    Addend,
+    Between,
+    Label,
+    Ruling,
+    Term,
+    is_heard,
+    phrase,
+    reason,
+    rule,
+)
+from rpgkit.systems.galactique.terms import Attitude, Height
 
 T = TypeVar("T")
 
 UNTRAINED = -2
+ON_THE_DIE, FOR_THE_GRADE = phrase("{n} on the die"), phrase("{n} for the grade")
 
 Score = Annotated[int, Between(0, 60, usual=(2, 14))]
 Level = Annotated[int, Between(-10, 20, usual=(-2, 6)), Label("Skill level")]
@@ -141,8 +153,49 @@ def dice_for(hardship: Term, precision: Precision, extra: int = 0) -> int:
     return max(1 + hardship.rank + precision.rank + extra, 1)
 
 
+def throwing(hardship: Term, precision: Precision, extra: Addend = ("", 0), name: str = "") -> int:
+    """The dice of a test that is really made, which says where they come from."""
+    count = dice_for(hardship, precision)
+    if is_heard():
+        setting = phrase("difficulty “{level}”", level=hardship)
+        if isinstance(hardship, Height):
+            setting = phrase("height “{level}”", level=hardship)
+        elif isinstance(hardship, Attitude):
+            setting = phrase("relation “{level}”", level=hardship)
+        reason(
+            "With {setting} and precision “{precision}”, {name} throws {count:die|dice}."
+            if name
+            else "With {setting} and precision “{precision}”, it takes {count:die|dice}.",
+            setting=setting,
+            precision=precision,
+            name=name,
+            count=count,
+            of=(),
+        )
+    if not extra[1]:
+        return count
+    return reason("That makes {total:die|dice}", ("", count), extra, at_least=1, of=())
+
+
+def judged(count: int, threshold: int, name: str = "") -> Chance[int]:
+    """The total of a test's dice. A real throw says whether it is within the threshold."""
+
+    def told(total: int) -> int:
+        verdict = phrase("a success") if total <= threshold else phrase("too high, a failure")
+        reason(
+            "{name} rolls {total}: {verdict}." if name else "The roll is {total}: {verdict}.",
+            name=name,
+            total=total,
+            verdict=verdict,
+            of=(),
+        )
+        return total
+
+    return total_of(count).map(told) if name or is_heard() else total_of(count)
+
+
 def roll_under(count: int, threshold: int) -> Chance[Result]:
-    return total_of(count).bands((threshold, Result(True)), otherwise=Result(False))
+    return judged(count, threshold).bands((threshold, Result(True)), otherwise=Result(False))
 
 
 def then_a_die(
@@ -182,7 +235,7 @@ def quick_test(
     """Add the difficulty to the quality, and take off two dice. Zero or more succeeds, and the
     margin gives an adjective to narrate."""
     target = quality + difficulty
-    return total_of(2).bands(
+    return judged(2, target).bands(
         (target, lambda total: Margin(True, target - total)),
         otherwise=lambda total: Margin(False, target - total),
     )
@@ -207,8 +260,10 @@ def skill_test(
 ) -> Chance[Tested]:
     """Roll at or under a characteristic plus a skill level. The game master's difficulty and the
     player's precision, speed or durability give 1 to 5 dice. A bad wound adds one."""
-    return total_of(dice_for(difficulty, precision, extra_dice)).bands(
-        (characteristic + level + modifier, Tested(SUCCESSES[difficulty][precision.rank], True)),
+    dice = throwing(difficulty, precision, (phrase("{n} by the game master's call"), extra_dice))
+    threshold = characteristic + level + modifier
+    return judged(dice, threshold).bands(
+        (threshold, Tested(SUCCESSES[difficulty][precision.rank], True)),
         otherwise=Tested(FAILURES[difficulty][precision.rank], False),
     )
 

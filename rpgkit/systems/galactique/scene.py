@@ -15,6 +15,8 @@ from rpgkit.rules import (
     SceneWithOpponents,
     SceneWithTables,
     Unlisted,
+    quietly,
+    reason,
     translate,
 )
 from rpgkit.systems.galactique.ageing import (
@@ -103,11 +105,16 @@ class Retreat(FollowUp):
 
 
 class Sequence(Record):
-    """Six seconds of a fight that `began` on the clock. `dazed` were stunned or felled in them."""
+    """Six seconds of a fight that `began` on the clock. `dazed` were stunned or felled in them.
+
+    Of those who have `acted`, the `busy` attacked nobody, and the `first` attacked unanswered.
+    """
 
     began: Seconds | None = None
     acted: tuple[Someone, ...] = ()
     dazed: tuple[Someone, ...] = ()
+    busy: tuple[Someone, ...] = ()
+    first: tuple[Someone, ...] = ()
 
 
 class Explosion(Record):
@@ -120,17 +127,19 @@ class Explosion(Record):
     squares_wide: Count = 0
 
     def squares_from(self, who: Character) -> int:
-        """Positions lie along one line, so they put nobody else on the very square."""
+        """The grenade lies in the middle of its square."""
         if self.position is None:
             return 1
-        along = -(-abs(who.position - self.position) // map_scale(Scale.ON_FOOT))
-        return min(max(along, self.squares_wide, 1), 100)
+        square = map_scale(Scale.ON_FOOT)
+        along = (abs(who.position - self.position) + square // 2) // square
+        return min(max(along, self.squares_wide), 100)
 
     def reaches(self, who: Character) -> bool:
         return self.squares_from(who) < self.tech_level
 
 
-_NO_BLAST = {"explosion": None, "earlier_explosions": ()}
+_NO_BLAST: dict[str, Any] = {"explosion": None, "earlier_explosions": ()}
+_NOBODY_ACTED = {"acted": (), "dazed": (), "busy": (), "first": ()}
 
 
 class Scene(SceneWithOpponents, SceneWithClock, SceneWithTables):
@@ -161,7 +170,7 @@ class Scene(SceneWithOpponents, SceneWithClock, SceneWithTables):
 
     @property
     def explosions(self) -> tuple[Explosion, ...]:
-        """The grenades of this sequence, in the order that they went off."""
+        """The grenades that may still catch someone, in the order that they went off."""
         return (*self.earlier_explosions, self.explosion) if self.explosion else ()
 
     def with_explosions(self, *explosions: Explosion) -> Self:
@@ -179,11 +188,15 @@ class Scene(SceneWithOpponents, SceneWithClock, SceneWithTables):
         """A stun or a coma that is typed in loosens a grip, as one from a blow does."""
         if condition_of(after) in (Condition.FIT, condition_of(before)):
             return self
-        return self.without_holds_of(after.name).unfocused(after.name)
+        with quietly():  # An edit is told by what it changes.
+            return self.without_holds_of(after.name).unfocused(after.name)
 
     def without_holds_of(self, *names: str) -> Self:
         loose = [released(who) for who in self.characters if who.held_by in names]
         return self.having(*loose) if loose else self
+
+    def is_concentrating(self, name: str) -> bool:
+        return any(who.mind_held and who.obeys == name for who in self.characters)
 
     def unfocused(self, *names: str) -> Self:
         """The scene once these people control no mind."""
@@ -206,15 +219,34 @@ class Scene(SceneWithOpponents, SceneWithClock, SceneWithTables):
             if who.name in people and (activity or running_out(who)):
                 who = older(who, self.clock.time_of(who.name), seconds, activity)
             cast.append(who)
-        ended = now.unchecked({"began": None if activity else now.began, "acted": (), "dazed": ()})
-        return self.unchecked({"characters": tuple(cast), "sequence": ended, **_NO_BLAST})
+        ended = now.unchecked({"began": None if activity else now.began, **_NOBODY_ACTED})
+        changes = {"characters": tuple(cast), "sequence": ended}
+        return self.unchecked(changes | self._unsettled() if self.explosion else changes)
+
+    def _unsettled(self) -> dict[str, Any]:
+        """A blast outlasts its sequence only for those whom it reached, until it is settled."""
+        kept = []
+        for blast in self.explosions:
+            clear = [
+                who.name
+                for who in self.characters
+                if who.name in blast.caught
+                or who.condition is Condition.DEAD
+                or not blast.reaches(who)
+            ]
+            if len(clear) < len(self.characters):
+                kept.append(blast.changed(caught=sorted(clear)))
+        return (
+            {"explosion": kept[-1], "earlier_explosions": tuple(kept[:-1])} if kept else _NO_BLAST
+        )
 
     def temporary(self) -> list[str]:
         lasting = [state for who in self.characters for state in running_out(who)]
-        return lasting + ["sequence"] * bool(self.sequence.acted or self.explosion)
+        return lasting + ["sequence"] * bool(self.sequence.acted)
 
     def calmed(self) -> Self:
         """The scene with nothing left of a fight, an order or an open deal."""
+        reason("Holds, trances and orders end with the scene, and wounds stay.", of=())
         stood_down = {
             "position": 0,
             "footing": Footing.OPEN,
@@ -225,6 +257,10 @@ class Scene(SceneWithOpponents, SceneWithClock, SceneWithTables):
         calm = (freed(released(who)).changed(boosted=(), **stood_down) for who in self.characters)
         fight = {"facing": (), "sequence": Sequence(), "placed": False, **_NO_BLAST}
         return self.having(*calm).changed(deals=(), **fight)
+
+    @property
+    def has_positions(self) -> bool:
+        return self.placed or len({who.position for who in self.characters}) > 1
 
     def in_position(self) -> Self:
         return self if self.placed else self.changed(placed=True)

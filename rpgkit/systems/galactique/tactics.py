@@ -24,6 +24,7 @@ from rpgkit.systems.galactique.ageing import SEQUENCE
 from rpgkit.systems.galactique.character import (
     CLOSE_METRES,
     Character,
+    freed,
     in_hand,
     is_beaten,
     is_down,
@@ -165,11 +166,12 @@ def _is_marksman(who: Character) -> bool:
 
 
 def _in_place(scene: Scene, foes: Sequence[str], metres: int | None) -> Scene:
-    """Nobody is held. If no distance is set and someone can shoot, the sides start apart."""
+    """Nobody is held or swayed. With no distance set, sides that can shoot start apart."""
     people = [
-        released(who).changed(hostile=who.name in foes, neutral=False) for who in scene.characters
+        freed(released(who)).changed(hostile=who.name in foes, neutral=False, sway=Sway.FREE)
+        for who in scene.characters
     ]
-    if metres is None and (scene.placed or len({who.position for who in people}) > 1):
+    if metres is None and scene.has_positions:
         return scene.having(*people)
     if metres is None:
         reaches = [reach_of(scene, who) for who in people if _is_marksman(who)]
@@ -207,7 +209,7 @@ def _key(scene: Scene) -> Hashable:
         for who in scene.characters
     )
     faced = ((pair.who, pair.opponent) for pair in scene.facing)
-    return *sheets, *faced, scene.sequence.acted, scene.sequence.dazed
+    return *sheets, *faced, scene.sequence.acted, scene.sequence.dazed, scene.sequence.busy
 
 
 def _matters(scene: Scene, outcome: Any) -> Hashable:

@@ -2,13 +2,25 @@
 
 from typing import Annotated, NamedTuple
 
-from rpgkit.chance import Chance
-from rpgkit.rules import RpgkitError, Ruling, Side, Term, Turn, Unless, rule
+from rpgkit.chance import Chance, Roll
+from rpgkit.rules import (
+    RpgkitError,
+    Ruling,
+    Side,
+    Term,
+    Turn,
+    Unless,
+    event,
+    reason,
+    rule,
+)
 from rpgkit.systems.galactique.character import Character, obeying
-from rpgkit.systems.galactique.equipment.machines import Logimec, aided
+from rpgkit.systems.galactique.equipment.machines import Logimec
 from rpgkit.systems.galactique.owners import SetCharacteristic, SetDifficulty
 from rpgkit.systems.galactique.resolution import (
+    FOR_THE_GRADE,
     INEXPERIENCE,
+    ON_THE_DIE,
     Characteristic,
     Difficulty,
     Grade,
@@ -21,6 +33,10 @@ from rpgkit.systems.galactique.resolution import (
 )
 from rpgkit.systems.galactique.scene import Scene
 from rpgkit.systems.galactique.terms import Guild, Regime, Skill
+from rpgkit.systems.galactique.thresholds import (
+    logimec_help,
+    rated,
+)
 from rpgkit.systems.galactique.turns import Listener, Speaker, won_over
 from rpgkit.systems.galactique.verbal.arguing import swayed
 from rpgkit.systems.galactique.world_building.civilisations import REGIMES
@@ -86,7 +102,12 @@ def command(
 ) -> Chance[Obeyed]:
     """On a success, the order is obeyed for a die of minutes, plus the soldier's grade."""
     test = skill_test(characteristic, level, difficulty, precision)
-    return then_a_die(test, lambda face: Obeyed(True, face + grade), Obeyed(False, 0))
+
+    def obeyed(face: int) -> Obeyed:
+        terms = (ON_THE_DIE, face), (FOR_THE_GRADE, grade)
+        return Obeyed(True, reason("It holds for {total:minute|minutes}", *terms, of=()))
+
+    return then_a_die(test, obeyed, Obeyed(False, 0))
 
 
 @rule(
@@ -109,8 +130,12 @@ def learn_language(
     """On a success, the local language takes a die of days, plus the level of the civilisation,
     less the merchant's grade."""
     test = skill_test(characteristic, level, difficulty, precision)
-    delay = regime.level - grade
-    return then_a_die(test, lambda face: Learned(True, max(face + delay, 1)), Learned(False, 0))
+
+    def learned(face: int) -> Learned:
+        terms = (ON_THE_DIE, face), (regime, regime.level), (FOR_THE_GRADE, -grade)
+        return Learned(True, reason("Learning takes {total:day|days}", *terms, at_least=1, of=()))
+
+    return then_a_die(test, learned, Learned(False, 0))
 
 
 @rule(headline="success", chart="minutes")
@@ -137,11 +162,19 @@ def administration(
     """On a success, an official loses a die of influence points, plus the merchant's grade. It
     may take several visits."""
     test = skill_test(characteristic, level, difficulty, precision)
-    return then_a_die(test, lambda face: Petition(True, face + grade), Petition(False, 0))
+
+    def heard(face: int) -> Petition:
+        terms = (ON_THE_DIE, face), (FOR_THE_GRADE, grade)
+        return Petition(True, reason("The official loses {total} influence", *terms, of=()))
+
+    return then_a_die(test, heard, Petition(False, 0))
 
 
 def _obeyed(scene: Scene, who: Character, target: str, got: Obeyed) -> Scene:
-    return scene.having(obeying(scene[target], who.name, got.minutes)) if got.success else scene
+    if got.success:
+        return scene.having(obeying(scene[target], who.name, got.minutes))
+    event("{name} does not obey.", name=target)
+    return scene
 
 
 @rule(
@@ -160,10 +193,12 @@ def give_order(
 ) -> Turn[Scene]:
     """Test the sheet's Command on a soldier, or on a citizen of a totalitarian world."""
     scene = scene.unfocused(who.name)
-    regime = scene.world.regime if scene.world and scene.world.civilised else Regime.ANARCHY
-    if not takes_orders(regime, scene[target].guild is Guild.SOLDIER):
+    world, subject = scene.world, scene[target]
+    is_citizen = subject.native or subject.allegiance is not Side.PARTY
+    regime = world.regime if world and world.civilised and is_citizen else Regime.ANARCHY
+    if not takes_orders(regime, subject.guild is Guild.SOLDIER):
         raise RpgkitError("{name} is no soldier, and lives under no iron rule.", name=target)
-    skill = scene.score(who, characteristic), who.level(Skill.COMMAND), who.grade_as(Guild.SOLDIER)
+    skill = *rated(scene, who, characteristic, Skill.COMMAND), who.grade_as(Guild.SOLDIER)
     return Turn(
         command(*skill, difficulty, precision),
         lambda roll: _obeyed(scene, who, target, roll.outcome),
@@ -188,14 +223,18 @@ def hypnotise(
     """Test the sheet's Hypnotism. The target obeys a suggestion, or else turns hostile."""
     scene = scene.unfocused(who.name)
     grade, subject = who.grade_as(Guild.MERCHANT), scene[target]
-    skill = scene.score(who, characteristic), aided(who.level(Skill.HYPNOTISM), logimec), grade
+    aid = logimec_help(who.level(Skill.HYPNOTISM), logimec)
+    skill = *rated(scene, who, characteristic, Skill.HYPNOTISM, aid), grade
     # A player's character chooses their own side, and so does anyone whom a foe annoys.
     turns = who.allegiance is Side.PARTY and subject.allegiance is not Side.PARTY
-    angry = scene.having(subject.changed(hostile=True)) if turns else scene
-    return Turn(
-        hypnotism(*skill, difficulty, precision),
-        lambda roll: _obeyed(scene, who, target, roll.outcome) if roll.outcome.success else angry,
-    )
+
+    def apply(roll: Roll[Obeyed]) -> Scene:
+        if roll.outcome.success or not turns:
+            return _obeyed(scene, who, target, roll.outcome)
+        event("{name} sees through it, and is hostile.", name=target)
+        return scene.having(subject.changed(hostile=True, grudge=True))
+
+    return Turn(hypnotism(*skill, difficulty, precision), apply)
 
 
 @rule(
@@ -213,7 +252,7 @@ def petition(
 ) -> Turn[Scene]:
     """Test the sheet's Administration on Charm, and take the influence off the official."""
     scene = scene.unfocused(who.name)
-    skill = who.score("charm"), who.level(Skill.ADMINISTRATION), who.grade_as(Guild.MERCHANT)
+    skill = *rated(scene, who, "charm", Skill.ADMINISTRATION), who.grade_as(Guild.MERCHANT)
     return Turn(
         administration(*skill, difficulty, precision),
         lambda roll: scene.having(swayed(scene[target], roll.outcome.influence)),

@@ -2,7 +2,7 @@
 
 from typing import Annotated
 
-from rpgkit.rules import Default, EvenIfOut, Opposed, Ruling, Unless, oneself, translate
+from rpgkit.rules import Default, EvenIfOut, Opposed, Ruling, Side, Unless, oneself, translate
 from rpgkit.systems.galactique.character import (
     ARMS,
     ARMS_LENGTH,
@@ -20,6 +20,10 @@ from rpgkit.systems.galactique.terms import Condition, Sway
 LIMBS = Ruling(
     "A disabled shoulder, arm or hand is on the weapon's side: it leaves the other fist, and no "
     "shot, throw or hold. A disabled leg or knee neither kicks nor runs."
+)
+THRALL = Ruling(
+    "Whoever obeys someone attacks neither them nor their side, and answers none of their blows, "
+    "until they stop obeying. The subjugated are as meek with the side that opposed them."
 )
 
 
@@ -46,6 +50,29 @@ def held(person: Character) -> str:
 def unready(person: Character) -> str:
     """Why someone can neither take the initiative nor answer a blow."""
     return held(person) if condition_of(person) is Condition.FIT else cannot_act(person)
+
+
+def in_thrall(scene: Scene, who: Character, person: Character) -> str:
+    """Why someone will not raise a hand against this person."""
+    if who.obeys:
+        master = scene[who.obeys]
+        apart = master.allegiance is not who.allegiance and master.allegiance is not Side.NEITHER
+        meek = person.name == master.name or (apart and person.allegiance is master.allegiance)
+    else:
+        meek = who.sway is Sway.SUBJUGATED and who.allegiance.opposes(person.allegiance)
+    if not meek:
+        return ""
+    return translate(
+        "{who} is under another's will, and will not fight {name}.", who=who.name, name=person.name
+    )
+
+
+def speechless(person: Character) -> str:
+    return (
+        translate("{name} is an animal, and has no speech.", name=person.name)
+        if person.animal
+        else ""
+    )
 
 
 def one_armed(person: Character) -> str:
@@ -87,7 +114,8 @@ def surrounded(scene: Scene, who: Character, person: Character) -> str:
     acted, most = scene.sequence.acted, person.footing.openings
     if len(acted) < most or who.name in acted:
         return ""
-    attackers = (scene[name] for name in acted if scene.faced_by(name) == person.name)
+    fought = (name for name in acted if name not in scene.sequence.busy)
+    attackers = (scene[name] for name in fought if scene.faced_by(name) == person.name)
     if sum(metres_between(other, person) <= CLOSE_METRES for other in attackers) < most:
         return ""
     return translate("Nobody else has room to attack {name} in this sequence.", name=person.name)
@@ -162,7 +190,8 @@ Handy = Annotated[Ready, Unless(one_armed)]
 Trader = Annotated[Character, Unless(in_prison)]
 Other = Annotated[str, Unless(oneself), Unless(dead), EvenIfOut()]
 Target = Annotated[Other, Opposed()]
-Near = Annotated[Target, Unless(too_far), Unless(surrounded), Default(_too_far_to_fight)]
-Distant = Annotated[Target, Unless(at_close_quarters)]
-Listener = Annotated[str, Opposed(), Unless(oneself)]
+Victim = Annotated[Target, Unless(in_thrall)]
+Near = Annotated[Victim, Unless(too_far), Unless(surrounded), Default(_too_far_to_fight)]
+Distant = Annotated[Victim, Unless(at_close_quarters)]
+Listener = Annotated[str, Opposed(), Unless(oneself), Unless(speechless)]
 Captive = Annotated[Other, Unless(not_in_their_grip)]

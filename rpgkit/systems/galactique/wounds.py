@@ -4,7 +4,16 @@ from fractions import Fraction
 from typing import Annotated, NamedTuple
 
 from rpgkit.chance import Chance
-from rpgkit.rules import Between, Label, Ruling, Table, Term, rule
+from rpgkit.rules import (
+    Between,
+    Label,
+    Ruling,
+    Table,
+    Term,
+    is_heard,
+    reason,
+    rule,
+)
 from rpgkit.systems.galactique.gear import Points
 from rpgkit.systems.galactique.house_tables import ARMOUR, DAMAGE, TOTALS, WEAPONS, DamageRow
 from rpgkit.systems.galactique.resolution import Count, Precision, Score, evasion_roll
@@ -51,18 +60,41 @@ class Harm(NamedTuple):
     table: Table[DamageRow]
     kind: WeaponClass
     at_most: int | None = None
+    weapon: Weapon | None = None
 
     def of(self, dice: int, total: int) -> int:
         """Past five dice, which the table stops at, its last row stands."""
         rows = min(dice, MOST_DICE)
         full: int = getattr(self.table.read(rows, min(total, 6 * rows)), self.kind)
-        return full if self.at_most is None else min(full, self.at_most)
+        if is_heard():
+            reason(
+                "{weapon}, of class {kind}, does {points} for a total of {total} on "
+                "{dice:die|dice}."
+                if self.weapon
+                else "The table of class {kind} gives {points} for a total of {total} on "
+                "{dice:die|dice}.",
+                weapon=self.weapon,
+                kind=self.kind,
+                points=full,
+                total=total,
+                dice=dice,
+                of=(),
+            )
+        return pulled(full, self.at_most)
+
+
+def pulled(points: int, at_most: int | None) -> int:
+    if at_most is None or points <= at_most:
+        return points
+    reason("It is pulled to {points}.", points=at_most, of=())
+    return at_most
 
 
 def harm_of(weapon: Weapon | WeaponClass, at_most: int | None = None) -> Harm:
-    if isinstance(weapon, Weapon):
-        weapon = WEAPONS.current().read(weapon).weapon_class
-    return Harm(DAMAGE.current(), weapon, at_most)
+    if isinstance(weapon, WeaponClass):
+        return Harm(DAMAGE.current(), weapon, at_most)
+    kind = WEAPONS.current().read(weapon).weapon_class
+    return Harm(DAMAGE.current(), kind, at_most, weapon)
 
 
 class Wound(NamedTuple):
@@ -163,7 +195,7 @@ def convalescence(
     return Convalescence(severity, damage * per_point, unit, critical * per_point)
 
 
-@rule(headline="fever")
+@rule(headline="fever", mishap=True)
 def infection(evasion: Score) -> Chance[Fever]:
     """A patient who strains, or lies cold, damp or hungry, falls into a fever on a failed
     evasion."""

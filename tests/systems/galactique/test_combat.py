@@ -168,7 +168,9 @@ def test_a_fight_at_the_table(plain):
         game.play(g.strike, who="Bob", target="Ann")
     game.play(g.pass_sequences)
     assert game["Bob"].condition == "fit"
-    assert game.play(g.convalesce, who="Bob").outcome == ("lesions", Fraction(11, 4), "weeks", 1)
+    rest = g.convalesce(game.scene, who="Bob").chance.roll().outcome
+    assert rest == ("lesions", Fraction(11, 4), "weeks", 1)
+    assert game.play(g.convalesce, who="Bob").outcome == "lesions"
     assert game["Bob"].damage == 0
 
 
@@ -179,7 +181,8 @@ def test_an_argument_at_the_table(plain):
     assert (game["Bob"].influence_lost, game["Bob"].sway) == (5, "shaken")
     game.play(g.argue, **pair, faces=[2, 2])
     assert (game["Bob"].influence_lost, game["Bob"].reeling) == (7, False)
-    assert game.play(g.reflect, who="Bob").outcome == (Fraction(7, 5), "hours")
+    assert g.reflect(game.scene, who="Bob").chance.roll().outcome == (Fraction(7, 5), "hours")
+    game.play(g.reflect, who="Bob")
 
 
 @given(st.lists(st.integers(-4, 4), min_size=9, max_size=9))

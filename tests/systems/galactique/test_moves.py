@@ -17,6 +17,7 @@ def game(plain_damage):
     game.use_table("damage", plain_damage)
     names = "close_combat", "ranged_combat", "seduction", "faith", "logic"
     sheet = {"characteristics": (8,) * 6, "skills": [(name, 0) for name in names]}
+    sheet["items"] = [{"name": "Pistol", "weapon": "pistol"}]
     for name in PAIR.values():
         game.add(g.Character(name=name, weapon="sword", **sheet))
     return game

@@ -188,7 +188,7 @@ def test_wear_and_repair_change_the_sheet():
 
 def test_every_click_on_a_sheet_opens_a_rule_that_accepts_it():
     skills = [(skill, 1) for skill in type(g.SYSTEM.ready_made[0].skills[0].skill)]
-    expert = g.Character(name="Expert", skills=skills, items=[("Radio", 4)])
+    expert = g.Character(name="Expert", skills=skills, weapon="pistol", items=[("Radio", 4)])
     game = on_forge()
     game.add(expert)
     game.play(g.survey_market, who=expert, seed=1)

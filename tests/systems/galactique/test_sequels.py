@@ -43,7 +43,7 @@ def test_a_hide_is_never_ruined():  # 398
 
 def test_each_grenade_of_a_sequence_catches_a_bystander():  # 1135
     game = pair(10)
-    game.add(person("C", position=10))
+    game.add(person("C", position=15))
     game.add(person("D"))
     game.play(g.throw_grenade, **AB, faces=[1, 1, 1, 1, 2])
     game.play(g.throw_grenade, who="D", target="B", tech_level=2, faces=[1] * 5)
@@ -55,7 +55,7 @@ def test_each_grenade_of_a_sequence_catches_a_bystander():  # 1135
 @pytest.mark.parametrize("state", [{"condition": "stunned"}, {"held_by": "B"}])
 def test_the_stunned_and_the_held_evade_no_blast(state):  # 956, 1014
     game = pair(10)
-    game.add(person("C", position=10, **state))
+    game.add(person("C", position=15, **state))
     game.play(g.throw_grenade, **AB, tech_level=2, faces=[1] * 5)
     refused(game, "cannot act|is held", g.catch_blast, who="C", evasion=True)
 
@@ -85,7 +85,8 @@ def controlling():
 @pytest.mark.parametrize(
     ("move", "how"),
     [
-        *((move, BA) for move in (g.fight, g.argue)),
+        (g.fight, BA | {"their_stance": "parry"}),
+        (g.argue, BA | {"their_approach": "faith"}),
         *((move, AB) for move in (g.argue, g.give_order, g.hypnotise, g.petition)),
         *((move, {"who": "A"}) for move in (g.use_characteristic, g.survey_market, g.offer_bribe)),
         (g.use_skill, {"who": "A", "skill": "command"}),

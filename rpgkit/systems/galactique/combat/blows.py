@@ -3,7 +3,17 @@
 from dataclasses import replace
 from typing import Annotated
 
-from rpgkit.rules import Label, Record, Reminder, Ruling, Turn, Unless, rule, translate
+from rpgkit.rules import (
+    Label,
+    Record,
+    Reminder,
+    Ruling,
+    Turn,
+    Unless,
+    reason,
+    rule,
+    translate,
+)
 from rpgkit.systems.galactique.character import LONG, Character, can_reach, metres_between, wielded
 from rpgkit.systems.galactique.combat.bouts import (
     Bout,
@@ -15,12 +25,21 @@ from rpgkit.systems.galactique.combat.bouts import (
     players_choice,
 )
 from rpgkit.systems.galactique.combat.close import AtMost, Standoff, hitting
-from rpgkit.systems.galactique.combat.efforts import FIGHT_RULINGS, MIX, fighting
+from rpgkit.systems.galactique.combat.efforts import (
+    FIGHT_RULINGS,
+    MIX,
+    Declare,
+    declaring,
+    fighting,
+)
 from rpgkit.systems.galactique.combat.harming import HURT_RULINGS, Stroke, harmed, landing
 from rpgkit.systems.galactique.combat.manoeuvres import back_off, draw_weapon, running_at
 from rpgkit.systems.galactique.combat.order import (
+    FOCUS,
     NEW_SEQUENCE,
-    attacking,
+    PASSIVE,
+    attacking_first,
+    coming_to_blows,
     faces_the_next,
     is_overrun,
     joining,
@@ -31,7 +50,16 @@ from rpgkit.systems.galactique.owners import GAME_MASTERS, SEALED, THEIRS, THEIR
 from rpgkit.systems.galactique.resolution import INEXPERIENCE, Precision, dice_for
 from rpgkit.systems.galactique.scene import Scene
 from rpgkit.systems.galactique.terms import Guild, Height, Weapon
-from rpgkit.systems.galactique.turns import LIMBS, Near, Ready, lame, out_of_reach, unready
+from rpgkit.systems.galactique.turns import (
+    LIMBS,
+    THRALL,
+    Near,
+    Ready,
+    in_thrall,
+    lame,
+    out_of_reach,
+    unready,
+)
 
 MEASURE = Ruling(
     "In an exchange, bare hands that are 2 metres away or more do not strike: they close in. "
@@ -63,7 +91,16 @@ USUAL_ANSWER, USUAL_MANNER = Answer(), Manner()
 
 
 def can_answer(scene: Scene, who: Character, attacker: Character) -> bool:
-    return not (unready(who) or who.yielded or is_overrun(scene, who, attacker))
+    meek = who.yielded or in_thrall(scene, who, attacker)
+    return not (meek or unready(who) or is_overrun(scene, who, attacker))
+
+
+def keeps_concentrating(who: Character) -> Reminder:
+    return Reminder(
+        translate(
+            "{name} keeps concentrating. To answer and let go, give them a stance.", name=who.name
+        )
+    )
 
 
 def priests_vow(who: Character, weapon: Weapon) -> list[Reminder]:
@@ -88,7 +125,17 @@ def _about_the_weapon(who: Character, foe: Character) -> list[Reminder]:
     title="Exchange blows",
     account="{who} trades blows with {target}",
     headline="hit",
-    rulings=[MIX, *FIGHT_RULINGS, INEXPERIENCE, LIMBS, NEW_SEQUENCE, MEASURE],
+    rulings=[
+        MIX,
+        *FIGHT_RULINGS,
+        INEXPERIENCE,
+        LIMBS,
+        NEW_SEQUENCE,
+        PASSIVE,
+        MEASURE,
+        THRALL,
+        FOCUS,
+    ],
     upfront=["stance", "height", "precision"],
 )
 def fight(
@@ -106,9 +153,10 @@ def fight(
     equilibrium mix. The attacker's dice come next, then the target's."""
     in_reach = can_reach(who, metres_between(who, scene[target]))
     goes_on = in_reach and faces_the_next(scene, who, scene[target])
-    scene = joining(scene, who.name) if goes_on else attacking(scene, who.name)
+    scene = joining(scene, who.name) if goes_on else coming_to_blows(scene, who.name, target)
     may_run = True, target not in scene.sequence.acted
-    scene = joining(scene.in_position(), target)
+    rapt = not their_stance and scene.is_concentrating(target)
+    scene = scene.in_position() if rapt else joining(scene.in_position(), target)
     who, foe = scene[who.name], scene[target]
     metres, their_aim = metres_between(who, foe), (answer.their_height, answer.their_precision)
     mine = fighting(
@@ -117,11 +165,18 @@ def fight(
     theirs = fighting(
         scene, foe, dice_for(*their_aim), metres, answer.their_modifier, answer.their_at_most
     )
-    able = not unready(who), can_answer(scene, foe, who)
+    able = not unready(who), not rapt and can_answer(scene, foe, who)
     sides = (
         Fighter(mine, manner.policy or stance, able[0] and can_reach(who, metres)),
         Fighter(theirs, their_stance or answer.their_policy, able[1] and can_reach(foe, metres)),
     )
+    if not able[1] and is_overrun(scene, foe, who):
+        reason(
+            "{name} has already missed another foe in this sequence.",
+            name=foe,
+            of=(),
+            rests_on=PASSIVE,
+        )
     ARMOUR.current()  # Armour decides what gets through, so the result rests on its table too.
     moved = scene
     for one, other, free, runs, side in zip(
@@ -129,6 +184,12 @@ def fight(
     ):
         if free and runs and not side.able and not lame(one):
             moved = running_at(moved, one.name, other.name)
+
+    def declared() -> tuple[Declare, Declare]:
+        return (
+            declaring(scene, who, (height, precision), manner.modifier, metres),
+            declaring(scene, foe, their_aim, answer.their_modifier, metres),
+        )
 
     def apply(got: Bout) -> Scene:
         return harmed(
@@ -140,7 +201,17 @@ def fight(
     reminders = _about_the_weapon(who, foe) + _about_the_weapon(foe, who)
     if sides[1].able and not their_stance:
         reminders += players_choice(who, foe)
-    return bout((who, foe), sides, manner.standoff, apply, reminders)
+    if rapt:
+        reminders.append(keeps_concentrating(foe))
+    return bout(
+        (who, foe),
+        sides,
+        declared,
+        manner.standoff,
+        apply,
+        reminders,
+        (answer.their_height, height),
+    )
 
 
 @rule(
@@ -161,10 +232,12 @@ def strike(
     modifier: Bonus = 0,
 ) -> Turn[Scene]:
     """A blow with the initiative, from an ambush or a hold, or at a foe who is outnumbered."""
-    scene, metres = attacking(scene, who.name).in_position(), metres_between(who, scene[target])
-    effort = fighting(scene, who, dice_for(height, precision), metres, modifier, at_most)[
-        stance.rank
-    ]
+    scene, metres = (
+        attacking_first(scene, who.name).in_position(),
+        metres_between(who, scene[target]),
+    )
+    efforts = fighting(scene, who, dice_for(height, precision), metres, modifier, at_most)
+    effort = declaring(scene, who, (height, precision), modifier, metres)(efforts[stance.rank])
     blow = hitting(effort.dice, effort.threshold, effort.harm)
     turn = landing(scene, who.name, target, blow, height, precision)
     return replace(turn, reminders=_about_the_weapon(who, scene[target]))

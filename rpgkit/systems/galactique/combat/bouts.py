@@ -5,13 +5,33 @@ from functools import cache, lru_cache, partial
 from typing import Annotated, NamedTuple
 
 from rpgkit.chance import Chance, die, sure, together
-from rpgkit.rules import Label, Reminder, Side, Term, Turn, translate
+from rpgkit.rules import (
+    Label,
+    Reminder,
+    Ruling,
+    Side,
+    Term,
+    Turn,
+    is_heard,
+    quietly,
+    reason,
+    translate,
+)
 from rpgkit.systems.galactique.character import Character
-from rpgkit.systems.galactique.combat.efforts import Efforts, balance, mix_report, strongest
+from rpgkit.systems.galactique.combat.efforts import (
+    MIX,
+    Declare,
+    Efforts,
+    balance,
+    mix_report,
+    strongest,
+)
 from rpgkit.systems.galactique.combat.equilibrium import Vector, drawn
+from rpgkit.systems.galactique.combat.harming import risks
 from rpgkit.systems.galactique.combat.stances import Effort, trade
 from rpgkit.systems.galactique.owners import SEALED, THEIRS_SEALED
 from rpgkit.systems.galactique.scene import Scene
+from rpgkit.systems.galactique.terms import Height
 
 
 class Policy(Term):
@@ -57,26 +77,41 @@ class Fighter(NamedTuple):
     efforts: Efforts
     choice: Term
     able: bool
+    declare: Declare | None = None
 
     def unanswered(self) -> Effort:
         """Against someone passive, every policy takes the best threshold."""
         if isinstance(self.choice, Policy):
-            return strongest(self.efforts)
-        return self.efforts[self.choice.rank]
+            return self._declared(strongest(self.efforts))
+        return self._declared(self.efforts[self.choice.rank])
 
     def choose(self, mix: Callable[[], Vector]) -> Chance[Effort]:
         first, second, third = self.efforts
         match self.choice:
             case Policy.EQUILIBRIUM:
-                return drawn(self.efforts, mix())
+                return self._by_lot(drawn(self.efforts, mix()), MIX)
             case Policy.AGGRESSIVE:
-                return sure(first)
+                return sure(self._declared(first))
             case Policy.RANDOM:
-                return die(6).bands((2, first), (4, second), otherwise=third)
+                return self._by_lot(die(6).bands((2, first), (4, second), otherwise=third))
         return sure(self.unanswered())
 
+    def _declared(self, effort: Effort) -> Effort:
+        return self.declare(effort) if self.declare else effort
 
-@lru_cache(maxsize=2048)
+    def _by_lot(self, lot: Chance[Effort], ruling: Ruling | None = None) -> Chance[Effort]:
+        def told(effort: Effort) -> Effort:
+            reason(
+                "A die picks the secret stance: {stance}.",
+                stance=effort.stance,
+                of=(),
+                rests_on=ruling,
+            )
+            return self._declared(effort)
+
+        return lot.map(told) if self.declare else lot
+
+
 def _bout(me: Fighter, foe: Fighter, standoff: bool, role: str) -> Chance[Bout]:
     if not (me.able or foe.able):
         return sure(Bout(0, 0, None))
@@ -98,8 +133,12 @@ def _bout(me: Fighter, foe: Fighter, standoff: bool, role: str) -> Chance[Bout]:
         )
 
     mixes = partial(balance, me.efforts, foe.efforts, standoff)
-    theirs = foe.choose(lambda: mixes().second).thrown_by(role)
-    return together(me.choose(lambda: mixes().first), theirs).then(clash)
+    mine, theirs = me.choose(lambda: mixes().first), foe.choose(lambda: mixes().second)
+    return together(mine, theirs.thrown_by(role)).then(clash)
+
+
+# A forecast asks for the same few bouts thousands of times, and listens to none.
+_unheard_bout = lru_cache(maxsize=2048)(_bout)
 
 
 def players_choice(who: Character, foe: Character) -> list[Reminder]:
@@ -114,18 +153,30 @@ def players_choice(who: Character, foe: Character) -> list[Reminder]:
 def bout(
     people: tuple[Character, Character],
     sides: tuple[Fighter, Fighter],
+    declared: Callable[[], tuple[Declare, Declare]],
     standoff: bool,
     apply: Callable[[Bout], Scene],
     reminders: Sequence[Reminder] = (),
+    heights: tuple[Height, Height] | None = None,
 ) -> Turn[Scene]:
-    """The turn of one sequence, with who cannot answer and the advice on stances."""
-    role = translate("Opponent")
-    passive = [who.name for who, side in zip(people, sides, strict=True) if not side.able]
+    """The turn of one sequence, with the advice on stances. Blows come at each from `heights`."""
+    role, shows = translate("Opponent"), None
+    if not is_heard():
+        chance = _unheard_bout(*sides, standoff, role)
+    else:
+        for who, side in zip(people, sides, strict=True):
+            if not side.able:
+                reason("{name} cannot answer.", name=who, of=())
+        if heights:
+            with quietly():
+                shows = risks(_unheard_bout(*sides, standoff, role), people, heights)
+        told = (side._replace(declare=how) for side, how in zip(sides, declared(), strict=True))
+        chance = _bout(next(told), next(told), standoff, role)
     return Turn(
-        _bout(*sides, standoff, role),
+        chance,
         lambda roll: apply(roll.outcome),
-        " ".join(translate("{name} cannot answer.", name=name) for name in passive),
-        lambda: mix_report(people, sides[0].efforts, sides[1].efforts, standoff),
+        shows=shows,
+        advice=lambda: mix_report(people, sides[0].efforts, sides[1].efforts, standoff),
         tell=lambda got: Exchanged(got.dealt, got.taken, got.their_stance, got.house_table),
         reminders=reminders,
         throwers={role: people[1].name},

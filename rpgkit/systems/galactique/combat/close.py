@@ -4,7 +4,16 @@ from fractions import Fraction
 from typing import Annotated, NamedTuple
 
 from rpgkit.chance import Chance, repeat, sure
-from rpgkit.rules import Between, Label, RpgkitError, Ruling, Term, rule
+from rpgkit.rules import (
+    Between,
+    Label,
+    RpgkitError,
+    Ruling,
+    Term,
+    phrase,
+    reason,
+    rule,
+)
 from rpgkit.systems.galactique.combat.stances import (
     BETTER,
     DIFFERENCE,
@@ -22,9 +31,10 @@ from rpgkit.systems.galactique.resolution import (
     Precision,
     Result,
     Score,
-    dice_for,
+    judged,
     roll_under,
     skill_test,
+    throwing,
     total_of,
 )
 from rpgkit.systems.galactique.terms import Footing, Height, Weapon, WeaponClass
@@ -106,7 +116,7 @@ def hitting(dice: int, threshold: int, harm: Harm) -> Chance[Blow]:
     def hit(total: int) -> Blow:
         return Blow(True, harm.of(dice, total))
 
-    return total_of(dice).bands((threshold, hit), otherwise=Blow(False, 0))
+    return judged(dice, threshold).bands((threshold, hit), otherwise=Blow(False, 0))
 
 
 @rule(
@@ -177,7 +187,7 @@ def blow(
     """Height and precision give 1 to 5 dice, to roll at or under a characteristic plus a skill
     level. The damage follows from the weapon, the number of dice and their total."""
     harm = harm_of(weapon, at_most)
-    return hitting(dice_for(height, precision), characteristic + level, harm)
+    return hitting(throwing(height, precision), characteristic + level, harm)
 
 
 @rule(
@@ -234,7 +244,7 @@ def outnumbered(
 @rule(headline="success")
 def hold(characteristic: Score, level: Level, height: Height = Height.MIDDLE) -> Chance[Result]:
     """A hold is a precise blow. Whoever lands it keeps the initiative until they miss."""
-    return roll_under(dice_for(height, Precision.PRECISE), characteristic + level)
+    return roll_under(throwing(height, Precision.PRECISE), characteristic + level)
 
 
 @rule(headline="success")
@@ -246,7 +256,13 @@ def break_free(
 ) -> Chance[Result]:
     """Roll physical evasion, plus the difference in Strength, less one for each sequence of
     strangling."""
-    return roll_under(3, evasion + strength - holder_strength - strangled_for)
+    threshold = reason(
+        "Breaking free takes {total} or less",
+        (phrase("Evasion"), evasion),
+        (phrase("{n} for the difference in Strength"), strength - holder_strength),
+        (phrase("{n} for the strangling"), -strangled_for),
+    )
+    return roll_under(3, threshold)
 
 
 @rule(
@@ -297,4 +313,10 @@ def fall(metres: Count = 3, dice: Dice = 3) -> Chance[Fall]:
     """A fall hurts like a weapon of class A under 2 metres, B under 4, and so on. The game master
     sets the dice by the ground."""
     harm = harm_of(list(WeaponClass)[min(metres // 2, len(WeaponClass) - 1)])
+    reason(
+        "A fall of {metres} m hurts like a weapon of class {kind}.",
+        metres=metres,
+        kind=harm.kind,
+        of=(),
+    )
     return total_of(dice).map(lambda total: Fall(harm.of(dice, total)))

@@ -1,11 +1,19 @@
 """What a sheet brings to an exchange, and the mix of stances that cannot be exploited."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from fractions import Fraction
 from functools import lru_cache
 from typing import Any
 
-from rpgkit.rules import Percent, Report, Ruling, average, translate
+from rpgkit.rules import (
+    Addend,
+    Percent,
+    Report,
+    Ruling,
+    Term,
+    average,
+    translate,
+)
 from rpgkit.systems.galactique.character import (
     Character,
     fighting_skill,
@@ -23,8 +31,13 @@ from rpgkit.systems.galactique.combat.stances import (
     trade,
 )
 from rpgkit.systems.galactique.house_tables import ARMOUR, DAMAGE, TOTALS, WEAPONS, house_note
+from rpgkit.systems.galactique.resolution import Precision, throwing
 from rpgkit.systems.galactique.scene import Scene
 from rpgkit.systems.galactique.terms import Height
+from rpgkit.systems.galactique.thresholds import (
+    MODIFIER,
+    needs,
+)
 from rpgkit.systems.galactique.wounds import (
     COVER,
     THRESHOLDS,
@@ -51,6 +64,7 @@ FIGHT_RULINGS = [
 
 
 Efforts = tuple[Effort, ...]
+Declare = Callable[[Effort], Effort]
 
 
 def fighting(
@@ -66,6 +80,25 @@ def fighting(
     level = who.level(fighting_skill(weapon)) + modifier
     scores = who.body if who.native or not scene.visit else _body_here(scene, who)
     return _efforts(scores, level, dice, harm_of(weapon, most_damage(who, weapon, at_most)))
+
+
+def declaring(
+    scene: Scene,
+    who: Character,
+    aim: tuple[Term, Precision],
+    modifier: int,
+    metres: int = 0,
+    extra: Addend = ("", 0),
+) -> Declare:
+    """Of the three efforts that are weighed, the one that is really made says its terms."""
+
+    def declared(effort: Effort) -> Effort:
+        stance = effort.stance
+        skill = fighting_skill(wielded(who, metres)) if isinstance(stance, Stance) else stance
+        total = needs(scene, who, USES[stance], skill, (MODIFIER, modifier))
+        return effort._replace(threshold=total, dice=throwing(*aim, extra, who.name), who=who.name)
+
+    return declared
 
 
 def _body_here(scene: Scene, who: Character) -> tuple[int, ...]:

@@ -14,6 +14,8 @@ from rpgkit.rules import (
     RpgkitError,
     Ruling,
     Turn,
+    is_heard,
+    reason,
     rule,
     translate,
 )
@@ -26,17 +28,26 @@ from rpgkit.systems.galactique.character import (
     most_damage,
 )
 from rpgkit.systems.galactique.combat.blows import priests_vow
-from rpgkit.systems.galactique.combat.close import AtMost, Blow
+from rpgkit.systems.galactique.combat.close import AtMost, Blow, hitting
 from rpgkit.systems.galactique.combat.efforts import absorbed
 from rpgkit.systems.galactique.combat.harming import (
     HURT_RULINGS,
     Stroke,
     harmed,
     landing,
+    risks,
 )
-from rpgkit.systems.galactique.combat.manoeuvres import PACE, draw_weapon, running_at
-from rpgkit.systems.galactique.combat.order import attacking, joining
+from rpgkit.systems.galactique.combat.manoeuvres import (
+    PACE,
+    UNPLACED,
+    USUAL_METRES,
+    draw_weapon,
+    parted,
+    running_at,
+)
+from rpgkit.systems.galactique.combat.order import attacking, attacking_first, joining
 from rpgkit.systems.galactique.combat.shooting import METRES, METRES_A_STRENGTH, RANGE, reach, shot
+from rpgkit.systems.galactique.gear import State
 from rpgkit.systems.galactique.owners import (
     GAME_MASTERS,
     THEIRS,
@@ -49,22 +60,28 @@ from rpgkit.systems.galactique.resolution import (
     Count,
     Difficulty,
     Precision,
+    throwing,
 )
 from rpgkit.systems.galactique.scene import Scene
 from rpgkit.systems.galactique.terms import Condition, Height, Skill, Weapon
+from rpgkit.systems.galactique.thresholds import MODIFIER, needs, rated
 from rpgkit.systems.galactique.turns import (
+    THRALL,
     Distant,
     Handy,
-    Target,
+    Victim,
+    in_thrall,
     lame,
+    surrounded,
     unready,
 )
-from rpgkit.systems.galactique.wounds import suffer
+from rpgkit.systems.galactique.wounds import harm_of, pulled, suffer
 
 HANDGUNS = Weapon.PISTOL, Weapon.NEEDLER, Weapon.STUNNER
 
 POINT_BLANK = Ruling(
-    "Within 5 metres a shot tests Close combat. Only a handgun serves under 2 metres."
+    "Within 5 metres a shot is close combat: it tests that skill, and its height gives the dice. "
+    "Only a handgun serves under 2 metres."
 )
 FIRST_SHOT = Ruling(
     "The second shooter fires only if the first shot leaves them fit. Equal skills fire at once."
@@ -123,37 +140,59 @@ def shot_by(
     difficulty: Difficulty,
     precision: Precision,
     aim: Aim = USUAL_AIM,
+    height: Height = Height.MIDDLE,
 ) -> Chance[Blow]:
     """A shot with this sheet's scores."""
     if metres < ARMS_LENGTH and weapon not in HANDGUNS:
         raise RpgkitError("{weapon} needs 2 metres at least.", weapon=weapon.label)
-    skill = Skill.CLOSE_COMBAT if metres <= CLOSE_METRES else Skill.RANGED_COMBAT
-    scores = scene.score(who, aim.characteristic), who.level(skill)
-    arm = scene.score(who, "strength"), who.level(Skill.WEAPON_PROSTHESIS) > 0
-    fired = shot(*scores, weapon, metres, difficulty, precision, *arm, aim.modifier)
-    if (most := most_damage(who, weapon, aim.at_most)) is None:
+    most, modifier = most_damage(who, weapon, aim.at_most), (MODIFIER, aim.modifier)
+    strength = scene.score(who, "strength")
+    if metres <= min(CLOSE_METRES, _reach(weapon, strength)):
+        total = needs(scene, who, aim.characteristic, Skill.CLOSE_COMBAT, modifier)
+        return hitting(throwing(height, precision), total, harm_of(weapon, most))
+    scores = rated(scene, who, aim.characteristic, Skill.RANGED_COMBAT, modifier)
+    steady = who.level(Skill.WEAPON_PROSTHESIS) > 0
+    fired = shot(*scores, weapon, metres, difficulty, precision, strength, steady)
+    if most is None:
         return fired
-    return fired.map(lambda got: got._replace(damage=min(got.damage, most)))
+    return fired.map(lambda got: got._replace(damage=pulled(got.damage, most)))
 
 
-def _can_fire_back(scene: Scene, who: Character) -> bool:
-    return not (unready(who) or who.yielded or who.name in scene.sequence.acted)
+def _can_fire_back(scene: Scene, who: Character, at: Character) -> bool:
+    meek = who.yielded or in_thrall(scene, who, at)
+    return not (meek or unready(who) or who.name in scene.sequence.acted)
 
 
 def _quicker(scene: Scene, who: Character, foe: Character, metres: int) -> bool:
     """Whether the foe is a shooter who fires before `who`."""
     better = foe.level(Skill.RANGED_COMBAT) > who.level(Skill.RANGED_COMBAT)
-    return better and _can_fire_back(scene, foe) and CLOSE_METRES < metres <= reach_of(scene, foe)
+    return (
+        better and _can_fire_back(scene, foe, who) and CLOSE_METRES < metres <= reach_of(scene, foe)
+    )
 
 
-Gun = Annotated[Weapon, Default(lambda who: who.weapon if is_ranged(who.weapon) else Weapon.PISTOL)]
+def gun_of(who: Character) -> Weapon | None:
+    """What they shoot with: the weapon in hand, or else the one working gun that they carry."""
+    if is_ranged(who.weapon):
+        return who.weapon
+    carried = {item.weapon for item in who.items if item.weapon and item.state is State.WORKING}
+    guns = list(filter(is_ranged, carried))
+    return guns[0] if len(guns) == 1 else None
+
+
+Gun = Annotated[Weapon | None, Default(gun_of)]
 
 
 def _distance(scene: Scene, who: Character, target: str) -> int:
-    """If nobody has been placed or come to blows, a shot is from 10 metres."""
-    return metres_between(who, scene[target]) or (0 if scene.placed else 10)
+    return metres_between(who, scene[target]) if scene.has_positions else USUAL_METRES
 
 
+Answers = Annotated[
+    bool,
+    Label("They fire back, or close in"),
+    Default(lambda scene, target: not scene.is_concentrating(target)),
+    THEIRS,
+]
 Metres = Annotated[Count, Default(_distance), GAME_MASTERS]
 
 
@@ -163,7 +202,9 @@ Metres = Annotated[Count, Default(_distance), GAME_MASTERS]
     rulings=[
         *HURT_RULINGS,
         RANGE,
-        Ruling("A shot's height says where it lands, and adds no dice."),
+        Ruling("Beyond 5 metres, a shot's height says where it lands, and adds no dice."),
+        UNPLACED,
+        THRALL,
         POINT_BLANK,
     ],
     upfront=["weapon", "metres", "precision"],
@@ -171,8 +212,8 @@ Metres = Annotated[Count, Default(_distance), GAME_MASTERS]
 def shoot(
     scene: Scene,
     who: Handy,
-    target: Target,
-    weapon: Gun = Weapon.PISTOL,
+    target: Victim,
+    weapon: Gun = None,
     metres: Metres = 10,
     difficulty: SetDifficulty = Difficulty.MEDIUM,
     precision: Precision = Precision.NORMAL,
@@ -180,8 +221,14 @@ def shoot(
     aim: Aim = USUAL_AIM,
 ) -> Turn[Scene]:
     """Fire at someone with Ranged combat, and take the damage off their sheet."""
-    scene = attacking(scene, who.name)
-    blow = shot_by(scene, who, weapon, metres, difficulty, precision, aim)
+    if weapon is None:
+        raise RpgkitError(
+            "{name} has no gun in hand. Name the weapon that they shoot with.", name=who.name
+        )
+    if metres <= CLOSE_METRES and (refusal := surrounded(scene, who, scene[target])):
+        raise RpgkitError("{reason}", reason=refusal)
+    scene = attacking_first(parted(scene, who, scene[target], metres), who.name)
+    blow = shot_by(scene, who, weapon, metres, difficulty, precision, aim, height)
     reminders = priests_vow(who, weapon)
     if _quicker(scene, who, scene[target], metres):
         text = translate(
@@ -211,14 +258,14 @@ def exchange_fire(
     their_precision: Annotated[Precision, THEIRS] = Precision.VAGUE,
     difficulty: SetDifficulty = Difficulty.MEDIUM,
     aim: Aim = USUAL_AIM,
-    answers: Annotated[bool, Label("They fire back, or close in"), THEIRS] = True,
+    answers: Answers = True,
     their_at_most: Annotated[AtMost, Label("They pull their shot to"), THEIRS] = None,
 ) -> Turn[Scene]:
     """One sequence at a distance. Each fires the weapon in hand at the body, the more skilled
     first. Whoever has nothing that carries so far closes in."""
     scene = attacking(scene, who.name)
     who, foe = scene[who.name], scene[target]
-    able = not unready(who), answers and _can_fire_back(scene, foe)
+    able = not unready(who), answers and _can_fire_back(scene, foe, who)
     takes_part = answers and target not in scene.sequence.acted
     scene = moved = joining(scene, target) if takes_part else scene
     metres, role = metres_between(who, foe), translate("Opponent")
@@ -230,11 +277,18 @@ def exchange_fire(
         fired: Chance[Any] = (
             shot_by(scene, one, one.weapon, metres, difficulty, *how) if fires else sure(None)
         )
-        shots.append(fired)
+        shots.append(_named(fired, one) if fires and is_heard() else fired)
+        if not free:
+            reason("{name} cannot answer.", name=one, of=())
         if free and not fires and not lame(one):
             moved = running_at(moved, one.name, other.name)
     mine, theirs = shots[0], shots[1].thrown_by(role)
     lead = who.level(Skill.RANGED_COMBAT) - foe.level(Skill.RANGED_COMBAT)
+    if lead and is_heard() and all(able) and metres <= min(reach_of(scene, c) for c in (who, foe)):
+        quicker = who if lead > 0 else foe
+        reason(
+            "{name} is the better shot, and fires first.", name=quicker, of=(), rests_on=FIRST_SHOT
+        )
     if lead > 0:
         volley = mine.then(_answered(foe, theirs)).map(lambda got: _volley(*got))
     elif lead < 0:
@@ -253,10 +307,21 @@ def exchange_fire(
     return Turn(
         volley,
         apply,
+        shows=risks(volley, (who, foe), (Height.MIDDLE, Height.MIDDLE)) if is_heard() else None,
         tell=lambda got: Fired(*got[:3]),
         reminders=priests_vow(who, in_hand(who)),
         throwers={role: target},
     )
+
+
+def _named(fired: Chance[Any], shooter: Character) -> Chance[Any]:
+    """A shot that says whose it is before its dice are read, since the check knows no names."""
+
+    def told(_: None) -> Chance[Any]:
+        reason("{name} fires.", name=shooter, of=())
+        return fired
+
+    return sure(None).then(told)
 
 
 def _answered(

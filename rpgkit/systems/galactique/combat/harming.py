@@ -1,9 +1,20 @@
 """What a blow does to a sheet. Every harm goes through `harmed`, whichever move began it."""
 
+from fractions import Fraction
+from functools import lru_cache
 from typing import Any, NamedTuple
 
 from rpgkit.chance import Chance, Roll
-from rpgkit.rules import Turn, translate
+from rpgkit.rules import (
+    Percent,
+    Report,
+    Turn,
+    event,
+    is_heard,
+    phrase,
+    reason,
+    translate,
+)
 from rpgkit.systems.galactique.character import CLOSE_METRES, Character, metres_between, released
 from rpgkit.systems.galactique.combat.close import Blow
 from rpgkit.systems.galactique.combat.efforts import absorbed
@@ -31,6 +42,8 @@ HURT_RULINGS = [
     NEW_SEQUENCE,
 ]
 
+_HIDE = phrase("{n} for natural armour")
+
 
 class Stroke(NamedTuple):
     """What comes at someone, which may be 0 points. With no height, armour does not count."""
@@ -48,10 +61,13 @@ def _hurt(who: Character, stroke: Stroke) -> Character:
     if not blow and who.condition is Condition.FIT and who.damage < who.resistance:
         return who
     absorbs = absorbed(who, height) if height else 0
-    wound = suffer(blow, who.resistance, who.damage, absorbs)
+    through = past_armour(who, blow, absorbs)
+    wound = suffer(blow, who.resistance, who.damage, blow - through)
     if who.choked and wound.damage + who.choked >= who.resistance:
-        wound = suffer(blow, who.resistance, min(who.damage + who.choked, who.resistance), absorbs)
-        who = released(who)
+        reason("With the strangling, that takes all of {name}'s resistance.", name=who, of=())
+        before = min(who.damage + who.choked, who.resistance)
+        wound = suffer(blow, who.resistance, before, blow - through)
+        who = released(who.changed(choked=0))
     lasting = Condition.FIT if who.condition is Condition.STUNNED else who.condition
     condition = max(wound.condition, lasting, key=lambda state: state.rank)
     changes: dict[str, Any] = {"damage": wound.damage, "condition": condition}
@@ -64,7 +80,77 @@ def _hurt(who: Character, stroke: Stroke) -> Character:
         changes["disabled"] = tuple(dict.fromkeys((*who.disabled, part)))
     if wound.armour_ruined and absorbs > who.natural_armour:
         changes["pierced"] = (*who.pierced, height)
-    return who.changed(**changes)
+    after: Character = who.changed(**changes)
+    if is_heard():
+        _tell_wound(who, after, blow, through)
+        _tell_state(who, after, wound.condition, blow)
+    return after
+
+
+def past_armour(who: Character, blow: int, absorbs: int) -> int:
+    """What is left of a blow. `absorbs` includes any natural armour."""
+    if not (blow and absorbs):
+        return blow
+    worn = min(absorbs - who.natural_armour, blow)
+    hide = _HIDE, -min(who.natural_armour, blow - worn), who
+    return reason("{name} takes {total}", ("", blow), (who.armour, -worn), hide, name=who, of=())
+
+
+def _tell_wound(who: Character, after: Character, blow: int, through: int) -> None:
+    if through:
+        reason(
+            "{name} is at {damage} damage, for a resistance of {resistance}.",
+            name=who,
+            damage=after.damage,
+            resistance=who.resistance,
+            of=who,
+        )
+        if through < blow:
+            event("{name} takes {count} damage, after armour.", name=who, count=through)
+        else:
+            event("{name} takes {count} damage.", name=who, count=through)
+    elif blow:
+        event("{name}'s armour stops the blow.", name=who)
+    if after.pierced != who.pierced:
+        event("{name}'s armour is ruined there.", name=who)
+    if after.disabled != who.disabled:
+        reason("A wound of more than half the resistance disables the part that is hit.", of=())
+        event("{name} loses the use of a part: {part}.", name=who, part=after.disabled[-1])
+
+
+def _tell_state(who: Character, after: Character, caused: Condition, blow: int) -> None:
+    """`caused` is what this blow alone would leave them in."""
+    now = after.condition
+    if now is Condition.FIT and who.condition is Condition.STUNNED:
+        reason("A stun lasts for one blow.", of=())
+        event("{name} shakes off the stun.", name=who)
+    elif caused is not now or not blow:
+        return
+    elif now is Condition.STUNNED:
+        reason(
+            "A blow of {blow} is a third of {name}'s resistance or more, which stuns.",
+            blow=blow,
+            name=who,
+            of=(),
+            rests_on=THRESHOLDS,
+        )
+        event("{name} is stunned.", name=who)
+    elif now is Condition.KNOCKED_OUT:
+        reason(
+            "A blow of {blow} is half of {name}'s resistance or more, which knocks out for "
+            "as many sequences.",
+            blow=blow,
+            name=who,
+            of=(),
+            rests_on=THRESHOLDS,
+        )
+        event("{name} is knocked out.", name=who)
+    elif now is Condition.DEAD:
+        reason("Any wound kills someone who has no resistance left.", of=())
+        event("{name} dies.", name=who)
+    elif now is Condition.COMA and who.condition is not now:
+        reason("With no resistance left comes a coma.", of=(), rests_on=THRESHOLDS)
+        event("{name} falls into a coma.", name=who)
 
 
 def _is_newly_dazed(before: Character, after: Character) -> bool:
@@ -75,6 +161,9 @@ def _is_newly_dazed(before: Character, after: Character) -> bool:
 def harmed(scene: Scene, *strokes: Stroke) -> Scene:
     """The scene after blows that land at once. Whoever is stunned or felled lets go of bodies and
     minds. Whoever misses lets go of bodies and, in close combat, cannot answer another foe."""
+    if is_heard():
+        for name in (stroke.missed_by for stroke in strokes if stroke.missed_by):
+            event("{name} misses.", name=name)
     sheets = {stroke.on: _hurt(scene[stroke.on], stroke) for stroke in strokes}
     dazed = [name for name, who in sheets.items() if _is_newly_dazed(scene[name], who)]
     letting_go = list(dazed)
@@ -107,12 +196,44 @@ def landing(
     scene: Scene, who: str, target: str, blow: Chance[Blow], height: Height, precision: Precision
 ) -> Turn[Scene]:
     """The turn of a blow or a shot that nobody answers."""
-    note = location(height, precision).label
-    if absorbs := absorbed(scene[target], height):
-        note += ". " + translate("Armour absorbs {points}.", points=absorbs)
+    ARMOUR.current()  # Armour decides what gets through, so the result rests on its table.
+    reason("A hit would land here: {part}.", part=location(height, precision), of=())
 
     def apply(roll: Roll[Landed]) -> Scene:
         missed_by = "" if roll.outcome.hit else who
         return harmed(scene, Stroke(target, roll.outcome.damage, height, precision, missed_by))
 
-    return Turn(blow.map(Landed._make), apply, note, tell=Blow._make)
+    return Turn(blow.map(Landed._make), apply, tell=Blow._make)
+
+
+@lru_cache(maxsize=128)
+def _blows(exchange: Chance[Any]) -> list[list[tuple[int, Fraction]]]:
+    """The points that may come at each side, with their odds."""
+    sides = exchange.odds("taken"), exchange.odds("dealt")
+    return [[(points, Percent(odds.of(points)).fraction) for points in odds] for odds in sides]
+
+
+def risks(
+    exchange: Chance[Any], people: tuple[Character, Character], heights: tuple[Height, Height]
+) -> Report:
+    """What each side of an exchange stands to suffer, from blows at these heights."""
+    rows = []
+    for side, (who, height) in enumerate(zip(people, heights, strict=True)):
+        hurt = stunned = felled = Fraction(0)
+        absorbs = absorbed(who, height)
+        for blow, share in _blows(exchange)[side]:
+            wound = suffer(blow, who.resistance, who.damage, absorbs)
+            if wound.damage > who.damage:
+                hurt += share
+            if wound.condition is Condition.STUNNED:
+                stunned += share
+            elif wound.condition is not Condition.FIT:
+                felled += share
+        rows.append((who.name, Percent(hurt), Percent(stunned), Percent(felled)))
+    columns = (
+        translate("At risk"),
+        translate("Wounded"),
+        Condition.STUNNED.label,
+        translate("Felled"),
+    )
+    return Report("", columns, rows)

@@ -2,9 +2,9 @@
 
 from fractions import Fraction
 from math import ceil
-from typing import Annotated
+from typing import Annotated, Any
 
-from rpgkit.chance import sure
+from rpgkit.chance import Roll, sure
 from rpgkit.rules import (
     HOUR,
     Between,
@@ -17,10 +17,14 @@ from rpgkit.rules import (
     TimeSpan,
     Turn,
     Unless,
+    event,
+    phrase,
+    reason,
     rule,
     translate,
 )
 from rpgkit.systems.galactique.ageing import (
+    APART,
     NIGHT,
     NIGHTS,
     REST,
@@ -29,15 +33,20 @@ from rpgkit.systems.galactique.ageing import (
     SLEEP,
     WORK,
     Activity,
+    duration,
     effort_a_point,
     worst_damage,
 )
 from rpgkit.systems.galactique.character import Character
 from rpgkit.systems.galactique.owners import GAME_MASTERS
+from rpgkit.systems.galactique.resolution import Characteristic
 from rpgkit.systems.galactique.scene import Scene
 from rpgkit.systems.galactique.terms import Discipline, Skill
+from rpgkit.systems.galactique.thresholds import (
+    evasion_of,
+)
 from rpgkit.systems.galactique.turns import Living, past_waking
-from rpgkit.systems.galactique.wounds import AID, Unit, convalescence, infection
+from rpgkit.systems.galactique.wounds import AID, Fever, Unit, convalescence, infection
 
 Hours = Annotated[int, Between(1, 100_000, usual=(1, 48)), TimeSpan()]
 SomeHours = Annotated[
@@ -48,6 +57,10 @@ SomeHours = Annotated[
 def lasting(time: Fraction, unit: Unit, hours: int | None) -> int:
     """The seconds of a rest: the hours that are given, or else all of it, in whole sequences."""
     return hours * HOUR if hours else max(ceil(time * SECONDS[unit] / SEQUENCE), 1) * SEQUENCE
+
+
+def each(unit: Unit) -> Any:
+    return (phrase("each hour"), phrase("each day"), phrase("each week"))[unit.rank]
 
 
 def _medicine(doctor: Character | None) -> int:
@@ -69,13 +82,24 @@ def all_resting(scene: Scene, seconds: int, rest: Activity = REST) -> Scene:
     return scene
 
 
-@rule(title="Risk an infection", account="{who} risks an infection", headline="fever", actor="")
+@rule(
+    title="Risk an infection",
+    account="{who} risks an infection",
+    headline="fever",
+    mishap=True,
+    actor="",
+)
 def risk_infection(scene: Scene, who: Living) -> Turn[Scene]:
     """Roll the sheet's evasion for a patient who is badly kept. A fever lasts until they heal."""
-    feverish = scene.having(who.changed(fever=True))
-    return Turn(
-        infection(who.physical_evasion), lambda roll: feverish if roll.outcome.fever else scene
-    )
+
+    def apply(roll: Roll[Fever]) -> Scene:
+        if not roll.outcome.fever:
+            event("{name} escapes infection.", name=who)
+            return scene
+        event("{name} falls into a fever.", name=who)
+        return scene.having(who.changed(fever=True))
+
+    return Turn(infection(evasion_of(who)), apply)
 
 
 @rule(
@@ -87,6 +111,7 @@ def risk_infection(scene: Scene, who: Living) -> Turn[Scene]:
             "or weeks. A coma ends with the first point healed."
         ),
         NIGHTS,
+        APART,
     ],
 )
 def convalesce(
@@ -100,8 +125,17 @@ def convalesce(
     hours: SomeHours = None,
 ) -> Turn[Scene]:
     """Rest until all damage is healed, and see how long that takes."""
-    care, worst = _medicine(doctor) + AID * (medibloc + logimec), worst_damage(who)
-    body = worst, who.resistance, max(who.characteristics.endurance, 1)
+    endurance, worst = max(who.characteristics.endurance, 1), worst_damage(who)
+    pace = reason(
+        "{name} heals at a rate of {total}",
+        (Characteristic.ENDURANCE, endurance),
+        (Skill.MEDICINE, _medicine(doctor), doctor or ()),
+        (phrase("{n} for the medibloc"), AID * medibloc),
+        (phrase("{n} for the logimec"), AID * logimec),
+        name=who,
+        of=who,
+    )
+    care, body = pace - endurance, (worst, who.resistance, endurance)
     rest = convalescence(*body, care, awareness=max(who.level(Discipline.AWARENESS), 0))
     if worst:
         left = who.damage - Fraction(who.timers.healing, effort_a_point(who))
@@ -109,19 +143,47 @@ def convalesce(
         unmovable = max(rest.unmovable_for - (rest.time - time), Fraction(0))
         rest = rest._replace(time=time, unmovable_for=unmovable)
     seconds = lasting(rest.time, rest.unit, hours)
+    if worst:
+        reason(
+            "{damage} damage for a resistance of {resistance} counts as “{severity}”, so the rate "
+            "is for {unit}.",
+            damage=worst,
+            resistance=who.resistance,
+            severity=rest.severity,
+            unit=each(list(Unit)[rest.severity.rank]),
+            of=who,
+        )
+        if who.level(Discipline.AWARENESS) >= 2:
+            reason(
+                "Psi awareness shortens the rest from level 2 for shock, and from 4 for worse.",
+                of=who,
+            )
+        reason(
+            "Healing it all takes {time}.",
+            time=duration(lasting(rest.time, rest.unit, None)),
+            of=who,
+        )
+    event("{name} rests for {time}.", name=who, time=duration(seconds))
     after = scene.passing(seconds, REST._replace(care=care), only=[who.name])
     text = translate("Effort, cold, damp or hunger during this rest risk an infection.")
     risk = Reminder(text, risk_infection.invite(who=who.name))
-    return Turn(sure(rest), lambda _: after, reminders=[risk] if who.damage else [])
+    return Turn(
+        sure(rest),
+        lambda _: after,
+        tell=lambda got: got.severity if worst else None,
+        reminders=[risk] if who.damage else [],
+    )
 
 
-@rule(title="A night's sleep", account="A night passes", rulings=[NIGHTS])
+@rule(title="A night's sleep", account="A night passes", rulings=[NIGHTS, APART])
 def sleep(scene: Scene) -> Scene:
     """Everyone rests for eight hours, and gets back the Will that psi cost them."""
+    reason("A night is eight hours of rest.", of=(), rests_on=NIGHTS)
     return all_resting(scene, NIGHT, SLEEP)
 
 
-@rule(title="Let hours pass", account="Hours pass: {hours}", rulings=[NIGHTS])
+@rule(title="Let hours pass", account="Time goes by: {hours} h", rulings=[NIGHTS])
 def pass_hours(scene: Scene, hours: Hours = 1) -> Scene:
     """Everyone goes about their business. Orders and prison terms run out, but nobody heals."""
+    reason("These hours are no rest, so nobody heals.", of=())
     return scene.passing(hours * HOUR, WORK)

@@ -3,19 +3,41 @@
 from typing import Annotated, NamedTuple
 
 from rpgkit.chance import Chance, Roll
-from rpgkit.rules import Label, Reminder, Ruling, Turn, Unless, rule, translate
+from rpgkit.rules import (
+    Label,
+    Reminder,
+    Ruling,
+    Turn,
+    Unless,
+    event,
+    phrase,
+    reason,
+    rule,
+    told_of,
+    translate,
+)
 from rpgkit.systems.galactique.character import Character, metres_between, released
 from rpgkit.systems.galactique.combat.blows import USUAL_ANSWER, TheirAnswer, can_answer
 from rpgkit.systems.galactique.combat.close import Blow, Dice, break_free, hitting, hold
-from rpgkit.systems.galactique.combat.efforts import fighting
-from rpgkit.systems.galactique.combat.harming import Landed, Stroke, harmed
-from rpgkit.systems.galactique.combat.order import attacking, joining, taking_turn
+from rpgkit.systems.galactique.combat.efforts import declaring, fighting
+from rpgkit.systems.galactique.combat.harming import Landed, Stroke, harmed, past_armour
+from rpgkit.systems.galactique.combat.order import (
+    attacking,
+    attacking_first,
+    coming_to_blows,
+    joining,
+    taking_turn,
+)
 from rpgkit.systems.galactique.combat.stances import Effort, Stance, trade
 from rpgkit.systems.galactique.house_tables import DAMAGE
 from rpgkit.systems.galactique.owners import THEIRS_SEALED, Bonus
-from rpgkit.systems.galactique.resolution import INEXPERIENCE, Precision, dice_for
+from rpgkit.systems.galactique.resolution import INEXPERIENCE, Precision, Result, dice_for, throwing
 from rpgkit.systems.galactique.scene import Scene
 from rpgkit.systems.galactique.terms import Height, Skill, WeaponClass
+from rpgkit.systems.galactique.thresholds import (
+    MODIFIER,
+    rated,
+)
 from rpgkit.systems.galactique.turns import (
     LIMBS,
     Captive,
@@ -31,6 +53,10 @@ from rpgkit.systems.galactique.wounds import harm_of
 GRIP = Ruling(
     "Whoever is held answers no blow. A holder who is stunned or felled lets go, and no single "
     "squeeze stuns."
+)
+HELD_HOLDER = Ruling(
+    "A holder who is grabbed in turn keeps their hold, since they have missed no attack. They can "
+    "neither squeeze nor strike until they break free."
 )
 ANSWERED = Ruling(
     "A hold is tried with the initiative, unless the target takes a stance. Then it is an attack "
@@ -55,14 +81,14 @@ class Grabbed(NamedTuple):
 
 
 def _wrestling(scene: Scene, who: Character, modifier: int) -> tuple[int, int]:
-    return scene.score(who, "strength"), who.level(Skill.UNARMED_COMBAT) + modifier
+    return rated(scene, who, "strength", Skill.UNARMED_COMBAT, (MODIFIER, modifier))
 
 
 @rule(
     title="Take hold",
     account="{who} tries to take hold of {target}",
     headline="success",
-    rulings=[GRIP, ANSWERED, INEXPERIENCE, LIMBS],
+    rulings=[GRIP, HELD_HOLDER, ANSWERED, INEXPERIENCE, LIMBS],
     upfront=["height", "their_stance"],
 )
 def grab(
@@ -75,7 +101,10 @@ def grab(
     modifier: Annotated[Bonus, Label("Modifier")] = 0,
 ) -> Turn[Scene]:
     """A precise bare-handed attack. The holder keeps the initiative until they miss a blow."""
-    scene = attacking(scene, who.name).in_position()
+    if their_stance:
+        scene = coming_to_blows(scene, who.name, target).in_position()
+    else:
+        scene = attacking_first(scene, who.name).in_position()
     foe, role = scene[target], translate("Opponent")
     able, their_aim = can_answer(scene, foe, who), (answer.their_height, answer.their_precision)
     score, level = _wrestling(scene, who, modifier)
@@ -83,17 +112,23 @@ def grab(
     if their_stance and able:
         scene, metres = joining(scene, target), metres_between(who, foe)
         more = answer.their_modifier, answer.their_at_most
-        theirs = fighting(scene, foe, dice_for(*their_aim), metres, *more)[their_stance.rank]
-        dice = dice_for(height, Precision.PRECISE)
-        mine = Effort(Stance.ATTACK, dice, score + level, harm_of(WeaponClass.A))
+        dice = throwing(height, Precision.PRECISE, name=who.name)
+        mine = Effort(Stance.ATTACK, dice, score + level, harm_of(WeaponClass.A), who.name)
+        efforts = fighting(scene, foe, dice_for(*their_aim), metres, *more)
+        declare = declaring(scene, foe, their_aim, answer.their_modifier, metres)
+        theirs = declare(efforts[their_stance.rank])
+        reason("A hold that lands does no damage.", of=(), rests_on=ANSWERED)
         tried = trade(mine, theirs, role=role).map(lambda got: Grappled(got.dealt > 0, *got[1:]))
     else:
-        test = hold(min(max(score + level, 0), 60), 0, height)
+        test = hold(score, level, height)
         tried = test.map(lambda got: Grappled(got.success, missed=not got.success))
 
     def apply(roll: Roll[Grappled]) -> Scene:
         got, after = roll.outcome, scene
         if got.success:
+            event("{name} takes hold of {other}.", name=who, other=target)
+            if any(other.held_by == target for other in scene.characters):
+                reason("{name} keeps their own hold.", name=target, of=(), rests_on=HELD_HOLDER)
             after = scene.without_holds_of(who.name).having(scene[target].changed(held_by=who.name))
         return harmed(
             after,
@@ -128,9 +163,13 @@ def strangle(
     def apply(roll: Roll[Landed]) -> Scene:
         if not roll.outcome.hit:
             return harmed(scene, Stroke(target, 0, missed_by=who.name))
-        choked = victim.choked + roll.outcome.damage
+        points = past_armour(victim, roll.outcome.damage, victim.natural_armour)
+        squeezes = (phrase("{n} before"), victim.choked), ("", points)
+        choked = reason("The strangling comes to {total}", *squeezes, of=(who, victim))
         if victim.damage + choked >= victim.resistance:
-            return harmed(scene, Stroke(target, roll.outcome.damage))
+            return harmed(scene, Stroke(target, points))
+        reason("It is real only once it takes all the resistance that is left.", of=())
+        event("{name} chokes.", name=victim)
         squeezed = victim.changed(choked=choked, strangled_for=victim.strangled_for + 1)
         return harmed(scene.having(squeezed), Stroke(target, 0))
 
@@ -145,9 +184,17 @@ def struggle(
     """Try to get out of a hold, on the sheet's evasion and the difference in Strength."""
     scene = taking_turn(scene, who.name)
     strengths = scene.score(who, "strength"), scene.score(scene[who.held_by], "strength")
-    test = break_free(who.physical_evasion, *strengths, who.strangled_for)
-    free = scene.having(released(scene[who.name]))
-    return Turn(test, lambda roll: free if roll.outcome.success else scene)
+    reason("Breaking free is an evasion, with the difference in Strength added.", of=())
+    with told_of((who, who.held_by)):
+        test = break_free(who.physical_evasion, *strengths, who.strangled_for)
+
+    def apply(roll: Roll[Result]) -> Scene:
+        if roll.outcome.success:
+            return scene.having(released(scene[who.name]))
+        event("{name} is still held.", name=who)
+        return scene
+
+    return Turn(test, apply)
 
 
 @rule(title="Let go", account="{who} lets go of {target}")

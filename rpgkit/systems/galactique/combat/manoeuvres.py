@@ -10,12 +10,15 @@ from rpgkit.rules import (
     Ruling,
     TimeSpan,
     Unless,
+    event,
+    reason,
     rule,
 )
 from rpgkit.systems.galactique.ageing import SEQUENCE
 from rpgkit.systems.galactique.character import (
     ADJUSTABLE,
     ARMS_LENGTH,
+    CLOSE_METRES,
     FARTHEST,
     Character,
     metres_between,
@@ -31,12 +34,19 @@ from rpgkit.systems.galactique.turns import LIMBS, Ready, Target, at_hand, has_y
 
 PACE = Ruling("On foot, one covers a square of 5 metres in a sequence, plus the armour's modifier.")
 
+UNPLACED = Ruling(
+    "If nobody has been placed or come to blows, a shot or a throw is from 10 metres, unless a "
+    "distance is given. The sides then stand that far apart."
+)
+
+USUAL_METRES = 10
 SQUARE = map_scale(Scale.ON_FOOT)
 Runner = Annotated[Ready, Unless(lame)]
 
 
 def _pace(who: Character) -> int:
-    return SQUARE + ARMOUR_MODIFIERS.get(who.armour, 0)
+    terms = ("", SQUARE), (who.armour, ARMOUR_MODIFIERS.get(who.armour, 0))
+    return reason("{name} runs up to {total} m", *terms, name=who, of=(), rests_on=PACE)
 
 
 def _placed(scene: Scene, *people: Character) -> Scene:
@@ -47,16 +57,44 @@ def _placed(scene: Scene, *people: Character) -> Scene:
     return scene.having(*loose) if loose else scene
 
 
+def parted(scene: Scene, who: Character, foe: Character, metres: int) -> Scene:
+    """If nobody has a position yet, the first shot or throw sets how far apart the sides are."""
+    if scene.has_positions:
+        return scene
+    if metres:
+        event("{name} is now {metres} m from {other}.", name=foe, metres=metres, other=who)
+    far = [foe]
+    if foe.hostile != who.hostile:
+        far = [other for other in scene.characters if other.hostile]
+    position = min(who.position + metres, FARTHEST)
+    return _placed(scene, *(other.changed(position=position) for other in far))
+
+
 def running_at(scene: Scene, name: str, target: str) -> Scene:
     who, foe = scene[name], scene[target]
     stride = min(_pace(who), metres_between(who, foe))
     ahead = who.position + (stride if foe.position > who.position else -stride)
-    return _placed(scene, who.changed(position=ahead))
+    return _ran(scene, who, ahead, foe)
+
+
+def _ran(scene: Scene, who: Character, position: int, foe: Character) -> Scene:
+    metres = abs(position - foe.position)
+    if metres:
+        event("{name} is now {metres} m from {other}.", name=who, metres=metres, other=foe)
+    else:
+        event("{name} reaches {other}.", name=who, other=foe)
+    return _placed(scene, who.changed(position=position))
 
 
 @rule(title="Stand apart", account="The two sides stand {metres} m apart")
 def stand_apart(scene: Scene, metres: Annotated[Count, Between(0, 1000)] = 20) -> Scene:
     """Put the two sides this far from each other. Beyond 5 metres, they shoot or close in."""
+    reason("Combat is close up to 5 metres, and at a distance beyond.", of=())
+    event(
+        "They are too far apart for blows."
+        if metres > CLOSE_METRES
+        else "They are at close quarters."
+    )
     return _placed(
         scene, *(c.changed(position=metres if c.hostile else 0) for c in scene.characters)
     )
@@ -75,7 +113,7 @@ def back_off(scene: Scene, who: Runner, target: Target) -> Scene:
     who, lead = scene[who.name], who.position - scene[target].position
     forward = lead > 0 if lead else who.hostile
     ahead = who.position + (_pace(who) if forward else -_pace(who))
-    return _placed(scene, who.changed(position=max(min(ahead, FARTHEST), -FARTHEST)))
+    return _ran(scene, who, max(min(ahead, FARTHEST), -FARTHEST), scene[target])
 
 
 @rule(
@@ -94,6 +132,10 @@ def draw_weapon(
     if power and weapon not in ADJUSTABLE:
         raise RpgkitError("{weapon} has no power to set.", weapon=weapon.label)
     scene = taking_turn(scene, who.name)
+    reason("Drawing or reloading takes the whole sequence.", of=())
+    if power:
+        event("{name} sets its power to {power}.", name=who, power=power, of=who)
+    event("{name} is ready to use it.", name=who)
     return scene.having(scene[who.name].changed(weapon=weapon, weapon_power=power))
 
 
@@ -110,6 +152,7 @@ def pass_turn(scene: Scene, who: Character) -> Scene:
 )
 def give_up(scene: Scene, who: Annotated[Character, Unless(has_yielded)]) -> Scene:
     """Ask for mercy, let go of anyone held, and leave the fight."""
+    event("{name} is out of the fight.", name=who)
     return scene.having(who.changed(yielded=True)).without_holds_of(who.name)
 
 

@@ -1,6 +1,12 @@
 """Who has acted in a sequence, and who comes next."""
 
-from rpgkit.rules import Ruling, Side
+from collections.abc import Collection
+
+from rpgkit.rules import (
+    Ruling,
+    Side,
+    event,
+)
 from rpgkit.systems.galactique.ageing import SEQUENCE
 from rpgkit.systems.galactique.character import (
     CLOSE_METRES,
@@ -10,24 +16,40 @@ from rpgkit.systems.galactique.character import (
     metres_between,
 )
 from rpgkit.systems.galactique.scene import Scene
+from rpgkit.systems.galactique.turns import surrounded
 
 NEW_SEQUENCE = Ruling(
     "Each acts once in a sequence, and whoever acts again begins the next. Someone who has acted "
-    "still answers blows until they miss, but neither fires nor runs a second time."
+    "still answers blows until they miss, but neither fires nor runs a second time. Whoever was "
+    "struck unanswered comes to blows with their attacker only in the next."
+)
+PASSIVE = Ruling(
+    "Only a failed roll leaves a lone fighter open. One who took a blow without rolling, being "
+    "stunned or surprised, answers the next foe if they are then fit."
 )
 FOCUS = Ruling(
     "A telepath's control ends when they are stunned or felled, or do anything but wait: fight, "
-    "argue, test a skill or use psi again."
+    "argue, test a skill or use psi again. So they answer an attack or an argument only by "
+    "choosing to. The Will for all its minutes is spent at the start."
 )
 
 
-def waiting(scene: Scene, name: str) -> Scene:
+def _turn(scene: Scene, name: str) -> Scene:
     """The scene once someone has used their turn, which begins a sequence if they had acted."""
     return _counted(scene.passing(SEQUENCE) if name in scene.sequence.acted else scene, name)
 
 
+def _noted(scene: Scene, among: str, name: str) -> Scene:
+    those = tuple(sorted((*getattr(scene.sequence, among), name)))
+    return scene.unchecked({"sequence": scene.sequence.unchecked({among: those})})
+
+
+def waiting(scene: Scene, name: str) -> Scene:
+    return _noted(_turn(scene, name), "busy", name)
+
+
 def taking_turn(scene: Scene, name: str) -> Scene:
-    """Every act of a fight begins here. Sheets must be read again from the scene that it gives."""
+    """Every act of a fight but an attack. Sheets must be read again from the scene it gives."""
     return waiting(scene, name).unfocused(name)
 
 
@@ -41,14 +63,33 @@ def _counted(scene: Scene, name: str) -> Scene:
     if name in now.acted:
         return scene
     began = scene.clock.now if now.began is None else now.began
+    if not now.acted:
+        event("Sequence {number} begins.", number=(scene.clock.now - began) // SEQUENCE + 1)
     sequence = now.unchecked({"acted": tuple(sorted((*now.acted, name))), "began": began})
     return scene.unchecked({"sequence": sequence})
 
 
 def attacking(scene: Scene, name: str) -> Scene:
     """The turn of someone who attacks, and so takes back any plea for mercy."""
-    scene = taking_turn(scene, name)
-    return scene.having(scene[name].changed(yielded=False)) if scene[name].yielded else scene
+    scene = _turn(scene, name).unfocused(name)
+    if not scene[name].yielded:
+        return scene
+    event("{name} takes up the fight again.", name=name)
+    return scene.having(scene[name].changed(yielded=False))
+
+
+def attacking_first(scene: Scene, name: str) -> Scene:
+    """The turn of someone whose attack is not answered."""
+    return _noted(attacking(scene, name), "first", name)
+
+
+def was_struck_first(scene: Scene, name: str, by: str) -> bool:
+    return by in scene.sequence.first and scene.faced_by(by) == name
+
+
+def coming_to_blows(scene: Scene, name: str, foe: str) -> Scene:
+    """The turn of someone who opens an exchange. Nobody attacks one foe twice in a sequence."""
+    return attacking(scene.passing(SEQUENCE) if was_struck_first(scene, name, foe) else scene, name)
 
 
 def is_overrun(scene: Scene, who: Character, by: Character) -> bool:
@@ -61,7 +102,7 @@ def faces_the_next(scene: Scene, who: Character, foe: Character) -> bool:
     acted = scene.sequence.acted
     if who.name not in acted or who.missed_against or foe.name in acted:
         return False
-    return scene.faced_by(foe.name) == who.name
+    return scene.faced_by(foe.name) == who.name and not surrounded(scene, foe, who)
 
 
 def foe_has_just_fallen(scene: Scene, who: Character) -> bool:
@@ -75,11 +116,13 @@ def has_yet_to_act(scene: Scene, who: Character) -> bool:
     return stands and who.name not in scene.sequence.acted
 
 
-def first_to_act(scene: Scene) -> str:
+def first_to_act(scene: Scene, among: Collection[str] | None = None) -> str:
     """Of several against one, the best of those at hand goes first, and their foe answers."""
     standing = {who.name: who for who in scene.characters if not is_beaten(who)}
     acted = scene.sequence.acted
     ready = [who for name, who in standing.items() if name not in acted]
+    if among is not None:
+        ready = [who for who in ready if who.name in among]
     if len(ready) < 2:
         return ready[0].name if ready else ""
     faced = {pair.who: pair.opponent for pair in scene.facing if pair.who in standing}

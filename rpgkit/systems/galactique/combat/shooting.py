@@ -2,8 +2,17 @@
 
 from typing import Annotated, NamedTuple
 
-from rpgkit.chance import Chance, largest, sure
-from rpgkit.rules import Between, Label, RpgkitError, Ruling, Term, rule
+from rpgkit.chance import Chance, sure
+from rpgkit.rules import (
+    Between,
+    Label,
+    RpgkitError,
+    Ruling,
+    Term,
+    phrase,
+    reason,
+    rule,
+)
 from rpgkit.systems.galactique.combat.close import Blow, hitting
 from rpgkit.systems.galactique.gear import Points, Quality
 from rpgkit.systems.galactique.resolution import (
@@ -15,8 +24,8 @@ from rpgkit.systems.galactique.resolution import (
     Score,
     TechLevel,
     Tested,
-    dice_for,
     skill_test,
+    throwing,
     total_of,
 )
 from rpgkit.systems.galactique.running import Scale, map_scale
@@ -41,6 +50,7 @@ RANGE = Ruling(
     "Range adds a die past a third of the weapon's reach. The quarter that the text also names "
     "changes nothing. Six dice read the damage of five."
 )
+_RANGE = phrase("{n} for the range")
 BLAST = Ruling("A blast never does less than 0.")
 
 
@@ -132,14 +142,23 @@ def shot(
     its reach a weapon misses. Of two who shoot, the more skilled fires first."""
     limit, harm = reach(weapon, strength), harm_of(weapon)
     if metres > limit:
+        reason("At {metres} m, the target is out of the weapon's reach.", metres=metres, of=())
         return sure(Blow(False, 0))
-    far = is_far(metres, limit, steady)
-    return hitting(dice_for(difficulty, precision, far), characteristic + level + modifier, harm)
+    if far := int(is_far(metres, limit, steady)):
+        reason(
+            "{metres} m is past a third of the weapon's reach.",
+            metres=metres,
+            of=(),
+            rests_on=RANGE,
+        )
+    dice = throwing(difficulty, precision, (_RANGE, far))
+    return hitting(dice, characteristic + level + modifier, harm)
 
 
 def force_of(tech_level: int, squares: int) -> int:
     """What a blast's dice are multiplied by, this far from its centre."""
-    return largest(tech_level - squares, 0)
+    terms = (phrase("tech level {n}"), tech_level), (phrase("{n:square|squares} away"), -squares)
+    return reason("The blast's two dice are multiplied by {total}", *terms, at_least=0, of=())
 
 
 @rule(rulings=[BLAST], example={"tech_level": 4})
@@ -192,8 +211,16 @@ def breach(
 ) -> int:
     """An open machine shrugs off its tech level in points. A protected one shrugs off twice that,
     and all weapons up to level 2; an armoured one three times, and all up to level 3."""
-    immune = casing is not Casing.OPEN and weapon.tech_level <= casing.rank + 1
-    return 0 if immune else max(blow - tech_level * (casing.rank + 1), 0)
+    if casing is not Casing.OPEN and weapon.tech_level <= casing.rank + 1:
+        reason(
+            "This casing stops any weapon of tech level {level}.", level=weapon.tech_level, of=()
+        )
+        return 0
+    margin = phrase(
+        "{n} for a casing “{casing}” of tech level {level}", casing=casing, level=tech_level
+    )
+    stopped = tech_level * (casing.rank + 1)
+    return reason("The machine takes {total}", ("", blow), (margin, -stopped), at_least=0)
 
 
 @rule(
@@ -214,7 +241,7 @@ def sabotage(
 ) -> Chance[Blow]:
     """Strike a machine as you would a foe. What gets through its casing comes off its mechanical
     quality. A crash is judged the same way."""
-    struck = hitting(dice_for(difficulty, precision), characteristic + level, harm_of(weapon))
+    struck = hitting(throwing(difficulty, precision), characteristic + level, harm_of(weapon))
     return struck.map(lambda b: b._replace(damage=breach(b.damage, weapon, casing, tech_level)))
 
 

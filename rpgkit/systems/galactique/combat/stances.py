@@ -4,8 +4,13 @@ from collections.abc import Mapping
 from typing import NamedTuple
 
 from rpgkit.chance import Chance, sure, together
-from rpgkit.rules import Ruling, Term
-from rpgkit.systems.galactique.resolution import Characteristic, total_of
+from rpgkit.rules import (
+    Ruling,
+    Term,
+    phrase,
+    reason,
+)
+from rpgkit.systems.galactique.resolution import Characteristic, judged
 from rpgkit.systems.galactique.wounds import Harm
 
 BETTER = Ruling(
@@ -64,16 +69,18 @@ def clash_of(one: Term, other: Term) -> Clash:
 
 
 class Effort(NamedTuple):
-    """One side's attempt."""
+    """One side's attempt. It says `who` makes it only when it is to be told."""
 
     stance: Term
     dice: int
     threshold: int
     harm: Harm
+    who: str = ""
 
     def roll(self) -> Chance[int]:
         """The total if it succeeds, and 0 if it fails."""
-        return total_of(self.dice).bands((self.threshold, lambda total: total), otherwise=0)
+        dice = judged(self.dice, self.threshold, self.who)
+        return dice.bands((self.threshold, lambda total: total), otherwise=0)
 
     def points(self, total: int) -> int:
         return self.harm.of(self.dice, total) if total else 0
@@ -89,7 +96,7 @@ class Effort(NamedTuple):
             return 0
         if clash is Clash.BETTER:
             return self.points(total)
-        gap = total - other
+        gap = reason("The difference is {total}", ("", total), ("", -other), at_least=1, of=())
         return gap if isinstance(self.stance, Approach) else self.harm.of(min(self.dice, gap), gap)
 
 
@@ -102,14 +109,39 @@ class Traded(NamedTuple):
     they_missed: bool = False
 
 
+def _tell_clash(one: Term, other: Term, clash: Clash) -> None:
+    result, ruling = {
+        Clash.BOTH: (phrase("both land"), None),
+        Clash.BETTER: (phrase("only the higher total lands"), BETTER),
+        Clash.DIFFERENCE: (
+            phrase("the higher total lands, less the lower"),
+            DIFFERENCE if isinstance(one, Stance) else BETTER,
+        ),
+        Clash.NOTHING: (phrase("nothing lands"), None),
+    }[clash]
+    reason(
+        "{one} against {other}: {result}.",
+        one=one,
+        other=other,
+        result=result,
+        of=(),
+        rests_on=ruling,
+    )
+
+
 def trade(first: Effort, second: Effort, standoff: bool = False, role: str = "") -> Chance[Traded]:
     """Both roll at once. `role` says whose the second side's dice are."""
     clash = clash_of(first.stance, second.stance)
     if standoff and clash is Clash.NOTHING:
+        reason("With these two stances nothing happens, so nobody rolls.", of=())
         return sure(Traded(0, 0))
 
     def read(totals: tuple[int, ...]) -> Traded:
         mine, theirs = totals
+        if first.who and mine and theirs:
+            _tell_clash(first.stance, second.stance, clash)
+        elif first.who and (mine or theirs):
+            reason("A lone success lands, whatever the stances.", of=(), rests_on=LONE_SUCCESS)
         dealt, taken = first.beating(mine, theirs, clash), second.beating(theirs, mine, clash)
         return Traded(dealt, taken, not mine, not theirs)
 

@@ -4,9 +4,21 @@ from fractions import Fraction
 from typing import Annotated, NamedTuple
 
 from rpgkit.chance import Chance, die
-from rpgkit.rules import Between, Label, RpgkitError, Ruling, Term, rule
+from rpgkit.rules import (
+    GAME_MASTER,
+    Between,
+    Label,
+    RpgkitError,
+    Ruling,
+    Term,
+    phrase,
+    reason,
+    rule,
+)
 from rpgkit.systems.galactique.gear import Credits, Quality
 from rpgkit.systems.galactique.resolution import (
+    FOR_THE_GRADE,
+    ON_THE_DIE,
     Count,
     Difficulty,
     Grade,
@@ -59,11 +71,6 @@ class Converted(NamedTuple):
     quality: int
 
 
-def aided(level: int, logimec: bool) -> int:
-    """A skill's level with a logimec's 3 points, which also cover for lacking the skill."""
-    return min(max(level, 0) + AID, 20) if logimec else level
-
-
 @rule(
     headline="safe",
     chart="hours",
@@ -84,7 +91,19 @@ def drive(
     """A secret test, then a die plus the vehicle's tech level in hours. After those hours, a
     success calls for a new test, and a failure brings an accident."""
     test = skill_test(characteristic, level, difficulty, precision)
-    return test.then(lambda got: die(6).map(lambda face: Trip(got.success, face + tech_level)))
+
+    def trip(safe: bool, face: int) -> Trip:
+        hours = reason(
+            "The next test is in {total:hour|hours}"
+            if safe
+            else "The accident is in {total:hour|hours}",
+            (ON_THE_DIE, face),
+            (phrase("tech level {n}"), tech_level),
+            of=GAME_MASTER,
+        )
+        return Trip(safe, hours)
+
+    return test.then(lambda got: die(6).map(lambda face: trip(got.success, face)))
 
 
 @rule(title="Ask a computer", headline="success", chart="questions", secret=True)
@@ -98,7 +117,14 @@ def ask_computer(
     """On a success, half an hour on a data bank answers a die of questions, plus the tekno's
     grade. The number stays secret."""
     test = skill_test(characteristic, level, difficulty, precision)
-    return then_a_die(test, lambda face: Answers(True, face + grade), Answers(False, 0))
+
+    def answers(face: int) -> Answers:
+        terms = (ON_THE_DIE, face), (FOR_THE_GRADE, grade)
+        return Answers(
+            True, reason("It answers {total:question|questions}", *terms, of=GAME_MASTER)
+        )
+
+    return then_a_die(test, answers, Answers(False, 0))
 
 
 @rule(
@@ -134,7 +160,7 @@ def formec_test(
     return skill_test(quality, 0, difficulty, precision)
 
 
-@rule(headline="worn")
+@rule(headline="worn", mishap=True)
 def wear(
     characteristic: Score,
     level: Level,
@@ -182,9 +208,13 @@ def repair(
     """A success mends a die of points, plus the tekno's grade, less the tech level. That takes a
     week without tools, a day of eight hours with a toolkit, and an hour in a workshop."""
     test = skill_test(characteristic, level, difficulty, precision)
-    unit, edge = list(Unit)[workplace.rank], grade - tech_level
-    failed = Repaired(False, 0, None)
-    return then_a_die(test, lambda face: Repaired(True, max(face + edge, 1), unit), failed)
+
+    def mended(face: int) -> Repaired:
+        terms = (ON_THE_DIE, face), (FOR_THE_GRADE, grade), (phrase("tech level {n}"), -tech_level)
+        points = reason("The work is worth {total:point|points}", *terms, at_least=1, of=())
+        return Repaired(True, points, list(Unit)[workplace.rank])
+
+    return then_a_die(test, mended, Repaired(False, 0, None))
 
 
 @rule(headline="success", chart="quality", upfront=["tech_level", "source_tech_level"])
@@ -204,4 +234,9 @@ def conversion(
             "Parts of tech level {level} make nothing higher.", level=source_tech_level
         )
     test = skill_test(characteristic, level, difficulty, precision)
-    return then_a_die(test, lambda face: Converted(True, face + grade), Converted(False, 0))
+
+    def made(face: int) -> Converted:
+        terms = (ON_THE_DIE, face), (FOR_THE_GRADE, grade)
+        return Converted(True, reason("Its mechanical quality is {total}", *terms, of=()))
+
+    return then_a_die(test, made, Converted(False, 0))

@@ -1,12 +1,14 @@
 """The moves that wear, break, mend and convert the machines on a sheet."""
 
 from math import ceil
-from typing import Annotated
+from typing import Annotated, NamedTuple
 
-from rpgkit.chance import Roll, sure
+from rpgkit.chance import Roll
 from rpgkit.rules import (
+    HOUR,
     Among,
     Between,
+    Bought,
     Default,
     Helping,
     Label,
@@ -14,13 +16,15 @@ from rpgkit.rules import (
     RpgkitError,
     Ruling,
     Turn,
+    event,
     named,
     names,
+    phrase,
+    reason,
     replacing,
     rule,
-    translate,
 )
-from rpgkit.systems.galactique.ageing import SECONDS, WORK
+from rpgkit.systems.galactique.ageing import SECONDS, WORK, duration
 from rpgkit.systems.galactique.character import Character, paying
 from rpgkit.systems.galactique.combat.shooting import Casing, breach
 from rpgkit.systems.galactique.equipment.machines import (
@@ -28,14 +32,13 @@ from rpgkit.systems.galactique.equipment.machines import (
     Logimec,
     Repaired,
     Workplace,
-    aided,
     conversion,
     repair,
     spare_parts,
     wear,
     workshop_price,
 )
-from rpgkit.systems.galactique.gear import Credits, Item, Points, State, breakdown
+from rpgkit.systems.galactique.gear import BREAKDOWN, Credits, Item, Points, State, breakdown
 from rpgkit.systems.galactique.owners import GAME_MASTERS, SetCharacteristic, SetDifficulty
 from rpgkit.systems.galactique.resolution import (
     INEXPERIENCE,
@@ -46,7 +49,11 @@ from rpgkit.systems.galactique.resolution import (
 )
 from rpgkit.systems.galactique.scene import Scene
 from rpgkit.systems.galactique.terms import Guild, Skill, Weapon
-from rpgkit.systems.galactique.turns import Anyone, Living, Trader, dead
+from rpgkit.systems.galactique.thresholds import (
+    logimec_help,
+    rated,
+)
+from rpgkit.systems.galactique.turns import Anyone, Living, Trader, dead, in_prison
 from rpgkit.systems.galactique.wounds import Unit
 
 OwnItem = Annotated[str, Among(lambda who: names(who.items))]
@@ -67,6 +74,13 @@ ListedPrice = Annotated[
 ]
 
 
+class Mended(NamedTuple):
+    """A spell of repairs, as the journal tells it."""
+
+    success: bool
+    points: int
+
+
 class Method(Record):
     characteristic: SetCharacteristic = Characteristic.DEXTERITY
     logimec: Logimec = False
@@ -81,14 +95,13 @@ def _known(price: int | None, item: str) -> int:
     return price
 
 
-def _billed(scene: Scene, customer: Character, bill: int) -> Turn[Scene]:
-    after = scene.having(paying(customer, bill))
-    return Turn(sure(None), lambda _: after, translate("This costs {price} credits.", price=bill))
+def _repair_skill(tech_level: int) -> Skill:
+    return REPAIRED_WITH.get(tech_level, Skill.MECHANICS)
 
 
 def repair_level(who: Character, tech_level: int) -> int:
     """Their level in the skill that mends machines of this tech level."""
-    return who.level(REPAIRED_WITH.get(tech_level, Skill.MECHANICS))
+    return who.level(_repair_skill(tech_level))
 
 
 def require_new_item(who: Character, name: str) -> None:
@@ -98,6 +111,37 @@ def require_new_item(who: Character, name: str) -> None:
 
 def _with(owner: Character, item: Item, **changes: int) -> Character:
     return owner.changed(items=replacing(owner.items, item.name, item.changed(**changes)))
+
+
+def _damaged(owner: Character, item: Item, points: int, **changes: int) -> Character:
+    """The owner once a machine has taken these points, or been mended of them if negative."""
+    if not points:
+        event("{item} is as it was.", item=item.name, of=owner)
+        return _with(owner, item, **changes)
+    terms = (phrase("{n} before"), item.damage), ("", points)
+    damage = reason("{item} is at {total} damage", *terms, item=item.name, of=owner)
+    reason(
+        "It stops past its tech level of {level}, and is scrap past its quality of {quality}.",
+        level=item.tech_level,
+        quality=item.quality,
+        of=owner,
+        rests_on=BREAKDOWN,
+    )
+    if damage:
+        event("{item} now has {count} damage.", item=item.name, count=damage, of=owner)
+    else:
+        event("{item} is as good as new.", item=item.name, of=owner)
+    state = item.changed(damage=damage).state
+    if state is not item.state:
+        if state is State.WORKING:
+            event("{item} works again.", item=item.name, of=owner)
+        else:
+            event(
+                "{item} is scrap." if state is State.SCRAP else "{item} breaks down.",
+                item=item.name,
+                of=owner,
+            )
+    return _with(owner, item, damage=damage, **changes)
 
 
 def _mendable(owner: Character, item: str) -> Item:
@@ -113,6 +157,7 @@ def _mendable(owner: Character, item: str) -> Item:
     title="Check-up",
     account="{who} checks {item} for wear",
     headline="worn",
+    mishap=True,
     actor="",
     example=TEKNO,
     rulings=[REPAIR_SKILLS, INEXPERIENCE],
@@ -126,9 +171,9 @@ def check_up(
 ) -> Turn[Scene]:
     """Test one of a character's machines for wear."""
     machine = named(who.items, item)
-    test = wear(scene.score(who, characteristic), repair_level(who, machine.tech_level), difficulty)
-    worn = scene.having(_with(who, machine, damage=machine.damage + 1))
-    return Turn(test, lambda roll: worn if roll.outcome.worn else scene)
+    test = wear(*rated(scene, who, characteristic, _repair_skill(machine.tech_level)), difficulty)
+    reason("A failure costs the machine a point.", of=())
+    return Turn(test, lambda roll: scene.having(_damaged(who, machine, int(roll.outcome.worn))))
 
 
 @rule(
@@ -157,8 +202,9 @@ def mend(
 ) -> Turn[Scene]:
     """One spell of repairs on one of a character's machines."""
     machine, mechanic = _mendable(who, item), mechanic or who
-    if reason := scene.why_out(mechanic):
-        raise RpgkitError("{reason}", reason=reason)
+    in_town = workplace is Workplace.WORKSHOP
+    if refusal := scene.why_out(mechanic) or (in_town and in_prison(mechanic)):
+        raise RpgkitError("{reason}", reason=refusal)
     if from_spares and not machine.spares:
         raise RpgkitError(
             "There are no spare parts for {item}. Buy or salvage some first.", item=item
@@ -167,21 +213,27 @@ def mend(
         workplace = Workplace.TOOLKIT
     if method.logimec and machine.tech_level not in LOGIMEC_MENDS:
         raise RpgkitError("A logimec mends tech levels 3 to 5 only.")
-    level = aided(repair_level(mechanic, machine.tech_level), method.logimec)
-    skill = scene.score(mechanic, method.characteristic), level
+    aid = logimec_help(repair_level(mechanic, machine.tech_level), method.logimec)
+    skill = rated(scene, mechanic, method.characteristic, _repair_skill(machine.tech_level), aid)
     grade = mechanic.grade_as(Guild.TEKNO)
     test = repair(*skill, grade, machine.tech_level, workplace, difficulty, precision)
-    later = scene.passing(SECONDS[list(Unit)[workplace.rank]], WORK, only=[mechanic.name])
+    seconds = SECONDS[list(Unit)[workplace.rank]]
+    event("{name} works for {time}.", name=mechanic, time=duration(seconds))
+    later = scene.passing(seconds, WORK, only=[mechanic.name])
+    if from_spares:
+        reason("Each point mended uses a spare part, out of {count}.", count=machine.spares, of=who)
 
     def apply(roll: Roll[Repaired]) -> Scene:
         points = min(roll.outcome.points, machine.damage)
         used = min(points, machine.spares) if from_spares else 0
-        damage = machine.damage - (used if from_spares else points)
+        if used:
+            event("That uses up {count:spare part|spare parts}.", count=used, of=who)
+        mended = used if from_spares else points
         return later.having(
-            _with(later[who.name], machine, damage=damage, spares=machine.spares - used)
+            _damaged(later[who.name], machine, -mended, spares=machine.spares - used)
         )
 
-    return Turn(test, apply)
+    return Turn(test, apply, tell=lambda got: Mended(got.success, got.points))
 
 
 ROUNDED_UP = Ruling("The bill for parts or repairs rounds up to a whole credit.")
@@ -198,15 +250,29 @@ def buy_spares(
     who: Trader,
     item: OwnItem,
     price: ListedPrice = None,
-    count: Annotated[int, Between(1, 10_000, usual=(1, 6))] = 1,
-) -> Turn[Scene]:
+    count: Annotated[int, Between(1, 10_000, usual=(1, 6)), Bought()] = 1,
+) -> Scene:
     """Each part costs a hundredth of the machine's price, and mends one point."""
     machine = named(who.items, item)
     if scene.world and scene.world.civilised < machine.tech_level:
         raise RpgkitError("Nobody on {world} sells such parts.", world=scene.world.name)
     price = _known(price, item)
     buyer = _with(who, machine, spares=machine.spares + count, price=price)
-    return _billed(scene, buyer, ceil(spare_parts(price, 0, count).credits))
+    bill = ceil(spare_parts(price, 0, count).credits)
+    reason(
+        "Each part costs a hundredth of the machine's price of {price}.",
+        price=price,
+        of=who,
+        rests_on=ROUNDED_UP,
+    )
+    event(
+        "{name} pays {bill:credit|credits} for {count:spare part|spare parts}.",
+        name=who,
+        bill=bill,
+        count=count,
+        of=who,
+    )
+    return scene.having(paying(buyer, bill))
 
 
 @rule(
@@ -231,7 +297,16 @@ def salvage(
         raise RpgkitError(
             "Parts of tech level {level} make nothing higher.", level=source.tech_level
         )
-    owner = _with(who, machine, spares=machine.spares + parts + source.spares)
+    spares = reason(
+        "{item} has {total:spare part|spare parts}",
+        (phrase("{n} before"), machine.spares),
+        (phrase("{n} for the wreck's quality, less its damage"), parts),
+        (phrase("{n} that were kept for it"), source.spares),
+        item=for_item,
+        of=who,
+    )
+    event("{item} now has {count:spare part|spare parts}.", item=for_item, count=spares, of=who)
+    owner = _with(who, machine, spares=spares)
     return scene.having(owner.changed(items=replacing(owner.items, item, None)))
 
 
@@ -239,11 +314,10 @@ def salvage(
     title="Pay a workshop",
     account="{who} pays a workshop to mend {item}",
     example=TEKNO,
-    rulings=[ROUNDED_UP],
+    downtime=True,
+    rulings=[ROUNDED_UP, Ruling("A workshop takes an hour for each point of damage.")],
 )
-def hire_workshop(
-    scene: Scene, who: Trader, item: OwnItem, price: ListedPrice = None
-) -> Turn[Scene]:
+def hire_workshop(scene: Scene, who: Trader, item: OwnItem, price: ListedPrice = None) -> Scene:
     """A workshop mends all the damage, parts included. It charges double if nobody in the party
     has the repair skill."""
     machine = _mendable(who, item)
@@ -256,8 +330,19 @@ def hire_workshop(
     ]
     skilled = any(repair_level(other, machine.tech_level) >= 0 for other in party)
     price = _known(price, item)
-    customer = _with(who, machine, damage=0, price=price)
-    return _billed(scene, customer, ceil(workshop_price(price, machine.damage, skilled)))
+    bill = ceil(workshop_price(price, machine.damage, skilled))
+    reason(
+        "Each point costs a hundredth of the machine's price of {price}.",
+        price=price,
+        of=who,
+        rests_on=ROUNDED_UP,
+    )
+    if not skilled:
+        reason("Nobody has the repair skill, so that is doubled.", of=who)
+    event("{name} pays {count:credit|credits}.", name=who, count=bill, of=who)
+    event("The repair takes {time}.", time=duration(machine.damage * HOUR), of=who)
+    scene = scene.having(paying(who, bill)).passing(machine.damage * HOUR, WORK, only=[who.name])
+    return scene.having(_damaged(scene[who.name], machine, -machine.damage, price=price))
 
 
 @rule(
@@ -279,7 +364,7 @@ def damage_item(
     stays as damage."""
     machine = named(who.items, item)
     through = breach(points, weapon, casing, machine.tech_level)
-    return scene.having(_with(who, machine, damage=machine.damage + through))
+    return scene.having(_damaged(who, machine, through))
 
 
 @rule(
@@ -290,7 +375,8 @@ def damage_item(
     rulings=[
         Ruling(
             "A conversion takes enough parts to stop the old machine, whether it works or not, "
-            "but never so many that it is scrap. It tests Intelligence."
+            "and no more. That leaves it scrap only if its quality is no higher than its tech "
+            "level. It tests Intelligence."
         ),
         INEXPERIENCE,
     ],
@@ -309,12 +395,15 @@ def convert(
     source = named(who.items, item)
     if not breakdown(source.tech_level, source.quality, source.damage).spare_parts:
         raise RpgkitError("There are no spare parts for {item}.", item=item)
-    stripped = _with(
-        who, source, damage=min(max(source.damage, source.tech_level) + 1, source.quality)
-    )
-    skill = who.score("intelligence"), who.level(Skill.CONVERSION), who.grade_as(Guild.TEKNO)
+    damage = min(max(source.damage, source.tech_level) + 1, source.quality)
+    if damage <= source.tech_level:
+        damage = source.quality + 1
+    skill = *rated(scene, who, "intelligence", Skill.CONVERSION), who.grade_as(Guild.TEKNO)
 
     def apply(roll: Roll[Converted]) -> Scene:
+        stripped = _damaged(who, source, damage - source.damage)
+        if roll.outcome.success:
+            event("{name} has a new machine: {item}.", name=who, item=name, of=who)
         made = Item(name=name, tech_level=tech_level, quality=roll.outcome.quality)
         items = (*stripped.items, made) if roll.outcome.success else stripped.items
         return scene.having(stripped.changed(items=items))

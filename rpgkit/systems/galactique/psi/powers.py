@@ -3,15 +3,24 @@
 from typing import Annotated, NamedTuple
 
 from rpgkit.chance import Chance, sure, together
-from rpgkit.rules import Between, Label, Report, RpgkitError, Ruling, rule, translate
+from rpgkit.rules import (
+    Between,
+    Label,
+    Report,
+    RpgkitError,
+    Ruling,
+    reason,
+    rule,
+    translate,
+)
 from rpgkit.systems.galactique.combat.close import Winner
 from rpgkit.systems.galactique.resolution import (
     Grade,
     Result,
     Score,
     evasion_roll,
+    judged,
     roll_under,
-    total_of,
 )
 from rpgkit.systems.galactique.terms import HIGHEST, Discipline
 
@@ -82,6 +91,9 @@ def psi_test(characteristic: Score, level: PsiLevel = 3, power: Power = 1) -> Ch
     for 5 and 6."""
     if power > level:
         raise RpgkitError("Power {power} is beyond level {level}.", power=power, level=level)
+    reason(
+        "A power of level {power} takes {dice:die|dice}.", power=power, dice=dice_of(power), of=()
+    )
     return roll_under(dice_of(power), characteristic + level)
 
 
@@ -111,8 +123,10 @@ def mental_assault(
     other's control."""
 
     def result(threshold: int) -> Chance[int]:
-        return total_of(dice_of(HIGHEST)).bands((threshold, lambda total: total), otherwise=0)
+        dice = judged(dice_of(HIGHEST), threshold)
+        return dice.bands((threshold, lambda total: total), otherwise=0)
 
+    reason("Both telepaths throw five dice, and the higher success takes control.", of=())
     both = together(result(characteristic + HIGHEST), result(their_characteristic + their_level))
     return both.map(lambda got: Assault(Winner.leading(got[0] - got[1])))
 
@@ -123,4 +137,5 @@ def psi_training(
 ) -> Chance[Result]:
     """A year in a monastery gives one try in each discipline. Roll the dice of the next level,
     under the best characteristic plus the present one."""
+    reason("Level {level} takes {dice:die|dice}.", level=level + 1, dice=dice_of(level + 1), of=())
     return roll_under(dice_of(level + 1), characteristic + level)

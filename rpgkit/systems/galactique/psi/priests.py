@@ -5,8 +5,10 @@ from typing import Annotated, NamedTuple
 from rpgkit.chance import Chance, Roll, sure
 from rpgkit.rules import (
     DAY,
+    MINUTE,
     Among,
     Between,
+    Bought,
     Default,
     EvenIfOut,
     Label,
@@ -16,9 +18,12 @@ from rpgkit.rules import (
     Ruling,
     Turn,
     Unless,
+    event,
     names,
     oneself,
+    reason,
     rule,
+    spend,
     translate,
 )
 from rpgkit.systems.galactique.ageing import LEISURE, REST
@@ -39,6 +44,12 @@ from rpgkit.systems.galactique.psi.powers import (
 from rpgkit.systems.galactique.resolution import Characteristic, Result
 from rpgkit.systems.galactique.scene import Retreat, Scene
 from rpgkit.systems.galactique.terms import HIGHEST, Discipline, Guild
+from rpgkit.systems.galactique.thresholds import (
+    as_score,
+    characteristic_terms,
+    evasion_of,
+    threshold,
+)
 from rpgkit.systems.galactique.turns import Alert, dead, in_prison
 
 OwnDiscipline = Annotated[str, Among(lambda who: [d for d in Discipline if who.level(d) > 0])]
@@ -83,6 +94,26 @@ def _evident_mind(scene: Scene, who: Character, discipline: str, power: int) -> 
     return faced if faced in foes else foes[0] if len(foes) == 1 else None
 
 
+def _escape(victim: Character, priest: Character) -> Chance[Result]:
+    wills, evasion = (victim.score("will"), priest.score("will")), victim.mental_evasion
+    if wills[0] > wills[1]:
+        reason("{name} has the greater Will, and may evade.", name=victim, of=(victim, priest))
+        evasion = evasion_of(victim, mental=True)
+    return resist_psi(evasion, *wills)
+
+
+def _tired(who: Character, minutes: int) -> Character:
+    reason("Each minute costs a point of Will, and a failure takes one minute.", of=())
+    spent = who.will_spent + minutes
+    event("{name} is down {count} Will until a night's sleep.", name=who, count=spent, of=who)
+    return who.timed(rested=0).changed(will_spent=spent)
+
+
+def _longest(who: Character, discipline: str) -> int:
+    level = min(who.level(discipline), HIGHEST)
+    return min(concentration(who.grade_as(Guild.PRIEST), level), who.score("will"))
+
+
 def _against(
     who: Character,
     victim: Character,
@@ -96,19 +127,18 @@ def _against(
     discipline, power = attempt
     screened = discipline == Discipline.TELEPATHY and victim.screened and level <= SCREENED_UP_TO
     if screened and not defence.accepts:
+        reason("{name}'s mind screen stops a telepath of level 4 or less.", name=victim, of=victim)
         return psi_test(score, level, power).map(lambda got: Reached(False, got.success))
     if defence.accepts or is_down(victim):
         return psi_test(score, level, power).map(lambda got: Reached(got.success))
-    escape = resist_psi(victim.mental_evasion, victim.score("will"), who.score("will"))
-    answer = escape.thrown_by(role).map(lambda got: Reached(not got.success, got.success))
+    answer = (
+        _escape(victim, who).thrown_by(role).map(lambda got: Reached(not got.success, got.success))
+    )
     if power == ASSAULT and their_level > 0 and defence.counters:
-        return mental_assault(score, victim.score("will"), their_level).then(
-            lambda got: (
-                answer
-                if got.winner is Winner.FIRST
-                else sure(Reached(False, backfired=got.winner is Winner.SECOND))
-            )
-        )
+        backfire = _escape(who, victim).map(lambda got: Reached(False, backfired=not got.success))
+        ends = {Winner.FIRST: answer, Winner.SECOND: backfire, Winner.NEITHER: sure(Reached(False))}
+        assault = mental_assault(score, victim.score("will"), their_level)
+        return assault.then(lambda got: ends[got.winner])
     return psi_test(score, level, power).then(
         lambda got: answer if got.success else sure(Reached(False))
     )
@@ -117,8 +147,10 @@ def _against(
 def _on_oneself(who: Character, discipline: str, power: int) -> Character:
     """The priest once a power has worked."""
     if discipline == Discipline.TELEPATHY and power == SCREEN:
+        event("{name} raises a mind screen.", name=who, of=who)
         return who.changed(screened=True)
     if discipline == Discipline.AWARENESS and power in BOOSTS and BOOSTS[power] not in who.boosted:
+        event("{name} adds their Will to {characteristic}.", name=who, characteristic=BOOSTS[power])
         return who.changed(boosted=(*who.boosted, BOOSTS[power]))
     return who
 
@@ -154,6 +186,14 @@ def _left_to_tell(victim: Character, discipline: str, power: int) -> Reminder:
             "and evasion alone. A screen stops any telepath of level 4 or less."
         ),
         Ruling("A victim who is unconscious neither evades nor answers an assault."),
+        Ruling(
+            "Whoever wins an assault back holds the attacker for the minutes that were meant, if "
+            "they can, and pays for them in Will."
+        ),
+        Ruling(
+            "A power that is kept up past a minute takes all its minutes at once, unless it "
+            "controls a mind. A screen must be raised once, and then stays up."
+        ),
         FOCUS,
     ],
     upfront=["discipline", "power", "target"],
@@ -163,7 +203,7 @@ def use_psi(
     who: Alert,
     discipline: OwnDiscipline,
     power: Power = 1,
-    minutes: Annotated[int, Between(1, 100, usual=(1, 8))] = 1,
+    minutes: Annotated[int, Between(1, 100, usual=(1, 8)), Bought()] = 1,
     characteristic: SetCharacteristic = Characteristic.WILL,
     target: Annotated[
         str | None, Unless(oneself), Unless(dead), EvenIfOut(), Default(_evident_mind)
@@ -172,7 +212,7 @@ def use_psi(
 ) -> Turn[Scene]:
     """Use a power of the sheet. Telekinesis and telepathy cost a point of Will a minute."""
     level, tiring = min(who.level(discipline), HIGHEST), discipline != Discipline.AWARENESS
-    longest = min(concentration(who.grade_as(Guild.PRIEST), level), who.score("will"))
+    longest = _longest(who, discipline)
     if discipline == Discipline.TELEKINESIS:
         longest = min(longest, power)
     if tiring and minutes > longest:
@@ -187,20 +227,27 @@ def use_psi(
     fighting = scene.sequence.began is not None
     scene = (taking_turn(scene, who.name) if fighting else scene).unfocused(who.name)
     who = scene[who.name]
-    score = scene.score(who.changed(boosted=()), characteristic)
+    terms = characteristic_terms(scene, who.changed(boosted=()), characteristic)
+    score = as_score(threshold(who, *terms, (Discipline(discipline), level)) - level)
     test = psi_test(score, level, power)
+    if tiring:
+        spend(minutes, "{n} Will" if minutes == 1 else "up to {n} Will", of=who)
     effects = psi_powers(Discipline(discipline), who.characteristics.strength, who.score("will"))
     note = effects.rows[power - 1][-1]
     shows = discipline != Discipline.TELEPATHY or power >= CONTROL  # Others see only what it does.
 
-    def tired(worked: bool) -> Character:
-        spent = minutes if worked else 1
-        spending: Character = who.timed(rested=0).changed(will_spent=who.will_spent + spent)
-        return spending if tiring else who
+    controls = bool(target) and discipline == Discipline.TELEPATHY and power >= CONTROL
+
+    def tried(worked: bool) -> Scene:
+        event("The power works." if worked else "The power fails.")
+        after = scene
+        if worked and tiring and minutes > 1 and not controls:
+            after = scene.passing(minutes * MINUTE)
+        priest = _tired(after[who.name], minutes if worked else 1) if tiring else who
+        return after.having(_on_oneself(priest, discipline, power) if worked else priest)
 
     def alone(roll: Roll[Result]) -> Scene:
-        worked = roll.outcome.success
-        return scene.having(_on_oneself(tired(True), discipline, power) if worked else tired(False))
+        return tried(roll.outcome.success)
 
     if not target:
         return Turn(test, alone, note, secret_if=lambda got: not (got.success and shows))
@@ -215,12 +262,16 @@ def use_psi(
         )
 
     def apply(roll: Roll[Reached]) -> Scene:
-        priest = tired(roll.outcome.success)
-        if roll.outcome.backfired:
-            return scene.having(obeying(priest, victim.name, minutes, by_psi=True))
-        if roll.outcome.success and discipline == Discipline.TELEPATHY and power >= CONTROL:
-            return scene.having(priest, obeying(victim, who.name, minutes, by_psi=True))
-        return scene.having(priest)
+        if roll.outcome.resisted:
+            event("{name} resists.", name=victim)
+        after = tried(roll.outcome.success)
+        if roll.outcome.backfired and (held := min(minutes, _longest(victim, discipline))):
+            after = after.unfocused(victim.name)
+            loser = obeying(after[who.name], victim.name, held, by_psi=True)
+            return after.having(loser, _tired(after[victim.name], held))
+        if roll.outcome.success and controls:
+            return after.having(obeying(victim, who.name, minutes, by_psi=True))
+        return after
 
     return Turn(
         _against(who, victim, defence, (discipline, power), score, level),
@@ -261,10 +312,23 @@ def train_psi(
     skills = [s.changed(level=level + 1) if s.skill == discipline else s for s in who.skills]
     tried = next((retreat.tried for retreat in scene.retreats if retreat.who == who.name), ())
     if not tried or discipline in tried:
+        event("A year goes by.")
         scene, tried = scene.passing(YEAR, REST, only=[who.name]), ()
     scene = Retreat(who=who.name, tried=(*tried, str(discipline))).opened_in(scene)
-    trained = scene.having(scene[who.name].changed(skills=skills))
-    return Turn(
-        psi_training(getattr(who.characteristics, characteristic), level),
-        lambda roll: trained if roll.outcome.success else scene,
-    )
+    studied = Discipline(discipline)
+    terms = (characteristic, getattr(who.characteristics, characteristic)), (studied, level)
+
+    def apply(roll: Roll[Result]) -> Scene:
+        if not roll.outcome.success:
+            event("{name} makes no progress.", name=who, of=who)
+            return scene
+        event(
+            "{name} reaches level {level} in {skill}.",
+            name=who,
+            level=level + 1,
+            skill=studied,
+            of=who,
+        )
+        return scene.having(scene[who.name].changed(skills=skills))
+
+    return Turn(psi_training(as_score(threshold(who, *terms) - level), level), apply)

@@ -1,12 +1,15 @@
 """The moves of a market: finding goods, naming a price, haggling, bribing and paying."""
 
+from collections.abc import Callable
 from dataclasses import replace
-from typing import Annotated, NamedTuple
+from functools import partial
+from typing import Annotated, Any, NamedTuple
 
 from rpgkit.chance import Chance, Roll, sure, together
 from rpgkit.rules import (
     Among,
     Between,
+    Default,
     EvenIfOut,
     Label,
     Reminder,
@@ -14,6 +17,9 @@ from rpgkit.rules import (
     Ruling,
     Turn,
     Unless,
+    event,
+    phrase,
+    reason,
     rule,
     translate,
 )
@@ -32,7 +38,12 @@ from rpgkit.systems.galactique.resolution import (
 )
 from rpgkit.systems.galactique.scene import Deal, Scene, Visit
 from rpgkit.systems.galactique.terms import Guild, Skill
+from rpgkit.systems.galactique.thresholds import (
+    needs,
+    rated,
+)
 from rpgkit.systems.galactique.trade.prices import (
+    RETRIES,
     Bribed,
     Days,
     Haggled,
@@ -47,7 +58,7 @@ from rpgkit.systems.galactique.trade.prices import (
     supply,
 )
 from rpgkit.systems.galactique.trade.quotes import SAME_PRICE, as_quoted, forgetting, quoting
-from rpgkit.systems.galactique.turns import Trader, in_prison
+from rpgkit.systems.galactique.turns import Alert, Trader, in_prison
 from rpgkit.systems.galactique.world_building.civilisations import REGIMES
 from rpgkit.systems.galactique.world_building.resources import goods_on_sale
 from rpgkit.systems.galactique.world_building.worlds import World
@@ -81,6 +92,25 @@ def lot_label(lot: Lot) -> str:
         goods=translate(lot.goods),
         level=lot.tech_level,
     )
+
+
+def lot_words(lot: Lot) -> Any:
+    return phrase("{quantity} × {goods}", quantity=lot.quantity, goods=phrase(lot.goods))
+
+
+def _named(scene: Scene, deal: Deal) -> Scene:
+    """The scene once a price is named, or has moved."""
+    if not deal.lot:
+        event("The price is {count:credit|credits}.", count=deal.credits)
+    else:
+        event(
+            "The buyer offers {count:credit|credits} for {lot}."
+            if deal.selling
+            else "The seller asks {count:credit|credits} for {lot}.",
+            count=deal.credits,
+            lot=lot_words(deal.lot),
+        )
+    return quoting(scene, deal)
 
 
 def _on_sale(scene: Scene) -> dict[str, str]:
@@ -134,23 +164,34 @@ def survey_market(scene: Scene, who: Trader) -> Turn[Scene]:
     def apply(roll: Roll[Survey]) -> Scene:
         sale, wanted = (words.get(said, said) for said in roll.outcome[:2])
         found = visit.changed(on_sale=(*visit.on_sale, sale), in_demand=(*visit.in_demand, wanted))
+        event(
+            "{name} finds {sold} on sale, and a demand for {wanted}.",
+            name=who,
+            sold=phrase(sale),
+            wanted=phrase(wanted),
+        )
         return scene.changed(visit=found)
 
-    note = translate("Rolls left: {count}.", count=left)
-    return Turn(both.map(lambda got: Survey(got[0], got[1])), apply, note)
+    reason("{name} has {count:roll|rolls} left on this market.", name=who, count=left, of=who)
+    if unseen:
+        reason("What is on sale comes from the world's card.", of=())
+    return Turn(both.map(lambda got: Survey(got[0], got[1])), apply)
 
 
-def _pricing(scene: Scene, deal: Deal, price: Chance[Price]) -> Turn[Scene]:
+def _pricing(scene: Scene, deal: Deal, price: Callable[[], Chance[Price]]) -> Turn[Scene]:
     if said := as_quoted(scene, deal):
-        return Turn(sure(said.price).map(Price), lambda _: quoting(scene, said))
-    return Turn(price, lambda roll: quoting(scene, deal.changed(price=roll.outcome.credits)))
+        reason("This price was named already, and it stands.", of=(), rests_on=SAME_PRICE)
+        return Turn(
+            sure(Price(said.price, RESOURCES.current().house)), lambda _: _named(scene, said)
+        )
+    return Turn(price(), lambda roll: _named(scene, deal.changed(price=roll.outcome.credits)))
 
 
 def _dealer(scene: Scene, deal: Deal) -> Character:
     """Whose deal it is. From prison, one can only pay a bribe."""
     who: Character = scene[deal.who]
-    if (deal.lot or deal.item) and (reason := in_prison(who)):
-        raise RpgkitError("{reason}", reason=reason)
+    if (deal.lot or deal.item) and (refusal := in_prison(who)):
+        raise RpgkitError("{reason}", reason=refusal)
     return who
 
 
@@ -182,7 +223,7 @@ def ask_price(
     """Roll the price of a lot that is on sale here. Then haggle, or close the deal."""
     level = in_port(scene)[0].tech_level
     lot = Lot(goods=goods, tech_level=level, quantity=quantity)
-    return _pricing(scene, Deal(who=who.name, lot=lot), purchase(goods, level, quantity))
+    return _pricing(scene, Deal(who=who.name, lot=lot), partial(purchase, goods, level, quantity))
 
 
 @rule(
@@ -202,7 +243,7 @@ def offer_lot(
     offered = carried.changed(quantity=quantity or carried.quantity)
     require_listed(offered)
     _unloaded(who, offered)
-    price = sale(offered.goods, offered.tech_level, world.tech_level, offered.quantity)
+    price = partial(sale, offered.goods, offered.tech_level, world.tech_level, offered.quantity)
     if offered.goods in visit.in_demand:
         text = translate("Goods in demand bear a local tax, at a rate that you set.")
     else:
@@ -215,7 +256,11 @@ def offer_lot(
     title="Shop for an item",
     account="{who} picks out {name}",
     example=MERCHANT | {"name": "Radio", "price": 200},
-    rulings=[AVERAGES, INEXPERIENCE],
+    rulings=[
+        AVERAGES,
+        INEXPERIENCE,
+        Ruling("The game master says what is to be had, even above the world's tech level."),
+    ],
 )
 def shop(
     scene: Scene,
@@ -231,7 +276,14 @@ def shop(
     quality = min(mechanical_quality(who.score("charm"), who.score("will"), *skills), 60)
     item = Item(name=name, tech_level=tech_level, quality=quality, price=price)
     deal = Deal(who=who.name, price=price, item=item)
-    return quoting(scene, as_quoted(scene, deal) or deal)
+    reason(
+        "Its quality is {quality}: the average of Charm plus Valuation, and of Will plus the "
+        "repair skill.",
+        quality=quality,
+        of=who,
+        rests_on=AVERAGES,
+    )
+    return _named(scene, as_quoted(scene, deal) or deal)
 
 
 @rule(
@@ -239,13 +291,22 @@ def shop(
     account="{who} offers a bribe",
     headline="success",
     example=MERCHANT,
-    rulings=[REGIMES, INEXPERIENCE],
+    rulings=[
+        REGIMES,
+        INEXPERIENCE,
+        Ruling(
+            "Each offer is made to another official, if the game master allows one. One who has "
+            "refused, or named a price, does not change their mind."
+        ),
+    ],
 )
 def offer_bribe(
     scene: Scene,
-    who: Character,
+    who: Alert,
     their_grade: Annotated[Grade, GAME_MASTERS] = 0,
-    days: Annotated[Days, Label("Days saved"), GAME_MASTERS] = 1,
+    days: Annotated[
+        Days, Label("Days saved"), Default(lambda who: who.days_in_prison or 1), GAME_MASTERS
+    ] = 1,
     difficulty: SetDifficulty = Difficulty.MEDIUM,
     precision: Precision = Precision.NORMAL,
 ) -> Turn[Scene]:
@@ -253,12 +314,15 @@ def offer_bribe(
     pays."""
     scene = scene.unfocused(who.name)
     world = in_port(scene)[0]
-    skill = who.score("charm"), who.level(Skill.BRIBERY), who.grade_as(Guild.MERCHANT)
+    skill = *rated(scene, who, "charm", Skill.BRIBERY), who.grade_as(Guild.MERCHANT)
     test = bribe(*skill, their_grade, world.tech_level, world.regime, days, difficulty, precision)
 
     def apply(roll: Roll[Bribed]) -> Scene:
         deal = Deal(who=who.name, price=roll.outcome.credits, firm=True)
-        return deal.opened_in(scene) if roll.outcome.success else scene
+        if roll.outcome.success:
+            return _named(scene, deal)
+        event("The official will not be bought.")
+        return scene
 
     risk = Reminder(translate("An official who refuses a bribe may bring charges."))
     return Turn(test, apply, reminders=[risk])
@@ -285,12 +349,19 @@ def bargain(
     if deal.firm:
         raise RpgkitError("The price is firm.")
     against = deal.lot.tech_level if deal.lot else deal.item.quality if deal.item else 0
-    skill = who.score("charm"), who.level(Skill.HAGGLING), who.grade_as(Guild.MERCHANT)
+    charm, total = (
+        who.score("charm"),
+        needs(scene, who, "charm", Skill.HAGGLING, (RETRIES, -deal.retries)),
+    )
+    # The check takes the tries off Charm itself, since they lessen the discount too.
+    skill = charm, total - charm + deal.retries, who.grade_as(Guild.MERCHANT)
 
     def apply(roll: Roll[Haggled]) -> Scene:
         success, per_cent = roll.outcome
         tried = deal.changed(per_cent=per_cent, retries=deal.retries + 1, firm=not success)
-        return quoting(scene, tried)
+        if not success:
+            event("The first price stands, and is now firm.")
+        return _named(scene, tried)
 
     test = haggle(*skill, against, deal.retries, difficulty, precision)
     return Turn(test, apply)
@@ -306,19 +377,35 @@ def _unloaded(who: Character, sold: Lot) -> list[Lot]:
     raise RpgkitError("{name} does not carry {lot}.", name=who.name, lot=lot_label(sold))
 
 
+def _tell_purchase(who: Character, what: Any, deal: Deal) -> None:
+    event("{name} buys {what} for {count:credit|credits}.", name=who, what=what, count=deal.credits)
+
+
 @rule(title="Close the deal", account="{deal} closes the deal")
 def close_deal(scene: Scene, deal: OpenDeal) -> Scene:
     """The credits and the goods change hands. What a sale brings pays off any debt first."""
     who = _dealer(scene, deal)
     if deal.lot and deal.selling:
         repaid = min(who.debt, deal.credits)
-        purse = {"credits": who.credits + deal.credits - repaid, "debt": who.debt - repaid}
-        who = who.changed(cargo=_unloaded(who, deal.lot), **purse)
+        terms = ("", who.credits), ("", deal.credits), (phrase("{n} of debt"), -repaid)
+        credits = reason("{name} now has {total:credit|credits}", *terms, name=who, of=who)
+        event(
+            "{name} sells {what} for {count:credit|credits}.",
+            name=who,
+            what=lot_words(deal.lot),
+            count=deal.credits,
+        )
+        if repaid:
+            event("{name} pays off {count:credit|credits} of debt.", name=who, count=repaid, of=who)
+        who = who.changed(cargo=_unloaded(who, deal.lot), credits=credits, debt=who.debt - repaid)
     elif deal.lot:
+        _tell_purchase(who, lot_words(deal.lot), deal)
         who = paying(who, deal.credits).changed(cargo=(*who.cargo, deal.lot))
     elif deal.item:
+        _tell_purchase(who, deal.item.name, deal)
         who = paying(who, deal.credits).changed(items=(*who.items, deal.item))
     else:
+        event("{name} pays {count:credit|credits}.", name=who, count=deal.credits)
         who = paying(who, deal.credits)
     return forgetting(deal.closed_in(scene.having(who)), deal)
 

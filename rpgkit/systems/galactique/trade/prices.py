@@ -3,13 +3,26 @@
 from fractions import Fraction
 from typing import Annotated, NamedTuple
 
-from rpgkit.chance import Chance, largest
-from rpgkit.rules import Among, Between, Label, Report, Ruling, rule, translate
+from rpgkit.chance import Chance
+from rpgkit.rules import (
+    Among,
+    Between,
+    Label,
+    Report,
+    Ruling,
+    phrase,
+    reason,
+    rule,
+    translate,
+)
 from rpgkit.systems.galactique.gear import Quantity
 from rpgkit.systems.galactique.house_tables import RESOURCES, ResourceRow, house_note
 from rpgkit.systems.galactique.resolution import (
     AVERAGES,
+    FOR_THE_GRADE,
     INEXPERIENCE,
+    ON_THE_DIE,
+    Characteristic,
     Count,
     Difficulty,
     Grade,
@@ -26,6 +39,7 @@ from rpgkit.systems.galactique.terms import Regime
 from rpgkit.systems.galactique.world_building.civilisations import REGIMES
 from rpgkit.systems.galactique.world_building.resources import Seed, goods_on_sale, supply_row
 
+RETRIES = phrase("{n} for earlier tries")
 TAX = Fraction(1, 10)
 DEMAND_MODIFIER = {1: 6, 2: 6, 3: 0, 4: 0, 5: -6, 6: -6}
 
@@ -69,10 +83,17 @@ class Bribed(NamedTuple):
     credits: int
 
 
-def _wares(rows: Chance[int]) -> Chance[Wares]:
+def _wares(rows: Chance[int], wanted: bool) -> Chance[Wares]:
     table = RESOURCES.current()
 
     def read(total: int) -> Wares:
+        reason(
+            "The dice give row {row} for what is in demand."
+            if wanted
+            else "The dice give row {row} for what is on sale.",
+            row=total,
+            of=(),
+        )
         if not 3 <= total <= 18:
             beyond = translate("Information") if total < 3 else translate("Gadgets")
             return Wares(beyond, None)
@@ -91,23 +112,53 @@ def price_dice(quantity: int) -> int:
     return 1 if quantity >= 100 else 2 if quantity >= 10 else 3
 
 
-def _lot(goods: str, factor: int, quantity: int, per_cent: int) -> Chance[Price]:
-    hundredfold = _row_of(goods).base_price * factor * quantity * (100 + per_cent)
-    return total_of(price_dice(quantity)).map(lambda total: Price(hundredfold * total // 100))
+def _lot(goods: str, tech_level: int, gap: int, quantity: int, per_cent: int) -> Chance[Price]:
+    base, dice = _row_of(goods).base_price, price_dice(quantity)
+    reason(
+        "A quantity of {quantity} is priced on {dice:die|dice}.",
+        quantity=quantity,
+        dice=dice,
+        of=(),
+    )
+    reason(
+        "The base price is {base}, and the goods are of tech level {level}.",
+        base=base,
+        level=tech_level,
+        of=(),
+    )
+    if gap > 1:
+        reason("This world is {gap} tech levels away, which multiplies the price.", gap=gap, of=())
+
+    def priced(total: int) -> Price:
+        each = base * tech_level * gap * total
+        reason(
+            "The roll is {total}, so each is worth {base} × {level} × {gap} × {total} = {each}."
+            if gap > 1
+            else "The roll is {total}, so each is worth {base} × {level} × {total} = {each}.",
+            total=total,
+            base=base,
+            level=tech_level,
+            gap=gap,
+            each=each,
+            of=(),
+        )
+        return Price(each * quantity * (100 + per_cent) // 100)
+
+    return total_of(dice).map(priced)
 
 
 @rule(chart="goods", rulings=[RESOURCES.stand_in])
 def supply(tech_level: TechLevel = 4) -> Chance[Wares]:
     """What a world has to sell: a die plus 2 at tech levels 1 and 2, two dice plus 1 at 3 and 4,
     and three dice at 5 and 6."""
-    return _wares(supply_row(tech_level))
+    return _wares(supply_row(tech_level), wanted=False)
 
 
 @rule(chart="goods", rulings=[RESOURCES.stand_in])
 def demand(tech_level: TechLevel = 4) -> Chance[Wares]:
     """What a world wants: three dice, plus 6 at tech levels 1 and 2, and less 6 at 5 and 6. Under
     3 it wants information, and over 18 gadgets."""
-    return _wares(total_of(3) + DEMAND_MODIFIER[tech_level])
+    return _wares(total_of(3) + DEMAND_MODIFIER[tech_level], wanted=True)
 
 
 @rule(rulings=[Ruling("Each level of Valuation gives one more roll.")])
@@ -159,8 +210,20 @@ def haggle(
     """A success moves the price by a die, plus the merchant's grade and Charm, less the lot's tech
     level or the item's quality, in per cent. Each new try costs a point of Charm."""
     test = skill_test(charm, level, difficulty, precision, -retries)
-    edge = grade + charm - retries - against
-    return then_a_die(test, lambda face: Haggled(True, largest(face + edge, 0)), Haggled(False, 0))
+
+    def haggled(face: int) -> Haggled:
+        per_cent = reason(
+            "The price moves by {total} %",
+            (ON_THE_DIE, face),
+            (FOR_THE_GRADE, grade),
+            (Characteristic.CHARM, charm),
+            (RETRIES, -retries),
+            (phrase("{n} for the tech level or the quality"), -against),
+            at_least=0,
+        )
+        return Haggled(True, per_cent)
+
+    return then_a_die(test, haggled, Haggled(False, 0))
 
 
 @rule(rulings=[RESOURCES.stand_in, Ruling("A price rounds down to a whole credit.")])
@@ -169,7 +232,7 @@ def purchase(
 ) -> Chance[Price]:
     """Each item costs its base price, times its tech level, times three dice: or two dice from 10
     items, and one from 100."""
-    return _lot(goods, tech_level, quantity, -discount)
+    return _lot(goods, tech_level, 1, quantity, -discount)
 
 
 @rule(
@@ -187,17 +250,27 @@ def sale(
 ) -> Chance[Price]:
     """Work out the price as for a purchase, then multiply it by the gap between the tech levels
     of the goods and of the world."""
-    return _lot(goods, tech_level * max(abs(tech_level - world_tech_level), 1), quantity, profit)
+    return _lot(goods, tech_level, max(abs(tech_level - world_tech_level), 1), quantity, profit)
 
 
 @rule(rulings=[RESOURCES.stand_in])
 def export_tax(goods: Goods, quantity: Quantity = 10) -> Tax:
     """The Empire takes a tenth of the base price of all exports but food."""
     row = _row_of(goods)
-    return Tax(TAX * row.base_price * quantity if row.taxed else Fraction(0))
+    if not row.taxed:
+        reason("There is no export tax on these goods: {goods}.", goods=phrase(goods))
+        return Tax(Fraction(0))
+    tax = TAX * row.base_price * quantity
+    reason(
+        "The export tax is a tenth of {quantity} × {base}, which is {tax}.",
+        quantity=quantity,
+        base=row.base_price,
+        tax=tax,
+    )
+    return Tax(tax)
 
 
-@rule(headline="caught", rulings=[RESOURCES.stand_in], upfront=["quantity", "weapons"])
+@rule(headline="caught", mishap=True, rulings=[RESOURCES.stand_in], upfront=["quantity", "weapons"])
 def smuggle(
     characteristic: Score,
     level: Level,
@@ -232,7 +305,25 @@ def bribe(
     """After a success, the price is a die, less the merchant's grade, plus the official's (1 at
     least), times the tech level, the regime's level and the days saved."""
     test = skill_test(characteristic, level, difficulty, precision)
-    rate = tech_level * regime.level * days
-    return then_a_die(
-        test, lambda face: Bribed(True, max(face - grade + their_grade, 1) * rate), Bribed(False, 0)
-    )
+
+    def asked(face: int) -> Bribed:
+        terms = (
+            (ON_THE_DIE, face),
+            (FOR_THE_GRADE, -grade),
+            (phrase("{n} for the official's grade"), their_grade),
+        )
+        greed = reason("The official's greed is {total}", *terms, at_least=1, of=())
+        credits = greed * tech_level * regime.level * days
+        reason(
+            "Times tech level {level}, regime {regime} and {days:day|days}, that is "
+            "{credits:credit|credits}.",
+            level=tech_level,
+            regime=regime.level,
+            days=days,
+            credits=credits,
+            of=(),
+            rests_on=REGIMES,
+        )
+        return Bribed(True, credits)
+
+    return then_a_die(test, asked, Bribed(False, 0))

@@ -42,4 +42,10 @@ def forgetting(scene: Scene, deal: Deal) -> Scene:
 def quoting(scene: Scene, deal: Deal) -> Scene:
     """The scene with this deal open, and its terms remembered."""
     scene, quote = forgetting(deal.opened_in(scene), deal), _quote(deal)
-    return scene.changed(quotes=(*scene.quotes, quote)) if quote else scene
+    if not quote:
+        return scene
+    scene = scene.changed(quotes=(*scene.quotes, quote))
+    # A companion's deal for the same goods is with the same trader.
+    haggling = {"per_cent": deal.per_cent, "retries": deal.retries, "firm": deal.firm}
+    deals = [d.changed(**haggling) if _is_about(quote, d) else d for d in scene.deals]
+    return scene.changed(deals=deals)

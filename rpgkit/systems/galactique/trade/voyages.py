@@ -15,10 +15,14 @@ from rpgkit.rules import (
     TimeSpan,
     Turn,
     Unless,
+    event,
+    phrase,
+    reason,
     rule,
+    told_of,
     translate,
 )
-from rpgkit.systems.galactique.ageing import LEISURE, worst_damage
+from rpgkit.systems.galactique.ageing import APART, LEISURE, duration, worst_damage
 from rpgkit.systems.galactique.character import Character, paying
 from rpgkit.systems.galactique.combat.healing import all_resting, risk_infection
 from rpgkit.systems.galactique.exploring import AnyWorld
@@ -28,6 +32,9 @@ from rpgkit.systems.galactique.owners import GAME_MASTERS, SetCharacteristic, Se
 from rpgkit.systems.galactique.resolution import INEXPERIENCE, Characteristic, Difficulty, Precision
 from rpgkit.systems.galactique.scene import Scene, Visit
 from rpgkit.systems.galactique.terms import Skill
+from rpgkit.systems.galactique.thresholds import (
+    rated,
+)
 from rpgkit.systems.galactique.trade.dealing import MERCHANT, OwnLot, require_listed
 from rpgkit.systems.galactique.trade.prices import Customs, export_tax, smuggle
 from rpgkit.systems.galactique.turns import Anyone, Trader, at_large, dead, in_prison
@@ -84,7 +91,11 @@ def _cleared(who: Character, bound_for: World) -> Character:
     cargo = [
         lot.changed(duty=Duty.OWED if lot.duty is Duty.HIDDEN else Duty.PAID) for lot in who.cargo
     ]
-    return paying(who, sum(map(_tax_on, who.cargo))).changed(cargo=cargo, native=False)
+    with told_of(who):
+        tax = sum(map(_tax_on, who.cargo))
+    if tax:
+        event("{name} pays {count:credit|credits} of export tax.", name=who, count=tax, of=who)
+    return paying(who, tax).changed(cargo=cargo, native=False)
 
 
 def _formalities(scene: Scene, world: World) -> Iterator[Reminder]:
@@ -121,7 +132,7 @@ def _formalities(scene: Scene, world: World) -> Iterator[Reminder]:
 
 @rule(
     account="The party travels to {world}",
-    rulings=[RESOURCES.stand_in, ATMOSPHERE.stand_in, TAXED_ONCE, LEISURE],
+    rulings=[RESOURCES.stand_in, ATMOSPHERE.stand_in, TAXED_ONCE, LEISURE, APART],
 )
 def travel(
     scene: Scene,
@@ -135,19 +146,42 @@ def travel(
     bound_for = scene.sector[world]
     party = _travellers(scene) if scene.world else []
     for who in party:
-        if reason := in_prison(who):
-            raise RpgkitError("{reason}", reason=reason)
-    tax = sum(_tax_on(lot) for who in party for lot in who.cargo)
+        if refusal := in_prison(who):
+            raise RpgkitError("{reason}", reason=refusal)
     after = scene.having(*(_cleared(who, bound_for) for who in party))
+    tax = sum(who.credits - after[who.name].credits for who in party)
+    if days:
+        reason(
+            "The voyage counts as {time} of rest.",
+            time=duration(days * DAY),
+            of=(),
+            rests_on=LEISURE,
+        )
     after = all_resting(after.calmed() if scene.world else after, days * DAY)
     after = after.changed(visit=Visit(world=world), deals=(), quotes=())
-    return Turn(sure(tax).map(Voyage), lambda _: after, reminders=[*_formalities(scene, bound_for)])
+    gravity = bound_for.planet.gravity
+    reason(
+        "A world of size {size} pulls at {gravity} g, which divides a visitor's Strength.",
+        size=bound_for.size,
+        gravity=gravity,
+        of=(),
+    )
+    if days:
+        event("They land on {world} after {time}.", world=world, time=duration(days * DAY))
+    else:
+        event("They land on {world}.", world=world)
+    return Turn(
+        sure(Voyage(tax, bool(tax) and RESOURCES.current().house)),
+        lambda _: after,
+        reminders=[*_formalities(scene, bound_for)],
+    )
 
 
 @rule(
     title="Smuggle a lot",
     account="{who} tries to smuggle {lot}",
     headline="caught",
+    mishap=True,
     example=MERCHANT,
     rulings=[RESOURCES.stand_in, TAXED_ONCE, INEXPERIENCE],
     upfront=["difficulty", "materials"],
@@ -171,8 +205,13 @@ def hide_lot(
     arms = carried.quantity if carried.goods == WEAPONS_FOR_SALE else 0
     if carried.duty is Duty.HIDDEN or (carried.duty is Duty.PAID and not arms):
         raise RpgkitError("This lot is already through customs.")
-    skill = scene.score(who, characteristic), who.level(Skill.DISGUISE) + materials
+    skill = rated(
+        scene, who, characteristic, Skill.DISGUISE, (phrase("{n} for poor materials"), materials)
+    )
     test = smuggle(*skill, carried.goods, carried.quantity, arms, difficulty, precision)
+    reason("If it is found, that tax is doubled and taken at once.", of=(), rests_on=TAXED_ONCE)
+    if arms:
+        reason("Weapons are also seized, at a day in prison each.", of=())
 
     def apply(roll: Roll[Customs]) -> Scene:
         caught, fine = roll.outcome.caught, int(roll.outcome.credits)
@@ -180,10 +219,28 @@ def hide_lot(
             [] if caught and arms else [carried.changed(duty=Duty.PAID if caught else Duty.HIDDEN)]
         )
         paid = min(fine, who.credits)
-        smuggler = paying(who, paid).changed(
+        if caught:
+            event(
+                "Customs find it, and fine {name} {count:credit|credits}.",
+                name=who,
+                count=fine,
+                of=who,
+            )
+        else:
+            event("The lot slips past customs.", of=who)
+        if fine > paid:
+            event("{name} still owes {count:credit|credits}.", name=who, count=fine - paid, of=who)
+        if days := roll.outcome.days_in_prison:
+            event(
+                "The weapons are seized, and {name} gets {count:day|days} in prison.",
+                name=who,
+                count=days,
+            )
+        smuggler = who.changed(
+            credits=who.credits - paid,
             cargo=[*who.cargo[: lot - 1], *kept, *who.cargo[lot:]],
             debt=who.debt + fine - paid,
-            days_in_prison=roll.outcome.days_in_prison,
+            days_in_prison=days,
         )
         return scene.having(smuggler)
 
@@ -193,4 +250,6 @@ def hide_lot(
 @rule(title="Leave prison", account="{who} leaves prison", actor="")
 def leave_prison(scene: Scene, who: Annotated[Anyone, Unless(at_large)]) -> Scene:
     """An official has been paid to forget the days that are left, or the prisoner escapes."""
+    reason("That saves {count:day|days} of prison.", count=who.days_in_prison, of=())
+    event("{name} is free.", name=who)
     return scene.having(who.timed(served=0).changed(days_in_prison=0))

@@ -5,6 +5,7 @@ from typing import Annotated
 
 from rpgkit.chance import sure
 from rpgkit.rules import (
+    GAME_MASTER,
     Between,
     Default,
     Label,
@@ -16,11 +17,15 @@ from rpgkit.rules import (
     Side,
     Turn,
     Unless,
+    event,
+    phrase,
+    reason,
     rule,
     translate,
 )
-from rpgkit.systems.galactique.ageing import SECONDS, THOUGHT
-from rpgkit.systems.galactique.character import Character
+from rpgkit.systems.galactique.ageing import APART, SECONDS, THOUGHT, duration
+from rpgkit.systems.galactique.character import Character, is_won_over
+from rpgkit.systems.galactique.combat.blows import keeps_concentrating
 from rpgkit.systems.galactique.combat.bouts import (
     Bout,
     Fighter,
@@ -31,13 +36,13 @@ from rpgkit.systems.galactique.combat.bouts import (
     players_choice,
 )
 from rpgkit.systems.galactique.combat.close import Standoff
-from rpgkit.systems.galactique.combat.efforts import MIX, Efforts, most_telling
-from rpgkit.systems.galactique.combat.healing import SomeHours, lasting
+from rpgkit.systems.galactique.combat.efforts import MIX, Declare, Efforts, declaring, most_telling
+from rpgkit.systems.galactique.combat.healing import SomeHours, each, lasting
 from rpgkit.systems.galactique.combat.stances import USES, Approach
 from rpgkit.systems.galactique.owners import GAME_MASTERS, SEALED, THEIRS, THEIRS_SEALED, Bonus
 from rpgkit.systems.galactique.resolution import INEXPERIENCE, Precision, dice_for
 from rpgkit.systems.galactique.scene import Scene
-from rpgkit.systems.galactique.sway import emancipation, influence
+from rpgkit.systems.galactique.sway import FULL_MIND, emancipation, influence
 from rpgkit.systems.galactique.terms import Attitude, Sway
 from rpgkit.systems.galactique.turns import Alert, Listener, Living, won_over
 from rpgkit.systems.galactique.verbal.arguments import (
@@ -47,6 +52,12 @@ from rpgkit.systems.galactique.verbal.arguments import (
     speech,
 )
 
+MOOD = Ruling(
+    "Unless the game master sets it, the relation is hostile with someone who bears a grudge, or "
+    "with a foe once a fight has begun. Else a local feels as their world does, and a foe is "
+    "neutral at best."
+)
+SPEECH = Ruling("Words take no turn in a fight: the game master says how many fit in a sequence.")
 FREE_WILL = Ruling(
     "Anyone may argue with a player's character, but the player may refuse to hear it: then "
     "nothing is rolled."
@@ -89,11 +100,42 @@ def swayed(who: Character, points: int) -> Character:
     """The character after an argument. One of a third or more leaves no answer to the next."""
     sway, lost = influence(points, who.mental_resistance, who.influence_lost)
     deepest = max(sway, who.sway, key=lambda state: state.rank)
-    return who.changed(influence_lost=lost, sway=deepest, reeling=sway is not Sway.FREE)
+    after: Character = who.changed(influence_lost=lost, sway=deepest, reeling=sway is not Sway.FREE)
+    if points:
+        _tell_sway(after, points, sway)
+    return after
 
 
-def _local_attitude(scene: Scene) -> Attitude:
-    return scene.world.attitude if scene.world and scene.world.civilised else Attitude.NEUTRAL
+def _tell_sway(who: Character, points: int, sway: Sway) -> None:
+    reason(
+        "{name} is down {lost} influence, for a mental resistance of {resistance}.",
+        name=who,
+        lost=who.influence_lost,
+        resistance=who.mental_resistance,
+        of=who,
+    )
+    event("{name} loses {count} influence.", name=who, count=points)
+    if sway is Sway.SHAKEN:
+        reason("An argument of a third of mental resistance shakes.", of=(), rests_on=FULL_MIND)
+        event("{name} is shaken.", name=who)
+    elif sway is Sway.CONVINCED:
+        reason("An argument of half of mental resistance convinces.", of=(), rests_on=FULL_MIND)
+        event("{name} is convinced.", name=who)
+    elif sway is Sway.SUBJUGATED:
+        reason("With no mental resistance left, one obeys blindly.", of=())
+        event("{name} is subjugated.", name=who)
+    if is_won_over(who):
+        event("{name} gives in.", name=who, of=GAME_MASTER)
+
+
+def _relation(scene: Scene, who: Character, target: str) -> Attitude:
+    listener, world = scene[target], scene.world
+    is_foe = listener.allegiance.opposes(who.allegiance)
+    if listener.grudge or (is_foe and scene.sequence.began is not None):
+        return Attitude.HOSTILE
+    if listener.allegiance is who.allegiance or not (world and world.civilised):
+        return Attitude.NEUTRAL
+    return Attitude.NEUTRAL if is_foe and world.attitude is Attitude.FRIENDLY else world.attitude
 
 
 @rule(
@@ -107,6 +149,8 @@ def set_resolve(
     scene: Scene, who: Living, points: Annotated[int, Between(1, 200), Private()]
 ) -> Scene:
     """The verbal duel ends as soon as this character has lost so much influence."""
+    reason("The game master sets it in secret, by how much is asked.", of=GAME_MASTER)
+    event("{name} will give in at {count} influence.", name=who, count=points, of=GAME_MASTER)
     return scene.having(who.changed(influence_needed=points))
 
 
@@ -114,7 +158,7 @@ def set_resolve(
     title="Exchange arguments",
     account="{who} argues with {target}",
     headline="hit",
-    rulings=[MIX, *ARGUMENT_RULINGS, INEXPERIENCE, FREE_WILL],
+    rulings=[MIX, *ARGUMENT_RULINGS, INEXPERIENCE, FREE_WILL, MOOD, SPEECH],
     upfront=["approach", "precision", "relation"],
 )
 def argue(
@@ -123,7 +167,7 @@ def argue(
     target: Annotated[Listener, Unless(won_over)],
     approach: Annotated[Approach, SEALED] = Approach.SEDUCTION,
     precision: Precision = Precision.VAGUE,
-    relation: Annotated[Relation, Default(_local_attitude), GAME_MASTERS] = Attitude.NEUTRAL,
+    relation: Annotated[Relation, Default(_relation), GAME_MASTERS] = Attitude.NEUTRAL,
     their_approach: Annotated[
         Approach | None, Label("Their stance, or else a secret one"), THEIRS_SEALED
     ] = None,
@@ -137,34 +181,58 @@ def argue(
         raise RpgkitError("Only a player may refuse an argument.")
     mine = talking(who, dice_for(relation, precision, -manner.eloquent), manner.modifier)
     theirs = talking(foe, dice_for(relation, answer.their_precision), answer.their_modifier)
-    heard = not answer.refuses
+    heard, rapt = not answer.refuses, not their_approach and scene.is_concentrating(target)
     sides = (
         Fighter(mine, manner.policy or approach, heard and _can_argue(who)),
-        Fighter(theirs, their_approach or answer.their_policy, heard and _can_argue(foe)),
+        Fighter(
+            theirs, their_approach or answer.their_policy, heard and not rapt and _can_argue(foe)
+        ),
     )
+
+    def declared() -> tuple[Declare, Declare]:
+        eloquence = phrase("{n} for eloquence"), -manner.eloquent
+        return (
+            declaring(scene, who, (relation, precision), manner.modifier, extra=eloquence),
+            declaring(scene, foe, (relation, answer.their_precision), answer.their_modifier),
+        )
 
     def apply(got: Bout) -> Scene:
         if not heard:
+            event("{name} will not hear of it.", name=foe)
             return scene
+        if not (got.dealt or got.taken):
+            event("Neither gives ground.")
         after = scene.having(swayed(who, got.taken), swayed(foe, got.dealt))
-        return after.unfocused(who.name, target)
+        return after.unfocused(who.name) if rapt else after.unfocused(who.name, target)
 
     reminders = players_choice(who, foe) if sides[1].able and not their_approach else []
+    if rapt:
+        reminders.append(keeps_concentrating(foe))
     if heard and not foe.influence_needed:
         text = translate(
             "Set in secret how much influence {name} must lose to give in.", name=target
         )
         offer = set_resolve.invite(who=target, points=-(-foe.mental_resistance // 3))
         reminders.append(Reminder(text, offer))
-    return bout((who, foe), sides, manner.standoff, apply, reminders)
+    return bout((who, foe), sides, declared, manner.standoff, apply, reminders)
 
 
-@rule(title="Think it over", account="{who} thinks it over", downtime=True)
+@rule(title="Think it over", account="{who} thinks it over", downtime=True, rulings=[APART])
 def reflect(scene: Scene, who: Character, hours: SomeHours = None) -> Turn[Scene]:
     """Stay away from the speaker until all influence wears off, and see how long that takes."""
     will = max(who.characteristics.will, 1)
     whole = emancipation(who.influence_lost, will, who.sway)
     begun = Fraction(who.timers.thinking, will * SECONDS[whole.unit])
     left = whole._replace(time=max(whole.time - begun, Fraction(0)))
-    after = scene.passing(lasting(*left, hours), THOUGHT, only=[who.name])
-    return Turn(sure(left), lambda _: after)
+    seconds = lasting(*left, hours)
+    reason(
+        "In the state “{sway}”, {name} regains their Will of {will} in influence {unit}.",
+        sway=who.sway,
+        name=who,
+        will=will,
+        unit=each(whole.unit),
+        of=who,
+    )
+    event("{name} thinks for {time}.", name=who, time=duration(seconds))
+    after = scene.passing(seconds, THOUGHT, only=[who.name])
+    return Turn(sure(left), lambda _: after, tell=lambda _: None)

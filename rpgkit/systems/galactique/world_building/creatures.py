@@ -3,7 +3,16 @@
 from typing import Annotated, Any, NamedTuple
 
 from rpgkit.chance import Chance, die, together
-from rpgkit.rules import Between, Label, Ruling, Term, rule
+from rpgkit.rules import (
+    GAME_MASTER,
+    Between,
+    Label,
+    Ruling,
+    Term,
+    phrase,
+    reason,
+    rule,
+)
 from rpgkit.systems.galactique.house_tables import ENCOUNTERS, PHYSIQUE
 from rpgkit.systems.galactique.resolution import AVERAGES, Count, Modifier, average, total_of
 from rpgkit.systems.galactique.terms import Appearance, Behaviour, Diet
@@ -135,9 +144,18 @@ def creature_endurance(build: Build = 7) -> Chance[Stamina]:
     """Roll the Endurance dice of a creature's build. It defends with that."""
     table = PHYSIQUE.current()
     row = table.read(build)
-    return total_of(row.endurance_dice).map(
-        lambda total: Stamina(max(total + row.endurance_bonus, 1))
+    reason(
+        "A build of {build} gives {dice:die|dice} of Endurance.",
+        build=build,
+        dice=row.endurance_dice,
+        of=GAME_MASTER,
     )
+
+    def stamina(total: int) -> Stamina:
+        terms = (phrase("{n} rolled"), total), (phrase("{n} for the build"), row.endurance_bonus)
+        return Stamina(reason("Its Endurance is {total}", *terms, at_least=1, of=GAME_MASTER))
+
+    return total_of(row.endurance_dice).map(stamina)
 
 
 @rule(title="Encounters in a day")
