@@ -73,10 +73,12 @@ class Item(Record):
     price: Credits = 0
     spares: Annotated[Count, Label("Spare parts")] = 0
     weapon: Annotated[Weapon | None, Label("Weapon, if it is one")] = None
+    stripped: Annotated[bool, Label("Stripped of parts")] = False
 
     @property
     def state(self) -> State:
-        return breakdown(self.tech_level, self.quality, self.damage).state
+        state = breakdown(self.tech_level, self.quality, self.damage).state
+        return State.BROKEN if state is State.WORKING and self.stripped and self.damage else state
 
 
 class Duty(Term):

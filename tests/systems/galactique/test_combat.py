@@ -170,7 +170,7 @@ def test_a_fight_at_the_table(plain):
     assert game["Bob"].condition == "fit"
     rest = g.convalesce(game.scene, who="Bob").chance.roll().outcome
     assert rest == ("lesions", Fraction(11, 4), "weeks", 1)
-    assert game.play(g.convalesce, who="Bob").outcome == "lesions"
+    assert game.play(g.convalesce, who="Bob").outcome == rest[:3]
     assert game["Bob"].damage == 0
 
 

@@ -390,8 +390,7 @@ def test_an_order_runs_out_with_its_minutes():
 def test_rests_run_side_by_side_under_the_best_doctor():
     game = Game(g, [person("A", damage=10), person("B", damage=10), person("D", {"medicine": 3})])
     for name in "AB":
-        assert g.convalesce(game.scene, who=name).chance.roll().outcome.time == 1
-        game.play(g.convalesce, who=name)
+        assert game.play(g.convalesce, who=name).outcome.time == 1
     assert (game.scene.clock.now, game["A"].damage, game["B"].damage) == (DAY, 0, 0)
 
 
@@ -523,11 +522,13 @@ def test_salvaged_parts_are_used_up_by_a_repair():
     assert [(item.damage, item.spares) for item in game["A"].items] == [(2, 1)]
 
 
-@pytest.mark.parametrize(("quality", "left"), [(6, (6, "broken")), (5, (6, "scrap"))])
-def test_a_conversion_stops_the_old_machine_and_spares_it_if_it_can(quality, left):  # 1840, 1871
+@pytest.mark.parametrize(("quality", "left"), [(6, (6, "broken")), (5, (5, "broken"))])
+def test_a_conversion_stops_the_old_machine_until_it_is_mended(quality, left):  # 1840, 1871
     game = pair(skills={"conversion": 1}, items=[("M", 5, quality)])
     game.play(g.convert, who="A", item="M", name="N", faces=[6, 6, 6])
     assert (game["A"].items[0].damage, game["A"].items[0].state) == left
+    game.play(g.mend, who="A", item="M", from_spares=False, faces=[1, 1, 1, 1])
+    assert game["A"].items[0].state == "working"
 
 
 def test_animals_and_aliens_are_read_from_the_worlds_card_and_come_in_hidden():

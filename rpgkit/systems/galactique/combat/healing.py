@@ -2,7 +2,7 @@
 
 from fractions import Fraction
 from math import ceil
-from typing import Annotated, Any
+from typing import Annotated, Any, NamedTuple
 
 from rpgkit.chance import Roll, sure
 from rpgkit.rules import (
@@ -46,12 +46,20 @@ from rpgkit.systems.galactique.thresholds import (
     evasion_of,
 )
 from rpgkit.systems.galactique.turns import Living, past_waking
-from rpgkit.systems.galactique.wounds import AID, Fever, Unit, convalescence, infection
+from rpgkit.systems.galactique.wounds import AID, Fever, Severity, Unit, convalescence, infection
 
 Hours = Annotated[int, Between(1, 100_000, usual=(1, 48)), TimeSpan()]
 SomeHours = Annotated[
     int | None, Between(1, 100_000, usual=(1, 48)), TimeSpan(), Label("Hours, if cut short")
 ]
+
+
+class Rested(NamedTuple):
+    """A convalescence, as the journal keeps it."""
+
+    severity: Severity
+    time: Fraction
+    unit: Unit
 
 
 def lasting(time: Fraction, unit: Unit, hours: int | None) -> int:
@@ -170,7 +178,7 @@ def convalesce(
     return Turn(
         sure(rest),
         lambda _: after,
-        tell=lambda got: got.severity if worst else None,
+        tell=lambda got: Rested(*got[:3]),
         reminders=[risk] if who.damage else [],
     )
 

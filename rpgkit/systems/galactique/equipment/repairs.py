@@ -131,7 +131,9 @@ def _damaged(owner: Character, item: Item, points: int, **changes: int) -> Chara
         event("{item} now has {count} damage.", item=item.name, count=damage, of=owner)
     else:
         event("{item} is as good as new.", item=item.name, of=owner)
-    state = item.changed(damage=damage).state
+    if points < 0:
+        changes["stripped"] = False
+    state = item.changed(damage=damage, **changes).state
     if state is not item.state:
         if state is State.WORKING:
             event("{item} works again.", item=item.name, of=owner)
@@ -375,8 +377,7 @@ def damage_item(
     rulings=[
         Ruling(
             "A conversion takes enough parts to stop the old machine, whether it works or not, "
-            "and no more. That leaves it scrap only if its quality is no higher than its tech "
-            "level. It tests Intelligence."
+            "but never so many that it is scrap. It tests Intelligence."
         ),
         INEXPERIENCE,
     ],
@@ -396,12 +397,12 @@ def convert(
     if not breakdown(source.tech_level, source.quality, source.damage).spare_parts:
         raise RpgkitError("There are no spare parts for {item}.", item=item)
     damage = min(max(source.damage, source.tech_level) + 1, source.quality)
-    if damage <= source.tech_level:
-        damage = source.quality + 1
     skill = *rated(scene, who, "intelligence", Skill.CONVERSION), who.grade_as(Guild.TEKNO)
 
     def apply(roll: Roll[Converted]) -> Scene:
-        stripped = _damaged(who, source, damage - source.damage)
+        stripped = _damaged(
+            who, source, damage - source.damage, stripped=damage <= source.tech_level
+        )
         if roll.outcome.success:
             event("{name} has a new machine: {item}.", name=who, item=name, of=who)
         made = Item(name=name, tech_level=tech_level, quality=roll.outcome.quality)
