@@ -351,3 +351,41 @@ def test_settings_asked_for_on_opening_are_never_ignored(tmp_path):
 def test_a_setting_is_never_read_from_a_percentage():
     with pytest.raises(RpgkitError, match="Leave out the %"):
         Game(STOCK).house_rule("target", "5 %")
+
+
+def test_an_added_move_is_marked_as_a_house_rule_and_the_stock_move_that_it_calls_is_not():
+    told = text(Game(veterans()).play("ambush", who="Eve", seed=1).why())
+    assert "“Ambush” is not the rulebook's" in told and "“Dash” is not" not in told
+
+
+def test_a_house_rule_goes_by_the_id_of_the_variant_that_is_asked_for_it():
+    rules = veterans().variant("elite").rules
+    ids = [rules[name].id for name in ("scramble", "ambush", "dash")]
+    assert ids == ["elite.scramble", "elite.ambush", "stock.dash"]
+
+
+@pytest.mark.parametrize("body", [lambda **given: None, lambda who, **given: None])
+def test_a_replacement_of_a_move_that_forgets_the_scene_is_refused(body):
+    body.__name__ = "dash"
+    with pytest.raises(RpgkitError, match=r"dash: .* first parameter must be the scene"):
+        STOCK.variant("ours", replace=[rule(body)])
+
+
+def test_a_file_with_a_variants_field_under_the_stock_id_is_told_which_id_to_write(tmp_path):
+    class Gifted(Raider):
+        gifts: tuple[str, ...] = ()
+
+    STOCK.variant("gifted", character=Gifted)
+    file, sheet = tmp_path / "ana.toml", 'format = 1\nsystem = "{}"\nname = "Ana"\ngifts = ["Luck"]'
+    file.write_text(sheet.format("stock"))
+    with pytest.raises(RpgkitError, match='write system = "gifted"'):
+        rpgkit.load(file)
+    file.write_text(sheet.format("gifted"))
+    assert rpgkit.load(file).gifts == ("Luck",)
+
+
+def test_a_variants_playtests_add_to_those_of_its_base():
+    start = Game(STOCK).scene
+    first = STOCK.variant("first", playtests=lambda: [start.changed(alarm=1)])
+    second = first.variant("second", playtests=lambda: [start.changed(alarm=2)])
+    assert [scene.alarm for scene in second.playtests()][-2:] == [1, 2]

@@ -206,8 +206,14 @@ class Rule(Displayed, Generic[P, R]):
 
     @property
     def id(self) -> str:
-        home = homes.system_of(self)
+        home = self.system if self._variant and self._is_house_rule else homes.system_of(self)
         return f"{home.id}.{self.name}" if home else self.name
+
+    @property
+    def _is_house_rule(self) -> bool:
+        """Whether a variant brought it in, as a replacement or as an addition."""
+        home = homes.system_of(self)
+        return bool(self.replaces or (home and home.edition and self.name not in home.stock.rules))
 
     @property
     def title(self) -> str:
@@ -421,8 +427,8 @@ class Rule(Displayed, Generic[P, R]):
             return body(*first, **arguments)
 
     def _say_house_rules(self, arguments: Mapping[str, Any]) -> None:
-        """Those that its body will not read: that it is a replacement, and its defaults."""
-        if self.replaces:
+        """Those that its body will not read: that it is one itself, and its defaults."""
+        if self._is_house_rule:
             reason(REPLACED, title=phrase(self.english), of=())
         for name, parameter in self.parameters.items() if in_force().edition else ():
             if (default := parameter.worked_out) and not default.needs:

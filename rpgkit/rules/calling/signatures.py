@@ -65,6 +65,10 @@ class Signature:
 
     def in_place_of(self, original: "Signature") -> "Signature":
         """That of a replacement. The original's parameters stay, with their ranges and defaults."""
+        if original.nature is Nature.MOVE:
+            first = next(iter(self.declared.values()), None)
+            if not first or first.kind is first.VAR_KEYWORD or first.name in original.parameters:
+                raise RpgkitError("it replaces a move, so its first parameter must be the scene.")
         merged = Signature(self._body)
         merged.nature = original.nature
         own = {

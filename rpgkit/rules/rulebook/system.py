@@ -172,7 +172,8 @@ class System(Displayed):
           them. Inside one, the original is itself again. With `**given`, it takes its arguments.
         - `add`: new rules. The table offers those that are moves.
         - `character`, `scene`: subclasses of the game's, with more fields.
-        - Any other field of a System, such as `combat`. `adjustable` adds settings.
+        - Any other field of a System, such as `combat`. `adjustable` and `playtests` add to
+          the game's own.
 
         >>> System(id="tale", title="A tale", chapters=[]).variant("ours").title
         'A tale (ours)'
@@ -190,8 +191,10 @@ class System(Displayed):
         edition = Edition(self, self.house_rules, has_code, lacks_code)
         replace, add = variants.as_list(replace), variants.as_list(add)
         own = variants.parts_of(self, replace, add, parts)
-        if "playtests" not in parts:
-            own["playtests"] = lambda: [variants.in_edition(ours, s) for s in self.playtests()]
+        own["playtests"] = lambda: [
+            *(variants.in_edition(ours, scene) for scene in self.playtests()),
+            *parts.get("playtests", tuple)(),
+        ]
         ours: System = changed(
             self, id=id, title=title or f"{self.title} ({id})", edition=edition, **own
         )
