@@ -7,10 +7,12 @@ from rpgkit.rules import Helping, Side
 from rpgkit.rules.values.kinds import Person, core_of
 from rpgkit.testing.playing import moves_of, samples_of
 from rpgkit.views.rulebook.why import read_words
+from rpgkit.widgets.panels.form import only_chooses
 from rpgkit.widgets.table import GameTable
 from tests.messages import SYSTEMS
 from tests.outside_table import ADA, BANDIT, EVE, MOVES, raid, strike, try_again
 from tests.showing import Page, words
+from tests.systems.fucube.tables import alley
 
 
 def openings(system):
@@ -51,7 +53,8 @@ def test_enter_aims_at_no_friend_and_spends_only_what_the_button_names(system):
         for name, parameter in rule.parameters.items():
             person = entry.line["arguments"][name]
             if isinstance(core_of(parameter.kind), Person) and isinstance(person, str):
-                assert person in aim or parameter.hint(Helping), f"{rule.id} does not say: {person}"
+                stands_by = parameter.hint(Helping) or only_chooses(rule, name)
+                assert person in aim or stands_by, f"{rule.id} does not say: {person}"
         if rule.opposed and (target := entry.line["arguments"][rule.opposed]):
             actor = scene[entry.line["actor"]]
             sides = system.side_of(actor), system.side_of(scene[target])
@@ -177,3 +180,10 @@ def test_a_table_that_is_opened_again_is_where_play_was(page):
     assert "Try again" in again.text(".panel h2") and "Still open Try again" in again.text(
         ".journal"
     )
+
+
+@pytest.mark.parametrize("faces", [[1, 2, 2, 3, 6], [1, 2, 2, 5, 6]])
+def test_whoever_only_chooses_is_not_shown_as_a_target(faces):
+    game = alley()
+    game.play("strike", who="Teich", target="Assassin", faces=faces)
+    assert Page(game).text(".aim") == "Teich"

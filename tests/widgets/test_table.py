@@ -81,7 +81,7 @@ def test_a_panel_follows_a_renamed_world():
 
 def test_what_follows_a_roll_is_one_click_and_a_stale_offer_does_nothing(game, page):
     game.play(dune.attempt, who=IDRIS, faces=[20, 20])
-    stale = page.find("Buy off a complication", ".latest")
+    stale = page.find(f"Buy off a complication · {IDRIS}", ".latest")
     page._act(stale)
     page._act(stale)
     assert game.scene.threat == 2

@@ -46,12 +46,13 @@ class Derived:
     """A value, a Report or a Diagram that is worked out from the record. None hides it,
     and a bad `Tag` is a warning.
 
-    `pinned` keeps it in sight while the sheet is edited.
+    `pinned` keeps it in sight while the sheet is edited. A long Report `folds` shut.
     """
 
     label: str
     value: Callable[[Any], Any]
     pinned: bool = False
+    folds: bool = True
 
 
 class Group:

@@ -318,7 +318,7 @@ BOARD = (
     Group("At a glance"),
     Group(
         "Combat",
-        Derived("Action ranks", ranks.tracker),
+        Derived("Action ranks", ranks.tracker, folds=False),
         Field("combat"),
         Field("due", briefs=_coming),
     ),

@@ -139,7 +139,11 @@ def account_of(entry: Entry) -> Rolled:
 
 def _rolled(entry: Entry, title: str, changes: Sequence[str]) -> Rolled:
     events = [read_sentence(told, entry.system.package) for told in entry.line.get("events", ())]
-    return Rolled(title, entry.dice, *verdict_of(entry.outcome), changes, events=events)
+    verdict, details = verdict_of(entry.outcome)
+    if events:  # Those say in words how long it took.
+        spans = tuple(labelled(field_label(name, entry.outcome), "") for name in ("time", "unit"))
+        details = [detail for detail in details if not detail.startswith(spans)]
+    return Rolled(title, entry.dice, verdict, details, changes, events=events)
 
 
 def as_story(told: Rolled) -> Rolled:

@@ -5,7 +5,7 @@ from contextlib import suppress
 from typing import Any
 
 from rpgkit.errors import RpgkitError
-from rpgkit.rules import Bought, Helping, Rule
+from rpgkit.rules import GAME_MASTER, Bought, ChosenBy, Helping, Rule
 from rpgkit.rules.values.kinds import Context, Many, Offered, Open, Person, Text, core_of
 from rpgkit.rules.values.records import REQUIRED, Nested, Parameter, as_given, fields_of, plain
 from rpgkit.widgets.panels.controls import Control, Surroundings, changed, field_control
@@ -210,7 +210,8 @@ class Form:
         others: list[str | None] = []
         for name, parameter in self.rule.parameters.items():
             is_person = isinstance(core_of(parameter.kind), Person)
-            if is_person and name != self.rule.subject and not parameter.hint(Helping):
+            stands_by = parameter.hint(Helping) or only_chooses(self.rule, name)
+            if is_person and name != self.rule.subject and not stands_by:
                 value = self.values[name]
                 needed = isinstance(parameter.kind, Person)
                 others += value if isinstance(value, list) else [value] if value or needed else []
@@ -272,6 +273,12 @@ class Form:
     def _upfront(self) -> tuple[str, ...]:
         declared = self.rule.upfront
         return tuple(self.rule.parameters)[:_MOST_UNFOLDED] if declared is None else declared
+
+
+def only_chooses(rule: Rule[..., Any], name: str) -> bool:
+    """Whether it is someone whom the game master names to make a choice, and so no target."""
+    owners = {p.name: by.owner for p in rule.parameters.values() if (by := p.hint(ChosenBy))}
+    return owners.get(name) == GAME_MASTER and name in owners.values() and name != rule.opposed
 
 
 def _is_a_menu(parameter: Parameter) -> bool:

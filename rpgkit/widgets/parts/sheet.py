@@ -151,7 +151,7 @@ class Groups(Part):
                 )
             else:
                 long = isinstance(block, Report) and len(block.rows) > 4
-                long = long and not getattr(self._items[key], "pinned", False)
+                long = long and getattr(self._items[key], "folds", True)
                 label = translate(getattr(self._items[key], "label", ""))
                 items.append(Item("fold" if long else "block", label, draw([block])))
         return items

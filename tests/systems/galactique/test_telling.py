@@ -72,7 +72,7 @@ def test_the_recap_tells_a_rest_and_a_voyage_in_words():  # 970-978
     game.play(g.convalesce, who=GUARD)
     told = " ".join(text(recap(game, secrets=True)).split())
     assert "rests for 1 day and 6 hours" in told and "They land on Forge" in told
-    assert not [word for word in ("+ Visit", "→") if word in told]
+    assert not [word for word in ("Unit", "Time:", "+ Visit", "→") if word in told]
 
 
 def test_nobody_is_lucky_in_a_mishap():

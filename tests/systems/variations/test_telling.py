@@ -126,3 +126,11 @@ def test_cards_show_no_turn_for_the_dead_and_no_unhurt_for_the_bound():
     game.play(v.wound, who="Bob", boxes=12)
     ada, bob = (v.SYSTEM.glance(game.scene, who) for who in game.scene.characters)
     assert [tag.text for tag in ada.tags] == ["Paralysis"] and ada.next and not bob.next
+
+
+def test_the_ranks_stay_open_in_a_fight_of_six():
+    game = table(*(hero(name) for name in "ABCDEF"))
+    game.play(v.start_combat)
+    page = Page(game).part()
+    [ranks] = [found for found in page.select("table") if "[10]" in found.get_text()]
+    assert not ranks.find_parent("details")
