@@ -13,6 +13,7 @@ from rpgkit.rules import (
     RpgkitError,
     Ruling,
     Turn,
+    event,
     is_heard,
     named,
     names,
@@ -69,6 +70,7 @@ def _rebuilt(scene: Scene, who: Character) -> Scene:
             left=left,
             of=who,
         )
+        event("{name} has {n:point|points} left to spend.", name=who.name, n=left, of=who)
     return scene.having(who)
 
 
