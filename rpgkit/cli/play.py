@@ -103,7 +103,7 @@ async def _serve(game: Game, port: int | None, browser: bool) -> None:
     address = f"http://{LOOPBACK}:{sockets[0].getsockname()[1]}/?token={quoted}"
     stop, loop = asyncio.Event(), asyncio.get_running_loop()
     signal.signal(signal.SIGTERM, lambda *_: loop.call_soon_threadsafe(stop.set))
-    print(translate("The table is at {address}. Ctrl-C stops it.", address=address), flush=True)
+    print(translate("Ctrl-C stops the table, which is at {address}", address=address), flush=True)
     with _in_a_browser(address) if browser else nullcontext():
         await stop.wait()
 

@@ -71,6 +71,11 @@ class Roll(Displayed, Generic[T_co]):
     def faces(self) -> tuple[int, ...]:
         return tuple([die.face for die in self.dice])
 
+    @property
+    def kept(self) -> tuple[int, ...]:
+        """The faces that were not dropped."""
+        return tuple([die.face for die in self.dice if not die.dropped])
+
     def __eq__(self, other: object) -> bool:
         return isinstance(other, Roll) and (self.outcome, self.dice) == (other.outcome, other.dice)
 

@@ -95,9 +95,14 @@ def _last_scene(journal: Journal, states: dict[int, Any]) -> Any:
 
     try:
         return journal.system.scene.model_validate(journal.state)
-    except RpgkitError as error:
-        numbers = list(states)
+    except RpgkitError as problem:
+        numbers, error = list(states), problem
         first = numbers[bisect_left(numbers, True, key=is_spoilt)]
+        if journal.system.has_code:
+            error = RpgkitError(
+                "{problem} If its fields have changed, say how old saves follow in from_older.",
+                problem=error,
+            )
         raise within(translate("line {number}", number=first), error) from None
 
 

@@ -221,12 +221,12 @@ def _target(who: Character, skill: Skill, drive: Drive, focus: bool) -> int:
 
 def _tell(who: Character, mine: Pool, roll: Roll[Any], risky: int) -> None:
     """What the dice came to. The active side's are thrown last, and its helpers' last of all."""
-    outcome, end = roll.outcome, len(roll.faces) - len(mine.assists)
+    outcome, end = roll.outcome, len(roll.kept) - len(mine.assists)
     thrown = BASE_DICE + mine.extra_dice - mine.determination
-    own = (1,) * mine.determination + roll.faces[end - thrown : end]
+    own = (1,) * mine.determination + roll.kept[end - thrown : end]
     faces = _listed(own)
     if mine.assists:
-        faces = phrase("{faces}, helped by {more},", faces=faces, more=_listed(roll.faces[end:]))
+        faces = phrase("{faces}, helped by {more},", faces=faces, more=_listed(roll.kept[end:]))
     if not outcome.success:
         verdict = phrase("not enough")
     elif outcome.momentum:
@@ -243,9 +243,9 @@ def _tell(who: Character, mine: Pool, roll: Roll[Any], risky: int) -> None:
     )
     if mine.assists and not outcome.successes:
         reason("Help counts only if {name} has a success.", name=who, of=(), rests_on=HELPERS)
-    if outcome.successes and 1 in own + roll.faces[end:]:
+    if outcome.successes and 1 in own + roll.kept[end:]:
         reason("A 1 counts twice.", of=())
-    if any(face >= risky for face in roll.faces):
+    if any(face >= risky for face in roll.kept):
         reason(
             "Each die that reaches {face} is a complication.", face=risky, of=(), rests_on=TWENTIES
         )

@@ -360,13 +360,13 @@ def oppose(
         won = roll.outcome.won if long else roll.outcome.success
         if not long:
             tell_die(who, roll, passed(won))
-        elif is_heard() and len(roll.faces) > 1:
+        elif is_heard() and len(roll.kept) > 1:
             reason(
                 "Both roll until only one succeeds: {mine} for {name}, {theirs} for {other}.",
                 name=who,
                 other=other,
-                mine=roll.faces[-2],
-                theirs=roll.faces[-1],
+                mine=roll.kept[-2],
+                theirs=roll.kept[-1],
                 of=(),
             )
         event(

@@ -30,9 +30,9 @@ def raised(who: Character, what: Any, value: int, gain: int) -> int:
 
 def tell_die(who: Character, roll: Roll[Any], verdict: Any) -> None:
     """The main die is the last, after any supporting roll. A variant's rule may throw none."""
-    if is_heard() and roll.faces:
+    if is_heard() and roll.kept:
         reason(
-            "{name} rolls {face}: {verdict}.", name=who, face=roll.faces[-1], verdict=verdict, of=()
+            "{name} rolls {face}: {verdict}.", name=who, face=roll.kept[-1], verdict=verdict, of=()
         )
 
 

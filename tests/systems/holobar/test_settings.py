@@ -4,14 +4,14 @@ from fractions import Fraction
 
 import pytest
 
-from rpgkit import Chance, Game, RpgkitError, rule, sure
+from rpgkit import Chance, Game, RpgkitError, pool, rule, sure
 from rpgkit.rules import step
 from rpgkit.rules.state.running import Running
 from rpgkit.systems import holobar
 from rpgkit.systems.holobar.diseases import Change
 from rpgkit.systems.holobar.resolution import Degree, Result
 from rpgkit.views import recap
-from tests.showing import Page
+from tests.showing import Page, text
 from tests.systems.holobar.tables import foretold, table, ticks
 
 ILL = {"illnesses": ["cholera"]}
@@ -256,3 +256,15 @@ def test_a_replaced_weight_reaches_the_load_of_a_shared_sheet():
     with holobar.SYSTEM.variant("heavy", replace=[weight]).in_force():
         assert ana.load == 14
     assert ana.load == 2
+
+
+@pytest.mark.parametrize("faces", [(20, 90), (90, 20)])
+def test_why_names_the_die_that_a_variant_keeps(faces):
+    @rule
+    def skill_roll(**given) -> Chance:
+        """Roll twice, and keep the better."""
+        return pool(2, holobar.skill_roll(**given)).highest(1).map(lambda kept: kept[0])
+
+    game = Game(holobar.SYSTEM.variant("twice", replace=[skill_roll]))
+    entry = game.play("use_skill", who="Khepri", skill="Old scripts", faces=faces)
+    assert "Khepri rolls 20" in text(entry.why())
