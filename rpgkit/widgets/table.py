@@ -105,6 +105,11 @@ class InlineSheet(Playing):
         if self.panel.would_spend():  # One Enter too many must not pay for it.
             self.focus("panel")
 
+    def opened_for(self, who: str) -> None:
+        self.journal.unfolded = ""  # An open Why? takes the panel's room.
+        if not self.sheet.alone and who in names(self.game.scene.characters):
+            self.sheet.who = who
+
     def go_on(self, made: Rule[..., Any]) -> None:
         """The panel goes on to what comes next, and never stays on a move that is over."""
         system, scene = self.game.system, self.game.scene

@@ -6,8 +6,10 @@ import pytest
 
 from rpgkit import Game, RpgkitError, die, rule
 from rpgkit.chance import remembered
+from rpgkit.play.moves.sayings import reasons_among
 from rpgkit.play.secrets.players import players_journal
 from rpgkit.rules import Turn, event, phrase, quietly, reason
+from rpgkit.rules.values.telling import hearing
 from rpgkit.systems import dune
 from rpgkit.views import recap
 from rpgkit.views.story.journal import account_of, reasons_of
@@ -191,3 +193,12 @@ def test_an_entry_and_luck_speak_their_games_language():
     entry = game.play(dune.attempt, who="Captain Orsk", faces=[2, 19])
     game.language = "fr"
     assert "Capitaine Orsk" in text(entry.why()) and "| Capitaine Orsk |" in recap(game)
+
+
+def test_two_equal_throws_are_both_told():
+    with hearing("", heard := []):
+        for _ in range(2):
+            reason("Ada needs 4.")
+            reason("The die shows 5.", each_time=True)
+    told = [saying.words.template for saying in reasons_among(heard)]
+    assert told == ["Ada needs 4.", "The die shows 5.", "The die shows 5."]

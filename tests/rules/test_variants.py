@@ -262,7 +262,7 @@ def test_an_author_says_how_old_saves_follow(tmp_path):
     game = Game(STOCK.variant("draft", character=Before), path=tmp_path / "game.jsonl")
     game.edit("Ada", "hp", 3)
     rpgkit.save(game["Ada"], tmp_path / "ada.toml")
-    with pytest.raises(RpgkitError, match="hp.*from_older"):
+    with pytest.raises(RpgkitError, match=r"hp.*from_older"):
         Game.open(game.path, STOCK.variant("draft", character=type("Bare", (Raider,), {})))
     game = Game.open(game.path, STOCK.variant("draft", character=After))
     assert game["Ada"].vigour == rpgkit.load(tmp_path / "ada.toml").vigour == 6

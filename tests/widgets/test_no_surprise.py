@@ -187,3 +187,13 @@ def test_whoever_only_chooses_is_not_shown_as_a_target(faces):
     game = alley()
     game.play("strike", who="Teich", target="Assassin", faces=faces)
     assert Page(game).text(".aim") == "Teich"
+
+
+def test_a_prompt_for_someone_else_brings_their_sheet():
+    system = raid("prompting", MOVES, prompts=lambda scene: [strike.invite("Hers", who="Eve")])
+    page = Page(Game(system, [ADA, EVE, BANDIT]))
+    page.surface.game.play("climb", who="Ada", faces=[6])
+    page = Page(page.surface.game)
+    assert "Ada" in page.text(".sheet h2")
+    page.press("Hers")
+    assert "Eve" in page.text(".sheet h2") and "Eve" in page.text(".panel h2")

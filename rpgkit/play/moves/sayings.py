@@ -63,7 +63,8 @@ def reasons_among(heard: Iterable[Saying]) -> list[Saying]:
     kept: list[Saying] = []
     said = []
     for saying in heard:
-        if saying.kind == "cost" or (saying.kind == "reason" and saying[1:3] not in said):
+        is_new = saying.each_time or saying[1:3] not in said
+        if saying.kind == "cost" or (saying.kind == "reason" and is_new):
             kept.append(saying)
             said.append(saying[1:3])
             if len(kept) == _MOST:

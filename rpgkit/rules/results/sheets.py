@@ -46,7 +46,7 @@ class Derived:
     """A value, a Report or a Diagram that is worked out from the record. None hides it,
     and a bad `Tag` is a warning.
 
-    `pinned` keeps it in sight while the sheet is edited. A long Report `folds` shut.
+    On a sheet, `pinned` keeps it in sight during edits. A long Report `folds` shut.
     """
 
     label: str

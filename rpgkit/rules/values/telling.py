@@ -29,6 +29,7 @@ class Saying(NamedTuple):
     of: Any = None
     rests_on: Ruling | None = None
     rule: str = ""
+    each_time: bool = False
 
 
 def phrase(template: str, /, **values: Any) -> Phrase:
@@ -51,12 +52,14 @@ def reason(
     at_most: Any = None,
     of: Any = None,
     rests_on: Ruling | None = None,
+    each_time: bool = False,
     **values: Any,
 ) -> int:
     """Add up some terms, and say so: the sentence's `{total}` is the result. With none, just say.
 
     The players are told it only if it is `of` their own sheets. That is a character or several, ()
     for what anyone can see, or `GAME_MASTER`. Left out, it is everyone who has a part in the move.
+    A move tells equal reasons once. One that gives a throw's result is told `each_time`.
 
     >>> reason("Ada needs {total}", (phrase("Battle"), 8), (phrase("Wounds"), -2), at_least=1)
     6
@@ -72,7 +75,8 @@ def reason(
         elif total < plain:
             terms += ((phrase("{n} past the most, {most}", most=total), total - plain),)
         words = Phrase(sentence, values | {"total": total} if terms else values)
-        heard.append(Saying("reason", words, tuple(t for t in terms if t[1]), of, rests_on))
+        terms = tuple(term for term in terms if term[1])
+        heard.append(Saying("reason", words, terms, of, rests_on, each_time=each_time))
     return total
 
 

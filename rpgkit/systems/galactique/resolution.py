@@ -188,6 +188,7 @@ def judged(count: int, threshold: int, name: str = "") -> Chance[int]:
             total=total,
             verdict=verdict,
             of=(),
+            each_time=True,
         )
         return total
 

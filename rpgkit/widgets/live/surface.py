@@ -202,6 +202,9 @@ class Surface(Part):
     def after_move(self, made: Rule[..., Any]) -> None:
         """What to do once its panel has made a move."""
 
+    def opened_for(self, who: str) -> None:
+        """What to do once its panel has been opened on someone's move."""
+
     def show_view(self, name: str = "") -> None:
         """Put the part of this name in the middle of the table, or with none the sheet again."""
 

@@ -84,6 +84,7 @@ class Panel(Part):
         move = self._made_at_once(invitation, at_once)
         if move is None or self._must_be_read(move):
             self.open(invitation)
+            self.surface.opened_for(name_of(invitation.arguments.get("who")))
             self.surface.focus("roll")
             return
         manner = Manner(secret=self.secret or None, at_the_table=True)

@@ -131,7 +131,8 @@ class Groups(Part):
             items: list[Item] = []
             for item in group.items:
                 if isinstance(item, Derived):
-                    items += [] if item.pinned else self._read_derived(self._items.index(item))
+                    on_top = item.pinned and not isinstance(self, Board)
+                    items += [] if on_top else self._read_derived(self._items.index(item))
                 elif item.name not in skip:
                     items += items_of(
                         item, self.record, len(group.items) == 1, self.panel.is_set_as

@@ -70,18 +70,18 @@ class Result(NamedTuple):
 def _success(target: int, dice: int) -> Result:
     if is_heard():
         if dice == 2:
-            reason("The dice come to 2, which always succeeds.", of=())
+            reason("The dice come to 2, which always succeeds.", of=(), each_time=True)
         else:
-            reason("The dice come to {dice}: a success.", dice=dice, of=())
+            reason("The dice come to {dice}: a success.", dice=dice, of=(), each_time=True)
     return Result(True, largest(target - dice, 0))
 
 
 def _failure(target: int, dice: int) -> Result:
     if is_heard():
         if dice == 12:
-            reason("The dice come to 12, which always fails.", of=())
+            reason("The dice come to 12, which always fails.", of=(), each_time=True)
         else:
-            reason("The dice come to {dice}: too high.", dice=dice, of=())
+            reason("The dice come to {dice}: too high.", dice=dice, of=(), each_time=True)
     return Result(False, smallest(target - dice, -1))
 
 
