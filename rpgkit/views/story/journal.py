@@ -37,7 +37,11 @@ def verdict_of(outcome: Any) -> tuple[str, list[str]]:
         # A named verdict already says whether it is a success.
         implied = {field_label(name, outcome) for name in _IMPLIED}
         return first[1], [told(*fact) for fact in others if fact[0] not in implied]
-    failures = {"success": translate("Failure"), "hit": translate("Miss")}
+    failures = {
+        "success": translate("Failure"),
+        "hit": translate("Miss"),
+        "won": translate("Lost"),
+    }
     failure = failures.get(names[0]) if value is False else None
     return failure or told(*first), [told(*fact) for fact in others]
 
