@@ -123,6 +123,7 @@ from rpgkit.systems.variations.powers.timers import resolve_due, touch
 from rpgkit.systems.variations.ready_made import READY_MADE
 from rpgkit.systems.variations.scene import Scene, upgrade
 from rpgkit.systems.variations.screen import pick_difficulty, screen_parts
+from rpgkit.systems.variations.settings import SETTINGS
 from rpgkit.systems.variations.tactics import COMBAT, duel
 
 SYSTEM = System(
@@ -150,6 +151,7 @@ SYSTEM = System(
     chapters=CHAPTERS,
     playtests=playtests,
     upgrade=upgrade,
+    adjustable=SETTINGS,
 )
 
 __all__ = [

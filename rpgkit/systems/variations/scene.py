@@ -14,6 +14,7 @@ from rpgkit.rules import (
     Ruling,
     SceneWithClock,
     SceneWithOpponents,
+    SceneWithSettings,
     Unlisted,
     is_heard,
     names,
@@ -110,7 +111,7 @@ class Knock(FollowUp):
         return translate("No blow is waiting to knock anyone back.")
 
 
-class Scene(SceneWithOpponents, SceneWithClock):
+class Scene(SceneWithOpponents, SceneWithClock, SceneWithSettings):
     activities: ClassVar = (None, Activity(True, True), Activity(True, False))
 
     characters: tuple[Character, ...] = ()

@@ -7,9 +7,11 @@ from typing import Any
 
 from rpgkit.rules import GAME_MASTER, event, reason
 from rpgkit.systems.variations.basics.abilities import DAZED_DOWN_TO
+from rpgkit.systems.variations.basics.caches import mention
 from rpgkit.systems.variations.character import Character
 from rpgkit.systems.variations.creation.purchases import Bought, bought
 from rpgkit.systems.variations.creation.values import values
+from rpgkit.systems.variations.settings import CONSCIENCE_FACTOR
 from rpgkit.systems.variations.timing.dues import Coming, Due
 from rpgkit.systems.variations.timing.holds import HOLDS
 
@@ -36,6 +38,7 @@ def _harm(old: Character, who: Character) -> None:
     elif lost:
         event("{name} regains {n} Conscience.", name=name, n=-lost)
     if lost:
+        mention(CONSCIENCE_FACTOR)
         left, full = now.consciousness, now.full_consciousness
         reason(
             "{name} is at {left} Conscience, of {full}.", name=name, left=left, full=full, of=who

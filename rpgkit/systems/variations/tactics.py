@@ -39,12 +39,13 @@ from rpgkit.systems.variations.combat.choices import (
     ranked_attacks,
     usual_harm,
 )
-from rpgkit.systems.variations.combat.solving import Body, End, Health
+from rpgkit.systems.variations.combat.solving import End, Health
 from rpgkit.systems.variations.creation.purchases import bought
 from rpgkit.systems.variations.creation.values import values
 from rpgkit.systems.variations.health.marks import pace_of
 from rpgkit.systems.variations.powers import escapes, timers
 from rpgkit.systems.variations.scene import Scene
+from rpgkit.systems.variations.settings import WOUNDS_HINDER
 from rpgkit.systems.variations.timing.holds import HOLDS
 from rpgkit.systems.variations.turns import paralysed
 
@@ -219,6 +220,7 @@ def duel_fight(
 ) -> rules.Fight:
     """The same duel, move by move, as a table would play it."""
     sheets, _ = line_up(first, second, policies)
+    wounds_hinder = wounds_hinder and WOUNDS_HINDER.value
 
     def tactic(who: Character, policy: Policy) -> Tactic:
         old_wounds = 0 if wounds_hinder else values(who).wound.penalty
@@ -240,7 +242,7 @@ def duel_fight(
         return replace(OFFENSIVE, act=attack, react=react)
 
     sides = tactic(sheets[0], policies[0]), tactic(sheets[1], policies[1])
-    combat, scene = replace(COMBAT, enlist=None), Scene(characters=tuple(sheets))
+    combat, scene = replace(COMBAT, enlist=None), Scene.here(characters=tuple(sheets))
     return rules.Fight(combat, scene, [first.name], [second.name], sides, most_rounds=turns + 1)
 
 
@@ -305,15 +307,13 @@ def duel(
     bodies, healths = [], []
     for who in sheets:
         now = values(who)
-        growth, regeneration = now.altered("extra_boxes"), now.levels("regeneration")
-        full = now.consciousness + who.consciousness_lost
-        bodies.append(Body(full, now.vitality, now.celerity, growth, regeneration))
+        bodies.append(solving.body_of(who))
         healths.append(
             Health(
                 who.consciousness_lost, now.boxes, who.growth_boxes, bool(now.running("barrier"))
             )
         )
-    if wounds_hinder:
+    if wounds_hinder and WOUNDS_HINDER.value:
         end = solving.course(bodies, (healths[0], healths[1]), events)
     else:
         falls = (

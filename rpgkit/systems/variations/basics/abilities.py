@@ -3,9 +3,16 @@
 from fractions import Fraction
 from typing import Annotated, NamedTuple
 
-from rpgkit.rules import Between, Erratum, Label, Report, Ruling, Term, rule, translate
+from rpgkit.rules import Between, Default, Erratum, Label, Report, Ruling, Term, rule, translate
 from rpgkit.systems.variations.basics.resolution import Score, nearest
 from rpgkit.systems.variations.basics.terms import Characteristic, Period, PowerLevel
+from rpgkit.systems.variations.settings import (
+    BASE_FIVE,
+    CONSCIENCE_FACTOR,
+    HUMAN_LIMIT,
+    RESISTANCE_DIVISOR,
+    WOUNDS_HINDER,
+)
 
 FREE_SCORE = 2
 HUMAN_MAXIMUM = 4
@@ -40,8 +47,9 @@ _ACTION_RANKS = (
 
 Boxes = Annotated[int, Between(0, 10_000, usual=(0, 12)), Label("Wound boxes")]
 Conscience = Annotated[int, Between(-100_000, 10_000, usual=(-10, 8)), Label("Conscience")]
-HumanMaximum = Annotated[bool, Label("Human maximum")]
-BaseFive = Annotated[bool, Label("Rolls start from 5")]
+HumanMaximum = Annotated[bool, Label("Human maximum"), Default(lambda: HUMAN_LIMIT.value)]
+BaseFive = Annotated[bool, Label("Rolls start from 5"), Default(lambda: BASE_FIVE.value)]
+Hinder = Annotated[bool, Label("Wounds hinder"), Default(lambda: WOUNDS_HINDER.value)]
 
 CELERITY_THREE = Erratum(
     "The table and the text give Celerity 3 different ranks. The table is followed.",
@@ -108,15 +116,15 @@ def action_ranks(celerity: Score) -> tuple[int, ...]:
 
 @rule(example={"vitality": 2})
 def natural_resistance(vitality: Score) -> int:
-    """A third of Vitality, rounded, comes off all normal damage."""
-    return max(nearest(vitality, 3), 0)
+    """Vitality divided by {resistance_divisor}, rounded, comes off all normal damage."""
+    return max(nearest(vitality, RESISTANCE_DIVISOR.value), 0)
 
 
 @rule(title="Conscience", example={"vitality": 2})
 def full_consciousness(vitality: Score) -> int:
-    """Conscience is four times Vitality. From 0 to −3 a character is down but aware, and below that
-    they are out cold."""
-    return 4 * vitality
+    """Conscience is {conscience_factor} times Vitality. From 0 to −3 a character is down but aware,
+    and below that they are out cold."""
+    return CONSCIENCE_FACTOR.value * vitality
 
 
 class Wound(Term):
@@ -135,12 +143,13 @@ class Wounded(NamedTuple):
 
 
 @rule(title="The wound track", example={"boxes": 4})
-def wound_state(boxes: Boxes, vitality: Score = 2) -> Wounded:
+def wound_state(boxes: Boxes, vitality: Score = 2, wounds_hinder: Hinder = True) -> Wounded:
     """Rolls take −1 from 3 boxes, −2 from 6, −3 at 9 and −4 from 10, where coma threatens. At 10
     plus Vitality the character dies."""
     steps = sum(boxes >= start for start in (1, 3, 6, 9, FULL_TRACK))
     dead = boxes >= FULL_TRACK + max(vitality, 0)
-    return Wounded(Wound.DEAD if dead else list(Wound)[steps], -max(steps - 1, 0))
+    penalty = -max(steps - 1, 0) if wounds_hinder else 0
+    return Wounded(Wound.DEAD if dead else list(Wound)[steps], penalty)
 
 
 @rule(title="Pace of recovery", example={"consciousness": -5}, rulings=[RECOVERY_BANDS])

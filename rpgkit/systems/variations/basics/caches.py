@@ -1,6 +1,8 @@
-"""A quick key for caches, since hashing a whole sheet on each move is too slow."""
+"""Help for caches, since hashing a whole sheet on each move is too slow."""
 
 from typing import Any
+
+from rpgkit.rules import Setting
 
 
 class IdentityKey:
@@ -23,3 +25,8 @@ class Memory(dict[Any, Any]):
 
     __hash__ = object.__hash__  # type: ignore[assignment]
     __eq__ = object.__eq__
+
+
+def mention(setting: Setting[Any]) -> None:
+    """Name a house rule among a move's reasons, where its figure comes from a cache."""
+    _ = setting.value

@@ -86,7 +86,7 @@ def _failure(target: int, dice: int) -> Result:
 
 
 @remembered
-def roll_under(target: int) -> Chance[Result]:
+def _two_dice_under(target: int) -> Chance[Result]:
     return TWO_DICE.bands(
         (largest(2, smallest(target, 11)), lambda total: _success(target, total)),
         otherwise=lambda total: _failure(target, total),
@@ -97,7 +97,14 @@ def roll_under(target: int) -> Chance[Result]:
 def check(target: Target, modifier: Adjustment = 0) -> Chance[Result]:
     """Roll two dice at or under a value. The margin is the value less the roll. A 2 always
     succeeds and a 12 always fails."""
-    return roll_under(target + modifier)
+    return _two_dice_under(target + modifier)
+
+
+def roll_under(target: int) -> Chance[Result]:
+    """The standard roll inside another rule, or what a variant has in its place."""
+    if check.current() is check:
+        return _two_dice_under(target)
+    return check(largest(-1000, smallest(target, 1000)))
 
 
 class Opposed(NamedTuple):

@@ -58,6 +58,7 @@ from rpgkit.systems.variations.creation.purchases import (
 from rpgkit.systems.variations.creation.values import values
 from rpgkit.systems.variations.health import marks
 from rpgkit.systems.variations.scene import AT_ONCE, Scene
+from rpgkit.systems.variations.settings import WOUNDS_HINDER
 from rpgkit.systems.variations.turns import Attacker, Foe, Mover, narrated, refuse
 
 
@@ -192,8 +193,13 @@ class AttackTerms(Terms):
     ambush: Annotated[Amount, Label("Margin of an Ambush roll")] = 0
 
 
-MastersAttackTerms = Annotated[AttackTerms, Label("Circumstances"), ChosenBy(GAME_MASTER)]
-USUAL = AttackTerms()
+USUAL, _WAIVED = AttackTerms(), AttackTerms(wounds_hinder=False)
+MastersAttackTerms = Annotated[
+    AttackTerms,
+    Label("Circumstances"),
+    ChosenBy(GAME_MASTER),
+    Default(lambda: USUAL if WOUNDS_HINDER.value else _WAIVED),
+]
 
 
 def _best_weapon(scene: Scene, who: Character, target: str, distance: int) -> str:
@@ -283,7 +289,7 @@ def guards_of(who: Character) -> list[Manoeuvre]:
 
 def _at_hand(who: Character, weapon: str) -> bool:
     item = bought(who).get(weapon)
-    return not (item and calling.barred(Scene(), who, item))
+    return not (item and calling.barred(Scene.here(), who, item))
 
 
 def _best_guard(who: Character) -> str:

@@ -32,7 +32,7 @@ class Choice(NamedTuple):
 
 def _comes_on_at_once(who: Character, item: Bought) -> bool:
     sure = item.rolls_against_blows or weapons.works_on(who, item) is None
-    return sure and not item.find("delayed") and not calling.barred(Scene(), who, item)
+    return sure and not item.find("delayed") and not calling.barred(Scene.here(), who, item)
 
 
 def braced(who: Character) -> Character:
@@ -59,7 +59,7 @@ def braced(who: Character) -> Character:
 def usable(who: Character, item: Bought) -> bool:
     """Whether it can be aimed at a foe, and lands at once."""
     aimed = not (item.find("self_only") or item.effect("spread")["field"] or item.find("delayed"))
-    return aimed and not calling.barred(Scene(), who, item)
+    return aimed and not calling.barred(Scene.here(), who, item)
 
 
 def ranked_attacks(who: Character, foe: Character, policy: Policy) -> list[Choice]:
@@ -98,7 +98,7 @@ def best_attack(
     for choice in _repertoire(who, foe, policy):
         item = bought(who).get(choice.weapon)
         costly = thrifty and item and (item.find("charges") or item.find("tiring"))
-        barred = item and calling.barred(Scene(combat=Combat()), who, item)
+        barred = item and calling.barred(Scene.here(combat=Combat()), who, item)
         short = not weapons.reaches(who, item, distance)
         held = calling.out_of_sight(who, item, foe) if weapons.is_psychic(item) else paralysed(who)
         if not (costly or held or barred or short or guards.behind_own_barrier(who, item)):

@@ -5,6 +5,8 @@ from typing import NamedTuple
 
 from rpgkit.chance import Chance
 from rpgkit.rules import Addend, is_heard, phrase, reason, rule
+from rpgkit.systems.variations.basics.abilities import Hinder, wound_state
+from rpgkit.systems.variations.basics.caches import mention
 from rpgkit.systems.variations.basics.resolution import Adjustment
 from rpgkit.systems.variations.basics.terms import Characteristic, Manoeuvre, WeaponGroup
 from rpgkit.systems.variations.character import Character
@@ -20,7 +22,6 @@ from rpgkit.systems.variations.combat.weapons import (
     UNSEEN,
     WOUNDS,
     Distance,
-    Hinder,
     Technique,
     ToDodge,
     Weapon,
@@ -35,6 +36,7 @@ from rpgkit.systems.variations.creation.entries import Condition
 from rpgkit.systems.variations.creation.purchases import Bought, bought
 from rpgkit.systems.variations.creation.values import values
 from rpgkit.systems.variations.health import marks
+from rpgkit.systems.variations.settings import RESISTANCE_DIVISOR, WOUNDS_HINDER
 
 
 def gets_through(item: Bought | None, open_to: Iterable[str]) -> bool:
@@ -135,6 +137,8 @@ def guard_against(target: Character, item: Bought | None, aggravated: bool) -> G
     usual = not is_psychic(item) and not (item and item.find("out_of_phase"))
     terms: list[Addend] = []
     if usual:
+        if not aggravated:
+            mention(RESISTANCE_DIVISOR)
         terms.append((phrase("natural resistance"), 0 if aggravated else now.resistance))
         terms.append(
             (phrase("altered body"), now.altered("reinforced" if aggravated else "fortified"))
@@ -172,8 +176,12 @@ def guard_against(target: Character, item: Bought | None, aggravated: bool) -> G
 
 
 def waived(who: Character, wounds_hinder: bool) -> int:
-    """What a roll gets back where wounds give no penalty."""
-    return 0 if wounds_hinder else -values(who).wound.penalty
+    """What a roll gets back where wounds give no penalty. At a table where they usually give
+    none, it is what a roll loses when they do."""
+    now = values(who)
+    if not wounds_hinder:
+        return -now.wound.penalty
+    return 0 if WOUNDS_HINDER.value else wound_state(now.boxes, now.vitality, True).penalty
 
 
 class Exchange(NamedTuple):

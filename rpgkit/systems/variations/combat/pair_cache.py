@@ -14,12 +14,12 @@ Function = TypeVar("Function", bound=Callable[..., Any])
 
 def _fighting_state(who: Character) -> Memory:
     """Shared by the sheets that hit and dodge alike: damage counts only through its state."""
-    kept = who.__dict__
-    if "fighting_state" not in kept:
-        now, stance = values(who), tuple(who.stance.__dict__.values())
+    now = values(who)
+    if now.fighting_state is None:
+        stance = tuple(who.stance.__dict__.values())
         key = who.name, who.base_five, who.located, now.wound.penalty, now.standing, stance
-        kept["fighting_state"] = now.lasting.setdefault(key, Memory())
-    return kept["fighting_state"]  # type: ignore[no-any-return]
+        now.fighting_state = now.lasting.setdefault(key, Memory())
+    return now.fighting_state
 
 
 def cached_for_pair(function: Function) -> Function:

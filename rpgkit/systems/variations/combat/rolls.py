@@ -24,6 +24,7 @@ from rpgkit.rules import (
     rule,
     translate,
 )
+from rpgkit.systems.variations.basics.abilities import Hinder
 from rpgkit.systems.variations.basics.resolution import (
     MODIFIER,
     Adjustment,
@@ -35,9 +36,9 @@ from rpgkit.systems.variations.basics.resolution import (
 )
 from rpgkit.systems.variations.character import Character
 from rpgkit.systems.variations.combat import guards, weapons
-from rpgkit.systems.variations.combat.weapons import Hinder
 from rpgkit.systems.variations.creation.values import values
 from rpgkit.systems.variations.scene import Scene
+from rpgkit.systems.variations.settings import WOUNDS_HINDER
 
 GENERAL_RANKS = Ruling(
     "General ranks count on every roll, and the wound penalty on all but damage."
@@ -86,12 +87,13 @@ def needs(who: Character, trait: str, *more: Addend) -> int:
 
 
 def _helps(
-    who: Character, modifier: int, ranks: Sequence[str], hinder: bool = True
+    who: Character, modifier: int, ranks: Sequence[str], hinder: bool | None = None
 ) -> list[Addend]:
+    change = guards.waived(who, WOUNDS_HINDER.value if hinder is None else hinder)
     return [
         (MODIFIER, modifier),
         (phrase("Ranks"), from_ranks(who, ranks)),
-        (phrase("wounds waived"), guards.waived(who, hinder)),
+        (phrase("wounds waived") if change > 0 else phrase("wounds"), change),
     ]
 
 
@@ -103,17 +105,22 @@ class Terms(Record):
     """What the game master sets on a roll to hit."""
 
     modifier: Adjustment = 0
-    wounds_hinder: Hinder = True
+    wounds_hinder: Annotated[bool, Label("Wounds hinder")] = True
 
     def bonus(self, who: Character, ranks: Sequence[str]) -> int:
-        if not ranks and (self.wounds_hinder or not values(who).wound.penalty):
+        if not ranks and not guards.waived(who, self.wounds_hinder):
             return self.modifier
         terms = _helps(who, self.modifier, ranks, self.wounds_hinder)
         return reason("The modifier is {total}", *terms, of=who)
 
 
-MastersTerms = Annotated[Terms, Label("Circumstances"), ChosenBy(GAME_MASTER)]
-NO_TERMS = Terms()
+NO_TERMS, _WAIVED = Terms(), Terms(wounds_hinder=False)
+MastersTerms = Annotated[
+    Terms,
+    Label("Circumstances"),
+    ChosenBy(GAME_MASTER),
+    Default(lambda: NO_TERMS if WOUNDS_HINDER.value else _WAIVED),
+]
 
 
 @rule(

@@ -5,11 +5,12 @@ wounds hinder, nothing that befalls one fighter changes what they do to the othe
 fall is worked out alone, over a few hundred states rather than their product.
 """
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Hashable, Iterator, Sequence
 from functools import lru_cache, partial
 from typing import NamedTuple
 
 from rpgkit.chance import Chance, sure, together
+from rpgkit.rules import edition_key
 from rpgkit.systems.variations.basics.abilities import (
     FULL_TRACK,
     TURNS_A_MINUTE,
@@ -23,14 +24,38 @@ from rpgkit.systems.variations.combat.guards import Exchange
 from rpgkit.systems.variations.creation.purchases import bought, charges_left, with_power
 from rpgkit.systems.variations.creation.values import values
 from rpgkit.systems.variations.health import marks
+from rpgkit.systems.variations.settings import TEN_BOXES_KILL
 
 
 class Body(NamedTuple):
+    """The dice call what follows later, so all that a house rule bears on is read into this."""
+
     consciousness: int
     vitality: int
-    celerity: int
     growth: int
-    regeneration: int
+    ten_boxes_kill: bool
+    # By the boxes filled: the penalty, and what a turn regenerates, then one that ends a minute.
+    penalties: tuple[int, ...]
+    regenerated: tuple[tuple[int, int], ...]
+    # The standard roll, or a variant's.
+    edition: Hashable
+
+
+def body_of(who: Character) -> Body:
+    now, track = values(who), range(FULL_TRACK)
+    healing = now.vitality, now.celerity, now.levels("regeneration")
+    return Body(
+        now.consciousness + who.consciousness_lost,
+        now.vitality,
+        now.altered("extra_boxes"),
+        TEN_BOXES_KILL.value,
+        tuple(wound_state(boxes).penalty for boxes in track),
+        tuple(
+            (marks.regenerated(n, *healing, False), marks.regenerated(n, *healing, True))
+            for n in track
+        ),
+        edition_key(),
+    )
 
 
 class Health(NamedTuple):
@@ -99,16 +124,15 @@ def events_of(
 
 def _hurt(body: Body, health: Health, lost: int, boxes: int = 0, broken: bool = False) -> Health:
     track, extra = marks.filled(health.boxes, health.growth_boxes, boxes, body.growth)
-    if health.lost + lost >= body.consciousness or track >= FULL_TRACK:
+    killed = body.ten_boxes_kill and boxes >= FULL_TRACK
+    if health.lost + lost >= body.consciousness or track >= FULL_TRACK or killed:
         return DOWN
     return Health(health.lost + lost, track, extra, health.barrier and not broken)
 
 
 @lru_cache(maxsize=4096)
 def _recovered(body: Body, health: Health, on_the_minute: bool) -> Health:
-    healed = marks.regenerated(
-        health.boxes, body.vitality, body.celerity, body.regeneration, on_the_minute
-    )
+    healed = body.regenerated[health.boxes][on_the_minute]
     track = marks.cleared(health.boxes, health.growth_boxes, healed)
     return Health(max(health.lost - max(body.vitality, 0), 0), *track, health.barrier)
 
@@ -122,9 +146,6 @@ def _struck(body: Body, health: Health, blow: Exchange, penalty: int) -> Chance[
     )
 
 
-_PENALTIES = [wound_state(boxes).penalty for boxes in range(FULL_TRACK)]
-
-
 def course(bodies: Sequence[Body], start: Pair, events: Sequence[Event]) -> Chance[End]:
     """Play the events in order, until someone falls."""
 
@@ -132,7 +153,8 @@ def course(bodies: Sequence[Body], start: Pair, events: Sequence[Event]) -> Chan
     def exchange(pair: Pair, landing: tuple[Exchange | None, ...]) -> Chance[State]:
         sides = []
         for side, blow in enumerate(landing):
-            penalty = _PENALTIES[pair[1 - side].boxes] - _PENALTIES[start[1 - side].boxes]
+            penalties = bodies[1 - side].penalties
+            penalty = penalties[pair[1 - side].boxes] - penalties[start[1 - side].boxes]
             sides.append(
                 _struck(bodies[side], pair[side], blow, penalty) if blow else sure(pair[side])
             )

@@ -2,10 +2,9 @@
 what it leaves to come, and all that it costs. A move says only what is its own, as a `Landing`."""
 
 from collections.abc import Callable, Iterable, Sequence
-from functools import lru_cache
 from typing import Any, NamedTuple
 
-from rpgkit.chance import Chance, Roll, sure
+from rpgkit.chance import Chance, Roll, remembered, sure
 from rpgkit.rules import Reminder, Ruling, Turn, is_heard, names, reason, thrown
 from rpgkit.systems.variations.basics.resolution import Effect, Result, roll_under
 from rpgkit.systems.variations.basics.terms import Aim, Duration, Manoeuvre, Reach
@@ -94,7 +93,7 @@ def _roll_to_work(who: Character, item: Bought) -> int | None:
     return None if item.rolls_against_blows else weapons.works_on(who, item)
 
 
-@lru_cache(maxsize=256)
+@remembered
 def _unreliably(works_on: int, chance: Chance[Any], miss: Any) -> Chance[Any]:
     """With no `miss`, it burns out: it works one last time."""
     failed = (chance if miss is None else sure(miss)).map(lambda o: o._replace(misfired=True))

@@ -134,7 +134,6 @@ Weapon = Annotated[str, Among(_weapon_menu)]
 Technique = Annotated[Manoeuvre | None, Among(manoeuvres_with)]
 Distance = Annotated[Metres, Label("Distance (m)")]
 ToDodge = Annotated[Amount, Label("Combat bonus moved to dodge")]
-Hinder = Annotated[bool, Label("Wounds hinder")]
 
 
 def is_psychic(item: Bought | None) -> bool:

@@ -5,7 +5,7 @@ from typing import Annotated, Any, Self
 
 from rpgkit import rules
 from rpgkit.rules import Between, Label, Private, Prose, Public, Record, Refers, Unlisted
-from rpgkit.systems.variations.basics.abilities import FREE_SCORE, BaseFive, Boxes, HumanMaximum
+from rpgkit.systems.variations.basics.abilities import FREE_SCORE, Boxes
 from rpgkit.systems.variations.basics.terms import PowerLevel
 from rpgkit.systems.variations.creation.entries import (
     Condition,
@@ -17,6 +17,7 @@ from rpgkit.systems.variations.creation.entries import (
     Skill,
 )
 from rpgkit.systems.variations.lists.catalogue import SkillKind
+from rpgkit.systems.variations.settings import HUMAN_LIMIT
 
 Rating = Annotated[int, Between(-20, 100)]
 
@@ -84,8 +85,8 @@ class Build(rules.Character):
 
     power_level: PowerLevel = PowerLevel.HEROIC
     experience: Annotated[int, Between(-1000, 10_000)] = 0
-    human_maximum: HumanMaximum = False
-    base_five: BaseFive = False
+    human_maximum: Annotated[bool, Label("Human maximum")] = False
+    base_five: Annotated[bool, Label("Rolls start from 5")] = False
     characteristics: Characteristics = Characteristics()
     skills: tuple[Skill, ...] = ()
     usages: Annotated[tuple[SkillKind, ...], Label("Usage")] = ()
@@ -114,9 +115,15 @@ class Build(rules.Character):
     last_wound: Annotated[Boxes, Unlisted()] = 0
     care_rolls: Annotated[Count, Label("Daily Medicine rolls owed")] = 0
 
+    @property
+    def is_human(self) -> bool:
+        """Whether the human maximum holds, for this sheet or for the whole table."""
+        return self.human_maximum or HUMAN_LIMIT.value
+
     @cached_property
-    def worked_out(self) -> dict[str, Any]:
-        """Where what follows from this sheet is kept, if damage and stance cannot change it."""
+    def worked_out(self) -> dict[Any, Any]:
+        """Where what follows from this sheet is kept, if damage and stance cannot change it. Games
+        share sheets, so each key holds the edition."""
         return {}
 
     def changed(self, **changes: Any) -> Self:

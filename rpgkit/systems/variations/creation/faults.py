@@ -20,6 +20,7 @@ from rpgkit.systems.variations.creation.values import values
 from rpgkit.systems.variations.lists import fitting
 from rpgkit.systems.variations.lists.catalogue import OWN_FAMILIES
 from rpgkit.systems.variations.lists.measures import speed
+from rpgkit.systems.variations.settings import CONCEPTIONS
 
 SMALLEST_IN_A_FRAMEWORK = 4
 
@@ -118,6 +119,8 @@ def framework_faults(who: Build, framework: Framework) -> Iterator[str]:
     if framework.kind is FrameworkKind.POTENTIAL and framework.modifiers:
         yield translate("A Potential takes no modifiers.")
     conception = framework.kind is FrameworkKind.CONCEPTION
+    if conception and not CONCEPTIONS.value:
+        yield translate("This table does not allow Conceptions.")
     for modifier in framework.modifiers:
         if fitting.shapes_a_conception(modifier.kind) and not conception:
             yield translate("{modifier} is for a Conception.", modifier=modifier.kind.label)

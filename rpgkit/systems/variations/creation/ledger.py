@@ -119,9 +119,9 @@ def art_lines(who: Build) -> Iterator[Line]:
 def characteristic_lines(who: Build) -> Iterator[Line]:
     for trait in Characteristic:
         score = getattr(who.characteristics, trait)
-        if points := characteristic_price(trait, score, who.human_maximum):
+        if points := characteristic_price(trait, score, who.is_human):
             steps = f"{score - FREE_SCORE}".replace("-", "−")
-            if who.human_maximum and score > HUMAN_MAXIMUM:
+            if who.is_human and score > HUMAN_MAXIMUM:
                 steps = f"({HUMAN_MAXIMUM - FREE_SCORE} + {score - HUMAN_MAXIMUM} × 2)"
             working = f"{steps} × {MULTIPLIERS[trait]} = {points}".replace("-", "−")
             yield Line(f"{trait.label} {score}", Price(points, working))

@@ -1,12 +1,12 @@
 """A power as it stands on a sheet, and the frameworks that hold it."""
 
 from collections import Counter
-from collections.abc import Iterable, Sequence
+from collections.abc import Hashable, Iterable, Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property, lru_cache
 from typing import TypeVar
 
-from rpgkit.rules import rule
+from rpgkit.rules import edition_key, quietly, rule
 from rpgkit.systems.variations.basics.abilities import FREE_SCORE
 from rpgkit.systems.variations.basics.caches import IdentityKey
 from rpgkit.systems.variations.basics.resolution import nearest
@@ -24,6 +24,7 @@ from rpgkit.systems.variations.creation.prices import (
 )
 from rpgkit.systems.variations.lists.catalogue import CALLS, EFFECTS, ModifierKind, Rows
 from rpgkit.systems.variations.lists.fitting import duration_of, shapes_a_conception
+from rpgkit.systems.variations.settings import HUMAN_LIMIT
 
 Sheet = TypeVar("Sheet", bound=Build)
 _SUPERHUMAN = (PowerLevel.SUPERHEROIC, PowerLevel.STELLAR)
@@ -211,6 +212,7 @@ def _bought(
     human_maximum: bool,
     scores: Characteristics,
     superhuman: bool,
+    edition: Hashable,
 ) -> dict[str, Bought]:
     holders = {f.name: f for f in frameworks if f.kind is not FrameworkKind.POTENTIAL}
     found: dict[str, Bought] = {}
@@ -235,18 +237,21 @@ def _bought(
 
 
 @lru_cache(maxsize=256)
-def _bought_once(parts: IdentityKey, human_maximum: bool, superhuman: bool) -> dict[str, Bought]:
+def _bought_once(
+    parts: IdentityKey, human_maximum: bool, superhuman: bool, edition: Hashable
+) -> dict[str, Bought]:
     powers, frameworks, scores = parts.held
-    return _bought(powers, frameworks, human_maximum, scores, superhuman)
+    return _bought(powers, frameworks, human_maximum, scores, superhuman, edition)
 
 
 def bought(who: Build) -> dict[str, Bought]:
     """Each power by its name, or by its kind if it has none, in the order of the sheet."""
-    kept = who.worked_out
-    if "bought" not in kept:
+    kept, key = who.worked_out, ("bought", edition_key())
+    if key not in kept:
         parts = IdentityKey(who.powers, who.frameworks, who.characteristics)
-        kept["bought"] = _bought_once(parts, who.human_maximum, who.power_level in _SUPERHUMAN)
-    return kept["bought"]  # type: ignore[no-any-return]
+        with quietly():
+            kept[key] = _bought_once(parts, who.is_human, who.power_level in _SUPERHUMAN, key)
+    return kept[key]  # type: ignore[no-any-return]
 
 
 def titles_of(who: Build, kind: str) -> dict[str, str]:
@@ -332,4 +337,5 @@ def framework_price(framework: Framework, held: Sequence[Bought]) -> Price:
 def power_price(power: Power, framework: FrameworkKind | None = None) -> Price:
     """Add the additives to the base price, and take off the restrictions. In a Synergy divide by 3,
     and in an Alternative by 10. Nothing costs less than 1."""
-    return Bought("", power, Framework(name="", kind=framework) if framework else None).price
+    holder = Framework(name="", kind=framework) if framework else None
+    return Bought("", power, holder, HUMAN_LIMIT.value).price

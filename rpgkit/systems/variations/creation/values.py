@@ -6,10 +6,11 @@ from functools import lru_cache, wraps
 from math import prod
 from typing import Any, TypeVar, cast
 
-from rpgkit.rules import Addend, phrase, reason
+from rpgkit.chance import remembered
+from rpgkit.rules import Addend, edition_key, is_heard, phrase, quietly, reason
 from rpgkit.systems.variations.basics import abilities
 from rpgkit.systems.variations.basics.abilities import MULTIPLIERS, Wound
-from rpgkit.systems.variations.basics.caches import IdentityKey, Memory
+from rpgkit.systems.variations.basics.caches import IdentityKey, Memory, mention
 from rpgkit.systems.variations.basics.resolution import nearest
 from rpgkit.systems.variations.basics.terms import (
     Ability,
@@ -24,8 +25,8 @@ from rpgkit.systems.variations.creation.purchases import Bought, bought, linked_
 from rpgkit.systems.variations.lists import measures
 from rpgkit.systems.variations.lists.catalogue import SkillKind
 from rpgkit.systems.variations.lists.measures import Alteration
+from rpgkit.systems.variations.settings import BASE_FIVE, COMBAT_BASE, WOUNDS_HINDER
 
-COMBAT_BASE = 6
 USAGE_ROLL = 4
 Method = TypeVar("Method", bound=Callable[..., Any])
 ALTERATIONS: set[str] = set(Alteration)
@@ -60,6 +61,7 @@ def _lent_skill(item: Bought, level: int) -> Skill:
 
 @lru_cache(maxsize=1024)
 def _lasting(parts: IdentityKey, *states: int) -> Memory:
+    """No two editions share one, since each has its own `bought`."""
     return Memory()
 
 
@@ -78,7 +80,7 @@ def lasting(method: Method) -> Method:
     return cast("Method", recalled)
 
 
-_wound_state = lru_cache(maxsize=256)(abilities.wound_state)
+_wound_state = remembered(abilities.wound_state)
 
 
 class Values:
@@ -87,14 +89,17 @@ class Values:
     vitality: int
     celerity: int
     initiative: int
+    resistance: int
     # Whether a Barrier is on, and whether Regeneration is.
     walled: bool
     regenerates: bool
+    fighting_state: Memory | None = None
 
     def __init__(self, who: Build) -> None:
         self.who, kept = who, who.worked_out
-        if "basics" not in kept:
-            kept["basics"] = self._basics()
+        self.edition = edition_key()
+        if (key := ("basics", self.edition)) not in kept:
+            kept[key] = self._basics()
         (
             self.lasting,
             self.on,
@@ -105,7 +110,8 @@ class Values:
             full,
             self.walled,
             self.regenerates,
-        ) = kept["basics"]
+            self.resistance,
+        ) = kept[key]
         self.boxes, self.consciousness = who.boxes, full - who.consciousness_lost
         if who.conditions:
             self.boxes = min(max(who.boxes - self.adjusted(Ability.BOXES), 0), 10_000)
@@ -125,7 +131,8 @@ class Values:
             self.vitality = self._vitality()
             scores = self.vitality, self._celerity(), self._initiative(), self.full_consciousness
             flags = bool(self.running("barrier")), bool(self.levels("regeneration"))
-            self.lasting["basics"] = self.on, self.alterations, *scores, *flags
+            resistance = abilities.natural_resistance(self.vitality)
+            self.lasting["basics"] = self.on, self.alterations, *scores, *flags, resistance
         return self.lasting, *self.lasting["basics"]
 
     @property
@@ -267,6 +274,8 @@ class Values:
     @property
     def general_terms(self) -> list[Addend]:
         """What counts on every roll but damage."""
+        if self.boxes:
+            mention(WOUNDS_HINDER)
         return [(_WOUNDS, self.wound.penalty), (_GENERAL_RANKS, self.skill_levels("general_ranks"))]
 
     @property
@@ -274,7 +283,7 @@ class Values:
         return _sum(self.general_terms)
 
     def _roll(self, trait: Characteristic, without: str = "") -> list[Addend]:
-        base = abilities.roll_value(0, self.who.base_five)
+        base = abilities.roll_value(0, self.who.base_five or BASE_FIVE.value)
         return [(_BASE, base), (trait, self.score(trait, without))]
 
     def _skill_terms(self, skill: Skill) -> list[Addend]:
@@ -319,10 +328,11 @@ class Values:
     def combat_terms(self, psychic: bool = False) -> list[Addend]:
         trait = Characteristic.EGO if psychic else Characteristic.DEXTERITY
         score, stance = self.score(trait, "no_skills"), self.who.stance
-        terms: list[Addend] = [(_BASE, COMBAT_BASE), (trait, score)]
+        base = COMBAT_BASE.value
+        terms: list[Addend] = [(_BASE, base), (trait, score)]
         if psychic or not (stance.combat or stance.flat_out):
             return terms
-        all_of_it = -COMBAT_BASE - score
+        all_of_it = -base - score
         return [*terms, (_STANCE, all_of_it if stance.flat_out else max(stance.combat, all_of_it))]
 
     def combat(self, psychic: bool = False) -> int:
@@ -370,11 +380,6 @@ class Values:
             dodge = nearest(dodge, 2)
             reason("A Static power halves it, to {dodge}.", dodge=dodge, of=name)
         return dodge
-
-    @property
-    @lasting
-    def resistance(self) -> int:
-        return abilities.natural_resistance(self.vitality)
 
     def protection(self, item: Bought, aggravated: bool = False) -> int:
         """The points of one protective power. An adjusted Defence keeps its proportions."""
@@ -459,5 +464,12 @@ def _bounded(score: int) -> int:
 
 
 def values(who: Build) -> Values:
-    found: Values = who.__dict__.get("values") or who.__dict__.setdefault("values", Values(who))
+    """A sheet keeps those of the last edition that read it. Working them out gives no reasons,
+    or a move's would depend on which move came first."""
+    found: Values | None = who.__dict__.get("values")
+    if found is None or found.edition != edition_key():
+        if is_heard():
+            with quietly():
+                return values(who)
+        found = who.__dict__["values"] = Values(who)
     return found

@@ -1,7 +1,6 @@
 """Filling and clearing the boxes and the Conscience of one sheet."""
 
-from functools import lru_cache
-
+from rpgkit.chance import remembered
 from rpgkit.rules import reason
 from rpgkit.systems.variations.basics.abilities import (
     FULL_TRACK,
@@ -9,12 +8,13 @@ from rpgkit.systems.variations.basics.abilities import (
     recovery_pace,
     wound_state,
 )
-from rpgkit.systems.variations.basics.terms import Duration, Period
+from rpgkit.systems.variations.basics.terms import Ability, Duration, Period
 from rpgkit.systems.variations.character import Character
 from rpgkit.systems.variations.creation.build import Convalescence
 from rpgkit.systems.variations.creation.entries import Condition
 from rpgkit.systems.variations.creation.purchases import bought, with_power
 from rpgkit.systems.variations.creation.values import values
+from rpgkit.systems.variations.settings import TEN_BOXES_KILL
 
 # Growth's own boxes come after this many.
 BEFORE_GROWTH = 5
@@ -22,8 +22,8 @@ _SLIGHT = 2
 _AFRESH = Convalescence()
 DEADLY_WOUND = 5
 
-_recovery_pace = lru_cache(maxsize=128)(recovery_pace)
-pace_of_healing = lru_cache(maxsize=256)(healing_pace)
+_recovery_pace = remembered(recovery_pace)
+pace_of_healing = remembered(healing_pace)
 
 
 def pace_of(who: Character) -> Period | None:
@@ -51,6 +51,10 @@ def harmed(who: Character, lost: int, boxes: int = 0) -> Character:
     if boxes:
         room = values(who).altered("extra_boxes")
         track, extra = filled(who.boxes, who.growth_boxes, boxes, room)
+        if boxes >= FULL_TRACK and TEN_BOXES_KILL.value:
+            reason("A wound of 10 boxes or more at once kills.", of=())
+            now = values(who)
+            track = max(track, FULL_TRACK + max(now.vitality, 0) + now.adjusted(Ability.BOXES))
         who = who.changed(
             consciousness_lost=who.consciousness_lost + lost,
             boxes=track,

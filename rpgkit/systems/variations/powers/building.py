@@ -55,6 +55,7 @@ from rpgkit.systems.variations.lists.catalogue import (
 )
 from rpgkit.systems.variations.powers import effects
 from rpgkit.systems.variations.scene import Scene
+from rpgkit.systems.variations.settings import CONCEPTIONS
 from rpgkit.systems.variations.turns import Anyone, narrated, no_action, refuse, undiced
 
 
@@ -215,6 +216,8 @@ def reshape(
 ) -> Turn[Scene] | Scene:
     """Replace the powers of a Conception. It takes minutes, or in combat an action and a Control
     roll. A mastered one needs no roll, and a free one no action."""
+    if not CONCEPTIONS.value:
+        raise RpgkitError("This table does not allow Conceptions.")
     conception = named(who.frameworks, framework)
     kinds, old = [m.kind for m in conception.modifiers], [i.power for i in members(who, conception)]
     new = [power.changed(framework=framework, granted_by="", taken_by="") for power in powers]

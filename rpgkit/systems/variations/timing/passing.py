@@ -1,9 +1,9 @@
 """All that time does to one sheet, in combat or out of it: by the action, the turn and the day."""
 
 from collections.abc import Iterator, Sequence
-from functools import lru_cache
 from typing import NamedTuple
 
+from rpgkit.chance import remembered
 from rpgkit.rules import DAY, HOUR, MINUTE, phrase, reason
 from rpgkit.systems.variations.basics.abilities import FULL_TRACK, TURN, action_ranks
 from rpgkit.systems.variations.basics.terms import Period
@@ -15,7 +15,7 @@ from rpgkit.systems.variations.health import healing, marks
 from rpgkit.systems.variations.timing import holds
 from rpgkit.systems.variations.timing.dues import Coming, Due, counted_down
 
-ranks_for = lru_cache(maxsize=32)(action_ranks)
+ranks_for = remembered(action_ranks)
 
 
 class Activity(NamedTuple):
