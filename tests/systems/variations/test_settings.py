@@ -102,7 +102,7 @@ def test_ten_boxes_at_once_kill(wounds, dies):
 
 
 def first_wins(system):
-    """Ada fells Bob with any blow that lands, and has two before he can do her any harm."""
+    """Ada fells Bob with any blow that lands, and he can do her no harm."""
     ada = hero(characteristics={"strength": 40, "vitality": 30})
     return system.rules["duel"](ada, BOB, turns=1).odds("winner").of("first")
 

@@ -77,7 +77,7 @@ def allowance(power_level: PowerLevel = PowerLevel.HEROIC) -> Allowance:
     return Allowance(base, handicaps, base + handicaps)
 
 
-@rule(title="Price of a characteristic", example={"score": 4})
+@rule(title="Price of a characteristic", example={"score": 5})
 def characteristic_price(
     characteristic: Characteristic, score: Score, human_maximum: HumanMaximum = False
 ) -> int:
