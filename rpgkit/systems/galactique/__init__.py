@@ -104,6 +104,7 @@ from rpgkit.systems.galactique.resolution import (
 from rpgkit.systems.galactique.running import map_scale, meeting, story_minutes
 from rpgkit.systems.galactique.scene import Scene, upgrade
 from rpgkit.systems.galactique.screen import pick_difficulty, screen_parts
+from rpgkit.systems.galactique.settings import SETTINGS
 from rpgkit.systems.galactique.sway import emancipation, influence
 from rpgkit.systems.galactique.tactics import COMBAT, duel, verbal_duel
 from rpgkit.systems.galactique.talents import (
@@ -208,6 +209,7 @@ SYSTEM = System(
     playtests=playtests,
     upgrade=upgrade,
     chapters=CHAPTERS,
+    adjustable=SETTINGS,
 )
 
 __all__ = [

@@ -124,7 +124,7 @@ def use_characteristic(
 
 @rule(account="{who} tries to evade")
 def evade(scene: Scene, who: Character, mental: bool = False, modifier: Bonus = 0) -> Turn[Scene]:
-    """Roll three dice under the sheet's physical or mental evasion."""
+    """Roll {evasion_dice} dice under the sheet's physical or mental evasion."""
     if not mental and (refusal := stunned(who)):
         raise RpgkitError("{reason}", reason=refusal)
     return Turn(evasion_roll(evasion_of(who, modifier, mental)), lambda _: scene)

@@ -13,7 +13,7 @@ from rpgkit.systems.galactique.scene import Scene
 from rpgkit.systems.galactique.terms import Attitude, Condition, Weapon
 from rpgkit.systems.galactique.verbal.arguing import best_talking
 from rpgkit.systems.galactique.verbal.arguments import ARGUMENT_RULINGS, Relation
-from rpgkit.systems.galactique.wounds import WEAPON_TABLES, Resistance, harm_of, suffer
+from rpgkit.systems.galactique.wounds import WEAPON_TABLES, Resistance, harm_of, wounding
 
 ChosenDice = Annotated[int | None, Between(1, 5)]
 PAIR = {"first": "Brann Kessad", "second": "Karia guard"}
@@ -27,7 +27,7 @@ def best_dice(
     resistance: Annotated[Resistance, Label("Victim's resistance")] = 24,
 ) -> Report:
     """More dice hit harder and less often. The marked row does the most damage on average."""
-    harm, rows = harm_of(weapon), []
+    harm, suffer, rows = harm_of(weapon), wounding(), []
     for dice in TOTALS:
         struck = hitting(dice, threshold, harm)
         after = struck.map(lambda blow: suffer(blow.damage, resistance, 0, 0).condition).odds()
@@ -54,7 +54,8 @@ def stance_mix(
     standoff: Standoff = False,
 ) -> Report:
     """The mix of attack, feint and parry that the other side cannot exploit, solved exactly."""
-    efforts = best_fighting(Scene(), first, dice), best_fighting(Scene(), second, second_dice)
+    scene = Scene.here()
+    efforts = best_fighting(scene, first, dice), best_fighting(scene, second, second_dice)
     return mix_report((first, second), *efforts, standoff)
 
 

@@ -29,7 +29,7 @@ APART = Ruling(
     "Rest counts as time away from the speaker, even under the same roof. If the speaker keeps "
     "at them all the while, let hours pass instead: those give no time to think."
 )
-LEISURE = Ruling("The days of a voyage, and a year in a monastery, count as rest.")
+LEISURE = Ruling("The days of a voyage, and a stay in a monastery, count as rest.")
 
 
 class Activity(NamedTuple):
@@ -142,7 +142,7 @@ def worst_damage(who: Character) -> int:
 
 def effort_a_point(who: Character) -> int:
     """The seconds in which one point of Endurance heals one point of damage."""
-    worst, awareness = worst_damage(who), max(who.level(Discipline.AWARENESS), 0)
+    worst, awareness = worst_damage(who), who.learned(Discipline.AWARENESS)
     rest = convalescence(worst, who.resistance, 1, awareness=awareness)
     return int(rest.time * SECONDS[rest.unit] / worst)
 

@@ -1,5 +1,6 @@
 """The sheet: as much of it as the game master's book uses."""
 
+from collections.abc import Hashable
 from functools import cached_property
 from typing import Annotated, Self
 
@@ -17,14 +18,15 @@ from rpgkit.rules import (
     RpgkitError,
     Side,
     Unlisted,
+    edition_key,
     event,
+    quietly,
     reason,
     spend,
     translate,
 )
 from rpgkit.systems.galactique.gear import Credits, Item, Lot, armour_modifier, prosthesis
 from rpgkit.systems.galactique.resolution import (
-    UNTRAINED,
     Characteristic,
     Count,
     Grade,
@@ -32,6 +34,7 @@ from rpgkit.systems.galactique.resolution import (
     Score,
     evasion_score,
 )
+from rpgkit.systems.galactique.settings import UNSKILLED_PENALTY
 from rpgkit.systems.galactique.terms import (
     HIGHEST,
     Armour,
@@ -161,20 +164,29 @@ class Character(rules.Character):
         condition = Condition.FIT if wakes else condition_of(self)
         return self.timed(worst=0, healing=0).changed(condition=condition)
 
-    @cached_property
+    @property
     def body(self) -> tuple[int, ...]:
         """Strength, Dexterity and Endurance as they stand."""
         if self.boosted or Skill.WEAPON_PROSTHESIS in self._levels:
             return self.score("strength"), self.score("dexterity"), self.score("endurance")
-        return tuple(self._physical)
+        return self._physical
 
-    @cached_property
+    @property
     def prowess(self) -> tuple[int | str, ...]:
         """What ranks fighters: their best threshold in close combat. The rest of the sheet breaks
         ties, so that a fight never turns on a name."""
-        best = max(self.body) + self.level(fighting_skill(in_hand(self)))
-        aim = self.level(Skill.RANGED_COMBAT)
-        return best, aim, *self.body, self.weapon, self.armour, self.hostile
+        known, edition = self._prowess_by_edition, edition_key()
+        if edition not in known:
+            with quietly():
+                best = max(self.body) + self.level(fighting_skill(in_hand(self)))
+                aim = self.level(Skill.RANGED_COMBAT)
+                known[edition] = best, aim, *self.body, self.weapon, self.armour, self.hostile
+        return known[edition]
+
+    @cached_property
+    def _prowess_by_edition(self) -> dict[Hashable, tuple[int | str, ...]]:
+        """Games with different house rules may share a sheet."""
+        return {}
 
     @cached_property
     def resistance(self) -> int:
@@ -193,10 +205,10 @@ class Character(rules.Character):
     def mental_evasion(self) -> int:
         return evasion_score(*self._mental)
 
-    @property
-    def _physical(self) -> list[int]:
+    @cached_property
+    def _physical(self) -> tuple[int, ...]:
         body = self.characteristics
-        return [body.strength, body.dexterity, body.endurance]
+        return body.strength, body.dexterity, body.endurance
 
     @property
     def _mental(self) -> list[int]:
@@ -206,7 +218,7 @@ class Character(rules.Character):
         """A characteristic as it stands: with a weapon prosthesis and psi, less the Will spent."""
         score = int(getattr(self.characteristics, characteristic))
         if characteristic in (Characteristic.STRENGTH, Characteristic.DEXTERITY):
-            if (arm := self.level(Skill.WEAPON_PROSTHESIS)) > 0:
+            if (arm := self.learned(Skill.WEAPON_PROSTHESIS)) > 0:
                 score = prosthesis(score, arm)
         elif characteristic == Characteristic.WILL:
             return max(score - self.will_spent, 0)
@@ -216,7 +228,12 @@ class Character(rules.Character):
 
     def level(self, skill: str) -> int:
         """A skill's level, or the penalty for lacking it."""
-        return self._levels.get(skill, UNTRAINED)
+        level = self._levels.get(skill)
+        return -UNSKILLED_PENALTY.value if level is None else level
+
+    def learned(self, skill: str) -> int:
+        """A skill's level where it can only help, so that lacking it costs nothing."""
+        return max(self._levels.get(skill, 0), 0)
 
     def knows(self, skill: str) -> bool:
         return skill in self._levels
@@ -243,7 +260,7 @@ class Character(rules.Character):
         notes += [
             translate("{skill} stops at level 6.", skill=discipline.label)
             for discipline in Discipline
-            if self.level(discipline) > HIGHEST
+            if self.learned(discipline) > HIGHEST
         ]
         if armour_modifier(self.armour) and Skill.SUIT not in listed:
             notes.append(translate("This armour needs the Suit skill."))

@@ -73,7 +73,7 @@ def _next_in_the_market(scene: Scene) -> Invitation | None:
     ]
     if not (party and scene.visit):
         return None
-    party.sort(key=lambda who: (-who.level(Skill.VALUATION), who.name))
+    party.sort(key=lambda who: (-who.levels.get(Skill.VALUATION, -1), who.name))
     if dealing.surveys_left(scene, party[0]):
         return dealing.survey_market.invite(who=party[0].name)
     if not scene.visit.on_sale:

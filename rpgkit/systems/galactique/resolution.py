@@ -15,11 +15,11 @@ from rpgkit.rules import (
     reason,
     rule,
 )
+from rpgkit.systems.galactique.settings import EVASION_DICE, QUALITY_BONUS
 from rpgkit.systems.galactique.terms import Attitude, Height
 
 T = TypeVar("T")
 
-UNTRAINED = -2
 ON_THE_DIE, FOR_THE_GRADE = phrase("{n} on the die"), phrase("{n} for the grade")
 
 Score = Annotated[int, Between(0, 60, usual=(2, 14))]
@@ -35,8 +35,9 @@ ODD_MARGINS = Ruling(
     "An odd margin lies between two adjectives, and both are shown. Past ±10 the last one stands."
 )
 INEXPERIENCE = Ruling(
-    "The penalty for lacking a skill is in the players' book. Here it is −2, like the two rolls "
-    "that a merchant loses without Valuation. To avoid it, write the skill down at level 0."
+    "The penalty for lacking a skill is in the players' book. Short of a house rule it is −2, "
+    "like the two rolls that a merchant loses without Valuation. To avoid it, write the skill down "
+    "at level 0."
 )
 
 
@@ -212,9 +213,10 @@ def average(*scores: int) -> int:
 
 @rule(title="Quick qualities")
 def quick_qualities() -> Chance[Qualities]:
-    """Roll a die plus 4, twice. The player makes one the mental quality, and the other the
-    physical one."""
-    return together(die(6) + 4, die(6) + 4).map(Qualities._make)
+    """Roll a die plus {quality_bonus}, twice. The player makes one the mental quality, and the
+    other the physical one."""
+    bonus = QUALITY_BONUS.value
+    return together(die(6) + bonus, die(6) + bonus).map(Qualities._make)
 
 
 @rule(title="Quick difficulty")
@@ -277,8 +279,8 @@ def evasion_score(first: Score, second: Score, third: Score) -> int:
 
 @rule(headline="success", rulings=[AVERAGES])
 def evasion_roll(evasion: Score, modifier: Modifier = 0) -> Chance[Result]:
-    """Three dice at or under evasion escape what was coming."""
-    return roll_under(3, evasion + modifier)
+    """A roll of {evasion_dice} dice at or under evasion escapes what was coming."""
+    return roll_under(EVASION_DICE.value, evasion + modifier)
 
 
 class Loyalty(NamedTuple):

@@ -13,6 +13,7 @@ from rpgkit.rules import (
     Refers,
     SceneWithClock,
     SceneWithOpponents,
+    SceneWithSettings,
     SceneWithTables,
     Unlisted,
     quietly,
@@ -96,7 +97,7 @@ class Quote(Record):
 
 
 class Retreat(FollowUp):
-    """A year in a monastery, in which each other discipline may still be tried."""
+    """A stay in a monastery, in which each other discipline may still be tried."""
 
     tried: tuple[str, ...] = ()
 
@@ -142,7 +143,7 @@ _NO_BLAST: dict[str, Any] = {"explosion": None, "earlier_explosions": ()}
 _NOBODY_ACTED = {"acted": (), "dazed": (), "busy": (), "first": ()}
 
 
-class Scene(SceneWithOpponents, SceneWithClock, SceneWithTables):
+class Scene(SceneWithOpponents, SceneWithClock, SceneWithTables, SceneWithSettings):
     """`as_charted` is the sector's checksum when it was rolled, to tell if it was edited since.
 
     `placed` says that the positions count even if they are all alike: blows were traded, or the

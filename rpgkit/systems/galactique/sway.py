@@ -6,7 +6,7 @@ from typing import Annotated, NamedTuple
 from rpgkit.rules import Label, Ruling, rule
 from rpgkit.systems.galactique.gear import Points
 from rpgkit.systems.galactique.terms import Sway
-from rpgkit.systems.galactique.wounds import Resistance, Unit, Vigour, suffer
+from rpgkit.systems.galactique.wounds import Resistance, Unit, Vigour
 
 FULL_MIND = Ruling("A third and a half are those of the full mental resistance.")
 
@@ -29,8 +29,11 @@ def influence(
 ) -> Influence:
     """An argument of a third of mental resistance shakes, so that the next goes unanswered. One
     of half convinces. With no resistance left, the listener obeys blindly."""
-    wound = suffer(points, resistance, influence_lost, 0)
-    return Influence(list(Sway)[min(wound.condition.rank, Sway.SUBJUGATED.rank)], wound.damage)
+    if (lost := influence_lost + points) >= resistance:
+        return Influence(Sway.SUBJUGATED, resistance)
+    if 2 * points >= resistance:
+        return Influence(Sway.CONVINCED, lost)
+    return Influence(Sway.SHAKEN if 3 * points >= resistance else Sway.FREE, lost)
 
 
 @rule(rulings=[Ruling("Influence that never shook anyone also wears off in hours.")])

@@ -56,6 +56,7 @@ from rpgkit.systems.galactique.combat.stances import Effort, Stance
 from rpgkit.systems.galactique.house_tables import ARMOUR, DAMAGE, WEAPONS
 from rpgkit.systems.galactique.resolution import INEXPERIENCE, Difficulty, Precision, dice_for
 from rpgkit.systems.galactique.scene import Scene
+from rpgkit.systems.galactique.settings import STANDOFF
 from rpgkit.systems.galactique.terms import Attitude, Condition, Height, Skill, Sway
 from rpgkit.systems.galactique.turns import surrounded
 from rpgkit.systems.galactique.verbal.arguing import Delivery, Reply, argue, best_talking
@@ -83,7 +84,7 @@ def _best_aim(scene: Scene, who: Character, metres: int) -> Precision:
     """The precision of the shot that deals most."""
     if metres > (limit := reach_of(scene, who)):
         return Precision.VAGUE
-    far = is_far(metres, limit, who.level(Skill.WEAPON_PROSTHESIS) > 0)
+    far = is_far(metres, limit, who.learned(Skill.WEAPON_PROSTHESIS) > 0)
     threshold = scene.score(who, "dexterity") + who.level(Skill.RANGED_COMBAT)
     aims = {dice_for(Difficulty.MEDIUM, aim, far): aim for aim in Precision}
     effort = Effort(Stance.ATTACK, 1, threshold, harm_of(who.weapon))
@@ -102,7 +103,7 @@ def _reply(policy: Policy, dice: int) -> Answer:
 
 
 def _exchange(
-    scene: Scene, who: Character, foe: Character, style: Style, standoff: bool = False
+    scene: Scene, who: Character, foe: Character, style: Style, standoff: bool
 ) -> Invitation:
     pair = {"who": who.name, "target": foe.name}
     if (metres := metres_between(who, foe)) > CLOSE_METRES:
@@ -146,7 +147,7 @@ def _act(seen: Situation, who: Character, style: Style) -> Invitation:
         foe = _least_beset(scene, who, seen.friends, seen.enemies)
     if foe is None or (metres_between(who, foe) <= CLOSE_METRES and surrounded(scene, who, foe)):
         return pass_turn.invite(who=who.name)
-    return _exchange(scene, who, foe, style)
+    return _exchange(scene, who, foe, style, STANDOFF.value)
 
 
 def tactic_of(style: Style, name: str = "duel", summary: str = "") -> Tactic:
@@ -260,7 +261,7 @@ def _face_to_face(first: Character, second: Character, *tables: Table[Any]) -> S
         for table in (table.current() for table in tables)
         if not table.house
     ]
-    return Scene.model_validate({"characters": (first, second), "tables": own})
+    return Scene.here(characters=(first, second), tables=own)
 
 
 def duel_scene(

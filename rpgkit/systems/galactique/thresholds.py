@@ -6,8 +6,8 @@ from rpgkit.rules import Addend, Ruling, phrase, reason
 from rpgkit.systems.galactique.character import Character
 from rpgkit.systems.galactique.resolution import AVERAGES, INEXPERIENCE, Characteristic
 from rpgkit.systems.galactique.scene import Scene
+from rpgkit.systems.galactique.settings import EVASION_DICE, MACHINE_AID
 from rpgkit.systems.galactique.terms import Skill
-from rpgkit.systems.galactique.wounds import AID
 
 GRAVITY = Ruling(
     "On a world, gravity divides Strength in every test, blows included, and leaves resistance "
@@ -65,16 +65,17 @@ def as_score(total: int) -> int:
 
 
 def logimec_help(level: int, logimec: bool) -> Addend:
-    """A logimec's 3 points, which also cover for lacking the skill."""
-    return phrase("{n} for the logimec"), AID - min(level, 0) if logimec else 0
+    """A logimec's points, which also cover for lacking the skill."""
+    return phrase("{n} for the logimec"), MACHINE_AID.value - min(level, 0) if logimec else 0
 
 
 def evasion_of(who: Character, modifier: int = 0, mental: bool = False) -> int:
     reason(
-        "An evasion takes three dice, under the average of the three mental characteristics."
+        "An evasion takes {dice} dice, under the average of the three mental characteristics."
         if mental
-        else "An evasion takes three dice, under the average of the three physical "
+        else "An evasion takes {dice} dice, under the average of the three physical "
         "characteristics.",
+        dice=EVASION_DICE.value,
         of=(),
         rests_on=AVERAGES,
     )

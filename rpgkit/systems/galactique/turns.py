@@ -2,6 +2,7 @@
 
 from typing import Annotated
 
+from rpgkit.chance import remembered
 from rpgkit.rules import Default, EvenIfOut, Opposed, Ruling, Side, Unless, oneself, translate
 from rpgkit.systems.galactique.character import (
     ARMS,
@@ -14,8 +15,9 @@ from rpgkit.systems.galactique.character import (
     is_won_over,
     metres_between,
 )
+from rpgkit.systems.galactique.combat.close import most_attackers
 from rpgkit.systems.galactique.scene import Scene, cannot_act
-from rpgkit.systems.galactique.terms import Condition, Sway
+from rpgkit.systems.galactique.terms import Condition, Footing, Sway
 
 LIMBS = Ruling(
     "A disabled shoulder, arm or hand is on the weapon's side: it leaves the other fist, and no "
@@ -110,8 +112,13 @@ def at_hand(who: Character, person: Character) -> str:
     return translate("{name} is already at arm's length.", name=person.name)
 
 
+@remembered
+def _openings(footing: Footing) -> int:
+    return most_attackers(footing)
+
+
 def surrounded(scene: Scene, who: Character, person: Character) -> str:
-    acted, most = scene.sequence.acted, person.footing.openings
+    acted, most = scene.sequence.acted, _openings(person.footing)
     if len(acted) < most or who.name in acted:
         return ""
     fought = (name for name in acted if name not in scene.sequence.busy)

@@ -1,6 +1,8 @@
 """Damage, armour, wounds and healing."""
 
+from collections.abc import Callable
 from fractions import Fraction
+from functools import partial
 from typing import Annotated, NamedTuple
 
 from rpgkit.chance import Chance
@@ -17,9 +19,9 @@ from rpgkit.rules import (
 from rpgkit.systems.galactique.gear import Points
 from rpgkit.systems.galactique.house_tables import ARMOUR, DAMAGE, TOTALS, WEAPONS, DamageRow
 from rpgkit.systems.galactique.resolution import Count, Precision, Score, evasion_roll
+from rpgkit.systems.galactique.settings import KNOCKOUT_SHARE, MACHINE_AID, STUN_SHARE
 from rpgkit.systems.galactique.terms import Armour, Condition, Height, Location, Weapon, WeaponClass
 
-AID = 3
 MOST_DICE = max(TOTALS)
 # A row for each height, and in it a place for each precision.
 LOCATIONS = {
@@ -33,7 +35,7 @@ Vigour = Annotated[int, Between(1, 60, usual=(2, 14))]
 
 WEAPON_TABLES = [DAMAGE.stand_in, WEAPONS.stand_in]
 THRESHOLDS = Ruling(
-    "A third and a half are those of the full resistance, and count the blow before armour. "
+    "A stun and a knockout go by the full resistance, and count the blow before armour. "
     "A blow that passes 0 gives a coma, and only a later one kills. To disable a part, more than "
     "half must get through the armour."
 )
@@ -122,21 +124,36 @@ class Fever(NamedTuple):
 
 
 def absorption(armour: Armour, height: Height) -> int:
-    """What sound armour takes off a blow: nothing where it does not cover."""
+    """What sound armour takes off a blow, by whichever rule the table plays."""
+    if (ours := protection.current()) != protection:
+        return ours(armour, height).absorbs
+    return _covering(armour, height)
+
+
+def _covering(armour: Armour, height: Height) -> int:
     row = ARMOUR.current().read(armour)
     covered = {Height.LOW: row.legs, Height.MIDDLE: row.body, Height.HIGH: row.head}[height]
     return row.absorbs if covered else 0
 
 
-def suffer(blow: int, resistance: int, damage: int, absorbs: int) -> Wound:
+def wounding() -> Callable[[int, int, int, int], Wound]:
+    """`wound_effect` as the table plays it. A forecast calls it too often to check arguments."""
+    if (ours := wound_effect.current()) != wound_effect:
+        return ours
+    return partial(_suffer, STUN_SHARE.value, KNOCKOUT_SHARE.value)
+
+
+def _suffer(
+    stun: int, knockout: int, blow: int, resistance: int, damage: int, absorbs: int
+) -> Wound:
     """`damage` is all that has been taken, before the blow and in the result."""
     wound = max(blow - absorbs, 0)
     if damage + wound >= resistance:
         condition = Condition.DEAD if damage >= resistance and wound else Condition.COMA
-    elif 2 * blow >= resistance:
+    elif knockout * blow >= resistance:
         condition = Condition.KNOCKED_OUT
     else:
-        condition = Condition.STUNNED if 3 * blow >= resistance else Condition.FIT
+        condition = Condition.STUNNED if stun * blow >= resistance else Condition.FIT
     out = blow if condition is Condition.KNOCKED_OUT else 0
     taken = min(damage + wound, resistance)
     return Wound(condition, taken, bool(absorbs and wound), out, 2 * wound > resistance)
@@ -152,7 +169,7 @@ def location(height: Height = Height.MIDDLE, precision: Precision = Precision.NO
 @rule(rulings=[ARMOUR.stand_in, COVER])
 def protection(armour: Armour = Armour.VEST, height: Height = Height.MIDDLE) -> Protection:
     """What armour absorbs of a blow at this height."""
-    return Protection(absorption(armour, height))
+    return Protection(_covering(armour, height))
 
 
 @rule(title="Effect of a blow", rulings=[THRESHOLDS], example={"blow": 9, "resistance": 24})
@@ -162,9 +179,10 @@ def wound_effect(
     damage: Annotated[Points, Label("Damage already taken")] = 0,
     absorbs: Points = 0,
 ) -> Wound:
-    """A blow of a third of resistance stuns. One of half knocks out, for a sequence a point. With
-    no resistance left comes a coma, then death. Armour absorbs what it can, until a blow passes."""
-    return suffer(blow, resistance, damage, absorbs)
+    """A blow of resistance ÷ {stun_share} stuns. One of resistance ÷ {knockout_share} knocks out,
+    for a sequence a point. With no resistance left comes a coma, then death. Armour absorbs what it
+    can, until a blow passes."""
+    return _suffer(STUN_SHARE.value, KNOCKOUT_SHARE.value, blow, resistance, damage, absorbs)
 
 
 @rule(
@@ -181,10 +199,12 @@ def convalescence(
     logimec: Annotated[bool, Label("Medical logimec")] = False,
     awareness: Annotated[Count, Label("Psi awareness level")] = 0,
 ) -> Convalescence:
-    """Divide the damage by Endurance plus Medicine, plus 3 for a medibloc and 3 for a logimec.
-    Under a third of resistance that is hours of rest, under two thirds days, and else weeks.
-    Whoever needs weeks cannot be carried until their Endurance in points has healed."""
-    per_point = Fraction(1, endurance + medicine + AID * (medibloc + logimec))
+    """Divide the damage by Endurance plus Medicine, plus {machine_aid} for a medibloc and
+    {machine_aid} for a logimec. Under a third of resistance that is hours of rest, under two thirds
+    days, and else weeks. Whoever needs weeks cannot be carried until their Endurance in points has
+    healed."""
+    aid = MACHINE_AID.value * (medibloc + logimec) if medibloc or logimec else 0
+    per_point = Fraction(1, endurance + medicine + aid)
     step = min(3 * damage // resistance, 2)
     severity, unit = list(Severity)[step], list(Unit)[step]
     if severity is Severity.SHOCK and awareness >= 2:

@@ -4,6 +4,7 @@ from dataclasses import replace
 from typing import Annotated
 
 from rpgkit.rules import (
+    Default,
     Label,
     Record,
     Reminder,
@@ -49,6 +50,7 @@ from rpgkit.systems.galactique.house_tables import ARMOUR
 from rpgkit.systems.galactique.owners import GAME_MASTERS, SEALED, THEIRS, THEIRS_SEALED, Bonus
 from rpgkit.systems.galactique.resolution import INEXPERIENCE, Precision, dice_for
 from rpgkit.systems.galactique.scene import Scene
+from rpgkit.systems.galactique.settings import STANDOFF
 from rpgkit.systems.galactique.terms import Guild, Height, Weapon
 from rpgkit.systems.galactique.turns import (
     LIMBS,
@@ -88,6 +90,8 @@ class Manner(Record):
 
 TheirAnswer = Annotated[Answer, Label("Their answer"), THEIRS]
 USUAL_ANSWER, USUAL_MANNER = Answer(), Manner()
+_STANDING_OFF = Manner(standoff=True)
+TableManner = Annotated[Manner, Default(lambda: _STANDING_OFF if STANDOFF.value else USUAL_MANNER)]
 
 
 def can_answer(scene: Scene, who: Character, attacker: Character) -> bool:
@@ -147,7 +151,7 @@ def fight(
     precision: Precision = Precision.VAGUE,
     their_stance: TheirStance = None,
     answer: TheirAnswer = USUAL_ANSWER,
-    manner: Manner = USUAL_MANNER,
+    manner: TableManner = USUAL_MANNER,
 ) -> Turn[Scene]:
     """One sequence of close combat. Leave the other stance blank, and a d100 picks it from the
     equilibrium mix. The attacker's dice come next, then the target's."""

@@ -6,6 +6,7 @@ from typing import Annotated, NamedTuple
 from rpgkit.chance import Chance, repeat, sure
 from rpgkit.rules import (
     Between,
+    Default,
     Label,
     RpgkitError,
     Ruling,
@@ -31,19 +32,21 @@ from rpgkit.systems.galactique.resolution import (
     Precision,
     Result,
     Score,
+    evasion_roll,
     judged,
     roll_under,
     skill_test,
     throwing,
     total_of,
 )
+from rpgkit.systems.galactique.settings import STANDOFF
 from rpgkit.systems.galactique.terms import Footing, Height, Weapon, WeaponClass
 from rpgkit.systems.galactique.wounds import WEAPON_TABLES, Harm, Resistance, harm_of
 
 Threshold = Annotated[int, Between(-10, 80, usual=(2, 18))]
 Dice = Annotated[int, Between(1, 5, usual=(1, 5))]
 AtMost = Annotated[int | None, Between(0, 1000), Label("Pull the blow to")]
-Standoff = Annotated[bool, Label("Idle pairs of stances roll no dice")]
+Standoff = Annotated[bool, Label(STANDOFF.english), Default(lambda: STANDOFF.value)]
 
 
 class Winner(Term):
@@ -262,7 +265,7 @@ def break_free(
         (phrase("{n} for the difference in Strength"), strength - holder_strength),
         (phrase("{n} for the strangling"), -strangled_for),
     )
-    return roll_under(3, threshold)
+    return evasion_roll(min(max(threshold, 0), 60))
 
 
 @rule(

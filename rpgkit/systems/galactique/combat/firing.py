@@ -2,10 +2,9 @@
 
 from collections.abc import Callable
 from dataclasses import replace
-from functools import cache
 from typing import Annotated, Any, NamedTuple
 
-from rpgkit.chance import Chance, Roll, sure, together
+from rpgkit.chance import Chance, Roll, remembered, sure, together
 from rpgkit.rules import (
     Default,
     Label,
@@ -75,7 +74,7 @@ from rpgkit.systems.galactique.turns import (
     surrounded,
     unready,
 )
-from rpgkit.systems.galactique.wounds import harm_of, pulled, suffer
+from rpgkit.systems.galactique.wounds import harm_of, pulled, wounding
 
 HANDGUNS = Weapon.PISTOL, Weapon.NEEDLER, Weapon.STUNNER
 
@@ -117,7 +116,7 @@ class Aim(Record):
 USUAL_AIM = Aim()
 
 
-@cache
+@remembered
 def _reach(weapon: Weapon, strength: int) -> int:
     return reach(weapon, strength)
 
@@ -151,7 +150,7 @@ def shot_by(
         total = needs(scene, who, aim.characteristic, Skill.CLOSE_COMBAT, modifier)
         return hitting(throwing(height, precision), total, harm_of(weapon, most))
     scores = rated(scene, who, aim.characteristic, Skill.RANGED_COMBAT, modifier)
-    steady = who.level(Skill.WEAPON_PROSTHESIS) > 0
+    steady = who.learned(Skill.WEAPON_PROSTHESIS) > 0
     fired = shot(*scores, weapon, metres, difficulty, precision, strength, steady)
     if most is None:
         return fired
@@ -328,7 +327,7 @@ def _answered(
     shooter: Character, reply: Chance[Blow | None]
 ) -> Callable[[Blow | None], Chance[tuple[Blow | None, Blow | None]]]:
     """The second shot, which comes only if the first leaves its shooter fit."""
-    absorbs = absorbed(shooter, Height.MIDDLE)
+    absorbs, suffer = absorbed(shooter, Height.MIDDLE), wounding()
 
     def after(first: Blow | None) -> Chance[tuple[Blow | None, Blow | None]]:
         wound = suffer(first.damage if first else 0, shooter.resistance, shooter.damage, absorbs)

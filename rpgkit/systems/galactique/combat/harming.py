@@ -22,6 +22,7 @@ from rpgkit.systems.galactique.combat.order import NEW_SEQUENCE
 from rpgkit.systems.galactique.house_tables import ARMOUR
 from rpgkit.systems.galactique.resolution import INEXPERIENCE, Precision
 from rpgkit.systems.galactique.scene import Scene
+from rpgkit.systems.galactique.settings import KNOCKOUT_SHARE, STUN_SHARE
 from rpgkit.systems.galactique.terms import Condition, Height
 from rpgkit.systems.galactique.turns import LIMBS
 from rpgkit.systems.galactique.wounds import (
@@ -29,7 +30,7 @@ from rpgkit.systems.galactique.wounds import (
     THRESHOLDS,
     WEAPON_TABLES,
     location,
-    suffer,
+    wounding,
 )
 
 HURT_RULINGS = [
@@ -61,7 +62,7 @@ def _hurt(who: Character, stroke: Stroke) -> Character:
     if not blow and who.condition is Condition.FIT and who.damage < who.resistance:
         return who
     absorbs = absorbed(who, height) if height else 0
-    through = past_armour(who, blow, absorbs)
+    through, suffer = past_armour(who, blow, absorbs), wounding()
     wound = suffer(blow, who.resistance, who.damage, blow - through)
     if who.choked and wound.damage + who.choked >= who.resistance:
         reason("With the strangling, that takes all of {name}'s resistance.", name=who, of=())
@@ -128,7 +129,8 @@ def _tell_state(who: Character, after: Character, caused: Condition, blow: int) 
         return
     elif now is Condition.STUNNED:
         reason(
-            "A blow of {blow} is a third of {name}'s resistance or more, which stuns.",
+            "A blow of {blow} reaches {name}'s resistance ÷ {share}, which stuns.",
+            share=STUN_SHARE.value,
             blow=blow,
             name=who,
             of=(),
@@ -137,8 +139,9 @@ def _tell_state(who: Character, after: Character, caused: Condition, blow: int) 
         event("{name} is stunned.", name=who)
     elif now is Condition.KNOCKED_OUT:
         reason(
-            "A blow of {blow} is half of {name}'s resistance or more, which knocks out for "
+            "A blow of {blow} reaches {name}'s resistance ÷ {share}, which knocks out for "
             "as many sequences.",
+            share=KNOCKOUT_SHARE.value,
             blow=blow,
             name=who,
             of=(),
@@ -217,7 +220,7 @@ def risks(
     exchange: Chance[Any], people: tuple[Character, Character], heights: tuple[Height, Height]
 ) -> Report:
     """What each side of an exchange stands to suffer, from blows at these heights."""
-    rows = []
+    rows, suffer = [], wounding()
     for side, (who, height) in enumerate(zip(people, heights, strict=True)):
         hurt = stunned = felled = Fraction(0)
         absorbs = absorbed(who, height)

@@ -41,12 +41,13 @@ from rpgkit.systems.galactique.character import Character
 from rpgkit.systems.galactique.owners import GAME_MASTERS
 from rpgkit.systems.galactique.resolution import Characteristic
 from rpgkit.systems.galactique.scene import Scene
+from rpgkit.systems.galactique.settings import MACHINE_AID
 from rpgkit.systems.galactique.terms import Discipline, Skill
 from rpgkit.systems.galactique.thresholds import (
     evasion_of,
 )
 from rpgkit.systems.galactique.turns import Living, past_waking
-from rpgkit.systems.galactique.wounds import AID, Fever, Severity, Unit, convalescence, infection
+from rpgkit.systems.galactique.wounds import Fever, Severity, Unit, convalescence, infection
 
 Hours = Annotated[int, Between(1, 100_000, usual=(1, 48)), TimeSpan()]
 SomeHours = Annotated[
@@ -72,7 +73,7 @@ def each(unit: Unit) -> Any:
 
 
 def _medicine(doctor: Character | None) -> int:
-    return max(doctor.level(Skill.MEDICINE), 0) if doctor else 0
+    return doctor.learned(Skill.MEDICINE) if doctor else 0
 
 
 def _best_doctor(scene: Scene, who: Character) -> Character | None:
@@ -134,17 +135,18 @@ def convalesce(
 ) -> Turn[Scene]:
     """Rest until all damage is healed, and see how long that takes."""
     endurance, worst = max(who.characteristics.endurance, 1), worst_damage(who)
+    aid = MACHINE_AID.value if medibloc or logimec else 0
     pace = reason(
         "{name} heals at a rate of {total}",
         (Characteristic.ENDURANCE, endurance),
         (Skill.MEDICINE, _medicine(doctor), doctor or ()),
-        (phrase("{n} for the medibloc"), AID * medibloc),
-        (phrase("{n} for the logimec"), AID * logimec),
+        (phrase("{n} for the medibloc"), aid * medibloc),
+        (phrase("{n} for the logimec"), aid * logimec),
         name=who,
         of=who,
     )
     care, body = pace - endurance, (worst, who.resistance, endurance)
-    rest = convalescence(*body, care, awareness=max(who.level(Discipline.AWARENESS), 0))
+    rest = convalescence(*body, care, awareness=who.learned(Discipline.AWARENESS))
     if worst:
         left = who.damage - Fraction(who.timers.healing, effort_a_point(who))
         time = rest.time * max(left, Fraction(0)) / worst
@@ -161,7 +163,7 @@ def convalesce(
             unit=each(list(Unit)[rest.severity.rank]),
             of=who,
         )
-        if who.level(Discipline.AWARENESS) >= 2:
+        if who.learned(Discipline.AWARENESS) >= 2:
             reason(
                 "Psi awareness shortens the rest from level 2 for shock, and from 4 for worse.",
                 of=who,

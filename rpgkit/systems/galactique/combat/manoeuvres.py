@@ -29,10 +29,14 @@ from rpgkit.systems.galactique.gear import ARMOUR_MODIFIERS
 from rpgkit.systems.galactique.resolution import Count
 from rpgkit.systems.galactique.running import Scale, map_scale
 from rpgkit.systems.galactique.scene import Scene
+from rpgkit.systems.galactique.settings import RUNNING_PACE
 from rpgkit.systems.galactique.terms import Weapon
 from rpgkit.systems.galactique.turns import LIMBS, Ready, Target, at_hand, has_yielded, lame
 
-PACE = Ruling("On foot, one covers a square of 5 metres in a sequence, plus the armour's modifier.")
+PACE = Ruling(
+    "Short of a house rule, one runs a square of 5 metres in a sequence, plus the armour's "
+    "modifier."
+)
 
 UNPLACED = Ruling(
     "If nobody has been placed or come to blows, a shot or a throw is from 10 metres, unless a "
@@ -45,7 +49,7 @@ Runner = Annotated[Ready, Unless(lame)]
 
 
 def _pace(who: Character) -> int:
-    terms = ("", SQUARE), (who.armour, ARMOUR_MODIFIERS.get(who.armour, 0))
+    terms = ("", RUNNING_PACE.value), (who.armour, ARMOUR_MODIFIERS.get(who.armour, 0))
     return reason("{name} runs up to {total} m", *terms, name=who, of=(), rests_on=PACE)
 
 

@@ -29,6 +29,7 @@ from rpgkit.systems.galactique.resolution import (
     total_of,
 )
 from rpgkit.systems.galactique.running import Scale, map_scale
+from rpgkit.systems.galactique.settings import RANGE_SHARE
 from rpgkit.systems.galactique.terms import Weapon
 from rpgkit.systems.galactique.wounds import WEAPON_TABLES, harm_of
 
@@ -47,8 +48,8 @@ METRES_A_STRENGTH = {Weapon.STONE: 2, Weapon.BOW: 10}
 Squares = Annotated[int, Between(0, 100, usual=(0, 6)), Label("Squares away")]
 
 RANGE = Ruling(
-    "Range adds a die past a third of the weapon's reach. The quarter that the text also names "
-    "changes nothing. Six dice read the damage of five."
+    "Short of a house rule, range adds a die past a third of the weapon's reach. The quarter that "
+    "the text also names changes nothing. Six dice read the damage of five."
 )
 _RANGE = phrase("{n} for the range")
 BLAST = Ruling("A blast never does less than 0.")
@@ -108,7 +109,7 @@ class Formec(NamedTuple):
 
 def is_far(metres: int, limit: int, steady: bool) -> bool:
     """Whether the range adds a die."""
-    return 3 * metres > limit and not steady
+    return not steady and RANGE_SHARE.value * metres > limit
 
 
 @rule(title="Reach, in metres")
@@ -146,7 +147,8 @@ def shot(
         return sure(Blow(False, 0))
     if far := int(is_far(metres, limit, steady)):
         reason(
-            "{metres} m is past a third of the weapon's reach.",
+            "{metres} m is past the weapon's reach ÷ {share}.",
+            share=RANGE_SHARE.value,
             metres=metres,
             of=(),
             rests_on=RANGE,

@@ -30,7 +30,8 @@ from rpgkit.systems.galactique.resolution import (
     skill_test,
     then_a_die,
 )
-from rpgkit.systems.galactique.wounds import AID, Unit
+from rpgkit.systems.galactique.settings import MACHINE_AID
+from rpgkit.systems.galactique.wounds import Unit
 
 Logimec = Annotated[bool, Label("A logimec helps: +3")]
 
@@ -132,7 +133,7 @@ def ask_computer(
     chart="adjective",
     rulings=[
         Ruling(
-            "With a logimec, lacking the skill costs nothing. The repairer's 3 points go to the "
+            "With a logimec, lacking the skill costs nothing. The repairer's points go to the "
             "test, since the time of a repair uses no Intelligence."
         )
     ],
@@ -144,9 +145,9 @@ def logimec_test(
     precision: Precision = Precision.NORMAL,
     level: Level = 0,
 ) -> Chance[Tested]:
-    """A logimec adds 3 to its owner's test for the program that it came with, and their own
-    Robotics level for one that they added."""
-    aid = AID if robotics is None else robotics
+    """A logimec adds {machine_aid} to its owner's test for the program that it came with, and
+    their own Robotics level for one that they added."""
+    aid = MACHINE_AID.value if robotics is None else robotics
     return skill_test(characteristic, level, difficulty, precision, aid)
 
 

@@ -211,7 +211,7 @@ def mend(
         raise RpgkitError(
             "There are no spare parts for {item}. Buy or salvage some first.", item=item
         )
-    if workplace is Workplace.BARE_HANDS and mechanic.level(Skill.REPAIR_PROSTHESIS) > 0:
+    if workplace is Workplace.BARE_HANDS and mechanic.learned(Skill.REPAIR_PROSTHESIS) > 0:
         workplace = Workplace.TOOLKIT
     if method.logimec and machine.tech_level not in LOGIMEC_MENDS:
         raise RpgkitError("A logimec mends tech levels 3 to 5 only.")

@@ -135,7 +135,7 @@ def mental_assault(
 def psi_training(
     characteristic: Score, level: Annotated[PsiLevel, Between(1, 5, usual=(1, 5))] = 1
 ) -> Chance[Result]:
-    """A year in a monastery gives one try in each discipline. Roll the dice of the next level,
-    under the best characteristic plus the present one."""
+    """A stay of {retreat_days} days in a monastery gives one try in each discipline. Roll the dice
+    of the next level, under the best characteristic plus the present one."""
     reason("Level {level} takes {dice:die|dice}.", level=level + 1, dice=dice_of(level + 1), of=())
     return roll_under(dice_of(level + 1), characteristic + level)

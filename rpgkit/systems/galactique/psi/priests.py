@@ -43,6 +43,7 @@ from rpgkit.systems.galactique.psi.powers import (
 )
 from rpgkit.systems.galactique.resolution import Characteristic, Result
 from rpgkit.systems.galactique.scene import Retreat, Scene
+from rpgkit.systems.galactique.settings import RETREAT_DAYS
 from rpgkit.systems.galactique.terms import HIGHEST, Discipline, Guild
 from rpgkit.systems.galactique.thresholds import (
     as_score,
@@ -52,14 +53,13 @@ from rpgkit.systems.galactique.thresholds import (
 )
 from rpgkit.systems.galactique.turns import Alert, dead, in_prison
 
-OwnDiscipline = Annotated[str, Among(lambda who: [d for d in Discipline if who.level(d) > 0])]
+OwnDiscipline = Annotated[str, Among(lambda who: [d for d in Discipline if who.learned(d)])]
 
 PRIEST = {"who": "Sister Maelis"}
 
 
 SCREEN, EMPATHY, CONTROL, ASSAULT = 1, 2, 5, 6
 SCREENED_UP_TO = 4
-YEAR = 365 * DAY
 LIFTS_A_PERSON = 5
 BOOSTS = {5: Characteristic.ENDURANCE, 6: Characteristic.STRENGTH}
 
@@ -123,7 +123,7 @@ def _against(
     level: int,
 ) -> Chance[Reached]:
     """The test, then the victim's answer: a screen, an evasion or an assault of their own."""
-    role, their_level = translate("Opponent"), min(victim.level(Discipline.TELEPATHY), HIGHEST)
+    role, their_level = translate("Opponent"), min(victim.learned(Discipline.TELEPATHY), HIGHEST)
     discipline, power = attempt
     screened = discipline == Discipline.TELEPATHY and victim.screened and level <= SCREENED_UP_TO
     if screened and not defence.accepts:
@@ -305,15 +305,16 @@ def train_psi(
     discipline: OwnDiscipline,
     characteristic: Annotated[SetCharacteristic, Default(_best_mental)] = Characteristic.WILL,
 ) -> Turn[Scene]:
-    """A year's retreat. A success raises the discipline by a level."""
+    """A retreat of {retreat_days} days. A success raises the discipline by a level."""
     level = who.level(discipline)
     if level >= HIGHEST:
         raise RpgkitError("{skill} stops at level 6.", skill=Discipline(discipline).label)
     skills = [s.changed(level=level + 1) if s.skill == discipline else s for s in who.skills]
     tried = next((retreat.tried for retreat in scene.retreats if retreat.who == who.name), ())
     if not tried or discipline in tried:
-        event("A year goes by.")
-        scene, tried = scene.passing(YEAR, REST, only=[who.name]), ()
+        days = RETREAT_DAYS.value
+        event("{count} days go by.", count=days)
+        scene, tried = scene.passing(days * DAY, REST, only=[who.name]), ()
     scene = Retreat(who=who.name, tried=(*tried, str(discipline))).opened_in(scene)
     studied = Discipline(discipline)
     terms = (characteristic, getattr(who.characteristics, characteristic)), (studied, level)

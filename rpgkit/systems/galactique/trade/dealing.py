@@ -129,7 +129,7 @@ def surveys_left(scene: Scene, who: Character) -> int:
     """How many more rolls this merchant has on the market of the party's world."""
     if not (scene.world and scene.visit and scene.world.civilised):
         return 0
-    level = who.level(Skill.VALUATION)
+    level = who.levels.get(Skill.VALUATION, -1)
     rolls = market_rolls(scene.world.tech_level, level if level >= 0 else None)
     return max(rolls - len(scene.visit.in_demand), 0)
 

@@ -35,12 +35,12 @@ from rpgkit.systems.galactique.resolution import (
     then_a_die,
     total_of,
 )
+from rpgkit.systems.galactique.settings import TAX_RATE
 from rpgkit.systems.galactique.terms import Regime
 from rpgkit.systems.galactique.world_building.civilisations import REGIMES
 from rpgkit.systems.galactique.world_building.resources import Seed, goods_on_sale, supply_row
 
 RETRIES = phrase("{n} for earlier tries")
-TAX = Fraction(1, 10)
 DEMAND_MODIFIER = {1: 6, 2: 6, 3: 0, 4: 0, 5: -6, 6: -6}
 
 
@@ -255,14 +255,16 @@ def sale(
 
 @rule(rulings=[RESOURCES.stand_in])
 def export_tax(goods: Goods, quantity: Quantity = 10) -> Tax:
-    """The Empire takes a tenth of the base price of all exports but food."""
+    """The Empire takes {tax_rate} % of the base price of all exports but food."""
     row = _row_of(goods)
     if not row.taxed:
         reason("There is no export tax on these goods: {goods}.", goods=phrase(goods))
         return Tax(Fraction(0))
-    tax = TAX * row.base_price * quantity
+    rate = TAX_RATE.value
+    tax = Fraction(rate, 100) * row.base_price * quantity
     reason(
-        "The export tax is a tenth of {quantity} × {base}, which is {tax}.",
+        "The export tax is {rate} % of {quantity} × {base}, which is {tax}.",
+        rate=rate,
         quantity=quantity,
         base=row.base_price,
         tax=tax,

@@ -42,6 +42,7 @@ from rpgkit.systems.galactique.combat.stances import USES, Approach
 from rpgkit.systems.galactique.owners import GAME_MASTERS, SEALED, THEIRS, THEIRS_SEALED, Bonus
 from rpgkit.systems.galactique.resolution import INEXPERIENCE, Precision, dice_for
 from rpgkit.systems.galactique.scene import Scene
+from rpgkit.systems.galactique.settings import STANDOFF
 from rpgkit.systems.galactique.sway import FULL_MIND, emancipation, influence
 from rpgkit.systems.galactique.terms import Attitude, Sway
 from rpgkit.systems.galactique.turns import Alert, Listener, Living, won_over
@@ -79,6 +80,7 @@ class Delivery(Record):
 
 
 USUAL_REPLY, USUAL_DELIVERY = Reply(), Delivery()
+TableDelivery = Annotated[Delivery, Default(lambda: Delivery(standoff=STANDOFF.value))]
 
 
 def talking(who: Character, dice: int, modifier: int = 0) -> Efforts:
@@ -172,7 +174,7 @@ def argue(
         Approach | None, Label("Their stance, or else a secret one"), THEIRS_SEALED
     ] = None,
     answer: Annotated[Reply, Label("Their answer"), THEIRS] = USUAL_REPLY,
-    manner: Delivery = USUAL_DELIVERY,
+    manner: TableDelivery = USUAL_DELIVERY,
 ) -> Turn[Scene]:
     """One sequence of a verbal duel. Leave the other stance blank, and a d100 picks it from the
     equilibrium mix. The speaker's dice come next, then the listener's."""
