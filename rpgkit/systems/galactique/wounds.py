@@ -126,7 +126,7 @@ class Fever(NamedTuple):
 def absorption(armour: Armour, height: Height) -> int:
     """What sound armour takes off a blow, by whichever rule the table plays."""
     if (ours := protection.current()) != protection:
-        return ours(armour, height).absorbs
+        return int(ours(armour, height).absorbs)
     return _covering(armour, height)
 
 

@@ -45,8 +45,11 @@ def test_lacking_a_skill_costs_the_penalty_in_a_test_and_after_reopening(tmp_pat
     """Three dice show 4 or less in 4 ways, and 6 or less in 20."""
     ours, stock = both("unskilled_penalty", 4)
     ours.save(tmp_path / "game.jsonl")
-    games = ours, Game.open(tmp_path / "game.jsonl"), stock
-    entries = [game.play(g.use_skill, who="Ann", skill="tactics", seed=1) for game in games]
+    given = {"who": "Ann", "skill": "tactics", "seed": 1}
+    entries = [ours.play(g.use_skill, **given)]
+    entries += [
+        game.play(g.use_skill, **given) for game in (Game.open(tmp_path / "game.jsonl"), stock)
+    ]
     assert [entry.odds for entry in entries] == [Fraction(n, 216) for n in (4, 4, 20)]
 
 
@@ -92,8 +95,9 @@ def test_an_evasion_takes_its_dice(move):
 )
 def test_in_a_standoff_an_idle_pair_lands_nothing(move, stances):
     """[847, 917]"""
-    entries = [game.play(move, **PAIR, **stances, seed=1) for game in both("standoff", True)]
-    assert [len(entry.roll.faces) for entry in entries] == [0, 4]
+    games = both("standoff", True)
+    exchanges = [step(game.scene, move, **PAIR, **stances).turn.chance for game in games]
+    assert [max(exchange.odds("dealt")) > 0 for exchange in exchanges] == [False, True]
 
 
 def test_the_switch_still_decides_a_standoff():
@@ -180,15 +184,17 @@ def test_the_export_tax_is_paid_at_the_tables_rate():
     assert paid == [30 * base, 10 * base]
 
 
-@pytest.mark.parametrize(("name", "value"), [("standoff", True), ("knockout_share", 4)])
-def test_a_duel_and_a_forecast_follow_a_setting_and_agree(name, value):
-    pair, ours = ("Brann Kessad", "Karia guard"), edition(**{name: value})
-    duels = [
-        system.rules["duel"](*pair, metres=0).odds("winner")["first"] for system in (ours, g.SYSTEM)
-    ]
-    forecasts = [Game(system).forecast(pair[:1], pair[1:]).wins for system in (ours, g.SYSTEM)]
-    assert duels == forecasts
-    assert duels[0] != duels[1]
+def test_a_duel_and_a_forecast_follow_a_setting_and_agree():
+    pair, ours = ("Brann Kessad", "Karia guard"), edition(knockout_share=4)
+    duel = ours.rules["duel"](*pair, metres=0).odds("winner")["first"]
+    assert duel == Game(ours).forecast(pair[:1], pair[1:]).wins
+    assert duel != g.duel(*pair, metres=0).odds("winner")["first"]
+
+
+def test_two_who_always_parry_never_end_a_duel_in_a_standoff():
+    wall = g.Character(name="Wall", characteristics=(3, 3, 9, 7, 7, 7), weapon="sword")
+    duel = edition(standoff=True).rules["duel"](wall, wall, "strongest", "strongest")
+    assert duel.odds("winner")["neither"] == 1
 
 
 def test_a_replaced_rule_of_wounds_reaches_every_harm():
