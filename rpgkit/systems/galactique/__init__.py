@@ -24,7 +24,6 @@ from rpgkit.systems.galactique.combat.close import (
     fall,
     hold,
     initiative,
-    most_attackers,
     outnumbered,
     strangling,
 )
@@ -101,7 +100,7 @@ from rpgkit.systems.galactique.resolution import (
     quick_test,
     skill_test,
 )
-from rpgkit.systems.galactique.running import map_scale, meeting, story_minutes
+from rpgkit.systems.galactique.running import map_scale, meeting, most_attackers, story_minutes
 from rpgkit.systems.galactique.scene import Scene, upgrade
 from rpgkit.systems.galactique.screen import pick_difficulty, screen_parts
 from rpgkit.systems.galactique.settings import SETTINGS

@@ -165,7 +165,7 @@ CHAPTERS = [
         ),
         Section(
             "Several foes and melees",
-            close.most_attackers,
+            running.most_attackers,
             close.outnumbered,
             note="A melee is split into duels.",
             gm_call="Who has a wall, a corner or a corridor. Set their footing on the sheet.",

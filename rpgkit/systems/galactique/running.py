@@ -1,10 +1,11 @@
-"""The few figures of the chapter on running a game: time, maps and chance meetings."""
+"""A few figures for running a game: time, maps, chance meetings and room to fight."""
 
 from typing import Annotated, NamedTuple
 
 from rpgkit.chance import Chance, die
 from rpgkit.rules import Between, Label, Ruling, Term, rule
 from rpgkit.systems.galactique.resolution import Count
+from rpgkit.systems.galactique.terms import Footing
 
 
 class Scale(Term):
@@ -37,3 +38,10 @@ def meeting(
     """Give each of someone's haunts a share of the hour. The game master's watch tells whether
     they are in."""
     return die(60).bands((minutes, Meeting(True)), otherwise=Meeting(False))
+
+
+@rule
+def most_attackers(footing: Footing = Footing.OPEN) -> int:
+    """Four foes can reach someone in the open, three against a wall, two in a corner and one in a
+    narrow corridor."""
+    return footing.openings

@@ -15,7 +15,7 @@ from rpgkit.systems.galactique.character import (
     is_won_over,
     metres_between,
 )
-from rpgkit.systems.galactique.combat.close import most_attackers
+from rpgkit.systems.galactique.running import most_attackers
 from rpgkit.systems.galactique.scene import Scene, cannot_act
 from rpgkit.systems.galactique.terms import Condition, Footing, Sway
 

@@ -41,7 +41,7 @@ def test_an_exchange_is_told_from_the_thresholds_to_the_stun():  # 889-962
         "Sword, of class D, does 9 for a total of 10 on 3 dice.",
         "Karia guard takes 7: 9 − Leather 2.",
         "Karia guard is at 7 damage, for a resistance of 26.",
-        "A blow of 9 is a third of Karia guard's resistance or more, which stuns.",
+        "A blow of 9 reaches Karia guard's resistance ÷ 3, which stuns.",
     ]
     assert story(entry) == [
         "Sequence 1 begins.",

@@ -39,6 +39,7 @@ from rpgkit.systems.galactique.resolution import (
     throwing,
     total_of,
 )
+from rpgkit.systems.galactique.running import most_attackers
 from rpgkit.systems.galactique.settings import STANDOFF
 from rpgkit.systems.galactique.terms import Footing, Height, Weapon, WeaponClass
 from rpgkit.systems.galactique.wounds import WEAPON_TABLES, Harm, Resistance, harm_of
@@ -215,13 +216,6 @@ def exchange(
     mine = Effort(stance, dice, threshold, harm_of(weapon))
     theirs = Effort(their_stance, their_dice, their_threshold, harm_of(their_weapon))
     return trade(mine, theirs, standoff).map(lambda got: Exchange(got.dealt, got.taken))
-
-
-@rule
-def most_attackers(footing: Footing = Footing.OPEN) -> int:
-    """Four foes can reach someone in the open, three against a wall, two in a corner and one in a
-    narrow corridor."""
-    return footing.openings
 
 
 @rule(headline="answers_all", chart="free_blows")
