@@ -142,7 +142,7 @@ def _warned(before: Scene, after: Scene, seconds: int) -> Turn[Scene] | Scene:
     return after
 
 
-@rule(title="Let seconds pass", account="Time passes", rulings=[ONE_CLOCK, CALENDAR])
+@rule(title="Let seconds pass", account="Time passes: {seconds} s", rulings=[ONE_CLOCK, CALENDAR])
 @narrated
 def wait(
     scene: Scene, seconds: Annotated[int, Between(1, 10**9), TimeSpan()] = 60
@@ -156,7 +156,7 @@ def wait(
 
 @rule(
     title="Let days pass",
-    account="Days pass for {who}",
+    account="Days pass for {who}: {days}",
     rulings=[CALENDAR, DAILY_CARE, ONE_CLOCK],
     downtime=True,
 )

@@ -10,6 +10,7 @@ from rpgkit.systems.variations.basics.terms import Period
 from rpgkit.systems.variations.character import Character
 from rpgkit.systems.variations.combat import (
     actions,
+    calling,
     critical,
     first_aid,
     foci,
@@ -19,7 +20,7 @@ from rpgkit.systems.variations.combat import (
     rolls,
     ties,
 )
-from rpgkit.systems.variations.creation.purchases import titles_of
+from rpgkit.systems.variations.creation.purchases import bought, titles_of
 from rpgkit.systems.variations.creation.values import values
 from rpgkit.systems.variations.health.marks import pace_of
 from rpgkit.systems.variations.powers import (
@@ -77,13 +78,17 @@ def scene_actions(scene: Scene) -> list[Invitation]:
     return [ranks.next_rank.invite(), *joining, care.wound.invite(), ranks.end_combat.invite()]
 
 
-def _offers_to(who: Character) -> Iterator[Invitation]:
+def _offers_to(scene: Scene, who: Character) -> Iterator[Invitation]:
     name, now = who.name, values(who)
     if now.standing and (now.suffering("paralysis") or guards.cage_of(who)):
         yield escapes.break_free.invite(translate("{name} breaks free", name=name), who=who)
     elif now.standing:
         yield actions.strike.invite(translate("{name} attacks", name=name), who=who)
         yield ranks.hold_action.invite(translate("{name} holds", name=name), who=who)
+    for key, item in bought(who).items() if now.standing else ():
+        if item.power.kind == "defence" and not item.is_on and not calling.barred(scene, who, item):
+            label = translate("{name} switches on {power}", name=name, power=item.title)
+            yield switches.switch_power.invite(label, who=who, power=key)
     if who.consciousness_lost and pace_of(who) is Period.ACTION:
         yield ranks.recover.invite(translate("{name} recovers", name=name), who=who)
 
@@ -163,7 +168,7 @@ def prompts(scene: Scene) -> list[Invitation]:
         offers.append(ties.break_tie.invite())
     present = names(scene.characters)
     for name in (name for name in combat.waiting if name in present):
-        offers += _offers_to(scene[name])
+        offers += _offers_to(scene, scene[name])
         if values(scene[name]).standing:
             break
     for name in (name for name in combat.holding if name in present):

@@ -62,7 +62,9 @@ from rpgkit.systems.variations.settings import WOUNDS_HINDER
 from rpgkit.systems.variations.turns import Attacker, Foe, Mover, narrated, refuse
 
 
-def _worn(target: Character, item: Bought | None, aggravated: bool, blow: Attack) -> Character:
+def _worn(
+    target: Character, item: Bought | None, aggravated: bool, blow: Attack, at_bonds: bool
+) -> Character:
     """What a blow does to the protections and the bonds in its way."""
     fragile = blow.barrier_broken or values(target).has_on("ablative")
     for guard in guards.protections_against(target, item, aggravated) if fragile else ():
@@ -71,7 +73,7 @@ def _worn(target: Character, item: Bought | None, aggravated: bool, blow: Attack
         breached = blow.barrier_broken if barrier else blow.consciousness_lost and not absent
         if guard.find("ablative") and breached:
             target = with_power(target, guard.key, wear=guard.power.wear + 1)
-    held = guards.bonds_on(target, item) if blow.damage_to_bonds else []
+    held = guards.bonds_on(target, item, at_bonds) if blow.damage_to_bonds else []
     left = blows.after_damage(guards.as_layers(held), blow.damage_to_bonds) if held else []
     for bonds, (_, boxes, _) in zip(held, left, strict=True):
         hurt = bonds.changed(amount=boxes) if boxes else None
@@ -101,7 +103,7 @@ def _tell_blow(name: str, level: int, blow: Attack) -> None:
 
 
 def landing(
-    name: str, item: Bought | None, found: guards.Exchange, sure_hit: bool = False
+    name: str, item: Bought | None, found: guards.Exchange, at_bonds: bool, sure_hit: bool = False
 ) -> usage.Landing:
     """A blow's dice, and what they do to its target."""
 
@@ -114,7 +116,7 @@ def landing(
             for guard in guards.protections_against(scene[name], item, found.blow.aggravated):
                 if guard.rolls_against_blows and guard.find("unreliable"):
                     scene = scene.expecting(*usage.backlash(name, guard))
-        worn = _worn(scene[name], item, found.blow.aggravated, blow)
+        worn = _worn(scene[name], item, found.blow.aggravated, blow, at_bonds)
         if blow.barrier_broken:
             scene = shattered(scene.having(worn), worn, item, found.blow.aggravated)
             worn = scene[name]
@@ -137,18 +139,24 @@ def _blow(
     to_dodge: int,
     modifier: int,
     ambush: int,
+    unaware: bool,
+    at_bonds: bool,
 ) -> tuple[guards.Exchange, usage.Landing, Stance]:
     """An attack's figures, its dice, and the stance in which it leaves the attacker."""
     item = bought(who).get(weapon)
-    found = guards.exchange(who, victim, weapon, manoeuvre, distance, to_dodge, modifier)
-    found = found.from_ambush(ambush)
+    how = manoeuvre, distance, to_dodge, modifier, unaware, at_bonds
+    found = guards.exchange(who, victim, weapon, *how).from_ambush(ambush)
     weapons.say_dice(who, found.blow.level)
     stance = weapons.stance_after(item, manoeuvre, to_dodge)
-    return found, landing(victim.name, item, found), stance
+    return found, landing(victim.name, item, found, at_bonds), stance
 
 
 def calls_on(
-    who: Character, victim: Character, item: Bought | None, manoeuvre: Manoeuvre | None
+    who: Character,
+    victim: Character,
+    item: Bought | None,
+    manoeuvre: Manoeuvre | None,
+    at_bonds: bool = False,
 ) -> Iterator[Reminder]:
     """What an attack leaves to the game master."""
     tagged = item and item.power.tags and victim.handicaps
@@ -172,9 +180,11 @@ def calls_on(
     if senses.fights_blind(victim):
         yield Reminder(translate("{name} is fighting blind. Set a modifier.", name=victim.name))
     bound = values(victim).suffering("paralysis") and not weapons.is_psychic(item)
-    if bound and (not item or item.deals_damage) and not guards.bonds_on(victim, item):
+    if bound and (not item or item.deals_damage) and not guards.bonds_on(victim, item, at_bonds):
         text = translate("This passes through the bonds. Aimed at them, it could break them.")
-        yield Reminder(text)
+        weapon, label = item.key if item else weapons.BARE_HANDS, translate("Aim at the bonds")
+        aimed = strike.invite(label, who=who.name, target=victim.name, weapon=weapon, at_bonds=True)
+        yield Reminder(text, aimed)
     for weak in victim.handicaps if item and item.power.tags else ():
         if item and weak.category == "vulnerability" and weak.name.casefold() in item.tags:
             text = translate("{name} is vulnerable to this. You may add harm.", name=victim.name)
@@ -192,6 +202,10 @@ def surprise(victim: Character) -> Iterator[Reminder]:
 class AttackTerms(Terms):
     ambush: Annotated[Amount, Label("Margin of an Ambush roll")] = 0
 
+    @property
+    def unexpected(self) -> bool:
+        return self.unaware or self.ambush > 0
+
 
 USUAL, _WAIVED = AttackTerms(), AttackTerms(wounds_hinder=False)
 MastersAttackTerms = Annotated[
@@ -200,11 +214,14 @@ MastersAttackTerms = Annotated[
     ChosenBy(GAME_MASTER),
     Default(lambda: USUAL if WOUNDS_HINDER.value else _WAIVED),
 ]
+_ORDINARY = Character(name="–")
 
 
-def _best_weapon(scene: Scene, who: Character, target: str, distance: int) -> str:
+def _best_weapon(scene: Scene, who: Character, distance: int, target: str | None = None) -> str:
+    """Until a target is chosen, the best against someone ordinary."""
+    foe = scene[target] if target else _ORDINARY
     best = choices.best_attack(
-        scene.as_they_act(who.name), scene[target], choices.Policy.OFFENSIVE, False, distance
+        scene.as_they_act(who.name), foe, choices.Policy.OFFENSIVE, False, distance
     )
     return best.weapon if best else weapons.BARE_HANDS
 
@@ -257,22 +274,40 @@ def strike(
     to_dodge: ToDodge = 0,
     ranks: Ranks = (),
     terms: MastersAttackTerms = USUAL,
+    at_bonds: Annotated[bool, Label("Aim at the bonds")] = False,
 ) -> Turn[Scene] | Scene:
     """Attack with a power or bare hands, and mark Conscience and wounds on the target's sheet.
-    Against someone who expects nothing, the margin of an Ambush roll adds to the damage."""
+    Against someone who expects nothing, the margin of an Ambush roll adds to the damage. Bonds
+    that are permeable meet only a blow that is aimed at them."""
     item, victim, ambush = bought(who).get(weapon), scene[target], terms.ambush
     scene = calling.called(scene, who, item)
     who = scene.as_they_act(who.name)
     calling.require_free_to_aim(who, item, victim)
     modifier = terms.bonus(who, ranks)
     found, lands, stance = _blow(
-        who, victim, weapon, manoeuvre, distance, to_dodge, modifier, ambush
+        who,
+        victim,
+        weapon,
+        manoeuvre,
+        distance,
+        to_dodge,
+        modifier,
+        ambush,
+        terms.unexpected,
+        at_bonds,
     )
-    calls = [*calls_on(who, victim, item, manoeuvre), *sharing(ranks)]
+    calls = [*calls_on(who, victim, item, manoeuvre, at_bonds), *sharing(ranks)]
     if ambush:
         calls += surprise(victim)
     aim = usage.Aiming(
-        target, distance, modifier, manoeuvre=manoeuvre, ambush=ambush, to_dodge=to_dodge
+        target,
+        distance,
+        modifier,
+        manoeuvre=manoeuvre,
+        ambush=ambush,
+        to_dodge=to_dodge,
+        unaware=terms.unexpected,
+        at_bonds=at_bonds,
     )
     turn = usage.using(scene, who.name, item, [aim], lands, stance, calls=calls)
     if is_heard() and isinstance(turn, Turn) and not (item and item.find("delayed")):

@@ -44,7 +44,7 @@ def _untrained(person: Character) -> str:
 
 
 def _only_patient(scene: Scene) -> str | None:
-    hurt = [who.name for who in scene.characters if who.boxes and not values(who).dead]
+    hurt = [who.name for who in scene.characters if not (_past_help(who) or values(who).dead)]
     return hurt[0] if len(hurt) == 1 else None
 
 
@@ -53,6 +53,12 @@ def can_be_helped(patient: Character) -> bool:
     if state is Wound.CRITICAL:
         return not patient.stabilised
     return not patient.treated and state not in (Wound.UNHURT, Wound.VERY_SERIOUS)
+
+
+def _past_help(person: Character) -> str:
+    if values(person).wound.state is Wound.CRITICAL or can_be_helped(person):
+        return ""
+    return translate("First aid can do nothing more for {name}.", name=person.name)
 
 
 Medic = Annotated[Character, Unless(paralysed), Unless(_untrained)]
@@ -70,7 +76,7 @@ Medic = Annotated[Character, Unless(paralysed), Unless(_untrained)]
 def give_first_aid(
     scene: Scene,
     who: Annotated[Medic, Unless(no_action)],
-    patient: Annotated[Living, Default(_only_patient)],
+    patient: Annotated[Living, Unless(_past_help), Default(_only_patient)],
     modifier: MastersModifier = 0,
     refuses: Annotated[bool, Label("The patient refuses"), ChosenBy("patient")] = False,
 ) -> Turn[Scene]:
@@ -85,8 +91,6 @@ def give_first_aid(
     critical = state is Wound.CRITICAL
     if critical and who.name == patient.name:
         raise RpgkitError("A critical wound needs someone else to watch over it.")
-    if not critical and not can_be_helped(patient):
-        raise RpgkitError("First aid can do nothing more for {name}.", name=patient.name)
     healed = sure(Effect(True)) if critical else die(2).map(lambda boxes: Effect(True, boxes))
     roll = roll_under(rolls.needs(who, "medicine", (MODIFIER, modifier)))
     if critical:
@@ -134,6 +138,9 @@ def keep_alive(
     modifier: MastersModifier = 0,
 ) -> Turn[Scene]:
     """Until a coma is stable, each day of care asks for a Medicine roll. A failure kills."""
+    if guards.out_of_touch(who, None, patient):
+        raise RpgkitError("Intangibility keeps the two from touching.")
+    scene = scene.expecting(*usage.touching(scene, who.name, patient.name))
     reason("A failure on this daily roll kills the patient.", of=(), rests_on=care.DAILY_CARE)
 
     def apply(roll: Roll[Result]) -> Scene:

@@ -107,12 +107,13 @@ def protections_against(target: Character, item: Bought | None, aggravated: bool
     return list(best.values())
 
 
-def bonds_on(target: Character, item: Bought | None) -> list[Condition]:
-    """The bonds that a blow from outside meets: the oldest first, and the ductile ones last."""
+def bonds_on(target: Character, item: Bought | None, aimed: bool = False) -> list[Condition]:
+    """The bonds that a blow from outside meets: the oldest first, and the ductile ones last.
+    Permeable ones let it through, unless it is `aimed` at them."""
     met = (
         bonds
         for bonds in values(target).suffering("paralysis")
-        if "fully_permeable" not in bonds.modifiers and not gets_through(item, bonds.open_to)
+        if aimed or not ("fully_permeable" in bonds.modifiers or gets_through(item, bonds.open_to))
     )
     return sorted(met, key=lambda bonds: "ductile" in bonds.modifiers)
 
@@ -132,7 +133,9 @@ def as_layers(held: Iterable[Condition]) -> tuple[Bonds, ...]:
     return tuple(Bonds(c.defence, c.amount, "ductile" not in c.modifiers) for c in held)
 
 
-def guard_against(target: Character, item: Bought | None, aggravated: bool) -> Guard:
+def guard_against(
+    target: Character, item: Bought | None, aggravated: bool, at_bonds: bool = False
+) -> Guard:
     now = values(target)
     usual = not is_psychic(item) and not (item and item.find("out_of_phase"))
     terms: list[Addend] = []
@@ -168,7 +171,7 @@ def guard_against(target: Character, item: Bought | None, aggravated: bool) -> G
     protection = reason("{name}'s protection is {total}", *terms or [("", 0)], name=name, of=target)
     if barrier:
         reason("{name}'s Barrier stops any roll up to {n}.", name=name, n=barrier, of=target)
-    bonds = as_layers(bonds_on(target, item)) if usual else ()
+    bonds = as_layers(bonds_on(target, item, at_bonds)) if usual else ()
     vitality = now.score(Characteristic.VITALITY)
     return Guard(
         vitality, protection, barrier, tuple(shaky), bonds, name if is_heard() else (), behind
@@ -206,16 +209,18 @@ def exchange(
     distance: int = 0,
     to_dodge: int = 0,
     modifier: int = 0,
+    unaware: bool = False,
+    at_bonds: bool = False,
     /,
 ) -> Exchange:
     item = bought(who).get(weapon)
-    needed = to_hit(who, item, target, manoeuvre, distance, to_dodge, modifier)
+    needed = to_hit(who, item, target, manoeuvre, distance, to_dodge, modifier, unaware)
     roll = None if item and "burns_out" in item.kinds else works_on(who, item)
-    return Exchange(needed, *meeting(who, weapon, target, manoeuvre), roll)
+    return Exchange(needed, *meeting(who, weapon, target, manoeuvre, at_bonds), roll)
 
 
 def meeting(
-    who: Character, weapon: str, target: Character, manoeuvre: Manoeuvre | None
+    who: Character, weapon: str, target: Character, manoeuvre: Manoeuvre | None, at_bonds: bool
 ) -> tuple[Blow, Guard]:
     item = bought(who).get(weapon)
     blow = blow_of(who, weapon, manoeuvre)
@@ -225,7 +230,7 @@ def meeting(
     if warded or out_of_touch(who, item, target):
         blow = Blow(0)
         reason("This attack cannot affect {name} at all.", name=target.name, of=target)
-    return blow, guard_against(target, item, blow.aggravated)
+    return blow, guard_against(target, item, blow.aggravated, at_bonds)
 
 
 @rule(

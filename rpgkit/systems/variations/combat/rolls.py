@@ -36,6 +36,7 @@ from rpgkit.systems.variations.basics.resolution import (
 )
 from rpgkit.systems.variations.character import Character
 from rpgkit.systems.variations.combat import guards, weapons
+from rpgkit.systems.variations.creation import senses
 from rpgkit.systems.variations.creation.values import values
 from rpgkit.systems.variations.scene import Scene
 from rpgkit.systems.variations.settings import WOUNDS_HINDER
@@ -106,6 +107,7 @@ class Terms(Record):
 
     modifier: Adjustment = 0
     wounds_hinder: Annotated[bool, Label("Wounds hinder")] = True
+    unaware: Annotated[bool, Label("The target is unaware of the attack")] = False
 
     def bonus(self, who: Character, ranks: Sequence[str]) -> int:
         if not ranks and not guards.waived(who, self.wounds_hinder):
@@ -158,6 +160,12 @@ def _answer(scene: Scene, trait: str, target: str) -> str:
     title="Oppose someone",
     account="{who} sets {trait} against {target}'s {target_trait}",
     upfront=["modifier"],
+    rulings=[
+        Ruling(
+            "An opposed Perception roll uses the keenest sense that can find the other from afar. "
+            "If there is none, the game master sets a modifier."
+        )
+    ],
 )
 def oppose(
     scene: Scene,
@@ -184,8 +192,12 @@ def oppose(
     easier to perceive, and someone tiny is harder."""
 
     def against(one: Character, roll: str, other: Character, helps: list[Addend]) -> int:
-        size = values(other).altered("to_be_noticed") if roll == "perception" else 0
-        return needs(one, roll, (phrase("size"), size, other), *helps)
+        if roll != "perception":
+            return needs(one, roll, *helps)
+        far = (sense for sense in senses.senses_of(one).values() if sense.can["ranged"])
+        keen = max((s.can["bonus"] for s in far if not senses.hides_from(other, s)), default=0)
+        size = phrase("size"), values(other).altered("to_be_noticed"), other
+        return needs(one, roll, (phrase("keen sense"), keen), size, *helps)
 
     rival = scene[target]
     chance = opposed(

@@ -59,6 +59,8 @@ class Aiming(NamedTuple):
     manoeuvre: Manoeuvre | None = None
     ambush: int = 0
     to_dodge: int = 0
+    unaware: bool = False
+    at_bonds: bool = False
 
 
 def _due(name: str, item: Bought, aim: Aiming, tested: bool) -> Due:

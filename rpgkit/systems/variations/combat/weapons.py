@@ -235,6 +235,7 @@ def to_hit(
     distance: int = 0,
     to_dodge: int = 0,
     modifier: int = 0,
+    unaware: bool = False,
 ) -> int:
     """The attacker's Combat, less the target's dodge."""
     now, psychic = values(who), is_psychic(item)
@@ -250,7 +251,7 @@ def to_hit(
     )
     seen = combat, dodge = combat, values(target).dodge(psychic)
     if not psychic:
-        combat, dodge = _unseen(who, item, target, combat, dodge, distance > 0)
+        combat, dodge = _unseen(who, item, target, combat, dodge, distance > 0, unaware)
     if combat != seen[0]:
         reason(
             "With no clear sight of the target, Combat falls to {n}.",
@@ -276,7 +277,13 @@ def to_hit(
 
 
 def _unseen(
-    who: Character, item: Bought | None, target: Character, combat: int, dodge: int, ranged: bool
+    who: Character,
+    item: Bought | None,
+    target: Character,
+    combat: int,
+    dodge: int,
+    ranged: bool,
+    unaware: bool,
 ) -> tuple[int, int]:
     """Combat and dodge, once the Invisibility of either side is counted."""
     penalty = senses.aim_at(who, target)
@@ -286,8 +293,8 @@ def _unseen(
         combat = measures.against_the_unseen(combat, 0, located, ranged, True, betrayed).combat
     if senses.aim_at(target, who) is None and dodge > 0:
         located = who.name in target.located
-        seen = senses.shows(item)
-        dodge = measures.against_the_unseen(0, min(dodge, 1000), located, ranged, True, seen).dodge
+        how = located, ranged, not unaware, senses.shows(item)
+        dodge = measures.against_the_unseen(0, min(dodge, 1000), *how).dodge
     return combat + (penalty or 0), dodge
 
 

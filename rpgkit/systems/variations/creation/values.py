@@ -82,6 +82,12 @@ def lasting(method: Method) -> Method:
 
 _wound_state = remembered(abilities.wound_state)
 
+_TWINS = {
+    f"{harm}{one}_attack": f"{harm}{other}_attack"
+    for harm in ("", "aggravated_")
+    for one, other in (("melee", "ranged"), ("ranged", "melee"))
+}
+
 
 class Values:
     on: list[Bought]
@@ -176,8 +182,14 @@ class Values:
         )
 
     def _points_on(self, item: Bought) -> int:
-        """An adjustment reaches only the highest power of its kind."""
-        if not (points := self.adjusted(item.power.kind)):
+        """An adjustment reaches only the highest power of its kind. Close or ranged, an Attack is
+        the same power."""
+        if not self.who.conditions:
+            return 0
+        points, twin = self.adjusted(item.power.kind), _TWINS.get(item.power.kind)
+        if twin and all(power.kind != twin for power in self.who.powers):
+            points += self.adjusted(twin)
+        if not points:
             return 0
         alike = (one for one in bought(self.who).values() if one.power.kind == item.power.kind)
         highest = max(alike, key=lambda one: one.power.level + one.power.reinforced, default=item)

@@ -62,9 +62,10 @@ BURSTS = Ruling(
 )
 
 ONE_VALUE = Ruling(
-    "Of several powers or skills of one kind, an adjustment reaches the highest. Close and ranged "
-    "attacks are different kinds."
+    "Of several powers or skills of one kind, an adjustment reaches the highest. One of close "
+    "attacks reaches a ranged attack if its target has no close one, and the other way round."
 )
+NO_DAMAGE = Ruling("A drain is not damage, and does not spoil a recovery.")
 CONTAGION = Ruling("A contagious effect is rolled with its maker's power, at its present level.")
 
 
@@ -149,7 +150,14 @@ def _one_shot(
     """The dice of a power that has hit. It `had` done so much with earlier shots of its burst."""
     kind, family, victim = item.power.kind, item.power.spec.family, values(target)
     earlier, aim = earlier_effect(target, who, item), effects.SURE_HIT
-    so_far = min(had + (abs(earlier.amount) if earlier and not earlier.complete else 0), 10_000)
+    counted = [earlier] if earlier and not earlier.complete else []
+    if item.find("whole_group"):  # One ceiling serves for all the powers of the group.
+        counted = [
+            c
+            for c in victim.suffering(kind)
+            if c.source == who.name and "whole_group" in c.modifiers
+        ]
+    so_far = min(had + sum(abs(condition.amount) for condition in counted), 10_000)
     if kind == "paralysis":
         return effects.paralysis(*aim, level, "brittle" in item.kinds)
     least = least_effect(level, "relentless" in item.kinds)
@@ -192,6 +200,7 @@ def _left_by(who: Character, item: Bought, amount: int) -> Condition:
     lasting = (
         "physical",
         "contagious",
+        "whole_group",
         *(("coherent", "psychic", *item.power.spec.own) if item.power.kind == "paralysis" else ()),
     )
     lost, groups = senses.veiled(item)
@@ -295,7 +304,9 @@ def landing(who: Character, item: Bought, victim: Character, how: Aiming) -> usa
     welcome = item.power.kind.endswith("boost") and not how.unwilling
     rolls = not welcome and how.what is not Coming.SURE
     with nullcontext() if rolls else quietly():
-        to_hit = weapons.to_hit(who, item, victim, None, how.distance, how.to_dodge, how.modifier)
+        to_hit = weapons.to_hit(
+            who, item, victim, None, how.distance, how.to_dodge, how.modifier, how.unaware
+        )
     falls = item.effect("spread")["falloff"]
     level = max(values(who).level(item) - (how.points if falls else 0), 0)
     shots = min((0 if falls else how.points) or weapons.shots_of(item), 80)

@@ -7,6 +7,7 @@ from rpgkit.rules import (
     Among,
     Between,
     Default,
+    Guide,
     Label,
     Record,
     Reminder,
@@ -33,10 +34,15 @@ from rpgkit.systems.variations.timing.holds import HOLDS
 from rpgkit.systems.variations.turns import Attacker, Refusal, Target, narrated, opponent_of, refuse
 
 
+def _takes_hold(who: Character, power: str) -> bool:
+    item = bought(who).get(power)
+    return bool(item and item.power.kind in HOLDS)
+
+
 class Intent(Record):
     """What the user of a power settles before the roll."""
 
-    depth: Annotated[Depth, Label("Depth, for a psychic force")] = Depth.SURFACE
+    depth: Annotated[Depth, Label("Depth, for a psychic force"), Guide(_takes_hold)] = Depth.SURFACE
     secrecy: Annotated[Amount, Label("Added for secrecy")] = 0
     keep_up: Annotated[bool, Label("Keep concentrating on the hold")] = False
     minds: Annotated[int, Between(1, 10**12), Label("Minds that an Inquisition searches")] = 1
@@ -102,6 +108,7 @@ def _evident_target(scene: Scene, who: Character, power: str) -> str | None:
         afflictions.SAME_BONDS,
         afflictions.HEALING,
         afflictions.BURSTS,
+        afflictions.NO_DAMAGE,
         weapons.PHASES,
         weapons.WOUNDS,
     ],
@@ -128,7 +135,7 @@ def use_power(
     who, victim = scene.as_they_act(who.name), scene[target]
     refuse(afflictions.futile(who, item, victim))
     how = intent.aiming(item, target, distance, terms.bonus(who, ranks))._replace(
-        unwilling=unwilling
+        unwilling=unwilling, unaware=terms.unaware
     )
     calling.require_free_to_aim(who, item, victim, how.depth)
     helps = kind.endswith("boost")

@@ -128,7 +128,8 @@ def strike_many(
         raise RpgkitError("A target is named twice.")
     scene = calling.called(scene, who, item)
     who = scene.as_they_act(who.name)
-    aim = intent.aiming(item, "", distance, terms.bonus(who, ranks))._replace(ambush=terms.ambush)
+    aim = intent.aiming(item, "", distance, terms.bonus(who, ranks))
+    aim = aim._replace(ambush=terms.ambush, unaware=terms.unexpected)
     calls = sharing(ranks)
     if item.find("area"):
         extent = extent_of(who, item, shape, size)

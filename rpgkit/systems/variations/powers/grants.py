@@ -99,7 +99,11 @@ def _loans_to(person: Character, owner: Character, item: Bought) -> list[Power]:
         Ruling(
             "A loan lasts until it is taken back, and the cover of a protection until then or "
             "until its owner stops it. At range, either reaches 50 m a point."
-        )
+        ),
+        Ruling(
+            "A cover takes no action and no roll, unless the game master asks for them. A loan "
+            "goes on even if its owner then loses the focus."
+        ),
     ],
 )
 @narrated
@@ -213,7 +217,11 @@ def arrival(creature: Character, count: int) -> usage.Landing:
     return usage.Landing(affect)
 
 
-@rule(title="Summon a creature", account="{who} summons {creature}")
+@rule(
+    title="Summon a creature",
+    account="{who} summons {creature}",
+    rulings=[Ruling("A creature that is summoned out of combat is ready when one starts.")],
+)
 @narrated
 def summon(
     scene: Scene,

@@ -6,6 +6,7 @@ from fractions import Fraction
 from math import ceil
 from typing import Annotated, NamedTuple
 
+from rpgkit.chance import Chance, sure
 from rpgkit.rules import (
     Among,
     Between,
@@ -19,6 +20,7 @@ from rpgkit.rules import (
     Term,
     Turn,
     Unless,
+    event,
     oneself,
     phrase,
     quietly,
@@ -27,10 +29,27 @@ from rpgkit.rules import (
     translate,
 )
 from rpgkit.systems.variations.basics.abilities import lifting
-from rpgkit.systems.variations.basics.resolution import Amount, Effect, nearest, roll_under
-from rpgkit.systems.variations.basics.terms import Duration
+from rpgkit.systems.variations.basics.resolution import (
+    MODIFIER,
+    Amount,
+    Effect,
+    MastersModifier,
+    nearest,
+    roll_under,
+)
+from rpgkit.systems.variations.basics.terms import Characteristic, Duration
 from rpgkit.systems.variations.character import Character
-from rpgkit.systems.variations.combat import actions, calling, foci, ranks, rolls, usage, weapons
+from rpgkit.systems.variations.combat import (
+    actions,
+    blows,
+    calling,
+    foci,
+    guards,
+    ranks,
+    rolls,
+    usage,
+    weapons,
+)
 from rpgkit.systems.variations.combat.usage import Aiming
 from rpgkit.systems.variations.combat.weapons import Distance
 from rpgkit.systems.variations.creation import senses
@@ -43,7 +62,7 @@ from rpgkit.systems.variations.lists.measures import Speed
 from rpgkit.systems.variations.powers import effects, switches
 from rpgkit.systems.variations.scene import Scene
 from rpgkit.systems.variations.timing.dues import Coming
-from rpgkit.systems.variations.turns import Mover, narrated, undiced
+from rpgkit.systems.variations.turns import Mover, narrated, out_of_the_combat, refuse, undiced
 
 
 class Slope(Term):
@@ -184,6 +203,7 @@ def _say_pace(who: Character, metres: int, speed: int, is_short: bool) -> None:
     upfront=["way", "metres"],
     rulings=[
         Ruling("Passengers are as disoriented by a teleportation as whoever takes them."),
+        Ruling("Passengers need not touch whoever takes them."),
         Ruling(
             "What a teleportation or a bulky focus takes from Combat returns on the next action."
         ),
@@ -215,6 +235,7 @@ def travel(
     reminders, load = usage.reminders_of(item), 50 * 2 ** how["loads"] if how["loads"] else 0
     if passengers:
         _require_room(item, how, load, [scene[name] for name in passengers])
+        scene = scene.having(*(foci.on_the_move(scene[name])[0] for name in passengers))
     if item and how["elsewhere"]:
         note = translate("{load} kg can come along.", load=load)
         scene, aims = calling.called(scene, who, item), [Aiming(what=Coming.EFFECT)]
@@ -262,14 +283,50 @@ class Landed(NamedTuple):
     metres_off: int
 
 
+def _mass_of(scene: Scene, target: str | None = None) -> int:
+    return min(ceil(values(scene[target]).mass), 10**9) if target else 100
+
+
+def _seizing(
+    who: Character, item: Bought, victim: Character, distance: int, modifier: int
+) -> Chance[Effect]:
+    """The roll to take hold of someone, who dodges as against a blow."""
+    calling.require_free_to_aim(who, item, victim)
+    if guards.out_of_touch(who, item, victim):
+        raise RpgkitError("Intangibility keeps this power from its target.")
+    if item.find("delayed") and not item.is_on:
+        raise RpgkitError("{name} must be switched on first.", name=item.title)
+    roll = weapons.to_hit(who, item, victim, distance=distance, modifier=modifier)
+    return roll_under(roll).map(lambda result: Effect(result.success))
+
+
+def _both(first: Chance[Effect], second: Chance[Effect]) -> Chance[Effect]:
+    return first.then(lambda effect: second if effect.success else sure(effect))
+
+
+def _holding_on(victim: Character, strength: int) -> Iterator[Reminder]:
+    now, name = values(victim), victim.name
+    if now.running("barrier"):
+        yield Reminder(translate("You decide whether the Barrier stops this hold."))
+    grip = max(now.score(Characteristic.STRENGTH), now.levels("clinging"), 1)
+    contest = blows.strength_contest.invite(strength=strength, opponent=min(grip, 1000))
+    text = translate("If {name} clings or struggles, a contest of Strength decides.", name=name)
+    yield Reminder(text, contest)
+
+
 @rule(
     title="Move something from afar",
     account="{who} moves something with {power}",
+    upfront=["target", "kilograms", "distance"],
     rulings=[
+        Ruling(
+            "The rule for holds is missing too. Someone whom Telekinesis holds may still act, and "
+            "the game master may allow a contest of Strength to get free."
+        ),
         Ruling(
             "The rule for throwing is in the missing chapter. What Telekinesis throws at someone "
             "is an attack with that power."
-        )
+        ),
     ],
 )
 @narrated
@@ -277,13 +334,15 @@ def move_mass(
     scene: Scene,
     who: Mover,
     power: Annotated[str, Among(lambda who: titles_of(who, "telekinesis"))],
-    kilograms: Annotated[int, Between(1, 10**9)] = 100,
+    target: Annotated[str | None, EvenIfOut(), Unless(oneself), Label("Someone to lift")] = None,
+    kilograms: Annotated[int, Between(1, 10**9), Default(_mass_of)] = 100,
     delicate: Annotated[bool, Label("Delicate work")] = False,
     distance: Distance = 0,
+    modifier: MastersModifier = 0,
 ) -> Turn[Scene] | Scene:
-    """Telekinesis moves a mass 5 m an action for each point of Strength to spare. Delicate work
-    needs fine control, and a Discernment roll at −1 for each 20 m. The power then stays on, and
-    holds the load, until it is switched off."""
+    """Telekinesis moves a mass 5 m an action for each point of Strength to spare. A person must
+    first be hit. Delicate work needs fine control, and a Discernment roll at −1 for each 20 m. The
+    power then stays on, and holds the load, until it is switched off."""
     item = bought(who)[power]
     if values(who).intangible and "tangible" not in item.kinds:
         raise RpgkitError("Intangibility keeps this power from its target.")
@@ -302,16 +361,29 @@ def move_mass(
     )
     work = None
     if delicate:
-        roll = rolls.needs(who, "discernment", (phrase("range"), measures.range_penalty(distance)))
+        far = phrase("range"), measures.range_penalty(distance)
+        roll = rolls.needs(who, "discernment", far, (MODIFIER, modifier))
         work = roll_under(roll).map(lambda result: Effect(result.success))
     throw = Reminder(
         translate("To throw it at someone, attack with this power instead."),
         actions.strike.invite(who=who.name, weapon=power),
     )
-    if item in values(who).on:
-        held = usage.Landing(chance=work)
+    calls = [throw]
+    if target:
+        refuse(out_of_the_combat(scene, who))
+        hit = _seizing(scene.as_they_act(who.name), item, scene[target], distance, modifier)
+        work = hit if work is None else _both(hit, work)
+        calls = list(_holding_on(scene[target], strength))
+    is_on = item in values(who).on
+
+    def affect(after: Scene, outcome: Effect, faces: Sequence[int]) -> Scene:
+        if target and outcome.success:
+            event("{name} is lifted off the ground.", name=target)
+        return after if is_on else switches.starting(who.name, item).affect(after, outcome, faces)
+
+    held = usage.Landing(affect, work)
+    if is_on:
         ranks.name_the_price(who)
-        return usage.played(held, scene, lambda s, _: ranks.acted(s, who.name), reminders=[throw])
+        return usage.played(held, scene, lambda s, _: ranks.acted(s, who.name), reminders=calls)
     scene, aims = calling.called(scene, who, item), [Aiming(what=Coming.START)]
-    landing = switches.starting(who.name, item)._replace(chance=work)
-    return usage.using(scene, who.name, item, aims, landing, calls=[throw])
+    return usage.using(scene, who.name, item, aims, held, calls=calls)

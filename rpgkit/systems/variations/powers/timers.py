@@ -92,9 +92,11 @@ def _attack(who: Character, item: Bought, victim: Character, aim: Aiming) -> usa
         return afflictions.landing(who, item, victim, aim)
     if sure_hit:
         reason("It needs no roll to hit.", of=())
-        found = guards.Exchange(0, *guards.meeting(who, item.key, victim, aim.manoeuvre), None)
+        found = guards.Exchange(
+            0, *guards.meeting(who, item.key, victim, aim.manoeuvre, aim.at_bonds), None
+        )
     else:
-        how = aim.manoeuvre, distance, to_dodge, aim.modifier
+        how = aim.manoeuvre, distance, to_dodge, aim.modifier, aim.unaware, aim.at_bonds
         found = guards.exchange(who, victim, item.key, *how)
     lost = aim.points if spread["falloff"] else 0
     blow = found.blow._replace(level=max(found.blow.level - lost, 0))
@@ -104,7 +106,7 @@ def _attack(who: Character, item: Bought, victim: Character, aim: Aiming) -> usa
         reason("At {n} m from its centre, an explosion has lost as many levels.", n=lost, of=())
     weapons.say_dice(who, blow.level)
     found = found._replace(blow=blow).from_ambush(aim.ambush)
-    return actions.landing(victim.name, item, found, sure_hit)
+    return actions.landing(victim.name, item, found, aim.at_bonds, sure_hit)
 
 
 def _is_cut_off(who: Character, item: Bought, due: Due) -> bool:

@@ -52,6 +52,8 @@ class Due(Record):
     manoeuvre: Manoeuvre | None = None
     ambush: Annotated[Number, Label("Margin of an Ambush roll")] = 0
     to_dodge: Annotated[Number, Label("Combat bonus moved to dodge")] = 0
+    unaware: Annotated[bool, Label("The target is unaware of the attack")] = False
+    at_bonds: Annotated[bool, Label("Aim at the bonds")] = False
 
     @property
     def recurs(self) -> bool:

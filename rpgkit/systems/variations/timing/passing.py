@@ -43,7 +43,9 @@ def after_an_action(who: Character, used: Bought | None = None) -> Character:
         left = blind.changed(amount=blind.amount - 1) if blind.amount > 1 else None
         who = marks.replacing_condition(who, blind, left)
     out_cold = not used and marks.pace_of(who) is not Period.ACTION
-    who = who.changed(knocked_back=0) if who.knocked_back else who
+    if who.knocked_back:
+        reason("A knockback stays on the sheet until the next action.", of=())
+        who = who.changed(knocked_back=0)
     if out_cold or not cost:
         return marks.settled(who)
     tired, overloaded = now.tolls(used.key if used else None)
