@@ -213,3 +213,11 @@ def test_a_panel_offers_only_what_applies():
     depth = "Depth, for a psychic force"
     assert depth not in shown(game, v.use_power, who="Cinder", power="Flare")
     assert depth in shown(game, v.use_power, who="The Undertow", power="Siren call")
+
+
+def test_the_journal_says_whose_action_went_unused():
+    game = duel()
+    game.play(v.start_combat)
+    game.play(v.take_action, who="Ada")
+    game.play(v.next_rank)
+    assert "Actions left unused: Bob." in account_of(game.journal[-1]).events

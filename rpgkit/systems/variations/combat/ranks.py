@@ -5,6 +5,7 @@ from typing import Annotated
 
 from rpgkit.chance import sure
 from rpgkit.rules import (
+    GAME_MASTER,
     Between,
     EvenIfOut,
     Label,
@@ -327,7 +328,10 @@ def next_rank(scene: Scene) -> Turn[Scene] | Scene:
     adjustments fade by a point, and a coma takes a point of Vitality."""
     ready, before = len(_ready(scene)), require_combat(scene)
     idle = (who for who in scene.characters if who.name in before.waiting)
-    unused = [_hold_it(name) for name in sorted(who.name for who in idle if values(who).standing)]
+    unspent = tuple(sorted(who.name for who in idle if values(who).standing))
+    unused = [_hold_it(name) for name in unspent]
+    if unspent:
+        event("Actions left unused: {names}.", names=unspent, of=GAME_MASTER)
     for _ in range(LAST_RANK):
         scene = _close_rank(scene)
         if require_combat(scene).waiting or len(_ready(scene)) > ready:

@@ -4,7 +4,7 @@ from functools import cached_property
 from typing import Annotated, Any, Self
 
 from rpgkit import rules
-from rpgkit.rules import Between, Label, Private, Prose, Public, Record, Refers, Unlisted
+from rpgkit.rules import Between, Guide, Label, Private, Prose, Public, Record, Refers, Unlisted
 from rpgkit.systems.variations.basics.abilities import FREE_SCORE, Boxes
 from rpgkit.systems.variations.basics.terms import PowerLevel
 from rpgkit.systems.variations.creation.entries import (
@@ -80,6 +80,10 @@ _DAMAGE_AND_STANCE = {
 }
 
 
+def _rolled_skills() -> dict[SkillKind, str]:
+    return {kind: kind.label for kind in SkillKind if Skill(kind=kind).spec.characteristic}
+
+
 class Build(rules.Character):
     """The fields of a sheet. `growth_boxes` are the filled ones among those that Growth adds."""
 
@@ -89,7 +93,7 @@ class Build(rules.Character):
     base_five: Annotated[bool, Label("Rolls start from 5")] = False
     characteristics: Characteristics = Characteristics()
     skills: tuple[Skill, ...] = ()
-    usages: Annotated[tuple[SkillKind, ...], Label("Usage")] = ()
+    usages: Annotated[tuple[SkillKind, ...], Label("Usage"), Guide(choices=_rolled_skills)] = ()
     martial_arts: tuple[MartialArt, ...] = ()
     frameworks: tuple[Framework, ...] = ()
     powers: Annotated[tuple[Power, ...], Label("Power")] = ()
