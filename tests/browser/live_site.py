@@ -95,12 +95,17 @@ def press(scope, *action):
     scope.locator(f"[data-do='{sent}'], [data-once='{sent}']").first.click()
 
 
-def write_note(page, text):
-    box = page.locator("""[data-do='["journal","note"]']""")
+def draft_note(page, text):
+    box = page.locator(".noting textarea")
     if not box.count():
         press(page, "journal", "tools")
     box.fill(text)
     box.press("Tab")
+    return settled(page)
+
+
+def write_note(page, text):
+    press(draft_note(page, text), "journal", "note")
     settled(page)
 
 

@@ -44,7 +44,7 @@ def test_panels_sheets_exercises_and_the_table_are_live_in_a_notebook(page, lab)
     expect(panel).to_contain_text("85.5 %")
 
     click(sheet, "Quick hands 1")
-    expect(sheet).to_contain_text("Net modifier +2")
+    expect(sheet).to_contain_text("The modifier is 2")
     page.keyboard.press("Enter")
     for view in (sheet, table, players):
         expect(view.locator(".latest .die")).to_have_count(7)

@@ -12,6 +12,7 @@ from rpgkit import Game
 from tests.browser.live_site import (
     BUILT,
     download_game,
+    draft_note,
     has_run,
     hosting,
     open_table,
@@ -129,19 +130,17 @@ def test_two_tabs_on_one_game_lose_no_move(page, site):
     # Both write at the same instant. Each move is then either kept, or refused aloud.
     kept = ["From the first", "From the second"]
     for turn in range(6):
-        instant = page.evaluate("Date.now()") + 500
         for number, tab in enumerate(tabs):
-            tab.locator("""[data-do='["journal","note"]']""").evaluate(
-                """(box, [text, instant]) => { box.written = new Promise(done => setTimeout(() => {
-                    box.value = text;
-                    for (const kind of ["input", "change"])
-                        box.dispatchEvent(new Event(kind, {bubbles: true}));
-                    done();
-                }, instant - Date.now())) }""",
-                [f"{turn} of {number}", instant],
+            draft_note(tab, f"{turn} of {number}")
+        instant = page.evaluate("Date.now()") + 500
+        for tab in tabs:
+            tab.locator(".noting button").evaluate(
+                """(button, instant) => { window.written = new Promise(done => setTimeout(
+                    () => done(button.click()), instant - Date.now())) }""",
+                instant,
             )
         for number, tab in enumerate(tabs):
-            tab.locator("""[data-do='["journal","note"]']""").evaluate("box => box.written")
+            tab.evaluate("window.written")
             if not settled(tab).locator(".journal [role=alert]").count():
                 kept.append(f"{turn} of {number}")
     assert len(kept) >= 8
