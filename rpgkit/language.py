@@ -19,6 +19,7 @@ _folders = {_KERNEL: Path(__file__).with_name("locale")}
 _default = "en"
 # What stands between the texts of a line such as "◆ Sabre" or "Embers · Flare (3)".
 _BETWEEN = re.compile(r"(, | [·×→] |^\W | (?=[+−]\d)| \(|\)$)")
+_ELIDING = re.compile(r"\b([Dd]|[Qq]u)e \{(\w+)\}")
 
 
 def current_language() -> str:
@@ -170,9 +171,25 @@ def translate(message: str, /, **values: object) -> str:
     read = values
     if code != "en":
         read = {key: cast_words(v) if isinstance(v, str) else v for key, v in values.items()}
+        text = elided(text, lambda name: read.get(name, "")) if values else text
     said = Said(text.format_map(read) if values else text)
     said.__dict__ = {"template": message, "values": values, "context": now, "code": code}
     return said
+
+
+def elided(french: str, value_of: Callable[[str], object]) -> str:
+    """A template in which "de" and "que" lose their vowel before a value that starts with one.
+
+    >>> elided("Au tour de {who}, près de {other}", {"who": "Émile", "other": "Lio"}.get)
+    "Au tour d'{who}, près de {other}"
+    """
+
+    def shortened(found: re.Match[str]) -> str:
+        value = value_of(found[2])
+        is_vowel = isinstance(value, str) and value[1:2].isalpha() and fold(value[0])[0] in "aeiou"
+        return f"{found[1]}'{{{found[2]}}}" if is_vowel else found[0]
+
+    return _ELIDING.sub(shortened, french)
 
 
 def own_words(message: str, /, **values: object) -> str:

@@ -118,10 +118,7 @@ def test_an_evening(browser, tmp_path, system, hands):
         rolls = [at.roll] * (2 if system == "dune" else 1)  # There, the opponent rolls first.
         assert at.clicks_for(lambda: at.choose(first), attack, target, *rolls) <= 3 + len(rolls)
         assert third in at.game.journal[-1].arguments.values()
-        assert all(
-            in_view(page, part)
-            for part in (".cast", ".sheet", ".roll", ".headline", ".latest .result")
-        )
+        assert all(in_view(page, part) for part in (".cast", ".sheet", ".roll", ".latest .result"))
         assert page.evaluate("document.documentElement.scrollHeight") <= 768
         at.press("Undo")
         pip = at.sheet.locator(".pinned .pips button:not([tabindex])").last

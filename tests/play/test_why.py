@@ -6,12 +6,14 @@ import pytest
 
 from rpgkit import Game, RpgkitError, die, rule
 from rpgkit.chance import remembered
+from rpgkit.language import speaking, translate
 from rpgkit.play.moves.sayings import reasons_among
 from rpgkit.play.secrets.players import players_journal
 from rpgkit.rules import Turn, event, phrase, quietly, reason
 from rpgkit.rules.values.telling import hearing
 from rpgkit.systems import dune
 from rpgkit.views import recap
+from rpgkit.views.rulebook.why import read_words
 from rpgkit.views.story.journal import account_of, reasons_of
 from tests.outside_table import ADA, BANDIT, CHIEF, EVE, RAID, Camp, Raider, raid, strike
 from tests.showing import Page, markup, text
@@ -202,3 +204,11 @@ def test_two_equal_throws_are_both_told():
             reason("The die shows 5.", each_time=True)
     told = [saying.words.template for saying in reasons_among(heard)]
     assert told == ["Ada needs 4.", "The die shows 5.", "The die shows 5."]
+
+
+def test_french_elides_before_a_name_that_starts_with_a_vowel():
+    stored = {"says": "{asset} is no defence of {name}.", "values": {"asset": "X", "name": "Ada"}}
+    with speaking("fr", "rpgkit.systems.dune"):
+        assert read_words(stored, "rpgkit.systems.dune") == "X n'est pas une défense d'Ada."
+        assert translate(stored["says"], asset="X", name="Émile").endswith("défense d'Émile.")
+        assert translate(stored["says"], asset="X", name="Lio").endswith("défense de Lio.")

@@ -2,15 +2,15 @@
 
 import pytest
 
-from rpgkit import Game
-from rpgkit.rules import Helping, Side
+from rpgkit import Game, rule, sure
+from rpgkit.rules import Helping, Reminder, Side, Turn
 from rpgkit.rules.values.kinds import Person, core_of
 from rpgkit.testing.playing import moves_of, samples_of
 from rpgkit.views.rulebook.why import read_words
 from rpgkit.widgets.panels.form import only_chooses
 from rpgkit.widgets.table import GameTable
 from tests.messages import SYSTEMS
-from tests.outside_table import ADA, BANDIT, EVE, MOVES, raid, strike, try_again
+from tests.outside_table import ADA, BANDIT, EVE, MOVES, Camp, raid, strike, try_again
 from tests.showing import Page, words
 from tests.systems.fucube.tables import alley
 
@@ -197,3 +197,15 @@ def test_a_prompt_for_someone_else_brings_their_sheet():
     assert "Ada" in page.text(".sheet h2")
     page.press("Hers")
     assert "Eve" in page.text(".sheet h2") and "Eve" in page.text(".panel h2")
+
+
+def test_a_move_with_nothing_to_choose_opens_if_it_has_a_reminder():
+    @rule
+    def doze(scene: Camp) -> Turn[Camp]:
+        """The watch sleeps."""
+        asleep = scene.changed(alarm=1)
+        return Turn(sure(None), lambda roll: asleep, reminders=[Reminder("Is anyone near?")])
+
+    page = Page(Game(raid("dozing", [*MOVES, doze], prompts=lambda scene: [doze.invite()])))
+    page.press("Doze", ".journal")
+    assert "Is anyone near?" in page.text(".panel") and not page.surface.game.journal

@@ -236,10 +236,17 @@ class GameFile:
 
     @contextmanager
     def _locked(self) -> Iterator[None]:
+        before, was_current = dict(vars(self)), False
         with files.about(self.home.name):
             try:
                 with host.writing(self.home, _SECONDS_TO_WAIT):
+                    was_current = self.is_current
                     yield
+            except (host.StorageFull, host.StorageRefused):
+                # The browser has put the files back as they were.
+                vars(self).update(before)
+                self._seen = self._fingerprint() if was_current else self._seen
+                raise
             except TimeoutError:
                 raise RpgkitError("another program is writing this game. Try again.") from None
 

@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterable, Mapping
 from typing import Any
 
-from rpgkit.language import current_language, translate
+from rpgkit.language import current_language, elided, translate
 from rpgkit.play.moves.sayings import (
     SAYS,
     VALUES,
@@ -39,7 +39,10 @@ def read_words(stored: Any, package: str, **more: Any) -> str:
         singular = ("1", "−1", "0") if current_language() == "fr" else ("1", "−1")
         return f"{text} {one if text in singular else several}"
 
-    return _PLACE.sub(filled, translate(stored[SAYS]))
+    template: str = translate(stored[SAYS])
+    if current_language() == "fr":
+        template = elided(template, lambda name: read_words(values.get(name, ""), package))
+    return _PLACE.sub(filled, template)
 
 
 def without_places(template: str) -> str:

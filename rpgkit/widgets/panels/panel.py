@@ -82,7 +82,7 @@ class Panel(Part):
     def offer(self, invitation: Invitation, at_once: bool = False) -> None:
         """Make a move that needs no dice and leaves nothing to choose. Open any other."""
         move = self._made_at_once(invitation, at_once)
-        if move is None or self._must_be_read(move):
+        if move is None or self._must_be_read(move) or (move.turn.reminders and not at_once):
             self.open(invitation)
             self.surface.opened_for(name_of(invitation.arguments.get("who")))
             self.surface.focus("roll")

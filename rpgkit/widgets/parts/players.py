@@ -17,6 +17,7 @@ from rpgkit.widgets.parts.cast import cards, gauge_labels
 from rpgkit.widgets.parts.maps import map_html
 from rpgkit.widgets.parts.reading import Item, items_of
 
+_LARGE_FOR = 3  # After that many moves, a roll is old news.
 _LATEST = 8
 
 
@@ -46,7 +47,7 @@ def players_html(surface: Surface, tell: Teller) -> Markup:
         groups += [(translate(group.title), items)] if items else []
     opening, handout = scene_in_play(game.history, secrets=False), handout_on_show(game.history)
     told = threads([tell(entry) for entry in players_journal(game.history, _LATEST)])
-    last_roll = next((moves for moves in told if moves[0].hands), None)
+    last_roll = next((moves for moves in told[:_LARGE_FOR] if moves[0].hands), None)
     return render(
         "players",
         system=system,
