@@ -69,6 +69,7 @@ class Rule(Displayed, Generic[P, R]):
         downtime: bool = False,
         secret: bool = False,
         mishap: bool = False,
+        summary_of: Sequence[str] = (),
     ) -> None:
         update_wrapper(self, body)
         self._body, self.signature = body, Signature(body)
@@ -85,6 +86,7 @@ class Rule(Displayed, Generic[P, R]):
         self.example = dict(example or {})
         self.upfront = None if upfront is None else tuple(upfront)
         self.follows = tuple(follows)
+        self.summary_of = tuple(summary_of)
         self.account = owned(account)
         self.in_account = [name for _, name, *_ in Formatter().parse(account) if name is not None]
         self._actor, self.downtime, self.secret, self.mishap = actor, downtime, secret, mishap
@@ -479,6 +481,7 @@ def rule(
     downtime: bool = ...,
     secret: bool = ...,
     mishap: bool = ...,
+    summary_of: Sequence[str] = ...,
 ) -> Callable[[Callable[P, R]], Rule[P, R]]: ...
 def rule(body: Callable[..., Any] | None = None, /, **options: Any) -> Any:
     """Make a rule of a function. Its docstring's first paragraph is the rule in a few words.
@@ -503,6 +506,8 @@ def rule(body: Callable[..., Any] | None = None, /, **options: Any) -> Any:
     - `downtime`: its time runs beside that of the others. See `SceneWithClock`.
     - `secret`: the rulebook keeps it from the players, so it is secret unless one says otherwise.
     - `mishap`: its headline is something that nobody hopes for, so it is no part of their luck.
+    - `summary_of`: no move calls it, and it shows what the rules of these names do at the table.
+      A variant may replace it only together with a move among them.
 
     >>> from rpgkit import Chance, die
     >>> @rule

@@ -141,6 +141,7 @@ class System(Displayed):
             self.scene = type(self.scene.__name__, (self.scene,), body)
         followed = [name for rule in self.rules.values() for name in rule.follows]
         require_known([*self.pieces, *followed], fields_of(self.scene))
+        require_known([name for r in self.rules.values() for name in r.summary_of], self.rules)
         self.sheet = self.sheet or [Group("Character", *map(Field, fields_of(self.character)))]
         kept_by_us = {"facing", "clock", *follow_up_fields(self.scene)}
         shared = [
@@ -170,6 +171,7 @@ class System(Displayed):
         - `settings`: values for some of its settings.
         - `replace`: rules that take the place of those of the same names, in every move that calls
           them. Inside one, the original is itself again. With `**given`, it takes its arguments.
+          One that only sums up other rules is refused, since the table would not use it.
         - `add`: new rules. The table offers those that are moves.
         - `character`, `scene`: subclasses of the game's, with more fields.
         - Any other field of a System, such as `combat`. `adjustable` and `playtests` add to

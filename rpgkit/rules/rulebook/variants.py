@@ -53,6 +53,7 @@ def parts_of(base: Any, replace: Rules, add: Rules, given: Mapping[str, Any]) ->
     for names in (settings, [rule.name for rule in (*replace, *add)]):
         if twice := [name for name in names if names.count(name) > 1]:
             raise RpgkitError("This variant would have two things named {name}.", name=twice[0])
+    _refuse_summaries(base, replace)
     ours = {rule.name: rule.in_place_of(base.rules[rule.name]) for rule in replace}
     character = _extending(base.character, given.get("character", base.character))
     scene = _scene(
@@ -74,6 +75,19 @@ def parts_of(base: Any, replace: Rules, add: Rules, given: Mapping[str, Any]) ->
         for cast in ("ready_made", "opponents"):
             parts[cast] = [character.model_validate(dict(who)) for who in getattr(base, cast)]
     return parts | {k: v for k, v in given.items() if k not in ("scene", "adjustable")}
+
+
+def _refuse_summaries(base: Any, replace: Rules) -> None:
+    """No move calls a summary, unless the variant has rewritten the move too."""
+    moves = {rule.name for rule in replace if base.rules[rule.name].nature is Nature.MOVE}
+    for rule in replace:
+        if (others := base.rules[rule.name].summary_of) and moves.isdisjoint(others):
+            raise RpgkitError(
+                "The table does not use {rule}, which only sums up other rules. "
+                "Replace one of these instead: {names}.",
+                rule=rule.name,
+                names=", ".join(others),
+            )
 
 
 def with_rules(chapters: Sequence[Chapter], swap: Callable[[Any], Rule[..., Any]]) -> list[Chapter]:
