@@ -284,6 +284,7 @@ class Progress(NamedTuple):
     example={"attempts": 6},
     rulings=[SCORING],
     upfront=["skill", "drive", "difficulty", "requirement", "attempts"],
+    summary_of=["skill_test", "task_points", "work_on_task"],
 )
 def extended_task(
     skill: Rating,

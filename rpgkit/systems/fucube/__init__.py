@@ -25,9 +25,8 @@ from rpgkit.systems.fucube.aura import (
     start_session,
     suffer,
 )
-from rpgkit.systems.fucube.character import Character, starting_assets, starting_aura
+from rpgkit.systems.fucube.character import Character, armour, starting_assets, starting_aura
 from rpgkit.systems.fucube.combat import (
-    armour,
     attack,
     contest,
     group_fight,

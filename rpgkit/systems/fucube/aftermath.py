@@ -10,7 +10,9 @@ from rpgkit.rules import (
     Default,
     EvenIfOut,
     Label,
+    Reminder,
     RpgkitError,
+    Rule,
     Ruling,
     Term,
     Turn,
@@ -25,9 +27,11 @@ from rpgkit.systems.fucube.actions import landing
 from rpgkit.systems.fucube.advice import defence_advice, reroll_advice
 from rpgkit.systems.fucube.aura import losing_aura, shifted
 from rpgkit.systems.fucube.character import Character
+from rpgkit.systems.fucube.combat import attack, group_fight, ranged_attack
 from rpgkit.systems.fucube.effort import NO_CREDIT, THE_GAME_MASTERS, paying
-from rpgkit.systems.fucube.resolution import KEPT_DICE, reroll
+from rpgkit.systems.fucube.resolution import KEPT_DICE, hazard, reroll
 from rpgkit.systems.fucube.scene import LastRoll, Purpose, Scene
+from rpgkit.systems.fucube.spells import casting
 from rpgkit.systems.fucube.stakes import for_the_journal
 
 WHOSE = Label("Whose roll")
@@ -115,7 +119,29 @@ def pay_reroll(
         advice=lambda: advice(roll.thrown, roll.modifier, roll.scale),
         tell=lambda result: for_the_journal(roll, roll.read(result)),
         throwers={"": roll.who},
+        reminders=_house_readings(roll),
     )
+
+
+_CHECKS: dict[Purpose, tuple[Rule[..., Any], ...]] = {
+    Purpose.ATTACK: (attack, ranged_attack, group_fight),
+    Purpose.SPELL: (casting,),
+    Purpose.HAZARD: (hazard,),
+}
+
+
+def _house_readings(roll: LastRoll) -> list[Reminder]:
+    """A roll keeps only its net modifier, which is too little to ask these checks again."""
+    checks = (check for check in _CHECKS.get(roll.purpose, ()) if check.current() is not check)
+    return [
+        Reminder(
+            translate(
+                "A reroll is read as a plain action roll. Apply your rule for “{title}” by hand.",
+                title=check.title,
+            )
+        )
+        for check in checks
+    ]
 
 
 def _no_consequence(follow_up: LastRoll) -> str:

@@ -77,8 +77,14 @@ def _in_hand(who: Character, ranged: bool) -> tuple[int, ...]:
 def _armed(who: Character, weapon: Weapon) -> int:
     """A weapon, with another of its kind if the fighter is ambidextrous enough for both."""
     others = (w for w in who.weapons if w.drawn and w.ranged == weapon.ranged and w is not weapon)
-    pairs = (weapon.power + other.power for other in others if who.ambidexterity)
-    return max((weapon.power, *(pair for pair in pairs if pair <= who.ambidexterity)))
+    skill, own = who.ambidexterity, weapon.power
+    best = _weapon_bonus((own,), skill)
+    for other in (w.power for w in others if skill):
+        if (both := _weapon_bonus((own, other), skill)) > _weapon_bonus((other,), skill):
+            best = max(best, both)
+        elif own <= 0 and own + other <= skill:  # The rule would leave so poor a weapon out.
+            best = max(best, own + other)
+    return best
 
 
 def _dice(who: Character, weapon: int, armour: int = 0) -> list[Addend]:

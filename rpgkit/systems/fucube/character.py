@@ -3,10 +3,23 @@
 import re
 from collections.abc import Iterator, Mapping
 from functools import cached_property
-from typing import Annotated, Any, Self
+from typing import Annotated, Any, NamedTuple, Self
 
 from rpgkit import rules
-from rpgkit.rules import Between, Label, Prose, Public, Record, Side, Term, rule, translate
+from rpgkit.chance import remembered
+from rpgkit.rules import (
+    Between,
+    Label,
+    Prose,
+    Public,
+    Record,
+    Ruling,
+    Side,
+    Term,
+    quietly,
+    rule,
+    translate,
+)
 from rpgkit.systems.fucube.opponents import CATALOGUE
 from rpgkit.systems.fucube.settings import FREE_ASSETS
 from rpgkit.systems.fucube.spells import Difficulty, Spell
@@ -58,6 +71,36 @@ class Armour(Record):
     def starting_values(self) -> Mapping[str, Any]:
         shield = not _SHIELDS.isdisjoint(self.name.casefold().split())
         return {"burden": max(self.protection, 0), "shield": shield}
+
+
+class ArmourKind(Term):
+    """In order of protection, from -1."""
+
+    BARE = "bare", "Peau nue"
+    LIGHT = "light", "Légère"
+    MEDIUM = "medium", "Moyenne"
+    HEAVY = "heavy", "Lourde"
+
+
+class Protection(NamedTuple):
+    protection: int
+    burden: int
+
+
+@rule(rulings=[Ruling("Bare skin costs a die in a fight, and gives no bonus to other actions.")])
+def armour(
+    kind: ArmourKind = ArmourKind.MEDIUM, shield: Annotated[int, Between(0, 2, usual=(0, 2))] = 0
+) -> Protection:
+    """From −1 for bare skin to 2 for heavy armour, and 1 or 2 for a shield. What protects in a
+    fight hinders as much in other physical actions."""
+    worn = BARE + kind.rank
+    return Protection(worn + shield, max(worn, 0) + shield)
+
+
+@remembered
+def _bare_skin() -> int:
+    with quietly():
+        return armour(ArmourKind.BARE).protection
 
 
 class Magic(Record):
@@ -170,7 +213,7 @@ class Character(rules.Character):
         """What is worn, or bare skin, plus any shield."""
         worn = [piece.protection for piece in self.armour if not piece.shield]
         shields = sum(piece.protection for piece in self.armour if piece.shield)
-        return (sum(worn) if worn else BARE) + shields
+        return (sum(worn) if worn else _bare_skin()) + shields
 
     @property
     def burden(self) -> int:

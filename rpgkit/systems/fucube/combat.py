@@ -26,15 +26,6 @@ class WeaponKind(Term):
     TWO_HANDED = "two_handed", "Arme à deux mains", "Two-handed"
 
 
-class ArmourKind(Term):
-    """In order of protection, from -1."""
-
-    BARE = "bare", "Peau nue"
-    LIGHT = "light", "Légère"
-    MEDIUM = "medium", "Moyenne"
-    HEAVY = "heavy", "Lourde"
-
-
 class Side(Term):
     ROLLER = "roller", "Lanceur"
     OPPONENT = "opponent", "Adversaire"
@@ -66,22 +57,7 @@ def weapon_power(kind: WeaponKind = WeaponKind.ONE_HANDED, quality: Modifier = 0
 def weapon_bonus(powers: tuple[Power, ...] = (), ambidexterity: Value = 0) -> int:
     """Two weapons add up, for a fighter whose ambidexterity is worth as much as both."""
     pairs = (sum(pair) for pair in combinations(powers, 2) if sum(pair) <= ambidexterity)
-    return max((*powers, *pairs), default=BARE)
-
-
-class Protection(NamedTuple):
-    protection: int
-    burden: int
-
-
-@rule(rulings=[Ruling("Bare skin costs a die in a fight, and gives no bonus to other actions.")])
-def armour(
-    kind: ArmourKind = ArmourKind.MEDIUM, shield: Annotated[int, Between(0, 2, usual=(0, 2))] = 0
-) -> Protection:
-    """From −1 for bare skin to 2 for heavy armour, and 1 or 2 for a shield. What protects in a
-    fight hinders as much in other physical actions."""
-    worn = BARE + kind.rank
-    return Protection(worn + shield, max(worn, 0) + shield)
+    return max((*powers, *pairs), default=weapon_power(WeaponKind.UNARMED))
 
 
 class Blow(NamedTuple):
@@ -181,7 +157,13 @@ class Finish(NamedTuple):
     opponent_points: int
 
 
-@rule(title="Race to a goal", headline=("winner", Side.ROLLER), steps="Rounds", rulings=[RACE])
+@rule(
+    title="Race to a goal",
+    headline=("winner", Side.ROLLER),
+    steps="Rounds",
+    rulings=[RACE],
+    summary_of=["action", "race_round"],
+)
 def contest(modifier: Modifier = 0, goal: Goal = 3) -> Chance[Finish]:
     """One side rolls each round. A yes scores a point, or two with an “and”, and a no does the
     same for the other side. “Yes, but” scores for both, and “No, but” for neither."""

@@ -19,12 +19,17 @@ from rpgkit.rules import (
     translate,
 )
 from rpgkit.systems.fucube import actions, aftermath, attacks, aura, effort, experience, magic
-from rpgkit.systems.fucube.character import Armour, Character, Descriptor, Weapon
-from rpgkit.systems.fucube.combat import (
+from rpgkit.systems.fucube.character import (
+    Armour,
     ArmourKind,
+    Character,
+    Descriptor,
+    Weapon,
+    armour,
+)
+from rpgkit.systems.fucube.combat import (
     Side,
     WeaponKind,
-    armour,
     initiative,
     movement,
     weapon_power,
@@ -182,9 +187,11 @@ def catalogue() -> list[Listed]:
         weapon = Weapon(name=kind.label, power=weapon_power(kind))
         text = translate("Weapon: {dice} in a fight.", dice=signed(weapon.power))
         found.append(Listed(weapon.name, text, "weapons", weapon))
-    pieces = [Armour(name=kind.label, protection=armour(kind).protection) for kind in ArmourKind]
-    pieces.append(Armour(name=translate("Small shield"), protection=1, shield=True))
-    pieces.append(Armour(name=translate("Large shield"), protection=2, shield=True))
+    pieces = [Armour(name=kind.label, **armour(kind)._asdict()) for kind in ArmourKind]
+    for size, name in enumerate((translate("Small shield"), translate("Large shield")), 1):
+        held, without = armour(ArmourKind.LIGHT, size), armour(ArmourKind.LIGHT)
+        protection, burden = held.protection - without.protection, held.burden - without.burden
+        pieces.append(Armour(name=name, protection=protection, burden=burden, shield=True))
     for piece in pieces:
         text = translate(
             "Armour: {dice} in a fight, {burden} in other physical actions.",

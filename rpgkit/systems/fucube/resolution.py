@@ -14,6 +14,7 @@ from rpgkit.rules import (
     is_heard,
     reason,
     rule,
+    unexplained,
 )
 from rpgkit.systems.fucube.settings import MATCHING_DICE, MOST_EXTRA_DICE
 
@@ -181,7 +182,14 @@ def reroll(
     dice = pool(len(again), D6)
     for number in staying:
         dice = pool(1, sure(FACES[number])) | dice
-    return _keeping_five(dice, modifier, scale)
+    if action.current() is action:
+        return _keeping_five(dice, modifier, scale)
+    with unexplained():
+        reading = action(modifier, scale)
+    # A variant's action roll reads the dice as if they had first fallen so.
+    return dice.highest(len(thrown)).map(
+        lambda faces: reading.roll(faces=[face.number for face in faces]).outcome
+    )
 
 
 @rule(headline="yes", chart="answer")
@@ -202,7 +210,11 @@ def help_bonus(helpers: Annotated[tuple[Dice, ...], Label("Each helper's dice")]
 OUTSIDE = Ruling("A task outside the concept loses the concept's dice, on top of its penalty die.")
 
 
-@rule(rulings=[OUTSIDE], upfront=["concept", "assets", "obstacles"])
+@rule(
+    rulings=[OUTSIDE],
+    upfront=["concept", "assets", "obstacles"],
+    summary_of=["attempt", "resist", "strike", "shoot", "brawl", "cast_spell", "release_spell"],
+)
 def net_modifier(
     concept: Dice = 1,
     assets: Dice = 0,

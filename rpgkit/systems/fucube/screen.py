@@ -5,7 +5,7 @@ from typing import Any
 from rpgkit.chance import Chance
 from rpgkit.rules import Percent, Report, Rule, difficulty_picker, named, names, signed, translate
 from rpgkit.systems.fucube import actions, aftermath, combat, experience, spells
-from rpgkit.systems.fucube.character import Character
+from rpgkit.systems.fucube.character import Character, armour
 from rpgkit.systems.fucube.resolution import Answer, Result, action, hazard
 from rpgkit.systems.fucube.settings import MOST_EXTRA_DICE
 
@@ -60,7 +60,7 @@ def screen_parts() -> list[Report | Rule[..., Any]]:
         combat.attack,
         aftermath.spend_combat_point,
         combat.weapon_power,
-        combat.armour,
+        armour,
         spells.preparation,
         hazard,
         experience.experience_price,

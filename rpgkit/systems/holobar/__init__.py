@@ -44,6 +44,7 @@ from rpgkit.systems.holobar.resolution import (
     characteristic_roll,
     circumstance_bonus,
     long_contest,
+    percentile_roll,
     resistance,
     resistance_table,
     skill_contest,
@@ -114,7 +115,9 @@ SYSTEM = System(
                 skill_roll,
                 gm_call="What a fumble or a critical brings about.",
             ),
-            Section("1.1 Characteristic rolls", use_characteristic, characteristic_roll),
+            Section(
+                "1.1 Characteristic rolls", use_characteristic, characteristic_roll, percentile_roll
+            ),
             Section("1.2 The resistance table", overcome, duel, resistance, resistance_table),
             Section(
                 "2.2 Skill against skill",
@@ -243,6 +246,7 @@ __all__ = [
     "overcome",
     "papyrus",
     "pass_time",
+    "percentile_roll",
     "pick_difficulty",
     "possess",
     "prognosis",

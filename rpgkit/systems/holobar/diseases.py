@@ -269,6 +269,7 @@ Other = Annotated[int | None, Between(1, 100), Label("Other characteristic hit, 
     steps="Intervals",
     rulings=[COURSE, HEALER, CRITICALS],
     upfront=["virulence", "healer"],
+    summary_of=["illness_roll", "treatment", "illness_interval", "endure"],
 )
 def illness(
     disease: Disease,

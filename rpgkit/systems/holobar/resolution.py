@@ -20,6 +20,7 @@ from rpgkit.rules import (
 from rpgkit.systems.holobar.settings import CRITICAL_ON_01, CRITICAL_SHARE, FUMBLES_FROM
 
 HIGHEST_SKILL = 500
+FARTHEST = 20_000
 SKILL_TO_CHARACTERISTIC = 5
 
 Skill = Annotated[int, Between(0, HIGHEST_SKILL, usual=(0, 100))]
@@ -106,8 +107,7 @@ def _tell_ranges(target: int, critical: int, fumbles: Any) -> None:
 
 
 @remembered
-def roll_under(target: int, critical_on_01: bool) -> Chance[Result]:
-    """A d100 against a target, read as one of the four degrees."""
+def _degrees(target: int, critical_on_01: bool) -> Chance[Result]:
     fumble = FUMBLES_FROM.value
     success = smallest(target, fumble - 1)
     critical = smallest(largest(target // CRITICAL_SHARE.value, int(critical_on_01)), success)
@@ -119,6 +119,29 @@ def roll_under(target: int, critical_on_01: bool) -> Chance[Result]:
         (fumble - 1, Result(Degree.FAILURE)),
         otherwise=Result(Degree.FUMBLE),
     )
+
+
+@rule(
+    title="Any d100 roll",
+    headline="success",
+    chart="degree",
+    example={"target": 50},
+    rulings=[FUMBLES, CRITICALS],
+)
+def percentile_roll(
+    target: Annotated[int, Between(-FARTHEST, FARTHEST, usual=(0, 100)), Label("Roll under")],
+    critical_on_01: CriticalOn01 = True,
+) -> Chance[Result]:
+    """Skills, characteristics, shock and study all come down to a d100 at or under a number, which
+    gives one of the four degrees."""
+    return _degrees(target, critical_on_01)
+
+
+def roll_under(target: int, critical_on_01: bool) -> Chance[Result]:
+    """The d100 inside another rule, or what a variant has in its place."""
+    if percentile_roll.current() is percentile_roll:
+        return _degrees(target, critical_on_01)
+    return percentile_roll(largest(-FARTHEST, smallest(target, FARTHEST)), critical_on_01)
 
 
 def multiplied(score: int, multiplier: int) -> int:
@@ -235,7 +258,12 @@ def support_bonus(degree: Degree = Degree.SUCCESS) -> int:
     return {Degree.FUMBLE: -25, Degree.FAILURE: 0, Degree.SUCCESS: 10, Degree.CRITICAL: 25}[degree]
 
 
-@rule(headline="success", chart="degree", rulings=[CRITICALS])
+@rule(
+    headline="success",
+    chart="degree",
+    rulings=[CRITICALS],
+    summary_of=["skill_roll", "support_bonus"],
+)
 def supported_roll(
     skill: Skill,
     support: Annotated[Skill, Label("Supporting skill")],

@@ -58,6 +58,7 @@ class Persistence(NamedTuple):
     chart="degree",
     steps="Attempts",
     rulings=[PENALTIES, CRITICALS],
+    summary_of=["skill_roll", "retry_price", "retry"],
 )
 def keep_trying(
     skill: Skill,

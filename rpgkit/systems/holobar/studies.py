@@ -121,7 +121,13 @@ def study_week(
     )
 
 
-@rule(headline="learned", steps="Weeks", example={"weeks": 2}, rulings=[ANY_MISS, CRITICALS])
+@rule(
+    headline="learned",
+    steps="Weeks",
+    example={"weeks": 2},
+    rulings=[ANY_MISS, CRITICALS],
+    summary_of=["study_week", "spend_week"],
+)
 def study(
     intelligence: Score,
     skill: Skill,

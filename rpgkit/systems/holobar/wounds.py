@@ -138,6 +138,7 @@ class Rescue(NamedTuple):
     chart="hit_points",
     steps="Rounds",
     rulings=[FIRST_AID, EACH_ROUND, DEATH_LINE],
+    summary_of=["first_aid", "give_first_aid"],
 )
 def rescue(
     skill: Skill,

@@ -173,3 +173,9 @@ def test_a_papyrus():
     }
     assert holobar.papyrus(15, 75, 4).odds("learned")[True] == F(3, 100)
     assert holobar.papyrus(15, 75, 4).odds("papyrus_ruined")[True] == F(40, 100)
+
+
+def test_any_d100_roll_has_the_criticals_of_a_skill():
+    """Line 61: from 01 to a twentieth."""
+    for target, criticals in (39, 1), (40, 2):
+        assert 100 * holobar.percentile_roll(target).odds("degree")["critical"] == criticals

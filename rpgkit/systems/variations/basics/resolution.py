@@ -1,7 +1,7 @@
 """Rounding, the standard roll, opposed rolls and damage levels."""
 
 from collections.abc import Sequence
-from functools import lru_cache
+from contextlib import suppress
 from typing import Annotated, NamedTuple
 
 from rpgkit.chance import Chance, die, largest, pool, remembered, smallest, sure, together
@@ -12,16 +12,19 @@ from rpgkit.rules import (
     Erratum,
     Label,
     Report,
+    RpgkitError,
     Ruling,
     Term,
     is_heard,
     phrase,
+    quietly,
     reason,
     rule,
     translate,
 )
 
 TWO_DICE = pool(2, 6).sum()
+HIGHEST_LEVEL = 40_000
 
 MODIFIER = phrase("modifier")
 
@@ -30,7 +33,7 @@ Combat = Annotated[int, Between(-1000, 1000, usual=(4, 16))]
 Dodge = Annotated[int, Between(-1000, 1000, usual=(0, 10))]
 Adjustment = Annotated[int, Between(-100, 100, usual=(-4, 3))]
 MastersModifier = Annotated[Adjustment, ChosenBy(GAME_MASTER)]
-Level = Annotated[int, Between(0, 40_000, usual=(1, 17)), Label("Damage level")]
+Level = Annotated[int, Between(0, HIGHEST_LEVEL, usual=(1, 17)), Label("Damage level")]
 Score = Annotated[int, Between(-20, 1000, usual=(0, 6))]
 Amount = Annotated[int, Between(0, 10_000, usual=(0, 10))]
 
@@ -53,7 +56,11 @@ def nearest(numerator: int, denominator: int) -> int:
     return below + 1 if 2 * rest > denominator else below
 
 
-@rule(title="Rounding", example={"number": 5})
+@rule(
+    title="Rounding",
+    example={"number": 5},
+    summary_of=["natural_resistance", "power_price", "strike"],
+)
 def rounded(
     number: Annotated[int, Between(-(10**9), 10**9, usual=(0, 20))],
     divided_by: Annotated[int, Between(1, 10**9, usual=(1, 10))] = 2,
@@ -142,8 +149,17 @@ def _dice_of(level: int) -> tuple[int, int, int]:
     return dice, *divmod(rest, 2)
 
 
-@remembered
+def _has_other_dice(level: int) -> bool:
+    return damage.current() is not damage and level > 0
+
+
 def effect_dice(level: int) -> Chance[int]:
+    """The damage roll inside another rule, or what a variant has in its place."""
+    return damage(min(level, HIGHEST_LEVEL)) if _has_other_dice(level) else _printed_dice(level)
+
+
+@remembered
+def _printed_dice(level: int) -> Chance[int]:
     if level <= 2:
         return die(2) if level == 2 else sure(max(level, 0))
     dice, half, pip = _dice_of(level)
@@ -153,6 +169,11 @@ def effect_dice(level: int) -> Chance[int]:
 
 def last_rolled(level: int, faces: Sequence[int]) -> int:
     """The total of the effect dice that end a roll."""
+    if _has_other_dice(level):
+        for count in range(len(faces) + 1):
+            with quietly(), suppress(RpgkitError):
+                return effect_dice(level).roll(faces=faces[len(faces) - count :]).outcome
+        return 0
     if level <= 2:
         return faces[-1] if level == 2 else max(level, 0)
     dice, half, pip = _dice_of(level)
@@ -160,12 +181,22 @@ def last_rolled(level: int, faces: Sequence[int]) -> int:
 
 
 def best_roll(level: int) -> int:
+    if _has_other_dice(level):
+        return _extremes(level)[1]
     dice, half, pip = _dice_of(level)
     return 6 * dice + 3 * half + pip if level > 2 else max(level, 0)
 
 
-@lru_cache(maxsize=64)
+def _extremes(level: int) -> tuple[int, int]:
+    with quietly():
+        totals = list(effect_dice(level).odds())
+    return min(totals), max(totals)
+
+
+@remembered
 def dice_text(level: int) -> str:
+    if _has_other_dice(level):
+        return "–".join(map(str, dict.fromkeys(_extremes(level))))
     if level <= 2:
         return "1D2" if level == 2 else str(max(level, 0))
     dice, half, pip = _dice_of(level)
@@ -176,7 +207,7 @@ def dice_text(level: int) -> str:
 def damage(level: Level) -> Chance[int]:
     """Level 1 does 1 and level 2 a d2. From there the dice go half a die, +1, a whole die, +1, and
     so on without end: four levels add one die."""
-    return effect_dice(level)
+    return _printed_dice(level)
 
 
 @rule(title="Damage levels")

@@ -5,6 +5,7 @@ from typing import Annotated, Any, NamedTuple, TypeVar
 
 from rpgkit.chance import Chance, die, remembered, sure, together
 from rpgkit.rules import (
+    GAME_MASTER,
     Between,
     Erratum,
     Label,
@@ -12,9 +13,11 @@ from rpgkit.rules import (
     StandIn,
     is_heard,
     phrase,
+    quietly,
     reason,
     rule,
     translate,
+    unexplained,
 )
 from rpgkit.systems.variations.basics.abilities import natural_resistance
 from rpgkit.systems.variations.basics.resolution import (
@@ -32,6 +35,7 @@ from rpgkit.systems.variations.basics.resolution import (
 from rpgkit.systems.variations.basics.terms import Characteristic
 
 T = TypeVar("T")
+GREATER_PUSH = 5
 WorksOn = Annotated[int | None, Between(-1000, 1000), Label("Unreliable: works on")]
 
 REBUILT = StandIn(
@@ -244,6 +248,7 @@ def resolve(
     example={"combat": 9, "dodge": 2, "level": 9, "vitality": 2},
     rulings=[REBUILT, DIVISOR, EVEN_FIGHT, PIERCING],
     upfront=["defence", "aggravated"],
+    summary_of=["check", "damage", "natural_resistance", "strike"],
 )
 def attack(
     combat: Combat,
@@ -280,11 +285,30 @@ def knockback(
 ) -> Chance[int]:
     """The damage rolled, less a die, Vitality and kinetic defence. Greater knockback adds 5. It
     never passes twice the damage level."""
-    return thrown_back(rolled, 5 * greater, level, vitality, kinetic_defence)
+    # A move that calls it unexplained has read these from a sheet that players may not see.
+    owner = () if is_heard() else GAME_MASTER
+    return _thrown_back(rolled, GREATER_PUSH * greater, level, vitality, kinetic_defence, owner)
 
 
 def thrown_back(
     rolled: int, push: int, level: int, vitality: int, kinetic_defence: int, owner: Any = ()
+) -> Chance[int]:
+    """The knockback of someone's sheet, or what a variant has in its place."""
+    if knockback.current() is knockback:
+        return _thrown_back(rolled, push, level, vitality, kinetic_defence, owner)
+    with unexplained():
+        return knockback(rolled, level, vitality, kinetic_defence, push // GREATER_PUSH)
+
+
+def can_throw_back(rolled: int, push: int, level: int, vitality: int, kinetic_defence: int) -> bool:
+    if knockback.current() is knockback:
+        return rolled + push - vitality - kinetic_defence > 1
+    with quietly():
+        return any(thrown_back(rolled, push, level, vitality, kinetic_defence).odds())
+
+
+def _thrown_back(
+    rolled: int, push: int, level: int, vitality: int, kinetic_defence: int, owner: Any
 ) -> Chance[int]:
     def metres(face: int) -> int:
         return reason(

@@ -240,6 +240,7 @@ def meeting(
     example={"who": "Cinder", "target": "Street tough"},
     rulings=[blows.REBUILT, FISTS, MISSING_MANOEUVRES, PHASES, GUN_BONUS, UNSEEN, WOUNDS],
     upfront=["manoeuvre", "distance"],
+    summary_of=["check", "damage", "natural_resistance", "strike"],
 )
 def attack_odds(
     who: Character,

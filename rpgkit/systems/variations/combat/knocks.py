@@ -30,7 +30,8 @@ def noted(scene: Scene, name: str, item: Bought | None, rolled: int, level: int)
     if knocks and rolled:
         push = item.effect("blow")["push"] if item else 0
         now = values(scene[name])
-        if rolled + push - now.score(Characteristic.VITALITY) - now.kinetic_defence > 1:
+        vitality = now.score(Characteristic.VITALITY)
+        if blows.can_throw_back(rolled, push, level, vitality, now.kinetic_defence):
             knock = _knock(who=name, rolled=rolled, level=level, push=push)
             for last in (last for last in scene.knocks if last.who == name):
                 thrust = Thrust(rolled=last.rolled, level=last.level, push=last.push)

@@ -191,9 +191,25 @@ class Bought:
         return self.power.active and self.duration is not Duration.INSTANT
 
     @cached_property
-    def price(self) -> Price:
+    def _paid_modifiers(self) -> list[Modifier]:
         counted = self.modifiers if self.within in DIVISORS else self.power.modifiers
-        changes = [m.points for m in counted if not (m.kind == "linked" and self.leads_its_link)]
+        return [m for m in counted if not (m.kind == "linked" and self.leads_its_link)]
+
+    @cached_property
+    def price(self) -> Price:
+        """What a variant's `power_price` says, plus what only the sheet knows: human limits."""
+        if power_price.current() is power_price:
+            return self.printed_price
+        power = self.power.unchecked({"modifiers": tuple(self._paid_modifiers)})
+        with quietly():
+            ours = power_price(power, self.within)
+        more = self.printed_price.points - _alone(power, self.within).printed_price.points
+        total = ours.points + more
+        return worked(max(total, 1), sum_text(str(ours.points), [more]), total) if more else ours
+
+    @cached_property
+    def printed_price(self) -> Price:
+        changes = [modifier.points for modifier in self._paid_modifiers]
         base = base_price(self.power, self.human_maximum, self.score)
         total, text = base.points + sum(changes), sum_text(base.working, changes)
         if self.within not in DIVISORS:
@@ -337,5 +353,9 @@ def framework_price(framework: Framework, held: Sequence[Bought]) -> Price:
 def power_price(power: Power, framework: FrameworkKind | None = None) -> Price:
     """Add the additives to the base price, and take off the restrictions. In a Synergy divide by 3,
     and in an Alternative by 10. Nothing costs less than 1."""
+    return _alone(power, framework).printed_price
+
+
+def _alone(power: Power, framework: FrameworkKind | None) -> Bought:
     holder = Framework(name="", kind=framework) if framework else None
-    return Bought("", power, holder, HUMAN_LIMIT.value).price
+    return Bought("", power, holder, HUMAN_LIMIT.value)

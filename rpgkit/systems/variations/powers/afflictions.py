@@ -35,6 +35,7 @@ from rpgkit.systems.variations.creation.purchases import Bought, with_power
 from rpgkit.systems.variations.creation.values import values
 from rpgkit.systems.variations.health import marks
 from rpgkit.systems.variations.health.marks import replacing_condition
+from rpgkit.systems.variations.lists.measures import explosion_level
 from rpgkit.systems.variations.powers import effects
 from rpgkit.systems.variations.powers.effects import Change, Depth
 from rpgkit.systems.variations.scene import Scene
@@ -308,7 +309,8 @@ def landing(who: Character, item: Bought, victim: Character, how: Aiming) -> usa
             who, item, victim, None, how.distance, how.to_dodge, how.modifier, how.unaware
         )
     falls = item.effect("spread")["falloff"]
-    level = max(values(who).level(item) - (how.points if falls else 0), 0)
+    level = max(values(who).level(item), 0)
+    level = explosion_level(level, how.points) if falls else level
     shots = min((0 if falls else how.points) or weapons.shots_of(item), 80)
 
     def affect(scene: Scene, effect: Effect, faces: Sequence[int]) -> Scene:

@@ -220,7 +220,13 @@ class Freed(NamedTuple):
     after: Period | None
 
 
-@rule(title="How long a psychic hold lasts", steps="Rolls", example={"ego": 2}, rulings=[FIRST_TRY])
+@rule(
+    title="How long a psychic hold lasts",
+    steps="Rolls",
+    example={"ego": 2},
+    rulings=[FIRST_TRY],
+    summary_of=["shake_off", "resist"],
+)
 def psychic_hold(
     ego: Score, excess: Excess = 0, maintained: Maintained = False, base_five: BaseFive = False
 ) -> Chance[Freed]:
@@ -296,6 +302,7 @@ def wrench(level: int, boxes: int, defence: int, at_first: int, least: int = 0) 
     chart="effort",
     steps="Actions",
     example={"level": 9, "boxes": 4, "defence": 5},
+    summary_of=["damage", "break_free"],
 )
 def escape(
     level: Level, boxes: Annotated[int, Between(1, 1000, usual=(1, 12))], defence: Amount = 0

@@ -28,6 +28,7 @@ from rpgkit.systems.variations.combat.blows import Attack, Blow
 from rpgkit.systems.variations.combat.usage import Aiming
 from rpgkit.systems.variations.creation.purchases import Bought, bought, switched_off
 from rpgkit.systems.variations.health import marks
+from rpgkit.systems.variations.lists.measures import explosion_level
 from rpgkit.systems.variations.powers import afflictions, escapes, grants, switches
 from rpgkit.systems.variations.scene import Scene
 from rpgkit.systems.variations.timing.dues import Coming, Due
@@ -99,7 +100,10 @@ def _attack(who: Character, item: Bought, victim: Character, aim: Aiming) -> usa
         how = aim.manoeuvre, distance, to_dodge, aim.modifier, aim.unaware, aim.at_bonds
         found = guards.exchange(who, victim, item.key, *how)
     lost = aim.points if spread["falloff"] else 0
-    blow = found.blow._replace(level=max(found.blow.level - lost, 0))
+    level = max(found.blow.level, 0)
+    blow = found.blow._replace(
+        level=explosion_level(level, lost) if spread["falloff"] and level else level
+    )
     if spread["bursts"] and aim.points and not lost:
         blow = blow._replace(shots=aim.points)
     if lost:
