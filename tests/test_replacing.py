@@ -1,9 +1,14 @@
 """A rule that a variant replaces is used at the table, or else the variant is refused."""
 
+import ast
+import sys
+from inspect import ismodule
+from pathlib import Path
+
 import pytest
 
 from rpgkit import Chance, Game, RpgkitError, rule, sure
-from rpgkit.rules import Turn
+from rpgkit.rules import Rule, Turn
 from rpgkit.rules.calling.signatures import Nature
 from rpgkit.rules.state.running import Running
 from rpgkit.systems import dune, fucube, holobar, variations
@@ -13,6 +18,7 @@ from rpgkit.systems.variations.creation.prices import Price
 from rpgkit.systems.variations.creation.purchases import bought
 from rpgkit.testing.playing import first_scenes, samples_of
 
+AWAY_FROM_THE_TABLE = (".chapters", ".screen", ".advice", ".tactics")
 # People open these by themselves, and no move does their sum.
 AIDS = {
     "fucube": "pick_difficulty reroll_advice aura_timing oracle recovery_time spell_duration",
@@ -22,13 +28,22 @@ AIDS = {
         list_skills list_powers list_handicaps list_modifiers duel duel_summary next_point
         healing_time blind_teleport""",
 }
-# A move or a sheet calls these, in cases that random play seldom comes to.
-RARE = {
-    "fucube": "starting_assets",
-    "holobar": "long_contest",
-    "variations": """balance adjustment blindness paralysis psychic_force transformation
-        against_the_unseen inquisition_modifier tunnelling_speed disorientation explosion_level""",
-}
+
+
+def called_in_source(system, aids):
+    """For the cases that random play seldom comes to. An aid or a summary is no caller."""
+    idle = {*aids, *(name for name, r in system.rules.items() if r.summary_of)}
+    for name, module in list(sys.modules.items()):
+        if not name.startswith(f"{system.package}.") or name.endswith(AWAY_FROM_THE_TABLE):
+            continue
+        for part in ast.parse(Path(module.__file__).read_text(encoding="utf-8")).body:
+            for node in ast.walk(part) if getattr(part, "name", "") not in idle else ():
+                match node:
+                    case ast.Name(id=word):
+                        yield getattr(module, word, None)
+                    case ast.Attribute(value=ast.Name(id=owner), attr=word):
+                        if ismodule(home := getattr(module, owner, None)):
+                            yield getattr(home, word, None)
 
 
 def watching(original, called):
@@ -53,7 +68,8 @@ def test_the_table_uses_each_rule_that_can_be_replaced(game):
             ours.work_out_table(scene, scene.characters)
             if ours.catalogue:
                 ours.catalogue()
-    excused = f"{AIDS[stock.id]} {RARE.get(stock.id, '')}".split()
+    excused = AIDS[stock.id].split()
+    called |= {r.name for r in called_in_source(stock, excused) if isinstance(r, Rule)}
     assert set(excused) <= stock.rules.keys()
     unused = {r.name for r in rules} - called - set(excused)
     assert not unused, "Have the move call it, give it a summary_of, or list it above."
