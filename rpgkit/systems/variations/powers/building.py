@@ -346,7 +346,16 @@ def list_handicaps() -> Report:
     return Report("", columns, rows)
 
 
-@rule(title="Points left")
+@rule(
+    title="Points left",
+    summary_of=[
+        "allowance",
+        "handicap_value",
+        "characteristic_price",
+        "skill_price",
+        "power_price",
+    ],
+)
 def balance(who: Character) -> ledger.Balance:
     """A build may spend the base of its power level, its handicaps up to the cap, and its
     experience."""
