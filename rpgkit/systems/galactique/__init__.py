@@ -52,6 +52,7 @@ from rpgkit.systems.galactique.combat.shooting import (
     sabotage,
     shot,
 )
+from rpgkit.systems.galactique.equipment.driving import take_the_wheel
 from rpgkit.systems.galactique.equipment.machines import (
     ask_computer,
     conversion,
@@ -115,7 +116,9 @@ from rpgkit.systems.galactique.talents import (
     hypnotism,
     learn_language,
     petition,
+    study_language,
     takes_orders,
+    try_loyalty,
 )
 from rpgkit.systems.galactique.trade.dealing import (
     ask_price,
@@ -362,15 +365,18 @@ __all__ = [
     "strength_under_gravity",
     "strike",
     "struggle",
+    "study_language",
     "supply",
     "survey_market",
     "take_fall",
+    "take_the_wheel",
     "takes_orders",
     "technology",
     "territory",
     "throw_grenade",
     "train_psi",
     "travel",
+    "try_loyalty",
     "use_characteristic",
     "use_psi",
     "use_skill",

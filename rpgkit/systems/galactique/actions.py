@@ -11,6 +11,7 @@ from rpgkit.rules import (
     Label,
     Reminder,
     RpgkitError,
+    Ruling,
     Turn,
     Unless,
     event,
@@ -18,7 +19,12 @@ from rpgkit.rules import (
     rule,
     translate,
 )
+from rpgkit.systems.galactique.calls import HAMPERED
 from rpgkit.systems.galactique.character import AnySkill, Character, freed
+from rpgkit.systems.galactique.combat.blows import strike
+from rpgkit.systems.galactique.combat.close import ambush
+from rpgkit.systems.galactique.equipment.driving import DRIVING, take_the_wheel
+from rpgkit.systems.galactique.equipment.machines import ask_computer
 from rpgkit.systems.galactique.gear import ARMOUR_MODIFIERS, armour_modifier
 from rpgkit.systems.galactique.owners import GAME_MASTERS, Bonus, SetCharacteristic, SetDifficulty
 from rpgkit.systems.galactique.resolution import (
@@ -32,7 +38,8 @@ from rpgkit.systems.galactique.resolution import (
     skill_test,
 )
 from rpgkit.systems.galactique.scene import Scene
-from rpgkit.systems.galactique.terms import Skill
+from rpgkit.systems.galactique.talents import disguise, study_language
+from rpgkit.systems.galactique.terms import Guild, Skill
 from rpgkit.systems.galactique.thresholds import (
     GRAVITY,
     MODIFIER,
@@ -43,11 +50,47 @@ from rpgkit.systems.galactique.thresholds import (
 )
 from rpgkit.systems.galactique.turns import Anyone, obeys_nobody, stunned
 
-DRIVING = frozenset(skill for skill in Skill if skill.startswith("driving"))
 COMBAT_SKILLS = Skill.UNARMED_COMBAT, Skill.CLOSE_COMBAT, Skill.RANGED_COMBAT
 PHYSICAL = Characteristic.STRENGTH, Characteristic.DEXTERITY, Characteristic.ENDURANCE
 
 Moving = Annotated[bool, Label("Moving or carrying: armour counts"), GAME_MASTERS]
+
+
+USUAL = Ruling(
+    "The players' book says which characteristics suit each skill. Unless one is chosen, a test "
+    "takes the one that the skill's own procedure uses, and else Dexterity."
+)
+_SUITS = {
+    Characteristic.STRENGTH: (Skill.COMMAND,),
+    Characteristic.ENDURANCE: (Skill.TACTICS,),
+    Characteristic.INTELLIGENCE: (Skill.LANGUAGES, Skill.COMPUTING, Skill.CONVERSION, Skill.LOGIC),
+    Characteristic.CHARM: (
+        *(Skill.HAGGLING, Skill.BRIBERY, Skill.VALUATION),
+        *(Skill.ADMINISTRATION, Skill.SEDUCTION, Skill.DISGUISE),
+    ),
+    Characteristic.WILL: (
+        *(Skill.TELEKINESIS, Skill.TELEPATHY, Skill.AWARENESS),
+        *(Skill.MEDICINE, Skill.HYPNOTISM, Skill.FAITH),
+    ),
+}
+
+
+def _usual(skill: str) -> Characteristic:
+    return next((name for name in _SUITS if skill in _SUITS[name]), Characteristic.DEXTERITY)
+
+
+def procedure_of(who: Character, skill: str) -> Invitation | None:
+    """The roll that says more than a plain test of this skill, filled in from the sheet."""
+    scores = {"characteristic": who.score(_usual(skill)), "level": who.level(skill)}
+    if skill in DRIVING:
+        return take_the_wheel.invite(who=who.name, tech_level=DRIVING.index(Skill(skill)) + 1)
+    if skill == Skill.LANGUAGES:
+        return study_language.invite(who=who.name)
+    if skill == Skill.COMPUTING:
+        return ask_computer.invite(**scores, grade=who.grade_as(Guild.TEKNO))
+    if skill == Skill.TACTICS:
+        return ambush.invite(**scores)
+    return disguise.invite(**scores) if skill == Skill.DISGUISE else None
 
 
 def _is_secret(skill: str) -> bool:
@@ -72,14 +115,14 @@ def _handicaps(who: Character, harder: Callable[[], Invitation] | None = None) -
 @rule(
     title="Use a skill",
     account="{who} uses {skill}",
-    rulings=[INEXPERIENCE, GRAVITY],
+    rulings=[INEXPERIENCE, GRAVITY, USUAL, HAMPERED],
     upfront=["characteristic", "difficulty", "precision"],
 )
 def use_skill(
     scene: Scene,
     who: Character,
     skill: AnySkill,
-    characteristic: SetCharacteristic = Characteristic.DEXTERITY,
+    characteristic: Annotated[SetCharacteristic, Default(_usual)] = Characteristic.DEXTERITY,
     difficulty: SetDifficulty = Difficulty.MEDIUM,
     precision: Precision = Precision.NORMAL,
     modifier: Bonus = 0,
@@ -96,6 +139,11 @@ def use_skill(
         use_skill.invite, who=who.name, skill=skill, modifier=modifier, moving=moving, **given
     )
     reminders = [] if extra_dice else _handicaps(who, lambda: harder(extra_dice=1))
+    if procedure := procedure_of(who, skill):
+        reminders.append(Reminder(translate("This skill has a roll of its own."), procedure))
+    if skill == Skill.TACTICS:
+        text = translate("An ambush that succeeds gives the initiative.")
+        reminders.append(Reminder(text, strike.invite(who=who.name)))
     rating = rated(scene, who, characteristic, skill, (MODIFIER, modifier), _burden(who, moving))
     test = skill_test(*rating, difficulty, precision, extra_dice=extra_dice)
     return Turn(test, lambda _: scene, reminders=reminders, secret_if=lambda _: _is_secret(skill))

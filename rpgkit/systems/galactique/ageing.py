@@ -12,7 +12,7 @@ from rpgkit.rules import (
     phrase,
     reason,
 )
-from rpgkit.systems.galactique.character import Character, freed, released
+from rpgkit.systems.galactique.character import Character, cooled, entranced, freed, released
 from rpgkit.systems.galactique.sway import emancipation
 from rpgkit.systems.galactique.terms import Condition, Discipline, Sway
 from rpgkit.systems.galactique.wounds import Unit, convalescence
@@ -74,6 +74,7 @@ def running_out(who: Character) -> list[str]:
         "order": who.timers.order,
         "will": who.will_spent,
         "prison": who.days_in_prison,
+        "trance": who.timers.trance,
     }
     return [name for name, holds in states.items() if holds]
 
@@ -86,6 +87,8 @@ def older(who: Character, start: int, seconds: int, activity: Activity | None) -
         who = _coming_round(who, (start + seconds) // SEQUENCE - start // SEQUENCE)
     if left := who.timers.order:
         who = who.timed(order=left - seconds) if left > seconds else freed(who)
+    if left := who.timers.trance:
+        who = who.timed(trance=left - seconds) if left > seconds else entranced(who, None)
     if who.will_spent:
         who = _recovering(who, seconds * (DAY // NIGHT if activity and activity.asleep else 1))
     if who.days_in_prison:
@@ -119,7 +122,7 @@ def _serving(who: Character, seconds: int) -> Character:
 
 
 def _at_peace(who: Character) -> Character:
-    calm = released(who).changed(boosted=(), reeling=False, yielded=False)
+    calm = cooled(released(who)).changed(boosted=(), reeling=False, yielded=False)
     return calm if who.timers.order else freed(calm)
 
 
@@ -182,7 +185,9 @@ def _thinking(who: Character, seconds: int) -> Character:
         if points:
             event("{name} regains {count} influence.", name=who, count=points)
         return who.timed(thinking=begun).changed(influence_lost=left)
-    if points:
+    if points and who.sway is Sway.FREE:
+        event("{name} regains {count} influence.", name=who, count=points)
+    elif points:
         event("{name} thinks freely again.", name=who)
     # The resolve of a duel that has worn off goes with it. One that is set ahead of a duel stays.
     needed = None if who.influence_lost else who.influence_needed

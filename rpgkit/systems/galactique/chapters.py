@@ -25,7 +25,7 @@ from rpgkit.systems.galactique.combat import (
     manoeuvres,
     shooting,
 )
-from rpgkit.systems.galactique.equipment import machines, repairs
+from rpgkit.systems.galactique.equipment import driving, machines, repairs
 from rpgkit.systems.galactique.psi import powers, priests
 from rpgkit.systems.galactique.trade import dealing, prices, voyages
 from rpgkit.systems.galactique.verbal import arguing, arguments
@@ -51,7 +51,13 @@ CHAPTERS = [
         Section("Automatic actions", note="No dice are rolled."),
         Section("Characteristic rolls", actions.use_characteristic, resolution.characteristic_roll),
         Section("Skill tests", actions.use_skill, resolution.skill_test, screen.pick_difficulty),
-        Section("Evasion", actions.evade, resolution.evasion_roll, resolution.evasion_score),
+        Section(
+            "Evasion",
+            actions.evade,
+            resolution.evasion_roll,
+            resolution.evasion_score,
+            gm_call="Whether to grant one. The panel of an attack offers it.",
+        ),
     ),
     Chapter(
         "Running the game",
@@ -66,6 +72,7 @@ CHAPTERS = [
         Section("Meetings", running.meeting),
         Section(
             "Allies and informers",
+            talents.try_loyalty,
             resolution.loyalty,
             gm_call="When to test, and what a deserter or a liar does.",
         ),
@@ -147,7 +154,7 @@ CHAPTERS = [
             "Initiative and ambush",
             close.initiative,
             close.ambush,
-            gm_call="Who has the initiative. They play Strike unanswered.",
+            gm_call="Who has the initiative. The first exchange says whom Dexterity favours.",
         ),
         Section(
             "Location",
@@ -202,8 +209,7 @@ CHAPTERS = [
             "Robot combat",
             shooting.cyborg_shot,
             shooting.formec_damage,
-            gm_call="A formec is an item of the sheet: send it the blows that its wearer takes. "
-            "Its shots land by Take damage.",
+            note="A formec is an item of the sheet, marked as worn.",
         ),
         Section("Weapon prostheses", gear.prosthesis),
     ),
@@ -217,7 +223,11 @@ CHAPTERS = [
             gm_call="The influence needed. An argument's panel asks for it.",
         ),
         Section("Emancipation", arguing.reflect, sway.emancipation),
-        Section("Crowds", arguments.crowd, gm_call="Which sheet stands for the group."),
+        Section(
+            "Crowds",
+            arguments.crowd,
+            gm_call="Whether a speech is for the group. The panel says whom to win over.",
+        ),
     ),
     Chapter(
         "Talents",
@@ -236,6 +246,7 @@ CHAPTERS = [
         ),
         Section(
             "Alien languages",
+            talents.study_language,
             talents.learn_language,
             gm_call="No sheet lists languages. Travelling says when one is needed.",
         ),
@@ -302,8 +313,9 @@ CHAPTERS = [
         "Equipment",
         Section(
             "Vehicles",
+            driving.take_the_wheel,
             machines.drive,
-            gm_call="Count the hours in secret. For the crash, play Damage a machine.",
+            gm_call="How bad an accident is. The panel offers Damage a machine.",
         ),
         Section("Wearing armour", gear.armour_modifier),
         Section(
@@ -328,7 +340,7 @@ CHAPTERS = [
             repairs.check_up,
             machines.wear,
             gear.breakdown,
-            gm_call="If the weapon in hand or the armour breaks down, take it off the sheet.",
+            note="A weapon or armour that is listed as an item fails when that item does.",
         ),
         Section(
             "Repairs",

@@ -1,6 +1,6 @@
 """The sheet: as much of it as the game master's book uses."""
 
-from collections.abc import Hashable
+from collections.abc import Hashable, Sequence
 from functools import cached_property
 from typing import Annotated, Self
 
@@ -25,7 +25,7 @@ from rpgkit.rules import (
     spend,
     translate,
 )
-from rpgkit.systems.galactique.gear import Credits, Item, Lot, armour_modifier, prosthesis
+from rpgkit.systems.galactique.gear import Credits, Item, Lot, State, armour_modifier, prosthesis
 from rpgkit.systems.galactique.resolution import (
     Characteristic,
     Count,
@@ -46,6 +46,7 @@ from rpgkit.systems.galactique.terms import (
     Location,
     Skill,
     Sway,
+    Trance,
     Weapon,
 )
 
@@ -90,6 +91,7 @@ class Timers(Record):
     worst: Count = 0
     healing: Seconds = 0
     thinking: Seconds = 0
+    trance: Seconds = 0
 
 
 class Character(rules.Character):
@@ -142,6 +144,7 @@ class Character(rules.Character):
     timers: Annotated[Timers, Unlisted()] = Timers()
     animal: Annotated[bool, Label("An animal, with no speech"), Public()] = False
     grudge: Annotated[bool, Label("Bears a grudge"), Public()] = False
+    trance: Annotated[Trance | None, Public()] = None
 
     @property
     def allegiance(self) -> Side:
@@ -156,6 +159,10 @@ class Character(rules.Character):
             return self.changed(pierced=())
         if self.held_by != before.held_by:
             return self.changed(strangled_for=0, choked=0)
+        if self.trance is not before.trance:
+            return self.timed(
+                trance=self.trance.seconds(self.characteristics.strength) if self.trance else 0
+            )
         if self.obeys != before.obeys:
             return self.timed(order=0).changed(mind_held=False)
         if (self.damage, self.resistance) == (before.damage, before.resistance):
@@ -264,6 +271,8 @@ class Character(rules.Character):
         ]
         if armour_modifier(self.armour) and Skill.SUIT not in listed:
             notes.append(translate("This armour needs the Suit skill."))
+        if any(item.formec for item in self.items) and not self.knows(Skill.ROBOT_COMBAT):
+            notes.append(translate("Wearing a formec needs the Robot combat skill."))
         if self.guild is Guild.PRIEST and self.weapon not in BARE:
             notes.append(translate("{name} is a priest, and has forsworn weapons.", name=self.name))
         return notes
@@ -283,11 +292,23 @@ def condition_of(who: Character) -> Condition:
 
 
 def is_down(who: Character) -> bool:
-    return who.condition in _DOWN or who.damage >= who.resistance
+    return who.condition in _DOWN or who.damage >= who.resistance or who.trance is Trance.SUSPENDED
 
 
 def is_beaten(who: Character) -> bool:
-    return who.yielded or who.condition in _DOWN or who.damage >= who.resistance
+    return who.yielded or is_down(who)
+
+
+def entranced(who: Character, trance: Trance | None) -> Character:
+    if not trance:
+        event("{name} comes out of the trance.", name=who)
+    seconds = trance.seconds(who.characteristics.strength) if trance else 0
+    return who.timed(trance=seconds).changed(trance=trance)
+
+
+def cooled(who: Character) -> Character:
+    """Someone once the action is over. Only suspended animation outlasts it."""
+    return entranced(who, None) if who.trance is Trance.THERMAL else who
 
 
 def released(who: Character) -> Character:
@@ -317,10 +338,41 @@ def is_won_over(who: Character) -> bool:
     return who.influence_needed is not None and who.influence_lost >= who.influence_needed
 
 
+def _none_works(items: Sequence[Item]) -> bool:
+    return bool(items) and all(item.damage and item.state is not State.WORKING for item in items)
+
+
+def is_jammed(who: Character, weapon: Weapon) -> bool:
+    return bool(who.items) and _none_works([item for item in who.items if item.weapon is weapon])
+
+
+def formec_of(who: Character) -> Item | None:
+    """The formec that they wear, working or not."""
+    if not who.knows(Skill.ROBOT_COMBAT):
+        return None
+    return min((item for item in who.items if item.formec), key=_is_wrecked, default=None)
+
+
+def _is_wrecked(formec: Item) -> bool:
+    return formec.damage > formec.quality
+
+
+def is_shielded(who: Character) -> bool:
+    """Whether they fight from inside a formec that still works."""
+    return (formec := formec_of(who)) is not None and not _is_wrecked(formec)
+
+
+def is_unarmoured(who: Character) -> bool:
+    """Whether their armour has broken down, or given way to a formec."""
+    suits = [item for item in who.items if item.armour is who.armour]
+    return formec_of(who) is not None or _none_works(suits)
+
+
 def in_hand(who: Character) -> Weapon:
     """What they can fight with. Without the use of the limb, that is the other fist."""
     needed = LEGS if who.weapon is Weapon.FEET else ARMS
-    return who.weapon if needed.isdisjoint(who.disabled) else Weapon.FISTS
+    usable = needed.isdisjoint(who.disabled) and not is_jammed(who, who.weapon)
+    return who.weapon if usable else Weapon.FISTS
 
 
 def wielded(who: Character, metres: int) -> Weapon:

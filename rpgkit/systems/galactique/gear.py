@@ -18,6 +18,14 @@ BREAKDOWN = Ruling(
     "A machine breaks down when its damage passes its tech level. One passage has it break down "
     "on reaching it, and three others do not."
 )
+JAMMED = Ruling(
+    "A weapon or armour is out of order when the sheet lists items of that kind and none works. "
+    "A jammed weapon leaves the fists."
+)
+FORMEC = Ruling(
+    "A formec is worn only with Robot combat. It takes all that armour would count against, and "
+    "none of the blow that stops it reaches the wearer."
+)
 
 
 class State(Term):
@@ -74,6 +82,8 @@ class Item(Record):
     spares: Annotated[Count, Label("Spare parts")] = 0
     weapon: Annotated[Weapon | None, Label("Weapon, if it is one")] = None
     stripped: Annotated[bool, Label("Stripped of parts")] = False
+    armour: Annotated[Armour | None, Label("Armour, if it is one")] = None
+    formec: Annotated[bool, Label("A formec that is worn")] = False
 
     @property
     def state(self) -> State:

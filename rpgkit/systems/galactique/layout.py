@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator
 from dataclasses import replace
+from fractions import Fraction
 from typing import Any
 
 from rpgkit.rules import (
@@ -29,17 +30,17 @@ from rpgkit.systems.galactique.character import (
     condition_of,
     in_hand,
     is_beaten,
+    is_shielded,
     is_won_over,
 )
 from rpgkit.systems.galactique.combat import (
     blows,
-    close,
     firing,
 )
 from rpgkit.systems.galactique.combat.firing import is_ranged
 from rpgkit.systems.galactique.combat.order import has_yet_to_act
 from rpgkit.systems.galactique.combat.stances import Approach
-from rpgkit.systems.galactique.equipment import machines, repairs
+from rpgkit.systems.galactique.equipment import repairs
 from rpgkit.systems.galactique.gear import Item, Lot
 from rpgkit.systems.galactique.psi import priests
 from rpgkit.systems.galactique.psi.powers import psi_powers
@@ -48,16 +49,6 @@ from rpgkit.systems.galactique.terms import Condition, Discipline, Guild, Skill,
 from rpgkit.systems.galactique.trade import dealing, voyages
 from rpgkit.systems.galactique.trade.dealing import lot_label
 from rpgkit.systems.galactique.verbal import arguing
-
-# The skills that have a procedure of their own, with the characteristic that its panel starts
-# from and the guild whose grade counts.
-_PROCEDURES: dict[str, tuple[Rule[..., Any], str, Guild | None]] = {
-    Skill.TACTICS: (close.ambush, "endurance", None),
-    Skill.DISGUISE: (talents.disguise, "charm", None),
-    Skill.LANGUAGES: (talents.learn_language, "intelligence", Guild.MERCHANT),
-    Skill.COMPUTING: (machines.ask_computer, "intelligence", Guild.TEKNO),
-}
-
 
 # The skills whose move needs only to know who makes it.
 _MOVES: dict[str, Rule[..., Any]] = {
@@ -79,15 +70,8 @@ def _use(who: Character, line: SkillLine) -> Invitation:
     skill = line.skill
     if skill in _MOVES:
         return _MOVES[skill].invite(who=who)
-    if skill in _PROCEDURES:
-        procedure, characteristic, guild = _PROCEDURES[skill]
-        given = {"characteristic": who.score(characteristic), "level": line.level}
-        return procedure.invite(**given | ({"grade": who.grade_as(guild)} if guild else {}))
-    if skill.startswith("driving"):
-        score = who.score("dexterity")
-        return machines.drive.invite(
-            characteristic=score, level=line.level, tech_level=skill.rank + 1
-        )
+    if procedure := actions.procedure_of(who, skill):
+        return procedure
     if skill.name in Discipline.__members__:
         return priests.use_psi.invite(who=who, discipline=skill.value)
     if skill.name in Approach.__members__:
@@ -161,6 +145,7 @@ SHEET = (
         Field("sway"),
         Derived("Mental evasion", lambda who: who.mental_evasion),
         Field("grudge"),
+        Field("trance"),
         *map(Field, ("influence_needed", "reeling", "obeys", "will_spent", "screened", "boosted")),
     ),
     Group(
@@ -203,13 +188,13 @@ def _deal(deal: Deal) -> str:
     return translate("{name} would pay {credits} credits: {what}", **terms)
 
 
-def _gravity(scene: Scene) -> str | None:
-    return f"{scene.world.planet.gravity} g" if scene.world else None
+def _gravity(scene: Scene) -> Fraction | None:
+    return scene.world.planet.gravity if scene.world else None
 
 
 BOARD = (
     Group("Trade", Derived("Deal", lambda scene: " · ".join(map(_deal, scene.deals)) or None)),
-    Group("World", Derived("Gravity", _gravity)),
+    Group("World", Derived("Gravity, in g", _gravity)),
     Group("Market", Derived("Market", _market)),
     Group("Galaxy", Derived("Sector", _chart)),
 )
@@ -241,6 +226,10 @@ def _tags(who: Character) -> Iterator[Tag]:
     ):
         if applies:
             yield Tag(text, "bad")
+    if who.trance:
+        yield Tag(who.trance.label, "good")
+    if is_shielded(who):
+        yield Tag(translate("In a formec"), "good")
     yield from (Tag(part.label, "bad") for part in who.disabled)
     yield from (Tag(f"{name.label} {who.score(name)}", "good") for name in who.boosted)
 

@@ -12,7 +12,7 @@ from rpgkit.systems.galactique.combat.order import (
     foe_has_just_fallen,
     was_struck_first,
 )
-from rpgkit.systems.galactique.equipment import repairs
+from rpgkit.systems.galactique.equipment import driving, repairs
 from rpgkit.systems.galactique.psi import priests
 from rpgkit.systems.galactique.scene import Scene
 from rpgkit.systems.galactique.terms import Skill
@@ -41,6 +41,7 @@ _ONCE = {
         *(repairs.check_up, repairs.mend, repairs.buy_spares, repairs.hire_workshop),
         *(repairs.damage_item, repairs.salvage, repairs.convert),
         *(priests.use_psi, priests.train_psi, talents.give_order, talents.hypnotise),
+        *(talents.study_language, talents.try_loyalty, driving.take_the_wheel),
         *(dealing.close_deal, dealing.walk_away, voyages.hide_lot),
         *(exploring.chart_sector, exploring.change_world),
     )

@@ -7,9 +7,10 @@ from rpgkit.rules import (
     Invitation,
     Reminder,
     Rule,
+    Side,
     translate,
 )
-from rpgkit.systems.galactique import actions, exploring, newcomers
+from rpgkit.systems.galactique import actions, exploring, newcomers, talents
 from rpgkit.systems.galactique.ageing import PASSING
 from rpgkit.systems.galactique.character import (
     Character,
@@ -58,10 +59,12 @@ def _in_a_fight(scene: Scene, who: Character) -> list[Rule[..., Any]]:
 
 def sheet_actions(scene: Scene, who: Character) -> list[Invitation]:
     """The table leaves out those that the character may not make just now."""
+    under_attack = scene.sequence.began is not None and scene.opponents_of(who)
+    market = None if under_attack or who.hostile else scene.visit
     if_it_applies: list[tuple[object, Rule[..., Any]]] = [
-        (surveys_left(scene, who), dealing.survey_market),
-        (scene.visit and scene.visit.on_sale, dealing.ask_price),
-        (scene.visit and who.cargo, dealing.offer_lot),
+        (market and surveys_left(scene, who), dealing.survey_market),
+        (market and market.on_sale, dealing.ask_price),
+        (market and who.cargo, dealing.offer_lot),
         (scene.visit and any(lot.duty is Duty.OWED for lot in who.cargo), voyages.hide_lot),
         (who.days_in_prison, dealing.offer_bribe),
         (who.damage, healing.convalesce),
@@ -114,6 +117,8 @@ def scene_actions(scene: Scene) -> list[Invitation]:
     if len({who.hostile for who in scene.characters if not is_down(who)}) > 1:
         moves.append(manoeuvres.stand_apart)
     moves += [manoeuvres.pass_sequences, healing.pass_hours, healing.sleep, actions.end_scene]
+    if any(who.allegiance is Side.NEITHER for who in scene.characters):
+        moves.append(talents.try_loyalty)
     if world := scene.world:
         moves += [] if world.life is Life.NONE else [newcomers.add_animal]
         moves += [newcomers.add_alien] if world.has_aliens else []

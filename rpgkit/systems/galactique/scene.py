@@ -36,6 +36,7 @@ from rpgkit.systems.galactique.character import (
     Seconds,
     Someone,
     condition_of,
+    cooled,
     freed,
     is_down,
     released,
@@ -43,7 +44,7 @@ from rpgkit.systems.galactique.character import (
 from rpgkit.systems.galactique.gear import Credits, Item, Lot
 from rpgkit.systems.galactique.resolution import Characteristic, Count, TechLevel
 from rpgkit.systems.galactique.running import Scale, map_scale
-from rpgkit.systems.galactique.terms import Condition, Footing
+from rpgkit.systems.galactique.terms import Condition, Footing, Trance
 from rpgkit.systems.galactique.world_building.planets import strength_under_gravity
 from rpgkit.systems.galactique.world_building.sectors import Sector
 from rpgkit.systems.galactique.world_building.worlds import World
@@ -187,7 +188,8 @@ class Scene(SceneWithOpponents, SceneWithClock, SceneWithTables, SceneWithSettin
 
     def edited(self, before: Character, after: Character) -> Self:
         """A stun or a coma that is typed in loosens a grip, as one from a blow does."""
-        if condition_of(after) in (Condition.FIT, condition_of(before)):
+        sinks = is_down(after) and not is_down(before)
+        if condition_of(after) in (Condition.FIT, condition_of(before)) and not sinks:
             return self
         with quietly():  # An edit is told by what it changes.
             return self.without_holds_of(after.name).unfocused(after.name)
@@ -255,7 +257,10 @@ class Scene(SceneWithOpponents, SceneWithClock, SceneWithTables, SceneWithSettin
             "yielded": False,
             "reeling": False,
         }
-        calm = (freed(released(who)).changed(boosted=(), **stood_down) for who in self.characters)
+        calm = (
+            cooled(freed(released(who))).changed(boosted=(), **stood_down)
+            for who in self.characters
+        )
         fight = {"facing": (), "sequence": Sequence(), "placed": False, **_NO_BLAST}
         return self.having(*calm).changed(deals=(), **fight)
 
@@ -283,7 +288,8 @@ class Scene(SceneWithOpponents, SceneWithClock, SceneWithTables, SceneWithSettin
 
 
 def cannot_act(person: Character) -> str:
-    state = condition_of(person).label.lower()
+    asleep = person.trance is Trance.SUSPENDED and condition_of(person) is Condition.FIT
+    state = (Trance.SUSPENDED if asleep else condition_of(person)).label.lower()
     return translate("{name} cannot act: {state}.", name=person.name, state=state)
 
 

@@ -24,10 +24,12 @@ from rpgkit.systems.galactique.ageing import SEQUENCE
 from rpgkit.systems.galactique.character import (
     CLOSE_METRES,
     Character,
+    formec_of,
     freed,
     in_hand,
     is_beaten,
     is_down,
+    is_shielded,
     is_won_over,
     metres_between,
     released,
@@ -44,8 +46,10 @@ from rpgkit.systems.galactique.combat.efforts import (
 from rpgkit.systems.galactique.combat.firing import (
     FIRST_SHOT,
     Volley,
+    aims_with,
     exchange_fire,
     is_ranged,
+    is_steady,
     reach_of,
 )
 from rpgkit.systems.galactique.combat.manoeuvres import PACE, pass_sequences, pass_turn
@@ -84,9 +88,10 @@ def _best_aim(scene: Scene, who: Character, metres: int) -> Precision:
     """The precision of the shot that deals most."""
     if metres > (limit := reach_of(scene, who)):
         return Precision.VAGUE
-    far = is_far(metres, limit, who.learned(Skill.WEAPON_PROSTHESIS) > 0)
-    threshold = scene.score(who, "dexterity") + who.level(Skill.RANGED_COMBAT)
-    aims = {dice_for(Difficulty.MEDIUM, aim, far): aim for aim in Precision}
+    far = is_far(metres, limit, is_steady(who))
+    threshold = scene.score(who, aims_with(who.weapon, far)) + who.level(Skill.RANGED_COMBAT)
+    difficulty = Difficulty.EASY if is_shielded(who) else Difficulty.MEDIUM
+    aims = {dice_for(difficulty, aim, far): aim for aim in Precision}
     effort = Effort(Stance.ATTACK, 1, threshold, harm_of(who.weapon))
     return aims[most_telling((effort,), tuple(aims))[0].dice]
 
@@ -195,7 +200,8 @@ def _enlist(scene: Scene, party: Sequence[str], foes: Sequence[str]) -> Scene:
 
 def _state(who: Character) -> Hashable:
     """What a duel can change about someone, but for their damage."""
-    return who.condition, frozenset(who.pierced), who.position
+    formec = formec_of(who)
+    return who.condition, frozenset(who.pierced), who.position, formec and formec.damage
 
 
 def _key(scene: Scene) -> Hashable:

@@ -1,9 +1,11 @@
-"""Disguise, command, languages, hypnotism and administration."""
+"""Disguise, command, languages, hypnotism, administration and loyalty."""
 
 from typing import Annotated, NamedTuple
 
 from rpgkit.chance import Chance, Roll
 from rpgkit.rules import (
+    DAY,
+    Default,
     RpgkitError,
     Ruling,
     Side,
@@ -14,9 +16,11 @@ from rpgkit.rules import (
     reason,
     rule,
 )
+from rpgkit.systems.galactique.ageing import WORK, duration
+from rpgkit.systems.galactique.calls import EVADED, Evasion, evadable, hampered, mercy
 from rpgkit.systems.galactique.character import Character, obeying
 from rpgkit.systems.galactique.equipment.machines import Logimec
-from rpgkit.systems.galactique.owners import SetCharacteristic, SetDifficulty
+from rpgkit.systems.galactique.owners import GAME_MASTERS, SetCharacteristic, SetDifficulty
 from rpgkit.systems.galactique.resolution import (
     FOR_THE_GRADE,
     INEXPERIENCE,
@@ -25,19 +29,24 @@ from rpgkit.systems.galactique.resolution import (
     Difficulty,
     Grade,
     Level,
+    Loyalty,
     Modifier,
     Precision,
     Score,
+    loyalty,
     skill_test,
     then_a_die,
 )
 from rpgkit.systems.galactique.scene import Scene
 from rpgkit.systems.galactique.terms import Guild, Regime, Skill
 from rpgkit.systems.galactique.thresholds import (
+    as_score,
+    characteristic_terms,
     logimec_help,
     rated,
+    threshold,
 )
-from rpgkit.systems.galactique.turns import Listener, Speaker, won_over
+from rpgkit.systems.galactique.turns import Listener, Speaker, speechless, won_over
 from rpgkit.systems.galactique.verbal.arguing import swayed
 from rpgkit.systems.galactique.world_building.civilisations import REGIMES
 
@@ -170,6 +179,10 @@ def administration(
     return then_a_die(test, heard, Petition(False, 0))
 
 
+def _resisted(test: Chance[Obeyed], subject: Character, evasion: bool) -> Chance[Obeyed]:
+    return evadable(test, subject, lambda _: Obeyed(False, 0), mental=True) if evasion else test
+
+
 def _obeyed(scene: Scene, who: Character, target: str, got: Obeyed) -> Scene:
     if got.success:
         return scene.having(obeying(scene[target], who.name, got.minutes))
@@ -181,7 +194,8 @@ def _obeyed(scene: Scene, who: Character, target: str, got: Obeyed) -> Scene:
     title="Give an order",
     account="{who} gives {target} an order",
     headline="success",
-    rulings=[REGIMES, INEXPERIENCE],
+    rulings=[REGIMES, INEXPERIENCE, EVADED],
+    upfront=["characteristic", "difficulty", "precision"],
 )
 def give_order(
     scene: Scene,
@@ -190,8 +204,10 @@ def give_order(
     characteristic: SetCharacteristic = Characteristic.STRENGTH,
     difficulty: SetDifficulty = Difficulty.MEDIUM,
     precision: Precision = Precision.NORMAL,
+    evasion: Evasion = False,
 ) -> Turn[Scene]:
     """Test the sheet's Command on a soldier, or on a citizen of a totalitarian world."""
+    asked = dict(locals())
     scene = scene.unfocused(who.name)
     world, subject = scene.world, scene[target]
     is_citizen = subject.native or subject.allegiance is not Side.PARTY
@@ -200,15 +216,16 @@ def give_order(
         raise RpgkitError("{name} is no soldier, and lives under no iron rule.", name=target)
     skill = *rated(scene, who, characteristic, Skill.COMMAND), who.grade_as(Guild.SOLDIER)
     return Turn(
-        command(*skill, difficulty, precision),
+        _resisted(command(*skill, difficulty, precision), subject, evasion),
         lambda roll: _obeyed(scene, who, target, roll.outcome),
+        reminders=hampered(who, give_order, asked) + mercy(give_order, asked, subject, mental=True),
     )
 
 
 @rule(
     account="{who} tries to hypnotise {target}",
     headline="success",
-    rulings=[INEXPERIENCE],
+    rulings=[INEXPERIENCE, EVADED],
     upfront=["difficulty", "precision"],
 )
 def hypnotise(
@@ -219,8 +236,10 @@ def hypnotise(
     difficulty: SetDifficulty = Difficulty.MEDIUM,
     precision: Precision = Precision.NORMAL,
     logimec: Logimec = False,
+    evasion: Evasion = False,
 ) -> Turn[Scene]:
     """Test the sheet's Hypnotism. The target obeys a suggestion, or else turns hostile."""
+    asked = dict(locals())
     scene = scene.unfocused(who.name)
     grade, subject = who.grade_as(Guild.MERCHANT), scene[target]
     aid = logimec_help(who.level(Skill.HYPNOTISM), logimec)
@@ -234,7 +253,9 @@ def hypnotise(
         event("{name} sees through it, and is hostile.", name=target)
         return scene.having(subject.changed(hostile=True, grudge=True))
 
-    return Turn(hypnotism(*skill, difficulty, precision), apply)
+    reminders = hampered(who, hypnotise, asked) + mercy(hypnotise, asked, subject, mental=True)
+    test = _resisted(hypnotism(*skill, difficulty, precision), subject, evasion)
+    return Turn(test, apply, reminders=reminders)
 
 
 @rule(
@@ -251,9 +272,65 @@ def petition(
     precision: Precision = Precision.NORMAL,
 ) -> Turn[Scene]:
     """Test the sheet's Administration on Charm, and take the influence off the official."""
+    reminders = hampered(who, petition, locals())
     scene = scene.unfocused(who.name)
     skill = *rated(scene, who, "charm", Skill.ADMINISTRATION), who.grade_as(Guild.MERCHANT)
     return Turn(
         administration(*skill, difficulty, precision),
         lambda roll: scene.having(swayed(scene[target], roll.outcome.influence)),
+        reminders=reminders,
     )
+
+
+def _local_regime(scene: Scene) -> Regime:
+    return scene.world.regime if scene.world and scene.world.civilised else Regime.MONARCHY
+
+
+@rule(
+    title="Study the local language",
+    account="{who} studies the local language",
+    headline="success",
+    downtime=True,
+    rulings=[*learn_language.rulings, INEXPERIENCE, Ruling("A failure to learn takes no time.")],
+    upfront=["regime", "difficulty", "precision"],
+)
+def study_language(
+    scene: Scene,
+    who: Annotated[Character, Unless(speechless)],
+    regime: Annotated[Regime, Default(_local_regime), GAME_MASTERS] = Regime.MONARCHY,
+    characteristic: SetCharacteristic = Characteristic.INTELLIGENCE,
+    difficulty: SetDifficulty = Difficulty.MEDIUM,
+    precision: Precision = Precision.NORMAL,
+) -> Turn[Scene]:
+    """Test the sheet's Languages. On a success, the days of study go by."""
+    scene = scene.unfocused(who.name)
+    skill = *rated(scene, who, characteristic, Skill.LANGUAGES), who.grade_as(Guild.MERCHANT)
+
+    def apply(roll: Roll[Learned]) -> Scene:
+        if not roll.outcome.success:
+            event("{name} will need an interpreter.", name=who)
+            return scene
+        seconds = roll.outcome.days * DAY
+        event("{name} speaks it after {time}.", name=who, time=duration(seconds))
+        return scene.passing(seconds, WORK, only=[who.name])
+
+    return Turn(learn_language(*skill, regime, difficulty, precision), apply)
+
+
+@rule(
+    title="Test an ally's loyalty",
+    account="{who} relies on an ally or an informer",
+    headline="loyal",
+    secret=True,
+    actor="",
+)
+def try_loyalty(scene: Scene, who: Character) -> Turn[Scene]:
+    """Roll under the best mental characteristic of whoever deals with an ally or an informer."""
+    mind = Characteristic.INTELLIGENCE, Characteristic.CHARM, Characteristic.WILL
+    best = characteristic_terms(scene, who, max(mind, key=who.score))
+
+    def apply(roll: Roll[Loyalty]) -> Scene:
+        event("They stay true." if roll.outcome.loyal else "They desert, or they lie.")
+        return scene
+
+    return Turn(loyalty(as_score(threshold(who, *best))), apply)

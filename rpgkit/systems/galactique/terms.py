@@ -1,6 +1,6 @@
 """The rulebook's lists of weapons, armour, creatures and societies."""
 
-from rpgkit.rules import Term
+from rpgkit.rules import DAY, MINUTE, Term
 
 
 class WeaponClass(Term):
@@ -166,6 +166,15 @@ class Discipline(Term):
     TELEKINESIS = "telekinesis", "Télékinésie"
     TELEPATHY = "telepathy", "Télépathie"
     AWARENESS = "awareness", "Conscience"
+
+
+class Trance(Term):
+    THERMAL = "thermal", "Insensibilité thermique", "Proof against heat and cold"
+    SUSPENDED = "suspended", "Animation suspendue", "Suspended animation"
+
+    def seconds(self, strength: int) -> int:
+        """It lasts a minute, or a day, for each point of Strength."""
+        return max(strength, 1) * (DAY if self is Trance.SUSPENDED else MINUTE)
 
 
 class Guild(Term):

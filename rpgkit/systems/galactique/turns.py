@@ -12,12 +12,13 @@ from rpgkit.systems.galactique.character import (
     Character,
     can_reach,
     condition_of,
+    is_down,
     is_won_over,
     metres_between,
 )
 from rpgkit.systems.galactique.running import most_attackers
 from rpgkit.systems.galactique.scene import Scene, cannot_act
-from rpgkit.systems.galactique.terms import Condition, Footing, Sway
+from rpgkit.systems.galactique.terms import Condition, Footing, Sway, Trance
 
 LIMBS = Ruling(
     "A disabled shoulder, arm or hand is on the weapon's side: it leaves the other fist, and no "
@@ -51,7 +52,8 @@ def held(person: Character) -> str:
 
 def unready(person: Character) -> str:
     """Why someone can neither take the initiative nor answer a blow."""
-    return held(person) if condition_of(person) is Condition.FIT else cannot_act(person)
+    fit = person.condition is Condition.FIT and not is_down(person)
+    return held(person) if fit else cannot_act(person)
 
 
 def in_thrall(scene: Scene, who: Character, person: Character) -> str:
@@ -151,8 +153,9 @@ def shaken(person: Character) -> str:
 
 
 def past_waking(person: Character) -> str:
-    """A knockout is over in minutes, and only a coma or death outlasts a rest."""
-    return cannot_act(person) if condition_of(person) in (Condition.COMA, Condition.DEAD) else ""
+    """A knockout is over in minutes, and does not outlast a rest."""
+    gone = condition_of(person) in (Condition.COMA, Condition.DEAD)
+    return cannot_act(person) if gone or person.trance is Trance.SUSPENDED else ""
 
 
 def in_prison(person: Character) -> str:

@@ -68,7 +68,7 @@ def test_a_trading_voyage(plain_damage):
     # The tax is a tenth of 150, once.
     assert game.play(g.travel, world="Hub").outcome.tax == 15
     assert game[ORIANE].credits == 1476 - 96 - 15 == 1365
-    assert game.play(g.travel, world="Mire").outcome.tax == 0
+    assert game.play(g.travel, world="Mire").outcome is None
     # At 1.5 g, Brann's Strength of 9 is 6: with Close combat 2, a 9 misses.
     assert not game.play(g.strike, who=BRANN, target=GUARD, faces=[3, 3, 3]).outcome.hit
     game.play(g.travel, world="Hub")
@@ -116,7 +116,7 @@ def test_a_smuggler_gets_through_or_ends_in_debt():
     game.play(g.hide_lot, who=BRANN, lot=2, faces=[1, 1, 1])
     game.play(g.hide_lot, who=BRANN, lot=1, faces=[6, 6, 6])
     assert (game[BRANN].credits, game[BRANN].debt) == (0, 2 * 500 - 300)
-    assert game.play(g.travel, world="Mire").outcome.tax == 0
+    assert game.play(g.travel, world="Mire").outcome is None
     game.play(g.offer_lot, who=BRANN, lot=2, quantity=1, faces=[1, 1, 1])
     game.play(g.close_deal)
     assert (game[BRANN].credits, game[BRANN].debt) == (40 * 4 * 2 * 3 - 700, 0)
@@ -154,7 +154,8 @@ def test_random_play_pays_for_all_and_lets_nobody_unconscious_act():
         move, who = entry.move.removeprefix("galactique."), entry.arguments.get("who")
         seen.add(move)
         if who and entry.dice and move not in passive:
-            assert before[who].condition in ("fit", "stunned"), move
+            # Whoever is behind on the clock catches up first, and may come round.
+            assert before.caught_up()[who].condition in ("fit", "stunned"), move
         for old, new in zip(before.characters, game.scene.characters, strict=False):
             if new.credits > old.credits:
                 assert move == "close_deal" and new.cargo != old.cargo

@@ -504,7 +504,7 @@ def test_a_whole_sectors_map_marks_the_party():
 
 def test_goods_that_no_table_lists_travel_untaxed():
     game = landed(pair(cargo=["Silk"]))
-    assert game.play(g.travel, world="There").outcome.tax == 0
+    assert game.play(g.travel, world="There").outcome is None
     refused(game, "Silk is not on the table", g.offer_lot, who="A", lot=1)
 
 

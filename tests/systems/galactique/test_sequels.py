@@ -145,7 +145,7 @@ def test_a_prisoner_neither_deals_nor_goes_to_a_monastery():  # 1545, 1664
 def test_a_disguise_serves_for_one_departure():  # 1660-1664
     game = landed(pair(cargo=[("Weapons", 5, 2)]), tech_level=2)
     game.play(g.hide_lot, who="A", lot=1, faces=[1] * 3)
-    assert game.play(g.travel, world="There").outcome.tax == 0
+    assert game.play(g.travel, world="There").outcome is None
     refused(game, "must hide or sell", g.travel, world="Here")
 
 

@@ -46,7 +46,7 @@ def test_an_exchange_is_told_from_the_thresholds_to_the_stun():  # 889-962
     assert story(entry) == [
         "Sequence 1 begins.",
         "Karia guard takes 7 damage, after armour.",
-        "Karia guard's armour is ruined there.",
+        "Karia guard's armour no longer covers the body.",
         "Karia guard is stunned.",
     ]
 

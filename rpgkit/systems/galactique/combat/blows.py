@@ -3,6 +3,7 @@
 from dataclasses import replace
 from typing import Annotated
 
+from rpgkit.chance import remembered
 from rpgkit.rules import (
     Default,
     Label,
@@ -15,7 +16,16 @@ from rpgkit.rules import (
     rule,
     translate,
 )
-from rpgkit.systems.galactique.character import LONG, Character, can_reach, metres_between, wielded
+from rpgkit.systems.galactique.calls import EVADED, Evasion, mercy
+from rpgkit.systems.galactique.character import (
+    LONG,
+    Character,
+    can_reach,
+    is_beaten,
+    is_jammed,
+    metres_between,
+    wielded,
+)
 from rpgkit.systems.galactique.combat.bouts import (
     Bout,
     Fighter,
@@ -25,7 +35,7 @@ from rpgkit.systems.galactique.combat.bouts import (
     bout,
     players_choice,
 )
-from rpgkit.systems.galactique.combat.close import AtMost, Standoff, hitting
+from rpgkit.systems.galactique.combat.close import AtMost, Standoff, Winner, hitting, initiative
 from rpgkit.systems.galactique.combat.efforts import (
     FIGHT_RULINGS,
     MIX,
@@ -46,6 +56,7 @@ from rpgkit.systems.galactique.combat.order import (
     joining,
 )
 from rpgkit.systems.galactique.combat.stances import Stance
+from rpgkit.systems.galactique.gear import FORMEC, JAMMED
 from rpgkit.systems.galactique.house_tables import ARMOUR
 from rpgkit.systems.galactique.owners import GAME_MASTERS, SEALED, THEIRS, THEIRS_SEALED, Bonus
 from rpgkit.systems.galactique.resolution import INEXPERIENCE, Precision, dice_for
@@ -115,6 +126,11 @@ def priests_vow(who: Character, weapon: Weapon) -> list[Reminder]:
 
 
 def _about_the_weapon(who: Character, foe: Character) -> list[Reminder]:
+    if is_jammed(who, who.weapon):
+        text = translate("{name}'s weapon is out of order.", name=who.name)
+        carried = (item.weapon for item in who.items if item.weapon)
+        other = next((weapon for weapon in carried if not is_jammed(who, weapon)), Weapon.FISTS)
+        return [Reminder(text, draw_weapon.invite(who=who.name, weapon=other))]
     if who.guild is not Guild.PRIEST and who.weapon not in LONG:
         return []
     weapon = wielded(who, metres_between(who, foe))
@@ -123,6 +139,33 @@ def _about_the_weapon(who: Character, foe: Character) -> list[Reminder]:
         text = translate("{name}'s weapon needs 2 metres, and serves as a staff.", name=who.name)
         found.append(Reminder(text, back_off.invite(who=who.name, target=foe.name)))
     return found
+
+
+@remembered
+def _may_lead(first: tuple[int, ...], second: tuple[int, ...]) -> tuple[Winner, ...]:
+    return tuple(initiative(first, second).odds("winner"))
+
+
+def _first_blow(scene: Scene, who: Character, foe: Character) -> list[Reminder]:
+    """Before a fight, the side that its Dexterity would give the initiative to."""
+    if scene.sequence.began is not None or unready(who) or unready(foe):
+        return []
+
+    def dexterities(one: Character) -> tuple[int, ...]:
+        side = [c for c in scene.characters if c.allegiance is one.allegiance and not is_beaten(c)]
+        in_line = side if who.allegiance.opposes(foe.allegiance) and side else [one]
+        return tuple(sorted(c.score("dexterity") for c in in_line))
+
+    first, second = dexterities(who), dexterities(foe)
+    winners = _may_lead(first, second)
+    if len(winners) > 1:
+        text = translate("If in doubt about the initiative, roll: the sides tie in Dexterity.")
+        return [Reminder(text, initiative.invite(first=first, second=second))]
+    quick, slow = (who, foe) if winners[0] is Winner.FIRST else (foe, who)
+    text = translate(
+        "If in doubt about the initiative, {name}'s side has the better Dexterity.", name=quick.name
+    )
+    return [Reminder(text, strike.invite(who=quick.name, target=slow.name))]
 
 
 @rule(
@@ -139,6 +182,9 @@ def _about_the_weapon(who: Character, foe: Character) -> list[Reminder]:
         MEASURE,
         THRALL,
         FOCUS,
+        JAMMED,
+        FORMEC,
+        EVADED,
     ],
     upfront=["stance", "height", "precision"],
 )
@@ -152,9 +198,12 @@ def fight(
     their_stance: TheirStance = None,
     answer: TheirAnswer = USUAL_ANSWER,
     manner: TableManner = USUAL_MANNER,
+    evasion: Evasion = False,
 ) -> Turn[Scene]:
     """One sequence of close combat. Leave the other stance blank, and a d100 picks it from the
     equilibrium mix. The attacker's dice come next, then the target's."""
+    asked = dict(locals())
+    reminders = _first_blow(scene, who, scene[target])
     in_reach = can_reach(who, metres_between(who, scene[target]))
     goes_on = in_reach and faces_the_next(scene, who, scene[target])
     scene = joining(scene, who.name) if goes_on else coming_to_blows(scene, who.name, target)
@@ -182,7 +231,7 @@ def fight(
             rests_on=PASSIVE,
         )
     ARMOUR.current()  # Armour decides what gets through, so the result rests on its table too.
-    moved = scene
+    moved, arms = scene, (wielded(who, metres), wielded(foe, metres))
     for one, other, free, runs, side in zip(
         (who, foe), (foe, who), able, may_run, sides, strict=True
     ):
@@ -198,15 +247,16 @@ def fight(
     def apply(got: Bout) -> Scene:
         return harmed(
             moved,
-            Stroke(target, got.dealt, height, precision, who.name if got.missed else ""),
-            Stroke(who.name, got.taken, *their_aim, target if got.they_missed else ""),
+            Stroke(target, got.dealt, height, precision, who.name if got.missed else "", arms[0]),
+            Stroke(who.name, got.taken, *their_aim, target if got.they_missed else "", arms[1]),
         )
 
-    reminders = _about_the_weapon(who, foe) + _about_the_weapon(foe, who)
+    reminders += _about_the_weapon(who, foe) + _about_the_weapon(foe, who)
     if sides[1].able and not their_stance:
         reminders += players_choice(who, foe)
     if rapt:
         reminders.append(keeps_concentrating(foe))
+    reminders += mercy(fight, asked, *[who] * sides[1].able, *[foe] * sides[0].able)
     return bout(
         (who, foe),
         sides,
@@ -215,6 +265,7 @@ def fight(
         apply,
         reminders,
         (answer.their_height, height),
+        evasion,
     )
 
 
@@ -234,8 +285,10 @@ def strike(
     precision: Precision = Precision.NORMAL,
     at_most: AtMost = None,
     modifier: Bonus = 0,
+    evasion: Evasion = False,
 ) -> Turn[Scene]:
     """A blow with the initiative, from an ambush or a hold, or at a foe who is outnumbered."""
+    asked = dict(locals())
     scene, metres = (
         attacking_first(scene, who.name).in_position(),
         metres_between(who, scene[target]),
@@ -243,5 +296,8 @@ def strike(
     efforts = fighting(scene, who, dice_for(height, precision), metres, modifier, at_most)
     effort = declaring(scene, who, (height, precision), modifier, metres)(efforts[stance.rank])
     blow = hitting(effort.dice, effort.threshold, effort.harm)
-    turn = landing(scene, who.name, target, blow, height, precision)
-    return replace(turn, reminders=_about_the_weapon(who, scene[target]))
+    turn = landing(
+        scene, who.name, target, blow, (height, precision), wielded(who, metres), evasion
+    )
+    foe = scene[target]
+    return replace(turn, reminders=_about_the_weapon(who, foe) + mercy(strike, asked, foe))

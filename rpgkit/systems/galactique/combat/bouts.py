@@ -17,6 +17,7 @@ from rpgkit.rules import (
     reason,
     translate,
 )
+from rpgkit.systems.galactique.calls import evadable
 from rpgkit.systems.galactique.character import Character
 from rpgkit.systems.galactique.combat.efforts import (
     MIX,
@@ -158,9 +159,17 @@ def bout(
     apply: Callable[[Bout], Scene],
     reminders: Sequence[Reminder] = (),
     heights: tuple[Height, Height] | None = None,
+    evasion: bool = False,
 ) -> Turn[Scene]:
     """The turn of one sequence, with the advice on stances. Blows come at each from `heights`."""
     role, shows = translate("Opponent"), None
+
+    def evaded(chance: Chance[Bout]) -> Chance[Bout]:
+        if not evasion:
+            return chance
+        chance = evadable(chance, people[0], lambda got: got._replace(taken=0), not heights)
+        return evadable(chance, people[1], lambda got: got._replace(dealt=0), not heights)
+
     if not is_heard():
         chance = _unheard_bout(*sides, standoff, role)
     else:
@@ -169,11 +178,11 @@ def bout(
                 reason("{name} cannot answer.", name=who, of=())
         if heights:
             with quietly():
-                shows = risks(_unheard_bout(*sides, standoff, role), people, heights)
+                shows = risks(evaded(_unheard_bout(*sides, standoff, role)), people, heights)
         told = (side._replace(declare=how) for side, how in zip(sides, declared(), strict=True))
         chance = _bout(next(told), next(told), standoff, role)
     return Turn(
-        chance,
+        evaded(chance),
         lambda roll: apply(roll.outcome),
         shows=shows,
         advice=lambda: mix_report(people, sides[0].efforts, sides[1].efforts, standoff),

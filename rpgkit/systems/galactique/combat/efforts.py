@@ -17,6 +17,7 @@ from rpgkit.rules import (
 from rpgkit.systems.galactique.character import (
     Character,
     fighting_skill,
+    is_unarmoured,
     most_damage,
     wielded,
 )
@@ -116,7 +117,8 @@ def strongest(efforts: Sequence[Effort]) -> Effort:
 
 def absorbed(who: Character, height: Height) -> int:
     """What they take off a blow. An animal's natural armour is never ruined."""
-    worn = 0 if height in who.pierced else absorption(who.armour, height)
+    bare = height in who.pierced or (who.items and is_unarmoured(who))
+    worn = 0 if bare else absorption(who.armour, height)
     return worn + who.natural_armour
 
 

@@ -18,11 +18,14 @@ from rpgkit.rules import (
     rule,
     translate,
 )
+from rpgkit.systems.galactique.calls import HAMPERED, Evasion, evadable, hampered, mercy
 from rpgkit.systems.galactique.character import (
     ARMS_LENGTH,
     CLOSE_METRES,
     Character,
     in_hand,
+    is_jammed,
+    is_shielded,
     metres_between,
     most_damage,
 )
@@ -45,13 +48,20 @@ from rpgkit.systems.galactique.combat.manoeuvres import (
     running_at,
 )
 from rpgkit.systems.galactique.combat.order import attacking, attacking_first, joining
-from rpgkit.systems.galactique.combat.shooting import METRES, METRES_A_STRENGTH, RANGE, reach, shot
-from rpgkit.systems.galactique.gear import State
+from rpgkit.systems.galactique.combat.shooting import (
+    METRES,
+    METRES_A_STRENGTH,
+    RANGE,
+    is_far,
+    reach,
+    shot,
+)
+from rpgkit.systems.galactique.gear import FORMEC, State
+from rpgkit.systems.galactique.house_tables import ARMOUR
 from rpgkit.systems.galactique.owners import (
     GAME_MASTERS,
     THEIRS,
     Bonus,
-    SetCharacteristic,
     SetDifficulty,
 )
 from rpgkit.systems.galactique.resolution import (
@@ -82,6 +92,7 @@ POINT_BLANK = Ruling(
     "Within 5 metres a shot is close combat: it tests that skill, and its height gives the dice. "
     "Only a handgun serves under 2 metres."
 )
+LONG_BOW = Ruling("A bow tests Strength from the range that adds a die, and Dexterity short of it.")
 FIRST_SHOT = Ruling(
     "The second shooter fires only if the first shot leaves them fit. Equal skills fire at once."
 )
@@ -108,7 +119,9 @@ class Fired(NamedTuple):
 
 
 class Aim(Record):
-    characteristic: SetCharacteristic = Characteristic.DEXTERITY
+    characteristic: Annotated[
+        Characteristic | None, Label("Characteristic, if not the usual one"), GAME_MASTERS
+    ] = None
     modifier: Bonus = 0
     at_most: Annotated[AtMost, Label("Pull the shot to")] = None
 
@@ -131,6 +144,15 @@ def reach_of(scene: Scene, who: Character) -> int:
     return _reach(weapon, scene.score(who, "strength")) if is_ranged(weapon) else 0
 
 
+def is_steady(who: Character) -> bool:
+    """Whether range means nothing to them."""
+    return who.learned(Skill.WEAPON_PROSTHESIS) > 0 or is_shielded(who)
+
+
+def aims_with(weapon: Weapon, far: bool) -> Characteristic:
+    return Characteristic.STRENGTH if far and weapon is Weapon.BOW else Characteristic.DEXTERITY
+
+
 def shot_by(
     scene: Scene,
     who: Character,
@@ -146,11 +168,19 @@ def shot_by(
         raise RpgkitError("{weapon} needs 2 metres at least.", weapon=weapon.label)
     most, modifier = most_damage(who, weapon, aim.at_most), (MODIFIER, aim.modifier)
     strength = scene.score(who, "strength")
-    if metres <= min(CLOSE_METRES, _reach(weapon, strength)):
-        total = needs(scene, who, aim.characteristic, Skill.CLOSE_COMBAT, modifier)
+    limit, steady = _reach(weapon, strength), is_steady(who)
+    tested = aim.characteristic or aims_with(
+        weapon, metres > CLOSE_METRES and is_far(metres, limit, steady)
+    )
+    if metres <= min(CLOSE_METRES, limit):
+        total = needs(scene, who, tested, Skill.CLOSE_COMBAT, modifier)
         return hitting(throwing(height, precision), total, harm_of(weapon, most))
-    scores = rated(scene, who, aim.characteristic, Skill.RANGED_COMBAT, modifier)
-    steady = who.learned(Skill.WEAPON_PROSTHESIS) > 0
+    if tested is Characteristic.STRENGTH and not aim.characteristic:
+        reason("Drawing a bow so far takes Strength.", of=(), rests_on=LONG_BOW)
+    if is_shielded(who):
+        reason("From a formec, a shot is easy at any range.", of=(), rests_on=FORMEC)
+        difficulty = Difficulty.EASY
+    scores = rated(scene, who, tested, Skill.RANGED_COMBAT, modifier)
     fired = shot(*scores, weapon, metres, difficulty, precision, strength, steady)
     if most is None:
         return fired
@@ -172,7 +202,7 @@ def _quicker(scene: Scene, who: Character, foe: Character, metres: int) -> bool:
 
 def gun_of(who: Character) -> Weapon | None:
     """What they shoot with: the weapon in hand, or else the one working gun that they carry."""
-    if is_ranged(who.weapon):
+    if is_ranged(who.weapon) and not is_jammed(who, who.weapon):
         return who.weapon
     carried = {item.weapon for item in who.items if item.weapon and item.state is State.WORKING}
     guns = list(filter(is_ranged, carried))
@@ -205,6 +235,8 @@ Metres = Annotated[Count, Default(_distance), GAME_MASTERS]
         UNPLACED,
         THRALL,
         POINT_BLANK,
+        LONG_BOW,
+        HAMPERED,
     ],
     upfront=["weapon", "metres", "precision"],
 )
@@ -218,8 +250,12 @@ def shoot(
     precision: Precision = Precision.NORMAL,
     height: Height = Height.MIDDLE,
     aim: Aim = USUAL_AIM,
+    evasion: Evasion = False,
 ) -> Turn[Scene]:
     """Fire at someone with Ranged combat, and take the damage off their sheet."""
+    asked = dict(locals())
+    if is_jammed(who, weapon or who.weapon):
+        raise RpgkitError("{name}'s weapon is out of order.", name=who.name)
     if weapon is None:
         raise RpgkitError(
             "{name} has no gun in hand. Name the weapon that they shoot with.", name=who.name
@@ -228,7 +264,9 @@ def shoot(
         raise RpgkitError("{reason}", reason=refusal)
     scene = attacking_first(parted(scene, who, scene[target], metres), who.name)
     blow = shot_by(scene, who, weapon, metres, difficulty, precision, aim, height)
-    reminders = priests_vow(who, weapon)
+    reminders = priests_vow(who, weapon) + mercy(shoot, asked, scene[target])
+    if metres > CLOSE_METRES and not is_shielded(who):
+        reminders += hampered(who, shoot, asked)
     if _quicker(scene, who, scene[target], metres):
         text = translate(
             "{name} is the better shot, and fires first unless surprised.", name=target
@@ -239,14 +277,15 @@ def shoot(
             "{name} has yet to draw that weapon, which takes a sequence.", name=who.name
         )
         reminders.append(Reminder(text, draw_weapon.invite(who=who.name, weapon=weapon)))
-    return replace(landing(scene, who.name, target, blow, height, precision), reminders=reminders)
+    turn = landing(scene, who.name, target, blow, (height, precision), weapon, evasion)
+    return replace(turn, reminders=reminders)
 
 
 @rule(
     title="Exchange fire",
     account="{who} faces {target} at a distance",
     headline="hit",
-    rulings=[*HURT_RULINGS, RANGE, FIRST_SHOT, PACE],
+    rulings=[*HURT_RULINGS, RANGE, FIRST_SHOT, PACE, LONG_BOW],
     upfront=["precision", "difficulty"],
 )
 def exchange_fire(
@@ -259,9 +298,11 @@ def exchange_fire(
     aim: Aim = USUAL_AIM,
     answers: Answers = True,
     their_at_most: Annotated[AtMost, Label("They pull their shot to"), THEIRS] = None,
+    evasion: Evasion = False,
 ) -> Turn[Scene]:
     """One sequence at a distance. Each fires the weapon in hand at the body, the more skilled
     first. Whoever has nothing that carries so far closes in."""
+    asked = dict(locals())
     scene = attacking(scene, who.name)
     who, foe = scene[who.name], scene[target]
     able = not unready(who), answers and _can_fire_back(scene, foe, who)
@@ -271,11 +312,17 @@ def exchange_fire(
     their_aim = USUAL_AIM if their_at_most is None else Aim(at_most=their_at_most)
     aims = (precision, aim), (their_precision, their_aim)
     shots: list[Chance[Blow | None]] = []
+    under_fire = []
+    ARMOUR.current()  # Armour decides what gets through, so the result rests on its table too.
     for one, other, free, how in zip((who, foe), (foe, who), able, aims, strict=True):
         fires = free and metres <= reach_of(scene, one)
         fired: Chance[Any] = (
             shot_by(scene, one, one.weapon, metres, difficulty, *how) if fires else sure(None)
         )
+        if fires:
+            under_fire.append(other)
+        if fires and evasion:
+            fired = evadable(fired, other, lambda got: got._replace(damage=0))
         shots.append(_named(fired, one) if fires and is_heard() else fired)
         if not free:
             reason("{name} cannot answer.", name=one, of=())
@@ -299,8 +346,15 @@ def exchange_fire(
         got, body = roll.outcome, Height.MIDDLE
         return harmed(
             moved,
-            Stroke(target, got.dealt, body, precision, who.name if got.missed else ""),
-            Stroke(who.name, got.taken, body, their_precision, target if got.they_missed else ""),
+            Stroke(target, got.dealt, body, precision, who.name if got.missed else "", who.weapon),
+            Stroke(
+                who.name,
+                got.taken,
+                body,
+                their_precision,
+                target if got.they_missed else "",
+                foe.weapon,
+            ),
         )
 
     return Turn(
@@ -308,7 +362,7 @@ def exchange_fire(
         apply,
         shows=risks(volley, (who, foe), (Height.MIDDLE, Height.MIDDLE)) if is_heard() else None,
         tell=lambda got: Fired(*got[:3]),
-        reminders=priests_vow(who, in_hand(who)),
+        reminders=priests_vow(who, in_hand(who)) + mercy(exchange_fire, asked, *under_fire),
         throwers={role: target},
     )
 
@@ -330,7 +384,8 @@ def _answered(
     absorbs, suffer = absorbed(shooter, Height.MIDDLE), wounding()
 
     def after(first: Blow | None) -> Chance[tuple[Blow | None, Blow | None]]:
-        wound = suffer(first.damage if first else 0, shooter.resistance, shooter.damage, absorbs)
+        points = first.damage if first and not is_shielded(shooter) else 0
+        wound = suffer(points, shooter.resistance, shooter.damage, absorbs)
         if wound.condition is not Condition.FIT:
             return sure((first, None))
         return reply.map(lambda second: (first, second))

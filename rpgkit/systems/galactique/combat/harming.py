@@ -13,17 +13,28 @@ from rpgkit.rules import (
     is_heard,
     phrase,
     reason,
+    replacing,
     translate,
 )
-from rpgkit.systems.galactique.character import CLOSE_METRES, Character, metres_between, released
+from rpgkit.systems.galactique.calls import EVADED, evadable
+from rpgkit.systems.galactique.character import (
+    CLOSE_METRES,
+    Character,
+    formec_of,
+    is_shielded,
+    metres_between,
+    released,
+)
 from rpgkit.systems.galactique.combat.close import Blow
 from rpgkit.systems.galactique.combat.efforts import absorbed
 from rpgkit.systems.galactique.combat.order import NEW_SEQUENCE
+from rpgkit.systems.galactique.combat.shooting import formec_damage
+from rpgkit.systems.galactique.gear import FORMEC, JAMMED, Item
 from rpgkit.systems.galactique.house_tables import ARMOUR
 from rpgkit.systems.galactique.resolution import INEXPERIENCE, Precision
 from rpgkit.systems.galactique.scene import Scene
 from rpgkit.systems.galactique.settings import KNOCKOUT_SHARE, STUN_SHARE
-from rpgkit.systems.galactique.terms import Condition, Height
+from rpgkit.systems.galactique.terms import Condition, Height, Weapon
 from rpgkit.systems.galactique.turns import LIMBS
 from rpgkit.systems.galactique.wounds import (
     COVER,
@@ -41,6 +52,9 @@ HURT_RULINGS = [
     INEXPERIENCE,
     LIMBS,
     NEW_SEQUENCE,
+    JAMMED,
+    FORMEC,
+    EVADED,
 ]
 
 _HIDE = phrase("{n} for natural armour")
@@ -54,11 +68,27 @@ class Stroke(NamedTuple):
     height: Height | None = None
     precision: Precision = Precision.NORMAL
     missed_by: str = ""
+    weapon: Weapon = Weapon.ANTIGRAV  # What is no weapon, as a blast, gets through any casing.
+
+
+def _dented(who: Character, formec: Item, stroke: Stroke) -> Character:
+    """The wearer once their formec has taken a blow for them."""
+    reason("The blow falls on {name}'s formec.", name=who, of=(), rests_on=FORMEC)
+    works, damage = formec_damage(stroke.points, formec.quality, stroke.weapon, formec.damage)
+    if damage == formec.damage:
+        event("{name}'s armour stops the blow.", name=who)
+    else:
+        event("{item} now has {count} damage.", item=formec.name, count=damage, of=who)
+    if not works:
+        event("{name}'s formec stops, and protects them no longer.", name=who)
+    return who.changed(items=replacing(who.items, formec.name, formec.changed(damage=damage)))
 
 
 def _hurt(who: Character, stroke: Stroke) -> Character:
     """A stun lasts for one blow. Strangling becomes real if the two take all their resistance."""
     blow, height = stroke.points, stroke.height
+    if blow and height and is_shielded(who) and (formec := formec_of(who)):
+        who, blow = _dented(who, formec, stroke), 0
     if not blow and who.condition is Condition.FIT and who.damage < who.resistance:
         return who
     absorbs = absorbed(who, height) if height else 0
@@ -113,7 +143,10 @@ def _tell_wound(who: Character, after: Character, blow: int, through: int) -> No
     elif blow:
         event("{name}'s armour stops the blow.", name=who)
     if after.pierced != who.pierced:
-        event("{name}'s armour is ruined there.", name=who)
+        part = phrase("the legs"), phrase("the body"), phrase("the head")
+        event(
+            "{name}'s armour no longer covers {part}.", name=who, part=part[after.pierced[-1].rank]
+        )
     if after.disabled != who.disabled:
         reason("A wound of more than half the resistance disables the part that is hit.", of=())
         event("{name} loses the use of a part: {part}.", name=who, part=after.disabled[-1])
@@ -196,15 +229,23 @@ class Landed(NamedTuple):
 
 
 def landing(
-    scene: Scene, who: str, target: str, blow: Chance[Blow], height: Height, precision: Precision
+    scene: Scene,
+    who: str,
+    target: str,
+    blow: Chance[Blow],
+    aim: tuple[Height, Precision],
+    weapon: Weapon,
+    evasion: bool,
 ) -> Turn[Scene]:
     """The turn of a blow or a shot that nobody answers."""
     ARMOUR.current()  # Armour decides what gets through, so the result rests on its table.
-    reason("A hit would land here: {part}.", part=location(height, precision), of=())
+    reason("A hit would land here: {part}.", part=location(*aim), of=())
+    if evasion:
+        blow = evadable(blow, scene[target], lambda got: got._replace(damage=0))
 
     def apply(roll: Roll[Landed]) -> Scene:
         missed_by = "" if roll.outcome.hit else who
-        return harmed(scene, Stroke(target, roll.outcome.damage, height, precision, missed_by))
+        return harmed(scene, Stroke(target, roll.outcome.damage, *aim, missed_by, weapon))
 
     return Turn(blow.map(Landed._make), apply, tell=Blow._make)
 
@@ -224,7 +265,7 @@ def risks(
     for side, (who, height) in enumerate(zip(people, heights, strict=True)):
         hurt = stunned = felled = Fraction(0)
         absorbs = absorbed(who, height)
-        for blow, share in _blows(exchange)[side]:
+        for blow, share in () if is_shielded(who) else _blows(exchange)[side]:
             wound = suffer(blow, who.resistance, who.damage, absorbs)
             if wound.damage > who.damage:
                 hurt += share

@@ -15,6 +15,7 @@ from rpgkit.rules import (
     reason,
     rule,
 )
+from rpgkit.systems.galactique.calls import HAMPERED, hampered
 from rpgkit.systems.galactique.character import Character, is_down, metres_between
 from rpgkit.systems.galactique.combat.blows import priests_vow
 from rpgkit.systems.galactique.combat.close import Dice, fall
@@ -133,7 +134,7 @@ def _blast(total: int, force: int) -> int:
     title="Throw a grenade",
     account="{who} throws a grenade at {target}",
     headline="success",
-    rulings=[*BLAST_RULINGS, THROW, UNPLACED, INEXPERIENCE],
+    rulings=[*BLAST_RULINGS, THROW, UNPLACED, INEXPERIENCE, HAMPERED],
     upfront=["tech_level", "difficulty"],
 )
 def throw_grenade(
@@ -146,6 +147,7 @@ def throw_grenade(
 ) -> Turn[Scene]:
     """On a success the target takes the whole blast, and on a failure it falls just wide of them.
     Then say who else is caught."""
+    reminders = hampered(who, throw_grenade, locals()) + priests_vow(who, Weapon.STONE)
     aim = rated(scene, who, "dexterity", Skill.RANGED_COMBAT)
     scene = attacking_first(parted(scene, who, scene[target], USUAL_METRES), who.name)
     who, foe = scene[who.name], scene[target]
@@ -168,7 +170,7 @@ def throw_grenade(
 
     ARMOUR.current()  # Armour decides what gets through, so the result rests on its table.
     throw = skill_test(*aim, difficulty, precision).then(explode)
-    return Turn(throw, apply, reminders=priests_vow(who, Weapon.STONE))
+    return Turn(throw, apply, reminders=reminders)
 
 
 def squares_from_the_blast(scene: Scene, who: Character) -> int:

@@ -16,7 +16,7 @@ from rpgkit.rules import (
     told_of,
     translate,
 )
-from rpgkit.systems.galactique.character import Character, metres_between, released
+from rpgkit.systems.galactique.character import Character, metres_between, released, wielded
 from rpgkit.systems.galactique.combat.blows import USUAL_ANSWER, TheirAnswer, can_answer
 from rpgkit.systems.galactique.combat.close import Blow, Dice, break_free, hitting, hold
 from rpgkit.systems.galactique.combat.efforts import declaring, fighting
@@ -133,7 +133,9 @@ def grab(
         return harmed(
             after,
             Stroke(target, 0, missed_by=who.name if got.missed else ""),
-            Stroke(who.name, got.taken, *their_aim, target if got.they_missed else ""),
+            Stroke(
+                who.name, got.taken, *their_aim, target if got.they_missed else "", wielded(foe, 0)
+            ),
         )
 
     text = translate("Unless surprised, {name} answers with a stance.", name=target)

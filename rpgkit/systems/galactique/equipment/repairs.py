@@ -25,6 +25,7 @@ from rpgkit.rules import (
     rule,
 )
 from rpgkit.systems.galactique.ageing import SECONDS, WORK, duration
+from rpgkit.systems.galactique.calls import hampered
 from rpgkit.systems.galactique.character import Character, paying
 from rpgkit.systems.galactique.combat.shooting import Casing, breach
 from rpgkit.systems.galactique.equipment.machines import (
@@ -157,7 +158,7 @@ def _mendable(owner: Character, item: str) -> Item:
 
 @rule(
     title="Check-up",
-    account="{who} checks {item} for wear",
+    account="{who} risks wearing out {item}",
     headline="worn",
     mishap=True,
     actor="",
@@ -203,6 +204,7 @@ def mend(
     method: Method = USUAL_METHOD,
 ) -> Turn[Scene]:
     """One spell of repairs on one of a character's machines."""
+    reminders = hampered(mechanic or who, mend, locals())
     machine, mechanic = _mendable(who, item), mechanic or who
     in_town = workplace is Workplace.WORKSHOP
     if refusal := scene.why_out(mechanic) or (in_town and in_prison(mechanic)):
@@ -235,7 +237,7 @@ def mend(
             _damaged(later[who.name], machine, -mended, spares=machine.spares - used)
         )
 
-    return Turn(test, apply, tell=lambda got: Mended(got.success, got.points))
+    return Turn(test, apply, tell=lambda got: Mended(got.success, got.points), reminders=reminders)
 
 
 ROUNDED_UP = Ruling("The bill for parts or repairs rounds up to a whole credit.")
@@ -391,6 +393,7 @@ def convert(
     difficulty: SetDifficulty = Difficulty.MEDIUM,
 ) -> Turn[Scene]:
     """Strip one machine to build another, which joins the sheet on a success."""
+    reminders = hampered(who, convert, locals())
     require_new_item(who, name)
     scene = scene.unfocused(who.name)
     source = named(who.items, item)
@@ -409,4 +412,6 @@ def convert(
         items = (*stripped.items, made) if roll.outcome.success else stripped.items
         return scene.having(stripped.changed(items=items))
 
-    return Turn(conversion(*skill, tech_level, source.tech_level, difficulty), apply)
+    return Turn(
+        conversion(*skill, tech_level, source.tech_level, difficulty), apply, reminders=reminders
+    )

@@ -26,8 +26,14 @@ from rpgkit.rules import (
     spend,
     translate,
 )
-from rpgkit.systems.galactique.ageing import LEISURE, REST
-from rpgkit.systems.galactique.character import Character, is_down, metres_between, obeying
+from rpgkit.systems.galactique.ageing import LEISURE, REST, duration
+from rpgkit.systems.galactique.character import (
+    Character,
+    entranced,
+    is_down,
+    metres_between,
+    obeying,
+)
 from rpgkit.systems.galactique.combat.close import Winner
 from rpgkit.systems.galactique.combat.order import FOCUS, taking_turn
 from rpgkit.systems.galactique.owners import THEIRS, SetCharacteristic
@@ -44,7 +50,7 @@ from rpgkit.systems.galactique.psi.powers import (
 from rpgkit.systems.galactique.resolution import Characteristic, Result
 from rpgkit.systems.galactique.scene import Retreat, Scene
 from rpgkit.systems.galactique.settings import RETREAT_DAYS
-from rpgkit.systems.galactique.terms import HIGHEST, Discipline, Guild
+from rpgkit.systems.galactique.terms import HIGHEST, Discipline, Guild, Trance
 from rpgkit.systems.galactique.thresholds import (
     as_score,
     characteristic_terms,
@@ -61,6 +67,7 @@ PRIEST = {"who": "Sister Maelis"}
 SCREEN, EMPATHY, CONTROL, ASSAULT = 1, 2, 5, 6
 SCREENED_UP_TO = 4
 LIFTS_A_PERSON = 5
+TRANCES = {1: Trance.THERMAL, 3: Trance.SUSPENDED}
 BOOSTS = {5: Characteristic.ENDURANCE, 6: Characteristic.STRENGTH}
 
 
@@ -149,6 +156,9 @@ def _on_oneself(who: Character, discipline: str, power: int) -> Character:
     if discipline == Discipline.TELEPATHY and power == SCREEN:
         event("{name} raises a mind screen.", name=who, of=who)
         return who.changed(screened=True)
+    if discipline == Discipline.AWARENESS and power in TRANCES:
+        who = entranced(who, TRANCES[power])
+        event("{name} goes into a trance for {time}.", name=who, time=duration(who.timers.trance))
     if discipline == Discipline.AWARENESS and power in BOOSTS and BOOSTS[power] not in who.boosted:
         event("{name} adds their Will to {characteristic}.", name=who, characteristic=BOOSTS[power])
         return who.changed(boosted=(*who.boosted, BOOSTS[power]))
@@ -193,6 +203,10 @@ def _left_to_tell(victim: Character, discipline: str, power: int) -> Reminder:
         Ruling(
             "A power that is kept up past a minute takes all its minutes at once, unless it "
             "controls a mind. A screen must be raised once, and then stays up."
+        ),
+        Ruling(
+            "A trance lasts by the Strength on the sheet. The one against heat and cold also ends "
+            "with the scene. Suspended animation runs its days, and the priest cannot act."
         ),
         FOCUS,
     ],
@@ -244,7 +258,9 @@ def use_psi(
         if worked and tiring and minutes > 1 and not controls:
             after = scene.passing(minutes * MINUTE)
         priest = _tired(after[who.name], minutes if worked else 1) if tiring else who
-        return after.having(_on_oneself(priest, discipline, power) if worked else priest)
+        priest = _on_oneself(priest, discipline, power) if worked else priest
+        after = after.having(priest)
+        return after.without_holds_of(who.name) if is_down(priest) else after
 
     def alone(roll: Roll[Result]) -> Scene:
         return tried(roll.outcome.success)

@@ -31,6 +31,7 @@ from rpgkit.systems.galactique.house_tables import ATMOSPHERE, RESOURCES
 from rpgkit.systems.galactique.owners import GAME_MASTERS, SetCharacteristic, SetDifficulty
 from rpgkit.systems.galactique.resolution import INEXPERIENCE, Characteristic, Difficulty, Precision
 from rpgkit.systems.galactique.scene import Scene, Visit
+from rpgkit.systems.galactique.talents import study_language
 from rpgkit.systems.galactique.terms import Skill
 from rpgkit.systems.galactique.thresholds import (
     rated,
@@ -114,9 +115,10 @@ def _formalities(scene: Scene, world: World) -> Iterator[Reminder]:
     if not world.civilised:
         return
     if world.has_aliens:
-        yield Reminder(
-            translate("To trade or argue here, learn the language or bring an interpreter.")
-        )
+        text = translate("To trade or argue here, learn the language or bring an interpreter.")
+        linguist = max(_travellers(scene), key=lambda c: c.level(Skill.LANGUAGES), default=None)
+        lessons = linguist and study_language.invite(who=linguist.name, regime=world.regime)
+        yield Reminder(text, lessons or None)
     if port(world.tech_level) is Port.BY_PERMIT:
         yield Reminder(translate("Landing here takes a permit."))
     legal = armament(world.tech_level, world.attitude).civilians
@@ -171,7 +173,7 @@ def travel(
     else:
         event("They land on {world}.", world=world)
     return Turn(
-        sure(Voyage(tax, bool(tax) and RESOURCES.current().house)),
+        sure(Voyage(tax, RESOURCES.current().house) if tax else None),
         lambda _: after,
         reminders=[*_formalities(scene, bound_for)],
     )
@@ -179,7 +181,7 @@ def travel(
 
 @rule(
     title="Smuggle a lot",
-    account="{who} tries to smuggle {lot}",
+    account="{who} risks being caught smuggling {lot}",
     headline="caught",
     mishap=True,
     example=MERCHANT,

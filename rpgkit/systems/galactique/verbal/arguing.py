@@ -24,7 +24,8 @@ from rpgkit.rules import (
     translate,
 )
 from rpgkit.systems.galactique.ageing import APART, SECONDS, THOUGHT, duration
-from rpgkit.systems.galactique.character import Character, is_won_over
+from rpgkit.systems.galactique.calls import EVADED, Evasion, mercy
+from rpgkit.systems.galactique.character import Character, is_down, is_won_over
 from rpgkit.systems.galactique.combat.blows import keeps_concentrating
 from rpgkit.systems.galactique.combat.bouts import (
     Bout,
@@ -40,7 +41,13 @@ from rpgkit.systems.galactique.combat.efforts import MIX, Declare, Efforts, decl
 from rpgkit.systems.galactique.combat.healing import SomeHours, each, lasting
 from rpgkit.systems.galactique.combat.stances import USES, Approach
 from rpgkit.systems.galactique.owners import GAME_MASTERS, SEALED, THEIRS, THEIRS_SEALED, Bonus
-from rpgkit.systems.galactique.resolution import INEXPERIENCE, Precision, dice_for
+from rpgkit.systems.galactique.resolution import (
+    INEXPERIENCE,
+    Characteristic,
+    Precision,
+    average,
+    dice_for,
+)
 from rpgkit.systems.galactique.scene import Scene
 from rpgkit.systems.galactique.settings import STANDOFF
 from rpgkit.systems.galactique.sway import FULL_MIND, emancipation, influence
@@ -49,7 +56,9 @@ from rpgkit.systems.galactique.turns import Alert, Listener, Living, won_over
 from rpgkit.systems.galactique.verbal.arguments import (
     ARGUMENT_RULINGS,
     Eloquent,
+    Hearers,
     Relation,
+    crowd,
     speech,
 )
 
@@ -59,6 +68,10 @@ MOOD = Ruling(
     "neutral at best."
 )
 SPEECH = Ruling("Words take no turn in a fight: the game master says how many fit in a sequence.")
+GROUP = Ruling(
+    "A group is all who can listen on one side. For a crowd, the sheet whose mind is nearest the "
+    "average speaks for all."
+)
 FREE_WILL = Ruling(
     "Anyone may argue with a player's character, but the player may refuse to hear it: then "
     "nothing is rolled."
@@ -140,6 +153,40 @@ def _relation(scene: Scene, who: Character, target: str) -> Attitude:
     return Attitude.NEUTRAL if is_foe and world.attitude is Attitude.FRIENDLY else world.attitude
 
 
+def _to_the_group(scene: Scene, who: Character, listener: Character) -> list[Reminder]:
+    """What it takes to win over all of the listener's side, and whom to speak to."""
+    if listener.allegiance in (who.allegiance, Side.PARTY):
+        return []
+    side = (c for c in scene.characters if c.allegiance is listener.allegiance)
+    group = sorted((c for c in side if not (is_down(c) or c.animal)), key=lambda c: c.name)
+    if len(group) < 2:
+        return []
+    hearers, count = crowd(len(group)).audience, len(group)
+    if hearers is Hearers.EACH:
+        text = translate("To win over all {count}, shake each in turn.", count=count)
+        first = next((c for c in group if c.sway is Sway.FREE and c.name != listener.name), None)
+    elif hearers is Hearers.LEADER:
+        first = max(group, key=lambda c: (c.score("will"), c.name == listener.name))
+        text = translate(
+            "To win over all {count}, convince {name}, who has most Will.",
+            count=count,
+            name=first.name,
+        )
+    else:
+        mind = Characteristic.INTELLIGENCE, Characteristic.CHARM, Characteristic.WILL
+        usual = {name: average(*(c.score(name) for c in group)) for name in mind}
+        first = min(group, key=lambda c: sum(abs(c.score(name) - usual[name]) for name in mind))
+        text = translate(
+            "To win over all {count}, subjugate {name}, who is nearest their average.",
+            count=count,
+            name=first.name,
+        )
+    turns = first and first.name != listener.name
+    return [
+        Reminder(text, argue.invite(who=who.name, target=first.name) if first and turns else None)
+    ]
+
+
 @rule(
     title="Set the influence needed",
     account="{who}'s resolve is set",
@@ -160,7 +207,7 @@ def set_resolve(
     title="Exchange arguments",
     account="{who} argues with {target}",
     headline="hit",
-    rulings=[MIX, *ARGUMENT_RULINGS, INEXPERIENCE, FREE_WILL, MOOD, SPEECH],
+    rulings=[MIX, *ARGUMENT_RULINGS, INEXPERIENCE, FREE_WILL, MOOD, SPEECH, GROUP, EVADED],
     upfront=["approach", "precision", "relation"],
 )
 def argue(
@@ -175,9 +222,11 @@ def argue(
     ] = None,
     answer: Annotated[Reply, Label("Their answer"), THEIRS] = USUAL_REPLY,
     manner: TableDelivery = USUAL_DELIVERY,
+    evasion: Evasion = False,
 ) -> Turn[Scene]:
     """One sequence of a verbal duel. Leave the other stance blank, and a d100 picks it from the
     equilibrium mix. The speaker's dice come next, then the listener's."""
+    asked = dict(locals())
     foe: Character = scene[target]
     if answer.refuses and foe.allegiance is not Side.PARTY:
         raise RpgkitError("Only a player may refuse an argument.")
@@ -216,7 +265,9 @@ def argue(
         )
         offer = set_resolve.invite(who=target, points=-(-foe.mental_resistance // 3))
         reminders.append(Reminder(text, offer))
-    return bout((who, foe), sides, declared, manner.standoff, apply, reminders)
+    if heard:
+        reminders += _to_the_group(scene, who, foe) + mercy(argue, asked, foe, mental=True)
+    return bout((who, foe), sides, declared, manner.standoff, apply, reminders, evasion=evasion)
 
 
 @rule(title="Think it over", account="{who} thinks it over", downtime=True, rulings=[APART])
