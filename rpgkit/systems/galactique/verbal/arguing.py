@@ -163,12 +163,12 @@ def _to_the_group(scene: Scene, who: Character, listener: Character) -> list[Rem
         return []
     hearers, count = crowd(len(group)).audience, len(group)
     if hearers is Hearers.EACH:
-        text = translate("To win over all {count}, shake each in turn.", count=count)
+        text = translate("For a group of {count}, shake each in turn.", count=count)
         first = next((c for c in group if c.sway is Sway.FREE and c.name != listener.name), None)
     elif hearers is Hearers.LEADER:
         first = max(group, key=lambda c: (c.score("will"), c.name == listener.name))
         text = translate(
-            "To win over all {count}, convince {name}, who has most Will.",
+            "For a group of {count}, convince {name}, who has most Will.",
             count=count,
             name=first.name,
         )
@@ -177,7 +177,7 @@ def _to_the_group(scene: Scene, who: Character, listener: Character) -> list[Rem
         usual = {name: average(*(c.score(name) for c in group)) for name in mind}
         first = min(group, key=lambda c: sum(abs(c.score(name) - usual[name]) for name in mind))
         text = translate(
-            "To win over all {count}, subjugate {name}, who is nearest their average.",
+            "For a group of {count}, subjugate {name}, who is nearest their average.",
             count=count,
             name=first.name,
         )
