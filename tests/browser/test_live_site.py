@@ -176,8 +176,9 @@ def test_a_refused_storage_is_said_at_once_and_the_game_still_downloads(browser,
         open_table(page, site, "dune")
         expect(page.locator(".notices")).to_contain_text("refuses to store")
         write_note(page, "In memory only")
-        expect(page.locator(".saved")).to_have_text("Not saved")
-        assert len(Game.open(download_game(page)).journal) == 1
+        with page.expect_download() as download:
+            page.get_by_role("button", name="Save this game").click()
+        assert len(Game.open(download.value.path()).journal) == 1
 
         page.goto(f"{site.url}live/notebooks/index.html?path=notebooks/dice-lab.ipynb")
         expect(page.locator(".live-status.bad")).to_contain_text("refuses to store")

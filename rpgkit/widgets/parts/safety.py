@@ -58,7 +58,11 @@ class Safety(Part):
             return
         path = Path(f"{game.system.id}-game.jsonl").absolute()
         with files.about(path.name):
-            path = path.with_name(_free(host.working_copy(path)).name)
+            try:
+                path = path.with_name(_free(host.working_copy(path)).name)
+            except host.StorageRefused:
+                self.on_download()
+                return
         game.save(path)
         resume = f'Game.open("{path.name}")'
         game.notices = (
