@@ -79,8 +79,8 @@ def test_each_total_is_the_number_that_its_rule_uses(system, monkeypatch):
         usual, honest = result(sample), telling.total_of
         with monkeypatch.context() as patch:
             patch.setattr(telling, "total_of", lambda s, t: honest(s, t) + tilt * (s == sentence))
-            # Under other settings, `remembered` shares nothing with honest games.
-            with putting(edition=((sentence, tilt),)):
+            # In another edition, `remembered` shares nothing. A scene would drop a mere setting.
+            with putting(edition=(((sentence,), tilt),)):
                 return result(sample) != usual
 
     unused = [

@@ -1,5 +1,6 @@
 """Settings and variants, on a small outside game."""
 
+from copy import deepcopy
 from fractions import Fraction
 from typing import Annotated
 
@@ -12,7 +13,7 @@ from rpgkit.rules import Between, Default, Setting, Turn, event, going_on, step
 from rpgkit.rules.rulebook import system as systems
 from rpgkit.testing import check_system
 from rpgkit.views import recap
-from tests.outside_table import MOVES, TARGET, Camp, Raider, climb, drug, raid, strike
+from tests.outside_table import ADA, MOVES, TARGET, Camp, Raider, climb, drug, raid, strike
 from tests.showing import Page, text
 
 SHARP = Setting("sharp", False, None, "A sharp blade adds 1.")
@@ -391,3 +392,10 @@ def test_a_variants_playtests_add_to_those_of_its_base():
     first = STOCK.variant("first", playtests=lambda: [start.changed(alarm=1)])
     second = first.variant("second", playtests=lambda: [start.changed(alarm=2)])
     assert [scene.alarm for scene in second.playtests()][-2:] == [1, 2]
+
+
+def test_a_deep_copy_of_many_records_mixes_none_up():
+    memo = {}  # It knows objects by their addresses, which a freed one gives to the next.
+    for number in range(200):
+        who = ADA.changed(name=f"Raider {number}")
+        assert deepcopy(who, memo) == who

@@ -229,7 +229,9 @@ class Record(BaseModel):
         return BaseModel.__copy__(self.unchecked({}))
 
     def __deepcopy__(self, memo: dict[int, Any] | None = None) -> Self:
-        return BaseModel.__deepcopy__(self.unchecked({}), memo)
+        copy = self.__copy__()
+        _set_fields(copy, deepcopy(copy.__dict__, memo))
+        return copy
 
     def __getstate__(self) -> dict[Any, Any]:
         return BaseModel.__getstate__(self.unchecked({}))
