@@ -11,7 +11,7 @@ from rpgkit import Chance, Game, RpgkitError, rule, sure
 from rpgkit.rules import Rule, Turn
 from rpgkit.rules.calling.signatures import Nature
 from rpgkit.rules.state.running import Running
-from rpgkit.systems import dune, fucube, holobar, variations
+from rpgkit.systems import dune, fucube, galactique, holobar, variations
 from rpgkit.systems.fucube.resolution import Answer
 from rpgkit.systems.holobar.resolution import Degree, Result
 from rpgkit.systems.variations.creation.prices import Price
@@ -24,6 +24,9 @@ AIDS = {
     "fucube": "pick_difficulty reroll_advice aura_timing oracle recovery_time spell_duration",
     "dune": "pick_difficulty focuses options duel",
     "holobar": "pick_difficulty resistance_table retry_advice journey daily_distance prognosis",
+    "galactique": """pick_difficulty quick_qualities quick_difficulty mixed_quality story_minutes
+        meeting encounter_count encounter territory material_resistance logimec_test duel
+        verbal_duel best_dice stance_mix approach_mix""",
     "variations": """pick_difficulty damage_table rank_table alteration_table manoeuvres accounts
         list_skills list_powers list_handicaps list_modifiers duel duel_summary next_point
         healing_time blind_teleport""",
@@ -56,7 +59,9 @@ def watching(original, called):
 
 
 @pytest.mark.slow
-@pytest.mark.parametrize("game", [fucube, dune, holobar, variations], ids=lambda g: g.SYSTEM.id)
+@pytest.mark.parametrize(
+    "game", [fucube, dune, holobar, galactique, variations], ids=lambda g: g.SYSTEM.id
+)
 def test_the_table_uses_each_rule_that_can_be_replaced(game):
     stock, called = game.SYSTEM, set()
     rules = [r for r in stock.rules.values() if r.nature is not Nature.MOVE and not r.summary_of]

@@ -217,3 +217,16 @@ def test_a_long_game_is_played_on_and_reopened(system, played):
     assert (reopened.scene, reopened.hidden) == (played.scene, played.hidden)
     assert recap(reopened) == recap(played)
     assert recap(reopened, secrets=True) == recap(played, secrets=True)
+
+
+@pytest.mark.parametrize(
+    "fixture",
+    sorted(Path(__file__).parent.glob("fixtures/*/*-game.jsonl")),
+    ids=lambda path: f"{path.parent.name}-{path.stem}",
+)
+def test_the_fields_that_an_older_game_gains_are_no_secret(fixture, tmp_path):
+    (path := tmp_path / fixture.name).write_bytes(fixture.read_bytes())
+    game = Game.open(path)
+    withheld = list(game.history.backstage.withheld)
+    game.note("Unshared")
+    assert list(Game.open(path).history.backstage.withheld) == withheld

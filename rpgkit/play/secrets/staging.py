@@ -42,14 +42,16 @@ def with_its_audience(
     made: tuple[Step, Roll[Any], Scene, Sequence[Saying]],
     secret: bool,
     strangers_come_hidden: bool,
+    before: State,
 ) -> MoveLine:
-    """A move's line, with what it does backstage and what the players are told of it."""
+    """A move's line, with what it does backstage and what the players are told of it.
+
+    `before` is the scene as it is stored today. An older save gains its new fields with its next
+    move, and those are no secret.
+    """
     (move, roll, scene, heard), system, projector = made, journal.system, journal.projector
-    before, after, earlier = (
-        journal.state,
-        patched(journal.state, line["changes"]),
-        journal.backstage,
-    )
+    before = journal.state if before == journal.state else before  # That shares parts with `after`.
+    after, earlier = patched(journal.state, line["changes"]), journal.backstage
     renaming = move.rule.id in edits.RENAMING or move.rule is edits.reveal
     changes = changes_between(before, after, renaming=renaming, whole=followed_fields(system))
     strangers = _strangers(system, scene)

@@ -105,8 +105,9 @@ class PlayableGame(UndoableGame):
             line = line_of(move, roll, list(diff(self.history.state, stored)), heard)
             if manner.answers is not None:
                 line["answers"] = manner.answers
+            made = move, roll, scene, heard
             line = staging.with_its_audience(
-                self.history, line, (move, roll, scene, heard), bool(secret), manner.at_the_table
+                self.history, line, made, bool(secret), manner.at_the_table, self._stored
             )
             self._record(as_reread(self._with_its_picture_once(line)), scene, stored)
             return self.history.done[-1]

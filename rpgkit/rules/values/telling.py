@@ -154,5 +154,10 @@ def hearing(rule: str, into: list[Saying]) -> Iterator[None]:
     with putting(heard=said):
         yield
         for table in (tables or [])[earlier:]:
-            reason("It reads {table}.", table=phrase(table.english), of=(), rests_on=table.stand_in)
+            reason(
+                "This comes from the table “{table}”.",
+                table=phrase(table.english),
+                of=(),
+                rests_on=table.stand_in,
+            )
     into += (saying if saying.rule else saying._replace(rule=rule) for saying in said)

@@ -188,7 +188,9 @@ class Panel(Part):
 
     @command
     def on_remind(self, wanted: str) -> None:
-        offers = (reminder.offer for reminder in self._step().turn.reminders if reminder.offer)
+        assert self.form
+        move = Step(self.game.scene, self.form.rule, self.form.arguments(), listening=True)
+        offers = (reminder.offer for reminder in move.turn.reminders if reminder.offer)
         self.offer(the_one(wanted, offers), at_once=True)
 
     @command

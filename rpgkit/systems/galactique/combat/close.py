@@ -166,6 +166,7 @@ def ambush(
 @rule(
     title="Distance between foes",
     rulings=[Ruling("At exactly 5 metres, where the text says both, combat is still close.")],
+    summary_of=["fight", "shoot", "stand_apart"],
 )
 def engagement(metres: Count = 3) -> Engagement:
     """Combat is close up to 5 metres, and ranged beyond. Bare hands need less than 2 metres, and
@@ -179,6 +180,7 @@ def engagement(metres: Count = 3) -> Engagement:
     rulings=WEAPON_TABLES,
     example={"level": 2},
     upfront=["weapon", "height", "precision"],
+    summary_of=["strike", "shoot"],
 )
 def blow(
     characteristic: Score,
@@ -198,6 +200,7 @@ def blow(
     chart="net",
     rulings=[*WEAPON_TABLES, BETTER, LONE_SUCCESS, DIFFERENCE],
     upfront=["stance", "their_stance", "dice"],
+    summary_of=["fight"],
 )
 def exchange(
     threshold: Threshold = 10,
@@ -218,7 +221,7 @@ def exchange(
     return trade(mine, theirs, standoff).map(lambda got: Exchange(got.dealt, got.taken))
 
 
-@rule(headline="answers_all", chart="free_blows")
+@rule(headline="answers_all", chart="free_blows", summary_of=["fight"])
 def outnumbered(
     threshold: Threshold,
     dice: Dice = 2,
@@ -273,6 +276,7 @@ def break_free(
         ),
     ],
     upfront=["strength", "resistance", "evasion"],
+    summary_of=["strangle", "struggle"],
 )
 def strangling(
     strength: Score = 10,

@@ -163,20 +163,30 @@ def force_of(tech_level: int, squares: int) -> int:
     return reason("The blast's two dice are multiplied by {total}", *terms, at_least=0, of=())
 
 
-@rule(rulings=[BLAST], example={"tech_level": 4})
+@rule(rulings=[BLAST], example={"tech_level": 4}, summary_of=["throw_grenade", "catch_blast"])
 def blast(tech_level: TechLevel, squares: Squares = 0) -> Chance[int]:
     """An explosion does two dice times its tech level, and one level less for each square of
     distance. Away from the centre, the game master may allow an evasion."""
     return total_of(2) * force_of(tech_level, squares)
 
 
-@rule(title="Blast radius, in metres", example={"tech_level": 4})
+@rule(
+    title="Blast radius, in metres",
+    example={"tech_level": 4},
+    summary_of=["throw_grenade", "catch_blast"],
+)
 def blast_radius(tech_level: TechLevel) -> int:
     """A grenade reaches as many squares of 5 metres as its tech level."""
     return tech_level * map_scale(Scale.ON_FOOT)
 
 
-@rule(headline="on_target", chart="damage", rulings=[BLAST], example={"level": 2})
+@rule(
+    headline="on_target",
+    chart="damage",
+    rulings=[BLAST],
+    example={"level": 2},
+    summary_of=["throw_grenade", "catch_blast"],
+)
 def grenade(
     characteristic: Score,
     level: Level,
@@ -231,6 +241,7 @@ def breach(
     rulings=WEAPON_TABLES,
     example={"level": 2},
     upfront=["weapon", "casing", "tech_level"],
+    summary_of=["damage_item"],
 )
 def sabotage(
     characteristic: Score,
@@ -247,7 +258,13 @@ def sabotage(
     return struck.map(lambda b: b._replace(damage=breach(b.damage, weapon, casing, tech_level)))
 
 
-@rule(headline="hit", chart="damage", rulings=WEAPON_TABLES, example={"level": 2})
+@rule(
+    headline="hit",
+    chart="damage",
+    rulings=WEAPON_TABLES,
+    example={"level": 2},
+    summary_of=["shoot"],
+)
 def cyborg_shot(
     characteristic: Score,
     level: Level,

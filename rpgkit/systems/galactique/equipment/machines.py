@@ -151,7 +151,7 @@ def logimec_test(
     return skill_test(characteristic, level, difficulty, precision, aid)
 
 
-@rule(headline="success", chart="adjective")
+@rule(headline="success", chart="adjective", summary_of=["use_skill", "use_characteristic"])
 def formec_test(
     quality: Quality,
     difficulty: Difficulty = Difficulty.MEDIUM,

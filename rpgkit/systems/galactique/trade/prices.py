@@ -167,7 +167,11 @@ def market_rolls(tech_level: TechLevel, valuation: Valuation = None) -> int:
     return max(tech_level + (-2 if valuation is None else valuation), 0)
 
 
-@rule(rulings=[RESOURCES.stand_in], example={"tech_level": 4, "valuation": 1})
+@rule(
+    rulings=[RESOURCES.stand_in],
+    example={"tech_level": 4, "valuation": 1},
+    summary_of=["survey_market", "ask_price"],
+)
 def market(tech_level: TechLevel, valuation: Valuation = None, seed: Seed = 1) -> Report:
     """All that a merchant finds on sale and in demand. The same seed gives the same market."""
     rows = []

@@ -36,7 +36,12 @@ def speech(approach: Approach, threshold: int, dice: int) -> Effort:
     return Effort(approach, dice, threshold, harm_of(WeaponClass.A))
 
 
-@rule(chart="net", rulings=ARGUMENT_RULINGS, upfront=["approach", "their_approach", "precision"])
+@rule(
+    chart="net",
+    rulings=ARGUMENT_RULINGS,
+    upfront=["approach", "their_approach", "precision"],
+    summary_of=["argue"],
+)
 def argument(
     threshold: Threshold = 10,
     approach: Approach = Approach.LOGIC,

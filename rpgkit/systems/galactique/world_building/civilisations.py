@@ -98,7 +98,11 @@ def technology() -> Chance[Technology]:
     return die(6).map(technology_of)
 
 
-@rule(chart="regime", rulings=[CULTURE.stand_in, ATTITUDE.stand_in, REGIMES])
+@rule(
+    chart="regime",
+    rulings=[CULTURE.stand_in, ATTITUDE.stand_in, REGIMES],
+    summary_of=["describe_world", "chart_sector"],
+)
 def civilisation(tech_level: TechLevel = 3) -> Chance[Civilisation]:
     """Roll a die plus the tech level three times: for culture, for the attitude to strangers and
     for the regime."""

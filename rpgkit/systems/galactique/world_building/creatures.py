@@ -118,7 +118,7 @@ def beast(diet_die: int, movement: Movement, strength: int, build: int, looks: A
     return Beast(diet, movement, strength, build, looks, 2 * diet_die)
 
 
-@rule(chart="diet", rulings=[APPEARANCES, SEAS])
+@rule(chart="diet", rulings=[APPEARANCES, SEAS], summary_of=["add_animal", "describe_world"])
 def animal(oceans: Oceans = 5) -> Chance[Beast]:
     """A die gives the diet, and twice that is the armour. Then roll for movement, Strength (two
     dice plus the diet die), build (one die plus the diet die) and appearance."""
@@ -198,7 +198,9 @@ def alien_characteristics(tech_level: AlienTech, mind: Mind = 5, build: Build = 
     return Alien(intelligence, build, dexterity, charm, will)
 
 
-@rule(chart="appearance", rulings=[APPEARANCES, AVERAGES])
+@rule(
+    chart="appearance", rulings=[APPEARANCES, AVERAGES], summary_of=["add_alien", "describe_world"]
+)
 def species(tech_level: AlienTech = 3) -> Chance[Species]:
     """An intelligent species rolls its intelligence die, then two dice for build and two for
     appearance. Aliens stop at tech level 4: beyond it, a world is a human colony."""
