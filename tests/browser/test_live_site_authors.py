@@ -165,7 +165,9 @@ def test_a_newer_site_replaces_a_page_unless_it_was_edited(browser, built, tmp_p
             _mark_as_shipped(newer, f"book/{name}.ipynb")
 
         expect(open_live(page, site, "first").locator("#main")).to_contain_text("A newer page")
-        expect(open_live(page, site, "second").locator(".jp-CodeCell")).to_contain_text("d8")
+        page.goto(f"{site.url}live/notebooks/index.html?path=book/second.ipynb")
+        page.locator("body[data-live=waiting]").wait_for(state="attached")  # It is theirs to run.
+        expect(page.locator(".jp-CodeCell")).to_contain_text("d8")
         page.on("dialog", lambda dialog: dialog.accept())
         with page.expect_navigation():
             page.get_by_role("button", name="Drop my edits").click()
