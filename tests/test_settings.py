@@ -13,7 +13,7 @@ from rpgkit.rules.state.running import Running
 from rpgkit.rules.state.settings import HouseRule
 from rpgkit.rules.values.records import plain
 from rpgkit.testing import play_at_random
-from rpgkit.testing.playing import samples_of
+from rpgkit.testing.playing import Sample, samples_of
 from tests.messages import SYSTEMS
 from tests.showing import Page, text
 
@@ -30,10 +30,21 @@ def ends(setting):
     return [value for value in values if value != setting.by_the_book]
 
 
+def rare_plays(system):
+    """What a setting bears on, where random play seldom comes to it."""
+    first = system.ready_made[0].name
+    scene = system.scene(characters=system.ready_made)
+    if system.id == "variations":
+        yield Sample(scene, system.rules["wound"], {"who": first, "boxes": 10}, 1)
+    if system.id == "dune":
+        scene = step(scene, system.rules["start_task"], name="Dig").roll().outcome
+        yield Sample(scene, system.rules["work_on_task"], {"who": first, "difficulty": 5}, 1)
+
+
 def results(system, setting=None, value=None):
     """What each rule gives, one by one: the moves of random play, then the others' examples."""
     house = [HouseRule(name=setting.name, value=int(value))] if setting else []
-    for sample in samples_of(system):
+    for sample in (*samples_of(system), *rare_plays(system)):
         try:
             move, roll, scene = sample._replace(
                 scene=sample.scene.changed(house_rules=house)
@@ -69,7 +80,7 @@ def test_at_an_end_of_its_range_it_changes_some_result(system, setting):
     for value in ends(setting):
         if any(a != b for a, b in zip(stock, results(system, setting, value), strict=False)):
             return
-    pytest.fail("It changes nothing. If random play cannot reach it, give `playtests` a scene.")
+    pytest.fail("It changes nothing. If random play cannot reach it, add it to `rare_plays`.")
 
 
 @pytest.mark.parametrize("system", SYSTEMS, ids=repr)

@@ -125,8 +125,8 @@ WAYS = {
     "`odds()`": lambda title: _chance(title).odds(),
     "`roll()`": lambda title: _chance(title).roll(seed=1),
     "Notebook": _display,
-    "`rpgkit odds`": lambda title: command.odds([NOTATION[title]], as_json=False),
-    "`--json`": lambda title: command.odds([NOTATION[title]], as_json=True),
+    "`rpgkit odds`": lambda title: command.odds([NOTATION[title]], own=None, as_json=False),
+    "`--json`": lambda title: command.odds([NOTATION[title]], own=None, as_json=True),
 }
 
 

@@ -172,8 +172,8 @@ def test_every_run_of_questions_comes_to_an_end(start, pieces):
 @pytest.mark.parametrize("notation", ["10d10>=8", "{3d20+5}>21", "1d20cs>19+5"])
 def test_the_terminal_asks_in_one_line(notation, capsys):
     for run in (
-        lambda: command.odds([notation], as_json=True),
-        lambda: command.roll([notation], seed=1, faces=None, as_json=False),
+        lambda: command.odds([notation], own=None, as_json=True),
+        lambda: command.roll([notation], own=None, seed=1, faces=None, as_json=False),
     ):
         with pytest.raises(RpgkitError) as question:
             run()

@@ -103,7 +103,7 @@ def test_a_finite_process_earns_work_but_those_in_its_steps_do_not():
 
 def test_a_listing_too_long_to_print_is_refused(capsys):
     with pytest.raises(RpgkitError, match="too large"):
-        command.odds(["5000d6"], as_json=True)
+        command.odds(["5000d6"], own=None, as_json=True)
     assert not capsys.readouterr().out
 
 

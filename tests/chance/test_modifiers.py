@@ -25,7 +25,7 @@ def test_each_form_has_its_mean_in_python_and_in_the_terminal(notation, mean, ca
     assert chance.odds().mean() == mean
     roll = chance.roll(seed=3)
     assert chance.roll(faces=roll.faces) == roll
-    command.odds([notation], as_json=True)
+    command.odds([notation], own=None, as_json=True)
     printed = json.loads(capsys.readouterr().out)["odds"]
     assert sum(row["outcome"] * Fraction(row["probability"]) for row in printed) == mean
 

@@ -83,8 +83,9 @@ def test_the_recap_tells_a_move_in_a_sentence():
 
 
 def test_the_recap_folds_a_move_that_only_counts_the_turns():
-    game = Game(variations)
+    game = Game(variations, variations.SYSTEM.ready_made[:1])
     game.play(variations.start_combat)
+    game.play(variations.take_action, who="Cinder")
     game.play(variations.next_rank)
     story, folded = recap(game).split("<details>")
     assert "A combat begins" in story and "Next rank" not in story and "Next rank" in folded

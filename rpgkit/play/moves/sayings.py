@@ -7,7 +7,7 @@ from typing import Any, NotRequired, TypedDict
 from rpgkit.language import Said
 from rpgkit.play.moves.stored import store
 from rpgkit.rules import Term
-from rpgkit.rules.values.telling import Phrase, Saying, phrase
+from rpgkit.rules.values.telling import FROM_A_TABLE, Phrase, Saying, phrase
 
 SAYS, VALUES = "says", "values"
 # A process may say the same of a thousand throws.
@@ -69,7 +69,8 @@ def reasons_among(heard: Iterable[Saying]) -> list[Saying]:
             said.append(saying[1:3])
             if len(kept) == _MOST:
                 break
-    return kept
+    # The tables come last, so as not to break into the arithmetic.
+    return sorted(kept, key=lambda saying: saying.words.template == FROM_A_TABLE)
 
 
 def events_among(heard: Iterable[Saying]) -> list[Saying]:

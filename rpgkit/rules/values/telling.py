@@ -44,6 +44,9 @@ def phrase(template: str, /, **values: Any) -> Phrase:
     return Phrase(template, values)
 
 
+FROM_A_TABLE = phrase("It rests on the table “{table}”.").template
+
+
 def reason(
     sentence: str,
     /,
@@ -154,10 +157,5 @@ def hearing(rule: str, into: list[Saying]) -> Iterator[None]:
     with putting(heard=said):
         yield
         for table in (tables or [])[earlier:]:
-            reason(
-                "This comes from the table “{table}”.",
-                table=phrase(table.english),
-                of=(),
-                rests_on=table.stand_in,
-            )
+            reason(FROM_A_TABLE, table=phrase(table.english), of=(), rests_on=table.stand_in)
     into += (saying if saying.rule else saying._replace(rule=rule) for saying in said)

@@ -148,6 +148,8 @@ def start_conflict(
     scene: Scene, first: Annotated[Camp, Label("First to act")] = Camp.PLAYERS
 ) -> Scene:
     """From now on the two sides alternate, and each character acts once a round."""
+    if scene.conflict:
+        raise RpgkitError("A conflict is under way. End it first.")
     if first is Camp.PLAYERS:
         event("The players act first.")
     else:

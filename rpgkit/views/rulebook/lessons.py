@@ -90,6 +90,9 @@ def _mentions(book: Path, game: str) -> tuple[dict[str, Part], dict[str, Part]]:
     for part, text in [*((p, p.code) for p in parts), *((p, p.prose) for p in parts)]:
         for name in re.findall(rf"\b{re.escape(game)}\.(\w+)", text):
             (used if part.page.stem.endswith(NOT_LESSONS) else taught).setdefault(name, part)
+    for page in pages:  # A heading with panels alone has nothing to read, so its page stands in.
+        for name in re.findall(rf"\b{re.escape(game)}\.(\w+)\.panel", page.read_text("utf-8")):
+            used.setdefault(name, parts_of(page, "en")[0])
     return taught, used
 
 

@@ -242,3 +242,7 @@ def test_moving_and_targeting_can_be_made_harder_or_easier():
     assert game.play(
         dune.target_asset, wielded=False, modifier=-1, faces=ONE, **aim
     ).outcome.success
+
+
+def test_a_conflict_cannot_be_started_again_to_give_turns_back():
+    refused(table(conflict={}), "under way", dune.start_conflict)

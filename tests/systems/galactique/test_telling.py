@@ -15,7 +15,7 @@ PAIR = {"who": BRANN, "target": GUARD}
 
 
 def why(entry):
-    return [line.text for line in reasons_of(entry) if not line.text.startswith("It reads")]
+    return [line.text for line in reasons_of(entry) if not line.text.startswith("It rests on")]
 
 
 def story(entry):
