@@ -85,10 +85,11 @@ def test_the_recap_tells_a_move_in_a_sentence():
 def test_the_recap_folds_a_move_that_only_counts_the_turns():
     game = Game(variations, variations.SYSTEM.ready_made[:1])
     game.play(variations.start_combat)
-    game.play(variations.take_action, who="Cinder")
-    game.play(variations.next_rank)
+    for _ in range(2):
+        game.play(variations.take_action, who="Cinder")
+        game.play(variations.next_rank)
     story, folded = recap(game).split("<details>")
-    assert "A combat begins" in story and "Next rank" not in story and "Next rank" in folded
+    assert "Turn 1 begins" in story and story.count("Next rank") == folded.count("Next rank") == 1
 
 
 def test_an_account_names_only_the_moves_parameters():

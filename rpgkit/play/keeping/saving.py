@@ -168,10 +168,10 @@ class GameFile:
             if self._torn.strip():
                 with self._aside.open("ab") as aside:
                     aside.write(self._torn + b"\n")
-            variant = described(journal.system)
+            variant, was = described(journal.system), self._variant and self._variant["id"]
             if self._format != GAME_FORMAT or not current:
                 self._rewrite(journal, f"format-{self._format}")
-            elif variant and variant["code"] and variant["id"] != (self._variant or {}).get("id"):
+            elif variant and variant["code"] and variant["id"] != was:
                 self._rewrite(journal, f"before-{variant['id']}")  # There is no way back from code.
             elif self._variant != variant:
                 self._write(journal)

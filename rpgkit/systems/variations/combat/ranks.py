@@ -319,7 +319,6 @@ def _hold_it(name: str) -> Reminder:
 
 @rule(
     title="Next rank",
-    account="The combat goes on",
     rulings=[ANY_ORDER, RECOVERY_BANDS, care.CURRENT_VITALITY],
 )
 @narrated
@@ -339,7 +338,7 @@ def next_rank(scene: Scene) -> Turn[Scene] | Scene:
     after = require_combat(scene)
     if after.turn > before.turn:
         event("Turn {turn} begins.", turn=after.turn)
-    event("It is rank {rank}.", rank=after.rank)
+    reason("It is rank {rank}.", rank=after.rank, of=())
     owing = [name for name in before.fading if name in after.fading]
     if owing and after.turn > before.turn:
         question = translate(
