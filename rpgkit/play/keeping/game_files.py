@@ -1,10 +1,14 @@
 """A game's file: one line of JSON for its start, then one for each move, undo and redo."""
 
+import gc
 import json
 from bisect import bisect_left
 from codecs import BOM_UTF8
-from contextlib import suppress
+from collections.abc import Iterator
+from contextlib import contextmanager, suppress
 from typing import Any, NamedTuple
+
+from pydantic_core import from_json
 
 from rpgkit.errors import RpgkitError, within
 from rpgkit.language import translate
@@ -26,7 +30,7 @@ def encode(line: Line) -> bytes:
 def as_reread(line: Line) -> dict[str, Any]:
     """A line as its file would give it back, so that a game is the same before and after."""
     try:
-        return dict(json.loads(encode(line)))
+        return dict(from_json(encode(line)))
     except (TypeError, ValueError, RecursionError) as error:
         raise RpgkitError(
             "The game could not be opened again with this, so nothing was changed: {problem}",
@@ -52,6 +56,19 @@ class Reading(NamedTuple):
     variant: Variant | None
 
 
+@contextmanager
+def _uncollected() -> Iterator[None]:
+    """A long game is a million small objects, none of them garbage. Looking took half the time."""
+    was_on = gc.isenabled()
+    gc.disable()
+    try:
+        yield
+    finally:
+        if was_on:
+            gc.enable()
+
+
+@_uncollected()
 def read_journal(data: bytes, wanted: System | None = None) -> Reading:
     """With a variant that is `wanted`, the game goes on under it."""
     first, *lines = files.within_size(data, LARGEST_FILE).removeprefix(BOM_UTF8).split(b"\n")
@@ -108,7 +125,7 @@ def _last_scene(journal: Journal, states: dict[int, Any]) -> Any:
 
 def _parse(line: bytes) -> dict[str, Any] | None:
     try:
-        parsed = json.loads(line)
-    except (ValueError, RecursionError):
+        parsed = from_json(line)  # It shares equal strings between lines, which json does not.
+    except ValueError:
         return None
     return parsed if isinstance(parsed, dict) else None
