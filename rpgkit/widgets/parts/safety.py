@@ -1,5 +1,6 @@
 """Whether the game is safe, said truly, with the one click that makes it so."""
 
+from contextlib import suppress
 from pathlib import Path
 
 from markupsafe import Markup
@@ -57,12 +58,13 @@ class Safety(Part):
             game.save(game.path)
             return
         path = Path(f"{game.system.id}-game.jsonl").absolute()
-        with files.about(path.name):
-            try:
-                path = path.with_name(_free(host.working_copy(path)).name)
-            except host.StorageRefused:
-                self.on_download()
-                return
+        copy = path
+        with files.about(path.name), suppress(host.StorageRefused):
+            copy = host.working_copy(path)
+        if host.IN_BROWSER and not host.is_in_storage(copy):  # It would last as long as the tab.
+            self.on_download()
+            return
+        path = path.with_name(_free(copy).name)
         game.save(path)
         resume = f'Game.open("{path.name}")'
         game.notices = (
