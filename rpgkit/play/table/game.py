@@ -110,17 +110,15 @@ class Game(AskableGame, Displayed):
         if refusal := lacking_code(self.system):
             notices += (str(refusal),)
         elif self.system is wanted and wanted.edition:
-            self._follow_settings(reading.variant["settings"] if reading.variant else {})
+            self._follow_settings(wanted, reading.variant["settings"] if reading.variant else {})
         elif wanted and wanted.id == wanted.stock.id:
-            for name, value in wanted.house_rules.items():
-                if value != self.edition.settings[name]:
-                    self.house_rule(name, value)
+            self._follow_settings(wanted, {})
         self.notices = notices
 
-    def _follow_settings(self, earlier: Mapping[str, int]) -> None:
-        """Where its variant's settings have changed since it was saved, change the table's."""
-        for setting in self.system.adjustable:
-            value = self.system.settings[setting.name]
+    def _follow_settings(self, wanted: System, earlier: Mapping[str, int]) -> None:
+        """Where the wanted settings differ from those it was saved under, change the table's."""
+        for setting in wanted.adjustable:
+            value = wanted.settings[setting.name]
             is_new = value != earlier.get(setting.name, setting.by_the_book)
             if is_new and value != self.edition.settings[setting.name]:
                 self.house_rule(setting.name, value)
