@@ -186,7 +186,8 @@ def elided(french: str, value_of: Callable[[str], object]) -> str:
 
     def shortened(found: re.Match[str]) -> str:
         value = value_of(found[2])
-        is_vowel = isinstance(value, str) and value[1:2].isalpha() and fold(value[0])[0] in "aeiou"
+        first = fold(value[0]) if isinstance(value, str) and value[1:2].isalpha() else ""
+        is_vowel = first.startswith(tuple("aeiou"))
         return f"{found[1]}'{{{found[2]}}}" if is_vowel else found[0]
 
     return _ELIDING.sub(shortened, french)

@@ -212,3 +212,4 @@ def test_french_elides_before_a_name_that_starts_with_a_vowel():
         assert read_words(stored, "rpgkit.systems.dune") == "X n'est pas une défense d'Ada."
         assert translate(stored["says"], asset="X", name="Émile").endswith("défense d'Émile.")
         assert translate(stored["says"], asset="X", name="Lio").endswith("défense de Lio.")
+        assert translate(stored["says"], asset="X", name=" Ada").endswith("défense de  Ada.")
