@@ -93,6 +93,7 @@ def unowned_messages(system):
         yield from (item.label for item in group.items if isinstance(item, Derived))
     for tactic in system.combat.tactics if system.combat else ():
         yield from (tactic.title or label_of(tactic.name), tactic.summary, tactic.leaves_out)
+        yield from (habit.title for habit in tactic.habits)
     for setting in system.adjustable:
         yield from (setting.english, setting.text)
     for ruling in system.rules_by_ruling():

@@ -89,6 +89,9 @@ def forecast(
     own: With = None,
     tactic: Annotated[str | None, typer.Option(help="The party's tactic.")] = None,
     foes_tactic: Annotated[str | None, typer.Option(help="The foes' tactic.")] = None,
+    yields: Annotated[
+        str, typer.Option(help="When the foes give up: never, hurt, badly_hurt or half_down.")
+    ] = "never",
     foes_first: Annotated[bool, typer.Option("--foes-first", help="The foes act first.")] = False,
     seed: Annotated[int, typer.Option(help="The same seed gives the same estimate.")] = 1,
     what_if: Annotated[bool, typer.Option("--what-if", help="Add what one change buys.")] = False,
@@ -104,7 +107,7 @@ def forecast(
     from rpgkit.cli.forecast import forecast
 
     options = {"tactic": tactic, "foes_tactic": foes_tactic, "foes_first": foes_first, "seed": seed}
-    forecast(party, foe, system, own, as_json, what_if, how_many, show, **options)
+    forecast(party, foe, system, own, as_json, what_if, how_many, show, yields=yields, **options)
 
 
 @app.command(context_settings=_TAKES_NOTATION)

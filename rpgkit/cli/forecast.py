@@ -8,7 +8,7 @@ from rpgkit.chance.results.odds import fraction_text
 from rpgkit.cli.dice import print_json
 from rpgkit.cli.games import Games, json_mark
 from rpgkit.errors import RpgkitError
-from rpgkit.play import Forecast, Game
+from rpgkit.play import Forecast, Forecasts, Game
 from rpgkit.rules import Character, System, named, names
 from rpgkit.rules.rulebook.system import system_of
 from rpgkit.views.drawing.formats import as_fraction
@@ -44,7 +44,7 @@ def forecast(
     ]
     found = game.forecast(sides[0], sides[1], **options)
     with game.speaking():
-        more = {"what_if": found.what_if()} if what_if else {}
+        more: dict[str, Forecasts] = {"what_if": found.what_if()} if what_if else {}
         if how_many:
             more["how_many"] = game.how_many(sides[0], game[sides[1][0]], **options)
         fight = found.play(options["seed"]) if show else None
@@ -53,6 +53,8 @@ def forecast(
             name: {label: _data(row) for label, row in many.rows.items()}
             for name, many in more.items()
         }
+        if found.careless:
+            data |= {"careless": _data(found.careless), "habits": found.habits}
         if as_json:
             moves = [to_text([account_of(entry)]) for entry in fight.game.journal] if fight else []
             data |= json_mark(system)

@@ -7,7 +7,7 @@ from rpgkit.rules.calling.marks import unexplained
 from rpgkit.rules.calling.sequels import going_on
 from rpgkit.rules.calling.steps import Step, step, thrown
 from rpgkit.rules.fighting.fights import Fight, Moment
-from rpgkit.rules.fighting.tactics import Combat, Situation, Tactic, average
+from rpgkit.rules.fighting.tactics import ONE_MOVE_AHEAD, Combat, Habit, Situation, Tactic, average
 from rpgkit.rules.results.diagrams import Diagram, Place, Token
 from rpgkit.rules.results.documents import Document
 from rpgkit.rules.results.reports import Percent, Report, signed
@@ -70,6 +70,7 @@ __all__ = [
     "GAME_MASTER",
     "HOUR",
     "MINUTE",
+    "ONE_MOVE_AHEAD",
     "WEEK",
     "Addend",
     "Among",
@@ -93,6 +94,7 @@ __all__ = [
     "Glance",
     "Group",
     "Guide",
+    "Habit",
     "Helping",
     "Invitation",
     "Label",

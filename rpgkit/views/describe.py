@@ -8,7 +8,7 @@ from typing import Any
 from rpgkit.chance import BestPlay, Chance, Comparison, Odds, Roll
 from rpgkit.chance.nodes.named import Named
 from rpgkit.language import translate
-from rpgkit.play import Entry, Forecast, Forecasts, Game
+from rpgkit.play import Advice, Entry, Forecast, Forecasts, Game
 from rpgkit.play.forecasting.forecasts import PlayedFight
 from rpgkit.play.history.entries import Why
 from rpgkit.play.secrets.players import players_journal, players_scene
@@ -22,6 +22,7 @@ from rpgkit.rules.rulebook.system import Screen, edition_shown, home_of, system_
 from rpgkit.rules.rulebook.teaching import Dilemma, Exercise
 from rpgkit.rules.state.running import Running
 from rpgkit.views import exercises, forecasts
+from rpgkit.views.advice import describe_advice
 from rpgkit.views.chances import charts, odds
 from rpgkit.views.chances.choices import describe_best_play
 from rpgkit.views.changes import describe_changes
@@ -56,7 +57,7 @@ def speaking_of(shown: object) -> AbstractContextManager[None]:
             return shown.system.speaking(scene, shown.language())
         case Why(entry):
             return speaking_of(entry)
-        case Forecast():
+        case Forecast() | Advice():
             return shown.question.system.speaking(lambda: shown.question.scene)
         case Forecasts() if shown.so_far:
             return speaking_of(next(iter(shown.so_far.values())))
@@ -111,6 +112,8 @@ def _describe(shown: object) -> list[Block]:
             return [Heading(translate("Is this fight fair?")), *forecasts.describe_forecast(shown)]
         case Forecasts():
             return forecasts.describe_forecasts(shown) if shown.rows else []
+        case Advice():
+            return describe_advice(shown) if shown.options else []
         case PlayedFight():
             return forecasts.describe_fight(shown)
         case Entry():

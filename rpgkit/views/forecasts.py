@@ -1,12 +1,15 @@
 """Forecasts. An estimate is called so, and shows no more digits than it has earned."""
 
+from collections.abc import Iterator, Mapping
 from fractions import Fraction
 from math import ceil, floor
 from typing import Any
 
 from rpgkit.language import Owned, cast_words, translate
+from rpgkit.play.forecasting.curves import Curve
 from rpgkit.play.forecasting.figures import Figures
-from rpgkit.play.forecasting.forecasts import Forecast, Forecasts, PlayedFight, tactic_title
+from rpgkit.play.forecasting.forecasts import Forecast, Forecasts, PlayedFight
+from rpgkit.play.forecasting.questions import Question, tactic_title
 from rpgkit.play.keeping.editions import edition_of
 from rpgkit.rules import Report
 from rpgkit.views.chances.charts import chart_svg
@@ -70,6 +73,7 @@ def describe_forecast(forecast: Forecast) -> list[Block]:
     blocks: list[Block] = [
         Headline(translate("The party wins"), share_text(figures.wins, figures), gloss),
         Paragraph(_basis(figures, forecast.done), "muted"),
+        *_how_play_matters(forecast),
     ]
     blocks += [
         Paragraph(text, "marked") for text in edition_of(asked.system, asked.scene).departures()
@@ -86,21 +90,52 @@ def describe_forecast(forecast: Forecast) -> list[Block]:
     if figures.stalemate < 1:
         blocks.append(Facts([(translate("Rounds, on average"), rounds_text(figures))]))
     blocks.append(Report("", (translate("Fighter"), translate("Side"), translate("Falls")), rows))
-    both = asked.tactics[0] is asked.tactics[1]
-    for side, tactic in zip(
-        [translate("Both sides")] if both else sides, asked.tactics, strict=False
-    ):
-        told = (
-            translate(Owned(text, asked.system.package))
-            for text in (tactic.summary, tactic.leaves_out)
-        )
-        blocks.append(
-            Paragraph(
-                f"{labelled(side, tactic_title(tactic, asked.system))}. {' '.join(told)}".strip(),
-                "muted",
-            )
-        )
+    blocks += (Paragraph(text, "muted") for text in _orders(asked))
     return blocks if figures.fights else [*blocks, exactly(as_fraction(figures.wins))]
+
+
+def _how_play_matters(forecast: Forecast) -> list[Block]:
+    figures = forecast.careless and forecast.careless.latest
+    if not figures:
+        return []
+    share = share_text(figures.wins, figures)
+    told = [
+        translate(
+            "A careless party wins {share} ({interval}).",
+            share=share,
+            interval=interval_text(figures),
+        )
+        if figures.fights
+        else translate("A careless party wins {share}.", share=share)
+    ]
+    if forecast.knows_habits:
+        told += [
+            translate("{habit} is worth about {points} points.", habit=h, points=5 * round(20 * w))
+            for h, w in forecast.habits.items()
+        ] or [translate("No one habit makes a clear difference here.")]
+    return [Paragraph(" ".join(told))]
+
+
+def _orders(asked: Question) -> Iterator[str]:
+    """How each side fights, and each foe who was told otherwise."""
+    both = asked.tactics[0] is asked.tactics[1]
+    sides = [translate("Both sides")] if both else [translate("The party"), translate("The foes")]
+    own = [(_all_with(t, asked.own_tactics), t) for t in dict.fromkeys(asked.own_tactics.values())]
+    for side, tactic in (*zip(sides, asked.tactics, strict=False), *own):
+        texts = (Owned(text, asked.system.package) for text in (tactic.summary, tactic.leaves_out))
+        told = " ".join(map(translate, texts))
+        yield f"{labelled(side, tactic_title(tactic, asked.system))}. {told}".strip()
+    for nerve in dict.fromkeys(asked.nerves.values()):
+        who = _all_with(nerve, asked.nerves)
+        yield translate(
+            "{when}, these flee or yield, and count as fallen: {names}.",
+            when=nerve.label,
+            names=who,
+        )
+
+
+def _all_with(order: Any, by_name: Mapping[str, Any]) -> str:
+    return ", ".join(cast_words(name) for name, given in by_name.items() if given is order)
 
 
 def describe_forecasts(many: Forecasts, done: bool = True) -> list[Block]:
@@ -120,16 +155,17 @@ def describe_forecasts(many: Forecasts, done: bool = True) -> list[Block]:
     ]
     columns = ["", translate("The party wins"), translate("95 % interval"), translate("Rounds")]
     columns += [translate("Stalemate")] if stuck else []
-    best = many.count if done else None
-    notes = [translate("No other foe takes part.")] if many.wanted is not None else []
+    notes = [translate("No other foe takes part.")] if isinstance(many, Curve) else []
     notes += [translate("≈ marks an estimate.")] if any(f.fights for f in known.values()) else []
     blocks: list[Block] = [Heading(many.title, minor=True)]
-    if best:
+    best = None
+    if done and isinstance(many, Curve):
+        best = list(many.by_count).index(many.count)
         wins = {"": [float(figures.wins) for figures in known.values()]}
         wanted = _against_the_goal(wins[""], Fraction(many.wanted))
-        chart = chart_svg(range(1, len(known) + 1), wins, translate("Number of foes"), shares=True)
-        blocks += [Headline(wanted, rows[best - 1][0]), Picture(chart, many.title)]
-    return [*blocks, Report("", columns, rows, " ".join(notes), best=best - 1 if best else None)]
+        chart = chart_svg(list(many.by_count), wins, translate("Number of foes"), shares=True)
+        blocks += [Headline(wanted, rows[best][0]), Picture(chart, many.title)]
+    return [*blocks, Report("", columns, rows, " ".join(notes), best=best)]
 
 
 def _against_the_goal(wins: list[float], goal: Fraction) -> str:

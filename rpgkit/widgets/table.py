@@ -17,6 +17,7 @@ from rpgkit.widgets.live.commands import command, stale
 from rpgkit.widgets.live.markup import error_text, render
 from rpgkit.widgets.live.surface import Message, Part, Surface
 from rpgkit.widgets.panels.panel import Panel
+from rpgkit.widgets.parts.advice import Adviser
 from rpgkit.widgets.parts.campaign import Handouts, NewEvening, Recap
 from rpgkit.widgets.parts.cast import Recruits, cards, gauge_labels
 from rpgkit.widgets.parts.forecast import Sizing
@@ -138,6 +139,7 @@ class GameTable(InlineSheet):
     def __init__(self, game: Game) -> None:
         super().__init__(game, next(iter(names(game.scene.characters)), ""), alone=False)
         self.recruits, self.sizing = Recruits(self, self._show), Sizing(self)
+        self.adviser = Adviser(self, self.panel, self.sizing)
         self.scenes = Scenes(self, self.on_view, self._size_up)
         self.recap, self.files = Recap(self, self.journal.tell), Files(self)
         self.evening, self.handouts, self.withheld = (
@@ -200,6 +202,8 @@ class GameTable(InlineSheet):
     def show_view(self, name: str = "") -> None:
         if self.view is self.sizing and name != self.sizing.name:
             self.sizing.outlook.on_stop()
+        if self.view is self.adviser and name != self.adviser.name:
+            self.adviser.on_stop()
         super().show_view(name)
         self.menu = False
         if self.view is self.sizing:

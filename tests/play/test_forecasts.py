@@ -1,16 +1,20 @@
 """The forecast, on a game small enough to work out by hand. Each system tests its own fights."""
 
+from dataclasses import replace
+
 import pytest
 from sympy import Rational
 
 from rpgkit import Game, RpgkitError
-from rpgkit.rules import Tactic
+from rpgkit.rules import Habit, Tactic
+from rpgkit.rules.fighting.fights import MOST_SCENES
 from rpgkit.systems import dune, fucube, holobar
 from tests import outside
 from tests.outside import BRAWL, Brawler
 from tests.showing import Page, text
 
-DUEL = ["Ox"], ["Weasel"]
+DUEL, FRIENDS = (["Ox"], ["Weasel"]), (["Maëlle"], ["Brannoc"])
+PLAIN = {"tactic": "plain", "foes_tactic": "plain"}
 
 
 @pytest.fixture
@@ -118,7 +122,7 @@ def test_how_many_copies_nobody_who_is_down(game):
         game.how_many(["Ox"], "Weasel")
     table = Game(dune)
     table.add(dune.SYSTEM.opponents[-1].changed(defeated=True), count=1)
-    first = next(table.how_many(["Lio Tessaly"], table.scene.characters[-1].name)._coming)[1]
+    first = table.how_many(["Lio Tessaly"], table.scene.characters[-1].name).by_count[1]
     assert not first._fight.start.over
 
 
@@ -153,18 +157,67 @@ def test_it_is_live_in_a_notebook(game):
 
 def test_the_changes_to_an_exact_fight_are_exact_too():
     game = Game(fucube)
-    rows = game.forecast(["Maëlle"], ["Brannoc"]).what_if().rows
-    assert all(row.exact for row in rows.values())
-    assert (
-        rows["The party: All out"].wins
-        == game.forecast(["Maëlle"], ["Brannoc"], tactic="All out").wins
-    )
+    rows = game.forecast(*FRIENDS, **PLAIN).what_if().rows
+    assert [label for label, row in rows.items() if not row.exact] == ["The party: Competent"]
+    all_out = game.forecast(*FRIENDS, tactic="All out", foes_tactic="plain")
+    assert rows["The party: All out"].wins == all_out.wins
 
 
 def test_combat_points_that_are_won_and_not_yet_spent_count():
     game = Game(fucube)
-    before = game.forecast(["Maëlle"], ["Brannoc"]).wins
+    before = game.forecast(*FRIENDS, **PLAIN).wins
     game.play(fucube.strike, who="Maëlle", target="Brannoc", seed=3)
-    owing = game.forecast(["Maëlle"], ["Brannoc"]).wins
+    owing = game.forecast(*FRIENDS, **PLAIN).wins
     game.play(fucube.spend_combat_point, who="Maëlle")
-    assert before > owing == game.forecast(["Maëlle"], ["Brannoc"]).wins
+    assert before > owing == game.forecast(*FRIENDS, **PLAIN).wins
+
+
+def test_a_foe_can_be_told_when_to_give_up(game):
+    game.edit("Weasel", "health", 4)
+    # Each blow that Ox needs must come before Weasel's, which acts next: 3 in 4, then 1 in 2 each.
+    for nerve, blows in ("never", 4), ("badly_hurt", 2), ("hurt", 1):
+        forecast = game.forecast(*DUEL, yields=nerve)
+        assert forecast.wins == Rational(3, 4) / 2 ** (blows - 1) == forecast.falls["Weasel"]
+    assert "At the first wound, these flee or yield" in text(forecast)
+    won = next(fight for fight in map(forecast.play, range(9)) if fight.won)
+    assert "Weasel flees or yields" in text(won)
+
+
+def test_a_gang_breaks_once_half_of_it_is_down(game):
+    game.add(Brawler(name="Rat", aim=2), count=2)
+    forecast = game.forecast(["Ox"], ["Rat 1", "Rat 2"], yields={"Rat": "half_down"})
+    assert forecast.low < Rational(9, 14) < forecast.high
+
+
+def test_each_foe_can_have_a_tactic_of_their_own(game):
+    cower = Tactic("cower", "Nobody does anything.", lambda situation, who: None)
+    game.add(Brawler(name="Yokel", aim=6))
+    forecast = game.forecast(["Ox"], ["Weasel", "Yokel"], foes_tactic={"Yokel": cower})
+    assert forecast.wins == Rational(3, 4) and "Yokel: Cower" in text(forecast)
+    with pytest.raises(RpgkitError, match="Yokel"):
+        game.forecast(["Ox"], ["Weasel", "Yokel"], yields={"Yokle": "hurt"})
+
+
+def test_it_says_what_a_careless_party_loses_and_by_which_habit():
+    swing = BRAWL.combat.tactics[0]
+    idle = Tactic("idle", "Nobody does anything.", lambda situation, who: None)
+    habits = Habit("Whistling", swing), Habit("Hitting back", idle)
+    tactics = [replace(swing, habits=habits), idle]
+    combat = replace(BRAWL.combat, tactics=tactics, careless="idle")
+    forecast = Game(BRAWL.variant("habits", combat=combat)).forecast(*DUEL)
+    assert forecast.careless.wins == 0 and forecast.habits == {"Hitting back": 0.75}
+    assert "careless party wins 0 %. Hitting back is worth about 75 points" in Page(forecast).text()
+
+
+def test_exact_odds_of_a_tactic_that_has_none_name_those_that_do():
+    with pytest.raises(RpgkitError, match="among: plain, stubborn, all_out"):
+        assert Game(fucube).forecast(*FRIENDS, exact=True).wins
+
+
+def test_a_fight_too_large_to_solve_is_refused_before_it_is_tried(game):
+    game.add(Brawler(name="Rat", health=100), count=6)
+    rats = [f"Rat {n}" for n in range(1, 7)]
+    forecast = game.forecast(rats[:3], rats[3:], exact=True)
+    with pytest.raises(RpgkitError, match="too large for exact odds"):
+        assert forecast.wins
+    assert forecast._fight.scenes_left == MOST_SCENES

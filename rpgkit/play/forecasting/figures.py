@@ -35,12 +35,13 @@ class Figures(NamedTuple):
     rounds: Any
     stalemate: Any
     fights: int
+    moves: int = 0
 
 
 def solved(fight: Fight, scenes: int) -> Figures:
     """Exact figures. It raises a LimitError if they need more scenes than this."""
     start = fight.settled()
-    stuck = _hopeless(fight, start, scenes)
+    stuck = hopeless(fight, start, scenes)
     process = repeat(
         start, lambda now: Stretch(now, "rounds"), lambda now: now.over or now in stuck
     )
@@ -55,7 +56,7 @@ def solved(fight: Fight, scenes: int) -> Figures:
     return Figures(wins, wins, wins, falls, rounds, odds.of(lambda end: not end.over), 0)
 
 
-def _hopeless(fight: Fight, start: Moment, scenes: int) -> set[Moment]:
+def hopeless(fight: Fight, start: Moment, scenes: int) -> set[Moment]:
     """Of the moments that can follow, those from which no roll leads to an end."""
     fight.scenes_left = scenes
     sources: dict[Moment, list[Moment]] = {start: []}
@@ -81,9 +82,12 @@ class Referee:
         self._fight, self._failed_probes = fight, 0
         self._is_stuck: dict[Moment, bool] = {}
 
-    def moves(self, seed: Seed | None) -> Iterator[tuple[Moment, Any, Moment]]:
+    def moves(
+        self, seed: Seed | None, start: Moment | None = None
+    ) -> Iterator[tuple[Moment, Any, Moment]]:
         fight, last, still = self._fight, None, 0
-        for made, (before, roll, now) in enumerate(fight.played(fight.start, Thrower(seed))):
+        played = fight.played(start or fight.start, Thrower(seed))
+        for made, (before, roll, now) in enumerate(played):
             yield before, roll, now
             if now.opens and now.clock.rounds > _STILL_ROUNDS:
                 still, last = still + 1 if now == last else 0, now
@@ -94,7 +98,7 @@ class Referee:
     def _stuck(self, now: Moment) -> bool:
         if now not in self._is_stuck and self._failed_probes < _MOST_FAILED_PROBES:
             try:
-                self._is_stuck[now] = now in _hopeless(self._fight, now, _SCENES_A_PROBE)
+                self._is_stuck[now] = now in hopeless(self._fight, now, _SCENES_A_PROBE)
             except RpgkitError:
                 self._failed_probes += 1
         return self._is_stuck.get(now, False)
@@ -122,6 +126,6 @@ def estimates(fight: Fight, seed: Seed, precision: float = PRECISION) -> Iterato
             reported = moves
             wins, stalemate, *falls = (min(max(share, 0.0), 1.0) for share in shares)
             by_name = dict(zip(fighters, falls, strict=True))
-            yield Figures(wins, low, high, by_name, rounds, stalemate, played)
+            yield Figures(wins, low, high, by_name, rounds, stalemate, played, moves)
         if done:
             return

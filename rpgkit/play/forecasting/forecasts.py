@@ -2,70 +2,33 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterator, Mapping
 from contextlib import suppress
 from dataclasses import dataclass
+from functools import cached_property
 from itertools import chain
+from math import hypot
 from threading import RLock
-from typing import Any, NamedTuple
+from typing import Any
 
 from rpgkit.chance.results.rolls import Seed
 from rpgkit.display import Displayed
 from rpgkit.errors import RpgkitError
-from rpgkit.language import Owned, fold, label_of, translate, unnumbered
+from rpgkit.language import Owned, translate
 from rpgkit.play.forecasting.figures import PRECISION, Figures, Referee, estimates, solved
-from rpgkit.rules import Character, Fight, System, Tactic, named, names
-from rpgkit.rules.fighting.fights import FOES, MOST_SCENES, PARTY
-from rpgkit.rules.rulebook.system import systems_with
-from rpgkit.rules.values.chances_in_words import read_probability
-from rpgkit.rules.values.kinds import Context, Many, Person, pick
+from rpgkit.play.forecasting.questions import Question, read_tactic, tactic_title
+from rpgkit.play.forecasting.sizes import least_scenes
+from rpgkit.rules import Fight, System, Tactic
+from rpgkit.rules.fighting.fights import MOST_SCENES, PARTY, too_large
 
-MOST_FIGHTERS = 24
 # Forecasts that stand side by side are each worked out to this precision only.
 _ROUGH = 0.08
 _FIRST_REPORTS = 4
 # How many scenes the exact odds may try, for a fight of up to four and for a larger one.
 _SMALL_FIGHT, _SCENES_IF_SMALL, _SCENES_IF_LARGE = 4, 12_000, 600
-
-
-class Question(NamedTuple):
-    system: System
-    scene: Any
-    party: tuple[str, ...]
-    foes: tuple[str, ...]
-    tactics: tuple[Tactic, Tactic]
-    seed: Seed = 1
-    foes_first: bool = False
-    exact: bool | None = None
-    # It is one of several, so an estimate may be rough.
-    quick: bool = False
-    # A question much like it was too large for exact odds.
-    surely_large: bool = False
-
-    @classmethod
-    def read(
-        cls, system: System, scene: Any, party: Any, foes: Any, tactics: Sequence[Any]
-    ) -> Question:
-        if system.combat is None:
-            raise RpgkitError(
-                "{game} has no rules for fights, so there is nothing to forecast.",
-                game=system.title,
-            )
-        side, context = Many(Person(Character, as_name=True)), Context(scene, scene.characters)
-        party, foes = (tuple(dict.fromkeys(side.parse(given, context))) for given in (party, foes))
-        if not party or not foes:
-            raise RpgkitError("A fight needs someone on each side.")
-        if both := [name for name in party if name in foes]:
-            raise RpgkitError("{name} cannot be on both sides.", name=both[0])
-        if len(party + foes) > MOST_FIGHTERS:
-            raise RpgkitError("A forecast takes {most} fighters at most.", most=MOST_FIGHTERS)
-        first, second = (_tactic(given, system) for given in tactics)
-        return cls(system, scene, party, foes, (first, second))
-
-    def fight(self) -> Fight:
-        assert self.system.combat
-        first = FOES if self.foes_first else PARTY
-        return Fight(self.system.combat, self.scene, self.party, self.foes, self.tactics, first)
+# A fight that seems to need more is refused untried.
+_SCENES_WORTH_TRYING = 30_000
+_HABITS_NAMED = 3
 
 
 @dataclass(frozen=True)
@@ -93,17 +56,20 @@ class Forecast(Displayed):
     def _progress(self) -> Iterator[Figures]:
         question = self.question
         sampled = estimates(self._fight, question.seed, _ROUGH if question.quick else PRECISION)
+        unsolvable = [tactic for tactic in self._fight.tactics if not tactic.solvable]
+        if question.exact and not self._fight.start.over:
+            if unsolvable:
+                raise _no_exact_odds(question, unsolvable[0])
+            if least_scenes(self._fight) > _SCENES_WORTH_TRYING:
+                raise too_large()
         if question.exact or self._fight.start.over:
             yield solved(self._fight, MOST_SCENES)
             return
         yield next(sampled)
-        if question.exact is None:
-            small = (
-                len(question.party + question.foes) <= _SMALL_FIGHT and not question.surely_large
-            )
+        if question.exact is None and not unsolvable:
             # Whatever stands in the way of the exact odds, fights can still be played.
             with suppress(RpgkitError):
-                yield solved(question.fight(), _SCENES_IF_SMALL if small else _SCENES_IF_LARGE)
+                yield solved(question.fight(), scenes_for(question))
                 return
         yield from sampled
 
@@ -120,8 +86,56 @@ class Forecast(Displayed):
 
     def sketch(self) -> None:
         """Work for about a second, or to the end if the fight is small."""
-        for _ in range(0 if self.latest else _FIRST_REPORTS):
-            self.advance()
+        for forecast in filter(None, (self, self.careless)):
+            for _ in range(0 if forecast.latest else _FIRST_REPORTS):
+                forecast.advance()
+
+    def advance_all(self) -> bool:
+        """The same as `advance`, going on to the careless party and to what each habit is worth."""
+        self.sketch()
+        if self.advance() or (self.careless and self.careless.advance()):
+            return True
+        return any(without.advance() for without in self._without_habits().values())
+
+    def _with_tactic(self, tactic: Tactic) -> Forecast:
+        asked = self.question
+        other = asked._replace(tactics=(tactic, asked.tactics[1]), quick=True)
+        return Forecast(other, self._new_game)
+
+    @cached_property
+    def careless(self) -> Forecast | None:
+        """The same fight with a careless party, if the party's own tactic has habits."""
+        asked = self.question
+        if asked.combat.careless and asked.tactics[0].habits and not self._fight.start.over:
+            return self._with_tactic(read_tactic(asked.combat.careless, asked.system))
+        return None
+
+    @cached_property
+    def _lapses(self) -> dict[str, Forecast]:
+        return {h.title: self._with_tactic(h.without) for h in self.question.tactics[0].habits}
+
+    def _without_habits(self) -> dict[str, Forecast]:
+        """Where careless play is as good, no habit is tried."""
+        return self._lapses if self.careless and self._lead_over(self.careless) else {}
+
+    def _lead_over(self, other: Forecast) -> float:
+        """How much more often the party wins here, or 0 if that could be chance."""
+        ours, theirs = self._figures, other._figures
+        lead = float(ours.wins - theirs.wins)
+        return lead if lead > hypot(ours.wins - ours.low, theirs.high - theirs.wins) else 0
+
+    @property
+    def habits(self) -> dict[str, float]:
+        """The habits that matter most, by title, each with the chance that is lost without it."""
+        worth = {title: self._lead_over(other) for title, other in self._without_habits().items()}
+        best = sorted(filter(worth.get, worth), key=lambda title: -worth[title])[:_HABITS_NAMED]
+        return {translate(Owned(t, self.question.system.package)): worth[t] for t in best}
+
+    @property
+    def knows_habits(self) -> bool:
+        """Whether `habits` is worked out already."""
+        is_ready = self.done and self.careless and self.careless.done
+        return bool(is_ready) and all(other.done for other in self._without_habits().values())
 
     @property
     def _figures(self) -> Figures:
@@ -182,7 +196,7 @@ class Forecast(Displayed):
             else translate("The foes act first")
         )
         changes.append((order, asked._replace(foes_first=not asked.foes_first)))
-        for other in asked.system.combat.tactics if asked.system.combat else ():
+        for other in asked.combat.tactics:
             if other is not mine:
                 label = translate("The party: {tactic}", tactic=tactic_title(other, asked.system))
                 changes.append((label, asked._replace(tactics=(other, theirs))))
@@ -202,44 +216,9 @@ class Forecast(Displayed):
 class Forecasts(Displayed):
     """Forecasts side by side, by label. `Game.how_many` and `Forecast.what_if` make these."""
 
-    def __init__(
-        self, title: str, rows: Iterator[tuple[str, Forecast]], wanted: Any = None
-    ) -> None:
-        self.title, self._coming, self.wanted = title, rows, wanted
+    def __init__(self, title: str, rows: Iterator[tuple[str, Forecast]]) -> None:
+        self.title, self._coming = title, rows
         self.so_far: dict[str, Forecast] = {}
-
-    @classmethod
-    def against_more(
-        cls,
-        game: Any,
-        party: Sequence[str],
-        foe: Character | str,
-        wanted: str,
-        options: Mapping[str, Any],
-    ) -> Forecasts:
-        """`game` is a copy, to which the foes are added."""
-        goal = read_probability(str(wanted))
-        model, present = _model(foe, game), len(game.scene.characters)
-
-        def with_one_more(surely_large: bool) -> tuple[str, Forecast]:
-            game.add(model, count=1)
-            foes = names(game.scene.characters[present:])
-            forecast = game.forecast(party, foes, **options)
-            forecast.question = forecast.question._replace(quick=True, surely_large=surely_large)
-            return f"{len(foes)} × {unnumbered(model.name)}", forecast
-
-        def rows(row: tuple[str, Forecast]) -> Iterator[tuple[str, Forecast]]:
-            while True:
-                yield row
-                asked = row[1].question
-                far_enough = row[1].wins < goal and len(asked.foes) >= 3
-                if far_enough or len(asked.party + asked.foes) == MOST_FIGHTERS:
-                    return
-                row = with_one_more(not row[1].exact)
-
-        return cls(
-            translate("How many for a fair fight?"), rows(with_one_more(surely_large=False)), goal
-        )
 
     def advance(self) -> bool:
         if any(forecast.advance() for forecast in self.so_far.values()):
@@ -254,48 +233,19 @@ class Forecasts(Displayed):
             pass
         return self.so_far
 
-    @property
-    def count(self) -> int | None:
-        """For `how_many`: the number of foes that comes nearest to the chance that was wanted.
 
-        If no number is enough, it is the most that a forecast takes.
-        """
-        if self.wanted is None:
-            return None
-        gaps = [float(forecast.wins) - float(self.wanted) for forecast in self.rows.values()]
-        return len(gaps) if min(gaps) > 0 else gaps.index(min(gaps, key=abs)) + 1
+def scenes_for(question: Question) -> int:
+    is_small = len(question.party + question.foes) <= _SMALL_FIGHT and not question.surely_large
+    return _SCENES_IF_SMALL if is_small else _SCENES_IF_LARGE
 
 
-def _model(foe: Character | str, game: Any) -> Character:
-    """The sheet to copy. For someone who is down, it is the catalogue's."""
-    system = game.system
-    if isinstance(foe, str):
-        foe = named([*system.opponents, *game.scene.characters], foe)
-    if not (system.combat and isinstance(foe, system.character) and system.combat.is_down(foe)):
-        return foe
-    if unnumbered(foe.name) not in names(system.opponents):
-        raise RpgkitError("{name} is out of the fight already.", name=foe.name)
-    return named(system.opponents, unnumbered(foe.name))  # type: ignore[no-any-return]
-
-
-def tactic_title(tactic: Tactic, system: System) -> str:
-    return translate(Owned(tactic.title or label_of(tactic.name), system.package))
-
-
-def _tactic(given: Tactic | str | None, system: System) -> Tactic:
-    """A tactic, or the name or title of one of the system's. The first is the usual one."""
-    known = {tactic.name: tactic for tactic in system.combat.tactics} if system.combat else {}
-    if isinstance(given, Tactic):
-        homes = [] if given in known.values() else systems_with(given)
-        if homes and not any(issubclass(system.character, home.character) for home in homes):
-            raise RpgkitError(
-                "The tactic {name} belongs to {game}.", name=given.name, game=homes[0].title
-            )
-        return given
-    by_title = {fold(tactic_title(tactic, system)): tactic for tactic in known.values()}
-    wanted = given or next(iter(known), "")
-    titled = None if wanted in known else by_title.get(fold(str(wanted)))
-    return titled or known[pick(wanted, {name: name for name in known})]
+def _no_exact_odds(question: Question, tactic: Tactic) -> RpgkitError:
+    return RpgkitError(
+        "The tactic {name} has no exact odds. Leave exact=True out, or give tactic and "
+        "foes_tactic among: {names}.",
+        name=tactic.name,
+        names=", ".join(other.name for other in question.combat.tactics if other.solvable),
+    )
 
 
 def play_out(fight: Fight, game: Any, seed: Seed | None) -> PlayedFight:

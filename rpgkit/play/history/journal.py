@@ -15,10 +15,10 @@ from rpgkit.play.history.projection import Projector
 from rpgkit.play.moves import edits
 from rpgkit.play.moves.changes import State, changes_between, new_names
 from rpgkit.play.moves.lines import Line, MoveLine, ProposalLine
-from rpgkit.play.moves.owners import renamed_in
 from rpgkit.play.moves.patches import patched
 from rpgkit.play.moves.soundness import DAMAGE, require_sound, require_sound_proposal
 from rpgkit.rules import System
+from rpgkit.rules.calling.owners import renamed_in
 
 UNDO: Line = {"undo": True}
 REDO: Line = {"redo": True}

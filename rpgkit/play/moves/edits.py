@@ -88,6 +88,12 @@ def remove_character(scene: Scene, who: Anyone) -> Scene:
     return scene.changed(characters=[c for c in scene.characters if c is not who])
 
 
+@_edit(title="Leave the fight", account="{who} flees or yields")
+def leave_the_fight(scene: Scene, who: Anyone) -> Scene:
+    """Take a character out of a forecast's fight, which they have had enough of."""
+    return scene.changed(characters=[c for c in scene.characters if c is not who])
+
+
 @_edit()
 def note(scene: Scene, text: Annotated[str, Prose()]) -> Scene:
     """Write a few words in the journal."""
@@ -219,7 +225,7 @@ def copies(character: Any, count: int, scene: Scene) -> list[Character]:
 _MOVES = (
     *(edit, override, add_character, add_copies, replace_character, remove_character),
     *(note, reveal, hide, prepare_scene, start_scene, bench, unbench, house_rule),
-    *(start_evening, hand_out, put_away, close_scene, follow_older),
+    *(start_evening, hand_out, put_away, close_scene, follow_older, leave_the_fight),
 )
 EDITS = {move.id: move for move in _MOVES}
 # Only in these can an entry that stands in another's place be the same one, under a new name.

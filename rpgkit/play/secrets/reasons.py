@@ -8,7 +8,6 @@ from rpgkit.chance import Roll
 from rpgkit.errors import RpgkitError
 from rpgkit.play.history.backstage import Backstage
 from rpgkit.play.moves.lines import MoveLine, Told
-from rpgkit.play.moves.owners import renamed_in
 from rpgkit.play.moves.sayings import (
     Sentence,
     events_among,
@@ -18,6 +17,7 @@ from rpgkit.play.moves.sayings import (
 )
 from rpgkit.play.moves.soundness import DAMAGE
 from rpgkit.rules import GAME_MASTER, Character, Scene, Step, names, phrase
+from rpgkit.rules.calling.owners import renamed_in
 from rpgkit.rules.values.kinds import name_of
 from rpgkit.rules.values.records import as_given
 from rpgkit.rules.values.telling import Phrase, Saying

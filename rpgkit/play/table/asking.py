@@ -2,14 +2,18 @@
 
 from __future__ import annotations
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from typing import Any, Self
 
 from rpgkit.chance import Chance
 from rpgkit.chance.results.rolls import Seed
 from rpgkit.context import in_force
+from rpgkit.play.forecasting.advice import Advice
 from rpgkit.play.forecasting.comparing import compare_moves, roll_of
-from rpgkit.play.forecasting.forecasts import Forecast, Forecasts, Question
+from rpgkit.play.forecasting.curves import Curve
+from rpgkit.play.forecasting.forecasts import Forecast
+from rpgkit.play.forecasting.orders import Nerve
+from rpgkit.play.forecasting.questions import AnyTactic, Question
 from rpgkit.play.history.journal import Journal
 from rpgkit.play.keeping.editions import require_code
 from rpgkit.play.table.playing import AnyMove, PlayableGame
@@ -17,9 +21,9 @@ from rpgkit.rules import (
     Character,
     Report,
     Scene,
+    Side,
     Step,
     System,
-    Tactic,
 )
 from rpgkit.rules.calling.comparisons import Curves, curves
 from rpgkit.rules.calling.solving import solve
@@ -40,22 +44,49 @@ class AskableGame(PlayableGame):
         party: Sequence[str],
         foes: Sequence[str],
         seed: Seed = 1,
-        tactic: Tactic | str | None = None,
-        foes_tactic: Tactic | str | None = None,
+        tactic: AnyTactic = None,
+        foes_tactic: AnyTactic | Mapping[str, AnyTactic] = None,
         foes_first: bool = False,
         exact: bool | None = None,
+        yields: str | Mapping[str, str] = Nerve.NEVER,
     ) -> Forecast:
         """How a fight would go, with the sheets as they stand. It changes nothing.
 
         Each side follows one of the system's tactics, by name, or one of yours. It is exact if the
-        fight is small, unless `exact` says which way to go.
+        fight is small and its tactics are simple, unless `exact` says which way to go. `yields` is
+        when the foes give up: "never", "hurt", "badly_hurt" or "half_down". As dictionaries,
+        `foes_tactic` and `yields` give each foe their own.
         """
         with self.speaking():
             require_code(self.system)
-            question = Question.read(self.system, self._scene, party, foes, (tactic, foes_tactic))
-            return Forecast(
-                question._replace(seed=seed, foes_first=foes_first, exact=exact), self.at
+            asked = Question.read(
+                self.system, self._scene, party, foes, tactic, foes_tactic, yields
             )
+            return Forecast(asked._replace(seed=seed, foes_first=foes_first, exact=exact), self.at)
+
+    def advise(
+        self,
+        who: str,
+        party: Sequence[str] | None = None,
+        foes: Sequence[str] | None = None,
+        seed: Seed = 1,
+        **orders: Any,
+    ) -> Advice:
+        """A fighter's moves, ranked by the chance to win that each leaves. It changes nothing.
+
+        A side that is left out is read from the sheets. `orders` are the `tactic`, `foes_tactic`
+        and `yields` of `forecast`.
+        """
+        with self.speaking():
+            require_code(self.system)
+            party, foes = (
+                [w.name for w in self._scene.characters if self.system.side_of(w) is side]
+                if given is None
+                else given
+                for given, side in ((party, Side.PARTY), (foes, Side.FOE))
+            )
+            asked = Question.read(self.system, self._scene, party, foes, **orders)
+            return Advice(asked._replace(seed=seed), self._scene[who].name)
 
     def compare(self, move: AnyMove, /, **arguments: Any) -> Report:
         """What a move would do, with a row for each value of the arguments that are lists.
@@ -88,11 +119,9 @@ class AskableGame(PlayableGame):
 
     def how_many(
         self, party: Sequence[str], foe: Character | str, wanted: str = "3 in 4", **options: Any
-    ) -> Forecasts:
+    ) -> Curve:
         """The forecast against one, two, three… of a foe, and the number that comes nearest to the
         party's winning as often as wanted. `options` are those of `forecast`."""
         with self.speaking():
             require_code(self.system)
-            return Forecasts.against_more(
-                self.at(self.system, self._scene), party, foe, wanted, options
-            )
+            return Curve(self.at(self.system, self._scene), party, foe, wanted, options)

@@ -10,7 +10,9 @@ from rpgkit.chance.results.rolls import Faces, ResumingThrower, Seed, faces_in
 from rpgkit.errors import RpgkitError
 from rpgkit.play.history.entries import Entry
 from rpgkit.play.moves.lines import ProposalLine
-from rpgkit.play.moves.owners import (
+from rpgkit.play.table.playing import Manner, PlayableGame
+from rpgkit.rules import GAME_MASTER, Rule, Step
+from rpgkit.rules.calling.owners import (
     Decision,
     Path,
     arguments_from,
@@ -19,8 +21,6 @@ from rpgkit.play.moves.owners import (
     paths_in,
     renamed_in,
 )
-from rpgkit.play.table.playing import Manner, PlayableGame
-from rpgkit.rules import GAME_MASTER, Rule, Step
 from rpgkit.rules.calling.signatures import require_known
 from rpgkit.rules.state.running import Running
 from rpgkit.rules.values.kinds import Open, Person, Text, name_of

@@ -2,7 +2,8 @@
 
 from typing import NamedTuple
 
-from rpgkit.play.forecasting.forecasts import MOST_FIGHTERS, Forecast
+from rpgkit.play.forecasting.forecasts import Forecast
+from rpgkit.play.forecasting.questions import MOST_FIGHTERS
 from rpgkit.play.table.game import Game
 from rpgkit.rules import Character, Side, System, names
 

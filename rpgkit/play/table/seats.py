@@ -6,11 +6,11 @@ from typing import Any
 from rpgkit.display import Displayed
 from rpgkit.errors import RpgkitError
 from rpgkit.play.moves.edits import EDITS
-from rpgkit.play.moves.owners import choices_of
 from rpgkit.play.secrets.players import players_scene
 from rpgkit.play.table.playing import AnyMove, PlayableGame
 from rpgkit.play.table.proposals import Proposal, read_choices, require_owner
 from rpgkit.rules import Step
+from rpgkit.rules.calling.owners import choices_of
 from rpgkit.rules.values.kinds import name_of
 
 

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Hashable, Iterator, Sequence
+from functools import cache
 from itertools import zip_longest
 from typing import Any, Literal, NamedTuple
 
@@ -13,15 +14,20 @@ from rpgkit.chance.nodes.solver import Solver
 from rpgkit.chance.results.rolls import Thrower
 from rpgkit.chance.weighing.weights import Weights, gather, mix
 from rpgkit.errors import RpgkitError, within
+from rpgkit.rules.calling.definitions import Rule
+from rpgkit.rules.calling.owners import choices_of, helping_parameters
 from rpgkit.rules.calling.steps import Step, Unthrown
 from rpgkit.rules.fighting.tactics import Combat, Situation, Tactic
 from rpgkit.rules.results.turns import NO_DICE, Invitation
 from rpgkit.rules.state.running import Running
+from rpgkit.rules.values.hints import GAME_MASTER, ChosenBy
+from rpgkit.rules.values.kinds import name_of
+from rpgkit.rules.values.naming import names
 from rpgkit.rules.values.references import mended
 
 PARTY, FOES = 0, 1
 # Exact odds that need more scenes than this are refused.
-MOST_SCENES = 60_000
+MOST_SCENES = 200_000
 _LONGEST_TURN = 250
 
 
@@ -42,9 +48,6 @@ class Lineup(NamedTuple):
     fallen: Sequence[Sequence[Any]]
     down: frozenset[str]
 
-    def seen_by(self, side: int, scene: Any, waiting: Sequence[str]) -> Situation:
-        return Situation(scene, self.up[side], self.up[1 - side], self.fallen[side], waiting)
-
 
 class Moment:
     """A fight between two moves. Moments that agree on what matters are equal.
@@ -55,24 +58,29 @@ class Moment:
     __slots__ = (
         "_fight",
         "_key",
+        "actor",
         "acts",
         "came_by",
         "clock",
         "down",
+        "lineup",
         "move",
         "opens",
         "over",
         "scene",
         "side",
+        "unspent",
         "winner",
     )
 
-    def __init__(self, fight: Fight, scene: Any, clock: Turns, down: frozenset[str]) -> None:
-        self._fight, self.scene, self.clock, self.down = fight, scene, clock, down
+    def __init__(self, fight: Fight, scene: Any, clock: Turns, lineup: Lineup) -> None:
+        self._fight, self.scene, self.clock, self.lineup = fight, scene, clock, lineup
+        self.down, self.actor = lineup.down, ""
         self._key: Hashable = None
         self.winner: int | None = None
         self.move: Invitation | None = None
         self.side = PARTY  # Whose move it is.
+        self.unspent: Sequence[str] = ()  # Who had yet to act before it, unless the scene knows.
         self.came_by: Chance[Any] = NO_DICE  # The dice of the move before it.
         # Whether the move is a fighter's turn, and whether that turn begins a round.
         self.over = self.acts = self.opens = False
@@ -82,6 +90,11 @@ class Moment:
         if self._key is None:
             self._key = self._fight._key_of(self)
         return self._key
+
+    def seen_by(self, side: int) -> Situation:
+        up, fallen = self.lineup.up, self.lineup.fallen
+        combat, waiting = self._fight.combat, self.clock.waiting
+        return Situation(self.scene, up[side], up[1 - side], fallen[side], waiting, combat)
 
     def __eq__(self, other: object) -> bool:
         return isinstance(other, Moment) and self.key == other.key
@@ -138,15 +151,12 @@ class Fight:
 
     def _next_moment(self, scene: Any, clock: Turns, reacting: bool) -> Moment:
         """Work out what comes next: a reaction, the end, some bookkeeping or someone's turn."""
-        lineup = self._lineup(scene.characters)
-        now, up = Moment(self, scene, clock, lineup.down), lineup.up
-        views = (
-            lineup.seen_by(PARTY, scene, clock.waiting),
-            lineup.seen_by(FOES, scene, clock.waiting),
-        )
+        now = Moment(self, scene, clock, self._lineup(scene.characters))
+        up = now.lineup.up
         for side in (PARTY, FOES) if reacting else ():
-            if (react := self.tactics[side].react) and (move := react(views[side])):
-                now.move, now.side = move, side
+            if (react := self.tactics[side].react) and (move := react(now.seen_by(side))):
+                now.side = side
+                now.move = self._answered(now, move) if _asks_others(move.rule) else move
                 return now
         if not (up[PARTY] and up[FOES]):
             now.over, now.winner = True, PARTY if up[PARTY] else FOES if up[FOES] else None
@@ -155,19 +165,50 @@ class Fight:
         if now.opens and self.most_rounds is not None and clock.rounds >= self.most_rounds:
             now.over, now.opens, now.clock = True, False, clock
         elif isinstance(actor, str):
-            now.side = side = self._side_of[actor]
-            view = (
-                views[side]
-                if now.clock is clock
-                else lineup.seen_by(side, scene, now.clock.waiting)
-            )
-            now.acts, now.move = True, self.tactics[side].act(view, scene[actor])
-            defend = self.tactics[1 - side].defend
-            if now.move and defend and (more := defend(views[1 - side], now.move)):
-                now.move = Invitation(now.move.rule, {**now.move.arguments, **more}, "")
+            now.actor, now.side = actor, self._side_of[actor]
+            self._take(now, self.tactics[now.side].act(now.seen_by(now.side), scene[actor]))
         else:
             now.move = actor
         return now
+
+    def _take(self, now: Moment, move: Invitation | None) -> None:
+        """Make this a fighter's move, and count the turns that it takes."""
+        now.acts, now.move = True, move and self._answered(now, move)
+        if not move or self.combat.next_up:
+            return
+        waiting = [now.actor, *now.clock.waiting]
+        if move.rule in self.combat.free:
+            now.acts, now.clock = False, now.clock._replace(waiting=tuple(waiting))
+        elif helping := _helping(move.rule):
+            given = (move.arguments.get(name) or () for name in (move.rule.actor, *helping))
+            busy = {name_of(w) for g in given for w in (g if isinstance(g, list | tuple) else [g])}
+            now.clock = now.clock._replace(waiting=tuple(n for n in waiting[1:] if n not in busy))
+
+    def _answered(self, now: Moment, move: Invitation) -> Invitation:
+        if not (defend := self.tactics[1 - now.side].defend):
+            return move
+        shown = move
+        if sealed := _sealed(move.rule).intersection(move.arguments):
+            shown = Invitation(
+                move.rule, {k: v for k, v in move.arguments.items() if k not in sealed}, ""
+            )
+        more = defend(now.seen_by(1 - now.side), shown)
+        return Invitation(move.rule, {**move.arguments, **more}, move.label) if more else move
+
+    def turn_of(self, now: Moment, name: str) -> Moment:
+        """The same moment, with someone else to act in it, who has yet to choose a move."""
+        other = Moment(self, now.scene, now.clock, now.lineup)
+        other.actor, other.side, other.opens = name, self._side_of[name], now.opens
+        other.unspent = now.unspent
+        other.clock = now.clock._replace(waiting=tuple(n for n in now.unspent if n != name))
+        return other
+
+    def choosing(self, now: Moment, move: Invitation | None) -> Moment:
+        """A fighter's turn, with another move than their tactic's."""
+        other = self.turn_of(now, now.actor)
+        with Running(now.scene):
+            self._take(other, move)
+        return other
 
     def _lineup(self, cast: Sequence[Any]) -> Lineup:
         """Only the sheets that have changed since the last time are read again."""
@@ -186,6 +227,8 @@ class Fight:
             if side is not None:
                 (fallen if out else up)[side].append(who)
                 down += [name] if out else []
+        if len(cast) < len(self._side_of):  # Those who have fled.
+            down += self._side_of.keys() - set(names(cast))
         self._last_lineup = lineup = Lineup(cast, is_down, up, fallen, frozenset(down))
         return lineup
 
@@ -203,7 +246,7 @@ class Fight:
             ready = [name for name in self._in_order if name not in now.down]
             ready = list(combat.order(now.scene, ready)) if combat.order else ready
             now.opens = True
-        now.clock = Turns(tuple(ready[1:]), rounds + now.opens)
+        now.unspent, now.clock = ready, Turns(tuple(ready[1:]), rounds + now.opens)
         return ready[0]
 
     def _key_of(self, now: Moment) -> Hashable:
@@ -213,6 +256,7 @@ class Fight:
             combat.key(scene) if combat.key else scene,
             *(tactic.key(scene) for tactic in self.tactics if tactic.key),
             now.over or (clock.waiting, now.opens, in_counted_round, now.move and now.move.rule),
+            now.actor if combat.free else "",
             now.down,
             None if self.most_rounds is None else clock.rounds,
         )
@@ -229,7 +273,7 @@ class Fight:
         """The start, once any opening moves that need no dice are made."""
         now = self.start
         for _ in range(_LONGEST_TURN):
-            if now.acts or not now.move:
+            if now.actor or not now.move:
                 break
             step = self._step(now, now.move)
             if not isinstance(chance := step.turn.chance, Sure):
@@ -261,16 +305,7 @@ class Fight:
             return row
         if depth > _LONGEST_TURN:
             raise _endless_turn()
-        scenes, counts, total = [now.scene], [1], 1
-        if now.move:
-            step = self._step(now, now.move)
-            scenes, counts, total = step._scenes(solver, lambda got: self._matters(now.scene, got))
-        self.scenes_left -= len(scenes)
-        if self.scenes_left < 0:
-            raise LimitError(
-                "This fight is too large for exact odds. Without exact=True, it is estimated."
-            )
-        after = gather([self._moment(scene, now.clock) for scene in scenes], counts, total)
+        after = self.next_moments(now, solver)
         branches = [
             (
                 count,
@@ -278,8 +313,30 @@ class Fight:
             )
             for m, count in after.counts.items()
         ]
-        row = self._rows[steps, now.key] = mix(branches, total, solver)
+        row = self._rows[steps, now.key] = mix(branches, after.total, solver)
         return row
+
+    def next_moments(self, now: Moment, solver: Solver) -> Weights:
+        """The weights of what follows one move."""
+        scenes, counts, total = [now.scene], [1], 1
+        if now.move:
+            step = self._step(now, now.move)
+            scenes, counts, total = step._scenes(solver, lambda got: self._matters(now.scene, got))
+        self.scenes_left -= len(scenes)
+        if self.scenes_left < 0:
+            raise too_large()
+        return gather([self._moment(scene, now.clock) for scene in scenes], counts, total)
+
+    def any_next(self, now: Moment, place: float) -> tuple[Moment, int]:
+        """Of the moments that may follow a move, that at a place from 0 to 1, and their number."""
+        if not now.move:
+            return self._moment(now.scene, now.clock), 1
+        step = self._step(now, now.move)
+        with Running(now.scene, now.move.rule.__module__):
+            outcomes = Solver().weigh(step.turn.chance).counts
+        kinds = list({self._matters(now.scene, outcome): outcome for outcome in outcomes}.values())
+        scene = step.after(Unthrown(kinds[int(place * len(kinds))], ()))
+        return self._moment(scene, now.clock), len(kinds)
 
     def _matters(self, scene: Any, outcome: Any) -> Hashable:
         if self.combat.matters is None:
@@ -302,9 +359,42 @@ class Stretch(Chance[Moment]):
         return next(moment for moment in moments if _stops(moment, self.steps))
 
 
+class OneMove(Chance[Moment]):
+    """What follows a moment's move."""
+
+    def __init__(self, now: Moment) -> None:
+        self.now = now
+
+    def weigh_with(self, solver: Solver) -> Weights:
+        return self.now._fight.next_moments(self.now, solver)
+
+    def throw_with(self, thrower: Thrower) -> Moment:
+        return next(self.now._fight.played(self.now, thrower))[-1]
+
+
 def _stops(now: Moment, steps: str) -> bool:
     return now.over or (now.opens if steps == "rounds" else now.acts)
 
 
 def _endless_turn() -> RpgkitError:
     return RpgkitError("A tactic keeps reacting, so the turn never ends. Its react must give None.")
+
+
+def too_large() -> LimitError:
+    return LimitError(
+        "This fight is too large for exact odds. Without exact=True, it is estimated."
+    )
+
+
+_helping = cache(helping_parameters)
+
+
+@cache
+def _sealed(rule: Rule[..., Any]) -> frozenset[str]:
+    return frozenset(path[0] for path, choice in choices_of(rule, {}).items() if choice.sealed)
+
+
+@cache
+def _asks_others(rule: Rule[..., Any]) -> bool:
+    owners = (parameter.hint(ChosenBy) for parameter in rule.parameters.values())
+    return any(chosen.owner not in (rule.actor, GAME_MASTER) for chosen in owners if chosen)

@@ -19,7 +19,7 @@ from rpgkit.errors import RpgkitError, shown, unknown, within
 from rpgkit.language import add_catalog, fold, speaking, translate, unnumbered
 from rpgkit.rules.calling.definitions import REPLACED, Rule
 from rpgkit.rules.calling.signatures import require_known
-from rpgkit.rules.fighting.tactics import Combat, Tactic
+from rpgkit.rules.fighting.tactics import ONE_MOVE_AHEAD, Combat, Tactic
 from rpgkit.rules.results.documents import Document
 from rpgkit.rules.results.reports import Report
 from rpgkit.rules.results.sheets import Derived, Field, Glance, Group, Listed
@@ -487,7 +487,12 @@ def home_of(document: Document | PreparedScene) -> tuple[System, str]:
 
 def systems_with(tactic: Tactic) -> list[System]:
     """Those that offer this tactic. There are none for an author's own."""
-    return [s for s in _defined.values() if s.combat and tactic in s.combat.tactics]
+    return [
+        s
+        for s in _defined.values()
+        if tactic is not ONE_MOVE_AHEAD
+        if s.combat and tactic in s.combat.tactics
+    ]
 
 
 def system_of(character: Character) -> System:

@@ -4,9 +4,10 @@ from __future__ import annotations
 
 import re
 import unicodedata
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import dataclass
 from enum import Enum
+from inspect import signature
 from typing import Any, NamedTuple
 
 from rpgkit.chance.results.sets import in_steady_order
@@ -57,6 +58,16 @@ class Context(NamedTuple):
                 return None
             values.append(value)
         return values
+
+    def ask(self, question: Callable[..., Any] | None, otherwise: Any) -> Any:
+        """A Guide's answer, if all that it needs is at hand."""
+        if question is None:
+            return otherwise
+        needs = signature(question).parameters
+        known = {**({"scene": self.scene} if self.scene else {}), **self.arguments}
+        if any(name not in known and need.default is need.empty for name, need in needs.items()):
+            return otherwise
+        return question(**{name: known[name] for name in needs if name in known})
 
 
 NOWHERE = Context()

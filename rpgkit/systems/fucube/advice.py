@@ -158,3 +158,12 @@ def aura_timing(
     columns = "", translate("Chance"), translate("Gain"), translate("Aura spent, on average")
     best = max(range(len(choices)), key=lambda row: (choices[row][1], -choices[row][2]))
     return Report(translate("For at least: {answer}", answer=goal.label), columns, rows, best=best)
+
+
+@remembered
+def answers_after(staying: int, dice: int, bonus: bool, scale: int) -> dict[Answer, float]:
+    """The chance of each answer, once all but so many successes are thrown again."""
+    goals = range(1, len(ANSWERS))
+    better = (_chances(dice, bonus, scale, goal)((_HIGH,) * staying) for goal in goals)
+    reached = [Fraction(1), *better, Fraction(0)]
+    return {answer: float(reached[answer.rank] - reached[answer.rank + 1]) for answer in ANSWERS}

@@ -120,6 +120,11 @@ def fighting_dice(who: Character, *, attacking: bool = True) -> int:
     return sum(term[1] for term in _melee_dice(who, attacking))
 
 
+def edge_of_numbers(ours: int, theirs: int) -> int:
+    """The situation, by how many stand on each side. Two to one is taken as a notable edge."""
+    return (ours >= 2 * theirs) - (theirs >= 2 * ours)
+
+
 def _melee_dice(who: Character, attacking: bool = True) -> list[Addend]:
     counts = attacking or _in_hand(who, ranged=False)
     return _dice(who, _close_weapon(who) if counts else 0, who.protection)

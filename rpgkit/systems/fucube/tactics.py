@@ -1,25 +1,21 @@
 """How each side fights when no one is at the table, for a forecast."""
 
 from collections.abc import Hashable, Sequence
-from functools import lru_cache, partial
+from functools import partial
 
 from rpgkit.rules import Combat, Invitation, Situation, Tactic, names, step
-from rpgkit.systems.fucube.aftermath import Loss, spend_combat_point
-from rpgkit.systems.fucube.attacks import Defence, strike
+from rpgkit.systems.fucube.aftermath import Loss, pay_reroll, spend_combat_point
+from rpgkit.systems.fucube.attacks import strike
 from rpgkit.systems.fucube.character import Character
 from rpgkit.systems.fucube.combat import Blow, initiative
+from rpgkit.systems.fucube.competent import BATTERED, COMPETENT, WORST_CONDITION, guard
+from rpgkit.systems.fucube.effort import get_ready
+from rpgkit.systems.fucube.prospects import best_assets
 from rpgkit.systems.fucube.scene import Scene
-
-WORST_CONDITION = 3
 
 
 def _best_asset(who: Character) -> str | None:
-    return max(who.assets, key=lambda asset: asset.value).name if who.assets else None
-
-
-@lru_cache(maxsize=64)
-def _defence(asset: str | None) -> Defence:
-    return Defence(target_asset=asset)
+    return next(iter(names(best_assets(who))), None)
 
 
 def _attack(seen: Situation, who: Character, spends: bool = False) -> Invitation:
@@ -28,7 +24,7 @@ def _attack(seen: Situation, who: Character, spends: bool = False) -> Invitation
     return strike.invite(
         who=who.name,
         target=foe.name,
-        defence=_defence(_best_asset(foe)),
+        defence=guard(_best_asset(foe)),
         assets=[asset] if asset else [],
         aura=1 if spends and who.aura > 1 else 0,
     )
@@ -51,7 +47,7 @@ def _take_points(seen: Situation, stubborn: bool = False) -> Invitation | None:
     who: Character = seen.scene[name]
     point = {"roll": seen.scene.rolls[-1].who, "who": name}
     if stubborn and chooses and who.aura == 0 and who.handicap < WORST_CONDITION:
-        return spend_combat_point.invite(**point, loss=Loss.CONDITION, condition="Battered")
+        return spend_combat_point.invite(**point, loss=Loss.CONDITION, condition=BATTERED)
     return spend_combat_point.invite(**point)
 
 
@@ -104,7 +100,15 @@ def _key(scene: Scene) -> Hashable:
 
 
 COMBAT = Combat(
-    tactics=(PLAIN, STUBBORN, ALL_OUT),
+    tactics=(COMPETENT, PLAIN, STUBBORN, ALL_OUT),
+    careless=PLAIN.name,
+    moves={
+        strike: ["assets", "aura", "helped_by", "melee.weapon", "defence.target_aura"],
+        pay_reroll: ["dice"],
+        spend_combat_point: ["loss"],
+    },
+    free=[get_ready],
+    health=lambda who: who.aura + 1,
     is_down=lambda who: who.aura < 0,
     key=_key,
     matters=lambda scene, blow: blow and (blow.answer, blow.combat_points),

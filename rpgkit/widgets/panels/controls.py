@@ -1,8 +1,7 @@
 """A control for each kind of value, as data for a template. Panels and sheets both use these."""
 
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Mapping, Sequence
 from contextlib import suppress
-from inspect import signature
 from typing import Any, NamedTuple
 
 from rpgkit.errors import RpgkitError
@@ -45,10 +44,10 @@ def field_control(
 ) -> Control | None:
     """None if the field's guide hides it."""
     guide = field.guide
-    label = _ask(guide.label, setting.context, True) if guide else True
+    label = setting.context.ask(guide.label, True) if guide else True
     if not label or (field.unlisted and path[1:]):
         return None
-    offered = _ask(guide.choices, setting.context, None) if guide else None
+    offered = setting.context.ask(guide.choices, None) if guide else None
     return control(
         field.kind, field.label if label is True else label, path, value, setting, offered
     )
@@ -151,17 +150,6 @@ def _fields(kind: Nested, path: Path, value: Any, setting: Surroundings) -> list
         for name, f in fields_of(kind.record).items()
     )
     return [part for part in made if part]
-
-
-def _ask(question: Callable[..., Any] | None, context: Context, otherwise: Any) -> Any:
-    """A Guide's answer, if all that it needs is at hand."""
-    if question is None:
-        return otherwise
-    needs = signature(question).parameters
-    known = {**({"scene": context.scene} if context.scene else {}), **context.arguments}
-    if any(name not in known and need.default is need.empty for name, need in needs.items()):
-        return otherwise
-    return question(**{name: known[name] for name in needs if name in known})
 
 
 def changed(kind: Kind, value: Any, path: Sequence[Any], change: str, given: Any = None) -> Any:

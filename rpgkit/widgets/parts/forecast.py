@@ -7,7 +7,9 @@ from markupsafe import Markup
 from rpgkit.errors import RpgkitError
 from rpgkit.language import translate, unnumbered
 from rpgkit.play import Forecast, Forecasts, Game
-from rpgkit.play.forecasting.forecasts import PlayedFight, tactic_title
+from rpgkit.play.forecasting.forecasts import PlayedFight
+from rpgkit.play.forecasting.orders import Nerve
+from rpgkit.play.forecasting.questions import tactic_title
 from rpgkit.play.moves import edits
 from rpgkit.play.table import scenes
 from rpgkit.rules import PreparedScene, Side, names
@@ -60,7 +62,8 @@ class Outlook(Part):
         asked = self.forecast.question
         options: dict[str, Any] = {
             "tactic": asked.tactics[0],
-            "foes_tactic": asked.tactics[1],
+            "foes_tactic": asked.own_tactics.get(foe, asked.tactics[1]),
+            "yields": asked.nerves.get(foe, Nerve.NEVER),
             "foes_first": asked.foes_first,
         }
         game, model = (
@@ -76,9 +79,7 @@ class Outlook(Part):
     def keep_working(self) -> None:
         forecast, more = self.forecast, self._more
         if forecast and self.job is None:
-            self.job = self.surface.start(
-                Job(lambda: forecast.advance() or bool(more and more.advance()), sliced=True)
-            )
+            self.job = self.surface.start(Job(lambda: _advance(forecast, more), sliced=True))
 
     def html(self) -> Markup:
         self.keep_working()
@@ -99,6 +100,14 @@ class Outlook(Part):
         )
 
 
+def _advance(forecast: Forecast, more: Forecasts | None) -> bool:
+    """A question that was asked comes before what each habit is worth."""
+    if not forecast.latest:
+        return forecast.advance() or True
+    forecast.sketch()
+    return forecast.advance() or bool(more and more.advance()) or forecast.advance_all()
+
+
 class Sizing(Part):
     """Who fights whom, and how. It asks for the forecast again when the game moves on."""
 
@@ -106,7 +115,9 @@ class Sizing(Part):
         super().__init__(surface, "sizing")
         self.outlook = Outlook(surface)
         self.sides: dict[str, str] = {}
-        self.options: dict[str, Any] = {"tactic": None, "foes_tactic": None, "foes_first": False}
+        self.options: dict[str, Any] = {"tactic": None, "foes_first": False}
+        # Each kind of foe's own tactic and nerve, by their name with no number.
+        self.orders: dict[str, dict[str, str]] = {"foes_tactic": {}, "yields": {}}
         self._asked: Any = None
         self._problem = ""
         # The title of a prepared scene, to ask as if it had started.
@@ -130,6 +141,21 @@ class Sizing(Part):
     @command
     def on_option(self, name: str, value: Any) -> None:
         self.options[name] = value
+
+    @command
+    def on_order(self, order: str, kind: str, value: str) -> None:
+        self.orders[order][kind] = value
+
+    def asking(self, game: Game) -> dict[str, Any]:
+        """The sides and their orders as they are set here, for a forecast or for advice."""
+        line_up = self._line_up(game)
+        party, foes = ([name for name in line_up if line_up[name] == s] for s in SIDES[:2])
+        kinds = set(map(unnumbered, foes))
+        orders = {
+            order: {kind: value for kind, value in given.items() if kind in kinds}
+            for order, given in self.orders.items()
+        }
+        return {"party": party, "foes": foes, "tactic": self.options["tactic"], **orders}
 
     def _line_up(self, game: Game) -> dict[str, str]:
         """Until the user says, each is on their own side. A prepared scene has its own foes."""
@@ -163,14 +189,13 @@ class Sizing(Part):
     def html(self) -> Markup:
         game = self.game
         prepared = game.prepared.get(self.prepared) if self.prepared else None
-        asked = dict(self.sides), dict(self.options), game.hidden, prepared
+        asked = dict(self.sides), repr([self.options, self.orders]), game.hidden, prepared
         if self._asked is None or self._asked[0] != asked or self._asked[1] is not game.scene:
             self._asked, self._problem = (asked, game.scene), ""
             try:
                 table = self._started(prepared) if prepared else game
-                line_up = self._sides_shown = self._line_up(table)
-                party, foes = ([name for name in line_up if line_up[name] == s] for s in SIDES[:2])
-                self.outlook.show(table.forecast(party, foes, **self.options))
+                self._sides_shown, first = self._line_up(table), self.options["foes_first"]
+                self.outlook.show(table.forecast(**self.asking(table), foes_first=first))
             except RpgkitError as error:
                 self.outlook.show(None)
                 self._problem = str(error)
@@ -179,6 +204,8 @@ class Sizing(Part):
             "sizing",
             part=self,
             line_up=self._sides_shown,
+            kinds=dict.fromkeys(unnumbered(n) for n, s in self._sides_shown.items() if s == "foes"),
+            nerves=[(nerve.value, nerve.label) for nerve in Nerve],
             problem=self._problem,
             sides=list(
                 zip(

@@ -343,6 +343,15 @@ class Sheet(Groups):
     def on_print(self) -> None:
         self.surface.download(self.who, ".html", to_page(describe_character(self.record), self.who))
 
+    def _is_in_a_fight(self) -> bool:
+        combat, side_of = self.game.system.combat, self.game.system.side_of
+        if self.alone or not combat or combat.is_down(self.record):
+            return False
+        standing = (who for who in self.game.scene.characters if not combat.is_down(who))
+        return not self.game.system.knows_sides or any(
+            side_of(self.record).opposes(side_of(other)) for other in standing
+        )
+
     def html(self) -> Markup:
         who, system = self.record, self.game.system
         if who is None:
@@ -359,6 +368,7 @@ class Sheet(Groups):
             groups=self.editors(who) if self.editing else self.read(self.groups, skip=on_top),
             actions=[] if self.editing else self.can_do(),
             hidden=who.name in self.game.hidden,
+            in_a_fight=self._is_in_a_fight(),
             found=find_listed(system, self.query, addable=True)
             if self.editing and system.catalogue
             else None,

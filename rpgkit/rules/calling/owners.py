@@ -3,7 +3,8 @@
 from collections.abc import Iterator, Mapping
 from typing import Any, NamedTuple
 
-from rpgkit.rules import GAME_MASTER, Bought, ChosenBy, Rule
+from rpgkit.rules.calling.definitions import Rule
+from rpgkit.rules.values.hints import GAME_MASTER, Bought, ChosenBy
 from rpgkit.rules.values.kinds import Many, Open, Person, core_of, name_of
 from rpgkit.rules.values.records import Nested, Parameter, as_given, field_named, fields_of
 

@@ -1,0 +1,64 @@
+"""Looking one move ahead, in a game that says only who is down."""
+
+from collections.abc import Callable, Collection
+from contextlib import suppress
+from functools import lru_cache
+from math import fsum, sqrt
+from statistics import fmean
+from typing import Any
+
+from rpgkit.errors import RpgkitError
+from rpgkit.rules.calling.steps import Step
+from rpgkit.rules.results.turns import Invitation
+from rpgkit.rules.state.settings import edition_key
+
+Health = Callable[[Any], float]
+_FARTHEST = 4_096
+_ROLLS_TRIED = 12
+
+
+@lru_cache(maxsize=4096)
+def points_left(is_down: Callable[[Any], bool], who: Any, edition: object = None) -> int:
+    """The least change to one number of a sheet that would put its owner down, or 1 if none would.
+
+    >>> from rpgkit.rules import Character
+    >>> class Boxer(Character):
+    ...     bruises: int = 3
+    >>> points_left(lambda who: who.bruises >= 10, Boxer(name="Ox"))
+    7
+    """
+
+    def falls(field: str, change: int) -> bool:
+        with suppress(RpgkitError, ArithmeticError, LookupError):
+            return is_down(who.unchecked({field: getattr(who, field) + change}))
+        return False
+
+    least = _FARTHEST
+    for field, way in ((f, way) for f, value in who if type(value) is int for way in (-1, 1)):
+        safe, fatal = 0, least
+        if falls(field, way * fatal):
+            while fatal - safe > 1:
+                middle = (safe + fatal) // 2
+                safe, fatal = (safe, middle) if falls(field, way * middle) else (middle, fatal)
+            least = fatal
+    return 0 if is_down(who) else least if least < _FARTHEST else 1
+
+
+def health_by(is_down: Callable[[Any], bool]) -> Health:
+    return lambda who: points_left(is_down, who, edition_key())
+
+
+def lead(scene: Any, ours: Collection[str], health: Health) -> float:
+    """Our health less theirs. A fighter's last points count most."""
+    return fsum((1 if w.name in ours else -1) * sqrt(max(health(w), 0)) for w in scene.characters)
+
+
+def gain(scene: Any, move: Invitation, ours: Collection[str], health: Health) -> float:
+    """How much a move adds to our lead, on average."""
+    leads = Step(scene, move.rule, move.arguments).map(lambda after: lead(after, ours, health))
+    try:
+        counts, total = leads.odds().weights
+        mean = fsum(value * count / total for value, count in counts.items())
+    except RpgkitError:  # It has too many outcomes, or it reads its dice.
+        mean = fmean(leads.roll(seed=seed).outcome for seed in range(_ROLLS_TRIED))
+    return round(mean - lead(scene, ours, health), 9)
