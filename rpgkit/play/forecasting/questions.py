@@ -12,7 +12,7 @@ from rpgkit.language import Owned, fold, label_of, translate, unnumbered
 from rpgkit.play.forecasting.orders import Nerve, each_their_own, yielding
 from rpgkit.rules import Character, Combat, Fight, System, Tactic
 from rpgkit.rules.calling.signatures import Nature
-from rpgkit.rules.fighting.fights import FOES, PARTY
+from rpgkit.rules.fighting.moments import FOES, PARTY
 from rpgkit.rules.rulebook.system import systems_with
 from rpgkit.rules.state.running import Running
 from rpgkit.rules.values.kinds import Choice, Context, Many, Person, pick
