@@ -13,7 +13,7 @@ from rpgkit.rules.results.turns import Invitation
 from rpgkit.rules.state.settings import edition_key
 
 Health = Callable[[Any], float]
-_FARTHEST = 4_096
+_FARTHEST, _ONE_BY_ONE = 4_096, 256
 _ROLLS_TRIED = 12
 
 
@@ -33,15 +33,21 @@ def points_left(is_down: Callable[[Any], bool], who: Any, edition: object = None
             return is_down(who.unchecked({field: getattr(who, field) + change}))
         return False
 
+    if is_down(who):
+        return 0
     least = _FARTHEST
-    for field, way in ((f, way) for f, value in who if type(value) is int for way in (-1, 1)):
+    ways = [(field, way) for field, value in who if type(value) is int for way in (-1, 1)]
+    for field, way in ways:
         safe, fatal = 0, least
         if falls(field, way * fatal):
             while fatal - safe > 1:
                 middle = (safe + fatal) // 2
                 safe, fatal = (safe, middle) if falls(field, way * middle) else (middle, fatal)
             least = fatal
-    return 0 if is_down(who) else least if least < _FARTHEST else 1
+    if least < _FARTHEST:
+        return least
+    # A test such as `life == 0` holds at one value only, which halving steps over.
+    return next((n for n in range(1, _ONE_BY_ONE) for f, way in ways if falls(f, way * n)), 1)
 
 
 def health_by(is_down: Callable[[Any], bool]) -> Health:

@@ -51,6 +51,13 @@ def legal_answers(field: Field, attack: Invitation, name: str) -> list[Invitatio
         return _with_variations(field, [attack], name)
 
 
+def is_allowed(scene: Any, move: Invitation) -> bool:
+    with suppress(RpgkitError):
+        Step(scene, move.rule, move.arguments)
+        return True
+    return False
+
+
 def varied(field: Field, move: Invitation, owner: str) -> Iterator[tuple[Path, Any, Invitation]]:
     """The move with one of someone's choices made otherwise. The rules may refuse the result."""
     rule = move.rule

@@ -12,6 +12,7 @@ from rpgkit.chance import Chance
 from rpgkit.rules.calling.definitions import Rule
 from rpgkit.rules.fighting import legal
 from rpgkit.rules.fighting.foresight import Health, gain, health_by
+from rpgkit.rules.fighting.lookahead import Lookahead
 from rpgkit.rules.results.turns import Invitation
 from rpgkit.rules.values.kinds import name_of
 from rpgkit.rules.values.naming import names
@@ -37,6 +38,13 @@ class Situation(NamedTuple):
         free = [name for name in names(self.friends) if self.combat.next_up or name in self.waiting]
         return legal.Field(self.scene, self.combat.moves, names(self.enemies), free)
 
+    @property
+    def ours(self) -> set[str]:
+        """The names of our side, with those of it who stand and follow another tactic."""
+        own, cast = set(names([*self.friends, *self.fallen])), self.scene.characters
+        known = own.union(names(self.enemies))
+        return own.union(w.name for w in cast if w.name not in known and not self.combat.is_down(w))
+
     def moves(self, who: Any, around: Iterable[Invitation] = ()) -> list[Invitation]:
         """What the rules let a fighter do now, beginning with the moves `around` and their like."""
         return legal.legal_moves(self.field, who.name, around)
@@ -54,8 +62,7 @@ class Situation(NamedTuple):
 
     def gain(self, move: Invitation) -> float:
         """How far a move tilts the fight to our side, on average, by each fighter's health."""
-        ours = names([*self.friends, *self.fallen])
-        return gain(self.scene, move, ours, self.combat.health_of)
+        return gain(self.scene, move, self.ours, self.combat.health_of)
 
 
 class Habit(NamedTuple):
@@ -95,20 +102,15 @@ class Tactic:
 
 
 def _best_move(seen: Situation, who: Any) -> Invitation | None:
-    return max(seen.moves(who), key=seen.gain, default=None)
+    return seen.combat.lookahead.move(seen.field, seen.ours, who.name)
 
 
 def _best_follow_up(seen: Situation) -> Invitation | None:
-    if not any(rule.follows_on for rule in seen.combat.moves):
-        return None
-    moves = (move for who in seen.friends for move in seen.follow_ups(who))
-    best = max(moves, key=seen.gain, default=None)
-    return best if best and seen.gain(best) > 0 else None
+    return seen.combat.lookahead.follow_up(seen.field, seen.ours, names(seen.friends))
 
 
 def _best_answer(seen: Situation, attack: Invitation) -> Mapping[str, Any]:
-    answers = seen.answers(attack)
-    return max(answers, key=seen.gain).arguments if answers[1:] else {}
+    return seen.combat.lookahead.answer(seen.field, seen.ours, attack)
 
 
 ONE_MOVE_AHEAD = Tactic(
@@ -118,7 +120,10 @@ ONE_MOVE_AHEAD = Tactic(
         "average, and finishes the weak first."
     ).template,
     _best_move,
-    phrase("It sees no gain in a move that pays only later.").template,
+    phrase(
+        "It sees no gain in a move that pays only later, and judges a blow by the two whom it "
+        "concerns."
+    ).template,
     title=phrase("One move ahead").template,
     react=_best_follow_up,
     defend=_best_answer,
@@ -177,6 +182,10 @@ class Combat:
     @cached_property
     def health_of(self) -> Health:
         return self.health or health_by(self.is_down)
+
+    @cached_property
+    def lookahead(self) -> Lookahead:
+        return Lookahead(self.moves, self.health_of, keeps_turns=bool(self.next_up))
 
 
 def average(chance: Chance[int]) -> Fraction:
