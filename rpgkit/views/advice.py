@@ -38,8 +38,12 @@ def ranked(advice: Advice) -> list[Ranked]:
             high = f"{ceil(100 * option.high)} %"
             spread = translate("{low} to {high}", low=floor(100 * option.low), high=high)
         wins = f"≈ {round(100 * option.wins)} %" if spread else percent(as_fraction(option.wins))
-        words = _in_words(advice, move) if move else (translate("Do nothing"), "")
-        rows.append(Ranked(option, *words, wins, spread))
+        title, choices = _in_words(advice, move) if move else (translate("Do nothing"), "")
+        if advice.opening and move is advice.opening[0]:
+            then, later = _in_words(advice, advice.opening[1])
+            title = translate("{first}, then {second}", first=title, second=then)
+            choices = " · ".join(filter(None, [choices, later]))
+        rows.append(Ranked(option, title, choices, wins, spread))
     return rows
 
 
@@ -51,6 +55,8 @@ def verdict(advice: Advice) -> str:
         return translate("The first is the best.")
     if not advice.fights:
         return translate("The first {count} are exactly as good.", count=tied)
+    if tied == len(advice.latest):
+        return translate("These cannot be told apart: choose by the story.")
     return translate("The first {count} cannot be told apart: choose by the story.", count=tied)
 
 

@@ -22,6 +22,7 @@ from rpgkit.rules import (
     oneself,
 )
 from rpgkit.systems import fucube
+from rpgkit.views.advice import ranked
 from tests.searching import best_orders, best_possible, wins
 from tests.showing import Page, text
 
@@ -149,3 +150,56 @@ def test_the_audit_finds_what_a_poor_tactic_misses(game):
     assert [(order.path, order.value) for order in orders[:1]] == [(("wild",), True)]
     careful = game.forecast(**DUEL, tactic=CAREFUL, foes_tactic=CAREFUL).wins
     assert best_possible(asked) > careful + 0.1 < sum(wins(asked, better, range(200))) / 200
+
+
+def fucube_game(*foes):
+    game = Game(fucube)
+    for foe in foes:
+        game.add(fucube.SYSTEM.opponents[foe])
+    return game
+
+
+def first_ranking(game, who):
+    advice = game.advise(who)
+    advice.advance()
+    return advice
+
+
+def test_at_a_fighters_turn_quicker_enemies_have_acted_and_friends_of_their_speed_have_not():
+    fight = fucube_game(4).advise("Ysoline").question.fight()
+    assert fight.start.actor == "Marsh ogre"
+    assert fight.turn_of(fight.start, "Ysoline").clock.waiting == ("Brannoc", "Maëlle")
+
+
+def test_a_move_that_takes_no_turn_says_what_it_leads_up_to_and_is_not_advised_twice():
+    game = fucube_game(5)
+    rows = {row.move: row for row in ranked(first_ranking(game, "Ysoline"))}
+    ready = rows["Get ready, then Brannoc · Strike → Brass sentinel"]
+    assert "Helped by: Ysoline" in ready.choices
+    game.play(ready.option.invitation)
+    moves = [row.move for row in ranked(first_ranking(game, "Ysoline"))]
+    assert "Brannoc · Strike → Brass sentinel" in moves and ready.move not in moves
+
+
+def test_the_options_are_not_all_on_one_target():
+    options = first_ranking(fucube_game(2, 4), "Brannoc").latest
+    targets = {o.invitation.arguments.get("target") for o in options if o.invitation}
+    assert {"Guild enforcer", "Marsh ogre"} <= targets
+
+
+def test_advice_at_the_table_is_for_the_fight_in_play_and_not_a_prepared_one():
+    game = Game(fucube, fucube.SYSTEM.ready_made[:1])
+    game.add(fucube.SYSTEM.opponents[0])
+    game.prepare(fucube.SYSTEM.prepare("Later", cast=["Town watchman"]))
+    page = Page(game)
+    page.press("Scenes")
+    page.press("Is it fair?")
+    page.press("Maëlle")
+    page.press("What should they do?")
+    assert "Strike → Wharf thief" in page.text(".view")
+
+
+def test_with_no_sides_the_table_says_where_to_set_them(game):
+    page = Page(game)
+    page.press("What should they do?")
+    assert "Set the sides under" in page.text(".view")

@@ -19,10 +19,11 @@ from rpgkit.play.forecasting.tallies import interval
 from rpgkit.rules import Fight, Invitation, Moment, Step, names
 from rpgkit.rules.fighting.fights import OneMove
 from rpgkit.rules.fighting.foresight import lead
+from rpgkit.rules.fighting.legal import is_allowed
 from rpgkit.rules.state.running import Running
 from rpgkit.rules.values.kinds import name_of
 
-_MOST_OPTIONS, _OF_ONE_RULE = 6, 4
+_MOST_OPTIONS, _OF_ONE_RULE, _ON_ONE_TARGET = 6, 4, 3
 # In moves played: for all the options together, and between two rankings.
 _MOST_MOVES, _MOVES_A_REPORT = 11_000, 600
 _MOST_FIGHTS, _FIGHTS_BEFORE_DROPPING = 400, 20
@@ -64,6 +65,8 @@ class Advice(Displayed):
         self.fights, self.done = 0, False
         # How many moves the rules allow, and whether others act first.
         self.allowed, self.is_later = 0, False
+        # If the tactic's own move takes no turn: that move, and the one that it leads up to.
+        self.opening: tuple[Invitation, Invitation] | None = None
         self._work: Iterator[bool] | None = None
         self._lock = RLock()
 
@@ -126,11 +129,14 @@ class Advice(Displayed):
         if usual and usual.rule in fight.combat.free:
             moments = (m for _, _, m in fight.played(fight.choosing(now, usual), Thrower(0)))
             others.insert(0, next(m.move for m in moments if m.acts or m.over))
+            self.opening = (usual, others[0]) if others[0] else None
         moves = seen.moves(who, filter(None, (usual, *others)))
         self.allowed = len(moves)
-        moves = [move for move in moves if _is_legal(self.question.scene, move)] or moves
+        moves = [move for move in moves if is_allowed(self.question.scene, move)] or moves
         found: dict[Hashable, tuple[float, Invitation | None]] = {}
         for move in moves[:_MOST_TRIED]:
+            if self.opening and move is self.opening[1]:
+                continue
             with suppress(RpgkitError):
                 chosen = fight.choosing(now, move)
                 afters = [_next_turn(fight, chosen, seed) for seed in range(_ROLLS_TRIED)]
@@ -140,7 +146,9 @@ class Advice(Displayed):
         first, *rest = [*found.values()] or [(0.0, None)]
         best: list[Invitation | None] = [first[1]]
         for _, other in sorted(rest, key=lambda pair: -pair[0]):
-            if sum(bool(m and other and m.rule == other.rule) for m in best) < _OF_ONE_RULE:
+            alike = [_target_of(m) for m in best if m and other and m.rule == other.rule]
+            is_crowded = seen.enemies[1:] and alike.count(_target_of(other)) >= _ON_ONE_TARGET
+            if len(alike) < _OF_ONE_RULE and not is_crowded:
                 best.append(other)
         may_pass = not fight.combat.next_up and None not in best
         return [*best[: _MOST_OPTIONS - may_pass], *[None] * may_pass]
@@ -164,7 +172,7 @@ class Advice(Displayed):
         running, spent, reported = list(range(len(moves))), 0, -_MOVES_A_REPORT // 2
         for played in range(1, _MOST_FIGHTS + 1):
             for place in running:
-                end, length = self._try(referee, now, moves[place], played)
+                end, length = self._try(referee, now, moves[place], len(results[place]) + 1)
                 results[place].append(end.winner == now.side)
                 with Running(end.scene):
                     leads[place].append(lead(end.scene, ours, self._fight.combat.health_of))
@@ -198,7 +206,7 @@ class Advice(Displayed):
                     break
             else:
                 return end, length
-        if not (self.is_later and move) or _is_legal(end.scene, move):
+        if not (self.is_later and move) or is_allowed(end.scene, move):
             end = self._fight.choosing(end, move)
         afters = [after for _, _, after in referee.moves(seed, end)]
         return afters[-1], length + len(afters)
@@ -221,11 +229,8 @@ def _is_worse(ours: Sequence[int], best: Sequence[int]) -> bool:
     return fmean(gaps) > _Z * sqrt(pvariance(gaps) / len(gaps))
 
 
-def _is_legal(scene: Any, move: Invitation) -> bool:
-    with suppress(RpgkitError):
-        Step(scene, move.rule, move.arguments)
-        return True
-    return False
+def _target_of(move: Invitation | None) -> str:
+    return name_of(move.arguments.get(move.rule.opposed or "target")) if move else ""
 
 
 def _next_turn(fight: Fight, now: Moment, seed: int) -> Any:

@@ -233,6 +233,9 @@ class Forecasts(Displayed):
             pass
         return self.so_far
 
+    def __repr__(self) -> str:
+        return f"<Forecasts: {self.title}>"
+
 
 def scenes_for(question: Question) -> int:
     is_small = len(question.party + question.foes) <= _SMALL_FIGHT and not question.surely_large

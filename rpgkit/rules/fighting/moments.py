@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Hashable, Sequence
 from functools import cache
-from itertools import zip_longest
+from itertools import takewhile, zip_longest
 from typing import Any, NamedTuple
 
 from rpgkit.chance import Chance
@@ -181,11 +181,16 @@ class Sides:
         return Invitation(move.rule, {**move.arguments, **more}, move.label) if more else move
 
     def turn_of(self, now: Moment, name: str) -> Moment:
-        """The same moment, with someone else to act in it, who has yet to choose a move."""
+        """The same moment, with someone else to act in it, who has yet to choose a move.
+
+        Their turn has come, so the enemies who go before them have had theirs.
+        """
         other = Moment(self, now.scene, now.clock, now.lineup)
         other.actor, other.side, other.opens = name, self._side_of[name], now.opens
-        other.unspent = now.unspent
-        other.clock = now.clock._replace(waiting=tuple(n for n in now.unspent if n != name))
+        earlier = takewhile(lambda n: n != name, now.unspent)
+        gone = [place for place, n in enumerate(earlier, 1) if self._side_of[n] != other.side]
+        other.unspent = now.unspent[max(gone, default=0) :]
+        other.clock = now.clock._replace(waiting=tuple(n for n in other.unspent if n != name))
         return other
 
     def choosing(self, now: Moment, move: Invitation | None) -> Moment:

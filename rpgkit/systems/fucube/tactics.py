@@ -92,7 +92,9 @@ def _enlist(scene: Scene, party: Sequence[str], foes: Sequence[str]) -> Scene:
     ]:
         loser = scene.standing_losers(owed[0])[0]
         scene = step(scene, spend_combat_point, roll=owed[0].who, who=loser).roll().outcome
-    return scene.changed(rolls=(), ready=())
+    # What the tactics would make ready themselves stays, or advice would ask for it for ever.
+    ready = [r for r in scene.ready if not r.aura and r.assets == (_best_asset(scene[r.who]),)]
+    return scene.changed(rolls=(), ready=ready)
 
 
 def _key(scene: Scene) -> Hashable:
@@ -103,7 +105,7 @@ COMBAT = Combat(
     tactics=(COMPETENT, PLAIN, STUBBORN, ALL_OUT),
     careless=PLAIN.name,
     moves={
-        strike: ["assets", "aura", "helped_by", "melee.weapon", "defence.target_aura"],
+        strike: ["assets", "aura", "helped_by", "defence.target_aura"],
         pay_reroll: ["dice"],
         spend_combat_point: ["loss"],
     },

@@ -51,11 +51,16 @@ class Adviser(Part):
     def _ask(self) -> None:
         self.on_stop()
         self._asked, self._problem = (self.who, self.game.scene), ""
+        given = self._sizing.asking(self.game)
         try:
-            self._advice = self.game.advise(self.who, **self._sizing.asking(self.game))
+            self._advice = self.game.advise(self.who, **given)
             self._job = self.surface.start(Job(self._advice.advance, sliced=True))
         except RpgkitError as error:
             self._advice, self._job, self._problem = None, None, error_text(error)
+            if not (
+                given["party"] and given["foes"] and self.who in given["party"] + given["foes"]
+            ):
+                self._problem += " " + translate("Set the sides under “Is this fight fair?”")
 
     def html(self) -> Markup:
         if self._asked[0] != self.who or self._asked[1] is not self.game.scene:

@@ -146,9 +146,9 @@ class Sizing(Part):
     def on_order(self, order: str, kind: str, value: str) -> None:
         self.orders[order][kind] = value
 
-    def asking(self, game: Game) -> dict[str, Any]:
+    def asking(self, game: Game, prepared: PreparedScene | None = None) -> dict[str, Any]:
         """The sides and their orders as they are set here, for a forecast or for advice."""
-        line_up = self._line_up(game)
+        line_up = self._line_up(game, prepared)
         party, foes = ([name for name in line_up if line_up[name] == s] for s in SIDES[:2])
         kinds = set(map(unnumbered, foes))
         orders = {
@@ -157,10 +157,9 @@ class Sizing(Part):
         }
         return {"party": party, "foes": foes, "tactic": self.options["tactic"], **orders}
 
-    def _line_up(self, game: Game) -> dict[str, str]:
+    def _line_up(self, game: Game, prepared: PreparedScene | None) -> dict[str, str]:
         """Until the user says, each is on their own side. A prepared scene has its own foes."""
         usual = {Side.PARTY: "party", Side.FOE: "foes", Side.NEITHER: "out"}
-        prepared = self.game.prepared.get(self.prepared) if self.prepared else None
         earlier = set(names(self.game.scene.characters)) - set(
             names(prepared.cast if prepared else ())
         )
@@ -194,8 +193,9 @@ class Sizing(Part):
             self._asked, self._problem = (asked, game.scene), ""
             try:
                 table = self._started(prepared) if prepared else game
-                self._sides_shown, first = self._line_up(table), self.options["foes_first"]
-                self.outlook.show(table.forecast(**self.asking(table), foes_first=first))
+                self._sides_shown = self._line_up(table, prepared)
+                given, first = self.asking(table, prepared), self.options["foes_first"]
+                self.outlook.show(table.forecast(**given, foes_first=first))
             except RpgkitError as error:
                 self.outlook.show(None)
                 self._problem = str(error)
