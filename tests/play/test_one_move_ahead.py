@@ -8,6 +8,7 @@ import pytest
 from rpgkit import Game, RpgkitError, System, die, rule
 from rpgkit.play.forecasting.figures import Referee
 from rpgkit.rules import (
+    Among,
     Chapter,
     Character,
     ChosenBy,
@@ -80,10 +81,20 @@ def bandage(scene: Deck, who: Sailor, friend: Annotated[Sailor, Unless(oneself)]
     return scene.having(friend.changed(life=4)) if friend.life == 1 else scene
 
 
+@rule
+def pray(
+    scene: Deck,
+    who: Annotated[Sailor, Unless(lambda person: "Not yet." if person.life > 1 else "")],
+    saint: Annotated[str, Among(lambda who: ["Elmo"] * who.life)] = "Elmo",
+) -> Deck:
+    """It does nothing. Its menu reads the sheet of someone whom it may refuse."""
+    return scene
+
+
 DECK = System(
     id="deck",
     title="Deck",
-    chapters=[Chapter("Boarding", Section("Blades", slash, press, bandage))],
+    chapters=[Chapter("Boarding", Section("Blades", slash, press, bandage, pray))],
     character=Sailor,
     scene=Deck,
     combat=Combat(is_down=lambda who: who.life == 0),

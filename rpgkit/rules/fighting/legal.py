@@ -10,7 +10,17 @@ from rpgkit.rules.calling.owners import Path, choices_of, helping_parameters
 from rpgkit.rules.calling.steps import Step
 from rpgkit.rules.results.turns import Invitation
 from rpgkit.rules.state.running import Running
-from rpgkit.rules.values.kinds import Context, Flag, Kind, Many, Maybe, WholeNumber, name_of
+from rpgkit.rules.values.kinds import (
+    Context,
+    Flag,
+    Kind,
+    Many,
+    Maybe,
+    Open,
+    Person,
+    WholeNumber,
+    name_of,
+)
 from rpgkit.rules.values.records import REQUIRED, Nested, Parameter, as_given, fields_of, plain
 
 # Each move, with the choices that are a matter of tactics, such as "effort.extra_dice". With None,
@@ -61,8 +71,8 @@ def is_allowed(scene: Any, move: Invitation) -> bool:
 def varied(field: Field, move: Invitation, owner: str) -> Iterator[tuple[Path, Any, Invitation]]:
     """The move with one of someone's choices made otherwise. The rules may refuse the result."""
     rule = move.rule
-    values = rule.signature.starting(move.arguments, rule.context(field.scene))
-    context = rule.context(field.scene)._replace(arguments=values)
+    context = _reading(field.scene, rule, move.arguments)
+    values = context.arguments
     tactical = field.moves.get(rule.replaces or rule, field.moves.get(rule, ()))
     for path, choice in choices_of(rule, values).items():
         is_listed = tactical is None or ".".join(path) in (*tactical, rule.opposed)
@@ -111,13 +121,23 @@ def _completed(field: Field, rule: Rule[..., Any], given: dict[str, Any]) -> Ite
     for name, parameter in rule.parameters.items():
         is_needed = parameter.default is REQUIRED and not parameter.worked_out
         if name not in given and (is_needed or name == rule.opposed):
-            context = rule.context(field.scene)
-            context = context._replace(arguments=rule.signature.starting(given, context))
-            for value in _others(parameter, context, REQUIRED):
+            for value in _others(parameter, _reading(field.scene, rule, given), REQUIRED):
                 if is_on_its_side(field, rule, name, value):
                     yield from _completed(field, rule, given | {name: value})
             return
     yield given
+
+
+def _reading(scene: Any, rule: Rule[..., Any], given: Mapping[str, Any]) -> Context:
+    """What a move's menus are read against. Whoever the rule refuses is left out."""
+    context = rule.context(scene)
+    values = rule.signature.starting(given, context)
+    for name, value in list(values.items()):
+        kind = rule.parameters[name].kind
+        wants_more = isinstance(kind, Open) or (isinstance(kind, Person) and not kind.as_name)
+        if wants_more and isinstance(value, str):
+            del values[name]
+    return context._replace(arguments=values)
 
 
 def is_on_its_side(field: Field, rule: Rule[..., Any], name: str, value: Any) -> bool:
