@@ -91,10 +91,25 @@ def pray(
     return scene
 
 
+Shanty = Annotated[str, Among(lambda: list("ABCDEFGH"))]
+
+
+@rule
+def sing(scene: Deck, who: Sailor, shanty: Shanty) -> Deck:
+    """It does nothing, in eight ways."""
+    return scene
+
+
+@rule
+def drink(scene: Deck, who: Sailor, shanty: Shanty) -> Deck:
+    """Someone who has 1 life left gets 1 more, with the right song."""
+    return scene.having(who.changed(life=2)) if (who.life, shanty) == (1, "H") else scene
+
+
 DECK = System(
     id="deck",
     title="Deck",
-    chapters=[Chapter("Boarding", Section("Blades", slash, press, bandage, pray))],
+    chapters=[Chapter("Boarding", Section("Blades", slash, press, bandage, pray, sing, drink))],
     character=Sailor,
     scene=Deck,
     combat=Combat(is_down=lambda who: who.life == 0),
@@ -140,6 +155,11 @@ def test_an_ally_under_another_tactic_is_still_an_ally():
     idle = Tactic("idle", "", lambda seen, who: None)
     move = fight([{}], [{}, {"life": 1}], foes_tactic={"F1": idle}, foes_first=True).start.move
     assert (move.rule, move.arguments["friend"]) == (bandage, "F1")
+
+
+def test_a_move_with_many_forms_is_left_out_only_if_it_never_bears_on_health():
+    moves = fight([{}], [{}]).combat.moves
+    assert drink in moves and sing not in moves
 
 
 def test_like_enemies_are_judged_once():

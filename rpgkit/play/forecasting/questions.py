@@ -12,7 +12,9 @@ from rpgkit.language import Owned, fold, label_of, translate, unnumbered
 from rpgkit.play.forecasting.orders import Nerve, each_their_own, yielding
 from rpgkit.rules import Character, Combat, Fight, System, Tactic
 from rpgkit.rules.calling.signatures import Nature
+from rpgkit.rules.fighting.idle import without_idle
 from rpgkit.rules.fighting.moments import FOES, PARTY
+from rpgkit.rules.fighting.tactics import ONE_MOVE_AHEAD
 from rpgkit.rules.rulebook.system import systems_with
 from rpgkit.rules.state.running import Running
 from rpgkit.rules.values.kinds import Choice, Context, Many, Person, pick
@@ -86,6 +88,10 @@ class Question(NamedTuple):
         if not combat.moves:
             moves = (r for r in self.system.rules.values() if r.nature is Nature.MOVE)
             combat = replace(combat, moves={r: None for r in moves if r.actor and not r.downtime})
+            if ONE_MOVE_AHEAD in (*self.tactics, *self.own_tactics.values()):
+                combat = replace(
+                    combat, moves=without_idle(combat, self.scene, self.party, self.foes)
+                )
         theirs = each_their_own(self.tactics[1], self.own_tactics)
         if self.nerves:
             with Running(self.scene):

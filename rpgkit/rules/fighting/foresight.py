@@ -27,27 +27,39 @@ def points_left(is_down: Callable[[Any], bool], who: Any, edition: object = None
     >>> points_left(lambda who: who.bruises >= 10, Boxer(name="Ox"))
     7
     """
+    return 0 if is_down(who) else _shortest_way_down(is_down, who)[0]
+
+
+def at_the_brink(is_down: Callable[[Any], bool], who: Any) -> Any:
+    """A sheet with one point left."""
+    points, field, way = _shortest_way_down(is_down, who)
+    return who.unchecked({field: getattr(who, field) + way * (points - 1)}) if field else who
+
+
+def _shortest_way_down(is_down: Callable[[Any], bool], who: Any) -> tuple[int, str, int]:
+    """How many points, of which field, and whether they are lost (-1) or gained (1)."""
 
     def falls(field: str, change: int) -> bool:
         with suppress(RpgkitError, ArithmeticError, LookupError):
             return is_down(who.unchecked({field: getattr(who, field) + change}))
         return False
 
-    if is_down(who):
-        return 0
-    least = _FARTHEST
+    least = _FARTHEST, "", 0
     ways = [(field, way) for field, value in who if type(value) is int for way in (-1, 1)]
     for field, way in ways:
-        safe, fatal = 0, least
+        safe, fatal = 0, least[0]
         if falls(field, way * fatal):
             while fatal - safe > 1:
                 middle = (safe + fatal) // 2
                 safe, fatal = (safe, middle) if falls(field, way * middle) else (middle, fatal)
-            least = fatal
-    if least < _FARTHEST:
+            least = fatal, field, way
+    if least[1]:
         return least
     # A test such as `life == 0` holds at one value only, which halving steps over.
-    return next((n for n in range(1, _ONE_BY_ONE) for f, way in ways if falls(f, way * n)), 1)
+    fatal_ways = (
+        (n, f, way) for n in range(1, _ONE_BY_ONE) for f, way in ways if falls(f, way * n)
+    )
+    return next(fatal_ways, (1, "", 0))
 
 
 def health_by(is_down: Callable[[Any], bool]) -> Health:
