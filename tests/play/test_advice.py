@@ -1,5 +1,6 @@
 """Legal moves, the tactic that needs no writing, and advice, on a game worked out by hand."""
 
+from dataclasses import replace
 from typing import Annotated
 
 import pytest
@@ -64,6 +65,15 @@ DUEL = {"party": ["Ash"], "foes": ["Birch"]}
 @pytest.fixture
 def game():
     return Game(FENCING)
+
+
+def test_a_game_can_leave_out_the_moves_that_make_no_sense(game):
+    seen = game.forecast(**DUEL).question.fight().start.seen_by(0)
+    calm = replace(seen.combat, is_sensible=lambda seen, move: not move.arguments.get("wild"))
+    assert len(seen.moves(game["Ash"])) == 2
+    assert [
+        move.arguments.get("wild") for move in seen._replace(combat=calm).moves(game["Ash"])
+    ] == [None]
 
 
 def test_the_legal_moves_are_the_actors_own_choices_against_an_enemy(game):

@@ -47,7 +47,9 @@ class Situation(NamedTuple):
 
     def moves(self, who: Any, around: Iterable[Invitation] = ()) -> list[Invitation]:
         """What the rules let a fighter do now, beginning with the moves `around` and their like."""
-        return legal.legal_moves(self.field, who.name, around)
+        moves = legal.legal_moves(self.field, who.name, around)
+        is_sensible = self.combat.is_sensible
+        return [move for move in moves if is_sensible(self, move)] if is_sensible else moves
 
     def follow_ups(self, who: Any) -> list[Invitation]:
         """What a fighter may still do about a roll."""
@@ -139,6 +141,8 @@ class Combat:
     - `tactics`: the first is the usual one. `careless` names the one that is shown beside it.
     - `moves`: those of a fight, each with the choices that are a matter of tactics, such as
       "effort.extra_dice", or with None for all. By default, it is every move that has an actor.
+    - `is_sensible(situation, move)`: False for a move that is allowed but is no advice, such as
+      resting unhurt.
     - `health(who)`: what a fighter has left. By default, it is read off `is_down`.
     - `enlist(scene, party, foes)`: readies a copy of the scene.
 
@@ -168,6 +172,7 @@ class Combat:
     tactics: Sequence[Tactic] = (ONE_MOVE_AHEAD,)
     careless: str = ""
     moves: legal.Moves = field(default_factory=dict, hash=False)
+    is_sensible: Callable[[Situation, Invitation], bool] | None = None
     health: Health | None = None
     enlist: Callable[[Any, Sequence[str], Sequence[str]], Any] | None = None
     order: Callable[[Any, Sequence[str]], Sequence[str]] | None = None
