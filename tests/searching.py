@@ -40,7 +40,7 @@ class Order(NamedTuple):
         with suppress(RpgkitError):
             read = Step(seen.scene, move.rule, move.arguments).arguments
             owner = choices_of(move.rule, read)[self.path].owner
-            other = legal.choosing(move, self.path, self.value)
+            other = seen.field.whole(legal.choosing(move, self.path, self.value))
             is_ours = any(owner == who.name for who in seen.friends) and self.who in ("", owner)
             is_fair = legal.is_on_its_side(seen.field, move.rule, self.path[0], self.value)
             return other if is_ours and is_fair and _is_legal(seen.scene, other) else move

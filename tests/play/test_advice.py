@@ -76,6 +76,16 @@ def test_a_game_can_leave_out_the_moves_that_make_no_sense(game):
     ] == [None]
 
 
+def test_a_game_fills_in_what_follows_from_a_choice(game):
+    seen = game.forecast(**DUEL).question.fight().start.seen_by(0)
+    rash = replace(
+        seen.combat, completed=lambda _, m: m.rule.invite(**m.arguments | {"wild": True})
+    )
+    assert [move.arguments["wild"] for move in seen._replace(combat=rash).moves(game["Ash"])] == [
+        True
+    ]
+
+
 def test_the_legal_moves_are_the_actors_own_choices_against_an_enemy(game):
     game.add(Fencer(name="Cedar", cloak=True))
     game.add(Fencer(name="Friend"))

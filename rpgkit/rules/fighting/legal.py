@@ -1,6 +1,6 @@
 """What a fighter can do now, and what a target can answer, from the moves' own declarations."""
 
-from collections.abc import Collection, Iterable, Iterator, Mapping, Sequence
+from collections.abc import Callable, Collection, Iterable, Iterator, Mapping, Sequence
 from contextlib import suppress
 from typing import Any, NamedTuple
 
@@ -38,6 +38,11 @@ class Field(NamedTuple):
     moves: Moves
     enemies: Collection[str]
     helpers: Collection[str] = ()
+    completed: Callable[[Any, Invitation], Invitation] | None = None
+
+    def whole(self, move: Invitation) -> Invitation:
+        """A move with whatever follows from its choices."""
+        return self.completed(self.scene, move) if self.completed else move
 
 
 def legal_moves(
@@ -46,7 +51,7 @@ def legal_moves(
     """The moves that the rules accept from a fighter: first those `around`, then each plain move,
     then all of these with other choices. With `follow_ups`, those that follow from a roll."""
     plain_moves = (
-        rule.invite(**given)
+        field.whole(rule.invite(**given))
         for rule in (listed.current(field.scene) for listed in field.moves)
         if rule.follows_on == follow_ups
         for given in _completed(field, rule, {rule.actor: name})
@@ -83,7 +88,7 @@ def varied(field: Field, move: Invitation, owner: str) -> Iterator[tuple[Path, A
             parameter, held = fields_of(parameter.kind.record)[path[1]], held.get(path[1])
         for value in _others(parameter, context, held):
             if is_on_its_side(field, rule, path[0], value):
-                yield path, value, choosing(move, path, value)
+                yield path, value, field.whole(choosing(move, path, value))
 
 
 def choosing(move: Invitation, path: Path, value: Any) -> Invitation:

@@ -36,7 +36,8 @@ class Situation(NamedTuple):
     @property
     def field(self) -> legal.Field:
         free = [name for name in names(self.friends) if self.combat.next_up or name in self.waiting]
-        return legal.Field(self.scene, self.combat.moves, names(self.enemies), free)
+        combat = self.combat
+        return legal.Field(self.scene, combat.moves, names(self.enemies), free, combat.completed)
 
     @property
     def ours(self) -> set[str]:
@@ -141,6 +142,8 @@ class Combat:
     - `tactics`: the first is the usual one. `careless` names the one that is shown beside it.
     - `moves`: those of a fight, each with the choices that are a matter of tactics, such as
       "effort.extra_dice", or with None for all. By default, it is every move that has an actor.
+    - `completed(scene, move)`: the move with what follows from those choices, such as how the dice
+      that it buys are paid for.
     - `is_sensible(situation, move)`: False for a move that is allowed but is no advice, such as
       resting unhurt.
     - `health(who)`: what a fighter has left. By default, it is read off `is_down`.
@@ -172,6 +175,7 @@ class Combat:
     tactics: Sequence[Tactic] = (ONE_MOVE_AHEAD,)
     careless: str = ""
     moves: legal.Moves = field(default_factory=dict, hash=False)
+    completed: Callable[[Any, Invitation], Invitation] | None = None
     is_sensible: Callable[[Situation, Invitation], bool] | None = None
     health: Health | None = None
     enlist: Callable[[Any, Sequence[str], Sequence[str]], Any] | None = None
