@@ -42,8 +42,9 @@ from rpgkit.systems.variations.combat.choices import (
 from rpgkit.systems.variations.combat.solving import End, Health
 from rpgkit.systems.variations.creation.purchases import bought
 from rpgkit.systems.variations.creation.values import values
+from rpgkit.systems.variations.fighting.competent import COMPETENT, is_sensible, roll_what_is_due
 from rpgkit.systems.variations.health.marks import pace_of
-from rpgkit.systems.variations.powers import escapes, timers
+from rpgkit.systems.variations.powers import aiming, areas, escapes, switches
 from rpgkit.systems.variations.scene import Scene
 from rpgkit.systems.variations.settings import WOUNDS_HINDER
 from rpgkit.systems.variations.timing.holds import HOLDS
@@ -102,11 +103,6 @@ def _attack(
     return actions.strike.invite(who=who.name, target=foe.name, weapon=choice.weapon, **more)
 
 
-def _roll_what_is_due(seen: Situation) -> Invitation | None:
-    due = timers.ready_now(seen.scene) if seen.scene.due else {}
-    return timers.resolve_due.invite(which=next(iter(due))) if due else None
-
-
 _LEFT_OUT = (
     "It leaves out distance, knockback, catching one's breath, delayed attacks and powers that do "
     "no damage. A tie in Celerity goes to the side that acts first."
@@ -116,7 +112,7 @@ OFFENSIVE = Tactic(
     "Each attacks whoever has least Conscience left, with what does most harm, charges and all.",
     _attack,
     _LEFT_OUT,
-    react=_roll_what_is_due,
+    react=roll_what_is_due,
 )
 GUARDED = replace(
     OFFENSIVE,
@@ -193,6 +189,16 @@ def _harm(outcome: Any) -> tuple[int, ...]:
     return (outcome.hit, outcome.consciousness_lost, outcome.boxes) if is_blow else ()
 
 
+def _health(who: Character) -> float:
+    """The Conscience of their own size, scaled by whichever track is nearer its end."""
+    now = values(who)
+    if is_down(who):
+        return 0
+    left = now.consciousness / (now.consciousness + who.consciousness_lost)
+    full = now.full_consciousness - now.altered("extra_conscience")
+    return max(full, 1) * min(left, 1 - now.boxes / FULL_TRACK)
+
+
 def _might(who: Character, enemies: Sequence[Character]) -> float:
     now = values(who)
     health: float = now.consciousness / (now.consciousness + who.consciousness_lost)
@@ -200,7 +206,19 @@ def _might(who: Character, enemies: Sequence[Character]) -> float:
 
 
 COMBAT = rules.Combat(
-    tactics=(OFFENSIVE, GUARDED, THRIFTY),
+    tactics=(COMPETENT, OFFENSIVE, GUARDED, THRIFTY),
+    careless=OFFENSIVE.name,
+    moves={
+        actions.strike: ["weapon", "manoeuvre", "to_dodge"],
+        areas.strike_many: [],
+        aiming.use_power: ["target"],
+        actions.take_action: ["manoeuvre", "to_dodge"],
+        ranks.recover: [],
+        escapes.break_free: ["weapon"],
+    },
+    is_sensible=is_sensible,
+    free=[switches.switch_power],
+    health=_health,
     is_down=is_down,
     key=_key,
     next_up=_next_up,

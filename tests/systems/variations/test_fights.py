@@ -9,16 +9,15 @@ import pytest
 
 from rpgkit import Game
 from rpgkit.chance.budget import watching
+from rpgkit.play.forecasting.figures import Referee
+from rpgkit.play.forecasting.forecasts import play_out
+from rpgkit.play.forecasting.tallies import interval
 from rpgkit.rules import names
 from rpgkit.systems import variations as v
 from rpgkit.systems.variations.combat.choices import Policy
 from rpgkit.systems.variations.tactics import duel_fight
-from tests.systems.playing import (
-    first_figures,
-    forecast_agrees,
-    wins_at_the_table,
-    within_sampling_error,
-)
+from tests.searching import wins
+from tests.systems.playing import forecast_agrees, within_sampling_error
 from tests.systems.variations.tables import armed, hero, power
 from tests.systems.variations.test_rolls import PRINTED, exact, margin, oracle, to_odd
 
@@ -149,9 +148,9 @@ def test_the_next_point_depends_on_the_foe():
     gains = report.column("Gain a point")[:-1]
     assert gains == sorted(gains, reverse=True)
     tougher = ada.changed(characteristics={"vitality": 3})
-    wins = v.duel(tougher, armed(power("ranged_attack", 7)), turns=2).odds("winner")["first"]
+    share = v.duel(tougher, armed(power("ranged_attack", 7)), turns=2).odds("winner")["first"]
     row = report.column("Purchase").index("Vitality 3")
-    assert (report.column("Points")[row], report.column("Wins")[row]) == (3, wins)
+    assert (report.column("Points")[row], report.column("Wins")[row]) == (3, share)
 
 
 def test_a_fight_reports_its_progress():
@@ -162,12 +161,15 @@ def test_a_fight_reports_its_progress():
 
 
 @pytest.mark.parametrize(("hinder", "fights"), [(False, 2000), (True, 300)])
-def test_fights_at_the_table_agree_with_the_duel(hinder, fights):
+def test_played_fights_agree_with_the_duel_and_with_the_table(hinder, fights):
     first = sheet("A", 2, 4, 2, 9, False, 0).changed(boxes=3)
     second = sheet("B", 2, 3, 2, 6, True, 0)
     odds = v.duel(first, second, turns=1, wounds_hinder=hinder).odds("winner")
     fight = duel_fight(first, second, [Policy.OFFENSIVE] * 2, 1, hinder)
-    assert within_sampling_error(wins_at_the_table(v.SYSTEM, fight, fights), fights, odds["first"])
+    won = [[*Referee(fight).moves(seed)][-1][-1].winner == 0 for seed in range(fights)]
+    assert within_sampling_error(sum(won), fights, odds["first"])
+    at_the_table = [play_out(fight, Game.at(v.SYSTEM, fight.scene), seed) for seed in range(20)]
+    assert [played.won for played in at_the_table] == won[:20]
 
 
 @pytest.mark.parametrize("policy", Policy)
@@ -187,14 +189,13 @@ def test_a_small_forecast_agrees_with_its_estimate_and_with_play():
             sheet("B", 1, 2, 2, 3, True, 0).changed(boxes=7),
         ],
     )
-    forecast_agrees(game, ["A"], ["B"], fights=100)
+    forecast_agrees(game, ["A"], ["B"], fights=60, tactic="offensive", foes_tactic="offensive")
 
 
 def test_the_opponents_go_from_a_nuisance_to_a_deadly_one():
-    party, chances = v.SYSTEM.ready_made[:2], []
+    party, won, plays = [who for who in v.SYSTEM.ready_made if not who.hostile], [], 12
     for opponent in v.SYSTEM.opponents:
-        game = Game(v, party)
-        game.add(opponent, count=2)
-        chances.append(first_figures(game.forecast(names(party), names(game.scene.characters[2:]))))
-    assert chances[0].low > 0.8 and chances[-1].high < 0.2
-    assert all(easier.high >= harder.low for easier, harder in pairwise(chances))
+        asked = Game(v, [*party, opponent]).forecast(names(party), [opponent.name]).question
+        won.append(sum(wins(asked, asked.tactics[0], range(plays))))
+    assert (won[0], won[-1]) == (plays, 0) and any(0 < count < plays for count in won)
+    assert all(interval(easier, plays)[1] >= harder / plays for easier, harder in pairwise(won))

@@ -254,7 +254,7 @@ def test_other_calls_come_with_their_moves():
 def test_cards_take_sides_and_a_plain_attack_answers_the_opponent():
     game = Game(v, [*v.SYSTEM.ready_made[:2], *v.SYSTEM.opponents])
     sides = [v.SYSTEM.glance(game.scene, who).side for who in game.scene.characters]
-    assert sides == ["Party"] * 2 + ["Opposition"] * 6
+    assert sides == ["Party"] * 2 + ["Opposition"] * len(v.SYSTEM.opponents)
     refused(game, "choose among", v.strike, who="Cinder")
     game.play(v.strike, who="Wharf rat", target="Cinder", faces=MISS)
     plain = step(game.scene, v.strike, who="Cinder").arguments

@@ -327,7 +327,7 @@ def _at_hand(who: Character, weapon: str) -> bool:
     return not (item and calling.barred(Scene.here(), who, item))
 
 
-def _best_guard(who: Character) -> str:
+def best_guard(who: Character) -> str:
     """The weapon whose bonus helps the dodge most."""
     keys = [weapons.BARE_HANDS, *(key for key, item in bought(who).items() if item.deals_damage)]
     keys = [key for key in keys if _at_hand(who, key)]
@@ -346,7 +346,7 @@ def take_action(
     who: Mover,
     manoeuvre: Annotated[Manoeuvre | None, Among(lambda who: guards_of(who))] = None,
     flat_out: Annotated[bool, Label("Moving flat out")] = False,
-    weapon: Annotated[Weapon, Label("Weapon in hand"), Default(_best_guard)] = weapons.BARE_HANDS,
+    weapon: Annotated[Weapon, Label("Weapon in hand"), Default(best_guard)] = weapons.BARE_HANDS,
     to_dodge: ToDodge = 0,
 ) -> Scene:
     """Spend the action on anything else: moving, a skill, or a martial evasion or parry. The

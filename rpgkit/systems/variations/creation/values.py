@@ -1,6 +1,6 @@
 """A character's values just now, with the powers that are on and all that has befallen them."""
 
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Callable, Hashable, Iterable, Iterator
 from fractions import Fraction
 from functools import lru_cache, wraps
 from math import prod
@@ -60,7 +60,7 @@ def _lent_skill(item: Bought, level: int) -> Skill:
 
 
 @lru_cache(maxsize=1024)
-def _lasting(parts: IdentityKey, *states: int) -> Memory:
+def _lasting(parts: IdentityKey, *states: Hashable) -> Memory:
     """No two editions share one, since each has its own `bought`."""
     return Memory()
 
@@ -99,7 +99,9 @@ class Values:
     # Whether a Barrier is on, and whether Regeneration is.
     walled: bool
     regenerates: bool
+    # What other modules keep of this very sheet.
     fighting_state: Memory | None = None
+    fighter: Any = None
 
     def __init__(self, who: Build) -> None:
         self.who, kept = who, who.worked_out
@@ -129,8 +131,9 @@ class Values:
     def _basics(self) -> tuple[Any, ...]:
         """What nearly every move reads. Each follows from those before it."""
         who = self.who
-        parts = IdentityKey(bought(who), who.skills, who.martial_arts, who.conditions)
-        self.lasting = _lasting(parts, who.vitality_lost, who.gagged, who.hands_busy)
+        parts = IdentityKey(bought(who), who.skills, who.martial_arts)
+        states = who.conditions, who.vitality_lost, who.gagged, who.hands_busy
+        self.lasting = _lasting(parts, *states)
         if "basics" not in self.lasting:
             self.on = self._on()
             self.alterations = self._alterations()

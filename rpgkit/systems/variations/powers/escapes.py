@@ -161,7 +161,7 @@ def landing(who: Character, item: Bought | None) -> usage.Landing:
     return usage.Landing(affect, chance, Struggle(Effort.HELD, bonds.amount))
 
 
-def _strongest(scene: Scene, who: Character) -> str:
+def strongest(scene: Scene, who: Character) -> str:
     def force(key: str) -> int:
         item, blow = bought(who).get(key), weapons.blow_of(who, key)
         unfit = item and (calling.barred(scene, who, item) or not choices.usable(who, item))
@@ -179,7 +179,7 @@ def _time_taken(outcome: object) -> int:
 @rule(title="Break free of a paralysis", account="{who} tries to break free")
 @narrated
 def break_free(
-    scene: Scene, who: Actor, weapon: Annotated[Weapon, Default(_strongest)]
+    scene: Scene, who: Actor, weapon: Annotated[Weapon, Default(strongest)]
 ) -> Turn[Scene] | Scene:
     """Strike the oldest bonds, with Strength or with an attack that the game master allows. Bonds
     that ricochet send back every blow but the last. With no bonds, strike a Barrier that someone

@@ -56,7 +56,7 @@ def ready_now(scene: Scene) -> dict[int, str]:
     return {n: title_of(scene, due) for n, due in listed if due.ready and scene.holds_good(due)}
 
 
-def _backlash(who: Character, points: int) -> usage.Landing:
+def backlash_on(who: Character, points: int) -> usage.Landing:
     reason(
         "The backlash is an attack of level {n}, which always hits.",
         n=points,
@@ -129,7 +129,7 @@ def _landing(scene: Scene, due: Due) -> usage.Landing:
     who = scene[due.who]
     item, aim = bought(who)[due.power], Aiming(*(getattr(due, name) for name in Aiming._fields))
     if due.what is Coming.BACKLASH:
-        return _backlash(who, due.points)
+        return backlash_on(who, due.points)
     if due.what is Coming.LAPSE:
         return _lapse(who, item)
     landing = usage.Landing()
