@@ -123,7 +123,8 @@ class Sides:
         scene = mended(scene, scene.changed(characters=fighters))
         with Running(scene):
             self.scene = combat.enlist(scene, *self.sides) if combat.enlist else scene
-        self._has_house_rules = bool(scene.replaced or getattr(scene, "house_rules", ()))
+        own = (getattr(scene, field, ()) for field in ("replaced", "house_rules", "tables"))
+        self._has_house_rules = any(own)
         self._last_lineup = Lineup((), (), ((), ()), ((), ()), frozenset())
         self.start = self._moment(self.scene, Turns(), reacting=False)
 
