@@ -21,7 +21,7 @@ CLOSE_FIGHTS = {
         {"House trooper": 2, "Smuggler boss": 4},
     ],
     "fucube": [{"Town watchman": 4, "Hired duellist": 2}],
-    "galactique": [{"Starport pickpocket": 4, "Dock bruiser": 1, "Tribal hunter": 1}],
+    "galactique": [{"Starport pickpocket": 3, "Dock bruiser": 3}],
     "variations": [
         {"Lamplighter": 2, "Salvage gunner": 4},
         {"Lamplighter": 2, "Salvage gunner": 3, "Night watchman": 1},

@@ -37,8 +37,8 @@ from rpgkit.systems.galactique.combat import (
     blows,
     firing,
 )
-from rpgkit.systems.galactique.combat.firing import is_ranged
 from rpgkit.systems.galactique.combat.order import has_yet_to_act
+from rpgkit.systems.galactique.combat.ranges import is_ranged
 from rpgkit.systems.galactique.combat.stances import Approach
 from rpgkit.systems.galactique.equipment import repairs
 from rpgkit.systems.galactique.gear import Item, Lot

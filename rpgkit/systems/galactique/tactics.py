@@ -24,9 +24,9 @@ from rpgkit.systems.galactique.ageing import SEQUENCE
 from rpgkit.systems.galactique.character import (
     CLOSE_METRES,
     Character,
+    can_reach,
     formec_of,
     freed,
-    in_hand,
     is_beaten,
     is_down,
     is_shielded,
@@ -42,32 +42,39 @@ from rpgkit.systems.galactique.combat.efforts import (
     MIX,
     best_fighting,
     most_telling,
+    strongest,
 )
 from rpgkit.systems.galactique.combat.firing import (
     FIRST_SHOT,
     Volley,
     aims_with,
     exchange_fire,
-    is_ranged,
     is_steady,
-    reach_of,
+    shoot,
 )
-from rpgkit.systems.galactique.combat.manoeuvres import PACE, pass_sequences, pass_turn
+from rpgkit.systems.galactique.combat.holds import grab, strangle, struggle
+from rpgkit.systems.galactique.combat.manoeuvres import (
+    PACE,
+    back_off,
+    close_in,
+    pass_sequences,
+    pass_turn,
+)
 from rpgkit.systems.galactique.combat.order import first_to_act
+from rpgkit.systems.galactique.combat.ranges import opening_metres, reach_of
 from rpgkit.systems.galactique.combat.sequences import Duel
 from rpgkit.systems.galactique.combat.shooting import is_far
 from rpgkit.systems.galactique.combat.stances import Effort, Stance
+from rpgkit.systems.galactique.competent import COMPETENT, compelled
 from rpgkit.systems.galactique.house_tables import ARMOUR, DAMAGE, WEAPONS
 from rpgkit.systems.galactique.resolution import INEXPERIENCE, Difficulty, Precision, dice_for
 from rpgkit.systems.galactique.scene import Scene
 from rpgkit.systems.galactique.settings import STANDOFF
 from rpgkit.systems.galactique.terms import Attitude, Condition, Height, Skill, Sway
-from rpgkit.systems.galactique.turns import surrounded
+from rpgkit.systems.galactique.turns import surrounded, unready
 from rpgkit.systems.galactique.verbal.arguing import Delivery, Reply, argue, best_talking
 from rpgkit.systems.galactique.verbal.arguments import ARGUMENT_RULINGS, Relation
 from rpgkit.systems.galactique.wounds import harm_of
-
-OPENING_METRES = 20
 
 
 class Style(NamedTuple):
@@ -120,13 +127,15 @@ def _exchange(
 
 def _answer(scene: Scene, attack: Invitation, style: Style) -> dict[str, Any]:
     """The target's arguments of an exchange."""
-    if attack.rule not in (fight, exchange_fire):
+    if attack.rule not in (fight, exchange_fire, grab):
         return {}
     who = scene[attack.arguments["target"]]
     metres = metres_between(who, scene[attack.arguments["who"]])
     if attack.rule is exchange_fire:
         return {"their_precision": _best_aim(scene, who, metres)}
-    return {"answer": _reply(style.policy, best_fighting(scene, who, style.dice, metres)[0].dice)}
+    efforts = best_fighting(scene, who, style.dice, metres)
+    against_a_hold = {"their_stance": strongest(efforts).stance} if attack.rule is grab else {}
+    return {"answer": _reply(style.policy, efforts[0].dice), **against_a_hold}
 
 
 def _least_beset(
@@ -147,6 +156,8 @@ def _least_beset(
 def _act(seen: Situation, who: Character, style: Style) -> Invitation:
     """Each keeps to the foe whom they face. If that foe has just fallen, the sequence is lost."""
     scene, faced = seen.scene, seen.scene.faced_by(who.name)
+    if (who.held_by or who.obeys) and (move := compelled(scene, who)):
+        return move
     foe = next((enemy for enemy in seen.enemies if enemy.name == faced), None)
     if foe is None and faced not in scene.sequence.dazed:
         foe = _least_beset(scene, who, seen.friends, seen.enemies)
@@ -167,27 +178,24 @@ def tactic_of(style: Style, name: str = "duel", summary: str = "") -> Tactic:
     )
 
 
-def _is_marksman(who: Character) -> bool:
-    return is_ranged(in_hand(who)) and Skill.RANGED_COMBAT in who.levels
-
-
 def _in_place(scene: Scene, foes: Sequence[str], metres: int | None) -> Scene:
-    """Nobody is held or swayed. With no distance set, sides that can shoot start apart."""
+    """Nobody is swayed. With no distance set, sides that can shoot start apart."""
     people = [
-        freed(released(who)).changed(hostile=who.name in foes, neutral=False, sway=Sway.FREE)
+        freed(who).changed(hostile=who.name in foes, neutral=False, sway=Sway.FREE)
         for who in scene.characters
     ]
     if metres is None and scene.has_positions:
         return scene.having(*people)
-    if metres is None:
-        reaches = [reach_of(scene, who) for who in people if _is_marksman(who)]
-        metres = min(max(reaches, default=0), OPENING_METRES)
-    return scene.having(*(c.changed(position=metres if c.hostile else 0) for c in people))
+    metres = opening_metres(scene) if metres is None else metres
+    scene = scene.having(*(c.changed(position=metres if c.hostile else 0) for c in people))
+    return scene if metres else scene.in_position()
 
 
 def _enlist(scene: Scene, party: Sequence[str], foes: Sequence[str]) -> Scene:
     """Whoever faces nobody yet picks a foe before any blow falls, the best fighter first."""
     scene = _in_place(scene.caught_up(), foes, None)
+    if scene.sequence.began is None:  # From here on, psi takes a turn too.
+        scene = scene.changed(sequence=scene.sequence.changed(began=scene.clock.now))
     if scene.sequence.acted and not first_to_act(scene):
         scene = scene.passing(SEQUENCE)
     ours, theirs = ([scene[n] for n in side if not is_beaten(scene[n])] for side in (party, foes))
@@ -201,14 +209,14 @@ def _enlist(scene: Scene, party: Sequence[str], foes: Sequence[str]) -> Scene:
 def _state(who: Character) -> Hashable:
     """What a duel can change about someone, but for their damage."""
     formec = formec_of(who)
-    return who.condition, frozenset(who.pierced), who.position, formec and formec.damage
+    hold = who.held_by and (who.held_by, who.choked, who.strangled_for)
+    return who.condition, frozenset(who.pierced), who.position, formec and formec.damage, hold
 
 
 def _key(scene: Scene) -> Hashable:
     if len(scene.characters) == 2:
-        return tuple(
-            None if is_down(who) else (who.damage, _state(who)) for who in scene.characters
-        )
+        pair = (None if is_down(who) else (who.damage, _state(who)) for who in scene.characters)
+        return *pair, scene.sequence.busy
     # In a larger fight, a miss leaves someone open, and the knocked out may come round.
     sheets = (
         who.damage >= who.resistance
@@ -222,14 +230,33 @@ def _key(scene: Scene) -> Hashable:
 def _matters(scene: Scene, outcome: Any) -> Hashable:
     if not isinstance(outcome, Bout | Volley):
         return outcome  # type: ignore[no-any-return]
-    misses = len(scene.characters) > 2 and (outcome.missed, outcome.they_missed)
+    is_open = len(scene.characters) > 2 or any(who.held_by for who in scene.characters)
+    misses = is_open and (outcome.missed, outcome.they_missed)
     return outcome.dealt, outcome.taken, misses
+
+
+def _is_sensible(seen: Situation, move: Invitation) -> bool:
+    """Advice names a stance, and no blow or shot that cannot reach or would go unanswered."""
+    given = move.arguments
+    if move.rule not in (fight, exchange_fire, shoot):
+        return True
+    who = seen.scene[given["who"]]
+    metres = metres_between(who, seen.scene[given["target"]])
+    if unready(who):
+        return False
+    if move.rule is not fight:
+        return CLOSE_METRES < metres <= reach_of(seen.scene, who)
+    if "manner" in given:
+        usual = COMPETENT.act(seen, who)
+        return usual is not None and given == usual.arguments
+    return can_reach(who, metres)
 
 
 NEXT_SEQUENCE = Invitation(pass_sequences, {}, "")
 
 COMBAT = Combat(
     tactics=(
+        COMPETENT,
         tactic_of(
             Style(Policy.EQUILIBRIUM),
             "wary",
@@ -243,6 +270,19 @@ COMBAT = Combat(
         ),
         tactic_of(Style(Policy.AGGRESSIVE), "reckless", "The same, but each always attacks."),
     ),
+    careless="wary",
+    moves={
+        fight: [
+            *("stance", "height", "precision"),
+            *("their_stance", "answer.their_height", "answer.their_precision"),
+        ],
+        exchange_fire: ["precision", "their_precision", "answers"],
+        grab: ["height", "their_stance"],
+        strangle: ["dice"],
+        **{move: [] for move in (struggle, close_in, back_off, pass_turn)},
+    },
+    is_sensible=_is_sensible,
+    health=lambda who: 0 if is_beaten(who) else who.resistance - who.damage,
     is_down=is_beaten,
     next_up=lambda scene, first: first_to_act(scene) or NEXT_SEQUENCE,
     round=lambda scene: scene.clock.now // SEQUENCE,
@@ -277,7 +317,7 @@ def duel_scene(
     metres: int | None = None,
 ) -> Scene:
     """Whoever lacks the initiative takes the first blow unanswered, as if stunned."""
-    scene = _face_to_face(first, second, DAMAGE, WEAPONS, ARMOUR)
+    scene = _face_to_face(released(first), released(second), DAMAGE, WEAPONS, ARMOUR)
     first, second = scene.characters
     late = {Winner.FIRST: second, Winner.SECOND: first}.get(initiative)
     if late and not is_down(late):

@@ -109,7 +109,7 @@ def test_the_scenes_card_offers_what_makes_sense():
 
 
 def test_a_prepared_scene_sets_the_world_and_the_distance():
-    game, sniper = Game(g), g.SYSTEM.opponents[4].changed(position=60)
+    game, sniper = Game(g), g.SYSTEM.opponents[6].changed(position=60)
     place = {"sector": on_forge().scene.sector, "visit": {"world": "Mire"}}
     game.start_scene(g.SYSTEM.prepare("The marsh", cast=[sniper], **place))
     assert g.SYSTEM.moment(game.scene) == "On Mire"

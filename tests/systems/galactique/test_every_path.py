@@ -266,7 +266,9 @@ def test_a_stun_in_one_sequence_holds_for_the_next():
 
 
 def forecast_pairs(game, party, foes):
-    journal = game.forecast(party, foes, exact=False).play(seed=1).game.journal
+    journal = (
+        game.forecast(party, foes, tactic="wary", foes_tactic="wary").play(seed=1).game.journal
+    )
     return [{entry.arguments.get("who"), entry.arguments.get("target")} for entry in journal]
 
 

@@ -187,7 +187,7 @@ def test_the_export_tax_is_paid_at_the_tables_rate():
 def test_a_duel_and_a_forecast_follow_a_setting_and_agree():
     pair, ours = ("Brann Kessad", "Karia guard"), edition(knockout_share=4)
     duel = ours.rules["duel"](*pair, metres=0).odds("winner")["first"]
-    assert duel == Game(ours).forecast(pair[:1], pair[1:]).wins
+    assert duel == Game(ours).forecast(pair[:1], pair[1:], tactic="wary", foes_tactic="wary").wins
     assert duel != g.duel(*pair, metres=0).odds("winner")["first"]
 
 

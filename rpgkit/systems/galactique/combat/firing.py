@@ -4,7 +4,7 @@ from collections.abc import Callable
 from dataclasses import replace
 from typing import Annotated, Any, NamedTuple
 
-from rpgkit.chance import Chance, Roll, remembered, sure, together
+from rpgkit.chance import Chance, Roll, sure, together
 from rpgkit.rules import (
     Default,
     Label,
@@ -44,16 +44,15 @@ from rpgkit.systems.galactique.combat.manoeuvres import (
     UNPLACED,
     USUAL_METRES,
     draw_weapon,
+    opened,
     parted,
     running_at,
 )
 from rpgkit.systems.galactique.combat.order import attacking, attacking_first, joining
+from rpgkit.systems.galactique.combat.ranges import OPENING, Distant, carries, is_ranged, reach_of
 from rpgkit.systems.galactique.combat.shooting import (
-    METRES,
-    METRES_A_STRENGTH,
     RANGE,
     is_far,
-    reach,
     shot,
 )
 from rpgkit.systems.galactique.gear import FORMEC, State
@@ -76,7 +75,6 @@ from rpgkit.systems.galactique.terms import Condition, Height, Skill, Weapon
 from rpgkit.systems.galactique.thresholds import MODIFIER, needs, rated
 from rpgkit.systems.galactique.turns import (
     THRALL,
-    Distant,
     Handy,
     Victim,
     in_thrall,
@@ -129,21 +127,6 @@ class Aim(Record):
 USUAL_AIM = Aim()
 
 
-@remembered
-def _reach(weapon: Weapon, strength: int) -> int:
-    return reach(weapon, strength)
-
-
-def is_ranged(weapon: Weapon) -> bool:
-    return weapon in METRES or weapon in METRES_A_STRENGTH
-
-
-def reach_of(scene: Scene, who: Character) -> int:
-    """How far the weapon in hand carries: 0 if it is not a ranged one."""
-    weapon = in_hand(who)
-    return _reach(weapon, scene.score(who, "strength")) if is_ranged(weapon) else 0
-
-
 def is_steady(who: Character) -> bool:
     """Whether range means nothing to them."""
     return who.learned(Skill.WEAPON_PROSTHESIS) > 0 or is_shielded(who)
@@ -168,7 +151,7 @@ def shot_by(
         raise RpgkitError("{weapon} needs 2 metres at least.", weapon=weapon.label)
     most, modifier = most_damage(who, weapon, aim.at_most), (MODIFIER, aim.modifier)
     strength = scene.score(who, "strength")
-    limit, steady = _reach(weapon, strength), is_steady(who)
+    limit, steady = carries(weapon, strength), is_steady(who)
     tested = aim.characteristic or aims_with(
         weapon, metres > CLOSE_METRES and is_far(metres, limit, steady)
     )
@@ -285,7 +268,7 @@ def shoot(
     title="Exchange fire",
     account="{who} faces {target} at a distance",
     headline="hit",
-    rulings=[*HURT_RULINGS, RANGE, FIRST_SHOT, PACE, LONG_BOW],
+    rulings=[*HURT_RULINGS, RANGE, FIRST_SHOT, PACE, LONG_BOW, OPENING],
     upfront=["precision", "difficulty"],
 )
 def exchange_fire(
@@ -303,7 +286,7 @@ def exchange_fire(
     """One sequence at a distance. Each fires the weapon in hand at the body, the more skilled
     first. Whoever has nothing that carries so far closes in."""
     asked = dict(locals())
-    scene = attacking(scene, who.name)
+    scene = attacking(opened(scene, who, target), who.name)
     who, foe = scene[who.name], scene[target]
     able = not unready(who), answers and _can_fire_back(scene, foe, who)
     takes_part = answers and target not in scene.sequence.acted

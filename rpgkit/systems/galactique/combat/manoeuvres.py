@@ -25,13 +25,14 @@ from rpgkit.systems.galactique.character import (
     released,
 )
 from rpgkit.systems.galactique.combat.order import NEW_SEQUENCE, taking_turn, waiting
+from rpgkit.systems.galactique.combat.ranges import OPENING, Away, opening_metres, opens_apart
 from rpgkit.systems.galactique.gear import ARMOUR_MODIFIERS
 from rpgkit.systems.galactique.resolution import Count
 from rpgkit.systems.galactique.running import Scale, map_scale
 from rpgkit.systems.galactique.scene import Scene
 from rpgkit.systems.galactique.settings import RUNNING_PACE
 from rpgkit.systems.galactique.terms import Weapon
-from rpgkit.systems.galactique.turns import LIMBS, Ready, Target, at_hand, has_yielded, lame
+from rpgkit.systems.galactique.turns import LIMBS, Ready, Target, has_yielded, lame
 
 PACE = Ruling(
     "Short of a house rule, one runs a square of 5 metres in a sequence, plus the armour's "
@@ -48,7 +49,7 @@ SQUARE = map_scale(Scale.ON_FOOT)
 Runner = Annotated[Ready, Unless(lame)]
 
 
-def _pace(who: Character) -> int:
+def pace_of(who: Character) -> int:
     terms = ("", RUNNING_PACE.value), (who.armour, ARMOUR_MODIFIERS.get(who.armour, 0))
     return reason("{name} runs up to {total} m", *terms, name=who, of=(), rests_on=PACE)
 
@@ -74,9 +75,14 @@ def parted(scene: Scene, who: Character, foe: Character, metres: int) -> Scene:
     return _placed(scene, *(other.changed(position=position) for other in far))
 
 
+def opened(scene: Scene, who: Character, target: str) -> Scene:
+    """The scene with the sides apart, if the fight opens that way."""
+    return parted(scene, who, scene[target], opening_metres(scene)) if opens_apart(scene) else scene
+
+
 def running_at(scene: Scene, name: str, target: str) -> Scene:
     who, foe = scene[name], scene[target]
-    stride = min(_pace(who), metres_between(who, foe))
+    stride = min(pace_of(who), metres_between(who, foe))
     ahead = who.position + (stride if foe.position > who.position else -stride)
     return _ran(scene, who, ahead, foe)
 
@@ -104,19 +110,28 @@ def stand_apart(scene: Scene, metres: Annotated[Count, Between(0, 1000)] = 20) -
     )
 
 
-@rule(title="Close in", account="{who} closes in on {target}", rulings=[PACE, LIMBS, NEW_SEQUENCE])
-def close_in(scene: Scene, who: Runner, target: Annotated[Target, Unless(at_hand)]) -> Scene:
+@rule(
+    title="Close in",
+    account="{who} closes in on {target}",
+    rulings=[PACE, LIMBS, NEW_SEQUENCE, OPENING],
+)
+def close_in(scene: Scene, who: Runner, target: Away) -> Scene:
     """Spend a sequence running at someone."""
-    return running_at(taking_turn(scene, who.name), who.name, target)
+    return running_at(taking_turn(opened(scene, who, target), who.name), who.name, target)
 
 
-@rule(title="Back off or flee", account="{who} backs away from {target}", rulings=[PACE, LIMBS])
+@rule(
+    title="Back off or flee",
+    account="{who} backs away from {target}",
+    rulings=[PACE, LIMBS, OPENING],
+)
 def back_off(scene: Scene, who: Runner, target: Target) -> Scene:
     """Spend a sequence running from someone. Out of their reach, the fight is over."""
-    scene = taking_turn(scene, who.name)
-    who, lead = scene[who.name], who.position - scene[target].position
+    scene = taking_turn(opened(scene, who, target), who.name)
+    who = scene[who.name]
+    lead = who.position - scene[target].position
     forward = lead > 0 if lead else who.hostile
-    ahead = who.position + (_pace(who) if forward else -_pace(who))
+    ahead = who.position + (pace_of(who) if forward else -pace_of(who))
     return _ran(scene, who, max(min(ahead, FARTHEST), -FARTHEST), scene[target])
 
 
