@@ -80,7 +80,7 @@ class Lookahead:
     ) -> Iterator[Judged | None]:
         """Each is judged among the people whom it names, if it names anyone but its owner."""
         scene = field.scene
-        held = [f for kind in follow_up_fields(type(scene)) for f in getattr(scene, kind)]
+        held = [f for kind in follow_up_fields(scene.__class__) for f in getattr(scene, kind)]
         groups = [_people_in(scene, (value for _, value in f)) for f in held]
         if any(rule.follows for rule in self._following) or any(len(g) < 2 for g in groups):
             groups = [set(names(scene.characters))]
@@ -119,7 +119,7 @@ class Lookahead:
         sheets = {who.name: who for who in scene.characters}
         kept: dict[str, Any] = {
             kind: tuple(held for held in getattr(scene, kind) if held.who in aliases)
-            for kind in follow_up_fields(type(scene))
+            for kind in follow_up_fields(scene.__class__)
         }
         few = scene.unchecked({**kept, "characters": tuple(sheets[name] for name in aliases)})
 
