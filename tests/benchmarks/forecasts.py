@@ -27,8 +27,8 @@ CLOSE_FIGHTS = {
         {"House trooper": 4, "Veiled assassin": 1, "Arena champion": 1},
         {"House trooper": 2, "Smuggler boss": 4},
     ],
-    "galactique": [{"Starport pickpocket": 3, "Dock bruiser": 3}],
     "fucube": [{"Town watchman": 5, "Guild enforcer": 1}],
+    "galactique": [{"Starport pickpocket": 3, "Dock bruiser": 3}],
     "variations": [
         {"Lamplighter": 2, "Salvage gunner": 4},
         {"Lamplighter": 2, "Salvage gunner": 3, "Night watchman": 1},

@@ -97,6 +97,15 @@ def _enlist(scene: Scene, party: Sequence[str], foes: Sequence[str]) -> Scene:
     return scene.changed(rolls=(), ready=ready)
 
 
+def _is_sensible(seen: Situation, move: Invitation) -> bool:
+    """A blow takes the best asset, and perhaps the next. Whether a school of magic or a weakness
+    helps is the game master's call."""
+    if move.rule.name != strike.name:
+        return True
+    best = names(best_assets(seen.scene[move.arguments["who"]]))
+    return list(move.arguments.get("assets", ())) in (best[:1], best[:2])
+
+
 def _key(scene: Scene) -> Hashable:
     return _owed(scene), tuple((who.aura, who.handicap) for who in scene.characters)
 
@@ -109,6 +118,7 @@ COMBAT = Combat(
         pay_reroll: ["dice"],
         spend_combat_point: ["loss"],
     },
+    is_sensible=_is_sensible,
     free=[get_ready],
     health=lambda who: who.aura + 1,
     is_down=lambda who: who.aura < 0,

@@ -78,3 +78,12 @@ def test_a_mage_and_an_archer_use_what_they_have():
     archer = fucube.SYSTEM.ready_made[0].changed(weapons=[("Crossbow", 2)])
     assert "fucube.cast_spell" in {line["move"] for line in moves_in([mage], [2])}
     assert "fucube.shoot" in {line["move"] for line in moves_in([archer], [2])}
+
+
+def test_no_blow_is_advised_with_a_school_of_magic_or_a_weakness_for_its_asset():
+    game = Game(fucube, fucube.SYSTEM.ready_made[2:])
+    game.add(fucube.SYSTEM.opponents[1])
+    now = game.forecast(["Ysoline"], ["Town watchman"]).question.fight().start
+    usual = fucube.strike.invite(who="Ysoline", target="Town watchman", assets=["Well read"])
+    moves = now.seen_by(0).moves(game["Ysoline"], [usual])
+    assert moves[1:] and {tuple(move.arguments["assets"]) for move in moves} == {("Well read",)}
