@@ -118,7 +118,10 @@ class Advice(Displayed):
         for seed in range(_FIGHTS_BEFORE_DROPPING):
             for _, _, now in Referee(fight).moves(f"{self.question.seed}/{seed}"):
                 if now.actor == self.who:
-                    return now, now.move
+                    # The moment's own move holds the target's answer too.
+                    with Running(now.scene):
+                        act = fight.tactics[now.side].act
+                        return now, act(now.seen_by(now.side), now.scene[self.who])
         raise RpgkitError("The fight is over before {name} can act.", name=self.who)
 
     def _shortlist(self, now: Moment, usual: Invitation | None) -> list[Invitation | None]:
