@@ -65,6 +65,8 @@ class Advice(Displayed):
         self.fights, self.done = 0, False
         # How many moves the rules allow, and whether others act first.
         self.allowed, self.is_later = 0, False
+        # Where the options can be played: the game's scene, or a later one if others act first.
+        self.scene = question.scene
         # If the tactic's own move takes no turn: that move, and the one that it leads up to.
         self.opening: tuple[Invitation, Invitation] | None = None
         self._work: Iterator[bool] | None = None
@@ -118,6 +120,7 @@ class Advice(Displayed):
         for seed in range(_FIGHTS_BEFORE_DROPPING):
             for _, _, now in Referee(fight).moves(f"{self.question.seed}/{seed}"):
                 if now.actor == self.who:
+                    self.scene = now.scene
                     # The moment's own move holds the target's answer too.
                     with Running(now.scene):
                         act = fight.tactics[now.side].act
