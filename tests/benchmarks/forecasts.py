@@ -24,8 +24,7 @@ ADVICE_MARK, CURVE_MARK, REFUSAL_MARK = 5, 10, 2
 # Mixed sides that make a fight both close and long, which is what takes most work.
 CLOSE_FIGHTS = {
     "dune": [
-        {"House trooper": 4, "Veiled assassin": 1, "Arena champion": 1},
-        {"House trooper": 2, "Smuggler boss": 4},
+        {"House trooper": 4, "Smuggler boss": 1, "Arena champion": 1},
     ],
     "fucube": [{"Town watchman": 5, "Guild enforcer": 1}],
     "galactique": [{"Starport pickpocket": 3, "Dock bruiser": 3}],

@@ -20,7 +20,7 @@ from rpgkit.rules import (
     rule,
     translate,
 )
-from rpgkit.systems.dune.character import Character, Skill
+from rpgkit.systems.dune.character import Asset, Character, Skill
 from rpgkit.systems.dune.circumstances import step_for
 from rpgkit.systems.dune.defeat import (
     ONE_TRACK,
@@ -86,7 +86,7 @@ TheirAsset = Annotated[
 ]
 
 
-def weapon_for(who: Character, skill: Skill, zone: str = "") -> str | None:
+def best_weapon(who: Character, skill: Skill, zone: str = "") -> Asset | None:
     """Their best asset that reaches a zone and suits an attack: no blade in an argument, and no
     informer in a brawl."""
     fitting = [
@@ -95,7 +95,12 @@ def weapon_for(who: Character, skill: Skill, zone: str = "") -> str | None:
         if not asset.defensive and asset.tangible == (skill in BODILY)
         if not too_far(who, asset, zone)
     ]
-    return max(fitting, key=lambda asset: asset.quality).name if fitting else None
+    return max(fitting, key=lambda asset: asset.quality, default=None)
+
+
+def weapon_for(who: Character, skill: Skill, zone: str = "") -> str | None:
+    weapon = best_weapon(who, skill, zone)
+    return weapon.name if weapon else None
 
 
 def _usual_weapon(

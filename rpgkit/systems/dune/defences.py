@@ -15,7 +15,7 @@ from rpgkit.rules import (
     names,
     phrase,
 )
-from rpgkit.systems.dune.character import Character, Skill
+from rpgkit.systems.dune.character import Asset, Character, Skill
 from rpgkit.systems.dune.circumstances import AddedDifficulty, Circumstances, menu_of, step_for
 from rpgkit.systems.dune.efforts import Effort, best_effort, skill_in
 from rpgkit.systems.dune.scene import Scene, zone_of
@@ -32,14 +32,15 @@ FITTING = Ruling(
 )
 
 
-def _blades(foe: Character) -> list[str]:
+def blades(foe: Character) -> list[str]:
+    """What someone can parry with."""
     at_hand = [asset for asset in foe.usable_assets if zone_of(foe, asset) == foe.zone]
     return [asset.name for asset in at_hand if asset.tangible and not asset.defensive]
 
 
 def _parries(scene: Scene, target: str = "") -> dict[str | None, str]:
-    blades = _blades(scene[target]) if target else []
-    return {None: "–"} | {blade: blade for blade in blades}
+    at_hand = blades(scene[target]) if target else []
+    return {None: "–"} | {blade: blade for blade in at_hand}
 
 
 def _covers(scene: Scene, target: str = "") -> dict[str, str]:
@@ -68,7 +69,7 @@ def protection(
     scene: Scene, foe: Character, defence: Defence, circumstances: AttackCircumstances
 ) -> list[Addend]:
     """What defences and a parry add to the difficulty of any attack."""
-    if defence.parried_with and defence.parried_with not in _blades(foe):
+    if defence.parried_with and defence.parried_with not in blades(foe):
         raise RpgkitError(
             "{name} cannot parry with {asset}.", name=foe.name, asset=defence.parried_with
         )
@@ -91,14 +92,18 @@ def _usual_attack(scene: Scene, who: Character, target: str, effort: Effort) -> 
     return AttackCircumstances(**_usual(scene, who, target, effort))
 
 
+def is_held(asset: Asset) -> bool:
+    """As a blade or a half shield is, and armour is not."""
+    return asset.tangible and (asset.mobile or not asset.defensive)
+
+
 def _usual_aim(
     scene: Scene, who: Character, target: str, asset: str, effort: Effort
 ) -> AimCircumstances:
-    """An asset seems to be wielded if it is held, as a blade or a half shield is."""
+    """An asset seems to be wielded if it is held."""
     foe: Character = scene[target]
     aimed = named(foe.assets, asset)
-    held = aimed.tangible and (aimed.mobile or not aimed.defensive)
-    wielded = held and not foe.defeated and zone_of(foe, aimed) == foe.zone
+    wielded = is_held(aimed) and not foe.defeated and zone_of(foe, aimed) == foe.zone
     return AimCircumstances(**_usual(scene, who, target, effort), wielded=wielded)
 
 

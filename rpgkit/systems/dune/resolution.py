@@ -116,7 +116,7 @@ def _with_help(own: Chance[Tally], assists: Assists, resisting: bool = False) ->
         d20(helper.target, max(helper.focus_skill, 1)).thrown_by(helper_role(number, resisting))
         for number, helper in enumerate(assists, 1)
     )
-    return together(own, sum(others, first)).map(lambda both: _helped(*both))
+    return together(own, sum(others, first)).map(lambda both: helped(*both))
 
 
 def helper_role(number: int, resisting: bool = False) -> str:
@@ -125,7 +125,7 @@ def helper_role(number: int, resisting: bool = False) -> str:
     return translate("Helper {number}", number=number)
 
 
-def _helped(own: Tally, helpers: Tally) -> Tally:
+def helped(own: Tally, helpers: Tally) -> Tally:
     """Helpers add their successes only if the leader has one."""
     successes = own.successes + helpers.successes if own.successes else 0
     return Tally(successes, own.complications + helpers.complications)

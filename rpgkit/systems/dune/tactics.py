@@ -16,18 +16,28 @@ from rpgkit.rules import (
     Situation,
     Tactic,
     Term,
+    named,
     rule,
+    step,
 )
-from rpgkit.systems.dune.aftermath import can_press, cannot_survive, press, survive_defeat
+from rpgkit.systems.dune.aftermath import (
+    SURVIVAL_PRICE,
+    can_press,
+    cannot_survive,
+    press,
+    survive_defeat,
+)
 from rpgkit.systems.dune.character import Camp, Character, Stature
-from rpgkit.systems.dune.conflict import strike, weapon_for
+from rpgkit.systems.dune.competent import COMPETENT, in_threat
+from rpgkit.systems.dune.conflict import recover_asset, strike, target_asset, weapon_for
 from rpgkit.systems.dune.defeat import FULL_TRACK, REQUIREMENT, harm_limit
-from rpgkit.systems.dune.defences import PLAIN_ATTACK, Defence
+from rpgkit.systems.dune.defences import PLAIN_ATTACK, is_held
 from rpgkit.systems.dune.efforts import Effort, best_effort
-from rpgkit.systems.dune.resolution import TIES, ContestOutcome, TiesWin
+from rpgkit.systems.dune.prospects import can_survive, points_left
+from rpgkit.systems.dune.resolution import TIES, ContestOutcome, TiesWin, dice_price
 from rpgkit.systems.dune.scene import Scene
 from rpgkit.systems.dune.settings import TIES_WIN
-from rpgkit.systems.dune.turns import next_to_act, start_conflict
+from rpgkit.systems.dune.turns import keep_initiative, next_to_act, start_conflict
 
 _PLENTY_OF_THREAT = 500
 _TIES_LOSE = PLAIN_ATTACK.changed(ties_win=False)
@@ -62,7 +72,6 @@ def _attack(
         target=foe.name,
         asset=weapon_for(who, effort.skill),
         effort=effort,
-        defence=best_effort(Defence, foe),
         circumstances=PLAIN_ATTACK if ties_win else _TIES_LOSE,
     )
 
@@ -166,8 +175,50 @@ def _key(scene: Scene) -> Hashable:
     return turns, tuple((who.harm, who.defeated, who.survived) for who in scene.characters)
 
 
+def _paid_for(scene: Scene, move: Invitation) -> Invitation:
+    """A move whose price is paid in Momentum as far as that goes, and then in Threat."""
+    given, last = dict(move.arguments), scene.last_test
+    for role, name in ("who", "effort"), ("target", "defence"):
+        if name in given and role in given:
+            effort = dict(given[name]) | {"in_threat": 0}
+            price = dice_price(effort.get("extra_dice", 0))
+            given[name] = effort | in_threat(scene.banked(), scene[given[role]].side, price)
+    if move.rule is keep_initiative and last:
+        given |= in_threat(scene, scene[last.who].side, last.price_to_keep)
+    if move.rule is survive_defeat:
+        given |= in_threat(scene, scene[given["who"]].side, SURVIVAL_PRICE)
+    return Invitation(move.rule, given, move.label)
+
+
+def _is_sensible(seen: Situation, move: Invitation) -> bool:
+    """Nobody aims at an informer, or disarms a foe whom the same roll would defeat. Nor can they
+    leave out their complications, as the simple tactics do."""
+    given, scene = move.arguments, seen.scene
+    if move.rule is target_asset:
+        foe = scene[given["target"]]
+        aimed = named(foe.assets, step(scene, target_asset, **given).arguments["asset"])
+        if is_held(aimed):
+            return foe.stature is not Stature.MINOR
+        return aimed.defensive
+    return not ("circumstances" in given and scene[given["who"]].complications)
+
+
+_BOUGHT = "effort.extra_dice", "effort.determination"
+_ANSWERS = "defence.extra_dice", "defence.determination", "defence.parried_with"
 COMBAT = Combat(
-    tactics=(STUBBORN, PLAIN, ALL_OUT),
+    tactics=(COMPETENT, STUBBORN, PLAIN, ALL_OUT),
+    careless=STUBBORN.name,
+    moves={
+        strike: [*_BOUGHT, "helpers", *_ANSWERS],
+        target_asset: ["asset", *_BOUGHT, "helpers", *_ANSWERS],
+        recover_asset: [],
+        press: ["points"],
+        keep_initiative: ["again"],
+        survive_defeat: [],
+    },
+    completed=_paid_for,
+    is_sensible=_is_sensible,
+    health=lambda who: 0 if who.defeated else points_left(who) + can_survive(who),
     is_down=lambda who: who.defeated,
     key=_key,
     matters=lambda scene, test: test and test.success,

@@ -75,7 +75,9 @@ def test_a_duel_and_a_forecast_follow_the_ties():
     for system, ties_win in (ours, False), (dune.SYSTEM, True):
         hit = dune.contest(6, 6, 6, 6, ties_win=ties_win).odds("success").of(True)
         assert system.rules["duel"](*pair).odds("winner").of("first") == 1 / (2 - hit)
-        forecast = Game(system, pair).forecast(["Ana"], ["Yul"])
+        forecast = Game(system, pair).forecast(
+            ["Ana"], ["Yul"], tactic="plain", foes_tactic="plain"
+        )
         forecast.advance()
         assert forecast.low == forecast.high == 1 / (2 - hit)
 
