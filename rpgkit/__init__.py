@@ -27,6 +27,7 @@ if TYPE_CHECKING:
     from rpgkit.views.pages import save_page
     from rpgkit.views.rulebook.tables import export_table
     from rpgkit.widgets import dice_lab
+    from rpgkit.widgets.seats.server import open_seats
 
 __version__ = "0.2.0"
 
@@ -47,6 +48,7 @@ __all__ = [
     "guess_odds",
     "limits",
     "load",
+    "open_seats",
     "pool",
     "repeat",
     "rule",
@@ -74,6 +76,7 @@ _LAZY = {
     "rule_on": "rules",
     "what_now": "rules",
     "dice_lab": "widgets",
+    "open_seats": "widgets.seats.server",
 }
 
 

@@ -49,7 +49,7 @@ def located(path: AnyPath) -> Path:
     return Path(os.path.expanduser(path))  # noqa: PTH111  (Path.expanduser raises on ~nobody)
 
 
-def write_whole(path: AnyPath, data: bytes) -> None:
+def write_whole(path: AnyPath, data: bytes, private: bool = False) -> None:
     """Replace a file in one step, so that a failure leaves the old one standing."""
     target = located(path).resolve()
     # Replacing a file needs no right to write to it, so its own mark is heeded here.
@@ -59,7 +59,8 @@ def write_whole(path: AnyPath, data: bytes) -> None:
         raise RpgkitError("this file is read-only. Nothing was changed.")
     draft = target.with_name(f".{target.name}.{token_hex(4)}.tmp")
     try:
-        with draft.open("xb") as file:
+        draft.touch(0o600 if private else 0o666, exist_ok=False)
+        with draft.open("wb") as file:
             file.write(data)
             file.flush()
             os.fsync(file.fileno())

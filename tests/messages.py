@@ -51,7 +51,7 @@ def labels(kind):
         yield from labels(kind.kind)
     elif isinstance(kind, Nested):
         for field in fields_of(kind.record).values():
-            yield field.english
+            yield from (field.english, field.own_label)
             yield from labels(field.kind)
 
 
@@ -66,7 +66,7 @@ def rule_messages(rule):
     yield from (rule.english, rule.summary, rule.steps, rule.account)
     yield from outcome_labels(rule.signature.hints.get("return"))
     for parameter in rule.parameters.values():
-        yield parameter.english
+        yield from (parameter.english, parameter.own_label)
         yield from labels(parameter.kind)
     # A formula names its symbols after the parameters themselves.
     for parameter in rule.parameters.values():

@@ -72,11 +72,17 @@ def play(
     game_file: Annotated[Path | None, typer.Argument(help="Default: ID-game.jsonl.")] = None,
     port: Port = None,
     browser: Browser = True,
+    lan: Annotated[
+        bool, typer.Option("--lan", help="Serve the players' seats on your network.")
+    ] = False,
+    proxy: Annotated[
+        str, typer.Option(help="Serve the seats to an HTTPS proxy, whose public address this is.")
+    ] = "",
 ) -> None:
     """Serve the game table as a web page. Every move is saved."""
     from rpgkit.cli.play import play
 
-    play(system, game_file, port, browser)
+    play(system, game_file, port, browser, lan, proxy)
 
 
 @app.command()

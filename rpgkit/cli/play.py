@@ -1,35 +1,32 @@
-"""`rpgkit play`: the table as a web page. It listens on loopback only, and needs a token."""
+"""`rpgkit play`: the table as a web page. The table listens on loopback only, behind a token."""
 
 import asyncio
-import json
 import os
 import secrets
 import signal
 import sys
 import webbrowser
 from collections.abc import Iterator
+from concurrent.futures import ThreadPoolExecutor
 from contextlib import contextmanager, nullcontext, suppress
 from html import escape
 from pathlib import Path
 from tempfile import TemporaryDirectory
 from threading import Thread
-from typing import Any
 from urllib.parse import quote
 
-from tornado import httpserver, netutil, web, websocket
+from tornado import httpserver, web
 
 from rpgkit.cli.games import Games
-from rpgkit.errors import RpgkitError
 from rpgkit.language import current_language, translate
 from rpgkit.play import Game
 from rpgkit.play.keeping.game_files import LARGEST_FILE
 from rpgkit.views.drawing.text import harmless
+from rpgkit.widgets.live.sockets import STATIC, SurfaceSocket, write_page
+from rpgkit.widgets.seats.server import LOOPBACK, listen, open_seats
 from rpgkit.widgets.table import GameTable
 
-LOOPBACK = "127.0.0.1"
 _USUAL_PORT = 8866
-_STATIC = Path(__file__).parents[1] / "widgets" / "static"
-_ONLY_ITS_OWN = "default-src 'self'; style-src 'self' 'unsafe-inline'; img-src 'self' data:"
 _LEADS_ON = """<!doctype html>
 <meta charset="utf-8">
 <meta http-equiv="refresh" content="0;url={address}">
@@ -48,41 +45,31 @@ class _Private(web.RequestHandler):
 
 class _Page(_Private):
     def get(self) -> None:
-        self.set_header("Content-Security-Policy", _ONLY_ITS_OWN)
-        page = (_STATIC / "page.html").read_text(encoding="utf-8")
-        self.write(
-            page.format(
-                language=current_language(), title=escape(self.settings["game"].system.title)
-            )
-        )
+        write_page(self, self.settings["game"].system.title, current_language(), "table")
 
 
-class _Window(_Private, websocket.WebSocketHandler):
+class _Window(_Private, SurfaceSocket):
     """Each window has a table of its own, on the one game."""
 
-    def open(self, *_: str, **__: str) -> None:
-        self.set_nodelay(True)
-        self._table = GameTable(self.settings["game"])
-        self._table.connect(self._send)
-
-    def _send(self, message: dict[str, Any]) -> None:
-        with suppress(websocket.WebSocketClosedError):
-            self.write_message(message)
-
-    def on_message(self, message: str | bytes) -> None:
-        self._table.receive(json.loads(message))
-
-    def on_close(self) -> None:
-        self._table.close()
+    def make_surface(self) -> GameTable:
+        return GameTable(self.settings["game"], may_open_seats=False)
 
 
-def play(system_id: str, game_file: Path | None, port: int | None, browser: bool) -> None:
+def play(
+    system_id: str, game_file: Path | None, port: int | None, browser: bool, lan: bool, proxy: str
+) -> None:
     system = Games().system(system_id)
     game = Game.open(game_file or Path(f"{system.id}-game.jsonl"), system)
     if current_language() != "en":  # It was asked for, and so comes before the game's own.
         game.language = current_language()
     for notice in game.notices:
         print(harmless(notice), file=sys.stderr)
+    if lan or proxy:
+        seats = open_seats(game, lan, proxy, port and port + 1)
+        said = translate(
+            "The seats are on port {port}. Their links are under Seats.", port=seats.port
+        )
+        print(said, flush=True)
     with suppress(KeyboardInterrupt):
         asyncio.run(_serve(game, port, browser))
 
@@ -93,10 +80,11 @@ async def _serve(game: Game, port: int | None, browser: bool) -> None:
         [("/", _Page), ("/table", _Window)],
         game=game,
         token=token,
-        static_path=_STATIC,
+        worker=ThreadPoolExecutor(1),
+        static_path=STATIC,
         websocket_max_message_size=2 * LARGEST_FILE,
     )
-    sockets = _listen(port)
+    sockets = listen(LOOPBACK, port, _USUAL_PORT)
     httpserver.HTTPServer(application).add_sockets(sockets)
     # A terminal would take a final dot for the end of the sentence.
     quoted = quote(token, safe="").replace(".", "%2E")
@@ -118,14 +106,3 @@ def _in_a_browser(address: str) -> Iterator[None]:
         # Some browsers return only once they are closed.
         Thread(target=webbrowser.open, args=[page.as_uri()], daemon=True).start()
         yield
-
-
-def _listen(port: int | None) -> list[Any]:
-    try:
-        return netutil.bind_sockets(port or _USUAL_PORT, LOOPBACK)
-    except OSError as error:
-        if port is None:
-            return netutil.bind_sockets(0, LOOPBACK)
-        raise RpgkitError(
-            "Port {port} cannot be used: {problem}.", port=port, problem=error.strerror
-        ) from None

@@ -1,19 +1,15 @@
 """Advice for a fighter. Options that the figures cannot tell apart are said to be so."""
 
-from collections.abc import Iterator
-from contextlib import suppress
 from math import ceil, floor
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
-from rpgkit.errors import RpgkitError
 from rpgkit.language import cast_words, translate
 from rpgkit.play.forecasting.advice import Advice, Option
-from rpgkit.rules import Invitation, Report, Step
-from rpgkit.rules.calling.owners import paths_in
-from rpgkit.rules.values.kinds import Offered, core_of, label_for, name_of
-from rpgkit.rules.values.records import Nested, as_given, fields_of
+from rpgkit.rules import Invitation, Report
+from rpgkit.rules.values.kinds import name_of
 from rpgkit.views.drawing.blocks import Block, Heading, Paragraph
-from rpgkit.views.drawing.formats import as_fraction, labelled, percent, text_of
+from rpgkit.views.drawing.formats import as_fraction, percent
+from rpgkit.views.story.choices import choices_made
 
 
 class Ranked(NamedTuple):
@@ -88,28 +84,4 @@ def _in_words(advice: Advice, move: Invitation) -> tuple[str, str]:
     actor, target = (name_of(given.get(name)) for name in (rule.actor, rule.opposed))
     title = f"{rule.title} → {cast_words(target)}" if target else rule.title
     title = title if actor in ("", advice.who) else f"{cast_words(actor)} · {title}"
-    return title, " · ".join(_choices(advice.question.scene, move))
-
-
-def _choices(scene: Any, move: Invitation) -> Iterator[str]:
-    """Those that the untouched panel would not make."""
-    rule, given = move.rule, move.rule.signature.gathered(move.arguments)
-    people = {name: given[name] for name in (rule.actor, rule.opposed) if name in given}
-    usual, read = {}, {}
-    with suppress(RpgkitError):
-        read = Step(scene, rule, given).arguments
-        usual = dict(paths_in(rule, as_given(Step(scene, rule, people).arguments)))
-    context = rule.context(scene)._replace(arguments=read)
-    for path, value in paths_in(rule, as_given(given)):
-        field = rule.parameters[path[0]]
-        field = fields_of(field.kind.record)[path[1]] if isinstance(field.kind, Nested) else field
-        if path[0] in people or value == usual.get(path, as_given(field.default)):
-            continue
-        if isinstance(menu := core_of(field.kind), Offered):
-            labels = menu.options(context)
-            chosen = value if isinstance(value, list) else [value]
-            value = ", ".join(cast_words(labels.get(v) or label_for(v or "–")) for v in chosen)
-        else:
-            with suppress(RpgkitError):
-                value = field.parse(value, context)
-        yield field.label if value is True else labelled(field.label, text_of(value) or "–")
+    return title, " · ".join(choices_made(advice.question.scene, move))

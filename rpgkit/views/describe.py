@@ -143,7 +143,12 @@ def _describe(shown: object) -> list[Block]:
                 return rules.describe_rule(rule, arguments, game.scene)
         case Game():
             return _describe_game(shown.system, *_for_a_notebook(shown), translate("Game table"))
-        case PlayersView(game) | Seat(game):
+        case Seat(game, name):
+            scene, told = players_scene(game.history), players_journal(game.history, LAST_MOVES)
+            own = (w for w in scene.characters if w.name == game.history.backstage.known_as(name))
+            sheet = [block for who in own for block in sheets.describe_character(who, game.system)]
+            return [*_describe_game(game.system, scene, told, translate("Seat")), *sheet]
+        case PlayersView(game):
             told = players_journal(game.history, LAST_MOVES)
             return _describe_game(
                 game.system, players_scene(game.history), told, translate("Players' screen")

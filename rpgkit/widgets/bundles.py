@@ -3,7 +3,6 @@
 from collections.abc import Callable
 from contextlib import nullcontext
 from functools import partial
-from typing import cast
 
 from rpgkit.chance import Chance
 from rpgkit.display import Bundle
@@ -27,6 +26,7 @@ from rpgkit.widgets.live.notebook import Live
 from rpgkit.widgets.live.surface import Surface
 from rpgkit.widgets.panels.panel import bare_rule
 from rpgkit.widgets.parts.players import PlayersScreen
+from rpgkit.widgets.seats.page import SeatPage
 from rpgkit.widgets.standalone import LoneChanges, LoneForecast, LonePanel, Quiz
 from rpgkit.widgets.table import GameTable, InlinePanel, InlineSheet
 
@@ -87,8 +87,10 @@ def live(shown: object) -> Callable[[], Surface] | None:
             return partial(InlineSheet, shown.game, shown.name)
         case PanelView():
             return partial(InlinePanel, shown.game, shown.rule.invite(**shown.arguments))
-        case PlayersView() | Seat():
-            return partial(PlayersScreen, cast("Game", shown.game))
+        case PlayersView():
+            return partial(PlayersScreen, shown.game)
+        case Seat(Game() as game, name):
+            return lambda: SeatPage(game, game.seating.chair_of(name))
         case Game():
             return partial(GameTable, shown)
         case Forecast():

@@ -5,6 +5,7 @@ from typing import Any
 
 from markupsafe import Markup
 
+from rpgkit import host
 from rpgkit.language import current_language, translate
 from rpgkit.play import Game
 from rpgkit.play.history.evenings import scene_in_play
@@ -31,6 +32,8 @@ from rpgkit.widgets.parts.scenes import Scenes
 from rpgkit.widgets.parts.search import Search
 from rpgkit.widgets.parts.sheet import Board, Sheet
 from rpgkit.widgets.parts.withheld import Withheld
+from rpgkit.widgets.seats.hosting import Seats
+from rpgkit.widgets.seats.requests import Requests
 
 _MOVES_INLINE = 4
 
@@ -42,6 +45,7 @@ class Playing(Surface):
         super().__init__(game)
         self.panel, self.safety = Panel(self, table), Safety(self)
         self._seen, self.reader = game.scene, RuleReader(self)
+        self.requests = Requests(self, self.panel)
         self.view: Part | None = None
 
     def show_view(self, name: str = "") -> None:
@@ -59,6 +63,8 @@ class Playing(Surface):
             shown = self.panel.shows()
             self.follow(renamings(before, self._seen))
             self.panel.revision += elsewhere and self.panel.shows() != shown
+        if settled := self.panel.follow_review():
+            self.after_move(settled)
 
     def follow(self, renamed: dict[str, str]) -> None:
         self.panel.follow(renamed)
@@ -136,10 +142,11 @@ class InlineSheet(Playing):
 class GameTable(InlineSheet):
     """Its `view` stands in the place of the sheet and the scene. A phone shows one `tab`."""
 
-    def __init__(self, game: Game) -> None:
+    def __init__(self, game: Game, may_open_seats: bool = host.HAS_THREADS) -> None:
         super().__init__(game, next(iter(names(game.scene.characters)), ""), alone=False)
         self.recruits, self.sizing = Recruits(self, self._show), Sizing(self)
         self.adviser = Adviser(self, self.panel, self.sizing)
+        self.seats = Seats(self, may_open_seats)
         self.scenes = Scenes(self, self.on_view, self._size_up)
         self.recap, self.files = Recap(self, self.journal.tell), Files(self)
         self.evening, self.handouts, self.withheld = (

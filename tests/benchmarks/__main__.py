@@ -8,7 +8,7 @@ from pathlib import Path
 
 FIRST = ["rivals", "best_play", "growth", "panels", "refusals"]
 # These are timed on the clock, in a browser.
-LAST = ["clicks", "site"]
+LAST = ["clicks", "seats", "site"]
 
 
 def benchmarks():

@@ -6,7 +6,7 @@ import socket
 import subprocess
 import sys
 import time
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from urllib.error import HTTPError
 from urllib.parse import urlsplit
 from urllib.request import ProxyHandler, build_opener
@@ -32,11 +32,9 @@ class Server:
 
 
 @contextmanager
-def serving(folder, *arguments, python=sys.executable):
+def serving(folder, *arguments, python=sys.executable, port=None, token=None):
     """Run `rpgkit ARGUMENTS` in a folder until the block ends."""
-    with socket.socket() as probe:
-        probe.bind(("127.0.0.1", 0))
-        server = Server(probe.getsockname()[1], secrets.token_hex(12))
+    server = Server(port or _two_free_ports(), token or secrets.token_hex(12))
     settings = folder / ".jupyter"
     settings.mkdir(exist_ok=True)
     (settings / "jupyter_lab_config.py").write_text("c.LabApp.expose_app_in_browser = True\n")
@@ -58,6 +56,15 @@ def serving(folder, *arguments, python=sys.executable):
     finally:
         process.terminate()
         process.wait(PATIENCE)
+
+
+def _two_free_ports():
+    """The first of them. The seats take the next."""
+    while True:
+        with socket.socket() as first, socket.socket() as second, suppress(OSError, OverflowError):
+            first.bind(("127.0.0.1", 0))
+            second.bind(("127.0.0.1", first.getsockname()[1] + 1))
+            return first.getsockname()[1]
 
 
 def _wait_for(port, process, log):

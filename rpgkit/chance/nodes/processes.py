@@ -155,3 +155,11 @@ def repeat(start: S, step: Callable[[S], Chance[S]], until: Callable[[S], object
     (6, 11/36)
     """
     return Process(start, step, until)
+
+
+def is_process(chance: Chance[Any]) -> bool:
+    try:
+        chance.as_process()
+    except RpgkitError:
+        return False
+    return True

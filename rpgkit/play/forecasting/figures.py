@@ -8,6 +8,7 @@ from rpgkit.chance import repeat
 from rpgkit.chance.nodes.solver import Solver
 from rpgkit.chance.results.rolls import Seed, Thrower
 from rpgkit.errors import RpgkitError
+from rpgkit.pace import give_way
 from rpgkit.play.forecasting.stakes import Stakes
 from rpgkit.play.forecasting.tallies import LUCKS, Luck, Tally
 from rpgkit.rules import Fight, Moment
@@ -88,6 +89,7 @@ class Referee:
         fight, last, still = self._fight, None, 0
         played = fight.played(start or fight.start, Thrower(seed))
         for made, (before, roll, now) in enumerate(played):
+            give_way()
             yield before, roll, now
             if now.opens and now.clock.rounds > _STILL_ROUNDS:
                 still, last = still + 1 if now == last else 0, now

@@ -61,6 +61,11 @@ class Entry(Displayed):
         return "players" not in self.line
 
     @property
+    def seat(self) -> str:
+        """The character whose player made it from their seat, or "" for the game master."""
+        return self.line.get("actor", "") if self.line.get("seat") else ""
+
+    @property
     def odds(self) -> Fraction | None:
         """The chance of success that it was rolled at, if it had one."""
         return Fraction(*self.line["odds"]) if "odds" in self.line else None

@@ -57,10 +57,16 @@ class MoveLine(TypedDict):
     players: NotRequired[Told]
     backstage: NotRequired[dict[str, Any]]
     answers: NotRequired[int]
+    seat: NotRequired[bool]
+    typed: NotRequired[bool]
 
 
 class ProposalLine(TypedDict):
-    """A move that is being gathered. `thrown` are the faces of the other side's dice so far."""
+    """A move that is being gathered. `thrown` are the faces of the other side's dice so far.
+
+    If it comes from a `seat`, its player may add `words`, and may throw their `own_dice` at the
+    end. Once it is `allowed`, the seats are asked, and the last answer plays it.
+    """
 
     number: int
     move: str
@@ -70,6 +76,11 @@ class ProposalLine(TypedDict):
     answered: list[str]
     thrown: list[int]
     refused: str | None
+    seat: NotRequired[bool]
+    words: NotRequired[str]
+    own_dice: NotRequired[bool]
+    allowed: NotRequired[bool]
+    typed: NotRequired[bool]
 
 
 # A move does not wait for odds dearer than this: about a tenth of a second.

@@ -23,7 +23,8 @@ DAMAGE = LookupError, TypeError, ValueError, AttributeError, RecursionError, Ari
 _SHAPE = {"move": str, "arguments": dict, "dice": list, "changes": list}
 _OPTIONAL = {
     **dict.fromkeys(("odds", "throwers", "events", "reasons"), list),
-    **{"succeeded": bool, "actor": str, "answers": int, "players": dict, "backstage": dict},
+    **dict.fromkeys(("succeeded", "seat", "typed"), bool),
+    **{"actor": str, "answers": int, "players": dict, "backstage": dict},
 }
 _TOLD = {
     **dict.fromkeys(("changes", "released", "throwers", "events", "reasons"), list),
@@ -135,7 +136,7 @@ def _require_changes(changes: Any) -> None:
 
 def require_sound_proposal(asked: Any) -> None:
     _require(all(type(asked[key]) is kind for key, kind in _PROPOSAL.items()))
-    _require(isinstance(asked["refused"], str | None))
+    _require(isinstance(asked["refused"], str | None) and type(asked.get("words", "")) is str)
     _require(all(type(name) is str for name in asked["answered"]))
     _require(all(type(face) in (int, str) for face in asked["thrown"]))
 

@@ -11,7 +11,7 @@ from rpgkit.play.moves import edits
 from rpgkit.play.moves.lines import MoveLine, Told
 from rpgkit.rules import Scene
 
-_OF_THE_ROLL = ("dice", "outcome", "odds", "succeeded", "throwers", "actor")
+_OF_THE_ROLL = ("dice", "outcome", "odds", "succeeded", "throwers", "actor", "seat", "typed")
 _OWN = ("move", "arguments", "actor", "throwers")
 
 

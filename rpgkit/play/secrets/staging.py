@@ -16,8 +16,9 @@ from rpgkit.play.moves.lines import MoveLine, Told, outcome_told
 from rpgkit.play.moves.patches import patched
 from rpgkit.play.moves.victory import victory
 from rpgkit.play.secrets.audience import named_in, people_of, players_copy, seen_changes
+from rpgkit.play.secrets.cards import strangers_in
 from rpgkit.play.secrets.reasons import Knowledge, with_sayings
-from rpgkit.rules import FollowUp, Scene, Side, Step, System, names
+from rpgkit.rules import FollowUp, Scene, Step, System, names
 from rpgkit.rules.state.follow_ups import follow_up_fields
 from rpgkit.rules.state.running import Running
 from rpgkit.rules.values.records import plain
@@ -54,7 +55,7 @@ def with_its_audience(
     after, earlier = patched(journal.state, line["changes"]), journal.backstage
     renaming = move.rule.id in edits.RENAMING or move.rule is edits.reveal
     changes = changes_between(before, after, renaming=renaming, whole=followed_fields(system))
-    strangers = _strangers(system, scene)
+    strangers = strangers_in(system, scene)
     unannounced = secret or move.rule is edits.start_scene
     old_names = {*names(move.scene.characters), *new_names(changes).values()}
     newcomers = [
@@ -91,7 +92,7 @@ def with_its_audience(
         known = earlier.releasing(earlier.touched_by(changes, shown_after)[0])
         backstage = backstage.releasing(released + moot)
         if backstage.withheld:  # A traitor is still of the party, for all that they know.
-            strangers = _strangers(system, projector.scene(after, backstage))
+            strangers = strangers_in(system, projector.scene(after, backstage))
         # In a game that knows no sides, every sheet is the players' own.
         strangers = strangers if system.knows_sides else set()
         start = projector.state(before, known)
@@ -163,15 +164,11 @@ def _lapsed_for_them(move: Step, after: Scene, backstage: Backstage) -> list[Cha
     ]
 
 
-def _strangers(system: System, scene: Scene) -> set[str]:
-    return {who.name for who in scene.characters if system.side_of(who) is not Side.PARTY}
-
-
 def _strangers_who_left(system: System, before: Scene, after: Scene, known: Backstage) -> set[str]:
     left = {*names(before.characters)} - {*names(after.characters)}
     if not (left and system.knows_sides):
         return set()
-    return set(map(known.known_as, left & _strangers(system, before)))
+    return set(map(known.known_as, left & strangers_in(system, before)))
 
 
 def _rested(system: System, move: Step, backstage: Backstage) -> Backstage:

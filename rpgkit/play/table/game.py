@@ -137,7 +137,7 @@ class Game(AskableGame, Displayed):
     def language(self, code: str | None) -> None:
         with self.lock:
             self._language = None if code is None else read_language(code)
-            self._notify()
+            self.notify()
 
     @property
     def hidden(self) -> tuple[str, ...]:

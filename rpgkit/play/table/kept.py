@@ -2,8 +2,8 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Sequence
-from contextlib import AbstractContextManager, suppress
+from collections.abc import Callable, Iterator, Sequence
+from contextlib import AbstractContextManager, contextmanager, suppress
 from pathlib import Path
 from threading import RLock
 from typing import Any, Self
@@ -31,6 +31,9 @@ class KeptGame:
         self.history, self._file, self.lock = journal, file, RLock()
         self._scene, self._stored = scene, plain(scene)
         self._observers: list[Callable[[], None]] = []
+        self._at_once: list[Callable[[], None]] = []
+        # While `one_change` lasts, whether the observers have yet to be told of something.
+        self._is_news: bool | None = None
         self._language = journal.language
         journal.speaks = lambda: self._language
         self._page: tuple[Scene, tuple[Entry, ...]] | None = None
@@ -74,7 +77,7 @@ class KeptGame:
             else:
                 file.create(self.history)
                 self._file = file
-                self._notify()
+                self.notify()
 
     def backup(self, path: files.AnyPath) -> None:
         """Write a copy to a new file. The game goes on in its own."""
@@ -180,7 +183,7 @@ class KeptGame:
                 if reading := self._file.follow(self.history):
                     self._adopt(reading, ())
                 elif self._file.path != path:
-                    self._notify()
+                    self.notify()
 
     def to_bytes(self) -> bytes:
         """The game, as its file holds it."""
@@ -206,10 +209,25 @@ class KeptGame:
                 )
             self._adopt(reading, notices)
 
-    def subscribe(self, observer: Callable[[], None]) -> Callable[[], None]:
-        """Call `observer` after each change. The result undoes the subscription."""
-        self._observers.append(observer)
-        return lambda: self._observers.remove(observer) if observer in self._observers else None
+    def subscribe(self, observer: Callable[[], None], at_once: bool = False) -> Callable[[], None]:
+        """Call `observer` after each change. The result undoes the subscription.
+
+        One that is called `at_once` comes before the others, and does not wait for `one_change`.
+        """
+        listed = self._at_once if at_once else self._observers
+        listed.append(observer)
+        return lambda: listed.remove(observer) if observer in listed else None
+
+    @contextmanager
+    def one_change(self) -> Iterator[None]:
+        """A click may write several lines, and each page is drawn only after the last."""
+        was, self._is_news = self._is_news, False
+        try:
+            yield
+        finally:
+            is_news, self._is_news = self._is_news, was
+            if is_news:
+                self.notify()
 
     def speaking(self) -> AbstractContextManager[None]:
         return self.system.speaking(lambda: self._scene, self._language)
@@ -256,9 +274,15 @@ class KeptGame:
     def _become(self, scene: Scene, notices: Sequence[str], stored: Any = None) -> None:
         self._scene, self._stored, self.notices = scene, stored or plain(scene), tuple(notices)
         self.history.speaks = lambda: self._language
-        self._notify()
+        self.notify()
 
-    def _notify(self) -> None:
+    def notify(self) -> None:
+        """Tell whoever follows the game that something has changed."""
+        for observer in self._at_once:
+            observer()
+        if self._is_news is not None:
+            self._is_news = True
+            return
         for observer in list(self._observers):
             if observer in self._observers:
                 observer()

@@ -1,6 +1,7 @@
 """Making a move: the one road from a rule and its arguments to a line of the journal."""
 
 from collections.abc import Mapping
+from functools import cached_property
 from itertools import islice
 from typing import Any, NamedTuple
 
@@ -18,6 +19,7 @@ from rpgkit.play.moves.soundness import require_reopens
 from rpgkit.play.secrets import staging
 from rpgkit.play.storage import pictures
 from rpgkit.play.table.drawing import require_drawable
+from rpgkit.play.table.seating import Seating
 from rpgkit.play.table.undoing import UndoableGame
 from rpgkit.rules import Invitation, Rule, Scene, Step, names
 from rpgkit.rules.calling.signatures import Nature
@@ -42,9 +44,16 @@ class Manner(NamedTuple):
     secret: bool | None = None
     at_the_table: bool = False
     answers: int | None = None
+    # "seat" if a player made it, and "typed" if a player threw real dice for it.
+    marks: tuple[str, ...] = ()
 
 
 class PlayableGame(UndoableGame):
+    @cached_property
+    def seating(self) -> Seating:
+        """Who sits where, and what they keep there."""
+        return Seating(self)
+
     def play(
         self,
         move: AnyMove,
@@ -105,6 +114,7 @@ class PlayableGame(UndoableGame):
             line = line_of(move, roll, list(diff(self.history.state, stored)), heard)
             if manner.answers is not None:
                 line["answers"] = manner.answers
+            line.update(dict.fromkeys(manner.marks, True))  # type: ignore[typeddict-item]
             made = move, roll, scene, heard
             line = staging.with_its_audience(
                 self.history, line, made, bool(secret), manner.at_the_table, self._stored

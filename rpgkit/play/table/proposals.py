@@ -2,15 +2,18 @@
 
 from __future__ import annotations
 
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
+from contextlib import suppress
 from typing import Any
 
 from rpgkit.chance import Roll
-from rpgkit.chance.results.rolls import Faces, ResumingThrower, Seed, faces_in
+from rpgkit.chance.results.rolls import Faces, Seed, faces_in
 from rpgkit.errors import RpgkitError
 from rpgkit.play.history.entries import Entry
 from rpgkit.play.moves.lines import ProposalLine
+from rpgkit.play.secrets.players import players_scene
 from rpgkit.play.table.playing import Manner, PlayableGame
+from rpgkit.play.table.real_dice import resumed, with_typed
 from rpgkit.rules import GAME_MASTER, Rule, Step
 from rpgkit.rules.calling.owners import (
     Decision,
@@ -34,7 +37,7 @@ class Proposal:
         self.game, self.number = game, number
 
     @classmethod
-    def of(cls, game: PlayableGame, move: Step, given: Mapping[str, Any]) -> Proposal:
+    def of(cls, game: PlayableGame, move: Step, given: Mapping[str, Any], **marks: Any) -> Proposal:
         """Propose a move. The people in it are settled now, and its other defaults at the end."""
         rule, journal = move.rule, game.history
         people = {
@@ -64,10 +67,11 @@ class Proposal:
             arguments=renamed_in(
                 rule, as_given({**rule.signature.gathered(given), **people}), true
             ),
-            answered=[] if buys_later else [by],
+            answered=[] if buys_later or marks.get("own_dice") else [by],
             thrown=earlier.line["thrown"] if earlier else [],
             refused=None,
         )
+        asked.update({key: mark for key, mark in marks.items() if mark})  # type: ignore[typeddict-item]
         game.record_proposal(asked)
         return cls(game, asked["number"])
 
@@ -106,10 +110,20 @@ class Proposal:
         if asked is None or asked["refused"] is not None:
             return []
         owners = (choice.owner for choice in self._choices().values())
-        people = dict.fromkeys([*owners, *self._helpers()])
+        people = dict.fromkeys([*owners, *self.helpers])
         others = [name for name in people if name not in ("", GAME_MASTER, asked["by"])]
         waiting = [name for name in others if name not in asked["answered"]]
         return waiting or ([] if asked["by"] in asked["answered"] else [asked["by"]])
+
+    @property
+    def awaited(self) -> list[str]:
+        """The players who are asked on their screens, once the game master's terms are set."""
+        waiting, seated = self.waiting_for, self.game.seating.seated
+        if not (waiting and self.line.get("allowed")):
+            return []
+        return [
+            n for n in waiting if n in seated and (n != self.line["by"] or self.line.get("seat"))
+        ]
 
     def step(self, **given: Any) -> Step:
         """The move as it stands, on the true scene."""
@@ -120,35 +134,119 @@ class Proposal:
         theirs = (self.step() if move is None else move).turn.theirs
         if theirs is None or not self.line["thrown"]:
             return None
-        return _resumed(theirs, self.line["thrown"], seed)
+        return resumed(theirs, self.line["thrown"], seed)
 
     def covers(self, move: Step) -> bool:
         """Whether the dice that are thrown are all that the other side throws in this move."""
         roll = self.their_roll(move, seed=0)
         return roll is not None and len(roll.faces) <= len(self.line["thrown"])
 
-    def answer(self, name: str, given: Mapping[str, Any], helps: bool = True) -> None:
-        """One person's part: only the choices that are theirs, or whether they help."""
+    def answer(
+        self, name: str, given: Mapping[str, Any], helps: bool = True, faces: str = ""
+    ) -> None:
+        """One person's part: their own choices, whether they help, and their real dice."""
         with self.game.lock, self.game.speaking():
             asked, theirs, choices = self._still_open(), self._read(given), self._choices()
             if name not in self.waiting_for:
-                raise RpgkitError("Nothing is asked of {name} just now.", name=name)
+                raise RpgkitError("Nothing is asked of {name} just now.", name=self._known_as(name))
             own = self._as_helper(name, theirs)
             require_owner(name, {p: v for p, v in theirs.items() if p not in own}, choices)
             if name == asked["by"] and (early := [p for p in theirs if not choices[p].bought]):
                 raise RpgkitError("It is too late to change {name}.", name=".".join(early[0]))
             paths = self._paths() | theirs | own
-            if name != asked["by"] and any(theirs[p] and choices[p].bought for p in theirs):
-                self._require_same_dice(paths)
-            if name != asked["by"] and theirs:
-                self._require_same_odds(paths)
             for helping in () if helps else helping_parameters(self.rule):
                 listed = paths.get((helping,))
                 kept = [who for who in listed if who != name] if isinstance(listed, list) else None
                 paths[helping,] = listed if isinstance(listed, str) and listed != name else kept
-            self._change(paths, answered=[*asked["answered"], name])
-            if self.waiting_for == [asked["by"]] and self.step().turn.has_theirs:
-                self.throw_theirs()
+            move = self._as_answered(paths)
+            if move is not None and name != asked["by"] and theirs:
+                self._require_same_throw(
+                    move, any(v and choices[p].bought for p, v in theirs.items())
+                )
+            typed = self._typed(name, move, faces) if faces else None
+            changes: Any = {
+                "arguments": arguments_from(paths),
+                "answered": [*asked["answered"], name],
+            }
+            if typed and name != asked["by"]:
+                changes, typed = changes | {"thrown": typed, "typed": True}, None
+            self.game.record_proposal({**asked, **changes})
+            # What the true scene refuses is for the game master to read.
+            with suppress(RpgkitError):
+                self._go_on(Manner(faces=typed, marks=("typed",) if typed else ()))
+
+    def _as_answered(self, paths: Mapping[Path, Any]) -> Step | None:
+        """An answer is judged on the scene that the players know, so no refusal tells a secret."""
+        try:
+            self.as_known(self._paths())
+        except RpgkitError:
+            is_judged = False
+        else:
+            is_judged = self.as_known(paths) is not None
+        with suppress(RpgkitError):
+            return Step(self.game.scene, self.rule, arguments_from(paths))
+        if not is_judged and paths != self._paths():
+            raise RpgkitError("That cannot be chosen just now.")
+        return None
+
+    def as_known(self, paths: Mapping[Path, Any], listening: bool = False) -> Step:
+        """The move with these choices, on the scene that the players know."""
+        rule, journal = self.rule, self.game.history
+        told = {
+            path: value for path, value in paths.items() if not rule.parameters[path[0]].private
+        }
+        arguments = renamed_in(rule, arguments_from(told), journal.backstage.aliases)
+        return Step(players_scene(journal), rule, arguments, listening)
+
+    def unsealed(self, to: str = "") -> dict[Path, Any]:
+        """Its choices so far, less those sealed from someone: by default, the game master."""
+        choices, seated = self._choices(), self.game.seating.seated
+        return {
+            path: value
+            for path, value in self._paths().items()
+            if not choices[path].sealed
+            or (choices[path].owner == to if to else choices[path].owner not in seated)
+        }
+
+    def _known_as(self, name: str) -> str:
+        return self.game.history.backstage.known_as(name)
+
+    def _typed(self, name: str, move: Step | None, faces: str) -> list[Any]:
+        """The faces that are still to come, or for the other side all of theirs."""
+        thrown = self.line["thrown"]
+        if move is not None and name == self.line["by"] and self.line.get("allowed"):
+            return with_typed(move, name, thrown, faces, move.turn.chance)[len(thrown) :]
+        if move is None or move.turn.theirs is None or thrown or name != self.line["against"]:
+            raise RpgkitError("You have no dice to throw just now.")
+        return with_typed(move, name, (), faces, move.turn.theirs)
+
+    def allow(
+        self, manner: Manner | None = None, answering_for: Sequence[str] = (), /, **terms: Any
+    ) -> Entry | None:
+        """The game master's go-ahead. They answer for whoever has no seat, and it is played as soon
+        as the seats have answered too. The result is its Entry, if that is at once."""
+        with self.game.lock, self.game.speaking():
+            self._still_open()
+            self.set_terms(**terms) if terms else self.step()
+            asked, players = self.line, self.game.seating.seated.difference(answering_for)
+            others = [name for name in self.waiting_for if name != asked["by"]]
+            actor_waits = asked["by"] in self.waiting_for or asked["by"] not in asked["answered"]
+            if not players.intersection(others) and not (
+                actor_waits and asked.get("seat") and asked["by"] in players
+            ):
+                return self._settle(manner or Manner())
+            answered = [*asked["answered"], *(name for name in others if name not in players)]
+            self.game.record_proposal({**asked, "answered": answered, "allowed": True})
+            return self._go_on(Manner())
+
+    def _go_on(self, manner: Manner) -> Entry | None:
+        if self.waiting_for == [self.line["by"]] and self.step().turn.has_theirs:
+            self.throw_theirs()
+        return self._settle(manner) if self.line.get("allowed") and not self.waiting_for else None
+
+    def _settle(self, manner: Manner) -> Entry:
+        marks = (*manner.marks, *(mark for mark in ("seat", "typed") if self.line.get(mark)))
+        return self.play(self.step(), manner._replace(at_the_table=True, marks=marks))
 
     def set_terms(self, **terms: Any) -> list[str]:
         """Change any argument, as the game master. If their own terms change, whoever had bought
@@ -181,7 +279,7 @@ class Proposal:
                 raise RpgkitError("In this move, nobody else throws first.")
             with Running(move.scene, move.rule.__module__):
                 typed = faces is not None and not earlier
-                roll = theirs.roll(faces=faces) if typed else _resumed(theirs, earlier, seed)
+                roll = theirs.roll(faces=faces) if typed else resumed(theirs, earlier, seed)
             if len(roll.faces) > len(earlier):
                 self.game.record_proposal({**self.line, "thrown": list(roll.faces)})
             return roll
@@ -204,7 +302,7 @@ class Proposal:
                 raise RpgkitError(
                     "The terms have changed, so {names} may buy again.", names=", ".join(again)
                 )
-            return self.play(self.step(), Manner(seed, faces, secret))
+            return self._settle(Manner(seed, faces, secret))
 
     def play(self, move: Step, manner: Manner) -> Entry:
         """Settle it with this move, which begins with the dice that are thrown already."""
@@ -213,7 +311,7 @@ class Proposal:
             typed = faces_in(faces) if isinstance(faces, str) else faces
             with Running(move.scene, move.rule.__module__):
                 faces = (
-                    _resumed(move.turn.chance, theirs.faces, manner.seed).faces
+                    resumed(move.turn.chance, theirs.faces, manner.seed).faces
                     if typed is None
                     else [*theirs.faces, *typed]
                 )
@@ -240,7 +338,8 @@ class Proposal:
     def _choices(self) -> dict[Path, Decision]:
         return choices_of(self.rule, self.line["arguments"])
 
-    def _helpers(self) -> list[str]:
+    @property
+    def helpers(self) -> list[str]:
         listed = (self.line["arguments"].get(name) for name in helping_parameters(self.rule))
         return [name for some in listed if some for name in ([some] if type(some) is str else some)]
 
@@ -248,25 +347,21 @@ class Proposal:
         """Each list in which a helper has given their own entry, with that entry in it."""
         lists, choices = {}, self._choices()
         for path, own in given.items():
-            if choices[path].each_helper and name in self._helpers() and isinstance(own, Mapping):
-                listed = as_given(self.step().arguments)[path[0]]
-                entries = listed[path[1]] if path[1:] else listed
+            if choices[path].each_helper and name in self.helpers and isinstance(own, Mapping):
+                entries = self._paths().get(path) or ()
                 lists[path] = [*(e for e in entries if e["name"] != name), {**own, "name": name}]
         return lists
 
-    def _require_same_dice(self, paths: Mapping[Path, Any]) -> None:
-        """Whoever has seen their dice cannot buy others."""
-        roll = self.their_roll(Step(self.game.scene, self.rule, arguments_from(paths)), seed=0)
-        if roll is not None and len(roll.faces) != len(self.line["thrown"]):
-            raise RpgkitError("The dice are thrown, so it is too late to buy.")
-
-    def _require_same_odds(self, paths: Mapping[Path, Any]) -> None:
-        """Nor can they choose anew what those dice are worth."""
+    def _require_same_throw(self, move: Step, buys: bool) -> None:
+        """Whoever has seen their dice can neither buy others, nor change what they are worth."""
         if not self.line["thrown"]:
             return
-        moves = self.step(), Step(self.game.scene, self.rule, arguments_from(paths))
+        roll = self.their_roll(move, seed=0)
+        if buys and roll is not None and len(roll.faces) != len(self.line["thrown"]):
+            raise RpgkitError("The dice are thrown, so it is too late to buy.")
         with Running(self.game.scene, self.rule.__module__):
-            was, now = (None if m.turn.theirs is None else m.turn.theirs.odds() for m in moves)
+            throws = self.step().turn.theirs, move.turn.theirs
+            was, now = (None if theirs is None else theirs.odds() for theirs in throws)
         if was != now:
             raise RpgkitError("The dice are thrown, so it is too late to choose that.")
 
@@ -282,6 +377,17 @@ def read_choices(rule: Rule[..., Any], given: Mapping[str, Any]) -> dict[Path, A
     paths = dict(paths_in(rule, as_given(gathered)))
     require_known([".".join(path) for path in paths], [".".join(p) for p in choices_of(rule, {})])
     return paths
+
+
+def asks_a_seat(game: PlayableGame, move: Step) -> bool:
+    """Whether a move of the game master's has a part that is a seated player's."""
+    seated, rule = game.seating.seated - {move.actor}, move.rule
+    if not (seated and rule.actor) or thrown_for(game, move):
+        return False
+    helpers = (as_given(move.arguments[name]) for name in helping_parameters(rule))
+    people = [name for some in helpers for name in (some if isinstance(some, list) else [some])]
+    owners = (choice.owner for choice in choices_of(rule, move.arguments).values())
+    return not seated.isdisjoint([*people, *owners])
 
 
 def require_owner(name: str, given: Mapping[Path, Any], choices: Mapping[Path, Decision]) -> None:
@@ -306,8 +412,3 @@ def _pair(game: PlayableGame, move: Step) -> tuple[str, str]:
     true = {alias: name for name, alias in game.history.backstage.aliases.items()}
     against = name_of(move.arguments.get(move.rule.opposed))
     return true.get(move.actor, move.actor), true.get(against, against)
-
-
-def _resumed(chance: Any, faces: Any, seed: Seed | None) -> Roll[Any]:
-    thrower = ResumingThrower(faces, seed)
-    return Roll(chance.throw_with(thrower), thrower.finish())

@@ -1,22 +1,26 @@
 """Whoever answers for a character. A seat knows only what the players may."""
 
+from collections.abc import Mapping
+from contextlib import suppress
 from dataclasses import dataclass
 from typing import Any
 
 from rpgkit.display import Displayed
 from rpgkit.errors import RpgkitError
 from rpgkit.play.moves.edits import EDITS
+from rpgkit.play.secrets.cards import by_their_cards
 from rpgkit.play.secrets.players import players_scene
 from rpgkit.play.table.playing import AnyMove, PlayableGame
 from rpgkit.play.table.proposals import Proposal, read_choices, require_owner
-from rpgkit.rules import Step
-from rpgkit.rules.calling.owners import choices_of
-from rpgkit.rules.values.kinds import name_of
+from rpgkit.rules import GAME_MASTER, Rule, Step
+from rpgkit.rules.calling.owners import Path, arguments_from, choices_of
+from rpgkit.rules.values.kinds import Offered, Text, name_of
+from rpgkit.rules.values.records import REQUIRED
 
 
 @dataclass(frozen=True)
 class Seat(Displayed):
-    """It displays what its player sees. `Game.seat` gives one."""
+    """It displays what its player sees, and can do. `Game.seat` gives one."""
 
     game: PlayableGame
     name: str
@@ -26,21 +30,55 @@ class Seat(Displayed):
 
         It is read against the scene that the players know, so no refusal tells a secret.
         """
+        with self.game.lock, self.game.speaking():
+            rule, given = self.game.read(move, arguments)
+            return self.ask_to(rule, read_choices(rule, given))
+
+    def ask_to(
+        self,
+        rule: Rule[..., Any],
+        chosen: Mapping[Path, Any],
+        offered: Mapping[Path, Any] = {},
+        words: str = "",
+        own_dice: bool = False,
+    ) -> Proposal:
+        """`offered` are the choices that came with the game's invitation, whoever's they are."""
         game = self.game
-        with game.lock, game.speaking():
-            rule, given = game.read(move, arguments)
-            if not rule.actor or rule.id in EDITS:
-                raise RpgkitError("{move} is the game master's move.", move=rule.title)
-            chosen = read_choices(rule, given)
-            aliases = game.history.backstage.aliases
-            name = aliases.get(self.name, self.name)
-            given = {rule.actor: name} | given
-            if name_of(given[rule.actor]) != name:
-                raise RpgkitError("This seat answers only for {name}.", name=name)
-            step = Step(players_scene(game.history), rule, given)
-            require_owner(name, chosen, choices_of(rule, step.arguments))
-            return Proposal.of(game, step, given)
+        if not rule.actor or rule.id in EDITS:
+            raise RpgkitError("{move} is the game master's move.", move=rule.title)
+        name, known = game.history.backstage.known_as(self.name), players_scene(game.history)
+        paths = {(rule.actor,): name, **offered, **chosen}
+        if name_of(paths[rule.actor,]) != name:
+            raise RpgkitError("This seat answers only for {name}.", name=name)
+        try:
+            step = Step(known, rule, given := _with_a_start(rule, known, paths))
+        except RpgkitError:
+            cards = by_their_cards(game.system, known)
+            step = Step(cards, rule, given := _with_a_start(rule, cards, paths))
+        require_owner(name, chosen, choices_of(rule, step.arguments))
+        words = Text().parse(words)
+        asked = Proposal.of(game, step, given, seat=True, words=words, own_dice=own_dice)
+        if game.seating.seated and rule.name in game.seating.plan.routine:
+            with suppress(RpgkitError):  # What the true scene refuses is the game master's to read.
+                asked.allow()
+        return asked
 
     def answer(self, asked: Proposal, /, *, helps: bool = True, **arguments: Any) -> None:
         """Give this character's part of a proposal. With `helps=False`, a helper declines."""
         asked.answer(self.name, arguments, helps)
+
+
+def _with_a_start(rule: Rule[..., Any], scene: Any, paths: Mapping[Path, Any]) -> dict[str, Any]:
+    """What a move needs, and a player cannot choose, starts as on the game master's panel."""
+    given = arguments_from(paths)
+    start, choices = rule.starting(scene, given), choices_of(rule, given)
+    for name, parameter in rule.parameters.items():
+        if name in given or name not in start or parameter.default is not REQUIRED:
+            continue
+        is_the_masters = (name,) in choices and choices[name,].owner == GAME_MASTER
+        lists_theirs = (
+            isinstance(parameter.kind, Offered) and rule.opposed in parameter.kind.among.needs
+        )
+        if (is_the_masters or lists_theirs) and not parameter.worked_out:
+            given[name] = start[name]
+    return given

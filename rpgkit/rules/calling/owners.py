@@ -1,11 +1,11 @@
 """Who chooses each argument of a move."""
 
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterator, Mapping, Sequence
 from typing import Any, NamedTuple
 
 from rpgkit.rules.calling.definitions import Rule
 from rpgkit.rules.values.hints import GAME_MASTER, Bought, ChosenBy
-from rpgkit.rules.values.kinds import Many, Open, Person, core_of, name_of
+from rpgkit.rules.values.kinds import Many, Person, core_of, name_of
 from rpgkit.rules.values.records import Nested, Parameter, as_given, field_named, fields_of
 
 Path = tuple[str, ...]
@@ -70,10 +70,16 @@ def renamed_in(
             return list(map(renamed, value))
         return new.get(value, value) if isinstance(value, str) else value
 
-    people = [n for n, p in rule.parameters.items() if isinstance(core_of(p.kind), Person | Open)]
+    people = [n for n, p in rule.parameters.items() if p.names_people]
     return {name: renamed(value) if name in people else value for name, value in arguments.items()}
 
 
 def helping_parameters(rule: Rule[..., Any]) -> list[str]:
     kinds = {name: core_of(parameter.kind) for name, parameter in rule.parameters.items()}
     return [name for name, kind in kinds.items() if isinstance(kind, Person) and kind.helping]
+
+
+def parameter_at(rule: Rule[..., Any], path: Sequence[Any]) -> Parameter:
+    """The parameter of a choice, or the field."""
+    holder = rule.parameters[path[0]]
+    return fields_of(holder.kind.record)[path[1]] if isinstance(holder.kind, Nested) else holder

@@ -126,6 +126,10 @@ class Step(Chance[Any]):
         return roll, scene, [*self.heard, *later]
 
     @property
+    def has_no_dice(self) -> bool:
+        return isinstance(self.turn.chance, Sure)
+
+    @property
     def actor(self) -> str:
         """The name of whoever acts, or "" for the game master."""
         return name_of(self.arguments.get(self.rule.actor))

@@ -166,9 +166,14 @@ class Suggest:
 
 @dataclass(frozen=True)
 class Label:
-    """The label to show, where the Python name would not do."""
+    """The label to show, where the Python name would not do.
+
+    `own` is how a choice reads on the seat of whoever makes it, such as "Your stance" for "Their
+    stance". With "", no seat shows it.
+    """
 
     text: str
+    own: str | None = None
 
 
 @dataclass(frozen=True)

@@ -90,6 +90,20 @@ class Parameter:
     def label(self) -> str:
         return translate(self.english)
 
+    @property
+    def own_label(self) -> Owned:
+        """Its label on the seat of whoever chooses it, in English."""
+        own = label.own if (label := self.hint(Label)) else None
+        return self.english if own is None else Owned(own, self.english.module)
+
+    @property
+    def names_people(self) -> bool:
+        return isinstance(kinds.core_of(self.kind), kinds.Person | kinds.Open)
+
+    @property
+    def is_required(self) -> bool:
+        return self.default is REQUIRED
+
     def parse(self, value: Any, context: Context = NOWHERE) -> Any:
         try:
             return self.kind.parse(value, context)

@@ -8,11 +8,12 @@ from rpgkit.chance import Chance, limits
 from rpgkit.chance.formulas.deriving import Formula
 from rpgkit.chance.formulas.proofs import holds_at
 from rpgkit.chance.formulas.workings import Worth, working
+from rpgkit.chance.nodes.processes import is_process
 from rpgkit.errors import RpgkitError
 from rpgkit.language import translate
 from rpgkit.rules.results.checks import Applied, Headlined, event_of, share_of
 from rpgkit.views.chances.formulas import describe_formula
-from rpgkit.views.chances.odds import charted_field, event_label, is_process
+from rpgkit.views.chances.odds import charted_field, event_label
 from rpgkit.views.chances.workings import describe_working
 from rpgkit.views.drawing.blocks import Block, Heading, Paragraph
 from rpgkit.views.drawing.formats import field_label

@@ -7,8 +7,8 @@ from itertools import accumulate, pairwise
 from typing import Any
 
 from rpgkit.chance import Chance, Odds
+from rpgkit.chance.nodes.processes import is_process
 from rpgkit.chance.results.odds import fields_of, fraction_text
-from rpgkit.errors import RpgkitError
 from rpgkit.language import translate
 from rpgkit.rules.results.checks import Applied, event_of
 from rpgkit.rules.state.tables import house_note, rests_on_house_table
@@ -48,14 +48,6 @@ def exactly(value: Fraction) -> Block:
 
 def house_mark(odds: Odds[Any]) -> list[Block]:
     return [Paragraph(house_note(), "marked")] if rests_on_house_table(odds) else []
-
-
-def is_process(chance: Chance[Any]) -> bool:
-    try:
-        chance.as_process()
-    except RpgkitError:
-        return False
-    return True
 
 
 def mean_steps(chance: Chance[Any]) -> Fraction | None:

@@ -8,6 +8,7 @@ from rpgkit.chance import Roll
 from rpgkit.chance.results.odds import fields_of as outcome_fields
 from rpgkit.errors import RpgkitError
 from rpgkit.language import translate
+from rpgkit.pace import give_way
 from rpgkit.play import Entry
 from rpgkit.play.moves.edits import EDITS
 from rpgkit.play.secrets.audience import UNSEEN_MOVE
@@ -105,12 +106,12 @@ def _unpacked(value: Any) -> Any:
 
 def entry_title(entry: Entry) -> str:
     title, actor, facts = _words(entry, _chosen(entry))
-    secret = translate("secret") if entry.secret else ""
-    return " · ".join(filter(None, [title, actor, *facts.values(), secret]))
+    return " · ".join(filter(None, [title, actor, *facts.values(), *_marks(entry)]))
 
 
 def account_of(entry: Entry) -> Rolled:
     """A move as one would tell it: who tried what, with the choices that matter, at what odds."""
+    give_way()
     rule, chosen = entry.rule, _chosen(entry)
     title, actor, facts = _words(entry, chosen)
     if entry.move == "note":
@@ -137,8 +138,15 @@ def account_of(entry: Entry) -> Rolled:
     text += f" ({', '.join(facts.values())})" if facts else ""
     if entry.odds is not None:
         text = translate("{move}. Odds: {odds}", move=text, odds=in_words(entry.odds))
-    text += f" · {translate('secret')}" if entry.secret else ""
-    return _rolled(entry, text, changes)
+    return _rolled(entry, " · ".join([text, *_marks(entry)]), changes)
+
+
+def _marks(entry: Entry) -> list[str]:
+    return [
+        *([translate("by their player")] if entry.seat else []),
+        *([translate("real dice")] if entry.line.get("typed") else []),
+        *([translate("secret")] if entry.secret else []),
+    ]
 
 
 def _rolled(entry: Entry, title: str, changes: Sequence[str]) -> Rolled:
@@ -213,6 +221,7 @@ def _menu_labels(entry: Entry, rule: Rule[..., Any]) -> dict[str, str]:
 
 
 def describe_entry(entry: Entry) -> Rolled:
+    give_way()
     return _rolled(entry, entry_title(entry), changes_of(entry))._replace(why=reasons_of(entry))
 
 

@@ -19,8 +19,12 @@ def command(method: F) -> F:
 
 
 def commands_of(part: type) -> dict[str, Callable[..., None]]:
-    methods = {name.removeprefix("on_"): getattr(part, name) for name in dir(part)}
-    return {name: method for name, method in methods.items() if hasattr(method, "is_command")}
+    methods = {name: getattr(part, name) for name in dir(part)}
+    return {
+        n.removeprefix("on_"): method
+        for n, method in methods.items()
+        if hasattr(method, "is_command")
+    }
 
 
 def digest(*things: Any) -> str:

@@ -49,7 +49,7 @@ def _environment() -> Environment:
         lstrip_blocks=True,
         auto_reload=False,
     )
-    environment.filters["read"] = cast_words
+    environment.filters.update(read=cast_words, zip=zip)
     environment.globals.update(
         translate=own_words,
         language=current_language,

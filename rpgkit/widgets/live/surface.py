@@ -4,8 +4,8 @@ from __future__ import annotations
 
 import re
 from base64 import b64decode, b64encode
-from collections.abc import Callable, Mapping, Sequence
-from contextlib import suppress
+from collections.abc import Callable, Collection, Mapping, Sequence
+from contextlib import nullcontext, suppress
 from functools import lru_cache
 from threading import RLock
 from typing import Any, ClassVar, NamedTuple
@@ -14,6 +14,7 @@ from markupsafe import Markup
 
 from rpgkit.errors import RpgkitError, unknown
 from rpgkit.language import current_language, speaking, translate
+from rpgkit.pace import urgently
 from rpgkit.play import Game
 from rpgkit.rules import Rule
 from rpgkit.rules.state.running import Running
@@ -43,8 +44,9 @@ class Part:
     error = ""
     commands: ClassVar[dict[str, Callable[..., None]]] = {}
 
-    def __init_subclass__(cls) -> None:
-        cls.commands = commands_of(cls)
+    def __init_subclass__(cls, only: Collection[str] | None = None) -> None:
+        """With `only`, it inherits no other command."""
+        cls.commands = {n: c for n, c in commands_of(cls).items() if only is None or n in only}
 
     def __init__(self, surface: Surface, name: str) -> None:
         self.surface, self.name = surface, name
@@ -72,7 +74,7 @@ class Part:
         try:
             return self.html()
         except Exception as error:
-            return render("failure", text=error_text(error))
+            return render("failure", text=self.surface.words_for(error))
 
 
 class Surface(Part):
@@ -117,11 +119,12 @@ class Surface(Part):
 
     def receive(self, message: Mapping[str, Any]) -> None:
         """A message with no action is a greeting, a sign of life, or a call for more work."""
-        with self.lock, self._speaking():
+        with urgently(), self.lock, self._speaking():
             self._acting = True
             try:
                 self._catch_up_with_file()
-                changed = self._act(message)
+                with self.followed.one_change() if self.followed else nullcontext():
+                    changed = self._act(message)
             finally:
                 self._acting = False
             ack = {"ack": message.get("id")}
@@ -149,10 +152,10 @@ class Surface(Part):
                 raise unknown(action, ())
             self.catch_up()
             self.saw = message.get("saw")
-            with Running(self.followed and self.followed.scene):
+            with Running(self.scene_shown()):
                 part.commands[action](part, *arguments)
         except Exception as error:  # A handler has nowhere else to raise.
-            part.error = error_text(error)
+            part.error = self.words_for(error)
         return True
 
     def _catch_up_with_file(self) -> None:
@@ -170,23 +173,33 @@ class Surface(Part):
         return game and (game.history, game.path, game.is_saved, game.other_version)
 
     def _answer(self, reply: Message, force: bool = False) -> None:
-        with self.lock, self._speaking(), Running(self.followed and self.followed.scene):
+        with self.lock, self._speaking(), Running(self.scene_shown()):
             self.catch_up()
             # A job that ends while the page is drawn must still be asked after once more.
             self._jobs = [job for job in self._jobs if job.running]
             self._drawn_file_state = self._file_state()
             state = {"html": str(self.shown()), **self.extras()}
+            # A page saves a file only in answer to a message of its own.
+            kept = (
+                {} if force else {k: self._effects.pop(k) for k in {"download"} & {*self._effects}}
+            )
             if force or state != self._last:
-                words = {"offline": translate("Not connected: your moves are not being saved")}
-                watched = bool(self.followed and self.followed.path)
-                self._send(
-                    reply
-                    | state
-                    | self._effects
-                    | words
-                    | {"busy": bool(self._jobs), "watched": watched}
-                )
-            self._last, self._effects = state, {}
+                busy = {"busy": bool(self._jobs or kept)}
+                self._send(reply | state | self._effects | self.connection() | busy)
+            self._last, self._effects = state, kept
+
+    def connection(self) -> Message:
+        """Whether the page should keep in touch, and what it says when it cannot."""
+        return {
+            "offline": translate("Not connected: your moves are not being saved"),
+            "watched": bool(self.followed and self.followed.path),
+        }
+
+    def scene_shown(self) -> Any:
+        return self.followed and self.followed.scene
+
+    def words_for(self, error: Exception) -> str:
+        return error_text(error)
 
     def _speaking(self) -> Any:
         if game := self.followed:

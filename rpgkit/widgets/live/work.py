@@ -6,7 +6,7 @@ from threading import Thread
 from time import monotonic
 from typing import Any
 
-from rpgkit import host
+from rpgkit import host, pace
 from rpgkit.chance.budget import watching
 
 PATIENCE = 0.045
@@ -59,6 +59,7 @@ class Job:
             self._thread.join() if self._thread else self.advance()
 
     def _finish(self) -> None:
+        pace.run_behind()
         while self.running:
             self._try(None)
 

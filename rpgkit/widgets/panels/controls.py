@@ -1,6 +1,6 @@
 """A control for each kind of value, as data for a template. Panels and sheets both use these."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from contextlib import suppress
 from typing import Any, NamedTuple
 
@@ -150,6 +150,17 @@ def _fields(kind: Nested, path: Path, value: Any, setting: Surroundings) -> list
         for name, f in fields_of(kind.record).items()
     )
     return [part for part in made if part]
+
+
+def only(controls: Sequence[Control], wanted: Callable[[Any], bool]) -> list[Control]:
+    """The controls of some choices, by their paths. A record keeps the fields that are wanted."""
+    kept = []
+    for made in controls:
+        if made.shape == "record" and (parts := [p for p in made.parts if wanted(p.path)]):
+            kept.append(made._replace(parts=parts))
+        elif made.shape != "record" and wanted(made.path):
+            kept.append(made)
+    return kept
 
 
 def changed(kind: Kind, value: Any, path: Sequence[Any], change: str, given: Any = None) -> Any:

@@ -5,7 +5,7 @@ from contextlib import suppress
 from typing import Any
 
 from rpgkit.errors import RpgkitError
-from rpgkit.rules import GAME_MASTER, Bought, ChosenBy, Helping, Rule
+from rpgkit.rules import GAME_MASTER, Bought, ChosenBy, Helping, Invitation, Rule
 from rpgkit.rules.values.kinds import Context, Many, Offered, Open, Person, Text, core_of
 from rpgkit.rules.values.records import REQUIRED, Nested, Parameter, as_given, fields_of, plain
 from rpgkit.widgets.panels.controls import Control, Surroundings, changed, field_control
@@ -115,6 +115,18 @@ class Form:
         return all(
             _within(as_given(value), self.values.get(name)) for name, value in arguments.items()
         )
+
+    def adds_up_with(self, invitation: Invitation) -> bool:
+        who = invitation.arguments.get("who")
+        return self.rule is invitation.rule and who is not None and self.holds({"who": who})
+
+    def set(self, arguments: Mapping[str, Any], context: Context) -> None:
+        """Choose some arguments, or some fields of them, and leave the rest."""
+        for name, value in arguments.items():
+            held = self.chosen.get(name)
+            is_part = isinstance(held, dict) and isinstance(value, dict)
+            self.chosen[name] = {**held, **value} if is_part else value  # type: ignore[dict-item]
+        self.settle(context)
 
     def take(self, arguments: Mapping[str, Any], context: Context) -> None:
         """Add what a tap on a sheet brings. A second tap takes a switch or a trait off again."""

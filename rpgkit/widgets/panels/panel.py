@@ -13,7 +13,8 @@ from rpgkit.chance.results.rolls import faces_in
 from rpgkit.errors import RpgkitError
 from rpgkit.language import current_language, speaking, translate
 from rpgkit.play.table.playing import Manner
-from rpgkit.play.table.proposals import Proposal, thrown_for
+from rpgkit.play.table.proposals import Proposal, asks_a_seat, thrown_for
+from rpgkit.play.table.real_dice import Hand, hands_wanted
 from rpgkit.rules import Character, Invitation, Rule, Step, step
 from rpgkit.rules.calling.signatures import Nature
 from rpgkit.rules.values.kinds import Context, name_of
@@ -27,8 +28,9 @@ from rpgkit.widgets.live.commands import command, digest, id_of, stale, the_one
 from rpgkit.widgets.live.markup import error_text, render
 from rpgkit.widgets.live.surface import Part, Surface
 from rpgkit.widgets.live.work import Job
+from rpgkit.widgets.panels.controls import only
 from rpgkit.widgets.panels.form import Form
-from rpgkit.widgets.panels.real_dice import Hand, hands_wanted
+from rpgkit.widgets.panels.review import Review
 
 
 class Answer(NamedTuple):
@@ -52,6 +54,7 @@ class Panel(Part):
         self.reading = not table
         self.form: Form | None = None
         self.heading: str | None = None
+        self.reviewing: Review | None = None
         self.rolls: deque[Rolled] = deque(maxlen=LAST_MOVES)
         self.jobs: dict[str, Job] = {}
         self._guests: list[Character] = []
@@ -66,14 +69,57 @@ class Panel(Part):
         self._guests = [value for value in given.values() if isinstance(value, Character)]
         self._typed, self._formulas, self.error, self.openly = {}, {}, "", False
         self.unfolded.discard("more")
+        self.reviewing = None
         self.reading = not self.table
         with speaking(package=invitation.rule.__module__):
             self.form = Form(invitation.rule, self._context(invitation.rule), given)
 
+    def review(self, asked: Proposal, answering_for: tuple[str, ...] = ()) -> None:
+        review = Review(asked, answering_for)
+        self.open(review.invitation())
+        assert self.form
+        review.opened_in(self.form)
+        self.reviewing = review
+
+    def follow_review(self) -> Rule[..., Any] | None:
+        """Show the answers that have come in. The result is its move, once it is settled."""
+        if not ((review := self.reviewing) and self.form):
+            return None
+        line = self.game.history.proposals.get(review.asked.number)
+        if line is None or line["refused"] is not None:
+            self.open(review.rule.invite(**{review.rule.actor: review.line["by"]}))
+            return review.rule
+        if line != review.line:
+            terms = review.terms(self.form)
+            self.review(review.asked, review.answering_for)
+            self.form.set(terms, self._context(review.rule))
+            self.revision += 1
+        return None
+
+    def _asks_the_seats(self, move: Step) -> bool:
+        """Propose a move in which a seated player has a choice. A secret one asks nobody."""
+        if not self.surface.followed or not asks_a_seat(self.game, move):
+            return False
+        if self.secret or (self.game.keeps_secret(move) and not self.openly):
+            return False
+        asked = Proposal.of(self.game, move, move.arguments)
+        asked.allow()
+        self.review(asked)
+        return True
+
+    def _approve(self, review: Review, faces: str) -> None:
+        assert self.form
+        terms = review.terms(self.form)
+        if review.awaited and not (terms or review.answering_for):
+            raise RpgkitError("Waiting for {names}.", names=", ".join(review.awaited))
+        manner = Manner(None, faces or None, self.secret or (False if self.openly else None))
+        if review.asked.allow(manner, review.answering_for, **terms) is None:
+            self.review(review.asked)
+
     def tap(self, invitation: Invitation) -> None:
         """Open a rule from a sheet. Taps on one sheet add up: a skill, then a drive."""
-        form, who = self.form, invitation.arguments.get("who")
-        if form and form.rule is invitation.rule and who is not None and form.holds({"who": who}):
+        form = self.form
+        if form and not self.reviewing and form.adds_up_with(invitation):
             form.take(invitation.arguments, self._context(form.rule))
         else:
             self.open(invitation)
@@ -86,6 +132,8 @@ class Panel(Part):
             self.open(invitation)
             self.surface.opened_for(name_of(invitation.arguments.get("who")))
             self.surface.focus("roll")
+            return
+        if self._asks_the_seats(move):
             return
         manner = Manner(secret=self.secret or None, at_the_table=True)
         self.game.make(move.rule, move.arguments, manner)
@@ -196,7 +244,12 @@ class Panel(Part):
     @command
     def on_roll(self) -> None:
         self.require_seen(self.revision)
+        if self.reviewing:
+            self._approve(self.reviewing, self._faces())
+            return
         move, faces = self._step(), self._faces()
+        if not faces and self._asks_the_seats(move):
+            return
         hands = self._hands(move) if faces else []
         if self._throws_theirs_first(move) and not all(
             map(self._typed.get, range(len(hands) or 1))
@@ -327,7 +380,11 @@ class Panel(Part):
             may_throw = acts and not form.rule.signature.gives_a_scene
             throws = may_throw if move is None else not isinstance(move.turn.chance, Sure)
             hands = self._hands(move) if move is not None and throws else []
-            shown, folded = form.controls(self.table)
+            sealed = self.reviewing.sealed() if self.reviewing else ()
+            shown, folded = (
+                only(some, lambda path: path not in sealed) if sealed else some
+                for some in form.controls(self.table)
+            )
             odds = list(answer.odds) if answer else []
             fraction = [b for b in odds if self.table and throws and _is_fraction(b, odds)]
             return render(

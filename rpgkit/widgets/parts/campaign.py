@@ -17,6 +17,7 @@ from rpgkit.views.story.recaps import describe_recap, evening_title
 from rpgkit.widgets.live.commands import command, digest, stale, the_one
 from rpgkit.widgets.live.markup import render
 from rpgkit.widgets.live.surface import Part, Surface, Upload
+from rpgkit.widgets.live.work import Job
 from rpgkit.widgets.parts.accounts import Teller
 
 _MOST_MOVES_SHOWN = 100
@@ -29,6 +30,7 @@ class Recap(Part):
         super().__init__(surface, "recap")
         self._tell, self.secrets = tell, False
         self.evening: int | None = -1
+        self.writing: Job | None = None
 
     def title(self) -> str:
         return translate("Recap and luck")
@@ -44,13 +46,20 @@ class Recap(Part):
 
     @command
     def on_save(self, suffix: str) -> None:
-        game, secrets, evening = self.game, self.secrets, self.evening
-        text = (
-            journal_csv(game, secrets=secrets, evening=evening)
-            if suffix == ".csv"
-            else recap(game, secrets=secrets, html=suffix == ".html", evening=evening)
-        )
-        self.surface.download(f"{game.system.id}-journal{'-gm' if secrets else ''}", suffix, text)
+        game, secrets, evening = self.game.as_it_stands(), self.secrets, self.evening
+
+        def write() -> None:
+            text = (
+                journal_csv(game, secrets=secrets, evening=evening)
+                if suffix == ".csv"
+                else recap(game, secrets=secrets, html=suffix == ".html", evening=evening)
+            )
+            with self.surface.lock:
+                stem = f"{game.system.id}-journal{'-gm' if secrets else ''}"
+                self.surface.download(stem, suffix, text)
+
+        # A campaign's takes seconds, and the players' moves must not wait for it.
+        self.writing = self.surface.start(Job(write, sliced=True))
 
     def html(self) -> Markup:
         game, evenings = self.game, self.game.evenings

@@ -2,7 +2,7 @@
 
 from collections.abc import Callable, Iterable, Sequence
 from functools import lru_cache
-from typing import TypeVar
+from typing import Any, TypeVar
 
 from rpgkit.language import LANGUAGES, current_language, fold, speaking
 from rpgkit.play import Game
@@ -60,14 +60,15 @@ def find_listed(system: System, query: str, addable: bool = False) -> list[tuple
     return sorted(found, key=lambda hit: hit[:2])[:MOST_FOUND]
 
 
+def with_listed(system: System, who: Any, place: int) -> tuple[str, Any]:
+    """The field of a sheet that an entry of the catalogue joins, and its value with that entry."""
+    listed = _listed(system)[current_language()][place]
+    held = getattr(who, listed.field)
+    return listed.field, [*held, listed.entry] if isinstance(held, tuple) else listed.entry
+
+
 def add_listed(game: Game, who: str, place: int, secret: bool) -> str:
     """Put an entry of the catalogue on a sheet. The result is the field that it joined."""
-    listed = _listed(game.system)[current_language()][place]
-    held = getattr(game[who], listed.field)
-    game.edit(
-        who,
-        listed.field,
-        [*held, listed.entry] if isinstance(held, tuple) else listed.entry,
-        secret,
-    )
-    return listed.field
+    field, value = with_listed(game.system, game[who], place)
+    game.edit(who, field, value, secret)
+    return field

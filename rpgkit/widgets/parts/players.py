@@ -1,12 +1,14 @@
 """The players' screen. It is given their copy of the game, and so has nothing to hide."""
 
+from typing import Any
+
 from markupsafe import Markup
 
 from rpgkit.language import translate
 from rpgkit.play import Game
 from rpgkit.play.history.evenings import handout_on_show, scene_in_play
 from rpgkit.play.secrets.players import players_journal, players_scene
-from rpgkit.rules import Derived, Diagram
+from rpgkit.rules import Derived, Diagram, System
 from rpgkit.views.drawing.blocks import Facts
 from rpgkit.views.rulebook.sheets import describe_derived
 from rpgkit.views.story.journal import picture_of, reasons_of
@@ -21,9 +23,8 @@ _LARGE_FOR = 3  # After that many moves, a roll is old news.
 _LATEST = 8
 
 
-def players_html(surface: Surface, tell: Teller) -> Markup:
-    game = surface.game
-    system, scene = game.system, players_scene(game.history)
+def board_of(system: System, scene: Any) -> list[tuple[str, list[Item]]]:
+    """The scene's groups, with nothing to press."""
     groups = []
     for group in system.board:
         items: list[Item] = []
@@ -45,6 +46,12 @@ def players_html(surface: Surface, tell: Teller) -> Markup:
                         )
                     )
         groups += [(translate(group.title), items)] if items else []
+    return groups
+
+
+def players_html(surface: Surface, tell: Teller) -> Markup:
+    game = surface.game
+    system, scene = game.system, players_scene(game.history)
     opening, handout = scene_in_play(game.history, secrets=False), handout_on_show(game.history)
     told = threads([tell(entry) for entry in players_journal(game.history, _LATEST)])
     last_roll = next((moves for moves in told[:_LARGE_FOR] if moves[0].hands), None)
@@ -53,7 +60,7 @@ def players_html(surface: Surface, tell: Teller) -> Markup:
         system=system,
         sides=cards(system, scene),
         labels=gauge_labels(system),
-        groups=groups,
+        groups=board_of(system, scene),
         scene=opening and opening.line["arguments"],
         moment=system.moment(scene) if system.moment else "",
         handout=handout and handout.line["arguments"],

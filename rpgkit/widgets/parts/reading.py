@@ -25,6 +25,8 @@ class Item(NamedTuple):
     most: int | None = None
     warnings: Sequence[str] = ()
     good: bool = False
+    # A counter that cannot be pressed.
+    fixed: bool = False
 
 
 def opened_by(field: Field, record: Record, key: Any) -> Invitation | None:

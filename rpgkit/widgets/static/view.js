@@ -167,8 +167,9 @@ function openPlayers() {
 /**
  * @param {HTMLElement} host
  * @param {(message: object) => void} post
+ * @param {() => void} [onSilence] What to do when no answer comes.
  */
-export function mount(host, post) {
+export function mount(host, post, onSilence) {
   const view = Math.random().toString(36).slice(2);
   const alert = Object.assign(document.createElement("div"), { className: "rpg-offline", hidden: true });
   const holder = document.createElement("div");
@@ -188,11 +189,15 @@ export function mount(host, post) {
   /** A list that is being given an entry, which will take the keyboard. @type {Element | null} */
   let growing = null;
 
+  /** The number of the message that carried each field's text. @type {WeakMap<Element, number>} */
+  const carried = new WeakMap();
+
   const fields = () => /** @type {Field[]} */ ([...holder.querySelectorAll(FIELDS)]);
 
   /** A panel starts afresh on a reload, so its boxes would no longer mean the same. */
   function keepDesk() {
-    const typed = fields().filter((field) => unsent.has(field) && !field.closest(".panel"));
+    const isUnheard = (/** @type {Field} */ field) => unsent.has(field) || (carried.get(field) ?? 0) > heard;
+    const typed = fields().filter((field) => isUnheard(field) && !field.closest(".panel"));
     const texts = typed.map((field) => [addressOf(field), field.value]);
     if (desk && !resumedAt) remember(desk.of, { holds: desk.holds, texts });
   }
@@ -238,8 +243,9 @@ export function mount(host, post) {
   /** @param {Field} field */
   function commit(field) {
     clearTimeout(typing);
-    unsent.delete(field);
+    const wasTyped = unsent.delete(field);
     act(field, { value: valueOf(field) });
+    if (wasTyped) carried.set(field, sent);
   }
 
   function lost() {
@@ -377,6 +383,16 @@ export function mount(host, post) {
   }
   window.addEventListener("keydown", letSaveThrough, true);
 
+  /** A button with a `data-key` answers to it, anywhere on a page of its own. @param {KeyboardEvent} event */
+  function pressByKey(event) {
+    const target = /** @type {HTMLElement} */ (event.target);
+    const isOurs = holder.contains(target) || target.matches(".rpg-page");
+    if (!isOurs || target.matches(FIELDS) || event.repeat || event.ctrlKey || event.metaKey || event.altKey) return;
+    const buttons = /** @type {HTMLElement[]} */ ([...holder.querySelectorAll("[data-key]")]);
+    buttons.find((button) => button.dataset.key === event.key.toLowerCase())?.click();
+  }
+  window.addEventListener("keydown", pressByKey, true);
+
   holder.addEventListener("dragstart", (event) => {
     event.dataTransfer?.setData("text/x-token", around(event, "[data-drag]")?.dataset.drag ?? "");
   });
@@ -387,7 +403,11 @@ export function mount(host, post) {
   });
 
   const heartbeat = setInterval(() => {
-    if (waitingSince && Date.now() - waitingSince > SILENCE) lost();
+    if (waitingSince && Date.now() - waitingSince > SILENCE) {
+      lost();
+      waitingSince = Date.now();
+      onSilence?.();
+    }
     if (watched && !waitingSince) send({ ping: true });
     if (players?.closed) {
       players = null;
@@ -411,6 +431,7 @@ export function mount(host, post) {
     },
     close() {
       window.removeEventListener("keydown", letSaveThrough, true);
+      window.removeEventListener("keydown", pressByKey, true);
       clearInterval(heartbeat);
       clearTimeout(polling);
       post({ bye: true });

@@ -2,16 +2,25 @@
 
 from collections import Counter
 from collections.abc import Sequence
+from contextlib import suppress
 from itertools import groupby
 from typing import Any, NamedTuple
 
 from rpgkit.chance import Roll
-from rpgkit.chance.results.rolls import TableThrower, Thrower, die_name, faces_in
+from rpgkit.chance.nodes.processes import is_process
+from rpgkit.chance.results.rolls import (
+    ResumingThrower,
+    Seed,
+    TableThrower,
+    Thrower,
+    die_name,
+    faces_in,
+)
 from rpgkit.errors import RpgkitError
 from rpgkit.language import translate
 from rpgkit.play.moves.lines import throwers
 from rpgkit.rules import Step
-from rpgkit.views.chances.odds import is_process
+from rpgkit.rules.state.running import Running
 
 # So many dice are not typed in by hand, and looking further ahead would only take time.
 _MOST_DICE = 200
@@ -92,3 +101,37 @@ def hands_wanted(move: Step, typed: str, thrown: int = 0) -> list[Hand]:
     if hands and thrown + len(sure) < max(map(len, ways)):
         hands[-1] = hands[-1]._replace(perhaps=True)
     return hands
+
+
+def resumed(chance: Any, faces: Sequence[Any], seed: Seed | None = None) -> Roll[Any]:
+    """A roll that begins with some faces, and throws the rest."""
+    thrower = ResumingThrower(faces, seed)
+    return Roll(chance.throw_with(thrower), thrower.finish())
+
+
+def own_hand(
+    move: Step, name: str, thrown: Sequence[Any], seed: Seed | None = None
+) -> tuple[list[Any], Hand | None]:
+    """Someone's first dice in a move, and the faces before them: those `thrown`, then others."""
+    faces = list(thrown)
+    with Running(move.scene, move.rule.__module__):
+        while hands := hands_wanted(move, " ".join(map(str, faces)), len(faces)):
+            if hands[0].owner == name:
+                return faces, hands[0]._replace(owner="", perhaps=False)
+            rolled = resumed(move.turn.chance, faces, seed).faces
+            faces = list(rolled[: len(faces) + len(hands[0].dice)])
+    return faces, None
+
+
+def with_typed(move: Step, name: str, thrown: Sequence[Any], typed: str, chance: Any) -> list[Any]:
+    """All the faces of a move's `chance`. A player types their own first dice, and no others."""
+    before, hand = own_hand(move, name, thrown)
+    if hand is None or len(faces_in(typed)) != len(hand.dice):
+        raise RpgkitError(
+            "Type {dice} faces, one for each die.", dice=len(hand.dice) if hand else 0
+        )
+    probe = _Probe(" ".join([*map(str, before), typed]), False, len(before) + len(hand.dice))
+    with Running(move.scene, move.rule.__module__):
+        with suppress(_Enough):
+            chance.throw_with(probe)
+        return list(resumed(chance, Roll(None, tuple(probe.trace)).faces).faces)

@@ -1,0 +1,37 @@
+"""The choices of a move that is yet to be made, in words."""
+
+from collections.abc import Iterator
+from contextlib import suppress
+from typing import Any
+
+from rpgkit.errors import RpgkitError
+from rpgkit.language import cast_words
+from rpgkit.rules import Invitation, Step
+from rpgkit.rules.calling.owners import paths_in
+from rpgkit.rules.values.kinds import Offered, core_of, label_for
+from rpgkit.rules.values.records import Nested, as_given, fields_of
+from rpgkit.views.drawing.formats import labelled, text_of
+
+
+def choices_made(scene: Any, move: Invitation) -> Iterator[str]:
+    """Those that the untouched panel would not make."""
+    rule, given = move.rule, move.rule.signature.gathered(move.arguments)
+    people = {name: given[name] for name in (rule.actor, rule.opposed) if name in given}
+    usual, read = {}, {}
+    with suppress(RpgkitError):
+        read = Step(scene, rule, given).arguments
+        usual = dict(paths_in(rule, as_given(Step(scene, rule, people).arguments)))
+    context = rule.context(scene)._replace(arguments=read)
+    for path, value in paths_in(rule, as_given(given)):
+        field = rule.parameters[path[0]]
+        field = fields_of(field.kind.record)[path[1]] if isinstance(field.kind, Nested) else field
+        if path[0] in people or value == usual.get(path, as_given(field.default)):
+            continue
+        if isinstance(menu := core_of(field.kind), Offered):
+            labels = menu.options(context)
+            chosen = value if isinstance(value, list) else [value]
+            value = ", ".join(cast_words(labels.get(v) or label_for(v or "–")) for v in chosen)
+        else:
+            with suppress(RpgkitError):
+                value = field.parse(value, context)
+        yield field.label if value is True else labelled(field.label, text_of(value) or "–")
