@@ -2,6 +2,7 @@
 
 from collections import deque
 from collections.abc import Sequence
+from secrets import randbits
 from typing import Any, NamedTuple
 
 from markupsafe import Markup
@@ -19,8 +20,10 @@ from rpgkit.views.rulebook import rules
 from rpgkit.views.story import journal
 from rpgkit.widgets.live.commands import command
 from rpgkit.widgets.live.markup import error_text, render
-from rpgkit.widgets.live.surface import Surface
+from rpgkit.widgets.live.surface import Message, Surface
 from rpgkit.widgets.live.work import Job
+
+_ROLLS_SHOWN = 8
 
 
 @rule
@@ -41,7 +44,10 @@ class DiceLab(Surface):
     def __init__(self, text: str) -> None:
         super().__init__()
         self.text, self.view, self.faces = text, "exactly", ""
-        self._rolls: deque[Rolled] = deque(maxlen=8)
+        self._opened_on = text
+        self._rolls: deque[Rolled] = deque(maxlen=_ROLLS_SHOWN)
+        # The text, the real dice and the seed of each press of Roll, which give its rolls again.
+        self._presses: deque[tuple[str, str, int]] = deque(maxlen=_ROLLS_SHOWN)
         self._job: Job | None = None
 
     @command
@@ -74,14 +80,37 @@ class DiceLab(Surface):
 
     @command
     def on_roll(self) -> None:
-        chances = _read(self.text)
-        if self.faces.strip() and chances[1:]:
+        self._roll(self.text, self.faces.strip(), randbits(48))
+        self.faces = ""
+
+    def _roll(self, text: str, faces: str, seed: int) -> None:
+        chances = _read(text)
+        if faces and chances[1:]:
             raise RpgkitError("Real dice go with one roll at a time. Keep one line.")
         rolls = [
-            (chance.title, chance.roll(faces=self.faces.strip() or None)) for chance in chances
+            (chance.title, chance.roll(faces=faces) if faces else chance.roll(seed + line))
+            for line, chance in enumerate(chances)
         ]
         self._rolls.extend(journal.describe_roll(roll, title) for title, roll in reversed(rolls))
-        self.faces = ""
+        self._presses.append((text, faces, seed))
+
+    @command
+    def on_add(self, notation: str) -> None:
+        self.on_type(f"{self.text.rstrip()}\n{notation}".lstrip())
+
+    @command
+    def on_resume(self, desk: dict[str, Any]) -> None:
+        """Put back what the page had before it was reloaded."""
+        self.view = desk["view"] if desk["view"] in charts.view_labels() else self.view
+        self.on_type(str(desk["text"]))
+        self._rolls.clear()
+        self._presses.clear()
+        for press in desk["presses"]:
+            self._roll(*press)
+
+    def extras(self) -> Message:
+        holds = {"text": self.text, "view": self.view, "presses": list(self._presses)}
+        return {"desk": {"of": f"dice lab {self._opened_on}", "holds": holds}}
 
     @command
     def on_save(self, suffix: str) -> None:
@@ -107,10 +136,32 @@ class DiceLab(Surface):
             problem=error_text(error) if error else "",
             questions=[problem for problem in problems if problem.meanings],
             words=translate(dice_lab.summary),
+            notation=notation_help(),
             views=charts.view_labels(),
             rolls=list(reversed(self._rolls)),
         )
         return render("alone", title=dice_lab.title, inside=inside)
+
+
+def notation_help() -> dict[str, str]:
+    """An example of each form, and what it means."""
+    return {
+        "3d6+2": translate("Three six-sided dice, plus 2"),
+        "d%": translate("A number from 1 to 100"),
+        "d66": translate("A d6 for the tens, and a d6 for the units"),
+        "4dF": translate("Four Fudge dice, each −1, 0 or +1"),
+        "d{1,1,2}": translate("A die with those faces"),
+        "4d6kh3": translate("Keep the three highest"),
+        "2d20kl": translate("Keep the lowest"),
+        "4d6dl": translate("Drop the lowest"),
+        "2d6ro1": translate("Reroll each 1, once"),
+        "2d6rr1": translate("Reroll each 1, until none is left"),
+        "1d6!": translate("On a 6, throw again and add"),
+        "2d6min2": translate("Each die counts for 2 at least"),
+        "5d6cs>=4": translate("Count the dice that show 4 or more"),
+        "3d6<=11": translate("Yes or no: is the total 11 or less?"),
+        "max(d6, d8)": translate("The better of two rolls"),
+    }
 
 
 def _read(text: str) -> list[Any]:
