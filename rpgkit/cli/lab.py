@@ -32,6 +32,8 @@ def lab(folder: Path, port: int | None, browser: bool) -> None:
         f"--ServerApp.root_dir={folder.resolve()}",
         f"--LabApp.default_url=/lab/tree/{START_PAGE}",
     ]
+    if current_language() == "fr":
+        options.append("--ServerApp.contents_manager_class=rpgkit.cli.first_outputs.FillingPages")
     if port is not None:
         options.append(f"--port={port}")
     # Jupyter's log would bury what was just said. With no browser, it gives the address to open.

@@ -12,7 +12,7 @@ def test_a_lesson_opens_and_runs_in_french(page, tmp_path):
     with serving(tmp_path, "lab", "mine", "--lang", "fr") as lab:
         open_notebook(page, lab, LESSON)
         expect(page.get_by_role("heading", name="Le premier jet")).to_be_visible()
-        expect(page.locator(".jp-OutputArea-output")).to_have_count(0)
+        expect(page.locator(".rpgkit").first).to_contain_text("Bouclier personnel")
         page.evaluate("() => { jupyterapp.commands.execute('notebook:run-all-cells'); }")
         sheet, exercise = page.locator(".rpg").nth(0), page.locator(".rpg").nth(1)
         expect(sheet).to_contain_text("Bouclier personnel", timeout=60_000)
