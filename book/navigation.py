@@ -1,5 +1,5 @@
 """Write what follows from the book's order: each page's link to the next, its note on what to
-press, and the glossary's entries. `make refresh` runs this.
+press, its folded code, and the glossary's entries. `make refresh` runs this.
 
 The cells that it writes have ids of their own, by which it finds them again. Their French
 is in locale/fr/every-page.po.
@@ -9,6 +9,7 @@ import os
 import re
 import tomllib
 from collections.abc import Iterable, Iterator, Sequence
+from copy import deepcopy
 from pathlib import Path
 
 import nbformat
@@ -24,6 +25,9 @@ NEXT_MARK = f"<!-- {NEXT} -->"
 GLOSSARY = "reference/glossary"
 # Here the code is what is taught.
 FOR_PROGRAMMERS = ("authors/", "dice", "recipes")
+# Code that would give away an answer or a plot: all of these pages, and these calls anywhere.
+SPOILING_PAGES = ("-adventure", "-exercises", "-first-scene")
+SPOILING_CODE = re.compile(r"\b(what_now|guess_odds|rule_on|drill)\(|\.rehearsals\b")
 
 
 def pages_in_order(book: Path, patterns: Iterable[str]) -> list[Path]:
@@ -74,6 +78,7 @@ def stale_pages(book: Path, patterns: Iterable[str], games: Sequence[str]) -> di
                 _cell(WORDS + game, "\n".join(_glossary(book, game)), tags=["bilingual"])
                 for game in games
             ]
+        cells = [_folded(cell) if _spoils(cell, name) else cell for cell in cells]
         cells = [*_with_note(cells, name), _cell(NEXT, onward, tags=["remove-cell"])]
         if cells != notebook.cells:
             notebook.cells = cells
@@ -83,6 +88,18 @@ def stale_pages(book: Path, patterns: Iterable[str], games: Sequence[str]) -> di
 
 def _cell(name: str, text: str, **metadata: object) -> NotebookNode:
     return nbformat.v4.new_markdown_cell(text, id=name, metadata=metadata)
+
+
+def _spoils(cell: NotebookNode, name: str) -> bool:
+    if cell.cell_type != "code" or name.startswith(FOR_PROGRAMMERS):
+        return False
+    return name.endswith(SPOILING_PAGES) or bool(SPOILING_CODE.search(cell.source))
+
+
+def _folded(cell: NotebookNode) -> NotebookNode:
+    folded = deepcopy(cell)
+    folded.metadata.setdefault("jupyter", {})["source_hidden"] = True
+    return folded
 
 
 def _with_note(cells: list[NotebookNode], name: str) -> list[NotebookNode]:
