@@ -21,6 +21,14 @@ author = "The rpgkit contributors"
 copyright = "2026, the rpgkit contributors. Each game belongs to its authors"
 html_show_copyright = True
 extensions = [*conf.extensions, "reading"]
+# A rule's own entry comes before the pages that only list it.
+search_weights = {
+    "reference/generated/rules-*": 1.2,
+    "reference/generated/python": 0.1,
+    "*/*-look-it-up": 0.5,
+    "reference/errata": 0.3,
+    "reference/glossary": 0.3,
+}
 html_static_path = ["_static"]
 
 

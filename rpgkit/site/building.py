@@ -7,10 +7,10 @@ import sys
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from pathlib import Path
 from tempfile import TemporaryDirectory
-from typing import Any
+from urllib.parse import quote
 
 from rpgkit.errors import RpgkitError
-from rpgkit.language import LANGUAGES, speaking, translate
+from rpgkit.language import LANGUAGES, translate
 from rpgkit.play.storage import files
 from rpgkit.site.destination import MANIFEST, Destination
 from rpgkit.site.fetching import PINS, Fetched, run
@@ -19,6 +19,7 @@ from rpgkit.site.lite import FOLDERS, live_files, write_lite
 from rpgkit.site.own_games import OwnGames
 from rpgkit.site.private import private_under, remove_private
 from rpgkit.site.runtime import write_runtime
+from rpgkit.site.words import words_in
 from rpgkit.views.drawing.text import one_line
 
 _HERE = Path(__file__).parent
@@ -90,8 +91,9 @@ def write_live(
         manifest = write_runtime(ours, fetched, packages, own, work) | {
             "editions": prefixes,
             "lite": PINS["tools"][-1].partition("==")[2],
-            "words": {language: _words(language) for language in LANGUAGES},
+            "words": {language: words_in(language) for language in LANGUAGES},
         }
+        manifest["lessons"] = _first_pages(next(iter(sources.values())) / "book", manifest["games"])
         (ours / Path(MANIFEST).name).write_text(json.dumps(manifest), encoding="utf-8")
         editions = {prefixes[language]: source for language, source in sources.items()}
         write_lite(work / "live", editions, fetched, work)
@@ -99,6 +101,11 @@ def write_live(
         shutil.copytree(work / "live", out / "live")
     # GitHub Pages would otherwise drop _static.
     (out / ".nojekyll").touch()
+
+
+def _first_pages(book: Path, games: Iterable[str]) -> dict[str, str]:
+    pages = {game: min((book / game).glob("[!.]*.ipynb"), default=None) for game in games}
+    return {game: quote(f"{game}/{page.stem}.html") for game, page in pages.items() if page}
 
 
 def write_pages(book: Path, main: Path, site: Path, prefix: str, language: str) -> set[Path]:
@@ -116,26 +123,3 @@ def write_pages(book: Path, main: Path, site: Path, prefix: str, language: str) 
     taken = {Path(os.path.normpath(name)) for name in names}
     not_theirs = (work, _HERE, book / "_build" / "fetched")
     return {path for path in taken if not any(map(path.is_relative_to, not_theirs))}
-
-
-def _words(language: str) -> dict[str, Any]:
-    """What the pages say before Python is there to say it."""
-    with speaking(language):
-        return {
-            "loading": translate("Loading: {done} of {total} MB"),
-            "starting": translate("Starting…"),
-            "running": translate("Running the page: {done} of {total}"),
-            "failed": translate("This page could not start. Reload it to try again."),
-            "refused": translate(
-                "This browser refuses to store anything for this site. "
-                "Download what you want to keep."
-            ),
-            "edited": translate("This is your edited copy of the page."),
-            "own": translate("This notebook is yours, so it runs only when you say."),
-            "run": translate("Run the cells"),
-            "restore": translate("Drop my edits"),
-            "sure": translate("Drop your edits, and open the book's own page?"),
-            "close": translate("Close"),
-            "lab": translate("Dice lab"),
-            "book": translate("Back to the book"),
-        }

@@ -1,14 +1,24 @@
-"""What a site's pages start in their Pyodide: a table, the dice lab, or a notebook's kernel."""
+"""What a site's pages start in their Pyodide: a table, the dice lab, cards, or a kernel."""
 
+import builtins
 import json
+import os
+import sys
 from collections.abc import Callable
 from importlib import import_module
 from pathlib import Path
+from types import ModuleType
+from typing import TYPE_CHECKING
 
 import rpgkit
-from rpgkit import host
+from rpgkit import display, host
 from rpgkit.language import LANGUAGES
 from rpgkit.site.own_games import find_game
+
+if TYPE_CHECKING:
+    from rpgkit.site.cards import Cards
+
+_IPYTHONS_OUTPUTS = "Audio", "HTML", "Image", "JSON", "Latex", "Markdown", "Math", "SVG", "Video"
 
 
 def open_view(game_id: str, language: str, send: Callable[[str], None]) -> Callable[[str], None]:
@@ -24,6 +34,33 @@ def open_view(game_id: str, language: str, send: Callable[[str], None]) -> Calla
     )
     view.connect(lambda reply: send(json.dumps(reply)))
     return lambda message: view.receive(json.loads(message))
+
+
+def open_page(folder: str, language: str, send: Callable[[int, str], None]) -> "Cards":
+    """Make this Python a page's own. `folder` is where its notebook would run."""
+    # IPython and the widgets are a large download, and a page mounts its views itself.
+    _stand_in("rpgkit.widgets.live.notebook", Live=None)
+    from rpgkit.site.cards import Cards
+
+    cards = Cards(send, vars(sys.modules["__main__"]))
+    display.render_with(cards.take)
+    vars(builtins).update(display=cards.show)
+    # What these would show is stored on the page.
+    stored = dict.fromkeys(_IPYTHONS_OUTPUTS, lambda *_, **__: None)
+    shows = _stand_in("IPython.display", display=cards.show, **stored)
+    _stand_in("IPython", display=shows, get_ipython=lambda: None)
+
+    rpgkit.set_language(language)
+    Path(folder).mkdir(parents=True, exist_ok=True)
+    os.chdir(folder)
+    sys.path.append(folder)
+    return cards
+
+
+def _stand_in(name: str, **contents: object) -> ModuleType:
+    module = sys.modules[name] = ModuleType(name)
+    vars(module).update(contents)
+    return module
 
 
 def start_kernel() -> None:

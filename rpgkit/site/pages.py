@@ -1,6 +1,9 @@
 """A Sphinx extension: pages that ask nothing of another host, each with a way to go live."""
 
 import json
+import os
+import re
+from functools import cache
 from pathlib import Path
 from typing import Any
 from urllib.parse import quote
@@ -14,18 +17,23 @@ from sphinx.transforms.post_transforms import SphinxPostTransform
 
 from rpgkit.language import speaking, translate
 from rpgkit.site.fetching import Fetched
+from rpgkit.site.lite import live_files
+from rpgkit.site.words import words_in
 
 _OWN_NAMES = {"en": "English", "fr": "Français"}
 
 
 def setup(app: Sphinx) -> dict[str, Any]:
     app.setup_extension("rpgkit.site.guard")
+    app.setup_extension("rpgkit.site.search")
     app.add_config_value("contents", {}, "env")
     # The path of the live site's manifest. Without one, the pages have no buttons.
     app.add_config_value("live_site", "", "html")
     app.set_html_assets_policy("always")
     app.add_css_file("pages.css")
     app.connect("config-inited", add_assets)
+    # Before a book's own extension can merge or drop any cell.
+    app.connect("source-read", number_cells, priority=100)
     app.connect("source-read", add_contents)
     app.connect("html-page-context", add_buttons)
     app.add_post_transform(LinksToNotebooks)
@@ -97,7 +105,7 @@ def add_buttons(app: Sphinx, name: str, _: str, context: dict[str, Any], doctree
         return
     (site, edition, root), language = _place(app.config, name), app.config.language
     with speaking(language):
-        links = [_go_live(app, name, root, edition)] + [
+        links = _go_live(app, name, root, edition) + [
             _link(f"{root}{prefix}{quote(name)}.html", _OWN_NAMES[other], "other-language", other)
             for other, prefix in site["editions"].items()
             if other != language
@@ -108,15 +116,73 @@ def add_buttons(app: Sphinx, name: str, _: str, context: dict[str, Any], doctree
     context["body"] = f"{bar}{head}{end}{tables}{rest}"
 
 
-def _go_live(app: Sphinx, name: str, root: str, prefix: str) -> Markup:
-    """A page with no cell to run opens the start page."""
-    words = translate("Open this page live")
-    if not _is_notebook(app, name):
-        name, words = app.config.root_doc, translate("Open the live book")
-    address = _live(root, f"{prefix}book/{name}.ipynb")
-    if not _is_notebook(app, name):
-        address = f"{root}live/tree/index.html"
-    return _link(address, f"▶ {words}", "go-live")
+def _code_cells(notebook: dict[str, Any]) -> list[dict[str, Any]]:
+    return [cell for cell in notebook["cells"] if cell["cell_type"] == "code"]
+
+
+def number_cells(app: Sphinx, name: str, source: list[str]) -> None:
+    """A tag becomes a class, by which `reading.js` finds a cell's outputs."""
+    if _is_notebook(app, name):
+        notebook = json.loads(source[0])
+        for number, cell in enumerate(_code_cells(notebook)):
+            cell["metadata"].setdefault("tags", []).append(f"cell-{number}")
+        source[0] = json.dumps(notebook)
+
+
+def _go_live(app: Sphinx, name: str, root: str, edition: str) -> list[Markup]:
+    """The two ways to run a page, if it has code, with what `reading.js` needs for the first."""
+    page = Path(app.env.doc2path(name))
+    if not (cells := _is_notebook(app, name) and _code_cells(json.loads(page.read_bytes()))):
+        return []
+    runs = []
+    for cell in cells:
+        tags = cell["metadata"].get("tags", ())
+        source = "" if {"nbval-skip", "skip-execution"} & {*tags} else "".join(cell["source"])
+        runs.append({"source": source, "mayFail": any("raises-exception" in tag for tag in tags)})
+    top = Path(app.srcdir).parent
+    files = _files_for(page, "\n".join(str(run["source"]) for run in runs), top)
+    about = {
+        "language": app.config.language,
+        "folder": edition + page.parent.relative_to(top).as_posix(),
+        "files": [edition + file.relative_to(top).as_posix() for file in files],
+        "cells": runs,
+        "words": words_in(app.config.language),
+    }
+    button = Markup(
+        '<button class="go-live" disabled>▶ {words}</button>'
+        '<script type="application/json" id="live-page">{about}</script>'
+        '<link rel="stylesheet" href="{root}live/rpgkit/live.css">'
+        '<script type="module" src="{root}live/rpgkit/reading.js"></script>'
+    ).format(
+        words=translate("Bring this page to life"),
+        about=Markup(json.dumps(about, ensure_ascii=False).replace("<", r"\u003c")),
+        root=root,
+    )
+    address = _live(root, f"{edition}book/{name}.ipynb")
+    return [button, _link(address, translate("Open as a notebook"), "as-notebook")]
+
+
+def _files_for(page: Path, code: str, top: Path) -> list[Path]:
+    """What a page's code may read: a file that it names, a folder that it names in quotes, and,
+    if it names one of the modules beside it, all of those."""
+    files = [file for file in _published(top) if file.suffix != ".ipynb"]
+    modules = [f for f in files if f.suffix == ".py" and f.is_relative_to(page.parent)]
+    names = {Path(module.relative_to(page.parent).parts[0]).stem for module in modules}
+    imports = names & {*re.findall(r"\b(?:from|import) +(\w+)", code)}
+    paths = re.findall(r"""["']([^"'\n]{1,200})["']""", code)
+    named = {Path(os.path.normpath(page.parent / path.partition("*")[0])) for path in paths}
+    # A word in quotes, such as a game's id, is too often the name of a folder of pages.
+    folders = named - {*page.parents} - {f.parent for f in _published(top) if f.suffix == ".ipynb"}
+    return [
+        file
+        for file in files
+        if file.name in code or folders & {*file.parents} or (imports and file in modules)
+    ]
+
+
+@cache
+def _published(top: Path) -> list[Path]:
+    return list(live_files(top))
 
 
 def _tables(games: dict[str, dict[str, str]], root: str, language: str) -> Markup:

@@ -4,7 +4,8 @@ import { pathToFileURL } from "node:url";
 
 const [folder, mounts] = process.argv.slice(2);
 const { loadPyodide } = await import(pathToFileURL(`${folder}/pyodide.mjs`).href);
-const pyodide = await loadPyodide();
+// Bytecode is a tenth smaller with no columns. A traceback still has its lines.
+const pyodide = await loadPyodide({ env: { PYTHONNODEBUGRANGES: "1" } });
 for (const [name, path] of Object.entries(JSON.parse(mounts))) {
   pyodide.mountNodeFS(`/site/${name}`, path);
 }

@@ -3,11 +3,14 @@
 import compileall
 import json
 import marshal
+import re
 import sys
 from importlib import import_module
 from importlib.util import MAGIC_NUMBER
 from pathlib import Path
 from py_compile import PycInvalidationMode
+from types import CodeType
+from typing import Any
 from zipimport import zipimporter
 
 from rpgkit import Game, dice, dice_lab
@@ -29,6 +32,7 @@ def warm_up(own: str, report: str) -> None:
     Path(report, "games.json").write_text(json.dumps(games), encoding="utf-8")
     _run_a_notebook()
     _compile_standard_library(Path(report, "stdlib"))
+    _shrink_libraries()
 
 
 def _open_table(system_id: str) -> dict[str, str]:
@@ -66,3 +70,23 @@ def _compile_standard_library(folder: Path) -> None:
             file = folder / f"{Path(spec.origin).relative_to(spec.loader.archive)}c"
             file.parent.mkdir(parents=True, exist_ok=True)
             file.write_bytes(_UNCHECKED + marshal.dumps(spec.loader.get_code(spec.name)))
+
+
+def _shrink_libraries() -> None:
+    """Write their bytecode again, with no columns, and with no examples in sympy's docstrings."""
+    for name, module in list(sys.modules.items()):
+        cached = getattr(getattr(module, "__spec__", None), "cached", None)
+        if cached and cached.startswith("/site/libraries/") and Path(cached).is_file():
+            data, header = Path(cached).read_bytes(), len(_UNCHECKED)
+            code = marshal.loads(data[header:])
+            if name.partition(".")[0] in ("sympy", "mpmath"):
+                code = _without_examples(code)
+            Path(cached).write_bytes(data[:header] + marshal.dumps(code))
+
+
+def _without_examples(value: Any) -> Any:
+    if isinstance(value, CodeType):
+        return value.replace(co_consts=tuple(map(_without_examples, value.co_consts)))
+    if isinstance(value, str) and re.search(r"\n\s*>>> ", value) and "%" not in value:
+        return value.strip().partition("\n\n")[0]
+    return value

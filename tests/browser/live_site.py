@@ -1,5 +1,6 @@
 """Serving a built site as a plain web host would, under a path, with no way out to any other."""
 
+import json
 from contextlib import contextmanager
 from http.server import SimpleHTTPRequestHandler, ThreadingHTTPServer
 from pathlib import Path
@@ -64,7 +65,8 @@ def hosting(folder=BUILT):
 def visiting(browser, server, **options):
     """A first visit: nothing is cached and nothing is stored."""
     proxy = {"server": server.origin, "bypass": "127.0.0.1"}
-    context = browser.new_context(viewport={"width": 1366, "height": 768}, proxy=proxy, **options)
+    options = {"viewport": {"width": 1366, "height": 768}} | options
+    context = browser.new_context(proxy=proxy, **options)
     context.set_default_timeout(PATIENCE)
     try:
         yield context.new_page()
@@ -87,6 +89,26 @@ def has_run(page):
     page.locator("body[data-live=ready]").wait_for(state="attached")
     expect(page.locator("[data-mime-type='application/vnd.jupyter.error']")).to_have_count(0)
     return settled(page)
+
+
+def come_alive(page):
+    """Press a page's button, unless an earlier page was brought to life, and let it run."""
+    page.locator(".go-live:enabled").wait_for()
+    if not page.locator("body[data-live]").count():
+        page.locator(".go-live").click()
+    page.locator("body:is([data-live=ready], [data-live=failed])").wait_for(state="attached")
+    assert page.locator(".live-status.bad").all_inner_texts() == []
+    return page
+
+
+def card_of(page, code):
+    """The live card of the last cell that holds some code. It is drawn once it is in sight."""
+    cells = json.loads(page.locator("#live-page").text_content())["cells"]
+    number = max(number for number, cell in enumerate(cells) if code in cell["source"])
+    card = page.locator(f".tag_cell-{number} .live-card").last
+    card.evaluate("card => card.scrollIntoView()")
+    card.locator(".rpg-host[aria-busy=false]").wait_for()
+    return card
 
 
 def press(scope, *action):

@@ -9,8 +9,12 @@ import pytest
 from playwright.sync_api import expect
 
 from rpgkit import Game
+from rpgkit.language import speaking
+from rpgkit.rules import find_system
 from tests.browser.live_site import (
     BUILT,
+    card_of,
+    come_alive,
     download_game,
     draft_note,
     has_run,
@@ -23,7 +27,7 @@ from tests.browser.live_site import (
 from tests.messages import SYSTEMS
 
 RELEASED_GAME = Path(__file__).parents[1] / "fixtures" / "format-1" / "dune-game.jsonl"
-MOST_BYTES = 35_000_000
+MOST_BYTES = 25_000_000
 WORDS = {
     "en": {"roll": "Roll", "kept": "Saved in this browser"},
     "fr": {"roll": "Lancer", "kept": "dans ce navigateur"},
@@ -46,34 +50,77 @@ def editions():
     return json.loads((BUILT / "live/rpgkit/site.json").read_bytes())["editions"]
 
 
-def test_every_page_has_a_button_to_a_notebook_that_is_there():
-    pages = [
-        page
-        for page in BUILT.rglob("*.html")
-        if not {"live", "_static"} & {*page.relative_to(BUILT).parts}
-        and page.stem not in ("search", "genindex")
-    ]
-    assert len(pages) > 40
-    for page in pages:
-        found = re.search(r'class="go-live" href="(.*?)\?path=(.*?)"', page.read_text("utf-8"))
-        assert found, page
-        assert (page.parent / found[1]).is_file(), page
-        assert (BUILT / "live/files" / found[2]).is_file(), page
+def test_every_page_with_code_can_come_alive_or_open_as_a_notebook():
+    for folder in editions().values():
+        book = BUILT / "live/files" / folder / "book"
+        notebooks = list(book.rglob("*.ipynb"))
+        assert len(notebooks) > 40
+        for notebook in notebooks:
+            page = BUILT / folder / notebook.relative_to(book).with_suffix(".html")
+            text = page.read_text("utf-8")
+            cells = json.loads(notebook.read_bytes())["cells"]
+            has_code = any(cell["cell_type"] == "code" for cell in cells)
+            assert ('class="go-live"' in text) == has_code, page
+            if has_code:
+                found = re.search(r'class="as-notebook" href="(.*?)\?path=(.*?)"', text)
+                assert (page.parent / found[1]).is_file(), page
+                assert BUILT / "live/files" / found[2] == notebook, page
 
 
-def test_a_lesson_goes_live_and_its_panel_rolls(browser, site):
-    for language, folder in editions().items():
-        with visiting(browser, site) as page:
-            page.goto(f"{site.url}{folder}fucube/1-start.html")
-            site.sent.clear()
-            page.locator(".go-live").click()
-            page.locator(".live-status progress").wait_for()
-            settled(page)
-            assert sum(size for _, size in site.sent) <= MOST_BYTES
-            panel = has_run(page).locator(".rpg-host", has=page.locator(".roll")).first
-            thrown = panel.locator(".thread").count()
-            panel.get_by_role("button", name=WORDS[language]["roll"], exact=True).click()
-            expect(panel.locator(".thread")).to_have_count(thrown + 1)
+@pytest.mark.parametrize(("language", "width"), [("en", 1366), ("fr", 400)])
+def test_a_lesson_comes_alive_where_it_stands(browser, site, language, width):
+    with visiting(browser, site, viewport={"width": width, "height": 800}) as page:
+        page.goto(address := f"{site.url}{editions()[language]}fucube/1-start.html")
+        assert [path for path, _ in site.sent if path.endswith(".bin")] == []
+        page.locator(".go-live").click()
+        page.locator(".live-status progress").wait_for()
+        panel = card_of(come_alive(page), "fucube.action(")
+        assert sum(size for _, size in site.sent) <= MOST_BYTES
+        expect(panel.locator("> .rpgkit")).to_be_hidden()
+        panel.get_by_role("button", name=WORDS[language]["roll"], exact=True).click()
+        expect(panel.locator(".thread")).to_have_count(1)
+
+        quiz = card_of(page, "what_now(")
+        quiz.locator(".answers button").first.click()
+        expect(quiz.locator(".odds [role=status]")).to_be_visible()
+        assert (page.url, page.context.pages) == (address, [page])
+        assert page.evaluate("document.documentElement.scrollWidth") <= width
+
+
+def test_the_next_page_comes_alive_by_itself_until_that_is_turned_off(page, site):
+    page.goto(f"{site.url}fucube/1-start.html")
+    come_alive(page).locator(".right-next").click()
+    page.wait_for_url(lambda address: "1-start" not in address)
+    page.locator("body[data-live=ready]").wait_for(state="attached")
+    with page.expect_navigation():
+        page.get_by_role("button", name="Turn live cards off").click()
+    expect(page.get_by_role("button", name="Bring this page to life")).to_be_enabled()
+    expect(page.locator("body[data-live]")).to_have_count(0)
+
+
+def search(page, site, query, language="en"):
+    page.goto(f"{site.url}{editions()[language]}search.html?q={query}")
+    page.locator("#search-results [role=status]").wait_for()
+    return page.locator(".sections-found a")
+
+
+@pytest.mark.parametrize("language", ["en", "fr"])
+def test_search_puts_a_rule_first_and_names_its_game(page, site, language):
+    system = find_system("holobar")
+    with speaking(language):
+        title = system.rules["first_aid"].title
+    first = search(page, site, f"holobar {title}", language).first
+    expect(first.locator("b")).to_have_text(title)
+    expect(first.locator("small")).to_contain_text(system.title)
+    expect(first).to_have_attribute("href", re.compile("rules-holobar.html#."))
+
+
+def test_search_ignores_accents_and_says_when_it_finds_nothing(page, site):
+    found = search(page, site, "difficulté", "fr").all_inner_texts()
+    assert found
+    assert search(page, site, "DIFFICULTE", "fr").all_inner_texts() == found
+    expect(search(page, site, "xyzzy", "fr")).to_have_count(0)
+    expect(page.locator("#search-results")).to_contain_text("Aucun résultat")
 
 
 def test_the_front_page_opens_each_table_and_the_lab(page, site):
@@ -81,10 +128,16 @@ def test_the_front_page_opens_each_table_and_the_lab(page, site):
         page.goto(site.url)
         page.locator(".live-tables").get_by_role("link", name=system.title).click()
         expect(settled(page).locator(".member")).to_have_count(len(system.ready_made))
+        page.get_by_role("link", name="This game's lessons").click()
+        expect(page).to_have_url(re.compile(rf"/{system.id}/0?1-start.html$"))
     page.goto(site.url)
     page.locator(".live-tables").get_by_role("link", name="Dice lab").click()
     settled(page).get_by_label("Dice", exact=True).fill("3d6<=10")
     expect(page.locator(".lab")).to_contain_text(re.compile(r"50(\.0)?\s%"))
+    page.reload()
+    expect(settled(page).get_by_label("Dice", exact=True)).to_have_value("3d6<=10")
+    page.get_by_role("link", name="Back to the book").click()
+    expect(page).to_have_url(f"{site.url}index.html")
 
 
 @pytest.mark.parametrize("language", ["en", "fr"])
@@ -189,6 +242,10 @@ def test_a_download_that_fails_is_said(browser, site):
         page.context.route("**/libraries-*.bin", lambda route: route.fulfill(status=404))
         page.goto(f"{site.url}live/rpgkit/play.html")
         expect(page.locator(".live-status.bad")).to_contain_text("could not start")
+        page.goto(f"{site.url}fucube/1-start.html")
+        page.locator(".go-live").click()
+        expect(page.locator(".live-status.bad")).to_contain_text("could not start")
+        expect(page.locator(".cell_output .rpgkit").first).to_be_visible()
 
 
 def test_long_work_shows_its_progress_and_stops(page, site):
@@ -198,26 +255,28 @@ def test_long_work_shows_its_progress_and_stops(page, site):
 
 
 EVERY_CELL = """
-import ast, json, os, pathlib, tempfile
+import json, os, pathlib, tempfile
+from rpgkit import display
+from rpgkit.site.cards import Cards
+from rpgkit.widgets.bundles import bundle
 pages, faults = sorted(pathlib.Path("/drive/book").rglob("*.ipynb")), []
 for path in pages:
-    names = {"__name__": "__main__"}
+    cards = Cards(print, {"__name__": "__main__"})
+    display.render_with(lambda shown: cards.take(shown) | {"text/plain": str(len(bundle(shown)))})
     os.chdir(tempfile.mkdtemp())
     for cell in json.loads(path.read_bytes())["cells"]:
         if cell["cell_type"] == "code" and "raises-exception" not in str(cell["metadata"]):
-            try:
-                *statements, last = ast.parse("".join(cell["source"])).body
-                exec(compile(ast.Module(statements, []), path.name, "exec"), names)
-                shown = (eval if isinstance(last, ast.Expr) else exec)(ast.unparse(last), names)
-                getattr(shown, "_repr_mimebundle_", dict)()
-            except Exception as error:
-                faults.append(f"{path}: {error!r}")
+            ran = json.loads(cards.run("".join(cell["source"])))
+            stored = ["".join(out.get("data", {}).get("text/html", "")) for out in cell["outputs"]]
+            places = sum(html.startswith('<div class="rpgkit"') for html in stored)
+            if ran["failure"] or len(ran["cards"]) != places:
+                faults.append(f"{path} {cell.get('id')}: {ran}, for {places} stored")
 print(json.dumps([len(pages), faults]))
 """
 
 
 def test_every_cell_of_the_book_runs_in_the_browser(page, site):
-    """Python there has 32 bits, no threads and few libraries."""
+    """Python there has 32 bits, no threads and few libraries. Each card must find its place."""
     page.goto(f"{site.url}live/notebooks/index.html?path=notebooks/dice-lab.ipynb")
     said = has_run(page).evaluate(
         """async code => {

@@ -12,6 +12,8 @@ from playwright.sync_api import expect
 from rpgkit.site.lite import _mark_as_shipped
 from tests.browser.live_site import (
     BUILT,
+    card_of,
+    come_alive,
     has_run,
     hosting,
     open_table,
@@ -55,6 +57,11 @@ PAGES = {
         "from lantern import brave\nbrave(nerve=3)",
         "import time\ntime.sleep(5)\nraise ValueError('on purpose')",
     ],
+    "files": [
+        "from IPython.display import Markdown, display\nfrom rpgkit import dice\nimport beside",
+        "display(Markdown('Two rolls'), dice(open('roll.txt').read()), dice(beside.ROLL))",
+        "raise ValueError('</script> on purpose')",
+    ],
     "tools": [
         "import rpgkit\nfrom rpgkit import Game, dice, guess_odds\nfrom lantern import brave",
         "game = Game.open('../lantern-game.jsonl', 'lantern')\ngame",
@@ -92,6 +99,8 @@ def built(tmp_path_factory):
     for edition in (folder, folder / "french"):
         for name, cells in PAGES.items():
             write_page(edition / "book" / f"{name}.ipynb", f"The {name} page", cells)
+        (edition / "book/roll.txt").write_text("3d4")
+        (edition / "book/beside.py").write_text("ROLL = '5d8'")
         (edition / "book/_build").mkdir()
         (edition / "book/_build/fetched").symlink_to(BUILT.parent / "fetched")
     done = rpgkit_site(folder, "--package", ".", "--translation", "fr=french")
@@ -121,7 +130,8 @@ def test_the_front_page_offers_the_authors_game_and_goes_live_in_french(page, si
     expect(page.locator(".live-tables div a")).to_have_text(["Lantern", "Dice lab"])
     page.get_by_role("link", name="Français").click()
     expect(page.locator(".live-tables div a")).to_have_text(["Lantern", "Atelier de dés"])
-    page.locator(".go-live").click()
+    expect(card_of(come_alive(page), "brave(").locator(".odds")).to_contain_text("1 sur 4")
+    page.locator(".as-notebook").click()
     expect(has_run(page).locator(".odds")).to_contain_text("1 sur 4")
     page.get_by_role("button", name="Lancer", exact=True).click()
     expect(page.locator(".thread")).to_have_count(1)
@@ -143,6 +153,13 @@ def test_a_notebook_shares_the_tables_game_and_its_tools_all_work(page, site):
     outputs.nth(4).locator(".rpg-host[aria-busy=false]").wait_for()
     expect(outputs.nth(4)).to_contain_text("%")
     expect(outputs.nth(5)).to_contain_text("Files came back: True")
+
+
+def test_a_page_reads_the_files_beside_it_and_says_which_cell_fails(page, site):
+    page.goto(f"{site.url}files.html")
+    page.locator(".go-live").click()
+    assert "</script> on purpose" in page.locator(".live-status.bad").inner_text()
+    expect(page.locator(".live-card h2")).to_have_text(["3d4", "5d8"])
 
 
 def test_a_cell_that_fails_leaves_the_panels_alive(page, site):

@@ -93,10 +93,18 @@ def test_a_game_survives_a_reload(firefox, site):
     assert firefox.find(".journal .thread", ".innerText") == told
 
 
-def test_a_lesson_goes_live_and_its_panel_rolls(firefox, site):
-    firefox.open(f"{site.url}fucube/1-start.html")
-    firefox.open(firefox.find(".go-live", ".href"))
-    firefox.find("body[data-live=ready]")
-    firefox.find(".rpg-host:not(:has(.thread)) .roll", ".closest('.rpg-host').id = 'tried'")
-    firefox.find("#tried .roll", ".click()")
-    assert firefox.find("#tried .thread", ".textContent").strip()
+def test_a_page_comes_alive_and_keeps_its_game(firefox, site):
+    def open_at_the_table():
+        firefox.find("body[data-live=ready]")
+        firefox.value("[...document.querySelectorAll('.live-card')].at(-1).scrollIntoView()")
+        return firefox.find(".rpg.table .saved", ".innerText")
+
+    firefox.open(address := f"{site.url}fucube/6-adventure.html")
+    firefox.find(".go-live:enabled", ".click()")
+    assert "Saved in this browser" in open_at_the_table()
+    firefox.find(".rpg.table [data-mark=roll]", ".click()")
+    thrown = ".rpg.table .thread.latest .result:has(.die)"
+    told = firefox.find(thrown, ".textContent")
+    firefox.open(address)
+    open_at_the_table()
+    assert firefox.find(thrown, ".textContent") == told

@@ -6,7 +6,16 @@ import pytest
 from playwright.sync_api import expect
 
 from tests.browser.driving import open_notebook, run_notebook, serving
-from tests.browser.live_site import has_run, hosting, open_table, settled, visiting, write_note
+from tests.browser.live_site import (
+    card_of,
+    come_alive,
+    has_run,
+    hosting,
+    open_table,
+    settled,
+    visiting,
+    write_note,
+)
 from tests.browser.shipped_tables import TABLES, roll, table_of
 
 OWN_PAGE = {
@@ -61,15 +70,25 @@ def test_a_table_resumes_in_jupyterlab(page, lab, path):
     page.evaluate("() => jupyterapp.shell.currentWidget.sessionContext.shutdown()")
 
 
+def in_place(page, site, path):
+    page.goto(site.url + path.removeprefix("book/").replace(".ipynb", ".html"))
+    return card_of(come_alive(page), ".keep(").locator(".rpg.table")
+
+
+def as_a_notebook(page, site, path):
+    page.goto(f"{site.url}live/notebooks/index.html?path={path}")
+    page.locator("body[data-live=ready]").wait_for(state="attached")
+    return table_of(page)
+
+
 @pytest.mark.parametrize("path", TABLES)
 def test_a_table_resumes_on_the_site(browser, site, path):
+    opened = in_place if path.startswith("book/") else as_a_notebook
+    # A page and its notebook keep one game.
+    reopened = as_a_notebook if path.startswith("book/fucube/") else opened
     with visiting(browser, site) as page:
-        page.goto(f"{site.url}live/notebooks/index.html?path={path}")
-        page.locator("body[data-live=ready]").wait_for(state="attached")
-        result = roll(table_of(page))
-        page.reload()
-        page.locator("body[data-live=ready]").wait_for(state="attached")
-        assert_holds(table_of(page), result)
+        result = roll(opened(page, site, path))
+        assert_holds(reopened(page, site, path), result)
 
 
 def test_opening_ones_own_notebook_makes_no_move(browser, site):

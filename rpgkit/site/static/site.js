@@ -4,6 +4,7 @@
  * @typedef {object} Site What the build wrote in site.json.
  * @property {Record<string, {file: string, size: number}>} parts
  * @property {Record<string, Record<string, string>>} games Each game's title, by language.
+ * @property {Record<string, string>} lessons The first page of each game that has a folder in the book.
  * @property {Record<string, string>} editions Each language's folder.
  * @property {Record<string, Record<string, string>>} words
  * @property {string} lite JupyterLite's version.
@@ -24,10 +25,10 @@ export async function fetchOwn(name, cache = /** @type {RequestCache} */ ("defau
 /** @returns {Promise<Site>} */
 export const readSite = async () => (await fetchOwn("site.json", "no-cache")).json();
 
-/** Put the page under the service worker that keeps its files. False if refused. @param {Site} site */
-export async function openStorage(site) {
+/** Put a page under the service worker that keeps its files. False if refused. @param {Site} site @param {Window} page */
+export async function openStorage(site, page = window) {
   try {
-    const workers = navigator.serviceWorker;
+    const workers = page.navigator.serviceWorker;
     const address = new URL("service-worker.js?enableCache=false", LIVE).href;
     // Without this note, JupyterLite would drop the worker that other tabs are saving through.
     localStorage.setItem(`${address}-version`, site.lite);
