@@ -26,7 +26,7 @@ class FillingPages(AsyncLargeFileManager):
     """Jupyter's files. A page that fails to run opens blank, and is not tried again."""
 
     def __init__(self, **options: Any) -> None:
-        super().__init__(**options)  # type: ignore[no-untyped-call]
+        super().__init__(**options)
         self._runs: dict[Path, asyncio.Task[Any]] = {}
 
     async def get(self, path: str, content: bool = True, *more: Any, **options: Any) -> Any:
