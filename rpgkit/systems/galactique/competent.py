@@ -150,6 +150,13 @@ class Outlook:
         metres = metres_between(shooter, at)
         return best_shot(self.of[shooter.name].arms, metres, self.of[at.name].body, True).worth
 
+    def urgency(self, foe: Character) -> float:
+        """Most for a foe who is hurting our best fighter, and least for one with far to run."""
+        metres = min(metres_between(foe, friend) for friend in (self.who, *self.friends))
+        if metres <= max(self.of[foe.name].arms.reach, CLOSE_METRES):
+            return 0.5 + self.weight.get(self.scene.faced_by(foe.name), 0.5)
+        return 1 / (1 + (metres - CLOSE_METRES) / pace_of(foe) / 2)
+
     def menace(self, foe: Character) -> float:
         """What a foe would gain by their own turn, which an exchange takes from them."""
         faced = self.scene.faced_by(foe.name)
@@ -300,7 +307,7 @@ def _attacks(view: Outlook, foes: Sequence[Character]) -> Iterator[tuple[float, 
     for foe in foes:
         if metres_between(who, foe) > CLOSE_METRES:
             if (shot := view.shot(foe, anywhere=True)).worth:
-                yield shot.worth * view.weight[foe.name], foe, shot
+                yield shot.worth * view.weight[foe.name] * view.urgency(foe), foe, shot
         elif not surrounded(scene, who, foe):
             is_answered = can_answer(scene, foe, who)
             if plan := view.blow(foe, is_answered=is_answered):

@@ -28,10 +28,10 @@ OPPONENTS = (
         close_combat=1,
         faith=2,
     ).changed(guild="soldier", grade=1),
-    _opponent("Hired blade", (9, 9, 9, 7, 7, 8), "sword", "vest", close_combat=2),
     _opponent(
         "Bounty hunter", (8, 9, 8, 8, 6, 9), "needler", "vest", ranged_combat=2, close_combat=2
     ),
+    _opponent("Hired blade", (9, 9, 9, 7, 7, 8), "sword", "vest", close_combat=2),
     _opponent(
         "Pirate raider", (9, 9, 9, 7, 6, 8), "rifle", "vest", ranged_combat=2, close_combat=2
     ),

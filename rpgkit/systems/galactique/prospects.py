@@ -320,7 +320,7 @@ class Stakes(NamedTuple):
 
 EVEN = Stakes()
 # How much the foe's best guess counts, beside the stances that they are likely to take.
-_CAUTION = 0.3
+_CAUTION = 0.15
 # A mix must do better than a plain stance by this much.
 _PLAIN = 0.002
 _STANCES = len(Stance)

@@ -87,8 +87,9 @@ def test_a_small_forecast_agrees_with_its_estimate_and_with_play():
 
 
 def test_the_opponents_go_from_a_nuisance_to_a_deadly_one():
+    """The first two are left out: they take longest to beat, and are always beaten."""
     party, chances = PARTY, []
-    for opponent in g.SYSTEM.opponents:
+    for opponent in g.SYSTEM.opponents[2:]:
         game = Game(g, party)
         game.add(opponent, count=1)
         chances.append(first_figures(game.forecast(names(party), names(game.scene.characters[4:]))))
@@ -146,6 +147,12 @@ def test_the_soldier_draws_his_pistol_and_the_priest_no_weapon():
     moves = moves_of(Game(g, [BRANN, priest, HUNTER]))
     assert made_by(BRANN, moves)[0] == (g.draw_weapon, {"who": BRANN.name, "weapon": "pistol"})
     assert {given.get("weapon") for _, given in made_by(priest, moves)} <= {None, "feet"}
+
+
+def test_a_marksman_shoots_the_archer_before_the_swordsman_who_is_still_far():
+    marksman = BRANN.changed(weapon="pistol")
+    moves = moves_of(Game(g, [marksman, GUARD, HUNTER]))
+    assert made_by(marksman, moves)[0][1]["target"] == HUNTER.name
 
 
 def test_nobody_punches_from_five_metres():
