@@ -27,7 +27,7 @@ from rpgkit.systems.dune.aftermath import (
     press,
     survive_defeat,
 )
-from rpgkit.systems.dune.character import Camp, Character, Stature
+from rpgkit.systems.dune.character import Asset, Camp, Character, Stature
 from rpgkit.systems.dune.competent import COMPETENT, in_threat
 from rpgkit.systems.dune.conflict import recover_asset, strike, target_asset, weapon_for
 from rpgkit.systems.dune.defeat import FULL_TRACK, REQUIREMENT, harm_limit
@@ -195,8 +195,8 @@ def _is_sensible(seen: Situation, move: Invitation) -> bool:
     leave out their complications, as the simple tactics do."""
     given, scene = move.arguments, seen.scene
     if move.rule is target_asset:
-        foe = scene[given["target"]]
-        aimed = named(foe.assets, step(scene, target_asset, **given).arguments["asset"])
+        foe: Character = scene[given["target"]]
+        aimed: Asset = named(foe.assets, step(scene, target_asset, **given).arguments["asset"])
         if is_held(aimed):
             return foe.stature is not Stature.MINOR
         return aimed.defensive
