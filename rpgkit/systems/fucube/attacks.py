@@ -166,7 +166,10 @@ TargetAsset = Annotated[
     str | None, Guide(choices=lambda scene, target: _or_none(helpful(scene[target])))
 ]
 TargetAura = Annotated[
-    int, Between(0, 30, usual=(0, 3)), Label("Aura that the target spends"), Bought()
+    int,
+    Between(0, 30, usual=(0, 3)),
+    Label("Aura that the target spends", own="Aura that you spend"),
+    Bought(),
 ]
 OwnWeapon = Annotated[
     str | None, Guide(choices=lambda who: _or_none({name: name for name in names(who.weapons)}))
@@ -176,10 +179,10 @@ OwnWeapon = Annotated[
 class Defence(Record):
     """The choices of whoever is struck at."""
 
-    target_asset: TargetAsset = None
+    target_asset: Annotated[TargetAsset, Label("Target asset", own="Your asset")] = None
     second_asset: Annotated[TargetAsset, Label("Second asset, for 1 Aura"), Bought()] = None
     target_aura: TargetAura = 0
-    target_actions: Annotated[Actions, Label("The target's actions")] = 1
+    target_actions: Annotated[Actions, Label("The target's actions", own="Your actions")] = 1
 
 
 class Exchange(Circumstances):

@@ -86,7 +86,11 @@ from rpgkit.systems.holobar.wording import passed, tell_die, tell_score
 
 class Contest(Record):
     long: Annotated[bool, Label("A long contest")] = False
-    withdraws: Annotated[bool, Label("The opponent cuts it short"), ChosenBy("target")] = False
+    withdraws: Annotated[
+        bool,
+        Label("The opponent cuts it short", own="If it is a long contest, you cut it short"),
+        ChosenBy("target"),
+    ] = False
     important: Important = True
 
 
@@ -333,6 +337,7 @@ def oppose(
         str,
         Among(lambda scene, target: skill_names(scene[target])),
         Default(lambda scene, target, skill: nearest_skill(scene[target], skill)),
+        Label("Target skill", own="Your skill"),
         ChosenBy("target"),
     ],
     circumstance: Situation = Circumstance.NORMAL,

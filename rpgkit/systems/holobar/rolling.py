@@ -68,7 +68,9 @@ class Terms(Record):
 
 
 class CareTerms(Terms):
-    consents: Annotated[bool, Label("The patient agrees"), ChosenBy("patient")] = True
+    consents: Annotated[
+        bool, Label("The patient agrees", own="You accept the care"), ChosenBy("patient")
+    ] = True
 
 
 @remembered

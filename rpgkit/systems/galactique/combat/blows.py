@@ -79,15 +79,21 @@ MEASURE = Ruling(
     "Under 2 metres, a bow or a long gun serves as a staff."
 )
 
-TheirStance = Annotated[Stance | None, Label("Their stance, or else a secret one"), THEIRS_SEALED]
+TheirStance = Annotated[
+    Stance | None, Label("Their stance, or else a secret one", own="Your stance"), THEIRS_SEALED
+]
 
 
 class Answer(Record):
     """How the target strikes back."""
 
-    their_height: Height = Height.MIDDLE
-    their_precision: Precision = Precision.VAGUE
-    their_at_most: Annotated[AtMost, Label("They pull their blow to")] = None
+    their_height: Annotated[Height, Label("Their height", own="Your height")] = Height.MIDDLE
+    their_precision: Annotated[Precision, Label("Their precision", own="Your precision")] = (
+        Precision.VAGUE
+    )
+    their_at_most: Annotated[AtMost, Label("They pull their blow to", own="Pull your blow to")] = (
+        None
+    )
     their_modifier: Bonus = 0
     their_policy: TheirPolicy = Policy.EQUILIBRIUM
 

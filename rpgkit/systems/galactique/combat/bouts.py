@@ -42,8 +42,8 @@ class Policy(Term):
     RANDOM = "random", "Au hasard", "Any stance at random"
 
 
-MyPolicy = Annotated[Policy | None, Label("Draw the stance by a policy"), SEALED]
-TheirPolicy = Annotated[Policy, Label("How a secret stance is drawn"), THEIRS_SEALED]
+MyPolicy = Annotated[Policy | None, Label("Draw the stance by a policy", own=""), SEALED]
+TheirPolicy = Annotated[Policy, Label("How a secret stance is drawn", own=""), THEIRS_SEALED]
 
 
 class Bout(NamedTuple):

@@ -201,7 +201,7 @@ def _distance(scene: Scene, who: Character, target: str) -> int:
 
 Answers = Annotated[
     bool,
-    Label("They fire back, or close in"),
+    Label("They fire back, or close in", own="You fire back, or close in"),
     Default(lambda scene, target: not scene.is_concentrating(target)),
     THEIRS,
 ]
@@ -276,11 +276,15 @@ def exchange_fire(
     who: Character,
     target: Distant,
     precision: Precision = Precision.VAGUE,
-    their_precision: Annotated[Precision, THEIRS] = Precision.VAGUE,
+    their_precision: Annotated[
+        Precision, Label("Their precision", own="Your precision"), THEIRS
+    ] = Precision.VAGUE,
     difficulty: SetDifficulty = Difficulty.MEDIUM,
     aim: Aim = USUAL_AIM,
     answers: Answers = True,
-    their_at_most: Annotated[AtMost, Label("They pull their shot to"), THEIRS] = None,
+    their_at_most: Annotated[
+        AtMost, Label("They pull their shot to", own="Pull your shot to"), THEIRS
+    ] = None,
     evasion: Evasion = False,
 ) -> Turn[Scene]:
     """One sequence at a distance. Each fires the weapon in hand at the body, the more skilled

@@ -189,7 +189,9 @@ def catch_blast(
     scene: Scene,
     who: Annotated[Living, Unless(out_of_the_blast)],
     squares: Annotated[Squares, Default(squares_from_the_blast)] = 1,
-    evasion: Annotated[bool, Label("They try to evade"), ChosenBy("who")] = False,
+    evasion: Annotated[
+        bool, Label("They try to evade", own="You try to evade"), ChosenBy("who")
+    ] = False,
 ) -> Turn[Scene]:
     """A grenade's dice hit someone else, at one tech level less for each square."""
     explosion = scene.blast_on(who) or Explosion()

@@ -96,7 +96,9 @@ def grab(
     who: Handy,
     target: Annotated[Near, Unless(beyond_arms_length), Unless(held)],
     height: Height = Height.MIDDLE,
-    their_stance: Annotated[Stance | None, Label("Their stance, if any"), THEIRS_SEALED] = None,
+    their_stance: Annotated[
+        Stance | None, Label("Their stance, if any", own="Your stance"), THEIRS_SEALED
+    ] = None,
     answer: TheirAnswer = USUAL_ANSWER,
     modifier: Annotated[Bonus, Label("Modifier")] = 0,
 ) -> Turn[Scene]:

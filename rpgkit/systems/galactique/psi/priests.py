@@ -86,8 +86,14 @@ def _acts_on_others(discipline: str, power: int) -> bool:
 
 
 class Defence(Record):
-    accepts: Annotated[bool, Label("They let it happen")] = False
-    counters: Annotated[bool, Label("A telepath answers an assault in kind")] = True
+    accepts: Annotated[bool, Label("They let it happen", own="You let it happen")] = False
+    counters: Annotated[
+        bool,
+        Label(
+            "A telepath answers an assault in kind",
+            own="If you are a telepath, you answer an assault in kind",
+        ),
+    ] = True
 
 
 USUAL_DEFENCE = Defence()

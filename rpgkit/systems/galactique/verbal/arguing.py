@@ -79,10 +79,12 @@ FREE_WILL = Ruling(
 
 
 class Reply(Record):
-    their_precision: Precision = Precision.VAGUE
+    their_precision: Annotated[Precision, Label("Their precision", own="Your precision")] = (
+        Precision.VAGUE
+    )
     their_modifier: Bonus = 0
     their_policy: TheirPolicy = Policy.EQUILIBRIUM
-    refuses: Annotated[bool, Label("Their player refuses")] = False
+    refuses: Annotated[bool, Label("Their player refuses", own="You refuse to listen")] = False
 
 
 class Delivery(Record):
@@ -218,7 +220,9 @@ def argue(
     precision: Precision = Precision.VAGUE,
     relation: Annotated[Relation, Default(_relation), GAME_MASTERS] = Attitude.NEUTRAL,
     their_approach: Annotated[
-        Approach | None, Label("Their stance, or else a secret one"), THEIRS_SEALED
+        Approach | None,
+        Label("Their stance, or else a secret one", own="Your stance"),
+        THEIRS_SEALED,
     ] = None,
     answer: Annotated[Reply, Label("Their answer"), THEIRS] = USUAL_REPLY,
     manner: TableDelivery = USUAL_DELIVERY,

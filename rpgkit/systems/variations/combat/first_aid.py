@@ -78,7 +78,9 @@ def give_first_aid(
     who: Annotated[Medic, Unless(no_action)],
     patient: Annotated[Living, Unless(_past_help), Default(_only_patient)],
     modifier: MastersModifier = 0,
-    refuses: Annotated[bool, Label("The patient refuses"), ChosenBy("patient")] = False,
+    refuses: Annotated[
+        bool, Label("The patient refuses", own="You refuse the care"), ChosenBy("patient")
+    ] = False,
 ) -> Turn[Scene]:
     """Within the hour, and once only, a Medicine roll clears 1D2 boxes of a wound no worse than
     serious. For a patient in a critical state, it stops the loss of Vitality."""

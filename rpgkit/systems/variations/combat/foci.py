@@ -139,7 +139,9 @@ def seize_focus(
     who: Annotated[Attacker, Unless(paralysed)],
     target: Foe,
     power: Annotated[str, Among(lambda scene, target: foci_of(scene[target]))],
-    yields: Annotated[bool, Label("The target lets it go"), ChosenBy("target")] = False,
+    yields: Annotated[
+        bool, Label("The target lets it go", own="You let it go"), ChosenBy("target")
+    ] = False,
 ) -> Turn[Scene]:
     """Strength against Strength tears a loose focus away, in half an action. A secure one takes a
     whole turn, so it cannot be taken in combat. Someone who yields, or is down, makes no roll."""

@@ -176,6 +176,7 @@ def oppose(
         str,
         Among(lambda scene, target: traits_of(scene[target])),
         Default(_answer),
+        Label("Target trait", own="Your trait"),
         ChosenBy("target"),
     ],
     modifier: MastersModifier = 0,
@@ -184,7 +185,7 @@ def oppose(
     target_ranks: Annotated[
         tuple[str, ...],
         Among(lambda scene, target: list(_ranks_of(scene[target]))),
-        Label("Opponent's Ranks"),
+        Label("Opponent's Ranks", own="Your Ranks"),
         ChosenBy("target"),
     ] = (),
 ) -> Turn[Scene]:

@@ -123,7 +123,9 @@ def use_power(
     intent: Intent = PLAIN,
     distance: Distance = 0,
     ranks: Ranks = (),
-    unwilling: Annotated[Refusal, Label("The target refuses a boost")] = False,
+    unwilling: Annotated[
+        Refusal, Label("The target refuses a boost", own="If it is a boost, you refuse it")
+    ] = False,
     terms: MastersTerms = NO_TERMS,
 ) -> Turn[Scene] | Scene:
     """Aim an adjustment, a blindness, a psychic force, a paralysis or a transformation, and note

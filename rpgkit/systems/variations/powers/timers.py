@@ -197,7 +197,9 @@ def resolve_due(
     who: Annotated[str, EvenIfOut(), _OWNER[0], _OWNER[1]],
     target: Annotated[str, EvenIfOut(), _TARGET[0], _TARGET[1]],
     unwilling: Annotated[
-        Refusal, Label("The target refuses a boost"), Default(_refused_already)
+        Refusal,
+        Label("The target refuses a boost", own="If it is a boost, you refuse it"),
+        Default(_refused_already),
     ] = False,
 ) -> Turn[Scene] | Scene:
     """Roll a delayed, linked or continuous power, one target of an area, a backlash, or whether a
