@@ -3,7 +3,7 @@
 import pytest
 
 from rpgkit import Game
-from rpgkit.systems import dune, galactique
+from rpgkit.systems import dune, galactique, holobar
 from tests.outside_table import ADA, BANDIT, CHIEF, EVE, RAID, strike
 from tests.seats.phones import GAMES, table_of
 from tests.showing import Page, text, words
@@ -178,6 +178,106 @@ def test_a_page_that_comes_back_has_what_was_half_chosen_but_not_what_was_sent(g
     assert game.proposals[0].line["arguments"]["helpers"] == ["Eve"]
     game.proposals[0].approve()
     assert not back(desk).part(".move")
+
+
+def test_a_seat_keeps_its_character_when_another_is_next_to_have_acted():
+    game, (first, second, _) = table_of("galactique")
+    page, foe = Page(game.seat(first)), game.scene.characters[-1].name
+    game.play(galactique.fight, who=first, target=foe, seed=1)
+    game.play(galactique.fight, who=foe, target=second, seed=1)
+    game.play(galactique.fight, who=foe, target=first, seed=1)
+    assert game.seating.seated == {first} and page.text("h1") == first
+
+
+def test_a_players_stance_is_never_drawn_for_them():
+    game, (first, *_) = table_of("galactique")
+    page = Page(game.seat(first))
+    master = Page(game.panel(galactique.fight, who=game.scene.characters[-1].name, target=first))
+    master._act(master.part(".roll"))
+    page.press("Answer")
+    assert "Your stance: choose one" in page.text(".foot") and "drawn" not in page.text()
+    page.press("Feint")
+    page.press("Answer")
+    assert game.journal[-1].arguments["their_stance"] == "feint"
+
+
+def test_a_choice_stays_sealed_while_its_seat_is_empty_after_a_restart(game):
+    Page(game.seat("Ada")), Page(game.seat("Eve")), game.seating.save()
+    game.seat("Eve").answer(game.seat("Ada").propose(strike, target="Eve"), guard=3)
+    assert "Guard" not in Page(Game.open(game.path)).text(".requests")
+
+
+def test_whoever_is_caught_in_a_blast_is_asked_whether_they_evade():
+    game, (first, second, _) = table_of("galactique")
+    page = Page(game.seat(second))
+    game.play("throw_grenade", who=first, target=game.scene.characters[-1].name, seed=1)
+    master = Page(game.panel("catch_blast", who=second, squares=1))
+    master._act(master.part(".roll"))
+    page.press("You try to evade")
+    page.press("Answer")
+    assert game.journal[-1].arguments["evasion"] and not master.part(".failure")
+
+
+def test_a_deal_comes_to_the_phone_of_whoever_shops():
+    game, heroes = table_of("galactique")
+    page, other = (Page(game.seat(name)) for name in heroes[:2])
+    page.press("Every move")
+    page.press("Shop for an item")
+    page.type("Name", "Rope")
+    assert not page.part(".move .warning")
+    page.press("Propose")
+    game.proposals[0].approve(price=10)
+    page.press("Close the deal", ".following")
+    assert not other.part(".following")
+
+
+def test_a_helper_who_declines_takes_their_choices_with_them():
+    game, (first, second, _) = table_of("holobar")
+    page = Page(game.seat(second))
+    master = Page(game.panel(holobar.use_skill, who=first, skill="Track", helper=second))
+    master._act(master.part(".roll"))
+    assert f"The odds for {first}" in page.text() and "Skill: Track" in page.text()
+    page.press("Decline")
+    assert game.journal[-1].arguments["support"] is None
+
+
+def test_an_actor_may_give_up_at_new_terms_but_not_at_the_other_sides_dice(game):
+    ada = Page(game.seat("Ada"))
+    ada.press("Climb")
+    ada.press("I throw real dice")
+    ada.press("Propose")
+    game.proposals[0].allow()
+    ada.press("Take it back", ".asked")
+    assert not (game.proposals or game.journal)
+    game.seat("Ada").propose(strike).allow()
+    ada.send({"do": ["asked", "answer", False], "saw": ada.surface.asked.revision})
+    assert "too late" in ada.text(".foot") and game.proposals
+
+
+def test_a_move_that_the_game_master_makes_secret_stays_so_while_the_seats_answer(game):
+    master, ada = Page(game), Page(game.seat("Ada"))
+    game.seat("Ada").propose(strike)
+    master.press("Set the terms")
+    master.press("Secret", ".panel")
+    master.press("Approve", ".panel")
+    ada.press("Roll")
+    assert game.journal[-1].secret
+
+
+def test_nobody_waits_for_a_character_whom_no_seat_shows(game):
+    Page(game.seat("Eve"))
+    game.hide("Eve")
+    assert not game.seating.seated
+
+
+def test_a_word_for_one_player_never_goes_to_another(game):
+    master, _ = Page(game), Page(game.seat("Eve"))
+    game.seating.whisper(chair := game.seating.chair_of("Eve"), "Psst", from_the_player=True)
+    game.seat("Ada").propose(strike)
+    master.press("Refuse…")
+    master.type("A word for them", "Eve is the traitor")
+    master.press("Close", ".requests")
+    assert [whisper.text for whisper in chair.whispers] == ["Psst"]
 
 
 @pytest.mark.parametrize("system", GAMES)

@@ -103,6 +103,31 @@ def test_no_menu_default_or_odds_tell_of_a_foes_sheet(system):
     assert shown(2) == shown(-1)
 
 
+def test_no_odds_tell_of_a_holder_whom_the_move_does_not_name():
+    game, (first, *_) = table_of("galactique")
+    page, foe = Page(game.seat(first)), game.scene.characters[-1].name
+    page.press("Use a skill")
+    assert "%" in page.text(".odds")
+    page.press("Cancel")
+    game.edit(first, "held_by", foe)
+    page.press("Struggle")
+    assert "%" not in page.text(".move") and "what you cannot see" in page.text(".move")
+
+
+def test_no_refusal_tells_that_a_foe_has_nothing():
+    def shown(is_armed):
+        game, (first, *_) = table_of("dune")
+        foe = game.scene.characters[-1]
+        game = Game("dune", [game[first], foe.changed(assets=foe.assets * is_armed)])
+        page = Page(game.seat(first))
+        page.press("Target an asset")
+        page.press("Propose")
+        assert game.proposals and Page(game).part(".requests")
+        return [reply.get("html") for reply in page.replies]
+
+    assert shown(True) == shown(False)
+
+
 def _moves_in(reply):
     return reply.get("html", "").split('<section class="card move"')[1:]
 

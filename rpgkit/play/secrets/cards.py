@@ -24,6 +24,21 @@ def by_their_cards(system: System, known: Any) -> Any:
     return known.unchecked({"characters": tuple(cast)}) if strangers else known
 
 
+def in_other_shoes(system: System, known: Any) -> Any:
+    """The same with a ready-made sheet behind each card. What comes out otherwise here rests on
+    the strangers' sheets."""
+    models, strangers = system.opponents or system.ready_made, strangers_in(system, known)
+    if not (models and strangers):
+        return known
+    fields = fields_of(system.character).values()
+    own = {f.name: getattr(models[-1], f.name) for f in fields if not f.hint(Public)}
+    cast = (
+        who.unchecked(own | {"name": who.name}) if who.name in strangers else who
+        for who in known.characters
+    )
+    return known.unchecked({"characters": tuple(cast)})
+
+
 def _card(known: Any, who: Any) -> Any:
     fields = [f for f in fields_of(who.__class__).values() if f.name != "name"]
     blank = {

@@ -11,8 +11,8 @@ from rpgkit.chance.results.rolls import Faces, Seed, faces_in
 from rpgkit.errors import RpgkitError
 from rpgkit.play.history.entries import Entry
 from rpgkit.play.moves.lines import ProposalLine
-from rpgkit.play.secrets.players import players_scene
 from rpgkit.play.table.playing import Manner, PlayableGame
+from rpgkit.play.table.proposed import Proposed, read_choices
 from rpgkit.play.table.real_dice import resumed, with_typed
 from rpgkit.rules import GAME_MASTER, Rule, Step
 from rpgkit.rules.calling.owners import (
@@ -24,122 +24,69 @@ from rpgkit.rules.calling.owners import (
     paths_in,
     renamed_in,
 )
-from rpgkit.rules.calling.signatures import require_known
 from rpgkit.rules.state.running import Running
 from rpgkit.rules.values.kinds import Open, Person, Text, name_of
 from rpgkit.rules.values.records import as_given
 
 
-class Proposal:
+class Proposal(Proposed):
     """It is kept in the game's file at each change, and so are any dice that are thrown for it."""
 
-    def __init__(self, game: PlayableGame, number: int) -> None:
-        self.game, self.number = game, number
-
     @classmethod
-    def of(cls, game: PlayableGame, move: Step, given: Mapping[str, Any], **marks: Any) -> Proposal:
+    def of(
+        cls,
+        game: PlayableGame,
+        move: Step,
+        given: Mapping[str, Any],
+        buys_later: bool = False,
+        **marks: Any,
+    ) -> Proposal:
         """Propose a move. The people in it are settled now, and its other defaults at the end."""
-        rule, journal = move.rule, game.history
+        rule, earlier = move.rule, thrown_for(game, move)
         people = {
             name: move.arguments[name]
             for name, parameter in rule.parameters.items()
             if isinstance(parameter.kind, Person | Open)
         }
-        # A seat names people as the players know them.
-        true = {alias: name for name, alias in journal.backstage.aliases.items()}
-        (by, against), earlier = _pair(game, move), thrown_for(game, move)
-        choices = choices_of(rule, move.arguments)
-        # What the other side chose for its dice stands as long as they do.
-        stands = {
-            path: value
-            for path, value in (earlier._paths() if earlier else {}).items()
-            if path in choices and earlier and earlier._choices()[path].owner == against
-        }
-        given = arguments_from(stands | read_choices(rule, given)) if stands else given
-        buys_later = move.turn.has_theirs and any(
-            c.bought and c.owner == move.actor for c in choices.values()
-        )
+        if earlier:
+            # What the other side chose for its dice stands as long as they do.
+            choices, against = choices_of(rule, {}), earlier.line["against"]
+            stands = {
+                path: value
+                for path, value in earlier._paths().items()
+                if path in choices and earlier._choices()[path].owner == against
+            }
+            given = arguments_from(stands | read_choices(rule, given))
+            marks["thrown"] = earlier.line["thrown"]
+        arguments = {**rule.signature.gathered(given), **people}
+        return cls.as_said(game, rule, arguments, buys_later or move.turn.has_theirs, **marks)
+
+    @classmethod
+    def as_said(
+        cls,
+        game: PlayableGame,
+        rule: Rule[..., Any],
+        given: Mapping[str, Any],
+        buys_later: bool,
+        **marks: Any,
+    ) -> Proposal:
+        """Propose a move, whether or not it can be made."""
+        by, against = _pair(game, rule, given)
+        actor = name_of(given.get(rule.actor))
+        may_buy = any(c.bought and c.owner == actor for c in choices_of(rule, given).values())
         asked = ProposalLine(
-            number=len(journal.log),
+            number=len(game.history.log),
             move=rule.name,
             by=by,
             against=against,
-            arguments=renamed_in(
-                rule, as_given({**rule.signature.gathered(given), **people}), true
-            ),
-            answered=[] if buys_later or marks.get("own_dice") else [by],
-            thrown=earlier.line["thrown"] if earlier else [],
+            arguments=renamed_in(rule, as_given(given), _true_names(game)),
+            answered=[] if (buys_later and may_buy) or marks.get("own_dice") else [by],
+            thrown=[],
             refused=None,
         )
         asked.update({key: mark for key, mark in marks.items() if mark})  # type: ignore[typeddict-item]
         game.record_proposal(asked)
         return cls(game, asked["number"])
-
-    def __eq__(self, other: object) -> bool:
-        return isinstance(other, Proposal) and (self.game, self.number) == (
-            other.game,
-            other.number,
-        )
-
-    def __hash__(self) -> int:
-        return self.number
-
-    def __repr__(self) -> str:
-        asked = self.game.history.proposals.get(self.number)
-        return f"<Proposal: {asked['by']}, {asked['move']}>" if asked else "<Proposal: played>"
-
-    @property
-    def line(self) -> ProposalLine:
-        if self.number not in self.game.history.proposals:
-            raise RpgkitError("This proposal is settled already.")
-        return self.game.history.proposals[self.number]
-
-    @property
-    def rule(self) -> Rule[..., Any]:
-        return self.game.read(self.line["move"], {})[0]
-
-    @property
-    def refusal(self) -> str | None:
-        """The game master's word, if they refused it."""
-        return self.line["refused"]
-
-    @property
-    def waiting_for(self) -> list[str]:
-        """Who has yet to answer. The actor buys last, once the others have."""
-        asked = self.game.history.proposals.get(self.number)
-        if asked is None or asked["refused"] is not None:
-            return []
-        owners = (choice.owner for choice in self._choices().values())
-        people = dict.fromkeys([*owners, *self.helpers])
-        others = [name for name in people if name not in ("", GAME_MASTER, asked["by"])]
-        waiting = [name for name in others if name not in asked["answered"]]
-        return waiting or ([] if asked["by"] in asked["answered"] else [asked["by"]])
-
-    @property
-    def awaited(self) -> list[str]:
-        """The players who are asked on their screens, once the game master's terms are set."""
-        waiting, seated = self.waiting_for, self.game.seating.seated
-        if not (waiting and self.line.get("allowed")):
-            return []
-        return [
-            n for n in waiting if n in seated and (n != self.line["by"] or self.line.get("seat"))
-        ]
-
-    def step(self, **given: Any) -> Step:
-        """The move as it stands, on the true scene."""
-        return Step(self.game.scene, self.rule, arguments_from(self._paths() | self._read(given)))
-
-    def their_roll(self, move: Step | None = None, seed: Seed | None = None) -> Roll[Any] | None:
-        """The other side's dice, if they are thrown. Any more that they now need are thrown too."""
-        theirs = (self.step() if move is None else move).turn.theirs
-        if theirs is None or not self.line["thrown"]:
-            return None
-        return resumed(theirs, self.line["thrown"], seed)
-
-    def covers(self, move: Step) -> bool:
-        """Whether the dice that are thrown are all that the other side throws in this move."""
-        roll = self.their_roll(move, seed=0)
-        return roll is not None and len(roll.faces) <= len(self.line["thrown"])
 
     def answer(
         self, name: str, given: Mapping[str, Any], helps: bool = True, faces: str = ""
@@ -153,11 +100,7 @@ class Proposal:
             require_owner(name, {p: v for p, v in theirs.items() if p not in own}, choices)
             if name == asked["by"] and (early := [p for p in theirs if not choices[p].bought]):
                 raise RpgkitError("It is too late to change {name}.", name=".".join(early[0]))
-            paths = self._paths() | theirs | own
-            for helping in () if helps else helping_parameters(self.rule):
-                listed = paths.get((helping,))
-                kept = [who for who in listed if who != name] if isinstance(listed, list) else None
-                paths[helping,] = listed if isinstance(listed, str) and listed != name else kept
+            paths = self._paths() | theirs | own if helps else self._without_helper(name)
             move = self._as_answered(paths)
             if move is not None and name != asked["by"] and theirs:
                 self._require_same_throw(
@@ -175,6 +118,22 @@ class Proposal:
             with suppress(RpgkitError):
                 self._go_on(Manner(faces=typed, marks=("typed",) if typed else ()))
 
+    def _without_helper(self, name: str) -> dict[Path, Any]:
+        """Whatever was chosen for their help goes with them."""
+        if name not in self.helpers:
+            raise RpgkitError("Nothing is asked of {name} just now.", name=self._known_as(name))
+        choices, helping, paths = self._choices(), helping_parameters(self.rule), {}
+        for path, value in self._paths().items():
+            if path[0] in helping and isinstance(value, list):
+                paths[path] = [who for who in value if who != name]
+            elif choices[path].each_helper:
+                paths[path] = [way for way in value if way["name"] != name]
+            elif path[0] in helping and value == name:
+                paths[path] = None
+            elif choices[path].owner != name or name == self.line["against"]:
+                paths[path] = value
+        return paths
+
     def _as_answered(self, paths: Mapping[Path, Any]) -> Step | None:
         """An answer is judged on the scene that the players know, so no refusal tells a secret."""
         try:
@@ -188,28 +147,6 @@ class Proposal:
         if not is_judged and paths != self._paths():
             raise RpgkitError("That cannot be chosen just now.")
         return None
-
-    def as_known(self, paths: Mapping[Path, Any], listening: bool = False) -> Step:
-        """The move with these choices, on the scene that the players know."""
-        rule, journal = self.rule, self.game.history
-        told = {
-            path: value for path, value in paths.items() if not rule.parameters[path[0]].private
-        }
-        arguments = renamed_in(rule, arguments_from(told), journal.backstage.aliases)
-        return Step(players_scene(journal), rule, arguments, listening)
-
-    def unsealed(self, to: str = "") -> dict[Path, Any]:
-        """Its choices so far, less those sealed from someone: by default, the game master."""
-        choices, seated = self._choices(), self.game.seating.seated
-        return {
-            path: value
-            for path, value in self._paths().items()
-            if not choices[path].sealed
-            or (choices[path].owner == to if to else choices[path].owner not in seated)
-        }
-
-    def _known_as(self, name: str) -> str:
-        return self.game.history.backstage.known_as(name)
 
     def _typed(self, name: str, move: Step | None, faces: str) -> list[Any]:
         """The faces that are still to come, or for the other side all of theirs."""
@@ -235,8 +172,13 @@ class Proposal:
                 actor_waits and asked.get("seat") and asked["by"] in players
             ):
                 return self._settle(manner or Manner())
+            if manner and manner.faces is not None:
+                raise RpgkitError("The players have yet to answer, so it is too soon to type dice.")
             answered = [*asked["answered"], *(name for name in others if name not in players)]
-            self.game.record_proposal({**asked, "answered": answered, "allowed": True})
+            changes: Any = {"answered": answered, "allowed": True}
+            if manner and manner.secret is not None:
+                changes["secret"] = manner.secret
+            self.game.record_proposal({**asked, **changes})
             return self._go_on(Manner())
 
     def _go_on(self, manner: Manner) -> Entry | None:
@@ -246,7 +188,10 @@ class Proposal:
 
     def _settle(self, manner: Manner) -> Entry:
         marks = (*manner.marks, *(mark for mark in ("seat", "typed") if self.line.get(mark)))
-        return self.play(self.step(), manner._replace(at_the_table=True, marks=marks))
+        secret: Any = self.line.get("secret") if manner.secret is None else manner.secret
+        return self.play(
+            self.step(), manner._replace(secret=secret, at_the_table=True, marks=marks)
+        )
 
     def set_terms(self, **terms: Any) -> list[str]:
         """Change any argument, as the game master. If their own terms change, whoever had bought
@@ -324,24 +269,11 @@ class Proposal:
         with self.game.lock, self.game.speaking():
             self.game.record_proposal({**self._still_open(), "refused": Text().parse(why)})
 
-    def _still_open(self) -> ProposalLine:
-        if self.line["refused"] is not None:
-            raise RpgkitError("This proposal is settled already.")
-        return self.line
-
-    def _read(self, given: Mapping[str, Any]) -> dict[Path, Any]:
-        return read_choices(self.rule, given)
-
-    def _paths(self) -> dict[Path, Any]:
-        return self._read(self.line["arguments"])
-
-    def _choices(self) -> dict[Path, Decision]:
-        return choices_of(self.rule, self.line["arguments"])
-
-    @property
-    def helpers(self) -> list[str]:
-        listed = (self.line["arguments"].get(name) for name in helping_parameters(self.rule))
-        return [name for some in listed if some for name in ([some] if type(some) is str else some)]
+    def withdraw(self) -> None:
+        """Its actor thinks better of it."""
+        if self.line["thrown"]:
+            raise RpgkitError("The dice are thrown, so it is too late to take it back.")
+        self.refuse()
 
     def _as_helper(self, name: str, given: Mapping[Path, Any]) -> dict[Path, Any]:
         """Each list in which a helper has given their own entry, with that entry in it."""
@@ -371,18 +303,10 @@ class Proposal:
         self.game.record_proposal({**self.line, "arguments": arguments, "answered": answered})
 
 
-def read_choices(rule: Rule[..., Any], given: Mapping[str, Any]) -> dict[Path, Any]:
-    gathered = rule.signature.gathered(given)
-    require_known(gathered, rule.parameters)
-    paths = dict(paths_in(rule, as_given(gathered)))
-    require_known([".".join(path) for path in paths], [".".join(p) for p in choices_of(rule, {})])
-    return paths
-
-
 def asks_a_seat(game: PlayableGame, move: Step) -> bool:
     """Whether a move of the game master's has a part that is a seated player's."""
     seated, rule = game.seating.seated - {move.actor}, move.rule
-    if not (seated and rule.actor) or thrown_for(game, move):
+    if not seated or thrown_for(game, move):
         return False
     helpers = (as_given(move.arguments[name]) for name in helping_parameters(rule))
     people = [name for some in helpers for name in (some if isinstance(some, list) else [some])]
@@ -400,15 +324,19 @@ def require_owner(name: str, given: Mapping[Path, Any], choices: Mapping[Path, D
 
 def thrown_for(game: PlayableGame, move: Step) -> Proposal | None:
     """The proposal that holds dice already thrown between the same two people, if one does."""
-    pair = _pair(game, move)
+    pair = _pair(game, move.rule, move.arguments)
     for asked in reversed(game.history.proposals.values()):
         if move.turn.has_theirs and asked["thrown"] and (asked["by"], asked["against"]) == pair:
             return Proposal(game, asked["number"])
     return None
 
 
-def _pair(game: PlayableGame, move: Step) -> tuple[str, str]:
+def _pair(game: PlayableGame, rule: Rule[..., Any], given: Mapping[str, Any]) -> tuple[str, str]:
     """The true names of whoever acts, and of whom they oppose."""
-    true = {alias: name for name, alias in game.history.backstage.aliases.items()}
-    against = name_of(move.arguments.get(move.rule.opposed))
-    return true.get(move.actor, move.actor), true.get(against, against)
+    true, by, against = _true_names(game), *map(name_of, map(given.get, (rule.actor, rule.opposed)))
+    return true.get(by, by), true.get(against, against)
+
+
+def _true_names(game: PlayableGame) -> dict[str, str]:
+    """A seat names people as the players know them."""
+    return {alias: name for name, alias in game.history.backstage.aliases.items()}

@@ -72,8 +72,14 @@ class Seating:
 
     @property
     def seated(self) -> set[str]:
-        """The characters who have a player to answer for them."""
-        return {name for chair in self._taken for name in chair.names}
+        """The characters who have a player to answer for them. No seat shows one who is hidden."""
+        held = {name for chair in self._taken for name in chair.names}
+        return held.difference(self._game.history.backstage.hidden)
+
+    @property
+    def with_a_chair(self) -> set[str]:
+        """Those who may have answered from a seat, though it is empty since a restart."""
+        return {name for chair in self.plan.chairs for name in chair.names}
 
     def is_taken(self, chair: Chair) -> bool:
         return chair in self._taken
@@ -171,8 +177,11 @@ class Seating:
 
     def _follow_names(self) -> None:
         before, self._seen = self._seen, self._game.scene
-        new = {} if before is self._seen else renamings(before, self._seen)
-        new = {old: name for old, name in new.items() if old in names(before.characters)}
+        # One name also gives way to another in a list such as who has acted.
+        gone = set(names(before.characters)).difference(names(self._seen.characters))
+        come = set(names(self._seen.characters)).difference(names(before.characters))
+        found = renamings(before, self._seen) if gone and come else {}
+        new = {old: name for old, name in found.items() if old in gone and name in come}
         if renamed := [chair for chair in self.plan.chairs if new.keys() & chair.names]:
             for chair in renamed:
                 chair.names, chair.submitted = (

@@ -20,6 +20,11 @@ class Review:
     def invitation(self) -> Invitation:
         return self.rule.invite(**arguments_from(self.asked.unsealed()))
 
+    def afresh(self) -> Invitation:
+        """The same move by the same person, with nothing else chosen."""
+        actor = self.rule.actor
+        return self.rule.invite(**({actor: self.line["by"]} if actor else {}))
+
     def opened_in(self, form: Form) -> None:
         self._as_opened = dict(paths_in(self.rule, as_given(form.values)))
 

@@ -1,6 +1,7 @@
 """A player's part in a move that is being gathered: a defence, a hand, or their own dice."""
 
 from contextlib import suppress
+from itertools import chain
 from typing import Any
 
 from markupsafe import Markup
@@ -155,10 +156,22 @@ class Answering(Choosing):
         chosen = self.chosen() if require_plain(helps, bool) else {}
         if helps and self._way and (ways := self._ways()):
             chosen[ways[0]] = self._way
-        if not (helps or self._helps()):
-            raise stale()
-        self.asked.answer(self.who, arguments_from(chosen), helps, self.faces)
+        if helps:
+            self._require_sealed_choices()
+        if not helps and self.who == self.asked.line["by"]:
+            self.asked.withdraw()
+        else:
+            self.asked.answer(self.who, arguments_from(chosen), helps, self.faces * helps)
         self.surface.focus("play")
+
+    def _require_sealed_choices(self) -> None:
+        """One that is left open would be drawn for them."""
+        assert self.form
+        choices = choices_of(self.form.rule, {})
+        with speaking(package=self.form.rule.__module__):
+            for made in chain(*self.controls()):
+                if made.value is None and choices[tuple(map(str, made.path))].sealed:
+                    raise RpgkitError("{label}: choose one first.", label=made.label)
 
     def desk(self) -> dict[str, Any]:
         typed = {"chosen": self.kept(), "way": dict(self._way), "faces": self.faces}
@@ -197,20 +210,21 @@ class Answering(Choosing):
                 theirs = asked.their_roll(seed=0) if is_actor else None
             key = self.revision, self.chosen()
             if move is not None and theirs and move.turn.knowing:
-                job = self.odds(key, lambda: move.turn.once_seen(theirs.outcome))
-            elif move is not None and self.decides(move):
-                job = self.odds(key, lambda: move.to_show)
-            told = self._told(asked)
-            terms = {path: told[path] for path in told if self._owner(path) == GAME_MASTER}
+                job = self.odds_once_seen(key, move, theirs.outcome)
+            elif move is not None:
+                job = self.odds_of(key, move)
+            told, mine = self._told(asked), self.own()
+            terms = {p: told[p] for p in told if p not in mine and told[p] not in (None, [])}
             people = {part: cast_words(name) for part, name in self._people().items()}
             own = choices_of(rule, {})
             return render(
                 "seat/asked",
                 part=self,
                 sentence=sentence_of(rule.title, people),
+                actor=people["by"],
                 against=people["against"],
                 terms=list(choices_made(self.known.cards, rule.invite(**arguments_from(terms)))),
-                controls=[*(c for some in self.controls() for c in some), *self._way_controls()],
+                controls=[*chain(*self.controls()), *self._way_controls()],
                 is_sealed=any(own[path].sealed for path in self.own()),
                 is_actor=is_actor,
                 helps=self._helps(),

@@ -87,17 +87,34 @@ class Choosing(Part):
     def price(self, move: Step) -> str:
         return why.price_of(move.heard, move.rule)
 
-    def odds(self, key: object, shown: Callable[[], Any]) -> Job:
-        """The work on some odds. Any change drops the last."""
+    def odds_of(self, key: object, move: Step) -> Job | None:
+        """A move's odds, if the players know all that they rest on. A hold is broken against
+        someone whom the move does not name, so it is also tried with other sheets behind the cards.
+        """
+        if not self._names_no_secret(move):
+            return None
+        given, known = as_given(move.arguments), self.known
+
+        def work() -> list[Headline | Bars]:
+            steps = (Step(scene, move.rule, given) for scene in (*known.guesses, known.scene))
+            first, *others = (_briefly(step.to_show) for step in steps)
+            return first if all(other == first for other in others) else []
+
+        return self._job(key, work)
+
+    def odds_once_seen(self, key: object, move: Step, outcome: Any) -> Job:
+        return self._job(key, lambda: _briefly(move.turn.once_seen(outcome)))
+
+    def _job(self, key: object, work: Callable[[], Any]) -> Job:
+        """Any change drops the last."""
         key, scene = (repr(key), current_language()), self.known.scene
         if not self._odds or self._odds[0] != key or self._odds[1] is not scene:
             if self._odds:
                 self._odds[2].stop()
-            self._odds = key, scene, self.surface.start(Job(lambda: _briefly(shown())))
+            self._odds = key, scene, self.surface.start(Job(work))
         return self._odds[2]
 
-    def decides(self, move: Step) -> bool:
-        """Whether the players know all that a move's odds rest on."""
+    def _names_no_secret(self, move: Step) -> bool:
         rule = move.rule
         if move.has_no_dice or any(p.private for p in rule.parameters.values()):
             return False
@@ -124,4 +141,4 @@ def require_plain(value: Any, kind: type) -> Any:
 
 def sentence_of(title: str, people: Mapping[str, str]) -> str:
     target = f" → {people['against']}" if people.get("against") else ""
-    return f"{people['by']} · {title}{target}"
+    return f"{people['by']} · {title}{target}" if people["by"] else f"{title}{target}"

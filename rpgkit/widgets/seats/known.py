@@ -12,7 +12,7 @@ from rpgkit.play import Game
 from rpgkit.play.history.evenings import handout_on_show, scene_in_play
 from rpgkit.play.history.journal import Journal
 from rpgkit.play.moves import edits
-from rpgkit.play.secrets.cards import by_their_cards, strangers_in
+from rpgkit.play.secrets.cards import by_their_cards, in_other_shoes, strangers_in
 from rpgkit.play.secrets.players import players_journal, players_scene
 from rpgkit.rules import Glance, Invitation
 from rpgkit.widgets.parts.accounts import Account, Teller, threads
@@ -50,6 +50,12 @@ class Known:
         if (key := (what, current_language())) not in self._drawn:
             self._drawn[key] = draw()
         return cast("T", self._drawn[key])
+
+    @cached_property
+    def guesses(self) -> list[Any]:
+        """Scenes that a player could not tell from `scene`."""
+        system = self._journal.system
+        return [self.cards, in_other_shoes(system, self.scene)] if self.strangers else []
 
     @property
     def glances(self) -> dict[str, Glance]:

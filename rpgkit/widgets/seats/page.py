@@ -88,7 +88,10 @@ class SeatPage(Surface, only=_OWN):
         held = [] if self.is_revoked else self.held()
         if self.move.who not in held:
             self.move.who, self.move.form, self.sheet.editing = next(iter(held), ""), None, False
+        was = self.asked.revision
         self.asked.follow(held)
+        if self.asked.revision not in (was, ""):
+            self.move.error = ""
 
     def _speaking(self) -> Any:
         code = self.chair.language or self.game.language or self._language
@@ -112,8 +115,8 @@ class SeatPage(Surface, only=_OWN):
 
     @command
     def on_tab(self, tab: str) -> None:
+        whispers = self.chair.whispers if "notes" in (tab, self.tab) else ()
         self.tab, self._moves = TABS[TABS.index(tab)], _A_PAGE
-        whispers = self.chair.whispers if tab == "notes" else ()
         if unread := [w for w in whispers if not (w.from_the_player or w.is_read)]:
             for whisper in unread:
                 whisper.is_read = True

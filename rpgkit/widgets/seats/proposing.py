@@ -7,13 +7,13 @@ from typing import Any
 from markupsafe import Markup
 
 from rpgkit.errors import RpgkitError
-from rpgkit.language import speaking, translate
+from rpgkit.language import speaking
 from rpgkit.play.table.proposals import Proposal
-from rpgkit.play.table.seats import Seat
+from rpgkit.play.table.seats import Seat, wants_what_is_unseen, with_a_start
 from rpgkit.rules import Field, Invitation, Step
-from rpgkit.rules.calling.owners import Decision, Path, arguments_from, paths_in
+from rpgkit.rules.calling.owners import Decision, Path, paths_in
 from rpgkit.rules.calling.signatures import Nature
-from rpgkit.rules.values.kinds import Offered, Text
+from rpgkit.rules.values.kinds import Text
 from rpgkit.rules.values.records import Record, as_given, fields_of
 from rpgkit.widgets.live.commands import command, digest, id_of, stale, the_one
 from rpgkit.widgets.live.markup import error_text, render
@@ -46,7 +46,12 @@ class Proposing(Choosing):
         return choice.owner == self.me and path != (self.form.rule.actor,) and not is_early
 
     def follow_ups(self) -> list[Invitation]:
-        return self._mine("follow-ups", lambda: self.known.follow_ups)
+        """The game's prompts, then whatever else may follow from a move of their own."""
+        prompted = self._mine("prompts", lambda: self.known.follow_ups)
+        rules = self.game.system.rules.values()
+        following = (rule for rule in rules if rule.actor and rule.actor == rule.follow_up)
+        own = self._mine("follow-ups", lambda: (r.invite(**{r.actor: self.me}) for r in following))
+        return [*prompted, *(o for o in own if all(o.rule is not p.rule for p in prompted))]
 
     def can_do(self) -> list[Invitation]:
         scene = self.known.cards
@@ -67,19 +72,10 @@ class Proposing(Choosing):
             return False
         form = Form(rule, rule.context(self.known.cards), offer.arguments)
         is_theirs = form.values.get(rule.actor) == self.me and rule.actor in form.context.arguments
-        return is_theirs and (form.is_possible() or bool(self._left_to_the_master(form)))
+        return is_theirs and (form.is_possible() or self._is_blind(form))
 
-    def _left_to_the_master(self, form: Form) -> list[str]:
-        """Menus of what a stranger has, which a player cannot see."""
-        menus = (
-            (n, p.kind) for n, p in form.rule.parameters.items() if isinstance(p.kind, Offered)
-        )
-        return [
-            name
-            for name, menu in menus
-            if form.rule.opposed in menu.among.needs and not menu.options(form.context)
-            if form.values.get(form.rule.opposed) in self.known.strangers
-        ]
+    def _is_blind(self, form: Form) -> bool:
+        return wants_what_is_unseen(form.rule, self.known.cards, form.values, self.known.strangers)
 
     def _taps(self) -> Iterator[Invitation]:
         who = self.known.scene[self.me]
@@ -157,14 +153,20 @@ class Proposing(Choosing):
         parameter = self.form.rule.parameters[name]
         return parameter.is_required and not parameter.worked_out
 
-    def _step(self) -> Step:
-        """It is refused only in words that the strangers' cards would give."""
+    def _step(self) -> Step | None:
+        """The move on the strangers' cards, or None if only their sheets can say what it is."""
         assert self.form
-        rule, arguments = self.form.rule, arguments_from(self._paths())
-        with suppress(RpgkitError):
-            return Step(self.known.scene, rule, arguments, listening=True)
-        self.form.arguments()
-        return Step(self.known.cards, rule, arguments, listening=True)
+        rule, known, paths = self.form.rule, self.known, self._paths()
+        try:
+            return Step(known.cards, rule, with_a_start(rule, known.cards, paths), listening=True)
+        except RpgkitError:
+            if self._is_blind(self.form):
+                return None
+            with suppress(RpgkitError):
+                Step(known.scene, rule, with_a_start(rule, known.scene, paths))
+                return None
+            self.form.arguments()
+            raise
 
     def own_proposal(self) -> Proposal | None:
         """The latest that they have sent, if it is waiting or was refused."""
@@ -187,13 +189,15 @@ class Proposing(Choosing):
         paths, own = self._paths(), self.own()
         throws = self.own_dice and self._throws()
         chosen = {path: value for path, value in paths.items() if path in own}
-        Seat(self.game, self.who).ask_to(self.form.rule, chosen, paths, self.words, throws)
+        Seat(self.game, self.who).ask_to(
+            self.form.rule, chosen, paths, self.words, throws, self._buys_later
+        )
         self.on_cancel()
         self.surface.focus("play")
 
     def _throws(self) -> bool:
         with suppress(RpgkitError):
-            return not self._step().has_no_dice
+            return (move := self._step()) is None or not move.has_no_dice
         return False
 
     @command
@@ -202,7 +206,7 @@ class Proposing(Choosing):
             raise stale()
         self.require_seen(self._revision())
         if waiting.refusal is None:
-            waiting.refuse()
+            waiting.withdraw()
         self._dismissed = waiting.number
 
     def desk(self) -> dict[str, Any]:
@@ -236,23 +240,20 @@ class Proposing(Choosing):
             "seat/waiting",
             sentence=sentence_of(asked.rule.title, people),
             awaited=list(map(self.known.known_as, asked.awaited)),
-            is_mine=self.who in asked.awaited,
+            may_withdraw=not asked.line["thrown"],
             revision=self._revision(),
         )
 
     def _form(self, form: Form) -> Markup:
         form.settle(form.rule.context(self.known.cards))
-        move, problem, job, is_blind = None, "", None, False
+        move, problem, throws = None, "", False
         try:
             move = self._step()
-            self._buys_later = move.turn.has_theirs
+            self._buys_later = move is None or move.turn.has_theirs
+            throws = move is None or not move.has_no_dice
         except RpgkitError as error:
-            is_blind = bool(self._left_to_the_master(form))
-            problem = "" if is_blind else error_text(error)
-        if move is not None and self.decides(move):
-            job = self.odds((form.rule, self._paths()), lambda: move.to_show)
-        throws = move is not None and not move.has_no_dice
-        note = translate("The odds depend on what you cannot see.") if throws and not job else ""
+            problem = error_text(error)
+        job = None if move is None else self.odds_of((form.rule, self._paths()), move)
         shown, folded = self.controls()
         return render(
             "seat/move",
@@ -263,7 +264,6 @@ class Proposing(Choosing):
             set_aside=form.in_force(folded),
             problem=problem,
             job=job,
-            note=note,
             throws=throws,
             price=self.price(move) if move is not None else "",
             revision=self._revision(),

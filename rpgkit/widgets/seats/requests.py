@@ -48,6 +48,10 @@ def _mark(asked: Proposal) -> str:
     return digest(line["number"], asked.unsealed(), line["answered"], line.get("allowed"))
 
 
+def _unread(chair: Chair) -> list[str]:
+    return [w.text for w in chair.whispers if w.from_the_player and not w.is_read]
+
+
 def _facts(move: Step) -> list[str]:
     """The main choices, even where they are the usual ones, and the odds if nothing is sealed."""
     rule, choices = move.rule, choices_of(move.rule, move.arguments)
@@ -108,12 +112,14 @@ class Requests(Part):
 
     @command
     def on_reply(self, chair: str) -> None:
-        seat, word, self.writing, self.word = self._chair(chair), self.word, "", ""
+        seat = self._chair(chair)
+        self.require_seen(digest(_unread(seat)))
         for whisper in seat.whispers:
             whisper.is_read |= whisper.from_the_player
-        self.game.seating.whisper(
-            seat, word, from_the_player=False
-        ) if word else self.game.seating.changed()
+        if self.writing == chair:
+            self.game.seating.whisper(seat, self.word, from_the_player=False)
+            self.writing = self.word = ""
+        self.game.seating.changed()
 
     @command
     def on_sheet(self, chair: str, name: str, approves: bool) -> None:
@@ -191,13 +197,5 @@ class Requests(Part):
                 for name in chair.submitted
                 if name in present
             ],
-            whispers=[
-                (chair, unread)
-                for chair in chairs
-                if (
-                    unread := [
-                        w.text for w in chair.whispers if w.from_the_player and not w.is_read
-                    ]
-                )
-            ],
+            whispers=[(c, digest(texts), texts) for c in chairs if (texts := _unread(c))],
         )
