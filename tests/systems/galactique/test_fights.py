@@ -149,10 +149,12 @@ def test_the_soldier_draws_his_pistol_and_the_priest_no_weapon():
     assert {given.get("weapon") for _, given in made_by(priest, moves)} <= {None, "feet"}
 
 
-def test_a_marksman_shoots_the_archer_before_the_swordsman_who_is_still_far():
-    marksman = BRANN.changed(weapon="pistol")
-    moves = moves_of(Game(g, [marksman, GUARD, HUNTER]))
-    assert made_by(marksman, moves)[0][1]["target"] == HUNTER.name
+def test_a_marksman_shoots_the_archer_before_a_swordsman_who_is_kept_busy():
+    marksman, archer = BRANN.changed(weapon="pistol"), HUNTER.changed(position=20)
+    game = Game(g, [marksman, MAELIS.changed(position=10), GUARD.changed(position=10), archer])
+    game.play(g.shoot, who=archer, target=marksman, faces=[6] * 3)
+    game.play(g.fight, who=GUARD.name, target=MAELIS.name, their_stance="parry", faces=[6] * 4)
+    assert made_by(marksman, moves_of(game))[0][1]["target"] == archer.name
 
 
 def test_nobody_punches_from_five_metres():
