@@ -115,7 +115,10 @@ class Advice(Displayed):
                 move = fight.tactics[now.side].act(now.seen_by(now.side), now.scene[self.who])
                 if move:
                     Step(now.scene, move.rule, move.arguments)
-                return now, move
+                # After a free move that is made out of turn, the scene would call someone else.
+                is_early = fight.combat.next_up and start.actor != self.who
+                if not (is_early and move and move.rule in fight.combat.free):
+                    return now, move
         self.is_later = True
         for seed in range(_FIGHTS_BEFORE_DROPPING):
             for _, _, now in Referee(fight).moves(f"{self.question.seed}/{seed}"):
