@@ -3,7 +3,8 @@
 from collections.abc import Callable, Iterator
 from contextlib import suppress
 from dataclasses import replace
-from functools import lru_cache, partial
+from functools import partial
+from math import inf
 from operator import itemgetter
 from typing import Any, NamedTuple
 
@@ -19,7 +20,6 @@ from rpgkit.systems.variations.fighting import effects
 from rpgkit.systems.variations.fighting.forms import (
     EASY,
     Fighter,
-    Form,
     Pose,
     Way,
     fighter_of,
@@ -29,10 +29,10 @@ from rpgkit.systems.variations.fighting.forms import (
     toll,
 )
 from rpgkit.systems.variations.fighting.prospects import (
+    best_plan,
     blows_before,
     harm_of,
     outlooks,
-    standing,
     tolls,
     turns_at,
 )
@@ -79,6 +79,7 @@ class Decision:
             for foe, sheet in zip(self.theirs, seen.enemies, strict=True)
             if (count := blows_before(rank, form, foe.form, sheet.name in waiting))
         ]
+        self._coming_back = form.recovery if rank == ranks.LAST_RANK else 0
         is_first = self.us.left[self.place] == max(self.us.left)
         self._exposed = (_IF_FIRST if is_first else _IF_NOT) if self.ours[1:] else 1
 
@@ -113,7 +114,13 @@ class Decision:
 
     def _price(self, way: Way) -> float:
         risk = self._risk(way.pose if self.habits.dodges else EASY)
-        return risk - self._gain(-way.cost) if way.cost else risk
+        return risk + self._toil(way.cost) if way.cost else risk
+
+    def _toil(self, cost: int) -> float:
+        """What it is worth to be spared a cost, once any free recovery has come."""
+        lost = self.who.consciousness_lost
+        back = min(self._coming_back, lost)
+        return self._gain(back) - self._gain(min(self._coming_back, lost + cost) - cost)
 
     def _affords(self, way: Way) -> bool:
         return way.cost < self.me.consciousness
@@ -130,8 +137,9 @@ class Decision:
                 for share, foe in zip(tolls_now, self.theirs, strict=True)
             ]
         aim = worths.index(max(worths))
+        least, most = self._dodges()
         for way in form.attacks:
-            if not self._affords(way) or (way.to_dodge and not self.habits.dodges):
+            if not (self._affords(way) and least <= way.to_dodge <= most):
                 continue
             reached = self._reached(way, aim) if way.item and way.item.find("area") else [(aim, 0)]
             harm = 0.0
@@ -139,8 +147,17 @@ class Decision:
                 taken = toll(form, penalty, way, self.theirs[foe], poses[foe], metres)
                 harm += taken * self.them.worth(foe)
             if harm:
-                harm /= _A_CLEAR_GAIN if way.item and way.item.find("charges") else 1
+                harm /= _A_CLEAR_GAIN if way.has_charges else 1
                 yield harm - self._price(way), partial(self._striking, way, reached)
+
+    def _dodges(self) -> tuple[float, float]:
+        """How much of a bonus may go to the dodge. Outlasting charges takes a steady guard."""
+        if not self.habits.dodges:
+            return 0, 0
+        if not any(foe.form.charges for foe in self.theirs):
+            return 0, inf
+        plan = best_plan(self.me, tuple(foe.rested() for foe in self.theirs))
+        return plan.to_dodge * plan.can_hurt, inf
 
     def _reached(self, way: Way, aim: int) -> list[tuple[int, int]]:
         """The enemies in an area, with their metres from its centre. They stand in a row."""
@@ -201,8 +218,7 @@ class Decision:
 
     def _rest(self) -> Iterator[Option]:
         who, form, combat = self.who, self.me.form, self.combat
-        # Rank 10 is followed by a recovery that is free.
-        owed = who.consciousness_lost - form.recovery * (combat.rank == ranks.LAST_RANK)
+        owed = who.consciousness_lost - self._coming_back
         if owed <= 0 or not self.habits.rests or not _can_rest(self.seen, who):
             return
         yet_to_act = [foe for foe in self.seen.enemies if foe.name in combat.waiting]
@@ -229,30 +245,25 @@ def _guarding(who: Character, way: Way) -> Invitation:
     return actions.take_action.invite(who=who.name, **more)
 
 
-@lru_cache(maxsize=8192)
-def _better_forms(me: Fighter, enemies: tuple[Form, ...]) -> list[str]:
-    """The switches that are worth making, the best first."""
-    fresh = [Fighter(form, 0, form.full, FULL_TRACK + form.extra_boxes) for form in enemies]
-    can_hurt, worth = standing(me, fresh)
-    found = []
-    for key, form in me.form.switches.items():
-        consciousness = me.consciousness + form.full - me.form.full
-        boxes = me.boxes + form.extra_boxes - me.form.extra_boxes
-        if consciousness > form.upkeep and boxes > 0:
-            found.append((standing(Fighter(form, me.penalty, consciousness, boxes), fresh), key))
-    return [
-        key for new, key in sorted(found, reverse=True) if new > (can_hurt, worth * _A_CLEAR_GAIN)
-    ]
-
-
 def _switch(seen: Situation, who: Character) -> Invitation | None:
+    """A switch takes no time. Each must leave a better plan on the real sheet, so they end."""
     me = fighter_of(who)
     if not me.form.switches or me.form.is_bound:
         return None
-    for key in _better_forms(me, tuple(fighter_of(foe).form for foe in seen.enemies)):
+    enemies = tuple(fighter_of(foe).rested() for foe in seen.enemies)
+    can_hurt, worth, _ = best_plan(me, enemies)
+
+    def is_better(then: Fighter) -> bool:
+        stands = then.consciousness > then.form.upkeep and then.boxes > 0
+        return stands and best_plan(then, enemies)[:2] > (can_hurt, worth * _A_CLEAR_GAIN)
+
+    guesses = {key: me.taking(form, who.growth_boxes) for key, form in me.form.switches.items()}
+    promising = [key for key in guesses if is_better(guesses[key])]
+    for key in sorted(promising, key=lambda key: best_plan(guesses[key], enemies), reverse=True):
         with suppress(RpgkitError):
-            step(seen.scene, switches.switch_power, who=who.name, power=key)
-            return switches.switch_power.invite(who=who.name, power=key)
+            scenes = step(seen.scene, switches.switch_power, who=who.name, power=key).odds()
+            if any(is_better(fighter_of(after[who.name])) for after in scenes):
+                return switches.switch_power.invite(who=who.name, power=key)
     return None
 
 

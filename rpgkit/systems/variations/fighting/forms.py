@@ -21,7 +21,7 @@ from rpgkit.systems.variations.combat import (
     weapons,
 )
 from rpgkit.systems.variations.creation.build import AT_EASE, Stance
-from rpgkit.systems.variations.creation.purchases import Bought, bought, members
+from rpgkit.systems.variations.creation.purchases import Bought, bought, charges_left, members
 from rpgkit.systems.variations.creation.values import values
 from rpgkit.systems.variations.lists.measures import explosion_level
 from rpgkit.systems.variations.powers import switches, timers
@@ -66,6 +66,10 @@ class Way:
     item: Bought | None
     cost: int
     pose: Pose
+
+    @property
+    def has_charges(self) -> bool:
+        return bool(self.item and self.item.find("charges"))
 
 
 class Form:
@@ -116,6 +120,12 @@ class Form:
                     most = weapons.combat_bonus(who, item, manoeuvre is not None, to_dodge=True)
                     found += [self.way(weapon, manoeuvre, n) for n in sorted({0, most // 2, most})]
         return found
+
+    @cached_property
+    def charges(self) -> int:
+        """The most that any of its attacks has left."""
+        left = (charges_left(self.sheet, way.item) for way in self.attacks if way.item)
+        return max(filter(None, left), default=0)
 
     @cached_property
     def pose(self) -> Pose:
@@ -180,6 +190,17 @@ class Fighter(NamedTuple):
     consciousness: int
     boxes: int
 
+    def rested(self) -> "Fighter":
+        """With both tracks whole, but the same penalty. Far fewer fighters differ in that."""
+        form = self.form
+        return Fighter(form, self.penalty, form.full, FULL_TRACK + form.extra_boxes)
+
+    def taking(self, form: Form, growth_boxes: int) -> "Fighter":
+        """The same fighter in another form, with so many of Growth's boxes filled."""
+        was, now = (max(one.extra_boxes - growth_boxes, 0) for one in (self.form, form))
+        consciousness = self.consciousness + form.full - self.form.full
+        return Fighter(form, self.penalty, consciousness, self.boxes + now - was)
+
     def with_more(self, consciousness: int) -> "Fighter":
         return Fighter(self.form, self.penalty, self.consciousness + consciousness, self.boxes)
 
@@ -232,7 +253,7 @@ def toll(form: Form, penalty: int, way: Way, target: Fighter, pose: Pose, metres
 
 
 @lru_cache(maxsize=32_768)
-def threat(form: Form, penalty: int, target: Fighter, pose: Pose) -> float:
-    """The toll of a form's best attack."""
-    tolls = (toll(form, penalty, way, target, pose) for way in form.attacks if not way.to_dodge)
-    return max(tolls, default=0.0)
+def threat(form: Form, penalty: int, target: Fighter, pose: Pose, charged: bool = True) -> float:
+    """The toll of a form's best attack. Unless it is `charged`, its charges have run out."""
+    ways = (way for way in form.attacks if not way.to_dodge and (charged or not way.has_charges))
+    return max((toll(form, penalty, way, target, pose) for way in ways), default=0.0)

@@ -9,7 +9,7 @@ from functools import lru_cache
 from typing import NamedTuple
 
 from rpgkit.systems.variations.basics.abilities import FULL_TRACK
-from rpgkit.systems.variations.fighting.forms import Fighter, Form, threat
+from rpgkit.systems.variations.fighting.forms import Fighter, Form, Way, threat, toll
 
 Band = Sequence[Fighter]
 # The turns that it takes to fell someone who cannot be hurt.
@@ -69,13 +69,35 @@ def outlooks(ours: Band, theirs: Band) -> tuple[Outlook, Outlook]:
     return _outlook(ours, taken, dealt, False), _outlook(theirs, dealt, taken, True)
 
 
-def standing(who: Fighter, enemies: Band) -> tuple[bool, float]:
-    """Whether a fighter can hurt anyone, and then the harm that they do before they fall."""
+class Plan(NamedTuple):
+    """One way for a whole fight: the harm that it does before its user falls, and its dodge."""
+
+    can_hurt: bool
+    worth: float
+    to_dodge: int
+
+
+@lru_cache(maxsize=8192)
+def best_plan(who: Fighter, enemies: tuple[Fighter, ...]) -> Plan:
+    """Unlike an outlook, it sees that a slow fight outlasts the enemy's charges."""
     form = who.form
-    dealt = harm_of(who, enemies)
-    cost = min((way.cost for way in form.attacks if way.item), default=form.upkeep)
-    taken = sum(tolls(enemies, who)) + form.pace * cost / who.consciousness
-    return dealt > 0, (dealt or 1) * turns_at(taken, who, True)
+    burst = max(foe.form.charges / max(foe.form.pace, 1) for foe in enemies)
+
+    def lasts(way: Way, charged: bool) -> float:
+        taken = sum(
+            e.form.pace * threat(e.form, e.penalty, who, way.pose, charged) for e in enemies
+        )
+        return turns_at(taken + form.pace * way.cost / who.consciousness, who, True)
+
+    def plan(way: Way) -> Plan:
+        targets = () if way is form.guard else enemies
+        dealt = sum(toll(form, who.penalty, way, foe, foe.form.pose) for foe in targets)
+        turns = lasts(way, charged=True)
+        if 0 < burst < turns:
+            turns = burst + (1 - burst / turns) * lasts(way, charged=False)
+        return Plan(dealt > 0, (form.pace * dealt or 1) * turns, way.to_dodge)
+
+    return max(map(plan, [*form.attacks, form.guard]))
 
 
 @lru_cache(maxsize=1024)
