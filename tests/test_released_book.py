@@ -36,7 +36,14 @@ class Break(NamedTuple):
     words: str
 
 
-BREAKS: list[Break] = []
+BREAKS: list[Break] = [
+    Break(
+        "rat, watchman, gunner, lamplighter, dredger, admiral = variations.SYSTEM.opponents",
+        "known = {who.name: who for who in variations.SYSTEM.opponents}\n"
+        'gunner, dredger = known["Salvage gunner"], known["Dredger"]',
+        "Unpack Variations' `SYSTEM.opponents` into six names",
+    ),
+]
 
 TESTS = Path(__file__).parent
 PAGES = {

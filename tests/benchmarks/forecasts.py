@@ -28,10 +28,7 @@ CLOSE_FIGHTS = {
     ],
     "fucube": [{"Town watchman": 5, "Guild enforcer": 1}],
     "galactique": [{"Starport pickpocket": 3, "Dock bruiser": 3}],
-    "variations": [
-        {"Lamplighter": 2, "Salvage gunner": 4},
-        {"Lamplighter": 2, "Salvage gunner": 3, "Night watchman": 1},
-    ],
+    "variations": [{"Lamplighter": 2, "Salvage gunner": 4}],
 }
 
 

@@ -63,6 +63,21 @@ def test_a_giant_grows_against_armour():  # 1319
     assert (move, given["power"]) == ("switch_power", "Full height")
 
 
+@pytest.mark.parametrize("growth_boxes", range(5))
+def test_a_wounded_giant_settles_on_a_size(growth_boxes):
+    hurt = BOLLARD.changed(consciousness_lost=2, boxes=5, growth_boxes=growth_boxes)
+    foes = [named(v.SYSTEM.opponents, "Harpooner").changed(name=name) for name in "AB"]
+    for some in (foes[:1], foes, [foes[0].changed(boxes=6)]):
+        moves = [move for move, _ in moves_of("Bollard", [hurt], some, most=8)]
+        assert moves[:2] != ["switch_power"] * 2
+
+
+def test_a_guard_outlasts_the_enemy_s_charges():  # 3789
+    harpooner = named(v.SYSTEM.opponents, "Harpooner").changed(boxes=6)
+    moves = moves_of("Bollard", [BOLLARD.changed(boxes=6)], [harpooner], most=10)
+    assert any(given.get("to_dodge") == 4 for _, given in moves)
+
+
 def test_the_weapon_is_one_that_the_armour_lets_through():  # 1984
     plated = armed(power("defence", 12, "permanent"), power("ranged_attack", 5))
     assert moves_of(TOUGH.name, [plated], [TOUGH])[0][1]["weapon"] == "Old revolver"
@@ -124,3 +139,11 @@ def test_advice_is_sensible_and_can_be_played(who, fighting):
     assert not {"Siren call", "Sea change"} & {move.arguments.get("power") for move in moves}
     for move in moves:
         Game.at(v.SYSTEM, game.scene).play(move, seed=1)
+
+
+def test_advice_to_switch_a_power_goes_on_to_the_same_fighter_s_blow():
+    game = Game(v, [CINDER, BOLLARD, named(v.SYSTEM.opponents, "Fog caller")])
+    advice = game.advise("Bollard", party=["Cinder", "Bollard"], foes=["Fog caller"])
+    advice.advance()
+    switch, blow = advice.opening
+    assert (switch.rule, blow.rule, blow.arguments["who"]) == (v.switch_power, v.strike, "Bollard")
