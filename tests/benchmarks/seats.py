@@ -11,6 +11,7 @@ from tempfile import TemporaryDirectory
 from threading import Thread
 from time import perf_counter, sleep
 
+import psutil
 import websocket
 
 from rpgkit import Game
@@ -58,7 +59,12 @@ def drained(socket):
         pass
 
 
-def one_move(phone, screens, master, commands):
+def cpu_of(process):
+    return 1000 * sum(process.cpu_times()[:2])
+
+
+def one_move(phone, screens, master, commands, process):
+    """How long it took, and how long the server worked meanwhile."""
     for command in commands:
         master.send(json.dumps({"do": command}))
     phone.send({"hello": True})
@@ -70,11 +76,11 @@ def one_move(phone, screens, master, commands):
     for listener in listeners:
         listener.start()
     sleep(0.02)
-    started = perf_counter()
+    started, used = perf_counter(), cpu_of(process)
     phone.socket.send(json.dumps({"do": json.loads(go["data-once"]), "saw": go["data-saw"]}))
     for listener in listeners:
         listener.join()
-    return 1000 * (max(times) - started)
+    return 1000 * (max(times) - started), cpu_of(process) - used
 
 
 def measured(system, folder):
@@ -86,15 +92,18 @@ def measured(system, folder):
         address = server.url("table").replace("http", "ws")
         master = websocket.create_connection(address, timeout=60, http_no_proxy=["*"])
         screens = [master, *(phone.socket for phone in phones)]
+        process, percentiles, costs = psutil.Process(server.process.pid), [], []
         for commands in BEHIND.values():
             players = islice(cycle(phones), ROUNDS)
             # A forecast starts again with each move, and a recap outlasts several.
-            times = sorted(
-                one_move(phone, screens, master, () if number % 10 else commands)
+            moves = [
+                one_move(phone, screens, master, () if number % 10 else commands, process)
                 for number, phone in enumerate(players)
-            )
+            ]
             master.send('{"do": ["root", "view"]}')
-            yield round(times[math.ceil(0.95 * len(times)) - 1])
+            percentiles.append(round(sorted(moves)[math.ceil(0.95 * len(moves)) - 1][0]))
+            costs += [] if commands else [cost for _, cost in moves]
+    return [*percentiles, round(sum(costs) / len(costs))]
 
 
 def main(games=GAMES):
@@ -102,5 +111,5 @@ def main(games=GAMES):
     for system in games:
         with TemporaryDirectory() as folder:
             rows.append([system, *measured(system, Path(folder))])
-    print_table(["Game, ms at the 95th percentile", *BEHIND], rows)
-    return any(max(row[1:]) > MARK for row in rows)
+    print_table(["Game, ms at the 95th percentile", *BEHIND, "CPU for a move, idle"], rows)
+    return any(max(row[1:-1]) > MARK for row in rows)

@@ -9,7 +9,7 @@ from weakref import WeakKeyDictionary
 
 from rpgkit.language import current_language
 from rpgkit.play import Game
-from rpgkit.play.history.evenings import handout_on_show, scene_in_play
+from rpgkit.play.history.evenings import handout_on_show, scene_endings, scene_in_play
 from rpgkit.play.history.journal import Journal
 from rpgkit.play.moves import edits
 from rpgkit.play.secrets.cards import by_their_cards, in_other_shoes, strangers_in
@@ -20,6 +20,8 @@ from rpgkit.widgets.parts.cast import cards
 
 T = TypeVar("T")
 _MOST_HANDOUTS = 12
+# Each takes a search of the whole journal, and only an edit changes it.
+_FROM_EDITS = "opening", "handouts", "shows_a_handout"
 
 
 class Known:
@@ -40,6 +42,16 @@ class Known:
         self.known_as = journal.backstage.known_as
         self.hidden = journal.backstage.hidden
         self._drawn: dict[object, Any] = {}
+        if earlier and self._is_one_roll_after(earlier):
+            vars(self).update({k: v for k, v in vars(earlier).items() if k in _FROM_EDITS})
+
+    def _is_one_roll_after(self, earlier: "Known") -> bool:
+        journal = self._journal
+        if journal is not earlier._journal or self._moves != earlier._moves + 1 or self._moves < 2:
+            return False
+        move = journal.done[-1].line["move"]
+        is_an_edit = move in edits.EDITS or move in scene_endings(journal)
+        return journal.done[-2] is earlier._last and not is_an_edit
 
     def is_of(self, journal: Journal) -> bool:
         last = journal.done[-1] if journal.done else None
