@@ -50,6 +50,7 @@ class Evening:
 
     def master_plays(self, who, move, target):
         self.master.locator(f'[data-who="{who}"]').click()
+        settle(self.master)
         press(self.master.locator(".sheet"), move)
         choose(self.master.locator(".panel"), "Target", target)
         self.master.locator(".panel .roll").click()
@@ -96,13 +97,20 @@ def evening(browser, folder, system):
         played.close()
 
 
+def buy_a_die(phone):
+    """In Threat, since the dice decide whether there is any Momentum."""
+    phone.get_by_label("Paid in Threat").fill("1")
+    choose(phone, "Extra dice", "1")
+
+
 def test_dune_has_a_helper_who_declines_and_a_defender_who_buys_dice(browser, tmp_path):
     with evening(browser, tmp_path, "dune") as (table, heroes, foe):
         table.propose(0, "Attempt a test", ("Helpers", heroes[1]), ("Helpers", heroes[2]))
         table.answer(1, "Decline")
         table.answer(2, "I help")
         table.master_plays(foe, "Attack", heroes[1])
-        table.answer(1, "Answer", ("Extra dice", "1"))
+        buy_a_die(table.phones[1])
+        table.answer(1, "Answer")
         table.approve()
         table.propose(2, "Oppose someone", ("Target", foe))
         table.answer(2, "Roll")
@@ -120,7 +128,7 @@ def test_galactique_has_sealed_stances(browser, tmp_path):
         table.propose(0, "Exchange blows", ("Target", heroes[1]), ("Stance", "Parry"))
         for page in (table.master.locator(".requests"), table.phones[1].locator(".asked h2")):
             expect(page).not_to_contain_text("Parry")
-        table.answer(1, "Answer", ("Their stance, or else a secret one", "Attack"))
+        table.answer(1, "Answer", ("Your stance", "Attack"))
         _, fight = table.moves(2)
         assert (fight.arguments["stance"], fight.arguments["their_stance"]) == ("parry", "attack")
 
@@ -151,8 +159,7 @@ def test_a_killed_server_and_a_phone_cut_off_lose_nothing_and_double_nothing(bro
         press(third, "Notes")
         third.get_by_role("textbox", name="Your notes").fill("Half a thou")
         table.master_plays(foe, "Attack", heroes[1])
-        expect(button(second, "The table is waiting for you")).to_be_visible()
-        choose(second, "Extra dice", "1")
+        buy_a_die(second)
         press(first, "Attempt a test")
         press(first, "Propose")
         table.server.process.kill()

@@ -189,6 +189,16 @@ def test_a_seat_keeps_its_character_when_another_is_next_to_have_acted():
     assert game.seating.seated == {first} and page.text("h1") == first
 
 
+def test_a_handout_stays_through_a_roll_and_goes_with_its_undoing(game):
+    ada = Page(game.seat("Ada"))
+    ada.press("Scene")
+    game.play("hand_out", title="Map", text="<i>North</i>", picture="")
+    game.play("climb", who="Eve")
+    assert "<i>North</i>" in ada.text(".handout")
+    game.undo(2)
+    assert not ada.part(".handout")
+
+
 def test_a_players_stance_is_never_drawn_for_them():
     game, (first, *_) = table_of("galactique")
     page = Page(game.seat(first))

@@ -21,7 +21,7 @@ from rpgkit.widgets.seats.page import SeatPage
 from rpgkit.widgets.table import GameTable
 from tests.outside_table import ADA, BANDIT, EVE, RAID, strike
 from tests.seats.phones import GAMES, Phone, dial, is_closed, table_of
-from tests.showing import Page, words
+from tests.showing import Page
 
 TABS = "Sheet", "Scene", "Journal", "Notes", "Play"
 
@@ -52,12 +52,11 @@ def look_at_everything(phone):
     for tab in TABS:
         phone.press(tab, "nav")
     phone.press("Every move")
-    labels = dict.fromkeys(map(words, phone.part().select(".moves button")))
-    for label in labels:
-        if label not in map(words, phone.part().select(".moves button")):
-            phone.press("Every move")
-        phone.press(label, ".offered")
-        phone.press("Cancel")
+    for move in {
+        button["data-do"]: button for button in phone.part().select(".moves button")
+    }.values():
+        phone._act(move)
+        assert 'class="card move"' in phone.reply["html"]
 
 
 @pytest.mark.parametrize("system", GAMES)

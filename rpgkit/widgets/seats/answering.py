@@ -214,7 +214,10 @@ class Answering(Choosing):
             elif move is not None:
                 job = self.odds_of(key, move)
             told, mine = self._told(asked), self.own()
-            terms = {p: told[p] for p in told if p not in mine and told[p] not in (None, [])}
+            # Whoever supports their own roll is no news.
+            idle = None, [], self._people()["by"]
+            terms = {p: v for p, v in told.items() if p not in mine and v not in idle}
+            terms |= {(rule.actor,): told[rule.actor,]} if (rule.actor,) in told else {}
             people = {part: cast_words(name) for part, name in self._people().items()}
             own = choices_of(rule, {})
             return render(

@@ -48,10 +48,15 @@ class Proposing(Choosing):
     def follow_ups(self) -> list[Invitation]:
         """The game's prompts, then whatever else may follow from a move of their own."""
         prompted = self._mine("prompts", lambda: self.known.follow_ups)
-        rules = self.game.system.rules.values()
-        following = (rule for rule in rules if rule.actor and rule.actor == rule.follow_up)
-        own = self._mine("follow-ups", lambda: (r.invite(**{r.actor: self.me}) for r in following))
+        own = self._mine("follow-ups", self._own_follow_ups)
         return [*prompted, *(o for o in own if all(o.rule is not p.rule for p in prompted))]
+
+    def _own_follow_ups(self) -> Iterator[Invitation]:
+        for rule in self.game.system.rules.values():
+            if rule.actor and rule.actor == rule.follow_up:
+                with suppress(RpgkitError):
+                    Step(self.known.cards, rule, {rule.actor: self.me})
+                    yield rule.invite(**{rule.actor: self.me})
 
     def can_do(self) -> list[Invitation]:
         scene = self.known.cards
