@@ -215,7 +215,7 @@ class Answering(Choosing):
                 job = self.odds_of(key, move)
             told, mine = self._told(asked), self.own()
             # Whoever supports their own roll is no news.
-            idle = None, [], self._people()["by"]
+            idle: tuple[Any, ...] = None, [], self._people()["by"]
             terms = {p: v for p, v in told.items() if p not in mine and v not in idle}
             terms |= {(rule.actor,): told[rule.actor,]} if (rule.actor,) in told else {}
             people = {part: cast_words(name) for part, name in self._people().items()}
