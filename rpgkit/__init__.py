@@ -22,6 +22,7 @@ from rpgkit.chance import (
 from rpgkit.errors import RpgkitError, read_language
 
 if TYPE_CHECKING:
+    from rpgkit.learning import next_steps
     from rpgkit.play import Game, load, save, use_table
     from rpgkit.rules import System, guess_odds, rule, rule_on, what_now
     from rpgkit.views.pages import save_page
@@ -48,6 +49,7 @@ __all__ = [
     "guess_odds",
     "limits",
     "load",
+    "next_steps",
     "open_seats",
     "pool",
     "repeat",
@@ -76,6 +78,7 @@ _LAZY = {
     "rule_on": "rules",
     "what_now": "rules",
     "dice_lab": "widgets",
+    "next_steps": "learning",
     "open_seats": "widgets.seats.server",
 }
 
@@ -101,3 +104,4 @@ def set_language(code: str) -> None:
 
 
 display.render_with(lambda shown: import_module("rpgkit.widgets.bundles").bundle(shown))
+display.teach_with(lambda: import_module("rpgkit.learning"))

@@ -1,4 +1,4 @@
-"""The hook through which objects display, without knowing what draws them."""
+"""The hooks through which objects display and teach, without knowing what lies above them."""
 
 from collections.abc import Callable
 from typing import Any
@@ -6,10 +6,20 @@ from typing import Any
 Bundle = dict[str, Any]
 
 _renderers: list[Callable[[object], Bundle]] = []
+_teachers: list[Callable[[], Any]] = []
 
 
 def render_with(renderer: Callable[[object], Bundle]) -> None:
     _renderers[:] = [renderer]
+
+
+def teach_with(package: Callable[[], Any]) -> None:
+    _teachers[:] = [package]
+
+
+def teacher() -> Any:
+    """The package of rehearsals and drills, which play whole games."""
+    return _teachers[0]()
 
 
 class Displayed:

@@ -1,3 +1,5 @@
+import os
+
 import pytest
 from hypothesis import HealthCheck, settings
 
@@ -18,3 +20,9 @@ settings.load_profile("seeded")
 def english_again():
     yield
     rpgkit.set_language("en")
+
+
+@pytest.fixture(autouse=True, scope="session")
+def a_home_of_its_own(tmp_path_factory):
+    """A learner's progress is kept there, also by the servers and kernels that tests start."""
+    os.environ["RPGKIT_HOME"] = str(tmp_path_factory.mktemp("home"))

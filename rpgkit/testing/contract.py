@@ -11,7 +11,7 @@ from rpgkit.rules import Field, Rule, System, step
 from rpgkit.rules.calling.signatures import Nature
 from rpgkit.rules.values.kinds import core_of
 from rpgkit.rules.values.records import Nested, fields_of
-from rpgkit.testing import dice, games, secrets
+from rpgkit.testing import dice, games, rehearsals, secrets
 from rpgkit.testing.laws import laws_binding
 from rpgkit.views.describe import describe
 from rpgkit.views.drawing.html import to_html
@@ -57,6 +57,7 @@ def clauses(system: System) -> Iterator[tuple[str, Callable[[], object]]]:
         games.renaming_and_removing_leave_nothing_dangling,
         secrets.secrets_stay_out_of_the_players_copies,
         games.every_tactic_can_fight,
+        rehearsals.its_rehearsals_reach_their_end,
         *laws_binding(system),
     ):
         yield f"{system.id}, {of_system.__name__}", partial(of_system, system)

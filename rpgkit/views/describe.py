@@ -7,6 +7,7 @@ from typing import Any
 
 from rpgkit.chance import BestPlay, Chance, Comparison, Odds, Roll
 from rpgkit.chance.nodes.named import Named
+from rpgkit.display import Displayed
 from rpgkit.language import translate
 from rpgkit.play import Advice, Entry, Forecast, Forecasts, Game
 from rpgkit.play.forecasting.forecasts import PlayedFight
@@ -33,6 +34,13 @@ from rpgkit.views.rulebook.documents import describe_prepared
 from rpgkit.views.story import journal
 
 LAST_MOVES = 5
+
+
+class SelfDescribed(Displayed):
+    """What is made above this package gives its own blocks."""
+
+    def blocks(self) -> list[Block]:
+        raise NotImplementedError
 
 
 def describe(shown: object) -> list[Block]:
@@ -89,6 +97,8 @@ def house_rules_of(shown: object) -> AbstractContextManager[None]:
 
 def _describe(shown: object) -> list[Block]:
     match shown:
+        case SelfDescribed():
+            return shown.blocks()
         case Applied():
             return rules.describe_applied(shown.rule, shown.arguments, shown)
         case Step():

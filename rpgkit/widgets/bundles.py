@@ -7,6 +7,8 @@ from functools import partial
 from rpgkit.chance import Chance
 from rpgkit.display import Bundle
 from rpgkit.errors import RpgkitError
+from rpgkit.learning import Drill, Rehearsal, Run
+from rpgkit.learning.progress import NextSteps
 from rpgkit.play import Forecast, Game
 from rpgkit.play.table.seats import Seat
 from rpgkit.play.table.shown import PanelView, PlayersView, SheetView
@@ -26,6 +28,7 @@ from rpgkit.widgets.live.notebook import Live
 from rpgkit.widgets.live.surface import Surface
 from rpgkit.widgets.panels.panel import bare_rule
 from rpgkit.widgets.parts.players import PlayersScreen
+from rpgkit.widgets.practice import Drills, RehearsalTable, WhatNext
 from rpgkit.widgets.seats.page import SeatPage
 from rpgkit.widgets.standalone import LoneChanges, LoneForecast, LonePanel, Quiz
 from rpgkit.widgets.table import GameTable, InlinePanel, InlineSheet
@@ -97,6 +100,14 @@ def live(shown: object) -> Callable[[], Surface] | None:
             return partial(LoneForecast, shown)
         case Changes() if shown.after.combat:
             return partial(LoneChanges, shown)
+        case Rehearsal():
+            return lambda: RehearsalTable(shown.start())
+        case Run():
+            return partial(RehearsalTable, shown)
+        case Drill():
+            return partial(Drills, shown)
+        case NextSteps():
+            return partial(WhatNext, shown)
         case Exercise() | Dilemma():
             return partial(Quiz, shown)
     return None

@@ -84,6 +84,9 @@ class Quiz(Surface):
 
     def __init__(self, exercise: Exercise | Dilemma) -> None:
         super().__init__()
+        self.show(exercise)
+
+    def show(self, exercise: Exercise | Dilemma) -> None:
         self._exercise, self.reply, self.chosen = exercise, "", -1
         self._verdict: list[Block] = []
 
@@ -119,21 +122,27 @@ class Quiz(Surface):
         except RpgkitError as hint:
             self._verdict = [Paragraph(translate("Hint: {hint}", hint=hint), "warning")]
             return
+        self._verdict = self.marked(right, reply)
+
+    def marked(self, right: bool, reply: Any) -> list[Block]:
+        exercise = self._exercise
         verdict = translate("Right.") if right else translate("Not quite.")
         why = exercise.reasons[reply] if isinstance(exercise, Dilemma) else ""
         told = Paragraph(f"{verdict} {why}".strip(), "good" if right else "error")
-        self._verdict = [told, *([] if isinstance(exercise, Dilemma) else explanation(exercise))]
+        return [told, *([] if isinstance(exercise, Dilemma) else explanation(exercise))]
 
-    def html(self) -> Markup:
+    def drawn(self, asked: list[Block]) -> Markup:
         exercise = self._exercise
         guessing = isinstance(exercise, Exercise) and exercise.roll is None
-        inside = render(
+        return render(
             "quiz",
             part=self,
-            asked=question(exercise),
+            asked=asked,
             verdict=self._verdict,
             choices=list(map(text_of, self._choices())),
             long=isinstance(exercise, Dilemma),
             example=translate("such as 2 in 3, or 65 %") if guessing else "",
         )
-        return render("alone", title="", inside=inside)
+
+    def html(self) -> Markup:
+        return render("alone", title="", inside=self.drawn(question(self._exercise)))

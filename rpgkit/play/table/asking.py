@@ -81,12 +81,13 @@ class AskableGame(PlayableGame):
         party: Sequence[str] | None = None,
         foes: Sequence[str] | None = None,
         seed: Seed = 1,
-        **orders: Any,
+        tactic: AnyTactic = None,
+        foes_tactic: AnyTactic | Mapping[str, AnyTactic] = None,
+        yields: str | Mapping[str, str] = Nerve.NEVER,
     ) -> Advice:
         """A fighter's moves, ranked by the chance to win that each leaves. It changes nothing.
 
-        A side that is left out is read from the sheets. `orders` are the `tactic`, `foes_tactic`
-        and `yields` of `forecast`.
+        A side that is left out is read from the sheets. The rest is as in `forecast`.
         """
         with self.speaking():
             require_code(self.system)
@@ -96,7 +97,9 @@ class AskableGame(PlayableGame):
                 else given
                 for given, side in ((party, Side.PARTY), (foes, Side.FOE))
             )
-            asked = Question.read(self.system, self._scene, party, foes, **orders)
+            asked = Question.read(
+                self.system, self._scene, party, foes, tactic, foes_tactic, yields
+            )
             return Advice(asked._replace(seed=seed), self._scene[who].name)
 
     def compare(self, move: AnyMove, /, **arguments: Any) -> Report:

@@ -49,6 +49,9 @@ class Manner(NamedTuple):
 
 
 class PlayableGame(UndoableGame):
+    # The last move that was made here, with its arguments as its rule read them.
+    last_made: Step | None = None
+
     @cached_property
     def seating(self) -> Seating:
         """Who sits where, and what they keep there."""
@@ -119,6 +122,7 @@ class PlayableGame(UndoableGame):
             line = staging.with_its_audience(
                 self.history, line, made, bool(secret), manner.at_the_table, self._stored
             )
+            self.last_made = move
             self._record(as_reread(self._with_its_picture_once(line)), scene, stored)
             return self.history.done[-1]
 

@@ -50,14 +50,18 @@ def legal_moves(
 ) -> list[Invitation]:
     """The moves that the rules accept from a fighter: first those `around`, then each plain move,
     then all of these with other choices. With `follow_ups`, those that follow from a roll."""
-    plain_moves = (
+    with Running(field.scene):
+        return _with_variations(field, [*around, *plain_moves(field, name, follow_ups)], name)
+
+
+def plain_moves(field: Field, name: str, follow_ups: bool = False) -> list[Invitation]:
+    """Each move with only what it needs. The rules may still refuse it."""
+    return [
         field.whole(rule.invite(**given))
         for rule in (listed.current(field.scene) for listed in field.moves)
         if rule.follows_on == follow_ups
         for given in _completed(field, rule, {rule.actor: name})
-    )
-    with Running(field.scene):
-        return _with_variations(field, [*around, *plain_moves], name)
+    ]
 
 
 def legal_answers(field: Field, attack: Invitation, name: str) -> list[Invitation]:

@@ -14,11 +14,12 @@ from pathlib import Path
 from typing import Any
 
 from rpgkit.context import putting
-from rpgkit.display import Displayed
+from rpgkit.display import Displayed, teacher
 from rpgkit.errors import RpgkitError, shown, unknown, within
 from rpgkit.language import add_catalog, fold, speaking, translate, unnumbered
 from rpgkit.rules.calling.definitions import REPLACED, Rule
 from rpgkit.rules.calling.signatures import require_known
+from rpgkit.rules.fighting.legal import Moves
 from rpgkit.rules.fighting.tactics import ONE_MOVE_AHEAD, Combat, Tactic
 from rpgkit.rules.results.documents import Document
 from rpgkit.rules.results.reports import Report
@@ -84,6 +85,8 @@ class System(Displayed):
 
     - `combat`: how its fights are played with no one at the table.
     - `pieces`: the fields of the scene that a prepared scene may set.
+    - `scripts`: a folder of rehearsals, as TOML files.
+    - `drilled`: the moves that drills ask about, each with the choices to vary.
     - `closing`, `session`: the moves that end a scene and begin an evening, if the rules have them.
     """
 
@@ -117,6 +120,8 @@ class System(Displayed):
     adjustable: Sequence[Setting[Any]] = ()
     playtests: Callable[[], Sequence[Any]] = tuple
     upgrade: Callable[[dict[str, Any]], dict[str, Any]] = lambda state: state
+    scripts: Path | None = None
+    drilled: Moves = field(default_factory=dict)
     edition: Edition | None = None
 
     def __post_init__(self) -> None:
@@ -356,6 +361,23 @@ class System(Displayed):
             inherited: type[PreparedScene] = base.prepared_class
             return inherited
         return prepared_kind(self.character, self.scene, self.pieces)
+
+    @property
+    def rehearsals(self) -> Sequence[Any]:
+        """Scenes to practise on, with players whom rpgkit plays. Each has `start(seed)`."""
+        return (
+            [self.rehearsal(path) for path in sorted(self.scripts.glob("*.toml"))]
+            if self.scripts
+            else []
+        )
+
+    def rehearsal(self, path: str | Path) -> Any:
+        """A rehearsal of your own, from its file."""
+        return teacher().Rehearsal(self, path)
+
+    def drill(self, seed: int | str | None = None) -> Any:
+        """A fresh exercise, which the rules make up and mark. Live, it goes on to others."""
+        return teacher().drill(self, seed)
 
     def work_out_table(self, scene: Scene, people: Sequence[Character]) -> None:
         """Work out all that a table shows of a scene and of some sheets, or raise."""

@@ -96,6 +96,13 @@ SYSTEM = System(
     opponents=OPPONENTS,
     pieces=("race",),
     playtests=playtests,
+    scripts=Path(__file__).parent / "rehearsals",
+    drilled={
+        attempt: ["assets", "modifier", "aura", "helped_by", "task.unfamiliar", "task.actions"],
+        resist: ["kind", "intensity", "assets"],
+        strike: ["assets", "modifier", "aura", "helped_by", "defence.target_aura"],
+        cast_spell: ["spell.effect", "spell.duration", "spell.reach", "spell.area", "slower"],
+    },
     upgrade=upgrade,
     adjustable=SETTINGS,
     chapters=[

@@ -18,6 +18,8 @@ BOOK = SHIPPED / "book"
 # A rule is taught on a lesson's page, and only used on these.
 NOT_LESSONS = ("look-it-up", "example", "adventure", "exercises", "screen")
 _PACKED = "lessons"
+# A rehearsal may cite a section that teaches no rule, by a name that begins so.
+TOPIC = "topic_"
 _FIGURE_TAG = re.compile(r"""</?span(?:"[^"]*"|'[^']*'|[^"'>])*>""")
 
 
@@ -42,13 +44,17 @@ class Lesson(NamedTuple):
 
 def lesson_of(rule: Rule[..., Any]) -> Lesson | None:
     """In the current language. A rule of a system that is not in the book has none."""
-    if not (system := rule.system and rule.system.stock):
-        return None
+    return lesson_named(rule.system, rule.name) if rule.system else None
+
+
+def lesson_named(system: System, name: str) -> Lesson | None:
+    """That of a rule, or of a topic that `lessons.toml` lists."""
+    system = system.stock
     language = current_language()
     if (packed := _packed(_PACKAGE, system, language)).is_file():
-        found = json.loads(packed.read_bytes()).get(rule.name)
+        found = json.loads(packed.read_bytes()).get(name)
         return Lesson(*found) if found else None
-    part = lessons_of(system).get(rule.name)
+    part = lessons_of(system).get(name)
     return _read(part, language) if part else None
 
 
@@ -74,7 +80,8 @@ def lessons_of(system: System, book: Path = BOOK) -> dict[str, Part]:
     for section in (section for chapter in system.chapters for section in chapter.sections):
         if known := [taught[rule.name] for rule in section.rules if rule.name in taught]:
             taught = {rule.name: known[0] for rule in section.rules} | taught
-    return {name: part for name, part in (used | taught).items() if name in system.rules}
+    found = (used | taught).items()
+    return {name: part for name, part in found if name in system.rules or name.startswith(TOPIC)}
 
 
 @cache

@@ -2,10 +2,12 @@
 
 from collections.abc import Sequence
 from contextlib import suppress
+from itertools import groupby
 from typing import Any
 
 from rpgkit.chance import Roll
 from rpgkit.chance.results.odds import fields_of as outcome_fields
+from rpgkit.chance.results.rolls import Throw
 from rpgkit.errors import RpgkitError
 from rpgkit.language import translate
 from rpgkit.pace import give_way
@@ -49,6 +51,13 @@ def verdict_of(outcome: Any) -> tuple[str, list[str]]:
 
 def describe_roll(roll: Roll[Any], title: str = "") -> Rolled:
     return Rolled(title, roll.dice, *verdict_of(roll.outcome))
+
+
+def hands_of(entry: Entry) -> list[tuple[str, list[Throw]]]:
+    """Its dice, by whose they are."""
+    owners = entry.line.get("throwers") or [""] * len(entry.dice)
+    runs = groupby(zip(owners, entry.dice, strict=False), lambda die: die[0])
+    return [(owner, [die for _, die in run]) for owner, run in runs]
 
 
 def follows_on(entry: Entry) -> bool:

@@ -1,7 +1,6 @@
 """Moves in words, for the journal, the recap and the players' screen."""
 
 from collections.abc import Sequence
-from itertools import groupby
 from typing import NamedTuple
 
 from rpgkit.chance.results.rolls import Throw
@@ -9,7 +8,7 @@ from rpgkit.language import current_language
 from rpgkit.play import Entry
 from rpgkit.play.moves import edits
 from rpgkit.views.drawing.blocks import Rolled
-from rpgkit.views.story.journal import account_of, follows_on
+from rpgkit.views.story.journal import account_of, follows_on, hands_of
 
 _MOST_KEPT = 1_000
 
@@ -51,12 +50,9 @@ class Teller:
 
 def _tell(entry: Entry) -> Account:
     account = account_of(entry)
-    owners = entry.line.get("throwers") or [""] * len(account.dice)
-    runs = groupby(zip(owners, account.dice, strict=False), lambda die: die[0])
-    hands = [(owner, [die for _, die in run]) for owner, run in runs]
     is_mishap = bool((rule := entry.rule) and rule.mishap)
     went_well = None if entry.succeeded is None else entry.succeeded != is_mishap
-    return Account(entry, account, hands, went_well)
+    return Account(entry, account, hands_of(entry), went_well)
 
 
 def threads(told: Sequence[Account]) -> list[list[Account]]:
