@@ -43,6 +43,11 @@ BREAKS: list[Break] = [
         'gunner, dredger = known["Salvage gunner"], known["Dredger"]',
         "Unpack Variations' `SYSTEM.opponents` into six names",
     ),
+    Break(
+        'foes=["Captain Orsk"]).exact',
+        'foes=["Captain Orsk"], tactic="stubborn", foes_tactic="stubborn").exact',
+        'give `tactic="stubborn", foes_tactic="stubborn"`',
+    ),
 ]
 
 TESTS = Path(__file__).parent

@@ -1,6 +1,7 @@
 """`rpgkit play`: the table as a web page. The table listens on loopback only, behind a token."""
 
 import asyncio
+import gc
 import os
 import secrets
 import signal
@@ -64,6 +65,7 @@ def play(
         game.language = current_language()
     for notice in game.notices:
         print(harmless(notice), file=sys.stderr)
+    gc.freeze()  # Or each full collection goes through a long journal, for half a second.
     if lan or proxy:
         seats = open_seats(game, lan, proxy, port and port + 1)
         said = translate(

@@ -16,7 +16,7 @@ from rpgkit.language import cast_words, translate
 from rpgkit.learning.telling import move_in_words
 from rpgkit.play import Entry, Game
 from rpgkit.play.moves.lines import outcome_told
-from rpgkit.play.moves.sayings import VALUES, reasons_among, stored_sentence
+from rpgkit.play.moves.sayings import reasons_among, stored_sentence
 from rpgkit.play.secrets.audience import people_of
 from rpgkit.rules import GAME_MASTER, Invitation, Side, Step, System, names
 from rpgkit.rules.calling.owners import choices_of, parameter_at
@@ -171,7 +171,7 @@ def _questions(game: Game, move: Invitation, kinds: list[str], random: Random) -
     sums = [
         n
         for n, s in enumerate(said)
-        if s.get("terms", [])[1:] and type(s[VALUES].get("total")) is int
+        if s.get("terms", [])[1:] and type(s["values"].get("total")) is int
     ]
     outcome = outcome_told(step, roll)
     field = next(iter(outcome_fields(outcome)), "")
@@ -179,11 +179,11 @@ def _questions(game: Game, move: Invitation, kinds: list[str], random: Random) -
     for kind in kinds:
         if kind == "sum" and sums:
             sentence = said[place := random.choice(sums)]
-            blank = {**sentence, "terms": [], VALUES: sentence[VALUES] | {"total": "___"}}
+            blank = sentence | {"terms": [], "values": sentence["values"] | {"total": "___"}}
             asks = translate(
                 "Fill in the blank. {sentence}", sentence=read_sentence(blank, system.package)
             )
-            yield made(kind, asks, sentence[VALUES]["total"], said[:place])
+            yield made(kind, asks, sentence["values"]["total"], said[:place])
         elif kind == "verdict" and isinstance(verdict, int | Enum):
             label = field_label(field, outcome) if field else translate("Result")
             yield made(

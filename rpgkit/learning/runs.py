@@ -27,7 +27,8 @@ from rpgkit.learning.telling import (
 )
 from rpgkit.play import Entry, Game
 from rpgkit.play.storage import files
-from rpgkit.play.table.proposals import Proposal, asks_a_seat, read_choices
+from rpgkit.play.table.proposals import Proposal, asks_a_seat
+from rpgkit.play.table.proposed import read_choices
 from rpgkit.rules import Invitation, Step, System, named
 from rpgkit.rules.calling.owners import arguments_from, choices_of, parameter_at
 from rpgkit.rules.fighting.legal import is_allowed

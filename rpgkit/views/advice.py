@@ -84,4 +84,4 @@ def _in_words(advice: Advice, move: Invitation) -> tuple[str, str]:
     actor, target = (name_of(given.get(name)) for name in (rule.actor, rule.opposed))
     title = f"{rule.title} → {cast_words(target)}" if target else rule.title
     title = title if actor in ("", advice.who) else f"{cast_words(actor)} · {title}"
-    return title, " · ".join(choices_made(advice.question.scene, move))
+    return title, " · ".join(choices_made(advice.scene, move, naming=True))

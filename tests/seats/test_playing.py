@@ -3,6 +3,7 @@
 import pytest
 
 from rpgkit import Game
+from rpgkit.rules.values.references import renamings
 from rpgkit.systems import dune, galactique, holobar
 from tests.outside_table import ADA, BANDIT, CHIEF, EVE, RAID, strike
 from tests.seats.phones import GAMES, table_of
@@ -187,6 +188,15 @@ def test_a_seat_keeps_its_character_when_another_is_next_to_have_acted():
     game.play(galactique.fight, who=foe, target=second, seed=1)
     game.play(galactique.fight, who=foe, target=first, seed=1)
     assert game.seating.seated == {first} and page.text("h1") == first
+
+
+def test_the_game_masters_panel_keeps_its_actor_too():
+    game, (first, second, _) = table_of("galactique")
+    foe = game.scene.characters[-1].name
+    game.play(galactique.fight, who=first, target=foe, seed=1)
+    before = game.scene
+    game.play(galactique.fight, who=foe, target=second, seed=1)
+    assert not renamings(before, game.scene)
 
 
 def test_a_handout_stays_through_a_roll_and_goes_with_its_undoing(game):

@@ -2,6 +2,7 @@
 
 import json
 import re
+from dataclasses import replace
 
 import pytest
 
@@ -199,8 +200,14 @@ def test_a_scene_whose_title_is_taken_asks_before_it_replaces_the_other(game, pa
     assert game.prepared["Ambush"].notes == ""
 
 
+def simply_fought():
+    """Dune under its simple tactics, whose odds are exact and quick."""
+    combat = dune.SYSTEM.combat
+    return dune.SYSTEM.variant("simple", combat=replace(combat, tactics=combat.tactics[1:]))
+
+
 def test_a_prepared_scene_is_sized_up_before_it_starts():
-    game = Game(dune, [named(dune.SYSTEM.ready_made, IDRIS)])
+    game = Game(simply_fought(), [named(dune.SYSTEM.ready_made, IDRIS)])
     game.prepare(game.system.prepare("Gate", cast=["Arena champion"]))
     page = Page(game)
     page.press("Is it fair?")
@@ -212,7 +219,8 @@ def test_a_prepared_scene_is_sized_up_before_it_starts():
     assert "2 × Dock cutpurse" in shown
 
 
-def test_the_forecast_has_its_place(game, page):
+def test_the_forecast_has_its_place():
+    page = Page(game := Game(simply_fought()))
     for name in ("Sabeth Okoro", "Lio Tessaly"):
         game.remove(name)
     page.send({"do": ["root", "view", "sizing"]})

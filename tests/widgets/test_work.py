@@ -61,11 +61,12 @@ def test_stop_ends_the_work_and_a_change_starts_it_again(slow):
 def test_a_forecast_can_be_stopped_and_goes_on_to_the_same_figure(threads):
     game = Game(dune)
     sides = ["Idris Varn"], ["Captain Orsk", "Hired blade"]
-    page = Page(game.forecast(*sides, exact=False), patient=False)
+    simply = {"tactic": "stubborn", "foes_tactic": "stubborn", "exact": False}
+    page = Page(game.forecast(*sides, **simply), patient=False)
     page.press("Stop", patient=False)
     assert "Stopped" in page.text()
     page.press("Go on")
-    whole = game.forecast(*sides, exact=False)
+    whole = game.forecast(*sides, **simply)
     assert f"≈ {round(100 * whole.wins)} % The party wins, an estimate" in page.text()
 
 

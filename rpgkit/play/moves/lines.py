@@ -65,7 +65,8 @@ class ProposalLine(TypedDict):
     """A move that is being gathered. `thrown` are the faces of the other side's dice so far.
 
     If it comes from a `seat`, its player may add `words`, and may throw their `own_dice` at the
-    end. Once it is `allowed`, the seats are asked, and the last answer plays it.
+    end. Once it is `allowed`, the seats are asked, and the last answer plays it, in `secret` or
+    not if the game master said which.
     """
 
     number: int
@@ -81,6 +82,7 @@ class ProposalLine(TypedDict):
     own_dice: NotRequired[bool]
     allowed: NotRequired[bool]
     typed: NotRequired[bool]
+    secret: NotRequired[bool]
 
 
 # A move does not wait for odds dearer than this: about a tenth of a second.

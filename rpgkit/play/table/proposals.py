@@ -122,7 +122,8 @@ class Proposal(Proposed):
         """Whatever was chosen for their help goes with them."""
         if name not in self.helpers:
             raise RpgkitError("Nothing is asked of {name} just now.", name=self._known_as(name))
-        choices, helping, paths = self._choices(), helping_parameters(self.rule), {}
+        choices, helping = self._choices(), helping_parameters(self.rule)
+        paths: dict[Path, Any] = {}
         for path, value in self._paths().items():
             if path[0] in helping and isinstance(value, list):
                 paths[path] = [who for who in value if who != name]

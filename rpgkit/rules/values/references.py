@@ -37,7 +37,13 @@ def mended(before: R, after: R, *, renaming: bool = False) -> R:
 def renamings(before: Record, after: Record) -> dict[str, str]:
     """The new name of each entry of any list that was renamed."""
     fates = _fates(before, after, (), _EveryList(_keys(type(after))), renaming=True)
-    return {address[-1]: name for address, name in fates if name and isinstance(address[-1], str)}
+    # One person also gives way to another in a list such as who has acted.
+    staying = {who.name for who in getattr(after, "characters", ())}
+    return {
+        address[-1]: name
+        for address, name in fates
+        if name and isinstance(address[-1], str) and address[-1] not in staying
+    }
 
 
 class _EveryList(dict[str, str]):

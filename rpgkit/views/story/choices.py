@@ -9,12 +9,13 @@ from rpgkit.language import cast_words
 from rpgkit.rules import Invitation, Step
 from rpgkit.rules.calling.owners import paths_in
 from rpgkit.rules.values.kinds import Offered, core_of, label_for
-from rpgkit.rules.values.records import Nested, as_given, fields_of
+from rpgkit.rules.values.records import REQUIRED, Nested, as_given, fields_of
 from rpgkit.views.drawing.formats import labelled, text_of
 
 
-def choices_made(scene: Any, move: Invitation) -> Iterator[str]:
-    """Those that the untouched panel would not make."""
+def choices_made(scene: Any, move: Invitation, naming: bool = False) -> Iterator[str]:
+    """Those that the untouched panel would not make. With `naming`, also what the move is aimed
+    at, if its account tells that."""
     rule, given = move.rule, move.rule.signature.gathered(move.arguments)
     people = {name: given[name] for name in (rule.actor, rule.opposed) if name in given}
     usual, read = {}, {}
@@ -22,10 +23,12 @@ def choices_made(scene: Any, move: Invitation) -> Iterator[str]:
         read = Step(scene, rule, given).arguments
         usual = dict(paths_in(rule, as_given(Step(scene, rule, people).arguments)))
     context = rule.context(scene)._replace(arguments=read)
-    for path, value in paths_in(rule, as_given(given)):
+    told = {n: read[n] for n in rule.in_account if naming and isinstance(read.get(n), str)}
+    for path, value in paths_in(rule, as_given({**told, **given})):
         field = rule.parameters[path[0]]
         field = fields_of(field.kind.record)[path[1]] if isinstance(field.kind, Nested) else field
-        if path[0] in people or value == usual.get(path, as_given(field.default)):
+        is_usual = value == usual.get(path, as_given(field.default))
+        if path[0] in people or (is_usual and not (path[0] in told and field.default is REQUIRED)):
             continue
         if isinstance(menu := core_of(field.kind), Offered):
             labels = menu.options(context)

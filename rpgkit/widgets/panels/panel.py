@@ -87,7 +87,7 @@ class Panel(Part):
             return None
         line = self.game.history.proposals.get(review.asked.number)
         if line is None or line["refused"] is not None:
-            self.open(review.rule.invite(**{review.rule.actor: review.line["by"]}))
+            self.open(review.afresh())
             return review.rule
         if line != review.line:
             terms = review.terms(self.form)
@@ -103,7 +103,7 @@ class Panel(Part):
         if self.secret or (self.game.keeps_secret(move) and not self.openly):
             return False
         asked = Proposal.of(self.game, move, move.arguments)
-        asked.allow()
+        asked.allow(Manner(secret=False if self.openly else None))
         self.review(asked)
         return True
 
