@@ -26,7 +26,7 @@ GLOSSARY = "reference/glossary"
 # Here the code is what is taught.
 FOR_PROGRAMMERS = ("authors/", "dice", "recipes")
 # Code that would give away an answer or a plot: all of these pages, and these calls anywhere.
-SPOILING_PAGES = ("-adventure", "-exercises", "-first-scene")
+SPOILING_PAGES = ("-adventure", "-exercises", "-first-scene", "-rehearsals")
 SPOILING_CODE = re.compile(r"\b(what_now|guess_odds|rule_on|drill)\(|\.rehearsals\b")
 
 

@@ -22,7 +22,7 @@ from rpgkit.chance import (
 from rpgkit.errors import RpgkitError, read_language
 
 if TYPE_CHECKING:
-    from rpgkit.learning import next_steps
+    from rpgkit.learning import Kit, next_steps
     from rpgkit.play import Game, load, save, use_table
     from rpgkit.rules import System, guess_odds, rule, rule_on, what_now
     from rpgkit.views.pages import save_page
@@ -35,6 +35,7 @@ __version__ = "0.2.0"
 __all__ = [
     "Chance",
     "Game",
+    "Kit",
     "Odds",
     "Roll",
     "RpgkitError",
@@ -78,6 +79,7 @@ _LAZY = {
     "rule_on": "rules",
     "what_now": "rules",
     "dice_lab": "widgets",
+    "Kit": "learning",
     "next_steps": "learning",
     "open_seats": "widgets.seats.server",
 }

@@ -35,7 +35,8 @@ class Coach(Part):
         self._fresh()
 
     def _fresh(self) -> None:
-        self.shows, self.draft, self.written = "", "", None
+        self.shows, self.draft = "", ""
+        self.written: str | None = None
         if not self.run.done and (who := self.run.beat.who) in names(self.game.scene.characters):
             self.table.sheet.choose(who)
 

@@ -1,7 +1,6 @@
 """Each game's rehearsals and drills."""
 
 from functools import cache
-from itertools import takewhile
 
 import pytest
 
@@ -38,7 +37,9 @@ def test_a_rehearsal_ends_under_any_rulings_branches_and_meets_each_beat(game, p
     assert all(12 <= len(course) <= 25 for course in courses) and len(set(courses)) > 1
     met = {beat.script.id for run in by_the_model + at_random for beat in run.played}
     unmet = {beat.id for beat in rehearsal.script.beats} - met
-    for seed in takewhile(lambda _: unmet, range(SEEDS, 10 * SEEDS)):
+    for seed in range(SEEDS, 10 * SEEDS):
+        if not unmet:
+            break
         unmet -= {beat.script.id for beat in run_by_the_model(rehearsal, seed).played}
     assert not unmet
     helps = [beat.help for beat in by_the_model[0].played]

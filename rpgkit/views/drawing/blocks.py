@@ -12,6 +12,7 @@ class Heading(NamedTuple):
     text: str
     aside: str = ""
     minor: bool = False
+    new_page: bool = False
 
 
 class Paragraph(NamedTuple):

@@ -28,10 +28,22 @@ from rpgkit.rules.rulebook.system import Screen
 from rpgkit.rules.state.settings import HOUSE_RULE
 from rpgkit.rules.values.records import REQUIRED, Parameter, Record
 from rpgkit.views.chances import odds
-from rpgkit.views.drawing.blocks import Block, Columns, Facts, Fold, Heading, Headline, Paragraph
+from rpgkit.views.drawing.blocks import (
+    Block,
+    Columns,
+    Facts,
+    Fold,
+    Heading,
+    Headline,
+    Math,
+    Paragraph,
+)
 from rpgkit.views.drawing.formats import facts_of, field_label, labelled, text_of
 from rpgkit.views.rulebook.documents import describe_document
 from rpgkit.views.rulebook.why import before_the_roll
+
+# In characters of plain text: more frightens a beginner who came for the odds.
+_LONGEST_FORMULA = 200
 
 
 def introduce(rule: Rule[..., Any]) -> list[Block]:
@@ -92,9 +104,11 @@ def describe_working(result: Any, known: Any = None) -> list[Block]:
     return formula_beside(chance, known) if throws else []
 
 
-def side_by_side(result: Any) -> list[Block]:
-    """The odds, and beside them their formula."""
+def side_by_side(result: Any, *, brief: bool = False) -> list[Block]:
+    """The odds, and beside them their formula. `brief` folds a long one away."""
     parts = describe_result(result), describe_working(result)
+    if brief and sum(len(b.text) for b in parts[1] if isinstance(b, Math)) > _LONGEST_FORMULA:
+        return [*parts[0], Fold(translate("Show the formula"), parts[1][1:])]
     return [Columns(parts)] if parts[1][1:] else parts[0] + parts[1]
 
 
@@ -127,7 +141,7 @@ def describe_applied(rule: Rule[..., Any], given: Mapping[str, Any], result: Any
         *introduce(rule),
         *house_rules_behind(rule, given),
         *([Facts(facts)] if facts else []),
-        *side_by_side(result),
+        *side_by_side(result, brief=True),
         *rulings_beside(rule),
     ]
 
