@@ -106,6 +106,14 @@ SYSTEM = System(
     adjustable=ADJUSTABLE,
     upgrade=upgrade,
     playtests=playtests,
+    scripts=Path(__file__).parent / "rehearsals",
+    drilled={
+        use_skill: ["skill", "circumstance", "failures"],
+        use_characteristic: ["characteristic", "multiplier"],
+        overcome: ["characteristic", "passive", "circumstance"],
+        duel: ["characteristic", "circumstance"],
+        oppose: ["skill", "circumstance"],
+    },
     chapters=[
         Chapter(
             "Rolls",
