@@ -99,7 +99,7 @@ SYSTEM = System(
     scripts=Path(__file__).parent / "rehearsals",
     drilled={
         attempt: ["assets", "modifier", "aura", "helped_by", "task.unfamiliar", "task.actions"],
-        resist: ["kind", "intensity", "assets"],
+        resist: ["kind", "intensity", "aura", "task.physical"],
         strike: ["assets", "modifier", "aura", "helped_by", "defence.target_aura"],
         cast_spell: ["spell.effect", "spell.duration", "spell.reach", "spell.area", "slower"],
     },
