@@ -78,6 +78,12 @@ SYSTEM = System(
     upgrade=upgrade,
     adjustable=SETTINGS,
     playtests=playtests,
+    scripts=Path(__file__).parent / "rehearsals",
+    drilled={
+        attempt: ["skill", "drive", "difficulty", "focus", "helpers", "spending.determination"],
+        oppose: ["effort.skill", "effort.drive", "defence.skill", "modifier"],
+        strike: ["effort.drive", "effort.determination", "defence.parried_with", "helpers"],
+    },
     chapters=[
         Chapter(
             "Tests",
