@@ -150,6 +150,13 @@ SYSTEM = System(
     locale=Path(__file__).parent,
     chapters=CHAPTERS,
     playtests=playtests,
+    scripts=Path(__file__).parent / "rehearsals",
+    drilled={
+        attempt: ["trait", "circumstance"],
+        oppose: ["trait", "modifier"],
+        strike: ["weapon", "manoeuvre", "to_dodge"],
+        perceive: ["distance"],
+    },
     upgrade=upgrade,
     adjustable=SETTINGS,
 )
