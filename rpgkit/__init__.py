@@ -18,6 +18,7 @@ from rpgkit.chance import (
     repeat,
     sure,
     together,
+    walk,
 )
 from rpgkit.errors import RpgkitError, read_language
 
@@ -62,6 +63,7 @@ __all__ = [
     "sure",
     "together",
     "use_table",
+    "walk",
     "what_now",
 ]
 

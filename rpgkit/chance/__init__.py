@@ -9,6 +9,7 @@ from rpgkit.chance.nodes.processes import repeat
 from rpgkit.chance.notation.parser import dice
 from rpgkit.chance.pools.decks import Deck, deck
 from rpgkit.chance.pools.pool import Pool, pool
+from rpgkit.chance.pools.walks import walk
 from rpgkit.chance.results.odds import Odds
 from rpgkit.chance.results.rolls import Roll
 from rpgkit.chance.symbols import largest, remembered, smallest
@@ -34,4 +35,5 @@ __all__ = [
     "smallest",
     "sure",
     "together",
+    "walk",
 ]

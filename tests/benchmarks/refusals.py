@@ -8,7 +8,7 @@ from fractions import Fraction
 from itertools import count
 
 import rpgkit.chance.results.rationals  # noqa: F401  (imports come before the clock starts)
-from rpgkit import RpgkitError, deck, dice, die, pool, repeat, sure, together
+from rpgkit import RpgkitError, deck, dice, die, pool, repeat, sure, together, walk
 from rpgkit.cli import dice as command
 from rpgkit.widgets import bundles
 from tests.benchmarks.measuring import measure_forked, milliseconds, print_table
@@ -54,6 +54,10 @@ NOTATION = {
     "`ceil(d1000/d1000)`": "ceil(d1000/d1000)",
     "`max(d100000, d100000)`": "max(d100000, d100000)",
 }
+
+
+def _walk(start, step):
+    return walk(pool(40, 100), start=start, step=step)
 
 
 def _endless(start, chance, grow):
@@ -105,6 +109,14 @@ BUILT = PROCESSES | {
     "The longest run in 100d50 and 100d60": lambda: (pool(100, 50) | pool(100, 60)).longest_run(),
     "Half of 5000d6 and 5000d8": lambda: (pool(5000, 6) | pool(5000, 8)).highest(5000).sum(),
     "The best of two d1000000": lambda: (pool(1, 10**6) | pool(1, 10**6)).highest().sum(),
+    "A walk that keeps every count": lambda: _walk((), lambda s, face, n: (*s, n)),
+    "A walk whose state nests": lambda: _walk((), lambda s, face, n: (s, s, n)),
+    "A walk whose state squares": lambda: _walk(2, lambda s, face, n: s * s + n),
+    "A walk over three large pools": lambda: walk(*[pool(200, 6)] * 3, start=0, step=lambda *_: 0),
+    "100d20 against 100d20": lambda: pool(100, 20).versus(pool(100, 20)),
+    "1000d6 without 1000d6": lambda: pool(1000, 6).without(pool(1000, 6)).sum(),
+    "Rerolling at most 50 of 100d20": lambda: pool(100, 20).reroll(range(9), most=50).sum(),
+    "Four hands of 13 cards": lambda: deck(range(52)).deal(13, 13, 13, 13),
     "Every hand of 13 cards of 52": lambda: deck(range(52)).deal(13),
     "The sum of 5,000 cards of 10,000": lambda: deck(range(10_000)).deal(5000).sum(),
     "10,000 cards of a million million": lambda: deck({1: 10**12, 2: 10**12}).deal(10_000).sum(),

@@ -45,6 +45,72 @@ def mixed(count, kept):
     return _read(Pool({d(sides): count for sides in w.MIXED_SIDES}).highest(kept).sum())
 
 
+def paired(count):
+    return _read(d(6).pool(count).sort_pair(">", d(6).pool(count)).size())
+
+
+def highest_left(count):
+    return _read((d(6).pool(count) - d(6).pool(count)).highest(1).sum())
+
+
+def how_many_left():
+    side = Pool([d(sides) for sides in w.MIXED_SIDES])
+    return _read((side - side).size())
+
+
+def none_lower():
+    scores = d(6).highest(4, 3).pool(6)
+    return _read(scores.sort_pair("<", scores).size() == 0)
+
+
+class _Lead(icepool.MultisetEvaluator):
+    def next_state(self, state, order, card, hands):
+        return (state or 0) + card * (hands[0] - hands[1])
+
+
+def higher_hand():
+    return _read(_Lead().evaluate(Deck(w.CARDS).deal((5, 5))) > 0)
+
+
+class _Walk(icepool.MultisetEvaluator):
+    def __init__(self, start, step):
+        self.start, self.step = start, step
+
+    def initial_state(self, order, outcomes, *sizes):
+        if order > 0:
+            raise icepool.UnsupportedOrder
+        return self.start
+
+    def next_state(self, state, order, face, count):
+        return self.step(state, face, count)
+
+
+class _FlushOrThree(_Walk):
+    def final_outcome(self, state, *_):
+        return w.is_flush_or_three(state)
+
+
+def flush_or_three():
+    hand = Deck([(rank, suit) for rank in range(1, 14) for suit in "SHDC"]).deal(5)
+    return _read(_FlushOrThree((None, 0, 0), w.flush_or_three).evaluate(hand))
+
+
+def rerolled():
+    return _read(d(10).reroll_to_pool(10, [1, 2, 3, 4], max_rerolls=3, mode="low").sum())
+
+
+def set_or_straight():
+    return _read(_Walk((0, 0), w.best_of_set_or_straight).evaluate(d(10).pool(12)).marginals[0])
+
+
+def span():
+    return _read(d(6).highest(4, 3).pool(6)[-1, ..., 1].sum())
+
+
+def span_variant():
+    return _read(_Walk((0, 0), w.span_of).evaluate(d(6).highest(4, 3).pool(6)).marginals[1])
+
+
 def recipe(name, arguments=None):
     return _read(getattr(icepool_recipes, name)(*arguments or w.RECIPES[name][1]))
 

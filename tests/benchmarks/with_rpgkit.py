@@ -7,7 +7,7 @@ from operator import or_
 from pathlib import Path
 
 import rpgkit.chance.results.rationals  # noqa: F401  (sympy is imported before the clock starts)
-from rpgkit import best_play, deck, dice, die, pool, repeat, sure, together
+from rpgkit import best_play, deck, dice, die, pool, repeat, sure, together, walk
 from tests.benchmarks import workloads as w
 
 
@@ -38,6 +38,51 @@ def hand(count):
 def mixed(count, kept):
     pools = [pool(count, sides) for sides in w.MIXED_SIDES]
     return dict(reduce(or_, pools).highest(kept).sum().odds())
+
+
+def paired(count):
+    return dict(pool(count, 6).versus(pool(count, 6)).odds("wins"))
+
+
+def highest_left(count):
+    return dict(pool(count, 6).without(pool(count, 6)).highest().sum().odds())
+
+
+def how_many_left():
+    side = reduce(or_, [pool(1, sides) for sides in w.MIXED_SIDES])
+    return dict(side.without(side).map(len).odds())
+
+
+def none_lower():
+    scores = pool(6, dice("4d6kh3"))
+    return dict(scores.versus(scores).map(lambda pairs: not pairs.losses).odds())
+
+
+def higher_hand():
+    hands = deck(w.CARDS).deal(5, 5)
+    lead = walk(hands, start=0, step=lambda lead, card, ours, theirs: lead + card * (ours - theirs))
+    return dict((lead > 0).odds())
+
+
+def flush_or_three():
+    hand = deck(range(1, 14), suits="SHDC").deal(5)
+    return dict(
+        walk(hand, start=(None, 0, 0), step=w.flush_or_three).map(w.is_flush_or_three).odds()
+    )
+
+
+def rerolled():
+    return dict(pool(10, 10).reroll({1, 2, 3, 4}, most=3).sum().odds())
+
+
+def set_or_straight():
+    best = walk(pool(12, 10), start=(0, 0), step=w.best_of_set_or_straight)
+    return dict(best.map(lambda state: state[0]).odds())
+
+
+def span():
+    scores = pool(6, dice("4d6kh3"))
+    return dict(walk(scores, start=(0, 0), step=w.span_of).map(lambda state: state[1]).odds())
 
 
 def _chapter():

@@ -55,3 +55,30 @@ def sickened(case, face):
 def dune_score(face, target, critical):
     """Successes and complications."""
     return (face <= target) + (face <= critical), int(face == 20)
+
+
+def best_of_set_or_straight(state, face, count):
+    """The best total so far, and the length of the straight that reaches down to this face."""
+    best, run = state
+    run = run + 1 if count else 0
+    straight = sum(range(face, face + run)) if run >= 3 else 0
+    return max(best, face * count, straight), run
+
+
+def span_of(state, face, count):
+    """The highest die, and how far below it the last one lies."""
+    highest, _ = state
+    return (highest or face, (highest or face) - face) if count else state
+
+
+def flush_or_three(state, card, count):
+    """The one suit so far, the last rank and its cards, or True once three are alike."""
+    if state is True or not count:
+        return state
+    suit, rank, alike = state
+    alike = alike + 1 if rank == card[0] else 1
+    return alike == 3 or (card[1] if suit in (None, card[1]) else "mixed", card[0], alike)
+
+
+def is_flush_or_three(state):
+    return state is True or state[0] != "mixed"

@@ -275,6 +275,11 @@ class Mapped(Chance[U]):
     def as_process(self) -> Chance[Any]:
         return self.source.as_process()
 
+    def _reads_hands(self) -> bool:
+        return self.source._lists_hands or (
+            isinstance(self.source, Joined) and self.source._reads_hands()
+        )
+
 
 class Bands(Mapped[U]):
     def __init__(self, source: Chance[Any], rows: Sequence[tuple[Any, Any]], otherwise: Any):
@@ -397,6 +402,9 @@ class Then(Chance[U]):
         thrower.visit(1)
         return expect_chance(self.follow(self.source.throw_with(thrower))).throw_with(thrower)
 
+    def _reads_hands(self) -> bool:
+        return self.source._lists_hands
+
 
 class Joined(Chance[Any]):
     """Independent parts, thrown in order and joined from the left."""
@@ -438,6 +446,9 @@ class Joined(Chance[Any]):
             except TypeError:
                 raise not_numbers(outcome, other) from None
         return outcome
+
+    def _reads_hands(self) -> bool:
+        return any(part._lists_hands for _, part in self.rest)
 
 
 class ThrownBy(Chance[T]):

@@ -1,5 +1,6 @@
 """Which dice of a pool are kept."""
 
+from collections.abc import Iterable
 from typing import Any, NamedTuple
 
 
@@ -17,3 +18,13 @@ class Cut(NamedTuple):
         """What it leaves of a hand or a range, which goes from the highest down."""
         kept = self.keeps(len(hand))
         return hand[:kept] if self.high else hand[len(hand) - kept :]
+
+
+def window(cuts: Iterable[Cut], most: int, from_top: bool) -> range | None:
+    """The places that some cuts keep of any number of dice, if one end tells which they are."""
+    places = range(most)
+    for cut in cuts:
+        if (cut.high != cut.drops) != from_top:
+            return None
+        places = places[cut.amount :] if cut.drops else places[: cut.amount]
+    return places

@@ -3,14 +3,16 @@
 from __future__ import annotations
 
 from collections import Counter
+from collections.abc import Callable
 from enum import Enum
 from functools import reduce
 from typing import Any
 
+from rpgkit.chance.results.odds import fields_of
 from rpgkit.chance.weighing.sums import plus
 from rpgkit.chance.weighing.walking import Reading
 from rpgkit.chance.weighing.weights import not_numbers
-from rpgkit.errors import RpgkitError, shown
+from rpgkit.errors import RpgkitError, shown, unknown
 
 
 def read_hand(reading: Reading, hand: tuple[Any, ...]) -> Any:
@@ -37,3 +39,12 @@ def add_up(hand: tuple[Any, ...]) -> Any:
         return reduce(plus, hand) if hand and isinstance(hand[0], tuple) else sum(hand)
     except TypeError:
         raise not_numbers(hand[0], hand[-1]) from None
+
+
+def field_reader(change: str | Callable[[Any], Any]) -> Callable[[Any], Any]:
+    def field(face: Any) -> Any:
+        if change not in fields_of(face):
+            raise unknown(change, fields_of(face))
+        return getattr(face, str(change))
+
+    return change if callable(change) else field

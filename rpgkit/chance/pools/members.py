@@ -9,8 +9,9 @@ from rpgkit.chance.nodes.core import Chance
 from rpgkit.chance.nodes.faces import Faced
 from rpgkit.chance.nodes.solver import Solver
 from rpgkit.chance.results.rolls import Thrower
-from rpgkit.chance.weighing.walking import Supply
-from rpgkit.chance.weighing.weights import Weights, are_their_own_rank, incomparable, rank
+from rpgkit.chance.weighing.lanes import Lane
+from rpgkit.chance.weighing.supplies import Supply
+from rpgkit.chance.weighing.weights import Weights, are_their_own_rank, incomparable, rank, regroup
 
 # An outcome on the table, with the places of its dice in the trace.
 Laid = tuple[Any, Sequence[int]]
@@ -35,8 +36,11 @@ class Like:
 
 @dataclass(frozen=True)
 class Dealt:
+    """A roll shows the cards themselves, and the pool holds what each is `read` as."""
+
     count: int
     cards: Faced[Any]
+    read: Callable[[Any], Any] = lambda card: card
 
     def lay(self, thrower: Thrower) -> list[Laid]:
         left, laid = list(self.cards.counts.values()), list[Laid]()
@@ -44,11 +48,11 @@ class Dealt:
             thrower.visit(1 + len(left) // 20)
             position = thrower.choose(self.cards.faces, list(accumulate(left)))
             left[position] -= 1
-            laid.append((self.cards.faces[position], [len(thrower.trace) - 1]))
+            laid.append((self.read(self.cards.faces[position]), [len(thrower.trace) - 1]))
         return laid
 
     def supply(self, solver: Solver) -> Supply:
-        return Supply(self.count, *solver.weigh(self.cards), dealt=True)
+        return Supply(self.count, *regroup(solver.weigh(self.cards), self.read, solver), dealt=True)
 
 
 @dataclass(frozen=True)
@@ -57,9 +61,19 @@ class Whole:
 
     hands: Callable[[Solver], Weights]
     lay: Callable[[Thrower], list[Laid]]
+    count: None = None
 
 
-Members = Like | Dealt | Whole
+@dataclass(frozen=True)
+class Derived:
+    """Dice with a lane of their own, from the top or not. `count` is None if it is not fixed."""
+
+    count: int | None
+    lane: Callable[[Solver, bool], Lane]
+    lay: Callable[[Thrower], list[Laid]]
+
+
+Members = Like | Dealt | Whole | Derived
 
 
 def ranking(outcomes: Sequence[Any], highest_first: bool) -> list[int]:

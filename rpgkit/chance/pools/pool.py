@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Callable, Iterable
+from dataclasses import replace
 from functools import lru_cache, reduce
 from typing import Any, NoReturn, TypeVar, cast, overload
 
@@ -10,15 +11,18 @@ from rpgkit.chance.budget import require, whole_number
 from rpgkit.chance.nodes.core import DEFAULT_DEPTH, Chance, Die
 from rpgkit.chance.nodes.faces import die
 from rpgkit.chance.nodes.solver import Solver
-from rpgkit.chance.pools.cuts import Cut
-from rpgkit.chance.pools.hands import add_up, read_hand, run_on
+from rpgkit.chance.pools.changing import cancelled, drop, partly_rerolled
+from rpgkit.chance.pools.cuts import Cut, window
+from rpgkit.chance.pools.hands import add_up, field_reader, read_hand, run_on
 from rpgkit.chance.pools.like_dice import weigh_like
-from rpgkit.chance.pools.members import Laid, Like, Members, Whole, ranked, ranking
+from rpgkit.chance.pools.members import Dealt, Derived, Laid, Like, Members, Whole, ranked, ranking
+from rpgkit.chance.pools.pairing import Pairs, Versus
 from rpgkit.chance.results.rolls import Thrower
-from rpgkit.chance.weighing import walking
+from rpgkit.chance.weighing import fair_dice, lanes, walking
 from rpgkit.chance.weighing.arithmetic import added
-from rpgkit.chance.weighing.polynomials import as_dense
+from rpgkit.chance.weighing.polynomials import Dense, as_dense, as_weights
 from rpgkit.chance.weighing.sums import add_copies, add_kept, add_weights
+from rpgkit.chance.weighing.supplies import supplied
 from rpgkit.chance.weighing.throwing_again import as_test
 from rpgkit.chance.weighing.walking import Reading
 from rpgkit.chance.weighing.weights import Weights, combine, regroup
@@ -39,15 +43,13 @@ class Pool(Chance[tuple[T, ...]]):
     (6, 5)
     """
 
+    _lists_hands = True
+
     def __init__(self, groups: tuple[Members, ...], cuts: tuple[Cut, ...] = ()) -> None:
         self._groups, self._cuts = groups, cuts
         self._like = groups[0] if len(groups) == 1 and isinstance(groups[0], Like) else None
         self._total: Chance[Any] | None = None
-        counts = (
-            [self._like.count]
-            if self._like
-            else [g.count for g in groups if not isinstance(g, Whole)]
-        )
+        counts = [group.count for group in groups if group.count is not None]
         self._size = sum(counts)
         # The places of the kept dice from the highest down, if their number is fixed.
         fixed = len(counts) == len(groups)
@@ -60,6 +62,59 @@ class Pool(Chance[tuple[T, ...]]):
     def lowest(self, kept: int = 1) -> Pool[T]:
         """Keep the lowest dice, and drop the others."""
         return self._with(Cut(whole_number(kept, "kept", least=0), False))
+
+    def nth(self, place: int) -> Chance[T | None]:
+        """One die by its place: 1 is the highest, 2 the next, and -1 the lowest. None if it lacks.
+
+        >>> pool(3, 20).nth(2).roll(faces=[4, 17, 9]).outcome
+        9
+        """
+        if type(place) is not int or not place:
+            raise RpgkitError(
+                "A die's place is 1 for the highest or -1 for the lowest, and so on, not {value}.",
+                value=shown(place),
+            )
+        one = self._with(Cut(abs(place) - 1, place < 0, True))._with(Cut(1, place > 0))
+        return Read(one, Reading(None, lambda found, face, count: face if count else found))
+
+    def versus(self, other: Chance[Any]) -> Chance[Pairs]:
+        """Pair the dice from the highest down: `.wins`, `.ties` and `.losses`. Spares do not count.
+
+        >>> pool(3, 6).versus(pool(2, 6)).roll(faces=[2, 6, 3, 5, 3]).outcome
+        Pairs(wins=1, ties=1, losses=0)
+        """
+        return Versus(self, as_pool(other))
+
+    def without(self, other: Chance[Any]) -> Pool[T]:
+        """The dice that are left once each of the other's has cancelled one that equals it.
+
+        >>> pool(3, 6).without(pool(2, 6)).roll(faces=[5, 5, 2, 5, 1]).outcome
+        (5, 2)
+        """
+        return Pool((cancelled(self, as_pool(other)),))
+
+    def each(self, change: str | Callable[[T], Any]) -> Pool[Any]:
+        """The pool of what each die or card counts as: one of its fields, or a function of it.
+
+        >>> pool(3, 6).each(lambda face: face % 2).roll(faces=[3, 4, 5]).outcome
+        (1, 1, 0)
+        """
+        read = field_reader(change)
+
+        def changed(group: Members) -> Members:
+            if isinstance(group, Like):
+                return Like(group.count, group.member.map(read))
+            if isinstance(group, Dealt):
+                return replace(group, read=lambda card: read(group.read(card)))
+            part = Pool[T]((group,))
+            return Whole(
+                lambda solver: regroup(
+                    solver.weigh(part), lambda hand: ranked(list(map(read, hand))), solver
+                ),
+                lambda thrower: [(read(face), places) for face, places in group.lay(thrower)],
+            )
+
+        return Pool(tuple(map(changed, self._as_groups())))
 
     def sum(self) -> Chance[T]:
         """The sum of the kept dice. Tuples of numbers add field by field."""
@@ -79,7 +134,7 @@ class Pool(Chance[tuple[T, ...]]):
         1/1296
         """
         reading = Reading(0, lambda most, face, count: max(most, count))
-        return Read(self, reading, walking.largest_set_of_fair)
+        return Read(self, reading, fair_dice.largest_set_of_fair)
 
     def sets(self) -> Chance[tuple[int, ...]]:
         """How many dice show each face that shows, the largest set first.
@@ -100,22 +155,32 @@ class Pool(Chance[tuple[T, ...]]):
         3
         """
         reading = Reading((0, 0, None), run_on, lambda state: state[0])
-        return Read(self, reading, walking.longest_run_of_fair)
+        return Read(self, reading, fair_dice.longest_run_of_fair)
 
-    def reroll(self, which: Any, times: int | None = 1) -> Pool[T]:
-        """Throw each die again on some of its faces.
+    def reroll(self, which: Any, times: int | None = 1, *, most: int | None = None) -> Pool[T]:
+        """Throw each die again on some of its faces, or only the `most` lowest of those, once.
 
         >>> pool(4, 6).reroll({1}).sum().odds().mean()
         47/3
+        >>> pool(3, 6).reroll({1, 2}, most=1).roll(faces=[2, 1, 5, 6]).outcome
+        (6, 5, 2)
         """
-        return self._each_die(lambda member: member.reroll(which, times))
+        if most is None:
+            return self._each_die(lambda member: member.reroll(which, times))
+        if times != 1:
+            raise RpgkitError("With most, dice are thrown again once. For more, use repeat().")
+        most = whole_number(most, "most", least=0)
+        likes = self._to_throw_again()
+        return Pool((partly_rerolled(likes, as_test(which), most),)) if likes else self
 
     def explode(self, which: Any = None, depth: int = DEFAULT_DEPTH) -> Pool[T]:
         """Each die explodes, and stays one die: the total of its throws."""
         return self._each_die(lambda member: member.explode(which, depth))
 
     def map(self, change: Callable[[tuple[T, ...]], U]) -> Chance[U]:
-        # Python's own sum is what people reach for, so it gets the fast method too.
+        # Python's own sum and len are what people reach for, so they get the fast method too.
+        if change is len:
+            return cast("Chance[U]", self._score(lambda face: 1))
         return cast("Chance[U]", self.sum()) if change is sum else super().map(change)
 
     def __or__(self, other: Chance[Any]) -> Pool[Any]:
@@ -147,12 +212,15 @@ class Pool(Chance[tuple[T, ...]]):
         return Pool(self._groups, (*self._cuts, cut))
 
     def _each_die(self, change: Callable[[Chance[Any]], Chance[Any]]) -> Pool[T]:
+        return Pool(tuple(Like(g.count, change(g.member)) for g in self._to_throw_again()))
+
+    def _to_throw_again(self) -> list[Like]:
         likes = [group for group in self._groups if isinstance(group, Like)]
         if not self._keeps_all or len(likes) < len(self._groups):
             raise RpgkitError(
                 "Cards and kept dice cannot be thrown again. Reroll or explode before you keep."
             )
-        return Pool(tuple(Like(group.count, change(group.member)) for group in likes))
+        return likes
 
     def _cut(self, hand: Any) -> Any:
         for cut in self._cuts:
@@ -192,18 +260,19 @@ class Pool(Chance[tuple[T, ...]]):
             return laid
         order = ranking([outcome for outcome, _ in laid], first.high)
         kept = set(self._cut(order if first.high else order[::-1]))
-        for position, (_, places) in enumerate(laid):
-            for place in () if position in kept else places:
-                thrower.drop(place, place + 1)
+        for position in set(order) - kept:
+            drop(laid[position], thrower)
         return [laid[position] for position in sorted(kept)]
 
     def weigh_with(self, solver: Solver) -> Weights:
         places = self._places
-        if places is None:
-            return self._weigh_whole_hands(solver)
-        if not places:
+        if not self._can_walk(self._starts_high()):
+            if self._has_whole_hands:
+                return self._weigh_whole_hands(solver)
+            return regroup(solver.weigh(Pool(self._groups)), self._cut, solver)
+        if places is not None and not places:
             return Weights({(): 1}, 1)
-        if self._like and (places.start == 0 or places.stop == self._size):
+        if self._like and places and (places.start == 0 or places.stop == self._size):
             return weigh_like(self._like, len(places), places.start == 0, solver)
         return self._read(
             Reading((), lambda hand, face, count: hand + (face,) * count, ranked), solver
@@ -224,27 +293,52 @@ class Pool(Chance[tuple[T, ...]]):
             hands = combine(hands, part, join, solver)
         return regroup(hands, self._cut, solver)
 
-    def _walk(self, solver: Solver) -> tuple[list[walking.Supply], list[Any], range]:
-        """The supplies, their faces and the kept places, from the end that fills them sooner."""
-        supplies = [g.supply(solver) for g in self._groups if not isinstance(g, Whole) and g.count]
-        places = self._places or range(0)
-        from_top = places.stop <= self._size - places.start
-        faces = ranked(list({face: None for supply in supplies for face in supply.ways}), from_top)
-        solver.spend(20 * len(faces) * len(supplies))
-        return (
-            supplies,
-            list(faces),
-            places if from_top else range(self._size - places.stop, self._size - places.start),
-        )
+    @property
+    def _has_whole_hands(self) -> bool:
+        return any(isinstance(group, Whole) for group in self._groups)
+
+    def _starts_high(self) -> bool:
+        """Whether a walk from the highest face is the one that finds the kept dice sooner."""
+        if self._places is not None:
+            return self._places.stop <= self._size - self._places.start
+        return not self._cuts or self._cuts[0].high != self._cuts[0].drops
+
+    def _can_walk(self, from_top: bool) -> bool:
+        known = self._places is not None or window(self._cuts, 0, from_top) is not None
+        return known and not self._has_whole_hands
+
+    def _lane(self, solver: Solver, from_top: bool = True) -> lanes.Lane:
+        if not self._can_walk(from_top):
+            hands = solver.weigh(self)
+            faces = {face: None for hand in hands.counts for face in hand}
+            return lanes.listed(hands, faces, from_top, solver)
+        kept = self._places
+        if kept is not None and not from_top:
+            kept = range(self._size - kept.stop, self._size - kept.start)
+        supplies = [g.supply(solver) for g in self._groups if isinstance(g, Like | Dealt)]
+        parts = [g.lane(solver, from_top) for g in self._groups if isinstance(g, Derived)]
+        if kept is not None and not parts:
+            return supplied(supplies, kept, solver)
+        if supplies:
+            parts.append(supplied(supplies, range(sum(s.count for s in supplies)), solver))
+        lane = reduce(lambda a, b: lanes.both(a, b, lanes.poured_together, solver), parts)
+        if not self._cuts:
+            return lane
+        kept = window(self._cuts, lane.most, from_top) if kept is None else kept
+        return lanes.windowed(lane, kept or range(0), solver)
+
+    def _walked(self, solver: Solver) -> tuple[lanes.Lane, tuple[Any, ...]]:
+        lane = self._lane(solver, from_top := self._starts_high())
+        return lane, ranked(list(lane.faces), from_top)
 
     def _read(self, reading: Reading, solver: Solver) -> Weights:
-        if not self._places:
+        if self._has_whole_hands or self._places == range(0):
             return regroup(solver.weigh(self), lambda hand: read_hand(reading, hand), solver)
-        return walking.read_hands(*self._walk(solver), reading, solver)
+        return walking.read_along(*self._walked(solver), reading, solver)
 
     def _weigh_sum(self, solver: Solver) -> Weights:
         places, like = self._places, self._like
-        if not places:
+        if self._has_whole_hands or places == range(0):
             return regroup(solver.weigh(self), add_up, solver)
         if like and not self._cuts:
             return add_copies(solver.weigh(like.member), like.count, solver)
@@ -252,20 +346,24 @@ class Pool(Chance[tuple[T, ...]]):
         if self._keeps_all and len(likes) == len(self._groups):
             sums = [add_copies(solver.weigh(g.member), g.count, solver) for g in likes if g.count]
             return reduce(lambda left, right: add_weights(left, right, solver), sums)
-        if like and (places.start == 0 or places.stop == like.count):
+        if like and places and (places.start == 0 or places.stop == like.count):
             member = solver.weigh(like.member)
             fast = add_kept(member, like.count, len(places), places.start == 0, solver)
             return fast or regroup(solver.weigh(self), add_up, solver)
         if like and type(like.member) is Die and places == range(1, like.count - 1):
-            return walking.middle_of_fair(like.count, like.member.sides, like.member.low, solver)
-        supplies, faces, kept = self._walk(solver)
-        merged = Weights({face: ways for s in supplies for face, ways in s.ways.items()}, 1)
-        if as_dense(merged, solver) and all(
-            type(n) is int for s in supplies for n in s.ways.values()
-        ):
-            return walking.sum_hands(supplies, faces, kept, solver)
-        adding = Reading(0, lambda total, face, count: reduce(added, (face,) * count, total))
-        return walking.read_hands(supplies, faces, kept, adding, solver)
+            return fair_dice.middle_of_fair(like.count, like.member.sides, like.member.low, solver)
+        lane, faces = self._walked(solver)
+        # Where the number of dice is not fixed, a die that is missing counts as a face of 0.
+        worths = dict.fromkeys(faces if places else (0, *faces), 1)
+        dense = as_dense(Weights(worths, 1), solver)
+        if not dense or (dense.low < 0 and not places):
+            adding = Reading(0, lambda total, face, count: reduce(added, (face,) * count, total))
+            return walking.read_along(lane, faces, adding, solver)
+        low, stride, slots = dense.low, dense.stride, lane.most * (len(dense.counts) - 1) + 1
+        sums = walking.sum_along(
+            lane, faces, lambda face, counts: counts[0] * ((face - low) // stride), slots, solver
+        )
+        return as_weights(Dense(low * lane.most, stride, sums), lane.total, solver)
 
 
 class PoolSum(Chance[Any]):
@@ -302,6 +400,14 @@ class Read(Chance[Any]):
 
     def throw_with(self, thrower: Thrower) -> Any:
         return read_hand(self.reading, self.source.throw_with(thrower))
+
+
+def as_pool(dice: Chance[Any]) -> Pool[Any]:
+    if isinstance(dice, Pool):
+        return dice
+    if not isinstance(dice, Chance) or dice._lists_hands:
+        raise RpgkitError("A pool or a die is needed here, not {value}.", value=shown(dice))
+    return pool(1, dice)
 
 
 @lru_cache(maxsize=64)
