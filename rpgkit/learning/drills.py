@@ -6,6 +6,7 @@ from dataclasses import dataclass
 from enum import Enum
 from fractions import Fraction
 from functools import reduce
+from itertools import takewhile
 from random import Random
 from typing import Any
 
@@ -140,14 +141,15 @@ def _questions(game: Game, move: Invitation, kinds: list[str], random: Random) -
     situation = move_in_words(scene, move, _traits(step)) + "."
 
     def made(kind: str, asks: str, answer: Any, known: list[Any], dice: bool = False) -> Drill:
-        given = " ".join(read_sentence(sentence, system.package) for sentence in known)
+        given = " ".join(dict.fromkeys(read_sentence(each, system.package) for each in known))
         hands = hands_of(entry) if dice else []
         thrown = [
             Rolled(cast_words(owner), [d._replace(dropped=False) for d in some], "")
             for owner, some in hands
         ]
         faces = [
-            " ".join(filter(None, [r.title, *(str(d.face) for d in r.dice)])) + "." for r in thrown
+            labelled(r.title or translate("Dice"), " ".join(str(d.face) for d in r.dice)) + "."
+            for r in thrown
         ]
         return Drill(
             question=" ".join(filter(None, [situation, given, *faces, asks])),
@@ -176,6 +178,7 @@ def _questions(game: Game, move: Invitation, kinds: list[str], random: Random) -
     outcome = outcome_told(step, roll)
     field = next(iter(outcome_fields(outcome)), "")
     verdict = getattr(outcome, field) if field else outcome
+    odds = entry.odds
     for kind in kinds:
         if kind == "sum" and sums:
             sentence = said[place := random.choice(sums)]
@@ -189,9 +192,7 @@ def _questions(game: Game, move: Invitation, kinds: list[str], random: Random) -
             yield made(
                 kind, translate("Read the dice. {field}?", field=label), verdict, said, dice=True
             )
-        elif (
-            kind == "odds"
-            and entry.odds is not None
-            and _NEAR_ENOUGH < entry.odds < 1 - _NEAR_ENOUGH
-        ):
-            yield made(kind, translate("About how likely is it to succeed?"), entry.odds, said)
+        elif kind == "odds" and odds is not None and _NEAR_ENOUGH < odds < 1 - _NEAR_ENOUGH:
+            # Under a d100, the number to reach would be the answer itself.
+            known = takewhile(lambda s: 100 * (odds or 0) not in s["values"].values(), said)
+            yield made(kind, translate("About how likely is it to succeed?"), odds, list(known))

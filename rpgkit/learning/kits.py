@@ -47,12 +47,14 @@ class Kit(SelfDescribed):
     def blocks(self) -> list[Block]:
         blocks = self._plan()
         for place, foe in enumerate(self._foes()):
-            title = Heading(text_of(foe), translate("For your eyes only"), new_page=not place)
+            title = Heading(
+                text_of(foe), translate("For your eyes only"), new_page=not place, spaced=True
+            )
             blocks += [title, *describe_character(foe, self.game.edition)[1:]]
         for name in self.motives:
             blocks += self._players_page(name)
         for place, (name, text) in enumerate(self.handouts.items()):
-            title = Heading(name, translate("Handout"), new_page=not place)
+            title = Heading(name, translate("Handout"), new_page=not place, spaced=True)
             blocks += [title, Paragraph(text, "marked")]
         return blocks
 

@@ -134,10 +134,11 @@ class Run(SelfDescribed):
     def __init__(self, rehearsal: Rehearsal, seed: Seed | None) -> None:
         self.rehearsal, self._random, self._language = rehearsal, Random(seed), current_language()
         system, script = rehearsal.system, rehearsal.script
-        self.game = Game(system, [named(system.ready_made, name) for name in script.players])
-        self.game.start_scene(
-            system.read_prepared({"title": rehearsal.title, **in_words(script.scene)})
-        )
+        scene = system.read_prepared({"title": rehearsal.title, **in_words(script.scene)})
+        own = {who.name: who for who in scene.cast}
+        heroes = [own.get(name) or named(system.ready_made, name) for name in script.players]
+        self.game = Game(system, heroes)
+        self.game.start_scene(scene)
         for name in self.game.hidden:
             if name not in script.hidden:
                 self.game.reveal(name)
@@ -346,7 +347,9 @@ class Run(SelfDescribed):
         if offer:
             why = str(offer.ruling.why)
         else:
-            why = " ".join(filter(None, [fault, str(beat.script.otherwise or best.ruling.why)]))
+            # The model's reason is praise, which must not read as the learner's.
+            ours = translate("Of a good one, we would say: “{why}”", why=str(best.ruling.why))
+            why = " ".join(filter(None, [fault, str(beat.script.otherwise or ours)]))
         before = entry.scene_before() if entry else self.game.scene
         model = "" if good else ruling_in_words(before, best.given)
         odds: Fraction | None = entry.odds if entry else None

@@ -82,7 +82,8 @@ def test_the_index_names_real_rules_once_and_real_headings(game):
     headings = [part.heading for page in pages for part in parts_of(page, "en")]
     assert [heading for heading in NAMED[game] if headings.count(heading) != 1] == []
     names, rules = " ".join(NAMED[game].values()).split(), find_system(game).rules
-    assert [name for name in names if name not in rules or names.count(name) > 1] == []
+    known = {*rules, *(name for name in names if name.startswith("topic_"))}
+    assert [name for name in names if name not in known or names.count(name) > 1] == []
 
 
 @each_game
@@ -92,9 +93,9 @@ def test_every_section_reads_as_prose_in_both_languages(game):
     for page in {part.page for part in found.values()}:
         assert len(parts_of(page, "fr")) == len(parts_of(page, "en")), page
     for name in found:
-        english = lesson_of(system.rules[name])
+        english = lessons.lesson_named(system, name)
         with speaking("fr"):
-            french = lesson_of(system.rules[name])
+            french = lessons.lesson_named(system, name)
         assert english.html != french.html, name
         for left_over in ("data-check", "&lt;span", "](", "**", "{#", "|--", "<pre", "Run All"):
             assert left_over not in english.html + french.html, name

@@ -61,7 +61,10 @@ CHAPTERS = [
     ),
     Chapter(
         "Running the game",
-        Section("The game master's role, powers and advice", note="Narrative only."),
+        Section(
+            "The game master's role, powers and advice",
+            note="The course teaches it, in its lessons on adventures and on pacing.",
+        ),
         Section(
             "Time and space",
             running.story_minutes,
@@ -76,7 +79,10 @@ CHAPTERS = [
             resolution.loyalty,
             gm_call="When to test, and what a deserter or a liar does.",
         ),
-        Section("Enemies and obstacles", note="Narrative only."),
+        Section(
+            "Enemies and obstacles",
+            note="The course teaches it, in its lessons on adventures and on pacing.",
+        ),
     ),
     Chapter(
         "World building",

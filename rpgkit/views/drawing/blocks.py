@@ -13,6 +13,7 @@ class Heading(NamedTuple):
     aside: str = ""
     minor: bool = False
     new_page: bool = False
+    spaced: bool = False
 
 
 class Paragraph(NamedTuple):
