@@ -108,11 +108,15 @@ def test_at_most_so_many_are_thrown_again_the_lowest_first(kinds, which, most, c
 @quick
 @given(st.lists(st.integers(1, 4), min_size=5, max_size=5), st.integers(0, 2), st.integers(0, 3))
 def test_hands_from_one_deck_share_its_cards(cards, first, second):
-    deals = [(kept(d[:first]), kept(d[first:])) for d in permutations(cards, first + second)]
+    deals = list(permutations(cards, first + second))
     hands = deck(cards).deal(first, second)
-    assert is_right(hands, tally(deals))
+    dealt = [(kept(deal[:first]), kept(deal[first:])) for deal in deals]
+    assert [hands.roll(faces=deal).outcome for deal in deals] == dealt
+    assert fractions(hands.odds()) == tally(dealt)
     lead = walk(hands, die(2), start=0, step=lambda n, face, a, b, c: n + face * (a - b + 10 * c))
-    assert is_right(lead, tally(sum(a) - sum(b) + 10 * c for a, b in deals for c in (1, 2)))
+    leads = [sum(a) - sum(b) + 10 * face for a, b in dealt for face in (1, 2)]
+    assert [lead.roll(faces=[*deal, face]).outcome for deal in deals for face in (1, 2)] == leads
+    assert fractions(lead.odds()) == tally(leads)
 
 
 @quick
@@ -121,7 +125,8 @@ def test_larger_pools_agree_with_icepool(count, others, sides, most):
     ours, theirs = pool(count, sides), pool(others, 4)
     peer, rival = icepool.d(sides).pool(count), icepool.d4.pool(others)
     for field, sign in ("wins", ">"), ("ties", "=="), ("losses", "<"):
-        right = from_icepool(peer.sort_pair(sign, rival).size())
+        pairs = min(count, others)  # icepool 2.1 pairs pools of unlike sizes from the wrong end.
+        right = from_icepool(peer.highest(pairs).sort_pair(sign, rival.highest(pairs)).size())
         assert fractions(ours.versus(theirs).odds(field)) == right
     assert fractions(ours.without(theirs).sum().odds()) == from_icepool((peer - rival).sum())
     again = icepool.d(sides).reroll_to_pool(count, [1, 2], max_rerolls=most, mode="low")
