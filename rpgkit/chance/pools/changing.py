@@ -1,28 +1,19 @@
 """Dice that another throw changes: those that cancel, and the few that are thrown again."""
 
-from __future__ import annotations
-
 from collections import Counter
 from collections.abc import Sequence
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 from rpgkit.chance.nodes.solver import Solver
-from rpgkit.chance.pools.members import Derived, Laid, Like, ranking
+from rpgkit.chance.pools.kept_dice import KeptDice
+from rpgkit.chance.pools.members import Derived, Laid, Like, drop, ranking
 from rpgkit.chance.results.rolls import Thrower
 from rpgkit.chance.weighing.lanes import Lane, both, cancelling
 from rpgkit.chance.weighing.rerolling_some import rerolled_some
 from rpgkit.chance.weighing.throwing_again import Test
 
-if TYPE_CHECKING:
-    from rpgkit.chance.pools.pool import Pool
 
-
-def drop(laid: Laid, thrower: Thrower) -> None:
-    for place in laid[1]:
-        thrower.drop(place, place + 1)
-
-
-def cancelled(ours: Pool[Any], theirs: Pool[Any]) -> Derived:
+def cancelled(ours: KeptDice[Any], theirs: KeptDice[Any]) -> Derived:
     """A roll shows both dice of each pair as dropped."""
 
     def lane(solver: Solver, from_top: bool) -> Lane:

@@ -63,7 +63,7 @@ class Deck(Faced[T]):
     def deal(self, count: int) -> Pool[T]: ...
     @overload
     def deal(self, count: int, second: int, /, *more: int) -> Chance[tuple[tuple[T, ...], ...]]: ...
-    def deal(self, count: int, *more: int) -> Chance[Any]:  # type: ignore[misc]
+    def deal(self, count: int, *more: int) -> Chance[Any]:
         """A hand, drawn without putting back. It is a pool. Each deal is from a full deck.
 
         With several counts, it is as many hands from the one deck, for `walk` or `map`.

@@ -76,6 +76,11 @@ class Derived:
 Members = Like | Dealt | Whole | Derived
 
 
+def drop(laid: Laid, thrower: Thrower) -> None:
+    for place in laid[1]:
+        thrower.drop(place, place + 1)
+
+
 def ranking(outcomes: Sequence[Any], highest_first: bool) -> list[int]:
     """The positions of the outcomes, in order of rank."""
     keys = outcomes if are_their_own_rank(outcomes) else list(map(rank, outcomes))

@@ -1,19 +1,15 @@
 """Two pools, paired from their highest dice down."""
 
-from __future__ import annotations
-
-from typing import TYPE_CHECKING, Any, NamedTuple
+from typing import Any, NamedTuple
 
 from rpgkit.chance.nodes.core import Chance
 from rpgkit.chance.nodes.solver import Solver
+from rpgkit.chance.pools.kept_dice import KeptDice
 from rpgkit.chance.pools.members import ranked
 from rpgkit.chance.results.rolls import Thrower
 from rpgkit.chance.weighing.lanes import Counts, both
 from rpgkit.chance.weighing.walking import sum_along
 from rpgkit.chance.weighing.weights import Weights
-
-if TYPE_CHECKING:
-    from rpgkit.chance.pools.pool import Pool
 
 
 class Pairs(NamedTuple):
@@ -32,7 +28,7 @@ def _paired(lead: int, ours: Counts, theirs: Counts) -> tuple[int, Counts]:
 
 
 class Versus(Chance[Pairs]):
-    def __init__(self, ours: Pool[Any], theirs: Pool[Any]) -> None:
+    def __init__(self, ours: KeptDice[Any], theirs: KeptDice[Any]) -> None:
         self.ours, self.theirs = ours, theirs
 
     def weigh_with(self, solver: Solver) -> Weights:

@@ -89,7 +89,7 @@ def _taken(counts: Counts, owed: Counts, takes_all: bool, from_top: bool) -> lis
 
 def _borne_out(graph: list[dict[Any, list[Move]]], rest: dict[Any, Any]) -> Iterator[Layer]:
     """The layers, less every move from which no good end can be reached."""
-    layers = []
+    layers: list[Layer] = []
     for moves in reversed(graph):
         alive = {key: [move for move in found if move[0] in rest] for key, found in moves.items()}
         layers.append(Layer(alive.__getitem__, rest.__getitem__))
@@ -98,4 +98,4 @@ def _borne_out(graph: list[dict[Any, list[Move]]], rest: dict[Any, Any]) -> Iter
             for key, found in alive.items()
             if found
         }
-    return reversed(layers)
+    return iter(layers[::-1])

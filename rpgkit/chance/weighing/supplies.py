@@ -2,7 +2,7 @@
 
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
-from functools import partial
+from functools import cache, partial
 from math import comb, prod
 from typing import Any, NamedTuple
 
@@ -42,6 +42,8 @@ class _Turn(NamedTuple):
 def supplied(supplies: Sequence[Supply], kept: range, meter: Meter) -> Lane:
     """One pool, of which only the dice whose places in the walk's order are `kept` count."""
     size = sum(supply.count for supply in supplies)
+    if len(supplies) == 1 and supplies[0].dealt and len(kept) == size:
+        return dealt(supplies[0].ways, (size,), meter)
 
     def rest(to_come: Sequence[Any], left: Left | None) -> Any:
         return 1 if left is DONE else prod(map(Supply.within, supplies, to_come, left))
@@ -134,7 +136,7 @@ def _handed_over(left: Left, mergers: Sequence[tuple[int, int]]) -> Left:
 
 
 def dealt(cards: dict[Any, int], sizes: Left, meter: Meter) -> Lane:
-    """Several hands from one deck, with a count for each."""
+    """Whole hands from one deck, with a count for each."""
 
     def deals(held: int, left: Left) -> int:
         ways = 1
@@ -142,6 +144,7 @@ def dealt(cards: dict[Any, int], sizes: Left, meter: Meter) -> Lane:
             ways, held = ways * comb(held, size), held - size
         return ways
 
+    @cache  # Most faces of a deck have as many copies, and cards enough to come.
     def moves(copies: int, to_come: int, left: Left) -> list[Move]:
         partly: list[tuple[Left, Left, int, int]] = [((), (), copies, 1)]
         for mine in left:
@@ -152,12 +155,13 @@ def dealt(cards: dict[Any, int], sizes: Left, meter: Meter) -> Lane:
                 for now, counts, free, ways in partly
                 for count in range(min(mine, free) + 1)
             ]
+            meter.hold(len(partly), bits + 128 * len(left))
         return [(now, counts, ways) for now, counts, _, ways in partly if sum(now) <= to_come]
 
     def layers(faces: Sequence[Any]) -> Iterator[Layer]:
         to_come = sum(cards.values())
         for face in faces:
             to_come -= (copies := cards.get(face, 0))
-            yield Layer(partial(moves, copies, to_come), partial(deals, to_come))
+            yield Layer(partial(moves, copies, min(to_come, sum(sizes))), partial(deals, to_come))
 
     return Lane(cards, deals(sum(cards.values()), sizes), {sizes: 1}, sum(sizes), True, layers)

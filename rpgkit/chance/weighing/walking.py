@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from collections import defaultdict
 from collections.abc import Callable, Sequence
+from functools import cache
 from sys import getsizeof
 from typing import Any, NamedTuple, Protocol
 
@@ -72,11 +73,11 @@ class _States:
         after: dict[Any, dict[int, Any]] = defaultdict(dict)
         weights = 0
         for key, spread in held.items():
-            found, pairs = moves(key), spread.items()
+            found, pairs, olds = moves(key), list(spread.items()), set(spread)
             meter.spend(len(found) * (len(spread) + 4) + 10, self._bits, self._bits // 4)
             for to, counts, ways in found:
                 target, leads_to = after[to], known[counts]
-                if fresh := spread.keys() - leads_to.keys():
+                if fresh := olds.difference(leads_to):
                     meter.spend(len(fresh) * (6 + size // 40))
                     meter.hold(len(numbers) + len(fresh), 8 * _COPIES_HELD * size)
                     for old in meter.paced(fresh):
@@ -118,8 +119,11 @@ def read_along(lane: Lane, faces: Sequence[Any], reading: Reading, meter: Meter)
 class _Sums:
     """A weight for each sum. Each takes some bits of one long integer, so all move at once."""
 
-    def __init__(self, worth: Callable[[Any, Counts], int], bits: int, meter: Meter) -> None:
-        self._worth, self._bits, self._meter, self.packed = worth, bits, meter, 0
+    def __init__(
+        self, worth: Callable[[Any, Counts], int], slots: int, bits: int, meter: Meter
+    ) -> None:
+        self._worth, self._bits, self._longest, self._meter = worth, bits, slots * bits, meter
+        self.packed = 0
 
     def opened(self, ways: int) -> int:
         return ways
@@ -127,17 +131,17 @@ class _Sums:
     def carried(
         self, face: Any, held: dict[Any, int], moves: Callable[[Any], list[Move]]
     ) -> dict[Any, int]:
-        meter, bits, worth = self._meter, self._bits, self._worth
+        meter, bits = self._meter, self._bits
+        shift = cache(lambda counts: bits * self._worth(face, counts))
         after: dict[Any, int] = {}
-        get, longest = after.get, 0
+        get, furthest = after.get, self._longest
         for key, packed in held.items():
             found = moves(key)
-            shifts = [bits * worth(face, counts) for _, counts, _ in found]
-            longest = max(longest, length := packed.bit_length() + max(shifts, default=0))
+            length = min(packed.bit_length() + furthest // 4, furthest)
             meter.spend(6 * len(found), length, bits // 16)
-            meter.hold(1, _COPIES_HELD * longest * max(len(after), len(found)) // 2)
-            for (to, _, ways), shift in zip(found, shifts, strict=True):
-                after[to] = get(to, 0) + (packed * ways << shift)
+            meter.hold(1, length * max(len(after), len(found)))
+            for to, counts, ways in found:
+                after[to] = get(to, 0) + (packed * ways << shift(counts))
         return after
 
     def close(self, held: int) -> None:
@@ -154,7 +158,7 @@ def sum_along(
         adding = Reading(0, lambda total, face, *counts: total + worth(face, counts))
         counts = read_along(lane, faces, adding, meter).counts
         return [counts.get(slot, 0) for slot in range(slots)]
-    sums = _Sums(worth, bits, meter)
+    sums = _Sums(worth, slots, bits, meter)
     _walk(lane, faces, sums, True)
     digits = f"{sums.packed:b}".zfill(slots * bits)
     return [int(digits[start : start + bits], 2) for start in range((slots - 1) * bits, -1, -bits)]
