@@ -4,7 +4,6 @@ from __future__ import annotations
 
 from collections import defaultdict
 from collections.abc import Callable, Sequence
-from functools import cache
 from sys import getsizeof
 from typing import Any, NamedTuple, Protocol
 
@@ -15,7 +14,7 @@ from rpgkit.chance.weighing.weights import Weights, gather, unhashable
 
 # The tallies before a face and after it are in memory together.
 _COPIES_HELD = 2
-_STATES_BETWEEN_MEASURES = 32
+_STATES_BETWEEN_MEASURES, _KEYS_BETWEEN_MEASURES = 32, 16
 
 
 class Reading(NamedTuple):
@@ -132,16 +131,21 @@ class _Sums:
         self, face: Any, held: dict[Any, int], moves: Callable[[Any], list[Move]]
     ) -> dict[Any, int]:
         meter, bits = self._meter, self._bits
-        shift = cache(lambda counts: bits * self._worth(face, counts))
+        shifts: dict[Counts, int] = {}
         after: dict[Any, int] = {}
-        get, furthest = after.get, self._longest
+        longest, has_room_for = self._longest, 0
         for key, packed in held.items():
             found = moves(key)
-            length = min(packed.bit_length() + furthest // 4, furthest)
-            meter.spend(6 * len(found), length, bits // 16)
-            meter.hold(1, length * max(len(after), len(found)))
+            meter.spend(6 * len(found), (packed.bit_length() + longest) // 3, bits // 16)
+            if len(after) + len(found) > has_room_for:
+                has_room_for = len(after) + len(found) + _KEYS_BETWEEN_MEASURES
+                meter.hold(1, longest * max(len(after), len(found)))
             for to, counts, ways in found:
-                after[to] = get(to, 0) + (packed * ways << shift(counts))
+                if (shift := shifts.get(counts)) is None:
+                    shift = shifts[counts] = bits * self._worth(face, counts)
+                moved = packed if ways == 1 else packed * ways
+                moved = moved << shift if shift else moved
+                after[to] = after[to] + moved if to in after else moved
         return after
 
     def close(self, held: int) -> None:
