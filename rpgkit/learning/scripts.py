@@ -4,13 +4,14 @@ from __future__ import annotations
 
 from pathlib import Path
 from typing import Any, Literal, Self
+from unicodedata import normalize
 
-from pydantic import BaseModel, ConfigDict, Field, ValidationError, model_validator
+from pydantic import BaseModel, ConfigDict, Field, ValidationError, field_validator, model_validator
 
 from rpgkit.errors import RpgkitError, unknown, within
-from rpgkit.language import LANGUAGES, current_language
+from rpgkit.language import LANGUAGES, current_language, fold
 from rpgkit.play.storage import files
-from rpgkit.play.storage.toml_text import dotted, values_in
+from rpgkit.play.storage.toml_text import dotted, text_in, values_in
 
 _LARGEST = 1_000_000
 # The two rulings without dice that every beat offers.
@@ -86,6 +87,12 @@ class Ruling(Move):
     good: bool = True
     why: Words
 
+    @field_validator("call", mode="before")
+    @classmethod
+    def _as_a_keyword(cls, call: Any) -> Any:
+        word = fold(call).strip(". ") if isinstance(call, str) else None
+        return word if word in (YES, NO) else call
+
     @model_validator(mode="after")
     def _is_one_thing(self) -> Self:
         if bool(self.move) == bool(self.call):
@@ -123,6 +130,8 @@ class Script(_Data):
 
     @model_validator(mode="after")
     def _holds_together(self) -> Self:
+        if not self.title:
+            raise within("title", RpgkitError("this is missing."))
         earlier: list[str] = []
         for beat in self.beats:
             if beat.id in earlier:
@@ -141,7 +150,8 @@ class Script(_Data):
 def read_script(path: Path) -> Script:
     with files.about(path.name):
         try:
-            return Script.model_validate(values_in(files.read_bytes(path, _LARGEST)))
+            text = normalize("NFC", text_in(files.read_bytes(path, _LARGEST)))
+            return Script.model_validate(values_in(text.encode()))
         except ValidationError as error:
             first = error.errors()[0]
             place = dotted(

@@ -1,12 +1,15 @@
 """Running a rehearsal and a drill, on a small game from outside."""
 
 from fractions import Fraction
+from pathlib import Path
+from unicodedata import normalize
 
 import pytest
 
 import rpgkit
 from rpgkit import RpgkitError
 from rpgkit.learning.progress import read_progress
+from rpgkit.learning.scripts import read_script
 from rpgkit.systems import fucube
 from rpgkit.testing.rehearsals import run_by_the_model
 from rpgkit.widgets import practice
@@ -196,3 +199,12 @@ def test_a_missed_drill_comes_back_and_the_start_page_says_so(monkeypatch):
     monkeypatch.setattr(practice, "SECONDS_A_DRILL", -1)
     answer(page, rightly=True)
     assert "Too slow" in page.text() and read_progress()["fucube"].missed == [missed]
+
+
+def test_a_script_reads_the_same_however_its_accents_and_keywords_were_typed(tmp_path):
+    shipped = next((Path(fucube.__file__).parent / "rehearsals").glob("1-*.toml"))
+    clean, typed = shipped.read_text(encoding="utf-8"), tmp_path / "typed.toml"
+    head, beats = clean.replace('call = "no"', 'call = "No."').split("[[beats]]", 1)
+    typed.write_text(f"{head}[[beats]]{normalize('NFD', beats)}", encoding="utf-8-sig")
+    assert 'call = "no"' in clean
+    assert read_script(typed) == read_script(shipped)
