@@ -46,10 +46,8 @@ class Kit(SelfDescribed):
 
     def blocks(self) -> list[Block]:
         blocks = self._plan()
-        for place, foe in enumerate(self._foes()):
-            title = Heading(
-                text_of(foe), translate("For your eyes only"), new_page=not place, spaced=True
-            )
+        for foe in self._foes():
+            title = Heading(text_of(foe), translate("For your eyes only"), spaced=True)
             blocks += [title, *describe_character(foe, self.game.edition)[1:]]
         for name in self.motives:
             blocks += self._players_page(name)

@@ -19,10 +19,10 @@ def test_a_players_page_holds_their_own_part_and_no_foe(tmp_path):
     kit = evening(crib=["Say what you do."], tips={"Brannoc": "Parry."}, handouts={"Note": "Come."})
     save_page(kit, tmp_path / "kit.html")
     pages = (tmp_path / "kit.html").read_text(encoding="utf-8").split("break-before:page")
-    plan, foes, maelle, brannoc, handouts = pages[1:]
-    assert ">65<" in plan
-    assert foes.count("Guard") == 1
-    assert "Wick" in foes
+    yours, maelle, brannoc, handouts = pages[1:]
+    assert ">65<" in yours
+    assert yours.count("Guard") == 1
+    assert "Wick" in yours
     assert "Pay your &lt;debt&gt;." in maelle
     assert "Parry." not in maelle
     assert brannoc.index("Parry.") < brannoc.index("Say what you do.")

@@ -81,3 +81,10 @@ def test_drills_are_mixed_follow_their_seed_and_are_marked_by_the_rules(game):
         assert drill.is_right(drill.answer) and drill.why and "Show the answer" in text(drill)
         if type(drill.answer) is int:
             assert not drill.is_right(drill.answer + 1)
+
+
+def test_a_drill_on_the_odds_of_a_d100_does_not_state_them():
+    drills = [find_system("holobar").drill(seed) for seed in range(24)]
+    on_odds = [drill for drill in drills if drill.topic.endswith("/odds")]
+    assert on_odds
+    assert not any(f"needs {100 * drill.answer} or less" in drill.question for drill in on_odds)
