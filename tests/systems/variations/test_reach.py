@@ -68,6 +68,24 @@ def test_nobody_dodges_an_unseen_shot_of_which_they_are_unaware(set_, shows, nee
     assert f"hits on {needed} or less" in terms(game, v.strike, **AB, distance=10, terms=set_)
 
 
+@pytest.mark.parametrize(("set_", "needed"), [({}, 4), ({"unaware": True}, 6), ({"ambush": 1}, 6)])
+@pytest.mark.parametrize(
+    ("attack", "bonus"),
+    [(power("ranged_attack", 5), "dodge"), (power("ranged_attack", 5, "psychic"), "mind_dodge")],
+)
+def test_a_dodge_bonus_needs_its_owner_to_know_of_the_attack(attack, bonus, set_, needed):
+    """[778, 780]: Combat 8 less a dodge of 2 + 2, or of 2 alone."""
+    game = table(armed(attack), hero("Bob", skills=[bonus]))
+    assert f"hits on {needed} or less" in terms(game, v.strike, **AB, terms=set_)
+
+
+def test_a_dodge_bonus_is_no_help_against_an_unexpected_power():
+    """[778]: Combat 8 less Dexterity 2."""
+    game = table(armed(power("blindness", 5)), hero("Bob", skills=["dodge"]))
+    said = terms(game, v.use_power, **AB, power="blindness", terms={"unaware": True})
+    assert "hits on 6 or less" in said
+
+
 def test_an_unseen_blindness_is_not_dodged_either():
     """[1431, 1918]"""
     flash = power("blindness", 5, "imperceptible")

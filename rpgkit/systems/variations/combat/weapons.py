@@ -249,7 +249,7 @@ def to_hit(
         name=who.name,
         of=who,
     )
-    seen = combat, dodge = combat, values(target).dodge(psychic)
+    seen = combat, dodge = combat, values(target).dodge(psychic, aware=not unaware)
     if not psychic:
         combat, dodge = _unseen(who, item, target, combat, dodge, distance > 0, unaware)
     if combat != seen[0]:

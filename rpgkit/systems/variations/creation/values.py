@@ -362,15 +362,16 @@ class Values:
     def _modifiers_on(self) -> set[str]:
         return {kind for item in self.on for kind in item.kinds}
 
-    def dodge(self, psychic: bool = False) -> int:
+    def dodge(self, psychic: bool = False, aware: bool = True) -> int:
         stance, name = self.who.stance, self.who.name
+        a_level = 2 if aware else 0  # A bought bonus needs its owner to know of the attack.
         if stance.recovering or not self.standing:
             return reason("{name} is down or recovering, and has no dodge.", name=name, of=name)
         if psychic:
             return reason(
                 "{name}'s mind dodge is {total}",
                 (Characteristic.EGO, self.score(Characteristic.EGO, "no_skills")),
-                (_TRAINING, 2 * self.skill_levels("mind_dodge")),
+                (_TRAINING, a_level * self.skill_levels("mind_dodge")),
                 (_ALTERED, self.altered("mind_dodge")),
                 (_STANCE, stance.mind_dodge),
                 name=name,
@@ -380,12 +381,12 @@ class Values:
         if stance.still or "constant_no_dodge" in held or self.suffering("paralysis"):
             return reason("{name} cannot move, and has no dodge.", name=name, of=name)
         if stance.flat_out:
-            trained = _TRAINING, 2 * self.skill_levels("flat_out_dodge")
+            trained = _TRAINING, a_level * self.skill_levels("flat_out_dodge")
             return reason("Going flat out, {name}'s dodge is {total}", trained, name=name, of=name)
         dodge = reason(
             "{name}'s dodge is {total}",
             (Characteristic.DEXTERITY, self.score(Characteristic.DEXTERITY, "no_skills")),
-            (_TRAINING, 2 * self.skill_levels("dodge")),
+            (_TRAINING, a_level * self.skill_levels("dodge")),
             (_ALTERED, self.altered("dodge")),
             (_STANCE, stance.dodge),
             name=name,
