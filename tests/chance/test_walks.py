@@ -1,9 +1,11 @@
 """Questions about several pools, against icepool, plain Python and every possible roll."""
 
 from collections import Counter
+from enum import Enum
 from fractions import Fraction
 from functools import reduce
 from itertools import permutations, product
+from math import prod
 from operator import or_
 
 import icepool
@@ -161,6 +163,40 @@ def test_a_roll_meets_every_face_and_shows_what_cancelled_or_was_thrown_again():
     assert pool(3, 6).reroll({1, 2}, most=1).roll(faces=[2, 1, 5, 6]).kept == (2, 5, 6)
 
 
+@quick
+@given(few_dice, cuts)
+def test_a_pool_that_is_someones_is_still_a_pool(all_faces, cuts):
+    theirs = cut(pool_of(all_faces), cuts).thrown_by("Foe")
+    assert reads_right(theirs, tally(kept(throw, cuts) for throw in product(*all_faces)))
+
+
+def test_each_side_of_a_pairing_may_be_thrown_by_someone():
+    battle = pool(3, 6).thrown_by("Red").versus(pool(2, 6).thrown_by("Blue"))
+    assert fraction(battle.odds("wins")[2]) == Fraction(2890, 7776)
+    roll = battle.roll(faces=[2, 6, 3, 5, 3])
+    assert roll.outcome == (1, 1, 0)
+    assert list(roll.roles) == ["Red"] * 3 + ["Blue"] * 2
+
+
+def test_the_middle_die_of_a_large_pool_is_within_the_limits():
+    # It is 50 or less just as often as it is 51 or more.
+    assert fraction(pool(101, 100).nth(51).odds().at_most(50)) == Fraction(1, 2)
+    assert pool(101, 100).highest(51).lowest().sum().odds().mean() * 2 == 101
+
+
+def test_many_unlike_dice_are_within_the_limits():
+    sizes = 4, 6, 8, 10, 12
+    lowest = reduce(or_, (pool(5, sides) for sides in sizes)).lowest(10).sum()
+    # At best, five d4 show 4 and the twenty others 6 or more.
+    best = Fraction(1, 4) ** 5 * prod(Fraction(sides - 5, sides) ** 5 for sides in sizes[1:])
+    assert fraction(lowest.odds()[50]) == best
+
+
+def test_cards_of_any_suits_are_told_apart():
+    assert list(map(repr, deck([1, 11], suits=[1]).faces)) == ["1-1", "11-1"]
+    assert repr(deck([7], suits=Enum("Suit", "cups")).faces[0]) == "7-cups"
+
+
 def test_real_cards_are_typed_as_they_are_shown():
     hand = deck(range(1, 14), suits=["spades", "♥"]).deal(3)
     roll = hand.each("rank").longest_run().roll(faces="12-spades 11♥ 10♥")
@@ -195,6 +231,11 @@ def test_a_state_that_never_stops_growing_is_refused(start, step):
         walk(pool(40, 100), start=start, step=step).odds()
 
 
+def test_too_many_pools_at_once_are_refused_before_they_fill_the_memory():
+    with pytest.raises(RpgkitError, match="megabytes"):
+        walk(*[pool(6, 6)] * 8, start=0, step=lambda n, face, *counts: n + max(counts)).odds()
+
+
 def test_a_roll_whose_state_doubles_is_refused():
     with pytest.raises(RpgkitError, match="too large"):
         walk(pool(2, 100), start=2, step=lambda state, face, count: state * state).roll()
@@ -223,6 +264,9 @@ def test_listing_too_many_hands_points_to_walk(too_large):
         (lambda: walk(pool(2, 6), die(6), start=0, step=lambda s, face, n: s), "of 4 values"),
         (lambda: walk(pool(2, 6), start=[], step=lambda s, face, n: s).odds(), "can change"),
         (lambda: walk(pool(2, 6), start=0, step=lambda s, face, n: [n]).odds(), "can change"),
+        (lambda: pool(2, 6).versus(die(2).then(lambda n: pool(n, 6))).odds(), "not a pool"),
+        (lambda: pool(2, 6).without(pool(2, 6).given(lambda h: h[0] > 1)).roll(), "not a pool"),
+        (lambda: pool(2, 6).each("suit").odds(), "has no field 'suit'"),
         (lambda: pool(2, 6).nth(0), "1 for the highest"),
         (lambda: pool(2, 6).reroll({1}, times=2, most=1), "once"),
         (lambda: deck([1, 2, 3]).deal(2, 2), "cannot deal 4"),

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Iterable, Mapping
+from enum import Enum
 from itertools import accumulate, pairwise
 from typing import Any, NamedTuple, TypeVar, overload
 
@@ -30,7 +31,12 @@ class Card(NamedTuple):
     suit: Any
 
     def __repr__(self) -> str:
-        return f"{self.rank}{'-' if str(self.suit)[1:] else ''}{self.suit}"
+        rank, suit = (str(part.name if _is_named(part) else part) for part in self)
+        return f"{rank}{'-' if suit[1:] or suit.isdigit() else ''}{suit}"
+
+
+def _is_named(part: object) -> bool:
+    return isinstance(part, Enum) and not isinstance(part, str | int)
 
 
 class Hands(Chance[tuple[tuple[T, ...], ...]]):

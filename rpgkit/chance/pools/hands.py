@@ -43,6 +43,12 @@ def add_up(hand: tuple[Any, ...]) -> Any:
 
 def field_reader(change: str | Callable[[Any], Any]) -> Callable[[Any], Any]:
     def field(face: Any) -> Any:
+        if not isinstance(change, str) or not fields_of(face):
+            raise RpgkitError(
+                "{face} has no field {name}. Give each() a function of the face.",
+                face=shown(face),
+                name=shown(change),
+            )
         if change not in fields_of(face):
             raise unknown(change, fields_of(face))
         return getattr(face, str(change))

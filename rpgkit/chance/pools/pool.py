@@ -9,13 +9,13 @@ from typing import Any, NoReturn, TypeVar, cast, overload
 
 from rpgkit.chance.budget import require, whole_number
 from rpgkit.chance.nodes.core import DEFAULT_DEPTH, Chance, Die
-from rpgkit.chance.nodes.faces import die
+from rpgkit.chance.nodes.faces import Faced, die
 from rpgkit.chance.nodes.solver import Solver
 from rpgkit.chance.pools.changing import cancelled, partly_rerolled
 from rpgkit.chance.pools.cuts import Cut
 from rpgkit.chance.pools.hands import add_up, field_reader, read_hand, run_on
 from rpgkit.chance.pools.kept_dice import KeptDice
-from rpgkit.chance.pools.members import Dealt, Like, Members, Whole, ranked
+from rpgkit.chance.pools.members import Dealt, Derived, Laid, Like, Members, Whole, ranked
 from rpgkit.chance.pools.pairing import Pairs, Versus
 from rpgkit.chance.results.rolls import Thrower
 from rpgkit.chance.weighing import fair_dice
@@ -163,6 +163,16 @@ class Pool(KeptDice[T]):
         """Each die explodes, and stays one die: the total of its throws."""
         return self._each_die(lambda member: member.explode(which, depth))
 
+    def thrown_by(self, role: str) -> Pool[T]:
+        def lay(thrower: Thrower) -> list[Laid]:
+            start, laid = len(thrower.trace), self._lay(thrower)
+            for place in range(start, len(thrower.trace)):
+                thrower.roles.setdefault(place, role)
+            return laid
+
+        count = None if self._places is None else len(self._places)
+        return Pool((Derived(count, self._lane, lay),))
+
     def map(self, change: Callable[[tuple[T, ...]], U]) -> Chance[U]:
         # Python's own sum and len are what people reach for, so they get the fast method too.
         if change is len:
@@ -261,7 +271,18 @@ def as_pool(dice: Chance[Any]) -> Pool[Any]:
         return dice
     if not isinstance(dice, Chance) or dice._lists_hands:
         raise RpgkitError("A pool or a die is needed here, not {value}.", value=shown(dice))
-    return pool(1, dice)
+    return pool(1, dice if isinstance(dice, Die | Faced) else dice.map(_one_face))
+
+
+def _one_face(outcome: T) -> T:
+    """A hand that comes out of `then` or `given` must not pass for the face of one die."""
+    if type(outcome) is tuple:
+        raise RpgkitError(
+            "{value} is several dice, but not a pool. Ask inside then(), as in "
+            "die(6).then(lambda n: pool(n, 6).versus(other)). If it is one die, use pool(1, …).",
+            value=shown(outcome),
+        )
+    return outcome
 
 
 @lru_cache(maxsize=64)

@@ -13,6 +13,10 @@ from rpgkit.chance.weighing.weights import Weights
 
 # The key of a lane whose every count is 0 from here on.
 DONE: Final = None
+# What a move takes beside its ways: its key, its counts, and their places in the caches.
+_BITS_A_MOVE = 4_000
+# Counts that have not met before are new to every cache further on, too.
+_UNITS_A_MEETING = 40
 Counts = tuple[int, ...]
 # The next key, a count for each hand, and the ways.
 Move = tuple[Any, Counts, Any]
@@ -56,13 +60,18 @@ def cancelling(_: Any, first: Counts, second: Counts) -> tuple[Any, Counts]:
 
 def both(first: Lane, second: Lane, meet: Meeting, meter: Meter) -> Lane:
     """Two independent lanes, walked as one. What `meet` remembers starts at 0."""
-    met, bits = cache(meet), (first.total.bit_length(), second.total.bit_length())
+    bits = first.total.bit_length(), second.total.bit_length()
+
+    @cache
+    def met(memory: Any, ours: Counts, theirs: Counts) -> tuple[Any, Counts]:
+        meter.spend(_UNITS_A_MEETING)
+        return meet(memory, ours, theirs)
 
     def moves(ours: Any, theirs: Any, key: Any) -> list[Move]:
         one, other, memory = key
         firsts, seconds = ours(one), theirs(other)
         meter.spend(5 * len(firsts) * len(seconds) + 10, *bits)
-        meter.hold(len(firsts) * len(seconds), sum(bits))
+        meter.hold(len(firsts) * len(seconds), sum(bits) + _BITS_A_MOVE)
         return [
             ((one, other, after), counts, our_ways * their_ways)
             for one, our_counts, our_ways in firsts

@@ -52,29 +52,32 @@ def supplied(supplies: Sequence[Supply], kept: range, meter: Meter) -> Lane:
         if left is DONE:
             return [(DONE, (0,), 1)]
         first = max(size - sum(left), kept.start)
-        partly: list[tuple[Left, Any]] = [(_handed_over(left, before), 1)]
-        filled = 0
+        left, filled = _handed_over(left, before), 0
+        partly: list[tuple[Left, Any]] = [(left, 1)]
         for at, supply, weight, to_come in turns:
+            if not (mine := left[at]):
+                continue
+            if supply.dealt:
+                counts = range(max(mine - to_come[at], 0), min(mine, weight) + 1)
+            else:
+                counts = range(0 if to_come[at] else mine, mine + 1)
+            bits = mine * supply.total.bit_length()
+            meter.spend(3 * len(counts), bits, bits)
+            meter.spend((2 + len(left) // 8) * len(counts) * len(partly) + 10, bits, bits // 8)
+            meter.hold(len(counts) * len(partly), bits + 64 * len(left))
+            shown = [(count, supply.showing(weight, mine, count)) for count in counts]
             further = []
             for now, ways in partly:
-                mine, room, filling = now[at], kept.stop - size + sum(now), 0
-                if supply.dealt:
-                    counts = range(max(mine - to_come[at], 0), min(mine, weight) + 1)
-                else:
-                    counts = range(0 if to_come[at] else mine, mine + 1)
-                bits = mine * supply.total.bit_length()
-                meter.spend((6 + len(now) // 4) * len(counts) + 10, bits, bits)
+                room, filling = kept.stop - size + sum(now), 0
                 head, tail = now[:at], now[at + 1 :]
-                for count in counts:
-                    more = supply.showing(weight, mine, count)
+                for count, more in shown:
                     if count < room:
                         further.append(((*head, mine - count, *tail), ways * more))
                     else:
                         filling = filling + more * supply.within(to_come[at], mine - count)
                 if filling:
-                    meter.spend(3 * len(now), bits, bits)
+                    meter.spend(2 * len(now) + len(shown), bits, bits // 4)
                     filled = filled + ways * filling * rest(to_come, (*head, 0, *tail))
-                meter.hold(len(further), bits + 64 * len(now))
             partly = further
         found: list[Move] = [
             (_handed_over(now, after) if after else now, (max(size - sum(now) - first, 0),), ways)

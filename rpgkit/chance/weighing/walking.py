@@ -135,8 +135,8 @@ class _Sums:
         after: dict[Any, int] = {}
         longest, has_room_for = self._longest, 0
         for key, packed in held.items():
-            found = moves(key)
-            meter.spend(6 * len(found), (packed.bit_length() + longest) // 3, bits // 16)
+            found, shifted = moves(key), 0
+            meter.spend(6 * len(found), 2 * packed.bit_length() // 3, bits // 16)
             if len(after) + len(found) > has_room_for:
                 has_room_for = len(after) + len(found) + _KEYS_BETWEEN_MEASURES
                 meter.hold(1, longest * max(len(after), len(found)))
@@ -146,6 +146,8 @@ class _Sums:
                 moved = packed if ways == 1 else packed * ways
                 moved = moved << shift if shift else moved
                 after[to] = after[to] + moved if to in after else moved
+                shifted += shift
+            meter.spend(1, 2 * shifted)
         return after
 
     def close(self, held: int) -> None:
