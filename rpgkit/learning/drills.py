@@ -194,5 +194,5 @@ def _questions(game: Game, move: Invitation, kinds: list[str], random: Random) -
             )
         elif kind == "odds" and odds is not None and _NEAR_ENOUGH < odds < 1 - _NEAR_ENOUGH:
             # Under a d100, the number to reach would be the answer itself.
-            known = takewhile(lambda s: 100 * (odds or 0) not in s["values"].values(), said)
+            known = takewhile(lambda s: 100 * (odds or 0) not in s.get("values", {}).values(), said)
             yield made(kind, translate("About how likely is it to succeed?"), odds, list(known))
