@@ -13,6 +13,8 @@ from typing import get_args
 import typer
 
 import rpgkit
+from rpgkit.chance.pools.decks import Card
+from rpgkit.chance.pools.pairing import Pairs
 from rpgkit.chance.results.odds import fields_of as outcome_fields
 from rpgkit.cli.app import app
 from rpgkit.language import label_of, read_catalog
@@ -129,6 +131,8 @@ def all_messages():
         "House rules",
         "Added rules",
         *labels(Nested(PreparedScene)),
+        *outcome_labels(Pairs),
+        *outcome_labels(Card),
     ]
     for rule in (*EDITS.values(), rpgkit.dice_lab, roll_dice):
         found[KERNEL] += rule_messages(rule)

@@ -87,3 +87,8 @@ def test_a_choice_from_a_menu_reads_in_french_in_the_journal():
     entry = rpgkit.Game("variations").play("attempt", who="Cinder", trait="strength", faces=[1, 3])
     rpgkit.set_language("fr")
     assert "Trait : Puissance (6)" in entry._repr_mimebundle_()["text/plain"].replace("\u00a0", " ")
+
+
+def test_cards_are_shown_as_they_are_typed_and_hands_apart():
+    roll = rpgkit.deck(range(1, 14), suits="♠♥").deal(2, 1).roll(faces="2♥ 12♠ 7♠")
+    assert "12♠, 2♥ / 7♠" in roll._repr_mimebundle_()["text/plain"]

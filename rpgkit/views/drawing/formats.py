@@ -7,6 +7,7 @@ from fractions import Fraction
 from numbers import Rational
 from typing import Any
 
+from rpgkit.chance.pools.decks import Card
 from rpgkit.chance.results.odds import fields_of
 from rpgkit.language import Owned, cast_words, current_language, label_of, translate
 from rpgkit.rules import Character, Percent, Record
@@ -112,10 +113,13 @@ def text_of(value: Any) -> str:
         return cast_words(value.name)
     if isinstance(value, Record):
         return _brief(value)
+    if isinstance(value, Card):
+        return repr(value)
     if fields_of(value):
         return ", ".join(labelled(*pair) for pair in facts_of(value))
     if isinstance(value, tuple | list):
-        return ", ".join(map(text_of, value)) or "–"
+        are_hands = set(map(type, value)) == {tuple}
+        return (" / " if are_hands else ", ").join(map(text_of, value)) or "–"
     return "–" if value is None else cast_words(str(value))
 
 
