@@ -7,11 +7,13 @@ from typing import Annotated, Any, NamedTuple
 from rpgkit.chance import Chance, Roll, sure, together
 from rpgkit.rules import (
     Default,
+    Guide,
     Label,
     Record,
     Reminder,
     RpgkitError,
     Ruling,
+    Side,
     Turn,
     is_heard,
     reason,
@@ -192,7 +194,15 @@ def gun_of(who: Character) -> Weapon | None:
     return guns[0] if len(guns) == 1 else None
 
 
-Gun = Annotated[Weapon | None, Default(gun_of)]
+def _own_weapons(who: Character) -> dict[Weapon, str]:
+    """The menu of one of the party. Anyone else may have whatever the game master says."""
+    carried = (item.weapon for item in who.items if item.weapon and item.state is State.WORKING)
+    guns = [weapon for weapon in (who.weapon, *carried) if is_ranged(weapon)]
+    offered = (guns or [who.weapon]) if who.allegiance is Side.PARTY else list(Weapon)
+    return {weapon: weapon.label for weapon in offered}
+
+
+Gun = Annotated[Weapon | None, Default(gun_of), Guide(choices=_own_weapons)]
 
 
 def _distance(scene: Scene, who: Character, target: str) -> int:
