@@ -347,9 +347,7 @@ class Run(SelfDescribed):
         if offer:
             why = str(offer.ruling.why)
         else:
-            # The model's reason is praise, which must not read as the learner's.
-            ours = translate("Of a good one, we would say: “{why}”", why=str(best.ruling.why))
-            why = " ".join(filter(None, [fault, str(beat.script.otherwise or ours)]))
+            why = " ".join(filter(None, [fault, str(beat.script.otherwise or beat.script.hint)]))
         before = entry.scene_before() if entry else self.game.scene
         model = "" if good else ruling_in_words(before, best.given)
         odds: Fraction | None = entry.odds if entry else None

@@ -17,7 +17,8 @@ from rpgkit.views.drawing.formats import in_words, labelled
 from rpgkit.views.rulebook.lessons import lesson_named
 from rpgkit.views.story.choices import choices_made
 
-_MOST_PRAISED = 3
+# More lessons than this in a debrief, and none gets read.
+_MOST_NAMED = 3
 
 
 @dataclass(frozen=True)
@@ -39,11 +40,15 @@ class Verdict(SelfDescribed):
 
 def describe_verdict(verdict: Verdict) -> list[Block]:
     word = translate("A good ruling.") if verdict.good else translate("Not the best ruling.")
-    more = [labelled(translate("A good one"), verdict.better) + "."] if verdict.better else []
+    more = [as_a_good_one(verdict.better)] if verdict.better else []
     if verdict.odds is not None:
         more.insert(0, translate("Yours gave odds of {odds}.", odds=in_words(verdict.odds)))
     told = Paragraph(f"{word} {verdict.why}", "good" if verdict.good else "warning")
     return [told, *([Paragraph(" ".join(more), "muted")] if more else [])]
+
+
+def as_a_good_one(ruling: str) -> str:
+    return labelled(translate("A good one"), ruling if ruling[-1:] in ".?!”»" else f"{ruling}.")
 
 
 def player_of(name: str) -> str:
@@ -55,18 +60,22 @@ def call_label(call: str) -> str:
     return usual.get(call, call)
 
 
-def move_in_words(scene: Any, move: Invitation, more: Sequence[str] = ()) -> str:
+def move_in_words(
+    scene: Any, move: Invitation, more: Sequence[str] = (), in_full: bool = False
+) -> str:
     rule = move.rule
     given = rule.signature.gathered(move.arguments)
     who, target = (cast_words(name_of(given.get(name))) for name in (rule.actor, rule.opposed))
     title = " · ".join(filter(None, [who, f"{rule.title} → {target}" if target else rule.title]))
-    choices = " · ".join(dict.fromkeys([*more, *choices_made(scene, move)]))
+    choices = " · ".join(dict.fromkeys([*more, *choices_made(scene, move, in_full=in_full)]))
     return f"{title} ({choices})" if choices else title
 
 
 def ruling_in_words(scene: Any, ruling: Invitation | str) -> str:
     return (
-        call_label(ruling).rstrip(".") if isinstance(ruling, str) else move_in_words(scene, ruling)
+        call_label(ruling).rstrip(".")
+        if isinstance(ruling, str)
+        else move_in_words(scene, ruling, in_full=True)
     )
 
 
@@ -85,12 +94,10 @@ def describe_debrief(
     well = [title for title, _ in mastered.most_common() if title and title not in missed]
     least, most = min(shares.values()), max(shares.values())
     quiet = ", ".join(cast_words(name) for name, share in shares.items() if share == least)
+    reread = [title for title, _ in missed.most_common() if title]
     facts = [
-        (translate("What went well"), "; ".join(well[:_MOST_PRAISED])),
-        (
-            translate("What to reread"),
-            "; ".join(title for title, _ in missed.most_common() if title),
-        ),
+        (translate("What went well"), "; ".join(well[:_MOST_NAMED])),
+        (translate("What to reread"), "; ".join(reread[:_MOST_NAMED])),
         (
             translate("Who had the least to do"),
             translate(

@@ -9,7 +9,13 @@ from rpgkit.errors import RpgkitError
 from rpgkit.language import translate
 from rpgkit.learning import Drill, Run, drill
 from rpgkit.learning.progress import NextSteps, progress_in, read_progress
-from rpgkit.learning.telling import call_label, describe_verdict, player_of, ruling_in_words
+from rpgkit.learning.telling import (
+    as_a_good_one,
+    call_label,
+    describe_verdict,
+    player_of,
+    ruling_in_words,
+)
 from rpgkit.rules import Invitation, Rule, names
 from rpgkit.rules.values.kinds import Text
 from rpgkit.views.drawing.blocks import Block, Paragraph
@@ -107,7 +113,9 @@ class Coach(Part):
             beat=beat,
             speaker=player_of(beat.who) if beat else "",
             calls=list(map(call_label, beat.calls)) if beat else [],
-            model=ruling_in_words(self.game.scene, beat.model) if beat and not beat.verdict else "",
+            model=as_a_good_one(ruling_in_words(self.game.scene, beat.model))
+            if beat and not beat.verdict
+            else "",
             verdict=describe_verdict(beat.verdict) if beat and beat.verdict else [],
             roll=self.table.journal.tell(beat.result.roll)
             if beat and beat.result and beat.result.roll

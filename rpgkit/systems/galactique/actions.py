@@ -153,7 +153,7 @@ def use_skill(
     title="Use a characteristic",
     account="{who} rolls under {characteristic}",
     rulings=[GRAVITY],
-    upfront=["characteristic", "moving"],
+    upfront=["characteristic", "modifier", "moving"],
 )
 def use_characteristic(
     scene: Scene,

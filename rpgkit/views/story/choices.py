@@ -9,13 +9,15 @@ from rpgkit.language import cast_words
 from rpgkit.rules import Invitation, Step
 from rpgkit.rules.calling.owners import paths_in
 from rpgkit.rules.values.kinds import Offered, core_of, label_for
-from rpgkit.rules.values.records import REQUIRED, Nested, as_given, fields_of
+from rpgkit.rules.values.records import REQUIRED, Nested, Record, as_given, fields_of
 from rpgkit.views.drawing.formats import labelled, text_of
 
 
-def choices_made(scene: Any, move: Invitation, naming: bool = False) -> Iterator[str]:
+def choices_made(
+    scene: Any, move: Invitation, naming: bool = False, in_full: bool = False
+) -> Iterator[str]:
     """Those that the untouched panel would not make. With `naming`, also what the move is aimed
-    at, if its account tells that."""
+    at, if its account tells that. `in_full` adds whatever else was given."""
     rule, given = move.rule, move.rule.signature.gathered(move.arguments)
     people = {name: given[name] for name in (rule.actor, rule.opposed) if name in given}
     usual, read = {}, {}
@@ -27,7 +29,7 @@ def choices_made(scene: Any, move: Invitation, naming: bool = False) -> Iterator
     for path, value in paths_in(rule, as_given({**told, **given})):
         field = rule.parameters[path[0]]
         field = fields_of(field.kind.record)[path[1]] if isinstance(field.kind, Nested) else field
-        is_usual = value == usual.get(path, as_given(field.default))
+        is_usual = value == usual.get(path, as_given(field.default)) and not (in_full and value)
         if path[0] in people or (is_usual and not (path[0] in told and field.default is REQUIRED)):
             continue
         if isinstance(menu := core_of(field.kind), Offered):
@@ -37,4 +39,6 @@ def choices_made(scene: Any, move: Invitation, naming: bool = False) -> Iterator
         else:
             with suppress(RpgkitError):
                 value = field.parse(value, context)
+            if in_full and isinstance(value, Record):  # Such as the roll that it follows.
+                continue
         yield field.label if value is True else labelled(field.label, text_of(value) or "–")
