@@ -138,7 +138,7 @@ def _questions(game: Game, move: Invitation, kinds: list[str], random: Random) -
         n for some in people_of(move.rule, entry.line["arguments"]).values() for n in some
     )
     sheets = [Fold(cast_words(name), describe_character(scene[name], system)) for name in people]
-    situation = move_in_words(scene, move, _traits(step)) + "."
+    situation = move_in_words(scene, move, _traits(step), in_full=True) + "."
 
     def made(kind: str, asks: str, answer: Any, known: list[Any], dice: bool = False) -> Drill:
         given = " ".join(dict.fromkeys(read_sentence(each, system.package) for each in known))

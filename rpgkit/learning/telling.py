@@ -42,7 +42,7 @@ def describe_verdict(verdict: Verdict) -> list[Block]:
     word = translate("A good ruling.") if verdict.good else translate("Not the best ruling.")
     more = [as_a_good_one(verdict.better)] if verdict.better else []
     if verdict.odds is not None:
-        more.insert(0, translate("Yours gave odds of {odds}.", odds=in_words(verdict.odds)))
+        more.insert(0, translate("The odds that yours gave: {odds}.", odds=in_words(verdict.odds)))
     told = Paragraph(f"{word} {verdict.why}", "good" if verdict.good else "warning")
     return [told, *([Paragraph(" ".join(more), "muted")] if more else [])]
 
@@ -101,7 +101,7 @@ def describe_debrief(
         (
             translate("Who had the least to do"),
             translate(
-                "{names}, with {least} moments against {most}. Give them the next scene's first.",
+                "{names}. Turns in the spotlight: {least}, against {most}. Start your next scene with them.",
                 names=quiet,
                 least=least,
                 most=most,

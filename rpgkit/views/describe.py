@@ -12,7 +12,7 @@ from rpgkit.language import translate
 from rpgkit.play import Advice, Entry, Forecast, Forecasts, Game
 from rpgkit.play.forecasting.forecasts import PlayedFight
 from rpgkit.play.history.entries import Why
-from rpgkit.play.secrets.players import players_journal, players_scene
+from rpgkit.play.secrets.players import players_board, players_journal, players_scene
 from rpgkit.play.table.seats import Seat
 from rpgkit.play.table.shown import PanelView, PlayersView, SheetView
 from rpgkit.rules import Character, Invitation, PreparedScene, Rule, Scene, Step, System, Table
@@ -152,7 +152,10 @@ def _describe(shown: object) -> list[Block]:
             with Running(game.scene):
                 return rules.describe_rule(rule, arguments, game.scene)
         case Game():
-            return _describe_game(shown.system, *_for_a_notebook(shown), translate("Game table"))
+            secrets = bool(shown.as_the_page_made_it or not shown.path)
+            return _describe_game(
+                shown.system, *_for_a_notebook(shown), translate("Game table"), secrets
+            )
         case Seat(game, name):
             scene, told = players_scene(game.history), players_journal(game.history, LAST_MOVES)
             own = (w for w in scene.characters if w.name == game.history.backstage.known_as(name))
@@ -180,12 +183,14 @@ def _for_a_notebook(game: Game) -> tuple[Scene, Sequence[Entry]]:
     return game.scene, game.journal[-LAST_MOVES:]
 
 
-def _describe_game(system: System, scene: Any, entries: Sequence[Entry], aside: str) -> list[Block]:
+def _describe_game(
+    system: System, scene: Any, entries: Sequence[Entry], aside: str, secrets: bool = False
+) -> list[Block]:
     moves = journal.latest_first([journal.describe_entry(entry) for entry in entries])
     return [
         Heading(system.title, aside),
         Facts([(translate("Characters"), text_of(scene.characters))]),
-        *sheets.describe_groups(system.board, scene),
+        *sheets.describe_groups(system.board if secrets else players_board(system), scene),
         *([Heading(translate("Last moves"), minor=True)] if moves else []),
         *moves,
     ]

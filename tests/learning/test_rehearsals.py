@@ -79,10 +79,10 @@ def test_the_scene_branches_on_real_dice(rehearsal):
         (strike.invite(who="Bandit", target="Ada", modifier=2, luck=1), True, "Rough ground."),
         (strike.invite(who="Bandit", target="Ada"), False, "Look again at: Modifier."),
         (strike.invite(who="Bandit", target="Eve", modifier=1), False, "Look again at: Target."),
-        (strike.invite(who="Bandit", target="Bandit"), False, "Rough ground."),
-        (rest.invite(who="Ada"), False, "Rough ground."),
-        ("yes", False, "Rough ground."),
-        ("Rocks fall", False, "Rough ground."),
+        (strike.invite(who="Bandit", target="Bandit"), False, "The ground is rough."),
+        (rest.invite(who="Ada"), False, "The ground is rough."),
+        ("yes", False, "The ground is rough."),
+        ("Rocks fall", False, "The ground is rough."),
     ],
 )
 def test_every_fair_ruling_is_accepted_and_no_other(rehearsal, ruling, is_good, why):

@@ -26,12 +26,14 @@ class Told(TypedDict):
 
     `released` are the withheld changes that it brought to light. If someone `unseen` had a part in
     it, they are told nothing of its dice. A number among `events` or `reasons` is that one of the
-    line's, word for word.
+    line's, word for word. They are not told the odds of a `blind` roll, which rest on a sheet that
+    is not theirs.
     """
 
     changes: list[Change]
     released: NotRequired[list[Change]]
     unseen: NotRequired[bool]
+    blind: NotRequired[bool]
     move: NotRequired[str]
     actor: NotRequired[str]
     arguments: NotRequired[dict[str, Any]]

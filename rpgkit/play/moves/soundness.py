@@ -28,7 +28,7 @@ _OPTIONAL = {
 }
 _TOLD = {
     **dict.fromkeys(("changes", "released", "throwers", "events", "reasons"), list),
-    **{"unseen": bool, "move": str, "actor": str, "arguments": dict},
+    **{"unseen": bool, "blind": bool, "move": str, "actor": str, "arguments": dict},
 }
 # The arguments that a journal reads as they are.
 _TEXTS = {

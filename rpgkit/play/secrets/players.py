@@ -1,6 +1,7 @@
 """The players' copy of a game. All that goes out to them comes through here."""
 
 from collections.abc import Iterator
+from dataclasses import replace
 from functools import partial
 from itertools import islice
 
@@ -9,7 +10,7 @@ from rpgkit.play.history.entries import PlayersEntry
 from rpgkit.play.history.journal import Journal
 from rpgkit.play.moves import edits
 from rpgkit.play.moves.lines import MoveLine, Told
-from rpgkit.rules import Scene
+from rpgkit.rules import Derived, Field, Group, Scene, System
 
 _OF_THE_ROLL = ("dice", "outcome", "odds", "succeeded", "throwers", "actor", "seat", "typed")
 _OWN = ("move", "arguments", "actor", "throwers")
@@ -17,6 +18,15 @@ _OWN = ("move", "arguments", "actor", "throwers")
 
 def players_scene(journal: Journal) -> Scene:
     return journal.projector.scene(journal.state, journal.backstage)
+
+
+def players_board(system: System) -> list[Group]:
+    def theirs(item: Field | Derived) -> Field | Derived:
+        if isinstance(item, Derived) and item.for_players:
+            return replace(item, value=item.for_players)
+        return item
+
+    return [Group(group.title, *map(theirs, group.items)) for group in system.board]
 
 
 def players_journal(
@@ -50,6 +60,8 @@ def _as_told(line: MoveLine, told: Told) -> MoveLine:
     shown["arguments"] = line["arguments"]
     for source, keys in ((line, () if told.get("unseen") else _OF_THE_ROLL), (told, _OWN)):
         shown.update({key: value for key, value in source.items() if key in keys})  # type: ignore[typeddict-item]
+    if told.get("blind"):
+        shown.pop("odds", None)
     for key in ("events", "reasons"):
         if key in told:
             shown[key] = [line[key][said] if isinstance(said, int) else said for said in told[key]]

@@ -66,6 +66,13 @@ def with_sayings(
     return told
 
 
+def whose_figures(heard: Sequence[Saying]) -> set[str]:
+    """Those whose sheets a move's reasons draw on. It may not name them, as with a hold."""
+    reasons = reasons_among(heard)
+    owners = [*(s.of for s in reasons), *([*term, ()][2] for s in reasons for term in s.terms)]
+    return {name for of in owners for name in _owners(of, ())}
+
+
 def _as_they_would_reckon(
     move: Step, roll: Roll[Any], true: list[Saying], known: Knowledge
 ) -> list[Saying]:

@@ -17,7 +17,7 @@ from rpgkit.play.moves.patches import patched
 from rpgkit.play.moves.victory import victory
 from rpgkit.play.secrets.audience import named_in, people_of, players_copy, seen_changes
 from rpgkit.play.secrets.cards import strangers_in
-from rpgkit.play.secrets.reasons import Knowledge, with_sayings
+from rpgkit.play.secrets.reasons import Knowledge, whose_figures, with_sayings
 from rpgkit.rules import FollowUp, Scene, Step, System, names
 from rpgkit.rules.state.follow_ups import follow_up_fields
 from rpgkit.rules.state.running import Running
@@ -108,10 +108,12 @@ def with_its_audience(
             hidden = newcomers + ([] if move.rule is edits.reveal else list(known.hidden))
             during = known._replace(hidden=hidden)
             told = players_copy(move, line, named, seen, (projector, before, during))
+        closed = {*strangers, *_strangers_who_left(system, move.scene, scene, known)}
+        closed |= {name for name, alias in known.aliases.items() if alias in closed}
+        if told is not None and "odds" in line and closed & (named | whose_figures(heard)):
+            told["blind"] = True
         if told is not None and heard:
             theirs = None if start == before else projector.scene(before, known)
-            closed = {*strangers, *_strangers_who_left(system, move.scene, scene, known)}
-            closed |= {name for name, alias in known.aliases.items() if alias in closed}
             withholding = Backstage(withheld=known.withheld)
             knowledge = Knowledge(
                 theirs, during, closed, lambda: Projector(system).scene(before, withholding)

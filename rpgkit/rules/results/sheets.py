@@ -46,13 +46,15 @@ class Derived:
     """A value, a Report or a Diagram that is worked out from the record. None hides it,
     and a bad `Tag` is a warning.
 
-    On a sheet, `pinned` keeps it in sight during edits. A long Report `folds` shut.
+    On a sheet, `pinned` keeps it in sight during edits. A long Report `folds` shut. On a board,
+    `for_players` works out what they see in its place, if `value` is not for their eyes.
     """
 
     label: str
     value: Callable[[Any], Any]
     pinned: bool = False
     folds: bool = True
+    for_players: Callable[[Any], Any] | None = None
 
 
 class Group:
@@ -89,7 +91,8 @@ class Gauge:
 class Glance:
     """A character's card in the cast. Its texts are shown as they are, to the players too.
 
-    `side` heads a group of cards, `down` is out of the fight, and `next` may act now.
+    `side` heads a group of cards, `down` is out of the fight, and `next` may act now. A `line`
+    that `tells_scores` is the sheet's, so the players see it only for the party.
 
     >>> Glance(tags=[Tag("Asleep", "bad")]).down
     False
@@ -101,6 +104,7 @@ class Glance:
     gauges: Sequence[Gauge] = ()
     down: bool = False
     next: bool = False
+    tells_scores: bool = False
 
 
 @dataclass(frozen=True)

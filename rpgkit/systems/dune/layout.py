@@ -119,6 +119,7 @@ def moment(scene: Scene) -> str:
 def scene_actions(scene: Scene) -> list[Invitation]:
     moves: list[Rule[..., Any]] = [
         turns.end_conflict if scene.conflict else turns.start_conflict,
+        *(economy.add_threat, economy.spend_threat, economy.change_complication),
         *(actions.start_task, economy.change_trait, zones.add_zone, economy.end_scene),
     ]
     if not scene.conflict:

@@ -196,7 +196,7 @@ BOARD = (
     Group("Trade", Derived("Deal", lambda scene: " · ".join(map(_deal, scene.deals)) or None)),
     Group("World", Derived("Gravity, in g", _gravity)),
     Group("Market", Derived("Market", _market)),
-    Group("Galaxy", Derived("Sector", _chart)),
+    Group("Galaxy", Derived("Sector", _chart, for_players=lambda s: s.sector and _chart(s))),
 )
 
 

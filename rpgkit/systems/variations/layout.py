@@ -342,6 +342,7 @@ def glance(scene: Scene, who: Character) -> Glance:
     return Glance(
         side=translate("Opposition") if who.allegiance is Side.FOE else translate("Party"),
         line=translate("Combat {combat}, dodge {dodge}", combat=now.combat(), dodge=now.dodge()),
+        tells_scores=True,
         tags=tags,
         gauges=[
             Gauge("consciousness_lost", who.consciousness_lost, max(now.full_consciousness, 1)),

@@ -10,6 +10,7 @@ from jinja2 import Environment, PackageLoader, StrictUndefined
 from markupsafe import Markup, escape
 
 from rpgkit.language import Said, cast_words, current_language, translate
+from rpgkit.pace import give_way
 from rpgkit.rules import Percent, Report
 from rpgkit.views.drawing import drawings
 from rpgkit.views.drawing.blocks import Block
@@ -26,6 +27,11 @@ def to_html(blocks: Sequence[Block], *, framed: bool = False) -> str:
 def to_page(blocks: Sequence[Block], title: str) -> str:
     """A page of its own, which prints on A4."""
     return str(block_macros(live=False, alone=True).Page(blocks, title, current_language()))
+
+
+def _kind(block: Block) -> str:
+    give_way()  # A campaign's recap has thousands of blocks.
+    return type(block).__name__
 
 
 def _as_text(value: Any) -> Any:
@@ -83,7 +89,7 @@ def block_macros(*, live: bool, alone: bool = False) -> Any:
         live=live,
         alone=alone,
         mathml=_mathml,
-        kind=lambda block: type(block).__name__,
+        kind=_kind,
         most_dice=_MOST_DICE,
         alignments=_alignments,
         heat=_heat,

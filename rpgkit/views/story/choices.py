@@ -26,6 +26,8 @@ def choices_made(
         usual = dict(paths_in(rule, as_given(Step(scene, rule, people).arguments)))
     context = rule.context(scene)._replace(arguments=read)
     told = {n: read[n] for n in rule.in_account if naming and isinstance(read.get(n), str)}
+    backwards = reversed(list(rule.parameters.values()))
+    first = {p.kind.record: p for p in backwards if isinstance(p.kind, Nested)}
     for path, value in paths_in(rule, as_given({**told, **given})):
         field = rule.parameters[path[0]]
         field = fields_of(field.kind.record)[path[1]] if isinstance(field.kind, Nested) else field
@@ -41,4 +43,10 @@ def choices_made(
                 value = field.parse(value, context)
             if in_full and isinstance(value, Record):  # Such as the roll that it follows.
                 continue
-        yield field.label if value is True else labelled(field.label, text_of(value) or "–")
+        told_as = field.label if value is True else labelled(field.label, text_of(value) or "–")
+        # Both sides of a contest may have a skill.
+        whose = rule.parameters[path[0]]
+        is_theirs = (
+            in_full and isinstance(whose.kind, Nested) and first[whose.kind.record] is not whose
+        )
+        yield f"{whose.label} › {told_as}" if is_theirs else told_as

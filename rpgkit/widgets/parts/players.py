@@ -1,5 +1,6 @@
 """The players' screen. It is given their copy of the game, and so has nothing to hide."""
 
+from dataclasses import replace
 from typing import Any
 
 from markupsafe import Markup
@@ -7,8 +8,9 @@ from markupsafe import Markup
 from rpgkit.language import translate
 from rpgkit.play import Game
 from rpgkit.play.history.evenings import handout_on_show, scene_in_play
-from rpgkit.play.secrets.players import players_journal, players_scene
-from rpgkit.rules import Derived, Diagram, System
+from rpgkit.play.secrets.cards import strangers_in
+from rpgkit.play.secrets.players import players_board, players_journal, players_scene
+from rpgkit.rules import Derived, Diagram, Glance, System
 from rpgkit.views.drawing.blocks import Facts
 from rpgkit.views.rulebook.sheets import describe_derived
 from rpgkit.views.story.journal import picture_of, reasons_of
@@ -23,10 +25,21 @@ _LARGE_FOR = 3  # After that many moves, a roll is old news.
 _LATEST = 8
 
 
+def players_cards(system: System, scene: Any) -> dict[str, list[tuple[str, Glance]]]:
+    strangers = strangers_in(system, scene) if system.knows_sides else set()
+    return {
+        side: [
+            (name, replace(card, line="") if card.tells_scores and name in strangers else card)
+            for name, card in listed
+        ]
+        for side, listed in cards(system, scene).items()
+    }
+
+
 def board_of(system: System, scene: Any) -> list[tuple[str, list[Item]]]:
     """The scene's groups, with nothing to press."""
     groups = []
-    for group in system.board:
+    for group in players_board(system):
         items: list[Item] = []
         for item in group.items:
             if not isinstance(item, Derived):
@@ -58,7 +71,7 @@ def players_html(surface: Surface, tell: Teller) -> Markup:
     return render(
         "players",
         system=system,
-        sides=cards(system, scene),
+        sides=players_cards(system, scene),
         labels=gauge_labels(system),
         groups=board_of(system, scene),
         scene=opening and opening.line["arguments"],

@@ -16,7 +16,7 @@ from rpgkit.play.secrets.cards import by_their_cards, in_other_shoes, strangers_
 from rpgkit.play.secrets.players import players_journal, players_scene
 from rpgkit.rules import Glance, Invitation
 from rpgkit.widgets.parts.accounts import Account, Teller, threads
-from rpgkit.widgets.parts.cast import cards
+from rpgkit.widgets.parts.players import players_cards
 
 T = TypeVar("T")
 _MOST_HANDOUTS = 12
@@ -71,7 +71,7 @@ class Known:
 
     @property
     def glances(self) -> dict[str, Glance]:
-        sides = partial(cards, self._journal.system, self.scene)
+        sides = partial(players_cards, self._journal.system, self.scene)
         return self.drawn("glances", lambda: dict(chain.from_iterable(sides().values())))
 
     @property

@@ -16,8 +16,8 @@ from rpgkit.views.story.journal import reasons_of
 from rpgkit.widgets.live.commands import command, digest, stale
 from rpgkit.widgets.live.markup import error_text, render
 from rpgkit.widgets.live.surface import Message, Surface
-from rpgkit.widgets.parts.cast import cards, gauge_labels
-from rpgkit.widgets.parts.players import board_of
+from rpgkit.widgets.parts.cast import gauge_labels
+from rpgkit.widgets.parts.players import board_of, players_cards
 from rpgkit.widgets.parts.reading import Item, items_of
 from rpgkit.widgets.seats.answering import Answering
 from rpgkit.widgets.seats.choosing import require_plain
@@ -206,7 +206,7 @@ class SeatPage(Surface, only=_OWN):
         known, system = self.known, self.game.system
         return render(
             "seat/scene",
-            sides=cards(system, known.scene),
+            sides=players_cards(system, known.scene),
             labels=gauge_labels(system),
             groups=board_of(system, known.scene),
         )
