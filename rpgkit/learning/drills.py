@@ -1,6 +1,6 @@
 """Drills with no end: the rules make up a situation from the ready-made cast, and mark it."""
 
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from contextlib import suppress
 from dataclasses import dataclass
 from enum import Enum
@@ -30,6 +30,7 @@ from rpgkit.views.drawing.blocks import Block, Fold, Heading, Headline, Paragrap
 from rpgkit.views.drawing.formats import field_label, labelled, percent, text_of
 from rpgkit.views.rulebook.sheets import describe_character
 from rpgkit.views.rulebook.why import read_sentence
+from rpgkit.views.story.choices import with_its_side
 from rpgkit.views.story.journal import describe_why, hands_of, reasons_of
 
 KINDS = "sum", "verdict", "odds"
@@ -107,10 +108,10 @@ def _any_move(game: Game, moves: legal.Moves, random: Random) -> Invitation | No
     return move
 
 
-def _traits(step: Step) -> list[str]:
+def _traits(step: Step, varied: Iterable[str]) -> list[str]:
     """The skill, the weapon and the like, even where they are those that a panel starts from."""
     rule, choices = step.rule, choices_of(step.rule, {})
-    paths = (tuple(name.split(".")) for name in rule.upfront or ())
+    paths = (tuple(name.split(".")) for name in (*(rule.upfront or ()), *varied))
     values = {
         path: reduce(getattr, path[1:], step.arguments[path[0]])
         for path in paths
@@ -118,7 +119,7 @@ def _traits(step: Step) -> list[str]:
     }
     fields = {path: parameter_at(rule, path) for path in values}
     return [
-        labelled(fields[path].label, text_of(value))
+        with_its_side(rule, path, labelled(fields[path].label, text_of(value)))
         for path, value in values.items()
         if isinstance(value, Enum)
     ]
@@ -138,7 +139,12 @@ def _questions(game: Game, move: Invitation, kinds: list[str], random: Random) -
         n for some in people_of(move.rule, entry.line["arguments"]).values() for n in some
     )
     sheets = [Fold(cast_words(name), describe_character(scene[name], system)) for name in people]
-    situation = move_in_words(scene, move, _traits(step), in_full=True) + "."
+    situation = (
+        move_in_words(
+            scene, move, _traits(step, dict(system.drilled).get(move.rule) or ()), in_full=True
+        )
+        + "."
+    )
 
     def made(kind: str, asks: str, answer: Any, known: list[Any], dice: bool = False) -> Drill:
         given = " ".join(dict.fromkeys(read_sentence(each, system.package) for each in known))

@@ -101,7 +101,8 @@ def describe_debrief(
         (
             translate("Who had the least to do"),
             translate(
-                "{names}. Turns in the spotlight: {least}, against {most}. Start your next scene with them.",
+                "{names}. Turns in the spotlight: {least}, against {most}. "
+                "Start your next scene with them.",
                 names=quiet,
                 least=least,
                 most=most,

@@ -109,7 +109,7 @@ def test_a_poor_ruling_is_taken_back_with_all_that_it_did_and_the_debrief_rememb
 def test_at_the_table_a_move_is_a_ruling_and_the_players_answer_from_their_seats(rehearsal):
     page = Page(run := rehearsal.start(1))
     page.press("Begin")
-    assert "It is steep. Ada · Climb" in page.text(".coach")
+    assert "It is steep. A good one: Ada · Climb" in page.text(".coach")
     page.press("No roll: it cannot work")
     assert "Not the best ruling. It can be climbed." in page.text(".coach")
     page.press("Take it back")

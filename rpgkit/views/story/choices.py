@@ -6,7 +6,7 @@ from typing import Any
 
 from rpgkit.errors import RpgkitError
 from rpgkit.language import cast_words
-from rpgkit.rules import Invitation, Step
+from rpgkit.rules import Invitation, Rule, Step
 from rpgkit.rules.calling.owners import paths_in
 from rpgkit.rules.values.kinds import Offered, core_of, label_for
 from rpgkit.rules.values.records import REQUIRED, Nested, Record, as_given, fields_of
@@ -26,8 +26,6 @@ def choices_made(
         usual = dict(paths_in(rule, as_given(Step(scene, rule, people).arguments)))
     context = rule.context(scene)._replace(arguments=read)
     told = {n: read[n] for n in rule.in_account if naming and isinstance(read.get(n), str)}
-    backwards = reversed(list(rule.parameters.values()))
-    first = {p.kind.record: p for p in backwards if isinstance(p.kind, Nested)}
     for path, value in paths_in(rule, as_given({**told, **given})):
         field = rule.parameters[path[0]]
         field = fields_of(field.kind.record)[path[1]] if isinstance(field.kind, Nested) else field
@@ -44,9 +42,14 @@ def choices_made(
             if in_full and isinstance(value, Record):  # Such as the roll that it follows.
                 continue
         told_as = field.label if value is True else labelled(field.label, text_of(value) or "–")
-        # Both sides of a contest may have a skill.
-        whose = rule.parameters[path[0]]
-        is_theirs = (
-            in_full and isinstance(whose.kind, Nested) and first[whose.kind.record] is not whose
-        )
-        yield f"{whose.label} › {told_as}" if is_theirs else told_as
+        yield with_its_side(rule, path, told_as) if in_full else told_as
+
+
+def with_its_side(rule: Rule[..., Any], path: tuple[str, ...], choice: str) -> str:
+    """Both sides of a contest may have a skill, so the second says whose it is."""
+    whose = rule.parameters[path[0]]
+    if not isinstance(kind := whose.kind, Nested):
+        return choice
+    nested = ((p, p.kind) for p in rule.parameters.values() if isinstance(p.kind, Nested))
+    first = next(p for p, other in nested if other.record is kind.record)
+    return choice if first is whose else f"{whose.label} › {choice}"
