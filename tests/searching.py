@@ -71,9 +71,28 @@ def obeying(tactic, order):
     return replace(tactic, act=act, react=react, defend=defend, solvable=False)
 
 
+def _referee(question, tactic):
+    return Referee(question._replace(tactics=(tactic, question.tactics[1])).fight())
+
+
+def _is_won(referee, seed):
+    return [after for *_, after in referee.moves(seed)][-1].winner == PARTY
+
+
 def wins(question, tactic, seeds):
-    referee = Referee(question._replace(tactics=(tactic, question.tactics[1])).fight())
-    return [[after for *_, after in referee.moves(seed)][-1].winner == PARTY for seed in seeds]
+    referee = _referee(question, tactic)
+    return [_is_won(referee, seed) for seed in seeds]
+
+
+def wins_under_orders(question, tactic, seeds):
+    """An order can drag a fight on until the rules refuse a move. That fight counts as lost."""
+    referee, won = _referee(question, tactic), []
+    for seed in seeds:
+        try:
+            won.append(_is_won(referee, seed))
+        except RpgkitError:
+            won.append(False)
+    return won
 
 
 def gaps(ours, theirs):
@@ -115,9 +134,9 @@ def best_orders(question, tactic, rounds=2):
         for staying, plays in HEATS:
             orders = sorted(orders, key=lambda order: -sum(results[repr(order)]))[:staying]
             seeds = [f"{number}/{len(usual) + n}" for n in range(plays)]
-            usual += wins(question, tactic, seeds)
+            usual += (wins_under_orders if kept else wins)(question, tactic, seeds)
             for order in orders:
-                results[repr(order)] += wins(question, obeying(tactic, order), seeds)
+                results[repr(order)] += wins_under_orders(question, obeying(tactic, order), seeds)
         best = max(orders, key=lambda order: sum(results[repr(order)]), default=None)
         gap, error = gaps(results[repr(best)], usual) if best else (0, 0)
         if gap <= error:

@@ -15,7 +15,7 @@ from rpgkit import Game
 from rpgkit.rules import find_system, named, names
 from rpgkit.rules.rulebook.system import system_ids
 from tests.benchmarks.measuring import print_table
-from tests.searching import best_orders, gaps, wins
+from tests.searching import best_orders, gaps, wins, wins_under_orders
 
 SEARCH_MARK, DUEL_MARK = 0.10, 0.05
 PLAYS = 100
@@ -59,7 +59,9 @@ def search(questions, tactic):
         orders, better = best_orders(asked, tactic)
         fresh = range(10_000, 10_000 + PLAYS)
         gains.append(
-            gaps(wins(asked, better, fresh), wins(asked, tactic, fresh))[0] if orders else 0
+            gaps(wins_under_orders(asked, better, fresh), wins(asked, tactic, fresh))[0]
+            if orders
+            else 0
         )
         print(f"{place}: {100 * gains[-1]:+.0f} by {orders}", flush=True)
     print(f"A search gains {tactic.name} {points(gains)} points.\n")
