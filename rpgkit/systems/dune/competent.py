@@ -158,13 +158,20 @@ def _plan(
     return best, lead, others[:count]
 
 
+def _can_finish(seen: Situation, who: Character, plan: Option, purses: Purses) -> bool:
+    """Whether a hit can be pressed into a defeat. If so, no turn is spent stooping for a weapon."""
+    ours, theirs = fighters([who, seen.enemies[plan.place]])
+    to_press = max(purses.held - prices()[plan.purchase.extra_dice], 0)
+    return ours.points + to_press >= theirs.left
+
+
 def _act(seen: Situation, who: Character, habits: Habits) -> Invitation:
     banked, harder = seen.scene.banked(), added_difficulty(seen.scene, who)
     purses = _purses(seen, banked, who.side, habits)
     best, lead, helpers = _plan(seen, who, habits, purses, harder)
     # A defence that nobody wields would only be stripped again, so it is left where it lies.
     lost = [asset for asset in who.assets if asset.set_aside and is_held(asset)]
-    if lost and lead is who:
+    if lost and lead is who and not _can_finish(seen, who, best, purses):
         asset = max(lost, key=lambda asset: asset.quality)
         if worth_of_an_asset(_mark(seen.friends, who.name), asset.quality) > best.worth:
             return recover_asset.invite(who=who.name, asset=asset.name)
@@ -181,7 +188,8 @@ def _name(person: Any) -> Any:
 
 
 def _defend(seen: Situation, attack: Invitation, habits: Habits) -> dict[str, Any]:
-    """The target rolls first, so this never looks at what the attacker buys."""
+    """The target rolls first, so this never looks at what the attacker buys. They defend the
+    weapon in their hand as they would defend themselves."""
     given, scene = attack.arguments, seen.scene
     name = _name(given.get("target"))
     if attack.rule not in (strike, target_asset) or name not in names(seen.friends):
@@ -191,7 +199,8 @@ def _defend(seen: Situation, attack: Invitation, habits: Habits) -> dict[str, An
     parry = {"parried_with": at_hand[0]} if at_hand else {}
     if attack.rule is target_asset:
         aimed = [asset for asset in target.assets if asset.name == given.get("asset")]
-        return {"defence": parry} if any(map(is_held, aimed)) else {}
+        if not any(map(is_held, aimed)):
+            return {}
     banked, harder = scene.banked(), added_difficulty(scene, who)
     purses = _purses(seen, banked, target.side, habits)
     if pair := _showdown(seen, purses):

@@ -1,16 +1,17 @@
 """Duels and forecasts are the table's own moves."""
 
+from dataclasses import replace
 from statistics import fmean
 
 import pytest
 
-from rpgkit import Game
+from rpgkit import Game, RpgkitError
 from rpgkit.play.forecasting.figures import Referee
 from rpgkit.rules import named, names, step
 from rpgkit.systems import dune
 from rpgkit.systems.dune.competent import COMPETENT
 from rpgkit.systems.dune.tactics import Policy, duel_fight
-from tests.searching import wins
+from tests.searching import wins, wins_under_orders
 from tests.systems.playing import (
     forecast_agrees,
     wins_at_the_table,
@@ -126,12 +127,41 @@ def test_nobody_picks_up_a_shield_only_to_lose_it_again(moves):
     assert dune.recover_asset not in {move.rule for move in moves}
 
 
-def test_a_lost_sword_is_picked_up():
+def disarmed_masters_move(party, threat):
     sword, *defences = MASTER.assets
     disarmed = MASTER.changed(assets=[sword.changed(set_aside=True), *defences])
-    seen = forecast_of([IDRIS, LIO], [disarmed]).question.fight().settled().seen_by(1)
-    move = COMPETENT.act(seen, seen.friends[0])
-    assert (move.rule, move.arguments["asset"]) == (dune.recover_asset, sword.name)
+    seen = forecast_of(party, [disarmed], threat=threat).question.fight().settled().seen_by(1)
+    return COMPETENT.act(seen, seen.friends[0])
+
+
+def test_a_lost_sword_is_picked_up():
+    move = disarmed_masters_move([IDRIS, LIO], threat=0)
+    assert (move.rule, move.arguments["asset"]) == (dune.recover_asset, MASTER.assets[0].name)
+
+
+def test_nobody_stoops_for_a_sword_with_the_threat_to_win_without_it():
+    assert disarmed_masters_move([IDRIS], threat=20).rule is not dune.recover_asset
+
+
+def test_dice_are_bought_to_keep_hold_of_a_sword():
+    seen = forecast_of([IDRIS], [MASTER], threat=20).question.fight().settled().seen_by(1)
+    attack = dune.target_asset.invite(
+        who=IDRIS.name, target=MASTER.name, asset=MASTER.assets[0].name
+    )
+    assert COMPETENT.defend(seen, attack)["defence"]["extra_dice"] > 0
+
+
+def test_a_search_counts_a_refused_fight_as_lost():
+    question = forecast_of([IDRIS], [MASTER], threat=1000).question
+    overflowing = replace(
+        COMPETENT,
+        act=lambda seen, who: dune.strike.invite(
+            who=who.name, target=MASTER.name, effort={"extra_dice": 3, "in_threat": 6}
+        ),
+    )
+    with pytest.raises(RpgkitError, match="from 0 to 1000"):
+        wins(question, overflowing, [1])
+    assert wins_under_orders(question, overflowing, [1, 2]) == [False, False]
 
 
 @pytest.mark.parametrize("harm", [0, 5])
