@@ -2,7 +2,7 @@ PYTHON ?= python3
 BIN := .venv/bin
 READY := .venv/ready
 
-.PHONY: lab quick test test-installing test-site lint book site refresh bench
+.PHONY: lab quick test test-thorough test-installing test-site lint book site refresh bench
 
 lab: $(READY)
 	$(BIN)/rpgkit lab
@@ -14,10 +14,14 @@ NOT_QUICK := tests/browser tests/cli/test_check.py tests/cli/test_check_as_found
 	$(wildcard tests/systems/*/test_fights.py)
 
 quick: $(READY)
-	$(BIN)/python -m pytest --numprocesses=2 --dist=worksteal -m "not slow" $(NOT_QUICK:%=--ignore=%)
+	$(BIN)/python -m pytest --numprocesses=2 --dist=worksteal -m "not slow and not thorough" $(NOT_QUICK:%=--ignore=%)
 
 test: $(READY)
-	$(BIN)/python -m pytest --numprocesses=2 --dist=worksteal
+	$(BIN)/python -m pytest --numprocesses=2 --dist=worksteal -m "not thorough"
+
+# Long ways through ground that `make test` also covers, kept apart to hold it to 15 minutes.
+test-thorough: $(READY)
+	$(BIN)/python -m pytest --numprocesses=2 --dist=worksteal -m thorough
 
 # Two clean installs, of the lowest declared versions and of the newest: too slow for every run.
 test-installing: $(READY)

@@ -1,8 +1,11 @@
 """`rpgkit lab --lang fr`, in real JupyterLab."""
 
+import pytest
 from playwright.sync_api import expect
 
 from tests.browser.driving import open_notebook, serving
+
+pytestmark = pytest.mark.thorough
 
 LESSON = "book/dune/01-start.ipynb"
 

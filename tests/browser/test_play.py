@@ -96,7 +96,9 @@ def in_view(page, selector):
 
 
 @each_game
-@pytest.mark.parametrize("hands", [Mouse, Keyboard], ids=["mouse", "keyboard"])
+@pytest.mark.parametrize(
+    "hands", [Mouse, pytest.param(Keyboard, marks=pytest.mark.thorough)], ids=["mouse", "keyboard"]
+)
 def test_an_evening(browser, tmp_path, system, hands):
     page, script = new_page(browser, 1366, 768), SCRIPTS[system]
     first, second, third = (who.name for who in find_system(system).ready_made[:3])

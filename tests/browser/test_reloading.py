@@ -1,10 +1,13 @@
 """A reload ends no game, and loses nothing that was being typed."""
 
 import nbformat
+import pytest
 from playwright.sync_api import expect
 
 from rpgkit import Game
 from tests.browser.driving import click, open_notebook, open_table, run_notebook, serving, settle
+
+pytestmark = pytest.mark.thorough
 
 
 def test_a_reloaded_notebook_has_its_live_table_while_the_kernel_lives(page, tmp_path):

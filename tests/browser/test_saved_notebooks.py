@@ -8,6 +8,8 @@ from playwright.sync_api import expect
 from rpgkit.systems import fucube
 from tests.browser.driving import new_page, open_notebook, run_notebook, serving
 
+pytestmark = pytest.mark.thorough
+
 PAGE = "book/fucube/1-start.ipynb"
 VIEW = "application/vnd.jupyter.widget-view+json"
 HINT = "To make them live"

@@ -12,6 +12,8 @@ from rpgkit.checking.outputs import tidy
 from rpgkit.checking.stored import Stored
 from tests.cli.test_check import check, page, shown, span
 
+pytestmark = pytest.mark.thorough
+
 PROSE = "Maëlle’s café"
 
 

@@ -193,7 +193,7 @@ def test_play_goes_on_under_a_variant_and_only_reads_without_it(run, monkeypatch
     assert len(served[-1].journal) == 1
     assert served[-1].play("shove", who="Ada", target="Bo", faces=[3]).outcome is True
     forget()
-    play.play("ledge.py", Path("old.jsonl"), None, False)
+    play.play("ledge.py", Path("old.jsonl"), None, False, False, "")
     assert "Roped, whose rules are not loaded, so it can only be read" in capsys.readouterr().err
     assert "roped" not in sys.modules and Game.open("old.jsonl")["Bo"].health == 0
 
