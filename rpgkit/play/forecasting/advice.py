@@ -25,7 +25,7 @@ from rpgkit.rules.values.kinds import name_of
 
 _MOST_OPTIONS, _OF_ONE_RULE, _ON_ONE_TARGET = 6, 4, 3
 # In moves played: for all the options together, and between two rankings.
-_MOST_MOVES, _MOVES_A_REPORT = 11_000, 600
+_MOST_MOVES, _MOVES_A_REPORT = 7_000, 600
 _MOST_FIGHTS, _FIGHTS_BEFORE_DROPPING = 400, 20
 _MOST_SCENES, _ROLLS_TRIED, _MOST_TRIED = 6_000, 4, 100
 _Z = 1.96

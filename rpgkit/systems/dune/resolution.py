@@ -223,12 +223,16 @@ def contest(
     )
 
 
+_THEIRS, _DEFENCES = phrase("the opponent's {n:success|successes}"), phrase("{n} for defences")
+_HARDER, _A_TIE = phrase("{n} for the circumstances"), phrase("{n} since a tie loses")
+
+
 def difficulty_set_by(opposing: Tally, defences: int, modifier: int, ties_win: bool) -> int:
     terms = (
-        (phrase("the opponent's {n:success|successes}"), opposing.successes),
-        (phrase("{n} for defences"), defences),
-        (phrase("{n} for the circumstances"), modifier),
-        (phrase("{n} since a tie loses"), 0 if ties_win else 1),
+        (_THEIRS, opposing.successes),
+        (_DEFENCES, defences),
+        (_HARDER, modifier),
+        (_A_TIE, 0 if ties_win else 1),
     )
     return reason("The difficulty is {total}", *terms, at_least=0, of=(), rests_on=TIES)
 
