@@ -90,7 +90,9 @@ def test_a_lesson_comes_alive_where_it_stands(browser, site, language, width):
 def test_the_next_page_comes_alive_by_itself_until_that_is_turned_off(page, site):
     page.goto(f"{site.url}fucube/1-start.html")
     come_alive(page).locator(".right-next").click()
-    page.wait_for_url(lambda address: "1-start" not in address)
+    page.wait_for_url("**/1b-setting.html")  # It has no card, and the choice must outlast it.
+    page.locator(".right-next").click()
+    page.wait_for_url("**/2-characters.html")
     page.locator("body[data-live=ready]").wait_for(state="attached")
     with page.expect_navigation():
         page.get_by_role("button", name="Turn live cards off").click()
