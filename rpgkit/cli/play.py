@@ -66,6 +66,7 @@ def play(
     for notice in game.notices:
         print(harmless(notice), file=sys.stderr)
     gc.freeze()  # Or each full collection goes through a long journal, for half a second.
+    sys.setswitchinterval(0.001)  # Or long work holds up each message to a phone for 5 ms.
     if lan or proxy:
         seats = open_seats(game, lan, proxy, port and port + 1)
         said = translate(

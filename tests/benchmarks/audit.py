@@ -1,4 +1,4 @@
-"""Does each game's usual tactic play well? `make bench ONLY=audit` takes about twenty minutes.
+"""Does each game's usual tactic play well? `make bench ONLY=audit` takes about an hour.
 
     python -m tests.benchmarks.audit GAME [rivals] [search] [duels] [--tactic NAME] [--fights 3:8]
 
