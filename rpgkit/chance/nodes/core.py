@@ -461,8 +461,7 @@ class ThrownBy(Chance[T]):
     def throw_with(self, thrower: Thrower) -> T:
         start = len(thrower.trace)
         outcome = self.source.throw_with(thrower)
-        for index in range(start, len(thrower.trace)):
-            thrower.roles.setdefault(index, self.role)
+        thrower.give_role(start, self.role)
         return outcome
 
 

@@ -166,8 +166,7 @@ class Pool(KeptDice[T]):
     def thrown_by(self, role: str) -> Pool[T]:
         def lay(thrower: Thrower) -> list[Laid]:
             start, laid = len(thrower.trace), self._lay(thrower)
-            for place in range(start, len(thrower.trace)):
-                thrower.roles.setdefault(place, role)
+            thrower.give_role(start, role)
             return laid
 
         count = None if self._places is None else len(self._places)

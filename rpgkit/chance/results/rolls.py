@@ -168,6 +168,11 @@ class Thrower:
     def finish(self) -> tuple[Throw, ...]:
         return tuple(self.trace)
 
+    def give_role(self, start: int, role: str) -> None:
+        """Say who threw each die from this one on, unless that has been said."""
+        for index in range(start, len(self.trace)):
+            self.roles.setdefault(index, role)
+
     def roles_from(self, start: int) -> tuple[str, ...]:
         """Who threw each die from this one on, if anyone was named."""
         if not self.roles:
