@@ -19,8 +19,9 @@ from rpgkit.chance.results.odds import fields_of as outcome_fields
 from rpgkit.cli.app import app
 from rpgkit.language import label_of, read_catalog
 from rpgkit.play.moves.edits import EDITS
-from rpgkit.rules import Derived, Erratum, PreparedScene, find_system
+from rpgkit.rules import Derived, Erratum, Helping, PreparedScene, find_system
 from rpgkit.rules.rulebook.system import _installed
+from rpgkit.rules.values.hints import Question
 from rpgkit.rules.values.kinds import Many, Maybe, WholeNumber
 from rpgkit.rules.values.records import REQUIRED, Nested, fields_of
 from rpgkit.widgets.parts.search import roll_dice
@@ -69,6 +70,7 @@ def rule_messages(rule):
     yield from outcome_labels(rule.signature.hints.get("return"))
     for parameter in rule.parameters.values():
         yield from (parameter.english, parameter.own_label)
+        yield from vars(asked).values() if (asked := parameter.hint(Question)) else ()
         yield from labels(parameter.kind)
     # A formula names its symbols after the parameters themselves.
     for parameter in rule.parameters.values():
@@ -130,6 +132,7 @@ def all_messages():
         "Table",
         "House rules",
         "Added rules",
+        *vars(Helping()).values(),
         *labels(Nested(PreparedScene)),
         *outcome_labels(Pairs),
         *outcome_labels(Card),

@@ -18,6 +18,7 @@ from rpgkit.rules import (
     rule,
     step,
 )
+from rpgkit.rules.results.turns import NO_DICE, Turn
 from rpgkit.rules.state.settings import SceneWithSettings, house_rules
 from rpgkit.rules.values.kinds import core_of
 from rpgkit.rules.values.records import fields_of, parse_fields
@@ -113,9 +114,9 @@ def hide(scene: Scene, who: Anyone) -> Scene:
 
 
 @_edit(title="Send to the bench", account="{who} sits this one out")
-def bench(scene: Scene, who: Anyone) -> Scene:
+def bench(scene: Scene, who: Anyone) -> Turn[Scene]:
     """Keep a character with the game, where no rule counts them."""
-    return scene.changed(characters=[c for c in scene.characters if c is not who])
+    return Turn(NO_DICE, lambda _: scene, benched=[who])
 
 
 @_edit(title="Back from the bench")

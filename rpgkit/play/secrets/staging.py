@@ -78,7 +78,7 @@ def with_its_audience(
     if secret:
         backstage = backstage.withholding(changes, shown_before)
     else:
-        if move.rule in (edits.bench, edits.unbench):
+        if move.turn.benched or move.rule is edits.unbench:
             # What is withheld of their sheet goes to the bench with them, and comes back.
             whole = [kept for kept in backstage.withheld if kept["at"][:-1] == ["characters"]]
             changes = [
@@ -183,12 +183,12 @@ def _rested(system: System, move: Step, backstage: Backstage) -> Backstage:
 
 
 def _directed(move: Step, backstage: Backstage) -> Backstage:
-    """The game master's own moves, which do nothing but change what is backstage."""
+    """What a move does to the hidden, the bench and the withheld, which the scene does not hold."""
     rule, who = move.rule, move.arguments.get("who")
     if rule is edits.hide:
         return backstage._replace(hidden=[*backstage.hidden, move.arguments["who"].name])
-    if rule is edits.bench:
-        return backstage._replace(bench=[*backstage.bench, plain(who)])
+    if move.turn.benched:
+        return backstage._replace(bench=[*backstage.bench, *map(plain, move.turn.benched)])
     if rule is edits.unbench:
         name = move.arguments["character"].name
         return backstage._replace(bench=[s for s in backstage.bench if s["name"] != name])

@@ -12,7 +12,13 @@ from rpgkit.errors import RpgkitError
 from rpgkit.play.history.entries import Entry
 from rpgkit.play.moves.lines import ProposalLine
 from rpgkit.play.table.playing import Manner, PlayableGame
-from rpgkit.play.table.proposed import Proposed, read_choices
+from rpgkit.play.table.proposed import (
+    Proposed,
+    helpers_in,
+    read_choices,
+    true_names,
+    who_may_decline,
+)
 from rpgkit.play.table.real_dice import resumed, with_typed
 from rpgkit.rules import GAME_MASTER, Rule, Step
 from rpgkit.rules.calling.owners import (
@@ -47,6 +53,7 @@ class Proposal(Proposed):
             name: move.arguments[name]
             for name, parameter in rule.parameters.items()
             if isinstance(parameter.kind, Person | Open)
+            or (name in helping_parameters(rule) and move.arguments[name])
         }
         if earlier:
             # What the other side chose for its dice stands as long as they do.
@@ -79,7 +86,7 @@ class Proposal(Proposed):
             move=rule.name,
             by=by,
             against=against,
-            arguments=renamed_in(rule, as_given(given), _true_names(game)),
+            arguments=renamed_in(rule, as_given(given), true_names(game)),
             answered=[] if (buys_later and may_buy) or marks.get("own_dice") else [by],
             thrown=[],
             refused=None,
@@ -100,7 +107,7 @@ class Proposal(Proposed):
             require_owner(name, {p: v for p, v in theirs.items() if p not in own}, choices)
             if name == asked["by"] and (early := [p for p in theirs if not choices[p].bought]):
                 raise RpgkitError("It is too late to change {name}.", name=".".join(early[0]))
-            paths = self._paths() | theirs | own if helps else self._without_helper(name)
+            paths = self._paths() | theirs | own if helps else self._declined_by(name)
             move = self._as_answered(paths)
             if move is not None and name != asked["by"] and theirs:
                 self._require_same_throw(
@@ -118,8 +125,10 @@ class Proposal(Proposed):
             with suppress(RpgkitError):
                 self._go_on(Manner(faces=typed, marks=("typed",) if typed else ()))
 
-    def _without_helper(self, name: str) -> dict[Path, Any]:
-        """Whatever was chosen for their help goes with them."""
+    def _declined_by(self, name: str) -> dict[Path, Any]:
+        """Whatever was chosen for a helper goes with them."""
+        if part := self.may_decline.get(name):
+            return self._paths() | {(part,): sorted([*self._paths().get((part,), ()), name])}
         if name not in self.helpers:
             raise RpgkitError("Nothing is asked of {name} just now.", name=self._known_as(name))
         choices, helping = self._choices(), helping_parameters(self.rule)
@@ -309,10 +318,20 @@ def asks_a_seat(game: PlayableGame, move: Step) -> bool:
     seated, rule = game.seating.seated - {move.actor}, move.rule
     if not seated or thrown_for(game, move):
         return False
-    helpers = (as_given(move.arguments[name]) for name in helping_parameters(rule))
-    people = [name for some in helpers for name in (some if isinstance(some, list) else [some])]
+    people = helpers_in(rule, move.arguments) | who_may_decline(game, rule, move.arguments)
     owners = (choice.owner for choice in choices_of(rule, move.arguments).values())
     return not seated.isdisjoint([*people, *owners])
+
+
+def already_asked(game: PlayableGame, move: Step) -> Proposal | None:
+    """The same move between the same people, if it waits for a seat. It must not be made twice."""
+    wanted = move.rule.name, *_pair(game, move.rule, move.arguments)
+    alike = (
+        Proposal(game, line["number"])
+        for line in game.history.proposals.values()
+        if (line["move"], line["by"], line["against"]) == wanted
+    )
+    return next((asked for asked in alike if asked.awaited), None)
 
 
 def require_owner(name: str, given: Mapping[Path, Any], choices: Mapping[Path, Decision]) -> None:
@@ -334,10 +353,5 @@ def thrown_for(game: PlayableGame, move: Step) -> Proposal | None:
 
 def _pair(game: PlayableGame, rule: Rule[..., Any], given: Mapping[str, Any]) -> tuple[str, str]:
     """The true names of whoever acts, and of whom they oppose."""
-    true, by, against = _true_names(game), *map(name_of, map(given.get, (rule.actor, rule.opposed)))
+    true, by, against = true_names(game), *map(name_of, map(given.get, (rule.actor, rule.opposed)))
     return true.get(by, by), true.get(against, against)
-
-
-def _true_names(game: PlayableGame) -> dict[str, str]:
-    """A seat names people as the players know them."""
-    return {alias: name for name, alias in game.history.backstage.aliases.items()}

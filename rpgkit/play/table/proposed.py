@@ -18,11 +18,15 @@ from rpgkit.rules.calling.owners import (
     Path,
     arguments_from,
     choices_of,
+    declining_parameters,
     helping_parameters,
     paths_in,
     renamed_in,
 )
 from rpgkit.rules.calling.signatures import require_known
+from rpgkit.rules.state.running import Running
+from rpgkit.rules.values.hints import Question
+from rpgkit.rules.values.kinds import core_of
 from rpgkit.rules.values.records import as_given
 
 
@@ -65,7 +69,7 @@ class Proposed:
         if asked is None or asked["refused"] is not None:
             return []
         owners = (choice.owner for choice in self._choices().values())
-        people = dict.fromkeys([*owners, *self.helpers])
+        people = dict.fromkeys([*owners, *self.helpers, *self.may_decline])
         others = [name for name in people if name not in ("", GAME_MASTER, asked["by"])]
         waiting = [name for name in others if name not in asked["answered"]]
         return waiting or ([] if asked["by"] in asked["answered"] else [asked["by"]])
@@ -115,6 +119,11 @@ class Proposed:
             or (choices[path].owner == to if to else choices[path].owner not in seated)
         }
 
+    def question_for(self, name: str) -> Question | None:
+        """What is asked of someone whose part is to say yes or no."""
+        part = self.may_decline.get(name) or self.helpers.get(name)
+        return self.rule.parameters[part].hint(Question) if part else None
+
     def _known_as(self, name: str) -> str:
         return self.game.history.backstage.known_as(name)
 
@@ -133,9 +142,48 @@ class Proposed:
         return choices_of(self.rule, self.line["arguments"])
 
     @property
-    def helpers(self) -> list[str]:
-        listed = (self.line["arguments"].get(name) for name in helping_parameters(self.rule))
-        return [name for some in listed if some for name in ([some] if type(some) is str else some)]
+    def helpers(self) -> dict[str, str]:
+        return helpers_in(self.rule, self.line["arguments"])
+
+    @property
+    def may_decline(self) -> dict[str, str]:
+        return who_may_decline(self.game, self.rule, self.line["arguments"])
+
+
+def helpers_in(rule: Rule[..., Any], arguments: Mapping[str, Any]) -> dict[str, str]:
+    """Each helper, with the parameter that names them."""
+    listed = {part: as_given(arguments.get(part)) or [] for part in helping_parameters(rule)}
+    return {
+        name: part
+        for part, some in listed.items()
+        for name in ([some] if isinstance(some, str) else some)
+    }
+
+
+def who_may_decline(
+    game: PlayableGame, rule: Rule[..., Any], arguments: Mapping[str, Any]
+) -> dict[str, str]:
+    """Each with the list that they would join. It goes by what the players know, so that being
+    asked tells no secret."""
+    if not (parts := declining_parameters(rule)):
+        return {}
+    known, true = players_scene(game.history), true_names(game)
+    with Running(known, rule.__module__):
+        fitting = {
+            true.get(name, name): part
+            for part in parts
+            for name in core_of(rule.parameters[part].kind).options(rule.context(known)) or ()
+        }
+    return {
+        name: part
+        for name, part in fitting.items()
+        if name not in as_given(arguments.get(part) or ())
+    }
+
+
+def true_names(game: PlayableGame) -> dict[str, str]:
+    """A seat names people as the players know them."""
+    return {alias: name for name, alias in game.history.backstage.aliases.items()}
 
 
 def read_choices(rule: Rule[..., Any], given: Mapping[str, Any]) -> dict[Path, Any]:

@@ -81,7 +81,8 @@ class Seat(Displayed):
             return None, given
 
     def answer(self, asked: Proposal, /, *, helps: bool = True, **arguments: Any) -> None:
-        """Give this character's part of a proposal. With `helps=False`, a helper declines."""
+        """Give this character's part of a proposal. With `helps=False` they decline, as a helper
+        may, or someone who is asked to go along."""
         asked.answer(self.name, arguments, helps)
 
 

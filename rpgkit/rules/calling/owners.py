@@ -4,7 +4,7 @@ from collections.abc import Iterator, Mapping, Sequence
 from typing import Any, NamedTuple
 
 from rpgkit.rules.calling.definitions import Rule
-from rpgkit.rules.values.hints import GAME_MASTER, Bought, ChosenBy
+from rpgkit.rules.values.hints import GAME_MASTER, Bought, ChosenBy, Declining
 from rpgkit.rules.values.kinds import Many, Person, core_of, name_of
 from rpgkit.rules.values.records import Nested, Parameter, as_given, field_named, fields_of
 
@@ -26,6 +26,7 @@ def choices_of(rule: Rule[..., Any], arguments: Mapping[str, Any]) -> dict[Path,
     def choice(*declared: Parameter) -> Decision:
         chooser = next(filter(None, (part.hint(ChosenBy) for part in reversed(declared))), None)
         role = chooser.owner if chooser else rule.actor or GAME_MASTER
+        role = GAME_MASTER if declared[0].hint(Declining) else role
         owner = role if role == GAME_MASTER else name_of(arguments.get(role))
         bought = any(part.hint(Bought) for part in declared)
         each = role in helping_parameters(rule) and isinstance(rule.parameters[role].kind, Many)
@@ -77,6 +78,10 @@ def renamed_in(
 def helping_parameters(rule: Rule[..., Any]) -> list[str]:
     kinds = {name: core_of(parameter.kind) for name, parameter in rule.parameters.items()}
     return [name for name, kind in kinds.items() if isinstance(kind, Person) and kind.helping]
+
+
+def declining_parameters(rule: Rule[..., Any]) -> list[str]:
+    return [name for name, parameter in rule.parameters.items() if parameter.hint(Declining)]
 
 
 def parameter_at(rule: Rule[..., Any], path: Sequence[Any]) -> Parameter:

@@ -19,6 +19,7 @@ from rpgkit.rules.state.follow_ups import Made, follow_up_fields, without_lapsed
 from rpgkit.rules.state.running import Running
 from rpgkit.rules.state.scenes import Scene, SceneWithOpponents
 from rpgkit.rules.values.kinds import name_of
+from rpgkit.rules.values.naming import names
 from rpgkit.rules.values.records import fields_of
 from rpgkit.rules.values.references import mended
 from rpgkit.rules.values.telling import Saying, hearing
@@ -111,6 +112,11 @@ class Step(Chance[Any]):
             scene = self.turn.apply(roll)
             if self.scene is None or self.rule.nature is not Nature.MOVE:
                 return scene
+            if self.turn.benched:
+                gone = names(self.turn.benched)
+                scene = scene.changed(
+                    characters=[c for c in scene.characters if c.name not in gone]
+                )
             if scene is not self.scene:
                 scene = mended(self.scene, self._of_the_same_kind(scene))
             return self._noting_who_acted(scene)

@@ -10,6 +10,7 @@ from rpgkit.chance import Chance, Roll, sure
 from rpgkit.display import Displayed
 from rpgkit.rules.results.reports import Report
 from rpgkit.rules.state.scenes import Scene
+from rpgkit.rules.values.records import Character
 
 NO_DICE = sure(None)
 S = TypeVar("S", bound=Scene)
@@ -31,6 +32,7 @@ class Turn(Generic[S]):
       the move's outcome once those are seen. They are the first dice of `chance`. To change its
       note or its advice too, `knowing` gives a Turn, which is only shown.
     - `secret_if(outcome)`: whether the rulebook keeps this result from the players.
+    - `benched`: the sheets of those whom the move leaves behind. They go to the bench.
     - `first`: where `going_on` has joined two moves, the first, whose odds a panel shows.
     """
 
@@ -47,6 +49,7 @@ class Turn(Generic[S]):
     knowing: Callable[[Any], Chance[Any] | Turn[S]] | None = None
     secret_if: Callable[[Any], bool] | None = None
     first: Turn[S] | None = None
+    benched: Sequence[Character] = ()
 
     @property
     def has_theirs(self) -> bool:

@@ -84,8 +84,31 @@ class Opposed:
 
 
 @dataclass(frozen=True)
-class Helping:
+class Question:
+    """What a seat asks of someone whose part in a move is up to them, and its two buttons."""
+
+    question: str
+    yes: str
+    no: str
+
+
+@dataclass(frozen=True)
+class Helping(Question):
     """Those who help the actor. In a proposal, each is asked whether they do."""
+
+    question: str = "Does {name} help?"
+    yes: str = "I help"
+    no: str = "Decline"
+
+
+@dataclass(frozen=True)
+class Declining(Question):
+    """A list of those who do not go along with a move. In a proposal, each who could be in it is
+    asked, and whoever says no is put there.
+
+    >>> Declining("Does {name} come along?", yes="I come", no="I stay").no
+    'I stay'
+    """
 
 
 @dataclass(frozen=True)

@@ -28,6 +28,7 @@ from rpgkit.rules.values.hints import (
     Opposed,
     Private,
     Prose,
+    Question,
     Refers,
     Suggest,
     Unless,
@@ -410,7 +411,7 @@ def _person(sheet: type[Character], hints: Sequence[object], as_name: bool) -> k
         as_name,
         even_if_out=EvenIfOut() in hints,
         opposed=Opposed() in hints,
-        helping=Helping() in hints,
+        helping=bool(_hint(hints, Helping)),
     )
 
 
@@ -428,7 +429,7 @@ def _kind_of(annotation: Any, by_name: bool, hints: Sequence[object] = ()) -> Ki
         return kinds.Flag()
     if annotation is int:
         return kinds.WholeNumber(_hint(hints, Between) or kinds.ANY_NUMBER)
-    if annotation is str and any(isinstance(hint, Unless | Opposed | Helping) for hint in hints):
+    if annotation is str and any(isinstance(hint, Unless | Opposed | Question) for hint in hints):
         return _person(Character, hints, as_name=True)
     if annotation is str:
         return kinds.Text(bool(_hint(hints, Prose)), _hint(hints, Suggest), _hint(hints, Refers))

@@ -5,7 +5,8 @@ from contextlib import suppress
 from typing import Any
 
 from rpgkit.errors import RpgkitError
-from rpgkit.rules import GAME_MASTER, Bought, ChosenBy, Helping, Invitation, Rule
+from rpgkit.rules import GAME_MASTER, Bought, ChosenBy, Invitation, Rule
+from rpgkit.rules.values.hints import Question
 from rpgkit.rules.values.kinds import Context, Many, Offered, Open, Person, Text, core_of
 from rpgkit.rules.values.records import REQUIRED, Nested, Parameter, as_given, fields_of, plain
 from rpgkit.widgets.panels.controls import Control, Surroundings, changed, field_control
@@ -160,7 +161,7 @@ class Form:
         kept = {}
         for name, value in self.chosen.items():
             parameter = self.rule.parameters[name]
-            if any(map(parameter.hint, (Bought, Helping))):
+            if any(map(parameter.hint, (Bought, Question))):
                 continue
             stays = name in lasting or name in self.rule.example or parameter.default is REQUIRED
             if isinstance(value, dict) and isinstance(parameter.kind, Nested):
@@ -222,7 +223,7 @@ class Form:
         others: list[str | None] = []
         for name, parameter in self.rule.parameters.items():
             is_person = isinstance(core_of(parameter.kind), Person)
-            stands_by = parameter.hint(Helping) or only_chooses(self.rule, name)
+            stands_by = parameter.hint(Question) or only_chooses(self.rule, name)
             if is_person and name != self.rule.subject and not stands_by:
                 value = self.values[name]
                 needed = isinstance(parameter.kind, Person)

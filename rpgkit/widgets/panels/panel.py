@@ -13,7 +13,7 @@ from rpgkit.chance.results.rolls import faces_in
 from rpgkit.errors import RpgkitError
 from rpgkit.language import current_language, speaking, translate
 from rpgkit.play.table.playing import Manner
-from rpgkit.play.table.proposals import Proposal, asks_a_seat, thrown_for
+from rpgkit.play.table.proposals import Proposal, already_asked, asks_a_seat, thrown_for
 from rpgkit.play.table.real_dice import Hand, hands_wanted
 from rpgkit.rules import Character, Invitation, Rule, Step, step
 from rpgkit.rules.calling.signatures import Nature
@@ -102,8 +102,9 @@ class Panel(Part):
             return False
         if self.secret or (self.game.keeps_secret(move) and not self.openly):
             return False
-        asked = Proposal.of(self.game, move, move.arguments)
-        asked.allow(Manner(secret=False if self.openly else None))
+        if not (asked := already_asked(self.game, move)):
+            asked = Proposal.of(self.game, move, move.arguments)
+            asked.allow(Manner(secret=False if self.openly else None))
         self.review(asked)
         return True
 

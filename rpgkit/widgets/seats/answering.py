@@ -10,7 +10,7 @@ from rpgkit.errors import RpgkitError
 from rpgkit.language import cast_words, speaking
 from rpgkit.play.table.proposals import Proposal
 from rpgkit.play.table.real_dice import own_hand
-from rpgkit.rules import GAME_MASTER, Step
+from rpgkit.rules import GAME_MASTER, Declining, Step
 from rpgkit.rules.calling.owners import (
     Decision,
     Path,
@@ -80,6 +80,8 @@ class Answering(Choosing):
         unseen, told = asked.line["by"] in known.hidden, dict[Path, Any]()
         for path, value in asked.unsealed(self.who).items():
             parameter, owner = rule.parameters[path[0]], self._owner(path)
+            if parameter.hint(Declining):  # Another's answer changes nothing of what is asked.
+                continue
             if parameter.names_people:
                 listed = people[path[0]]
                 seen = (
@@ -230,7 +232,7 @@ class Answering(Choosing):
                 controls=[*chain(*self.controls()), *self._way_controls()],
                 is_sealed=any(own[path].sealed for path in self.own()),
                 is_actor=is_actor,
-                helps=self._helps(),
+                question=None if is_actor else asked.question_for(self.who),
                 theirs=theirs,
                 job=job,
                 hand=self._hand(asked),

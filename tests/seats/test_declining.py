@@ -1,0 +1,124 @@
+"""A move that each player may decline to go along with, in a small game of its own."""
+
+from typing import Annotated
+
+import pytest
+
+from rpgkit import Game, RpgkitError, sure
+from rpgkit.rules import (
+    Chapter,
+    Character,
+    Declining,
+    Default,
+    Helping,
+    Scene,
+    Section,
+    System,
+    Turn,
+    Unless,
+    names,
+    rule,
+)
+from tests.showing import Page
+
+
+class Sailor(Character):
+    in_irons: bool = False
+    stitched_by: str = ""
+
+
+Ashore = Annotated[
+    tuple[str, ...],
+    Declining("Does {name} sail?", yes="Aboard", no="Ashore"),
+    Unless(lambda person: "In irons." * person.in_irons),
+]
+
+
+@rule
+def set_sail(scene: Scene, ashore: Ashore = ()) -> Turn[Scene]:
+    """The ship leaves."""
+    return Turn(sure(None), lambda _: scene, benched=[scene[name] for name in ashore])
+
+
+@rule
+def heal(
+    scene: Scene,
+    who: Sailor,
+    surgeon: Annotated[str | None, Helping(), Default(lambda: "Cy")] = None,
+) -> Scene:
+    """A wound is stitched."""
+    return scene.having(who.changed(stitched_by=surgeon or "nobody"))
+
+
+CREW = [Sailor(name=name) for name in ("Ada", "Bo", "Cy")]
+SHIP = System(
+    id="ship",
+    title="Ship",
+    character=Sailor,
+    chapters=[Chapter("At sea", Section("Sailing", set_sail, heal))],
+    ready_made=CREW,
+)
+
+
+def asking(game, *seated):
+    phones = [Page(game.seat(name)) for name in seated]
+    panel = Page(game.panel(set_sail))
+    panel.send({"do": ["panel", "roll"]})
+    return panel, *phones
+
+
+def test_each_player_says_whether_they_go_and_one_answer_does_not_void_another(tmp_path):
+    game = Game(SHIP, CREW, tmp_path / "ship.jsonl")
+    _, ada, bo = asking(game, "Ada", "Bo")
+    assert game.proposals[0].awaited == ["Ada", "Bo"] and "Does Bo sail?" in bo.text()
+    seen = bo.part(".asked")["data-saw"]
+    ada.press("Ashore")
+    assert not game.journal and bo.part(".asked")["data-saw"] == seen
+    bo.press("Aboard")
+    assert names(game.scene.characters) == ["Bo", "Cy"] and len(game.journal) == 1
+    game.unbench("Ada")
+    assert game["Ada"] == CREW[0]
+    game.undo(2)
+    assert game.scene.characters == tuple(CREW) and not game.history.backstage.bench
+
+
+def test_nobody_answers_for_another_nor_is_asked_what_is_not_open_to_them():
+    game = Game(SHIP, CREW)
+    game.edit("Bo", "in_irons", True)
+    asking(game, "Ada", "Bo")
+    [asked] = game.proposals
+    assert asked.waiting_for == ["Ada"]
+    with pytest.raises(RpgkitError, match="not for Ada"):
+        game.seat("Ada").answer(asked, ashore=["Cy"])
+    with pytest.raises(RpgkitError, match="Nothing is asked of Bo"):
+        game.seat("Bo").answer(asked, helps=False)
+
+
+def test_being_asked_tells_no_secret():
+    game = Game(SHIP, CREW)
+    game.edit("Bo", "in_irons", True, secret=True)
+    *_, bo = asking(game, "Bo")
+    assert "Does Bo sail?" in bo.text()
+
+
+def test_a_move_that_waits_for_a_seat_is_not_asked_twice():
+    game = Game(SHIP, CREW)
+    _, ada = asking(game, "Ada")
+    asking(game)
+    ada.press("Aboard")
+    assert not game.proposals and len(game.journal) == 1
+
+
+def test_with_no_seat_taken_nobody_is_asked():
+    game = Game(SHIP, CREW)
+    asking(game)
+    assert not game.proposals and len(game.journal) == 1
+
+
+def test_a_helper_who_comes_by_default_is_asked_too():
+    game = Game(SHIP, CREW)
+    asked = game.seat("Ada").propose(heal)
+    assert asked.waiting_for == ["Cy"]
+    game.seat("Cy").answer(asked, helps=False)
+    asked.approve()
+    assert game["Ada"].stitched_by == "nobody"
