@@ -1,7 +1,6 @@
 """`rpgkit play`: the table as a web page. The table listens on loopback only, behind a token."""
 
 import asyncio
-import gc
 import os
 import secrets
 import signal
@@ -18,6 +17,7 @@ from urllib.parse import quote
 
 from tornado import httpserver, web
 
+from rpgkit import pace
 from rpgkit.cli.games import Games
 from rpgkit.language import current_language, translate
 from rpgkit.play import Game
@@ -65,15 +65,13 @@ def play(
         game.language = current_language()
     for notice in game.notices:
         print(harmless(notice), file=sys.stderr)
-    gc.freeze()  # Or each full collection goes through a long journal, for half a second.
-    sys.setswitchinterval(0.001)  # Or long work holds up each message to a phone for 5 ms.
     if lan or proxy:
         seats = open_seats(game, lan, proxy, port and port + 1)
         said = translate(
             "The seats are on port {port}. Their links are under Seats.", port=seats.port
         )
         print(said, flush=True)
-    with suppress(KeyboardInterrupt):
+    with suppress(KeyboardInterrupt), pace.serving():
         asyncio.run(_serve(game, port, browser))
 
 

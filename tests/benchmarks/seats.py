@@ -24,7 +24,11 @@ MARK, SEATS, MOVES, ROUNDS = 200, 8, 10_000, 40
 BEHIND = {
     "Idle": [],
     "During a forecast": [["root", "view", "sizing"], ["outlook", "what_if"]],
-    "During a recap": [["recap", "evening", None], ["recap", "save", ".html"]],
+    "During a recap": [
+        ["root", "view", "recap"],
+        ["recap", "evening", None],
+        ["recap", "save", ".html"],
+    ],
 }
 
 
@@ -95,9 +99,9 @@ def measured(system, folder):
         process, percentiles, costs = psutil.Process(server.process.pid), [], []
         for commands in BEHIND.values():
             players = islice(cycle(phones), ROUNDS)
-            # A forecast starts again with each move, and a recap outlasts several.
+            # A forecast starts again with each move. A recap is asked for again, should it be done.
             moves = [
-                one_move(phone, screens, master, () if number % 10 else commands, process)
+                one_move(phone, screens, master, () if number % 5 else commands, process)
                 for number, phone in enumerate(players)
             ]
             master.send('{"do": ["root", "view"]}')

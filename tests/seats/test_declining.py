@@ -8,8 +8,10 @@ from rpgkit import Game, RpgkitError, sure
 from rpgkit.rules import (
     Chapter,
     Character,
+    ChosenBy,
     Declining,
     Default,
+    Guide,
     Helping,
     Scene,
     Section,
@@ -50,12 +52,26 @@ def heal(
     return scene.having(who.changed(stitched_by=surgeon or "nobody"))
 
 
+Refusal = Annotated[
+    bool,
+    ChosenBy("patient"),
+    Declining("Does {name} keep still?", yes="Still", no="Hands off"),
+    Guide(lambda patient: not patient.in_irons),
+]
+
+
+@rule
+def stitch(scene: Scene, who: Sailor, patient: Sailor, refuses: Refusal = False) -> Scene:
+    """Only someone in irons cannot refuse."""
+    return scene if refuses else scene.having(patient.changed(stitched_by=who.name))
+
+
 CREW = [Sailor(name=name) for name in ("Ada", "Bo", "Cy")]
 SHIP = System(
     id="ship",
     title="Ship",
     character=Sailor,
-    chapters=[Chapter("At sea", Section("Sailing", set_sail, heal))],
+    chapters=[Chapter("At sea", Section("Sailing", set_sail, heal, stitch))],
     ready_made=CREW,
 )
 
@@ -122,3 +138,29 @@ def test_a_helper_who_comes_by_default_is_asked_too():
     game.seat("Cy").answer(asked, helps=False)
     asked.approve()
     assert game["Ada"].stitched_by == "nobody"
+
+
+@pytest.mark.parametrize(("answer", "surgeon"), [("Still", "Ada"), ("Hands off", "")])
+def test_a_flag_is_asked_as_a_question_of_its_owner(answer, surgeon):
+    game = Game(SHIP, CREW)
+    bo = Page(game.seat("Bo"))
+    game.seat("Ada").propose(stitch, patient="Bo").allow()
+    assert "Does Bo keep still?" in bo.text() and not bo.part(".asked input")
+    bo.press(answer)
+    assert not game.proposals and game["Bo"].stitched_by == surgeon
+
+
+def test_a_flag_that_its_guide_hides_is_not_asked():
+    game = Game(SHIP, CREW)
+    game.edit("Bo", "in_irons", True)
+    assert not game.seat("Ada").propose(stitch, patient="Bo").waiting_for
+
+
+def test_in_python_one_declines_by_the_name_of_the_argument():
+    game = Game(SHIP, CREW)
+    asked = game.seat("Ada").propose(stitch, patient="Bo")
+    game.seat("Bo").answer(asked, refuses=True)
+    assert asked.approve().arguments["refuses"]
+    asking(game, "Ada")
+    game.seat("Ada").answer(game.proposals[0], ashore=True)
+    assert names(game.scene.characters) == ["Bo", "Cy"]

@@ -5,7 +5,7 @@ import pytest
 from rpgkit import Game
 from rpgkit.play.secrets.players import players_journal
 from rpgkit.systems import dune, fucube, galactique, holobar, variations
-from rpgkit.views import recap
+from rpgkit.views import luck, recap
 from tests.seats.phones import table_of
 from tests.showing import Page, text
 
@@ -52,3 +52,18 @@ def test_nor_are_those_against_a_foe_whom_the_move_does_not_name():
     game.edit(heroes[0], "held_by", game.scene.characters[-1].name)
     assert game.play(galactique.struggle, who=heroes[0], seed=1).odds is not None
     assert players_journal(game.history)[-1].odds is None
+
+
+@pytest.mark.parametrize(("blows", "verdict"), [(1, "Too soon to say"), (6, "Unlucky")])
+def test_the_players_luck_gives_no_figure_that_rests_on_a_foes_sheet(blows, verdict):
+    """Combat 8 hits a dodge of 2 with 15 in 36, or 21 at +1. Six misses are 4 % at most."""
+    theirs, mine = [], []
+    for modifier in (0, 1):
+        foe = variations.Character(name="Bo", hostile=True)
+        game = Game(variations, [variations.Character(name="Ada"), foe])
+        for _ in range(blows):
+            game.play(variations.strike, who="Ada", target="Bo", modifier=modifier, faces=[6, 5])
+        theirs.append(luck(game).rows[0])
+        mine.append(luck(game, secrets=True).rows[0][2])
+    assert theirs == [("Ada", blows, "–", 0, verdict)] * 2
+    assert mine == (["0.4", "0.6"] if blows == 1 else ["2.5", "3.5"])

@@ -300,6 +300,11 @@ def test_a_word_for_one_player_never_goes_to_another(game):
     assert [whisper.text for whisper in chair.whispers] == ["Psst"]
 
 
+def choose_what_is_open(page, within):
+    for choice in page.part().select(f"{within} [role=radiogroup]:not(:has([checked]))"):
+        page._act(radio := choice.select("input")[-1], value=radio["value"].strip('"'))
+
+
 @pytest.mark.parametrize("system", GAMES)
 def test_every_move_that_a_seat_is_offered_opens_and_those_sent_are_played(system):
     game, heroes = table_of(system)
@@ -310,13 +315,13 @@ def test_every_move_that_a_seat_is_offered_opens_and_those_sent_are_played(syste
         if label not in map(words, page.part().select(".moves button")):
             continue
         page.press(label, ".offered")
-        for choice in page.part().select(".move [role=radiogroup]:not(:has([checked]))"):
-            page._act(radio := choice.select("input")[-1], value=radio["value"].strip('"'))
+        choose_what_is_open(page, ".move")
         if page.part(".move"):
             page.press("Propose")
         for asked in game.proposals:
             asked.allow()
         while waited := next((other for other in pages if other.part(".asked")), None):
+            choose_what_is_open(waited, ".asked")
             waited._act(waited.part(".asked .go"))
             assert not waited.part(".foot .note"), (label, waited.text(".foot"))
         assert CANNOT not in page.text() and not game.proposals, label

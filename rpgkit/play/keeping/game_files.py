@@ -1,17 +1,16 @@
 """A game's file: one line of JSON for its start, then one for each move, undo and redo."""
 
-import gc
 import json
 from bisect import bisect_left
 from codecs import BOM_UTF8
-from collections.abc import Iterator
-from contextlib import contextmanager, suppress
+from contextlib import suppress
 from typing import Any, NamedTuple
 
 from pydantic_core import from_json
 
 from rpgkit.errors import RpgkitError, within
 from rpgkit.language import translate
+from rpgkit.pace import uncollected
 from rpgkit.play.history.journal import Journal
 from rpgkit.play.keeping.editions import Variant, described, system_for
 from rpgkit.play.keeping.migrations import GAME_FORMAT, Migration
@@ -56,19 +55,7 @@ class Reading(NamedTuple):
     variant: Variant | None
 
 
-@contextmanager
-def _uncollected() -> Iterator[None]:
-    """A long game is a million small objects, none of them garbage. Looking took half the time."""
-    was_on = gc.isenabled()
-    gc.disable()
-    try:
-        yield
-    finally:
-        if was_on:
-            gc.enable()
-
-
-@_uncollected()
+@uncollected()
 def read_journal(data: bytes, wanted: System | None = None) -> Reading:
     """With a variant that is `wanted`, the game goes on under it."""
     first, *lines = files.within_size(data, LARGEST_FILE).removeprefix(BOM_UTF8).split(b"\n")

@@ -5,6 +5,7 @@ from dataclasses import replace
 from functools import partial
 from itertools import islice
 
+from rpgkit.pace import giving_way
 from rpgkit.play.history.backstage import Backstage
 from rpgkit.play.history.entries import PlayersEntry
 from rpgkit.play.history.journal import Journal
@@ -38,7 +39,7 @@ def players_journal(
 
 
 def _latest_first(journal: Journal, places: range) -> Iterator[PlayersEntry]:
-    for place in reversed(places):
+    for place in giving_way(reversed(places)):
         entry = journal.done[place]
         if (told := entry.line.get("players")) is None:
             continue

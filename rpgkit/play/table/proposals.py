@@ -31,7 +31,7 @@ from rpgkit.rules.calling.owners import (
     renamed_in,
 )
 from rpgkit.rules.state.running import Running
-from rpgkit.rules.values.kinds import Open, Person, Text, name_of
+from rpgkit.rules.values.kinds import Flag, Open, Person, Text, name_of
 from rpgkit.rules.values.records import as_given
 
 
@@ -103,6 +103,8 @@ class Proposal(Proposed):
             asked, theirs, choices = self._still_open(), self._read(given), self._choices()
             if name not in self.waiting_for:
                 raise RpgkitError("Nothing is asked of {name} just now.", name=self._known_as(name))
+            if type(theirs.get(part := (self.may_decline.get(name, ""),))) is bool:
+                helps = not theirs.pop(part) and helps
             own = self._as_helper(name, theirs)
             require_owner(name, {p: v for p, v in theirs.items() if p not in own}, choices)
             if name == asked["by"] and (early := [p for p in theirs if not choices[p].bought]):
@@ -128,6 +130,8 @@ class Proposal(Proposed):
     def _declined_by(self, name: str) -> dict[Path, Any]:
         """Whatever was chosen for a helper goes with them."""
         if part := self.may_decline.get(name):
+            if isinstance(self.rule.parameters[part].kind, Flag):
+                return self._paths() | {(part,): True}
             return self._paths() | {(part,): sorted([*self._paths().get((part,), ()), name])}
         if name not in self.helpers:
             raise RpgkitError("Nothing is asked of {name} just now.", name=self._known_as(name))

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Mapping
+from contextlib import suppress
 from typing import Any
 
 from rpgkit.chance import Roll
@@ -25,8 +26,8 @@ from rpgkit.rules.calling.owners import (
 )
 from rpgkit.rules.calling.signatures import require_known
 from rpgkit.rules.state.running import Running
-from rpgkit.rules.values.hints import Question
-from rpgkit.rules.values.kinds import core_of
+from rpgkit.rules.values.hints import ChosenBy, Question
+from rpgkit.rules.values.kinds import Flag, core_of, name_of
 from rpgkit.rules.values.records import as_given
 
 
@@ -163,22 +164,36 @@ def helpers_in(rule: Rule[..., Any], arguments: Mapping[str, Any]) -> dict[str, 
 def who_may_decline(
     game: PlayableGame, rule: Rule[..., Any], arguments: Mapping[str, Any]
 ) -> dict[str, str]:
-    """Each with the list that they would join. It goes by what the players know, so that being
-    asked tells no secret."""
-    if not (parts := declining_parameters(rule)):
-        return {}
+    """Each with the list that they would join, or the flag that they would set."""
+    asked: dict[str, str] = {}
+    for part in declining_parameters(rule):
+        who = _owner_of_flag if isinstance(rule.parameters[part].kind, Flag) else _fit_for_list
+        asked |= dict.fromkeys(who(game, rule, arguments, part), part)
+    return asked
+
+
+def _fit_for_list(
+    game: PlayableGame, rule: Rule[..., Any], arguments: Mapping[str, Any], part: str
+) -> list[str]:
+    """It goes by what the players know, so that being asked tells no secret."""
     known, true = players_scene(game.history), true_names(game)
     with Running(known, rule.__module__):
-        fitting = {
-            true.get(name, name): part
-            for part in parts
-            for name in core_of(rule.parameters[part].kind).options(rule.context(known)) or ()
-        }
-    return {
-        name: part
-        for name, part in fitting.items()
-        if name not in as_given(arguments.get(part) or ())
-    }
+        fitting = core_of(rule.parameters[part].kind).options(rule.context(known)) or ()
+    listed = as_given(arguments.get(part) or ())
+    return [name for name in (true.get(name, name) for name in fitting) if name not in listed]
+
+
+def _owner_of_flag(
+    game: PlayableGame, rule: Rule[..., Any], arguments: Mapping[str, Any], part: str
+) -> list[str]:
+    """Nobody, if it is set already or would change nothing."""
+    flag, context = rule.parameters[part], rule.context(game.scene)
+    with Running(game.scene, rule.__module__), suppress(RpgkitError):
+        read = rule.signature.bind(arguments, context)
+        matters = not flag.guide or context._replace(arguments=read).ask(flag.guide.label, True)
+        if matters and not read[part] and (chooser := flag.hint(ChosenBy)):
+            return [name_of(read[chooser.owner])]
+    return []
 
 
 def true_names(game: PlayableGame) -> dict[str, str]:

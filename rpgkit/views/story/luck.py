@@ -5,9 +5,10 @@ from collections import Counter
 from collections.abc import Iterator, Mapping
 from fractions import Fraction
 from math import ceil, prod, sqrt, tau
-from typing import Any
+from typing import Any, NamedTuple
 
 from rpgkit.language import cast_words, translate
+from rpgkit.pace import giving_way
 from rpgkit.play import Entry, Game
 from rpgkit.play.history.evenings import moves_of
 from rpgkit.play.moves.changes import new_names
@@ -17,8 +18,19 @@ from rpgkit.views.drawing.formats import decimal, in_words
 
 _UNUSUAL = 0.1
 _NEGLIGIBLE = 1e-16
-# How many rolls were made at each chance, and came off or did not.
-Rolls = Counter[tuple[float, bool]]
+# With fewer rolls, even a bare verdict would say much of the odds of one.
+_FEWEST_BLIND = 5
+
+
+class Rolled(NamedTuple):
+    """A `blind` roll is one whose odds the reader may not know."""
+
+    chance: float
+    succeeded: bool
+    blind: bool
+
+
+Rolls = Counter[Rolled]
 
 
 def luck(game: Game, *, secrets: bool = False, evening: int | None = None) -> Report:
@@ -41,6 +53,10 @@ def luck(game: Game, *, secrets: bool = False, evening: int | None = None) -> Re
         note = translate(
             "It counts the rolls that could succeed or fail, at the odds that each was made at."
         )
+        if any(roll.blind for made in rolls.values() for roll in made):
+            note += " " + translate(
+                "Where those rest on a foe's sheet, only the game master's copy has the figures."
+            )
         note = note if rows else translate("No roll so far could succeed or fail.")
         return Report(translate("Were the dice against us?"), columns, rows, note)
 
@@ -50,7 +66,7 @@ def _rolls(game: Game, entries: list[Entry], secrets: bool) -> dict[str, Rolls]:
     rules = game.system.rules.values()
     mishaps, following = {r.id for r in rules if r.mishap}, {r.id for r in rules if r.follows_on}
     rolls: dict[str, Rolls] = {}
-    for entry in entries:
+    for entry in giving_way(entries):
         line: Any = entry.line
         told = {} if secrets else line.get("players")
         if told is None:
@@ -71,7 +87,7 @@ def _rolls(game: Game, entries: list[Entry], secrets: bool) -> dict[str, Rolls]:
         if isinstance(name, str):
             if name not in rolls:
                 rolls[name] = Counter()
-            rolls[name][wins / cases, bool(line.get("succeeded"))] += 1
+            rolls[name][Rolled(wins / cases, bool(line.get("succeeded")), "blind" in told)] += 1
     return rolls
 
 
@@ -88,15 +104,22 @@ def _renamings(entry: Entry, secrets: bool) -> Iterator[tuple[str, str]]:
 
 def _verdict(rolls: Rolls) -> tuple[str, int, str]:
     tries: Counter[float] = Counter()
-    for (share, _), count in rolls.items():
-        tries[share] += count
-    got = sum(count for (_, succeeded), count in rolls.items() if succeeded)
+    for roll, count in rolls.items():
+        tries[roll.chance] += count
+    got = sum(count for roll, count in rolls.items() if roll.succeeded)
     as_bad, as_good = at_most(got, tries), 1 - at_most(got - 1, tries)
-    often = in_words(Fraction(max(min(as_bad, as_good), 1e-11)).limit_denominator(10**11))
+    is_unusual, is_bad = min(as_bad, as_good) <= _UNUSUAL + 1e-12, as_bad < as_good
     verdict = translate("As expected")
-    if as_bad <= _UNUSUAL + 1e-12:
+    if blind := sum(count for roll, count in rolls.items() if roll.blind):
+        if blind < _FEWEST_BLIND:
+            verdict = translate("Too soon to say")
+        elif is_unusual:
+            verdict = translate("Unlucky") if is_bad else translate("Lucky")
+        return "–", got, verdict
+    often = in_words(Fraction(max(min(as_bad, as_good), 1e-11)).limit_denominator(10**11))
+    if is_unusual and is_bad:
         verdict = translate("Unlucky. Odds of doing this badly: {odds}", odds=often)
-    elif as_good <= _UNUSUAL + 1e-12:
+    elif is_unusual:
         verdict = translate("Lucky. Odds of doing this well: {odds}", odds=often)
     return decimal(Fraction(sum(share * n for share, n in tries.items())), 1), got, verdict
 

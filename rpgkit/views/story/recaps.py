@@ -5,6 +5,7 @@ from collections.abc import Callable, Iterator, Sequence
 from typing import NamedTuple
 
 from rpgkit.language import translate
+from rpgkit.pace import giving_way
 from rpgkit.play import Entry, Game
 from rpgkit.play.history.evenings import scene_endings
 from rpgkit.play.moves import edits
@@ -99,7 +100,7 @@ def _parts(game: Game, entries: Sequence[Entry]) -> Iterator[PlayedScene]:
             PlayedScene(title, read_aloud, notes, [], before.bookkeeping, evening or before.evening)
         )
 
-    for entry in entries:
+    for entry in giving_way(entries):
         given = entry.line["arguments"]
         if entry.move == edits.start_scene.id:
             notes = (given.get("prepared") or {}).get("notes", "")

@@ -1,7 +1,8 @@
 """The choices of a panel. One that the game no longer allows is asked for again, never changed."""
 
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping
 from contextlib import suppress
+from functools import cache
 from typing import Any
 
 from rpgkit.errors import RpgkitError
@@ -29,13 +30,17 @@ class Form:
         names those that must stay: so only after the user's own act."""
         parsed: dict[str, Any] = {}
         self.context = context = context._replace(arguments=parsed)
-        for name, parameter in self.rule.parameters.items():
+        for name, parameter in self._parameters():
             with self.rule.at_home():
                 self.values[name] = self._value(
                     parameter, context, keep is not None and name not in keep
                 )
-            with suppress(RpgkitError):
-                parsed[name] = parameter.parse(self.values[name], context)
+            if self.values[name] is not None or not isinstance(parameter.kind, Person):
+                with suppress(RpgkitError):
+                    parsed[name] = parameter.parse(self.values[name], context)
+
+    def _parameters(self) -> Iterable[tuple[str, Parameter]]:
+        return self.rule.parameters.items()
 
     def _value(self, parameter: Parameter, context: Context, may_restart: bool) -> Any:
         if _is_a_menu(parameter):
@@ -51,14 +56,14 @@ class Form:
         """The value of a menu that depends on the game."""
         name, kind = parameter.name, parameter.kind
         menu = kind.kind if isinstance(kind, Many) else kind
-        offered = [plain(option) for option in menu.options(context) or ()]
+        offered = cache(lambda: [plain(option) for option in menu.options(context) or ()])
         if isinstance(kind, Many):
             wanted = (
                 self.chosen[name] if name in self.chosen else as_given(parameter.start(context))
             )
             # Someone who was chosen is never dropped in silence.
             stay = isinstance(kind.kind, Person) and not may_restart
-            return [item for item in wanted if stay or item in offered]
+            return [item for item in wanted if stay or item in offered()]
         if name in self.chosen:
             with suppress(RpgkitError):
                 return as_given(parameter.parse(self.chosen[name], context))
@@ -71,7 +76,7 @@ class Form:
         is_arbitrary = parameter.default is REQUIRED and not parameter.worked_out
         if is_arbitrary and self.values.get(name) is not None and not may_restart:
             return self.values[name]
-        return start if start in offered else next(iter(offered), None)
+        return start if start in offered() else next(iter(offered()), None)
 
     def _read(self, parameter: Parameter) -> Any:
         """What was chosen, as a control holds it. Part of a record stays a part."""
@@ -207,8 +212,7 @@ class Form:
     def is_possible(self) -> bool:
         """Whether the actor may act, and no menu that it needs is empty."""
         for name, parameter in self.rule.parameters.items():
-            needed = _is_a_menu(parameter) and parameter.default is REQUIRED
-            if needed and name not in self.context.arguments:
+            if _is_needed_menu(parameter) and name not in self.context.arguments:
                 # Where the move will ask who, the menus after that cannot be known yet.
                 return self.values[name] is None and bool(parameter.kind.options(self.context))
         return True
@@ -288,6 +292,16 @@ class Form:
         return tuple(self.rule.parameters)[:_MOST_UNFOLDED] if declared is None else declared
 
 
+class Sketch(Form):
+    """A form that is filled only as far as `is_possible` reads. Each list of moves asks that."""
+
+    def _parameters(self) -> Iterable[tuple[str, Parameter]]:
+        listed = list(self.rule.parameters.items())
+        while listed and not (listed[-1][0] == self.rule.actor or _is_needed_menu(listed[-1][1])):
+            listed.pop()
+        return listed
+
+
 def only_chooses(rule: Rule[..., Any], name: str) -> bool:
     """Whether it is someone whom the game master names to make a choice, and so no target."""
     owners = {p.name: by.owner for p in rule.parameters.values() if (by := p.hint(ChosenBy))}
@@ -297,6 +311,10 @@ def only_chooses(rule: Rule[..., Any], name: str) -> bool:
 def _is_a_menu(parameter: Parameter) -> bool:
     """Whether its choices depend on the game."""
     return isinstance(core_of(parameter.kind), Person | Offered | Open)
+
+
+def _is_needed_menu(parameter: Parameter) -> bool:
+    return _is_a_menu(parameter) and parameter.default is REQUIRED
 
 
 def _offers_nothing(control: Control) -> bool:

@@ -4,7 +4,9 @@ import datetime
 
 from markupsafe import Markup
 
+from rpgkit.errors import RpgkitError
 from rpgkit.language import translate
+from rpgkit.pace import uncollected
 from rpgkit.play.history.evenings import handout_on_show, moves_of
 from rpgkit.play.moves import edits
 from rpgkit.play.storage import files, pictures
@@ -35,6 +37,10 @@ class Recap(Part):
     def title(self) -> str:
         return translate("Recap and luck")
 
+    @property
+    def is_writing(self) -> bool:
+        return bool(self.writing and self.writing.running)
+
     @command
     def on_secrets(self, secrets: bool) -> None:
         self.secrets = secrets
@@ -46,8 +52,11 @@ class Recap(Part):
 
     @command
     def on_save(self, suffix: str) -> None:
+        if self.is_writing:
+            raise RpgkitError("Wait until the last download is ready.")
         game, secrets, evening = self.game.as_it_stands(), self.secrets, self.evening
 
+        @uncollected()
         def write() -> None:
             text = (
                 journal_csv(game, secrets=secrets, evening=evening)

@@ -24,7 +24,7 @@ from rpgkit.views.rulebook.sheets import describe_character
 from rpgkit.widgets.live.commands import command, stale, the_one
 from rpgkit.widgets.live.markup import render
 from rpgkit.widgets.live.surface import Surface
-from rpgkit.widgets.panels.form import Form
+from rpgkit.widgets.panels.form import Sketch
 from rpgkit.widgets.panels.panel import Panel
 from rpgkit.widgets.parts.catalogue import add_listed, find_listed
 from rpgkit.widgets.parts.groups import Groups
@@ -163,7 +163,9 @@ class Sheet(AtTheTable):
         return [
             offer
             for offer in self._invitations()
-            if Form(offer.rule, offer.rule.context(self.game.scene), offer.arguments).is_possible()
+            if Sketch(
+                offer.rule, offer.rule.context(self.game.scene), offer.arguments
+            ).is_possible()
         ]
 
     @command

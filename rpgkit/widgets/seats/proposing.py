@@ -18,7 +18,7 @@ from rpgkit.rules.values.records import Record, as_given, fields_of
 from rpgkit.widgets.live.commands import command, digest, id_of, stale, the_one
 from rpgkit.widgets.live.markup import error_text, render
 from rpgkit.widgets.live.surface import Surface
-from rpgkit.widgets.panels.form import Form
+from rpgkit.widgets.panels.form import Form, Sketch
 from rpgkit.widgets.parts.reading import opened_by
 from rpgkit.widgets.parts.sheet import actions_of
 from rpgkit.widgets.seats.choosing import Choosing, require_plain, sentence_of
@@ -75,9 +75,10 @@ class Proposing(Choosing):
             return False
         if as_given(offer.arguments.get(rule.actor, self.me)) != self.me:
             return False
-        form = Form(rule, rule.context(self.known.cards), offer.arguments)
+        given = rule, rule.context(self.known.cards), offer.arguments
+        form = Sketch(*given)
         is_theirs = form.values.get(rule.actor) == self.me and rule.actor in form.context.arguments
-        return is_theirs and (form.is_possible() or self._is_blind(form))
+        return is_theirs and (form.is_possible() or self._is_blind(Form(*given)))
 
     def _is_blind(self, form: Form) -> bool:
         return wants_what_is_unseen(form.rule, self.known.cards, form.values, self.known.strangers)

@@ -14,6 +14,7 @@ from urllib.parse import urlsplit
 import ifaddr
 from tornado import httpserver, netutil, web
 
+from rpgkit import pace
 from rpgkit.errors import RpgkitError, shown
 from rpgkit.language import current_language
 from rpgkit.play import Game
@@ -165,7 +166,7 @@ class SeatServer:
 
     async def _serve(self, sockets: list[socket.socket], started: Event) -> None:
         self._loop, self._stop = asyncio.get_running_loop(), asyncio.Event()
-        with ThreadPoolExecutor(1) as worker:
+        with pace.serving(), ThreadPoolExecutor(1) as worker:
             application = web.Application(
                 [
                     ("/", _Page),
