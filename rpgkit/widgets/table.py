@@ -156,7 +156,7 @@ class GameTable(InlineSheet):
         )
         self.house_rules = HouseRules(self) if has_house_rules(game.system) else None
         self.search = Search(self.sheet, self._show, self.recruits.add_one_hidden)
-        has_begun = any(entry.move == edits.start_scene.id for entry in game.history.done)
+        has_begun = game.history.places_of(edits.start_scene.id)
         self.view = self.scenes if game.prepared and not has_begun else None
         self.menu = self._players_watch = False
         rules = (entry.rule for entry in reversed(game.history.done[-_MOVES_INLINE:]))

@@ -20,8 +20,7 @@ class Evening(NamedTuple):
 
 def evenings_of(journal: Journal) -> list[Evening]:
     """What only made the game ready belongs to the first evening."""
-    done, start = journal.done, edits.start_evening.id
-    places = [place for place, entry in enumerate(done) if entry.line["move"] == start]
+    done, places = journal.done, journal.places_of(edits.start_evening.id)
     given = [done[place].line["arguments"] for place in places]
     if not places or any(setting_up.is_play(entry.line) for entry in done[: places[0]]):
         places, given = [0, *places], [{"title": "", "date": ""}, *given]
@@ -63,7 +62,6 @@ def handout_on_show(journal: Journal) -> Entry | None:
 
 
 def _latest(journal: Journal, move: str, unless: Collection[str], secrets: bool) -> Entry | None:
-    marks = {move, *unless}
-    marked = (entry for entry in reversed(journal.done) if entry.line["move"] in marks)
+    marked = (journal.done[place] for place in reversed(journal.places_of(move, *unless)))
     last = next((entry for entry in marked if secrets or not entry.secret), None)
     return last if last and last.move == move else None

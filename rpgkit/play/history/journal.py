@@ -2,12 +2,16 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable
+from collections import defaultdict
+from collections.abc import Callable, Hashable
+from copy import copy
 from dataclasses import replace
-from typing import NamedTuple, cast
+from functools import partial
+from typing import Any, NamedTuple, TypeVar, cast
 
 from rpgkit.errors import RpgkitError
 from rpgkit.language import LANGUAGES
+from rpgkit.pace import giving_way
 from rpgkit.play.history import setting_up
 from rpgkit.play.history.backstage import Backstage
 from rpgkit.play.history.entries import Entry
@@ -20,6 +24,7 @@ from rpgkit.play.moves.soundness import DAMAGE, require_sound, require_sound_pro
 from rpgkit.rules import System
 from rpgkit.rules.calling.owners import renamed_in
 
+T = TypeVar("T")
 UNDO: Line = {"undo": True}
 REDO: Line = {"redo": True}
 READY: Line = {"ready": True}
@@ -57,6 +62,7 @@ class Journal:
         self.speaks: Callable[[], str | None] = lambda: self.language
         self.proposals: dict[int, ProposalLine] = {}
         self.projector = Projector(system)
+        self._totals: dict[Hashable, tuple[int, Any]] = {}
 
     @property
     def state(self) -> State:
@@ -75,6 +81,34 @@ class Journal:
         for line in self.log:
             other.take(line)
         return other
+
+    def as_it_stands(self) -> Journal:
+        """A copy to read in another thread."""
+        other = copy(self)
+        other.done, other.projector, other._totals = list(self.done), Projector(self.system), {}
+        return other
+
+    def total(
+        self,
+        blank: Callable[[], T],
+        add: Callable[[T, int, Entry], None],
+        places: range | None = None,
+    ) -> T:
+        """What `add` gathers from each move and its place. Pages ask after every move, so it goes
+        on from where it stopped, unless the past has changed."""
+        places = range(len(self.done)) if places is None else places
+        stop, total = self._totals.get((add, places.start), (0, None))
+        if total is None or stop > places.stop:
+            stop, total = places.start, blank()
+        for place in giving_way(range(stop, places.stop)):
+            add(total, place, self.done[place])
+        self._totals[add, places.start] = places.stop, total
+        return cast("T", total)
+
+    def places_of(self, *moves: str) -> list[int]:
+        """Where these moves were made, in order."""
+        by_move = self.total(partial(defaultdict, list), _note_place)
+        return sorted(place for move in moves for place in by_move.get(move, ()))
 
     def extends(self, other: Journal) -> bool:
         """Whether it is the same game, at the same point or further on."""
@@ -101,6 +135,8 @@ class Journal:
         save()
         before = self.state
         change()
+        if not line.keys() & {"move", "proposal"}:
+            self._totals = {}
         if self.proposals and not ("move" in line and setting_up.is_play(line)):
             self._rename_in_proposals(new_names(changes_between(before, self.state, renaming=True)))
         self.log.append(line)
@@ -226,6 +262,10 @@ class Journal:
         self.set_up = sum(shared)
         self.done, self.undone = list(entries), []
         self._carry([e for e in preparations if e.line["arguments"]["prepared"]])
+
+
+def _note_place(by_move: dict[str, list[int]], place: int, entry: Entry) -> None:
+    by_move[entry.line["move"]].append(place)
 
 
 def picture_in(line: Line) -> object:

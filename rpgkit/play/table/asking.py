@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 from collections.abc import Mapping, Sequence
-from copy import copy
 from typing import Any, Self
 
 from rpgkit.chance import Chance
@@ -16,7 +15,6 @@ from rpgkit.play.forecasting.forecasts import Forecast
 from rpgkit.play.forecasting.orders import Nerve
 from rpgkit.play.forecasting.questions import AnyTactic, Question
 from rpgkit.play.history.journal import Journal
-from rpgkit.play.history.projection import Projector
 from rpgkit.play.keeping.editions import require_code
 from rpgkit.play.table.playing import AnyMove, PlayableGame
 from rpgkit.rules import (
@@ -44,9 +42,8 @@ class AskableGame(PlayableGame):
     def as_it_stands(self) -> Self:
         """A copy to read at leisure, while play goes on."""
         with self.lock:
-            journal, game = copy(self.history), type(self).__new__(type(self))
-            journal.done, journal.projector = list(journal.done), Projector(self.system)
-            game._begin(journal, self._scene, None)
+            game = type(self).__new__(type(self))
+            game._begin(self.history.as_it_stands(), self._scene, None)
             game._language = self._language
             return game
 

@@ -4,11 +4,11 @@ import cmath
 from collections import Counter
 from collections.abc import Iterator, Mapping
 from fractions import Fraction
+from functools import partial
 from math import ceil, prod, sqrt, tau
 from typing import Any, NamedTuple
 
 from rpgkit.language import cast_words, translate
-from rpgkit.pace import giving_way
 from rpgkit.play import Entry, Game
 from rpgkit.play.history.evenings import moves_of
 from rpgkit.play.moves.changes import new_names
@@ -41,7 +41,7 @@ def luck(game: Game, *, secrets: bool = False, evening: int | None = None) -> Re
     """
     with game.lock, game.speaking():
         places = moves_of(game.history, evening)
-        rolls = _rolls(game, game.history.done[places.start : places.stop], secrets)
+        rolls: dict[str, Rolls] = game.history.total(dict, _COUNTERS[bool(secrets)], places)
         rows = [(cast_words(name), made.total(), *_verdict(made)) for name, made in rolls.items()]
         columns = (
             translate("Character"),
@@ -61,34 +61,32 @@ def luck(game: Game, *, secrets: bool = False, evening: int | None = None) -> Re
         return Report(translate("Were the dice against us?"), columns, rows, note)
 
 
-def _rolls(game: Game, entries: list[Entry], secrets: bool) -> dict[str, Rolls]:
+def _count(rolls: dict[str, Rolls], _: int, entry: Entry, secrets: bool) -> None:
     """By whoever made them, or had them made by the game master. Nobody hopes for a mishap."""
-    rules = game.system.rules.values()
-    mishaps, following = {r.id for r in rules if r.mishap}, {r.id for r in rules if r.follows_on}
-    rolls: dict[str, Rolls] = {}
-    for entry in giving_way(entries):
-        line: Any = entry.line
-        told = {} if secrets else line.get("players")
-        if told is None:
-            continue
-        if "odds" not in line or "released" in told:
-            for old, new in _renamings(entry, secrets):
-                rolls |= {new: rolls.pop(old)} if old in rolls else {}
-        wins, cases = line.get("odds", (0, 1))
-        if wins in (0, cases) or line["move"] in mishaps or "unseen" in told or "move" in told:
-            continue
-        name = told.get("actor", line.get("actor")) or told.get("arguments", line["arguments"]).get(
-            "who"
-        )
-        if line["move"] in following:
-            throwers = {*told.get("throwers", line.get("throwers", ()))}
-            # Whoever pays for a reroll, the dice stay the roller's.
-            name = throwers.pop() if len(throwers) == 1 else name
-        if isinstance(name, str):
-            if name not in rolls:
-                rolls[name] = Counter()
-            rolls[name][Rolled(wins / cases, bool(line.get("succeeded")), "blind" in told)] += 1
-    return rolls
+    line: Any = entry.line
+    told = {} if secrets else line.get("players")
+    if told is None:
+        return
+    if "odds" not in line or "released" in told:
+        for old, new in _renamings(entry, secrets):
+            rolls |= {new: rolls.pop(old)} if old in rolls else {}
+    wins, cases = line.get("odds", (0, 1))
+    if wins in (0, cases) or "unseen" in told or "move" in told:
+        return
+    name = told.get("actor", line.get("actor")) or told.get("arguments", line["arguments"]).get(
+        "who"
+    )
+    if (rule := entry.rule) and rule.follows_on:
+        throwers = {*told.get("throwers", line.get("throwers", ()))}
+        # Whoever pays for a reroll, the dice stay the roller's.
+        name = throwers.pop() if len(throwers) == 1 else name
+    if isinstance(name, str) and not (rule and rule.mishap):
+        if name not in rolls:
+            rolls[name] = Counter()
+        rolls[name][Rolled(wins / cases, bool(line.get("succeeded")), "blind" in told)] += 1
+
+
+_COUNTERS = {secrets: partial(_count, secrets=secrets) for secrets in (False, True)}
 
 
 def _renamings(entry: Entry, secrets: bool) -> Iterator[tuple[str, str]]:

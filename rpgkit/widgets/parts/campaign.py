@@ -184,7 +184,8 @@ class Handouts(Part):
 
     def _earlier(self) -> dict[str, dict[str, str]]:
         """Each handout once, by an id."""
-        shown = (e for e in self.game.history.done if e.line["move"] == edits.hand_out.id)
+        journal = self.game.history
+        shown = (journal.done[place] for place in journal.places_of(edits.hand_out.id))
         given = ({**entry.line["arguments"], "picture": picture_of(entry)} for entry in shown)
         return {_id_of(g): g for g in given}
 

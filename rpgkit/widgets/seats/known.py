@@ -8,8 +8,8 @@ from typing import Any, TypeVar, cast
 from weakref import WeakKeyDictionary
 
 from rpgkit.language import current_language
-from rpgkit.play import Game
-from rpgkit.play.history.evenings import handout_on_show, scene_endings, scene_in_play
+from rpgkit.play import Entry, Game
+from rpgkit.play.history.evenings import handout_on_show, scene_in_play
 from rpgkit.play.history.journal import Journal
 from rpgkit.play.moves import edits
 from rpgkit.play.secrets.cards import by_their_cards, in_other_shoes, strangers_in
@@ -20,8 +20,6 @@ from rpgkit.widgets.parts.players import players_cards
 
 T = TypeVar("T")
 _MOST_HANDOUTS = 12
-# Each takes a search of the whole journal, and only an edit changes it.
-_FROM_EDITS = "opening", "handouts", "shows_a_handout"
 
 
 class Known:
@@ -42,16 +40,6 @@ class Known:
         self.known_as = journal.backstage.known_as
         self.hidden = journal.backstage.hidden
         self._drawn: dict[object, Any] = {}
-        if earlier and self._is_one_roll_after(earlier):
-            vars(self).update({k: v for k, v in vars(earlier).items() if k in _FROM_EDITS})
-
-    def _is_one_roll_after(self, earlier: "Known") -> bool:
-        journal = self._journal
-        if journal is not earlier._journal or self._moves != earlier._moves + 1 or self._moves < 2:
-            return False
-        move = journal.done[-1].line["move"]
-        is_an_edit = move in edits.EDITS or move in scene_endings(journal)
-        return journal.done[-2] is earlier._last and not is_an_edit
 
     def is_of(self, journal: Journal) -> bool:
         last = journal.done[-1] if journal.done else None
@@ -94,13 +82,12 @@ class Known:
 
     def story_mark(self, name: str) -> int:
         """How many times the players have seen someone act."""
-        lines = (entry.line for entry in self._journal.done if entry.line.get("actor") == name)
-        return sum("players" in line and "unseen" not in line["players"] for line in lines)
+        return self._journal.total(Counter, _count_seen)[name]
 
-    @cached_property
+    @property
     def moves_by(self) -> Counter[str]:
         """How many moves each has made from their seat."""
-        return Counter(e.line["actor"] for e in self._journal.done if "seat" in e.line)
+        return self._journal.total(Counter, _count_from_a_seat)
 
     @cached_property
     def opening(self) -> dict[str, str]:
@@ -112,14 +99,23 @@ class Known:
     @cached_property
     def handouts(self) -> list[dict[str, Any]]:
         """The latest first."""
-        move = edits.hand_out.id
-        shown = (e for e in self._journal.done if e.line["move"] == move and not e.secret)
-        given = (entry.line["arguments"] for entry in reversed(list(shown)))
+        places = reversed(self._journal.places_of(edits.hand_out.id))
+        shown = (self._journal.done[place] for place in places)
+        given = (entry.line["arguments"] for entry in shown if not entry.secret)
         return list({(g["title"], g["text"]): g for g in given}.values())[:_MOST_HANDOUTS]
 
     @cached_property
     def shows_a_handout(self) -> bool:
         return handout_on_show(self._journal) is not None
+
+
+def _count_seen(moves: Counter[str], _: int, entry: Entry) -> None:
+    line = entry.line
+    moves[line.get("actor", "")] += "players" in line and "unseen" not in line["players"]
+
+
+def _count_from_a_seat(moves: Counter[str], _: int, entry: Entry) -> None:
+    moves[entry.seat] += 1
 
 
 _latest: WeakKeyDictionary[Game, Known] = WeakKeyDictionary()
