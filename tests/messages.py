@@ -93,7 +93,6 @@ def unowned_messages(system):
             for text in (section.title, section.note, section.gm_call)
         )
     for group in (*system.sheet, *system.board):
-        yield group.title
         yield from (item.label for item in group.items if isinstance(item, Derived))
     for tactic in system.combat.tactics if system.combat else ():
         yield from (tactic.title or label_of(tactic.name), tactic.summary, tactic.leaves_out)
@@ -141,6 +140,7 @@ def all_messages():
         found[KERNEL] += rule_messages(rule)
     for system in SYSTEMS:
         found[catalog_of(system)] += [*unowned_messages(system), *labels(Nested(system.scene))]
+        found[catalog_of(system)] += [group.title for group in (*system.sheet, *system.board)]
         for table in system.tables:
             words = [table.english, *table.own_words().values(), *labels(Nested(table._row))]
             found[catalog_of(system)] += words

@@ -72,16 +72,15 @@ class Kit(SelfDescribed):
 
     def _foes(self) -> list[Character]:
         """One sheet does for Guard 1 and Guard 2, if they are alike."""
-        foes: list[Character] = []
-        models: list[Character] = []
-        for who in (who for scene in self.game.prepared.values() for who in scene.cast):
-            model = who.changed(name=unnumbered(who.name))
-            if model in models:
-                foes[models.index(model)] = model if who not in foes else who
-            elif who.name not in self.motives:
-                foes.append(who)
-                models.append(model)
-        return foes
+        cast = (who for scene in self.game.prepared.values() for who in scene.cast)
+        foes = [who for who in cast if who.name not in self.motives]
+        models = [who.changed(name=unnumbered(who.name)) for who in foes]
+        sheets: list[Character] = []
+        for who, model in zip(foes, models, strict=True):
+            alike = {other.name for other, its in zip(foes, models, strict=True) if its == model}
+            if (sheet := model if len(alike) > 1 else who) not in sheets:
+                sheets.append(sheet)
+        return sheets
 
     def _players_page(self, name: str) -> list[Block]:
         hero = self.game[name]

@@ -38,14 +38,12 @@ def open_view(game_id: str, language: str, send: Callable[[str], None]) -> Calla
 
 def open_page(folder: str, language: str, send: Callable[[int, str], None]) -> "Cards":
     """Make this Python a page's own. `folder` is where its notebook would run."""
-    # IPython and the widgets are a large download, and a page mounts its views itself.
-    _stand_in("rpgkit.widgets.live.notebook", Live=None)
     from rpgkit.site.cards import Cards
 
     cards = Cards(send, vars(sys.modules["__main__"]))
     display.render_with(cards.take)
     vars(builtins).update(display=cards.show)
-    # What these would show is stored on the page.
+    # IPython is a large download, and what these would show is stored on the page.
     stored = dict.fromkeys(_IPYTHONS_OUTPUTS, lambda *_, **__: None)
     shows = _stand_in("IPython.display", display=cards.show, **stored)
     _stand_in("IPython", display=shows, get_ipython=lambda: None)

@@ -24,7 +24,6 @@ from rpgkit.views.drawing.html import to_html
 from rpgkit.views.drawing.text import to_text
 from rpgkit.widgets.lab import DiceLab, dice_lab
 from rpgkit.widgets.live import cells
-from rpgkit.widgets.live.notebook import Live
 from rpgkit.widgets.live.surface import Surface
 from rpgkit.widgets.panels.panel import bare_rule
 from rpgkit.widgets.parts.players import PlayersScreen
@@ -47,6 +46,8 @@ def bundle(shown: object) -> Bundle:
         text, html = to_text(blocks), to_html(blocks, framed=not is_roll)
     data: Bundle = {"text/plain": text, "text/html": html}
     if make := live(shown):
+        from rpgkit.widgets.live.notebook import Live  # A page of the site has no ipywidgets.
+
         model = Live(make, data["text/html"]).model_id
         data[WIDGET_VIEW] = {"version_major": 2, "version_minor": 0, "model_id": model}
     cells.remember(data)

@@ -266,6 +266,7 @@ def test_listing_too_many_hands_points_to_walk(too_large):
         (lambda: walk(pool(2, 6), start=0, step=lambda s, face, n: [n]).odds(), "can change"),
         (lambda: pool(2, 6).versus(die(2).then(lambda n: pool(n, 6))).odds(), "not a pool"),
         (lambda: pool(2, 6).without(pool(2, 6).given(lambda h: h[0] > 1)).roll(), "not a pool"),
+        (lambda: (pool(2, 6) | die(2).then(lambda n: pool(n, 6))).roll(), "not a pool"),
         (lambda: pool(2, 6).each("suit").odds(), "has no field 'suit'"),
         (lambda: pool(2, 6).nth(0), "1 for the highest"),
         (lambda: pool(2, 6).reroll({1}, times=2, most=1), "once"),

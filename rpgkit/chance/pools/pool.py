@@ -183,7 +183,7 @@ class Pool(KeptDice[T]):
             raise RpgkitError(
                 "A pool joins another pool or a die, not {value}.", value=shown(other)
             )
-        both = self, other if isinstance(other, Pool) else pool(1, other)
+        both = self, as_pool(other)
         joined = Pool[Any](tuple(group for part in both for group in part._as_groups()))
         require("dice", joined._size)
         return joined
