@@ -49,6 +49,7 @@ from rpgkit.systems.variations.combat.ranks import (
     start_combat,
 )
 from rpgkit.systems.variations.combat.rolls import attempt, oppose
+from rpgkit.systems.variations.combat.surprise import sense_attack
 from rpgkit.systems.variations.combat.ties import break_tie
 from rpgkit.systems.variations.combat.weapons import manoeuvres
 from rpgkit.systems.variations.creation.prices import (
@@ -114,7 +115,13 @@ from rpgkit.systems.variations.powers.effects import (
     shake_off,
     transformation,
 )
-from rpgkit.systems.variations.powers.escapes import break_free, let_go, release, resist
+from rpgkit.systems.variations.powers.escapes import (
+    break_free,
+    let_go,
+    release,
+    resist,
+    stop_concentrating,
+)
 from rpgkit.systems.variations.powers.grants import lend, summon, take_back, take_shape
 from rpgkit.systems.variations.powers.movement import move_mass, travel
 from rpgkit.systems.variations.powers.perception import perceive, see_through
@@ -258,11 +265,13 @@ __all__ = [
     "rounded",
     "see_through",
     "seize_focus",
+    "sense_attack",
     "shake_off",
     "skill_price",
     "slow_down",
     "speed",
     "start_combat",
+    "stop_concentrating",
     "strain",
     "strength_contest",
     "strike",

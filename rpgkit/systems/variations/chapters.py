@@ -13,6 +13,7 @@ from rpgkit.systems.variations.combat import (
     knocks,
     ranks,
     rolls,
+    surprise,
     ties,
     weapons,
 )
@@ -60,6 +61,7 @@ CHAPTERS = (
             building.add_skill,
             prices.skill_price,
             building.list_skills,
+            surprise.sense_attack,
             gm_call="Surprise, what a gift does, and which rolls share their Ranks.",
         ),
         Section(
@@ -218,6 +220,7 @@ CHAPTERS = (
             "Compulsion",
             effects.psychic_force,
             escapes.resist,
+            escapes.stop_concentrating,
             escapes.let_go,
             effects.shake_off,
             effects.psychic_hold,

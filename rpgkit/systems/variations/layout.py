@@ -339,6 +339,9 @@ def glance(scene: Scene, who: Character) -> Glance:
         tags.append(Tag(translate("Knocked back {metres} m", metres=who.knocked_back), "bad"))
     if combat and who.name in combat.holding and now.standing:
         tags.append(Tag(translate("Holding an action")))
+    if not who.hostile and (minds := escapes.minds_held(scene, who)):
+        tags += [Tag(translate("Holds the mind of {name}", name=name)) for name in minds]
+        tags += [Tag(translate("Concentrating"))] if escapes.concentrating_on(who) else []
     return Glance(
         side=translate("Opposition") if who.allegiance is Side.FOE else translate("Party"),
         line=translate("Combat {combat}, dodge {dodge}", combat=now.combat(), dodge=now.dodge()),

@@ -24,9 +24,10 @@ def playtests() -> list[Scene]:
         _power("telekinesis", 4, "loose_obvious_focus", focus_lost=True),
         _power("telekinesis", 4, name="Long arm"),
         _power("ranged_attack", 5, "area", "continuous", "backlash_4"),
-        characteristics={"discernment": 6},
+        _power("compulsion", 5, active=True),
+        characteristics={"discernment": 7},
         frameworks=[("Latent", "potential", 10), ("Gadgets", "conception", 12)],
-        skills=["medicine", "control"],
+        skills=["medicine", "control", "active_defence"],
     )
     effects = [
         {"kind": "paralysis", "amount": 3, "at_first": 3},

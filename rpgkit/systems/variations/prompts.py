@@ -34,7 +34,6 @@ from rpgkit.systems.variations.powers import (
     timers,
 )
 from rpgkit.systems.variations.scene import Scene
-from rpgkit.systems.variations.timing.holds import holds_on
 from rpgkit.systems.variations.timing.passing import is_far_gone, is_sinking
 from rpgkit.systems.variations.turns import dead, paralysed
 
@@ -51,7 +50,6 @@ def sheet_actions(scene: Scene, who: Character) -> list[Invitation]:
     occasional: dict[Rule[..., Any], object] = {
         switches.limit_power: switches.graded(who),
         movement.move_mass: titles_of(who, "telekinesis"),
-        escapes.let_go: any(hold.source == who.name for one in others for hold in holds_on(one)),
         foci.retrieve: foci.mislaid(who),
         grants.lend: grants.lendable(who),
         grants.take_back: any(p.granted_by == who.name for one in others for p in one.powers),
@@ -62,12 +60,21 @@ def sheet_actions(scene: Scene, who: Character) -> list[Invitation]:
     if scene.combat:
         moves += [
             ranks.recover,
-            ranks.hold_action,
+            *([] if who.name in scene.combat.holding else [ranks.hold_action]),
             ranks.join_combat if who.name in scene.combat.outside else actions.take_action,
         ]
     else:
         moves += [rolls.oppose, perception.perceive, care.rest]
-    return [move.invite(who=who) for move in moves]
+    roll, attack, *rest = (move.invite(who=who) for move in moves)
+    return [roll, attack, *_as_a_holder(scene, who), *rest]
+
+
+def _as_a_holder(scene: Scene, who: Character) -> Iterator[Invitation]:
+    for item in escapes.concentrating_on(who):
+        label = translate("Stop concentrating on {power}", power=item.title)
+        yield escapes.stop_concentrating.invite(label, who=who, power=item.key)
+    for name in escapes.minds_held(scene, who):
+        yield escapes.let_go.invite(translate("Let go of {name}", name=name), who=who, target=name)
 
 
 def scene_actions(scene: Scene) -> list[Invitation]:

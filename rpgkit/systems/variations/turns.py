@@ -8,6 +8,7 @@ from typing import Annotated, Any, TypeVar, cast
 from rpgkit.chance import sure
 from rpgkit.rules import (
     ChosenBy,
+    Declining,
     EvenIfOut,
     Label,
     Opposed,
@@ -110,4 +111,13 @@ Attacker = Annotated[Actor, Unless(out_of_the_combat)]
 Target = Annotated[str, EvenIfOut(), Unless(dead)]
 Other = Annotated[Target, Unless(oneself)]
 Foe = Annotated[Other, Opposed()]
-Refusal = Annotated[bool, Label("The target refuses", own="You refuse"), ChosenBy("target")]
+RefusedBoost = Annotated[
+    bool,
+    Label("The target refuses a boost"),
+    ChosenBy("target"),
+    Declining(
+        "Does {name} accept this boost? If not, it needs a roll to hit.",
+        yes="I accept",
+        no="I refuse",
+    ),
+]

@@ -55,13 +55,13 @@ def test_a_boost_a_loan_and_first_aid_can_be_refused():
     gifts = power("boost", 5, subject="strength"), power("flight", 4, "lendable")
     game = table(armed(*gifts, skills=["medicine"]), hero("Bob", boxes=4))
     before = game["Bob"]
-    for move, given, answer, dice in [
-        (v.use_power, {"power": "boost", "target": "Bob"}, "unwilling", {"faces": MISS}),
-        (v.lend, {"power": "flight"}, "refuses", {}),
-        (v.give_first_aid, {}, "refuses", {}),
+    for move, given, dice in [
+        (v.use_power, {"power": "boost", "target": "Bob"}, {"faces": MISS}),
+        (v.lend, {"power": "flight"}, {}),
+        (v.give_first_aid, {}, {}),
     ]:
         asked = game.seat("Ada").propose(move, **given)
-        game.seat("Bob").answer(asked, **{answer: True})
+        game.seat("Bob").answer(asked, helps=False)
         asked.approve(**dice)
         assert game["Bob"] == before
 

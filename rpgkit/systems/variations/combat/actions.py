@@ -34,6 +34,7 @@ from rpgkit.systems.variations.combat import (
     guards,
     knocks,
     risks,
+    surprise,
     usage,
     weapons,
 )
@@ -191,14 +192,6 @@ def calls_on(
             yield Reminder(text, care.wound.invite(who=victim.name, lost=weak.severity.rank))
 
 
-def surprise(victim: Character) -> Iterator[Reminder]:
-    name = victim.name
-    yield Reminder(translate("Taken by surprise, {name} barely dodges. Set a modifier.", name=name))
-    if values(victim).skill_levels("active_defence"):
-        text = translate("An Inspiration roll warns {name} of an attack from behind.", name=name)
-        yield Reminder(text, attempt.invite(who=name, trait="inspiration"))
-
-
 class AttackTerms(Terms):
     ambush: Annotated[Amount, Label("Margin of an Ambush roll")] = 0
 
@@ -297,8 +290,8 @@ def strike(
         at_bonds,
     )
     calls = [*calls_on(who, victim, item, manoeuvre, at_bonds), *sharing(ranks)]
-    if ambush:
-        calls += surprise(victim)
+    if terms.unexpected:
+        calls += surprise.calls_for(victim, terms.unaware, ambush)
     aim = usage.Aiming(
         target,
         distance,

@@ -5,7 +5,9 @@ from typing import Annotated
 from rpgkit.chance import Roll, die, sure
 from rpgkit.rules import (
     ChosenBy,
+    Declining,
     Default,
+    Guide,
     Label,
     Reminder,
     RpgkitError,
@@ -79,7 +81,11 @@ def give_first_aid(
     patient: Annotated[Living, Unless(_past_help), Default(_only_patient)],
     modifier: MastersModifier = 0,
     refuses: Annotated[
-        bool, Label("The patient refuses", own="You refuse the care"), ChosenBy("patient")
+        bool,
+        Label("The patient refuses"),
+        ChosenBy("patient"),
+        Declining("Does {name} accept first aid?", yes="I accept", no="I refuse"),
+        Guide(lambda who, patient: who.name != patient.name and values(patient).standing),
     ] = False,
 ) -> Turn[Scene]:
     """Within the hour, and once only, a Medicine roll clears 1D2 boxes of a wound no worse than

@@ -8,6 +8,9 @@ from rpgkit.rules import (
     Among,
     Between,
     ChosenBy,
+    Declining,
+    Default,
+    Guide,
     Label,
     Reminder,
     RpgkitError,
@@ -132,6 +135,13 @@ def _tug(who: Character, other: Character) -> Chance[blows.Contest]:
     return blows.strength_contest(*strengths)
 
 
+_HOLDS_ON = Declining(
+    "Does {name} hold on to the focus? It is Strength against Strength.",
+    yes="I hold on",
+    no="I let it go",
+)
+
+
 @rule(title="Snatch a focus", account="{who} snatches at the focus of {target}'s {power}")
 @narrated
 def seize_focus(
@@ -140,7 +150,11 @@ def seize_focus(
     target: Foe,
     power: Annotated[str, Among(lambda scene, target: foci_of(scene[target]))],
     yields: Annotated[
-        bool, Label("The target lets it go", own="You let it go"), ChosenBy("target")
+        bool,
+        Label("The target lets it go"),
+        ChosenBy("target"),
+        _HOLDS_ON,
+        Guide(lambda scene, target: values(scene[target]).standing),
     ] = False,
 ) -> Turn[Scene]:
     """Strength against Strength tears a loose focus away, in half an action. A secure one takes a
@@ -178,6 +192,19 @@ def mislaid(who: Character) -> dict[str, str]:
     return foci_of(who, lost=True) | spent
 
 
+def _taker(scene: Scene, who: Character, power: str) -> str | None:
+    """Whoever has snatched a focus, while they stand."""
+    lost = bought(who)[power].power
+    is_held = lost.focus_lost and lost.taken_by in names(scene.characters)
+    return lost.taken_by if is_held and values(scene[lost.taken_by]).standing else None
+
+
+def _has_not_got_it(scene: Scene, who: Character, power: str, person: Character) -> str:
+    if person.name == _taker(scene, who, power):
+        return ""
+    return translate("{name} does not have it.", name=person.name)
+
+
 @rule(
     title="Get back a focus or a charge",
     account="{who} goes to get {power} back",
@@ -188,7 +215,21 @@ def retrieve(
     scene: Scene,
     who: Mover,
     power: Annotated[str, Among(lambda who: mislaid(who))],
-    yields: Annotated[bool, Label("Whoever took it lets it go"), ChosenBy(GAME_MASTER)] = False,
+    taker: Annotated[
+        str | None,
+        Label("Taken by"),
+        Unless(_has_not_got_it),
+        Default(_taker),
+        ChosenBy(GAME_MASTER),
+        Guide(lambda: False),
+    ] = None,
+    yields: Annotated[
+        bool,
+        Label("Whoever took it lets it go"),
+        ChosenBy("taker"),
+        _HOLDS_ON,
+        Guide(lambda taker=None: bool(taker)),
+    ] = False,
 ) -> Turn[Scene] | Scene:
     """Pick up a lost focus, or one recoverable charge, such as a thrown knife. From someone who
     has snatched it and still stands, it takes Strength against Strength."""
@@ -206,8 +247,7 @@ def retrieve(
         after = scene.having(back) if won else scene
         return ranks.half_acted(after, who.name) if scene.combat else after
 
-    holder = scene[old.taken_by] if old.taken_by in names(scene.characters) else None
-    if yields or not (old.focus_lost and holder and values(holder).standing):
+    if yields or not (holder := taker or _taker(scene, who, power)):
         return done(True)
-    throwers = {translate("Opponent"): holder.name}
-    return Turn(_tug(who, holder), lambda roll: done(roll.outcome.won), throwers=throwers)
+    throwers = {translate("Opponent"): holder}
+    return Turn(_tug(who, scene[holder]), lambda roll: done(roll.outcome.won), throwers=throwers)

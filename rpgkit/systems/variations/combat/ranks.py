@@ -7,6 +7,7 @@ from rpgkit.chance import sure
 from rpgkit.rules import (
     GAME_MASTER,
     Between,
+    Declining,
     EvenIfOut,
     Label,
     Reminder,
@@ -312,19 +313,54 @@ def _ready(scene: Scene) -> list[Due]:
     return [due for due in scene.due if due.ready]
 
 
+def _held(scene: Scene, name: str) -> Scene:
+    combat = require_combat(scene)
+    holding = [*without(combat.holding, name), name]
+    return _moved_up(scene, combat.changed(waiting=without(combat.waiting, name), holding=holding))
+
+
 def _hold_it(name: str) -> Reminder:
     text = translate("{name} has not acted, and loses the action unless they hold it.", name=name)
     return Reminder(text, hold_action.invite(translate("{name} holds", name=name), who=name))
 
 
+def _nothing_to_hold(scene: Scene, person: Character) -> str:
+    """It reads their own ranks alone, since a foe whom they cannot see may act on any other."""
+    combat, name = scene.combat, person.name
+    if person.hostile:
+        return translate("{name} is a foe. Use Hold an action.", name=name)
+    if not (combat and name in combat.waiting and values(person).standing):
+        return translate("{name} has no action to hold.", name=name)
+    if combat.rank % LAST_RANK + 1 in ranks_of(person, combat):
+        return translate("{name} acts again on the very next rank.", name=name)
+    return ""
+
+
+Holding = Annotated[
+    tuple[str, ...],
+    Label("Holding an action"),
+    Unless(_nothing_to_hold),
+    Declining(
+        "{name} has not acted, and the rank is ending. Hold the action for later, or let it go?",
+        yes="Let it go",
+        no="Hold it",
+    ),
+]
+
+
 @rule(
     title="Next rank",
+    upfront=[],
     rulings=[ANY_ORDER, RECOVERY_BANDS, care.CURRENT_VITALITY],
 )
 @narrated
-def next_rank(scene: Scene) -> Turn[Scene] | Scene:
+def next_rank(scene: Scene, holding: Holding = ()) -> Turn[Scene] | Scene:
     """Go on to the next rank on which someone acts. After rank 10, everyone recovers for free,
-    adjustments fade by a point, and a coma takes a point of Vitality."""
+    adjustments fade by a point, and a coma takes a point of Vitality. Those of the party who
+    have not acted may hold their action."""
+    for name in sorted(set(holding)):
+        scene = _held(scene, name)
+        event("{name} holds an action.", name=name)
     ready, before = len(_ready(scene)), require_combat(scene)
     idle = (who for who in scene.characters if who.name in before.waiting)
     unspent = tuple(sorted(who.name for who in idle if values(who).standing))
@@ -336,6 +372,8 @@ def next_rank(scene: Scene) -> Turn[Scene] | Scene:
         if require_combat(scene).waiting or len(_ready(scene)) > ready:
             break
     after = require_combat(scene)
+    for name in sorted(set(before.holding) - set(after.holding)):
+        event("The action that {name} held is lost.", name=name)
     if after.turn > before.turn:
         event("Turn {turn} begins.", turn=after.turn)
     reason("It is rank {rank}.", rank=after.rank, of=())
@@ -351,11 +389,7 @@ def next_rank(scene: Scene) -> Turn[Scene] | Scene:
 @rule(title="Hold an action", account="{who} holds an action")
 def hold_action(scene: Scene, who: Attacker) -> Scene:
     """Keep this action for a later rank. It is lost when the character's next rank comes."""
-    combat = require_combat(scene)
-    holding = [*without(combat.holding, who.name), who.name]
-    return _moved_up(
-        scene, combat.changed(waiting=without(combat.waiting, who.name), holding=holding)
-    )
+    return _held(scene, who.name)
 
 
 @rule(

@@ -19,7 +19,7 @@ from rpgkit.rules import (
 from rpgkit.systems.variations.basics.resolution import Amount
 from rpgkit.systems.variations.basics.terms import Family
 from rpgkit.systems.variations.character import Character
-from rpgkit.systems.variations.combat import actions, calling, usage, weapons
+from rpgkit.systems.variations.combat import actions, calling, surprise, usage, weapons
 from rpgkit.systems.variations.combat.rolls import NO_TERMS, MastersTerms, Ranks, sharing
 from rpgkit.systems.variations.combat.weapons import Distance, ToDodge
 from rpgkit.systems.variations.creation.ledger import power_title
@@ -31,7 +31,14 @@ from rpgkit.systems.variations.powers.afflictions import afflicts, earlier_effec
 from rpgkit.systems.variations.powers.effects import Depth
 from rpgkit.systems.variations.scene import Scene
 from rpgkit.systems.variations.timing.holds import HOLDS
-from rpgkit.systems.variations.turns import Attacker, Refusal, Target, narrated, opponent_of, refuse
+from rpgkit.systems.variations.turns import (
+    Attacker,
+    RefusedBoost,
+    Target,
+    narrated,
+    opponent_of,
+    refuse,
+)
 
 
 def _takes_hold(who: Character, power: str) -> bool:
@@ -44,7 +51,7 @@ class Intent(Record):
 
     depth: Annotated[Depth, Label("Depth, for a psychic force"), Guide(_takes_hold)] = Depth.SURFACE
     secrecy: Annotated[Amount, Label("Added for secrecy")] = 0
-    keep_up: Annotated[bool, Label("Keep concentrating on the hold")] = False
+    keep_up: Annotated[bool, Label("Keep concentrating on the hold"), Guide(_takes_hold)] = False
     minds: Annotated[int, Between(1, 10**12), Label("Minds that an Inquisition searches")] = 1
     to_dodge: ToDodge = 0
 
@@ -91,6 +98,10 @@ def _calls(who: Character, item: Bought, victim: Character) -> Iterator[Reminder
         )
 
 
+def _boosts_another(who: Character, power: str, target: str) -> bool:
+    return target != who.name and bought(who)[power].power.kind.endswith("boost")
+
+
 def _evident_target(scene: Scene, who: Character, power: str) -> str | None:
     item = bought(who)[power]
     if "self_only" in item.kinds:
@@ -112,7 +123,7 @@ def _evident_target(scene: Scene, who: Character, power: str) -> str | None:
         weapons.PHASES,
         weapons.WOUNDS,
     ],
-    upfront=["intent.depth", "distance"],
+    upfront=["intent.depth", "intent.keep_up", "distance"],
 )
 @narrated
 def use_power(
@@ -123,9 +134,7 @@ def use_power(
     intent: Intent = PLAIN,
     distance: Distance = 0,
     ranks: Ranks = (),
-    unwilling: Annotated[
-        Refusal, Label("The target refuses a boost", own="If it is a boost, you refuse it")
-    ] = False,
+    unwilling: Annotated[RefusedBoost, Guide(_boosts_another)] = False,
     terms: MastersTerms = NO_TERMS,
 ) -> Turn[Scene] | Scene:
     """Aim an adjustment, a blindness, a psychic force, a paralysis or a transformation, and note
@@ -151,6 +160,7 @@ def use_power(
         calls=[
             *_calls(who, item, victim),
             *actions.calls_on(who, victim, item, None),
+            *surprise.calls_for(victim, terms.unaware),
             *sharing(ranks),
         ],
     )

@@ -20,7 +20,7 @@ from rpgkit.rules import (
 )
 from rpgkit.systems.variations.basics.terms import Aim
 from rpgkit.systems.variations.character import Character
-from rpgkit.systems.variations.combat import actions, calling, usage, weapons
+from rpgkit.systems.variations.combat import actions, calling, surprise, usage, weapons
 from rpgkit.systems.variations.combat.rolls import Ranks, sharing
 from rpgkit.systems.variations.combat.weapons import Distance
 from rpgkit.systems.variations.creation.ledger import power_title
@@ -148,7 +148,7 @@ def strike_many(
         calling.require_free_to_aim(who, item, scene[target.name], aim.depth)
         said = actions.calls_on(who, scene[target.name], item, None)
         calls += [call for call in said if all(call.text != made.text for made in calls)]
-        calls += actions.surprise(scene[target.name]) if terms.ambush else ()
+        calls += surprise.calls_for(scene[target.name], terms.unaware, terms.ambush)
     with quietly():  # It refuses what is out of reach. Each roll to hit comes later.
         weapons.to_hit(who, item, scene[targets[0].name], distance=distance, to_dodge=aim.to_dodge)
     stance = weapons.stance_after(item, None, aim.to_dodge)

@@ -9,6 +9,7 @@ from rpgkit.rules import (
     Among,
     ChosenBy,
     Default,
+    Guide,
     Reminder,
     RpgkitError,
     Ruling,
@@ -47,7 +48,7 @@ from rpgkit.systems.variations.creation.entries import Condition
 from rpgkit.systems.variations.creation.purchases import Bought, bought, switched_off
 from rpgkit.systems.variations.creation.values import values
 from rpgkit.systems.variations.health.marks import replacing_condition
-from rpgkit.systems.variations.powers import effects
+from rpgkit.systems.variations.powers import effects, switches
 from rpgkit.systems.variations.powers.effects import Effort, Struggle
 from rpgkit.systems.variations.scene import Scene
 from rpgkit.systems.variations.timing.dues import Coming
@@ -55,11 +56,36 @@ from rpgkit.systems.variations.timing.holds import HOLDS, holds_on, next_step, r
 from rpgkit.systems.variations.turns import Actor, Living, Other, narrated
 
 
+def minds_held(scene: Scene, who: Character) -> list[str]:
+    return [
+        one.name
+        for one in scene.characters
+        if one.conditions and any(hold.source == who.name for hold in holds_on(one))
+    ]
+
+
+def concentrating_on(who: Character) -> list[Bought]:
+    """The psychic forces that keep up their holds."""
+    return [item for kind in HOLDS for item in values(who).running(kind) if not item.never_stops]
+
+
+def _holder_is_away(scene: Scene, who: Character) -> bool:
+    hold = _hold_to_resist(scene, who)
+    return hold is not None and hold.source not in names(scene.characters)
+
+
 def _kept_on(scene: Scene, who: Character) -> bool:
     """Whether the power behind the hold is still switched on."""
     hold = _hold_to_resist(scene, who)
-    present = hold and hold.source in names(scene.characters)
-    return bool(hold and present and values(scene[hold.source]).running(hold.kind))
+    if not hold or _holder_is_away(scene, who):
+        return False
+    return bool(values(scene[hold.source]).running(hold.kind))
+
+
+# It follows from the holder's sheet. A panel asks only about a holder who is not at the table.
+Maintained = Annotated[
+    effects.Maintained, Default(_kept_on), ChosenBy(GAME_MASTER), Guide(_holder_is_away)
+]
 
 
 def rolls_due(scene: Scene, who: Character) -> list[Condition]:
@@ -86,11 +112,11 @@ def _hold_to_resist(scene: Scene, who: Character) -> Condition | None:
 def resist(
     scene: Scene,
     who: Living,
-    maintained: Annotated[effects.Maintained, Default(_kept_on), ChosenBy(GAME_MASTER)] = False,
+    maintained: Maintained = False,
     modifier: MastersModifier = 0,
 ) -> Turn[Scene]:
     """At each step of time the victim rolls to end a psychic hold on them, the oldest first. It
-    takes no action."""
+    takes no action. Earlier tries help, unless the holder is still concentrating."""
     hold = _hold_to_resist(scene, who)
     if not hold:
         raise RpgkitError("No psychic force holds {name}.", name=who.name)
@@ -192,6 +218,28 @@ def break_free(
     scene = calling.called(scene, who, item)
     lands, aims = landing(scene[who.name], item), [Aiming(what=Coming.ESCAPE)]
     return usage.using(scene, who.name, item, aims, lands, takes=_time_taken)
+
+
+def _not_concentrating(person: Character) -> str:
+    if concentrating_on(person):
+        return ""
+    return translate("{name} is not concentrating on a psychic force.", name=person.name)
+
+
+def _forces(who: Character) -> dict[str, str]:
+    return {item.key: item.title for item in concentrating_on(who)}
+
+
+@rule(title="Stop concentrating", account="{who} stops concentrating on {power}")
+@narrated
+def stop_concentrating(
+    scene: Scene,
+    who: Annotated[Character, Unless(_not_concentrating)],
+    power: Annotated[str, Among(_forces)],
+) -> Scene:
+    """A psychic force no longer takes concentration. Its holds go on, but weaken with each step of
+    time. It takes no action."""
+    return switches.stopped(scene, who, power)
 
 
 def _not_held(who: Character, person: Character) -> str:

@@ -5,6 +5,9 @@ from typing import Annotated
 from rpgkit.rules import (
     Among,
     Between,
+    ChosenBy,
+    Declining,
+    Guide,
     Label,
     Reminder,
     RpgkitError,
@@ -40,7 +43,6 @@ from rpgkit.systems.variations.turns import (
     Anyone,
     Attacker,
     Other,
-    Refusal,
     narrated,
     refuse,
     undiced,
@@ -113,7 +115,13 @@ def lend(
     power: Annotated[str, Among(lambda who: lendable(who))],
     target: Other,
     distance: Distance = 0,
-    refuses: Refusal = False,
+    refuses: Annotated[
+        bool,
+        Label("The target refuses"),
+        ChosenBy("target"),
+        Declining("Does {name} accept the loan of this power?", yes="I accept", no="I refuse"),
+        Guide(lambda who, power: bool(bought(who)[power].effect("grant")["lends"])),
+    ] = False,
 ) -> Turn[Scene] | Scene:
     """Someone willing gets a power, and concentrates on it. Its owner must touch them and goes
     without it, unless its modifiers say otherwise."""

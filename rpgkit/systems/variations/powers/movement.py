@@ -221,7 +221,11 @@ def travel(
         str | None, EvenIfOut(), Unless(oneself), Label("Teleport inside the protection of")
     ] = None,
     unseen: Annotated[bool, Label("To a place out of sight")] = False,
-    passengers: Annotated[tuple[str, ...], Helping(), Unless(oneself)] = (),
+    passengers: Annotated[
+        tuple[str, ...],
+        Helping("Does {name} come along?", yes="I come along", no="I stay here"),
+        Unless(oneself),
+    ] = (),
 ) -> Turn[Scene] | Scene:
     """Up to half one's speed takes half an action, and more takes all of it. Beyond that speed
     one goes flat out, with no Combat and no dodge. A leap rolls to land, and a teleportation

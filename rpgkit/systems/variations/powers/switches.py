@@ -43,7 +43,7 @@ def starting(name: str, item: Bought) -> usage.Landing:
     return usage.Landing(affect)
 
 
-def _stopped(scene: Scene, who: Character, power: str) -> Scene:
+def stopped(scene: Scene, who: Character, power: str) -> Scene:
     """A power that served for half of an action is paid for, though it stops before the end."""
     after = switched_off(who, power)
     scene = calling.phasing(scene, who, after)
@@ -83,7 +83,7 @@ def switch_power(
     is Always on, or a Defence that was not bought to be switched."""
     item = bought(who)[power]
     if item.is_kept_up:
-        return _stopped(scene, who, power)
+        return stopped(scene, who, power)
     refuse(scene.why_out(who))
     takes = usage.HALF_ACTION if item.effect("gate")["half_action"] else usage.NO_TIME
     if takes or any(map(_waits_for_an_action, (item, *calling.starting_with(who, item)))):

@@ -8,7 +8,7 @@ from rpgkit.rules import (
     Among,
     Default,
     EvenIfOut,
-    Label,
+    Guide,
     Private,
     Ruling,
     Turn,
@@ -32,7 +32,7 @@ from rpgkit.systems.variations.lists.measures import explosion_level
 from rpgkit.systems.variations.powers import afflictions, escapes, grants, switches
 from rpgkit.systems.variations.scene import Scene
 from rpgkit.systems.variations.timing.dues import Coming, Due
-from rpgkit.systems.variations.turns import Living, Refusal, dead, narrated, paralysed
+from rpgkit.systems.variations.turns import Living, RefusedBoost, dead, narrated, paralysed
 
 LATER = Ruling(
     "A delayed power is paid for at once, and rolls when its time comes. Each linked attack rolls "
@@ -165,6 +165,13 @@ def _refused_already(scene: Scene, which: int) -> bool:
     return scene.due[which - 1].unwilling
 
 
+def _may_be_refused(scene: Scene, which: int) -> bool:
+    """Only a boost, and only where a refusal would call for a roll to hit."""
+    due = scene.due[which - 1]
+    is_a_boost = bought(scene[due.who])[due.power].power.kind.endswith("boost")
+    return is_a_boost and due.what is Coming.AIMED and due.target != due.who
+
+
 def _party_to(field: str) -> tuple[Unless, Default]:
     """The move names those whom a due concerns, so that the players are not told of the hidden."""
 
@@ -196,11 +203,7 @@ def resolve_due(
     which: Annotated[int, Among(ready_now), Default(_first_ready), Private()],
     who: Annotated[str, EvenIfOut(), _OWNER[0], _OWNER[1]],
     target: Annotated[str, EvenIfOut(), _TARGET[0], _TARGET[1]],
-    unwilling: Annotated[
-        Refusal,
-        Label("The target refuses a boost", own="If it is a boost, you refuse it"),
-        Default(_refused_already),
-    ] = False,
+    unwilling: Annotated[RefusedBoost, Default(_refused_already), Guide(_may_be_refused)] = False,
 ) -> Turn[Scene] | Scene:
     """Roll a delayed, linked or continuous power, one target of an area, a backlash, or whether a
     power of random duration goes on. It takes no action."""
