@@ -135,6 +135,14 @@ def test_the_holder_sees_the_hold_and_stops_concentrating():
     assert "Holds the mind of Foe" in ada.text(".bar") and "oncentrating" not in ada.text(".bar")
 
 
+def test_stopping_twice_does_not_start_the_power_again():
+    game, _ = holding_a_mind()
+    game.play(v.stop_concentrating, who="Ada", power="compulsion")
+    with pytest.raises(RpgkitError, match="not concentrating"):
+        game.play(v.stop_concentrating, who="Ada", power="compulsion")
+    assert game["Foe"].conditions and not game["Ada"].powers[0].active
+
+
 def test_the_holder_lets_go_even_without_concentrating():
     """Line 2207."""
     game, ada = holding_a_mind()
