@@ -39,7 +39,9 @@ Ashore = Annotated[
 @rule
 def set_sail(scene: Scene, ashore: Ashore = ()) -> Turn[Scene]:
     """The ship leaves."""
-    return Turn(sure(None), lambda _: scene, benched=[scene[name] for name in ashore])
+    confirm = "Sail with a patient aboard?" * any(who.stitched_by for who in scene.characters)
+    left = [scene[name] for name in ashore]
+    return Turn(sure(None), lambda _: scene, benched=left, confirm=confirm)
 
 
 @rule
@@ -164,3 +166,13 @@ def test_in_python_one_declines_by_the_name_of_the_argument():
     asking(game, "Ada")
     game.seat("Ada").answer(game.proposals[0], ashore=True)
     assert names(game.scene.characters) == ["Bo", "Cy"]
+
+
+def test_the_game_master_confirms_before_the_seats_are_asked():
+    game = Game(SHIP, CREW)
+    game.play(heal, who="Bo")
+    panel, ada = asking(game, "Ada")
+    assert "patient aboard" in panel.text() and not game.proposals
+    panel.press("Go ahead")
+    ada.press("Aboard")
+    assert game.journal[-1].move == set_sail.id

@@ -102,11 +102,20 @@ class Panel(Part):
             return False
         if self.secret or (self.game.keeps_secret(move) and not self.openly):
             return False
+        self._once_confirmed(move, lambda: self._propose(move))
+        return True
+
+    def _propose(self, move: Step) -> None:
         if not (asked := already_asked(self.game, move)):
             asked = Proposal.of(self.game, move, move.arguments)
             asked.allow(Manner(secret=False if self.openly else None))
         self.review(asked)
-        return True
+
+    def _once_confirmed(self, move: Step, go_ahead: Callable[[], None]) -> None:
+        if move.turn.confirm and self.surface.followed:
+            self.surface.ask(move.turn.confirm, (translate("Go ahead"), go_ahead))
+        else:
+            go_ahead()
 
     def _approve(self, review: Review, faces: str) -> None:
         assert self.form
@@ -265,12 +274,7 @@ class Panel(Part):
                         "More dice are wanted here: {dice} in all.", dice=len(hand.dice)
                     )
                 return
-        if move.turn.confirm and self.surface.followed:
-            self.surface.ask(
-                move.turn.confirm, (translate("Go ahead"), lambda: self._make(move, faces))
-            )
-        else:
-            self._make(move, faces)
+        self._once_confirmed(move, lambda: self._make(move, faces))
 
     def _their_roll(self, move: Step) -> Roll[Any] | None:
         """The other side's dice, if they are on the table already."""
