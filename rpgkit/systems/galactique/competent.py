@@ -2,9 +2,9 @@
 
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
-from functools import cached_property, lru_cache, partial
-from math import inf, log2
-from typing import Any, NamedTuple
+from functools import lru_cache, partial
+from math import inf
+from typing import Any
 
 from rpgkit.rules import Habit, Invitation, Situation, Tactic, step
 from rpgkit.systems.galactique.character import (
@@ -33,16 +33,13 @@ from rpgkit.systems.galactique.combat.manoeuvres import (
 from rpgkit.systems.galactique.combat.order import foe_has_just_fallen
 from rpgkit.systems.galactique.combat.stances import Effort, Stance
 from rpgkit.systems.galactique.house_tables import TOTALS
+from rpgkit.systems.galactique.outlook import Habits, Outlook, edge, most_harm
 from rpgkit.systems.galactique.prospects import (
     Arms,
     Plan,
-    Profile,
-    Stakes,
-    best_exchange,
     best_shot,
     free_blow,
     mean,
-    profiles_in,
     spread_of,
     unopposed,
 )
@@ -68,122 +65,6 @@ _HORIZON = 5
 # A fight is lost if it would take this many sequences, and this many times what the foe needs.
 _LONG, _HOPELESS = 15, 6
 _LEAST_CHANCE = 0.08
-
-
-class Habits(NamedTuple):
-    draws: bool = True
-    aims: bool = True
-    stances: bool = True
-    targets: bool = True
-    manoeuvres: bool = True
-
-
-class Outlook:
-    """The fight as one fighter weighs it."""
-
-    def __init__(self, seen: Situation, who: Character, habits: Habits) -> None:
-        self.scene, self.who, self.habits = seen.scene, who, habits
-        self.friends, self.enemies = seen.friends, seen.enemies
-        self.profiles = profiles_in(seen.scene)
-        self.of = {
-            w.name: self.profiles.of(self.scene, w) for w in (who, *self.friends, *self.enemies)
-        }
-        self.me = self.of[who.name]
-        self.weight = self._weights(self.friends or [who]) | self._weights(self.enemies)
-
-    def _weights(self, side: Sequence[Character]) -> dict[str, float]:
-        """How much of its side each fighter is. The dangerous count most."""
-        threats = {w.name: self.of[w.name].arms.threat ** 2 for w in side}
-        total = sum(sorted(threats.values()))
-        return {name: 0.85 * own / total + 0.15 / len(side) for name, own in threats.items()}
-
-    @cached_property
-    def is_minor(self) -> bool:
-        """Whether a friend is more than twice the fighter that they are."""
-        return any(self.of[w.name].arms.threat > 2 * self.me.arms.threat for w in self.friends)
-
-    def rank(self, foe: Character) -> tuple[object, ...]:
-        """What breaks a tie between foes, so that it seldom turns on a name."""
-        is_faced = self.scene.faced_by(self.who.name) == foe.name
-        return is_faced, -metres_between(self.who, foe), foe.damage, foe.prowess, foe.name
-
-    def has_acted(self, who: Character) -> bool:
-        return who.name in self.scene.sequence.acted
-
-    def stakes(self, foe: Character, presses: bool) -> Stakes:
-        """They are rounded, so that like exchanges are worked out once."""
-        if not (self.friends[1:] or self.enemies[1:]):
-            return Stakes(presses=presses, is_duel=True)
-        who = self.who
-        price = self.weight.get(who.name, 1) / self.weight.get(foe.name, 1)
-        price, exposed = 2 ** (round(2 * log2(price)) / 2), 0.0
-        for other in self.enemies:
-            guard = self.of[other.name].arms.guard(metres_between(who, other))
-            waits = other is not foe and guard and not self.has_acted(other)
-            if waits and guard and self.scene.faced_by(other.name) == who.name:
-                exposed += free_blow(guard, self.me.body).worth
-        return Stakes(price, 2.0 ** round(log2(price * exposed)) if exposed else 0, presses)
-
-    def blow(self, foe: Character, their_dice: int = 0, is_answered: bool = True) -> Plan | None:
-        """Their best in close combat, or None if they cannot strike from where they stand."""
-        metres, them = metres_between(self.who, foe), self.of[foe.name]
-        mine, theirs = self.me.arms.guard(metres), them.arms.guard(metres)
-        if not mine:
-            return None
-        if theirs and is_answered:
-            stakes = self.stakes(foe, presses=not (their_dice or self.is_minor))
-            plan = best_exchange(mine, self.me.body, theirs, them.body, stakes, their_dice)
-        else:
-            plan = free_blow(mine, them.body)
-        if not self.habits.aims:
-            plan = plan._replace(aim=Plan(0).aim)
-        return plan if self.habits.stances else Plan(plan.worth, plan.aim)
-
-    def shot(self, foe: Character, anywhere: bool = False) -> Plan:
-        metres = metres_between(self.who, foe)
-        plan = best_shot(
-            self.me.arms, metres, self.of[foe.name].body, anywhere and self.habits.aims
-        )
-        return plan if self.habits.aims else Plan(plan.worth)
-
-    def fire(self, shooter: Character, at: Character) -> float:
-        metres = metres_between(shooter, at)
-        return best_shot(self.of[shooter.name].arms, metres, self.of[at.name].body, True).worth
-
-    def urgency(self, foe: Character) -> float:
-        """Most for a foe who is hurting our best fighter, and least for one with far to run."""
-        metres = min(metres_between(foe, friend) for friend in (self.who, *self.friends))
-        if metres <= max(self.of[foe.name].arms.reach, CLOSE_METRES):
-            return 0.5 + self.weight.get(self.scene.faced_by(foe.name), 0.5)
-        return 1 / (1 + (metres - CLOSE_METRES) / pace_of(foe) / 2)
-
-    def menace(self, foe: Character) -> float:
-        """What a foe would gain by their own turn, which an exchange takes from them."""
-        faced = self.scene.faced_by(foe.name)
-        if self.has_acted(foe) or unready(foe) or faced not in self.weight:
-            return 0
-        metres = metres_between(foe, self.scene[faced])
-        gain = _edge(self.of[foe.name], self.of[faced], metres)
-        return max(gain, 0) * self.weight[faced]
-
-
-def _edge(me: Profile, foe: Profile, metres: int) -> float:
-    """What one sequence at this distance gains on a foe, or loses."""
-    if metres > CLOSE_METRES:
-        ours = best_shot(me.arms, metres, foe.body, True)
-        return ours.worth - best_shot(foe.arms, metres, me.body, True).worth
-    mine, theirs = me.arms.guard(metres), foe.arms.guard(metres)
-    if mine and theirs:
-        return best_exchange(mine, me.body, theirs, foe.body).worth
-    if mine:
-        return free_blow(mine, foe.body).worth
-    return -free_blow(theirs, me.body).worth if theirs else 0
-
-
-def _harm(arms: Arms, foe: Profile) -> float:
-    """The most that a sequence can do to a foe, from the best distance."""
-    blows = (free_blow(guard, foe.body).worth for guard in (arms.near, arms.apart))
-    return max(*blows, best_shot(arms, CLOSE_METRES + 1, foe.body, True).worth)
 
 
 def compelled(scene: Scene, who: Character) -> Invitation | None:
@@ -322,11 +203,11 @@ def _step(view: Outlook, foe: Character) -> Invitation | None:
         return None
     if metres <= CLOSE_METRES and not (me.arms.weapon in LONG or them.arms.weapon in LONG):
         return None
-    now = _edge(me, them, metres)
+    now = edge(me, them, metres)
     if metres > CLOSE_METRES:
         # They are shot at all the way, and do not shoot back.
         left = 1 - view.fire(foe, who) * -(-(metres - CLOSE_METRES) // pace)
-        gain = max(_edge(me, them, 0), _edge(me, them, CLOSE_METRES))
+        gain = max(edge(me, them, 0), edge(me, them, CLOSE_METRES))
         pays = (
             gain > 0
             and left > 0
@@ -335,10 +216,10 @@ def _step(view: Outlook, foe: Character) -> Invitation | None:
         return close_in.invite(who=who.name, target=foe.name) if pays else None
     if view.has_acted(foe) or unready(foe):
         return None
-    if metres >= ARMS_LENGTH and _edge(me, them, max(metres - pace, 0)) > now + 0.02:
+    if metres >= ARMS_LENGTH and edge(me, them, max(metres - pace, 0)) > now + 0.02:
         return close_in.invite(who=who.name, target=foe.name)
     room = metres + pace
-    if them.arms.guard(room) and _edge(me, them, room) > now + 0.02:
+    if them.arms.guard(room) and edge(me, them, room) > now + 0.02:
         return back_off.invite(who=who.name, target=foe.name)
     return None
 
@@ -354,7 +235,7 @@ def _approach(view: Outlook, foes: Sequence[Character]) -> Invitation:
     def draw(foe: Character) -> tuple[object, ...]:
         runs = -(-metres_between(who, foe) // pace_of(who))
         return round(
-            view.weight[foe.name] * _harm(view.me.arms, view.of[foe.name]) / runs, 9
+            view.weight[foe.name] * most_harm(view.me.arms, view.of[foe.name]) / runs, 9
         ), view.rank(foe)
 
     foe = max(away, key=draw)
@@ -380,7 +261,7 @@ def _in_vain(view: Outlook) -> Invitation:
     if foe and metres_between(who, foe) >= ARMS_LENGTH and not lame(who):
         return close_in.invite(who=who.name, target=foe.name)
     others = (view.of[friend.name].arms for friend in view.friends)
-    can_win = foe or any(_harm(arms, view.of[w.name]) for arms in others for w in view.enemies)
+    can_win = foe or any(most_harm(arms, view.of[w.name]) for arms in others for w in view.enemies)
     return (pass_turn if can_win else give_up).invite(who=who.name)
 
 
@@ -406,7 +287,7 @@ def _choice(view: Outlook) -> Invitation:
     foe = best[1] if best else max(foes, key=lambda w: (-metres_between(who, w), view.rank(w)))
     if habits.draws and (move := _better_weapon(view, foe)):
         return move
-    if not any(_harm(view.me.arms, view.of[other.name]) for other in view.enemies):
+    if not any(most_harm(view.me.arms, view.of[other.name]) for other in view.enemies):
         return _in_vain(view)
     if not best:
         return _approach(view, foes)
@@ -462,7 +343,7 @@ def _under_fire(view: Outlook, foe: Character) -> dict[str, Any]:
 def _is_lost(view: Outlook) -> bool:
     def sequences(side: Sequence[Character], against: Sequence[Character]) -> float:
         arms = [view.of[who.name].arms for who in side]
-        rates = [sum(sorted(_harm(one, view.of[foe.name]) for one in arms)) for foe in against]
+        rates = [sum(sorted(most_harm(one, view.of[foe.name]) for one in arms)) for foe in against]
         return sum(sorted(1 / rate if rate else inf for rate in rates))
 
     ours = sequences(view.friends, view.enemies)
