@@ -140,11 +140,12 @@ class Character(rules.Character):
     yielded: Annotated[bool, Label("Has yielded"), Public()] = False
     weapon_power: Annotated[int | None, Between(1, 1000), Label("Power, if not full")] = None
     footing: Annotated[Footing, Public()] = Footing.OPEN
-    mind_held: Annotated[bool, Unlisted()] = False
+    mind_held: Annotated[bool, Unlisted(), Public()] = False
     timers: Annotated[Timers, Unlisted()] = Timers()
     animal: Annotated[bool, Label("An animal, with no speech"), Public()] = False
     grudge: Annotated[bool, Label("Bears a grudge"), Public()] = False
     trance: Annotated[Trance | None, Public()] = None
+    stowed: Annotated[tuple[Weapon, ...], Label("Weapons put away")] = ()
 
     @property
     def allegiance(self) -> Side:
@@ -344,6 +345,19 @@ def _none_works(items: Sequence[Item]) -> bool:
 
 def is_jammed(who: Character, weapon: Weapon) -> bool:
     return bool(who.items) and _none_works([item for item in who.items if item.weapon is weapon])
+
+
+def carried(who: Character) -> list[Weapon]:
+    """The weapons that they could draw: working items, and those that they have put away."""
+    working = (item.weapon for item in who.items if item.weapon and item.state is State.WORKING)
+    return list(dict.fromkeys([*working, *(w for w in who.stowed if not is_jammed(who, w))]))
+
+
+def holding(who: Character, weapon: Weapon) -> Character:
+    """Someone with this weapon in hand. The last one stays on the sheet, if no item lists it."""
+    elsewhere = {weapon, *BARE, *(item.weapon for item in who.items)}
+    stowed = [other for other in Weapon if other in (*who.stowed, who.weapon)]
+    return who.changed(weapon=weapon, stowed=[other for other in stowed if other not in elsewhere])
 
 
 def formec_of(who: Character) -> Item | None:

@@ -125,6 +125,7 @@ SHEET = (
         Field("weapon", opens=lambda who, _: _attack(who)),
         Derived("Weapon's tech level", lambda who: who.weapon.tech_level or None),
         Field("weapon_power"),
+        Field("stowed"),
         Field("armour"),
         Derived("Movement and load", lambda who: gear.armour_modifier(who.armour) or None),
         Field("pierced"),

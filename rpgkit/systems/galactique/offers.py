@@ -90,8 +90,23 @@ def _in_the_blast(scene: Scene) -> list[str]:
     )
 
 
+def _foes_to_face(scene: Scene) -> list[Invitation]:
+    """One of the party who is outnumbered, and has not missed, says whom they face next."""
+    party = (who for who in scene.characters if who.allegiance is Side.PARTY)
+    return [
+        blows.fight.invite(
+            translate("{who} faces {name} next", who=who.name, name=foe.name),
+            who=who.name,
+            target=foe.name,
+        )
+        for who in sorted(party, key=lambda who: who.name)
+        if who.name in scene.sequence.acted and len(foes := blows.next_foes(scene, who)) > 1
+        for foe in foes
+    ]
+
+
 def prompts(scene: Scene) -> list[Invitation]:
-    offers = []
+    offers = _foes_to_face(scene)
     if deal := scene.deal:
         offers += [] if deal.firm else [dealing.bargain.invite()]
         offers += [dealing.close_deal.invite(), dealing.walk_away.invite()]

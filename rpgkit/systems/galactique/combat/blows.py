@@ -6,12 +6,14 @@ from typing import Annotated
 from rpgkit.chance import remembered
 from rpgkit.rules import (
     Default,
+    Guide,
     Label,
     Record,
     Reminder,
     Ruling,
     Turn,
     Unless,
+    quietly,
     reason,
     rule,
     translate,
@@ -71,6 +73,7 @@ from rpgkit.systems.galactique.turns import (
     in_thrall,
     lame,
     out_of_reach,
+    too_far,
     unready,
 )
 
@@ -78,10 +81,6 @@ MEASURE = Ruling(
     "In an exchange, bare hands that are 2 metres away or more do not strike: they close in. "
     "Under 2 metres, a bow or a long gun serves as a staff."
 )
-
-TheirStance = Annotated[
-    Stance | None, Label("Their stance, or else a secret one", own="Your stance"), THEIRS_SEALED
-]
 
 
 class Answer(Record):
@@ -114,6 +113,57 @@ TableManner = Annotated[Manner, Default(lambda: _STANDING_OFF if STANDOFF.value 
 def can_answer(scene: Scene, who: Character, attacker: Character) -> bool:
     meek = who.yielded or in_thrall(scene, who, attacker)
     return not (meek or unready(who) or is_overrun(scene, who, attacker))
+
+
+def next_foes(scene: Scene, who: Character) -> list[Character]:
+    """The attackers whom someone outnumbered may still face in this sequence."""
+    if who.yielded or unready(who):
+        return []
+    return [
+        foe
+        for foe in scene.opponents_of(who)
+        if not (too_far(who, foe) or unready(foe) or in_thrall(scene, who, foe))
+        and _goes_on(scene, who, foe)
+    ]
+
+
+def _goes_on(scene: Scene, who: Character, foe: Character) -> bool:
+    return can_reach(who, metres_between(who, foe)) and faces_the_next(scene, who, foe)
+
+
+def _squaring_up(scene: Scene, who: Character, target: str) -> Scene:
+    if _goes_on(scene, who, scene[target]):
+        return joining(scene, who.name)
+    return coming_to_blows(scene, who.name, target)
+
+
+def _strikes_back(
+    scene: Scene, target: str, concentrates: bool, who: Character | None = None
+) -> bool:
+    """Whether the target's choices will count, in whichever sequence this exchange falls."""
+    if concentrates and scene.is_concentrating(target):
+        return False
+    if not who:
+        return not unready(scene[target])
+    with quietly():
+        scene = _squaring_up(scene, who, target)
+    who, foe = scene[who.name], scene[target]
+    return can_answer(scene, foe, who) and can_reach(foe, metres_between(who, foe))
+
+
+IF_THEY_ANSWER = Guide(label=_strikes_back)
+TheirStance = Annotated[
+    Stance | None,
+    Label("Their stance, or else a secret one", own="Your stance"),
+    THEIRS_SEALED,
+    IF_THEY_ANSWER,
+]
+Concentrates = Annotated[
+    bool,
+    Label("They keep concentrating", own="You keep concentrating instead"),
+    THEIRS,
+    Guide(label=lambda scene, target: scene.is_concentrating(target)),
+]
 
 
 def keeps_concentrating(who: Character) -> Reminder:
@@ -202,19 +252,18 @@ def fight(
     height: Height = Height.MIDDLE,
     precision: Precision = Precision.VAGUE,
     their_stance: TheirStance = None,
-    answer: TheirAnswer = USUAL_ANSWER,
+    answer: Annotated[TheirAnswer, IF_THEY_ANSWER] = USUAL_ANSWER,
     manner: TableManner = USUAL_MANNER,
     evasion: Evasion = False,
+    concentrates: Concentrates = False,
 ) -> Turn[Scene]:
     """One sequence of close combat. Leave the other stance blank, and a d100 picks it from the
     equilibrium mix. The attacker's dice come next, then the target's."""
     asked = dict(locals())
     reminders = _first_blow(scene, who, scene[target])
-    in_reach = can_reach(who, metres_between(who, scene[target]))
-    goes_on = in_reach and faces_the_next(scene, who, scene[target])
-    scene = joining(scene, who.name) if goes_on else coming_to_blows(scene, who.name, target)
+    scene = _squaring_up(scene, who, target)
     may_run = True, target not in scene.sequence.acted
-    rapt = not their_stance and scene.is_concentrating(target)
+    rapt = (concentrates or not their_stance) and scene.is_concentrating(target)
     scene = scene.in_position() if rapt else joining(scene.in_position(), target)
     who, foe = scene[who.name], scene[target]
     metres, their_aim = metres_between(who, foe), (answer.their_height, answer.their_precision)

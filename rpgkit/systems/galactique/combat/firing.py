@@ -13,9 +13,9 @@ from rpgkit.rules import (
     Reminder,
     RpgkitError,
     Ruling,
-    Side,
     Turn,
     is_heard,
+    quietly,
     reason,
     rule,
     translate,
@@ -25,6 +25,7 @@ from rpgkit.systems.galactique.character import (
     ARMS_LENGTH,
     CLOSE_METRES,
     Character,
+    carried,
     in_hand,
     is_jammed,
     is_shielded,
@@ -49,6 +50,7 @@ from rpgkit.systems.galactique.combat.manoeuvres import (
     opened,
     parted,
     running_at,
+    weapon_menu,
 )
 from rpgkit.systems.galactique.combat.order import attacking, attacking_first, joining
 from rpgkit.systems.galactique.combat.ranges import OPENING, Distant, carries, is_ranged, reach_of
@@ -57,7 +59,7 @@ from rpgkit.systems.galactique.combat.shooting import (
     is_far,
     shot,
 )
-from rpgkit.systems.galactique.gear import FORMEC, State
+from rpgkit.systems.galactique.gear import FORMEC
 from rpgkit.systems.galactique.house_tables import ARMOUR
 from rpgkit.systems.galactique.owners import (
     GAME_MASTERS,
@@ -189,30 +191,47 @@ def gun_of(who: Character) -> Weapon | None:
     """What they shoot with: the weapon in hand, or else the one working gun that they carry."""
     if is_ranged(who.weapon) and not is_jammed(who, who.weapon):
         return who.weapon
-    carried = {item.weapon for item in who.items if item.weapon and item.state is State.WORKING}
-    guns = list(filter(is_ranged, carried))
+    guns = list(filter(is_ranged, carried(who)))
     return guns[0] if len(guns) == 1 else None
 
 
-def _own_weapons(who: Character) -> dict[Weapon, str]:
-    """The menu of one of the party. Anyone else may have whatever the game master says."""
-    carried = (item.weapon for item in who.items if item.weapon and item.state is State.WORKING)
-    guns = [weapon for weapon in (who.weapon, *carried) if is_ranged(weapon)]
-    offered = (guns or [who.weapon]) if who.allegiance is Side.PARTY else list(Weapon)
-    return {weapon: weapon.label for weapon in offered}
+def _own_guns(who: Character) -> dict[Weapon, str]:
+    return weapon_menu(who, list(filter(is_ranged, (who.weapon, *carried(who)))) or [who.weapon])
 
 
-Gun = Annotated[Weapon | None, Default(gun_of), Guide(choices=_own_weapons)]
+Gun = Annotated[Weapon | None, Default(gun_of), Guide(choices=_own_guns)]
 
 
 def _distance(scene: Scene, who: Character, target: str) -> int:
     return metres_between(who, scene[target]) if scene.has_positions else USUAL_METRES
 
 
+def _facing_off(scene: Scene, who: Character, target: str) -> Scene:
+    return attacking(opened(scene, who, target), who.name)
+
+
+def _may_react(scene: Scene, target: str, who: Character | None = None) -> bool:
+    """Whether the target has a turn to spend, in whichever sequence this shot falls."""
+    if not who:
+        return not unready(scene[target])
+    with quietly():
+        scene = _facing_off(scene, who, target)
+    return _can_fire_back(scene, scene[target], who)
+
+
+def _fires_back(scene: Scene, target: str, answers: bool, who: Character | None = None) -> bool:
+    with quietly():
+        apart = opened(scene, who, target) if who else scene
+    metres = metres_between(apart[who.name], apart[target]) if who else CLOSE_METRES
+    return answers and metres <= reach_of(apart, apart[target]) and _may_react(scene, target, who)
+
+
+IF_THEY_FIRE = Guide(label=_fires_back)
 Answers = Annotated[
     bool,
     Label("They fire back, or close in", own="You fire back, or close in"),
     Default(lambda scene, target: not scene.is_concentrating(target)),
+    Guide(label=_may_react),
     THEIRS,
 ]
 Metres = Annotated[Count, Default(_distance), GAME_MASTERS]
@@ -287,20 +306,20 @@ def exchange_fire(
     target: Distant,
     precision: Precision = Precision.VAGUE,
     their_precision: Annotated[
-        Precision, Label("Their precision", own="Your precision"), THEIRS
+        Precision, Label("Their precision", own="Your precision"), THEIRS, IF_THEY_FIRE
     ] = Precision.VAGUE,
     difficulty: SetDifficulty = Difficulty.MEDIUM,
     aim: Aim = USUAL_AIM,
     answers: Answers = True,
     their_at_most: Annotated[
-        AtMost, Label("They pull their shot to", own="Pull your shot to"), THEIRS
+        AtMost, Label("They pull their shot to", own="Pull your shot to"), THEIRS, IF_THEY_FIRE
     ] = None,
     evasion: Evasion = False,
 ) -> Turn[Scene]:
     """One sequence at a distance. Each fires the weapon in hand at the body, the more skilled
     first. Whoever has nothing that carries so far closes in."""
     asked = dict(locals())
-    scene = attacking(opened(scene, who, target), who.name)
+    scene = _facing_off(scene, who, target)
     who, foe = scene[who.name], scene[target]
     able = not unready(who), answers and _can_fire_back(scene, foe, who)
     takes_part = answers and target not in scene.sequence.acted

@@ -6,6 +6,7 @@ from rpgkit.chance import Chance, Roll, sure
 from rpgkit.rules import (
     ChosenBy,
     Default,
+    Guide,
     Label,
     RpgkitError,
     Ruling,
@@ -190,7 +191,10 @@ def catch_blast(
     who: Annotated[Living, Unless(out_of_the_blast)],
     squares: Annotated[Squares, Default(squares_from_the_blast)] = 1,
     evasion: Annotated[
-        bool, Label("They try to evade", own="You try to evade"), ChosenBy("who")
+        bool,
+        Label("They try to evade", own="You try to evade"),
+        ChosenBy("who"),
+        Guide(label=lambda who, squares, evasion: evasion or bool(squares and not unready(who))),
     ] = False,
 ) -> Turn[Scene]:
     """A grenade's dice hit someone else, at one tech level less for each square."""

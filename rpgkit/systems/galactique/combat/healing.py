@@ -1,5 +1,6 @@
 """The moves of getting better, and of letting time go by."""
 
+from collections.abc import Collection
 from fractions import Fraction
 from math import ceil
 from typing import Annotated, Any, NamedTuple
@@ -76,15 +77,33 @@ def _medicine(doctor: Character | None) -> int:
     return doctor.learned(Skill.MEDICINE) if doctor else 0
 
 
-def _best_doctor(scene: Scene, who: Character) -> Character | None:
-    allies = (c for c in scene.characters if c.allegiance is who.allegiance and not past_waking(c))
+def _best_of(people: Collection[Character], who: Character) -> Character | None:
+    allies = (c for c in people if c.allegiance is who.allegiance and not past_waking(c))
     best = min(allies, key=lambda ally: (-_medicine(ally), ally.name), default=None)
     return best if _medicine(best) else None
 
 
-def all_resting(scene: Scene, seconds: int, rest: Activity = REST) -> Scene:
-    """The scene once everyone has rested, each under the best doctor of their side."""
-    cares = {who.name: _medicine(_best_doctor(scene, who)) for who in scene.characters}
+def _best_doctor(scene: Scene, who: Character) -> Character | None:
+    return _best_of(scene.characters, who)
+
+
+Doctor = Annotated[
+    Character | None,
+    Helping("Does {name} tend the patient?", yes="I tend them", no="Not now"),
+    EvenIfOut(),
+    Unless(past_waking),
+    Default(_best_doctor),
+]
+
+
+def all_resting(
+    scene: Scene, seconds: int, rest: Activity = REST, apart: Collection[str] = ()
+) -> Scene:
+    """The scene once everyone has rested, each under the best doctor of their side. Those who are
+    `apart` have only each other."""
+    away = [who for who in scene.characters if who.name in apart]
+    here = [who for who in scene.characters if who.name not in apart]
+    cares = {who.name: _medicine(_best_of(group, who)) for group in (away, here) for who in group}
     for care in sorted(set(cares.values())):
         patients = [name for name in cares if cares[name] == care]
         scene = scene.passing(seconds, rest._replace(care=care), only=patients)
@@ -126,9 +145,7 @@ def risk_infection(scene: Scene, who: Living) -> Turn[Scene]:
 def convalesce(
     scene: Scene,
     who: Living,
-    doctor: Annotated[
-        Character | None, Helping(), EvenIfOut(), Unless(past_waking), Default(_best_doctor)
-    ] = None,
+    doctor: Doctor = None,
     medibloc: Annotated[bool, GAME_MASTERS] = False,
     logimec: Annotated[bool, Label("Medical logimec"), GAME_MASTERS] = False,
     hours: SomeHours = None,

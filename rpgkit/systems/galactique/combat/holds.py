@@ -4,6 +4,7 @@ from typing import Annotated, NamedTuple
 
 from rpgkit.chance import Chance, Roll
 from rpgkit.rules import (
+    Guide,
     Label,
     Reminder,
     Ruling,
@@ -11,13 +12,19 @@ from rpgkit.rules import (
     Unless,
     event,
     phrase,
+    quietly,
     reason,
     rule,
     told_of,
     translate,
 )
 from rpgkit.systems.galactique.character import Character, metres_between, released, wielded
-from rpgkit.systems.galactique.combat.blows import USUAL_ANSWER, TheirAnswer, can_answer
+from rpgkit.systems.galactique.combat.blows import (
+    USUAL_ANSWER,
+    Concentrates,
+    TheirAnswer,
+    can_answer,
+)
 from rpgkit.systems.galactique.combat.close import Blow, Dice, break_free, hitting, hold
 from rpgkit.systems.galactique.combat.efforts import declaring, fighting
 from rpgkit.systems.galactique.combat.harming import Landed, Stroke, harmed, past_armour
@@ -30,7 +37,7 @@ from rpgkit.systems.galactique.combat.order import (
 )
 from rpgkit.systems.galactique.combat.stances import Effort, Stance, trade
 from rpgkit.systems.galactique.house_tables import DAMAGE
-from rpgkit.systems.galactique.owners import THEIRS_SEALED, Bonus
+from rpgkit.systems.galactique.owners import GAME_MASTERS, THEIRS_SEALED, Bonus
 from rpgkit.systems.galactique.resolution import INEXPERIENCE, Precision, Result, dice_for, throwing
 from rpgkit.systems.galactique.scene import Scene
 from rpgkit.systems.galactique.terms import Height, Skill, WeaponClass
@@ -47,6 +54,7 @@ from rpgkit.systems.galactique.turns import (
     held,
     not_held,
     stunned,
+    unready,
 )
 from rpgkit.systems.galactique.wounds import harm_of
 
@@ -84,12 +92,31 @@ def _wrestling(scene: Scene, who: Character, modifier: int) -> tuple[int, int]:
     return rated(scene, who, "strength", Skill.UNARMED_COMBAT, (MODIFIER, modifier))
 
 
+def _is_off_guard(scene: Scene, target: str, surprised: bool, concentrates: bool) -> bool:
+    return surprised or (concentrates and scene.is_concentrating(target))
+
+
+def _fights_it(
+    scene: Scene, target: str, surprised: bool, concentrates: bool, who: Character | None = None
+) -> bool:
+    if _is_off_guard(scene, target, surprised, concentrates):
+        return False
+    if not who:
+        return not unready(scene[target])
+    with quietly():
+        scene = coming_to_blows(scene, who.name, target)
+    return can_answer(scene, scene[target], who)
+
+
+IF_THEY_FIGHT = Guide(label=_fights_it)
+
+
 @rule(
     title="Take hold",
     account="{who} tries to take hold of {target}",
     headline="success",
     rulings=[GRIP, HELD_HOLDER, ANSWERED, INEXPERIENCE, LIMBS],
-    upfront=["height", "their_stance"],
+    upfront=["height", "their_stance", "surprised"],
 )
 def grab(
     scene: Scene,
@@ -97,12 +124,18 @@ def grab(
     target: Annotated[Near, Unless(beyond_arms_length), Unless(held)],
     height: Height = Height.MIDDLE,
     their_stance: Annotated[
-        Stance | None, Label("Their stance, if any", own="Your stance"), THEIRS_SEALED
+        Stance | None,
+        Label("Their stance, if any", own="Your stance"),
+        THEIRS_SEALED,
+        IF_THEY_FIGHT,
     ] = None,
-    answer: TheirAnswer = USUAL_ANSWER,
+    answer: Annotated[TheirAnswer, IF_THEY_FIGHT] = USUAL_ANSWER,
     modifier: Annotated[Bonus, Label("Modifier")] = 0,
+    surprised: Annotated[bool, Label("They are surprised"), GAME_MASTERS] = False,
+    concentrates: Concentrates = False,
 ) -> Turn[Scene]:
     """A precise bare-handed attack. The holder keeps the initiative until they miss a blow."""
+    their_stance = None if _is_off_guard(scene, target, surprised, concentrates) else their_stance
     if their_stance:
         scene = coming_to_blows(scene, who.name, target).in_position()
     else:
@@ -146,7 +179,7 @@ def grab(
         tried,
         apply,
         tell=lambda got: Grabbed(got.success, got.taken, got.house_table),
-        reminders=[Reminder(text, offer)] if able and not their_stance else [],
+        reminders=[Reminder(text, offer)] if able and not (their_stance or surprised) else [],
         throwers={role: target},
     )
 

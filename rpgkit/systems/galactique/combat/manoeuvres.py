@@ -5,9 +5,11 @@ from typing import Annotated
 from rpgkit.rules import (
     Between,
     Default,
+    Guide,
     Label,
     RpgkitError,
     Ruling,
+    Side,
     TimeSpan,
     Unless,
     event,
@@ -18,9 +20,12 @@ from rpgkit.systems.galactique.ageing import SEQUENCE
 from rpgkit.systems.galactique.character import (
     ADJUSTABLE,
     ARMS_LENGTH,
+    BARE,
     CLOSE_METRES,
     FARTHEST,
     Character,
+    carried,
+    holding,
     metres_between,
     released,
 )
@@ -135,6 +140,24 @@ def back_off(scene: Scene, who: Runner, target: Target) -> Scene:
     return _ran(scene, who, max(min(ahead, FARTHEST), -FARTHEST), scene[target])
 
 
+def weapon_menu(who: Character, own: list[Weapon]) -> dict[Weapon, str]:
+    """One of the party is offered their own. Anyone else may have whatever the game master says."""
+    return {weapon: weapon.label for weapon in (own if who.allegiance is Side.PARTY else Weapon)}
+
+
+Drawn = Annotated[
+    Weapon,
+    Default(lambda who: who.weapon),
+    Guide(choices=lambda who: weapon_menu(who, [who.weapon, *carried(who), *BARE])),
+]
+WeaponPower = Annotated[
+    int | None,
+    Between(1, 1000),
+    Label("Power, if not full"),
+    Guide(label=lambda weapon, power: weapon in ADJUSTABLE or power is not None),
+]
+
+
 @rule(
     title="Draw a weapon",
     account="{who} readies a weapon: {weapon}",
@@ -143,8 +166,8 @@ def back_off(scene: Scene, who: Runner, target: Target) -> Scene:
 def draw_weapon(
     scene: Scene,
     who: Ready,
-    weapon: Annotated[Weapon, Default(lambda who: who.weapon)] = Weapon.FISTS,
-    power: Annotated[int | None, Between(1, 1000), Label("Power, if not full")] = None,
+    weapon: Drawn = Weapon.FISTS,
+    power: WeaponPower = None,
 ) -> Scene:
     """Spend a sequence drawing or reloading. A stunner, a paralyser or an antigrav is set to a
     power as it is drawn."""
@@ -155,7 +178,7 @@ def draw_weapon(
     if power:
         event("{name} sets its power to {power}.", name=who, power=power, of=who)
     event("{name} is ready to use it.", name=who)
-    return scene.having(scene[who.name].changed(weapon=weapon, weapon_power=power))
+    return scene.having(holding(scene[who.name], weapon).changed(weapon_power=power))
 
 
 @rule(title="Pass a turn", account="{who} passes", rulings=[NEW_SEQUENCE])

@@ -16,7 +16,7 @@ from rpgkit.systems.galactique.character import (
     metres_between,
 )
 from rpgkit.systems.galactique.scene import Scene
-from rpgkit.systems.galactique.turns import surrounded
+from rpgkit.systems.galactique.turns import surrounded, too_far
 
 NEW_SEQUENCE = Ruling(
     "Each acts once in a sequence, and whoever acts again begins the next. Someone who has acted "
@@ -102,7 +102,17 @@ def faces_the_next(scene: Scene, who: Character, foe: Character) -> bool:
     acted = scene.sequence.acted
     if who.name not in acted or who.missed_against or foe.name in acted:
         return False
-    return scene.faced_by(foe.name) == who.name and not surrounded(scene, foe, who)
+    return _is_set_on(scene, foe, who) and not surrounded(scene, foe, who)
+
+
+def _is_set_on(scene: Scene, foe: Character, who: Character) -> bool:
+    """A foe who has yet to face anyone joins in against the only fighter at hand."""
+    if faced := scene.faced_by(foe.name):
+        return faced == who.name
+    fought, now = scene.faced_by(who.name), scene.sequence
+    if who.name in now.busy or fought not in now.acted or foe.allegiance is Side.NEITHER:
+        return False
+    return [c.name for c in scene.opponents_of(foe) if not too_far(foe, c)] == [who.name]
 
 
 def foe_has_just_fallen(scene: Scene, who: Character) -> bool:

@@ -9,6 +9,7 @@ from rpgkit.rules import (
     Among,
     Between,
     Bought,
+    ChosenBy,
     Default,
     Helping,
     Label,
@@ -73,6 +74,12 @@ ListedPrice = Annotated[
     Default(lambda who, item: named(who.items, item).price or None),
     GAME_MASTERS,
 ]
+Mechanic = Annotated[
+    Character | None,
+    Helping("Does {name} take on this repair?", yes="I mend it", no="Not now"),
+    Default(lambda who: who),
+]
+MECHANICS = ChosenBy("mechanic")
 
 
 class Mended(NamedTuple):
@@ -196,12 +203,12 @@ def mend(
     scene: Scene,
     who: Anyone,
     item: OwnItem,
-    mechanic: Annotated[Character | None, Helping(), Label("Mechanic, if not the owner")] = None,
+    mechanic: Mechanic = None,
     workplace: Annotated[Workplace, GAME_MASTERS] = Workplace.TOOLKIT,
     difficulty: SetDifficulty = Difficulty.MEDIUM,
-    precision: Precision = Precision.NORMAL,
+    precision: Annotated[Precision, MECHANICS] = Precision.NORMAL,
     from_spares: Annotated[bool, Label("Use the spare parts on the sheet"), GAME_MASTERS] = True,
-    method: Method = USUAL_METHOD,
+    method: Annotated[Method, MECHANICS] = USUAL_METHOD,
 ) -> Turn[Scene]:
     """One spell of repairs on one of a character's machines."""
     reminders = hampered(mechanic or who, mend, locals())

@@ -11,11 +11,13 @@ from rpgkit.rules import (
     Bought,
     Default,
     EvenIfOut,
+    Guide,
     Label,
     Record,
     Reminder,
     RpgkitError,
     Ruling,
+    Side,
     Turn,
     Unless,
     event,
@@ -85,14 +87,50 @@ def _acts_on_others(discipline: str, power: int) -> bool:
     return discipline == Discipline.TELEKINESIS and power == LIFTS_A_PERSON
 
 
+def _is_screened(victim: Character, discipline: str, level: int) -> bool:
+    return discipline == Discipline.TELEPATHY and victim.screened and level <= SCREENED_UP_TO
+
+
+def _may_counter(scene: Scene, target: str | None, power: int, discipline: str = "") -> bool:
+    """A seat is not told a stranger's discipline, and then it may be an assault."""
+    if not target or (discipline and (discipline, power) != (Discipline.TELEPATHY, ASSAULT)):
+        return False
+    return scene[target].learned(Discipline.TELEPATHY) > 0 and not is_down(scene[target])
+
+
+def _may_resist(
+    scene: Scene, target: str | None, discipline: str, power: int, who: Character | None = None
+) -> bool:
+    """Whether consent could matter. The players know no stranger's Will, and are not to know when
+    a foe, or someone unseen, reads their mind."""
+    if not target:
+        return False
+    victim: Character = scene[target]
+    if victim.allegiance is Side.PARTY and not (who and who.allegiance is Side.PARTY):
+        is_secret = discipline == Discipline.TELEPATHY and power < CONTROL
+        is_open = who is not None and who.allegiance is Side.NEITHER
+        return not is_down(victim) and (is_open or not is_secret)
+    return who is None or (
+        _is_screened(victim, discipline, who.level(discipline))
+        or _may_counter(scene, target, power, discipline)
+        or (not is_down(victim) and victim.score("will") > who.score("will"))
+    )
+
+
+def _own_powers(who: Character, discipline: str) -> dict[int, str]:
+    return {power: str(power) for power in range(1, min(who.learned(discipline), HIGHEST) + 1)}
+
+
 class Defence(Record):
-    accepts: Annotated[bool, Label("They let it happen", own="You let it happen")] = False
+    accepts: Annotated[
+        bool, Label("They let it happen", own="You let it happen"), Guide(label=_may_resist)
+    ] = False
     counters: Annotated[
         bool,
         Label(
-            "A telepath answers an assault in kind",
-            own="If you are a telepath, you answer an assault in kind",
+            "A telepath answers an assault in kind", own="If it is an assault, you answer in kind"
         ),
+        Guide(label=_may_counter),
     ] = True
 
 
@@ -138,8 +176,7 @@ def _against(
     """The test, then the victim's answer: a screen, an evasion or an assault of their own."""
     role, their_level = translate("Opponent"), min(victim.learned(Discipline.TELEPATHY), HIGHEST)
     discipline, power = attempt
-    screened = discipline == Discipline.TELEPATHY and victim.screened and level <= SCREENED_UP_TO
-    if screened and not defence.accepts:
+    if _is_screened(victim, discipline, level) and not defence.accepts:
         reason("{name}'s mind screen stops a telepath of level 4 or less.", name=victim, of=victim)
         return psi_test(score, level, power).map(lambda got: Reached(False, got.success))
     if defence.accepts or is_down(victim):
@@ -222,7 +259,7 @@ def use_psi(
     scene: Scene,
     who: Alert,
     discipline: OwnDiscipline,
-    power: Power = 1,
+    power: Annotated[Power, Guide(choices=_own_powers)] = 1,
     minutes: Annotated[int, Between(1, 100, usual=(1, 8)), Bought()] = 1,
     characteristic: SetCharacteristic = Characteristic.WILL,
     target: Annotated[

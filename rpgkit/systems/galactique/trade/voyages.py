@@ -7,6 +7,8 @@ from rpgkit.chance import Roll, sure
 from rpgkit.rules import (
     DAY,
     Between,
+    Declining,
+    EvenIfOut,
     Label,
     Reminder,
     RpgkitError,
@@ -16,6 +18,7 @@ from rpgkit.rules import (
     Turn,
     Unless,
     event,
+    names,
     phrase,
     reason,
     rule,
@@ -38,7 +41,7 @@ from rpgkit.systems.galactique.thresholds import (
 )
 from rpgkit.systems.galactique.trade.dealing import MERCHANT, OwnLot, require_listed
 from rpgkit.systems.galactique.trade.prices import Customs, export_tax, smuggle
-from rpgkit.systems.galactique.turns import Anyone, Trader, at_large, dead, in_prison
+from rpgkit.systems.galactique.turns import Anyone, Trader, at_large, dead
 from rpgkit.systems.galactique.world_building.civilisations import (
     Port,
     armament,
@@ -54,6 +57,10 @@ WEAPONS_FOR_SALE = "Weapons"
 TAXED_ONCE = Ruling(
     "A lot is taxed once, when it first leaves a world, and the tax rounds down. A smuggler who "
     "cannot pay the doubled tax owes the rest. A disguise serves for one departure."
+)
+LEFT_BEHIND = Ruling(
+    "Whoever stays behind lives through the days of the voyage, and then waits on the bench. A "
+    "doctor tends only those who are with them."
 )
 
 
@@ -71,6 +78,23 @@ def _tax_on(lot: Lot) -> int:
 def _travellers(scene: Scene) -> list[Character]:
     party = (who for who in scene.characters if who.allegiance is Side.PARTY and not dead(who))
     return sorted(party, key=lambda who: who.name)
+
+
+def _cannot_stay(scene: Scene, person: Character) -> str:
+    if not scene.world:
+        return translate("The party is on no world yet, so nobody can stay behind.")
+    if person.allegiance is not Side.PARTY:
+        return translate("{name} is not of the party.", name=person.name)
+    return dead(person)
+
+
+Staying = Annotated[
+    tuple[str, ...],
+    Declining("Does {name} come along?", yes="I come", no="I stay"),
+    Unless(_cannot_stay),
+    EvenIfOut(),
+    Label("Staying behind"),
+]
 
 
 def _unmovable(who: Character) -> bool:
@@ -99,13 +123,13 @@ def _cleared(who: Character, bound_for: World) -> Character:
     return paying(who, tax).changed(cargo=cargo, native=False)
 
 
-def _formalities(scene: Scene, world: World) -> Iterator[Reminder]:
+def _formalities(scene: Scene, world: World, party: list[Character]) -> Iterator[Reminder]:
     """What the game master may want to raise on arrival."""
     if scene.world and scene.sector:
         ends = [{one.name, other.name} for one, other in scene.sector.routes]
         if {scene.world.name, world.name} not in ends:
             yield Reminder(translate("No direct route links these two worlds."))
-        for who in filter(_unmovable, _travellers(scene)):
+        for who in filter(_unmovable, party):
             text = translate("{name} has lesions, and should not be moved yet.", name=who.name)
             yield Reminder(text, risk_infection.invite(who=who.name))
     found = air(world.planet.atmosphere)
@@ -116,13 +140,13 @@ def _formalities(scene: Scene, world: World) -> Iterator[Reminder]:
         return
     if world.has_aliens:
         text = translate("To trade or argue here, learn the language or bring an interpreter.")
-        linguist = max(_travellers(scene), key=lambda c: c.level(Skill.LANGUAGES), default=None)
+        linguist = max(party, key=lambda c: c.level(Skill.LANGUAGES), default=None)
         lessons = linguist and study_language.invite(who=linguist.name, regime=world.regime)
         yield Reminder(text, lessons or None)
     if port(world.tech_level) is Port.BY_PERMIT:
         yield Reminder(translate("Landing here takes a permit."))
     legal = armament(world.tech_level, world.attitude).civilians
-    if armed := [c.name for c in _travellers(scene) if c.weapon.tech_level > legal]:
+    if armed := [c.name for c in party if c.weapon.tech_level > legal]:
         yield Reminder(
             translate(
                 "Local law forbids the weapons of {names}. The penalty: {penalty}.",
@@ -134,24 +158,36 @@ def _formalities(scene: Scene, world: World) -> Iterator[Reminder]:
 
 @rule(
     account="The party travels to {world}",
-    rulings=[RESOURCES.stand_in, ATMOSPHERE.stand_in, TAXED_ONCE, LEISURE, APART],
+    rulings=[RESOURCES.stand_in, ATMOSPHERE.stand_in, TAXED_ONCE, LEISURE, APART, LEFT_BEHIND],
 )
 def travel(
     scene: Scene,
     world: AnyWorld,
     days: Annotated[int, Between(0, 10_000, usual=(0, 14)), TimeSpan(), GAME_MASTERS] = 0,
+    staying: Staying = (),
 ) -> Turn[Scene]:
     """Take the party to a world of the sector. Each pays the export tax on their cargo as they
-    leave, and the new world's gravity and market apply."""
+    leave, and the new world's gravity and market apply. Whoever stays behind goes to the bench."""
     if not scene.sector or (scene.world and scene.world.name == world):
         raise RpgkitError("The party is already on {world}.", world=world)
     bound_for = scene.sector[world]
-    party = _travellers(scene) if scene.world else []
-    for who in party:
-        if refusal := in_prison(who):
-            raise RpgkitError("{reason}", reason=refusal)
-    after = scene.having(*(_cleared(who, bound_for) for who in party))
-    tax = sum(who.credits - after[who.name].credits for who in party)
+    party = [who for who in _travellers(scene) if who.name not in staying]
+    left = [who for who in _travellers(scene) if who.name in staying]
+    if left and not party:
+        raise RpgkitError(
+            "Nobody is left to go to {world}. Someone must go, or the game master must call the "
+            "voyage off.",
+            world=world,
+        )
+    leaving = party if scene.world else []
+    for who in leaving:
+        if who.days_in_prison:
+            raise RpgkitError(
+                "{name} is in prison. Free them first, or name them under “Staying behind”.",
+                name=who.name,
+            )
+    after = scene.having(*(_cleared(who, bound_for) for who in leaving))
+    tax = sum(who.credits - after[who.name].credits for who in leaving)
     if days:
         reason(
             "The voyage counts as {time} of rest.",
@@ -159,7 +195,7 @@ def travel(
             of=(),
             rests_on=LEISURE,
         )
-    after = all_resting(after.calmed() if scene.world else after, days * DAY)
+    after = all_resting(after.calmed() if scene.world else after, days * DAY, apart=staying)
     after = after.changed(visit=Visit(world=world), deals=(), quotes=())
     gravity = bound_for.planet.gravity
     reason(
@@ -172,10 +208,20 @@ def travel(
         event("They land on {world} after {time}.", world=world, time=duration(days * DAY))
     else:
         event("They land on {world}.", world=world)
+    reminders = [*_formalities(scene, bound_for, party)]
+    if left and scene.world:
+        for who in left:
+            event("{name} stays on {world}.", name=who, world=scene.world.name)
+        text = translate(
+            "Time stands still on the bench. Bring {names} back when the party meets them again.",
+            names=", ".join(names(left)),
+        )
+        reminders.append(Reminder(text))
     return Turn(
         sure(Voyage(tax, RESOURCES.current().house) if tax else None),
         lambda _: after,
-        reminders=[*_formalities(scene, bound_for)],
+        reminders=reminders,
+        benched=[after[who.name] for who in left],
     )
 
 

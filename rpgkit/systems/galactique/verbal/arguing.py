@@ -8,6 +8,7 @@ from rpgkit.rules import (
     GAME_MASTER,
     Between,
     Default,
+    Guide,
     Label,
     Private,
     Record,
@@ -78,10 +79,20 @@ FREE_WILL = Ruling(
 )
 
 
+def _can_argue(who: Character) -> bool:
+    left = who.mental_resistance - who.influence_lost
+    return left > 0 and who.sway is not Sway.SUBJUGATED and not who.reeling
+
+
+IF_THEY_REPLY = Guide(
+    label=lambda scene, target, answer: _can_argue(scene[target]) and not answer.refuses
+)
+
+
 class Reply(Record):
-    their_precision: Annotated[Precision, Label("Their precision", own="Your precision")] = (
-        Precision.VAGUE
-    )
+    their_precision: Annotated[
+        Precision, Label("Their precision", own="Your precision"), IF_THEY_REPLY
+    ] = Precision.VAGUE
     their_modifier: Bonus = 0
     their_policy: TheirPolicy = Policy.EQUILIBRIUM
     refuses: Annotated[bool, Label("Their player refuses", own="You refuse to listen")] = False
@@ -106,11 +117,6 @@ def talking(who: Character, dice: int, modifier: int = 0) -> Efforts:
 def best_talking(who: Character, relation: Attitude, precision: Precision | None) -> Efforts:
     precisions = [precision] if precision else list(Precision)
     return most_telling(talking(who, 1), tuple(dice_for(relation, chosen) for chosen in precisions))
-
-
-def _can_argue(who: Character) -> bool:
-    left = who.mental_resistance - who.influence_lost
-    return left > 0 and who.sway is not Sway.SUBJUGATED and not who.reeling
 
 
 def swayed(who: Character, points: int) -> Character:
@@ -223,6 +229,7 @@ def argue(
         Approach | None,
         Label("Their stance, or else a secret one", own="Your stance"),
         THEIRS_SEALED,
+        IF_THEY_REPLY,
     ] = None,
     answer: Annotated[Reply, Label("Their answer"), THEIRS] = USUAL_REPLY,
     manner: TableDelivery = USUAL_DELIVERY,
