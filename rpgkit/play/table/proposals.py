@@ -18,6 +18,7 @@ from rpgkit.play.table.proposed import (
     read_choices,
     true_names,
     who_may_decline,
+    with_no_say,
 )
 from rpgkit.play.table.real_dice import resumed, with_typed
 from rpgkit.rules import GAME_MASTER, Rule, Step
@@ -178,8 +179,10 @@ class Proposal(Proposed):
         as the seats have answered too. The result is its Entry, if that is at once."""
         with self.game.lock, self.game.speaking():
             self._still_open()
-            self.set_terms(**terms) if terms else self.step()
-            asked, players = self.line, self.game.seating.seated.difference(answering_for)
+            if terms:
+                self.set_terms(**terms)
+            unasked = {*answering_for, *with_no_say(self.game, self.step())}
+            asked, players = self.line, self.game.seating.seated - unasked
             others = [name for name in self.waiting_for if name != asked["by"]]
             actor_waits = asked["by"] in self.waiting_for or asked["by"] not in asked["answered"]
             if not players.intersection(others) and not (
@@ -324,7 +327,7 @@ def asks_a_seat(game: PlayableGame, move: Step) -> bool:
         return False
     people = helpers_in(rule, move.arguments) | who_may_decline(game, rule, move.arguments)
     owners = (choice.owner for choice in choices_of(rule, move.arguments).values())
-    return not seated.isdisjoint([*people, *owners])
+    return not (seated - with_no_say(game, move)).isdisjoint([*people, *owners])
 
 
 def already_asked(game: PlayableGame, move: Step) -> Proposal | None:

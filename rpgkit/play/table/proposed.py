@@ -10,6 +10,7 @@ from rpgkit.chance import Roll
 from rpgkit.chance.results.rolls import Seed
 from rpgkit.errors import RpgkitError
 from rpgkit.play.moves.lines import ProposalLine
+from rpgkit.play.secrets.cards import by_their_cards
 from rpgkit.play.secrets.players import players_scene
 from rpgkit.play.table.playing import PlayableGame
 from rpgkit.play.table.real_dice import resumed
@@ -21,6 +22,7 @@ from rpgkit.rules.calling.owners import (
     choices_of,
     declining_parameters,
     helping_parameters,
+    parameter_at,
     paths_in,
     renamed_in,
 )
@@ -194,6 +196,30 @@ def _owner_of_flag(
         if matters and not read[part] and (chooser := flag.hint(ChosenBy)):
             return [name_of(read[chooser.owner])]
     return []
+
+
+def with_no_say(game: PlayableGame, move: Step) -> set[str]:
+    """Those whose every choice in a move is hidden by its `Guide`, so that their seat would show
+    none. It goes by what the players know, so that being asked tells no secret."""
+    rule, choices = move.rule, choices_of(move.rule, move.arguments)
+    idle = {choice.owner for choice in choices.values()} - {"", GAME_MASTER, move.actor}
+    idle -= helpers_in(rule, move.arguments).keys()
+    if move.turn.has_theirs or idle.isdisjoint(game.seating.seated):
+        return set()
+    cards = by_their_cards(game.system, players_scene(game.history))
+    given = renamed_in(rule, as_given(move.arguments), game.history.backstage.aliases)
+    told = {name: p for name, p in rule.parameters.items() if not p.private}
+    read = {name: move.arguments[name] for name, p in told.items() if not p.names_people}
+    context = rule.context(cards)._replace(arguments=read)
+    with Running(cards, rule.__module__):
+        for name in (name for name in told if name not in read):
+            with suppress(RpgkitError):
+                read[name] = told[name].parse(given[name], context)
+        for path, choice in choices.items():
+            guides = (rule.parameters[path[0]].guide, parameter_at(rule, path).guide)
+            if choice.owner in idle and all(context.ask(g.label, True) for g in guides if g):
+                idle.remove(choice.owner)
+    return idle
 
 
 def true_names(game: PlayableGame) -> dict[str, str]:

@@ -172,7 +172,8 @@ class Guide:
 
     `label` gives its label, True for the usual one, or something false to hide it. `choices`
     gives a menu, as a mapping from each value to its label. Each function names what it needs:
-    `who` for the sheet, or a record around the field by its class in lower case.
+    `who` for the sheet, or a record around the field by its class in lower case. In a move, it may
+    name any parameter, and a player whose every choice is hidden is not asked.
 
     >>> Guide(label=lambda weapon: weapon.ranged and "Metres").choices is None
     True

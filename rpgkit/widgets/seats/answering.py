@@ -7,7 +7,7 @@ from typing import Any
 from markupsafe import Markup
 
 from rpgkit.errors import RpgkitError
-from rpgkit.language import cast_words, speaking
+from rpgkit.language import cast_words, speaking, translate
 from rpgkit.play.table.proposals import Proposal
 from rpgkit.play.table.real_dice import own_hand
 from rpgkit.rules import GAME_MASTER, Declining, Step
@@ -91,7 +91,9 @@ class Answering(Choosing):
             elif parameter.private:
                 continue
             elif known.known_as(owner) in party or (
-                owner == GAME_MASTER and isinstance(value, int) and not unseen
+                owner == GAME_MASTER
+                and (isinstance(value, int) or path[0] in rule.in_account)
+                and not unseen
             ):
                 told[path] = value
         return told
@@ -219,13 +221,19 @@ class Answering(Choosing):
             # Whoever supports their own roll is no news.
             idle: tuple[Any, ...] = None, [], self._people()["by"]
             terms = {p: v for p, v in told.items() if p not in mine and v not in idle}
+            if terms.get(part := (asked.helpers.get(self.who, ""),)) == self.me:
+                del terms[part]
             terms |= {(rule.actor,): told[rule.actor,]} if (rule.actor,) in told else {}
-            people = {part: cast_words(name) for part, name in self._people().items()}
-            own = choices_of(rule, {})
+            people = {role: cast_words(name) for role, name in self._people().items()}
+            own, sentence = choices_of(rule, {}), sentence_of(rule.title, people)
+            about = {name: told.get((name,)) for name in rule.in_account}
+            if rule.account and not rule.actor and all(type(v) is str for v in about.values()):
+                sentence = translate(rule.account, **about)
+                terms = {path: value for path, value in terms.items() if path[0] not in about}
             return render(
                 "seat/asked",
                 part=self,
-                sentence=sentence_of(rule.title, people),
+                sentence=sentence,
                 actor=people["by"],
                 against=people["against"],
                 terms=list(choices_made(self.known.cards, rule.invite(**arguments_from(terms)))),

@@ -241,7 +241,7 @@ class SeatPage(Surface, only=_OWN):
         if self.tab == "notes":
             return render("seat/notes", root=self, most=_LONGEST_NOTES)
         if not self.move.who:
-            return Markup()
+            return self._story(_LATEST, 1) if self.tab == "play" else Markup()
         if self.tab == "sheet":
             return self.sheet.shown()
         if self.asked.asked:
