@@ -155,7 +155,8 @@ def test_a_flag_is_asked_as_a_question_of_its_owner(answer, surgeon):
 def test_a_flag_that_its_guide_hides_is_not_asked():
     game = Game(SHIP, CREW)
     game.edit("Bo", "in_irons", True)
-    assert not game.seat("Ada").propose(stitch, patient="Bo").waiting_for
+    Page(game.seat("Bo"))
+    assert game.seat("Ada").propose(stitch, patient="Bo").allow()
 
 
 def test_in_python_one_declines_by_the_name_of_the_argument():

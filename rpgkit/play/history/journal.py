@@ -2,11 +2,9 @@
 
 from __future__ import annotations
 
-from collections import defaultdict
 from collections.abc import Callable, Hashable
 from copy import copy
 from dataclasses import replace
-from functools import partial
 from typing import Any, NamedTuple, TypeVar, cast
 
 from rpgkit.errors import RpgkitError
@@ -107,7 +105,7 @@ class Journal:
 
     def places_of(self, *moves: str) -> list[int]:
         """Where these moves were made, in order."""
-        by_move = self.total(partial(defaultdict, list), _note_place)
+        by_move: dict[str, list[int]] = self.total(dict, _note_place)
         return sorted(place for move in moves for place in by_move.get(move, ()))
 
     def extends(self, other: Journal) -> bool:
@@ -265,7 +263,7 @@ class Journal:
 
 
 def _note_place(by_move: dict[str, list[int]], place: int, entry: Entry) -> None:
-    by_move[entry.line["move"]].append(place)
+    by_move.setdefault(entry.line["move"], []).append(place)
 
 
 def picture_in(line: Line) -> object:

@@ -12,16 +12,10 @@ from rpgkit.errors import RpgkitError
 from rpgkit.play.history.entries import Entry
 from rpgkit.play.moves.lines import ProposalLine
 from rpgkit.play.table.playing import Manner, PlayableGame
-from rpgkit.play.table.proposed import (
-    Proposed,
-    helpers_in,
-    read_choices,
-    true_names,
-    who_may_decline,
-    with_no_say,
-)
+from rpgkit.play.table.proposed import Proposed, read_choices
 from rpgkit.play.table.real_dice import resumed, with_typed
-from rpgkit.rules import GAME_MASTER, Rule, Step
+from rpgkit.play.table.say import helpers_in, true_names, who_may_decline, with_no_say
+from rpgkit.rules import GAME_MASTER, ChosenBy, Rule, Step
 from rpgkit.rules.calling.owners import (
     Decision,
     Path,
@@ -50,11 +44,13 @@ class Proposal(Proposed):
     ) -> Proposal:
         """Propose a move. The people in it are settled now, and its other defaults at the end."""
         rule, earlier = move.rule, thrown_for(game, move)
+        owners = (by.owner for p in rule.parameters.values() if (by := p.hint(ChosenBy)))
+        with_a_say = {*owners, *helping_parameters(rule)}
         people = {
             name: move.arguments[name]
             for name, parameter in rule.parameters.items()
             if isinstance(parameter.kind, Person | Open)
-            or (name in helping_parameters(rule) and move.arguments[name])
+            or (name in with_a_say and move.arguments[name])
         }
         if earlier:
             # What the other side chose for its dice stands as long as they do.

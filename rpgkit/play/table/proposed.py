@@ -3,33 +3,27 @@
 from __future__ import annotations
 
 from collections.abc import Mapping
-from contextlib import suppress
 from typing import Any
 
 from rpgkit.chance import Roll
 from rpgkit.chance.results.rolls import Seed
 from rpgkit.errors import RpgkitError
 from rpgkit.play.moves.lines import ProposalLine
-from rpgkit.play.secrets.cards import by_their_cards
 from rpgkit.play.secrets.players import players_scene
 from rpgkit.play.table.playing import PlayableGame
 from rpgkit.play.table.real_dice import resumed
+from rpgkit.play.table.say import helpers_in, who_may_decline
 from rpgkit.rules import GAME_MASTER, Rule, Step
 from rpgkit.rules.calling.owners import (
     Decision,
     Path,
     arguments_from,
     choices_of,
-    declining_parameters,
-    helping_parameters,
-    parameter_at,
     paths_in,
     renamed_in,
 )
 from rpgkit.rules.calling.signatures import require_known
-from rpgkit.rules.state.running import Running
-from rpgkit.rules.values.hints import ChosenBy, Question
-from rpgkit.rules.values.kinds import Flag, core_of, name_of
+from rpgkit.rules.values.hints import Question
 from rpgkit.rules.values.records import as_given
 
 
@@ -151,80 +145,6 @@ class Proposed:
     @property
     def may_decline(self) -> dict[str, str]:
         return who_may_decline(self.game, self.rule, self.line["arguments"])
-
-
-def helpers_in(rule: Rule[..., Any], arguments: Mapping[str, Any]) -> dict[str, str]:
-    """Each helper, with the parameter that names them."""
-    listed = {part: as_given(arguments.get(part)) or [] for part in helping_parameters(rule)}
-    return {
-        name: part
-        for part, some in listed.items()
-        for name in ([some] if isinstance(some, str) else some)
-    }
-
-
-def who_may_decline(
-    game: PlayableGame, rule: Rule[..., Any], arguments: Mapping[str, Any]
-) -> dict[str, str]:
-    """Each with the list that they would join, or the flag that they would set."""
-    asked: dict[str, str] = {}
-    for part in declining_parameters(rule):
-        who = _owner_of_flag if isinstance(rule.parameters[part].kind, Flag) else _fit_for_list
-        asked |= dict.fromkeys(who(game, rule, arguments, part), part)
-    return asked
-
-
-def _fit_for_list(
-    game: PlayableGame, rule: Rule[..., Any], arguments: Mapping[str, Any], part: str
-) -> list[str]:
-    """It goes by what the players know, so that being asked tells no secret."""
-    known, true = players_scene(game.history), true_names(game)
-    with Running(known, rule.__module__):
-        fitting = core_of(rule.parameters[part].kind).options(rule.context(known)) or ()
-    listed = as_given(arguments.get(part) or ())
-    return [name for name in (true.get(name, name) for name in fitting) if name not in listed]
-
-
-def _owner_of_flag(
-    game: PlayableGame, rule: Rule[..., Any], arguments: Mapping[str, Any], part: str
-) -> list[str]:
-    """Nobody, if it is set already or would change nothing."""
-    flag, context = rule.parameters[part], rule.context(game.scene)
-    with Running(game.scene, rule.__module__), suppress(RpgkitError):
-        read = rule.signature.bind(arguments, context)
-        matters = not flag.guide or context._replace(arguments=read).ask(flag.guide.label, True)
-        if matters and not read[part] and (chooser := flag.hint(ChosenBy)):
-            return [name_of(read[chooser.owner])]
-    return []
-
-
-def with_no_say(game: PlayableGame, move: Step) -> set[str]:
-    """Those whose every choice in a move is hidden by its `Guide`, so that their seat would show
-    none. It goes by what the players know, so that being asked tells no secret."""
-    rule, choices = move.rule, choices_of(move.rule, move.arguments)
-    idle = {choice.owner for choice in choices.values()} - {"", GAME_MASTER, move.actor}
-    idle -= helpers_in(rule, move.arguments).keys()
-    if move.turn.has_theirs or idle.isdisjoint(game.seating.seated):
-        return set()
-    cards = by_their_cards(game.system, players_scene(game.history))
-    given = renamed_in(rule, as_given(move.arguments), game.history.backstage.aliases)
-    told = {name: p for name, p in rule.parameters.items() if not p.private}
-    read = {name: move.arguments[name] for name, p in told.items() if not p.names_people}
-    context = rule.context(cards)._replace(arguments=read)
-    with Running(cards, rule.__module__):
-        for name in (name for name in told if name not in read):
-            with suppress(RpgkitError):
-                read[name] = told[name].parse(given[name], context)
-        for path, choice in choices.items():
-            guides = (rule.parameters[path[0]].guide, parameter_at(rule, path).guide)
-            if choice.owner in idle and all(context.ask(g.label, True) for g in guides if g):
-                idle.remove(choice.owner)
-    return idle
-
-
-def true_names(game: PlayableGame) -> dict[str, str]:
-    """A seat names people as the players know them."""
-    return {alias: name for name, alias in game.history.backstage.aliases.items()}
 
 
 def read_choices(rule: Rule[..., Any], given: Mapping[str, Any]) -> dict[Path, Any]:

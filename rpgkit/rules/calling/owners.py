@@ -25,8 +25,8 @@ def choices_of(rule: Rule[..., Any], arguments: Mapping[str, Any]) -> dict[Path,
 
     def choice(*declared: Parameter) -> Decision:
         chooser = next(filter(None, (part.hint(ChosenBy) for part in reversed(declared))), None)
-        role = chooser.owner if chooser else rule.actor or GAME_MASTER
-        role = GAME_MASTER if declared[0].hint(Declining) else role
+        by_default = GAME_MASTER if declared[0].hint(Declining) else rule.actor or GAME_MASTER
+        role = chooser.owner if chooser else by_default
         owner = role if role == GAME_MASTER else name_of(arguments.get(role))
         bought = any(part.hint(Bought) for part in declared)
         each = role in helping_parameters(rule) and isinstance(rule.parameters[role].kind, Many)

@@ -106,7 +106,7 @@ class Declining(Question):
     """A list of those who do not go along with a move. In a proposal, each who could be in it is
     asked, and whoever says no is put there.
 
-    On a flag, whoever its `ChosenBy` names is asked, unless its `Guide` hides it. A no sets it.
+    On a flag, whoever its `ChosenBy` names is asked, and a no sets it.
 
     >>> Declining("Does {name} come along?", yes="I come", no="I stay").no
     'I stay'

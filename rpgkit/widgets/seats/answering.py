@@ -106,7 +106,8 @@ class Answering(Choosing):
         assert self.asked
         is_actor = self.who == self.asked.line["by"]
         is_own = self._owner(path) == self.who and not choice.each_helper
-        return is_own and (choice.bought or not is_actor)
+        is_a_question = self.asked.rule.parameters[path[0]].hint(Declining)
+        return is_own and not is_a_question and (choice.bought or not is_actor)
 
     def _ways(self) -> tuple[Path, Nested] | None:
         """Where each helper says how they help, if the move asks that."""
