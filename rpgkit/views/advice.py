@@ -3,12 +3,13 @@
 from math import ceil, floor
 from typing import NamedTuple
 
-from rpgkit.language import cast_words, translate
+from rpgkit.language import cast_words, fold, translate
 from rpgkit.play.forecasting.advice import Advice, Option
 from rpgkit.rules import Invitation, Report
 from rpgkit.rules.values.kinds import name_of
 from rpgkit.views.drawing.blocks import Block, Heading, Paragraph
-from rpgkit.views.drawing.formats import as_fraction, percent
+from rpgkit.views.drawing.formats import as_fraction, labelled, percent
+from rpgkit.views.forecasts import who_yields
 from rpgkit.views.story.choices import choices_made
 
 
@@ -51,6 +52,10 @@ def verdict(advice: Advice) -> str:
         return translate("The first is the best.")
     if not advice.fights:
         return translate("The first {count} are exactly as good.", count=tied)
+    if all(option.wins == 1 for option in advice.latest):
+        return translate("Their side won every fight, whatever they did. The first did best.")
+    if all(option.wins == 0 for option in advice.latest):
+        return translate("Their side won no fight, whatever they did. The first did least badly.")
     if tied == len(advice.latest):
         return translate("These cannot be told apart: choose by the story.")
     return translate("The first {count} cannot be told apart: choose by the story.", count=tied)
@@ -68,6 +73,14 @@ def basis(advice: Advice) -> str:
     return " ".join([*told, translate("Others act first.")] if advice.is_later else told)
 
 
+def premises(advice: Advice) -> list[str]:
+    """Who is taken to fight, and who would flee. Either can turn the ranking round."""
+    asked = advice.question
+    sides = (translate("The party"), asked.party), (translate("The foes"), asked.foes)
+    told = [labelled(side, ", ".join(map(cast_words, who))) + "." for side, who in sides]
+    return [" ".join(told), *who_yields(asked)]
+
+
 def describe_advice(advice: Advice) -> list[Block]:
     rows = [
         (" · ".join(filter(None, [row.move, row.choices])), row.wins, row.interval)
@@ -76,7 +89,8 @@ def describe_advice(advice: Advice) -> list[Block]:
     columns = ["", translate("Their side wins"), translate("95 % interval")]
     width = len(columns) - (not advice.fights)
     table = Report("", columns[:width], [row[:width] for row in rows], basis(advice))
-    return [Heading(title_of(advice)), Paragraph(verdict(advice)), table]
+    notes = (Paragraph(text, "muted") for text in premises(advice))
+    return [Heading(title_of(advice)), Paragraph(verdict(advice)), table, *notes]
 
 
 def _in_words(advice: Advice, move: Invitation) -> tuple[str, str]:
@@ -84,4 +98,4 @@ def _in_words(advice: Advice, move: Invitation) -> tuple[str, str]:
     actor, target = (name_of(given.get(name)) for name in (rule.actor, rule.opposed))
     title = f"{rule.title} → {cast_words(target)}" if target else rule.title
     title = title if actor in ("", advice.who) else f"{cast_words(actor)} · {title}"
-    return title, " · ".join(choices_made(advice.scene, move, naming=True))
+    return title, " · ".join(sorted(choices_made(advice.scene, move, naming=True), key=fold))

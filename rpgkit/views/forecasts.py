@@ -66,32 +66,51 @@ def _stalemate(figures: Figures) -> str:
 
 def describe_forecast(forecast: Forecast) -> list[Block]:
     """What is known so far."""
-    asked, figures = forecast.question, forecast.latest
+    return [*verdict(forecast), *details(forecast)]
+
+
+def verdict(forecast: Forecast) -> list[Block]:
+    """The party's chance, and what it rests on."""
+    figures, title = forecast.latest, translate("The party wins")
     if figures is None:
-        return [Paragraph(translate("Playing the first fights…"), "muted")]
+        return [Headline(title, "…"), Paragraph(translate("Playing the first fights…"), "muted")]
     gloss = translate("an estimate") if figures.fights else in_words(as_fraction(figures.wins))
-    blocks: list[Block] = [
-        Headline(translate("The party wins"), share_text(figures.wins, figures), gloss),
+    return [
+        Headline(title, share_text(figures.wins, figures), gloss),
         Paragraph(_basis(figures, forecast.done), "muted"),
-        *_how_play_matters(forecast),
     ]
+
+
+def details(forecast: Forecast) -> list[Block]:
+    """Before the first figures it has the same shape, so that what is under it stays in place."""
+    asked, figures = forecast.question, forecast.latest
+
+    def falls(name: str) -> str:
+        if name in forecast.down:
+            return translate("already down")
+        return share_text(figures.falls[name], figures) if figures else "…"
+
+    blocks = _how_play_matters(forecast)
     blocks += [
         Paragraph(text, "marked") for text in edition_of(asked.system, asked.scene).departures()
     ]
-    if figures.stalemate:
+    if figures and figures.stalemate:
         blocks.append(Paragraph(_stalemate(figures), "warning"))
     sides = translate("The party"), translate("The foes")
     with asked.system.speaking(lambda: asked.scene):
         rows = [
-            (cast_words(name), side, share_text(figures.falls[name], figures))
+            (cast_words(name), side, falls(name))
             for side, fighters in zip(sides, (asked.party, asked.foes), strict=True)
             for name in fighters
         ]
-    if figures.stalemate < 1:
-        blocks.append(Facts([(translate("Rounds, on average"), rounds_text(figures))]))
+    if not figures or figures.stalemate < 1:
+        rounds = rounds_text(figures) if figures else "…"
+        blocks.append(Facts([(translate("Rounds, on average"), rounds)]))
     blocks.append(Report("", (translate("Fighter"), translate("Side"), translate("Falls")), rows))
     blocks += (Paragraph(text, "muted") for text in _orders(asked))
-    return blocks if figures.fights else [*blocks, exactly(as_fraction(figures.wins))]
+    return (
+        blocks if not figures or figures.fights else [*blocks, exactly(as_fraction(figures.wins))]
+    )
 
 
 def _how_play_matters(forecast: Forecast) -> list[Block]:
@@ -125,6 +144,10 @@ def _orders(asked: Question) -> Iterator[str]:
         texts = (Owned(text, asked.system.package) for text in (tactic.summary, tactic.leaves_out))
         told = " ".join(map(translate, texts))
         yield f"{labelled(side, tactic_title(tactic, asked.system))}. {told}".strip()
+    yield from who_yields(asked)
+
+
+def who_yields(asked: Question) -> Iterator[str]:
     for nerve in dict.fromkeys(asked.nerves.values()):
         who = _all_with(nerve, asked.nerves)
         yield translate(

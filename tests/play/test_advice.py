@@ -6,7 +6,7 @@ from typing import Annotated
 import pytest
 from sympy import Rational
 
-from rpgkit import Game, RpgkitError, System, die, rule
+from rpgkit import Game, RpgkitError, System, die, host, rule
 from rpgkit.rules import (
     GAME_MASTER,
     Between,
@@ -140,8 +140,30 @@ def test_estimated_advice_holds_the_exact_figures_and_says_what_it_cannot_tell_a
     for known, guess in zip(exact.options, rough.options, strict=True):
         assert guess.invitation == known.invitation and guess.low <= known.wins <= guess.high
     assert not rough.options[-1].as_good
-    game.edit("Ash", "life", 40)
+    for name in ("Ash", "Birch"):
+        game.edit(name, "life", 12)
     assert "cannot be told apart" in text(game.advise("Ash", **DUEL, tactic=sampled))
+
+
+@pytest.mark.parametrize(
+    ("strong", "said"), [("Ash", "won every fight"), ("Birch", "won no fight")]
+)
+def test_advice_says_when_no_move_changes_who_wins(game, strong, said):
+    game.edit(strong, "life", 40)
+    sampled = Tactic("sampled", "", CAREFUL.act, solvable=False)
+    assert said in text(game.advise("Ash", **DUEL, tactic=sampled))
+
+
+def test_advice_says_who_fights_and_who_would_flee(game):
+    said = " ".join(text(game.advise("Ash", **DUEL, yields="hurt")).split())
+    assert "The party: Ash. The foes: Birch." in said
+    assert "At the first wound, these flee or yield, and count as fallen: Birch." in said
+
+
+def test_options_name_their_choices_in_the_same_order():
+    rows = ranked(first_ranking(fucube_game(1, 2), "Maëlle"))
+    both = [row.choices for row in rows if "Assets" in row.choices and "Helped" in row.choices]
+    assert both[1:] and all(choices.startswith("Assets") for choices in both)
 
 
 @pytest.mark.parametrize(("who", "message"), [("Cedar", "neither side"), ("Asj", "Ash")])
@@ -222,4 +244,18 @@ def test_advice_at_the_table_is_for_the_fight_in_play_and_not_a_prepared_one():
 def test_with_no_sides_the_table_says_where_to_set_them(game):
     page = Page(game)
     page.press("What should they do?")
-    assert "Set the sides under" in page.text(".view")
+    page.press("Set the sides under “Is this fight fair?”")
+    page.press("Foes", "[aria-label='Birch']")
+    assert "The party wins" in page.text(".view")
+
+
+def test_advice_that_was_stopped_can_go_on(monkeypatch):
+    monkeypatch.setattr(host, "HAS_THREADS", False)
+    game = Game(fucube, fucube.SYSTEM.ready_made[:1])
+    game.add(fucube.SYSTEM.opponents[3])
+    page = Page(game)
+    page.press("Maëlle")
+    page.press("What should they do?", patient=False)
+    page.press("Stop")
+    page.press("Go on")
+    assert "Stopped" not in page.text(".view") and "Hired duellist" in page.text(".ranking")

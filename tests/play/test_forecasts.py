@@ -8,7 +8,8 @@ from sympy import Rational
 from rpgkit import Game, RpgkitError
 from rpgkit.rules import Habit, Tactic
 from rpgkit.rules.fighting.fights import MOST_SCENES
-from rpgkit.systems import dune, fucube, holobar
+from rpgkit.systems import dune, fucube, galactique, holobar
+from rpgkit.views.forecasts import describe_forecast
 from tests import outside
 from tests.outside import BRAWL, Brawler
 from tests.showing import Page, text
@@ -146,6 +147,59 @@ def test_what_one_change_buys(game):
     rows = game.forecast(["Ox"], ["Weasel", "Weasel 2"]).what_if().rows
     assert rows["Without Weasel 2"].wins == Rational(3, 4)
     assert rows["The foes act first"].wins == Rational(4, 9) * rows["As things stand"].wins
+
+
+def test_each_kind_of_foe_is_left_out_in_turn(game):
+    game.add(game["Weasel"].changed(name="Stoat"))
+    game.copy("Weasel")
+    rows = game.forecast(["Ox"], ["Stoat", "Weasel", "Weasel 2"]).what_if().rows
+    fewer = {label: row.question.foes for label, row in rows.items() if "Without" in label}
+    assert fewer == {
+        "Without Stoat": ("Weasel", "Weasel 2"),
+        "Without Weasel 2": ("Stoat", "Weasel"),
+    }
+
+
+def test_who_begins_is_no_choice_where_the_rules_settle_it():
+    assert not Game(galactique).forecast(["Brann Kessad"], ["Karia guard"]).has_first_side
+    game = Game(
+        dune, [w for w in dune.SYSTEM.ready_made if w.name in ("Idris Varn", "Hired blade")]
+    )
+    page = Page(game)
+    page.press("Ask the forecast")
+    assert "The foes act first" in page.text(".view")
+    game.play(dune.start_conflict)
+    page.press("What one change buys")
+    assert "The party: Stubborn" in page.text(".view") and "act first" not in page.text(".view")
+
+
+def test_someone_who_is_down_has_no_chance_to_fall(game):
+    game.copy("Weasel")
+    game.edit("Weasel 2", "health", 0)
+    said = " ".join(text(game.forecast(["Ox"], ["Weasel", "Weasel 2"])).split())
+    assert "Weasel 2 The foes already down" in said
+
+
+def test_the_last_question_is_the_one_answered(game):
+    page = Page(game.forecast(*DUEL))
+    page.press("What one change buys")
+    page.press("Show me one")
+    assert page.text(".follow-on").startswith("One such fight")
+    assert "As things stand" not in page.text()
+
+
+def test_a_forecast_has_its_rows_before_it_has_figures(game):
+    forecast = game.forecast(*DUEL)
+    before = [type(block) for block in describe_forecast(forecast)]
+    forecast.advance()
+    assert before == [type(block) for block in describe_forecast(forecast)]
+
+
+def test_a_party_with_no_foe_yet_can_ask_how_many():
+    page = Page(game := Game(fucube, fucube.SYSTEM.ready_made[:1]))
+    page.press("Ask the forecast")
+    page.type("How many for a fair fight?", "Brass sentinel")
+    assert "1 × Brass sentinel" in page.text(".follow-on") and len(game.scene.characters) == 1
 
 
 def test_it_is_live_in_a_notebook(game):

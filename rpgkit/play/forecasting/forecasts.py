@@ -6,7 +6,7 @@ from collections.abc import Callable, Iterator, Mapping
 from contextlib import suppress
 from dataclasses import dataclass
 from functools import cached_property
-from itertools import chain
+from itertools import chain, islice
 from math import hypot
 from threading import RLock
 from typing import Any
@@ -14,7 +14,7 @@ from typing import Any
 from rpgkit.chance.results.rolls import Seed
 from rpgkit.display import Displayed
 from rpgkit.errors import RpgkitError
-from rpgkit.language import Owned, translate
+from rpgkit.language import Owned, translate, unnumbered
 from rpgkit.play.forecasting.figures import PRECISION, Figures, Referee, estimates, solved
 from rpgkit.play.forecasting.questions import Question, read_tactic, tactic_title
 from rpgkit.play.forecasting.sizes import least_scenes
@@ -28,7 +28,9 @@ _FIRST_REPORTS = 4
 _SMALL_FIGHT, _SCENES_IF_SMALL, _SCENES_IF_LARGE = 4, 12_000, 600
 # A fight that seems to need more is refused untried.
 _SCENES_WORTH_TRYING = 30_000
-_HABITS_NAMED = 3
+_HABITS_NAMED, _KINDS_LEFT_OUT = 3, 4
+# How many moves for each fighter show whether it matters who begins.
+_OPENING_MOVES = 8
 
 
 @dataclass(frozen=True)
@@ -177,25 +179,40 @@ class Forecast(Displayed):
         """The chance that it cannot end. An estimate also calls off a very long fight."""
         return self._figures.stalemate
 
+    @property
+    def down(self) -> frozenset[str]:
+        """Those who are out of the fight before it is played."""
+        return self._fight.start.down
+
+    @cached_property
+    def has_first_side(self) -> bool:
+        """Whether `foes_first` changes who acts. The rules or a fight under way may settle that."""
+        asked = self.question
+        most = _OPENING_MOVES * len(asked.party + asked.foes)
+        fights = (asked._replace(foes_first=first).fight() for first in (False, True))
+        one, other = (islice(Referee(fight).moves(asked.seed), most) for fight in fights)
+        return any(a[0].actor != b[0].actor for a, b in zip(one, other, strict=False))
+
     def play(self, seed: Seed | None = None) -> PlayedFight:
         """One such fight, on a copy: whether the party `won`, and the `game` with its journal."""
         return play_out(self._fight, self._new_game(self.question.system, self._fight.scene), seed)
 
     def what_if(self) -> Forecasts:
-        """What one change buys: a foe fewer, the other side first, or another tactic."""
+        """What one change buys: one fewer of each foe, the other side first, or another tactic."""
         asked = self.question._replace(quick=True)
         mine, theirs = asked.tactics
-        changes, standing = [], [name for name in asked.foes if name not in self._fight.start.down]
-        if standing[1:]:
-            fewer = tuple(name for name in asked.foes if name != standing[-1])
-            label = translate("Without {name}", name=standing[-1])
-            changes.append((label, asked._replace(foes=fewer)))
+        changes, standing = [], [name for name in asked.foes if name not in self.down]
+        one_of_each = {unnumbered(name): name for name in standing} if standing[1:] else {}
+        for absent in list(one_of_each.values())[-_KINDS_LEFT_OUT:]:
+            fewer = tuple(name for name in asked.foes if name != absent)
+            changes.append((translate("Without {name}", name=absent), asked._replace(foes=fewer)))
         order = (
             translate("The party acts first")
             if asked.foes_first
             else translate("The foes act first")
         )
-        changes.append((order, asked._replace(foes_first=not asked.foes_first)))
+        if self.has_first_side:
+            changes.append((order, asked._replace(foes_first=not asked.foes_first)))
         for other in asked.combat.tactics:
             if other is not mine:
                 label = translate("The party: {tactic}", tactic=tactic_title(other, asked.system))

@@ -41,6 +41,11 @@ class Adviser(Part):
             self._job.stop()
 
     @command
+    def on_resume(self) -> None:
+        if self._advice and self._job and self._job.stopped:
+            self._job = self.surface.start(Job(self._advice.advance, sliced=True))
+
+    @command
     def on_take(self, wanted: str) -> None:
         options = self._advice.latest if self._advice else ()
         offer = the_one(wanted, [option.invitation for option in options if option.invitation])
@@ -51,16 +56,11 @@ class Adviser(Part):
     def _ask(self) -> None:
         self.on_stop()
         self._asked, self._problem = (self.who, self.game.scene), ""
-        given = self._sizing.asking(self.game)
         try:
-            self._advice = self.game.advise(self.who, **given)
+            self._advice = self.game.advise(self.who, **self._sizing.asking(self.game))
             self._job = self.surface.start(Job(self._advice.advance, sliced=True))
         except RpgkitError as error:
             self._advice, self._job, self._problem = None, None, error_text(error)
-            if not (
-                given["party"] and given["foes"] and self.who in given["party"] + given["foes"]
-            ):
-                self._problem += " " + translate("Set the sides under “Is this fight fair?”")
 
     def html(self) -> Markup:
         if self._asked[0] != self.who or self._asked[1] is not self.game.scene:
@@ -74,4 +74,5 @@ class Adviser(Part):
             rows=told.ranked(advice) if advice else [],
             verdict=told.verdict(advice) if advice and is_ranked else "",
             basis=told.basis(advice) if advice and is_ranked else "",
+            premises=told.premises(advice) if advice else [],
         )

@@ -1,5 +1,6 @@
 """Is this fight fair? The forecast, worked out behind the page, with progress and Stop."""
 
+from contextlib import suppress
 from typing import Any
 
 from markupsafe import Markup
@@ -49,11 +50,14 @@ class Outlook(Part):
     def on_play(self) -> None:
         assert self.forecast
         self._fight = self.forecast.play()
+        if self._more:
+            self.on_stop()
+            self._more, self.job = None, None
 
     @command
     def on_what_if(self) -> None:
         assert self.forecast
-        self._ask(self.forecast.what_if())
+        self.ask(self.forecast.what_if())
 
     @command
     def on_how_many(self, foe: str) -> None:
@@ -70,38 +74,44 @@ class Outlook(Part):
             Game.at(asked.system, asked.scene),
             asked.scene[foe] if foe in asked.foes else foe,
         )
-        self._ask(game.how_many(asked.party, model, **options))
+        self.ask(game.how_many(asked.party, model, **options))
 
-    def _ask(self, more: Forecasts) -> None:
+    def ask(self, more: Forecasts) -> None:
+        """One answer is on show at a time."""
         self.on_stop()
         self._more, self._fight, self.job = more, None, None
 
     def keep_working(self) -> None:
         forecast, more = self.forecast, self._more
-        if forecast and self.job is None:
+        if (forecast or more) and self.job is None:
             self.job = self.surface.start(Job(lambda: _advance(forecast, more), sliced=True))
 
     def html(self) -> Markup:
         self.keep_working()
-        if not (self.forecast and self.job):
+        forecast = self.forecast
+        if not self.job:
             return Markup()
         done = not (self.job.running or self.job.stopped or self.job.error)
-        kinds = {unnumbered(name): name for name in self.forecast.question.foes}
+        kinds = {unnumbered(name): name for name in forecast.question.foes} if forecast else {}
+        opponents = names(forecast.question.system.opponents) if forecast else []
         return render(
             "outlook",
             part=self,
             job=self.job,
             kinds=kinds,
-            others=[n for n in names(self.forecast.question.system.opponents) if n not in kinds],
+            others=[n for n in opponents if n not in kinds],
             problem=error_text(self.job.error) if self.job.error else "",
-            blocks=forecasts.describe_forecast(self.forecast),
+            verdict=forecasts.verdict(forecast) if forecast else [],
+            details=forecasts.details(forecast) if forecast else [],
             more=forecasts.describe_forecasts(self._more, done) if self._more else [],
             fight=forecasts.describe_fight(self._fight) if self._fight else [],
         )
 
 
-def _advance(forecast: Forecast, more: Forecasts | None) -> bool:
+def _advance(forecast: Forecast | None, more: Forecasts | None) -> bool:
     """A question that was asked comes before what each habit is worth."""
+    if not forecast:
+        return bool(more and more.advance())
     if not forecast.latest:
         return forecast.advance() or True
     forecast.sketch()
@@ -146,6 +156,12 @@ class Sizing(Part):
     def on_order(self, order: str, kind: str, value: str) -> None:
         self.orders[order][kind] = value
 
+    @command
+    def on_how_many(self, foe: str) -> None:
+        """With no foe in the fight yet, the party alone is enough for a curve."""
+        party = [name for name, side in self._sides_shown.items() if side == "party"]
+        self.outlook.ask(self.game.how_many(party, foe, **self.options))
+
     def asking(self, game: Game, prepared: PreparedScene | None = None) -> dict[str, Any]:
         """The sides and their orders as they are set here, for a forecast or for advice."""
         line_up = self._line_up(game, prepared)
@@ -169,8 +185,15 @@ class Sizing(Part):
             if not game.system.knows_sides and who.name in (*self.game.hidden, *game.hidden):
                 side = Side.FOE
             elsewhere = prepared is not None and side is Side.FOE and who.name in earlier
-            line_up[who.name] = self.sides.get(who.name, "out" if elsewhere else usual[side])
-        return line_up
+            line_up[who.name] = "out" if elsewhere else usual[side]
+        by_side = sorted(line_up, key=lambda name: SIDES.index(line_up[name]))
+        return {name: self.sides.get(name, line_up[name]) for name in by_side}
+
+    def _may_choose_who_begins(self) -> bool:
+        forecast = self.outlook.forecast
+        with suppress(RpgkitError):  # The forecast itself reports what goes wrong in a fight.
+            return self.options["foes_first"] or not forecast or forecast.has_first_side
+        return True
 
     def summary(self) -> str:
         """The last figure, for the card under the cast."""
@@ -183,7 +206,8 @@ class Sizing(Part):
         told = translate(
             "The party wins {share}", share=forecasts.share_text(figures.wins, figures)
         )
-        return f"{told} ({translate('an estimate')})" if figures.fights else told
+        gloss = translate("an estimate").replace(" ", "\N{NO-BREAK SPACE}")
+        return f"{told} ({gloss})" if figures.fights else told
 
     def html(self) -> Markup:
         game = self.game
@@ -200,8 +224,11 @@ class Sizing(Part):
                 self.outlook.show(None)
                 self._problem = str(error)
         tactics = game.system.combat.tactics if game.system.combat else ()
+        filled = set(self._sides_shown.values()) - {"out"}
         return render(
             "sizing",
+            opponents=names(game.system.opponents) if filled == {"party"} else [],
+            may_choose_who_begins=self._may_choose_who_begins(),
             part=self,
             line_up=self._sides_shown,
             kinds=dict.fromkeys(unnumbered(n) for n, s in self._sides_shown.items() if s == "foes"),
