@@ -2,12 +2,14 @@
 
 import gc
 import sys
-from collections.abc import Iterable, Iterator
-from contextlib import contextmanager
-from threading import Condition, local
-from typing import TypeVar
+from collections.abc import Callable, Iterable, Iterator
+from contextlib import AbstractContextManager, ExitStack, contextmanager
+from functools import wraps
+from threading import Condition, Lock, local
+from typing import TypeVar, cast
 
 T = TypeVar("T")
+Setting = TypeVar("Setting", bound=Callable[[], AbstractContextManager[None]])
 
 # Whoever waits may need something that the long work holds.
 _LONGEST_PAUSE = 0.2
@@ -46,19 +48,41 @@ def giving_way(items: Iterable[T]) -> Iterator[T]:
         yield item
 
 
+def _shared(setting: Setting) -> Setting:
+    """A setting of the whole process: the first to come makes it, and the last to go undoes it."""
+    made, lock, users = ExitStack(), Lock(), list[None]()
+
+    @contextmanager
+    @wraps(setting)
+    def shared() -> Iterator[None]:
+        with lock:
+            if not users:
+                made.enter_context(setting())
+            users.append(None)
+        try:
+            yield
+        finally:
+            with lock:
+                users.pop()
+                if not users:
+                    made.close()
+
+    return cast("Setting", shared)
+
+
+@_shared
 @contextmanager
 def uncollected() -> Iterator[None]:
     """A long game is a million small objects, none of them garbage. Each look at them all stops
     every thread for half a second."""
     was_on = gc.isenabled()
     gc.disable()
-    try:
-        yield
-    finally:
-        if was_on:
-            gc.enable()
+    yield
+    if was_on:
+        gc.enable()
 
 
+@_shared
 @contextmanager
 def serving() -> Iterator[None]:
     """While pages are served, the game so far is not collected, and threads take shorter turns:
@@ -66,8 +90,6 @@ def serving() -> Iterator[None]:
     interval = sys.getswitchinterval()
     gc.freeze()
     sys.setswitchinterval(0.001)
-    try:
-        yield
-    finally:
-        gc.unfreeze()
-        sys.setswitchinterval(interval)
+    yield
+    gc.unfreeze()
+    sys.setswitchinterval(interval)
