@@ -8,6 +8,7 @@ from rpgkit.systems import dune, fucube, galactique, holobar, variations
 from rpgkit.views import luck, recap
 from tests.seats.phones import table_of
 from tests.showing import Page, text
+from tests.systems.galactique.test_every_path import person
 
 
 def screens(game, name):
@@ -67,3 +68,13 @@ def test_the_players_luck_gives_no_figure_that_rests_on_a_foes_sheet(blows, verd
         mine.append(luck(game, secrets=True).rows[0][2])
     assert theirs == [("Ada", blows, "–", 0, verdict)] * 2
     assert mine == (["0.4", "0.6"] if blows == 1 else ["2.5", "3.5"])
+
+
+def test_the_players_luck_does_not_tell_that_a_roll_was_lost_in_advance():
+    theirs, odds = [], []
+    for modifier in (0, -8):
+        game = Game(galactique, [person("A"), person("B", hostile=True)])
+        entry = game.play(galactique.grab, who="A", target="B", modifier=modifier, faces=[6] * 4)
+        odds.append(entry.line["odds"][0])
+        theirs.append(text(luck(game)))
+    assert odds[0] > odds[1] == 0 and theirs[0] == theirs[1]

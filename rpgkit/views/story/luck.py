@@ -71,7 +71,8 @@ def _count(rolls: dict[str, Rolls], _: int, entry: Entry, secrets: bool) -> None
         for old, new in _renamings(entry, secrets):
             rolls |= {new: rolls.pop(old)} if old in rolls else {}
     wins, cases = line.get("odds", (0, 1))
-    if wins in (0, cases) or "unseen" in told or "move" in told:
+    # To leave out a blind roll would tell that it was lost or won in advance.
+    if (wins in (0, cases) and "blind" not in told) or "unseen" in told or "move" in told:
         return
     name = told.get("actor", line.get("actor")) or told.get("arguments", line["arguments"]).get(
         "who"

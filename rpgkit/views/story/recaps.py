@@ -123,7 +123,8 @@ def _is_story(entry: Entry) -> bool:
     if entry.move in edits.EDITS:
         told = entry.move in ("note", "reveal", "house_rule", "hand_out")
         return told or (entry.move in edits.RENAMING and "events" in line)
-    said = line["dice"] or line["arguments"] or "events" in line or (rule and rule.account)
+    chosen = any(value != [] for value in line["arguments"].values())
+    said = line["dice"] or chosen or "events" in line or (rule and rule.account)
     return bool(said or changes_of(entry))
 
 
