@@ -2,6 +2,7 @@
 
 from contextlib import suppress
 
+import pytest
 from hypothesis import example, given, settings
 from hypothesis import strategies as st
 
@@ -39,3 +40,28 @@ def test_totals_follow_undo_and_redo(doings):
             for evening in (None, 1, -1):
                 afresh = luck(game.as_it_stands(), evening=evening)
                 assert luck(game, evening=evening).rows == afresh.rows
+
+
+def test_a_total_that_was_interrupted_counts_nothing_twice():
+    game, interruptions = Game(BRAWL), [KeyboardInterrupt]
+
+    def add(places, place, _):
+        if place == 2 and interruptions:
+            raise interruptions.pop()
+        places.append(place)
+
+    game.note("First")
+    game.history.total(list, add)
+    game.note("Second")
+    game.note("Third")
+    with pytest.raises(KeyboardInterrupt):
+        game.history.total(list, add)
+    assert game.history.total(list, add) == [0, 1, 2]
+
+
+def test_a_copy_and_its_game_go_their_own_ways():
+    game = Game(BRAWL)
+    game.note("Ours")
+    copy, stored = game.as_it_stands(), game.to_bytes()
+    copy.undo()
+    assert game.to_bytes() == stored and not game.history.undone

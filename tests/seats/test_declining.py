@@ -5,6 +5,8 @@ from typing import Annotated
 import pytest
 
 from rpgkit import Game, RpgkitError, sure
+from rpgkit.play.keeping.game_files import read_journal
+from rpgkit.play.secrets.players import players_journal
 from rpgkit.rules import (
     Chapter,
     Character,
@@ -125,6 +127,62 @@ def test_a_move_that_waits_for_a_seat_is_not_asked_twice():
     asking(game)
     ada.press("Aboard")
     assert not game.proposals and len(game.journal) == 1
+
+
+@pytest.mark.parametrize("change", ["bench", "remove", "irons"])
+@pytest.mark.parametrize(("answer", "left"), [("Aboard", []), ("Ashore", ["Bo"])])
+def test_a_no_from_someone_who_has_since_lost_their_say_holds_nobody_up(change, answer, left):
+    game = Game(SHIP, CREW)
+    _, ada, bo = asking(game, "Ada", "Bo")
+    ada.press("Ashore")
+    game.edit("Ada", "in_irons", True) if change == "irons" else getattr(game, change)("Ada")
+    bo.press(answer)
+    assert not game.proposals and list(game.journal[-1].line["arguments"]["ashore"]) == left
+
+
+def test_new_terms_mend_a_proposal_that_could_not_be_played():
+    game = Game(SHIP, CREW)
+    asked = game.seat("Ada").propose(stitch, patient="Bo")
+    game.bench("Bo")
+    asked.approve(patient="Cy")
+    assert game["Cy"].stitched_by == "Ada"
+
+
+@pytest.mark.parametrize("how", ["made", "undone"])
+def test_a_question_to_the_whole_table_lapses_with_its_moment(how, tmp_path):
+    game = Game(SHIP, CREW, tmp_path / "ship.jsonl")
+    game.play(set_sail)
+    _, ada = asking(game, "Ada")
+    game.play(set_sail) if how == "made" else game.undo()
+    assert not game.proposals and not ada.part(".asked")
+    assert not read_journal(game.to_bytes(), SHIP).journal.proposals
+
+
+def test_it_outlasts_a_secret_move_and_one_persons_own():
+    game = Game(SHIP, CREW)
+    _, ada = asking(game, "Ada")
+    game.play(set_sail, secret=True)
+    game.play(heal, who="Bo")
+    game.note("Fair wind")
+    game.undo(3)
+    assert "Does Ada sail?" in ada.text()
+
+
+def test_a_move_about_someone_else_is_asked_too():
+    game = Game(SHIP, CREW)
+    phones = [Page(game.seat(name)) for name in ("Bo", "Cy")]
+    for patient in ("Bo", "Cy", "Bo"):
+        Page(game.panel(stitch, who="Ada", patient=patient)).send({"do": ["panel", "roll"]})
+    assert len(game.proposals) == 2 and all(phone.part(".asked") for phone in phones)
+
+
+def test_the_order_of_those_who_decline_tells_no_secret_name():
+    game = Game(SHIP, CREW)
+    _, ada, bo = asking(game, "Ada", "Bo")
+    game.edit("Ada", "name", "Zed", secret=True)
+    bo.press("Ashore")
+    ada.press("Ashore")
+    assert players_journal(game.history)[-1].line["arguments"] == {"ashore": ["Ada", "Bo"]}
 
 
 def test_with_no_seat_taken_nobody_is_asked():

@@ -21,6 +21,7 @@ from rpgkit.play.moves.patches import patched
 from rpgkit.play.moves.soundness import DAMAGE, require_sound, require_sound_proposal
 from rpgkit.rules import System
 from rpgkit.rules.calling.owners import renamed_in
+from rpgkit.rules.calling.signatures import Nature
 
 T = TypeVar("T")
 UNDO: Line = {"undo": True}
@@ -83,7 +84,8 @@ class Journal:
     def as_it_stands(self) -> Journal:
         """A copy to read in another thread."""
         other = copy(self)
-        other.done, other.projector, other._totals = list(self.done), Projector(self.system), {}
+        vars(other).update({k: copy(v) for k, v in vars(self).items() if type(v) in (list, dict)})
+        other.start, other.projector, other._totals = self.start, Projector(self.system), {}
         return other
 
     def total(
@@ -95,12 +97,14 @@ class Journal:
         """What `add` gathers from each move and its place. Pages ask after every move, so it goes
         on from where it stopped, unless the past has changed."""
         places = range(len(self.done)) if places is None else places
-        stop, total = self._totals.get((add, places.start), (0, None))
+        # It is taken out meanwhile, so no other thread and no later call finds it half done.
+        totals = self._totals
+        stop, total = totals.pop((add, places.start), (0, None))
         if total is None or stop > places.stop:
             stop, total = places.start, blank()
         for place in giving_way(range(stop, places.stop)):
             add(total, place, self.done[place])
-        self._totals[add, places.start] = places.stop, total
+        totals[add, places.start] = places.stop, total
         return cast("T", total)
 
     def places_of(self, *moves: str) -> list[int]:
@@ -132,12 +136,28 @@ class Journal:
             raise RpgkitError("this is not a move that follows from the lines before it.") from None
         save()
         before = self.state
+        unthrown = (asked for asked in self.proposals.values() if not asked["thrown"])
+        for_all = [asked["number"] for asked in unthrown if self._is_for_all(asked["move"])]
+        last = self._last_for_all() if for_all else None
         change()
+        if for_all and self._last_for_all() is not last:
+            self.proposals = {n: asked for n, asked in self.proposals.items() if n not in for_all}
         if not line.keys() & {"move", "proposal"}:
             self._totals = {}
         if self.proposals and not ("move" in line and setting_up.is_play(line)):
             self._rename_in_proposals(new_names(changes_between(before, self.state, renaming=True)))
         self.log.append(line)
+
+    def _is_for_all(self, move: str) -> bool:
+        """Whether it is a move of the whole table, such as a voyage or the next round. One that
+        waits for answers lapses when another is made or undone: it asked about a time now gone."""
+        rule = self.system.rules.get(move.rpartition(".")[2])
+        return bool(rule and rule.nature is Nature.MOVE and not rule.subject)
+
+    def _last_for_all(self) -> MoveLine | None:
+        seen = (entry.line for entry in reversed(self.done) if "players" in entry.line)
+        played = (line for line in seen if line["move"] not in edits.EDITS)
+        return next((line for line in played if self._is_for_all(line["move"])), None)
 
     def _change(self, line: Line) -> Callable[[], None]:
         """What a line does. It raises if the line does not fit."""
@@ -192,6 +212,10 @@ class Journal:
 
     def _propose(self, asked: ProposalLine) -> None:
         """Dice that are thrown stand for every proposal between the same two people."""
+        move = asked["move"]
+        if asked["number"] not in self.proposals and self._is_for_all(move):
+            # It takes the place of an earlier one.
+            self.proposals = {n: a for n, a in self.proposals.items() if a["move"] != move}
         self.proposals[asked["number"]] = asked
         for number, other in self.proposals.items():
             if asked["thrown"] and _pair(other) == _pair(asked):

@@ -180,8 +180,9 @@ def _done_unseen(
 def _argument(parameter: Parameter, data: Any, projector: Projector, backstage: Backstage) -> Any:
     inner = core_of(parameter.kind)
     if isinstance(inner, Person | Open) and data:
-        known_as = backstage.known_as
-        return list(map(known_as, data)) if isinstance(data, list) else known_as(data)
+        if isinstance(data, list):
+            return [backstage.known_as(name) for name in data if name not in backstage.hidden]
+        return backstage.known_as(data)
     shown = projector.shown(parameter.kind, data, backstage.hidden)
     if isinstance(inner, Nested) and isinstance(shown, dict):
         # What a form only suggests may come from anywhere in the true scene.

@@ -17,7 +17,7 @@ from rpgkit.play.moves.sayings import (
 )
 from rpgkit.play.moves.soundness import DAMAGE
 from rpgkit.rules import GAME_MASTER, Character, Scene, Step, names, phrase
-from rpgkit.rules.calling.owners import renamed_in
+from rpgkit.rules.calling.owners import renamed_in, still_declining
 from rpgkit.rules.values.kinds import name_of
 from rpgkit.rules.values.records import as_given
 from rpgkit.rules.values.telling import Phrase, Saying
@@ -112,7 +112,7 @@ def _made_again(move: Step, roll: Roll[Any], scene: Scene, backstage: Backstage)
     given = {k: v for k, v in as_given(move.arguments).items() if k not in private}
     # A scene that mixes two moments may be one that no rule expects.
     with suppress(RpgkitError, *DAMAGE):
-        given = renamed_in(rule, given, backstage.aliases)
+        given = still_declining(rule, renamed_in(rule, given, backstage.aliases), scene)
         return Step(scene, rule, given, listening=True).played(faces=roll.faces)[2]
     return []
 

@@ -19,6 +19,7 @@ from rpgkit.play.secrets.audience import named_in, people_of, players_copy, seen
 from rpgkit.play.secrets.cards import strangers_in
 from rpgkit.play.secrets.reasons import Knowledge, whose_figures, with_sayings
 from rpgkit.rules import FollowUp, Scene, Step, System, names
+from rpgkit.rules.calling.owners import declining_parameters
 from rpgkit.rules.state.follow_ups import follow_up_fields
 from rpgkit.rules.state.running import Running
 from rpgkit.rules.values.records import plain
@@ -97,12 +98,16 @@ def with_its_audience(
         strangers = strangers if system.knows_sides else set()
         start = projector.state(before, known)
         seen = seen_changes(system, start, projector.state(after, backstage), strangers, renaming)
+        people = people_of(move.rule, line["arguments"])
+        for part in people.keys() & declining_parameters(move.rule):
+            # Someone hidden who keeps out of a move does not hide it.
+            people[part] = [name for name in people[part] if name not in known.hidden]
         with Running(move.scene, move.rule.__module__):
             named = {
                 *named_in(outcome_told(move, roll)),
                 *(() if move.rule.id in edits.EDITS else newcomers),
                 *line.get("throwers", ()),
-                *chain(*people_of(move.rule, line["arguments"]).values()),
+                *chain(*people.values()),
             }
             # Whoever is revealed is no longer unseen, and a newcomer was never seen.
             hidden = newcomers + ([] if move.rule is edits.reveal else list(known.hidden))

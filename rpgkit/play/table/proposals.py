@@ -21,6 +21,7 @@ from rpgkit.rules.calling.owners import (
     Path,
     arguments_from,
     choices_of,
+    declining_parameters,
     helping_parameters,
     paths_in,
     renamed_in,
@@ -129,7 +130,8 @@ class Proposal(Proposed):
         if part := self.may_decline.get(name):
             if isinstance(self.rule.parameters[part].kind, Flag):
                 return self._paths() | {(part,): True}
-            return self._paths() | {(part,): sorted([*self._paths().get((part,), ()), name])}
+            declining = [*self._paths().get((part,), ()), name]
+            return self._paths() | {(part,): sorted(declining, key=self._known_as)}
         if name not in self.helpers:
             raise RpgkitError("Nothing is asked of {name} just now.", name=self._known_as(name))
         choices, helping = self._choices(), helping_parameters(self.rule)
@@ -154,7 +156,7 @@ class Proposal(Proposed):
         else:
             is_judged = self.as_known(paths) is not None
         with suppress(RpgkitError):
-            return Step(self.game.scene, self.rule, arguments_from(paths))
+            return self._step(paths)
         if not is_judged and paths != self._paths():
             raise RpgkitError("That cannot be chosen just now.")
         return None
@@ -208,12 +210,17 @@ class Proposal(Proposed):
 
     def set_terms(self, **terms: Any) -> list[str]:
         """Change any argument, as the game master. If their own terms change, whoever had bought
-        something is asked again, and the result names those. An actor who had not may do so now."""
+        something is asked again, and the result names those. An actor who had not may do so now,
+        and whoever had agreed to go along may think again."""
         with self.game.lock, self.game.speaking():
             asked, new, choices = self._still_open(), self._read(terms), self._choices()
-            bound = dict(paths_in(self.rule, as_given(self.step().arguments)))
+            bound = self._paths()
+            with suppress(RpgkitError):  # New terms may be what it takes to make it possible again.
+                bound = dict(paths_in(self.rule, as_given(self.step().arguments)))
             now = dict(paths_in(self.rule, as_given(self.step(**terms).arguments)))
-            changed = any(choices[p].owner == GAME_MASTER and now[p] != bound[p] for p in new)
+            answers = declining_parameters(self.rule)
+            own = (p for p in new if choices[p].owner == GAME_MASTER and p[0] not in answers)
+            changed = any(now[path] != bound.get(path) for path in own)
             # Whoever has thrown their dice cannot take back what they bought for them.
             void = [
                 path
@@ -225,7 +232,10 @@ class Proposal(Proposed):
             again = list(dict.fromkeys(choices[path].owner for path in void))
             paths = {path: value for path, value in self._paths().items() if path not in void}
             may_buy = changed and any(c.bought and c.owner == asked["by"] for c in choices.values())
-            asks = [*again, asked["by"]] if may_buy else again
+            asks = {*again, asked["by"]} if may_buy else {*again}
+            if changed:
+                lists = [p for p in answers if not isinstance(self.rule.parameters[p].kind, Flag)]
+                asks |= {n for n, part in self.may_decline.items() if part in lists} - {asked["by"]}
             self._change(paths | new, answered=[n for n in asked["answered"] if n not in asks])
             return again
 
@@ -311,8 +321,8 @@ class Proposal(Proposed):
             raise RpgkitError("The dice are thrown, so it is too late to choose that.")
 
     def _change(self, paths: Mapping[Path, Any], answered: list[str]) -> None:
+        self._step(paths)
         arguments = arguments_from(paths)
-        Step(self.game.scene, self.rule, arguments)
         self.game.record_proposal({**self.line, "arguments": arguments, "answered": answered})
 
 
@@ -327,12 +337,19 @@ def asks_a_seat(game: PlayableGame, move: Step) -> bool:
 
 
 def already_asked(game: PlayableGame, move: Step) -> Proposal | None:
-    """The same move between the same people, if it waits for a seat. It must not be made twice."""
-    wanted = move.rule.name, *_pair(game, move.rule, move.arguments)
+    """The same move but for the answers, if it waits for a seat. It must not be made twice."""
+    rule, choices = move.rule, choices_of(move.rule, move.arguments)
+    answers = *helping_parameters(rule), *declining_parameters(rule)
+    terms = {
+        path: value
+        for path, value in read_choices(rule, move.arguments).items()
+        if choices[path].owner in (GAME_MASTER, move.actor) and path[0] not in answers
+    }
     alike = (
         Proposal(game, line["number"])
         for line in game.history.proposals.values()
-        if (line["move"], line["by"], line["against"]) == wanted
+        if line["move"] == rule.name
+        if all(terms.get(p, value) == value for p, value in paths_in(rule, line["arguments"]))
     )
     return next((asked for asked in alike if asked.awaited), None)
 

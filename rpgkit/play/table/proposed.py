@@ -21,6 +21,7 @@ from rpgkit.rules.calling.owners import (
     choices_of,
     paths_in,
     renamed_in,
+    still_declining,
 )
 from rpgkit.rules.calling.signatures import require_known
 from rpgkit.rules.values.hints import Question
@@ -83,7 +84,13 @@ class Proposed:
 
     def step(self, **given: Any) -> Step:
         """The move as it stands, on the true scene."""
-        return Step(self.game.scene, self.rule, arguments_from(self._paths() | self._read(given)))
+        return self._step(self._paths(), self._read(given))
+
+    def _step(self, paths: Mapping[Path, Any], terms: Mapping[Path, Any] = {}) -> Step:
+        """Someone may have said no, and then left the scene."""
+        scene, rule = self.game.scene, self.rule
+        standing = self._read(still_declining(rule, arguments_from(paths), scene))
+        return Step(scene, rule, arguments_from({**standing, **terms}))
 
     def their_roll(self, move: Step | None = None, seed: Seed | None = None) -> Roll[Any] | None:
         """The other side's dice, if they are thrown. Any more that they now need are thrown too."""
@@ -104,7 +111,8 @@ class Proposed:
             path: value for path, value in paths.items() if not rule.parameters[path[0]].private
         }
         arguments = renamed_in(rule, arguments_from(told), journal.backstage.aliases)
-        return Step(players_scene(journal), rule, arguments, listening)
+        known = players_scene(journal)
+        return Step(known, rule, still_declining(rule, arguments, known), listening)
 
     def unsealed(self, to: str = "") -> dict[Path, Any]:
         """Its choices so far, less those sealed from someone: by default, the game master."""

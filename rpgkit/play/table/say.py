@@ -5,19 +5,21 @@ from contextlib import suppress
 from typing import Any
 
 from rpgkit.errors import RpgkitError
+from rpgkit.play.moves.soundness import DAMAGE
 from rpgkit.play.secrets.cards import by_their_cards
 from rpgkit.play.secrets.players import players_scene
 from rpgkit.play.table.playing import PlayableGame
-from rpgkit.rules import GAME_MASTER, Rule, Step
+from rpgkit.rules import GAME_MASTER, Guide, Rule, Step
 from rpgkit.rules.calling.owners import (
     choices_of,
     declining_parameters,
+    free_to_decline,
     helping_parameters,
     parameter_at,
     renamed_in,
 )
 from rpgkit.rules.state.running import Running
-from rpgkit.rules.values.kinds import Context, Flag, core_of
+from rpgkit.rules.values.kinds import Context, Flag
 from rpgkit.rules.values.records import as_given
 
 
@@ -37,12 +39,11 @@ def who_may_decline(
     """Each with the list that they would join, or the flag that they would set."""
     asked: dict[str, str] = {}
     for part in declining_parameters(rule):
-        if isinstance(kind := rule.parameters[part].kind, Flag):
+        if isinstance(rule.parameters[part].kind, Flag):
             asked[choices_of(rule, arguments)[part,].owner] = part
             continue
         known, true = players_scene(game.history), true_names(game)
-        with Running(known, rule.__module__):
-            fitting = [true.get(n, n) for n in core_of(kind).options(rule.context(known)) or ()]
+        fitting = [true.get(name, name) for name in free_to_decline(rule, part, known)]
         asked |= {name: part for name in fitting if name not in (arguments.get(part) or ())}
     return asked
 
@@ -56,13 +57,20 @@ def with_no_say(game: PlayableGame, move: Step) -> set[str]:
     if move.turn.has_theirs or idle.isdisjoint(game.seating.seated):
         return set()
     true, known = rule.context(move.scene)._replace(arguments=move.arguments), _as_known(game, move)
-    with Running(known.scene, rule.__module__):
-        for path, choice in choices.items():
-            guides = (rule.parameters[path[0]].guide, parameter_at(rule, path).guide)
-            # Where it rests on something private or someone hidden, only the true move can say.
-            labels = (known.ask(g.label, true.ask(g.label, True)) for g in guides if g)
-            if choice.owner in idle and all(labels):
-                idle.remove(choice.owner)
+
+    def shows(guide: Guide) -> bool:
+        """Where it rests on something private, on someone hidden or on a stranger's sheet, only
+        the true move can say."""
+        with Running(move.scene, rule.__module__):
+            truly = true.ask(guide.label, True)
+        with Running(known.scene, rule.__module__), suppress(RpgkitError, *DAMAGE):
+            return bool(known.ask(guide.label, truly))
+        return bool(truly)
+
+    for path, choice in choices.items():
+        guides = filter(None, (rule.parameters[path[0]].guide, parameter_at(rule, path).guide))
+        if choice.owner in idle and all(map(shows, guides)):
+            idle.remove(choice.owner)
     return idle
 
 

@@ -4,6 +4,7 @@ from collections.abc import Iterator, Mapping, Sequence
 from typing import Any, NamedTuple
 
 from rpgkit.rules.calling.definitions import Rule
+from rpgkit.rules.state.running import Running
 from rpgkit.rules.values.hints import GAME_MASTER, Bought, ChosenBy, Declining
 from rpgkit.rules.values.kinds import Many, Person, core_of, name_of
 from rpgkit.rules.values.records import Nested, Parameter, as_given, field_named, fields_of
@@ -82,6 +83,24 @@ def helping_parameters(rule: Rule[..., Any]) -> list[str]:
 
 def declining_parameters(rule: Rule[..., Any]) -> list[str]:
     return [name for name, parameter in rule.parameters.items() if parameter.hint(Declining)]
+
+
+def free_to_decline(rule: Rule[..., Any], part: str, scene: Any) -> list[str]:
+    """Those who could be in a `Declining` list."""
+    with Running(scene, rule.__module__):
+        return list(core_of(rule.parameters[part].kind).options(rule.context(scene)) or ())
+
+
+def still_declining(
+    rule: Rule[..., Any], arguments: Mapping[str, Any], scene: Any
+) -> dict[str, Any]:
+    """Plain arguments, less each no from someone who has no say in this scene."""
+    kept = dict(arguments)
+    for part in declining_parameters(rule):
+        if kept.get(part) and isinstance(kept[part], list):
+            free = free_to_decline(rule, part, scene)
+            kept[part] = [name for name in kept[part] if name in free]
+    return kept
 
 
 def parameter_at(rule: Rule[..., Any], path: Sequence[Any]) -> Parameter:
