@@ -55,19 +55,20 @@ def test_nor_are_those_against_a_foe_whom_the_move_does_not_name():
     assert players_journal(game.history)[-1].odds is None
 
 
-@pytest.mark.parametrize(("blows", "verdict"), [(1, "Too soon to say"), (6, "Unlucky")])
-def test_the_players_luck_gives_no_figure_that_rests_on_a_foes_sheet(blows, verdict):
-    """Combat 8 hits a dodge of 2 with 15 in 36, or 21 at +1. Six misses are 4 % at most."""
+def test_the_players_luck_says_nothing_that_rests_on_a_foes_sheet():
+    """Combat 8 hits a dodge of 2 with 15 in 36, or with 3 at -3."""
     theirs, mine = [], []
-    for modifier in (0, 1):
-        foe = variations.Character(name="Bo", hostile=True)
-        game = Game(variations, [variations.Character(name="Ada"), foe])
-        for _ in range(blows):
+    for modifier in (0, -3):
+        party = [variations.Character(name=name) for name in ("Ada", "Cy")]
+        game = Game(variations, [*party, variations.Character(name="Bo", hostile=True)])
+        for _ in range(6):
             game.play(variations.strike, who="Ada", target="Bo", modifier=modifier, faces=[6, 5])
-        theirs.append(luck(game).rows[0])
         mine.append(luck(game, secrets=True).rows[0][2])
-    assert theirs == [("Ada", blows, "–", 0, verdict)] * 2
-    assert mine == (["0.4", "0.6"] if blows == 1 else ["2.5", "3.5"])
+        game.play(variations.strike, who="Ada", target="Cy", faces=[6, 5])
+        theirs.append(list(luck(game).rows))
+    blind = "Ada", 6, "–", 0, "Only the game master knows the odds"
+    assert theirs == [[("Ada", 1, "0.4", 0, "As expected"), blind]] * 2
+    assert mine == ["2.5", "0.5"]
 
 
 def test_the_players_luck_does_not_tell_that_a_roll_was_lost_in_advance():

@@ -138,11 +138,13 @@ class Journal:
         before = self.state
         unthrown = (asked for asked in self.proposals.values() if not asked["thrown"])
         for_all = [asked["number"] for asked in unthrown if self._is_for_all(asked["move"])]
-        last = self._last_for_all() if for_all else None
+        # Only undo and its like change the past, and so call for a search of it.
+        since = len(self.done) if line.keys() & {"move", "proposal"} else 0
+        last = self._last_for_all(since) if for_all else None
         change()
-        if for_all and self._last_for_all() is not last:
+        if for_all and self._last_for_all(since) is not last:
             self.proposals = {n: asked for n, asked in self.proposals.items() if n not in for_all}
-        if not line.keys() & {"move", "proposal"}:
+        if not since:
             self._totals = {}
         if self.proposals and not ("move" in line and setting_up.is_play(line)):
             self._rename_in_proposals(new_names(changes_between(before, self.state, renaming=True)))
@@ -154,8 +156,8 @@ class Journal:
         rule = self.system.rules.get(move.rpartition(".")[2])
         return bool(rule and rule.nature is Nature.MOVE and not rule.subject)
 
-    def _last_for_all(self) -> MoveLine | None:
-        seen = (entry.line for entry in reversed(self.done) if "players" in entry.line)
+    def _last_for_all(self, since: int) -> MoveLine | None:
+        seen = (entry.line for entry in reversed(self.done[since:]) if "players" in entry.line)
         played = (line for line in seen if line["move"] not in edits.EDITS)
         return next((line for line in played if self._is_for_all(line["move"])), None)
 

@@ -8,6 +8,7 @@ from rpgkit.chance import Chance, Roll, sure
 from rpgkit.chance.nodes.solver import Solver
 from rpgkit.chance.results.rolls import Thrower
 from rpgkit.chance.weighing.weights import Weights
+from rpgkit.errors import RpgkitError
 from rpgkit.rules.calling.steps import Step, Unthrown
 from rpgkit.rules.results.turns import Invitation, Turn
 from rpgkit.rules.state.scenes import Scene
@@ -31,6 +32,8 @@ class _Both(Chance[Sequel]):
         scene = self._first.apply(roll)
         move = self._then(scene, first_outcome(roll.outcome))
         after: Chance[Any] = Step(scene, move.rule, move.arguments) if move else sure(scene)
+        if self._first.benched or (isinstance(after, Step) and after.turn.benched):
+            raise RpgkitError("A move that sends someone to the bench cannot be joined to another.")
         return after.map(lambda scene: Sequel(roll.outcome, scene))
 
     def weigh_with(self, solver: Solver) -> Weights:

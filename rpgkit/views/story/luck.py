@@ -6,7 +6,7 @@ from collections.abc import Iterator, Mapping
 from fractions import Fraction
 from functools import partial
 from math import ceil, prod, sqrt, tau
-from typing import Any, NamedTuple
+from typing import Any
 
 from rpgkit.language import cast_words, translate
 from rpgkit.play import Entry, Game
@@ -18,19 +18,9 @@ from rpgkit.views.drawing.formats import decimal, in_words
 
 _UNUSUAL = 0.1
 _NEGLIGIBLE = 1e-16
-# With fewer rolls, even a bare verdict would say much of the odds of one.
-_FEWEST_BLIND = 5
-
-
-class Rolled(NamedTuple):
-    """A `blind` roll is one whose odds the reader may not know."""
-
-    chance: float
-    succeeded: bool
-    blind: bool
-
-
-Rolls = Counter[Rolled]
+# How many rolls were made at each chance, and came off or did not. A chance that the reader may
+# not know is None.
+Rolls = Counter[tuple[float | None, bool]]
 
 
 def luck(game: Game, *, secrets: bool = False, evening: int | None = None) -> Report:
@@ -42,7 +32,7 @@ def luck(game: Game, *, secrets: bool = False, evening: int | None = None) -> Re
     with game.lock, game.speaking():
         places = moves_of(game.history, evening)
         rolls: dict[str, Rolls] = game.history.total(dict, _COUNTERS[bool(secrets)], places)
-        rows = [(cast_words(name), made.total(), *_verdict(made)) for name, made in rolls.items()]
+        rows = [(cast_words(name), *row) for name, made in rolls.items() for row in _rows(made)]
         columns = (
             translate("Character"),
             translate("Rolls"),
@@ -53,10 +43,6 @@ def luck(game: Game, *, secrets: bool = False, evening: int | None = None) -> Re
         note = translate(
             "It counts the rolls that could succeed or fail, at the odds that each was made at."
         )
-        if any(roll.blind for made in rolls.values() for roll in made):
-            note += " " + translate(
-                "Where those rest on a foe's sheet, only the game master's copy has the figures."
-            )
         note = note if rows else translate("No roll so far could succeed or fail.")
         return Report(translate("Were the dice against us?"), columns, rows, note)
 
@@ -84,7 +70,7 @@ def _count(rolls: dict[str, Rolls], _: int, entry: Entry, secrets: bool) -> None
     if isinstance(name, str) and not (rule and rule.mishap):
         if name not in rolls:
             rolls[name] = Counter()
-        rolls[name][Rolled(wins / cases, bool(line.get("succeeded")), "blind" in told)] += 1
+        rolls[name][None if "blind" in told else wins / cases, bool(line.get("succeeded"))] += 1
 
 
 _COUNTERS = {secrets: partial(_count, secrets=secrets) for secrets in (False, True)}
@@ -101,26 +87,29 @@ def _renamings(entry: Entry, secrets: bool) -> Iterator[tuple[str, str]]:
         yield from new_names(entry.changes).items()
 
 
-def _verdict(rolls: Rolls) -> tuple[str, int, str]:
+def _rows(rolls: Rolls) -> Iterator[tuple[int, str, int, str]]:
+    """Rolls that rest on a foe's sheet stand apart, since even a verdict would tell of it."""
     tries: Counter[float] = Counter()
-    for roll, count in rolls.items():
-        tries[roll.chance] += count
-    got = sum(count for roll, count in rolls.items() if roll.succeeded)
+    got = 0
+    for (share, succeeded), count in rolls.items():
+        if share is not None:
+            tries[share] += count
+            got += succeeded * count
+    if tries:
+        promised = decimal(Fraction(sum(share * n for share, n in tries.items())), 1)
+        yield tries.total(), promised, got, _verdict(got, tries)
+    if blind := rolls.total() - tries.total():
+        yield blind, "–", rolls[None, True], translate("Only the game master knows the odds")
+
+
+def _verdict(got: int, tries: Mapping[float, int]) -> str:
     as_bad, as_good = at_most(got, tries), 1 - at_most(got - 1, tries)
-    is_unusual, is_bad = min(as_bad, as_good) <= _UNUSUAL + 1e-12, as_bad < as_good
-    verdict = translate("As expected")
-    if blind := sum(count for roll, count in rolls.items() if roll.blind):
-        if blind < _FEWEST_BLIND:
-            verdict = translate("Too soon to say")
-        elif is_unusual:
-            verdict = translate("Unlucky") if is_bad else translate("Lucky")
-        return "–", got, verdict
     often = in_words(Fraction(max(min(as_bad, as_good), 1e-11)).limit_denominator(10**11))
-    if is_unusual and is_bad:
-        verdict = translate("Unlucky. Odds of doing this badly: {odds}", odds=often)
-    elif is_unusual:
-        verdict = translate("Lucky. Odds of doing this well: {odds}", odds=often)
-    return decimal(Fraction(sum(share * n for share, n in tries.items())), 1), got, verdict
+    if as_bad <= _UNUSUAL + 1e-12:
+        return translate("Unlucky. Odds of doing this badly: {odds}", odds=often)
+    if as_good <= _UNUSUAL + 1e-12:
+        return translate("Lucky. Odds of doing this well: {odds}", odds=often)
+    return translate("As expected")
 
 
 def at_most(successes: int, tries: Mapping[float, int]) -> float:

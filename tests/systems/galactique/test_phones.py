@@ -50,6 +50,16 @@ def test_each_seated_traveller_says_whether_they_come():  # 1660
     assert game.scene.world.name == "Forge" and not game.benched
 
 
+def test_the_order_of_those_who_stay_tells_no_secret_name():
+    game = on_forge()
+    game.edit(BRANN, "name", "Zed", secret=True)
+    brann, oriane = phones(game, "Zed", ORIANE)
+    press_roll(game, g.travel, world="Hub")
+    oriane.press("I stay")
+    brann.press("I stay")
+    assert f"{BRANN} stays on Forge. {ORIANE} stays on Forge." in oriane.text()
+
+
 def test_a_prisoner_can_be_left_behind_and_serves_the_days():
     game = on_forge()
     game.edit(ORIANE, "days_in_prison", 5)

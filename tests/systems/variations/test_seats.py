@@ -105,6 +105,16 @@ def test_a_hidden_foe_changes_nothing_of_what_is_asked():
     assert game.hidden and pages[0] == pages[1]
 
 
+def test_the_order_of_those_who_hold_tells_no_secret_name():
+    game = fight()
+    game.edit("Ada", "name", "Zed", secret=True)
+    ada, bob = phones(game, "Zed", "Bob")
+    master_plays(game, v.next_rank)
+    bob.press("Hold it")
+    ada.press("Hold it")
+    assert "Ada holds an action. Bob holds an action." in bob.text(".threads")
+
+
 def test_a_foe_holds_by_a_move_of_their_own():
     """If the list named someone hidden, the players would not be told of the next rank."""
     with pytest.raises(RpgkitError, match="Use Hold an action"):

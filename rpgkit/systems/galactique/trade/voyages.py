@@ -172,7 +172,7 @@ def travel(
         raise RpgkitError("The party is already on {world}.", world=world)
     bound_for = scene.sector[world]
     party = [who for who in _travellers(scene) if who.name not in staying]
-    left = [who for who in _travellers(scene) if who.name in staying]
+    left = [scene[name] for name in dict.fromkeys(staying)]
     if left and not party:
         raise RpgkitError(
             "Nobody is left to go to {world}. Someone must go, or the game master must call the "

@@ -358,7 +358,7 @@ def next_rank(scene: Scene, holding: Holding = ()) -> Turn[Scene] | Scene:
     """Go on to the next rank on which someone acts. After rank 10, everyone recovers for free,
     adjustments fade by a point, and a coma takes a point of Vitality. Those of the party who
     have not acted may hold their action."""
-    for name in sorted(set(holding)):
+    for name in dict.fromkeys(holding):
         scene = _held(scene, name)
         event("{name} holds an action.", name=name)
     ready, before = len(_ready(scene)), require_combat(scene)
@@ -372,7 +372,7 @@ def next_rank(scene: Scene, holding: Holding = ()) -> Turn[Scene] | Scene:
         if require_combat(scene).waiting or len(_ready(scene)) > ready:
             break
     after = require_combat(scene)
-    for name in sorted(set(before.holding) - set(after.holding)):
+    for name in (name for name in before.holding if name not in after.holding):
         event("The action that {name} held is lost.", name=name)
     if after.turn > before.turn:
         event("Turn {turn} begins.", turn=after.turn)
