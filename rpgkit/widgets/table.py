@@ -120,6 +120,8 @@ class InlineSheet(Playing):
     def go_on(self, made: Rule[..., Any]) -> None:
         """The panel goes on to what comes next, and never stays on a move that is over."""
         system, scene = self.game.system, self.game.scene
+        if not self.sheet.alone and self.sheet.who in names(self.game.benched):
+            self.sheet.who = next(iter(names(scene.characters)), "")
         offer = system.next_move(scene, made)
         who = name_of(offer.arguments.get("who")) if offer else ""
         if offer and offer.rule is system.opening and not offer.arguments:

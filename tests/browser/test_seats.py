@@ -152,6 +152,23 @@ def test_three_players_and_a_foe_play_a_scene(browser, tmp_path, system, test, c
         assert [entry.seat for entry in table.moves(3)] == [heroes[0], heroes[1], ""]
 
 
+def test_a_player_acts_before_the_rank_ends_and_enters_real_dice(browser, tmp_path):
+    with evening(browser, tmp_path, "variations") as (table, heroes, _):
+        phone = table.phones[0]
+        for move in ("Start a combat", "Next rank"):
+            press(table.master, move)
+            press(table.master, "Apply")
+        expect(button(phone, "Hold it")).to_be_visible()
+        press(phone, "Attack someone")
+        phone.get_by_label("I throw real dice").check()
+        press(phone, "Propose")
+        table.approve()
+        phone.get_by_label("or type your 2d6").fill("6 6")
+        phone.keyboard.press("Enter")
+        _, blow = table.moves(2)
+        assert (blow.seat, list(blow.faces)) == (heroes[0], [6, 6])
+
+
 def test_a_killed_server_and_a_phone_cut_off_lose_nothing_and_double_nothing(browser, tmp_path):
     with evening(browser, tmp_path, "dune") as (table, heroes, foe):
         first, second, third = table.phones

@@ -319,10 +319,10 @@ def test_every_move_that_a_seat_is_offered_opens_and_those_sent_are_played(syste
         if page.part(".move"):
             page.press("Propose")
         for asked in game.proposals:
-            asked.allow()
+            asked.allow(**({"price": 100} if label == "Buy spare parts" else {}))
         while waited := next((other for other in pages if other.part(".asked")), None):
             choose_what_is_open(waited, ".asked")
-            waited._act(waited.part(".asked .go"))
+            waited._act(waited.part(".asked [data-default]"))
             assert not waited.part(".foot .note"), (label, waited.text(".foot"))
         assert CANNOT not in page.text() and not game.proposals, label
         page.press("Cancel") if page.part(".move") else None

@@ -7,9 +7,10 @@ from typing import Any
 from markupsafe import Markup
 
 from rpgkit.errors import RpgkitError
-from rpgkit.language import cast_words, speaking, translate
+from rpgkit.language import cast_words, speaking
 from rpgkit.play.table.proposals import Proposal
 from rpgkit.play.table.real_dice import own_hand
+from rpgkit.play.table.say import with_no_say
 from rpgkit.rules import GAME_MASTER, Declining, Step
 from rpgkit.rules.calling.owners import (
     Decision,
@@ -28,7 +29,13 @@ from rpgkit.widgets.live.markup import render
 from rpgkit.widgets.live.surface import Surface
 from rpgkit.widgets.panels.controls import Control, Surroundings, changed, field_control
 from rpgkit.widgets.panels.form import Form
-from rpgkit.widgets.seats.choosing import Choosing, require_plain, sentence_of
+from rpgkit.widgets.seats.choosing import (
+    Choosing,
+    account_of,
+    require_plain,
+    sentence_of,
+    with_what_it_is_about,
+)
 
 
 class Answering(Choosing):
@@ -42,14 +49,22 @@ class Answering(Choosing):
         self._way: dict[str, Any] = {}
 
     def follow(self, held: list[str]) -> None:
-        waiting = ((a, name) for a in self.game.proposals for name in a.awaited if name in held)
+        proposals = self.game.proposals
+        # Their own move is settled before they are asked to go on with the rest of the table.
+        busy = {asked.line["by"] for asked in proposals if asked.line.get("seat")}
+        waiting = (
+            (asked, name)
+            for asked in proposals
+            for name in asked.awaited
+            if name in held and (asked.rule.actor or name not in busy)
+        )
         earlier, (self.asked, self.who) = (self.asked, self.who), next(waiting, (None, ""))
         if self.asked is None:
             self.form, self.revision = None, ""
             return
-        rule, told = self.asked.rule, self._told(self.asked)
-        terms = {path: told[path] for path in told if self._owner(path) == GAME_MASTER}
-        revision = digest(rule.name, self._people(), self.me, terms, self._their_faces())
+        rule, told = self.asked.rule, self._told(self.asked, self.who)
+        terms = {path: told[path] for path in told if _owner(self.asked, path) == GAME_MASTER}
+        revision = digest(rule.name, self._people(self.asked), self.me, terms, self._their_faces())
         revision = digest(revision, self.known.story_mark(self.asked.line["by"]))
         if (earlier, self.revision) != ((self.asked, self.who), revision):
             with speaking(package=rule.__module__):
@@ -60,26 +75,26 @@ class Answering(Choosing):
     def me(self) -> str:
         return self.known.known_as(self.who)
 
-    def _owner(self, path: Path) -> str:
-        assert self.asked
-        return choices_of(self.asked.rule, self.asked.line["arguments"])[path].owner
+    @property
+    def leaves_them_free(self) -> bool:
+        """Whoever is asked to go on with the whole table may make a move of their own first."""
+        return not (self.asked and self.asked.rule.actor)
 
-    def _people(self) -> dict[str, str]:
-        assert self.asked
-        named = {"by": self.asked.line["by"], "against": self.asked.line["against"]}
+    def _people(self, asked: Proposal) -> dict[str, str]:
+        named = {"by": asked.line["by"], "against": asked.line["against"]}
         return {
             part: Unseen.SOMEONE.label if name in self.known.hidden else self.known.known_as(name)
             for part, name in named.items()
         }
 
-    def _told(self, asked: Proposal) -> dict[Path, Any]:
+    def _told(self, asked: Proposal, who: str) -> dict[Path, Any]:
         """Its choices that this player may know: who has a part, the terms, and the party's own."""
         rule, known = asked.rule, self.known
         party = {w.name for w in known.scene.characters} - known.strangers
         people = renamed_in(rule, asked.line["arguments"], self.game.history.backstage.aliases)
         unseen, told = asked.line["by"] in known.hidden, dict[Path, Any]()
-        for path, value in asked.unsealed(self.who).items():
-            parameter, owner = rule.parameters[path[0]], self._owner(path)
+        for path, value in asked.unsealed(who).items():
+            parameter, owner = rule.parameters[path[0]], _owner(asked, path)
             if parameter.hint(Declining):  # Another's answer changes nothing of what is asked.
                 continue
             if parameter.names_people:
@@ -105,7 +120,7 @@ class Answering(Choosing):
     def may_choose(self, path: Path, choice: Decision) -> bool:
         assert self.asked
         is_actor = self.who == self.asked.line["by"]
-        is_own = self._owner(path) == self.who and not choice.each_helper
+        is_own = _owner(self.asked, path) == self.who and not choice.each_helper
         is_a_question = self.asked.rule.parameters[path[0]].hint(Declining)
         return is_own and not is_a_question and (choice.bought or not is_actor)
 
@@ -205,6 +220,34 @@ class Answering(Choosing):
                 return hand.prompt if hand else ""
         return ""
 
+    def _sentence(self, asked: Proposal, who: str) -> str:
+        people = {role: cast_words(name) for role, name in self._people(asked).items()}
+        return account_of(asked.rule, self._told(asked, who)) or sentence_of(
+            asked.rule.title, people
+        )
+
+    def answered(self, held: list[str]) -> Markup:
+        """The moves that have had this seat's answer, and wait for someone else."""
+        cards = Markup()
+        for asked in self.game.proposals:
+            line = asked.line
+            asked_of = [name for name in line["answered"] if name in held]
+            if not (asked_of and line.get("allowed")) or line["by"] in held:
+                continue
+            with suppress(RpgkitError):
+                unasked = with_no_say(self.game, asked.step())
+                asked_of = [name for name in asked_of if name not in unasked]
+            with speaking(package=asked.rule.__module__):
+                for who in asked_of[:1]:
+                    cards += render(
+                        "seat/waiting",
+                        sentence=self._sentence(asked, who),
+                        awaited=list(map(self.known.known_as, asked.awaited)),
+                        has_answered=True,
+                        may_withdraw=False,
+                    )
+        return cards
+
     def html(self) -> Markup:
         if not (self.asked and self.form):
             return Markup()
@@ -218,32 +261,38 @@ class Answering(Choosing):
                 job = self.odds_once_seen(key, move, theirs.outcome)
             elif move is not None:
                 job = self.odds_of(key, move)
-            told, mine = self._told(asked), self.own()
+            told, mine = self._told(asked, self.who), self.own()
             # Whoever supports their own roll is no news.
-            idle: tuple[Any, ...] = None, [], self._people()["by"]
+            idle: tuple[Any, ...] = None, [], self._people(asked)["by"]
             terms = {p: v for p, v in told.items() if p not in mine and v not in idle}
             if terms.get(part := (asked.helpers.get(self.who, ""),)) == self.me:
                 del terms[part]
             terms |= {(rule.actor,): told[rule.actor,]} if (rule.actor,) in told else {}
-            people = {role: cast_words(name) for role, name in self._people().items()}
-            own, sentence = choices_of(rule, {}), sentence_of(rule.title, people)
-            about = {name: told.get((name,)) for name in rule.in_account}
-            if rule.account and not rule.actor and all(type(v) is str for v in about.values()):
-                sentence = translate(rule.account, **about)
-                terms = {path: value for path, value in terms.items() if path[0] not in about}
+            people = {role: cast_words(name) for role, name in self._people(asked).items()}
+            own = choices_of(rule, {})
+            if account_of(rule, told):
+                terms = {path: v for path, v in terms.items() if path[0] not in rule.in_account}
+            said = list(choices_made(self.known.cards, rule.invite(**arguments_from(terms))))
+            if move is not None and self._helps() and self._names_no_secret(move):
+                said = with_what_it_is_about(move, said, rule.in_account)
             return render(
                 "seat/asked",
                 part=self,
-                sentence=sentence,
+                sentence=self._sentence(asked, self.who),
                 actor=people["by"],
                 against=people["against"],
-                terms=list(choices_made(self.known.cards, rule.invite(**arguments_from(terms)))),
+                terms=said,
                 controls=[*chain(*self.controls()), *self._way_controls()],
                 is_sealed=any(own[path].sealed for path in self.own()),
                 is_actor=is_actor,
+                has_no_dice=move is not None and move.has_no_dice,
                 question=None if is_actor else asked.question_for(self.who),
                 theirs=theirs,
                 job=job,
                 hand=self._hand(asked),
                 price=self.price(move) if move is not None and is_actor else "",
             )
+
+
+def _owner(asked: Proposal, path: Path) -> str:
+    return choices_of(asked.rule, asked.line["arguments"])[path].owner

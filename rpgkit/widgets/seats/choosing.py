@@ -2,17 +2,18 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Iterator, Mapping
+from collections.abc import Callable, Iterable, Iterator, Mapping
 from typing import Any
 
 from rpgkit.errors import RpgkitError
 from rpgkit.language import current_language, speaking, translate
 from rpgkit.play.moves.stored import store
 from rpgkit.play.secrets.audience import people_of
-from rpgkit.rules import Step
+from rpgkit.rules import Rule, Step
 from rpgkit.rules.calling.owners import Decision, Path, choices_of, parameter_at, paths_in
 from rpgkit.rules.values.records import as_given
 from rpgkit.views.drawing.blocks import Bars, Headline
+from rpgkit.views.drawing.formats import labelled
 from rpgkit.views.rulebook import rules, why
 from rpgkit.widgets.live.commands import command, stale
 from rpgkit.widgets.live.surface import Part, Surface
@@ -142,3 +143,28 @@ def require_plain(value: Any, kind: type) -> Any:
 def sentence_of(title: str, people: Mapping[str, str]) -> str:
     target = f" → {people['against']}" if people.get("against") else ""
     return f"{people['by']} · {title}{target}" if people["by"] else f"{title}{target}"
+
+
+def account_of(rule: Rule[..., Any], told: Mapping[Path, Any]) -> str:
+    """A move of the whole table as the journal will tell it, if all that it names is told."""
+    about = {name: told.get((name,)) for name in rule.in_account}
+    is_whole = all(type(value) is str for value in about.values())
+    return translate(rule.account, **about) if rule.account and is_whole and not rule.actor else ""
+
+
+def with_what_it_is_about(move: Step, said: list[str], names: Iterable[str]) -> list[str]:
+    """What is `said` of a move leaves out its usual choices. Put back those with these names."""
+    rule, choices = move.rule, choices_of(move.rule, move.arguments)
+    given = {
+        name: move.arguments[name]
+        for name in names
+        if (name,) in choices and not choices[name,].sealed
+        if name not in (rule.actor, rule.opposed)
+        if as_given(move.arguments[name]) not in (None, [], move.actor)
+    }
+    usual = (
+        labelled(label, value)
+        for label, value in rules.argument_facts(rule, given, in_full=True)
+        if not any(text.startswith(label) for text in said)
+    )
+    return [*usual, *said]

@@ -7,6 +7,7 @@ from markupsafe import Markup
 from rpgkit import host
 from rpgkit.language import translate
 from rpgkit.play.table.seating import Chair
+from rpgkit.rules import names
 from rpgkit.rules.calling.signatures import Nature
 from rpgkit.widgets.live.commands import command, stale, the_one
 from rpgkit.widgets.live.markup import render
@@ -23,8 +24,15 @@ class Seats(Part):
     def title(self) -> str:
         return translate("Seats")
 
+    def _chairs(self) -> list[Chair]:
+        """A link goes on working when its character leaves the scene, so it stays on the list."""
+        seating, benched = self.game.seating, {*names(self.game.benched)}
+        party = seating.party_chairs()
+        others = (c for c in seating.plan.chairs if seating.is_taken(c) or benched & {*c.names})
+        return list(dict.fromkeys([*party, *others]))
+
     def _chair(self, wanted: str) -> Chair:
-        return the_one(wanted, self.game.seating.party_chairs(), lambda chair: chair.id)
+        return the_one(wanted, self._chairs(), lambda chair: chair.id)
 
     @command
     def on_open(self) -> None:
@@ -44,7 +52,7 @@ class Seats(Part):
 
     @command
     def on_give(self, chair: str, name: str) -> None:
-        if not any(name in other.names for other in self.game.seating.party_chairs()):
+        if not any(name in other.names for other in self._chairs()):
             raise stale()
         self.game.seating.give(name, self._chair(chair) if chair else None)
 
@@ -64,7 +72,7 @@ class Seats(Part):
             part=self,
             seating=seating,
             address=address,
-            chairs=seating.party_chairs(),
+            chairs=self._chairs(),
             qr_code=_qr_code,
             moves=[rule for rule in rules if rule.nature is Nature.MOVE and rule.actor],
         )

@@ -9,12 +9,13 @@ from weakref import WeakKeyDictionary
 
 from rpgkit.language import current_language
 from rpgkit.play import Entry, Game
+from rpgkit.play.history.backstage import Backstage
 from rpgkit.play.history.evenings import handout_on_show, scene_in_play
 from rpgkit.play.history.journal import Journal
 from rpgkit.play.moves import edits
 from rpgkit.play.secrets.cards import by_their_cards, in_other_shoes, strangers_in
 from rpgkit.play.secrets.players import players_journal, players_scene
-from rpgkit.rules import Glance, Invitation
+from rpgkit.rules import Character, Glance, Invitation
 from rpgkit.widgets.parts.accounts import Account, Teller, threads
 from rpgkit.widgets.parts.players import players_cards
 
@@ -71,6 +72,25 @@ class Known:
             return [offer for offer in (*system.prompts(self.cards), *following) if offer.arguments]
 
         return self.drawn("follow-ups", offers)
+
+    def on_the_bench(self, name: str) -> Character | None:
+        """One of the party, as the players knew them when they were sent there."""
+
+        def is_there(backstage: Backstage) -> bool:
+            return any(sheet["name"] == name for sheet in backstage.bench)
+
+        def last_seen() -> Character | None:
+            journal = self._journal
+            for place in reversed(range(self._moves) if is_there(journal.backstage) else ()):
+                earlier = journal.done[place - 1].backstage if place else Backstage()
+                if not is_there(earlier):
+                    scene = journal.projector.scene(journal.done[place].before, earlier)
+                    strangers = strangers_in(journal.system, scene)
+                    party = {who.name: who for who in scene.characters if who.name not in strangers}
+                    return party.get(name)
+            return None
+
+        return self.drawn(("bench", name), last_seen)
 
     def has_more(self, moves: int) -> bool:
         return self.drawn(

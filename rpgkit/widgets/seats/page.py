@@ -10,8 +10,9 @@ from rpgkit.language import current_language, translate
 from rpgkit.play import Game
 from rpgkit.play.storage.pictures import is_picture
 from rpgkit.play.table.seating import Chair
-from rpgkit.rules import Field, names
+from rpgkit.rules import Character, Field, names
 from rpgkit.rules.values.kinds import Text
+from rpgkit.views.describe import describe
 from rpgkit.views.story.journal import reasons_of
 from rpgkit.widgets.live.commands import command, digest, stale
 from rpgkit.widgets.live.markup import error_text, render
@@ -241,12 +242,18 @@ class SeatPage(Surface, only=_OWN):
         if self.tab == "notes":
             return render("seat/notes", root=self, most=_LONGEST_NOTES)
         if not self.move.who:
-            return self._story(_LATEST, 1) if self.tab == "play" else Markup()
+            if self.tab == "play":
+                return self._story(_LATEST, 1)
+            return render("seat/benched", sheets=map(describe, self._benched()))
         if self.tab == "sheet":
             return self.sheet.shown()
-        if self.asked.asked:
+        if not self.asked.leaves_them_free:
             return self.asked.shown()
-        return self.move.shown() + (Markup() if self.move.form else self._story(_LATEST, 1))
+        own = self.move.shown() + (Markup() if self.move.form else self._story(_LATEST, 1))
+        return self.asked.shown() + self.asked.answered(self.held()) + own
+
+    def _benched(self) -> list[Character]:
+        return list(filter(None, map(self.known.on_the_bench, self.chair.names)))
 
     def html(self) -> Markup:
         if self.is_revoked:
@@ -259,6 +266,7 @@ class SeatPage(Surface, only=_OWN):
             root=self,
             body=self._body(),
             held=held,
+            benched=[] if held else self._benched(),
             pools=known.drawn("pools", self._pools),
             glance=glances.get(self.move.me),
             labels=gauge_labels(system),

@@ -10,8 +10,8 @@ from rpgkit.errors import RpgkitError
 from rpgkit.language import speaking
 from rpgkit.play.table.proposals import Proposal
 from rpgkit.play.table.seats import Seat, wants_what_is_unseen, with_a_start
-from rpgkit.rules import Field, Invitation, Step
-from rpgkit.rules.calling.owners import Decision, Path, paths_in
+from rpgkit.rules import GAME_MASTER, Field, Invitation, Step
+from rpgkit.rules.calling.owners import Decision, Path, arguments_from, choices_of, paths_in
 from rpgkit.rules.calling.signatures import Nature
 from rpgkit.rules.values.kinds import Text
 from rpgkit.rules.values.records import Record, as_given, fields_of
@@ -160,19 +160,38 @@ class Proposing(Choosing):
         return parameter.is_required and not parameter.worked_out
 
     def _step(self) -> Step | None:
-        """The move on the strangers' cards, or None if only their sheets can say what it is."""
+        """The move on the strangers' cards, or None if only the game master can say what it is."""
         assert self.form
         rule, known, paths = self.form.rule, self.known, self._paths()
         try:
             return Step(known.cards, rule, with_a_start(rule, known.cards, paths), listening=True)
         except RpgkitError:
-            if self._is_blind(self.form):
+            if self._is_blind(self.form) or self._lacks_a_figure():
                 return None
             with suppress(RpgkitError):
                 Step(known.scene, rule, with_a_start(rule, known.scene, paths))
                 return None
             self.form.arguments()
             raise
+
+    def _lacks_a_figure(self) -> bool:
+        """Whether it is refused only for want of a figure of the game master's, such as a price."""
+        assert self.form
+        rule, cards, values = self.form.rule, self.known.cards, self.form.values
+        any_figure = {
+            (name,): 1
+            for (name, *_), choice in choices_of(rule, values).items()
+            if choice.owner == GAME_MASTER and values[name] is None
+            if rule.parameters[name].worked_out
+        }
+
+        def can_be_made(paths: dict[Path, Any]) -> bool:
+            with suppress(RpgkitError):
+                return Step(cards, rule, with_a_start(rule, cards, paths)) is not None
+            return False
+
+        paths = self._paths()
+        return bool(any_figure) and not can_be_made(paths) and can_be_made(paths | any_figure)
 
     def own_proposal(self) -> Proposal | None:
         """The latest that they have sent, if it is waiting or was refused."""
@@ -195,15 +214,19 @@ class Proposing(Choosing):
         paths, own = self._paths(), self.own()
         throws = self.own_dice and self._throws()
         chosen = {path: value for path, value in paths.items() if path in own}
-        Seat(self.game, self.who).ask_to(
-            self.form.rule, chosen, paths, self.words, throws, self._buys_later
-        )
+        rule, later = self.form.rule, self._buys_later
+        if self._lacks_a_figure():
+            given = arguments_from(paths)
+            Proposal.as_said(self.game, rule, given, later, seat=True, words=self.words)
+        else:
+            Seat(self.game, self.who).ask_to(rule, chosen, paths, self.words, throws, later)
         self.on_cancel()
         self.surface.focus("play")
 
     def _throws(self) -> bool:
         with suppress(RpgkitError):
-            return (move := self._step()) is None or not move.has_no_dice
+            move = self._step()
+            return not (self._lacks_a_figure() if move is None else move.has_no_dice)
         return False
 
     @command
@@ -246,6 +269,7 @@ class Proposing(Choosing):
             "seat/waiting",
             sentence=sentence_of(asked.rule.title, people),
             awaited=list(map(self.known.known_as, asked.awaited)),
+            has_answered=False,
             may_withdraw=not asked.line["thrown"],
             revision=self._revision(),
         )
@@ -256,7 +280,7 @@ class Proposing(Choosing):
         try:
             move = self._step()
             self._buys_later = move is None or move.turn.has_theirs
-            throws = move is None or not move.has_no_dice
+            throws = self._throws() if move is None else not move.has_no_dice
         except RpgkitError as error:
             problem = error_text(error)
         job = None if move is None else self.odds_of((form.rule, self._paths()), move)

@@ -13,8 +13,8 @@ from rpgkit.play.moves import edits
 from rpgkit.play.moves.changes import changes_between
 from rpgkit.play.table.proposals import Proposal
 from rpgkit.play.table.seating import Chair
-from rpgkit.rules import Step, names
-from rpgkit.rules.calling.owners import arguments_from, choices_of
+from rpgkit.rules import Declining, Step, names
+from rpgkit.rules.calling.owners import arguments_from, choices_of, helping_parameters
 from rpgkit.rules.results.checks import headline_of, success_of
 from rpgkit.rules.state.running import Running
 from rpgkit.rules.values.kinds import Text
@@ -27,7 +27,7 @@ from rpgkit.widgets.live.commands import command, digest, stale, the_one
 from rpgkit.widgets.live.markup import error_text, render
 from rpgkit.widgets.live.surface import Part, Surface
 from rpgkit.widgets.panels.panel import Panel
-from rpgkit.widgets.seats.choosing import sentence_of
+from rpgkit.widgets.seats.choosing import account_of, sentence_of, with_what_it_is_about
 
 _WORK_FOR_ODDS = 300_000
 
@@ -107,7 +107,7 @@ class Requests(Part):
 
     @command
     def on_refuse(self, mark: str) -> None:
-        the_one(mark, self._proposals(), _mark).refuse(self.word)
+        the_one(mark, self._proposals(), _mark).refuse(self.word * (self.writing == mark))
         self.writing = self.word = ""
 
     @command
@@ -154,6 +154,7 @@ class Requests(Part):
 
     def _read(self, asked: Proposal) -> Request:
         game, rule, problem, warnings = self.game, asked.rule, "", []
+        move: Step | None = None
         facts: list[str] = []
         people = {part: cast_words(asked.line[part]) for part in ("by", "against")}
         with speaking(package=rule.__module__):
@@ -171,11 +172,16 @@ class Requests(Part):
                     )
             except RpgkitError as error:
                 problem = error_text(error)
-            told = choices_made(game.scene, rule.invite(**arguments_from(asked.unsealed())))
-            choices = list(dict.fromkeys([*facts, *told])) if asked.line.get("seat") else []
-        return Request(
-            asked, _mark(asked), sentence_of(rule.title, people), choices, problem, warnings
-        )
+            given = asked.unsealed()
+            sentence = account_of(rule, given) or sentence_of(rule.title, people)
+            if not asked.line.get("seat"):  # Of their own move, only the answers are news.
+                given = {p: v for p, v in given.items() if rule.parameters[p[0]].hint(Declining)}
+            told = choices_made(game.scene, rule.invite(**arguments_from(given)))
+            choices = list(dict.fromkeys([*facts, *told] if asked.line.get("seat") else told))
+            if move is not None and asked.line.get("seat"):
+                about = [*rule.in_account, *helping_parameters(rule)]
+                choices = with_what_it_is_about(move, choices, about)
+        return Request(asked, _mark(asked), sentence, choices, problem, warnings)
 
     def html(self) -> Markup:
         chairs, proposals = self._chairs(), self._proposals()
@@ -186,6 +192,7 @@ class Requests(Part):
             "requests",
             part=self,
             requests=list(map(self._read, proposals)),
+            away=[name for c in chairs if not self.game.seating.pages[c] for name in c.names],
             sheets=[
                 (
                     chair,
