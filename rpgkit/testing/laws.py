@@ -15,7 +15,7 @@ from rpgkit.rules import DAY, HOUR, MINUTE, Scene, SceneWithClock, Step, System,
 from rpgkit.rules.calling.sequels import first_outcome
 from rpgkit.rules.state.follow_ups import follow_up_fields
 from rpgkit.rules.state.running import Running
-from rpgkit.rules.values.kinds import core_of
+from rpgkit.rules.values.kinds import Offered, core_of
 from rpgkit.rules.values.records import REQUIRED, as_given, plain
 from rpgkit.testing import secrets
 from rpgkit.testing.playing import Sample, any_move, moves_of, samples_of
@@ -183,14 +183,18 @@ def _people(step: Step, roll: Any) -> set[str]:
 
 
 def _least(sample: Sample) -> dict[str, Any]:
-    """The arguments that the move cannot do without."""
+    """The arguments that the move cannot do without. What is picked from someone needs them."""
     rule, bound = sample.rule, as_given(sample.step().arguments)
-    return {
+    least = {
         name: bound[name]
         for name, parameter in rule.parameters.items()
         if parameter.default is REQUIRED
         if name == rule.subject or not (parameter.worked_out or name == rule.opposed)
     }
+    menus = (rule.parameters[name].kind for name in least)
+    if any(isinstance(menu, Offered) and rule.opposed in menu.among.needs for menu in menus):
+        least[rule.opposed] = bound[rule.opposed]
+    return least
 
 
 def _arguments(scene: Any, sample: Sample, given: Mapping[str, Any]) -> dict[str, Any] | None:

@@ -52,6 +52,24 @@ def test_each_player_who_is_still_due_holds_their_action_or_lets_it_go():
     assert "The action that Ada held is lost." in ada.text(".threads")
 
 
+@pytest.mark.parametrize(
+    ("celerity", "ranks_gone", "last_chance", "again"), [(3, 0, 3, 4), (3, 2, 9, 10), (1, 1, 5, 6)]
+)
+def test_the_next_rank_never_skips_every_chance_to_use_a_held_action(
+    celerity, ranks_gone, last_chance, again
+):
+    """Lines 518-520. A Celerity of 3 acts on 4, 8 and 10, and one of 1 on 6 (lines 528-539)."""
+    game = table(hero(characteristics={"celerity": celerity}))
+    game.play(v.start_combat)
+    for _ in range(ranks_gone):
+        game.play(v.next_rank)
+    game.play(v.next_rank, holding=["Ada"])
+    assert (game.scene.combat.rank, game.scene.combat.holding) == (last_chance, ("Ada",))
+    game.play(v.take_action, who="Ada")
+    game.play(v.next_rank)
+    assert (game.scene.combat.rank, game.scene.combat.waiting) == (again, ("Ada",))
+
+
 def test_holding_as_the_rank_ends_is_holding_before_it_ends():
     early, late = fight(), fight()
     early.play(v.hold_action, who="Ada")

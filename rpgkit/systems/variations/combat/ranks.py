@@ -1,6 +1,6 @@
 """The ten action ranks. The game master can always edit them on the board."""
 
-from collections.abc import Sequence
+from collections.abc import Collection, Sequence
 from typing import Annotated
 
 from rpgkit.chance import sure
@@ -265,7 +265,7 @@ def _rested(who: Character, combat: Combat) -> Character:
     return marks.recovered(who) if earned else who
 
 
-def _seconds_to_go(scene: Scene, combat: Combat) -> int:
+def _seconds_to_go(scene: Scene, combat: Combat, stops: Collection[int]) -> int:
     """Unless a power counts the seconds, the ranks on which no one acts pass all at once."""
     if scene.due or combat.rank == LAST_RANK:
         return 1
@@ -274,10 +274,21 @@ def _seconds_to_go(scene: Scene, combat: Combat) -> int:
         for who in scene.characters
         for rank in ranks_of(who, combat) or _ranks_out_cold(who, combat)
     }
-    return min((rank - combat.rank for rank in busy if rank > combat.rank), default=1)
+    return min((rank - combat.rank for rank in (*busy, *stops) if rank > combat.rank), default=1)
 
 
-def _close_rank(scene: Scene) -> Scene:
+def _last_chances(scene: Scene, combat: Combat) -> set[int]:
+    """For each action that was held on this rank, the last rank on which it can be used."""
+    theirs = (ranks_of(scene[name], combat) for name in combat.holding)
+    again = (
+        min((rank for rank in ranks if rank > combat.rank), default=min(ranks))
+        for ranks in theirs
+        if combat.rank in ranks
+    )
+    return {rank - 1 or LAST_RANK for rank in again} - {combat.rank}
+
+
+def _close_rank(scene: Scene, stops: Collection[int]) -> Scene:
     """Unused actions are lost, those who rested recover, and the next rank opens."""
     combat = require_combat(scene)
     for who in scene.characters if combat.waiting or combat.resting else ():
@@ -294,7 +305,7 @@ def _close_rank(scene: Scene) -> Scene:
     if combat.holding or combat.half_spent or combat.begun:
         for field in ("holding", "half_spent", "begun"):
             left[field] = [name for name in getattr(combat, field) if name not in combat.waiting]
-    seconds = _seconds_to_go(scene, combat)
+    seconds = _seconds_to_go(scene, combat, stops)
     scene = scene.passing(seconds, Activity(combat_time=combat.seconds))
     combat = combat.changed(rank=combat.rank % LAST_RANK + seconds, **left)
     if combat.rank == 1:
@@ -367,9 +378,11 @@ def next_rank(scene: Scene, holding: Holding = ()) -> Turn[Scene] | Scene:
     unused = [_hold_it(name) for name in unspent]
     if unspent:
         event("Actions left unused: {names}.", names=unspent, of=GAME_MASTER)
+    stops = _last_chances(scene, before)
     for _ in range(LAST_RANK):
-        scene = _close_rank(scene)
-        if require_combat(scene).waiting or len(_ready(scene)) > ready:
+        scene = _close_rank(scene, stops)
+        now = require_combat(scene)
+        if now.waiting or now.rank in stops or len(_ready(scene)) > ready:
             break
     after = require_combat(scene)
     for name in (name for name in before.holding if name not in after.holding):
