@@ -235,3 +235,14 @@ def test_the_game_master_confirms_before_the_seats_are_asked():
     panel.press("Go ahead")
     ada.press("Aboard")
     assert game.journal[-1].move == set_sail.id
+
+
+@pytest.mark.parametrize(("choice", "surgeon"), [("Go ahead", "nobody"), ("Take it back", "")])
+def test_whoever_is_refused_help_says_whether_to_go_on_alone(choice, surgeon):
+    game = Game(SHIP, CREW)
+    ada, cy = Page(game.seat("Ada")), Page(game.seat("Cy"))
+    game.seat("Ada").propose(heal).allow()
+    cy.press("Decline")
+    assert "Cy does not help." in ada.text(".asked") and not game.journal
+    ada.press(choice)
+    assert not game.proposals and game["Ada"].stitched_by == surgeon

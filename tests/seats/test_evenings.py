@@ -147,3 +147,15 @@ def test_a_player_may_act_instead_of_letting_the_rank_end():
     assert (game.journal[-1].seat, game.scene.combat.rank) == (cinder, 10)
     master.press("Approve")
     assert game.scene.combat.rank == 4 and not game.proposals
+
+
+def test_in_python_too_a_seat_may_leave_the_price_to_the_game_master(game):
+    game.seat(BRANN).propose(g.buy_spares).approve(price=200)
+    assert (game[BRANN].credits, game.journal[-1].seat) == (300 - 2, BRANN)
+
+
+def test_the_panel_of_a_voyage_opens_on_another_world(game):
+    for world in game.scene.sector.worlds[:2]:
+        if world != game.scene.world:
+            game.play(g.travel, world=world.name)
+        assert "already on" not in Page(game.panel(g.travel)).text()

@@ -118,6 +118,10 @@ class Proposal(Proposed):
                 "arguments": arguments_from(paths),
                 "answered": [*asked["answered"], name],
             }
+            is_seated = asked.get("seat") and asked["by"] in self.game.seating.seated
+            if not helps and name in self.helpers and is_seated and asked.get("allowed"):
+                # The actor may not care to go on alone.
+                changes["answered"] = [n for n in changes["answered"] if n != asked["by"]]
             if typed and name != asked["by"]:
                 changes, typed = changes | {"thrown": typed, "typed": True}, None
             self.game.record_proposal({**asked, **changes})

@@ -66,11 +66,21 @@ class Proposed:
         asked = self.game.history.proposals.get(self.number)
         if asked is None or asked["refused"] is not None:
             return []
-        owners = (choice.owner for choice in self._choices().values())
-        people = dict.fromkeys([*owners, *self.helpers, *self.may_decline])
-        others = [name for name in people if name not in ("", GAME_MASTER, asked["by"])]
+        others = [
+            name for name in self._with_a_part() if name not in ("", GAME_MASTER, asked["by"])
+        ]
         waiting = [name for name in others if name not in asked["answered"]]
         return waiting or ([] if asked["by"] in asked["answered"] else [asked["by"]])
+
+    @property
+    def declined(self) -> list[str]:
+        """Those who have answered, and so have no part in it any more."""
+        staying = {self.line["by"], *self._with_a_part()}
+        return [name for name in self.line["answered"] if name not in staying]
+
+    def _with_a_part(self) -> list[str]:
+        owners = (choice.owner for choice in self._choices().values())
+        return list(dict.fromkeys([*owners, *self.helpers, *self.may_decline]))
 
     @property
     def awaited(self) -> list[str]:

@@ -68,7 +68,7 @@ class Seat(Displayed):
         self, known: Any, rule: Rule[..., Any], paths: Mapping[Path, Any]
     ) -> tuple[Step | None, dict[str, Any]]:
         """A move that wants something of a stranger's goes to the game master, with no step if
-        they have none: a refusal would say so."""
+        they have none: a refusal would say so. So does one that lacks a figure of theirs."""
         with suppress(RpgkitError):
             return Step(known, rule, given := with_a_start(rule, known, paths)), given
         cards = by_their_cards(self.game.system, known)
@@ -76,7 +76,10 @@ class Seat(Displayed):
             return Step(cards, rule, given := with_a_start(rule, cards, paths)), given
         except RpgkitError:
             given = arguments_from(paths)
-            if not wants_what_is_unseen(rule, cards, given, strangers_in(self.game.system, known)):
+            is_blind = wants_what_is_unseen(
+                rule, cards, given, strangers_in(self.game.system, known)
+            )
+            if not (is_blind or lacks_a_figure(rule, cards, paths)):
                 raise
             return None, given
 
@@ -101,6 +104,24 @@ def wants_what_is_unseen(
             if name in given:
                 read[name] = parameter.parse(given[name], context)
     return False
+
+
+def lacks_a_figure(rule: Rule[..., Any], cards: Any, paths: Mapping[Path, Any]) -> bool:
+    """Whether a move is refused only for want of a figure of the game master's, such as a price."""
+
+    def can_be_made(more: Mapping[Path, Any]) -> bool:
+        with suppress(RpgkitError):
+            return Step(cards, rule, with_a_start(rule, cards, {**paths, **more})) is not None
+        return False
+
+    start = rule.starting(cards, arguments_from(paths))
+    any_figure: dict[Path, Any] = {
+        (name,): 1
+        for (name, *_), choice in choices_of(rule, start).items()
+        if choice.owner == GAME_MASTER and start.get(name) is None
+        if rule.parameters[name].worked_out
+    }
+    return bool(any_figure) and not can_be_made({}) and can_be_made(any_figure)
 
 
 def _lists_theirs(rule: Rule[..., Any], parameter: Parameter) -> bool:

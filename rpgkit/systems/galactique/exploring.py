@@ -40,6 +40,12 @@ def _worlds(scene: Scene) -> dict[str, str]:
     return {world.name: f"{letter} · {world.name}" for letter, world in worlds.items()}
 
 
+def _destinations(scene: Scene) -> dict[str, str]:
+    """The party's own world comes last, so that a panel does not open on it."""
+    here = scene.visit and scene.visit.world
+    return dict(sorted(_worlds(scene).items(), key=lambda world: world[0] == here))
+
+
 def _values(scene: Scene, world: str) -> dict[str, Value]:
     found = values_of(_charted(scene)[world].model_dump(mode="json"))
     return {path: value for path, value in found if value.shown}
@@ -54,6 +60,7 @@ def _with(scene: Scene, old: str, new: World) -> Scene:
 
 
 AnyWorld = Annotated[str, Among(_worlds)]
+Destination = Annotated[str, Among(_destinations)]
 AnyTrait = Annotated[
     str, Among(lambda scene, world: {path: v.label for path, v in _values(scene, world).items()})
 ]

@@ -285,6 +285,9 @@ class Answering(Choosing):
                 controls=[*chain(*self.controls()), *self._way_controls()],
                 is_sealed=any(own[path].sealed for path in self.own()),
                 is_actor=is_actor,
+                declined=[
+                    self.known.known_as(n) for n in asked.declined if n not in self.known.hidden
+                ],
                 has_no_dice=move is not None and move.has_no_dice,
                 question=None if is_actor else asked.question_for(self.who),
                 theirs=theirs,

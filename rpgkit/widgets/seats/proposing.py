@@ -9,9 +9,9 @@ from markupsafe import Markup
 from rpgkit.errors import RpgkitError
 from rpgkit.language import speaking
 from rpgkit.play.table.proposals import Proposal
-from rpgkit.play.table.seats import Seat, wants_what_is_unseen, with_a_start
-from rpgkit.rules import GAME_MASTER, Field, Invitation, Step
-from rpgkit.rules.calling.owners import Decision, Path, arguments_from, choices_of, paths_in
+from rpgkit.play.table.seats import Seat, lacks_a_figure, wants_what_is_unseen, with_a_start
+from rpgkit.rules import Field, Invitation, Step
+from rpgkit.rules.calling.owners import Decision, Path, paths_in
 from rpgkit.rules.calling.signatures import Nature
 from rpgkit.rules.values.kinds import Text
 from rpgkit.rules.values.records import Record, as_given, fields_of
@@ -175,23 +175,8 @@ class Proposing(Choosing):
             raise
 
     def _lacks_a_figure(self) -> bool:
-        """Whether it is refused only for want of a figure of the game master's, such as a price."""
         assert self.form
-        rule, cards, values = self.form.rule, self.known.cards, self.form.values
-        any_figure = {
-            (name,): 1
-            for (name, *_), choice in choices_of(rule, values).items()
-            if choice.owner == GAME_MASTER and values[name] is None
-            if rule.parameters[name].worked_out
-        }
-
-        def can_be_made(paths: dict[Path, Any]) -> bool:
-            with suppress(RpgkitError):
-                return Step(cards, rule, with_a_start(rule, cards, paths)) is not None
-            return False
-
-        paths = self._paths()
-        return bool(any_figure) and not can_be_made(paths) and can_be_made(paths | any_figure)
+        return lacks_a_figure(self.form.rule, self.known.cards, self._paths())
 
     def own_proposal(self) -> Proposal | None:
         """The latest that they have sent, if it is waiting or was refused."""
@@ -214,12 +199,9 @@ class Proposing(Choosing):
         paths, own = self._paths(), self.own()
         throws = self.own_dice and self._throws()
         chosen = {path: value for path, value in paths.items() if path in own}
-        rule, later = self.form.rule, self._buys_later
-        if self._lacks_a_figure():
-            given = arguments_from(paths)
-            Proposal.as_said(self.game, rule, given, later, seat=True, words=self.words)
-        else:
-            Seat(self.game, self.who).ask_to(rule, chosen, paths, self.words, throws, later)
+        Seat(self.game, self.who).ask_to(
+            self.form.rule, chosen, paths, self.words, throws, self._buys_later
+        )
         self.on_cancel()
         self.surface.focus("play")
 

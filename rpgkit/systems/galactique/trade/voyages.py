@@ -28,7 +28,7 @@ from rpgkit.rules import (
 from rpgkit.systems.galactique.ageing import APART, LEISURE, duration, worst_damage
 from rpgkit.systems.galactique.character import Character, paying
 from rpgkit.systems.galactique.combat.healing import all_resting, risk_infection
-from rpgkit.systems.galactique.exploring import AnyWorld
+from rpgkit.systems.galactique.exploring import Destination
 from rpgkit.systems.galactique.gear import Duty, Lot
 from rpgkit.systems.galactique.house_tables import ATMOSPHERE, RESOURCES
 from rpgkit.systems.galactique.owners import GAME_MASTERS, SetCharacteristic, SetDifficulty
@@ -162,7 +162,7 @@ def _formalities(scene: Scene, world: World, party: list[Character]) -> Iterator
 )
 def travel(
     scene: Scene,
-    world: AnyWorld,
+    world: Destination,
     days: Annotated[int, Between(0, 10_000, usual=(0, 14)), TimeSpan(), GAME_MASTERS] = 0,
     staying: Staying = (),
 ) -> Turn[Scene]:
