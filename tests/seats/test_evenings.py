@@ -150,7 +150,7 @@ def test_a_player_may_act_instead_of_letting_the_rank_end():
 
 
 def test_in_python_too_a_seat_may_leave_the_price_to_the_game_master(game):
-    game.seat(BRANN).propose(g.buy_spares).approve(price=200)
+    game.seat(BRANN).propose(g.buy_spares, item=game[BRANN].items[0].name).approve(price=200)
     assert (game[BRANN].credits, game.journal[-1].seat) == (300 - 2, BRANN)
 
 
