@@ -29,16 +29,18 @@ def urgently() -> Iterator[None]:
             _changed.notify_all()
 
 
-def run_behind() -> None:
-    """Say that this thread's work can wait."""
-    _thread.is_behind = True
+def run_behind(check: Callable[[], None]) -> None:
+    """Say that this thread's work can wait. `check` comes after each wait, and may end it."""
+    _thread.check = check
 
 
 def give_way() -> None:
     """Long work calls this often."""
-    if _urgent and getattr(_thread, "is_behind", False):
-        with _changed:
-            _changed.wait_for(lambda: not _urgent, _LONGEST_PAUSE)
+    if check := getattr(_thread, "check", None):
+        if _urgent:
+            with _changed:
+                _changed.wait_for(lambda: not _urgent, _LONGEST_PAUSE)
+        check()
 
 
 def giving_way(items: Iterable[T]) -> Iterator[T]:

@@ -4,8 +4,10 @@ import gc
 from threading import Event
 
 from rpgkit import Game
+from rpgkit.pace import give_way
 from rpgkit.views.drawing import html
 from rpgkit.views.drawing.blocks import Paragraph
+from rpgkit.widgets.live.work import Job
 from rpgkit.widgets.parts import campaign
 from tests.showing import Page
 
@@ -27,3 +29,22 @@ def test_one_recap_is_written_at_a_time(monkeypatch):
     go_on.set()
     page.send({"work": True})
     assert not page.find("↓ CSV").has_attr("disabled") and gc.isenabled()
+
+
+def test_work_that_is_dropped_ends_in_the_middle_of_its_slice():
+    started, gate, ends = Event(), Event(), []
+
+    def work():
+        started.set()
+        gate.wait(30)
+        give_way()
+        ends.append(None)
+
+    for end, finished in ((Job.drop, 0), (Job.stop, 1)):
+        started.clear(), gate.clear()
+        job = Job(work, sliced=True)
+        started.wait(30)
+        end(job)
+        gate.set()
+        job._thread.join()
+        assert len(ends) == finished

@@ -32,7 +32,7 @@ class Job:
         self._patience, self._started = PATIENCE, monotonic()
         self.result: Any = None
         self.error: Exception | None = None
-        self.running, self.stopped = True, False
+        self.running, self.stopped, self._is_dropped = True, False, False
         if not sliced:
             self._try(PATIENCE - sum(job._held_up for job in before))
         self._held_up: float = self.seconds
@@ -54,19 +54,29 @@ class Job:
     def stop(self) -> None:
         self.stopped, self.running = self.stopped or self.running, False
 
+    def drop(self) -> None:
+        """Stop, without finishing the slice: nobody will go on with this work."""
+        self._is_dropped = True
+        self.stop()
+
     def wait(self) -> None:
         while self.running:
             self._thread.join() if self._thread else self.advance()
 
     def _finish(self) -> None:
-        pace.run_behind()
+        pace.run_behind(self._give_up_if_dropped)
         while self.running:
             self._try(None)
+
+    def _give_up_if_dropped(self) -> None:
+        if self._is_dropped:
+            raise _GiveUp
 
     def _try(self, seconds: float | None) -> None:
         deadline = None if seconds is None else monotonic() + seconds
 
         def watch(_: int) -> None:
+            pace.give_way()
             if self.stopped or (deadline is not None and monotonic() > deadline):
                 raise _GiveUp
 

@@ -54,7 +54,8 @@ class Adviser(Part):
         self.surface.focus("roll")
 
     def _ask(self) -> None:
-        self.on_stop()
+        if self._job:
+            self._job.drop()
         self._asked, self._problem = (self.who, self.game.scene), ""
         try:
             self._advice = self.game.advise(self.who, **self._sizing.asking(self.game))

@@ -1,6 +1,5 @@
 """Is this fight fair? The forecast, worked out behind the page, with progress and Stop."""
 
-from contextlib import suppress
 from typing import Any
 
 from markupsafe import Markup
@@ -32,9 +31,12 @@ class Outlook(Part):
         self.job: Job | None = None
         self._more: Forecasts | None = None
         self._fight: PlayedFight | None = None
+        # It takes a fight to know, so the last forecast's answer stands meanwhile.
+        self.has_first_side = True
 
     def show(self, forecast: Forecast | None) -> None:
-        self.on_stop()
+        if self.job:
+            self.job.drop()
         self.forecast, self.job, self._more, self._fight = forecast, None, None, None
 
     @command
@@ -81,10 +83,15 @@ class Outlook(Part):
         self.on_stop()
         self._more, self._fight, self.job = more, None, None
 
+    def _work(self, forecast: Forecast | None, more: Forecasts | None) -> bool:
+        if forecast and forecast.latest:
+            self.has_first_side = forecast.has_first_side
+        return _advance(forecast, more)
+
     def keep_working(self) -> None:
         forecast, more = self.forecast, self._more
         if (forecast or more) and self.job is None:
-            self.job = self.surface.start(Job(lambda: _advance(forecast, more), sliced=True))
+            self.job = self.surface.start(Job(lambda: self._work(forecast, more), sliced=True))
 
     def html(self) -> Markup:
         self.keep_working()
@@ -189,12 +196,6 @@ class Sizing(Part):
         by_side = sorted(line_up, key=lambda name: SIDES.index(line_up[name]))
         return {name: self.sides.get(name, line_up[name]) for name in by_side}
 
-    def _may_choose_who_begins(self) -> bool:
-        forecast = self.outlook.forecast
-        with suppress(RpgkitError):  # The forecast itself reports what goes wrong in a fight.
-            return self.options["foes_first"] or not forecast or forecast.has_first_side
-        return True
-
     def summary(self) -> str:
         """The last figure, for the card under the cast."""
         forecast = self.outlook.forecast
@@ -228,7 +229,7 @@ class Sizing(Part):
         return render(
             "sizing",
             opponents=names(game.system.opponents) if filled == {"party"} else [],
-            may_choose_who_begins=self._may_choose_who_begins(),
+            may_choose_who_begins=self.options["foes_first"] or self.outlook.has_first_side,
             part=self,
             line_up=self._sides_shown,
             kinds=dict.fromkeys(unnumbered(n) for n, s in self._sides_shown.items() if s == "foes"),
