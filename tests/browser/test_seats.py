@@ -108,6 +108,8 @@ def test_dune_has_a_helper_who_declines_and_a_defender_who_buys_dice(browser, tm
         table.propose(0, "Attempt a test", ("Helpers", heroes[1]), ("Helpers", heroes[2]))
         table.answer(1, "Decline")
         table.answer(2, "I help")
+        expect(table.phones[0].locator(".asked")).to_contain_text(f"{heroes[1]} does not help.")
+        table.answer(0, "Roll")
         table.master_plays(foe, "Attack", heroes[1])
         buy_a_die(table.phones[1])
         table.answer(1, "Answer")
