@@ -10,7 +10,7 @@ from typing import Any, NamedTuple, TypeVar, cast
 from rpgkit.errors import RpgkitError
 from rpgkit.language import LANGUAGES
 from rpgkit.pace import giving_way
-from rpgkit.play.history import setting_up
+from rpgkit.play.history import pending, setting_up
 from rpgkit.play.history.backstage import Backstage
 from rpgkit.play.history.entries import Entry
 from rpgkit.play.history.projection import Projector
@@ -20,8 +20,6 @@ from rpgkit.play.moves.lines import Line, MoveLine, ProposalLine
 from rpgkit.play.moves.patches import patched
 from rpgkit.play.moves.soundness import DAMAGE, require_sound, require_sound_proposal
 from rpgkit.rules import System
-from rpgkit.rules.calling.owners import renamed_in
-from rpgkit.rules.calling.signatures import Nature
 
 T = TypeVar("T")
 UNDO: Line = {"undo": True}
@@ -59,7 +57,7 @@ class Journal:
         self.set_up = 0
         self.language: str | None = None
         self.speaks: Callable[[], str | None] = lambda: self.language
-        self.proposals: dict[int, ProposalLine] = {}
+        self.proposals: pending.Proposals = {}
         self.projector = Projector(system)
         self._totals: dict[Hashable, tuple[int, Any]] = {}
 
@@ -135,31 +133,20 @@ class Journal:
         except DAMAGE:
             raise RpgkitError("this is not a move that follows from the lines before it.") from None
         save()
-        before = self.state
-        unthrown = (asked for asked in self.proposals.values() if not asked["thrown"])
-        for_all = [asked["number"] for asked in unthrown if self._is_for_all(asked["move"])]
-        # Only undo and its like change the past, and so call for a search of it.
-        since = len(self.done) if line.keys() & {"move", "proposal"} else 0
-        last = self._last_for_all(since) if for_all else None
+        before, system = self.state, self.system
+        rewrites = not line.keys() & {"move", "proposal"}
+        # Only undo and its like call for a search of the past.
+        since, lapsing = 0 if rewrites else len(self.done), pending.for_all(self.proposals, system)
+        last = pending.last_for_all(self.done[since:], system) if lapsing else None
         change()
-        if for_all and self._last_for_all(since) is not last:
-            self.proposals = {n: asked for n, asked in self.proposals.items() if n not in for_all}
-        if not since:
+        if lapsing and pending.last_for_all(self.done[since:], system) is not last:
+            self.proposals = {n: asked for n, asked in self.proposals.items() if n not in lapsing}
+        if rewrites:
             self._totals = {}
         if self.proposals and not ("move" in line and setting_up.is_play(line)):
-            self._rename_in_proposals(new_names(changes_between(before, self.state, renaming=True)))
+            new = new_names(changes_between(before, self.state, renaming=True))
+            self.proposals = pending.renamed(self.proposals, new, system)
         self.log.append(line)
-
-    def _is_for_all(self, move: str) -> bool:
-        """Whether it is a move of the whole table, such as a voyage or the next round. One that
-        waits for answers lapses when another is made or undone: it asked about a time now gone."""
-        rule = self.system.rules.get(move.rpartition(".")[2])
-        return bool(rule and rule.nature is Nature.MOVE and not rule.subject)
-
-    def _last_for_all(self, since: int) -> MoveLine | None:
-        seen = (entry.line for entry in reversed(self.done[since:]) if "players" in entry.line)
-        played = (line for line in seen if line["move"] not in edits.EDITS)
-        return next((line for line in played if self._is_for_all(line["move"])), None)
 
     def _change(self, line: Line) -> Callable[[], None]:
         """What a line does. It raises if the line does not fit."""
@@ -210,42 +197,10 @@ class Journal:
             self.set_up = max(self.set_up, setting_up.length(self.system, self.done))
         self.done.append(entry)
         if self.proposals:
-            self._settle_proposals(entry.line)
+            self.proposals = pending.left_by(self.proposals, entry.line)
 
     def _propose(self, asked: ProposalLine) -> None:
-        """Dice that are thrown stand for every proposal between the same two people."""
-        move = asked["move"]
-        if asked["number"] not in self.proposals and self._is_for_all(move):
-            # It takes the place of an earlier one.
-            self.proposals = {n: a for n, a in self.proposals.items() if a["move"] != move}
-        self.proposals[asked["number"]] = asked
-        for number, other in self.proposals.items():
-            if asked["thrown"] and _pair(other) == _pair(asked):
-                self.proposals[number] = {**other, "thrown": asked["thrown"]}
-
-    def _rename_in_proposals(self, new: dict[str, str]) -> None:
-        for number, asked in self.proposals.items():
-            if new and (rule := self.system.rules.get(asked["move"])):
-                self.proposals[number] = {
-                    **asked,
-                    "by": new.get(asked["by"], asked["by"]),
-                    "against": new.get(asked["against"], asked["against"]),
-                    "answered": [new.get(name, name) for name in asked["answered"]],
-                    "arguments": renamed_in(rule, asked["arguments"], new),
-                }
-
-    def _settle_proposals(self, line: MoveLine) -> None:
-        """Dice that were thrown for a move are kept until its actor rolls: a move without dice may
-        cost nothing, and would buy a reroll."""
-        self.proposals = {
-            number: asked
-            for number, asked in self.proposals.items()
-            if number != line.get("answers")
-            and not (
-                asked["by"] == line.get("actor")
-                and (line["dice"] if asked["thrown"] else asked["refused"] is not None)
-            )
-        }
+        self.proposals = pending.adding(self.proposals, asked, self.system)
 
     def _undo(self, place: int) -> None:
         entry, *preparations = self.done[place:]
@@ -299,7 +254,3 @@ def picture_in(line: Line) -> object:
 
 def with_picture(line: Line, picture: str | int) -> Line:
     return {**line, "arguments": {**line["arguments"], "picture": picture}}
-
-
-def _pair(asked: ProposalLine) -> tuple[str, str]:
-    return asked["by"], asked["against"]
