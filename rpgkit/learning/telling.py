@@ -15,7 +15,7 @@ from rpgkit.views.describe import SelfDescribed
 from rpgkit.views.drawing.blocks import Block, Facts, Headline, Paragraph
 from rpgkit.views.drawing.formats import in_words, labelled
 from rpgkit.views.rulebook.lessons import lesson_named
-from rpgkit.views.story.choices import choices_made
+from rpgkit.views.story.choices import choices_made, sentence_of
 
 # More lessons than this in a debrief, and none gets read.
 _MOST_NAMED = 3
@@ -66,7 +66,7 @@ def move_in_words(
     rule = move.rule
     given = rule.signature.gathered(move.arguments)
     who, target = (cast_words(name_of(given.get(name))) for name in (rule.actor, rule.opposed))
-    title = " · ".join(filter(None, [who, f"{rule.title} → {target}" if target else rule.title]))
+    title = sentence_of(rule.title, who, target)
     choices = " · ".join(dict.fromkeys([*more, *choices_made(scene, move, in_full=in_full)]))
     return f"{title} ({choices})" if choices else title
 

@@ -10,7 +10,7 @@ from rpgkit.rules.values.kinds import name_of
 from rpgkit.views.drawing.blocks import Block, Heading, Paragraph
 from rpgkit.views.drawing.formats import as_fraction, labelled, percent
 from rpgkit.views.forecasts import who_yields
-from rpgkit.views.story.choices import choices_made
+from rpgkit.views.story.choices import choices_made, sentence_of
 
 
 class Ranked(NamedTuple):
@@ -96,6 +96,6 @@ def describe_advice(advice: Advice) -> list[Block]:
 def _in_words(advice: Advice, move: Invitation) -> tuple[str, str]:
     rule, given = move.rule, move.rule.signature.gathered(move.arguments)
     actor, target = (name_of(given.get(name)) for name in (rule.actor, rule.opposed))
-    title = f"{rule.title} → {cast_words(target)}" if target else rule.title
-    title = title if actor in ("", advice.who) else f"{cast_words(actor)} · {title}"
+    by = "" if actor == advice.who else actor
+    title = sentence_of(rule.title, cast_words(by), cast_words(target))
     return title, " · ".join(sorted(choices_made(advice.scene, move, naming=True), key=fold))

@@ -120,7 +120,7 @@ class InlineSheet(Playing):
     def go_on(self, made: Rule[..., Any]) -> None:
         """The panel goes on to what comes next, and never stays on a move that is over."""
         system, scene = self.game.system, self.game.scene
-        if not self.sheet.alone and self.sheet.who in names(self.game.benched):
+        if not self.sheet.alone and self.sheet.who in self.game.history.backstage.benched:
             self.sheet.who = next(iter(names(scene.characters)), "")
         offer = system.next_move(scene, made)
         who = name_of(offer.arguments.get("who")) if offer else ""
@@ -316,5 +316,5 @@ class GameTable(InlineSheet):
             other_language=("en", "English") if current_language() == "fr" else ("fr", "Français"),
             departures=game.edition.departures() if self.house_rules else [],
             withheld=len(game.withheld),
-            benched=[sheet["name"] for sheet in game.history.backstage.bench],
+            benched=game.history.backstage.benched,
         )

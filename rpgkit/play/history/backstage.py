@@ -93,6 +93,10 @@ class Backstage(NamedTuple):
             if kept["at"][0] == "characters" and kept["at"][2:] == ["name"]
         }
 
+    @property
+    def benched(self) -> list[str]:
+        return [sheet["name"] for sheet in self.bench]
+
     def known_as(self, name: str) -> str:
         return self.aliases.get(name, name)
 

@@ -133,7 +133,7 @@ def with_its_audience(
         if released:
             lit = seen_changes(system, projector.state(before, earlier), start, strangers)
             told = {**(told or Told(changes=[], move="")), "released": lit} if lit else told
-    present = {*names(scene.characters), *(sheet["name"] for sheet in backstage.bench)}
+    present = {*names(scene.characters), *backstage.benched}
     if taken := backstage.names_in_use().intersection(names(scene.characters)):
         raise RpgkitError(
             "The players still know someone else as {name}. Reveal that change first, or choose "

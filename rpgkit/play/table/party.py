@@ -14,7 +14,7 @@ def made_since_set_up(journal: Journal) -> list[Sheet]:
     """Those who joined later and are still here, each as they were before they first played."""
     made, _ = _follow(journal, journal.done[journal.set_up :])
     present = _cast(journal.state)
-    known = {*present, *(sheet["name"] for sheet in journal.backstage.bench)}
+    known = {*present, *journal.backstage.benched}
     return [sheet for name, sheet in made.items() if name in known]
 
 
@@ -24,7 +24,7 @@ def off_the_table(journal: Journal) -> list[Sheet]:
     for entries in (*(aside.entries for aside in journal.set_aside), *journal.cut_short):
         sheets |= _follow(journal, list(entries))[1]
     sheets |= _follow(journal, [*journal.done, *reversed(journal.undone)])[1]
-    present = {*_cast(journal.state), *(sheet["name"] for sheet in journal.backstage.bench)}
+    present = {*_cast(journal.state), *journal.backstage.benched}
     return [sheet for name, sheet in sheets.items() if name not in present]
 
 

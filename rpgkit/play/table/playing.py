@@ -163,7 +163,7 @@ class PlayableGame(UndoableGame):
         return line
 
     def _require_free_names(self, rule: Rule[..., Any], scene: Scene) -> None:
-        benched = {sheet["name"] for sheet in self.history.backstage.bench}
+        benched = set(self.history.backstage.benched)
         if rule is not edits.unbench and (taken := benched.intersection(names(scene.characters))):
             raise RpgkitError("{name} is on the bench. Give each their own name.", name=min(taken))
 
@@ -174,7 +174,7 @@ class PlayableGame(UndoableGame):
         if rule is edits.edit and self._scene[name_of(arguments["who"])].name in hidden:
             return
         clashing = [name for name in present if name in hidden and fold(name) in map(fold, wanted)]
-        taken = [*present, *wanted, *(sheet["name"] for sheet in self.history.backstage.bench)]
+        taken = [*present, *wanted, *self.history.backstage.benched]
         renamings, scene = [], self._scene
         for name in clashing:
             taken.append(free := next(numbered(name, taken)))

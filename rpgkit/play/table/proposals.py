@@ -59,7 +59,7 @@ class Proposal(Proposed):
             stands = {
                 path: value
                 for path, value in earlier._paths().items()
-                if path in choices and earlier._choices()[path].owner == against
+                if path in choices and earlier.choices()[path].owner == against
             }
             given = arguments_from(stands | read_choices(rule, given))
             marks["thrown"] = earlier.line["thrown"]
@@ -98,7 +98,7 @@ class Proposal(Proposed):
     ) -> None:
         """One person's part: their own choices, whether they help, and their real dice."""
         with self.game.lock, self.game.speaking():
-            asked, theirs, choices = self._still_open(), self._read(given), self._choices()
+            asked, theirs, choices = self._still_open(), self._read(given), self.choices()
             if name not in self.waiting_for:
                 raise RpgkitError("Nothing is asked of {name} just now.", name=self._known_as(name))
             if type(theirs.get(part := (self.may_decline.get(name, ""),))) is bool:
@@ -138,7 +138,7 @@ class Proposal(Proposed):
             return self._paths() | {(part,): sorted(declining, key=self._known_as)}
         if name not in self.helpers:
             raise RpgkitError("Nothing is asked of {name} just now.", name=self._known_as(name))
-        choices, helping = self._choices(), helping_parameters(self.rule)
+        choices, helping = self.choices(), helping_parameters(self.rule)
         paths: dict[Path, Any] = {}
         for path, value in self._paths().items():
             if path[0] in helping and isinstance(value, list):
@@ -217,7 +217,7 @@ class Proposal(Proposed):
         something is asked again, and the result names those. An actor who had not may do so now,
         and whoever had agreed to go along may think again."""
         with self.game.lock, self.game.speaking():
-            asked, new, choices = self._still_open(), self._read(terms), self._choices()
+            asked, new, choices = self._still_open(), self._read(terms), self.choices()
             bound = self._paths()
             with suppress(RpgkitError):  # New terms may be what it takes to make it possible again.
                 bound = dict(paths_in(self.rule, as_given(self.step().arguments)))
@@ -304,7 +304,7 @@ class Proposal(Proposed):
 
     def _as_helper(self, name: str, given: Mapping[Path, Any]) -> dict[Path, Any]:
         """Each list in which a helper has given their own entry, with that entry in it."""
-        lists, choices = {}, self._choices()
+        lists, choices = {}, self.choices()
         for path, own in given.items():
             if choices[path].each_helper and name in self.helpers and isinstance(own, Mapping):
                 entries = self._paths().get(path) or ()

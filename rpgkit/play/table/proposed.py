@@ -79,7 +79,7 @@ class Proposed:
         return [name for name in self.line["answered"] if name not in staying]
 
     def _with_a_part(self) -> list[str]:
-        owners = (choice.owner for choice in self._choices().values())
+        owners = (choice.owner for choice in self.choices().values())
         return list(dict.fromkeys([*owners, *self.helpers, *self.may_decline]))
 
     @property
@@ -126,7 +126,7 @@ class Proposed:
 
     def unsealed(self, to: str = "") -> dict[Path, Any]:
         """Its choices so far, less those sealed from someone: by default, the game master."""
-        choices, seated = self._choices(), self.game.seating.with_a_chair
+        choices, seated = self.choices(), self.game.seating.with_a_chair
         return {
             path: value
             for path, value in self._paths().items()
@@ -153,7 +153,7 @@ class Proposed:
     def _paths(self) -> dict[Path, Any]:
         return self._read(self.line["arguments"])
 
-    def _choices(self) -> dict[Path, Decision]:
+    def choices(self) -> dict[Path, Decision]:
         return choices_of(self.rule, self.line["arguments"])
 
     @property

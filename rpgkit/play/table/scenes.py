@@ -7,14 +7,19 @@ from rpgkit.language import numbered
 from rpgkit.play.history import setting_up
 from rpgkit.play.history.journal import Journal
 from rpgkit.play.moves import edits
+from rpgkit.play.moves.lines import MoveLine
 from rpgkit.rules import Character, PreparedScene, Scene, System, names
 from rpgkit.rules.values.kinds import pick
 from rpgkit.rules.values.records import plain
 
 
+def _standing(journal: Journal) -> list[MoveLine]:
+    return [journal.done[place].line for place in journal.places_of(edits.prepare_scene.id)]
+
+
 def prepared_in(journal: Journal) -> dict[str, PreparedScene]:
     """In the order of their making, so that a removal which is redone takes no later version."""
-    standing = {id(entry.line) for entry in journal.done if setting_up.prepares(entry.line)}
+    standing = set(map(id, _standing(journal)))
     lines = (line for line in journal.preparations if id(line) in standing)
     latest = {line["arguments"]["title"]: line["arguments"]["prepared"] for line in lines}
     return {
@@ -27,7 +32,7 @@ def prepared_in(journal: Journal) -> dict[str, PreparedScene]:
 def earlier_versions(journal: Journal) -> dict[str, PreparedScene]:
     """What each prepared scene was before it was last written over, by title."""
     versions: dict[str, list[Any]] = {}
-    for line in (entry.line for entry in journal.done if setting_up.keeps_a_scene(entry.line)):
+    for line in filter(setting_up.keeps_a_scene, _standing(journal)):
         versions.setdefault(line["arguments"]["title"], []).append(line["arguments"]["prepared"])
     return {
         title: journal.system.prepared_class.model_validate(written[-2])

@@ -7,10 +7,20 @@ from typing import Any
 from rpgkit.errors import RpgkitError
 from rpgkit.language import cast_words
 from rpgkit.rules import Invitation, Rule, Step
-from rpgkit.rules.calling.owners import paths_in
+from rpgkit.rules.calling.owners import parameter_at, paths_in
 from rpgkit.rules.values.kinds import Offered, core_of, label_for
-from rpgkit.rules.values.records import REQUIRED, Nested, Record, as_given, fields_of
+from rpgkit.rules.values.records import REQUIRED, Nested, Record, as_given
 from rpgkit.views.drawing.formats import labelled, text_of
+
+
+def sentence_of(title: str, by: str, against: str) -> str:
+    """Who makes a move, and against whom. Either may be "".
+
+    >>> sentence_of("Strike", "Ada", "Bo")
+    'Ada · Strike → Bo'
+    """
+    aimed = f"{title} → {against}" if against else title
+    return f"{by} · {aimed}" if by else aimed
 
 
 def choices_made(
@@ -27,8 +37,7 @@ def choices_made(
     context = rule.context(scene)._replace(arguments=read)
     told = {n: read[n] for n in rule.in_account if naming and isinstance(read.get(n), str)}
     for path, value in paths_in(rule, as_given({**told, **given})):
-        field = rule.parameters[path[0]]
-        field = fields_of(field.kind.record)[path[1]] if isinstance(field.kind, Nested) else field
+        field = parameter_at(rule, path)
         is_usual = value == usual.get(path, as_given(field.default)) and not (in_full and value)
         if path[0] in people or (is_usual and not (path[0] in told and field.default is REQUIRED)):
             continue

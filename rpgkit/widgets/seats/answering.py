@@ -23,7 +23,7 @@ from rpgkit.rules.calling.owners import (
 from rpgkit.rules.values.kinds import Text, core_of
 from rpgkit.rules.values.records import Nested, as_given, fields_of
 from rpgkit.rules.values.sides import Unseen
-from rpgkit.views.story.choices import choices_made
+from rpgkit.views.story.choices import choices_made, sentence_of
 from rpgkit.widgets.live.commands import command, digest, stale
 from rpgkit.widgets.live.markup import render
 from rpgkit.widgets.live.surface import Surface
@@ -33,7 +33,6 @@ from rpgkit.widgets.seats.choosing import (
     Choosing,
     account_of,
     require_plain,
-    sentence_of,
     with_what_it_is_about,
 )
 
@@ -63,7 +62,8 @@ class Answering(Choosing):
             self.form, self.revision = None, ""
             return
         rule, told = self.asked.rule, self._told(self.asked, self.who)
-        terms = {path: told[path] for path in told if _owner(self.asked, path) == GAME_MASTER}
+        choices = self.asked.choices()
+        terms = {path: told[path] for path in told if choices[path].owner == GAME_MASTER}
         revision = digest(rule.name, self._people(self.asked), self.me, terms, self._their_faces())
         revision = digest(revision, self.known.story_mark(self.asked.line["by"]))
         if (earlier, self.revision) != ((self.asked, self.who), revision):
@@ -89,12 +89,12 @@ class Answering(Choosing):
 
     def _told(self, asked: Proposal, who: str) -> dict[Path, Any]:
         """Its choices that this player may know: who has a part, the terms, and the party's own."""
-        rule, known = asked.rule, self.known
+        rule, known, choices = asked.rule, self.known, asked.choices()
         party = {w.name for w in known.scene.characters} - known.strangers
         people = renamed_in(rule, asked.line["arguments"], self.game.history.backstage.aliases)
         unseen, told = asked.line["by"] in known.hidden, dict[Path, Any]()
         for path, value in asked.unsealed(who).items():
-            parameter, owner = rule.parameters[path[0]], _owner(asked, path)
+            parameter, owner = rule.parameters[path[0]], choices[path].owner
             if parameter.hint(Declining):  # Another's answer changes nothing of what is asked.
                 continue
             if parameter.names_people:
@@ -120,7 +120,7 @@ class Answering(Choosing):
     def may_choose(self, path: Path, choice: Decision) -> bool:
         assert self.asked
         is_actor = self.who == self.asked.line["by"]
-        is_own = _owner(self.asked, path) == self.who and not choice.each_helper
+        is_own = self.asked.choices()[path].owner == self.who and not choice.each_helper
         is_a_question = self.asked.rule.parameters[path[0]].hint(Declining)
         return is_own and not is_a_question and (choice.bought or not is_actor)
 
@@ -220,11 +220,9 @@ class Answering(Choosing):
                 return hand.prompt if hand else ""
         return ""
 
-    def _sentence(self, asked: Proposal, who: str) -> str:
+    def _sentence(self, asked: Proposal, told: dict[Path, Any]) -> str:
         people = {role: cast_words(name) for role, name in self._people(asked).items()}
-        return account_of(asked.rule, self._told(asked, who)) or sentence_of(
-            asked.rule.title, people
-        )
+        return account_of(asked.rule, told) or sentence_of(asked.rule.title, **people)
 
     def answered(self, held: list[str]) -> Markup:
         """The moves that have had this seat's answer, and wait for someone else."""
@@ -241,7 +239,7 @@ class Answering(Choosing):
                 for who in asked_of[:1]:
                     cards += render(
                         "seat/waiting",
-                        sentence=self._sentence(asked, who),
+                        sentence=self._sentence(asked, self._told(asked, who)),
                         awaited=list(map(self.known.known_as, asked.awaited)),
                         has_answered=True,
                         may_withdraw=False,
@@ -278,7 +276,7 @@ class Answering(Choosing):
             return render(
                 "seat/asked",
                 part=self,
-                sentence=self._sentence(asked, self.who),
+                sentence=self._sentence(asked, told),
                 actor=people["by"],
                 against=people["against"],
                 terms=said,
@@ -295,7 +293,3 @@ class Answering(Choosing):
                 hand=self._hand(asked),
                 price=self.price(move) if move is not None and is_actor else "",
             )
-
-
-def _owner(asked: Proposal, path: Path) -> str:
-    return choices_of(asked.rule, asked.line["arguments"])[path].owner

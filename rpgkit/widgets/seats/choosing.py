@@ -140,11 +140,6 @@ def require_plain(value: Any, kind: type) -> Any:
     return value
 
 
-def sentence_of(title: str, people: Mapping[str, str]) -> str:
-    target = f" → {people['against']}" if people.get("against") else ""
-    return f"{people['by']} · {title}{target}" if people["by"] else f"{title}{target}"
-
-
 def account_of(rule: Rule[..., Any], told: Mapping[Path, Any]) -> str:
     """A move of the whole table as the journal will tell it, if all that it names is told."""
     about = {name: told.get((name,)) for name in rule.in_account}

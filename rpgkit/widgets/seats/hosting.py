@@ -7,7 +7,6 @@ from markupsafe import Markup
 from rpgkit import host
 from rpgkit.language import translate
 from rpgkit.play.table.seating import Chair
-from rpgkit.rules import names
 from rpgkit.rules.calling.signatures import Nature
 from rpgkit.widgets.live.commands import command, stale, the_one
 from rpgkit.widgets.live.markup import render
@@ -26,7 +25,7 @@ class Seats(Part):
 
     def _chairs(self) -> list[Chair]:
         """A link goes on working when its character leaves the scene, so it stays on the list."""
-        seating, benched = self.game.seating, {*names(self.game.benched)}
+        seating, benched = self.game.seating, set(self.game.history.backstage.benched)
         party = seating.party_chairs()
         others = (c for c in seating.plan.chairs if seating.is_taken(c) or benched & {*c.names})
         return list(dict.fromkeys([*party, *others]))

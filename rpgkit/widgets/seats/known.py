@@ -76,14 +76,11 @@ class Known:
     def on_the_bench(self, name: str) -> Character | None:
         """One of the party, as the players knew them when they were sent there."""
 
-        def is_there(backstage: Backstage) -> bool:
-            return any(sheet["name"] == name for sheet in backstage.bench)
-
         def last_seen() -> Character | None:
             journal = self._journal
-            for place in reversed(range(self._moves) if is_there(journal.backstage) else ()):
+            for place in reversed(range(self._moves) if name in journal.backstage.benched else ()):
                 earlier = journal.done[place - 1].backstage if place else Backstage()
-                if not is_there(earlier):
+                if name not in earlier.benched:
                     scene = journal.projector.scene(journal.done[place].before, earlier)
                     strangers = strangers_in(journal.system, scene)
                     party = {who.name: who for who in scene.characters if who.name not in strangers}

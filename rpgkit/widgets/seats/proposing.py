@@ -15,13 +15,14 @@ from rpgkit.rules.calling.owners import Decision, Path, paths_in
 from rpgkit.rules.calling.signatures import Nature
 from rpgkit.rules.values.kinds import Text
 from rpgkit.rules.values.records import Record, as_given, fields_of
+from rpgkit.views.story.choices import sentence_of
 from rpgkit.widgets.live.commands import command, digest, id_of, stale, the_one
 from rpgkit.widgets.live.markup import error_text, render
 from rpgkit.widgets.live.surface import Surface
 from rpgkit.widgets.panels.form import Form, Sketch
 from rpgkit.widgets.parts.reading import opened_by
 from rpgkit.widgets.parts.sheet import actions_of
-from rpgkit.widgets.seats.choosing import Choosing, require_plain, sentence_of
+from rpgkit.widgets.seats.choosing import Choosing, require_plain
 
 _MOST_TAPS = 8
 
@@ -197,7 +198,9 @@ class Proposing(Choosing):
             raise stale()
         self.require_seen(self._revision())
         paths, own = self._paths(), self.own()
-        throws = self.own_dice and self._throws()
+        throws = False
+        with suppress(RpgkitError):  # Asking for the move gives the refusal.
+            throws = self.own_dice and self._throws(self._step())
         chosen = {path: value for path, value in paths.items() if path in own}
         Seat(self.game, self.who).ask_to(
             self.form.rule, chosen, paths, self.words, throws, self._buys_later
@@ -205,11 +208,8 @@ class Proposing(Choosing):
         self.on_cancel()
         self.surface.focus("play")
 
-    def _throws(self) -> bool:
-        with suppress(RpgkitError):
-            move = self._step()
-            return not (self._lacks_a_figure() if move is None else move.has_no_dice)
-        return False
+    def _throws(self, move: Step | None) -> bool:
+        return not (self._lacks_a_figure() if move is None else move.has_no_dice)
 
     @command
     def on_withdraw(self) -> None:
@@ -249,7 +249,7 @@ class Proposing(Choosing):
         people = {key: self.known.known_as(asked.line[key]) for key in ("by", "against")}
         return render(
             "seat/waiting",
-            sentence=sentence_of(asked.rule.title, people),
+            sentence=sentence_of(asked.rule.title, **people),
             awaited=list(map(self.known.known_as, asked.awaited)),
             has_answered=False,
             may_withdraw=not asked.line["thrown"],
@@ -262,7 +262,7 @@ class Proposing(Choosing):
         try:
             move = self._step()
             self._buys_later = move is None or move.turn.has_theirs
-            throws = self._throws() if move is None else not move.has_no_dice
+            throws = self._throws(move)
         except RpgkitError as error:
             problem = error_text(error)
         job = None if move is None else self.odds_of((form.rule, self._paths()), move)

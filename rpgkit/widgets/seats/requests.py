@@ -22,12 +22,12 @@ from rpgkit.rules.values.records import plain
 from rpgkit.views.drawing.formats import labelled, percent
 from rpgkit.views.rulebook.rules import argument_facts
 from rpgkit.views.story.changes import change_text
-from rpgkit.views.story.choices import choices_made
+from rpgkit.views.story.choices import choices_made, sentence_of
 from rpgkit.widgets.live.commands import command, digest, stale, the_one
 from rpgkit.widgets.live.markup import error_text, render
 from rpgkit.widgets.live.surface import Part, Surface
 from rpgkit.widgets.panels.panel import Panel
-from rpgkit.widgets.seats.choosing import account_of, sentence_of, with_what_it_is_about
+from rpgkit.widgets.seats.choosing import account_of, with_what_it_is_about
 
 _WORK_FOR_ODDS = 300_000
 
@@ -173,7 +173,7 @@ class Requests(Part):
             except RpgkitError as error:
                 problem = error_text(error)
             given = asked.unsealed()
-            sentence = account_of(rule, given) or sentence_of(rule.title, people)
+            sentence = account_of(rule, given) or sentence_of(rule.title, **people)
             if not asked.line.get("seat"):  # Of their own move, only the answers are news.
                 given = {p: v for p, v in given.items() if rule.parameters[p[0]].hint(Declining)}
             told = choices_made(game.scene, rule.invite(**arguments_from(given)))
